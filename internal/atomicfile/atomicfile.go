@@ -1,0 +1,97 @@
+// Package atomicfile writes files that a reader sees either whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const bufferSize = 256 << 10
+
+// Write replaces the file at path with what fill writes to w, which is buffered.
+// The data goes to a temporary file in the same folder, which is synced and then renamed,
+// so the old file survives any failure. An error of fill's own is returned as it is;
+// every other error, including those of w, is an *fs.PathError that names path.
+//
+// A new file gets mode 0666 less the umask, and an existing one keeps its mode.
+// A symbolic link is followed. A device, a pipe or an open descriptor such as /dev/stdout
+// cannot be replaced, and is written directly.
+func Write(path string, fill func(w io.Writer) error) error {
+	target, replaceable, err := resolve(path)
+	if err != nil {
+		return failure(path, err)
+	}
+	if !replaceable {
+		return writeDirectly(path, fill)
+	}
+	file, err := newPending(target)
+	if err != nil {
+		return failure(path, err)
+	}
+	defer func() { _ = file.Cleanup() }()
+	if err := fillBuffered(file, path, fill); err != nil {
+		return err
+	}
+	if err := file.CloseAtomicallyReplace(); err != nil {
+		return failure(path, err)
+	}
+	syncFolder(filepath.Dir(target))
+	return nil
+}
+
+// writeDirectly appends, so that /dev/stdout redirected to a file keeps what it already holds.
+func writeDirectly(path string, fill func(w io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return failure(path, err)
+	}
+	if err := fillBuffered(file, path, fill); err != nil {
+		_ = file.Close()
+		return err
+	}
+	return failure(path, file.Close())
+}
+
+func fillBuffered(file io.Writer, path string, fill func(w io.Writer) error) error {
+	w := bufio.NewWriterSize(namedWriter{file, path}, bufferSize)
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// syncFolder makes a rename survive a power cut, on the systems that can sync a folder.
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}
+
+// namedWriter reports the errors of file as errors of path.
+type namedWriter struct {
+	file io.Writer
+	path string
+}
+
+func (w namedWriter) Write(p []byte) (int, error) {
+	n, err := w.file.Write(p)
+	return n, failure(w.path, err)
+}
+
+// failure puts path in place of the names that err carries. It keeps nil.
+func failure(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
+}

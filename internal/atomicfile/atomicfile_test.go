@@ -1,0 +1,113 @@
+package atomicfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func text(s string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, s)
+		return err
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantContent(t *testing.T, path, want string) {
+	t.Helper()
+	got, err := os.ReadFile(path)
+	must(t, err)
+	if string(got) != want {
+		t.Errorf("%s holds %q, want %q", path, got, want)
+	}
+}
+
+func wantNames(t *testing.T, dir string, want ...string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	var got []string
+	for _, entry := range entries {
+		got = append(got, entry.Name())
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the folder holds %q, want %q", got, want)
+	}
+}
+
+func TestWriteCreatesAndReplaces(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, content := range []string{"a long first text", "second", ""} {
+		must(t, Write("out", text(content)))
+		wantContent(t, "out", content)
+		wantNames(t, ".", "out")
+	}
+}
+
+func TestOldFileSurvivesAFailedFill(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, Write("out", text("old")))
+	broken := errors.New("broken")
+	err := Write("out", func(w io.Writer) error {
+		must(t, text(strings.Repeat("x", 2*bufferSize))(w))
+		wantContent(t, "out", "old")
+		return broken
+	})
+	if err != broken {
+		t.Errorf("got %v, want fill's own error", err)
+	}
+	wantContent(t, "out", "old")
+	wantNames(t, ".", "out")
+}
+
+func TestPanicLeavesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	defer func() {
+		_ = recover()
+		wantNames(t, ".")
+	}()
+	_ = Write("out", func(io.Writer) error { panic("broken") })
+}
+
+func TestErrorsNameThePath(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Mkdir("folder", 0o777))
+	for path, fill := range map[string]func(io.Writer) error{
+		"":            text("x"),
+		"missing/out": text("x"),
+		"folder":      text("x"),
+		"taken":       func(io.Writer) error { return os.Mkdir("taken", 0o777) },
+	} {
+		err := Write(path, fill)
+		if e, ok := errors.AsType[*fs.PathError](err); !ok || e.Path != path || strings.Contains(err.Error(), ".taken") {
+			t.Errorf("Write(%q) = %v, want an error that names only that path", path, err)
+		}
+	}
+	wantNames(t, ".", "folder", "taken")
+}
+
+func TestSweepRemovesOnlyTemporaryFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	abandoned, err := newPending("out")
+	must(t, err)
+	must(t, abandoned.Close())
+	keep := []string{".other1234567890123", ".out", ".out.swp", ".out1", "out", "out1234567890123"}
+	for _, name := range keep {
+		must(t, os.WriteFile(name, nil, 0o666))
+	}
+	Sweep("out")
+	Sweep(filepath.Join("missing", "out"))
+	wantNames(t, ".", keep...)
+}

@@ -1,0 +1,51 @@
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// maxLinks is Linux's limit on a chain of symbolic links.
+const maxLinks = 40
+
+// resolve follows symbolic links to the file that path stands for, which need not exist yet,
+// and reports whether a rename may replace it.
+func resolve(path string) (target string, replaceable bool, err error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return path, false, nil
+	}
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		if name == "" {
+			return "", false, fs.ErrNotExist
+		}
+		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
+			return "", false, err
+		}
+		path = filepath.Join(dir, name)
+		if holdsDescriptors(dir) {
+			return path, false, nil
+		}
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode()&fs.ModeSymlink == 0 {
+			return path, true, nil
+		}
+		if path, err = os.Readlink(path); err != nil {
+			return "", false, err
+		}
+		if !filepath.IsAbs(path) {
+			// Join would cancel a ".." against a name that may itself be a link.
+			path = dir + string(filepath.Separator) + path
+		}
+	}
+	return "", false, syscall.ELOOP
+}
+
+// holdsDescriptors reports whether dir lists a process's open files, as the folder behind /dev/stdout does.
+func holdsDescriptors(dir string) bool {
+	return dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") && strings.HasSuffix(dir, "/fd")
+}
