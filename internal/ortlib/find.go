@@ -1,0 +1,80 @@
+package ortlib
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// ErrNotInstalled is wrapped by Find's error when no library is named and none is in the cache.
+var ErrNotInstalled = errors.New("ONNX Runtime is not installed")
+
+// useYourOwn is the way out of every failure to get the library into the cache.
+const useYourOwn = "name a library of version " + MinVersion + " or later with --runtime or " + EnvVar
+
+// Find returns the absolute path of the library: explicit, the value of the --runtime flag, if it is set,
+// else the value of EnvVar, else the one that Install put in the user's cache. The first two may name
+// the file or its folder, and a wrong one is an error. Find never downloads.
+func Find(explicit string) (path string, err error) {
+	return thisHost().find(explicit)
+}
+
+func (h host) find(explicit string) (string, error) {
+	switch {
+	case explicit != "":
+		return h.findNamed("--runtime ", explicit)
+	case h.envLibrary != "":
+		return h.findNamed(EnvVar+"=", h.envLibrary)
+	}
+	if path, ok := h.installed(); ok {
+		return filepath.Abs(path)
+	}
+	return "", fmt.Errorf("%w; run `nmtx runtime install`, or %s", ErrNotInstalled, useYourOwn)
+}
+
+// findNamed returns the library at or in path, which the user gave after setting.
+// The result is absolute, since the system's loader would look for a bare name elsewhere.
+func (h host) findNamed(setting, path string) (string, error) {
+	library, err := h.libraryAt(path)
+	if err != nil {
+		if e, ok := errors.AsType[*fs.PathError](err); ok {
+			err = e.Err
+		}
+		return "", fmt.Errorf("%s%s: %w; name ONNX Runtime's library or its folder, or leave it out and run `nmtx runtime install`",
+			setting, path, err)
+	}
+	return filepath.Abs(library)
+}
+
+func (h host) libraryAt(path string) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return h.libraryIn(path)
+	case !isFile(path):
+		return "", errors.New("not a shared library")
+	}
+	return path, nil
+}
+
+// libraryIn returns the library in dir. Of several that carry a version in their name, it takes the last by name.
+func (h host) libraryIn(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	for _, pattern := range h.libraryPatterns() {
+		for _, entry := range slices.Backward(entries) {
+			path := filepath.Join(dir, entry.Name())
+			if ok, _ := filepath.Match(pattern, entry.Name()); ok && isFile(path) {
+				return path, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("this folder holds no %s", h.libraryName())
+}
