@@ -1,0 +1,43 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// normalize gives one spelling to text that reads the same: NFC, plain spaces, straight
+// apostrophes and no invisible characters. Bytes that are not UTF-8 become U+FFFD.
+func normalize(line string) string {
+	for i := range len(line) {
+		if line[i] < ' ' || line[i] > '~' {
+			return norm.NFC.String(strings.Map(plainRune, line))
+		}
+	}
+	return line
+}
+
+// plainRune returns the rune that stands for r, or -1 to drop it.
+func plainRune(r rune) rune {
+	if ' ' <= r && r <= '~' {
+		return r
+	}
+	switch r {
+	case '‘', '’':
+		return '\''
+	case '\u2010', '\u2011': // hyphen, no-break hyphen
+		return '-'
+	case '\u200b': // zero-width space
+		return ' '
+	case '\u00ad', '\u200e', '\u200f', '\u2060', '\ufeff': // soft hyphen, direction marks, word joiners
+		return -1
+	}
+	switch {
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.IsControl(r):
+		return -1
+	}
+	return r
+}

@@ -1,0 +1,85 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A side is the neighbour that a token touches, with no space between them.
+type side uint8
+
+const (
+	neither side = 0
+	left    side = 1 // as a closing bracket does
+	right   side = 2 // as an opening bracket does
+	both         = left | right
+)
+
+// enclosures returns right for each quote or bracket that opens, left for each that closes,
+// and neither for the other tokens.
+func enclosures(tokens []string) []side {
+	sides := make([]side, len(tokens))
+	var double, single, low, guillemet, reversed bool // the kinds of quote that are open
+	for i, token := range tokens {
+		opens := false
+		switch token {
+		case "(", "[", "{", "¿", "¡", "‹":
+			opens = true
+		case ")", "]", "}", "›":
+		case `"`:
+			opens = !double && startsQuotation(tokens, i+1)
+			double = opens
+		case "'":
+			opens = !single && startsQuotation(tokens, i+1) && !isApostrophe(tokens, i)
+			single = opens
+		case "„":
+			opens, low = true, true
+		case "“", "”": // “English”, „German“ and „Polish”
+			opens, low = token == "“" && !low, false
+		case "«":
+			opens = !reversed
+			guillemet, reversed = opens, false
+		case "»": // »German« and Danish guillemets point inwards, and never follow a final mark
+			opens = !guillemet && (i == 0 || !isStop(tokens[i-1])) && pointsInwards(tokens[i+1:])
+			guillemet, reversed = false, opens
+		default:
+			continue
+		}
+		sides[i] = left
+		if opens {
+			sides[i] = right
+		}
+	}
+	return sides
+}
+
+// startsQuotation reports whether tokens[i] could be the first token inside quotes.
+func startsQuotation(tokens []string, i int) bool {
+	return i < len(tokens) && (len(tokens[i]) != 1 || !strings.Contains(".,;:!?)]", tokens[i]))
+}
+
+// pointsInwards reports whether the guillemets that follow a » are a « with no » to match it.
+func pointsInwards(rest []string) bool {
+	isGuillemet := func(token string) bool { return token == "«" || token == "»" }
+	i := slices.IndexFunc(rest, isGuillemet)
+	return i > 0 && rest[i] == "«" && (isStop(rest[i-1]) || !startsQuotation(rest, i+1) ||
+		!slices.ContainsFunc(rest[i+1:], isGuillemet))
+}
+
+// isApostrophe reports whether the ' at tokens[i] ends a word (boys', goin') and opens no quote.
+func isApostrophe(tokens []string, i int) bool {
+	if i == 0 || !unicode.IsLetter(last(tokens[i-1])) {
+		return false
+	}
+	n := slices.Index(tokens[i+1:], "'")
+	if n < 0 {
+		return !isDigit(first(tokens[i+1])) // the '90s
+	}
+	// A partner that cannot itself be a possessive makes a pair of quotes.
+	return isPlural(tokens[i-1]) && isPlural(tokens[i+n]) && startsQuotation(tokens, i+n+2)
+}
+
+var notPlurals = words(`is as was has his this its says reads means words terms`)
+
+func isPlural(word string) bool { return last(word) == 's' && !notPlurals[word] }

@@ -1,0 +1,58 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/language"
+)
+
+// A Tokenizer splits lines into tokens and joins tokens into lines.
+// It is safe for concurrent use.
+type Tokenizer struct {
+	rules *rules // nil for the space tokenizer
+}
+
+// NewTokenizer returns a tokenizer of the given kind. "moses" separates words from punctuation
+// by the rules of lang, a tag such as en or fr-CA; "" and languages other than English and French
+// get general rules. "space" splits at white space and changes no character.
+func NewTokenizer(kind, lang string) (*Tokenizer, error) {
+	if kind != "moses" && kind != "space" {
+		return nil, fmt.Errorf("unknown tokenizer %q; use moses for plain text, or space for text that is already tokenized", kind)
+	}
+	r := general
+	if lang != "" {
+		tag, err := language.Parse(lang)
+		if err != nil {
+			return nil, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", lang)
+		}
+		switch base, _, _ := tag.Raw(); base.String() {
+		case "en":
+			r = english
+		case "fr":
+			r = french
+		}
+	}
+	if kind == "space" {
+		return &Tokenizer{}, nil
+	}
+	return &Tokenizer{rules: r}, nil
+}
+
+// Tokenize returns the tokens of line, none of which is empty or holds white space.
+// They may share memory with line, so clone any that is kept much longer.
+func (t *Tokenizer) Tokenize(line string) []string {
+	if t.rules == nil {
+		return strings.Fields(line)
+	}
+	return t.rules.scan(normalize(line))
+}
+
+// Detokenize joins tokens into a line, spaced as the language is written. It adds nothing but
+// plain spaces, and spaces a token that it does not know, such as <unk>, as a word.
+func (t *Tokenizer) Detokenize(tokens []string) string {
+	if t.rules == nil {
+		return strings.Join(tokens, " ")
+	}
+	return t.rules.join(tokens)
+}
