@@ -1,0 +1,45 @@
+package score
+
+import "strings"
+
+const (
+	chrfOrder     = 6
+	chrfBeta      = 2
+	chrfSignature = "nrefs:1|case:mixed|eff:yes|nc:6|nw:0|space:no"
+)
+
+// chrf is the character n-gram F-score (Popović 2015), with white space removed. Its counts
+// are, for each order, the reference's n-grams, the hypothesis's, and those they share.
+type chrf struct{}
+
+func (chrf) count(ref, hyp string) []int {
+	r := characterSequence(strings.Join(fields(ref), ""))
+	h := characterSequence(strings.Join(fields(hyp), ""))
+	counts := make([]int, 0, 3*chrfOrder)
+	for n := 1; n <= chrfOrder; n++ {
+		if r.ngrams(n) == 0 { // an order that the reference is too short for costs no precision
+			counts = append(counts, 0, 0, 0)
+			continue
+		}
+		counts = append(counts, r.ngrams(n), h.ngrams(n), sharedNgrams(r, h, n))
+	}
+	return counts
+}
+
+func (chrf) score(sum []int) float64 {
+	var precision, recall, orders float64
+	for n := range chrfOrder {
+		ref, hyp, shared := float64(sum[3*n]), float64(sum[3*n+1]), float64(sum[3*n+2])
+		if ref > 0 && hyp > 0 {
+			precision += shared / hyp
+			recall += shared / ref
+			orders++
+		}
+	}
+	if precision == 0 {
+		return 0
+	}
+	precision, recall = precision/orders, recall/orders
+	const b2 = chrfBeta * chrfBeta
+	return 100 * (1 + b2) * precision * recall / (b2*precision + recall)
+}

@@ -1,0 +1,169 @@
+package score
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"math/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"nmtx/internal/text"
+)
+
+// dataPath names a file relative to the data folder.
+func dataPath(t *testing.T, name string) string {
+	t.Helper()
+	dir := os.Getenv("NMTX_DATA")
+	if dir == "" {
+		t.Skip("needs NMTX_DATA, the data folder, with the official scores beside it")
+	}
+	return filepath.Join(dir, name)
+}
+
+func dataLines(t *testing.T, name string) []string {
+	t.Helper()
+	lines, err := text.ReadLines(dataPath(t, name), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lines
+}
+
+func installedWordNet(t *testing.T) string {
+	t.Helper()
+	for _, dir := range []string{os.Getenv("WNSEARCHDIR"), "/usr/share/wordnet"} {
+		if _, err := os.Stat(filepath.Join(dir, "index.noun")); err == nil {
+			return dir
+		}
+	}
+	t.Skip("needs WordNet 3.0: Debian's wordnet-base, or its folder in WNSEARCHDIR")
+	return ""
+}
+
+func TestBLEUAndChrFMatchTheOfficialScores(t *testing.T) {
+	ref, hyp := dataPath(t, "multi30k/test2016.tok.fr"), dataPath(t, "../scores/fr.hyp")
+	for tok, want := range map[string]float64{"none": 55.166, "13a": 56.835} {
+		r, err := Files(t.Context(), ref, []string{hyp}, Options{Tokenizer: tok})
+		if err != nil {
+			t.Fatal(err)
+		}
+		near(t, "BLEU "+tok, r.Metrics[0].Scores[0].Value, want, 0.0005)
+		near(t, "chrF", r.Metrics[1].Scores[0].Value, 70.702, 0.0005)
+	}
+}
+
+func TestMeteorMatchesTheOfficialScores(t *testing.T) {
+	tests := []struct {
+		lang, ref, words string
+		want             float64
+	}{
+		// The official French scores are those of the English function words: every line
+		// agrees with that list, and only 168 do with the French one.
+		{"fr", "multi30k/test2016.tok.fr", "meteor/english.words", 0.69803},
+		{"en", "../scores/en.ref", "meteor/english.words", 0.41641},
+	}
+	for _, tt := range tests {
+		t.Run(tt.lang, func(t *testing.T) {
+			o := Options{Lang: tt.lang, FunctionWords: dataPath(t, tt.words)}
+			if tt.lang == "en" {
+				o.WordNet = installedWordNet(t)
+			}
+			m := mustMeteor(t, o)
+			refs, hyps := dataLines(t, tt.ref), dataLines(t, "../scores/"+tt.lang+".hyp")
+			counts, err := countLines(t.Context(), m, refs, hyps)
+			if err != nil {
+				t.Fatal(err)
+			}
+			near(t, "METEOR", m.score(counts.sum(nil)), tt.want, 0.000005)
+			for i, line := range dataLines(t, "../scores/"+tt.lang+".meteor") {
+				want, err := strconv.ParseFloat(line, 64)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got := m.score(counts[i]); math.Abs(got-want) > 1e-6 {
+					t.Fatalf("line %d: got %.6f, want %.6f", i+1, got, want)
+				}
+			}
+		})
+	}
+}
+
+// sacreBLEU runs a script that has the JSON of in as "cases" and leaves its result in "out".
+func sacreBLEU(t *testing.T, script string, in, out any) {
+	t.Helper()
+	python := os.Getenv("NMTX_PYTHON")
+	if python == "" {
+		t.Skip("needs NMTX_PYTHON, a Python with sacrebleu")
+	}
+	input, err := json.Marshal(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(python, "-c", "import json, sys, sacrebleu\ncases = json.load(sys.stdin.buffer)\n"+script+"\njson.dump(out, sys.stdout)")
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), t.Output()
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(output, out); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var awkward = append(strings.Split("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", ""),
+	"a", "b", "cat", "Été", "e\u0301", "猫", "😀", "3", "14", "٣", ".", ",", "-", " ", " ", " ", " ", " a ", " b ",
+	"\t", "\r", "\u00a0", "\u202f", "\u2028", "\u0085", "\u200b", "\x1f", "’",
+	"<unk>", "<skipped>", "&amp;", "&quot;", "&lt;", "&gt;", "lt;", "&apos;")
+
+// awkwardPair returns a line of random troublesome pieces, and a copy with some replaced.
+func awkwardPair(rng *rand.Rand) (ref, hyp string) {
+	piece := func() string { return awkward[rng.Intn(len(awkward))] }
+	ref = "a"
+	for range rng.Intn(25) {
+		p := piece()
+		ref += p
+		if rng.Intn(4) == 0 {
+			p = piece()
+		}
+		hyp += p
+	}
+	return ref, hyp
+}
+
+func TestAwkwardTextScoresAsInSacreBLEU(t *testing.T) {
+	rng := rand.New(rand.NewSource(1))
+	cases := make([][2][]string, 500)
+	for i := range cases {
+		for range 1 + rng.Intn(3) {
+			ref, hyp := awkwardPair(rng)
+			cases[i][0], cases[i][1] = append(cases[i][0], ref), append(cases[i][1], hyp)
+		}
+	}
+	var want [][3]float64
+	sacreBLEU(t, `metrics = [sacrebleu.BLEU(tokenize="13a"), sacrebleu.BLEU(tokenize="none"), sacrebleu.CHRF()]
+out = [[m.corpus_score(hyp, [ref]).score for m in metrics] for ref, hyp in cases]`, cases, &want)
+	for i, c := range cases {
+		for j, m := range []metric{bleu{split13a}, bleu{fields}, chrf{}} {
+			near(t, strconv.Quote(strings.Join(slices.Concat(c[0], c[1]), "\n")), corpusScore(t, m, c[0], c[1]), want[i][j], 1e-9)
+		}
+	}
+}
+
+func TestIntervalIsAsWideAsSacreBLEUs(t *testing.T) {
+	refs, hyps := dataLines(t, "../scores/en.ref"), dataLines(t, "../scores/en.hyp")
+	var want float64
+	sacreBLEU(t, `out = float(sacrebleu.BLEU(force=True).corpus_score(cases[1], [cases[0]], n_bootstrap=2000)._ci)`, [][]string{refs, hyps}, &want)
+	scores, err := measure(t.Context(), bleu{split13a}, Text{Lines: refs}, []Text{{Lines: hyps}, {Lines: hyps}}, Options{Resamples: 2000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := (scores[0].High - scores[0].Low) / 2
+	t.Logf("±%.3f against ±%.3f", got, want)
+	near(t, "half the interval", got, want, 0.1*want)
+}

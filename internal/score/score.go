@@ -1,0 +1,171 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"nmtx/internal/text"
+)
+
+// DefaultResamples is the number of bootstrap draws unless Options says otherwise.
+const DefaultResamples = 1000
+
+const maxResamples = 1_000_000
+
+// Options choose the metrics. The zero value gives sacreBLEU's default BLEU and chrF.
+type Options struct {
+	Tokenizer     string // BLEU's tokenizer, "13a" or "none"; "" is 13a
+	WholeUnk      bool   // 13a keeps <unk> as one token; false cuts it in three, as sacreBLEU does
+	Lang          string // "en" and "fr" add METEOR; "" leaves it out
+	WordNet       string // WordNet's database folder, for English synonyms; "" is no synonym stage
+	FunctionWords string // a file of METEOR's function words; "" makes every word a content word
+	Encoding      string // of the text files; "" is UTF-8
+	Resamples     int    // bootstrap draws when there are several hypotheses; 0 is DefaultResamples
+	Seed          uint64 // of the draws
+}
+
+// A Text is a reference or a system's translations, with the name that messages give it.
+type Text struct {
+	Name  string
+	Lines []string
+}
+
+// Files scores the translations in each of the files hyps against those in the file ref.
+func Files(ctx context.Context, ref string, hyps []string, o Options) (*Report, error) {
+	var texts []Text
+	for _, path := range append([]string{ref}, hyps...) {
+		lines, err := text.ReadLines(path, o.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, Text{path, lines})
+	}
+	return Lines(ctx, texts[0], texts[1:], o)
+}
+
+// Lines scores each of hyps against ref. If there are several, it adds intervals, and tests
+// each against the first.
+func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, error) {
+	if err := checkTexts(ref, hyps); err != nil {
+		return nil, err
+	}
+	if o.Resamples < 0 || o.Resamples > maxResamples {
+		return nil, fmt.Errorf("--resamples is %d; pass 1 to %d", o.Resamples, maxResamples)
+	}
+	o.Resamples = cmp.Or(o.Resamples, DefaultResamples)
+	split, tokenizerName, err := tokenizer(o)
+	if err != nil {
+		return nil, err
+	}
+	met, err := newMeteor(o)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &Report{Lines: len(ref.Lines), Warnings: warnings(ref, hyps, o, met != nil)}
+	for _, hyp := range hyps {
+		r.Systems = append(r.Systems, System{Name: hyp.Name, Unk: countUnk(hyp)})
+	}
+	if len(hyps) > 1 {
+		r.Resamples, r.Seed = o.Resamples, o.Seed
+	}
+	type column struct {
+		Metric
+		metric
+	}
+	columns := []column{
+		{Metric{Name: "BLEU", Decimals: 2, Signature: "nrefs:1|case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"}, bleu{split}},
+		{Metric{Name: "chrF", Decimals: 2, Signature: chrfSignature}, chrf{}},
+	}
+	if met != nil {
+		columns = append(columns, column{Metric{Name: "METEOR", Decimals: 4, Signature: met.signature(), Stages: met.stages()}, met})
+	}
+	for _, c := range columns {
+		if c.Scores, err = measure(ctx, c.metric, ref, hyps, o); err != nil {
+			return nil, err
+		}
+		r.Metrics = append(r.Metrics, c.Metric)
+	}
+	return r, nil
+}
+
+// BLEU returns the BLEU of hyps alone. Of the options, Tokenizer and WholeUnk apply.
+func BLEU(ctx context.Context, refs, hyps []string, o Options) (float64, error) {
+	ref, systems := Text{"the reference", refs}, []Text{{"the translation", hyps}}
+	if err := checkTexts(ref, systems); err != nil {
+		return 0, err
+	}
+	split, _, err := tokenizer(o)
+	if err != nil {
+		return 0, err
+	}
+	scores, err := measure(ctx, bleu{split}, ref, systems, o)
+	if err != nil {
+		return 0, err
+	}
+	return scores[0].Value, nil
+}
+
+// measure returns one metric's score for each of hyps.
+func measure(ctx context.Context, m metric, ref Text, hyps []Text, o Options) ([]Score, error) {
+	scores := make([]Score, len(hyps))
+	counts := make([]lineCounts, len(hyps))
+	for i, hyp := range hyps {
+		var err error
+		if counts[i], err = countLines(ctx, m, ref.Lines, hyp.Lines); err != nil {
+			return nil, err
+		}
+		scores[i].Value = m.score(counts[i].sum(nil))
+	}
+	if len(hyps) == 1 {
+		return scores, nil
+	}
+	draws, err := resample(ctx, m, counts, o.Resamples, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	for i := range scores {
+		s := &scores[i]
+		s.Low, s.High = interval(draws[i])
+		if i > 0 {
+			s.P = pValue(draws[0], draws[i], s.Value-scores[0].Value)
+		}
+	}
+	return scores, nil
+}
+
+func checkTexts(ref Text, hyps []Text) error {
+	if len(hyps) == 0 {
+		return errors.New("nothing to score; pass --hyp with a file of translations")
+	}
+	if strings.TrimSpace(strings.Join(ref.Lines, "")) == "" {
+		return fmt.Errorf("%s is empty; it needs one reference translation a line", ref.Name)
+	}
+	for _, hyp := range hyps {
+		if len(hyp.Lines) == 0 {
+			return fmt.Errorf("%s is empty; it needs one translation for each line of %s", hyp.Name, ref.Name)
+		}
+		if len(hyp.Lines) != len(ref.Lines) {
+			return fmt.Errorf("%s has %s but %s has %s; they must match line for line", ref.Name, lineCount(ref), hyp.Name, lineCount(hyp))
+		}
+	}
+	return nil
+}
+
+func lineCount(t Text) string {
+	if len(t.Lines) == 1 {
+		return "1 line"
+	}
+	return fmt.Sprintf("%d lines", len(t.Lines))
+}
+
+func countUnk(t Text) int {
+	n := 0
+	for _, line := range t.Lines {
+		n += strings.Count(line, unk)
+	}
+	return n
+}

@@ -1,0 +1,37 @@
+package score
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// warnings lists the ways in which the scores of these texts may mislead.
+func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
+	var list []string
+	for _, hyp := range hyps {
+		if n := countUnk(hyp); n > 0 && o.Tokenizer != "none" && !o.WholeUnk {
+			list = append(list, fmt.Sprintf("%s holds %d <unk>, and 13a cuts each into three wrong tokens, which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text", hyp.Name, n))
+		}
+	}
+	if o.Lang != "" && !withMeteor {
+		list = append(list, fmt.Sprintf("no METEOR for --lang %s; it is available for en and fr", o.Lang))
+	}
+	if withMeteor && looksUntokenized(ref) {
+		list = append(list, ref.Name+" does not look tokenized, and METEOR splits on white space only; tokenize and lower-case the files for a figure comparable with published ones")
+	}
+	return list
+}
+
+var attachedStop = regexp.MustCompile(`\pL[.!?]$`)
+
+// looksUntokenized reports whether most lines end in a word with punctuation attached.
+func looksUntokenized(t Text) bool {
+	n := 0
+	for _, line := range t.Lines {
+		if attachedStop.MatchString(strings.TrimSpace(line)) {
+			n++
+		}
+	}
+	return 2*n > len(t.Lines)
+}
