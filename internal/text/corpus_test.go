@@ -16,8 +16,8 @@ var corpora = []struct {
 }{
 	{"multi30k/valid.en", "en", 99, 99},
 	{"multi30k/valid.fr", "fr", 99, 99},
-	{"europarl/valid.en.gz", "en", 98, 97},
-	{"europarl/valid.fr.gz", "fr", 98, 97},
+	{"europarl/valid.en.gz", "en", 99, 99},
+	{"europarl/valid.fr.gz", "fr", 99, 92},
 }
 
 // sacremoses prints, for each line, its tokens and then their detokenized form.

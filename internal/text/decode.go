@@ -63,6 +63,11 @@ func (c charset) rejects(line []byte) bool {
 	return c.legacy && bytes.ContainsRune(line, utf8.RuneError)
 }
 
+// endsInsideCharacter reports whether the decoder ran out of bytes at the end of the last line.
+func (c charset) endsInsideCharacter(line []byte) bool {
+	return c.encoding != nil && !c.legacy && bytes.HasSuffix(line, []byte(string(utf8.RuneError)))
+}
+
 // decode returns source unzipped and as UTF-8, with the charset that it turned out to have.
 func decode(source io.Reader, cs charset) (*bufio.Reader, charset, error) {
 	in := bufio.NewReaderSize(source, bufferBytes)

@@ -10,7 +10,7 @@ import (
 func (r *rules) join(tokens []string) string {
 	var line strings.Builder
 	previous := right
-	for i, enclosure := range enclosures(tokens) {
+	for i, enclosure := range enclosures(tokens, r.apostrophe == startsToken) {
 		touches := r.touches(tokens, i, enclosure)
 		if previous&right == 0 && touches&left == 0 {
 			line.WriteByte(' ')
@@ -27,8 +27,8 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	switch token {
 	case "«", "»", "‹", "›":
 		return when(!r.wideMarks, enclosure)
-	case "(": // word(s)
-		return right | when(isEnding(tokens, i+1) && unicode.IsLetter(last(before)), left)
+	case "(":
+		return right | when(at(tokens, i+2) == ")" && isSuffix(before, after), left)
 	case ",", "…", "®", "™", "،", "؛", "؟", "।":
 		return left
 	case "?", "!":
@@ -41,7 +41,7 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	case ";", "%", "‰":
 		return when(!r.wideMarks, left)
 	case "/", "@":
-		return when(isWordEdge(last(before)) && isWordEdge(first(after)), both)
+		return when(isWord(before) && isWord(after), both)
 	case "&": // R&D
 		return when(isInitial(before) && isInitial(after), both)
 	case "#":
@@ -68,13 +68,16 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	return neither
 }
 
-// isEnding reports whether tokens[i] is an optional ending, closed by a bracket.
-func isEnding(tokens []string, i int) bool {
-	return (at(tokens, i) == "s" || at(tokens, i) == "es") && at(tokens, i+1) == ")"
+// isSuffix reports whether a token in brackets is written onto the one before: word(s), 63(3)(b).
+func isSuffix(before, inside string) bool {
+	if before == ")" || isNumber(before) {
+		return len(inside) == 1
+	}
+	return (inside == "s" || inside == "es") && unicode.IsLetter(last(before))
 }
 
-// isWordEdge counts the brackets of <unk> as letters, so that it is spaced as a word.
-func isWordEdge(c rune) bool { return inWord(c) || c == '<' || c == '>' }
+// isWord reports whether token is more than a mark, as <unk> is.
+func isWord(token string) bool { return strings.ContainsFunc(token, inWord) }
 
 func isNumber(token string) bool { return token != "" && strings.Trim(token, "0123456789") == "" }
 

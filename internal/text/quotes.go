@@ -3,7 +3,6 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A side is the neighbour that a token touches, with no space between them.
@@ -17,8 +16,8 @@ const (
 )
 
 // enclosures returns right for each quote or bracket that opens, left for each that closes,
-// and neither for the other tokens.
-func enclosures(tokens []string) []side {
+// and neither for the other tokens. With possessives, a ' after a plural may belong to it.
+func enclosures(tokens []string, possessives bool) []side {
 	sides := make([]side, len(tokens))
 	var double, single, low, guillemet, reversed bool // the kinds of quote that are open
 	for i, token := range tokens {
@@ -31,7 +30,7 @@ func enclosures(tokens []string) []side {
 			opens = !double && startsQuotation(tokens, i+1)
 			double = opens
 		case "'":
-			opens = !single && startsQuotation(tokens, i+1) && !isApostrophe(tokens, i)
+			opens = !single && startsQuotation(tokens, i+1) && !isApostrophe(tokens, i, possessives)
 			single = opens
 		case "„":
 			opens, low = true, true
@@ -67,9 +66,9 @@ func pointsInwards(rest []string) bool {
 		!slices.ContainsFunc(rest[i+1:], isGuillemet))
 }
 
-// isApostrophe reports whether the ' at tokens[i] ends a word (boys', goin') and opens no quote.
-func isApostrophe(tokens []string, i int) bool {
-	if i == 0 || !unicode.IsLetter(last(tokens[i-1])) {
+// isApostrophe reports whether the ' at tokens[i] ends a word (boys', goin', 6') and opens no quote.
+func isApostrophe(tokens []string, i int, possessives bool) bool {
+	if i == 0 || !inWord(last(tokens[i-1])) {
 		return false
 	}
 	n := slices.Index(tokens[i+1:], "'")
@@ -77,9 +76,9 @@ func isApostrophe(tokens []string, i int) bool {
 		return !isDigit(first(tokens[i+1])) // the '90s
 	}
 	// A partner that cannot itself be a possessive makes a pair of quotes.
-	return isPlural(tokens[i-1]) && isPlural(tokens[i+n]) && startsQuotation(tokens, i+n+2)
+	return possessives && isPlural(tokens[i-1]) && isPlural(tokens[i+n]) && startsQuotation(tokens, i+n+2)
 }
 
-var notPlurals = words(`is as was has his this its says reads means words terms`)
+var notPlurals = words(`'s is as was has his this its says reads means words terms`)
 
 func isPlural(word string) bool { return last(word) == 's' && !notPlurals[word] }

@@ -21,6 +21,7 @@ var (
 	errFolder   = errors.New("is a folder; name a text file inside it")
 	errNotUTF8  = errors.New("not valid UTF-8; if the file is Latin-1, pass --encoding latin1")
 	errNUL      = errors.New("holds a NUL byte, so it is not plain text; if the file is UTF-16, pass --encoding utf-16le or utf-16be")
+	errCutShort = errors.New("ends inside a character, so it is cut short; copy or download the file again")
 	errLongLine = fmt.Errorf("line is longer than %d MiB; put one sentence on each line, ended by LF or CRLF", MaxLineBytes>>20)
 )
 
@@ -126,6 +127,8 @@ func (r *Reader) next() (line []byte, err error) {
 	switch {
 	case err == nil:
 		line = bytes.TrimSuffix(line[:len(line)-1], []byte("\r"))
+	case err == io.EOF && r.charset.endsInsideCharacter(line):
+		return nil, errCutShort
 	case err == io.EOF && len(line) > 0:
 		// A terminal would wait for a second Ctrl-D if it were read again.
 		r.decoded.Reset(bytes.NewReader(nil))

@@ -38,7 +38,7 @@ var french = &rules{
 	apostrophe: endsToken,
 	wideMarks:  true,
 	titles:     words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
-	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al par tél Tél
+	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
 		janv févr avr juil sept oct nov déc`),
 	others: words(`etc env ex éd coll ibid op cit suiv resp hab max min réf boul Inc Ltd Jr`),
 }

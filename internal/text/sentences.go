@@ -15,7 +15,7 @@ func Sentences(tokens []string, limit int) [][]string {
 	if len(tokens) <= limit || limit < 1 {
 		return [][]string{tokens}
 	}
-	sides := enclosures(tokens)
+	sides := enclosures(tokens, true)
 	var pieces [][]string
 	start := 0
 	for i := 0; i < len(tokens); {

@@ -1,0 +1,86 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func TestSentencesCutsAtTheBestPlace(t *testing.T) {
+	for _, c := range []struct {
+		limit int
+		want  string // the tokens, with | at each cut
+	}{
+		{4, "a . b ."},
+		{0, "a . b ."},
+		{5, "a . | b ! | c ? | d"},
+		{6, `" a . " | " b ? ! " | ( c . ) | d`},
+		{6, `a . | " b " c . | « d ! » | e`},
+		{9, `" a ? " , b said . | c d .`},
+		{6, "Mr. a ... b ... | C d ."},
+		{5, "a , b c , | d e ; f . | g ."},
+		{5, `" a b , " | c d .`},
+		{4, "a b – | c d ."},
+		{4, "a b c | d e f | g h i"},
+		{4, "a , | b c d | e f , | g ."},
+		{1, "a | . | )"},
+	} {
+		var pieces []string
+		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(c.want, "|", "")), c.limit) {
+			pieces = append(pieces, strings.Join(piece, " "))
+		}
+		if got := strings.Join(pieces, " | "); got != c.want {
+			t.Errorf("limit %d: got %q, want %q", c.limit, got, c.want)
+		}
+	}
+}
+
+func TestAppendingToAPieceSparesTheNext(t *testing.T) {
+	pieces := Sentences([]string{"a", ".", "b", "."}, 2)
+	if _ = append(pieces[0], "x"); pieces[1][0] != "b" {
+		t.Errorf("got %q", pieces)
+	}
+}
+
+func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
+	pieces := Sentences(tokens, limit)
+	for _, piece := range pieces {
+		if len(piece) > limit || len(piece) == 0 && len(tokens) > 0 {
+			t.Fatalf("limit %d gives a piece of %d tokens", limit, len(piece))
+		}
+	}
+	if !slices.Equal(slices.Concat(pieces...), tokens) {
+		t.Fatalf("%q became %q", tokens, pieces)
+	}
+}
+
+func TestSentencesLosesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tokens := rapid.SliceOfN(rapid.SampledFrom(fragments), 10, 200).Draw(t, "tokens")
+		checkNothingIsLost(t, tokens, rapid.IntRange(1, 20).Draw(t, "limit"))
+	})
+}
+
+// Each line takes milliseconds in linear time, and about a minute in quadratic time.
+func TestRepetitiveLinesTakeLinearTime(t *testing.T) {
+	tok := moses(t, "en")
+	for _, unit := range []string{"a ", ". ", "a.", ", ", "s' ", "'a", `" `, "» ", "»a.«", "(", "http://,"} {
+		start := time.Now()
+		tokens := tok.Tokenize(strings.Repeat(unit, 100_000))
+		checkNothingIsLost(t, tokens, 60)
+		tok.Detokenize(tokens)
+		if took := time.Since(start); took > 10*time.Second {
+			t.Errorf("%q repeated took %v", unit, took)
+		}
+	}
+}
+
+func FuzzSentences(f *testing.F) {
+	f.Add(`" a . " b , c ' d ! » e`, uint8(2))
+	f.Fuzz(func(t *testing.T, line string, limit uint8) {
+		checkNothingIsLost(t, strings.Split(line, " "), int(limit)+1)
+	})
+}
