@@ -58,6 +58,9 @@ isolinux=$root/usr/lib/ISOLINUX/isolinux.bin
 ldlinux=$root/usr/lib/syslinux/modules/bios/ldlinux.c32
 
 need "$program" "name a program built with CGO_ENABLED=0"
+if grep -qa /ld-linux <(head -c 4096 "$program"); then
+	fail "$program is linked dynamically; build it with CGO_ENABLED=0"
+fi
 need "$bios/BIOS-bochs-latest" "install bochsbios, or set BOCHS_BIOS"
 need "$bios/VGABIOS-lgpl-latest" "install vgabios, or set BOCHS_BIOS"
 need "$kernel" "install linux-image-cloud-amd64, or set BOCHS_KERNEL"
@@ -136,7 +139,9 @@ panic: action=fatal
 EOF
 
 touch "$work"/{console,output,log}
-TERM=vt100 timeout -k 2 "$limit" nice "$bochs" -q -f "$work/bochsrc" </dev/null >"$work/screen" 2>&1 &
+# Bochs survives SIGTERM, so timeout follows it with SIGKILL, also when it passes on cleanup's.
+TERM=vt100 timeout --foreground -k 0.1 "$limit" \
+	nice "$bochs" -q -f "$work/bochsrc" </dev/null >"$work/screen" 2>&1 &
 emulator=$!
 tail -c +1 -f -s 0.1 --pid="$emulator" "$work/output" &
 ended=0
@@ -150,5 +155,5 @@ if ((ended == 124 || ended == 137)); then
 	echo "bochs.sh: $program did not end within $limit s; run less, or raise BOCHS_TIMEOUT" >&2
 	exit 124
 fi
-tail -n 15 "$work"/{screen,log,console} >&2
+tail -n 20 "$work"/{screen,log,console} >&2
 fail "Bochs stopped before $program ended; its last messages are above"
