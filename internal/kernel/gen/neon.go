@@ -1,0 +1,94 @@
+package main
+
+// neon is arm64's Advanced SIMD. Go's assembler lacks most of its floating-point instructions,
+// so arithmetic is written as words, with the mnemonic in a comment. R13 is scratch.
+type neon struct{ *output }
+
+type neonInstruction struct {
+	mnemonic string
+	bits     int // of the form on four 32-bit lanes, with all registers 0
+}
+
+var neonInstructions = map[operation]neonInstruction{
+	opAdd: {"FADD", 0x4e20d400}, opSub: {"FSUB", 0x4ea0d400}, opMul: {"FMUL", 0x6e20dc00}, opDiv: {"FDIV", 0x6e20fc00},
+	opMax: {"FMAX", 0x4e20f400}, opMin: {"FMIN", 0x4ea0f400}, opFMA: {"FMLA", 0x4e20cc00},
+	opAnd: {"AND", 0x4e201c00}, opOr: {"ORR", 0x4ea01c00}, opXor: {"EOR", 0x6e201c00},
+	opIntAdd: {"ADD", 0x4ea08400}, opIntSub: {"SUB", 0x6ea08400}, opIntMul: {"MUL", 0x4ea09c00},
+	opShiftLeft: {"SHL", 0x4f005400}, opShiftRight: {"USHR", 0x6f000400}, opShiftSigned: {"SSHR", 0x4f000400},
+}
+
+var neonPairwise = map[operation]neonInstruction{opAdd: {"FADDP", 0x6e20d400}, opMax: {"FMAXP", 0x6e20f400}}
+
+func (neon) name() string   { return "NEON" }
+func (neon) lanes() int     { return 4 }
+func (neon) registers() int { return 32 }
+
+func (m neon) load(dst vec, from gp, offset int) { m.line("FMOVQ %d(R%d), F%d", offset, from, dst) }
+func (m neon) store(src vec, to gp, offset int)  { m.line("FMOVQ F%d, %d(R%d)", src, offset, to) }
+
+func (m neon) splat(dst vec, from gp, offset int) {
+	m.line("ADD $%d, R%d, R13", offset, from)
+	m.line("VLD1R (R13), [V%d.S4]", dst)
+}
+
+func (m neon) splatArgument(dst vec, name string, offset int) {
+	m.line("MOVWU %s+%d(FP), R13", name, offset)
+	m.line("VDUP R13, V%d.S4", dst)
+}
+
+func (m neon) three(i neonInstruction, dst, a, b vec) {
+	m.line("WORD $0x%08x // %s V%d, V%d, V%d", i.bits|int(b<<16|a<<5|dst), i.mnemonic, dst, a, b)
+}
+
+func (m neon) binary(op operation, dst, a, b vec) { m.three(neonInstructions[op], dst, a, b) }
+
+func (m neon) shift(op operation, dst, a vec, bits int) {
+	i, immediate := neonInstructions[op], 64-bits
+	if op == opShiftLeft {
+		immediate = 32 + bits
+	}
+	m.line("WORD $0x%08x // %s V%d, V%d, #%d", i.bits|immediate<<16|int(a<<5|dst), i.mnemonic, dst, a, bits)
+}
+
+func (m neon) sqrt(dst, a vec) {
+	m.line("WORD $0x%08x // FSQRT V%d, V%d", 0x6ea1f800|int(a<<5|dst), dst, a)
+}
+
+func (m neon) reduce(op operation, a, _ vec, resultOffset int) {
+	m.three(neonPairwise[op], a, a, a)
+	m.three(neonPairwise[op], a, a, a)
+	m.line("FMOVS F%d, ret+%d(FP)", a, resultOffset)
+}
+
+func (m neon) argument(dst gp, name string, offset int) {
+	m.line("MOVD %s+%d(FP), R%d", name, offset, dst)
+}
+
+func (m neon) field(dst, from gp, name string) { m.line("MOVD tileArgs_%s(R%d), R%d", name, from, dst) }
+func (m neon) loadConstantsAddress()           { m.line("MOVD $constants<>(SB), R%d", constantsReg) }
+func (m neon) zero(dst gp)                     { m.line("MOVD ZR, R%d", dst) }
+func (m neon) sum(dst, a, b gp)                { m.line("ADD R%d, R%d, R%d", a, b, dst) }
+func (m neon) advance(dst gp, bytes int)       { m.line("ADD $%d, R%d", bytes, dst) }
+func (m neon) prefetch(from gp, offset int)    { m.line("PRFM %d(R%d), PLDL2KEEP", offset, from) }
+
+func (m neon) jumpIfBelow(a gp, n int, label string) {
+	m.line("CMP $%d, R%d", n, a)
+	m.line("BLT %s", label)
+}
+
+func (m neon) jumpUnlessBelow(a gp, n int, label string) {
+	m.line("CMP $%d, R%d", n, a)
+	m.line("BGE %s", label)
+}
+
+func (m neon) splatColumn(dst vec, row, _, stride gp) {
+	m.line("VLD1R.P (R%d)(R%d), [V%d.S4]", row, stride, dst)
+}
+
+func (neon) nextColumn(_, _ gp) {}
+
+// Arm cores compute with denormal numbers at full speed.
+func (neon) flushDenormals()   {}
+func (neon) restoreDenormals() {}
+
+func (m neon) ret() { m.line("RET") }

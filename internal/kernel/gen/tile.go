@@ -1,0 +1,143 @@
+package main
+
+import "fmt"
+
+const (
+	tileRows = 6
+	unroll   = 4
+	// A tile prefetches this share of the next panel, so a column of that many tiles fetches it all.
+	prefetchShare = 8
+)
+
+// The general-purpose registers of a tile. Those below tileRows point to the rows of a.
+const (
+	regArgs gp = tileRows + iota
+	regIndex
+	regStride
+	regPanel
+	regDepth
+	regNext
+)
+
+// tile is the register layout of one kernel: rows×vectors sums, then a row of the panel, then two spares.
+type tile struct {
+	m             machine
+	rows, vectors int
+}
+
+func (t tile) sum(row, column int) vec { return vec(row*t.vectors + column) }
+func (t tile) panel(column int) vec    { return t.sum(tileRows, column) }
+func (t tile) spare(i int) vec         { return t.panel(t.vectors) + vec(i%2) }
+func (t tile) vectorBytes() int        { return 4 * t.m.lanes() }
+
+// outer adds the outer product of a's current column and the panel's row at offset to the sums.
+// prepare changes each operand after it is loaded.
+func (t tile) outer(offset int, prepare func(vec), multiply func(sum, a, b vec)) {
+	for c := range t.vectors {
+		t.m.load(t.panel(c), regPanel, offset+c*t.vectorBytes())
+		prepare(t.panel(c))
+	}
+	for r := range t.rows {
+		t.m.splatColumn(t.spare(r), gp(r), regIndex, regStride)
+		prepare(t.spare(r))
+		for c := range t.vectors {
+			multiply(t.sum(r, c), t.spare(r), t.panel(c))
+		}
+	}
+}
+
+func (t tile) fma(sum, a, b vec) { t.m.binary(opFMA, sum, a, b) }
+
+// A multiplier emits one step along the depth, for one kind of 32-bit word.
+type multiplier func(t tile, offset int)
+
+func multiplyFloat(t tile, offset int) { t.outer(offset, func(vec) {}, t.fma) }
+
+// multiplyPairs takes words that hold two bfloat16 numbers.
+func multiplyPairs(m x86) multiplier {
+	return func(t tile, offset int) { t.outer(offset, func(vec) {}, m.dotPairs) }
+}
+
+// multiplyHalves computes what multiplyPairs does, in float32 instructions.
+func multiplyHalves(m x86) multiplier {
+	return func(t tile, offset int) {
+		t.outer(offset, func(v vec) { m.line("VPAND ·highHalves(SB), %s, %[1]s", m.v(v)) }, t.fma)
+		t.outer(offset, func(v vec) { m.shift(opShiftLeft, v, v, 16) }, t.fma)
+	}
+}
+
+// emitTiles writes the kernels for 1 to tileRows rows, and their table. See kernel.tileArgs.
+func emitTiles(o *output, m machine, name string, vectors int, multiply multiplier) {
+	table := ""
+	for rows := 1; rows <= tileRows; rows++ {
+		function := fmt.Sprintf("tile%s_%d", name, rows)
+		o.begin(function, "(t *tileArgs)", 0, 8)
+		tile{m, rows, vectors}.emit(o, multiply)
+		table += function + ", "
+	}
+	o.stub("var tiles%s = []func(*tileArgs){%s}\n", name, table)
+}
+
+func (t tile) emit(o *output, multiply multiplier) {
+	m, rowBytes := t.m, t.vectors*t.vectorBytes()
+	m.argument(regArgs, "t", 0)
+	m.field(0, regArgs, "c")
+	m.field(regStride, regArgs, "cBytes")
+	for r := range t.rows {
+		for at := 0; at < rowBytes; at += 64 {
+			m.prefetch(0, at)
+		}
+		m.sum(0, 0, regStride)
+		for c := range t.vectors {
+			m.binary(opXor, t.sum(r, c), t.sum(r, c), t.sum(r, c))
+		}
+	}
+	m.field(0, regArgs, "a")
+	m.field(regStride, regArgs, "aRowBytes")
+	for r := gp(1); r < gp(t.rows); r++ {
+		m.sum(r, r-1, regStride)
+	}
+	m.zero(regIndex)
+	m.field(regStride, regArgs, "aColumnBytes")
+	m.field(regPanel, regArgs, "panel")
+	m.field(regDepth, regArgs, "depth")
+	m.field(regNext, regArgs, "next")
+
+	for _, steps := range []int{unroll, 1} {
+		loop, done := fmt.Sprint("by", steps), fmt.Sprint("after", steps)
+		m.jumpIfBelow(regDepth, steps, done)
+		o.line("PCALIGN $32")
+		o.label(loop)
+		if steps == unroll {
+			ahead := unroll * rowBytes / prefetchShare
+			for at := 0; at < ahead; at += 64 {
+				m.prefetch(regNext, at)
+			}
+			m.advance(regNext, ahead)
+		}
+		for s := range steps {
+			multiply(t, s*rowBytes)
+			m.nextColumn(regIndex, regStride)
+		}
+		m.advance(regPanel, steps*rowBytes)
+		m.advance(regDepth, -steps)
+		m.jumpUnlessBelow(regDepth, steps, loop)
+		o.label(done)
+	}
+
+	const start, startStride, c, cStride gp = 0, 1, 2, 3
+	m.field(start, regArgs, "start")
+	m.field(startStride, regArgs, "startBytes")
+	m.field(c, regArgs, "c")
+	m.field(cStride, regArgs, "cBytes")
+	for r := range t.rows {
+		for v := range t.vectors {
+			m.load(t.panel(v), start, v*t.vectorBytes())
+			m.binary(opAdd, t.sum(r, v), t.sum(r, v), t.panel(v))
+			m.store(t.sum(r, v), c, v*t.vectorBytes())
+		}
+		m.sum(start, start, startStride)
+		m.sum(c, c, cStride)
+	}
+	m.ret()
+}

@@ -1,0 +1,169 @@
+package main
+
+import "fmt"
+
+// x86 is AVX2 with FMA or, when wide, AVX-512F.
+type x86 struct {
+	*output
+	wide bool
+}
+
+var x86General = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R15"}
+
+var x86Mnemonics = map[operation]string{
+	opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS", opMax: "VMAXPS", opMin: "VMINPS",
+	opAnd: "VPAND", opOr: "VPOR", opXor: "VPXOR", opIntAdd: "VPADDD", opIntSub: "VPSUBD", opIntMul: "VPMULLD",
+	opFMA: "VFMADD231PS", opShiftLeft: "VPSLLD", opShiftRight: "VPSRLD", opShiftSigned: "VPSRAD",
+}
+
+func either[T any](wide bool, avx2, avx512 T) T {
+	if wide {
+		return avx512
+	}
+	return avx2
+}
+
+func (m x86) name() string   { return either(m.wide, "AVX2", "AVX512") }
+func (m x86) lanes() int     { return either(m.wide, 8, 16) }
+func (m x86) registers() int { return either(m.wide, 16, 32) }
+func (m x86) v(r vec) string { return fmt.Sprint(either(m.wide, "Y", "Z"), int(r)) }
+
+func (m x86) load(dst vec, from gp, offset int) {
+	m.line("VMOVUPS %d(%s), %s", offset, x86General[from], m.v(dst))
+}
+
+func (m x86) store(src vec, to gp, offset int) {
+	m.line("VMOVUPS %s, %d(%s)", m.v(src), offset, x86General[to])
+}
+
+func (m x86) splat(dst vec, from gp, offset int) {
+	m.line("VBROADCASTSS %d(%s), %s", offset, x86General[from], m.v(dst))
+}
+
+func (m x86) splatArgument(dst vec, name string, offset int) {
+	m.line("VBROADCASTSS %s+%d(FP), %s", name, offset, m.v(dst))
+}
+
+func (m x86) binary(op operation, dst, a, b vec) {
+	mnemonic := x86Mnemonics[op]
+	if m.wide && (op == opAnd || op == opOr || op == opXor) {
+		mnemonic += "D"
+	}
+	m.line("%s %s, %s, %s", mnemonic, m.v(b), m.v(a), m.v(dst))
+}
+
+func (m x86) shift(op operation, dst, a vec, bits int) {
+	m.line("%s $%d, %s, %s", x86Mnemonics[op], bits, m.v(a), m.v(dst))
+}
+
+func (m x86) sqrt(dst, a vec) { m.line("VSQRTPS %s, %s", m.v(a), m.v(dst)) }
+
+// dotPairs is VDPBF16PS, which Go's assembler lacks: EVEX.512.F3.0F38.W0 52 /r.
+func (m x86) dotPairs(dst, a, b vec) {
+	inverted := func(r vec, bit int) int { return ^int(r) >> bit & 1 }
+	p0 := inverted(dst, 3)<<7 | inverted(b, 4)<<6 | inverted(b, 3)<<5 | inverted(dst, 4)<<4 | 0b10
+	p1 := (^int(a)&15)<<3 | 0b110
+	p2 := 0x40 | inverted(a, 4)<<3
+	modRM := 0xc0 | int(dst&7)<<3 | int(b&7)
+	m.line("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS %s, %s, %s", p2, p1, p0, modRM, m.v(b), m.v(a), m.v(dst))
+}
+
+func (m x86) reduce(op operation, a, scratch vec, resultOffset int) {
+	fold := func(width string) {
+		m.line("%s %s%d, %[2]s%[4]d, %[2]s%[4]d", x86Mnemonics[op], width, scratch, a)
+	}
+	if m.wide {
+		m.line("VEXTRACTF64X4 $1, Z%d, Y%d", a, scratch)
+		fold("Y")
+	}
+	m.line("VEXTRACTF128 $1, Y%d, X%d", a, scratch)
+	fold("X")
+	for _, swap := range []int{0x4e, 0xb1} {
+		m.line("VPERMILPS $0x%x, X%d, X%d", swap, a, scratch)
+		fold("X")
+	}
+	m.line("VMOVSS X%d, ret+%d(FP)", a, resultOffset)
+}
+
+func (m x86) argument(dst gp, name string, offset int) {
+	m.line("MOVQ %s+%d(FP), %s", name, offset, x86General[dst])
+}
+
+func (m x86) field(dst, from gp, name string) {
+	m.line("MOVQ tileArgs_%s(%s), %s", name, x86General[from], x86General[dst])
+}
+
+func (m x86) loadConstantsAddress() { m.line("LEAQ constants<>(SB), %s", x86General[constantsReg]) }
+func (m x86) zero(dst gp)           { m.line("XORQ %s, %[1]s", x86General[dst]) }
+
+func (m x86) sum(dst, a, b gp) {
+	m.line("LEAQ (%s)(%s*1), %s", x86General[a], x86General[b], x86General[dst])
+}
+
+func (m x86) advance(dst gp, bytes int)    { m.line("ADDQ $%d, %s", bytes, x86General[dst]) }
+func (m x86) prefetch(from gp, offset int) { m.line("PREFETCHT1 %d(%s)", offset, x86General[from]) }
+
+func (m x86) jumpIfBelow(a gp, n int, label string) {
+	m.line("CMPQ %s, $%d", x86General[a], n)
+	m.line("JLT %s", label)
+}
+
+func (m x86) jumpUnlessBelow(a gp, n int, label string) {
+	m.line("CMPQ %s, $%d", x86General[a], n)
+	m.line("JGE %s", label)
+}
+
+func (m x86) splatColumn(dst vec, row, index, _ gp) {
+	m.line("VBROADCASTSS (%s)(%s*1), %s", x86General[row], x86General[index], m.v(dst))
+}
+
+func (m x86) nextColumn(index, stride gp) {
+	m.line("ADDQ %s, %s", x86General[stride], x86General[index])
+}
+
+func (m x86) flushDenormals() {
+	m.line("VSTMXCSR 0(SP)")
+	m.line("VSTMXCSR 4(SP)")
+	m.line("ORL $0x8040, 4(SP)")
+	m.line("VLDMXCSR 4(SP)")
+}
+
+func (m x86) restoreDenormals() { m.line("VLDMXCSR 0(SP)") }
+
+func (m x86) ret() {
+	m.line("VZEROUPPER")
+	m.line("RET")
+}
+
+// emitTranspose writes the routine that turns 8 rows of n words, n a multiple of 8, into n rows of 8.
+func (m x86) emitTranspose() {
+	const dst, dstStride, src, srcStride, n, row gp = 0, 1, 2, 3, 4, 5
+	m.begin("transposeAVX2", "(dst *float32, dstBytes int, src *float32, srcBytes, n int)", 0, 40)
+	for i, name := range []string{"dst", "dstBytes", "src", "srcBytes", "n"} {
+		m.argument(gp(i), name, 8*i)
+	}
+	m.label("loop")
+	m.line("MOVQ %s, %s", x86General[src], x86General[row])
+	for r := range vec(8) {
+		m.load(r, row, 0)
+		m.prefetch(row, 512)
+		m.sum(row, row, srcStride)
+	}
+	for r := 0; r < 8; r += 2 {
+		m.line("VUNPCKLPS Y%d, Y%d, Y%d", r+1, r, 8+r)
+		m.line("VUNPCKHPS Y%d, Y%d, Y%d", r+1, r, 9+r)
+	}
+	for r, from := range []int{8, 9, 12, 13} {
+		m.line("VSHUFPS $0x44, Y%d, Y%d, Y%d", from+2, from, 2*r)
+		m.line("VSHUFPS $0xee, Y%d, Y%d, Y%d", from+2, from, 2*r+1)
+	}
+	for r := range 8 {
+		m.line("VPERM2F128 $0x%x, Y%d, Y%d, Y8", 0x20+r/4*0x11, r%4+4, r%4)
+		m.store(8, dst, 0)
+		m.sum(dst, dst, dstStride)
+	}
+	m.advance(src, 32)
+	m.advance(n, -8)
+	m.jumpUnlessBelow(n, 8, "loop")
+	m.ret()
+}

@@ -1,0 +1,38 @@
+package kernel
+
+import "unsafe"
+
+// LineFloats is the number of float32 values in a cache line.
+const LineFloats = 16
+
+// Floats returns n zeros that start on a cache line, on huge pages where the system offers them.
+func Floats(n int) []float32 {
+	s := make([]float32, n+LineFloats)
+	adviseHugePages(s)
+	skip := int(-uintptr(unsafe.Pointer(&s[0])) % (4 * LineFloats) / 4)
+	return s[skip : skip+n : skip+n]
+}
+
+// NewMatrix returns a matrix of zeros with no gaps between its rows.
+func NewMatrix(rows, cols int) Matrix {
+	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: Floats(rows * cols)}
+}
+
+// Grow returns n values of no particular content, in s if it has the room. A buffer that has to
+// grow doubles, so that growth soon ends; pages that are never touched cost nothing.
+func Grow(s []float32, n int) []float32 {
+	if n > cap(s) {
+		s = Floats(max(n, 2*cap(s)))
+	}
+	return s[:n]
+}
+
+// Stride returns the row stride for a matrix that tiles will read: whole cache lines, and no
+// multiple of 512 bytes, which would put all the rows into the same few sets of the cache.
+func Stride(cols int) int {
+	stride := ceilDiv(cols, LineFloats) * LineFloats
+	if stride%128 == 0 {
+		stride += LineFloats
+	}
+	return stride
+}

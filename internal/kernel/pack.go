@@ -1,0 +1,180 @@
+package kernel
+
+// Packed is the right operand of a product, depth×cols, laid out as the tiles read it: blocks
+// along the depth, each cut into panels of the path's width, each panel row by row.
+//
+// In bfloat16 a word holds two numbers: row j of a block, and the row half a block below it.
+// The left operand is paired in the same way, so the products match up.
+//
+// The zero value is ready to be packed into, and packing again reuses its memory.
+type Packed struct {
+	words       []float32
+	depth, cols int
+	panels      int
+	blocks      int
+	bf16        bool
+	blockRows   int // of the matrix, in every block but the last
+	blockWords  int
+}
+
+// block is one stretch of the depth.
+type block struct {
+	first, rows int
+	depth       int // in words: rows, or half as many in bfloat16
+	words       []float32
+}
+
+func (p *Packed) shape(e *Engine, depth, cols int, bf16 bool) {
+	perWord := 1
+	if bf16 {
+		perWord = 2
+	}
+	p.depth, p.cols, p.bf16, p.panels = depth, cols, bf16, ceilDiv(cols, e.width)
+	// Blocks of equal size: a short last one would pay a tile's whole overhead for little work.
+	words := ceilDiv(depth, perWord)
+	blockDepth := min(ceilDiv(ceilDiv(words, ceilDiv(words, e.depth)), 8)*8, e.depth)
+	p.blockRows, p.blockWords = blockDepth*perWord, blockDepth*p.panels*e.width
+	p.blocks = ceilDiv(depth, p.blockRows)
+	p.words = Grow(p.words, p.blocks*p.blockWords)
+}
+
+func (p *Packed) block(i int) block {
+	b := block{first: i * p.blockRows, words: p.words[i*p.blockWords:]}
+	b.rows = min(p.blockRows, p.depth-b.first)
+	b.depth = b.rows
+	if p.bf16 {
+		b.depth = ceilDiv(b.rows, 2)
+	}
+	return b
+}
+
+// across returns the block's row j of words, cut from rows that lie across the depth.
+// scratch is used in bfloat16.
+func (e *Engine) across(b block, rows [][]float32, j, from, to int, bf16 bool, scratch []float32) []float32 {
+	low := rows[b.first+j][from:to]
+	if !bf16 {
+		return low
+	}
+	high := zeros[:len(low)]
+	if j+b.depth < b.rows {
+		high = rows[b.first+j+b.depth][from:to]
+	}
+	e.pairUp(scratch[:len(low)], low, high)
+	return scratch[:len(low)]
+}
+
+// along returns the block's words of m, whose rows lie along the depth. scratch is used in bfloat16.
+func (e *Engine) along(b block, m Matrix, bf16 bool, scratch []float32) Matrix {
+	if !bf16 {
+		return View(m, 0, m.Rows, b.first, b.rows)
+	}
+	words := Matrix{Rows: m.Rows, Cols: b.depth, Stride: Stride(b.depth), Data: scratch}
+	whole := b.rows - b.depth
+	for i := range m.Rows {
+		dst, row := Row(words, i), Row(m, i)[b.first:]
+		e.pairUp(dst[:whole], row[:whole], row[b.depth:b.rows])
+		if whole < b.depth {
+			e.pairUp(dst[whole:], row[whole:b.depth], zeros[:1])
+		}
+	}
+	return words
+}
+
+// Pack packs the matrices, stacked one above the other. bf16 needs HasBF16.
+func (e *Engine) Pack(dst *Packed, bf16 bool, stack ...Matrix) {
+	rows := appendRows(e.packing.rows[:0], stack)
+	dst.shape(e, len(rows), stack[0].Cols, bf16)
+	e.pack(packing{e: e, dst: dst, rows: rows})
+}
+
+// PackTransposed packs the transpose of m. bf16 needs HasBF16.
+func (e *Engine) PackTransposed(dst *Packed, bf16 bool, m Matrix) {
+	dst.shape(e, m.Cols, m.Rows, bf16)
+	e.pack(packing{e: e, dst: dst, rows: e.packing.rows[:0], transposed: m})
+}
+
+func appendRows(rows [][]float32, stack []Matrix) [][]float32 {
+	for _, m := range stack {
+		for i := range m.Rows {
+			rows = append(rows, Row(m, i))
+		}
+	}
+	return rows
+}
+
+// packing is the job that fills a Packed, from rows if there are any and else from transposed.
+type packing struct {
+	e          *Engine
+	dst        *Packed
+	rows       [][]float32
+	transposed Matrix
+	groups     int // of panels
+}
+
+func (e *Engine) pack(job packing) {
+	e.packing = job
+	if len(job.rows) == 0 {
+		e.Run(&e.packing, job.dst.panels)
+		return
+	}
+	e.packing.groups = ceilDiv(job.dst.panels*e.width, taskCols)
+	e.Run(&e.packing, job.dst.blocks*e.packing.groups)
+}
+
+func (p *packing) Do(thread, task int) {
+	if len(p.rows) == 0 {
+		p.transposePanel(task, &p.e.spaces[thread])
+		return
+	}
+	first, last := Share(p.dst.panels, p.groups, task%p.groups)
+	p.copyPanels(p.dst.block(task/p.groups), first, last, &p.e.spaces[thread])
+}
+
+func (p *packing) copyPanels(b block, first, last int, space *workspace) {
+	width := p.e.width
+	from, to := first*width, min(last*width, p.dst.cols)
+	// A few rows at a time, so that both the reads and the writes run through memory.
+	const rowsAtOnce = 8
+	var rows [rowsAtOnce][]float32
+	for j := 0; j < b.depth; j += rowsAtOnce {
+		n := min(rowsAtOnce, b.depth-j)
+		for i := range n {
+			rows[i] = p.e.across(b, p.rows, j+i, from, to, p.dst.bf16, space.left[i*taskCols:])
+		}
+		for panel := first; panel < last; panel++ {
+			dst := b.words[(panel*b.depth+j)*width:]
+			for i, row := range rows[:n] {
+				line := dst[i*width:][:width]
+				if copied := copy(line, row[(panel-first)*width:]); copied < width {
+					clear(line[copied:])
+				}
+			}
+		}
+	}
+}
+
+func (p *packing) transposePanel(panel int, space *workspace) {
+	e := p.e
+	cols := min(e.width, p.dst.cols-panel*e.width)
+	for i := range p.dst.blocks {
+		b := p.dst.block(i)
+		dst := b.words[panel*b.depth*e.width:][:b.depth*e.width]
+		if cols < e.width {
+			clear(dst)
+		}
+		for c := 0; c < cols; c += 8 {
+			rows := View(p.transposed, panel*e.width+c, min(8, cols-c), 0, p.dst.depth)
+			words, done := e.along(b, rows, p.dst.bf16, space.left), 0
+			if e.transpose != nil && words.Rows == 8 && b.depth >= 8 {
+				done = b.depth &^ 7
+				_ = Row(words, 7)
+				e.transpose(&dst[c], 4*e.width, &words.Data[0], 4*words.Stride, done)
+			}
+			for r := range words.Rows {
+				for j, word := range Row(words, r)[done:] {
+					dst[(done+j)*e.width+c+r] = word
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package kernel
+
+import (
+	"fmt"
+	"strings"
+)
+
+// PathVariable names the environment variable with which users force a path.
+const PathVariable = "NMTX_KERNEL"
+
+// path is the set of kernels for one instruction set.
+type path struct {
+	name string
+	routines
+	// tiles[r-1] computes r rows by width columns; pairTiles does so in bfloat16, and may be nil.
+	tiles, pairTiles []func(*tileArgs)
+	width            int
+	// depth is the most words that one tile call sums over.
+	depth int
+	// transpose turns 8 rows of n words, n a positive multiple of 8, into n rows of 8. It may be nil.
+	transpose func(dst *float32, dstBytes int, src *float32, srcBytes, n int)
+}
+
+// Paths lists the paths that this CPU can run, the fastest first.
+func Paths() []string {
+	var names []string
+	for _, p := range paths() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+func paths() []path { return append(nativePaths(), plainPath()) }
+
+func findPath(name string) (path, error) {
+	for _, p := range paths() {
+		if name == "" || name == p.name {
+			return p, nil
+		}
+	}
+	return path{}, fmt.Errorf("%s=%s: this CPU can run %s", PathVariable, name, strings.Join(Paths(), ", "))
+}

@@ -1,0 +1,26 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+// highHalves is the mask with which the AVX2 tiles take a pair of bfloat16 numbers apart.
+var highHalves = [8]uint32{high, high, high, high, high, high, high, high} //nolint:unused // the assembly reads it
+
+const high = 0xffff0000 //nolint:unused // see highHalves
+
+func nativePaths() []path {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
+	}
+	avx2 := path{name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 256, transpose: transposeAVX2}
+	// Slower than float32: it lets bfloat16 arithmetic be tested on CPUs that lack it.
+	emulated := avx2
+	emulated.name, emulated.pairTiles = "avx2-emulate-bf16", tilesAVX2Pairs
+	if !cpu.X86.HasAVX512F {
+		return []path{avx2, emulated}
+	}
+	avx512 := path{name: "avx512", routines: routinesAVX512, tiles: tilesAVX512, width: 64, depth: 256, transpose: transposeAVX2}
+	if cpu.X86.HasAVX512BF16 {
+		avx512.pairTiles = tilesAVX512Pairs
+	}
+	return []path{avx512, avx2, emulated}
+}

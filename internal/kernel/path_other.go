@@ -1,0 +1,7 @@
+//go:build !amd64 && !arm64
+
+package kernel
+
+func nativePaths() []path { return nil }
+
+func pause() {}

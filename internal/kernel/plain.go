@@ -1,0 +1,134 @@
+package kernel
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+)
+
+// plainPath needs no assembly of ours. Its tile is small enough that gonum starts no goroutines.
+func plainPath() path {
+	const height, width = 64, 128
+	tiles := make([]func(*tileArgs), height)
+	for i := range tiles {
+		rows := i + 1
+		tiles[i] = func(t *tileArgs) {
+			for r := range rows {
+				copy(t.c[r*t.cBytes/4:][:width], t.start[r*t.startBytes/4:])
+			}
+			order, stride := blas.NoTrans, t.aRowBytes/4
+			if t.aColumnBytes != 4 {
+				order, stride = blas.Trans, t.aColumnBytes/4
+			}
+			reference.Sgemm(order, blas.NoTrans, rows, width, t.depth, 1, t.a, stride, t.panel, width, 1, t.c, t.cBytes/4)
+		}
+	}
+	return path{name: "go", tiles: tiles, width: width, depth: 256, routines: routines{
+		lanes: 1, axpy: axpyGo, scale: scaleGo, dot: dotGo, largest: largestGo, expSum: expSumGo,
+		mulAffine: mulAffineGo, distance: distanceGo, tanh: tanhGo, tanhBack: tanhBackGo,
+		lstm: lstmGo, lstmBack: lstmBackGo, dropout: dropoutGo, adam: adamGo, pair: pairGo,
+	}}
+}
+
+var reference gonum.Implementation
+
+func axpyGo(y, x []float32, a float32) { reference.Saxpy(len(y), a, x, 1, y, 1) }
+func scaleGo(x []float32, a float32)   { reference.Sscal(len(x), a, x, 1) }
+func dotGo(x, y []float32) float32     { return reference.Sdot(len(x), x, 1, y, 1) }
+
+func largestGo(x []float32) float32 {
+	top := float32(math.Inf(-1))
+	for _, v := range x {
+		top = max(top, v)
+	}
+	return top
+}
+
+func exp32(x float32) float32     { return float32(math.Exp(float64(min(max(x, -60), 60)))) }
+func tanh32(x float32) float32    { return float32(math.Tanh(float64(x))) }
+func sqrt32(x float32) float32    { return float32(math.Sqrt(float64(x))) }
+func sigmoid32(x float32) float32 { return 1 / (1 + exp32(-x)) }
+
+func expSumGo(x []float32, shift float32) (sum float32) {
+	for i := range x {
+		x[i] = exp32(x[i] - shift)
+		sum += x[i]
+	}
+	return sum
+}
+
+func mulAffineGo(x, d []float32, a, b float32) {
+	for i := range x {
+		x[i] *= a + b*d[i]
+	}
+}
+
+func distanceGo(d, squares []float32, square float32) {
+	for i := range d {
+		d[i] = sqrt32(max(0, square+squares[i]-2*d[i]))
+	}
+}
+
+func tanhGo(y, x []float32) {
+	for i := range y {
+		y[i] = tanh32(x[i])
+	}
+}
+
+func tanhBackGo(dx, dy, y []float32) {
+	for i := range dx {
+		dx[i] += dy[i] * (1 - y[i]*y[i])
+	}
+}
+
+func lstmGo(h, c, before, in, forget, cell, out []float32) {
+	for i := range h {
+		in[i], forget[i], cell[i], out[i] = sigmoid32(in[i]), sigmoid32(forget[i]), tanh32(cell[i]), sigmoid32(out[i])
+		c[i] = forget[i]*before[i] + in[i]*cell[i]
+		h[i] = out[i] * tanh32(c[i])
+	}
+}
+
+func lstmBackGo(dBefore, dh, dc, c, before, in, forget, cell, out []float32) {
+	for i := range dBefore {
+		squashed := tanh32(c[i])
+		d := dc[i] + dh[i]*out[i]*(1-squashed*squashed)
+		dBefore[i] += d * forget[i]
+		in[i], cell[i] = d*cell[i]*in[i]*(1-in[i]), d*in[i]*(1-cell[i]*cell[i])
+		forget[i] = d * before[i] * forget[i] * (1 - forget[i])
+		out[i] = dh[i] * squashed * out[i] * (1 - out[i])
+	}
+}
+
+// dropoutGo keeps an element if the top 24 bits of its counter's hash are below keep.
+func dropoutGo(y, x []float32, gain float32, first, keep uint32) {
+	for i := range y {
+		h := first + uint32(i)
+		h = (h ^ h>>15) * 0x85ebca6b
+		h = (h ^ h>>15) * 0xc2b2ae35
+		if h>>8 < keep {
+			y[i] += gain * x[i]
+		}
+	}
+}
+
+func adamGo(w, grad, m, v []float32, clip, decay, rate, epsilon float32) {
+	for i := range w {
+		g := clip*grad[i] + decay*w[i]
+		m[i] = Beta1*m[i] + (1-Beta1)*g
+		v[i] = Beta2*v[i] + (1-Beta2)*g*g
+		w[i] -= rate * m[i] / (sqrt32(v[i]) + epsilon)
+	}
+}
+
+// pairGo rounds low and high to bfloat16, ties to even, and stores the two in each word.
+func pairGo(words, low, high []float32) {
+	half := func(x float32) uint32 {
+		bits := math.Float32bits(x)
+		return (bits + 0x7fff + bits>>16&1) >> 16
+	}
+	for i := range words {
+		words[i] = math.Float32frombits(half(high[i])<<16 | half(low[i]))
+	}
+}

@@ -1,0 +1,92 @@
+package kernel
+
+import (
+	"runtime"
+	"sync/atomic"
+)
+
+// Job is work in tasks that may run at once. thread is below Engine.Threads.
+type Job interface {
+	Do(thread, task int)
+}
+
+// A recurrent net hands out a job every few hundred microseconds, which is about what waking a
+// thread costs. So idle threads spin this many times before they sleep.
+const spins = 1 << 14
+
+// pool hands out the tasks of one job at a time, to whichever thread is free.
+type pool struct {
+	threads    int
+	job        Job
+	tasks      int
+	wake       chan struct{}
+	_          [64]byte // keeps the counters off the cache lines that tasks read
+	unclaimed  atomic.Int64
+	unfinished atomic.Int64
+	sleeping   atomic.Int64
+	_          [64]byte
+}
+
+func (p *pool) start(threads int) {
+	p.threads, p.wake = threads, make(chan struct{}, threads)
+	for thread := 1; thread < threads; thread++ {
+		go p.serve(thread)
+	}
+}
+
+// Threads returns the number of threads, the caller's included.
+func (p *pool) Threads() int { return p.threads }
+
+// Close ends the threads.
+func (p *pool) Close() { close(p.wake) }
+
+// Run calls job.Do for each task and waits for them all. A job must not call Run.
+func (p *pool) Run(job Job, tasks int) {
+	p.job, p.tasks = job, tasks
+	p.unfinished.Store(int64(tasks))
+	p.unclaimed.Store(int64(tasks))
+	for range min(int(p.sleeping.Load()), tasks-1) {
+		select {
+		case p.wake <- struct{}{}:
+		default:
+		}
+	}
+	p.work(0)
+	for waited := 0; p.unfinished.Load() > 0; waited++ {
+		pause()
+		if waited > spins {
+			runtime.Gosched()
+		}
+	}
+}
+
+// work runs tasks until none is unclaimed, and reports whether it ran any.
+func (p *pool) work(thread int) (worked bool) {
+	for {
+		left := p.unclaimed.Load()
+		if left == 0 {
+			return worked
+		}
+		if p.unclaimed.CompareAndSwap(left, left-1) {
+			p.job.Do(thread, p.tasks-int(left))
+			p.unfinished.Add(-1)
+			worked = true
+		}
+	}
+}
+
+func (p *pool) serve(thread int) {
+	for open := true; open; {
+		for idle := 0; idle < spins; idle++ {
+			if p.work(thread) {
+				idle = 0
+			}
+			pause()
+		}
+		p.sleeping.Add(1)
+		if p.unclaimed.Load() == 0 {
+			_, open = <-p.wake
+		}
+		p.sleeping.Add(-1)
+	}
+}

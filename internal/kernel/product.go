@@ -1,0 +1,197 @@
+package kernel
+
+// The most rows and columns of the result that one task computes: its left operand and its
+// part of the result should stay in the second-level cache.
+const (
+	taskRows = 192
+	taskCols = 256
+	// prefetchShare is that of the generator.
+	prefetchShare = 8
+)
+
+// zeros is long enough for a row of a task, either way round.
+var zeros [max(taskRows, taskCols)]float32
+
+// tileArgs describes one call of a tile: c = start + a·panel, for a few rows and the path's width.
+type tileArgs struct {
+	a                       []float32
+	aRowBytes, aColumnBytes int
+	panel                   []float32
+	depth                   int
+	start                   []float32
+	startBytes              int // 0 adds one row to every row
+	c                       []float32
+	cBytes                  int
+	next                    []float32 // fetched into the cache meanwhile
+}
+
+// workspace is the memory of one thread.
+type workspace struct {
+	tile      tileArgs
+	left, row []float32
+	edge      Matrix // stands in for a tile of the result that is cut short
+	_         [64]byte
+}
+
+func newWorkspace(p path) workspace {
+	return workspace{
+		left: Floats(taskRows * Stride(p.depth)),
+		row:  Floats(taskRows),
+		edge: NewMatrix(len(p.tiles), p.width),
+	}
+}
+
+// Mul sets c to a·b, with bias added to every row unless it is nil.
+func (e *Engine) Mul(c, a Matrix, b *Packed, bias []float32) {
+	e.multiply(product{c: c, a: a, b: b, bias: bias, transposed: e.product.transposed[:0]})
+}
+
+// AddMul adds a·b to c.
+func (e *Engine) AddMul(c, a Matrix, b *Packed) {
+	e.multiply(product{c: c, a: a, b: b, add: true, transposed: e.product.transposed[:0]})
+}
+
+// Outer sets c to the sum of as[i]ᵀ·bs[i], or adds that sum to c. It is how the gradient of a
+// weight is gathered from all its uses in one product. bf16 needs HasBF16.
+func (e *Engine) Outer(c Matrix, as, bs []Matrix, add, bf16 bool) {
+	e.Pack(&e.stacked, bf16, bs...)
+	rows := appendRows(e.product.transposed[:0], as)
+	e.multiply(product{c: c, a: Matrix{Rows: as[0].Cols, Cols: len(rows)}, transposed: rows, b: &e.stacked, add: add})
+}
+
+// product is the job that computes c. Its left operand is a, or the transpose of transposed,
+// in which case a gives only the shape.
+type product struct {
+	e                    *Engine
+	c, a                 Matrix
+	transposed           [][]float32
+	b                    *Packed
+	bias                 []float32
+	add                  bool
+	rowGroups, colGroups int
+}
+
+func (e *Engine) multiply(p product) {
+	if p.c.Rows != p.a.Rows || p.a.Cols != p.b.depth || p.c.Cols != p.b.cols {
+		panic("kernel: the shapes of a product do not match")
+	}
+	if p.c.Rows == 0 {
+		return
+	}
+	strips := ceilDiv(p.c.Rows, len(e.tiles))
+	p.e, p.rowGroups, p.colGroups = e, ceilDiv(strips, taskRows/len(e.tiles)), 1
+	if len(p.transposed) == 0 {
+		p.colGroups = ceilDiv(p.b.panels*e.width, taskCols)
+	}
+	// Cut further until the threads get equal shares. A transposed operand is copied by every
+	// task that reads it, so there the rows are cut first; otherwise the packed operand would be
+	// read by several threads, so the columns are.
+	for tasks := p.rowGroups * p.colGroups; tasks%e.threads != 0 && tasks < 16*e.threads; tasks = p.rowGroups * p.colGroups {
+		if p.rowGroups < strips && (len(p.transposed) > 0 || p.colGroups == p.b.panels) {
+			p.rowGroups++
+		} else if p.colGroups < p.b.panels {
+			p.colGroups++
+		} else {
+			break
+		}
+	}
+	e.product = p
+	e.Run(&e.product, p.rowGroups*p.colGroups)
+}
+
+func (p *product) Do(thread, task int) {
+	e, space := p.e, &p.e.spaces[thread]
+	tiles := e.tiles
+	if p.b.bf16 {
+		tiles = e.pairTiles
+	}
+	height, t := len(tiles), &space.tile
+	firstStrip, lastStrip := Share(ceilDiv(p.c.Rows, height), p.rowGroups, task%p.rowGroups)
+	top, bottom := firstStrip*height, min(lastStrip*height, p.c.Rows)
+	firstPanel, lastPanel := Share(p.b.panels, p.colGroups, task/p.rowGroups)
+	for i := range p.b.blocks {
+		b := p.b.block(i)
+		left, stripWords := p.left(b, top, bottom, space)
+		t.depth = b.depth
+		panelWords := b.depth * e.width
+		for panel := firstPanel; panel < lastPanel; panel++ {
+			t.panel = b.words[panel*panelWords:][:panelWords]
+			next := t.panel
+			if panel+1 < lastPanel {
+				next = b.words[(panel+1)*panelWords:]
+			} else if i+1 < p.b.blocks {
+				following := p.b.block(i + 1)
+				next = following.words[firstPanel*following.depth*e.width:]
+			}
+			col := panel * e.width
+			cols := min(e.width, p.c.Cols-col)
+			for strip, row := 0, top; row < bottom; strip, row = strip+1, row+height {
+				rows := min(height, bottom-row)
+				t.a = left[strip*stripWords:]
+				t.next = next[min(min(strip, prefetchShare-1)*panelWords/prefetchShare, len(next)-1):]
+				t.c, t.cBytes = p.c.Data[row*p.c.Stride+col:][:(rows-1)*p.c.Stride+cols], 4*p.c.Stride
+				switch {
+				case i > 0 || p.add:
+					t.start, t.startBytes = t.c, t.cBytes
+				case p.bias != nil:
+					t.start, t.startBytes = p.bias[col:col+cols], 0
+				default:
+					t.start, t.startBytes = zeros[:], 0
+				}
+				if cols == e.width {
+					tiles[rows-1](t)
+				} else {
+					space.narrowTile(tiles[rows-1], rows, cols)
+				}
+			}
+		}
+	}
+}
+
+// left returns the words of the left operand for a block and some rows, and the distance between
+// its strips of tile height. It sets the strides in the workspace's tile.
+func (p *product) left(b block, top, bottom int, space *workspace) (words []float32, stripWords int) {
+	height, t := len(p.e.tiles), &space.tile
+	if len(p.transposed) == 0 {
+		m := p.e.along(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
+		_ = Row(m, m.Rows-1)
+		t.aRowBytes, t.aColumnBytes = 4*m.Stride, 4
+		return m.Data, height * m.Stride
+	}
+	// The extra line keeps the strips, which are written in turn, in different sets of the cache.
+	stripWords = height*b.depth + LineFloats
+	for j := range b.depth {
+		scatter(space.left[j*height:], stripWords, p.e.across(b, p.transposed, j, top, bottom, p.b.bf16, space.row), height)
+	}
+	t.aRowBytes, t.aColumnBytes = 4, 4*height
+	return space.left, stripWords
+}
+
+// scatter cuts row into pieces of the given size and puts them stride apart in dst.
+func scatter(dst []float32, stride int, row []float32, size int) {
+	at := 0
+	if size == 6 { // the height of every tile in assembly; a copy of known size needs no call
+		for ; len(row) >= 6; row, at = row[6:], at+stride {
+			piece := [6]float32(row)
+			*(*[6]float32)(dst[at:]) = piece
+		}
+	}
+	for ; len(row) > 0; at += stride {
+		row = row[copy(dst[at:at+size], row):]
+	}
+}
+
+// narrowTile runs the workspace's tile where the result has fewer columns than a tile writes.
+func (w *workspace) narrowTile(tile func(*tileArgs), rows, cols int) {
+	t := &w.tile
+	c, stride := t.c, t.cBytes/4
+	for r := range rows {
+		copy(Row(w.edge, r), t.start[r*t.startBytes/4:][:cols])
+	}
+	t.c, t.cBytes = w.edge.Data, 4*w.edge.Stride
+	t.start, t.startBytes = t.c, t.cBytes
+	tile(t)
+	for r := range rows {
+		copy(c[r*stride:][:cols], Row(w.edge, r))
+	}
+}

@@ -1,0 +1,150 @@
+package kernel
+
+// routines are the loops over slices of one path. They take whole vectors of lanes elements;
+// the methods below give them those, and the rest to their twins in plain Go.
+type routines struct {
+	lanes     int
+	axpy      func(y, x []float32, a float32)
+	scale     func(x []float32, a float32)
+	dot       func(x, y []float32) float32
+	largest   func(x []float32) float32
+	expSum    func(x []float32, shift float32) float32
+	mulAffine func(x, d []float32, a, b float32)
+	distance  func(d, squares []float32, square float32)
+	tanh      func(y, x []float32)
+	tanhBack  func(dx, dy, y []float32)
+	lstm      func(h, c, before, in, forget, cell, out []float32)
+	lstmBack  func(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+	dropout   func(y, x []float32, gain float32, first, keep uint32)
+	adam      func(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
+	pair      func(words, low, high []float32)
+}
+
+// whole returns how many elements fill whole vectors, after checking that the lengths agree.
+func (r *routines) whole(length int, others ...int) int {
+	for _, other := range others {
+		if other != length {
+			panic("kernel: slices of different lengths")
+		}
+	}
+	return length &^ (r.lanes - 1)
+}
+
+// Axpy adds a·x to y.
+func (r *routines) Axpy(y, x []float32, a float32) {
+	n := r.whole(len(y), len(x))
+	r.axpy(y[:n], x, a)
+	if n < len(y) {
+		axpyGo(y[n:], x[n:], a)
+	}
+}
+
+// Scale multiplies x by a.
+func (r *routines) Scale(x []float32, a float32) {
+	n := r.whole(len(x))
+	r.scale(x[:n], a)
+	scaleGo(x[n:], a)
+}
+
+// Dot returns the dot product of x and y.
+func (r *routines) Dot(x, y []float32) float32 {
+	n := r.whole(len(x), len(y))
+	return r.dot(x[:n], y) + dotGo(x[n:], y[n:])
+}
+
+// Max returns the largest element of x.
+func (r *routines) Max(x []float32) float32 {
+	n := r.whole(len(x))
+	return max(r.largest(x[:n]), largestGo(x[n:]))
+}
+
+// ExpSum replaces x by exp(x − shift) and returns its sum. The exponent is held within ±60.
+func (r *routines) ExpSum(x []float32, shift float32) float32 {
+	n := r.whole(len(x))
+	return r.expSum(x[:n], shift) + expSumGo(x[n:], shift)
+}
+
+// MulAffine multiplies x by a + b·d.
+func (r *routines) MulAffine(x, d []float32, a, b float32) {
+	n := r.whole(len(x), len(d))
+	r.mulAffine(x[:n], d, a, b)
+	mulAffineGo(x[n:], d[n:], a, b)
+}
+
+// Distance turns d, the dot products of one vector with many, into their Euclidean distances.
+// square and squares are the squared lengths of the one and of the many.
+func (r *routines) Distance(d, squares []float32, square float32) {
+	n := r.whole(len(d), len(squares))
+	r.distance(d[:n], squares, square)
+	distanceGo(d[n:], squares[n:], square)
+}
+
+// Tanh sets y to tanh(x).
+func (r *routines) Tanh(y, x []float32) {
+	n := r.whole(len(y), len(x))
+	r.tanh(y[:n], x)
+	tanhGo(y[n:], x[n:])
+}
+
+// TanhBack adds to dx the gradient through y = tanh(x).
+func (r *routines) TanhBack(dx, dy, y []float32) {
+	n := r.whole(len(dx), len(dy), len(y))
+	r.tanhBack(dx[:n], dy, y)
+	tanhBackGo(dx[n:], dy[n:], y[n:])
+}
+
+// quarters cuts the gates of an LSTM: input, forget, cell and output.
+func quarters(gates []float32, size int) (in, forget, cell, out []float32) {
+	return gates[:size], gates[size : 2*size], gates[2*size : 3*size], gates[3*size : 4*size]
+}
+
+// LSTM computes the output h and the cell c from the cell before and the four gates' sums,
+// which it replaces by their activations.
+func (r *routines) LSTM(h, c, gates, before []float32) {
+	n := r.whole(len(h), len(c), len(before))
+	in, forget, cell, out := quarters(gates, len(h))
+	r.lstm(h[:n], c, before, in, forget, cell, out)
+	lstmGo(h[n:], c[n:], before[n:], in[n:], forget[n:], cell[n:], out[n:])
+}
+
+// LSTMBack adds to dBefore, and replaces the activations that LSTM left in gates by the
+// gradients of the gates' sums.
+func (r *routines) LSTMBack(dBefore, gates, dh, dc, c, before []float32) {
+	n := r.whole(len(dBefore), len(dh), len(dc), len(c), len(before))
+	in, forget, cell, out := quarters(gates, len(dh))
+	r.lstmBack(dBefore[:n], dh, dc, c, before, in, forget, cell, out)
+	lstmBackGo(dBefore[n:], dh[n:], dc[n:], c[n:], before[n:], in[n:], forget[n:], cell[n:], out[n:])
+}
+
+// Dropout adds x/(1−rate) to y, leaving out each element with probability rate. The choice for
+// element i depends on first+i alone, so the same call on gradients is the backward pass.
+func (r *routines) Dropout(y, x []float32, rate float32, first uint32) {
+	n := r.whole(len(y), len(x))
+	gain, keep := 1/(1-rate), uint32((1-rate)*(1<<24))
+	r.dropout(y[:n], x, gain, first, keep)
+	dropoutGo(y[n:], x[n:], gain, first+uint32(n), keep)
+}
+
+// The decay rates of Adam's two moments.
+const (
+	Beta1 = 0.9
+	Beta2 = 0.999
+)
+
+// AdamStep holds the factors of one update. Rate and Epsilon include the bias corrections.
+type AdamStep struct {
+	Clip, Decay, Rate, Epsilon float32
+}
+
+// Adam updates the weights w and the moments m and v with the gradient Clip·grad + Decay·w.
+func (r *routines) Adam(w, grad, m, v []float32, s AdamStep) {
+	n := r.whole(len(w), len(grad), len(m), len(v))
+	r.adam(w[:n], grad, m, v, s.Clip, s.Decay, s.Rate, s.Epsilon)
+	adamGo(w[n:], grad[n:], m[n:], v[n:], s.Clip, s.Decay, s.Rate, s.Epsilon)
+}
+
+func (r *routines) pairUp(words, low, high []float32) {
+	n := r.whole(len(words), len(low), len(high))
+	r.pair(words[:n], low, high)
+	pairGo(words[n:], low[n:], high[n:])
+}
