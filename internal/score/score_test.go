@@ -141,6 +141,17 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestDecomposedAccentsAreNotChangedButPointedOut(t *testing.T) {
+	r, err := Lines(t.Context(), Text{"r", []string{"\u00e9"}}, []Text{{"h", []string{"e\u0301"}}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "chrF", r.Metrics[1].Scores[0].Value, 0, 0)
+	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "NFC") {
+		t.Errorf("got warnings %q", r.Warnings)
+	}
+}
+
 func TestCancelStopsScoring(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

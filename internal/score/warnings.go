@@ -3,15 +3,22 @@ package score
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
 func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
 	var list []string
+	refDecomposed := decomposed(ref)
 	for _, hyp := range hyps {
 		if n := countUnk(hyp); n > 0 && o.Tokenizer != "none" && !o.WholeUnk {
 			list = append(list, fmt.Sprintf("%s holds %d <unk>, and 13a cuts each into three wrong tokens, which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text", hyp.Name, n))
+		}
+		if refDecomposed != decomposed(hyp) {
+			list = append(list, fmt.Sprintf("only one of %s and %s writes accents as separate characters, which never match composed ones; convert both to Unicode NFC", ref.Name, hyp.Name))
 		}
 	}
 	if o.Lang != "" && !withMeteor {
@@ -34,4 +41,9 @@ func looksUntokenized(t Text) bool {
 		}
 	}
 	return 2*n > len(t.Lines)
+}
+
+// decomposed reports whether any line is not in Unicode NFC.
+func decomposed(t Text) bool {
+	return slices.ContainsFunc(t.Lines, func(line string) bool { return !norm.NFC.IsNormalString(line) })
 }
