@@ -1,0 +1,67 @@
+package graph
+
+import "nmtx/internal/kernel"
+
+// arena hands out memory that lasts for one pass, and reuses it in the next.
+type arena struct {
+	chunks [][]float32 // the length of each is the part in use
+	spare  []kernel.Matrix
+}
+
+const chunkFloats = 4 << 20
+
+func (a *arena) reset() {
+	for i := range a.chunks {
+		a.chunks[i] = a.chunks[i][:0]
+	}
+	a.spare = a.spare[:0]
+}
+
+// floats returns n values of no particular content.
+func (a *arena) floats(n int) []float32 {
+	size := (n + kernel.LineFloats - 1) &^ (kernel.LineFloats - 1)
+	for i, chunk := range a.chunks {
+		if used := len(chunk); used+size <= cap(chunk) {
+			a.chunks[i] = chunk[:used+size]
+			return chunk[used : used+n : used+n]
+		}
+	}
+	a.chunks = append(a.chunks, kernel.Floats(max(2*size, chunkFloats))[:0])
+	return a.floats(n)
+}
+
+// matrix returns a matrix of no particular content. A recycled one is likely still in the cache.
+func (a *arena) matrix(rows, cols int) kernel.Matrix {
+	for i := len(a.spare) - 1; i >= 0; i-- {
+		if m := a.spare[i]; m.Rows == rows && m.Cols == cols {
+			a.spare = append(a.spare[:i], a.spare[i+1:]...)
+			return m
+		}
+	}
+	stride := kernel.Stride(cols)
+	return kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: a.floats(rows * stride)}
+}
+
+func (a *arena) zeros(rows, cols int) kernel.Matrix {
+	m := a.matrix(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+func (a *arena) recycle(m kernel.Matrix) { a.spare = append(a.spare, m) }
+
+// slab hands out records that last for one pass, and reuses them in the next.
+type slab[T any] struct {
+	records []*T
+	used    int
+}
+
+func (s *slab[T]) put(record T) *T {
+	if s.used == len(s.records) {
+		s.records = append(s.records, new(T))
+	}
+	p := s.records[s.used]
+	*p = record
+	s.used++
+	return p
+}

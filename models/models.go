@@ -1,0 +1,44 @@
+// Package models says what the trainer and the exporter need of a translation model.
+// The things that are learned live in the packages below it.
+package models
+
+import (
+	"nmtx/graph"
+	"nmtx/models/vocab"
+)
+
+// Memory is the encoded source, which every step of the decoder reads.
+type Memory struct {
+	Vectors, Lengths graph.Value
+}
+
+// Network is an encoder and a decoder. Only nmtx implements this interface.
+type Network interface {
+	// Params lists everything that is learned, always in the same order.
+	Params() []*graph.Param
+	// Encode reads a sequence of source words. It appends the decoder's first state to state:
+	// values with a row for each sentence, which the search reorders without knowing their meaning.
+	Encode(g graph.Ops, words, lengths graph.Value, state []graph.Value) (Memory, []graph.Value)
+	// Step reads the previous word of each row, updates state in place, and returns the input
+	// of the output layer.
+	Step(g graph.Ops, words graph.Value, source Memory, state []graph.Value) graph.Value
+	// Output is the layer whose softmax is the probability of the next word.
+	Output() graph.Dense
+}
+
+// Text says how lines become words, and words lines.
+type Text struct {
+	// Tokenizer is "moses" or "space".
+	Tokenizer  string `json:"tokenizer"`
+	SourceLang string `json:"src_lang"`
+	TargetLang string `json:"tgt_lang"`
+	// MaxLength is the most tokens that a training sentence had.
+	MaxLength int `json:"max_length"`
+}
+
+// Translator is a network with all that it takes to apply it to text.
+type Translator struct {
+	Network        Network
+	Source, Target *vocab.Vocab
+	Text           Text
+}
