@@ -59,7 +59,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
    echo "The cat sees the dog." | nmtx infer`,
 		Reader: stdin, Writer: stdout, ErrWriter: stderr,
 		Commands: []*ucli.Command{
-			scoreCommand(), vectorsCommand(),
+			trainCommand(), scoreCommand(), vectorsCommand(),
 		},
 		Action:         unknownCommand,
 		OnUsageError:   badUsage,

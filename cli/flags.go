@@ -1,6 +1,47 @@
 package cli
 
-import ucli "github.com/urfave/cli/v2"
+import (
+	"fmt"
+
+	ucli "github.com/urfave/cli/v2"
+)
+
+// Each of these flags stores its value in *dst, and has *dst's present value as its default.
+
+func textFlag(category, name string, dst *string, usage string) *ucli.StringFlag {
+	return &ucli.StringFlag{Category: category, Name: name, Destination: dst, Value: *dst, Usage: usage}
+}
+
+func intFlag(category, name string, dst *int, usage string) *ucli.IntFlag {
+	return &ucli.IntFlag{Category: category, Name: name, Destination: dst, Value: *dst, Usage: usage, Base: 10}
+}
+
+func floatFlag(category, name string, dst *float64, usage string) ucli.Flag {
+	return &ucli.Float64Flag{Category: category, Name: name, Destination: dst, Value: *dst, Usage: usage}
+}
+
+func boolFlag(name string, dst *bool, usage string) ucli.Flag {
+	return &ucli.BoolFlag{Name: name, Destination: dst, Usage: usage, DisableDefaultText: true}
+}
+
+// sizeFlag is a positive number. Left out, it is the zero that libraries read as their default.
+func sizeFlag(category, name string, dst *int, defaultText, usage string) ucli.Flag {
+	flag := intFlag(category, name, dst, usage)
+	flag.DefaultText = defaultText
+	flag.Action = func(_ *ucli.Context, n int) error {
+		if n < 1 {
+			return fmt.Errorf("--%s is %d; it must be at least 1", name, n)
+		}
+		return nil
+	}
+	return flag
+}
+
+// unset says in the help what happens without the flag.
+func unset(defaultText string, flag *ucli.StringFlag) ucli.Flag {
+	flag.DefaultText = defaultText
+	return flag
+}
 
 func encodingFlag() ucli.Flag {
 	return &ucli.StringFlag{Name: "encoding", Usage: "`NAME` of the input's encoding, such as latin1", DefaultText: "UTF-8"}

@@ -42,3 +42,8 @@ type Translator struct {
 	Source, Target *vocab.Vocab
 	Text           Text
 }
+
+// Pair is a sentence and its translation, as numbers in the vocabularies, without vocab.End.
+type Pair struct {
+	Source, Target []int32
+}

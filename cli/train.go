@@ -1,0 +1,78 @@
+package cli
+
+import (
+	ucli "github.com/urfave/cli/v2"
+
+	"nmtx/internal/progress"
+	"nmtx/train"
+)
+
+func trainCommand() *ucli.Command {
+	o := train.Defaults()
+	const data, model, recipe, job = "Data", "Model (with --init, that run's)", "Recipe", "Job"
+	return &ucli.Command{
+		Name:  "train",
+		Usage: "learn a model from a parallel corpus",
+		Description: `The same command run again resumes, and Ctrl-C saves first.
+Without --src and --tgt it trains a small model on a built-in sample.
+
+   nmtx train --src train.en --tgt train.fr --dim 256
+   nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
+      --loss ent+emb --vectors fr.vec --pretrain-epochs 7 --epochs 9`,
+		Flags: []ucli.Flag{
+			textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
+			textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
+			unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
+			textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
+			unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
+			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss"),
+
+			sizeFlag(model, "dim", &o.Dim, "512", "size `N` of the embeddings and the hidden vectors"),
+			sizeFlag(model, "layers", &o.Layers, "2", "`N` layers in the encoder and in the decoder"),
+			sizeFlag(model, "src-vocab", &o.SourceVocab, "20000", "keep the `N` commonest source words"),
+			sizeFlag(model, "tgt-vocab", &o.TargetVocab, "10000", "keep the `N` commonest target words"),
+			unset("moses", textFlag(model, "tokenizer", &o.Tokenizer, "`KIND`: moses, or space for text that is already tokenized")),
+			unset("en", textFlag(model, "src-lang", &o.SourceLang, "source language `CODE`, for the tokenizer")),
+			unset("fr", textFlag(model, "tgt-lang", &o.TargetLang, "target language `CODE`, for the tokenizer")),
+
+			textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
+			intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
+			textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`"),
+			intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
+			intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
+			floatFlag(recipe, "lr", &o.Rate, "Adam's first learning `RATE`"),
+			floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
+			floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
+			floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
+			&ucli.Uint64Flag{Category: recipe, Name: "seed", Destination: &o.Seed, Value: o.Seed, Usage: "seed `N` of all randomness"},
+
+			textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
+			intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
+			sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
+			sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
+			textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
+			&ucli.DurationFlag{Category: job, Name: "save-every", Destination: &o.SaveEvery, Value: o.SaveEvery, Usage: "longest `TIME` without a checkpoint"},
+		},
+		Action: func(c *ucli.Context) error {
+			display := progress.New(c.App.ErrWriter)
+			defer display.Close()
+			o.Note = func(message string) { display.Printf("%s", message) }
+			o.Progress = func(p train.Progress) {
+				display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s", p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
+			}
+			o.Validated = func(v train.Validation) {
+				mark := ""
+				if v.Best {
+					mark = " (best)"
+				}
+				display.Printf("epoch %d, step %d: %s loss %.4f in training, %.4f in validation%s, %.0f tokens/s",
+					v.Epoch, v.Step, v.Loss, v.TrainLoss, v.ValidLoss, mark, v.TokensPerSecond)
+			}
+			if err := train.Run(c.Context, o); err != nil {
+				return err
+			}
+			display.Printf("done; next: nmtx export model.onnx --run %s", o.Run)
+			return nil
+		},
+	}
+}

@@ -1,0 +1,80 @@
+// Package progress shows how far a job has come: a bar on a terminal, and plain lines elsewhere.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+const (
+	barInterval  = 100 * time.Millisecond
+	lineInterval = 30 * time.Second
+	widestBar    = 30
+)
+
+// Display writes messages and progress to one stream. It is used by one goroutine at a time.
+type Display struct {
+	out io.Writer
+	// width returns the terminal's columns. It is nil if out is no terminal.
+	width func() int
+	now   func() time.Time
+	shown time.Time
+	drawn int // columns that the bar takes at present
+}
+
+// New returns a display on out.
+func New(out io.Writer) *Display {
+	d := &Display{out: out, now: time.Now, shown: time.Now()}
+	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		d.width = func() int {
+			if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
+				return columns
+			}
+			return 80
+		}
+	}
+	return d
+}
+
+// Printf writes a line that stays.
+func (d *Display) Printf(format string, args ...any) {
+	d.Close()
+	fmt.Fprintf(d.out, format+"\n", args...)
+}
+
+// Update shows that done of total steps are done, with details in ASCII, unless it has just done so.
+func (d *Display) Update(done, total int, left time.Duration, format string, args ...any) {
+	interval := lineInterval
+	if d.width != nil {
+		interval = barInterval
+	}
+	if d.now().Sub(d.shown) < interval {
+		return
+	}
+	d.shown = d.now()
+	line := fmt.Sprintf("%d%% %s, %v left", 100*done/total, fmt.Sprintf(format, args...), left.Round(time.Second))
+	if d.width == nil {
+		fmt.Fprintln(d.out, line)
+		return
+	}
+	room := d.width() - 1 // a full row would wrap
+	if size := min(room-len(line)-len("[] "), widestBar); size >= 5 {
+		filled := size * done / total
+		line = "[" + strings.Repeat("#", filled) + strings.Repeat("-", size-filled) + "] " + line
+	}
+	fmt.Fprintf(d.out, "\r%-*.*s", min(d.drawn, room), room, line)
+	d.drawn = min(len(line), room)
+}
+
+// Close removes the bar, and the "^C" that a terminal may have written after it.
+func (d *Display) Close() {
+	if d.drawn > 0 {
+		fmt.Fprintf(d.out, "\r%*s\r", min(d.drawn+len("^C"), d.width()-1), "")
+		d.drawn = 0
+	}
+}

@@ -1,0 +1,85 @@
+package train
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"nmtx/models/vocab"
+)
+
+// Each use of randomness has a stream of its own, made from the seed and the epoch or the step.
+// So a checkpoint needs no random state.
+const (
+	streamWeights = iota << 56
+	streamBatches
+	streamDropout
+)
+
+// batches groups pairs of like length, the longest target first in each batch. With a source of
+// randomness, the order of the batches and of equal lengths is random.
+func (c *corpus) batches(pairs []int32, size int, random *rand.Rand) [][]int32 {
+	pairs = slices.Clone(pairs)
+	if random != nil {
+		random.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	}
+	type keyed struct{ lengths, place, pair int32 }
+	keys := make([]keyed, len(pairs))
+	for i, p := range pairs {
+		keys[i] = keyed{int32(len(c.target.sentence(p))<<16 | len(c.source.sentence(p))), int32(i), p}
+	}
+	slices.SortFunc(keys, func(a, b keyed) int { return int(cmp.Or(a.lengths-b.lengths, a.place-b.place)) })
+	for i, k := range keys {
+		pairs[i] = k.pair
+	}
+	groups := slices.Collect(slices.Chunk(pairs, size))
+	for _, group := range groups {
+		slices.Reverse(group)
+	}
+	if random != nil {
+		random.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+	}
+	return groups
+}
+
+// batch is some pairs, laid out step by step. Its memory is reused.
+type batch struct {
+	sources [][]int32
+	words   []int32 // behind sources
+	// inputs is [steps, sentences]: the word that the decoder reads.
+	inputs []int32
+	// rows says how many sentences, always the first ones, have a word to predict at each step.
+	rows []int
+	// references is that word, for each step and row. It may lie outside the vocabulary.
+	references []int32
+}
+
+// fill lays out pairs that are sorted as batches sorts them.
+func (b *batch) fill(c *corpus, pairs []int32, sourceWords, targetWords int) {
+	b.sources, b.words, b.inputs, b.rows, b.references = b.sources[:0], b.words[:0], b.inputs[:0], b.rows[:0], b.references[:0]
+	for _, p := range pairs {
+		start := len(b.words)
+		for _, id := range c.source.sentence(p) {
+			b.words = append(b.words, known(id, sourceWords))
+		}
+		b.sources = append(b.sources, b.words[start:])
+	}
+	for step := range len(c.target.sentence(pairs[0])) + 1 {
+		start := len(b.references)
+		for _, p := range pairs {
+			target, input := c.target.sentence(p), vocab.Pad
+			if step == 0 {
+				input = vocab.Start
+			} else if step <= len(target) {
+				input = known(target[step-1], targetWords)
+			}
+			b.inputs = append(b.inputs, input)
+			if step < len(target) {
+				b.references = append(b.references, target[step])
+			} else if step == len(target) {
+				b.references = append(b.references, vocab.End)
+			}
+		}
+		b.rows = append(b.rows, len(b.references)-start)
+	}
+}

@@ -1,0 +1,155 @@
+package train
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"nmtx/internal/sample"
+	"nmtx/internal/text"
+)
+
+// The built-in sample, and the size of a model that learns it quickly.
+const (
+	samplePairs = 8000
+	sampleDim   = 96
+)
+
+// maxHeldOut is the most pairs held out for validation; a small corpus gives up one in twenty.
+const maxHeldOut = 1000
+
+// corpus holds the training and the validation pairs.
+type corpus struct {
+	source, target side
+	train, valid   []int32 // numbers of pairs
+	fingerprint    string
+}
+
+// corpusReader adds pairs to a corpus.
+type corpusReader struct {
+	corpus
+	options    *Options
+	tokenizers [2]*text.Tokenizer
+	digest     hash.Hash
+}
+
+func readCorpus(ctx context.Context, o *Options) (*corpus, error) {
+	r := &corpusReader{options: o, digest: sha256.New()}
+	var err error
+	for i, lang := range []string{o.SourceLang, o.TargetLang} {
+		if r.tokenizers[i], err = text.NewTokenizer(o.Tokenizer, lang); err != nil {
+			return nil, err
+		}
+	}
+	if o.Source == "" {
+		r.readSample()
+	} else if r.train, err = r.readFiles(ctx, "training", o.Source, o.Target); err != nil {
+		return nil, err
+	}
+	if o.ValidSource == "" {
+		err = r.holdOut()
+	} else {
+		r.valid, err = r.readFiles(ctx, "validation", o.ValidSource, o.ValidTarget)
+	}
+	r.fingerprint = fmt.Sprintf("%x", r.digest.Sum(fmt.Append(nil, len(r.train))))
+	return &r.corpus, err
+}
+
+// tally counts what became of the pairs of one set.
+type tally struct {
+	kept        []int32
+	blank, long int
+}
+
+func (r *corpusReader) add(t *tally, sourceLine, targetLine string) {
+	source, target := r.tokenizers[0].Tokenize(sourceLine), r.tokenizers[1].Tokenize(targetLine)
+	switch {
+	case len(source) == 0 || len(target) == 0:
+		t.blank++
+	case max(len(source), len(target)) > r.options.MaxLength:
+		t.long++
+	default:
+		t.kept = append(t.kept, int32(len(r.source.ends)))
+		r.source.add(source)
+		r.target.add(target)
+		fmt.Fprintf(r.digest, "%s\n%s\n", strings.Join(source, " "), strings.Join(target, " "))
+	}
+}
+
+func (r *corpusReader) readSample() {
+	var t tally
+	for _, pair := range sample.Pairs(samplePairs, 1) {
+		r.add(&t, pair.English, pair.French)
+	}
+	r.train = t.kept
+	r.options.notef("no --src and --tgt: using the built-in sample, %d generated English-French pairs", len(t.kept))
+}
+
+func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPath string) ([]int32, error) {
+	source, err := text.Open(sourcePath, r.options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = source.Close() }()
+	target, err := text.Open(targetPath, r.options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = target.Close() }()
+
+	var t tally
+	// Blank lines after the end of the other side cannot shift any pair. Text there means that something has.
+	surplus := false
+	for ctx.Err() == nil {
+		sourceLine, sourceErr := source.Read()
+		targetLine, targetErr := target.Read()
+		for _, err := range []error{sourceErr, targetErr} {
+			if err != nil && !errors.Is(err, io.EOF) {
+				return nil, err
+			}
+		}
+		if sourceErr != nil && targetErr != nil {
+			break
+		}
+		if sourceErr != nil || targetErr != nil {
+			surplus = surplus || strings.TrimSpace(sourceLine+targetLine) != ""
+		}
+		r.add(&t, sourceLine, targetLine)
+	}
+	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.long, r.options.MaxLength)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case source.Line() == 0:
+		return nil, fmt.Errorf("%s is empty", sourcePath)
+	case target.Line() == 0:
+		return nil, fmt.Errorf("%s is empty", targetPath)
+	case surplus:
+		return nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
+			sourcePath, source.Line(), targetPath, target.Line())
+	case len(t.kept) == 0:
+		return nil, fmt.Errorf("%s and %s leave no pair: %s", sourcePath, targetPath, dropped)
+	}
+	r.options.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
+	return t.kept, nil
+}
+
+// holdOut ignores the seed, so that runs on one corpus can be compared.
+func (r *corpusReader) holdOut() error {
+	if len(r.train) < 2 {
+		return errors.New("the corpus has fewer than two pairs, so none can be held out; give more, or --valid-src and --valid-tgt")
+	}
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(r.train), func(i, j int) { r.train[i], r.train[j] = r.train[j], r.train[i] })
+	n := min(max(len(r.train)/20, 1), maxHeldOut)
+	r.valid, r.train = r.train[:n], r.train[n:]
+	slices.Sort(r.valid)
+	slices.Sort(r.train)
+	r.options.notef("no --valid-src and --valid-tgt: holding out %d of the pairs for validation", n)
+	return nil
+}

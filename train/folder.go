@@ -1,0 +1,69 @@
+package train
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"nmtx/internal/atomicfile"
+)
+
+// The files of a run folder.
+const (
+	lastFile       = "last.safetensors"
+	bestFile       = "best.safetensors"
+	pretrainedFile = "pretrained.safetensors"
+	pairsFile      = "pairs.safetensors"
+	logFile        = "log.jsonl"
+	lockFile       = ".lock"
+)
+
+// folder is the path of a run.
+type folder string
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+// first returns the path of the first of the named files that exists, or "".
+func (f folder) first(names ...string) string {
+	for _, name := range names {
+		if _, err := os.Stat(f.path(name)); !errors.Is(err, fs.ErrNotExist) {
+			return f.path(name)
+		}
+	}
+	return ""
+}
+
+// lock makes the folder if need be, and keeps other processes out of it.
+func (f folder) lock() (unlock func(), err error) {
+	if err := os.MkdirAll(string(f), 0o777); err != nil {
+		return nil, err
+	}
+	lock := flock.New(f.path(lockFile))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", f, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another nmtx train is using %s; wait for it, or choose another --run", f)
+	}
+	for _, name := range []string{lastFile, bestFile, pretrainedFile, pairsFile, logFile} {
+		atomicfile.Sweep(f.path(name))
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// writeLog writes the whole log, which the checkpoint holds too. So after a kill it has no line twice.
+func (f folder) writeLog(log []Validation) error {
+	return atomicfile.Write(f.path(logFile), func(w io.Writer) error {
+		for _, v := range log {
+			if err := json.NewEncoder(w).Encode(v); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

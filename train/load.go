@@ -1,0 +1,38 @@
+package train
+
+import (
+	"fmt"
+
+	"nmtx/internal/tensorfile"
+	"nmtx/models"
+)
+
+// Checkpoint is a model read from a run folder.
+type Checkpoint struct {
+	*models.Translator
+	// Path is the file that it came from, and Step the number of updates that it has had.
+	Path string
+	Step int
+
+	run      folder
+	settings settings
+	checksum string
+}
+
+// Load reads the best checkpoint of a run's last phase. A run that has not been validated yet
+// gives its latest one.
+func Load(run string) (*Checkpoint, error) {
+	c := &Checkpoint{run: folder(run), Path: folder(run).first(bestFile, pretrainedFile, lastFile)}
+	if c.Path == "" {
+		return nil, fmt.Errorf("%s holds no checkpoint; run nmtx train first, or name the folder that it made", run)
+	}
+	err := readCheckpoint(c.Path, func(h *header, f *tensorfile.File) error {
+		c.Translator, c.Step, c.settings = h.translator(), h.Schedule.Step, h.Settings
+		c.checksum = f.TensorsChecksum()
+		return f.Read(tensorsOf(c.Network.Params(), nil)...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}

@@ -1,0 +1,178 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+)
+
+// The losses of the paper's section 3, as values of Options.Loss.
+const (
+	LossEntropy   = "ent"
+	LossEmbedding = "emb"
+	LossBoth      = "ent+emb"
+)
+
+// Options says what to train. Start from Defaults. Errors name a field by its flag in nmtx train.
+type Options struct {
+	// Run is the folder for the checkpoints and the log.
+	Run string
+	// Source and Target are the corpus, one sentence a line. Both empty: the built-in sample.
+	Source, Target string
+	// ValidSource and ValidTarget are the validation pairs. Both empty: some pairs are held out.
+	ValidSource, ValidTarget string
+	// Encoding is that of all four files. Empty: UTF-8.
+	Encoding string
+	// Init is a run whose best weights and vocabularies this one starts from. Empty: random weights.
+	Init string
+	// Vectors is a file of target word vectors, which the embedding loss needs.
+	Vectors string
+
+	Model
+	Recipe
+
+	// Epochs includes those of pre-training.
+	Epochs int
+	// Steps ends training after that many updates in all. 0: no limit.
+	Steps int
+	// Threads changes the speed and not the result. 0: as many as the process may use.
+	Threads int
+	// Precision is "fp32", or "bf16" for products in bfloat16 where the CPU has them.
+	Precision string
+	// SaveEvery is the longest time without a checkpoint. 0: only at each validation.
+	SaveEvery time.Duration
+
+	// Note is told what the user should know, Progress of each update, and Validated of each
+	// line of the log. Any may be nil.
+	Note      func(message string)
+	Progress  func(Progress)
+	Validated func(Validation)
+}
+
+// Model holds what a run inherits from Init. A field left zero takes Init's value or, with no
+// Init, the paper's; for the built-in sample, Dim takes a small one.
+type Model struct {
+	// Dim is the size of the embeddings and the hidden vectors. It is even.
+	Dim    int `json:"dim"`
+	Layers int `json:"layers"`
+	// SourceVocab and TargetVocab are the most words kept, besides the control tokens.
+	SourceVocab int `json:"src-vocab"`
+	TargetVocab int `json:"tgt-vocab"`
+	// Tokenizer is "moses", or "space" for text that is already tokenized.
+	Tokenizer  string `json:"tokenizer"`
+	SourceLang string `json:"src-lang"`
+	TargetLang string `json:"tgt-lang"`
+}
+
+// Recipe holds the other settings that decide the weights. A run resumes only with the same ones.
+type Recipe struct {
+	// Loss is LossEntropy, LossEmbedding or LossBoth.
+	Loss string `json:"loss"`
+	// PretrainEpochs use LossEntropy. Training then starts afresh from their best weights. 0: none.
+	PretrainEpochs int `json:"pretrain-epochs"`
+	// Batch is the number of sentences in an update.
+	Batch int `json:"batch"`
+	// MaxLength drops the pairs with more tokens on either side.
+	MaxLength int     `json:"max-length"`
+	Rate      float64 `json:"lr"`
+	// Clip is the greatest length of the gradient. 0: no limit.
+	Clip        float64 `json:"clip"`
+	WeightDecay float64 `json:"weight-decay"`
+	Dropout     float64 `json:"dropout"`
+	Seed        uint64  `json:"seed"`
+}
+
+var paperModel = Model{
+	Dim: 512, Layers: 2, SourceVocab: 20000, TargetVocab: 10000, Tokenizer: "moses", SourceLang: "en", TargetLang: "fr",
+}
+
+// Defaults returns the settings of the paper's section 4.1.
+func Defaults() Options {
+	return Options{
+		Run: "run", Epochs: 10, Precision: "fp32", SaveEvery: 10 * time.Minute,
+		Recipe: Recipe{Loss: LossEntropy, Batch: 64, MaxLength: 60, Rate: 0.001, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
+	}
+}
+
+// or fills the zero fields from other.
+func (m Model) or(other Model) Model {
+	return Model{
+		cmp.Or(m.Dim, other.Dim), cmp.Or(m.Layers, other.Layers),
+		cmp.Or(m.SourceVocab, other.SourceVocab), cmp.Or(m.TargetVocab, other.TargetVocab),
+		cmp.Or(m.Tokenizer, other.Tokenizer), cmp.Or(m.SourceLang, other.SourceLang), cmp.Or(m.TargetLang, other.TargetLang),
+	}
+}
+
+// The limits on sizes.
+const (
+	maxDim    = 4096
+	maxLayers = 16
+	maxVocab  = 1_000_000
+	// maxWeights float32 numbers still fit the 2 GiB of an ONNX file.
+	maxWeights = 500_000_000
+	maxCount   = 1_000_000_000
+)
+
+func within[T int | float64](flag string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("--%s is %v; it must be from %v to %v", flag, value, least, most)
+}
+
+func require(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+// complete fills in the defaults that depend on other options, and returns the first fault.
+func (o *Options) complete() error {
+	if o.Source == "" {
+		o.Dim = cmp.Or(o.Dim, sampleDim)
+	}
+	o.Model = o.or(paperModel)
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	if o.Note == nil {
+		o.Note = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	if o.Validated == nil {
+		o.Validated = func(Validation) {}
+	}
+	if o.Run == "" {
+		return errors.New("--run is empty; name a folder")
+	}
+	return cmp.Or(
+		require((o.Source == "") == (o.Target == ""), "give both --src and --tgt, or neither for the built-in sample"),
+		require((o.ValidSource == "") == (o.ValidTarget == ""), "give both --valid-src and --valid-tgt, or neither"),
+		require(o.ValidSource == "" || o.Source != "", "validation files need a corpus: give --src and --tgt"),
+		within("dim", o.Dim, 2, maxDim),
+		require(o.Dim%2 == 0, "--dim is %d; it must be even, since each encoder direction gets half", o.Dim),
+		within("layers", o.Layers, 1, maxLayers),
+		within("src-vocab", o.SourceVocab, 1, maxVocab),
+		within("tgt-vocab", o.TargetVocab, 1, maxVocab),
+		within("batch", o.Batch, 1, 4096),
+		within("max-length", o.MaxLength, 1, 1000),
+		within("epochs", o.Epochs, 1, maxCount),
+		within("steps", o.Steps, 0, maxCount),
+		within("threads", o.Threads, 1, 1024),
+		within("pretrain-epochs", o.PretrainEpochs, 0, maxCount),
+		require(o.PretrainEpochs < o.Epochs, "--pretrain-epochs is %d; it must be less than --epochs (%d), which includes them", o.PretrainEpochs, o.Epochs),
+		require(o.Rate > 0 && o.Rate <= 1e30, "--lr is %v; it must be a positive number", o.Rate),
+		within("clip", o.Clip, 0, 1e6),
+		within("weight-decay", o.WeightDecay, 0, 1),
+		within("dropout", o.Dropout, 0, 0.95),
+		require(o.SaveEvery >= 0, "--save-every is %v; it must not be negative", o.SaveEvery),
+		require(o.Precision == "fp32" || o.Precision == "bf16", "--precision is %q; it must be fp32 or bf16", o.Precision),
+		require(o.Loss == LossEntropy || o.Loss == LossEmbedding || o.Loss == LossBoth, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
+		require(o.Loss == LossEntropy || o.Vectors != "", "--loss %s needs word vectors of the target language: give --vectors FILE", o.Loss),
+	)
+}
+
+func (o *Options) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }
