@@ -14,6 +14,8 @@ type Memory struct {
 
 // Network is an encoder and a decoder. Only nmtx implements this interface.
 type Network interface {
+	// String names the architecture and its sizes.
+	String() string
 	// Params lists everything that is learned, always in the same order.
 	Params() []*graph.Param
 	// Encode reads a sequence of source words. It appends the decoder's first state to state:
@@ -29,11 +31,11 @@ type Network interface {
 // Text says how lines become words, and words lines.
 type Text struct {
 	// Tokenizer is "moses" or "space".
-	Tokenizer  string `json:"tokenizer"`
-	SourceLang string `json:"src_lang"`
-	TargetLang string `json:"tgt_lang"`
+	Tokenizer  string
+	SourceLang string
+	TargetLang string
 	// MaxLength is the most tokens that a training sentence had.
-	MaxLength int `json:"max_length"`
+	MaxLength int
 }
 
 // Translator is a network with all that it takes to apply it to text.

@@ -38,11 +38,7 @@ const coverageWords = 1000
 // that the file lacks gets a direction drawn from its spelling, at the mean length of the others:
 // it is near no other word, so the loss simply asks for it.
 func readVectors(ctx context.Context, o *Options, target *side) (kernel.Matrix, error) {
-	words := make([]string, 0, int(vocab.Controls)+len(target.words))
-	for id := range vocab.Controls {
-		words = append(words, vocab.New(nil).Word(id))
-	}
-	words = append(words, target.words...)
+	words := append(vocab.New(nil).Tokens(), target.words...)
 	table, err := vectors.Read(ctx, o.Vectors, words)
 	if err != nil {
 		return kernel.Matrix{}, err

@@ -13,11 +13,11 @@ import (
 // Shape gives the sizes of a model.
 type Shape struct {
 	// Dim is the size of the embeddings and of the decoder. Each encoder direction has half of it.
-	Dim    int `json:"dim"`
-	Layers int `json:"layers"`
+	Dim    int
+	Layers int
 	// SourceWords and TargetWords include the control tokens.
-	SourceWords int `json:"src_words"`
-	TargetWords int `json:"tgt_words"`
+	SourceWords int
+	TargetWords int
 }
 
 // Model implements models.Network.
@@ -64,6 +64,11 @@ func (m *Model) param(name string, rows, cols int) *graph.Param {
 
 func (m *Model) dense(name string, outputs, inputs int) graph.Dense {
 	return graph.Dense{Weight: m.param(name+".weight", outputs, inputs), Bias: m.param(name+".bias", 1, outputs)}
+}
+
+// String implements models.Network.
+func (m *Model) String() string {
+	return fmt.Sprintf("attentional LSTM, dim %d, %d layers", m.targetEmbedding.Cols, len(m.decoder))
 }
 
 // Params implements models.Network.

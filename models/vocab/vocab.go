@@ -1,6 +1,8 @@
 // Package vocab numbers the words of one language.
 package vocab
 
+import "slices"
+
 // The control tokens come before all words. No text ever maps to one of them, whatever it spells.
 const (
 	Pad int32 = iota
@@ -58,3 +60,6 @@ func (v *Vocab) Word(id int32) string {
 	}
 	return v.words[id-Controls]
 }
+
+// Tokens returns the control tokens and the words, by id.
+func (v *Vocab) Tokens() []string { return slices.Concat(controlNames[:], v.words) }

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	ucli "github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"nmtx/infer"
+	"nmtx/internal/atomicfile"
+)
+
+func inferCommand() *ucli.Command {
+	o := infer.Options{Provider: infer.CPU}
+	model, input, output, verbose := defaultModel, "", "", false
+	return &ucli.Command{
+		Name:  "infer",
+		Usage: "translate text, one line out for each line in",
+		Description: `   echo "The cat sees the dog." | nmtx infer
+   nmtx infer --model fast.onnx --input test.en --output test.fr`,
+		Flags: []ucli.Flag{
+			textFlag("", "model", &model, "`FILE` that nmtx export wrote"),
+			unset("standard input", textFlag("", "input", &input, "`FILE` to translate")),
+			unset("standard output", textFlag("", "output", &output, "`FILE` to write; it appears once it is complete")),
+			encodingFlag(),
+			sizeFlag("", "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+			sizeFlag("", "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
+			sizeFlag("", "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
+			textFlag("", "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
+			intFlag("", "device", &o.Device, "use GPU number `N`"),
+			runtimeFlag(&o.Runtime),
+			boolFlag("verbose", &verbose, "show which operators run where"),
+		},
+		Action: func(c *ucli.Context) error {
+			in := infer.Input{Reader: c.App.Reader, Name: "standard input", Encoding: c.String("encoding")}
+			if input != "" && input != "-" {
+				file, err := os.Open(input)
+				if err != nil {
+					return err
+				}
+				defer func() { _ = file.Close() }()
+				in.Reader, in.Name = file, input
+			}
+			o.Warn = func(message string) { fmt.Fprintln(c.App.ErrWriter, "warning:", message) }
+			translator, err := infer.Open(model, o)
+			if err != nil {
+				return err
+			}
+			if verbose {
+				if err := printPlacement(c, translator); err != nil {
+					return err
+				}
+			}
+			if file, ok := in.Reader.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+				fmt.Fprintln(c.App.ErrWriter, "Type a sentence and press Enter; Ctrl-D ends.")
+			}
+			defer func() { _ = translator.Close() }()
+			translate := func(w io.Writer) error { return translator.Stream(c.Context, w, in) }
+			if output == "" || output == "-" {
+				return translate(c.App.Writer)
+			}
+			return atomicfile.Write(output, translate)
+		},
+	}
+}
+
+func printPlacement(c *ucli.Context, translator *infer.Translator) error {
+	placed, err := translator.Placement(c.Context)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(c.App.ErrWriter, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "What ran where, on a made-up batch of 8 sentences:\nprovider\toperator\truns\ttime\tlargest result, bytes")
+	for _, p := range placed {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\n", p.Provider, p.Operator, p.Runs, p.Time.Round(10*time.Microsecond), p.Largest)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,52 @@
+// Package export writes a trained model as one ONNX file, which holds the encoder, the decoder,
+// the beam search, the vocabularies and the tokenizer's settings. docs/formats.md describes the file.
+package export
+
+import (
+	"nmtx/internal/modelfile"
+	"nmtx/internal/onnx"
+	"nmtx/internal/shortlist"
+	"nmtx/models"
+)
+
+// Options says what kind of file to make. The zero value gives float32 and the whole vocabulary.
+type Options struct {
+	// Int8 stores the weights in bytes, and runs the decoder's products in integers.
+	Int8 bool
+	// Shortlist makes the output layer score only each sentence's likely words. nil: all words.
+	Shortlist *Shortlist
+}
+
+// Shortlist holds each source word's likely target words.
+type Shortlist = shortlist.Table
+
+// Encode returns the content of model.onnx.
+func Encode(t *models.Translator, o Options) []byte {
+	s := &search{emitter: newEmitter(modelfile.TranslatorGraph, o.Int8), network: t.Network, choice: allWords{t.Network.Output()}}
+	if o.Shortlist != nil {
+		s.choice = someWords{t.Network.Output(), o.Shortlist}
+	}
+	s.translator()
+	return finish(s.Graph, t, o)
+}
+
+func newEmitter(name string, int8 bool) *emitter {
+	b := newBuilder(name)
+	return &emitter{builder: b, once: b, int8: int8}
+}
+
+// finish adds the metadata to a graph and encodes it.
+func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
+	prune(g)
+	info := modelfile.Info{Source: t.Source, Target: t.Target, Text: t.Text, Network: t.Network.String(), Precision: modelfile.Float32}
+	for _, p := range t.Network.Params() {
+		info.Weights += len(p.Data)
+	}
+	if o.Int8 {
+		info.Precision = modelfile.Int8
+	}
+	if o.Shortlist != nil {
+		info.Shortlist = o.Shortlist.Size
+	}
+	return (&onnx.Model{Graph: g, Metadata: info.Metadata()}).Encode()
+}

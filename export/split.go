@@ -1,0 +1,58 @@
+package export
+
+import (
+	"fmt"
+	"strconv"
+
+	"nmtx/graph"
+	"nmtx/internal/modelfile"
+	"nmtx/internal/onnx"
+	"nmtx/models"
+)
+
+// Split returns two ONNX files of standard operators and no Loop: the encoder, and one step of the
+// decoder, which scores all words. The search is left to whoever runs them.
+func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
+	e := newEmitter(modelfile.EncoderGraph, int8)
+	e.standard = true
+	memory, state := e.encode(t.Network)
+	vectors := e.values[memory.Vectors]
+	e.output("memory", e.floats(vectors), onnx.Float, "length", "sentences", strconv.Itoa(vectors.cols))
+	e.output("lengths", e.tensor(memory.Lengths), onnx.Int64, "sentences")
+	e.outputState("state_%d", "sentences", state)
+	encoder = finish(e.Graph, t, Options{Int8: int8})
+
+	e.builder = e.inner(modelfile.StepGraph)
+	e.once = e.builder
+	words := e.add(value{name: e.input("words", onnx.Int64, "rows")})
+	source := e.rename([]graph.Value{memory.Vectors, memory.Lengths}, []string{
+		e.input("memory", onnx.Float, "length", "sentences", strconv.Itoa(vectors.cols)), e.input("lengths", onnx.Int64, "sentences"),
+	})
+	var names []string
+	for i, v := range state {
+		names = append(names, e.input(fmt.Sprint("state_", i), onnx.Float, "rows", strconv.Itoa(e.values[v].cols)))
+	}
+	state, e.grid = e.rename(state, names), adjacent{e.builder, e.size("lengths", 0)}
+	hidden := t.Network.Step(e, words, models.Memory{Vectors: source[0], Lengths: source[1]}, state)
+	e.output("logits", e.tensor(e.Linear(hidden, t.Network.Output())), onnx.Float, "rows", strconv.Itoa(t.Target.Size()))
+	e.outputState("next_state_%d", "rows", state)
+	return encoder, finish(e.Graph, t, Options{Int8: int8})
+}
+
+func (e *emitter) outputState(format, rows string, state []graph.Value) {
+	for i, v := range state {
+		e.output(fmt.Sprintf(format, i), e.tensor(v), onnx.Float, rows, strconv.Itoa(e.values[v].cols))
+	}
+}
+
+// adjacent is the grid in which every sentence has the same number of rows, one after the other.
+type adjacent struct {
+	*builder
+	sentences string
+}
+
+func (a adjacent) spread(rows string) string {
+	return a.op("Reshape", rows, a.concat(0, a.sentences, a.ints(-1), a.size(rows, 1)))
+}
+
+func (a adjacent) gather(grid string, cols int) string { return a.reshape(grid, -1, cols) }

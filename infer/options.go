@@ -1,0 +1,68 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+)
+
+// Options says how to translate. The zero value is beam 5 on all cores of the CPU.
+// Errors name a field by its flag in nmtx infer.
+type Options struct {
+	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5.
+	Beam int
+	// Batch is the most sentences in one run. It changes the speed and not the result.
+	// 0: what suits the provider and the beam.
+	Batch int
+	// Threads is the number of batches that run at once on the CPU. 0: one for each core.
+	Threads int
+	// Provider is where the model runs. Empty: CPU.
+	Provider string
+	// Device numbers the GPU for CUDA, TensorRT and DirectML, from 0.
+	Device int
+	// Runtime is the path for LoadRuntime.
+	Runtime string
+	// Warn is told what the user should know, from any goroutine. It may be nil.
+	Warn func(message string)
+}
+
+const (
+	maxBeam    = 1000
+	maxBatch   = 10000
+	maxThreads = 1024
+	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
+	// weight and few enough for the cache, and on a GPU enough to fill it.
+	cpuRows, gpuRows = 160, 1280
+	// No batch has more rows than this, whatever is asked for.
+	maxRows = 20000
+)
+
+func (o *Options) complete() error {
+	o.Beam, o.Provider = cmp.Or(o.Beam, 5), cmp.Or(o.Provider, CPU)
+	if needs[o.Provider] == "" {
+		return fmt.Errorf("--provider is %q; it must be cpu, cuda, tensorrt, coreml, directml or webgpu", o.Provider)
+	}
+	for _, limit := range []struct {
+		flag        string
+		value, most int
+	}{{"beam", o.Beam, maxBeam}, {"batch", o.Batch, maxBatch}, {"threads", o.Threads, maxThreads}} {
+		if limit.value < 0 || limit.value > limit.most {
+			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
+		}
+	}
+	if o.Device < 0 {
+		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
+	}
+	if o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML {
+		return fmt.Errorf("--device works with cuda, tensorrt and directml; %s chooses its device itself", o.Provider)
+	}
+	rows := cpuRows
+	if o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0)); o.Provider != CPU {
+		rows, o.Threads = gpuRows, 1
+	}
+	o.Batch = min(cmp.Or(o.Batch, max(rows/o.Beam, 1)), maxRows/o.Beam)
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+//go:build cgo
+
+package infer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	ort "github.com/yalue/onnxruntime_go"
+
+	"nmtx/internal/modelfile"
+)
+
+type ortSession struct{ *ort.DynamicAdvancedSession }
+
+// newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
+func newSession(model []byte, o Options, profile string) (session, error) {
+	options, err := ort.NewSessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = options.Destroy() }()
+	// One single-threaded run on each core beats one run on all. Memory patterns are for fixed shapes.
+	err = cmp.Or(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false),
+		options.SetLogSeverityLevel(ort.LoggingLevelFatal))
+	if profile != "" {
+		err = cmp.Or(err, options.EnableProfiling(profile))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := appendProvider(options, o.Provider, o.Device); err != nil {
+		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s", o.Provider, oneLine(err), needs[o.Provider])
+	}
+	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model,
+		[]string{modelfile.Source, modelfile.Beam}, []string{modelfile.Target, modelfile.Scores}, options)
+	if err != nil {
+		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
+	}
+	return ortSession{s}, nil
+}
+
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+
+func appendProvider(options *ort.SessionOptions, provider string, device int) error {
+	onDevice := map[string]string{"device_id": strconv.Itoa(device)}
+	switch provider {
+	case TensorRT:
+		settings, err := ort.NewTensorRTProviderOptions()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = settings.Destroy() }()
+		if err := settings.Update(onDevice); err != nil {
+			return err
+		}
+		// What TensorRT does not take should go to CUDA, not to the CPU.
+		return cmp.Or(options.AppendExecutionProviderTensorRT(settings), appendProvider(options, CUDA, device))
+	case CUDA:
+		settings, err := ort.NewCUDAProviderOptions()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = settings.Destroy() }()
+		if err := settings.Update(onDevice); err != nil {
+			return err
+		}
+		return options.AppendExecutionProviderCUDA(settings)
+	case CoreML:
+		return options.AppendExecutionProviderCoreMLV2(map[string]string{"ModelFormat": "MLProgram", "EnableOnSubgraphs": "1"})
+	case DirectML:
+		return options.AppendExecutionProviderDirectML(device)
+	case WebGPU:
+		return options.AppendExecutionProvider("WebGPU", nil)
+	}
+	return nil
+}
+
+func (s ortSession) close() error { return s.Destroy() }
+
+func (s ortSession) run(ctx context.Context, source []int64, sentences, beam int) (found searched, err error) {
+	values := make([]ort.Value, 4) // the inputs, then the outputs
+	defer func() {
+		for _, v := range values {
+			if v != nil {
+				err = cmp.Or(err, v.Destroy())
+			}
+		}
+	}()
+	for i, data := range [][]int64{source, {int64(beam)}} {
+		shape := [...]ort.Shape{{int64(sentences), int64(len(source) / sentences)}, {1}}[i]
+		tensor, err := ort.NewTensor(shape, data)
+		if err != nil {
+			return found, err
+		}
+		values[i] = tensor
+	}
+	if err := s.runUntil(ctx, values[:2], values[2:]); err != nil {
+		return found, err
+	}
+	target, isTarget := values[2].(*ort.Tensor[int64])
+	scores, isScores := values[3].(*ort.Tensor[float32])
+	if !isTarget || !isScores || len(target.GetShape()) != 3 {
+		return found, errors.New("its outputs are not those that nmtx export writes")
+	}
+	// The data is Go's own, and outlives the tensors.
+	return searched{target: target.GetData(), scores: scores.GetData(), steps: int(target.GetShape()[2])}, nil
+}
+
+// runUntil runs the model, and stops it if ctx ends.
+func (s ortSession) runUntil(ctx context.Context, inputs, outputs []ort.Value) error {
+	options, err := ort.NewRunOptions()
+	if err != nil {
+		return err
+	}
+	terminated := make(chan error, 1)
+	stop := context.AfterFunc(ctx, func() { terminated <- options.Terminate() })
+	if err = s.RunWithOptions(inputs, outputs, options); err != nil {
+		err = errors.New(oneLine(err))
+	}
+	if !stop() {
+		err = cmp.Or(<-terminated, ctx.Err())
+	}
+	return cmp.Or(err, options.Destroy())
+}

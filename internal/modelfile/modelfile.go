@@ -1,0 +1,176 @@
+// Package modelfile is the contract between export and infer: the names of model.onnx's inputs and
+// outputs, and its metadata. docs/formats.md describes it for other programs.
+package modelfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"nmtx/internal/onnx"
+	"nmtx/models"
+	"nmtx/models/vocab"
+)
+
+// Version is that of the contract.
+const Version = 1
+
+// The inputs and outputs.
+const (
+	// Source is int64 [sentences, length], with vocab.Pad after each sentence.
+	Source = "source"
+	// Beam is int64 [1].
+	Beam = "beam"
+	// Target is int64 [sentences, hypotheses, steps], best first, with vocab.Pad after each hypothesis.
+	Target = "target"
+	// Scores is float [sentences, hypotheses]: the log-probability of each.
+	Scores = "scores"
+)
+
+// The names of the graphs.
+const (
+	TranslatorGraph = "translator"
+	EncoderGraph    = "encoder"
+	StepGraph       = "decoder_step"
+)
+
+// The values of Info.Precision.
+const (
+	Float32 = "fp32"
+	Int8    = "int8"
+)
+
+// MaxBytes is the size limit of protocol buffers.
+const MaxBytes = 1<<31 - 1
+
+// Info is the metadata.
+type Info struct {
+	Source, Target *vocab.Vocab
+	Text           models.Text
+	// Network describes the architecture and its sizes in words.
+	Network   string
+	Weights   int
+	Precision string
+	// Shortlist is the number of target words scored for each sentence. 0: all.
+	Shortlist int
+}
+
+const (
+	prefix     = "nmtx."
+	versionKey = prefix + "version"
+)
+
+// fields names the parts of an Info, by their type.
+func (i *Info) fields() (map[string]*string, map[string]*int, map[string]**vocab.Vocab) {
+	return map[string]*string{
+			"tokenizer": &i.Text.Tokenizer, "src_lang": &i.Text.SourceLang, "tgt_lang": &i.Text.TargetLang,
+			"network": &i.Network, "precision": &i.Precision,
+		},
+		map[string]*int{"max_length": &i.Text.MaxLength, "weights": &i.Weights, "shortlist": &i.Shortlist},
+		map[string]**vocab.Vocab{"src_vocab": &i.Source, "tgt_vocab": &i.Target}
+}
+
+// Metadata returns the entries to store.
+func (i *Info) Metadata() map[string]string {
+	metadata := map[string]string{versionKey: strconv.Itoa(Version)}
+	texts, numbers, vocabs := i.fields()
+	for key, s := range texts {
+		metadata[prefix+key] = *s
+	}
+	for key, n := range numbers {
+		metadata[prefix+key] = strconv.Itoa(*n)
+	}
+	for key, v := range vocabs {
+		metadata[prefix+key] = strings.Join((*v).Tokens(), "\n")
+	}
+	return metadata
+}
+
+func parse(metadata map[string]string) (*Info, error) {
+	version, err := strconv.Atoi(metadata[versionKey])
+	if err != nil {
+		return nil, errors.New("an ONNX file that nmtx export did not write: it has no " + versionKey)
+	}
+	if version > Version {
+		return nil, fmt.Errorf("its format version is %d and this nmtx reads up to %d; upgrade nmtx", version, Version)
+	}
+	damaged := func(key string) error {
+		return fmt.Errorf("its metadata %s%s is missing or damaged; export it again", prefix, key)
+	}
+	i, ok := new(Info), false
+	texts, numbers, vocabs := i.fields()
+	for key, s := range texts {
+		if *s, ok = metadata[prefix+key]; !ok {
+			return nil, damaged(key)
+		}
+	}
+	for key, n := range numbers {
+		if *n, err = strconv.Atoi(metadata[prefix+key]); err != nil || *n < 0 {
+			return nil, damaged(key)
+		}
+	}
+	for key, v := range vocabs {
+		tokens := strings.Split(metadata[prefix+key], "\n")
+		if len(tokens) <= int(vocab.Controls) {
+			return nil, damaged(key)
+		}
+		*v = vocab.New(tokens[vocab.Controls:])
+	}
+	return i, nil
+}
+
+// File is a model.onnx in memory.
+type File struct {
+	Info
+	Bytes []byte
+	Graph *onnx.Graph
+}
+
+// Read reads and checks a file.
+func Read(path string) (*File, error) {
+	data, err := readAll(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; make it with nmtx export, or name another model", path)
+	} else if err != nil {
+		return nil, err
+	}
+	f, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+func readAll(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s is not a file of up to 2 GiB, as nmtx export writes", path)
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
+
+func decode(data []byte) (*File, error) {
+	model, err := onnx.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	info, err := parse(model.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	return &File{*info, data, model.Graph}, nil
+}

@@ -1,0 +1,155 @@
+package onnx
+
+import (
+	"errors"
+	"iter"
+	"strconv"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// ErrMalformed is returned for data that is no whole ONNX model.
+var ErrMalformed = errors.New("not an ONNX file, or cut short")
+
+const maxNesting = 16
+
+// decoder notes the first fault and reads no further.
+type decoder struct {
+	failed  bool
+	nesting int
+}
+
+// field is a number or a run of bytes.
+type field struct {
+	number int
+	bytes  []byte
+}
+
+func (d *decoder) fields(data []byte) iter.Seq2[protowire.Number, field] {
+	return func(yield func(protowire.Number, field) bool) {
+		for len(data) > 0 && !d.failed {
+			id, kind, size := protowire.ConsumeField(data)
+			if size < 0 {
+				d.failed = true
+				return
+			}
+			_, _, tagSize := protowire.ConsumeTag(data)
+			var f field
+			switch kind {
+			case protowire.VarintType:
+				n, _ := protowire.ConsumeVarint(data[tagSize:])
+				f.number = int(n)
+			case protowire.BytesType:
+				f.bytes, _ = protowire.ConsumeBytes(data[tagSize:])
+			}
+			if data = data[size:]; !yield(id, f) {
+				return
+			}
+		}
+	}
+}
+
+// single returns the fields of a message, the last one of any that repeat.
+func (d *decoder) single(data []byte) map[protowire.Number]field {
+	all := map[protowire.Number]field{}
+	for id, f := range d.fields(data) {
+		all[id] = f
+	}
+	return all
+}
+
+// Decode reads what Encode writes, and skips anything else. Tensors share memory with data.
+func Decode(data []byte) (*Model, error) {
+	d, m := new(decoder), &Model{Metadata: map[string]string{}}
+	for id, f := range d.fields(data) {
+		switch id {
+		case modelGraph:
+			m.Graph = d.graph(f.bytes)
+		case modelMetadata:
+			entry := d.single(f.bytes)
+			m.Metadata[string(entry[entryKey].bytes)] = string(entry[entryValue].bytes)
+		}
+	}
+	if d.failed || m.Graph == nil {
+		return nil, ErrMalformed
+	}
+	return m, nil
+}
+
+func (d *decoder) graph(data []byte) *Graph {
+	if d.nesting++; d.nesting > maxNesting {
+		d.failed = true
+	}
+	g := new(Graph)
+	for id, f := range d.fields(data) {
+		switch id {
+		case graphName:
+			g.Name = string(f.bytes)
+		case graphNode:
+			g.Nodes = append(g.Nodes, d.node(f.bytes))
+		case graphInitializer:
+			t := d.single(f.bytes)
+			g.Initializers = append(g.Initializers,
+				Tensor{string(t[tensorName].bytes), Type(t[tensorType].number), d.numbers(f.bytes, tensorDims), t[tensorData].bytes})
+		case graphInput:
+			g.Inputs = append(g.Inputs, d.port(f.bytes))
+		case graphOutput:
+			g.Outputs = append(g.Outputs, d.port(f.bytes))
+		}
+	}
+	d.nesting--
+	return g
+}
+
+func (d *decoder) numbers(data []byte, wanted protowire.Number) (numbers []int) {
+	for id, f := range d.fields(data) {
+		if id == wanted {
+			numbers = append(numbers, f.number)
+		}
+	}
+	return numbers
+}
+
+func (d *decoder) node(data []byte) Node {
+	n := Node{Attributes: Attributes{}}
+	for id, f := range d.fields(data) {
+		switch id {
+		case nodeInput:
+			n.Inputs = append(n.Inputs, string(f.bytes))
+		case nodeOutput:
+			n.Outputs = append(n.Outputs, string(f.bytes))
+		case nodeOp:
+			n.Op = string(f.bytes)
+		case nodeDomain:
+			n.Domain = string(f.bytes)
+		case nodeAttribute:
+			a := d.single(f.bytes)
+			switch name := string(a[attrName].bytes); a[attrType].number {
+			case kindInt:
+				n.Attributes[name] = a[attrInt].number
+			case kindInts:
+				n.Attributes[name] = d.numbers(f.bytes, attrInts)
+			case kindString:
+				n.Attributes[name] = string(a[attrString].bytes)
+			case kindGraph:
+				n.Attributes[name] = d.graph(a[attrGraph].bytes)
+			}
+		}
+	}
+	return n
+}
+
+func (d *decoder) port(data []byte) Port {
+	port := d.single(data)
+	tensor := d.single(d.single(port[portType].bytes)[typeTensor].bytes)
+	p := Port{Name: string(port[portName].bytes), Type: Type(tensor[typeElement].number)}
+	for _, f := range d.fields(tensor[typeShape].bytes) {
+		dim := d.single(f.bytes)
+		if value, ok := dim[dimValue]; ok {
+			p.Dims = append(p.Dims, strconv.Itoa(value.number))
+		} else {
+			p.Dims = append(p.Dims, string(dim[dimName].bytes))
+		}
+	}
+	return p
+}

@@ -1,0 +1,103 @@
+// Package onnx writes and reads the part of the ONNX format that nmtx uses. It works on the wire
+// format, because generated ONNX types cannot be linked beside those of onnx-go.
+package onnx
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+// The versions that are written.
+const (
+	IRVersion = 8
+	Opset     = 17
+	// Microsoft is the domain of ONNX Runtime's own operators.
+	Microsoft = "com.microsoft"
+)
+
+// Type is an element type, numbered as TensorProto.DataType.
+type Type int64
+
+// The element types.
+const (
+	Float Type = 1
+	Uint8 Type = 2
+	Int8  Type = 3
+	Int32 Type = 6
+	Int64 Type = 7
+	Bool  Type = 9
+)
+
+// Model is a ModelProto.
+type Model struct {
+	Graph    *Graph
+	Metadata map[string]string
+}
+
+// Graph is a GraphProto.
+type Graph struct {
+	Name            string
+	Nodes           []Node
+	Initializers    []Tensor
+	Inputs, Outputs []Port
+}
+
+// Node is a NodeProto.
+type Node struct {
+	Op, Domain      string
+	Inputs, Outputs []string
+	Attributes      Attributes
+}
+
+// Attributes are of type int, []int, string or *Graph.
+type Attributes map[string]any
+
+// Tensor is a TensorProto with raw, little-endian data.
+type Tensor struct {
+	Name string
+	Type Type
+	Dims []int
+	Data []byte
+}
+
+// Port is a ValueInfoProto of a tensor. Each of Dims is a number or the name of a free size.
+type Port struct {
+	Name string
+	Type Type
+	Dims []string
+}
+
+// NewTensor makes a tensor of the given dimensions, none for a scalar.
+func NewTensor[T float32 | uint8 | int8 | int32 | int64 | bool](data []T, dims ...int) Tensor {
+	types := map[string]Type{"[]float32": Float, "[]uint8": Uint8, "[]int8": Int8, "[]int32": Int32, "[]int64": Int64, "[]bool": Bool}
+	raw, _ := binary.Append(nil, binary.LittleEndian, data) // these types all have a fixed size
+	return Tensor{Type: types[fmt.Sprintf("%T", data)], Dims: dims, Data: raw}
+}
+
+// Walk visits g and the graphs within its nodes.
+func (g *Graph) Walk(visit func(*Graph)) {
+	visit(g)
+	for _, n := range g.Nodes {
+		for _, a := range n.Attributes {
+			if inner, ok := a.(*Graph); ok {
+				inner.Walk(visit)
+			}
+		}
+	}
+}
+
+// The numbers of fields in onnx.proto.
+const (
+	modelIRVersion, modelProducer, modelGraph, modelOpset, modelMetadata = 1, 2, 7, 8, 14
+	opsetDomain, opsetVersion                                            = 1, 2
+	entryKey, entryValue                                                 = 1, 2
+	graphNode, graphName, graphInitializer, graphInput, graphOutput      = 1, 2, 5, 11, 12
+	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain   = 1, 2, 3, 4, 5, 7
+	attrName, attrInt, attrString, attrGraph, attrInts, attrType         = 1, 3, 4, 6, 8, 20
+	tensorDims, tensorType, tensorName, tensorData                       = 1, 2, 8, 9
+	portName, portType                                                   = 1, 2
+	typeTensor, typeElement, typeShape, shapeDim, dimValue, dimName      = 1, 1, 2, 1, 1, 2
+)
+
+// The values of AttributeProto.type.
+const kindInt, kindString, kindGraph, kindInts = 2, 3, 5, 7

@@ -1,0 +1,120 @@
+// Package verify runs an exported model on ONNX Runtime, and compares its scores with the trainer's.
+package verify
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"nmtx/export"
+	"nmtx/infer"
+	"nmtx/internal/text"
+	"nmtx/models"
+	"nmtx/models/vocab"
+	"nmtx/train"
+)
+
+// The most that the log-probability per token may differ, on average over the sentences.
+// Float32 differs only in the order of its sums.
+const (
+	floatTolerance = 1e-3
+	int8Tolerance  = 0.15
+)
+
+// Sentences is how many are compared.
+const Sentences = 8
+
+// Export checks file, which export.Encode made from model and o, on the library at runtime (see
+// infer.LoadRuntime). It returns the mean difference in log-probability per token.
+func Export(ctx context.Context, file []byte, model *models.Translator, o export.Options, runtime string) (float64, error) {
+	tokenizer, err := text.NewTokenizer(model.Text.Tokenizer, model.Text.SourceLang)
+	if err != nil {
+		return 0, err
+	}
+	var lines []string
+	var pairs []models.Pair
+	random, common := rand.New(rand.NewPCG(1, 1)), model.Source.Words()
+	common = common[:min(len(common), 200)]
+	for tries := 0; len(lines) < Sentences && tries < 1000; tries++ {
+		words := make([]string, 1+2*len(lines)%model.Text.MaxLength)
+		for i := range words {
+			words[i] = common[random.IntN(len(common))]
+		}
+		line := strings.Join(words, " ")
+		if tokens := tokenizer.Tokenize(line); len(tokens) > 0 && len(tokens) <= model.Text.MaxLength {
+			lines, pairs = append(lines, line), append(pairs, models.Pair{Source: model.Source.IDs(tokens)})
+		}
+	}
+	translations, err := translate(ctx, file, lines, runtime)
+	if err != nil {
+		return 0, err
+	}
+	for i, t := range translations {
+		pairs[i].Target = t.IDs
+	}
+	logits, err := train.Logits(model, pairs)
+	if err != nil {
+		return 0, err
+	}
+	difference, tolerance := 0.0, floatTolerance
+	for i, t := range translations {
+		difference += math.Abs(t.Score-score(pairs[i], logits[i], o.Shortlist)) / float64(len(t.IDs)*len(translations))
+	}
+	if o.Int8 {
+		tolerance = int8Tolerance
+	}
+	if !(difference <= tolerance) {
+		return difference, fmt.Errorf("the new file's log-probabilities differ from the trainer's by %.2g per token, and %g is allowed", difference, tolerance)
+	}
+	return difference, nil
+}
+
+func translate(ctx context.Context, file []byte, lines []string, runtime string) ([]infer.Translation, error) {
+	folder, err := os.MkdirTemp("", "nmtx-check-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	path := filepath.Join(folder, "model.onnx")
+	if err := os.WriteFile(path, file, 0o600); err != nil {
+		return nil, err
+	}
+	translator, err := infer.Open(path, infer.Options{Runtime: runtime})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = translator.Close() }()
+	return translator.Translate(ctx, lines)
+}
+
+// score returns the log-probability of a pair's target among the words that the search may write.
+func score(pair models.Pair, logits [][]float32, shortlist *export.Shortlist) (total float64) {
+	var allowed []int32
+	if shortlist != nil {
+		allowed = shortlist.Select(pair.Source)
+	} else {
+		for word := range logits[0] {
+			allowed = append(allowed, int32(word))
+		}
+	}
+	for position, chosen := range pair.Target {
+		if !slices.Contains(allowed, chosen) {
+			return math.Inf(-1)
+		}
+		var rivals []float64
+		for _, word := range allowed {
+			if word != vocab.Pad && word != vocab.Start && (word != vocab.End || position > 0) {
+				rivals = append(rivals, float64(logits[position][word]))
+			}
+		}
+		total += float64(logits[position][chosen]) - floats.LogSumExp(rivals)
+	}
+	return total
+}
