@@ -36,6 +36,7 @@ type beam struct {
 
 // carried is one tensor of a beam.
 type carried struct {
+	hint string
 	name *string
 	kind onnx.Type
 	dims []string
@@ -45,12 +46,12 @@ type carried struct {
 func (b *beam) tensors(e *emitter, state []graph.Value) []carried {
 	slots, rows := []string{"sentences", e.name("slots")}, e.name("rows")
 	all := []carried{
-		{&b.scores, onnx.Float, slots}, {&b.history, onnx.Int64, []string{e.name("hypotheses"), e.name("steps")}},
-		{&b.live, onnx.Bool, slots}, {&b.rowOfSlot, onnx.Int64, slots},
-		{&b.slotOfRow, onnx.Int64, []string{rows}}, {&b.words, onnx.Int64, []string{rows}},
+		{"scores", &b.scores, onnx.Float, slots}, {"history", &b.history, onnx.Int64, []string{e.name("hypotheses"), e.name("steps")}},
+		{"live", &b.live, onnx.Bool, slots}, {"row_of_slot", &b.rowOfSlot, onnx.Int64, slots},
+		{"slot_of_row", &b.slotOfRow, onnx.Int64, []string{rows}}, {"words", &b.words, onnx.Int64, []string{rows}},
 	}
 	for i, v := range state {
-		all = append(all, carried{&b.state[i], onnx.Float, []string{rows, strconv.Itoa(e.values[v].cols)}})
+		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{rows, strconv.Itoa(e.values[v].cols)}})
 	}
 	return all
 }
@@ -84,7 +85,8 @@ func (s *search) translator() {
 	s.limits = s.op("Add", s.op("Mul", lengths, s.int(lengthFactor)), s.int(lengthSlack))
 	s.stay = s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(0), s.float(impossible))
 
-	yes, start := s.constant(onnx.NewTensor([]bool{true})), s.int(int(vocab.Start))
+	// A cast, since onnx-go cannot read a stored boolean.
+	yes, start := s.cast(s.int(1), onnx.Bool), s.int(int(vocab.Start))
 	first := beam{
 		scores: s.fill(s.float(0), lengths), live: s.fill(yes, lengths), rowOfSlot: s.sentences,
 		history: s.fill(start, lengths), slotOfRow: rows, words: s.fill(start, rows),
@@ -110,7 +112,7 @@ func (s *search) body(memory models.Memory, first []graph.Value) *onnx.Graph {
 	s.input("running", onnx.Bool)
 	s.now.state = make([]string, len(first))
 	for _, t := range s.now.tensors(s.emitter, first) {
-		*t.name = s.input(s.name("before"), t.kind, t.dims...)
+		*t.name = s.input(s.name(t.hint), t.kind, t.dims...)
 	}
 	state := s.rename(first, s.now.state)
 	hidden := s.network.Step(s, s.add(value{name: s.now.words}), memory, state)
@@ -118,7 +120,7 @@ func (s *search) body(memory models.Memory, first []graph.Value) *onnx.Graph {
 
 	s.output("any_live", s.op("Greater", s.op("Squeeze", s.size(next.words, 0)), s.int(0)), onnx.Bool)
 	for _, t := range next.tensors(s.emitter, state) {
-		s.output(s.name("after"), *t.name, t.kind, t.dims...)
+		s.output(s.name("next_"+t.hint), *t.name, t.kind, t.dims...)
 	}
 	return s.Graph
 }

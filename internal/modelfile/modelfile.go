@@ -5,13 +5,9 @@ package modelfile
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 
-	"nmtx/internal/onnx"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
@@ -121,56 +117,4 @@ func parse(metadata map[string]string) (*Info, error) {
 		*v = vocab.New(tokens[vocab.Controls:])
 	}
 	return i, nil
-}
-
-// File is a model.onnx in memory.
-type File struct {
-	Info
-	Bytes []byte
-	Graph *onnx.Graph
-}
-
-// Read reads and checks a file.
-func Read(path string) (*File, error) {
-	data, err := readAll(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; make it with nmtx export, or name another model", path)
-	} else if err != nil {
-		return nil, err
-	}
-	f, err := decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
-}
-
-func readAll(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s is not a file of up to 2 GiB, as nmtx export writes", path)
-	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(file, data)
-	return data, err
-}
-
-func decode(data []byte) (*File, error) {
-	model, err := onnx.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	info, err := parse(model.Metadata)
-	if err != nil {
-		return nil, err
-	}
-	return &File{*info, data, model.Graph}, nil
 }

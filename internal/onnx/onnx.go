@@ -68,8 +68,8 @@ type Port struct {
 }
 
 // NewTensor makes a tensor of the given dimensions, none for a scalar.
-func NewTensor[T float32 | uint8 | int8 | int32 | int64 | bool](data []T, dims ...int) Tensor {
-	types := map[string]Type{"[]float32": Float, "[]uint8": Uint8, "[]int8": Int8, "[]int32": Int32, "[]int64": Int64, "[]bool": Bool}
+func NewTensor[T float32 | uint8 | int8 | int32 | int64](data []T, dims ...int) Tensor {
+	types := map[string]Type{"[]float32": Float, "[]uint8": Uint8, "[]int8": Int8, "[]int32": Int32, "[]int64": Int64}
 	raw, _ := binary.Append(nil, binary.LittleEndian, data) // these types all have a fixed size
 	return Tensor{Type: types[fmt.Sprintf("%T", data)], Dims: dims, Data: raw}
 }

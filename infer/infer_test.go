@@ -1,0 +1,205 @@
+package infer
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"nmtx/export"
+	"nmtx/internal/testenv"
+	"nmtx/models/vocab"
+)
+
+const words = 50
+
+func modelPath(t testing.TB) string {
+	return testenv.File(t, "model.onnx", export.Encode(testenv.Model(1, 8, 1, words), export.Options{}))
+}
+
+func open(t testing.TB, o Options) *Translator {
+	translator := testenv.Must(Open(modelPath(t), o))
+	t.Cleanup(func() { _ = translator.Close() })
+	return translator
+}
+
+// echo translates s7 as t7, and runs out of memory above a size.
+type echo struct{ most int }
+
+func (echo) close() error { return nil }
+
+func (e echo) run(_ context.Context, source []int64, sentences, _ int) (searched, error) {
+	if sentences > e.most {
+		return searched{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
+	}
+	return searched{target: source, scores: make([]float32, sentences), steps: len(source) / sentences}, nil
+}
+
+func echoing(t *testing.T, o Options, most int) *Translator {
+	translator := open(t, o)
+	if err := translator.session.close(); err != nil {
+		t.Fatal(err)
+	}
+	translator.session = echo{most}
+	return translator
+}
+
+func echoed(lines []string) (want string) {
+	for _, line := range lines {
+		want += strings.NewReplacer(fmt.Sprint("s", words), "<unk>", "s", "t").Replace(strings.TrimSpace(line)) + "\n"
+	}
+	return want
+}
+
+func stream(t *testing.T, translator *Translator, input string) (string, error) {
+	var out strings.Builder
+	err := translator.Stream(t.Context(), &out, Input{Reader: strings.NewReader(input), Name: "in"})
+	return out.String(), err
+}
+
+func TestEachLineGetsOneLineInOrder(t *testing.T) {
+	translator := echoing(t, Options{Batch: 2, Threads: 3}, 2)
+	many := testenv.Lines(1000, 70, words)
+	for input, want := range map[string]string{
+		"":                              "",
+		"s1\n\n \ns2":                   "t1\n\n\nt2\n",
+		"\ufeffs1\r\ns2\rs3\u2028s4":    "t1\nt2 t3 t4\n",
+		"</s> <pad> s1\n":               "<unk> <unk> t1\n",
+		strings.Join(many, "\n"):        echoed(many),
+		strings.Repeat("s1 s2 ", 20000): echoed([]string{strings.Repeat("s1 s2 ", 20000)}),
+	} {
+		if got, err := stream(t, translator, input); got != want || err != nil {
+			t.Errorf("%.40q: got %.40q, %v", input, got, err)
+		}
+	}
+	got, err := stream(t, translator, "s1\ns2\ncaf\xe9\ns3\n")
+	if testenv.ExpectError(t, err, "in:3", "--encoding"); got != "t1\nt2\n" {
+		t.Errorf("before the bad line: %q", got)
+	}
+}
+
+func TestAPipeIsAnsweredLineByLine(t *testing.T) {
+	translator := echoing(t, Options{}, 99)
+	in, questions := io.Pipe()
+	answers, out := io.Pipe()
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error)
+	go func() { done <- translator.Stream(ctx, out, Input{Reader: in}) }()
+	for i, reader := 0, bufio.NewReader(answers); i < 3; i++ {
+		fmt.Fprintf(questions, "s%d\n", i)
+		if got := testenv.Must(reader.ReadString('\n')); got != fmt.Sprintf("t%d\n", i) {
+			t.Errorf("got %q", got)
+		}
+	}
+	cancel()
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// endless gives lines for ever, and its writer fails after some. Both count them.
+type endless struct{ read, written, ahead atomic.Int64 }
+
+func (e *endless) Read(p []byte) (int, error) {
+	e.read.Add(1)
+	return copy(p, "s1 s2\n"), nil
+}
+
+func (e *endless) Write(p []byte) (int, error) {
+	e.ahead.Store(max(e.ahead.Load(), e.read.Load()-e.written.Load()))
+	if e.written.Add(int64(strings.Count(string(p), "\n"))) > 20000 {
+		return 0, io.ErrClosedPipe
+	}
+	return len(p), nil
+}
+
+func TestReadingStaysAFewWindowsAheadOfWriting(t *testing.T) {
+	var e endless
+	err := echoing(t, Options{Batch: 2, Threads: 2}, 2).Stream(t.Context(), &e, Input{Reader: &e})
+	if !errors.Is(err, io.ErrClosedPipe) || e.ahead.Load() > 4*windowBatches*2*2 {
+		t.Errorf("%d lines ahead, %v", e.ahead.Load(), err)
+	}
+}
+
+func TestBatchShrinksWhenMemoryRunsOut(t *testing.T) {
+	var warning atomic.Value
+	lines := testenv.Lines(200, 8, words)
+	got, err := stream(t, echoing(t, Options{Batch: 64, Warn: func(m string) { warning.Store(m) }}, 5), strings.Join(lines, "\n"))
+	if got != echoed(lines) || err != nil || !strings.Contains(fmt.Sprint(warning.Load()), "ran out of memory") {
+		t.Errorf("%v, %v", warning.Load(), err)
+	}
+	_, err = stream(t, echoing(t, Options{}, 0), "s1")
+	testenv.ExpectError(t, err, "model.onnx", "Failed to allocate")
+}
+
+func TestGoroutinesShareATranslator(t *testing.T) {
+	translator, lines := open(t, Options{Batch: 4}), testenv.Lines(30, 12, words)
+	want := testenv.Must(translator.Translate(t.Context(), lines))
+	var running sync.WaitGroup
+	for i := range 8 {
+		running.Go(func() {
+			got, err := translator.Translate(t.Context(), lines[i:])
+			if err != nil || !slices.EqualFunc(got, want[i:], func(a, b Translation) bool { return a.Text == b.Text && a.Score == b.Score }) {
+				t.Errorf("goroutine %d: other translations, or %v", i, err)
+			}
+		})
+	}
+	running.Wait()
+	if err := translator.Close(); err != nil {
+		t.Fatal(err)
+	}
+	_, err := translator.Translate(t.Context(), lines)
+	testenv.ExpectError(t, err, "closed")
+}
+
+func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
+	model := testenv.Model(1, 8, 1, words)
+	model.Network.Output().Bias.Data[vocab.End] = -50
+	translator := testenv.Must(Open(testenv.File(t, "model.onnx", export.Encode(model, export.Options{})), Options{Threads: 1}))
+	defer func() { _ = translator.Close() }()
+	got := testenv.Must(translator.Translate(t.Context(), []string{"s1", "s1 s2 s3 s4 s5"}))
+	if len(got[0].IDs) != 12 || len(got[1].IDs) != 20 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
+	path, present := modelPath(t), testenv.Must(LoadRuntime("")).Providers
+	cases := map[string]Options{"--beam is 1001": {Beam: 1001}, "--batch is -1": {Batch: -1}, "it must be cpu": {Provider: "gpu"}, "--device works with": {Device: 1}}
+	for provider, advice := range needs {
+		if !slices.Contains(present, provider) {
+			cases[advice] = Options{Provider: provider}
+		}
+	}
+	for want, o := range cases {
+		_, err := Open(path, o)
+		testenv.ExpectError(t, err, want)
+	}
+}
+
+func TestAnOldOrForeignLibraryIsNamed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it builds a Unix library")
+	}
+	source := testenv.File(t, "old.c", []byte(`
+static const char *version(void) { return "1.9.1"; }
+static void *base[] = {0, version};
+void *OrtGetApiBase(void) { return base; }`))
+	library := filepath.Join(t.TempDir(), "old.so")
+	if out, err := exec.Command("cc", "-shared", "-fPIC", "-o", library, source).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	_, err := loadLibrary(library)
+	testenv.ExpectError(t, err, library, "1.9.1", "1.24 or later")
+	_, err = loadLibrary(source)
+	testenv.ExpectError(t, err, source, "nmtx runtime install")
+}

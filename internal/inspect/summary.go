@@ -1,0 +1,74 @@
+// Package inspect describes an exported model, in words or as a drawing.
+package inspect
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"nmtx/internal/modelfile"
+	"nmtx/internal/onnx"
+	"nmtx/models/vocab"
+)
+
+// Summary lists a model's shape, vocabularies, size and operators.
+func Summary(f *modelfile.File) string {
+	var b strings.Builder
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(&b, "%-14s%s\n", name+":", printable(fmt.Sprintf(format, args...)))
+	}
+	row("network", "%s", f.Network)
+	row("weights", "%d, %s", f.Weights, f.Precision)
+	row("size", "%.1f MB", float64(len(f.Bytes))/1e6)
+	row("source", "%s, %s", f.Text.SourceLang, describe(f.Source))
+	row("target", "%s, %s", f.Text.TargetLang, describe(f.Target))
+	row("tokenizer", "%s, sentences of up to %d tokens", f.Text.Tokenizer, f.Text.MaxLength)
+	shortlist := "none"
+	if f.Shortlist > 0 {
+		shortlist = fmt.Sprintf("%d words for each sentence", f.Shortlist)
+	}
+	row("shortlist", "%s", shortlist)
+	row("inputs", "%s", ports(f.Graph.Inputs))
+	row("outputs", "%s", ports(f.Graph.Outputs))
+
+	counts := map[string]int{}
+	f.Graph.Walk(func(g *onnx.Graph) {
+		for _, n := range g.Nodes {
+			counts[strings.TrimPrefix(n.Domain+"."+n.Op, ".")]++
+		}
+	})
+	var operators []string
+	for _, op := range slices.Sorted(maps.Keys(counts)) {
+		operators = append(operators, op+" "+strconv.Itoa(counts[op]))
+	}
+	for i, some := range slices.Collect(slices.Chunk(operators, 6)) {
+		fmt.Fprintf(&b, "%-14s%s\n", map[int]string{0: "operators:"}[i], printable(strings.Join(some, ", ")))
+	}
+	return b.String()
+}
+
+func describe(v *vocab.Vocab) string {
+	words := v.Words()
+	return fmt.Sprintf("%d words: %s ...", len(words), strings.Join(words[:min(len(words), 8)], " "))
+}
+
+func ports(all []onnx.Port) string {
+	var texts []string
+	for _, p := range all {
+		texts = append(texts, fmt.Sprintf("%s [%s]", p.Name, strings.Join(p.Dims, ", ")))
+	}
+	return strings.Join(texts, ", ")
+}
+
+// printable keeps a file's text from acting on the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}

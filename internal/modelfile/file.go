@@ -1,0 +1,81 @@
+package modelfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"nmtx/internal/onnx"
+)
+
+// File is a model.onnx in memory.
+type File struct {
+	Info
+	Bytes []byte
+	Graph *onnx.Graph
+}
+
+// Read reads and checks a file.
+func Read(path string) (*File, error) {
+	data, err := readAll(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; make it with nmtx export, or name another model", path)
+	} else if err != nil {
+		return nil, err
+	}
+	f, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+func readAll(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s is not a file of up to 2 GiB, as nmtx export writes", path)
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
+
+func decode(data []byte) (*File, error) {
+	model, err := onnx.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	info, err := parse(model.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	return &File{*info, data, model.Graph}, nil
+}
+
+// Parts returns the file's flat graphs: for a whole model, what runs before the search loop and
+// the loop's body, which reads some of the former's values.
+func (f *File) Parts() []*onnx.Graph {
+	for i, n := range f.Graph.Nodes {
+		if body, ok := n.Attributes["body"].(*onnx.Graph); ok {
+			encoder := &onnx.Graph{Name: EncoderGraph, Nodes: f.Graph.Nodes[:i], Initializers: f.Graph.Initializers, Inputs: f.Graph.Inputs}
+			// The loop's inputs are the trip count and the condition, and then what its body carries.
+			for j, port := range body.Inputs[:min(len(body.Inputs), len(n.Inputs))] {
+				if port.Name = n.Inputs[j]; j >= 2 {
+					encoder.Outputs = append(encoder.Outputs, port)
+				}
+			}
+			return []*onnx.Graph{encoder, body}
+		}
+	}
+	return []*onnx.Graph{f.Graph}
+}

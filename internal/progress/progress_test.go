@@ -1,0 +1,41 @@
+package progress
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+// show makes ten updates, a given time apart, and then prints a line.
+func show(width func() int, apart time.Duration) string {
+	var out strings.Builder
+	d := New(&out)
+	clock := d.shown
+	d.width, d.now = width, func() time.Time { return clock }
+	for step := 1; step <= 10; step++ {
+		clock = clock.Add(apart)
+		d.Update(step, 10, time.Duration(10-step)*time.Minute, "loss %d", step)
+	}
+	d.Printf("done")
+	return out.String()
+}
+
+func TestAFileGetsFewPlainLines(t *testing.T) {
+	if got := show(nil, 6*time.Second); got != "50% loss 5, 5m0s left\n100% loss 10, 0s left\ndone\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestATerminalGetsABarThatFitsAndIsErased(t *testing.T) {
+	got := show(func() int { return 35 }, time.Second)
+	if !strings.Contains(got, "\r[#####-----] 50% loss 5, 5m0s left\r") || !strings.HasSuffix(got, " \rdone\n") {
+		t.Errorf("got %q", got)
+	}
+	for width := 1; width < 90; width++ {
+		for row := range strings.SplitSeq(strings.TrimSuffix(show(func() int { return width }, time.Second), "done\n"), "\r") {
+			if len(row) >= width {
+				t.Fatalf("%q wraps at %d columns", row, width)
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"nmtx/export"
+	"nmtx/infer"
+	"nmtx/internal/shortlist"
+	"nmtx/internal/testenv"
+	"nmtx/models"
+	"nmtx/models/vocab"
+	"nmtx/train"
+)
+
+func open(t *testing.T, file []byte, o infer.Options) *infer.Translator {
+	translator := testenv.Must(infer.Open(testenv.File(t, "model.onnx", file), o))
+	t.Cleanup(func() { _ = translator.Close() })
+	return translator
+}
+
+// listFor learns a shortlist from pairs in which word i translates word i.
+func listFor(t *testing.T, model *models.Translator, size int) *export.Shortlist {
+	var pairs []models.Pair
+	for _, line := range testenv.Lines(300, 5, len(model.Source.Words())) {
+		ids := model.Source.IDs(strings.Fields(line))
+		pairs = append(pairs, models.Pair{Source: ids, Target: ids})
+	}
+	return testenv.Must(shortlist.Learn(t.Context(), model, pairs, size))
+}
+
+type hypothesis struct {
+	ids   []int32
+	score float64
+}
+
+func (h hypothesis) ended() bool { return slices.Contains(h.ids, vocab.End) }
+
+func (h hypothesis) perToken() float64 {
+	if h.ended() {
+		return h.score / float64(len(h.ids))
+	}
+	return h.score / float64(len(h.ids)+1)
+}
+
+// plainSearch is beam search as a textbook has it, on the trainer's logits.
+func plainSearch(model *models.Translator, source []int32, width int, list *export.Shortlist) hypothesis {
+	beam := []hypothesis{{}}
+	for range 2*len(source) + 10 {
+		var next []hypothesis
+		for _, h := range beam {
+			if h.ended() {
+				next = append(next, h)
+				continue
+			}
+			logits := testenv.Must(train.Logits(model, []models.Pair{{Source: source, Target: h.ids}}))[0]
+			for word := range int32(model.Target.Size()) {
+				if ids := append(slices.Clone(h.ids), word); word != vocab.Pad && word != vocab.Start && ids[0] != vocab.End {
+					next = append(next, hypothesis{ids, score(models.Pair{Source: source, Target: ids}, logits, list)})
+				}
+			}
+		}
+		slices.SortFunc(next, func(a, b hypothesis) int { return cmp.Compare(b.score, a.score) })
+		beam = next[:min(len(next), width)]
+	}
+	return slices.MaxFunc(beam, func(a, b hypothesis) int { return cmp.Compare(a.perToken(), b.perToken()) })
+}
+
+func TestTheLoopFindsWhatAPlainSearchFinds(t *testing.T) {
+	ended, cut := 0, 0
+	for seed, c := range []struct{ layers, words, beam, list int }{
+		{2, 12, 1, 0}, {2, 12, 5, 0}, {1, 20, 2, 0}, {3, 3, 7, 0}, {2, 24, 3, 16}, {1, 150, 2, 0},
+	} {
+		model, o := testenv.Model(uint64(seed), 8, c.layers, c.words), export.Options{}
+		if c.list > 0 {
+			o.Shortlist = listFor(t, model, c.list)
+		}
+		lines := testenv.Lines(6, 4, c.words)
+		for i, got := range testenv.Must(open(t, export.Encode(model, o), infer.Options{Beam: c.beam, Threads: 1}).Translate(t.Context(), lines)) {
+			want := plainSearch(model, model.Source.IDs(strings.Fields(lines[i])), c.beam, o.Shortlist)
+			if !slices.Equal(got.IDs, want.ids) || math.Abs(got.Score-want.score) > 1e-3 {
+				t.Errorf("%+v, line %d: got %v %g, want %v", c, i, got.IDs, got.Score, want)
+			}
+			if want.ended() {
+				ended++
+			} else {
+				cut++
+			}
+		}
+	}
+	if ended < 5 || cut < 5 {
+		t.Errorf("the cases should cover both endings: %d ended and %d were cut", ended, cut)
+	}
+}
+
+// eachKind runs a test on the four kinds of file.
+func eachKind(t *testing.T, model *models.Translator, test func(t *testing.T, o export.Options)) {
+	for _, list := range []*export.Shortlist{nil, listFor(t, model, 32)} {
+		for _, int8 := range []bool{false, true} {
+			t.Run(fmt.Sprintf("int8=%v,shortlist=%v", int8, list != nil), func(t *testing.T) { test(t, export.Options{Int8: int8, Shortlist: list}) })
+		}
+	}
+}
+
+func TestNeighboursChangeNoBitOfATranslation(t *testing.T) {
+	model, lines := testenv.Model(1, 32, 2, 200), testenv.Lines(60, 20, 200)
+	eachKind(t, model, func(t *testing.T, o export.Options) {
+		file := export.Encode(model, o)
+		alone := testenv.Must(open(t, file, infer.Options{Batch: 1}).Translate(t.Context(), lines))
+		for _, batch := range []int{3, 64} {
+			for i, got := range testenv.Must(open(t, file, infer.Options{Batch: batch}).Translate(t.Context(), lines)) {
+				if got.Text != alone[i].Text || got.Score != alone[i].Score {
+					t.Errorf("line %d in batches of %d: %v, and alone %v", i, batch, got, alone[i])
+				}
+			}
+		}
+	})
+}
+
+func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {
+	model := testenv.Model(1, 8, 1, 40)
+	for _, token := range []int32{vocab.End, vocab.Pad, vocab.Start} {
+		model.Network.Output().Bias.Data[token] = 200
+	}
+	eachKind(t, model, func(t *testing.T, o export.Options) {
+		for _, beam := range []int{1, 5, 1000} {
+			got := testenv.Must(open(t, export.Encode(model, o), infer.Options{Beam: beam}).Translate(t.Context(), []string{"s1"}))[0]
+			if len(got.IDs) != 2 || got.IDs[1] != vocab.End || strings.Contains(got.Text, "s>") || got.Text == "" {
+				t.Errorf("beam %d: got %+v", beam, got)
+			}
+		}
+	})
+}
