@@ -63,6 +63,9 @@ var routinesAVX2 = routines{
 }
 
 //go:noescape
+func peakAVX2(n int)
+
+//go:noescape
 func tileAVX2_1(t *tileArgs)
 
 //go:noescape
@@ -163,6 +166,12 @@ var routinesAVX512 = routines{
 }
 
 //go:noescape
+func peakAVX512(n int)
+
+//go:noescape
+func peakAVX512Pairs(n int)
+
+//go:noescape
 func tileAVX512_1(t *tileArgs)
 
 //go:noescape
@@ -204,6 +213,9 @@ var tilesAVX512Pairs = []func(*tileArgs){tileAVX512Pairs_1, tileAVX512Pairs_2, t
 
 //go:noescape
 func transposeAVX2(dst *float32, dstBytes int, src *float32, srcBytes, n int)
+
+//go:noescape
+func fetch(x []float32)
 
 //go:noescape
 func pause()

@@ -63,6 +63,12 @@ var routinesNEON = routines{
 }
 
 //go:noescape
+func peakNEON(n int)
+
+//go:noescape
+func fetch(x []float32)
+
+//go:noescape
 func tileNEON_1(t *tileArgs)
 
 //go:noescape

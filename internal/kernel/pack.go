@@ -164,17 +164,22 @@ func (p *packing) transposePanel(panel int, space *workspace) {
 		}
 		for c := 0; c < cols; c += 8 {
 			rows := View(p.transposed, panel*e.width+c, min(8, cols-c), 0, p.dst.depth)
-			words, done := e.along(b, rows, p.dst.bf16, space.left), 0
-			if e.transpose != nil && words.Rows == 8 && b.depth >= 8 {
-				done = b.depth &^ 7
-				_ = Row(words, 7)
-				e.transpose(&dst[c], 4*e.width, &words.Data[0], 4*words.Stride, done)
-			}
-			for r := range words.Rows {
-				for j, word := range Row(words, r)[done:] {
-					dst[(done+j)*e.width+c+r] = word
-				}
-			}
+			e.transpose(dst[c:], e.width, e.along(b, rows, p.dst.bf16, space.left))
+		}
+	}
+}
+
+// transpose writes the transpose of m, which has at most 8 rows, to rows of dst that are stride apart.
+func (e *Engine) transpose(dst []float32, stride int, m Matrix) {
+	done := 0
+	if e.transpose8 != nil && m.Rows == 8 && m.Cols >= 8 {
+		done = m.Cols &^ 7
+		_, _ = Row(m, 7), dst[(done-1)*stride+7]
+		e.transpose8(&dst[0], 4*stride, &m.Data[0], 4*m.Stride, done)
+	}
+	for r := range m.Rows {
+		for j, word := range Row(m, r)[done:] {
+			dst[(done+j)*stride+r] = word
 		}
 	}
 }

@@ -17,8 +17,10 @@ type path struct {
 	width            int
 	// depth is the most words that one tile call sums over.
 	depth int
-	// transpose turns 8 rows of n words, n a positive multiple of 8, into n rows of 8. It may be nil.
-	transpose func(dst *float32, dstBytes int, src *float32, srcBytes, n int)
+	// transpose8 turns 8 rows of n words, n a positive multiple of 8, into n rows of 8. It may be nil.
+	transpose8 func(dst *float32, dstBytes int, src *float32, srcBytes, n int)
+	// peak and pairPeak run n rounds of peakRound vector multiplications. They may be nil.
+	peak, pairPeak func(n int)
 }
 
 // Paths lists the paths that this CPU can run, the fastest first.

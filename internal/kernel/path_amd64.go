@@ -11,16 +11,22 @@ func nativePaths() []path {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	avx2 := path{name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 256, transpose: transposeAVX2}
+	avx2 := path{
+		name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 512,
+		transpose8: transposeAVX2, peak: peakAVX2,
+	}
 	// Slower than float32: it lets bfloat16 arithmetic be tested on CPUs that lack it.
 	emulated := avx2
 	emulated.name, emulated.pairTiles = "avx2-emulate-bf16", tilesAVX2Pairs
 	if !cpu.X86.HasAVX512F {
 		return []path{avx2, emulated}
 	}
-	avx512 := path{name: "avx512", routines: routinesAVX512, tiles: tilesAVX512, width: 64, depth: 256, transpose: transposeAVX2}
+	avx512 := path{
+		name: "avx512", routines: routinesAVX512, tiles: tilesAVX512, width: 64, depth: 256,
+		transpose8: transposeAVX2, peak: peakAVX512,
+	}
 	if cpu.X86.HasAVX512BF16 {
-		avx512.pairTiles = tilesAVX512Pairs
+		avx512.pairTiles, avx512.pairPeak = tilesAVX512Pairs, peakAVX512Pairs
 	}
 	return []path{avx512, avx2, emulated}
 }

@@ -5,3 +5,5 @@ package kernel
 func nativePaths() []path { return nil }
 
 func pause() {}
+
+func fetch([]float32) {}

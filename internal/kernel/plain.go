@@ -9,7 +9,7 @@ import (
 
 // plainPath needs no assembly of ours. Its tile is small enough that gonum starts no goroutines.
 func plainPath() path {
-	const height, width = 64, 128
+	const height, width = 48, 128
 	tiles := make([]func(*tileArgs), height)
 	for i := range tiles {
 		rows := i + 1
@@ -17,11 +17,7 @@ func plainPath() path {
 			for r := range rows {
 				copy(t.c[r*t.cBytes/4:][:width], t.start[r*t.startBytes/4:])
 			}
-			order, stride := blas.NoTrans, t.aRowBytes/4
-			if t.aColumnBytes != 4 {
-				order, stride = blas.Trans, t.aColumnBytes/4
-			}
-			reference.Sgemm(order, blas.NoTrans, rows, width, t.depth, 1, t.a, stride, t.panel, width, 1, t.c, t.cBytes/4)
+			reference.Sgemm(blas.NoTrans, blas.NoTrans, rows, width, t.depth, 1, t.a, t.aBytes/4, t.panel, width, 1, t.c, t.cBytes/4)
 		}
 	}
 	return path{name: "go", tiles: tiles, width: width, depth: 256, routines: routines{

@@ -3,7 +3,7 @@ package kernel
 // The most rows and columns of the result that one task computes: its left operand and its
 // part of the result should stay in the second-level cache.
 const (
-	taskRows = 192
+	taskRows = 96
 	taskCols = 256
 	// prefetchShare is that of the generator.
 	prefetchShare = 8
@@ -14,30 +14,31 @@ var zeros [max(taskRows, taskCols)]float32
 
 // tileArgs describes one call of a tile: c = start + a·panel, for a few rows and the path's width.
 type tileArgs struct {
-	a                       []float32
-	aRowBytes, aColumnBytes int
-	panel                   []float32
-	depth                   int
-	start                   []float32
-	startBytes              int // 0 adds one row to every row
-	c                       []float32
-	cBytes                  int
-	next                    []float32 // fetched into the cache meanwhile
+	a          []float32
+	aBytes     int // from row to row, as are the other sizes in bytes
+	panel      []float32
+	depth      int
+	start      []float32
+	startBytes int // 0 adds one row to every row
+	c          []float32
+	cBytes     int
+	next       []float32 // fetched into the cache meanwhile
 }
 
 // workspace is the memory of one thread.
 type workspace struct {
-	tile      tileArgs
-	left, row []float32
-	edge      Matrix // stands in for a tile of the result that is cut short
-	_         [64]byte
+	tile  tileArgs
+	left  []float32
+	eight Matrix // rows on their way to being transposed
+	edge  Matrix // stands in for a tile of the result that is cut short
+	_     [64]byte
 }
 
 func newWorkspace(p path) workspace {
 	return workspace{
-		left: Floats(taskRows * Stride(p.depth)),
-		row:  Floats(taskRows),
-		edge: NewMatrix(len(p.tiles), p.width),
+		left:  Floats(taskRows * Stride(p.depth)),
+		eight: NewMatrix(8, taskRows),
+		edge:  NewMatrix(len(p.tiles), p.width),
 	}
 }
 
@@ -111,8 +112,8 @@ func (p *product) Do(thread, task int) {
 	firstPanel, lastPanel := Share(p.b.panels, p.colGroups, task/p.rowGroups)
 	for i := range p.b.blocks {
 		b := p.b.block(i)
-		left, stripWords := p.left(b, top, bottom, space)
-		t.depth = b.depth
+		left := p.left(b, top, bottom, space)
+		t.depth, t.aBytes = b.depth, 4*left.Stride
 		panelWords := b.depth * e.width
 		for panel := firstPanel; panel < lastPanel; panel++ {
 			t.panel = b.words[panel*panelWords:][:panelWords]
@@ -127,7 +128,7 @@ func (p *product) Do(thread, task int) {
 			cols := min(e.width, p.c.Cols-col)
 			for strip, row := 0, top; row < bottom; strip, row = strip+1, row+height {
 				rows := min(height, bottom-row)
-				t.a = left[strip*stripWords:]
+				t.a = left.Data[(row-top)*left.Stride:][:(rows-1)*left.Stride+b.depth]
 				t.next = next[min(min(strip, prefetchShare-1)*panelWords/prefetchShare, len(next)-1):]
 				t.c, t.cBytes = p.c.Data[row*p.c.Stride+col:][:(rows-1)*p.c.Stride+cols], 4*p.c.Stride
 				switch {
@@ -148,37 +149,23 @@ func (p *product) Do(thread, task int) {
 	}
 }
 
-// left returns the words of the left operand for a block and some rows, and the distance between
-// its strips of tile height. It sets the strides in the workspace's tile.
-func (p *product) left(b block, top, bottom int, space *workspace) (words []float32, stripWords int) {
-	height, t := len(p.e.tiles), &space.tile
+// left returns the words of the left operand for a block and some rows.
+func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 	if len(p.transposed) == 0 {
-		m := p.e.along(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
-		_ = Row(m, m.Rows-1)
-		t.aRowBytes, t.aColumnBytes = 4*m.Stride, 4
-		return m.Data, height * m.Stride
+		return p.e.along(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
 	}
-	// The extra line keeps the strips, which are written in turn, in different sets of the cache.
-	stripWords = height*b.depth + LineFloats
-	for j := range b.depth {
-		scatter(space.left[j*height:], stripWords, p.e.across(b, p.transposed, j, top, bottom, p.b.bf16, space.row), height)
-	}
-	t.aRowBytes, t.aColumnBytes = 4, 4*height
-	return space.left, stripWords
-}
-
-// scatter cuts row into pieces of the given size and puts them stride apart in dst.
-func scatter(dst []float32, stride int, row []float32, size int) {
-	at := 0
-	if size == 6 { // the height of every tile in assembly; a copy of known size needs no call
-		for ; len(row) >= 6; row, at = row[6:], at+stride {
-			piece := [6]float32(row)
-			*(*[6]float32)(dst[at:]) = piece
+	left := Matrix{Rows: bottom - top, Cols: b.depth, Stride: Stride(b.depth), Data: space.left}
+	for j := 0; j < b.depth; j += 8 {
+		rows := View(space.eight, 0, min(8, b.depth-j), 0, left.Rows)
+		for i := range rows.Rows {
+			// The rows are far apart in memory, so the hardware does not fetch ahead.
+			const ahead = 16
+			fetch(p.transposed[min(b.first+j+i+ahead, len(p.transposed)-1)][top:bottom])
+			copy(Row(rows, i), p.e.across(b, p.transposed, j+i, top, bottom, p.b.bf16, Row(rows, i)))
 		}
+		p.e.transpose(left.Data[j:], left.Stride, rows)
 	}
-	for ; len(row) > 0; at += stride {
-		row = row[copy(dst[at:at+size], row):]
-	}
+	return left
 }
 
 // narrowTile runs the workspace's tile where the result has fewer columns than a tile writes.

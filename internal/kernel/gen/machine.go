@@ -57,9 +57,10 @@ type machine interface {
 	jumpIfBelow(a gp, n int, label string)
 	jumpUnlessBelow(a gp, n int, label string)
 
-	// splatColumn reads the current word of a tile's row; nextColumn follows once all rows are read.
-	splatColumn(dst vec, row, index, stride gp)
-	nextColumn(index, stride gp)
+	// splatColumn reads the word of a tile's row for one of the unrolled steps, which come in order.
+	// nextColumns follows them.
+	splatColumn(dst vec, row, index gp, step int)
+	nextColumns(index gp, steps int)
 
 	// flushDenormals and restoreDenormals use 8 bytes of frame.
 	flushDenormals()

@@ -81,11 +81,8 @@ func (m neon) jumpUnlessBelow(a gp, n int, label string) {
 	m.line("BGE %s", label)
 }
 
-func (m neon) splatColumn(dst vec, row, _, stride gp) {
-	m.line("VLD1R.P (R%d)(R%d), [V%d.S4]", row, stride, dst)
-}
-
-func (neon) nextColumn(_, _ gp) {}
+func (m neon) splatColumn(dst vec, row, _ gp, _ int) { m.line("VLD1R.P 4(R%d), [V%d.S4]", row, dst) }
+func (neon) nextColumns(gp, int)                     {}
 
 // Arm cores compute with denormal numbers at full speed.
 func (neon) flushDenormals()   {}

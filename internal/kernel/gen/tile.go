@@ -4,7 +4,7 @@ import "fmt"
 
 const (
 	tileRows = 6
-	unroll   = 4
+	unroll   = 8
 	// A tile prefetches this share of the next panel, so a column of that many tiles fetches it all.
 	prefetchShare = 8
 )
@@ -30,15 +30,15 @@ func (t tile) panel(column int) vec    { return t.sum(tileRows, column) }
 func (t tile) spare(i int) vec         { return t.panel(t.vectors) + vec(i%2) }
 func (t tile) vectorBytes() int        { return 4 * t.m.lanes() }
 
-// outer adds the outer product of a's current column and the panel's row at offset to the sums.
+// outer adds the outer product of a's current column and the panel's current row to the sums.
 // prepare changes each operand after it is loaded.
-func (t tile) outer(offset int, prepare func(vec), multiply func(sum, a, b vec)) {
+func (t tile) outer(step int, prepare func(vec), multiply func(sum, a, b vec)) {
 	for c := range t.vectors {
-		t.m.load(t.panel(c), regPanel, offset+c*t.vectorBytes())
+		t.m.load(t.panel(c), regPanel, (step*t.vectors+c)*t.vectorBytes())
 		prepare(t.panel(c))
 	}
 	for r := range t.rows {
-		t.m.splatColumn(t.spare(r), gp(r), regIndex, regStride)
+		t.m.splatColumn(t.spare(r), gp(r), regIndex, step)
 		prepare(t.spare(r))
 		for c := range t.vectors {
 			multiply(t.sum(r, c), t.spare(r), t.panel(c))
@@ -49,20 +49,20 @@ func (t tile) outer(offset int, prepare func(vec), multiply func(sum, a, b vec))
 func (t tile) fma(sum, a, b vec) { t.m.binary(opFMA, sum, a, b) }
 
 // A multiplier emits one step along the depth, for one kind of 32-bit word.
-type multiplier func(t tile, offset int)
+type multiplier func(t tile, step int)
 
-func multiplyFloat(t tile, offset int) { t.outer(offset, func(vec) {}, t.fma) }
+func multiplyFloat(t tile, step int) { t.outer(step, func(vec) {}, t.fma) }
 
 // multiplyPairs takes words that hold two bfloat16 numbers.
 func multiplyPairs(m x86) multiplier {
-	return func(t tile, offset int) { t.outer(offset, func(vec) {}, m.dotPairs) }
+	return func(t tile, step int) { t.outer(step, func(vec) {}, m.dotPairs) }
 }
 
 // multiplyHalves computes what multiplyPairs does, in float32 instructions.
 func multiplyHalves(m x86) multiplier {
-	return func(t tile, offset int) {
-		t.outer(offset, func(v vec) { m.line("VPAND ·highHalves(SB), %s, %[1]s", m.v(v)) }, t.fma)
-		t.outer(offset, func(v vec) { m.shift(opShiftLeft, v, v, 16) }, t.fma)
+	return func(t tile, step int) {
+		t.outer(step, func(v vec) { m.line("VPAND ·highHalves(SB), %s, %[1]s", m.v(v)) }, t.fma)
+		t.outer(step, func(v vec) { m.shift(opShiftLeft, v, v, 16) }, t.fma)
 	}
 }
 
@@ -93,12 +93,11 @@ func (t tile) emit(o *output, multiply multiplier) {
 		}
 	}
 	m.field(0, regArgs, "a")
-	m.field(regStride, regArgs, "aRowBytes")
+	m.field(regStride, regArgs, "aBytes")
 	for r := gp(1); r < gp(t.rows); r++ {
 		m.sum(r, r-1, regStride)
 	}
 	m.zero(regIndex)
-	m.field(regStride, regArgs, "aColumnBytes")
 	m.field(regPanel, regArgs, "panel")
 	m.field(regDepth, regArgs, "depth")
 	m.field(regNext, regArgs, "next")
@@ -116,9 +115,9 @@ func (t tile) emit(o *output, multiply multiplier) {
 			m.advance(regNext, ahead)
 		}
 		for s := range steps {
-			multiply(t, s*rowBytes)
-			m.nextColumn(regIndex, regStride)
+			multiply(t, s)
 		}
+		m.nextColumns(regIndex, steps)
 		m.advance(regPanel, steps*rowBytes)
 		m.advance(regDepth, -steps)
 		m.jumpUnlessBelow(regDepth, steps, loop)
@@ -140,4 +139,35 @@ func (t tile) emit(o *output, multiply multiplier) {
 		m.sum(c, c, cStride)
 	}
 	m.ret()
+}
+
+// emitPeak writes a loop of n rounds of independent multiplications that touch no memory.
+func emitPeak(o *output, m machine, name string, multiply func(sum, a, b vec)) {
+	const round = 48 // kernel.peakRound
+	sums := vec(m.registers() * 3 / 4)
+	o.begin("peak"+name, "(n int)", 0, 8)
+	m.argument(0, "n", 0)
+	for r := range sums + 1 {
+		m.binary(opXor, r, r, r)
+	}
+	o.label("loop")
+	for i := range vec(round) {
+		multiply(i%sums, sums, sums)
+	}
+	m.advance(0, -1)
+	m.jumpUnlessBelow(0, 1, "loop")
+	m.ret()
+}
+
+// emitFetch writes the routine that starts to bring a slice into the cache.
+func emitFetch(o *output, m machine) {
+	o.begin("fetch", "(x []float32)", 0, 24)
+	m.argument(0, "x_base", 0)
+	m.argument(1, "x_len", 8)
+	o.label("loop")
+	m.prefetch(0, 0)
+	m.advance(0, 64)
+	m.advance(1, -16)
+	m.jumpUnlessBelow(1, 0, "loop")
+	o.line("RET")
 }

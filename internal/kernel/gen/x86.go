@@ -113,13 +113,11 @@ func (m x86) jumpUnlessBelow(a gp, n int, label string) {
 	m.line("JGE %s", label)
 }
 
-func (m x86) splatColumn(dst vec, row, index, _ gp) {
-	m.line("VBROADCASTSS (%s)(%s*1), %s", x86General[row], x86General[index], m.v(dst))
+func (m x86) splatColumn(dst vec, row, index gp, step int) {
+	m.line("VBROADCASTSS %d(%s)(%s*1), %s", 4*step, x86General[row], x86General[index], m.v(dst))
 }
 
-func (m x86) nextColumn(index, stride gp) {
-	m.line("ADDQ %s, %s", x86General[stride], x86General[index])
-}
+func (m x86) nextColumns(index gp, steps int) { m.advance(index, 4*steps) }
 
 func (m x86) flushDenormals() {
 	m.line("VSTMXCSR 0(SP)")
