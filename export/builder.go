@@ -118,6 +118,16 @@ func (b *builder) fill(scalar, like string) string {
 	return b.op("Expand", scalar, b.op("Shape", like))
 }
 
+// mask returns [sentences, 1, size]: 0 in as many first places as each sentence's length, and then impossible.
+func (b *builder) mask(size, lengths string) string {
+	return b.op("Where", b.op("Less", b.count(size), b.reshape(lengths, -1, 1, 1)), b.float(0), b.float(impossible))
+}
+
+// rows turns [a, b, cols] into [a·b, cols].
+func (b *builder) rows(x string) string {
+	return b.op("Reshape", x, b.concat(0, b.ints(-1), b.size(x, 2)))
+}
+
 // pick returns x[i, indices[i, j]] for each i and j.
 func (b *builder) pick(x, indices string) string {
 	return b.with("GatherElements", attrs{"axis": 1}, x, indices)

@@ -46,7 +46,7 @@ func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
 		info.Precision = modelfile.Int8
 	}
 	if o.Shortlist != nil {
-		info.Shortlist = o.Shortlist.Size
+		info.Shortlist = o.Shortlist.Common
 	}
 	return (&onnx.Model{Graph: g, Metadata: info.Metadata()}).Encode()
 }

@@ -66,7 +66,13 @@ func TestOnnxGoReadsTheEncoderAndTheDecoderStep(t *testing.T) {
 		}
 		for _, p := range model.Network.Params() {
 			reordered := strings.Contains(p.Name, "ward") // into the layout of ONNX's LSTM
-			if got := append(encoder.weights[p.Name], step.weights[p.Name]...); p.Rows > 1 && !reordered && !slices.Equal(got, p.Data) {
+			got := append(encoder.weights[p.Name], step.weights[p.Name]...)
+			if len(got) == p.Rows*(p.Cols+2) { // with the search's biases
+				for row := range p.Rows {
+					got = slices.Delete(got, (row+1)*p.Cols, (row+1)*p.Cols+2)
+				}
+			}
+			if p.Rows > 1 && !reordered && !slices.Equal(got, p.Data) {
 				t.Errorf("%s was read as %v", p.Name, got)
 			}
 		}

@@ -27,7 +27,7 @@ type emitter struct {
 // grid converts between rows and [sentences, hypotheses, cols].
 type grid interface {
 	spread(rows string) string
-	gather(grid string, cols int) string
+	gather(grid string) string
 }
 
 // value is a tensor, or the parts of one that has not been put together.
@@ -100,9 +100,11 @@ func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
 	return e.add(value{name: e.product(e.values[x], layer.Weight, bias), cols: layer.Weight.Rows})
 }
 
+func (e *emitter) inIntegers(x *value) bool { return e.int8 && x.bounds != nil }
+
 // product returns x·weightᵀ + bias.
 func (e *emitter) product(x *value, weight *graph.Param, bias string) string {
-	if !e.int8 || x.bounds == nil {
+	if !e.inIntegers(x) {
 		return e.with("Gemm", attrs{"transB": 1}, e.floats(x), e.param(weight), bias)
 	}
 	q := quantizeWeight(weight.General, x.bounds, productLevels)
@@ -122,11 +124,10 @@ func (e *emitter) ZerosLike(x graph.Value) graph.Value {
 // DotAttention keeps one copy of the source vectors for all the hypotheses of a sentence.
 func (e *emitter) DotAttention(query, memory, lengths graph.Value) graph.Value {
 	b, vectors, cols := e.once, e.tensor(memory), e.values[memory].cols
-	inside := b.op("Less", b.count(b.size(vectors, 0)), b.reshape(e.tensor(lengths), -1, 1, 1))
-	mask := b.op("Where", inside, b.float(0), b.float(impossible))
+	mask := b.mask(b.size(vectors, 0), e.tensor(lengths))
 	keys, values := b.transpose(vectors, 1, 2, 0), b.transpose(vectors, 1, 0, 2)
 
 	scores := e.op("Add", e.op("MatMul", e.grid.spread(e.tensor(query)), keys), mask)
 	context := e.op("MatMul", e.op("Softmax", scores), values)
-	return e.add(value{name: e.grid.gather(context, cols), cols: cols, bounds: e.values[memory].bounds})
+	return e.add(value{name: e.grid.gather(context), cols: cols, bounds: e.values[memory].bounds})
 }

@@ -4,88 +4,73 @@ import (
 	"slices"
 
 	"nmtx/graph"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/kernel"
 	"nmtx/internal/onnx"
-	"nmtx/internal/shortlist"
 	"nmtx/models/vocab"
 )
 
 // outputLayer chooses among the target words.
 type outputLayer interface {
-	// choices returns how many words it scores.
+	// choices returns how many words it scores at least.
 	choices() int
-	// likeliest returns the log-probabilities of each slot's likeliest next words, and those
-	// words, both [sentences, slots, width].
-	likeliest(s *search, hidden *value, step string) (likelihoods, words string)
+	// likeliest returns the probabilities of each slot's likeliest next words, and those words,
+	// both [sentences, slots, width].
+	likeliest(s *search, hidden *value, step string) (probabilities, words string)
 }
 
-// biases returns the layer's bias at the first step and at later ones, as [2, words]. It rules
-// out the tokens that must not be written: so a sentence never gets an empty translation.
-func biases(b *builder, layer graph.Dense) string {
-	later := slices.Clone(layer.Bias.Data)
+// logits scores the first words of a layer, and pads the result to the given number of columns.
+// It rules out the padding and the tokens that must not be written. At the first step that
+// includes </s>, so a sentence never gets an empty translation.
+func (s *search) logits(hidden *value, step string, layer graph.Dense, words, padded int) string {
+	later := append(slices.Clone(layer.Bias.Data[:words]), slices.Repeat([]float32{impossible}, padded-words)...)
 	later[vocab.Pad], later[vocab.Start] = impossible, impossible
-	both := slices.Concat(later, later)
-	both[vocab.End] = impossible
-	return b.weights(layer.Bias.Name, onnx.NewTensor(both, 2, len(later)))
-}
-
-func (s *search) atStep(biases, step string) string {
-	return s.op("Gather", biases, s.op("Min", step, s.int(1)))
-}
-
-// logarithm is taken after the softmax and the top-k, which more providers have than LogSoftmax.
-func (s *search) logarithm(probabilities string) string {
-	least := s.float(tiny)
-	return s.op("Where", s.op("Greater", probabilities, least), s.op("Log", s.op("Max", probabilities, least)), s.float(impossible))
+	first := slices.Clone(later)
+	first[vocab.End] = impossible
+	either := func(rows ...[]float32) string {
+		return s.op("Gather", s.weights(layer.Bias.Name, onnx.NewTensor(slices.Concat(rows...), 2, len(rows[0]))), s.op("Min", step, s.int(1)))
+	}
+	dim := layer.Weight.Cols
+	if s.inIntegers(hidden) {
+		weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim)}
+		copy(weight.Data, layer.Weight.Data[:words*dim])
+		return s.product(hidden, weight, either(first, later))
+	}
+	// The two biases are two more columns of the weight, chosen by two more inputs. That is a
+	// tenth faster than Gemm's own bias, which takes another pass over the largest tensor there is.
+	weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim+2)}
+	for word := range padded {
+		row := kernel.Row(weight.General, word)
+		if row[dim], row[dim+1] = first[word], later[word]; word < words {
+			copy(row, kernel.Row(layer.Weight.General, word))
+		}
+	}
+	x := s.floats(hidden)
+	switches := s.op("Expand", either([]float32{1, 0}, []float32{0, 1}), s.concat(0, s.size(x, 0), s.ints(2)))
+	return s.with("Gemm", attrs{"transB": 1}, s.concat(1, x, switches), s.param(weight))
 }
 
 // allWords scores the whole vocabulary.
 type allWords struct{ graph.Dense }
 
+// TopK is slow for each element. So in a large vocabulary it first picks the blocks with the
+// greatest maxima, which must hold the likeliest words, and then searches only those.
+const blockWords, leastBlocks = 128, 16
+
 func (o allWords) choices() int { return o.Weight.Rows }
 
-func (o allWords) likeliest(s *search, hidden *value, step string) (likelihoods, words string) {
-	logits := s.product(hidden, o.Weight, s.atStep(biases(s.builder, o.Dense), step))
-	probabilities, words := s.top(s.op("Softmax", logits), s.width)
-	return s.spread(s.logarithm(probabilities)), s.spread(words)
-}
-
-// someWords scores a shortlist. Each sentence has its own, of a fixed size, so that nothing
-// depends on the other sentences.
-type someWords struct {
-	graph.Dense
-	*shortlist.Table
-}
-
-func (o someWords) choices() int { return o.Size }
-
-// list computes what Table.Select does, for each sentence: [sentences, size].
-func (o someWords) list(b *builder) string {
-	sources := len(o.Words) / shortlist.Candidates
-	lookUp := func(hint string, table onnx.Tensor) string {
-		return b.reshape(b.op("Gather", b.weights(hint, table), modelfile.Source), 0, -1)
+func (o allWords) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
+	size := o.Weight.Rows
+	blocks := (size + blockWords - 1) / blockWords
+	if blocks < leastBlocks {
+		probabilities, words = s.top(s.op("Softmax", s.logits(hidden, step, o.Dense, size, size)), s.width)
+		return s.spread(probabilities), s.spread(words)
 	}
-	candidates := lookUp("shortlist.words", onnx.NewTensor(o.Words, sources, shortlist.Candidates))
-	votes := b.cast(lookUp("shortlist.votes", onnx.NewTensor(o.Votes, sources, shortlist.Candidates)), onnx.Float)
-	base := b.op("Expand", b.weights("shortlist.base", onnx.NewTensor(o.Base, 1, len(o.Base))), b.concat(0, b.size(votes, 0), b.ints(1)))
-	_, words := b.top(b.with("ScatterElements", attrs{"axis": 1, "reduction": "add"}, base, candidates, votes), b.ints(o.Size))
-	return words
-}
-
-func (o someWords) likeliest(s *search, hidden *value, step string) (likelihoods, words string) {
-	b, name := s.once, o.Weight.Name
-	list := o.list(b)
-	listed := func(table onnx.Tensor) string { return b.op("Gather", b.weights(name, table), list) }
-	bias := s.atStep(b.unsqueeze(b.with("Gather", attrs{"axis": 1}, biases(b, o.Dense), list), 2), step)
-	var logits string
-	if s.int8 && hidden.bounds != nil {
-		q := quantizeWeight(o.Weight.General, hidden.bounds, productLevels)
-		weights := b.transpose(listed(onnx.NewTensor(q.data, q.rows, q.cols)), 0, 2, 1)
-		logits = s.integerProduct(s.spread(s.quantize(hidden)), weights, b.unsqueeze(listed(q.scaleTensor()), 1), "")
-	} else {
-		weights := b.transpose(listed(onnx.NewTensor(o.Weight.Data, o.Weight.Rows, o.Weight.Cols)), 0, 2, 1)
-		logits = s.op("MatMul", s.spread(s.floats(hidden)), weights)
-	}
-	probabilities, places := s.top(s.op("Softmax", s.op("Add", logits, bias)), s.width)
-	return s.logarithm(probabilities), s.op("Reshape", s.pick(list, s.reshape(places, 0, -1)), s.op("Shape", places))
+	all := s.reshape(s.op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords)), -1, blockWords)
+	maxima := s.reshape(s.with("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, all), -1, blocks)
+	_, best := s.top(maxima, s.op("Min", s.width, s.ints(blocks)))
+	firstOfRow := s.unsqueeze(s.op("Mul", s.count(s.size(best, 0)), s.int(blocks)), 1)
+	probabilities, places := s.top(s.reshape(s.op("Gather", all, s.op("Add", best, firstOfRow)), 0, -1), s.width)
+	nth := s.op("Div", places, s.int(blockWords))
+	words = s.op("Add", places, s.op("Mul", s.op("Sub", s.pick(best, nth), nth), s.int(blockWords)))
+	return s.spread(probabilities), s.spread(s.op("Min", words, s.int(size-1)))
 }

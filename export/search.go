@@ -65,15 +65,14 @@ type search struct {
 	// These are computed once for a batch.
 	width     string // [1]
 	sentences string // [sentences, 1]: 0, 1, ...
+	lengths   string // [sentences, 1]
 	limits    string // [sentences, 1]: the most steps
 	stay      string // [width]: the log-probabilities of what follows the end
 }
 
 func (s *search) spread(rows string) string { return s.op("Gather", rows, s.now.rowOfSlot) }
 
-func (s *search) gather(grid string, cols int) string {
-	return s.op("Gather", s.reshape(grid, -1, cols), s.now.slotOfRow)
-}
+func (s *search) gather(grid string) string { return s.op("Gather", s.rows(grid), s.now.slotOfRow) }
 
 // translator writes the whole graph: the encoder, the search as a Loop, and the ranking.
 func (s *search) translator() {
@@ -81,7 +80,7 @@ func (s *search) translator() {
 	lengths := s.unsqueeze(s.tensor(memory.Lengths), 1)
 	rows := s.count(s.size(lengths, 0))
 	s.width = s.op("Min", s.input(modelfile.Beam, onnx.Int64, "1"), s.ints(s.choice.choices()))
-	s.sentences = s.unsqueeze(rows, 1)
+	s.sentences, s.lengths = s.unsqueeze(rows, 1), lengths
 	s.limits = s.op("Add", s.op("Mul", lengths, s.int(lengthFactor)), s.int(lengthSlack))
 	s.stay = s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(0), s.float(impossible))
 
@@ -136,9 +135,9 @@ func (e *emitter) rename(values []graph.Value, names []string) (renamed []graph.
 // advance keeps the likeliest continuations of each sentence's hypotheses.
 func (s *search) advance(step string, hidden *value, state []graph.Value) (next beam) {
 	now, pad := s.now, s.int(int(vocab.Pad))
-	likelihoods, words := s.choice.likeliest(s, hidden, step) // [sentences, slots, width]
+	probabilities, words := s.choice.likeliest(s, hidden, step) // [sentences, slots, width]
 	live := s.unsqueeze(now.live, 2)
-	candidates := s.op("Add", s.op("Where", live, likelihoods, s.stay), s.unsqueeze(now.scores, 2))
+	candidates := s.op("Add", s.op("Where", live, s.logarithm(probabilities), s.stay), s.unsqueeze(now.scores, 2))
 	scores, chosen := s.top(s.reshape(candidates, 0, -1), s.width)
 	word := s.pick(s.reshape(s.op("Where", live, words, pad), 0, -1), chosen)
 	parent := s.op("Div", chosen, s.width)
@@ -158,6 +157,12 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 		next.state = append(next.state, s.op("Gather", s.tensor(v), parentRow))
 	}
 	return next
+}
+
+// logarithm is taken after the softmax and the top-k, which more providers have than LogSoftmax.
+func (s *search) logarithm(probabilities string) string {
+	least := s.float(tiny)
+	return s.op("Where", s.op("Greater", probabilities, least), s.op("Log", s.op("Max", probabilities, least)), s.float(impossible))
 }
 
 func (s *search) isWord(ids string) string {

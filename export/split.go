@@ -55,4 +55,4 @@ func (a adjacent) spread(rows string) string {
 	return a.op("Reshape", rows, a.concat(0, a.sentences, a.ints(-1), a.size(rows, 1)))
 }
 
-func (a adjacent) gather(grid string, cols int) string { return a.reshape(grid, -1, cols) }
+func (a adjacent) gather(grid string) string { return a.rows(grid) }

@@ -32,7 +32,7 @@ const (
 	maxThreads = 1024
 	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
 	// weight and few enough for the cache, and on a GPU enough to fill it.
-	cpuRows, gpuRows = 160, 1280
+	cpuRows, gpuRows = 320, 1280
 	// No batch has more rows than this, whatever is asked for.
 	maxRows = 20000
 )

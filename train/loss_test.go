@@ -67,7 +67,8 @@ func distance(got, want []float32) float64 {
 }
 
 func TestLossesGradientsAndUpdatesAgreeWithPyTorch(t *testing.T) {
-	o, peer := tiny(t), testenv.Peer(t)
+	testenv.NeedPeer(t)
+	o := tiny(t)
 	o.Loss, o.Dropout, o.Clip, o.WeightDecay, o.Rate = LossBoth, 0, 0.5, 0.01, 0.02
 	tr := started(t, o)
 	weights := map[string][][]float32{}
@@ -84,7 +85,7 @@ func TestLossesGradientsAndUpdatesAgreeWithPyTorch(t *testing.T) {
 	tr.load(tr.corpus, tr.mixed())
 	const updates = 3
 	job := testenv.Must(json.Marshal(map[string]any{
-		"weights": weights, "dim": o.Dim, "layers": 2, "sources": tr.batch.sources, "targets": targets,
+		"weights": weights, "layers": 2, "sources": tr.batch.sources, "targets": targets,
 		"vectors": o.Vectors, "words": vocab.New(tr.corpus.target.words).Tokens(),
 		"lr": o.Rate, "decay": o.WeightDecay, "clip": o.Clip, "updates": updates,
 	}))
@@ -92,7 +93,7 @@ func TestLossesGradientsAndUpdatesAgreeWithPyTorch(t *testing.T) {
 		Loss   float64
 		Values map[string][]float32
 	}
-	if err := json.Unmarshal(testenv.Python(t, job, "testdata/peer_gradients.py", peer), &want); err != nil {
+	if err := json.Unmarshal(testenv.Python(t, job, "../scripts/peer_gradients.py"), &want); err != nil {
 		t.Fatal(err)
 	}
 	compare := func(name string, got map[string][]float32) {

@@ -28,7 +28,7 @@ func Summary(f *modelfile.File) string {
 	row("tokenizer", "%s, sentences of up to %d tokens", f.Text.Tokenizer, f.Text.MaxLength)
 	shortlist := "none"
 	if f.Shortlist > 0 {
-		shortlist = fmt.Sprintf("%d words for each sentence", f.Shortlist)
+		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)
 	}
 	row("shortlist", "%s", shortlist)
 	row("inputs", "%s", ports(f.Graph.Inputs))

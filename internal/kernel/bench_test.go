@@ -3,13 +3,15 @@ package kernel
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"testing"
+	"time"
 )
 
 // BenchmarkProducts times the three products of a layer, for one decoder step and for the output layer.
 func BenchmarkProducts(b *testing.B) {
-	e, r := newEngine(b, "", runtime.GOMAXPROCS(0)), rand.New(rand.NewPCG(1, 1))
+	e, r := newEngine(b, os.Getenv(PathVariable), runtime.GOMAXPROCS(0)), rand.New(rand.NewPCG(1, 1))
 	random := func(rows, cols int) Matrix {
 		m := View(NewMatrix(rows, Stride(cols)), 0, rows, 0, cols)
 		for i := range m.Data {
@@ -34,5 +36,14 @@ func BenchmarkProducts(b *testing.B) {
 		run("forward", func() { e.Mul(y, x, &forward, nil) })
 		run("backward", func() { e.Mul(dx, dy, &backward, nil) })
 		run("weights", func() { e.Outer(dw, []Matrix{dy}, []Matrix{x}, false, false) })
+	}
+}
+
+// BenchmarkPeak gives the limit of all products on the path that PathVariable names.
+func BenchmarkPeak(b *testing.B) {
+	e := newEngine(b, os.Getenv(PathVariable), runtime.GOMAXPROCS(0))
+	for b.Loop() {
+		b.ReportMetric(e.Peak(false, 300*time.Millisecond)/1e9, "fp32-GFLOP/s")
+		b.ReportMetric(e.Peak(true, 300*time.Millisecond)/1e9, "bf16-GFLOP/s")
 	}
 }

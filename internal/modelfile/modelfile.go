@@ -51,7 +51,7 @@ type Info struct {
 	Network   string
 	Weights   int
 	Precision string
-	// Shortlist is the number of target words scored for each sentence. 0: all.
+	// Shortlist is the number of commonest tokens that are scored besides each sentence's own. 0: all.
 	Shortlist int
 }
 

@@ -27,7 +27,7 @@ type Options struct {
 	// Split is a folder for the encoder and the decoder step as flat graphs. Empty: none.
 	Split string
 	Int8  bool
-	// Shortlist is the number of target words scored for each sentence. 0: all.
+	// Shortlist is the size for shortlist.Learn. 0: no shortlist.
 	Shortlist int
 	// NoCheck writes the file without running it.
 	NoCheck bool
@@ -87,7 +87,8 @@ func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
 		if options.Shortlist, err = shortlist.Learn(ctx, checkpoint.Translator, pairs, o.Shortlist); err != nil {
 			return err
 		}
-		o.Note(fmt.Sprintf("learned shortlists of %d words from %d pairs", o.Shortlist, len(pairs)))
+		o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
+			len(pairs), o.Shortlist, options.Shortlist.PerWord))
 	}
 	file := export.Encode(checkpoint.Translator, options)
 	if !o.NoCheck {

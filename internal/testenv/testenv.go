@@ -26,10 +26,10 @@ func Data(t testing.TB, parts ...string) string {
 	return filepath.Join(append([]string{variable(t, "NMTX_DATA", "the folder of public corpora")}, parts...)...)
 }
 
-// Peer returns the folder of the PyTorch baseline, peer.py.
-func Peer(t testing.TB) string {
+// NeedPeer skips a test that needs the PyTorch baseline, peer.py, if it is not at hand.
+func NeedPeer(t testing.TB) {
 	t.Helper()
-	return variable(t, "NMTX_PEER", "the folder of the PyTorch baseline")
+	variable(t, "NMTX_PEER", "the folder of the PyTorch baseline")
 }
 
 // Python runs Python with the packages that make python installs, and returns its standard output.

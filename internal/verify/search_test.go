@@ -58,9 +58,9 @@ func plainSearch(model *models.Translator, source []int32, width int, list *expo
 				continue
 			}
 			logits := testenv.Must(train.Logits(model, []models.Pair{{Source: source, Target: h.ids}}))[0]
-			for word := range int32(model.Target.Size()) {
-				if ids := append(slices.Clone(h.ids), word); word != vocab.Pad && word != vocab.Start && ids[0] != vocab.End {
-					next = append(next, hypothesis{ids, score(models.Pair{Source: source, Target: ids}, logits, list)})
+			for word, p := range logProbabilities(source, len(h.ids), logits[len(h.ids)], list) {
+				if !math.IsInf(p, -1) {
+					next = append(next, hypothesis{append(slices.Clone(h.ids), int32(word)), h.score + p})
 				}
 			}
 		}
@@ -73,7 +73,7 @@ func plainSearch(model *models.Translator, source []int32, width int, list *expo
 func TestTheLoopFindsWhatAPlainSearchFinds(t *testing.T) {
 	ended, cut := 0, 0
 	for seed, c := range []struct{ layers, words, beam, list int }{
-		{2, 12, 1, 0}, {2, 12, 5, 0}, {1, 20, 2, 0}, {3, 3, 7, 0}, {2, 24, 3, 16}, {1, 150, 2, 0},
+		{2, 12, 1, 0}, {2, 12, 5, 0}, {1, 20, 2, 0}, {3, 3, 7, 0}, {2, 24, 3, 16}, {1, 2100, 2, 0},
 	} {
 		model, o := testenv.Model(uint64(seed), 8, c.layers, c.words), export.Options{}
 		if c.list > 0 {

@@ -94,27 +94,31 @@ func translate(ctx context.Context, file []byte, lines []string, runtime string)
 	return translator.Translate(ctx, lines)
 }
 
-// score returns the log-probability of a pair's target among the words that the search may write.
+// score returns the log-probability of a pair's target.
 func score(pair models.Pair, logits [][]float32, shortlist *export.Shortlist) (total float64) {
-	var allowed []int32
-	if shortlist != nil {
-		allowed = shortlist.Select(pair.Source)
-	} else {
-		for word := range logits[0] {
-			allowed = append(allowed, int32(word))
-		}
-	}
-	for position, chosen := range pair.Target {
-		if !slices.Contains(allowed, chosen) {
-			return math.Inf(-1)
-		}
-		var rivals []float64
-		for _, word := range allowed {
-			if word != vocab.Pad && word != vocab.Start && (word != vocab.End || position > 0) {
-				rivals = append(rivals, float64(logits[position][word]))
-			}
-		}
-		total += float64(logits[position][chosen]) - floats.LogSumExp(rivals)
+	for position, word := range pair.Target {
+		total += logProbabilities(pair.Source, position, logits[position], shortlist)[word]
 	}
 	return total
+}
+
+// logProbabilities is the logarithm of the softmax over the words that the search may write.
+func logProbabilities(source []int32, position int, logits []float32, shortlist *export.Shortlist) []float64 {
+	result := slices.Repeat([]float64{math.Inf(-1)}, len(logits))
+	allow := func(word int32) {
+		if word != vocab.Pad && word != vocab.Start && (word != vocab.End || position > 0) {
+			result[word] = float64(logits[word])
+		}
+	}
+	if shortlist == nil {
+		for word := range int32(len(logits)) {
+			allow(word)
+		}
+	} else {
+		for _, word := range shortlist.Select(source) {
+			allow(word)
+		}
+	}
+	floats.AddConst(-floats.LogSumExp(result), result)
+	return result
 }
