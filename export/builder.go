@@ -13,19 +13,19 @@ type attrs = onnx.Attributes
 // builder adds nodes to a graph. Values are known by their names, which are unique in the file.
 type builder struct {
 	*onnx.Graph
+	outermost *onnx.Graph
 	names     *int // how many have been given out
 	constants map[string]string
 }
 
 func newBuilder(name string) *builder {
-	return &builder{&onnx.Graph{Name: name}, new(int), map[string]string{}}
+	g := &onnx.Graph{Name: name}
+	return &builder{g, g, new(int), map[string]string{}}
 }
 
 // inner starts a graph that goes inside one of b's nodes, and may read b's values.
 func (b *builder) inner(name string) *builder {
-	inner := newBuilder(name)
-	inner.names = b.names
-	return inner
+	return &builder{&onnx.Graph{Name: name}, b.outermost, b.names, map[string]string{}}
 }
 
 func (b *builder) name(hint string) string {
@@ -59,10 +59,11 @@ func (b *builder) output(name, x string, t onnx.Type, dims ...string) {
 	b.Outputs = append(b.Outputs, onnx.Port{Name: name, Type: t, Dims: dims})
 }
 
-// weights adds a tensor under a name that starts with hint.
+// weights adds a tensor under a name that starts with hint. It goes into the outermost graph,
+// since ONNX Runtime copies an inner one several times as it loads it.
 func (b *builder) weights(hint string, t onnx.Tensor) string {
 	t.Name = b.name(hint)
-	b.Initializers = append(b.Initializers, t)
+	b.outermost.Initializers = append(b.outermost.Initializers, t)
 	return t.Name
 }
 
@@ -70,7 +71,8 @@ func (b *builder) weights(hint string, t onnx.Tensor) string {
 func (b *builder) constant(t onnx.Tensor) string {
 	key := fmt.Sprint(t)
 	if b.constants[key] == "" {
-		b.constants[key] = b.weights("constant", t)
+		t.Name = b.name("constant")
+		b.constants[key], b.Initializers = t.Name, append(b.Initializers, t)
 	}
 	return b.constants[key]
 }

@@ -59,20 +59,15 @@ func TestOnnxGoReadsTheEncoderAndTheDecoderStep(t *testing.T) {
 	model := testenv.Model(1, 8, 2, 10)
 	parts := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", Encode(model, Options{})))).Parts()
 	encoder, step := Split(model, false)
-	for _, files := range [][2][]byte{{(&onnx.Model{Graph: parts[0]}).Encode(), (&onnx.Model{Graph: parts[1]}).Encode()}, {encoder, step}} {
+	for i, files := range [][2][]byte{{encoder, step}, {(&onnx.Model{Graph: parts[0]}).Encode(), (&onnx.Model{Graph: parts[1]}).Encode()}} {
 		encoder, step := readWithOnnxGo(t, files[0]), readWithOnnxGo(t, files[1])
 		if encoder.operators["LSTM"] != 2 || step.operators["Gemm"] != 4 || step.operators["Sigmoid"] != 6 {
 			t.Errorf("operators: %v and %v", encoder.operators, step.operators)
 		}
 		for _, p := range model.Network.Params() {
-			reordered := strings.Contains(p.Name, "ward") // into the layout of ONNX's LSTM
-			got := append(encoder.weights[p.Name], step.weights[p.Name]...)
-			if len(got) == p.Rows*(p.Cols+2) { // with the search's biases
-				for row := range p.Rows {
-					got = slices.Delete(got, (row+1)*p.Cols, (row+1)*p.Cols+2)
-				}
-			}
-			if p.Rows > 1 && !reordered && !slices.Equal(got, p.Data) {
+			// The encoder's LSTMs are in ONNX's layout, and the search rearranges two weights for speed.
+			rearranged := strings.Contains(p.Name, "ward") || i == 1 && (p.Name == "decoder.0.weight" || p.Name == "output.weight")
+			if got := append(encoder.weights[p.Name], step.weights[p.Name]...); p.Rows > 1 && !rearranged && !slices.Equal(got, p.Data) {
 				t.Errorf("%s was read as %v", p.Name, got)
 			}
 		}

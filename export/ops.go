@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nmtx/graph"
+	"nmtx/internal/kernel"
 	"nmtx/internal/onnx"
 )
 
@@ -39,6 +40,9 @@ type value struct {
 	bounds []float32
 	// bytes names the tensor quantized by its bounds, if that has been done.
 	bytes string
+	// table and words are set if the value is those rows of that table.
+	table *graph.Param
+	words string
 }
 
 func (e *emitter) add(v value) graph.Value {
@@ -74,13 +78,19 @@ func (v *value) leaves() []*value {
 	return []*value{v}
 }
 
-func (e *emitter) Concat(a, b graph.Value) graph.Value {
-	left, right := e.values[a], e.values[b]
-	v := value{parts: slices.Concat(left.leaves(), right.leaves()), cols: left.cols + right.cols}
-	if left.bounds != nil && right.bounds != nil {
-		v.bounds = slices.Concat(left.bounds, right.bounds)
+func joined(parts []*value) *value {
+	v := &value{parts: parts}
+	for _, part := range parts {
+		v.cols, v.bounds = v.cols+part.cols, append(v.bounds, part.bounds...)
 	}
-	return e.add(v)
+	if len(v.bounds) < v.cols {
+		v.bounds = nil
+	}
+	return v
+}
+
+func (e *emitter) Concat(a, b graph.Value) graph.Value {
+	return e.add(*joined(slices.Concat(e.values[a].leaves(), e.values[b].leaves())))
 }
 
 func (e *emitter) param(p *graph.Param) string {
@@ -88,16 +98,47 @@ func (e *emitter) param(p *graph.Param) string {
 }
 
 func (e *emitter) Embed(table *graph.Param, words graph.Value) graph.Value {
-	if !e.int8 {
-		return e.add(value{name: e.op("Gather", e.param(table), e.tensor(words)), cols: table.Cols})
+	v := value{cols: table.Cols, table: table, words: e.tensor(words)}
+	if e.int8 {
+		var bytes onnx.Tensor
+		bytes, v.bounds = quantizeTable(table.General)
+		v.bytes = e.op("Gather", e.weights(table.Name, bytes), v.words)
+	} else {
+		v.name = e.op("Gather", e.param(table), v.words)
 	}
-	bytes, bounds := quantizeTable(table.General)
-	return e.add(value{bytes: e.op("Gather", e.weights(table.Name, bytes), e.tensor(words)), cols: table.Cols, bounds: bounds})
+	return e.add(v)
 }
 
+// maxTabulated is the most numbers in a table that Linear has the runtime compute.
+const maxTabulated = 16 << 20
+
+// Linear saves work in the search loop where its input starts with an embedding: that part of the
+// product is made for every word at once, which the runtime does when it loads the file.
 func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
-	bias := e.weights(layer.Bias.Name, onnx.NewTensor(layer.Bias.Data, layer.Bias.Cols))
-	return e.add(value{name: e.product(e.values[x], layer.Weight, bias), cols: layer.Weight.Rows})
+	in, weight := e.values[x], layer.Weight
+	bias := e.weights(layer.Bias.Name, onnx.NewTensor(layer.Bias.Data, weight.Rows))
+	word := in.leaves()[0]
+	if e.builder == e.once || word == in || word.table == nil || word.table.Rows*weight.Rows > maxTabulated {
+		return e.add(value{name: e.product(in, weight, bias), cols: weight.Rows})
+	}
+	once := &emitter{builder: e.once, int8: e.int8}
+	table := once.with("Gemm", attrs{"transB": 1},
+		once.stored(word.table.Name, word.table.Data, word.table.Rows, word.cols),
+		once.stored(weight.Name+".word", columns(weight, 0, word.cols).Data, weight.Rows, word.cols), bias)
+	looked, rest := e.op("Gather", table, word.words), joined(in.parts[1:])
+	if weight = columns(weight, word.cols, rest.cols); e.inIntegers(rest) { // whose bias is one row
+		return e.add(value{name: e.op("Add", e.product(rest, weight, ""), looked), cols: weight.Rows})
+	}
+	return e.add(value{name: e.product(rest, weight, looked), cols: weight.Rows})
+}
+
+// columns copies some columns of p.
+func columns(p *graph.Param, first, cols int) *graph.Param {
+	part := &graph.Param{Name: p.Name, General: kernel.NewMatrix(p.Rows, cols)}
+	for i := range p.Rows {
+		copy(kernel.Row(part.General, i), kernel.Row(p.General, i)[first:])
+	}
+	return part
 }
 
 func (e *emitter) inIntegers(x *value) bool { return e.int8 && x.bounds != nil }

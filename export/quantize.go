@@ -84,15 +84,17 @@ func (q quantized) transposed() onnx.Tensor {
 	return onnx.NewTensor(data, q.cols, q.rows)
 }
 
-// stored adds float weights of three dimensions. An int8 file holds them in bytes, which the
-// runtime turns back into floats when it loads the file.
-func (e *emitter) stored(hint string, data []float32, a, b, cols int) string {
+// stored adds float weights. An int8 file holds them in bytes, which the runtime turns back into
+// floats when it loads the file.
+func (e *emitter) stored(hint string, data []float32, dims ...int) string {
 	if !e.int8 {
-		return e.weights(hint, onnx.NewTensor(data, a, b, cols))
+		return e.weights(hint, onnx.NewTensor(data, dims...))
 	}
-	q := quantizeWeight(kernel.Matrix{Rows: a * b, Cols: cols, Stride: cols, Data: data}, slices.Repeat([]float32{1}, cols), levels)
-	integers := e.weights(hint, onnx.NewTensor(q.data, a, b, cols))
-	return e.op("Mul", e.cast(integers, onnx.Float), e.weights(hint+".scale", onnx.NewTensor(q.scales, a, b, 1)))
+	last := len(dims) - 1
+	rows := kernel.Matrix{Rows: len(data) / dims[last], Cols: dims[last], Stride: dims[last], Data: data}
+	q := quantizeWeight(rows, slices.Repeat([]float32{1}, rows.Cols), levels)
+	scales := e.weights(hint+".scale", onnx.NewTensor(q.scales, append(dims[:last:last], 1)...))
+	return e.op("Mul", e.cast(e.weights(hint, onnx.NewTensor(q.data, dims...)), onnx.Float), scales)
 }
 
 func (e *emitter) zeroPoint() string { return e.constant(onnx.NewTensor([]uint8{zeroPoint})) }

@@ -22,7 +22,7 @@ func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
 	e.outputState("state_%d", "sentences", state)
 	encoder = finish(e.Graph, t, Options{Int8: int8})
 
-	e.builder = e.inner(modelfile.StepGraph)
+	e.builder = newBuilder(modelfile.StepGraph)
 	e.once = e.builder
 	words := e.add(value{name: e.input("words", onnx.Int64, "rows")})
 	source := e.rename([]graph.Value{memory.Vectors, memory.Lengths}, []string{

@@ -14,8 +14,9 @@ const (
 	// windowBatches is the number of batches in a window, for each thread.
 	windowBatches = 32
 	windowBytes   = 4 << 20
-	// A window closes early when no line has come for this long, so that a pipe gets its answers.
-	windowPause = 5 * time.Millisecond
+	// A window closes early when a thread is idle and no line has come for this long, so that
+	// a pipe gets its answers.
+	windowPause = time.Millisecond
 )
 
 // Input is text to translate, one sentence a line.
@@ -80,7 +81,7 @@ func (t *Translator) Stream(ctx context.Context, out io.Writer, in Input) error 
 func (t *Translator) translateWindows(ctx context.Context, windows chan<- chan written, lines <-chan read) {
 	defer close(windows)
 	for {
-		window, end := collect(ctx, lines, windowBatches*t.options.Threads*t.options.Batch)
+		window, end := t.collect(ctx, lines)
 		result := make(chan written, 1)
 		go func() {
 			translations, err := t.Translate(ctx, window)
@@ -104,8 +105,9 @@ func (t *Translator) translateWindows(ctx context.Context, windows chan<- chan w
 	}
 }
 
-// collect returns the next window of at most size lines, and the error that ended the input, if one did.
-func collect(ctx context.Context, lines <-chan read, size int) (window []string, end error) {
+// collect returns the next window, and the error that ended the input, if one did.
+func (t *Translator) collect(ctx context.Context, lines <-chan read) (window []string, end error) {
+	size := windowBatches * t.options.Threads * t.options.Batch
 	var pause <-chan time.Time // the first line is awaited for ever
 	timer := time.NewTimer(windowPause)
 	for bytes := 0; len(window) < size && bytes < windowBytes; {
@@ -117,7 +119,10 @@ func collect(ctx context.Context, lines <-chan read, size int) (window []string,
 			window, bytes, pause = append(window, next.line), bytes+len(next.line), timer.C
 			timer.Reset(windowPause)
 		case <-pause:
-			return window, nil
+			if len(t.free) > 0 && len(lines) == 0 {
+				return window, nil
+			}
+			timer.Reset(windowPause)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -4,27 +4,58 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
+	"nmtx/internal/kernel"
 	"nmtx/internal/testenv"
+	"nmtx/models/vocab"
 )
 
-// BenchmarkUpdate times updates on Multi30k. It is the thing to profile.
+// onMulti30k returns a trainer and a function that times an update on a batch with a loss.
+func onMulti30k(b *testing.B, dim int) (*trainer, func(batch int, loss string) time.Duration) {
+	o := Defaults()
+	o.Source, o.Target = testenv.Data(b, "multi30k", "train.tok.en"), testenv.Data(b, "multi30k", "train.tok.fr")
+	o.Tokenizer, o.Dim = "space", dim
+	t := testenv.Must(newTrainer(b.Context(), &o))
+	b.Cleanup(t.engine.Close)
+	batches := t.corpus.batches(t.corpus.train, o.Batch, rand.New(rand.NewPCG(1, 1)))
+	return t, func(batch int, loss string) time.Duration {
+		start := time.Now()
+		t.useLoss(loss)
+		if err := t.update(batches[batch%len(batches)]); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(start)
+	}
+}
+
+// BenchmarkUpdate is the thing to profile.
 func BenchmarkUpdate(b *testing.B) {
 	for _, dim := range []int{256, 512} {
 		b.Run(fmt.Sprint("dim", dim), func(b *testing.B) {
-			o := Defaults()
-			o.Source, o.Target = testenv.Data(b, "multi30k", "train.tok.en"), testenv.Data(b, "multi30k", "train.tok.fr")
-			o.Tokenizer, o.Dim = "space", dim
-			t := testenv.Must(newTrainer(b.Context(), &o))
-			defer t.engine.Close()
-			t.useLoss(o.Loss)
-			batches := t.corpus.batches(t.corpus.train, o.Batch, rand.New(rand.NewPCG(1, 1)))
+			t, update := onMulti30k(b, dim)
 			for b.Loop() {
-				if err := t.update(batches[t.Schedule.Step%len(batches)]); err != nil {
-					b.Fatal(err)
-				}
+				update(t.Schedule.Step, LossEntropy)
 			}
 			b.ReportMetric(t.Schedule.Since.speed(), "tokens/s")
 		})
 	}
+}
+
+// BenchmarkEmbeddingLoss gives what that loss adds to an update, with vectors of 300 numbers.
+// It takes each batch with and without, since a machine's speed drifts by more than the difference.
+func BenchmarkEmbeddingLoss(b *testing.B) {
+	t, update := onMulti30k(b, 512)
+	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.corpus.target.words), 300)
+	for i := range vectors.Data {
+		vectors.Data[i] = rand.Float32()
+	}
+	t.space = newSpace(t.engine, vectors, t.model.Target.Size())
+	update(0, LossBoth)
+	var with, without time.Duration
+	for batch := 0; b.Loop(); batch++ {
+		with += update(batch, LossBoth)
+		without += update(batch, LossEntropy)
+	}
+	b.ReportMetric(100*(float64(with)/float64(without)-1), "%added")
 }

@@ -1,0 +1,81 @@
+# docs/development.md describes the targets and what each needs.
+export ORT_DISABLE_TELEMETRY := 1
+export PYTHONDONTWRITEBYTECODE := 1
+
+NMTX := $(CURDIR)/bin/nmtx
+# Programs from conda-forge are installed here, on first use.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nmtx/tools
+CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
+PYTHON := $(TOOLS)/python/bin/python
+LINT := $(TOOLS)/lint/bin/golangci-lint
+LAVAPIPE := $(TOOLS)/lavapipe
+export NMTX_PYTHON ?= $(wildcard $(PYTHON))
+
+BENCH_RUN ?= build/multi30k
+BENCH_FLAGS ?=
+FUZZ_TIME ?= 30s
+
+.PHONY: build runtime demo test lint python bench fuzz test-emulated test-avx512 test-webgpu clean
+
+build:
+	go build -trimpath -o $(NMTX) ./cli/nmtx
+
+runtime: build
+	@test -n "$$NMTX_ORT_LIB" || $(NMTX) runtime install
+
+demo: runtime
+	rm -rf build/demo && mkdir -p build/demo
+	cd build/demo && $(NMTX) train && $(NMTX) export model.onnx
+	@cd build/demo && printf '%s\n' 'The cat sees the dog.' 'We will buy a small house.' \
+		'The girl did not find the book yesterday.' > demo.en
+	cd build/demo && $(NMTX) infer --input demo.en --output demo.fr
+	@cd build/demo && paste -d '\n' demo.en demo.fr
+
+test: runtime
+	go test ./...
+
+lint: $(LINT)
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	GOARCH=arm64 go vet ./internal/kernel/
+	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
+	$(LINT) run ./...
+
+$(LINT):
+	$(CONDA) $(TOOLS)/lint golangci-lint=2.12.2
+
+python: $(PYTHON)
+
+$(PYTHON):
+	$(CONDA) $(TOOLS)/python python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim
+
+bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
+	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
+	$(or $(NMTX_PYTHON),$(PYTHON)) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
+
+fuzz:
+	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME); done
+
+# The NEON kernels, and int8 on a CPU without VNNI.
+test-emulated: runtime
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./graph
+	NMTX_PYTHON= GOARCH=arm64 go test -exec qemu-aarch64 ./train -run 'Path|FiniteDifferences'
+	go test -exec 'qemu-x86_64 -cpu Haswell-v4' ./internal/verify -run 'Int8|OwnWeights'
+
+# The AVX-512 and bfloat16 kernels, on a CPU that lacks them.
+test-avx512:
+	CGO_ENABLED=0 go test -c -o build/emulated/ ./internal/kernel ./train
+	scripts/bochs.sh build/emulated/kernel.test -test.v -test.run 'Products/avx512|Routines|Extremes|Threads|Dropout|Peak'
+	scripts/bochs.sh build/emulated/train.test -test.v -test.run 'Path'
+
+# The WebGPU provider, on a Vulkan driver that computes on the CPU.
+test-webgpu: runtime $(LAVAPIPE)
+	VK_DRIVER_FILES=$$(echo $(LAVAPIPE)/share/vulkan/icd.d/*.json) LD_LIBRARY_PATH=$(LAVAPIPE)/lib \
+		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./internal/verify -run Provider
+
+$(LAVAPIPE):
+	$(CONDA) $@ mesa-lavapipe libvulkan-loader
+
+clean:
+	rm -rf bin build
