@@ -35,6 +35,9 @@ func (b *builder) name(hint string) string {
 
 // node adds an operator with any number of outputs.
 func (b *builder) node(op string, a attrs, outputs int, inputs ...string) []string {
+	if inputs[len(inputs)-1] == "" { // an optional input that is left out
+		inputs = inputs[:len(inputs)-1]
+	}
 	n := onnx.Node{Op: op, Attributes: a, Inputs: inputs}
 	for range outputs {
 		n.Outputs = append(n.Outputs, b.name(op))
@@ -133,6 +136,12 @@ func (b *builder) rows(x string) string {
 // pick returns x[i, indices[i, j]] for each i and j.
 func (b *builder) pick(x, indices string) string {
 	return b.with("GatherElements", attrs{"axis": 1}, x, indices)
+}
+
+// distinct returns the different numbers in a vector, and the place among those of each element.
+func (b *builder) distinct(x string) (numbers, places string) {
+	out := b.node("Unique", nil, 3, x)
+	return out[0], out[2]
 }
 
 // top returns the k largest values along the last axis, largest first, and their indices.

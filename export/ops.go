@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"slices"
 
 	"nmtx/graph"
@@ -40,9 +41,9 @@ type value struct {
 	bounds []float32
 	// bytes names the tensor quantized by its bounds, if that has been done.
 	bytes string
-	// table and words are set if the value is those rows of that table.
-	table *graph.Param
-	words string
+	// If index is set, the value's rows are those rows of distinct, which may have fewer.
+	distinct *value
+	index    string
 }
 
 func (e *emitter) add(v value) graph.Value {
@@ -59,9 +60,13 @@ func (e *emitter) squashed(name string, cols int) graph.Value {
 func (e *emitter) tensor(x graph.Value) string { return e.floats(e.values[x]) }
 
 func (e *emitter) floats(v *value) string {
-	if v.name == "" && v.parts == nil {
+	switch {
+	case v.name != "":
+	case v.index != "":
+		v.name = e.op("Gather", e.floats(v.distinct), v.index)
+	case v.parts == nil:
 		v.name = e.dequantize(v)
-	} else if v.name == "" {
+	default:
 		var names []string
 		for _, part := range v.parts {
 			names = append(names, e.floats(part))
@@ -69,6 +74,11 @@ func (e *emitter) floats(v *value) string {
 		v.name = e.concat(-1, names...)
 	}
 	return v.name
+}
+
+// repeated returns some rows of a value, without computing them.
+func (e *emitter) repeated(distinct *value, index string) graph.Value {
+	return e.add(value{distinct: distinct, index: index, cols: distinct.cols, bounds: distinct.bounds})
 }
 
 func (v *value) leaves() []*value {
@@ -98,38 +108,37 @@ func (e *emitter) param(p *graph.Param) string {
 }
 
 func (e *emitter) Embed(table *graph.Param, words graph.Value) graph.Value {
-	v := value{cols: table.Cols, table: table, words: e.tensor(words)}
-	if e.int8 {
-		var bytes onnx.Tensor
-		bytes, v.bounds = quantizeTable(table.General)
-		v.bytes = e.op("Gather", e.weights(table.Name, bytes), v.words)
-	} else {
-		v.name = e.op("Gather", e.param(table), v.words)
+	if w := e.values[words]; w.index != "" {
+		return e.repeated(e.values[e.Embed(table, e.add(*w.distinct))], w.index)
 	}
-	return e.add(v)
+	if !e.int8 {
+		return e.add(value{name: e.op("Gather", e.param(table), e.tensor(words)), cols: table.Cols})
+	}
+	bytes, bounds := quantizeTable(table.General)
+	return e.add(value{bytes: e.op("Gather", e.weights(table.Name, bytes), e.tensor(words)), cols: table.Cols, bounds: bounds})
 }
 
-// maxTabulated is the most numbers in a table that Linear has the runtime compute.
-const maxTabulated = 16 << 20
-
-// Linear saves work in the search loop where its input starts with an embedding: that part of the
-// product is made for every word at once, which the runtime does when it loads the file.
+// Linear multiplies the parts of x that have repeated rows before it repeats them.
 func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
-	in, weight := e.values[x], layer.Weight
-	bias := e.weights(layer.Bias.Name, onnx.NewTensor(layer.Bias.Data, weight.Rows))
-	word := in.leaves()[0]
-	if e.builder == e.once || word == in || word.table == nil || word.table.Rows*weight.Rows > maxTabulated {
-		return e.add(value{name: e.product(in, weight, bias), cols: weight.Rows})
+	bias := e.weights(layer.Bias.Name, onnx.NewTensor(layer.Bias.Data, layer.Weight.Rows))
+	sum, first := "", 0
+	for parts := e.values[x].leaves(); len(parts) > 0; {
+		index := parts[0].index
+		var alike []*value
+		for ; len(parts) > 0 && parts[0].index == index; parts = parts[1:] {
+			alike = append(alike, cmp.Or(parts[0].distinct, parts[0]))
+		}
+		in := joined(alike)
+		term := e.product(in, columns(layer.Weight, first, in.cols), bias)
+		if index != "" {
+			term = e.op("Gather", term, index)
+		}
+		if sum != "" {
+			term = e.op("Add", sum, term)
+		}
+		sum, first, bias = term, first+in.cols, ""
 	}
-	once := &emitter{builder: e.once, int8: e.int8}
-	table := once.with("Gemm", attrs{"transB": 1},
-		once.stored(word.table.Name, word.table.Data, word.table.Rows, word.cols),
-		once.stored(weight.Name+".word", columns(weight, 0, word.cols).Data, weight.Rows, word.cols), bias)
-	looked, rest := e.op("Gather", table, word.words), joined(in.parts[1:])
-	if weight = columns(weight, word.cols, rest.cols); e.inIntegers(rest) { // whose bias is one row
-		return e.add(value{name: e.op("Add", e.product(rest, weight, ""), looked), cols: weight.Rows})
-	}
-	return e.add(value{name: e.product(rest, weight, looked), cols: weight.Rows})
+	return e.add(value{name: sum, cols: layer.Weight.Rows})
 }
 
 // columns copies some columns of p.
@@ -143,7 +152,7 @@ func columns(p *graph.Param, first, cols int) *graph.Param {
 
 func (e *emitter) inIntegers(x *value) bool { return e.int8 && x.bounds != nil }
 
-// product returns x·weightᵀ + bias.
+// product returns x·weightᵀ, plus bias unless that is "".
 func (e *emitter) product(x *value, weight *graph.Param, bias string) string {
 	if !e.inIntegers(x) {
 		return e.with("Gemm", attrs{"transB": 1}, e.floats(x), e.param(weight), bias)

@@ -104,7 +104,7 @@ func (e *emitter) quantize(v *value) string {
 	var names []string
 	for _, part := range v.leaves() {
 		if part.bytes == "" {
-			part.bytes = e.op("QuantizeLinear", part.name, e.float(1.0/levels), e.zeroPoint())
+			part.bytes = e.op("QuantizeLinear", e.floats(part), e.float(1.0/levels), e.zeroPoint())
 		}
 		names = append(names, part.bytes)
 	}

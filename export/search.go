@@ -31,7 +31,9 @@ type beam struct {
 	history   string // [sentences·slots, steps], from vocab.Start on
 	slotOfRow string // [rows]
 	words     string // [rows]: the last of each
-	state     []string
+	// Hypotheses with one parent have one state, so it is carried and multiplied once.
+	stateOfRow string // [rows]
+	state      []string
 }
 
 // carried is one tensor of a beam.
@@ -44,14 +46,15 @@ type carried struct {
 
 // tensors lists the beam's tensors. Sizes change from step to step, so each gets a new name.
 func (b *beam) tensors(e *emitter, state []graph.Value) []carried {
-	slots, rows := []string{"sentences", e.name("slots")}, e.name("rows")
+	slots, rows, parents := []string{"sentences", e.name("slots")}, e.name("rows"), e.name("parents")
 	all := []carried{
 		{"scores", &b.scores, onnx.Float, slots}, {"history", &b.history, onnx.Int64, []string{e.name("hypotheses"), e.name("steps")}},
 		{"live", &b.live, onnx.Bool, slots}, {"row_of_slot", &b.rowOfSlot, onnx.Int64, slots},
 		{"slot_of_row", &b.slotOfRow, onnx.Int64, []string{rows}}, {"words", &b.words, onnx.Int64, []string{rows}},
+		{"state_of_row", &b.stateOfRow, onnx.Int64, []string{rows}},
 	}
 	for i, v := range state {
-		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{rows, strconv.Itoa(e.values[v].cols)}})
+		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{parents, strconv.Itoa(e.values[v].cols)}})
 	}
 	return all
 }
@@ -88,7 +91,7 @@ func (s *search) translator() {
 	yes, start := s.cast(s.int(1), onnx.Bool), s.int(int(vocab.Start))
 	first := beam{
 		scores: s.fill(s.float(0), lengths), live: s.fill(yes, lengths), rowOfSlot: s.sentences,
-		history: s.fill(start, lengths), slotOfRow: rows, words: s.fill(start, rows),
+		history: s.fill(start, lengths), slotOfRow: rows, words: s.fill(start, rows), stateOfRow: rows,
 	}
 	for _, v := range state {
 		first.state = append(first.state, s.tensor(v))
@@ -114,7 +117,11 @@ func (s *search) body(memory models.Memory, first []graph.Value) *onnx.Graph {
 		*t.name = s.input(s.name(t.hint), t.kind, t.dims...)
 	}
 	state := s.rename(first, s.now.state)
-	hidden := s.network.Step(s, s.add(value{name: s.now.words}), memory, state)
+	for i, v := range state {
+		state[i] = s.repeated(s.values[v], s.now.stateOfRow)
+	}
+	words, wordOfRow := s.distinct(s.now.words)
+	hidden := s.network.Step(s, s.repeated(&value{name: words}, wordOfRow), memory, state)
 	next := s.advance(step, s.values[hidden], state)
 
 	s.output("any_live", s.op("Greater", s.op("Squeeze", s.size(next.words, 0)), s.int(0)), onnx.Bool)
@@ -152,9 +159,10 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	upTo := s.op("Max", s.op("Sub", s.op("CumSum", s.cast(flags, onnx.Int64), s.int(0)), s.int(1)), s.int(0))
 	next.rowOfSlot = s.op("Reshape", upTo, s.op("Shape", scores))
 	next.words = s.op("Gather", s.flat(word), next.slotOfRow)
-	parentRow := s.op("Gather", s.flat(s.pick(now.rowOfSlot, parent)), next.slotOfRow)
+	parents, stateOfRow := s.distinct(s.op("Gather", s.flat(s.pick(now.rowOfSlot, parent)), next.slotOfRow))
+	next.stateOfRow = stateOfRow
 	for _, v := range state {
-		next.state = append(next.state, s.op("Gather", s.tensor(v), parentRow))
+		next.state = append(next.state, s.op("Gather", s.tensor(v), parents))
 	}
 	return next
 }
