@@ -27,14 +27,17 @@ func boolFlag(name string, dst *bool, usage string) ucli.Flag {
 // sizeFlag is a positive number. Left out, it is the zero that libraries read as their default.
 func sizeFlag(category, name string, dst *int, defaultText, usage string) ucli.Flag {
 	flag := intFlag(category, name, dst, usage)
-	flag.DefaultText = defaultText
-	flag.Action = func(_ *ucli.Context, n int) error {
-		if n < 1 {
-			return fmt.Errorf("--%s is %d; it must be at least 1", name, n)
-		}
-		return nil
-	}
+	flag.DefaultText, flag.Action = defaultText, positive[int](name)
 	return flag
+}
+
+func positive[T int | float64](name string) func(*ucli.Context, T) error {
+	return func(_ *ucli.Context, value T) error {
+		if value > 0 {
+			return nil
+		}
+		return fmt.Errorf("--%s is %v; it must be more than 0", name, value)
+	}
 }
 
 // unset says in the help what happens without the flag.

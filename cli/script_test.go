@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -22,7 +23,9 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(ortlib.EnvVar, library)
-			return nil
+			formats, err := filepath.Abs("testdata/formats")
+			env.Setenv("FORMATS", formats)
+			return err
 		},
 	})
 }

@@ -40,7 +40,10 @@ Without --src and --tgt it trains a small model on a built-in sample.
 			textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`"),
 			intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
 			intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
-			floatFlag(recipe, "lr", &o.Rate, "Adam's first learning `RATE`"),
+			&ucli.Float64Flag{
+				Category: recipe, Name: "lr", Destination: &o.Rate, DefaultText: "0.001", Usage: "Adam's first learning `RATE`",
+				Action: positive[float64]("lr"),
+			},
 			floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
 			floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
 			floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),

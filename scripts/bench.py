@@ -80,7 +80,7 @@ class Bench:
 
     def training(self) -> None:
         said = self.train("--dim=2", "--precision=bf16")[2]
-        path, threads = re.search(r"(\S+) kernels, \w+, (\d+) threads", said).groups()
+        path, threads = re.search(r"(\S+) kernels, \w+, threads (\d+)", said).groups()
         print(f"{cpu_name()}, {threads} threads, {path} kernels\n")
         rows, flop = [], flop_per_token()
         for precision, flags, target in (("fp32", [], 1.6), ("bf16", ["--bf16"], 2.2)):

@@ -15,10 +15,12 @@ import (
 	"nmtx/internal/text"
 )
 
-// The built-in sample, and the size of a model that learns it quickly.
+// The built-in sample, and the settings that learn it quickly.
 const (
-	samplePairs = 8000
-	sampleDim   = 96
+	samplePairs  = 8000
+	sampleDim    = 96
+	sampleLayers = 1
+	sampleRate   = 0.01
 )
 
 // maxHeldOut is the most pairs held out for validation; a small corpus gives up one in twenty.

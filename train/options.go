@@ -52,7 +52,7 @@ type Options struct {
 }
 
 // Model holds what a run inherits from Init. A field left zero takes Init's value or, with no
-// Init, the paper's; for the built-in sample, Dim takes a small one.
+// Init, the paper's; for the built-in sample, Dim and Layers take small ones.
 type Model struct {
 	// Dim is the size of the embeddings and the hidden vectors. It is even.
 	Dim    int `json:"dim"`
@@ -75,14 +75,17 @@ type Recipe struct {
 	// Batch is the number of sentences in an update.
 	Batch int `json:"batch"`
 	// MaxLength drops the pairs with more tokens on either side.
-	MaxLength int     `json:"max-length"`
-	Rate      float64 `json:"lr"`
+	MaxLength int `json:"max-length"`
+	// Rate is Adam's at the start of each phase. 0: the paper's or, for the built-in sample, a higher one.
+	Rate float64 `json:"lr"`
 	// Clip is the greatest length of the gradient. 0: no limit.
 	Clip        float64 `json:"clip"`
 	WeightDecay float64 `json:"weight-decay"`
 	Dropout     float64 `json:"dropout"`
 	Seed        uint64  `json:"seed"`
 }
+
+const paperRate = 0.001
 
 var paperModel = Model{
 	Dim: 512, Layers: 2, SourceVocab: 20000, TargetVocab: 10000, Tokenizer: "moses", SourceLang: "en", TargetLang: "fr",
@@ -92,7 +95,7 @@ var paperModel = Model{
 func Defaults() Options {
 	return Options{
 		Run: "run", Epochs: 10, Precision: "fp32", SaveEvery: 10 * time.Minute,
-		Recipe: Recipe{Loss: LossEntropy, Batch: 64, MaxLength: 60, Rate: 0.001, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
+		Recipe: Recipe{Loss: LossEntropy, Batch: 64, MaxLength: 60, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
 	}
 }
 
@@ -132,9 +135,9 @@ func require(ok bool, format string, args ...any) error {
 // complete fills in the defaults that depend on other options, and returns the first fault.
 func (o *Options) complete() error {
 	if o.Source == "" {
-		o.Dim = cmp.Or(o.Dim, sampleDim)
+		o.Model, o.Rate = o.or(Model{Dim: sampleDim, Layers: sampleLayers}), cmp.Or(o.Rate, sampleRate)
 	}
-	o.Model = o.or(paperModel)
+	o.Model, o.Rate = o.or(paperModel), cmp.Or(o.Rate, paperRate)
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	if o.Note == nil {
 		o.Note = func(string) {}

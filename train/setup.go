@@ -67,7 +67,7 @@ func newTrainer(ctx context.Context, o *Options) (_ *trainer, err error) {
 	} else if o.Precision == "bf16" {
 		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", engine.Path())
 	}
-	o.notef("model: dim %d, %d layers, %d source and %d target words, %.1f million weights; %s kernels, %s, %d threads",
+	o.notef("model: dim %d, layers %d, %d source and %d target words, %.1f million weights; %s kernels, %s, threads %d",
 		o.Dim, o.Layers, len(t.SourceWords), len(t.TargetWords), float64(t.shape().Weights())/1e6, engine.Path(), precision, o.Threads)
 	t.tape = graph.NewTape(engine, bf16)
 	t.adam = newAdam(engine, t.tape, t.model.Network.Params())

@@ -110,7 +110,7 @@ func write(path string, content []byte, o Options) error {
 		return err
 	})
 	if err == nil {
-		o.Note(fmt.Sprintf("wrote %s, %.1f MB", path, float64(len(content))/1e6))
+		o.Note(fmt.Sprintf("wrote %s, %.2f MB", path, float64(len(content))/1e6))
 	}
 	return err
 }

@@ -68,7 +68,7 @@ func (m *Model) dense(name string, outputs, inputs int) graph.Dense {
 
 // String implements models.Network.
 func (m *Model) String() string {
-	return fmt.Sprintf("attentional LSTM, dim %d, %d layers", m.targetEmbedding.Cols, len(m.decoder))
+	return fmt.Sprintf("attentional LSTM, dim %d, layers %d", m.targetEmbedding.Cols, len(m.decoder))
 }
 
 // Params implements models.Network.
