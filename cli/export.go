@@ -27,11 +27,11 @@ tokenizer's settings. It is written only if its scores on ONNX Runtime match the
    nmtx export fast.onnx --run small --int8 --shortlist`,
 		Flags: []ucli.Flag{
 			textFlag("", "run", &o.Run, "`FOLDER` that nmtx train made"),
-			boolFlag("int8", &o.Int8, "store and multiply in 8 bits: smaller, and faster on a CPU"),
-			boolFlag("shortlist", &useShortlist, "score only each sentence's likely target words"),
+			boolFlag("", "int8", &o.Int8, "store and multiply in 8 bits: smaller, and faster on a CPU"),
+			boolFlag("", "shortlist", &useShortlist, "score only each sentence's likely target words"),
 			sizeFlag("", "shortlist-size", &o.Shortlist, fmt.Sprint(shortlist.DefaultSize), "shortlist the `N` commonest words, and N/32 more for each source word"),
 			textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),
-			boolFlag("no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
+			boolFlag("", "no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
 			runtimeFlag(&o.Runtime),
 		},
 		Action: func(c *ucli.Context) error {

@@ -20,8 +20,8 @@ func floatFlag(category, name string, dst *float64, usage string) ucli.Flag {
 	return &ucli.Float64Flag{Category: category, Name: name, Destination: dst, Value: *dst, Usage: usage}
 }
 
-func boolFlag(name string, dst *bool, usage string) ucli.Flag {
-	return &ucli.BoolFlag{Name: name, Destination: dst, Usage: usage, DisableDefaultText: true}
+func boolFlag(category, name string, dst *bool, usage string) ucli.Flag {
+	return &ucli.BoolFlag{Category: category, Name: name, Destination: dst, Usage: usage, DisableDefaultText: true}
 }
 
 // sizeFlag is a positive number. Left out, it is the zero that libraries read as their default.
@@ -29,6 +29,11 @@ func sizeFlag(category, name string, dst *int, defaultText, usage string) ucli.F
 	flag := intFlag(category, name, dst, usage)
 	flag.DefaultText, flag.Action = defaultText, positive[int](name)
 	return flag
+}
+
+// amountFlag is sizeFlag for any positive number.
+func amountFlag(category, name string, dst *float64, defaultText, usage string) ucli.Flag {
+	return &ucli.Float64Flag{Category: category, Name: name, Destination: dst, DefaultText: defaultText, Usage: usage, Action: positive[float64](name)}
 }
 
 func positive[T int | float64](name string) func(*ucli.Context, T) error {

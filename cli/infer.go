@@ -15,7 +15,7 @@ import (
 )
 
 func inferCommand() *ucli.Command {
-	o := infer.Options{Provider: infer.CPU}
+	o := infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)}
 	model, input, output, verbose := defaultModel, "", "", false
 	return &ucli.Command{
 		Name:  "infer",
@@ -28,12 +28,15 @@ func inferCommand() *ucli.Command {
 			unset("standard output", textFlag("", "output", &output, "`FILE` to write; it appears once it is complete")),
 			encodingFlag(),
 			sizeFlag("", "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+			floatFlag("", "length-penalty", o.LengthPenalty, "divide log-probabilities by the length to this `POWER`; more gives longer lines"),
+			boolFlag("", "ban-unk", &o.BanUnknown, "never write <unk>"),
+			boolFlag("", "replace-unk", &o.ReplaceUnknown, "write the source word attended to in place of <unk>"),
 			sizeFlag("", "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
 			sizeFlag("", "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
 			textFlag("", "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
 			intFlag("", "device", &o.Device, "use GPU number `N`"),
 			runtimeFlag(&o.Runtime),
-			boolFlag("verbose", &verbose, "show which operators run where"),
+			boolFlag("", "verbose", &verbose, "show which operators run where"),
 		},
 		Action: func(c *ucli.Context) error {
 			in := infer.Input{Reader: c.App.Reader, Name: "standard input", Encoding: c.String("encoding")}

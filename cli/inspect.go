@@ -20,7 +20,7 @@ func inspectCommand() *ucli.Command {
    nmtx inspect model.onnx --dot | dot -Tsvg > model.svg`,
 		Flags: []ucli.Flag{
 			textFlag("", "model", &model, "`FILE` that nmtx export wrote, if it is not the argument"),
-			boolFlag("dot", &draw, "draw the encoder and the decoder step, for Graphviz"),
+			boolFlag("", "dot", &draw, "draw the encoder and the decoder step, for Graphviz"),
 		},
 		Action: func(c *ucli.Context) error {
 			if c.NArg() > 1 || c.NArg() == 1 && c.IsSet("model") {

@@ -6,6 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
+	"nmtx/internal/skipgram"
 	"nmtx/models/vectors"
 )
 
@@ -13,9 +14,9 @@ func vectorsCommand() *ucli.Command {
 	const example = "Example:\n  nmtx vectors near --vectors cc.fr.300.vec.gz chien"
 	return &ucli.Command{
 		Name:        "vectors",
-		Usage:       "look into a file of word vectors",
+		Usage:       "learn word vectors, or look into a file of them",
 		Description: example,
-		Subcommands: []*ucli.Command{{
+		Subcommands: []*ucli.Command{vectorsTrainCommand(), {
 			Name:        "near",
 			Usage:       "list a word's nearest neighbours by cosine",
 			UsageText:   "nmtx vectors near --vectors FILE [--top N] WORD",
@@ -27,6 +28,43 @@ func vectorsCommand() *ucli.Command {
 			},
 			Action: runVectorsNear,
 		}},
+	}
+}
+
+func vectorsTrainCommand() *ucli.Command {
+	job := skipgram.Job{Options: skipgram.Options{Dim: 100, Epochs: 10, Window: 5, Seed: 1}, Tokenizer: "moses", Lang: "fr", MinCount: 1}
+	return &ucli.Command{
+		Name:        "train",
+		Usage:       "learn skip-gram vectors with subwords from text",
+		ArgsUsage:   "[FILE...]",
+		Description: "Tokenize as nmtx train does, so that the words match.\n\n   nmtx vectors train --output fr.vec train.fr more.fr.gz",
+		Flags: []ucli.Flag{
+			&ucli.StringFlag{Name: "input", Usage: "`FILE` of text, besides the arguments"},
+			textFlag("", "output", &job.Output, "`FILE` to write, in word2vec's text format"),
+			encodingFlag(),
+			textFlag("", "tokenizer", &job.Tokenizer, "`KIND`: moses, or space for text that is already tokenized"),
+			textFlag("", "lang", &job.Lang, "language `CODE`, for the tokenizer"),
+			boolFlag("", "lowercase", &job.Lowercase, "put the text in lower case"),
+			intFlag("", "dim", &job.Dim, "`N` numbers in a vector"),
+			intFlag("", "window", &job.Window, "up to `N` words on each side are context"),
+			intFlag("", "min-count", &job.MinCount, "leave out the words that occur under `N` times"),
+			intFlag("", "epochs", &job.Epochs, "`N` passes over the text"),
+			sizeFlag("", "threads", &job.Threads, "all cores", "use `N` threads; only 1 gives the same vectors each time"),
+			&ucli.Uint64Flag{Name: "seed", Destination: &job.Seed, Value: job.Seed, Usage: "seed `N` of all randomness"},
+		},
+		Action: func(c *ucli.Context) error {
+			if job.Inputs, job.Encoding = c.Args().Slice(), c.String("encoding"); c.IsSet("input") {
+				job.Inputs = append(job.Inputs, c.String("input"))
+			}
+			if len(job.Inputs) == 0 || job.Output == "" {
+				return badUsage(c, errors.New("vectors train needs text files and --output"), false)
+			}
+			words, err := job.Run(c.Context)
+			if err == nil {
+				fmt.Fprintf(c.App.ErrWriter, "wrote %s: %d words by %d\n", job.Output, words, job.Dim)
+			}
+			return err
+		},
 	}
 }
 

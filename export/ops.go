@@ -24,6 +24,8 @@ type emitter struct {
 	standard bool
 	values   []*value
 	grid     grid
+	// attention names the weights of the latest DotAttention: [sentences, hypotheses, length].
+	attention string
 }
 
 // grid converts between rows and [sentences, hypotheses, cols].
@@ -178,6 +180,7 @@ func (e *emitter) DotAttention(query, memory, lengths graph.Value) graph.Value {
 	keys, values := b.transpose(vectors, 1, 2, 0), b.transpose(vectors, 1, 0, 2)
 
 	scores := e.op("Add", e.op("MatMul", e.grid.spread(e.tensor(query)), keys), mask)
-	context := e.op("MatMul", e.op("Softmax", scores), values)
+	e.attention = e.op("Softmax", scores)
+	context := e.op("MatMul", e.attention, values)
 	return e.add(value{name: e.grid.gather(context), cols: cols, bounds: e.values[memory].bounds})
 }

@@ -20,32 +20,32 @@ type outputLayer interface {
 
 // logits scores the first words of a layer, and pads the result to the given number of columns.
 // It rules out the padding and the tokens that must not be written. At the first step that
-// includes </s>, so a sentence never gets an empty translation.
+// includes </s>, so a sentence never gets an empty translation; and on request <unk>.
 func (s *search) logits(hidden *value, step string, layer graph.Dense, words, padded int) string {
-	later := append(slices.Clone(layer.Bias.Data[:words]), slices.Repeat([]float32{impossible}, padded-words)...)
-	later[vocab.Pad], later[vocab.Start] = impossible, impossible
-	first := slices.Clone(later)
-	first[vocab.End] = impossible
-	either := func(rows ...[]float32) string {
-		return s.op("Gather", s.weights(layer.Bias.Name, onnx.NewTensor(slices.Concat(rows...), 2, len(rows[0]))), s.op("Min", step, s.int(1)))
-	}
+	bias := append(slices.Clone(layer.Bias.Data[:words]), slices.Repeat([]float32{impossible}, padded-words)...)
+	bias[vocab.Pad], bias[vocab.Start] = impossible, impossible
+	// The bias in use is the product of these three rows and three switches.
+	rows := slices.Concat(bias, make([]float32, 2*padded))
+	rows[padded+int(vocab.End)], rows[2*padded+int(vocab.Unknown)] = impossible, impossible
+	choice := s.op("Add", s.op("Min", step, s.int(1)), s.op("Mul", s.ban, s.int(2)))
+	switches := s.op("Gather", s.weights("switches", onnx.NewTensor([]float32{1, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 1}, 4, 3)), choice)
 	dim := layer.Weight.Cols
 	if s.inIntegers(hidden) {
 		weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim)}
 		copy(weight.Data, layer.Weight.Data[:words*dim])
-		return s.product(hidden, weight, either(first, later))
+		return s.product(hidden, weight, s.op("MatMul", switches, s.weights(layer.Bias.Name, onnx.NewTensor(rows, 3, padded))))
 	}
-	// The two biases are two more columns of the weight, chosen by two more inputs. That is a
-	// tenth faster than Gemm's own bias, which takes another pass over the largest tensor there is.
-	weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim+2)}
+	// In float32 the rows become columns of the weight, and the switches inputs. That is a tenth
+	// faster than Gemm's own bias, which takes another pass over the largest tensor there is.
+	weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim+3)}
 	for word := range padded {
 		row := kernel.Row(weight.General, word)
-		if row[dim], row[dim+1] = first[word], later[word]; word < words {
+		if row[dim], row[dim+1], row[dim+2] = rows[word], rows[padded+word], rows[2*padded+word]; word < words {
 			copy(row, kernel.Row(layer.Weight.General, word))
 		}
 	}
 	x := s.floats(hidden)
-	switches := s.op("Expand", either([]float32{1, 0}, []float32{0, 1}), s.concat(0, s.size(x, 0), s.ints(2)))
+	switches = s.op("Expand", switches, s.concat(0, s.size(x, 0), s.ints(3)))
 	return s.with("Gemm", attrs{"transB": 1}, s.concat(1, x, switches), s.param(weight))
 }
 

@@ -10,9 +10,6 @@ import (
 	"nmtx/models/vocab"
 )
 
-// A translation of n words has at most lengthFactor·n + lengthSlack tokens.
-const lengthFactor, lengthSlack = 2, 10
-
 // encode adds the source input and the encoder.
 func (e *emitter) encode(network models.Network) (models.Memory, []graph.Value) {
 	source := e.input(modelfile.Source, onnx.Int64, "sentences", "length")
@@ -29,6 +26,7 @@ type beam struct {
 	live      string // [sentences, slots]
 	rowOfSlot string // [sentences, slots]; any row where the slot is not live
 	history   string // [sentences·slots, steps], from vocab.Start on
+	attended  string // like history
 	slotOfRow string // [rows]
 	words     string // [rows]: the last of each
 	// Hypotheses with one parent have one state, so it is carried and multiplied once.
@@ -47,8 +45,9 @@ type carried struct {
 // tensors lists the beam's tensors. Sizes change from step to step, so each gets a new name.
 func (b *beam) tensors(e *emitter, state []graph.Value) []carried {
 	slots, rows, parents := []string{"sentences", e.name("slots")}, e.name("rows"), e.name("parents")
+	steps := []string{e.name("hypotheses"), e.name("steps")}
 	all := []carried{
-		{"scores", &b.scores, onnx.Float, slots}, {"history", &b.history, onnx.Int64, []string{e.name("hypotheses"), e.name("steps")}},
+		{"scores", &b.scores, onnx.Float, slots}, {"history", &b.history, onnx.Int64, steps}, {"attended", &b.attended, onnx.Int64, steps},
 		{"live", &b.live, onnx.Bool, slots}, {"row_of_slot", &b.rowOfSlot, onnx.Int64, slots},
 		{"slot_of_row", &b.slotOfRow, onnx.Int64, []string{rows}}, {"words", &b.words, onnx.Int64, []string{rows}},
 		{"state_of_row", &b.stateOfRow, onnx.Int64, []string{rows}},
@@ -67,6 +66,7 @@ type search struct {
 	now     beam
 	// These are computed once for a batch.
 	width     string // [1]
+	ban       string // a scalar: 1 rules out <unk>
 	sentences string // [sentences, 1]: 0, 1, ...
 	lengths   string // [sentences, 1]
 	limits    string // [sentences, 1]: the most steps
@@ -83,15 +83,19 @@ func (s *search) translator() {
 	lengths := s.unsqueeze(s.tensor(memory.Lengths), 1)
 	rows := s.count(s.size(lengths, 0))
 	s.width = s.op("Min", s.input(modelfile.Beam, onnx.Int64, "1"), s.ints(s.choice.choices()))
+	ban := onnx.NewTensor([]int64{0}, 1)
+	ban.Name = s.input(modelfile.BanUnknown, onnx.Int64, "1")
+	s.Initializers = append(s.Initializers, ban) // its default
+	s.ban = s.op("Squeeze", ban.Name)
 	s.sentences, s.lengths = s.unsqueeze(rows, 1), lengths
-	s.limits = s.op("Add", s.op("Mul", lengths, s.int(lengthFactor)), s.int(lengthSlack))
+	s.limits = s.op("Add", s.op("Mul", lengths, s.int(models.LengthFactor)), s.int(models.LengthSlack))
 	s.stay = s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(0), s.float(impossible))
 
 	// A cast, since onnx-go cannot read a stored boolean.
 	yes, start := s.cast(s.int(1), onnx.Bool), s.int(int(vocab.Start))
 	first := beam{
 		scores: s.fill(s.float(0), lengths), live: s.fill(yes, lengths), rowOfSlot: s.sentences,
-		history: s.fill(start, lengths), slotOfRow: rows, words: s.fill(start, rows), stateOfRow: rows,
+		history: s.fill(start, lengths), attended: s.fill(s.int(0), lengths), slotOfRow: rows, words: s.fill(start, rows), stateOfRow: rows,
 	}
 	for _, v := range state {
 		first.state = append(first.state, s.tensor(v))
@@ -102,7 +106,7 @@ func (s *search) translator() {
 	}
 	body := s.body(memory, state)
 	last := s.node("Loop", attrs{"body": body}, len(inputs)-2, inputs...)
-	s.rank(last[0], last[1])
+	s.rank(last[0], last[1], last[2])
 }
 
 // body writes one step as the body of a Loop.
@@ -150,7 +154,11 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	parent := s.op("Div", chosen, s.width)
 
 	parentSlot := s.flat(s.op("Add", parent, s.op("Mul", s.sentences, s.size(now.scores, 1))))
-	next.scores, next.history = scores, s.concat(1, s.op("Gather", now.history, parentSlot), s.reshape(word, -1, 1))
+	extend := func(past, latest string) string {
+		return s.concat(1, s.op("Gather", past, parentSlot), s.reshape(latest, -1, 1))
+	}
+	_, place := s.top(s.attention, s.ints(1))
+	next.scores, next.history, next.attended = scores, extend(now.history, word), extend(now.attended, s.op("Gather", s.flat(place), parentSlot))
 	goesOn := s.op("And", s.op("Less", s.op("Add", step, s.int(1)), s.limits), s.op("Greater", scores, s.float(impossible/2)))
 	next.live = s.op("And", s.isWord(word), goesOn)
 
@@ -178,12 +186,14 @@ func (s *search) isWord(ids string) string {
 }
 
 // rank orders each sentence's hypotheses by their log-probability per token, </s> included.
-func (s *search) rank(scores, history string) {
-	history = s.op("Slice", history, s.ints(1), s.size(history, 1), s.ints(1))
+func (s *search) rank(scores, history, attended string) {
+	afterStart := func(x string) string { return s.op("Slice", x, s.ints(1), s.size(x, 1), s.ints(1)) }
+	history = afterStart(history)
 	words := s.op("ReduceSum", s.cast(s.isWord(history), onnx.Float), s.ints(1))
 	tokens := s.op("Add", s.op("Reshape", words, s.op("Shape", scores)), s.float(1))
 	_, order := s.top(s.op("Div", scores, tokens), s.width)
 	slots := s.op("Add", order, s.op("Mul", s.sentences, s.width))
 	s.output(modelfile.Target, s.op("Gather", history, slots), onnx.Int64, "sentences", "hypotheses", "steps")
 	s.output(modelfile.Scores, s.pick(scores, order), onnx.Float, "sentences", "hypotheses")
+	s.output(modelfile.Attended, s.op("Gather", afterStart(attended), slots), onnx.Int64, "sentences", "hypotheses", "steps")
 }

@@ -4,32 +4,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
 
+	"nmtx/internal/modelfile"
 	"nmtx/models/vocab"
 )
 
 // session is a model in ONNX Runtime. run may be called from many goroutines.
 type session interface {
 	// run takes source as [sentences, length].
-	run(ctx context.Context, source []int64, sentences, beam int) (searched, error)
+	run(ctx context.Context, source []int64, sentences int) (searched, error)
 	close() error
 }
 
 // searched holds the model's outputs: [sentences, hypotheses, steps] and [sentences, hypotheses].
 type searched struct {
-	target []int64
-	scores []float32
-	steps  int
+	target, attended []int64
+	scores           []float32
+	steps            int
 }
 
 // sentence is a line, or a part of a long one.
 type sentence struct {
 	line           int
 	source, target []int32
-	score          float64
+	// words spells source, and attended holds a position in it for each of target.
+	words    []string
+	attended []int64
+	score    float64
 }
 
 // padded returns the length that a sentence is padded to. It depends on no other sentence,
@@ -116,24 +121,49 @@ func (t *Translator) run(ctx context.Context, s session, batch []*sentence) erro
 			source[i*length+j] = int64(id)
 		}
 	}
-	found, err := s.run(ctx, source, len(batch), t.options.Beam)
+	found, err := s.run(ctx, source, len(batch))
 	if err != nil {
 		return err
 	}
 	hypotheses := len(found.scores) / len(batch)
-	if hypotheses == 0 || len(found.target) != len(found.scores)*found.steps {
+	if hypotheses == 0 || len(found.target) != len(found.scores)*found.steps || len(found.attended) != len(found.target) {
 		return errOutputs
 	}
 	for i, sentence := range batch {
-		sentence.score = float64(found.scores[i*hypotheses])
-		for _, id := range found.target[i*hypotheses*found.steps:][:found.steps] {
-			if id < 0 || id >= int64(t.info.Target.Size()) {
+		best := found.winner(i*hypotheses, hypotheses, *t.options.LengthPenalty)
+		sentence.score = float64(found.scores[best])
+		for j, id := range found.tokens(best) {
+			place := found.attended[best*found.steps+j]
+			if id < 0 || id >= int64(t.info.Target.Size()) || place < 0 || place >= int64(len(sentence.source)) {
 				return errOutputs
 			}
-			if int32(id) != vocab.Pad {
-				sentence.target = append(sentence.target, int32(id))
-			}
+			sentence.target, sentence.attended = append(sentence.target, int32(id)), append(sentence.attended, place)
 		}
 	}
 	return nil
+}
+
+// tokens returns a hypothesis without its padding.
+func (s searched) tokens(hypothesis int) []int64 {
+	ids := s.target[hypothesis*s.steps:][:s.steps]
+	if end := slices.Index(ids, int64(vocab.Pad)); end >= 0 {
+		return ids[:end]
+	}
+	return ids
+}
+
+// winner chooses among some hypotheses. One that was cut short is counted as if it had its </s>.
+func (s searched) winner(first, count int, penalty float64) int {
+	best, bestScore := first, math.Inf(-1)
+	for i := first; i < first+count; i++ {
+		ids := s.tokens(i)
+		length := len(ids)
+		if !slices.Contains(ids, int64(vocab.End)) {
+			length++
+		}
+		if score := float64(s.scores[i]) / math.Pow(float64(length), penalty); score > bestScore && s.scores[i] > modelfile.Unused {
+			best, bestScore = i, score
+		}
+	}
+	return best
 }

@@ -37,11 +37,11 @@ type echo struct{ most int }
 
 func (echo) close() error { return nil }
 
-func (e echo) run(_ context.Context, source []int64, sentences, _ int) (searched, error) {
+func (e echo) run(_ context.Context, source []int64, sentences int) (searched, error) {
 	if sentences > e.most {
 		return searched{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
 	}
-	return searched{target: source, scores: make([]float32, sentences), steps: len(source) / sentences}, nil
+	return searched{target: source, attended: make([]int64, len(source)), scores: make([]float32, sentences), steps: len(source) / sentences}, nil
 }
 
 func echoing(t *testing.T, o Options, most int) *Translator {
@@ -169,6 +169,15 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 	got := testenv.Must(translator.Translate(t.Context(), []string{"s1", "s1 s2 s3 s4 s5"}))
 	if len(got[0].IDs) != 12 || len(got[1].IDs) != 20 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
+	found := searched{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
+	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
+		if got := found.winner(0, 4, penalty); got != want {
+			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
+		}
 	}
 }
 

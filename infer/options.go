@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime"
 )
@@ -11,6 +12,13 @@ import (
 type Options struct {
 	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5.
 	Beam int
+	// LengthPenalty is the power of the length by which a log-probability is divided to choose the
+	// winner: 0 favours short translations. nil: 1.
+	LengthPenalty *float64
+	// BanUnknown keeps <unk> out of the search.
+	BanUnknown bool
+	// ReplaceUnknown writes, in place of <unk>, the source word that the model attended to most.
+	ReplaceUnknown bool
 	// Batch is the most sentences in one run. It changes the speed and not the result.
 	// 0: what suits the provider and the beam.
 	Batch int
@@ -49,6 +57,16 @@ func (o *Options) complete() error {
 		if limit.value < 0 || limit.value > limit.most {
 			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
 		}
+	}
+	penalty := 1.0
+	if o.LengthPenalty != nil {
+		penalty = *o.LengthPenalty
+	}
+	if o.LengthPenalty = &penalty; !(penalty >= 0 && penalty <= 10) {
+		return fmt.Errorf("--length-penalty is %v; it must be from 0 to 10", penalty)
+	}
+	if o.BanUnknown && o.ReplaceUnknown {
+		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
 	}
 	if o.Device < 0 {
 		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)

@@ -15,7 +15,10 @@ import (
 	"nmtx/internal/modelfile"
 )
 
-type ortSession struct{ *ort.DynamicAdvancedSession }
+type ortSession struct {
+	*ort.DynamicAdvancedSession
+	beam, ban int64
+}
 
 // newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
 func newSession(model []byte, o Options, profile string) (session, error) {
@@ -37,11 +40,15 @@ func newSession(model []byte, o Options, profile string) (session, error) {
 		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s", o.Provider, oneLine(err), needs[o.Provider])
 	}
 	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model,
-		[]string{modelfile.Source, modelfile.Beam}, []string{modelfile.Target, modelfile.Scores}, options)
+		[]string{modelfile.Source, modelfile.Beam, modelfile.BanUnknown}, []string{modelfile.Target, modelfile.Scores, modelfile.Attended}, options)
 	if err != nil {
 		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
 	}
-	return ortSession{s}, nil
+	opened := ortSession{DynamicAdvancedSession: s, beam: int64(o.Beam)}
+	if o.BanUnknown {
+		opened.ban = 1
+	}
+	return opened, nil
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
@@ -82,8 +89,8 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 
 func (s ortSession) close() error { return s.Destroy() }
 
-func (s ortSession) run(ctx context.Context, source []int64, sentences, beam int) (found searched, err error) {
-	values := make([]ort.Value, 4) // the inputs, then the outputs
+func (s ortSession) run(ctx context.Context, source []int64, sentences int) (found searched, err error) {
+	values := make([]ort.Value, 6) // the inputs, then the outputs
 	defer func() {
 		for _, v := range values {
 			if v != nil {
@@ -91,24 +98,25 @@ func (s ortSession) run(ctx context.Context, source []int64, sentences, beam int
 			}
 		}
 	}()
-	for i, data := range [][]int64{source, {int64(beam)}} {
-		shape := [...]ort.Shape{{int64(sentences), int64(len(source) / sentences)}, {1}}[i]
+	for i, data := range [][]int64{source, {s.beam}, {s.ban}} {
+		shape := [...]ort.Shape{{int64(sentences), int64(len(source) / sentences)}, {1}, {1}}[i]
 		tensor, err := ort.NewTensor(shape, data)
 		if err != nil {
 			return found, err
 		}
 		values[i] = tensor
 	}
-	if err := s.runUntil(ctx, values[:2], values[2:]); err != nil {
+	if err := s.runUntil(ctx, values[:3], values[3:]); err != nil {
 		return found, err
 	}
-	target, isTarget := values[2].(*ort.Tensor[int64])
-	scores, isScores := values[3].(*ort.Tensor[float32])
-	if !isTarget || !isScores || len(target.GetShape()) != 3 {
+	target, isTarget := values[3].(*ort.Tensor[int64])
+	scores, isScores := values[4].(*ort.Tensor[float32])
+	attended, isAttended := values[5].(*ort.Tensor[int64])
+	if !isTarget || !isScores || !isAttended || len(target.GetShape()) != 3 {
 		return found, errors.New("its outputs are not those that nmtx export writes")
 	}
 	// The data is Go's own, and outlives the tensors.
-	return searched{target: target.GetData(), scores: scores.GetData(), steps: int(target.GetShape()[2])}, nil
+	return searched{target: target.GetData(), attended: attended.GetData(), scores: scores.GetData(), steps: int(target.GetShape()[2])}, nil
 }
 
 // runUntil runs the model, and stops it if ctx ends.

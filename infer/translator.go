@@ -9,17 +9,16 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"nmtx/internal/codec"
 	"nmtx/internal/modelfile"
-	"nmtx/internal/text"
-	"nmtx/models/vocab"
 )
 
 // Translator is a loaded model. It is safe for concurrent use.
 type Translator struct {
-	path           string
-	info           modelfile.Info
-	options        Options
-	source, target *text.Tokenizer
+	path    string
+	info    modelfile.Info
+	options Options
+	codec   *codec.Codec
 	// free holds a token for each batch that may run.
 	free chan struct{}
 	// batch starts as Options.Batch, and shrinks when memory runs out.
@@ -51,10 +50,7 @@ func Open(path string, o Options) (*Translator, error) {
 		return nil, fmt.Errorf("%s is half of a split model, for other runtimes; export without --split", path)
 	}
 	t := &Translator{path: path, info: file.Info, options: o, free: make(chan struct{}, o.Threads)}
-	if t.source, err = text.NewTokenizer(file.Text.Tokenizer, file.Text.SourceLang); err == nil {
-		t.target, err = text.NewTokenizer(file.Text.Tokenizer, file.Text.TargetLang)
-	}
-	if err != nil {
+	if t.codec, err = codec.New(file.Text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	runtime, err := LoadRuntime(o.Runtime)
@@ -99,29 +95,25 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 	}
 	var sentences []*sentence
 	for i, line := range lines {
-		if tokens := t.source.Tokenize(line); len(tokens) > 0 {
-			for _, piece := range text.Sentences(tokens, t.info.Text.MaxLength) {
-				sentences = append(sentences, &sentence{line: i, source: t.info.Source.IDs(piece)})
-			}
+		for _, s := range t.codec.Sentences(line) {
+			sentences = append(sentences, &sentence{line: i, source: t.info.Source.IDs(s.Tokens), words: s.Words})
 		}
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err
 	}
-	translations := make([]Translation, len(lines))
+	translations, words := make([]Translation, len(lines)), make([][]string, len(lines))
 	for _, s := range sentences {
+		var unknown func(position int) string
+		if t.options.ReplaceUnknown {
+			unknown = func(position int) string { return s.words[s.attended[position]] }
+		}
 		whole := &translations[s.line]
 		whole.IDs, whole.Score = append(whole.IDs, s.target...), whole.Score+s.score
+		words[s.line] = append(words[s.line], t.codec.Spell(s.target, t.info.Target, unknown)...)
 	}
-	var words []string
 	for i := range translations {
-		words = words[:0]
-		for _, id := range translations[i].IDs {
-			if id != vocab.End {
-				words = append(words, t.info.Target.Word(id))
-			}
-		}
-		translations[i].Text = t.target.Detokenize(words)
+		translations[i].Text = t.codec.Line(words[i])
 	}
 	return translations, nil
 }

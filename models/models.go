@@ -34,9 +34,18 @@ type Text struct {
 	Tokenizer  string
 	SourceLang string
 	TargetLang string
-	// MaxLength is the most tokens that a training sentence had.
+	// MaxLength is the most words that a training sentence could have.
 	MaxLength int
+	// Lowercase puts both languages in lower case.
+	Lowercase bool
+	// Subwords cuts words into characters, which Merges join again: each is two pieces with a
+	// space between them. The last piece of a word ends in a space.
+	Subwords bool
+	Merges   []string
 }
+
+// A translation of n tokens has at most LengthFactor·n + LengthSlack.
+const LengthFactor, LengthSlack = 2, 10
 
 // Translator is a network with all that it takes to apply it to text.
 type Translator struct {

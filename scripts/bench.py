@@ -139,7 +139,9 @@ class Bench:
         return f"{median(times[1:]):.0f} ms | {times[0]:.0f} ms"
 
     def translation(self) -> None:
-        run([self.nmtx, "train", *CORPUS, "--tokenizer=space", "--dim=256", "--epochs=10", f"--run={self.trained}"])
+        log = self.trained / "log.jsonl"
+        if not log.exists() or '"epoch":10,' not in log.read_text():
+            run([self.nmtx, "train", *CORPUS, "--tokenizer=space", "--dim=256", "--epochs=10", f"--run={self.trained}"])
         source, ours, theirs, same = self.work / "source", self.work / "ours", self.work / "theirs", self.convert()
         lines = [line for name in ("test2016", "valid", "train") for line in (DATA / f"{name}.tok.en").read_bytes().splitlines(True)][:3000]
         source.write_bytes(b"".join(lines))

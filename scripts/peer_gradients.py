@@ -27,6 +27,7 @@ def backward(name: str) -> float:
     logits = model(src, ids[:, :-1], real)
     terms = {
         "ent": F.cross_entropy(logits, ids[:, 1:][real], reduction="sum"),
+        "smoothed": F.cross_entropy(logits, ids[:, 1:][real], reduction="sum", label_smoothing=0.1),
         "emb": (logits.softmax(1) * table[words[:, 1:][real]]).sum(),
     }
     loss = sum(terms[term] for term in name.split("+"))
@@ -39,7 +40,7 @@ def collect(attribute: str) -> dict[str, list[float]]:
     return {name: torch.cat([getattr(params[n], attribute) for n in names], -1).flatten().tolist() for name, names in parts.items()}
 
 
-results = {name: {"loss": backward(name), "values": collect("grad")} for name in ("ent", "emb", "ent+emb")}
+results = {name: {"loss": backward(name), "values": collect("grad")} for name in ("ent", "emb", "ent+emb", "smoothed")}
 optimizer = torch.optim.Adam(used, job["lr"], weight_decay=job["decay"])
 for _ in range(job["updates"]):
     backward("ent+emb")

@@ -17,8 +17,8 @@ const (
 )
 
 // batches groups pairs of like length, the longest target first in each batch. With a source of
-// randomness, the order of the batches and of equal lengths is random.
-func (c *corpus) batches(pairs []int32, size int, random *rand.Rand) [][]int32 {
+// randomness, the order of the batches and of equal lengths is random; their number is not.
+func (c *corpus) batches(pairs []int32, r *Recipe, random *rand.Rand) [][]int32 {
 	pairs = slices.Clone(pairs)
 	if random != nil {
 		random.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
@@ -32,7 +32,10 @@ func (c *corpus) batches(pairs []int32, size int, random *rand.Rand) [][]int32 {
 	for i, k := range keys {
 		pairs[i] = k.pair
 	}
-	groups := slices.Collect(slices.Chunk(pairs, size))
+	groups := slices.Collect(slices.Chunk(pairs, r.Batch))
+	if r.BatchTokens > 0 {
+		groups = c.byTokens(pairs, r.BatchTokens)
+	}
 	for _, group := range groups {
 		slices.Reverse(group)
 	}
@@ -40,6 +43,18 @@ func (c *corpus) batches(pairs []int32, size int, random *rand.Rand) [][]int32 {
 		random.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 	}
 	return groups
+}
+
+// byTokens cuts pairs into groups of at most so many tokens, or of one pair.
+func (c *corpus) byTokens(pairs []int32, tokens int) (groups [][]int32) {
+	start, longest := 0, 0
+	for i, p := range pairs {
+		length := max(len(c.source.sentence(p)), len(c.target.sentence(p))+1)
+		if longest = max(longest, length); i > start && (i-start+1)*longest > tokens {
+			groups, start, longest = append(groups, pairs[start:i]), i, length
+		}
+	}
+	return append(groups, pairs[start:])
 }
 
 // batch is some pairs, laid out step by step. Its memory is reused.
@@ -81,5 +96,17 @@ func (b *batch) fill(c *corpus, pairs []int32, sourceWords, targetWords int) {
 			}
 		}
 		b.rows = append(b.rows, len(b.references)-start)
+	}
+}
+
+// feed makes the decoder read each reference word's stand-in, not <unk>. A model that no longer
+// writes <unk> would otherwise meet inputs that it never trained on, and repeat itself.
+func (b *batch) feed(standIns []int32) {
+	references := b.references
+	for step := 1; step < len(b.rows); step++ {
+		for row := range b.rows[step] {
+			b.inputs[step*len(b.sources)+row] = standIns[references[row]]
+		}
+		references = references[b.rows[step-1]:]
 	}
 }

@@ -18,7 +18,7 @@ func onMulti30k(b *testing.B, dim int) (*trainer, func(batch int, loss string) t
 	o.Tokenizer, o.Dim = "space", dim
 	t := testenv.Must(newTrainer(b.Context(), &o))
 	b.Cleanup(t.engine.Close)
-	batches := t.corpus.batches(t.corpus.train, o.Batch, rand.New(rand.NewPCG(1, 1)))
+	batches := t.corpus.batches(t.corpus.train, &o.Recipe, rand.New(rand.NewPCG(1, 1)))
 	return t, func(batch int, loss string) time.Duration {
 		start := time.Now()
 		t.useLoss(loss)
@@ -50,7 +50,7 @@ func BenchmarkEmbeddingLoss(b *testing.B) {
 	for i := range vectors.Data {
 		vectors.Data[i] = rand.Float32()
 	}
-	t.space = newSpace(t.engine, vectors, t.model.Target.Size())
+	t.useVectors(vectors)
 	update(0, LossBoth)
 	var with, without time.Duration
 	for batch := 0; b.Loop(); batch++ {

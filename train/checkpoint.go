@@ -63,6 +63,7 @@ type header struct {
 	Settings     settings `json:"settings"`
 	SourceWords  []string `json:"src_words"`
 	TargetWords  []string `json:"tgt_words"`
+	Merges       []string `json:"merges"`
 	Schedule     schedule `json:"schedule"`
 }
 
@@ -70,27 +71,44 @@ func (h *header) shape() seq2seq.Shape {
 	controls := int(vocab.Controls)
 	return seq2seq.Shape{
 		Dim: h.Settings.Dim, Layers: h.Settings.Layers, SourceWords: controls + len(h.SourceWords), TargetWords: controls + len(h.TargetWords),
+		Tied: h.Settings.Tied,
 	}
 }
 
 // translator returns the model that h describes, with zero weights.
 func (h *header) translator() *models.Translator {
-	s := h.Settings
 	return &models.Translator{
 		Network: seq2seq.New(h.shape()), Source: vocab.New(h.SourceWords), Target: vocab.New(h.TargetWords),
-		Text: models.Text{Tokenizer: s.Tokenizer, SourceLang: s.SourceLang, TargetLang: s.TargetLang, MaxLength: s.MaxLength},
+		Text: textSettings(h.Settings.Model, h.Settings.MaxLength, h.Merges),
 	}
 }
 
-// tensorsOf lists the weights and, unless a is nil, Adam's moments.
-func tensorsOf(params []*graph.Param, a *adam) []tensorfile.Tensor {
-	var tensors []tensorfile.Tensor
-	for i, p := range params {
+func textSettings(m Model, maxLength int, merges []string) models.Text {
+	return models.Text{
+		Tokenizer: m.Tokenizer, SourceLang: m.SourceLang, TargetLang: m.TargetLang, MaxLength: maxLength,
+		Lowercase: m.Lowercase, Subwords: m.BPE > 0, Merges: merges,
+	}
+}
+
+func weightsOf(params []*graph.Param) (tensors []tensorfile.Tensor) {
+	for _, p := range params {
 		tensors = append(tensors, tensorfile.Floats(p.Name, p.Rows, p.Cols, p.Data))
-		if a != nil {
-			tensors = append(tensors,
-				tensorfile.Floats("adam.first."+p.Name, p.Rows, p.Cols, a.first[i].Data),
-				tensorfile.Floats("adam.second."+p.Name, p.Rows, p.Cols, a.second[i].Data))
+	}
+	return tensors
+}
+
+// resumable lists the weights and all else that an update changes.
+func (t *trainer) resumable() []tensorfile.Tensor {
+	params := t.model.Network.Params()
+	tensors := weightsOf(params)
+	for i, p := range params {
+		like := func(prefix string, data []float32) {
+			tensors = append(tensors, tensorfile.Floats(prefix+p.Name, p.Rows, p.Cols, data))
+		}
+		like("adam.first.", t.adam.first[i].Data)
+		like("adam.second.", t.adam.second[i].Data)
+		if t.average != nil {
+			like("average.", t.average.weights[i])
 		}
 	}
 	return tensors

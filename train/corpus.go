@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/codec"
 	"nmtx/internal/sample"
 	"nmtx/internal/text"
 )
@@ -36,18 +37,16 @@ type corpus struct {
 // corpusReader adds pairs to a corpus.
 type corpusReader struct {
 	corpus
-	options    *Options
-	tokenizers [2]*text.Tokenizer
-	digest     hash.Hash
+	options *Options
+	codec   *codec.Codec
+	digest  hash.Hash
 }
 
 func readCorpus(ctx context.Context, o *Options) (*corpus, error) {
 	r := &corpusReader{options: o, digest: sha256.New()}
 	var err error
-	for i, lang := range []string{o.SourceLang, o.TargetLang} {
-		if r.tokenizers[i], err = text.NewTokenizer(o.Tokenizer, lang); err != nil {
-			return nil, err
-		}
+	if r.codec, err = codec.New(textSettings(o.Model, o.MaxLength, nil)); err != nil {
+		return nil, err
 	}
 	if o.Source == "" {
 		r.readSample()
@@ -70,7 +69,7 @@ type tally struct {
 }
 
 func (r *corpusReader) add(t *tally, sourceLine, targetLine string) {
-	source, target := r.tokenizers[0].Tokenize(sourceLine), r.tokenizers[1].Tokenize(targetLine)
+	source, target := r.codec.Words(sourceLine, targetLine)
 	switch {
 	case len(source) == 0 || len(target) == 0:
 		t.blank++

@@ -80,7 +80,7 @@ func TestHeldOutPairsAreNotTrainedOnAndEachOtherPairIsOnce(t *testing.T) {
 		t.Error(notes)
 	}
 	for size := 1; size < 50; size += 6 {
-		all := slices.Concat(append(c.batches(c.train, size, rand.New(rand.NewPCG(1, uint64(size)))), c.valid)...)
+		all := slices.Concat(append(c.batches(c.train, &Recipe{Batch: size, BatchTokens: size % 4 * 9}, rand.New(rand.NewPCG(1, uint64(size)))), c.valid)...)
 		slices.Sort(all)
 		if len(all) != 42 || len(slices.Compact(all)) != 42 {
 			t.Errorf("batches of %d: %v", size, all)

@@ -20,6 +20,8 @@ const (
 	bestFile       = "best.safetensors"
 	pretrainedFile = "pretrained.safetensors"
 	pairsFile      = "pairs.safetensors"
+	vectorsFile    = "vectors.safetensors"
+	configFile     = "config.json"
 	logFile        = "log.jsonl"
 	lockFile       = ".lock"
 )
@@ -50,7 +52,7 @@ func (f folder) lock() (unlock func(), err error) {
 	} else if !locked {
 		return nil, fmt.Errorf("another nmtx train is using %s; wait for it, or choose another --run", f)
 	}
-	for _, name := range []string{lastFile, bestFile, pretrainedFile, pairsFile, logFile} {
+	for _, name := range []string{lastFile, bestFile, pretrainedFile, pairsFile, vectorsFile, configFile, logFile} {
 		atomicfile.Sweep(f.path(name))
 	}
 	return func() { _ = lock.Unlock() }, nil
@@ -65,5 +67,26 @@ func (f folder) writeLog(log []Validation) error {
 			}
 		}
 		return nil
+	})
+}
+
+// writeConfig writes the run's recipe under the names of its flags, as nmtx train --config reads it.
+func (f folder) writeConfig(o *Options) error {
+	return atomicfile.Write(f.path(configFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		weight := o.EmbWeight
+		if weight == embWeights[o.EmbForm] {
+			weight = 0 // left out, so that it follows another --emb-form
+		}
+		return encoder.Encode(struct {
+			Model
+			Recipe
+			EmbWeight float64 `json:"emb-weight,omitzero"`
+			Epochs    int     `json:"epochs"`
+			Steps     int     `json:"steps,omitzero"`
+			Patience  int     `json:"patience"`
+			Precision string  `json:"precision"`
+		}{o.Model, o.Recipe, weight, o.Epochs, o.Steps, o.Patience, o.Precision})
 	})
 }

@@ -54,7 +54,9 @@ func started(t testing.TB, o Options) *trainer {
 }
 
 // mixed returns a batch of unequal lengths.
-func (t *trainer) mixed() []int32 { return t.corpus.batches(t.corpus.train[:7], 7, nil)[0] }
+func (t *trainer) mixed() []int32 {
+	return t.corpus.batches(t.corpus.train[:7], &Recipe{Batch: 7}, nil)[0]
+}
 
 func run(t testing.TB, o Options) {
 	t.Helper()

@@ -29,7 +29,7 @@ func Load(run string) (*Checkpoint, error) {
 	err := readCheckpoint(c.Path, func(h *header, f *tensorfile.File) error {
 		c.Translator, c.Step, c.settings = h.translator(), h.Schedule.Step, h.Settings
 		c.checksum = f.TensorsChecksum()
-		return f.Read(tensorsOf(c.Network.Params(), nil)...)
+		return f.Read(weightsOf(c.Network.Params())...)
 	})
 	if err != nil {
 		return nil, err

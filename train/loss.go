@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nmtx/internal/kernel"
+	"nmtx/models/vocab"
 )
 
 // criterion is the cross-entropy (eq. 11), the embedding loss (eq. 12), or their sum,
@@ -14,14 +15,20 @@ type criterion struct {
 	entropy bool
 	// space is nil without the embedding loss.
 	space *space
+	// weight multiplies the embedding loss.
+	weight float32
 
 	references []int32
 	// share scales the gradient: the loss of a batch is divided by its sentences.
-	share  float32
-	losses []float64
+	share float32
+	// smoothing is the share of the target that is spread over ones, which has a 1 for each word.
+	smoothing float32
+	ones      []float32
+	losses    []float64
 }
 
-func (c *criterion) begin(b *batch) {
+func (c *criterion) begin(b *batch, smoothing float64) {
+	c.smoothing = float32(smoothing)
 	c.references, c.share = b.references, 1/float32(len(b.sources))
 	c.losses = slices.Grow(c.losses[:0], len(b.references))[:len(b.references)]
 }
@@ -45,21 +52,39 @@ func (c *criterion) Prepare(first, count int) {
 func (c *criterion) Judge(position int, logits []float32) {
 	e, reference := c.engine, c.references[position]
 	word := known(reference, len(logits))
-	top, chosen := e.Max(logits), logits[word]
+	useEntropy, useDistances := c.terms(reference, word)
+	top, chosen, smooth := e.Max(logits), logits[word], useEntropy && c.smoothing > 0
+	if smooth {
+		chosen += c.smoothing * (e.Dot(logits, c.ones)/float32(len(logits)) - chosen)
+	}
 	sum := e.ExpSum(logits, top)
 	var loss float64
 	var entropy float32
-	if c.entropy {
+	if useEntropy {
 		loss, entropy = math.Log(float64(sum))+float64(top-chosen), 1
 	}
-	if scale := c.share / sum; c.space == nil {
-		e.Scale(logits, scale)
-	} else {
+	if scale := c.share / sum; useDistances {
 		d := c.space.distancesFrom(reference)
-		l := e.Dot(logits, d) / sum
-		e.MulAffine(logits, d, scale*(entropy-l), scale)
+		l := c.weight * e.Dot(logits, d) / sum
+		e.MulAffine(logits, d, scale*(entropy-l), scale*c.weight)
 		loss += float64(l)
+	} else {
+		e.Scale(logits, scale)
 	}
-	logits[word] -= entropy * c.share
+	logits[word] -= entropy * c.share * (1 - c.smoothing)
+	if smooth {
+		e.Axpy(logits, c.ones, -c.share*c.smoothing/float32(len(logits)))
+	}
 	c.losses[position] = loss
+}
+
+// terms says which losses apply to a reference, whose token in the vocabulary is word. In the
+// nearest form, a word outside it has the distances alone, so that nothing asks for <unk>; or,
+// if it has no vector, the cross-entropy alone.
+func (c *criterion) terms(reference, word int32) (entropy, distances bool) {
+	if c.space == nil || c.space.standIns == nil || word == reference {
+		return c.entropy, c.space != nil
+	}
+	hasVector := c.space.standIns[reference] != vocab.Unknown
+	return !hasVector, hasVector
 }

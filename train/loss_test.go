@@ -33,10 +33,18 @@ func (t *trainer) gradients(pairs []int32, pass graph.Pass) (float64, map[string
 }
 
 func TestLossesAgreeWithFiniteDifferences(t *testing.T) {
+	cases := map[string]func(*Options){
+		"paper":          func(o *Options) { o.EmbForm = FormPaper },
+		"smoothed, tied": func(o *Options) { o.LabelSmoothing, o.Tied = 0.2, true },
+	}
 	for _, name := range losses {
+		cases[name] = func(o *Options) { o.Loss = name }
+	}
+	for name, change := range cases {
 		o := tiny(t)
-		o.Loss = name
-		tr, pass := started(t, o), graph.Pass{Dropout: 0.3, Seed: 5}
+		o.Loss, o.EmbWeight = LossBoth, 1.5
+		change(&o)
+		tr, pass := started(t, o), graph.Pass{Learn: true, Dropout: 0.3, Seed: 5}
 		_, gradients := tr.gradients(tr.mixed(), pass)
 		random := rand.New(rand.NewPCG(2, 2))
 		for _, p := range tr.model.Network.Params() {
@@ -69,6 +77,7 @@ func distance(got, want []float32) float64 {
 func TestLossesGradientsAndUpdatesAgreeWithPyTorch(t *testing.T) {
 	testenv.NeedPeer(t)
 	o := tiny(t)
+	o.EmbForm = FormPaper
 	o.Loss, o.Dropout, o.Clip, o.WeightDecay, o.Rate = LossBoth, 0, 0.5, 0.01, 0.02
 	tr := started(t, o)
 	weights := map[string][][]float32{}
@@ -105,8 +114,12 @@ func TestLossesGradientsAndUpdatesAgreeWithPyTorch(t *testing.T) {
 			t.Fail()
 		}
 	}
-	for _, name := range losses {
+	for _, name := range append([]string{"smoothed"}, losses...) {
 		tr.useLoss(name)
+		if tr.options.LabelSmoothing = 0; name == "smoothed" {
+			tr.useLoss(LossEntropy)
+			tr.options.LabelSmoothing = 0.1
+		}
 		loss, gradients := tr.gradients(tr.mixed(), graph.Pass{})
 		if !(math.Abs(loss/want[name].Loss-1) < 1e-5) {
 			t.Errorf("%s: loss %g, PyTorch's %g", name, loss, want[name].Loss)
@@ -173,9 +186,9 @@ func TestLargeVocabularyIsJudgedInChunks(t *testing.T) {
 
 func TestSteadyUpdateAllocatesNothing(t *testing.T) {
 	o := tiny(t)
-	o.Loss = LossBoth
+	o.Loss, o.Average, o.LabelSmoothing = LossBoth, 0.9, 0.1
 	tr := started(t, o)
-	batches := tr.corpus.batches(tr.corpus.train, o.Batch, nil)
+	batches := tr.corpus.batches(tr.corpus.train, &o.Recipe, nil)
 	if n := testing.AllocsPerRun(3, func() {
 		for _, pairs := range batches {
 			if err := tr.update(pairs); err != nil {
@@ -189,6 +202,7 @@ func TestSteadyUpdateAllocatesNothing(t *testing.T) {
 
 func TestUnknownIsFarthestAndWordsWithoutVectorsAreNearNothing(t *testing.T) {
 	o := tiny(t)
+	o.EmbForm = FormPaper
 	o.Loss, o.TargetVocab, o.ValidSource, o.ValidTarget = LossBoth, 3, o.Source, o.Target
 	write(t, o.Source, "x\n")
 	write(t, o.Target, "a a a b b ! ! rare\n")

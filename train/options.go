@@ -15,6 +15,15 @@ const (
 	LossBoth      = "ent+emb"
 )
 
+// The forms of the embedding loss, as values of Options.EmbForm.
+const (
+	// FormNearest standardizes the vectors. At a word outside the vocabulary it drops the
+	// cross-entropy, and feeds the decoder the nearest word inside.
+	FormNearest = "nearest"
+	// FormPaper is equation 12 as it stands.
+	FormPaper = "paper"
+)
+
 // Options says what to train. Start from Defaults. Errors name a field by its flag in nmtx train.
 type Options struct {
 	// Run is the folder for the checkpoints and the log.
@@ -27,7 +36,7 @@ type Options struct {
 	Encoding string
 	// Init is a run whose best weights and vocabularies this one starts from. Empty: random weights.
 	Init string
-	// Vectors is a file of target word vectors, which the embedding loss needs.
+	// Vectors is a file of target word vectors, for the embedding loss. Empty: they are learned.
 	Vectors string
 
 	Model
@@ -37,6 +46,11 @@ type Options struct {
 	Epochs int
 	// Steps ends training after that many updates in all. 0: no limit.
 	Steps int
+	// Patience ends training after that many epochs without a better validation loss, not counting
+	// pre-training. 0: never.
+	Patience int
+	// ValidBLEU adds the BLEU of greedy translations to each validation.
+	ValidBLEU bool
 	// Threads changes the speed and not the result. 0: as many as the process may use.
 	Threads int
 	// Precision is "fp32", or "bf16" for products in bfloat16 where the CPU has them.
@@ -64,17 +78,34 @@ type Model struct {
 	Tokenizer  string `json:"tokenizer"`
 	SourceLang string `json:"src-lang"`
 	TargetLang string `json:"tgt-lang"`
+	Lowercase  bool   `json:"lowercase"`
+	// BPE is the number of merges to learn for subwords. 0: whole words.
+	BPE int `json:"bpe"`
+	// Tied makes the target embedding the output layer's weight too.
+	Tied bool `json:"tie-weights"`
 }
 
 // Recipe holds the other settings that decide the weights. A run resumes only with the same ones.
 type Recipe struct {
 	// Loss is LossEntropy, LossEmbedding or LossBoth.
 	Loss string `json:"loss"`
+	// EmbForm is FormNearest or FormPaper, and EmbWeight multiplies that loss. 0: what suits the form.
+	EmbForm   string  `json:"emb-form"`
+	EmbWeight float64 `json:"emb-weight"`
 	// PretrainEpochs use LossEntropy. Training then starts afresh from their best weights. 0: none.
 	PretrainEpochs int `json:"pretrain-epochs"`
 	// Batch is the number of sentences in an update.
 	Batch int `json:"batch"`
-	// MaxLength drops the pairs with more tokens on either side.
+	// BatchTokens replaces it by a number of tokens, on the longer side and with padding. 0: off.
+	BatchTokens int `json:"batch-tokens"`
+	// LabelSmoothing spreads that share of the cross-entropy's target over all words. 0: off.
+	LabelSmoothing float64 `json:"label-smoothing"`
+	// Warmup raises the rate from zero over that many updates of each phase. 0: off.
+	Warmup int `json:"warmup"`
+	// Average is the decay, for each update, of a moving average that takes the weights' place in
+	// validation and export. 0: off.
+	Average float64 `json:"average"`
+	// MaxLength drops the pairs with more words on either side.
 	MaxLength int `json:"max-length"`
 	// Rate is Adam's at the start of each phase. 0: the paper's or, for the built-in sample, a higher one.
 	Rate float64 `json:"lr"`
@@ -87,6 +118,8 @@ type Recipe struct {
 
 const paperRate = 0.001
 
+var embWeights = map[string]float64{FormNearest: 4, FormPaper: 1}
+
 var paperModel = Model{
 	Dim: 512, Layers: 2, SourceVocab: 20000, TargetVocab: 10000, Tokenizer: "moses", SourceLang: "en", TargetLang: "fr",
 }
@@ -95,7 +128,7 @@ var paperModel = Model{
 func Defaults() Options {
 	return Options{
 		Run: "run", Epochs: 10, Precision: "fp32", SaveEvery: 10 * time.Minute,
-		Recipe: Recipe{Loss: LossEntropy, Batch: 64, MaxLength: 60, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
+		Recipe: Recipe{Loss: LossEntropy, EmbForm: FormNearest, Batch: 64, MaxLength: 60, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
 	}
 }
 
@@ -105,6 +138,7 @@ func (m Model) or(other Model) Model {
 		cmp.Or(m.Dim, other.Dim), cmp.Or(m.Layers, other.Layers),
 		cmp.Or(m.SourceVocab, other.SourceVocab), cmp.Or(m.TargetVocab, other.TargetVocab),
 		cmp.Or(m.Tokenizer, other.Tokenizer), cmp.Or(m.SourceLang, other.SourceLang), cmp.Or(m.TargetLang, other.TargetLang),
+		m.Lowercase || other.Lowercase, cmp.Or(m.BPE, other.BPE), m.Tied || other.Tied,
 	}
 }
 
@@ -137,7 +171,11 @@ func (o *Options) complete() error {
 	if o.Source == "" {
 		o.Model, o.Rate = o.or(Model{Dim: sampleDim, Layers: sampleLayers}), cmp.Or(o.Rate, sampleRate)
 	}
+	if o.BPE > 0 { // every subword is kept
+		o.Model = o.or(Model{SourceVocab: maxVocab, TargetVocab: maxVocab})
+	}
 	o.Model, o.Rate = o.or(paperModel), cmp.Or(o.Rate, paperRate)
+	o.EmbWeight = cmp.Or(o.EmbWeight, embWeights[o.EmbForm])
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	if o.Note == nil {
 		o.Note = func(string) {}
@@ -161,6 +199,13 @@ func (o *Options) complete() error {
 		within("src-vocab", o.SourceVocab, 1, maxVocab),
 		within("tgt-vocab", o.TargetVocab, 1, maxVocab),
 		within("batch", o.Batch, 1, 4096),
+		within("batch-tokens", o.BatchTokens, 0, 250_000),
+		within("bpe", o.BPE, 0, maxVocab),
+		require(o.BPE == 0 || o.Vectors == "", "--vectors holds whole words, and --bpe cuts them; leave out --vectors to learn vectors of the subwords"),
+		within("label-smoothing", o.LabelSmoothing, 0, 0.9),
+		within("warmup", o.Warmup, 0, maxCount),
+		within("average", o.Average, 0, 0.99999),
+		within("patience", o.Patience, 0, maxCount),
 		within("max-length", o.MaxLength, 1, 1000),
 		within("epochs", o.Epochs, 1, maxCount),
 		within("steps", o.Steps, 0, maxCount),
@@ -174,7 +219,8 @@ func (o *Options) complete() error {
 		require(o.SaveEvery >= 0, "--save-every is %v; it must not be negative", o.SaveEvery),
 		require(o.Precision == "fp32" || o.Precision == "bf16", "--precision is %q; it must be fp32 or bf16", o.Precision),
 		require(o.Loss == LossEntropy || o.Loss == LossEmbedding || o.Loss == LossBoth, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
-		require(o.Loss == LossEntropy || o.Vectors != "", "--loss %s needs word vectors of the target language: give --vectors FILE", o.Loss),
+		require(embWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest or paper", o.EmbForm),
+		within("emb-weight", o.EmbWeight, 0, 1e6),
 	)
 }
 

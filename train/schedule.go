@@ -14,6 +14,8 @@ type Validation struct {
 	Loss      string  `json:"loss"`
 	TrainLoss float64 `json:"train_loss"`
 	ValidLoss float64 `json:"valid_loss"`
+	// ValidBLEU is that of greedy translations, if it was asked for.
+	ValidBLEU *float64 `json:"valid_bleu,omitempty"`
 	// Rate is the learning rate of the updates since the last line.
 	Rate float64 `json:"lr"`
 	// Seconds is the time that those updates took, and TokensPerSecond their target tokens,
@@ -43,6 +45,8 @@ type schedule struct {
 	// Best is the phase's lowest validation loss, and Previous that of its last whole epoch.
 	Best     *float64 `json:"best"`
 	Previous *float64 `json:"previous"`
+	// Stale counts the whole epochs since the one with the best.
+	Stale int `json:"stale"`
 	// Since sums up the updates since the last validation.
 	Since totals       `json:"since"`
 	Log   []Validation `json:"log"`
@@ -62,19 +66,21 @@ func (t totals) speed() float64 { return float64(t.Tokens) / max(t.Seconds, 1e-6
 
 // startPhase forgets what was learned about another loss, whose scale differs.
 func (s *schedule) startPhase(rate float64) {
-	s.PhaseStart, s.Rate, s.Best, s.Previous = s.Step, rate, nil, nil
+	s.PhaseStart, s.Rate, s.Best, s.Previous, s.Stale = s.Step, rate, nil, nil, 0
 }
 
 // validated logs a validation loss. If it ends an epoch and is worse than the last one that did,
 // the rate is cut by √2.
-func (s *schedule) validated(loss float64, name string, epoch int, endsEpoch bool) Validation {
+func (s *schedule) validated(loss float64, bleu *float64, name string, epoch int, endsEpoch bool) Validation {
 	v := Validation{
-		Step: s.Step, Epoch: epoch, Loss: name, TrainLoss: s.Since.meanLoss(), ValidLoss: loss, Rate: s.Rate,
+		Step: s.Step, Epoch: epoch, Loss: name, TrainLoss: s.Since.meanLoss(), ValidLoss: loss, ValidBLEU: bleu, Rate: s.Rate,
 		Seconds: s.Since.Seconds, TokensPerSecond: math.Round(s.Since.speed()), Best: s.Best == nil || loss < *s.Best,
 	}
 	s.Log, s.Since = append(s.Log, v), totals{}
 	if v.Best {
-		s.Best = &loss
+		s.Best, s.Stale = &loss, 0
+	} else if endsEpoch {
+		s.Stale++
 	}
 	if endsEpoch {
 		if s.Previous != nil && loss > *s.Previous {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"nmtx/graph"
@@ -48,13 +49,13 @@ func newTrainer(ctx context.Context, o *Options) (_ *trainer, err error) {
 			engine.Close()
 		}
 	}()
-	t := &trainer{options: o, folder: folder(o.Run), engine: engine, criterion: criterion{engine: engine}}
+	t := &trainer{options: o, folder: folder(o.Run), engine: engine, criterion: criterion{engine: engine, weight: float32(o.EmbWeight)}}
 	if t.corpus, err = readCorpus(ctx, o); err != nil {
 		return nil, err
 	}
 	t.header = header{Architecture: architecture, Settings: settings{Model: o.Model, Recipe: o.Recipe, Data: t.corpus.fingerprint}}
 	t.Schedule.startPhase(o.Rate)
-	if err := t.buildModel(init); err != nil {
+	if err := t.buildModel(ctx, init); err != nil {
 		return nil, err
 	}
 	if err := t.buildLoss(ctx); err != nil {
@@ -67,16 +68,32 @@ func newTrainer(ctx context.Context, o *Options) (_ *trainer, err error) {
 	} else if o.Precision == "bf16" {
 		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", engine.Path())
 	}
-	o.notef("model: dim %d, layers %d, %d source and %d target words, %.1f million weights; %s kernels, %s, threads %d",
-		o.Dim, o.Layers, len(t.SourceWords), len(t.TargetWords), float64(t.shape().Weights())/1e6, engine.Path(), precision, o.Threads)
+	o.notef("model: dim %d, layers %d, %d source and %d target words, %d weights; %s kernels, %s, threads %d",
+		o.Dim, o.Layers, len(t.SourceWords), len(t.TargetWords), t.shape().Weights(), engine.Path(), precision, o.Threads)
 	t.tape = graph.NewTape(engine, bf16)
 	t.adam = newAdam(engine, t.tape, t.model.Network.Params())
+	if o.Average > 0 {
+		t.average = newAverage(engine, t.model.Network.Params())
+	}
+	t.criterion.ones = slices.Repeat([]float32{1}, t.model.Target.Size())
+	t.perEpoch = len(t.corpus.batches(t.corpus.train, &o.Recipe, nil))
 	return t, nil
 }
 
-func (t *trainer) buildModel(init *Checkpoint) error {
+func (t *trainer) buildModel(ctx context.Context, init *Checkpoint) (err error) {
 	c, o := t.corpus, t.options
+	if o.BPE > 0 {
+		if init != nil {
+			t.Merges = init.Text.Merges
+		} else if t.Merges, err = c.learnMerges(ctx, o.BPE); err != nil {
+			return err
+		}
+		if err := c.segment(t.Merges, o); err != nil {
+			return err
+		}
+	}
 	if init != nil {
+		init.Text.MaxLength = o.MaxLength
 		t.SourceWords, t.TargetWords, t.Settings.Init = init.Source.Words(), init.Target.Words(), init.checksum
 		t.model = init.Translator
 	} else {
@@ -121,12 +138,21 @@ func (t *trainer) buildLoss(ctx context.Context) error {
 	if o.Loss == LossEmbedding && o.Init == "" && o.PretrainEpochs == 0 {
 		o.Note("warning: the paper found that --loss emb fails from random weights; give --pretrain-epochs or --init")
 	}
+	if o.Vectors == "" {
+		t.Settings.Vectors = learnedVectors
+		return nil
+	}
 	vectors, err := readVectors(ctx, o, &t.corpus.target)
 	if err != nil {
 		return err
 	}
-	t.Settings.Vectors, t.space = vectorsChecksum(vectors), newSpace(t.engine, vectors, t.model.Target.Size())
+	t.Settings.Vectors = vectorsChecksum(vectors)
+	t.useVectors(vectors)
 	return nil
+}
+
+func (t *trainer) useVectors(vectors kernel.Matrix) {
+	t.space = newSpace(t.engine, vectors, t.corpus.target.spellings(), t.model.Target.Size(), t.options.EmbForm)
 }
 
 // resume takes up the run in the locked folder, if there is one.
@@ -143,7 +169,7 @@ func (t *trainer) resume() error {
 			refusal = fmt.Errorf("%s holds a run made with %s; choose another --run, or remove that folder", t.folder, strings.Join(found, ", "))
 		case path == t.folder.path(lastFile):
 			t.Schedule = h.Schedule
-			return f.Read(tensorsOf(t.model.Network.Params(), t.adam)...)
+			return f.Read(t.resumable()...)
 		case len(h.Schedule.Log) > 1:
 			// With one line, the run was killed between its first two saves, and starts again.
 			refusal = fmt.Errorf("%s cannot resume without %s; to go on from its best weights, give --init %[1]s and another --run", t.folder, lastFile)

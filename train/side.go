@@ -24,6 +24,9 @@ func (s *side) sentence(i int32) []int32 {
 	return s.tokens[start:s.ends[i]]
 }
 
+// spellings lists the control tokens and the words, by number.
+func (s *side) spellings() []string { return append(vocab.New(nil).Tokens(), s.words...) }
+
 func (s *side) add(sentence []string) {
 	for _, word := range sentence {
 		s.tokens = append(s.tokens, s.id(word))

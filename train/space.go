@@ -1,18 +1,10 @@
 package train
 
 import (
-	"context"
-	"encoding/binary"
-	"fmt"
-	"hash/crc32"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"strings"
-	"unicode"
 
 	"nmtx/internal/kernel"
-	"nmtx/models/vectors"
 	"nmtx/models/vocab"
 )
 
@@ -24,6 +16,9 @@ type space struct {
 	squares []float32     // their squared lengths
 	outputs kernel.Packed // the vocabulary's vectors
 	size    int           // of the vocabulary
+	// standIns holds each word's nearest in the vocabulary, or vocab.Unknown if it has no vector.
+	// It is nil in the paper's form of the loss.
+	standIns []int32
 
 	measured []int32 // the words that distances has a row for
 	rowOf    []int32 // by word number
@@ -31,101 +26,47 @@ type space struct {
 	chosen, distances kernel.Matrix
 }
 
-// Vectors are refused if they lack most of this many commonest words.
-const coverageWords = 1000
-
-// readVectors returns a vector for each word number of the target side. A word or control token
-// that the file lacks gets a direction drawn from its spelling, at the mean length of the others:
-// it is near no other word, so the loss simply asks for it.
-func readVectors(ctx context.Context, o *Options, target *side) (kernel.Matrix, error) {
-	words := append(vocab.New(nil).Tokens(), target.words...)
-	table, err := vectors.Read(ctx, o.Vectors, words)
-	if err != nil {
-		return kernel.Matrix{}, err
+// newSpace takes a vector for each of the words, the vocabulary first, and changes them.
+func newSpace(e *kernel.Engine, m kernel.Matrix, words []string, size int, form string) *space {
+	missing := make([]bool, m.Rows)
+	for i := range missing {
+		missing[i] = length(kernel.Row(m, i)) == 0
 	}
-	if err := reportCoverage(o, target, table); err != nil {
-		return kernel.Matrix{}, err
+	if form == FormNearest {
+		standardize(m, missing)
 	}
-	var meanLength float64
-	for vector := range slices.Chunk(table.Data, table.Dim) {
-		meanLength += length(vector) / float64(len(table.Words))
-	}
-	m := kernel.NewMatrix(len(words), table.Dim)
-	for i, word := range words {
-		if row := kernel.Row(m, i); copy(row, table.Vector(word)) == 0 {
-			random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(word))), 0))
-			for j := range row {
-				row[j] = float32(random.NormFloat64())
-			}
-			setLength(row, meanLength)
-		}
-	}
-	return m, nil
-}
-
-func length(vector []float32) (l float64) {
-	for _, x := range vector {
-		l += float64(x) * float64(x)
-	}
-	return math.Sqrt(l)
-}
-
-func setLength(vector []float32, to float64) {
-	scale := float32(to / length(vector))
-	for j := range vector {
-		vector[j] *= scale
-	}
-}
-
-func reportCoverage(o *Options, target *side, table *vectors.Table) error {
-	var words, tokens, common, commonFound int
-	found := make([]bool, len(target.words))
-	for i, word := range target.words {
-		found[i] = table.Vector(word) != nil
-		isCommon := i < coverageWords && strings.ContainsFunc(word, unicode.IsLetter)
-		if isCommon {
-			common++
-		}
-		if found[i] {
-			words++
-		}
-		if isCommon && found[i] {
-			commonFound++
-		}
-	}
-	for _, id := range target.tokens {
-		if found[id-vocab.Controls] {
-			tokens++
-		}
-	}
-	coverage := fmt.Sprintf("%s covers %d of the target side's %d words, and %.1f%% of its tokens",
-		o.Vectors, words, len(found), 100*float64(tokens)/float64(len(target.tokens)))
-	if words == 0 || 2*commonFound < common {
-		return fmt.Errorf("%s; it lacks most of the commonest words, so give vectors of the target language", coverage)
-	}
-	if table.Skipped > 0 {
-		coverage += fmt.Sprintf("; %d entries that are not valid UTF-8 were skipped", table.Skipped)
-	}
-	o.Note(coverage)
-	return nil
-}
-
-func vectorsChecksum(m kernel.Matrix) string {
-	sum := crc32.NewIEEE()
-	for i := range m.Rows {
-		_ = binary.Write(sum, binary.LittleEndian, kernel.Row(m, i)) // a hash takes every write
-	}
-	return fmt.Sprintf("%08x", sum.Sum32())
-}
-
-// newSpace takes a vector for each word number, and the size of the vocabulary.
-func newSpace(e *kernel.Engine, m kernel.Matrix, size int) *space {
+	fillMissing(m, missing, words)
 	s := &space{engine: e, vectors: m, size: size, squares: make([]float32, m.Rows), rowOf: make([]int32, m.Rows)}
 	for i := range s.squares {
 		s.squares[i] = e.Dot(kernel.Row(m, i), kernel.Row(m, i))
 	}
 	e.PackTransposed(&s.outputs, false, kernel.View(m, 0, size, 0, m.Cols))
+	if form == FormNearest {
+		s.findStandIns(missing)
+	}
 	return s
+}
+
+func (s *space) findStandIns(missing []bool) {
+	const atOnce = 256
+	var outside []int32
+	for word := range int32(s.vectors.Rows) {
+		s.standIns = append(s.standIns, known(word, s.size))
+		if int(word) >= s.size && !missing[word] {
+			outside = append(outside, word)
+		}
+	}
+	for words := range slices.Chunk(outside, atOnce) {
+		s.measure(words)
+		for _, word := range words {
+			d, least := s.distancesFrom(word), float32(math.Inf(1))
+			for other := vocab.Controls; int(other) < s.size; other++ {
+				if d[other] < least && !missing[other] {
+					s.standIns[word], least = other, d[other]
+				}
+			}
+		}
+	}
 }
 
 func resize(m *kernel.Matrix, rows, cols int) {

@@ -3,6 +3,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 
 	"nmtx/graph"
 	"nmtx/internal/kernel"
-	"nmtx/internal/tensorfile"
 )
 
 // ErrDiverged is wrapped by the error that ends a run whose loss is no longer a finite number.
@@ -33,10 +33,17 @@ func Run(ctx context.Context, o Options) error {
 	if err := t.resume(); err != nil {
 		return err
 	}
+	if t.Settings.Vectors == learnedVectors {
+		vectors, err := t.learnVectors(ctx)
+		if err != nil {
+			return err
+		}
+		t.useVectors(vectors)
+	}
 	if err := writePairs(t.folder.path(pairsFile), t.corpus, t.model); err != nil {
 		return err
 	}
-	if err := t.folder.writeLog(t.Schedule.Log); err != nil {
+	if err := cmp.Or(t.folder.writeLog(t.Schedule.Log), t.folder.writeConfig(&o)); err != nil {
 		return err
 	}
 	return t.train(ctx)
@@ -52,15 +59,13 @@ type trainer struct {
 	space     *space
 	criterion criterion
 	adam      *adam
+	average   *average // nil if it is off
+	perEpoch  int      // updates
 	saved     time.Time
 }
 
-func (t *trainer) stepsPerEpoch() int {
-	return (len(t.corpus.train) + t.options.Batch - 1) / t.options.Batch
-}
-
 func (t *trainer) train(ctx context.Context) error {
-	o, s, perEpoch := t.options, &t.Schedule, t.stepsPerEpoch()
+	o, s, perEpoch := t.options, &t.Schedule, t.perEpoch
 	steps := o.Epochs * perEpoch
 	if o.Steps > 0 {
 		steps = min(steps, o.Steps)
@@ -78,8 +83,12 @@ func (t *trainer) train(ctx context.Context) error {
 	t.saved = time.Now()
 	for s.Step < steps {
 		epoch := s.Step / perEpoch
+		if o.Patience > 0 && s.Stale >= o.Patience && epoch >= o.PretrainEpochs {
+			o.notef("stopping early: %d epochs without a better validation loss", s.Stale)
+			return nil
+		}
 		t.useLoss(t.lossOf(epoch))
-		batches := t.corpus.batches(t.corpus.train, o.Batch, rand.New(rand.NewPCG(o.Seed, streamBatches|uint64(epoch))))
+		batches := t.corpus.batches(t.corpus.train, &o.Recipe, rand.New(rand.NewPCG(o.Seed, streamBatches|uint64(epoch))))
 		for _, pairs := range batches[s.Step%perEpoch : min(perEpoch, steps-epoch*perEpoch)] {
 			if err := t.saveIfDue(ctx); err != nil {
 				return err
@@ -118,7 +127,14 @@ func (t *trainer) useLoss(name string) {
 // loss returns the summed loss of some pairs, and their target tokens.
 func (t *trainer) loss(pairs []int32, pass graph.Pass) (float64, int) {
 	t.load(t.corpus, pairs)
-	t.criterion.begin(&t.batch)
+	if s := t.criterion.space; s != nil && s.standIns != nil {
+		t.batch.feed(s.standIns)
+	}
+	smoothing := 0.0
+	if pass.Learn {
+		smoothing = t.options.LabelSmoothing
+	}
+	t.criterion.begin(&t.batch, smoothing)
 	t.forward(pass, &t.criterion)
 	return t.criterion.total(), len(t.batch.references)
 }
@@ -134,7 +150,11 @@ func (t *trainer) update(pairs []int32) error {
 		return t.diverged()
 	}
 	s.Step++
-	t.adam.update(s.Step-s.PhaseStart, s.Rate, length, &o.Recipe)
+	n := s.Step - s.PhaseStart
+	t.adam.update(n, s.Rate*min(1, float64(n)/float64(max(o.Warmup, 1))), length, &o.Recipe)
+	if t.average != nil {
+		t.average.update(n, o.Average)
+	}
 	s.Since = totals{s.Since.Updates + 1, s.Since.Tokens + tokens, s.Since.Loss + loss, s.Since.Seconds + time.Since(start).Seconds()}
 	return nil
 }
@@ -142,81 +162,4 @@ func (t *trainer) update(pairs []int32) error {
 func (t *trainer) diverged() error {
 	return fmt.Errorf("%w after step %d; any checkpoints in %s are from before that; try a lower --lr in another --run",
 		ErrDiverged, t.Schedule.Step, t.folder)
-}
-
-// validate follows the last update of an epoch or of the run. It saves the best weights before
-// the checkpoint that records them, so a kill between the two only repeats work.
-func (t *trainer) validate() error {
-	o, s, perEpoch := t.options, &t.Schedule, t.stepsPerEpoch()
-	epoch := (s.Step - 1) / perEpoch
-	t.useLoss(t.lossOf(epoch))
-	var valid totals
-	for _, pairs := range t.corpus.batches(t.corpus.valid, o.Batch, nil) {
-		loss, tokens := t.loss(pairs, graph.Pass{})
-		valid.Loss, valid.Tokens = valid.Loss+loss, valid.Tokens+tokens
-	}
-	if !finite(valid.Loss) {
-		return t.diverged()
-	}
-	v := s.validated(valid.meanLoss(), t.lossOf(epoch), epoch+1, s.Step%perEpoch == 0)
-	best := bestFile
-	if epoch < o.PretrainEpochs {
-		best = pretrainedFile
-	}
-	if v.Best {
-		if err := t.save(best, nil); err != nil {
-			return err
-		}
-	}
-	endsPretraining := s.Step == o.PretrainEpochs*perEpoch
-	if endsPretraining {
-		if err := t.startFrom(pretrainedFile); err != nil {
-			return err
-		}
-	}
-	if err := t.save(lastFile, t.adam); err != nil {
-		return err
-	}
-	o.Validated(v)
-	if endsPretraining {
-		o.notef("pre-training is over: going on from its best weights with --loss %s", o.Loss)
-	}
-	return t.folder.writeLog(s.Log)
-}
-
-// startFrom begins a phase with the weights of a checkpoint.
-func (t *trainer) startFrom(name string) error {
-	t.adam.reset()
-	t.Schedule.startPhase(t.options.Rate)
-	return readCheckpoint(t.folder.path(name), func(_ *header, f *tensorfile.File) error {
-		return f.Read(tensorsOf(t.model.Network.Params(), nil)...)
-	})
-}
-
-// saveIfDue saves when the time has come or ctx has ended, and then returns ctx's error.
-func (t *trainer) saveIfDue(ctx context.Context) error {
-	every, stop := t.options.SaveEvery, ctx.Err()
-	if stop == nil && (every == 0 || time.Since(t.saved) < every) {
-		return nil
-	}
-	if t.Schedule.Since.Updates > 0 {
-		if err := t.save(lastFile, t.adam); err != nil {
-			return err
-		}
-	}
-	if stop != nil && t.Schedule.Step > 0 {
-		t.options.notef("saved %s at step %d; the same command resumes it", t.folder, t.Schedule.Step)
-	}
-	return stop
-}
-
-func (t *trainer) save(name string, moments *adam) error {
-	params := t.model.Network.Params()
-	for _, p := range params {
-		if !finite(float64(t.engine.Dot(p.Data, p.Data))) {
-			return t.diverged()
-		}
-	}
-	t.saved = time.Now()
-	return writeCheckpoint(t.folder.path(name), &t.header, tensorsOf(params, moments))
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -59,6 +60,7 @@ func interrupt(t testing.TB, o Options, step int) {
 func TestInterruptedRunEndsBitForBitAsAnUnbrokenOne(t *testing.T) {
 	whole := tiny(t)
 	whole.Loss, whole.Epochs, whole.PretrainEpochs, whole.Rate = LossBoth, 4, 2, 0.3
+	whole.Average, whole.Warmup, whole.Vectors = 0.9, 3, ""
 	run(t, whole)
 	for _, step := range []int{1, 5, 9, 10, 11, 19} {
 		broken := elsewhere(t, whole)
@@ -141,7 +143,7 @@ func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
 		best      bool
 	}{{5, true, 1, true}, {6, true, 1 / math.Sqrt2, false}, {5.5, true, 1 / math.Sqrt2, false}, {9, false, 1 / math.Sqrt2, false},
 		{5.6, true, 0.5, false}, {4, true, 0.5, true}} {
-		if v := s.validated(c.loss, LossEntropy, i, c.endsEpoch); math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
+		if v := s.validated(c.loss, nil, LossEntropy, i, c.endsEpoch); math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
 			t.Errorf("validation %d: rate %g, best %v", i, s.Rate, v.Best)
 		}
 	}
@@ -186,7 +188,7 @@ func TestInitInheritsWeightsAndVocabularies(t *testing.T) {
 	write(t, next.Target, "Le chat\nmots nouveaux\n")
 	run(t, next)
 	a, b := testenv.Must(Load(first.Run)), testenv.Must(Load(next.Run))
-	if a.checksum != b.checksum || !slices.Equal(a.Target.Words(), b.Target.Words()) || a.Text != b.Text {
+	if a.checksum != b.checksum || !slices.Equal(a.Target.Words(), b.Target.Words()) || !reflect.DeepEqual(a.Text, b.Text) {
 		t.Error("the model was not taken over")
 	}
 	next.Dim = 12
@@ -228,7 +230,7 @@ func TestOptionsOutOfRangeAreNamed(t *testing.T) {
 		"--dropout is NaN":     func(o *Options) { o.Dropout = math.NaN() },
 		"--lr is +Inf":         func(o *Options) { o.Rate = math.Inf(1) },
 		"--loss is":            func(o *Options) { o.Loss = "mse" },
-		"give --vectors":       func(o *Options) { o.Loss, o.Vectors = LossBoth, "" },
+		"--bpe cuts them":      func(o *Options) { o.BPE = 10 },
 		"less than --epochs":   func(o *Options) { o.PretrainEpochs = o.Epochs },
 		"both --src and --tgt": func(o *Options) { o.Target = "" },
 		"an ONNX file holds":   func(o *Options) { o.Dim = 4096 },

@@ -25,7 +25,14 @@ func Summary(f *modelfile.File) string {
 	row("size", "%.1f MB", float64(len(f.Bytes))/1e6)
 	row("source", "%s, %s", f.Text.SourceLang, describe(f.Source))
 	row("target", "%s, %s", f.Text.TargetLang, describe(f.Target))
-	row("tokenizer", "%s, sentences of up to %d tokens", f.Text.Tokenizer, f.Text.MaxLength)
+	tokenizer := f.Text.Tokenizer
+	if f.Text.Lowercase {
+		tokenizer += ", lower case"
+	}
+	if f.Text.Subwords {
+		tokenizer += fmt.Sprintf(", subwords of %d merges", len(f.Text.Merges))
+	}
+	row("tokenizer", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
 	shortlist := "none"
 	if f.Shortlist > 0 {
 		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)

@@ -21,11 +21,18 @@ const (
 	Source = "source"
 	// Beam is int64 [1].
 	Beam = "beam"
+	// BanUnknown is int64 [1], and optional: 1 keeps <unk> out of the search.
+	BanUnknown = "ban_unk"
 	// Target is int64 [sentences, hypotheses, steps], best first, with vocab.Pad after each hypothesis.
 	Target = "target"
 	// Scores is float [sentences, hypotheses]: the log-probability of each.
 	Scores = "scores"
+	// Attended is shaped like Target: the position in the source that each token attended to most.
+	Attended = "attended"
 )
+
+// Unused is above the score of a slot that holds no hypothesis.
+const Unused = -1e8
 
 // The names of the graphs.
 const (
@@ -56,8 +63,10 @@ type Info struct {
 }
 
 const (
-	prefix     = "nmtx."
-	versionKey = prefix + "version"
+	prefix       = "nmtx."
+	versionKey   = prefix + "version"
+	lowercaseKey = prefix + "lowercase"
+	mergesKey    = prefix + "merges"
 )
 
 // fields names the parts of an Info, by their type.
@@ -82,6 +91,10 @@ func (i *Info) Metadata() map[string]string {
 	}
 	for key, v := range vocabs {
 		metadata[prefix+key] = strings.Join((*v).Tokens(), "\n")
+	}
+	metadata[lowercaseKey] = strconv.FormatBool(i.Text.Lowercase)
+	if i.Text.Subwords {
+		metadata[mergesKey] = strings.Join(i.Text.Merges, "\n")
 	}
 	return metadata
 }
@@ -115,6 +128,12 @@ func parse(metadata map[string]string) (*Info, error) {
 			return nil, damaged(key)
 		}
 		*v = vocab.New(tokens[vocab.Controls:])
+	}
+	if i.Text.Lowercase, err = strconv.ParseBool(metadata[lowercaseKey]); err != nil {
+		return nil, damaged("lowercase")
+	}
+	if merges, ok := metadata[mergesKey]; ok {
+		i.Text.Subwords, i.Text.Merges = true, strings.Split(merges, "\n")
 	}
 	return i, nil
 }

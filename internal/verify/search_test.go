@@ -135,3 +135,16 @@ func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {
 		}
 	})
 }
+
+func TestUnknownCanBeBanned(t *testing.T) {
+	model, lines := testenv.Model(1, 8, 1, 40), testenv.Lines(8, 4, 40)
+	model.Network.Output().Bias.Data[vocab.Unknown] = 3
+	eachKind(t, model, func(t *testing.T, o export.Options) {
+		for _, ban := range []bool{false, true} {
+			got := testenv.Must(open(t, export.Encode(model, o), infer.Options{BanUnknown: ban}).Translate(t.Context(), lines))
+			if slices.ContainsFunc(got, func(l infer.Translation) bool { return strings.Contains(l.Text, "<unk>") }) == ban {
+				t.Errorf("ban %v: %v", ban, got)
+			}
+		}
+	})
+}

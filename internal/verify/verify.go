@@ -15,7 +15,7 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer"
-	"nmtx/internal/text"
+	"nmtx/internal/codec"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"
@@ -34,7 +34,7 @@ const Sentences = 8
 // Export checks file, which export.Encode made from model and o, on the library at runtime (see
 // infer.LoadRuntime). It returns the mean difference in log-probability per token.
 func Export(ctx context.Context, file []byte, model *models.Translator, o export.Options, runtime string) (float64, error) {
-	tokenizer, err := text.NewTokenizer(model.Text.Tokenizer, model.Text.SourceLang)
+	c, err := codec.New(model.Text)
 	if err != nil {
 		return 0, err
 	}
@@ -48,8 +48,8 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 			words[i] = common[random.IntN(len(common))]
 		}
 		line := strings.Join(words, " ")
-		if tokens := tokenizer.Tokenize(line); len(tokens) > 0 && len(tokens) <= model.Text.MaxLength {
-			lines, pairs = append(lines, line), append(pairs, models.Pair{Source: model.Source.IDs(tokens)})
+		if sentences := c.Sentences(line); len(sentences) == 1 {
+			lines, pairs = append(lines, line), append(pairs, models.Pair{Source: model.Source.IDs(sentences[0].Tokens)})
 		}
 	}
 	translations, err := translate(ctx, file, lines, runtime)

@@ -18,6 +18,8 @@ type Shape struct {
 	// SourceWords and TargetWords include the control tokens.
 	SourceWords int
 	TargetWords int
+	// Tied makes the target embedding the output layer's weight too.
+	Tied bool
 }
 
 // Model implements models.Network.
@@ -46,14 +48,22 @@ func New(s Shape) *Model {
 		m.decoder = append(m.decoder, lstm("decoder.%d", layer, inputs, s.Dim))
 	}
 	m.combine = m.dense("combine", s.Dim, 2*s.Dim)
-	m.output = m.dense("output", s.TargetWords, s.Dim)
+	if s.Tied {
+		m.output = graph.Dense{Weight: m.targetEmbedding, Bias: m.param("output.bias", 1, s.TargetWords)}
+	} else {
+		m.output = m.dense("output", s.TargetWords, s.Dim)
+	}
 	return m
 }
 
 // Weights returns how many numbers a model of this shape learns.
 func (s Shape) Weights() int64 {
 	dim, layers, source, target := int64(s.Dim), int64(s.Layers), int64(s.SourceWords), int64(s.TargetWords)
-	return (source+2*target)*dim + target + layers*(14*dim*dim+8*dim) + 6*dim*dim + dim
+	tables := source + target
+	if !s.Tied {
+		tables += target
+	}
+	return tables*dim + target + layers*(14*dim*dim+8*dim) + 6*dim*dim + dim
 }
 
 func (m *Model) param(name string, rows, cols int) *graph.Param {

@@ -1,0 +1,39 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"nmtx/internal/testenv"
+	"nmtx/models"
+	"nmtx/models/vocab"
+)
+
+func TestSubwordsKeepTheirWordAsItWasWritten(t *testing.T) {
+	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 3, Lowercase: true, Subwords: true, Merges: []string{"a l "}}))
+	got := c.Sentences("Hal! Go on")
+	if len(got) != 2 || !slices.Equal(got[0].Tokens, []string{"h", "al ", "! "}) || !slices.Equal(got[0].Words, []string{"Hal", "Hal", "!"}) {
+		t.Errorf("got %q", got)
+	}
+	total := 0
+	for _, s := range c.Sentences(strings.Repeat("x", 1000)) {
+		if total += len(s.Tokens); len(s.Tokens) > 3*PiecesPerWord {
+			t.Errorf("a sentence of %d tokens", len(s.Tokens))
+		}
+	}
+	if total != 1000 {
+		t.Errorf("%d tokens of 1000", total)
+	}
+}
+
+func TestUnknownIsAWordOfItsOwn(t *testing.T) {
+	c, v := testenv.Must(New(models.Text{Tokenizer: "space", Subwords: true})), vocab.New([]string{"ch", "at "})
+	ids := []int32{4, 5, 4, vocab.Unknown, 5, vocab.End}
+	if got := c.Line(c.Spell(ids, v, nil)); got != "chat ch <unk> at" {
+		t.Errorf("got %q", got)
+	}
+	if got := c.Line(c.Spell(ids, v, func(i int) string { return strings.Repeat("i", i) })); got != "chat ch iii at" {
+		t.Errorf("got %q", got)
+	}
+}

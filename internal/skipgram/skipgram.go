@@ -1,0 +1,193 @@
+// Package skipgram learns word vectors with subwords, by skip-gram with negative sampling
+// (Bojanowski, Grave, Joulin and Mikolov 2017). A word's vector is the mean of a vector of its own
+// and those of its character n-grams, so that a rare word lies near the words that it resembles.
+package skipgram
+
+import (
+	"context"
+	"hash/crc32"
+	"math"
+	"math/rand/v2"
+	"sort"
+	"sync/atomic"
+
+	"nmtx/internal/kernel"
+)
+
+// Options are the settings that users vary. The constants below are gensim's defaults.
+type Options struct {
+	Dim, Epochs int
+	// Window is the most words on each side that count as context.
+	Window int
+	Seed   uint64
+}
+
+const (
+	negatives            = 5
+	firstRate, lastRate  = 0.025, 0.0001
+	shortestGram         = 3
+	longestGram          = 6
+	commonShare          = 1e-3 // words commoner than this are often skipped
+	maxBuckets           = 2_000_000
+	bucketsPerWord       = 32
+	maxWordRunes         = 64 // a longer word has n-grams of its start only
+	noiseSlots           = 1 << 20
+	sentencesPerTask     = 256
+	logisticLimit, steps = 8, 1024
+)
+
+// Text is sentences of word numbers.
+type Text struct {
+	// Words spells each number. Every one should occur.
+	Words     []string
+	Sentences [][]int32
+}
+
+// model is the job that learns from one stretch of sentences.
+type model struct {
+	Options
+	engine *kernel.Engine
+	text   Text
+	ctx    context.Context
+	// input has a row for each word and then for each bucket of n-grams; parts lists a word's rows.
+	input, output kernel.Matrix
+	parts         [][]int32
+	keep          []float32
+	noise         []int32
+	logistic      [steps + 1]float32
+	tasks         int
+	started       atomic.Int64
+}
+
+// Learn returns a row for each word. Threads update the vectors without locks, so the result is
+// reproducible only on an engine of one thread.
+func Learn(ctx context.Context, e *kernel.Engine, text Text, o Options) (kernel.Matrix, error) {
+	m := &model{Options: o, engine: e, text: text, ctx: ctx, tasks: (len(text.Sentences) + sentencesPerTask - 1) / sentencesPerTask}
+	m.prepareRows()
+	m.prepareSampling()
+	for i := range m.logistic {
+		m.logistic[i] = float32(1 / (1 + math.Exp(logisticLimit*(1-2*float64(i)/steps))))
+	}
+	for epoch := 0; epoch < o.Epochs && ctx.Err() == nil; epoch++ {
+		e.Run(m, m.tasks)
+	}
+	vectors, mean := kernel.NewMatrix(len(text.Words), o.Dim), make([]float32, m.input.Cols)
+	for word := range text.Words {
+		m.mean(mean, int32(word))
+		copy(kernel.Row(vectors, word), mean)
+	}
+	return vectors, ctx.Err()
+}
+
+func (m *model) prepareRows() {
+	words := len(m.text.Words)
+	buckets := min(bucketsPerWord*words, maxBuckets)
+	// Rows are padded to whole vectors of the CPU. The padding stays zero.
+	cols := (m.Dim + kernel.LineFloats - 1) &^ (kernel.LineFloats - 1)
+	rowOf, rows := make([]int32, buckets), int32(words)
+	for id, word := range m.text.Words {
+		parts, runes := []int32{int32(id)}, []rune("<"+word+">")
+		runes = runes[:min(len(runes), maxWordRunes)]
+		for n := shortestGram; n <= longestGram; n++ {
+			for i := 0; i+n <= len(runes); i++ {
+				bucket := crc32.ChecksumIEEE([]byte(string(runes[i:i+n]))) % uint32(buckets)
+				if rowOf[bucket] == 0 {
+					rowOf[bucket], rows = rows, rows+1
+				}
+				parts = append(parts, rowOf[bucket])
+			}
+		}
+		m.parts = append(m.parts, parts)
+	}
+	m.input, m.output = kernel.NewMatrix(int(rows), cols), kernel.NewMatrix(words, cols)
+	random := rand.New(rand.NewPCG(m.Seed, 0))
+	for i := range m.input.Rows {
+		for j := range m.Dim {
+			kernel.Row(m.input, i)[j] = (2*random.Float32() - 1) / float32(m.Dim)
+		}
+	}
+}
+
+// prepareSampling finds how often each word is kept, and draws noise by frequency to the power 3/4.
+func (m *model) prepareSampling() {
+	counts, tokens := make([]float64, len(m.text.Words)), 0.0
+	for _, sentence := range m.text.Sentences {
+		for _, word := range sentence {
+			counts[word]++
+		}
+		tokens += float64(len(sentence))
+	}
+	cumulative, total := make([]float64, len(counts)), 0.0
+	for word, count := range counts {
+		ratio := commonShare * tokens / max(count, 1)
+		m.keep = append(m.keep, float32(math.Sqrt(ratio)+ratio))
+		total += math.Pow(count, 0.75)
+		cumulative[word] = total
+	}
+	m.noise = make([]int32, noiseSlots)
+	for i := range m.noise {
+		m.noise[i] = int32(sort.SearchFloat64s(cumulative, total*(float64(i)+0.5)/noiseSlots))
+	}
+}
+
+func (m *model) mean(dst []float32, word int32) {
+	clear(dst)
+	for _, part := range m.parts[word] {
+		m.engine.Axpy(dst, kernel.Row(m.input, int(part)), 1/float32(len(m.parts[word])))
+	}
+}
+
+func (m *model) Do(_, task int) {
+	done := m.started.Add(1) - 1
+	if m.ctx.Err() != nil {
+		return
+	}
+	rate := float32(firstRate - (firstRate-lastRate)*float64(done)/float64(m.tasks*m.Epochs))
+	random := rand.New(rand.NewPCG(m.Seed, uint64(done)+1))
+	before, now := make([]float32, m.input.Cols), make([]float32, 2*m.input.Cols)
+	now, change := now[:m.input.Cols], now[m.input.Cols:]
+	var kept []int32
+	for i, to := kernel.Share(len(m.text.Sentences), m.tasks, task); i < to; i++ {
+		kept = kept[:0]
+		for _, word := range m.text.Sentences[i] {
+			if random.Float32() < m.keep[word] {
+				kept = append(kept, word)
+			}
+		}
+		// Every part of a word gets the same change, so their mean can take the changes of a whole
+		// window and hand them to the parts once.
+		for at, word := range kept {
+			m.mean(before, word)
+			copy(now, before)
+			reach := 1 + random.IntN(m.Window)
+			for other := max(at-reach, 0); other < min(at+reach+1, len(kept)); other++ {
+				if other != at {
+					m.predict(now, change, kept[other], rate, random)
+				}
+			}
+			m.engine.Axpy(now, before, -1)
+			for _, part := range m.parts[word] {
+				m.engine.Axpy(kernel.Row(m.input, int(part)), now, 1)
+			}
+		}
+	}
+}
+
+// predict moves a vector towards a word of its context and away from some noise. change is scratch.
+func (m *model) predict(vector, change []float32, context int32, rate float32, random *rand.Rand) {
+	clear(change)
+	for i := range 1 + negatives {
+		word, label := context, float32(1)
+		if i > 0 {
+			if word, label = m.noise[random.Uint32()%noiseSlots], 0; word == context {
+				continue
+			}
+		}
+		output := kernel.Row(m.output, int(word))
+		slot := int((m.engine.Dot(vector, output)/logisticLimit+1)*(steps/2) + 0.5)
+		step := rate * (label - m.logistic[min(max(slot, 0), steps)])
+		m.engine.Axpy(change, output, step)
+		m.engine.Axpy(output, vector, step)
+	}
+	m.engine.Axpy(vector, change, 1)
+}
