@@ -59,7 +59,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
    echo "The cat sees the dog." | nmtx infer`,
 		Reader: stdin, Writer: stdout, ErrWriter: stderr,
 		Commands: []*ucli.Command{
-			trainCommand(), exportCommand(), inferCommand(), scoreCommand(), inspectCommand(), runtimeCommand(), vectorsCommand(),
+			trainCommand(), exportCommand(), inferCommand(), scoreCommand(), compareCommand(), inspectCommand(), runtimeCommand(), vectorsCommand(),
 		},
 		Action:         unknownCommand,
 		OnUsageError:   badUsage,

@@ -11,7 +11,6 @@ import (
 
 func trainCommand() *ucli.Command {
 	o := train.Defaults()
-	const data, model, recipe, job = "Data", "Model (with --init, that run's)", "Recipe", "Job"
 	return &ucli.Command{
 		Name:  "train",
 		Usage: "learn a model from a parallel corpus",
@@ -21,76 +20,85 @@ Without --src and --tgt it trains a small model on a built-in sample.
    nmtx train --src train.en --tgt train.fr --dim 256
    nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
-		Flags: []ucli.Flag{
-			textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
-			textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
-			unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
-			textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
-			unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
-			unset("learned", textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
-
-			sizeFlag(model, "dim", &o.Dim, "512", "size `N` of the embeddings and the hidden vectors"),
-			sizeFlag(model, "layers", &o.Layers, "2", "`N` layers in the encoder and in the decoder"),
-			sizeFlag(model, "src-vocab", &o.SourceVocab, "20000", "keep the `N` commonest source words"),
-			sizeFlag(model, "tgt-vocab", &o.TargetVocab, "10000", "keep the `N` commonest target words"),
-			unset("moses", textFlag(model, "tokenizer", &o.Tokenizer, "`KIND`: moses, or space for text that is already tokenized")),
-			unset("en", textFlag(model, "src-lang", &o.SourceLang, "source language `CODE`, for the tokenizer")),
-			unset("fr", textFlag(model, "tgt-lang", &o.TargetLang, "target language `CODE`, for the tokenizer")),
-			boolFlag(model, "lowercase", &o.Lowercase, "put both languages in lower case"),
-			intFlag(model, "bpe", &o.BPE, "cut words into subwords, by `N` learned merges"),
-			boolFlag(model, "tie-weights", &o.Tied, "use the target embedding as the output layer"),
-
-			configFlag(recipe),
-			textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
-			textFlag(recipe, "emb-form", &o.EmbForm, "`FORM` of the embedding loss: nearest, or paper for its equation 12"),
-			amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
-			intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
-			textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`"),
-			intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
-			intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in an update, in place of --batch"),
-			floatFlag(recipe, "label-smoothing", &o.LabelSmoothing, "`SHARE` of the target spread over all words, such as 0.1"),
-			intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
-			floatFlag(recipe, "average", &o.Average, "keep a moving average of the weights, with a `DECAY` such as 0.999"),
-			intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
-			amountFlag(recipe, "lr", &o.Rate, "0.001", "Adam's first learning `RATE`"),
-			floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
-			floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
-			floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
-			&ucli.Uint64Flag{Category: recipe, Name: "seed", Destination: &o.Seed, Value: o.Seed, Usage: "seed `N` of all randomness"},
-
-			textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
-			intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
-			sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
-			intFlag(job, "patience", &o.Patience, "stop after `N` epochs without a better validation loss"),
-			boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
-			sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
-			textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
-			&ucli.DurationFlag{Category: job, Name: "save-every", Destination: &o.SaveEvery, Value: o.SaveEvery, Usage: "longest `TIME` without a checkpoint"},
-		},
+		Flags:  trainFlags(&o),
 		Before: applyConfig,
 		Action: func(c *ucli.Context) error {
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
-			o.Note = func(message string) { display.Printf("%s", message) }
-			o.Progress = func(p train.Progress) {
-				display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s", p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
-			}
-			o.Validated = func(v train.Validation) {
-				mark := ""
-				if v.Best {
-					mark = " (best)"
-				}
-				if v.ValidBLEU != nil {
-					mark += fmt.Sprintf(", BLEU %.2f", *v.ValidBLEU)
-				}
-				display.Printf("epoch %d, step %d: %s loss %.4f in training, %.4f in validation%s, %.0f tokens/s",
-					v.Epoch, v.Step, v.Loss, v.TrainLoss, v.ValidLoss, mark, v.TokensPerSecond)
-			}
+			showTraining(display, &o)
 			if err := train.Run(c.Context, o); err != nil {
 				return err
 			}
 			display.Printf("done; next: nmtx export model.onnx --run %s", o.Run)
 			return nil
 		},
+	}
+}
+
+func trainFlags(o *train.Options) []ucli.Flag {
+	const data, model, recipe, job = "Data", "Model", "Recipe", "Job"
+	return []ucli.Flag{
+		textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
+		textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
+		unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
+		textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
+		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
+		unset("learned", textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
+
+		sizeFlag(model, "dim", &o.Dim, "512", "size `N` of the embeddings and the hidden vectors"),
+		sizeFlag(model, "layers", &o.Layers, "2", "`N` layers in the encoder and in the decoder"),
+		sizeFlag(model, "src-vocab", &o.SourceVocab, "20000", "keep the `N` commonest source words"),
+		sizeFlag(model, "tgt-vocab", &o.TargetVocab, "10000", "keep the `N` commonest target words"),
+		unset("moses", textFlag(model, "tokenizer", &o.Tokenizer, "`KIND`: moses, or space for text that is already tokenized")),
+		unset("en", textFlag(model, "src-lang", &o.SourceLang, "source language `CODE`, for the tokenizer")),
+		unset("fr", textFlag(model, "tgt-lang", &o.TargetLang, "target language `CODE`, for the tokenizer")),
+		boolFlag(model, "lowercase", &o.Lowercase, "put both languages in lower case"),
+		intFlag(model, "bpe", &o.BPE, "cut words into subwords, by `N` learned merges"),
+		boolFlag(model, "tie-weights", &o.Tied, "use the target embedding as the output layer"),
+
+		configFlag(recipe),
+		textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
+		textFlag(recipe, "emb-form", &o.EmbForm, "`FORM` of the embedding loss: nearest, or paper for its equation 12"),
+		amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
+		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
+		textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`, with its Model settings"),
+		intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
+		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in an update, in place of --batch"),
+		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing, "`SHARE` of the target spread over all words, such as 0.1"),
+		intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
+		floatFlag(recipe, "average", &o.Average, "keep a moving average of the weights, with a `DECAY` such as 0.999"),
+		intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
+		amountFlag(recipe, "lr", &o.Rate, "0.001", "Adam's first learning `RATE`"),
+		floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
+		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
+		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
+		&ucli.Uint64Flag{Category: recipe, Name: "seed", Destination: &o.Seed, Value: o.Seed, Usage: "seed `N` of all randomness"},
+
+		textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
+		intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
+		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
+		intFlag(job, "patience", &o.Patience, "stop after `N` epochs without a better validation loss"),
+		boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
+		sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
+		textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
+		&ucli.DurationFlag{Category: job, Name: "save-every", Destination: &o.SaveEvery, Value: o.SaveEvery, Usage: "longest `TIME` without a checkpoint"},
+	}
+}
+
+func showTraining(display *progress.Display, o *train.Options) {
+	o.Note = func(message string) { display.Printf("%s", message) }
+	o.Progress = func(p train.Progress) {
+		display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s", p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
+	}
+	o.Validated = func(v train.Validation) {
+		mark := ""
+		if v.Best {
+			mark = " (best)"
+		}
+		if v.ValidBLEU != nil {
+			mark += fmt.Sprintf(", BLEU %.2f", *v.ValidBLEU)
+		}
+		display.Printf("epoch %d, step %d: %s loss %.4f in training, %.4f in validation%s, %.0f tokens/s",
+			v.Epoch, v.Step, v.Loss, v.TrainLoss, v.ValidLoss, mark, v.TokensPerSecond)
 	}
 }

@@ -31,6 +31,8 @@ type Translator struct {
 // Translation is the result for one line.
 type Translation struct {
 	Text string
+	// Words are those of Text as the tokenizer has them.
+	Words []string
 	// IDs numbers its tokens as the model's target vocabulary does, </s> included.
 	IDs []int32
 	// Score is the model's log-probability of those tokens.
@@ -102,7 +104,7 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err
 	}
-	translations, words := make([]Translation, len(lines)), make([][]string, len(lines))
+	translations := make([]Translation, len(lines))
 	for _, s := range sentences {
 		var unknown func(position int) string
 		if t.options.ReplaceUnknown {
@@ -110,10 +112,10 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 		}
 		whole := &translations[s.line]
 		whole.IDs, whole.Score = append(whole.IDs, s.target...), whole.Score+s.score
-		words[s.line] = append(words[s.line], t.codec.Spell(s.target, t.info.Target, unknown)...)
+		whole.Words = append(whole.Words, t.codec.Spell(s.target, t.info.Target, unknown)...)
 	}
 	for i := range translations {
-		translations[i].Text = t.codec.Line(words[i])
+		translations[i].Text = t.codec.Line(translations[i].Words)
 	}
 	return translations, nil
 }

@@ -85,7 +85,7 @@ func (f folder) writeConfig(o *Options) error {
 			EmbWeight float64 `json:"emb-weight,omitzero"`
 			Epochs    int     `json:"epochs"`
 			Steps     int     `json:"steps,omitzero"`
-			Patience  int     `json:"patience"`
+			Patience  int     `json:"patience,omitzero"`
 			Precision string  `json:"precision"`
 		}{o.Model, o.Recipe, weight, o.Epochs, o.Steps, o.Patience, o.Precision})
 	})

@@ -36,3 +36,12 @@ func Load(run string) (*Checkpoint, error) {
 	}
 	return c, nil
 }
+
+// Log returns the validations of a run.
+func Log(run string) (log []Validation, err error) {
+	err = readCheckpoint(folder(run).path(lastFile), func(h *header, _ *tensorfile.File) error {
+		log = h.Schedule.Log
+		return nil
+	})
+	return log, err
+}

@@ -18,13 +18,13 @@ import (
 func Summary(f *modelfile.File) string {
 	var b strings.Builder
 	row := func(name, format string, args ...any) {
-		fmt.Fprintf(&b, "%-14s%s\n", name+":", printable(fmt.Sprintf(format, args...)))
+		fmt.Fprintf(&b, "%-14s%s\n", name, printable(fmt.Sprintf(format, args...)))
 	}
-	row("network", "%s", f.Network)
-	row("weights", "%d, %s", f.Weights, f.Precision)
-	row("size", "%.1f MB", float64(len(f.Bytes))/1e6)
-	row("source", "%s, %s", f.Text.SourceLang, describe(f.Source))
-	row("target", "%s, %s", f.Text.TargetLang, describe(f.Target))
+	row("network:", "%s", f.Network)
+	row("weights:", "%d, %s", f.Weights, f.Precision)
+	row("size:", "%.1f MB", float64(len(f.Bytes))/1e6)
+	row("source:", "%s, %s", f.Text.SourceLang, describe(f.Source))
+	row("target:", "%s, %s", f.Text.TargetLang, describe(f.Target))
 	tokenizer := f.Text.Tokenizer
 	if f.Text.Lowercase {
 		tokenizer += ", lower case"
@@ -32,14 +32,14 @@ func Summary(f *modelfile.File) string {
 	if f.Text.Subwords {
 		tokenizer += fmt.Sprintf(", subwords of %d merges", len(f.Text.Merges))
 	}
-	row("tokenizer", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
+	row("tokenizer:", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
 	shortlist := "none"
 	if f.Shortlist > 0 {
 		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)
 	}
-	row("shortlist", "%s", shortlist)
-	row("inputs", "%s", ports(f.Graph.Inputs))
-	row("outputs", "%s", ports(f.Graph.Outputs))
+	row("shortlist:", "%s", shortlist)
+	row("inputs:", "%s", ports(f.Graph.Inputs))
+	row("outputs:", "%s", ports(f.Graph.Outputs))
 
 	counts := map[string]int{}
 	f.Graph.Walk(func(g *onnx.Graph) {
@@ -51,8 +51,10 @@ func Summary(f *modelfile.File) string {
 	for _, op := range slices.Sorted(maps.Keys(counts)) {
 		operators = append(operators, op+" "+strconv.Itoa(counts[op]))
 	}
-	for i, some := range slices.Collect(slices.Chunk(operators, 6)) {
-		fmt.Fprintf(&b, "%-14s%s\n", map[int]string{0: "operators:"}[i], printable(strings.Join(some, ", ")))
+	name := "operators:"
+	for some := range slices.Chunk(operators, 6) {
+		row(name, "%s", strings.Join(some, ", "))
+		name = ""
 	}
 	return b.String()
 }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+
+	ucli "github.com/urfave/cli/v2"
+
+	"nmtx/internal/compare"
+	"nmtx/internal/progress"
+	"nmtx/internal/score"
+	"nmtx/train"
+)
+
+func compareCommand() *ucli.Command {
+	o := compare.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
+	o.Train.Run, o.Train.Epochs, o.Train.Loss = "compare", 9, train.LossBoth
+	const scoring = "Scoring"
+	// These would give the rows different numbers of updates, or are always on.
+	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
+		return slices.Contains([]string{"init", "steps", "patience", "valid-bleu"}, f.Names()[0])
+	})
+	return &ucli.Command{
+		Name:  "compare",
+		Usage: "see whether the embedding loss pays off on a corpus",
+		Description: `It trains, exports, translates and scores a baseline, two controls, the paper's strategies and
+nmtx's own, which --loss, --emb-form and --emb-weight set. It prints a table, and writes report.md and
+report.html. --pretrain-epochs is 7/9 of the epochs unless given. The same command run again resumes.
+
+   nmtx compare --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --dim 256 --tgt-vocab 1000`,
+		Flags: append(flags,
+			unset("the validation file", textFlag(scoring, "test-src", &o.TestSource, "`FILE` of sentences to translate")),
+			textFlag(scoring, "test-tgt", &o.TestTarget, "`FILE` of their reference translations"),
+			sizeFlag(scoring, "beam", &o.Infer.Beam, "5", "keep `N` hypotheses"),
+			textFlag(scoring, "wordnet", &o.Score.WordNet, "`FOLDER` of WordNet, for METEOR's English synonyms"),
+			textFlag(scoring, "function-words", &o.Score.FunctionWords, "`FILE` of METEOR's function words"),
+			runtimeFlag(&o.Infer.Runtime),
+		),
+		Before: applyConfig,
+		Action: func(c *ucli.Context) error {
+			display := progress.New(c.App.ErrWriter)
+			defer display.Close()
+			showTraining(display, &o.Train)
+			table, err := compare.Run(c.Context, o)
+			if err != nil {
+				return err
+			}
+			display.Printf("wrote %s", filepath.Join(o.Train.Run, "report.html"))
+			_, err = io.WriteString(c.App.Writer, table)
+			return err
+		},
+	}
+}
