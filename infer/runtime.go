@@ -62,7 +62,7 @@ const (
 // needs says what to install for each provider.
 var needs = map[string]string{
 	CPU:      "a whole ONNX Runtime library, as nmtx runtime install gets",
-	CUDA:     "an NVIDIA driver, CUDA, cuDNN and a CUDA build of ONNX Runtime, such as conda-forge's \"onnxruntime-cpp=*=*cuda\", named with --runtime",
+	CUDA:     "an NVIDIA driver, CUDA, cuDNN and a CUDA build of ONNX Runtime, such as conda-forge's \"onnxruntime-cpp=1.26=*cuda*\", named with --runtime",
 	TensorRT: "an NVIDIA driver, CUDA, cuDNN, TensorRT and Microsoft's GPU build of ONNX Runtime, named with --runtime",
 	CoreML:   "macOS and the library of nmtx runtime install",
 	DirectML: "Windows, a DirectX 12 device and the library of nmtx runtime install",

@@ -15,6 +15,7 @@ const (
 	barInterval  = 100 * time.Millisecond
 	lineInterval = 30 * time.Second
 	widestBar    = 30
+	eraseRest    = "\x1b[K" // of the line
 )
 
 // Display writes messages and progress to one stream. It is used by one goroutine at a time.
@@ -24,7 +25,7 @@ type Display struct {
 	width func() int
 	now   func() time.Time
 	shown time.Time
-	drawn int // columns that the bar takes at present
+	drawn bool // whether the bar is on the screen
 }
 
 // New returns a display on out.
@@ -67,14 +68,14 @@ func (d *Display) Update(done, total int, left time.Duration, format string, arg
 		filled := size * done / total
 		line = "[" + strings.Repeat("#", filled) + strings.Repeat("-", size-filled) + "] " + line
 	}
-	fmt.Fprintf(d.out, "\r%-*.*s", min(d.drawn, room), room, line)
-	d.drawn = min(len(line), room)
+	fmt.Fprintf(d.out, "\r%.*s"+eraseRest, room, line)
+	d.drawn = true
 }
 
-// Close removes the bar, and the "^C" that a terminal may have written after it.
+// Close removes the bar.
 func (d *Display) Close() {
-	if d.drawn > 0 {
-		fmt.Fprintf(d.out, "\r%*s\r", min(d.drawn+len("^C"), d.width()-1), "")
-		d.drawn = 0
+	if d.drawn {
+		fmt.Fprint(d.out, "\r"+eraseRest)
+		d.drawn = false
 	}
 }

@@ -28,12 +28,12 @@ func TestAFileGetsFewPlainLines(t *testing.T) {
 
 func TestATerminalGetsABarThatFitsAndIsErased(t *testing.T) {
 	got := show(func() int { return 35 }, time.Second)
-	if !strings.Contains(got, "\r[#####-----] 50% loss 5, 5m0s left\r") || !strings.HasSuffix(got, " \rdone\n") {
+	if !strings.Contains(got, "\r[#####-----] 50% loss 5, 5m0s left\x1b[K\r") || !strings.HasSuffix(got, "\r\x1b[Kdone\n") {
 		t.Errorf("got %q", got)
 	}
 	for width := 1; width < 90; width++ {
 		for row := range strings.SplitSeq(strings.TrimSuffix(show(func() int { return width }, time.Second), "done\n"), "\r") {
-			if len(row) >= width {
+			if len(row)-len(eraseRest) >= width {
 				t.Fatalf("%q wraps at %d columns", row, width)
 			}
 		}

@@ -1,34 +1,23 @@
 package score
 
 import (
-	"bytes"
 	"encoding/json"
 	"math"
 	"math/rand"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"nmtx/internal/testenv"
 	"nmtx/internal/text"
 )
 
-// dataPath names a file relative to the data folder.
-func dataPath(t *testing.T, name string) string {
-	t.Helper()
-	dir := os.Getenv("NMTX_DATA")
-	if dir == "" {
-		t.Skip("needs NMTX_DATA, the data folder, with the official scores beside it")
-	}
-	return filepath.Join(dir, name)
-}
-
 func dataLines(t *testing.T, name string) []string {
 	t.Helper()
-	lines, err := text.ReadLines(dataPath(t, name), "")
+	lines, err := text.ReadLines(testenv.Data(t, name), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +36,7 @@ func installedWordNet(t *testing.T) string {
 }
 
 func TestBLEUAndChrFMatchTheOfficialScores(t *testing.T) {
-	ref, hyp := dataPath(t, "multi30k/test2016.tok.fr"), dataPath(t, "../scores/fr.hyp")
+	ref, hyp := testenv.Data(t, "multi30k/test2016.tok.fr"), testenv.Data(t, "../scores/fr.hyp")
 	for tok, want := range map[string]float64{"none": 55.166, "13a": 56.835} {
 		r, err := Files(t.Context(), ref, []string{hyp}, Options{Tokenizer: tok})
 		if err != nil {
@@ -70,7 +59,7 @@ func TestMeteorMatchesTheOfficialScores(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.lang, func(t *testing.T) {
-			o := Options{Lang: tt.lang, FunctionWords: dataPath(t, tt.words)}
+			o := Options{Lang: tt.lang, FunctionWords: testenv.Data(t, tt.words)}
 			if tt.lang == "en" {
 				o.WordNet = installedWordNet(t)
 			}
@@ -97,20 +86,8 @@ func TestMeteorMatchesTheOfficialScores(t *testing.T) {
 // sacreBLEU runs a script that has the JSON of in as "cases" and leaves its result in "out".
 func sacreBLEU(t *testing.T, script string, in, out any) {
 	t.Helper()
-	python := os.Getenv("NMTX_PYTHON")
-	if python == "" {
-		t.Skip("needs NMTX_PYTHON, a Python with sacrebleu")
-	}
-	input, err := json.Marshal(in)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command(python, "-c", "import json, sys, sacrebleu\ncases = json.load(sys.stdin.buffer)\n"+script+"\njson.dump(out, sys.stdout)")
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), t.Output()
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	program := "import json, sys, sacrebleu\ncases = json.load(sys.stdin.buffer)\n" + script + "\njson.dump(out, sys.stdout)"
+	output := testenv.Python(t, testenv.Must(json.Marshal(in)), "-c", program)
 	if err := json.Unmarshal(output, out); err != nil {
 		t.Fatal(err)
 	}

@@ -2,10 +2,10 @@ package text
 
 import (
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 // corpora lists the public files to measure on, and the least share of their lines, in percent,
@@ -33,11 +33,7 @@ for line in sys.stdin:
 
 func corpus(t testing.TB, path string) []string {
 	t.Helper()
-	folder := os.Getenv("NMTX_DATA")
-	if folder == "" {
-		t.Skip("NMTX_DATA does not name the folder of public corpora")
-	}
-	lines, err := ReadLines(filepath.Join(folder, path), "")
+	lines, err := ReadLines(testenv.Data(t, path), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,26 +76,16 @@ func TestCorporaSurviveARoundTrip(t *testing.T) {
 }
 
 func TestCorporaAgreeWithSacremoses(t *testing.T) {
-	python := os.Getenv("NMTX_PYTHON")
-	if python == "" {
-		t.Skip("NMTX_PYTHON does not name a Python with sacremoses")
-	}
-	if err := exec.Command(python, "-c", "import sacremoses").Run(); err != nil {
-		t.Skipf("%s cannot import sacremoses: %v", python, err)
-	}
 	for _, c := range corpora {
 		t.Run(c.path, func(t *testing.T) {
 			lines := corpus(t, c.path)
 			for i := range lines {
 				lines[i] = tidy(lines[i])
 			}
-			cmd := exec.Command(python, "-X", "utf8", "-c", sacremoses, c.lang)
-			cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
-			cmd.Stderr = t.Output()
-			out, err := cmd.Output()
+			out := testenv.Python(t, []byte(strings.Join(lines, "\n")+"\n"), "-c", sacremoses, c.lang)
 			theirs := strings.Split(strings.ReplaceAll(string(out), "\r\n", "\n"), "\n")
-			if err != nil || len(theirs) != 2*len(lines)+1 {
-				t.Fatalf("sacremoses printed %d lines for %d: %v", len(theirs)-1, len(lines), err)
+			if len(theirs) != 2*len(lines)+1 {
+				t.Fatalf("sacremoses printed %d lines for %d", len(theirs)-1, len(lines))
 			}
 			tok := moses(t, c.lang)
 			var got, want []string

@@ -3,11 +3,11 @@ package vectors
 import (
 	"encoding/json"
 	"math"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 const gensimScript = `
@@ -22,23 +22,12 @@ json.dump(out, sys.stdout)
 `
 
 func TestPublishedFilesReadAsInGensim(t *testing.T) {
-	data, python := os.Getenv("NMTX_DATA"), os.Getenv("NMTX_PYTHON")
-	if data == "" || python == "" {
-		t.Skip("needs NMTX_DATA (the data folder) and NMTX_PYTHON (a Python with gensim)")
-	}
-	if err := exec.Command(python, "-c", "import importlib.metadata as m; m.version('gensim')").Run(); err != nil {
-		t.Skipf("NMTX_PYTHON has no gensim: %v", err)
-	}
+	data := testenv.Data(t)
 	paths, err := filepath.Glob(filepath.Join(data, "vectors", "*"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no files in %s/vectors: %v", data, err)
 	}
-	cmd := exec.Command(python, append([]string{"-c", gensimScript}, paths...)...)
-	cmd.Stderr = t.Output()
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	out := testenv.Python(t, nil, append([]string{"-c", gensimScript}, paths...)...)
 	var gensim map[string]struct {
 		Words []string
 		Data  []float32
