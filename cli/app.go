@@ -6,13 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
 	ucli "github.com/urfave/cli/v2"
+	"go.uber.org/automaxprocs/maxprocs"
 )
 
 // The exit codes.
@@ -30,6 +33,9 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	// Go follows a container's CPU limit only down to two threads. Where the limit cannot be read, Go's choice stands.
+	_, _ = maxprocs.Set(maxprocs.RoundQuotaFunc(func(cpus float64) int { return min(int(math.Ceil(cpus)), runtime.NumCPU()) }))
 
 	app := newApp(os.Stdin, os.Stdout, os.Stderr)
 	err := app.RunContext(ctx, flagsFirst(app.Commands, args))

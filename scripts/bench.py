@@ -16,11 +16,18 @@ import time
 from pathlib import Path
 from statistics import median
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 DATA = Path(os.environ["NMTX_DATA"]) / "multi30k"
 PEER = [sys.executable, str(Path(os.environ["NMTX_PEER"]) / "peer.py")]
 FILES = {"src": "train.tok.en", "tgt": "train.tok.fr", "valid-src": "valid.tok.en", "valid-tgt": "valid.tok.fr"}
 CORPUS = [f"--{flag}={DATA / name}" for flag, name in FILES.items()]
 MODES = {"float32": [], "int8": ["--int8"], "int8 and shortlist": ["--int8", "--shortlist"]}
+PARTS = {
+    "Decoder products": {"Gemm", "FusedGemm", "MatMul", "MatMulIntegerToFloat"},
+    "Softmax and top-k": {"Softmax", "ReduceMax", "TopK"},
+    "Encoder": {"LSTM"},
+}
 STEPS = 25
 Figures = dict[str, float]
 
@@ -138,6 +145,26 @@ class Bench:
                 start = time.perf_counter()
         return f"{median(times[1:]):.0f} ms | {times[0]:.0f} ms"
 
+    def profile(self, model: Path, lines: list[bytes]) -> str:
+        """Gives the microseconds that one core spends on each token written, by ONNX Runtime's profiler."""
+        import numpy as np
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.enable_profiling, options.profile_file_prefix = 1, True, str(self.work / "profile")
+        session = onnxruntime.InferenceSession(model, options)
+        index = {word: i for i, word in enumerate(session.get_modelmeta().custom_metadata_map["nmtx.src_vocab"].split("\n"))}
+        sentences, tokens = sorted(([index.get(word, 1) for word in line.decode().split()] for line in lines), key=len), 0
+        for at in range(0, len(sentences), 256):
+            batch = sentences[at : at + 64]
+            source = np.array([s + [0] * (-(-len(batch[-1]) // 8) * 8 - len(s)) for s in batch])
+            tokens += (session.run(["target"], {"source": source, "beam": np.array([5])})[0][:, 0] > 0).sum() - len(batch)
+        spent = dict.fromkeys([*PARTS, "rest"], 0)
+        for event in json.loads(Path(session.end_profiling()).read_text()):
+            if (op := event["args"].get("op_name", "Loop")) != "Loop":
+                spent[next((part for part, ops in PARTS.items() if op in ops), "rest")] += event["dur"]
+        return " | ".join(f"{total / tokens:.0f}" for total in [*spent.values(), sum(spent.values())])
+
     def translation(self) -> None:
         log = self.trained / "log.jsonl"
         if not log.exists() or '"epoch":10,' not in log.read_text():
@@ -165,6 +192,8 @@ class Bench:
         table("Beam | File | nmtx, tokens/s | PyTorch | Ratio (range) | Target | BLEU | PyTorch's BLEU | Equal lines of 3,000", rows)
         rows = [f"{mode} | {model.stat().st_size / 1e6:.1f} MB | {self.latency(model, lines[:101])}" for mode, model in models.items()]
         table("File | Size | One sentence, beam 5 | Start-up and first sentence", rows)
+        rows = [f"{mode} | {self.profile(model, lines)}" for mode, model in models.items()]
+        table(f"µs for each token, beam 5 | {' | '.join(PARTS)} | The rest | All", rows)
 
 
 def main() -> None:
