@@ -1,0 +1,47 @@
+// Package verbs finds the finite verb phrases of English and French text, each with its tense and voice.
+package verbs
+
+import "slices"
+
+// The voices.
+const (
+	Active  = "active"
+	Passive = "passive"
+)
+
+// Word is a syntactic word, as Universal Dependencies divides text.
+type Word struct {
+	Form, Lemma string
+	POS, Tag    string // universal part of speech; fine tag (Penn in English, morphology in French)
+	Head        int    // index in Words, -1 for the root
+	Relation    string
+	Token       int // index of the caller's token that this word is, or is part of ("a-t-il", "don" "'t")
+}
+
+// Phrase is a finite verb phrase.
+type Phrase struct {
+	Words        []int // indices in Sentence.Words, ascending: auxiliaries and main verb
+	Main         int   // the main verb
+	Tense, Voice string
+}
+
+// Sentence is an analysed line. Its phrases are in the order of their main verbs.
+type Sentence struct {
+	Words   []Word
+	Phrases []Phrase
+}
+
+var tenses = map[string][]string{
+	"en": {
+		"simple_past", "past_perfect", "past_continuous", "past_perfect_continuous",
+		"present", "present_perfect", "present_continuous", "present_perfect_continuous",
+		"future", "future_perfect", "future_continuous", "future_perfect_continuous", "conditional",
+	},
+	"fr": {
+		"present", "imparfait", "passe_compose", "passe_simple", "passe_recent", "plus_que_parfait", "passe_anterieur",
+		"futur", "futur_anterieur", "conditionnel", "conditionnel_passe", "subjonctif", "imperatif",
+	},
+}
+
+// Tenses returns the names of the 13 tenses of "en" or "fr" in a fixed order, and nil for another language.
+func Tenses(lang string) []string { return slices.Clone(tenses[lang]) }
