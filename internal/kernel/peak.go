@@ -21,7 +21,7 @@ func (e *Engine) Peak(bf16 bool, duration time.Duration) float64 {
 		return 0
 	}
 	tasks, start := 0, time.Now()
-	for ; time.Since(start) < duration; tasks += 4 * e.threads {
+	for ; tasks == 0 || time.Since(start) < duration; tasks += 4 * e.threads {
 		e.Run(job, 4*e.threads)
 	}
 	return float64(tasks) * peakRounds * peakRound * float64(e.lanes*perLane) / time.Since(start).Seconds()
