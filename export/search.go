@@ -83,10 +83,7 @@ func (s *search) translator() {
 	lengths := s.unsqueeze(s.tensor(memory.Lengths), 1)
 	rows := s.count(s.size(lengths, 0))
 	s.width = s.op("Min", s.input(modelfile.Beam, onnx.Int64, "1"), s.ints(s.choice.choices()))
-	ban := onnx.NewTensor([]int64{0}, 1)
-	ban.Name = s.input(modelfile.BanUnknown, onnx.Int64, "1")
-	s.Initializers = append(s.Initializers, ban) // its default
-	s.ban = s.op("Squeeze", ban.Name)
+	s.ban = s.op("Squeeze", s.input(modelfile.BanUnknown, onnx.Int64, "1"))
 	s.sentences, s.lengths = s.unsqueeze(rows, 1), lengths
 	s.limits = s.op("Add", s.op("Mul", lengths, s.int(models.LengthFactor)), s.int(models.LengthSlack))
 	s.stay = s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(0), s.float(impossible))

@@ -158,7 +158,7 @@ class Bench:
         for at in range(0, len(sentences), 256):
             batch = sentences[at : at + 64]
             source = np.array([s + [0] * (-(-len(batch[-1]) // 8) * 8 - len(s)) for s in batch])
-            tokens += (session.run(["target"], {"source": source, "beam": np.array([5])})[0][:, 0] > 0).sum() - len(batch)
+            tokens += (session.run(["target"], {"source": source, "beam": np.array([5]), "ban_unk": np.array([0])})[0][:, 0] > 0).sum() - len(batch)
         spent = dict.fromkeys([*PARTS, "rest"], 0)
         for event in json.loads(Path(session.end_profiling()).read_text()):
             if (op := event["args"].get("op_name", "Loop")) != "Loop":

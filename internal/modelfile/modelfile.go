@@ -21,7 +21,7 @@ const (
 	Source = "source"
 	// Beam is int64 [1].
 	Beam = "beam"
-	// BanUnknown is int64 [1], and optional: 1 keeps <unk> out of the search.
+	// BanUnknown is int64 [1]: 1 keeps <unk> out of the search.
 	BanUnknown = "ban_unk"
 	// Target is int64 [sentences, hypotheses, steps], best first, with vocab.Pad after each hypothesis.
 	Target = "target"
