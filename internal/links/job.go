@@ -1,0 +1,144 @@
+package links
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/text"
+	"nmtx/models/align"
+)
+
+// Job says how to align two files of text.
+type Job struct {
+	align.Options
+	Source, Target         string
+	SourceLang, TargetLang string
+	Tokenizer, Encoding    string
+	// Output is the file to write, or "" for the writer that Run is given.
+	Output string
+	// Gold has no Path if nothing is to be scored.
+	Gold Gold
+}
+
+// maxTokens bounds each side of the text, which is held in memory.
+const maxTokens = 1 << 30
+
+// Run writes a line of links for each pair. The score is nil without gold links.
+func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
+	run := func(w io.Writer) error {
+		corpus, sizes, err := j.read(ctx)
+		if err != nil {
+			return err
+		}
+		var gold *reference
+		if j.Gold.Path != "" {
+			if gold, err = j.Gold.read(ctx, sizes); err != nil {
+				return err
+			}
+		}
+		all, err := corpus.Align(ctx, j.Options)
+		if err != nil {
+			return err
+		}
+		if gold != nil {
+			score = gold.score(all)
+		}
+		return Write(w, all)
+	}
+	if j.Output != "" {
+		// The file is opened first, so that a wrong path is found before the work.
+		if err = j.checkOutput(); err == nil {
+			err = atomicfile.Write(j.Output, run)
+		}
+		return score, err
+	}
+	buffered := bufio.NewWriter(out)
+	if err := run(buffered); err != nil {
+		return nil, err
+	}
+	return score, buffered.Flush()
+}
+
+func (j Job) checkOutput() error {
+	output, err := os.Stat(j.Output)
+	if err != nil || !output.Mode().IsRegular() {
+		return nil // nothing is there to lose
+	}
+	for _, path := range []string{j.Source, j.Target, j.Gold.Path} {
+		if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+			return fmt.Errorf("--output would replace the input %s; name another file", path)
+		}
+	}
+	return nil
+}
+
+func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
+	source, err := j.open(j.Source, j.SourceLang)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = source.Close() }()
+	target, err := j.open(j.Target, j.TargetLang)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = target.Close() }()
+
+	corpus, sizes := new(align.Corpus), []Size(nil)
+	for {
+		sourceTokens, sourceErr := source.next()
+		targetTokens, targetErr := target.next()
+		if err := cmp.Or(sourceErr, targetErr, ctx.Err()); err != nil {
+			return nil, nil, err
+		}
+		if source.ended && target.ended {
+			break
+		}
+		if !source.ended && !target.ended {
+			corpus.Add(sourceTokens, targetTokens)
+			sizes = append(sizes, Size{len(sourceTokens), len(targetTokens)})
+		}
+	}
+	if source.Line() != target.Line() {
+		return nil, nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
+			j.Source, source.Line(), j.Target, target.Line())
+	}
+	return corpus, sizes, nil
+}
+
+// input is one side's file.
+type input struct {
+	*text.Reader
+	path      string
+	tokenizer *text.Tokenizer
+	tokens    int
+	ended     bool
+}
+
+func (j Job) open(path, lang string) (*input, error) {
+	tokenizer, err := text.NewTokenizer(j.Tokenizer, lang)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := text.Open(path, j.Encoding)
+	return &input{Reader: reader, path: path, tokenizer: tokenizer}, err
+}
+
+// next returns the tokens of a line, and none once the file has ended.
+func (in *input) next() ([]string, error) {
+	line, err := in.Read()
+	if in.ended = errors.Is(err, io.EOF); in.ended {
+		return nil, nil
+	}
+	tokens := in.tokenizer.Tokenize(line)
+	if in.tokens += len(tokens); in.tokens > maxTokens {
+		err = fmt.Errorf("%s:%d: the text passes %d tokens; align it in parts", in.path, in.Line(), maxTokens)
+	}
+	return tokens, err
+}

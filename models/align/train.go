@@ -1,0 +1,100 @@
+package align
+
+import (
+	"context"
+	"math"
+)
+
+// More passes cost time, and fit rare words to whatever stands near them.
+const model1Passes, hmmPasses = 2, 2
+
+// leastCount is the smallest expected link that the HMM's passes count. It keeps the tables small.
+const leastCount = 0.002
+
+// jumpSample is about how many pairs the few jump weights are learned from.
+const jumpSample = 20000
+
+// pair is two sentences, or pieces of them, as word numbers.
+type pair struct{ source, target []int32 }
+
+// model is both directions. Forward, the target's words come from the source's positions.
+type model struct {
+	*lexicon
+	forward, backward jumps
+}
+
+// workspace is the memory of one thread.
+type workspace struct {
+	forward, backward           lattice
+	hmm                         hmm
+	terms                       []term
+	shares                      []share
+	forwardJumps, backwardJumps jumpCounts
+}
+
+// agreed returns the product of the two posteriors of the link between source word i and target word j.
+func (w *workspace) agreed(i, j int) float64 {
+	return w.forward.cells[j*w.forward.positions+i] * w.backward.cells[i*w.backward.positions+j]
+}
+
+// pass is one round of expectation and maximization, for the HMM if markov is set and else for Model 1.
+func (m *model) pass(ctx context.Context, t *team, pairs []pair, markov bool) error {
+	c, every := m.newCounts(), len(pairs)/jumpSample+1
+	err := t.each(ctx, len(pairs), func(w *workspace, n int) {
+		m.fill(w, pairs[n])
+		switch {
+		case !markov:
+			w.forward.model1()
+			w.backward.model1()
+		case n%every == 0:
+			w.hmm.posteriors(&w.forward, &m.forward, &w.forwardJumps)
+			w.hmm.posteriors(&w.backward, &m.backward, &w.backwardJumps)
+		default:
+			w.hmm.posteriors(&w.forward, &m.forward, nil)
+			w.hmm.posteriors(&w.backward, &m.backward, nil)
+		}
+		m.count(c, w, pairs[n], markov)
+	})
+	if err != nil {
+		return err
+	}
+	m.learn(c)
+	if markov {
+		var forward, backward jumpCounts
+		for i := range t.spaces {
+			forward.take(&t.spaces[i].forwardJumps)
+			backward.take(&t.spaces[i].backwardJumps)
+		}
+		m.forward, m.backward = forward.learn(), backward.learn()
+	}
+	return nil
+}
+
+// count adds the links that both directions expect.
+//
+// Model 1's posteriors are flat, and their product would all but ignore long sentences, so it counts
+// their geometric mean, down to a little below chance. It learns only stems.
+func (m *model) count(c counts, w *workspace, p pair, markov bool) {
+	least := leastCount
+	if !markov {
+		least = min(least, 0.5/float64(len(p.source)*len(p.target)))
+	}
+	for i, word := range p.source {
+		w.shares = w.shares[:0]
+		for j, target := range p.target {
+			if q := w.agreed(i, j); q >= least {
+				if !markov {
+					q = math.Sqrt(q)
+				}
+				w.shares = append(w.shares, share{target, toFixed(q)})
+			}
+		}
+		if markov {
+			c.words.add(word, w.shares)
+		}
+		for k, s := range w.shares {
+			w.shares[k].target = m.target.stemOf[s.target]
+		}
+		c.stems.add(m.source.stemOf[word], w.shares)
+	}
+}
