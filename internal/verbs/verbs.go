@@ -1,7 +1,13 @@
 // Package verbs finds the finite verb phrases of English and French text, each with its tense and voice.
+//
+// A Tagger divides tokens into words, labels them in two passes, and parses them. Rules then follow each
+// finite verb to its main verb and name the tense. The same rules read CoNLL-U from another parser.
 package verbs
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // The voices.
 const (
@@ -9,13 +15,15 @@ const (
 	Passive = "passive"
 )
 
-// Word is a syntactic word, as Universal Dependencies divides text.
+// Word is a token, or a part of one that Universal Dependencies treats as a word. Only verbs have a Tag in French.
 type Word struct {
 	Form, Lemma string
 	POS, Tag    string // universal part of speech; fine tag (Penn in English, morphology in French)
 	Head        int    // index in Words, -1 for the root
 	Relation    string
 	Token       int // index of the caller's token that this word is, or is part of ("a-t-il", "don" "'t")
+	// Mood is "Imp" or "Sub" on an English base form that is finite, which its Penn tag does not show.
+	Mood string
 }
 
 // Phrase is a finite verb phrase.
@@ -45,3 +53,11 @@ var tenses = map[string][]string{
 
 // Tenses returns the names of the 13 tenses of "en" or "fr" in a fixed order, and nil for another language.
 func Tenses(lang string) []string { return slices.Clone(tenses[lang]) }
+
+// CheckLanguage refuses all but "en" and "fr".
+func CheckLanguage(lang string) error {
+	if tenses[lang] == nil {
+		return fmt.Errorf("verb phrases cannot be tagged in language %q; use en or fr", lang)
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+// Package inflect knows the forms of French verbs, and of the irregular English ones.
+package inflect
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+// Slots is a set of places in the conjugation of a French verb: a bit for each person of each tense,
+// and one for each form that is not finite.
+type Slots uint64
+
+// The tenses, each with its six persons, and the other forms.
+const (
+	Present Slots = 0b111111 << (6 * iota)
+	Imparfait
+	PasseSimple
+	Futur
+	Conditionnel
+	Subjonctif
+	SubjonctifImparfait
+	Imperatif
+
+	Finite            Slots = 1<<48 - 1
+	Infinitive        Slots = 1 << 48
+	PresentParticiple Slots = 1 << 49
+	PastParticiple    Slots = 1 << 50
+)
+
+// The persons, each in all tenses.
+const (
+	Je Slots = Finite / 0b111111 << iota
+	Tu
+	Il
+	Nous
+	Vous
+	Ils
+)
+
+// Reading is one verb that a form belongs to, and its places in that verb's conjugation.
+type Reading struct {
+	Lemma string
+	Slots Slots
+}
+
+var (
+	//go:embed french_irregular.txt
+	frenchIrregular string
+	//go:embed french_regular.txt
+	frenchRegular string
+)
+
+// French returns the readings of a lower-case form among the listed verbs. The caller must not change them.
+func French(form string) []Reading { return frenchForms()[form] }
+
+type table map[string][]Reading
+
+var frenchForms = sync.OnceValue(func() table {
+	t := make(table, 70_000)
+	for line := range entries(frenchIrregular) {
+		parts, verbs, _ := strings.Cut(line, " : ")
+		c := parseClass(parts)
+		for verb := range strings.FieldsSeq(verbs) {
+			t.conjugate(verb, c)
+		}
+	}
+	for line := range entries(frenchRegular) {
+		for verb := range strings.FieldsSeq(line) {
+			t.conjugate(verb, regularClass(verb))
+		}
+	}
+	return t
+})
+
+// entries yields the lines of a list that are neither blank nor comments.
+func entries(list string) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(list) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+func (t table) conjugate(verb string, c class) {
+	stem := strings.TrimSuffix(verb, c.ending)
+	for ending, slots := range c.forms {
+		form := stem + ending
+		readings := t[form]
+		if n := len(readings); n > 0 && readings[n-1].Lemma == verb { // asseoir has two conjugations
+			readings[n-1].Slots |= slots
+		} else {
+			t[form] = append(readings, Reading{verb, slots})
+		}
+	}
+}
+
+// Guess reads a lower-case form as one of a regular verb that is not listed, by its longest known ending.
+// The lemma is stem+ending. The slots are empty if no verb ends so.
+func Guess(form string) (stem, ending string, slots Slots) {
+	const shortestStem, longestEnding = 2, len("issaient")
+	endings := guessable()
+	for at := max(shortestStem, len(form)-longestEnding); at < len(form); at++ {
+		if r, ok := endings[form[at:]]; ok {
+			return form[:at], r.Lemma, r.Slots
+		}
+	}
+	return form, "", 0
+}
+
+var guessable = sync.OnceValue(func() map[string]Reading {
+	endings := map[string]Reading{}
+	for _, c := range []class{likeFinir(), likeAimer()} {
+		for ending, slots := range c.forms {
+			// The subjonctif imparfait is too rare to guess, and its endings hide others: -asse, -issions.
+			if slots &^= SubjonctifImparfait; slots != 0 {
+				endings[ending] = Reading{c.ending, slots}
+			}
+		}
+	}
+	return endings
+})

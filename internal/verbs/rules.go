@@ -1,0 +1,96 @@
+package verbs
+
+import "strings"
+
+// analysis is a tagged and parsed sentence, as the rules read it.
+type analysis struct {
+	words  []Word
+	tokens tokens
+	// trusted is set for the work of another parser. The rules then follow its tree and correct none of its tags.
+	trusted bool
+}
+
+var nowhere Word
+
+func (a analysis) word(i int) *Word {
+	if i < 0 || i >= len(a.words) {
+		return &nowhere
+	}
+	return &a.words[i]
+}
+
+func (a analysis) key(i int) string { return a.tokens.at(i).key }
+
+// findPhrases starts a phrase at each finite verb that no earlier phrase has taken.
+func findPhrases(lang string, a analysis) (phrases []Phrase) {
+	grow := a.englishPhrase
+	if lang == "fr" {
+		a.chooseTenses()
+		grow = a.frenchPhrase
+	}
+	taken := make([]bool, len(a.words))
+	for i := range a.words {
+		if taken[i] || !isFinite(&a.words[i]) {
+			continue
+		}
+		p := grow(i, taken)
+		p.Main = p.Words[len(p.Words)-1]
+		for _, j := range p.Words {
+			taken[j] = true
+		}
+		at := len(phrases)
+		for phrases = append(phrases, p); at > 0 && phrases[at-1].Main > p.Main; at-- {
+			phrases[at], phrases[at-1] = phrases[at-1], phrases[at]
+		}
+	}
+	return phrases
+}
+
+// inTree returns the verb that follows auxiliary i in the tree: the next auxiliary or copula of its head,
+// or that head. It returns -1 if there is none.
+func (a analysis) inTree(i int) int {
+	head := a.words[i].Head
+	if !strings.HasPrefix(a.words[i].Relation, "aux") || head < i {
+		return -1
+	}
+	for j := i + 1; j < min(head, i+reach); j++ {
+		if w := &a.words[j]; w.Head == head && (w.Relation == "cop" || strings.HasPrefix(w.Relation, "aux")) {
+			return j
+		}
+	}
+	if isVerb(a.words[head].POS) {
+		return head
+	}
+	return -1
+}
+
+// follows reports whether the rules must take the tree's word for what comes after word i.
+func (a analysis) follows(i int) bool { return a.trusted && a.words[i].Relation != "" }
+
+// asideEnd returns the mark that closes an aside which opens at word i, or i if none does.
+func (a analysis) asideEnd(i int) int {
+	closer := a.key(i)
+	switch closer {
+	case "(":
+		closer = ")"
+	case ",", "-":
+	default:
+		return i
+	}
+	for j := i + 1; j < min(len(a.words), i+reach/2); j++ {
+		if a.key(j) == closer {
+			return j
+		}
+	}
+	return i
+}
+
+// isQuestion reports whether the next mark that ends a sentence after word i is a question mark.
+func (a analysis) isQuestion(i int) bool {
+	for end := min(len(a.words), i+2*reach); i < end; i++ {
+		if key := a.key(i); key == "?" || key == "!" || key == "." {
+			return key == "?"
+		}
+	}
+	return false
+}

@@ -1,0 +1,115 @@
+package verbs
+
+import "strings"
+
+// set is a list of lower-case words.
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for w := range strings.FieldsSeq(words) {
+		s[w] = true
+	}
+	return s
+}
+
+// split divides tokens into words. The forms, put together, spell the same text as the tokens.
+func split(lang string, tokens []string) []Word {
+	words := make([]Word, 0, len(tokens)+2)
+	for i := 0; i < len(tokens); i++ {
+		token := tokens[i]
+		switch {
+		case lang == "fr":
+			words = appendFrench(words, token, i)
+		case i+1 < len(tokens) && strings.EqualFold(tokens[i+1], "'t") && token != "" && token[len(token)-1]|0x20 == 'n' && !strings.EqualFold(token, "can"):
+			last := len(token) - 1
+			if last > 0 {
+				words = append(words, Word{Form: token[:last], Token: i})
+			}
+			i++
+			words = append(words, Word{Form: token[last:] + tokens[i], Token: i})
+		default:
+			if at := englishJoint(token); at > 0 {
+				words, token = append(words, Word{Form: token[:at], Token: i}), token[at:]
+			}
+			words = append(words, Word{Form: token, Token: i})
+		}
+	}
+	return words
+}
+
+// englishJoints gives the length of the first of two words that are written as one.
+var englishJoints = map[string]int{
+	"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "dont": 2, "doesnt": 4, "didnt": 3, "cant": 3, "wont": 2, "isnt": 2,
+	"arent": 3, "wasnt": 3, "werent": 4, "havent": 4, "hasnt": 3, "couldnt": 5, "wouldnt": 5, "shouldnt": 6,
+	"im": 1, "ive": 1, "youre": 3, "theyre": 4, "hes": 2, "shes": 3, "thats": 4, "theres": 5, "whats": 4,
+}
+
+func englishJoint(token string) int {
+	var lower [len("shouldnt")]byte
+	if len(token) > len(lower) {
+		return 0
+	}
+	for i := range len(token) {
+		lower[i] = token[i] | 0x20
+	}
+	return englishJoints[string(lower[:len(token)])]
+}
+
+var (
+	enclitics = setOf("je tu il elle on nous vous ils elles ce moi toi le la les lui leur y en m' t' l'")
+	notSplit  = setOf("rendez-vous chez-moi chez-toi garde-à-vous sot-l'")
+)
+
+// appendFrench takes the pronouns off a token such as "a-t-il" or "donne-le-moi", each with its hyphen.
+func appendFrench(words []Word, token string, index int) []Word {
+	const mostPronouns = 3
+	var cuts [mostPronouns]int
+	n, end := 0, len(token)
+	for ; n < mostPronouns; n++ {
+		at := strings.LastIndexByte(token[:end], '-')
+		if at <= 0 || !enclitics[strings.ToLower(token[at+1:end])] || notSplit[strings.ToLower(token)] {
+			break
+		}
+		if at > 2 && strings.EqualFold(token[at-2:at], "-t") {
+			at -= 2
+		}
+		cuts[n], end = at, at
+	}
+	start := 0
+	for n--; n >= 0; n-- {
+		words, start = append(words, Word{Form: token[start:cuts[n]], Token: index}), cuts[n]
+	}
+	return append(words, Word{Form: token[start:], Token: index})
+}
+
+// keyOf gives one spelling to the forms that the tagger and the rules need not tell apart.
+func keyOf(form string) string {
+	key := strings.ToLower(form)
+	switch key {
+	case "'t", "nt", "n’t":
+		return "n't"
+	case "«", "»", "“", "”":
+		return `"`
+	case "–", "—", "--":
+		return "-"
+	case "-t-il", "-t-elle", "-t-on":
+		return key[len("-t"):]
+	}
+	if key != "" && '0' <= key[0] && key[0] <= '9' && key[len(key)-1] <= '9' {
+		return "0000"[:min(len(key), 4)]
+	}
+	return strings.ReplaceAll(key, "’", "'")
+}
+
+// sentenceEnd returns the end of the sentence that starts at words[start].
+func sentenceEnd(words []Word, start int, cased bool) int {
+	for i := start + 1; i < len(words); i++ {
+		if mark := words[i-1].Form; mark == "." || mark == "?" || mark == "!" {
+			if shape := shapeOf(words[i].Form); shape&capital != 0 || !cased && shape&small != 0 {
+				return i
+			}
+		}
+	}
+	return len(words)
+}
