@@ -1,0 +1,35 @@
+package maxent
+
+// Data holds the features of many examples, at four bytes each. The zero value is empty.
+type Data struct {
+	features []uint64 // by number
+	numbers  map[uint64]int32
+	examples [][]int32
+}
+
+// Add adds an example, and returns its index. A feature that is listed twice counts twice.
+func (d *Data) Add(features []uint64) int {
+	if d.numbers == nil {
+		d.numbers = map[uint64]int32{}
+	}
+	example := make([]int32, len(features))
+	for i, feature := range features {
+		number, ok := d.numbers[feature]
+		if !ok {
+			number = int32(len(d.features))
+			d.numbers[feature], d.features = number, append(d.features, feature)
+		}
+		example[i] = number
+	}
+	d.examples = append(d.examples, example)
+	return len(d.examples) - 1
+}
+
+// Features returns the features of an example.
+func (d *Data) Features(index int) []uint64 {
+	features := make([]uint64, len(d.examples[index]))
+	for i, number := range d.examples[index] {
+		features[i] = d.features[number]
+	}
+	return features
+}

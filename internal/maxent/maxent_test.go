@@ -1,0 +1,157 @@
+package maxent
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+
+	"nmtx/internal/testenv"
+)
+
+const testFeatures, testClasses, testL2 = 10, 3, 2
+
+// problem draws examples whose class depends, with noise, on their features.
+func problem(n int) (*Data, []Example) {
+	random := rand.New(rand.NewPCG(3, 4))
+	d, examples := &Data{}, make([]Example, n)
+	for i := range examples {
+		var features []uint64
+		for _, f := range random.Perm(testFeatures)[:1+random.IntN(4)] {
+			features = append(features, uint64(f))
+		}
+		class := int(slices.Min(features)) % testClasses
+		if random.IntN(4) == 0 {
+			class = random.IntN(testClasses)
+		}
+		examples[i] = Example{d.Add(features), class}
+	}
+	return d, examples
+}
+
+// objective is what Fit minimizes, written from its definition. w has a row for each feature.
+func objective(d *Data, examples []Example) func(w []float64) float64 {
+	return func(w []float64) float64 {
+		loss := testL2 * floats.Dot(w, w) / 2
+		for _, e := range examples {
+			scores := make([]float64, testClasses)
+			for _, f := range d.Features(e.Index) {
+				floats.Add(scores, w[f*testClasses:][:testClasses])
+			}
+			loss += floats.LogSumExp(scores) - scores[e.Class]
+		}
+		return loss
+	}
+}
+
+func TestFitFindsTheMinimumThatGonumFinds(t *testing.T) {
+	d, examples := problem(200)
+	f := objective(d, examples)
+	gradient := func(dst, w []float64) { fd.Gradient(dst, f, w, &fd.Settings{Formula: fd.Central}) }
+	best := testenv.Must(optimize.Minimize(optimize.Problem{Func: f, Grad: gradient}, make([]float64, testFeatures*testClasses),
+		&optimize.Settings{GradientThreshold: 1e-3}, &optimize.LBFGS{}))
+	m := testenv.Must(Fit(t.Context(), d, examples, Options{Classes: testClasses, Passes: 200, Rate: 0.5, L2: testL2}))
+	if got := m.weights.RawMatrix().Data; !floats.EqualApprox(got, best.X, unit) {
+		t.Errorf("weights %.3f, want %.3f", got, best.X)
+	}
+}
+
+func TestStepsFollowTheGradient(t *testing.T) {
+	d, examples := problem(40)
+	trainer := newTrainer(d, examples, Options{Classes: testClasses, L2: testL2})
+	random := rand.New(rand.NewPCG(5, 6))
+	w := make([]float64, testFeatures*testClasses)
+	for i := range w {
+		w[i] = random.NormFloat64()
+	}
+	row := func(of []float64, number int32) []float64 { return of[d.features[number]*testClasses:][:testClasses] }
+
+	// From a sum of squares that dwarfs the gradient's, a step is the gradient times a known factor.
+	const root = 1e6
+	got := make([]float64, len(w))
+	for _, e := range examples {
+		for r, number := range trainer.numbers {
+			copy(trainer.state.RawRowView(r), append(slices.Clone(row(w, number)), slices.Repeat([]float64{root * root}, testClasses)...))
+		}
+		trainer.step(d.examples[e.Index], e.Class, root)
+		for r, number := range trainer.numbers {
+			floats.Add(row(got, number), row(w, number))
+			floats.Sub(row(got, number), trainer.state.RawRowView(r)[:testClasses])
+		}
+	}
+	if want := fd.Gradient(nil, objective(d, examples), w, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-6) {
+		t.Errorf("gradient %.4f, want %.4f", got, want)
+	}
+}
+
+func TestOptionsChooseTheFeatures(t *testing.T) {
+	var d Data
+	examples := []Example{{d.Add([]uint64{7, 8, 9}), 0}, {d.Add([]uint64{8, 9}), 1}, {d.Add([]uint64{9}), 1}}
+	d.Add([]uint64{6, 7, 7}) // not trained on
+	for _, c := range []struct {
+		o    Options
+		want []uint64
+	}{
+		{Options{}, []uint64{7, 8, 9}},
+		{Options{MinCount: 2}, []uint64{8, 9}},
+		{Options{MaxFeatures: 1}, []uint64{9}},
+		{Options{MaxFeatures: 1, Keep: func(f uint64) bool { return f != 9 }}, []uint64{8}},
+		{Options{MinCount: 4}, nil},
+	} {
+		c.o.Classes, c.o.Passes, c.o.Rate = 2, 1, 0.1
+		m := testenv.Must(Fit(t.Context(), &d, examples, c.o))
+		if sum := floats.Sum(m.Probabilities([]uint64{1, 9})); !slices.Equal(m.features, c.want) || math.Abs(sum-1) > 1e-12 {
+			t.Errorf("%+v: features %v, want %v; probabilities sum to %v", c.o, m.features, c.want, sum)
+		}
+	}
+}
+
+func TestFitStopsWhenCancelled(t *testing.T) {
+	d, examples := problem(10)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Fit(ctx, d, examples, Options{Classes: testClasses, Passes: 1 << 40}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func smallModel(t testing.TB) *Model {
+	d, examples := problem(50)
+	return testenv.Must(Fit(t.Context(), d, examples, Options{Classes: testClasses, Passes: 5, Rate: 0.5}))
+}
+
+func TestALoadedModelAnswersExactlyAlike(t *testing.T) {
+	m := smallModel(t)
+	data := m.Bytes()
+	features := []uint64{0, 4, 5}
+	if got, want := testenv.Must(Load(data)).Probabilities(features), m.Probabilities(features); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for n := range data {
+		if _, err := Load(data[:n]); err == nil {
+			t.Errorf("the first %d of %d bytes load", n, len(data))
+		}
+	}
+	if !bytes.Equal(data, smallModel(t).Bytes()) {
+		t.Error("two fits differ")
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(smallModel(f).Bytes())
+	f.Add([]byte{2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if m, err := Load(data); err == nil {
+			if sum := floats.Sum(m.Probabilities(m.features)); !(math.Abs(sum-1) < 1e-9) {
+				t.Errorf("probabilities sum to %v", sum)
+			}
+		}
+	})
+}
