@@ -74,6 +74,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 			runtimeCommand(),
 			vectorsCommand(),
 			alignCommand(),
+			tenseCommand(),
 		},
 		Action:         unknownCommand,
 		OnUsageError:   badUsage,

@@ -29,6 +29,9 @@ type Options struct {
 // slight, would move its weight by a whole step.
 const damping = 1
 
+// A step leaves alone the classes whose probability is this near to what it should be, as most are.
+var negligible = 1e-3
+
 // Fit minimizes the examples' summed negative log-likelihood plus the penalty, by AdaGrad with a step
 // that falls to zero. The same arguments give the same model. Several calls may share one Data at once.
 func Fit(ctx context.Context, d *Data, examples []Example, o Options) (*Model, error) {
@@ -57,6 +60,7 @@ type trainer struct {
 
 	active   [][]float64 // the rows of the example at hand
 	residual []float64   // the gradient of its loss by each class's score
+	moving   []int       // the classes whose residual is not negligible
 }
 
 func newTrainer(d *Data, examples []Example, o Options) *trainer {
@@ -107,11 +111,17 @@ func (t *trainer) forward(example []int32, class int) {
 
 func (t *trainer) step(example []int32, class int, rate float64) {
 	t.forward(example, class)
+	t.moving = t.moving[:0]
+	for k, residual := range t.residual {
+		if math.Abs(residual) >= negligible {
+			t.moving = append(t.moving, k)
+		}
+	}
 	n := len(t.residual)
 	for _, state := range t.active {
 		weights, squares, penalty := state[:n], state[n:][:n], state[2*n]
-		for k, residual := range t.residual {
-			gradient := residual + penalty*weights[k]
+		for _, k := range t.moving {
+			gradient := t.residual[k] + penalty*weights[k]
 			squares[k] += gradient * gradient
 			weights[k] -= rate * gradient / math.Sqrt(squares[k])
 		}

@@ -69,7 +69,7 @@ func TestStepsFollowTheGradient(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	w := make([]float64, testFeatures*testClasses)
 	for i := range w {
-		w[i] = random.NormFloat64()
+		w[i] = random.NormFloat64() / 2 // so that no residual is negligible
 	}
 	row := func(of []float64, number int32) []float64 { return of[d.features[number]*testClasses:][:testClasses] }
 

@@ -1,0 +1,108 @@
+// Package tense predicts the French tense of each finite verb phrase of an English sentence, and
+// learns to from a parallel corpus. Sentences are tokens, as the Moses tokenizer gives them.
+package tense
+
+import (
+	"context"
+	"slices"
+
+	"nmtx/internal/predictor"
+	"nmtx/internal/verbpair"
+	"nmtx/internal/verbs"
+)
+
+// folds is how many classifiers make Learn's cross-validated predictions.
+const folds = 4
+
+// Label describes one finite English verb phrase.
+type Label struct {
+	Tokens         []int  // the caller's English tokens that make up the phrase, ascending
+	Verb           int    // the token of its main verb
+	Lemma, English string // the main verb's lemma, and the English tense
+	French         string // a French tense; "" where it is not known
+}
+
+// Options say how Learn runs. They do not change its results.
+type Options struct {
+	Threads int          // 0 for all cores
+	Note    func(string) // told of each stage; may be nil
+}
+
+// Model is safe for concurrent use.
+type Model struct{ predictor *predictor.Model }
+
+// Learn tags and aligns a corpus, pairs its phrases, and trains a model that reads no other sentence than
+// the one at hand. For every sentence it also returns a Label for each finite English phrase, twice: with the
+// tense of the aligned French phrase ("" if there is none), and with the prediction of a classifier that has
+// not seen the sentence. The two share their Tokens.
+func Learn(ctx context.Context, english, french [][]string, o Options) (m *Model, oracle, predicted [][]Label, err error) {
+	corpus := verbpair.Corpus{English: english, French: french, Threads: o.Threads, Note: o.Note}
+	trainer, tables := predictor.Trainer{Set: &predictor.Set{}, Threads: o.Threads}, verbpair.NewTables()
+	err = corpus.Walk(ctx, func(_ int, p verbpair.Pair) error {
+		trainer.Set.Add(p)
+		tables.Count(p)
+		oracle = append(oracle, labels(p.English, p.FrenchTense))
+		return nil
+	})
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	corpus.Notef("%s", tables.Summary())
+	model, err := trainer.Train(ctx)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	corpus.Notef("predicting their tenses by %d-fold cross-validation", folds)
+	tenses, err := trainer.CrossPredict(ctx, folds)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	predicted = make([][]Label, len(oracle))
+	for line := range oracle {
+		predicted[line] = slices.Clone(oracle[line])
+		for i := range predicted[line] {
+			predicted[line][i].French, tenses = tenses[0], tenses[1:]
+		}
+	}
+	return &Model{model}, oracle, predicted, nil
+}
+
+// Predict returns each finite phrase of a sentence, with the French tense that it is likely to take.
+func (m *Model) Predict(english []string) []Label {
+	s := m.predictor.Tag(english)
+	predictions := m.predictor.Predict(s, nil)
+	return labels(s, func(i int) string { return predictions[i].Tense })
+}
+
+// Observe returns the same phrases as Predict, each with the tense that it has in a French translation, or ""
+// if it has no counterpart there. It links phrases by the model's lexicon of verbs, and by position.
+func (m *Model) Observe(english, french []string) []Label {
+	var translation verbs.Sentence
+	// The tagger is part of the program, and only a broken build cannot decode it.
+	if tagger, err := verbs.Builtin("fr"); err == nil {
+		translation = tagger.Tag(french)
+	}
+	p := m.predictor.Match(m.predictor.Tag(english), translation)
+	return labels(p.English, p.FrenchTense)
+}
+
+// Bytes encodes the model, with its lexicon and its English tagger.
+func (m *Model) Bytes() []byte { return m.predictor.Bytes() }
+
+// Load decodes what Bytes or nmtx tense train wrote.
+func Load(data []byte) (*Model, error) {
+	model, err := predictor.Load(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{model}, nil
+}
+
+func labels(s verbs.Sentence, french func(phrase int) string) []Label {
+	all := make([]Label, len(s.Phrases))
+	for i, phrase := range s.Phrases {
+		main := s.Words[phrase.Main]
+		all[i] = Label{verbpair.Tokens(s, phrase), main.Token, main.Lemma, phrase.Tense, french(i)}
+	}
+	return all
+}
