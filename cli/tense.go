@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	ucli "github.com/urfave/cli/v2"
 
@@ -17,7 +18,7 @@ func tenseCommand() *ucli.Command {
 		Description: `Example:
   nmtx tense train --src train.en --tgt train.fr
   echo "She was reading when he came." | nmtx tense predict`,
-		Subcommands: []*ucli.Command{tensePairsCommand(), tenseTrainCommand(), tensePredictCommand()},
+		Subcommands: slices.Insert(tenseTagCommands(), 1, tensePairsCommand(), tenseTrainCommand(), tensePredictCommand()),
 	}
 }
 
