@@ -28,9 +28,7 @@ func (g Gold) read(ctx context.Context, sizes []Size) (*reference, error) {
 	if err != nil {
 		return nil, err
 	}
-	for len(lines) > 0 && len(lines[len(lines)-1].possible) == 0 {
-		lines = lines[:len(lines)-1]
-	}
+	lines = trim(lines, 0)
 	switch {
 	case !slices.ContainsFunc(lines, func(l line) bool { return len(l.sure) > 0 }):
 		return nil, fmt.Errorf("%s holds no sure link, such as 1-2, to score against", g.Path)

@@ -28,6 +28,7 @@ func Read(ctx context.Context, path string, sizes []Size) ([][]align.Link, error
 	if err != nil {
 		return nil, err
 	}
+	lines = trim(lines, len(sizes))
 	if len(lines) != len(sizes) {
 		return nil, fmt.Errorf("%s has %d lines and the corpus has %d; it needs a line for each pair, empty if there are no links", path, len(lines), len(sizes))
 	}
@@ -84,6 +85,14 @@ func readLines(ctx context.Context, path string) (lines []line, err error) {
 		lines = append(lines, l)
 	}
 	return nil, ctx.Err()
+}
+
+// trim drops blank lines from the end, but leaves at least keep lines.
+func trim(lines []line, keep int) []line {
+	for len(lines) > keep && len(lines[len(lines)-1].possible) == 0 {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
 }
 
 func parse(s string) (l line, err error) {
