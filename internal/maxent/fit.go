@@ -30,7 +30,7 @@ type Options struct {
 const damping = 1
 
 // A step leaves alone the classes whose probability is this near to what it should be, as most are.
-var negligible = 1e-3
+const negligible = 1e-3
 
 // Fit minimizes the examples' summed negative log-likelihood plus the penalty, by AdaGrad with a step
 // that falls to zero. The same arguments give the same model. Several calls may share one Data at once.

@@ -19,7 +19,7 @@ const (
 	version = 1
 )
 
-// MaxBytes bounds a model, packed or unpacked, at ten times the largest that training makes.
+// MaxBytes bounds a model, packed or unpacked. Training makes none of more than a tenth of it.
 const MaxBytes = 128 << 20
 
 var errDamaged = errors.New("the tense model is damaged; copy or train it again")

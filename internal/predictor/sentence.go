@@ -24,7 +24,7 @@ type sentence struct {
 type clause struct {
 	verbs.Phrase
 	head    int    // the word that stands for it in the tree: the main verb, or a copula's predicate
-	kind    string // the English tense, with the modal if there is one
+	kind    string // the English tense, with the modal or the mood if there is one
 	opener  int    // the conjunction or wh-word that introduces it; -1 for none
 	subject int    // -1 for none
 	negated bool
@@ -70,6 +70,8 @@ func (s *sentence) newClause(phrase verbs.Phrase) clause {
 	}
 	if first := phrase.Words[0]; s.Words[first].Tag == "MD" {
 		c.kind += " " + s.lemmas[first]
+	} else if mood := s.Words[first].Mood; mood != "" {
+		c.kind += " " + mood
 	}
 	c.subject = s.child(c.head, "expl")
 	if c.subject < 0 {

@@ -10,12 +10,8 @@ import (
 	"nmtx/internal/verbs"
 )
 
-// Settings, chosen on Europarl's validation split. The two limits keep a model under 6 MB.
-var (
-	fitting = maxent.Options{Passes: 3, Rate: 0.1, L2: 1, MinCount: 2, MaxFeatures: 150_000}
-	// defaultOffsets give up a little accuracy to find more of the rare tenses that translators miss.
-	defaultOffsets = map[string]float64{}
-)
+// fitting had the lowest log loss of those tried on Europarl's validation split.
+var fitting = maxent.Options{Passes: 3, Rate: 0.05, L2: 1, MinCount: 2, MaxFeatures: 150_000}
 
 const (
 	maxLexicon = 40_000
@@ -68,7 +64,7 @@ func (s *Set) examples() (examples []maxent.Example) {
 // Trainer fits classifiers to a Set.
 type Trainer struct {
 	Set     *Set
-	Offsets map[string]float64 // replace the default offsets of the French tenses that they name
+	Offsets map[string]float64 // added to the log-probabilities of the French tenses that they name
 	Threads int                // for independent fits; 0 for all cores
 }
 
@@ -101,13 +97,9 @@ func (t Trainer) fit(ctx context.Context, examples []maxent.Example, keep func(G
 	}
 	c := classifier{offsets: make([]float64, len(frenchTenses))}
 	for k, tense := range frenchTenses {
-		offset, ok := t.Offsets[tense]
-		if !ok {
-			offset = defaultOffsets[tense]
-		}
 		// An offset must not call up a tense that the corpus lacks.
 		if slices.ContainsFunc(examples, func(e maxent.Example) bool { return e.Class == k }) {
-			c.offsets[k] = offset
+			c.offsets[k] = t.Offsets[tense]
 		}
 	}
 	var err error

@@ -23,8 +23,8 @@ type Entry struct {
 	Count   int    `json:"n"`
 }
 
-// How Match weighs its evidence, chosen on Europarl's validation split.
-var (
+// How Match weighs its evidence.
+const (
 	unknownDice    = 0.002 // what two verbs score that were never paired
 	cognateDice    = 0.1   // added for verbs that start alike
 	distanceWeight = 6.0   // for each sentence length between two phrases
