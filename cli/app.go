@@ -74,11 +74,14 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 			runtimeCommand(),
 			vectorsCommand(),
 			alignCommand(),
+			tokenizeCommand(),
+			detokenizeCommand(),
 			tenseCommand(),
 		},
-		Action:         unknownCommand,
-		OnUsageError:   badUsage,
-		ExitErrHandler: func(*ucli.Context, error) {},
+		DisableSliceFlagSeparator: true, // a file's name may have a comma
+		Action:                    unknownCommand,
+		OnUsageError:              badUsage,
+		ExitErrHandler:            func(*ucli.Context, error) {},
 	}
 	tighten(app.Commands)
 	return app

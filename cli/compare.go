@@ -17,16 +17,17 @@ func compareCommand() *ucli.Command {
 	o := compare.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
 	o.Train.Run, o.Train.Epochs, o.Train.Loss = "compare", 9, train.LossBoth
 	const scoring = "Scoring"
-	// These would give the rows different numbers of updates, or are always on.
+	// These would give the rows different numbers of updates, need labels for the test files, or are always on.
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
-		return slices.Contains([]string{"init", "steps", "patience", "valid-bleu"}, f.Names()[0])
+		return slices.Contains([]string{"init", "steps", "patience", "factor", "valid-factor", "valid-bleu"}, f.Names()[0])
 	})
 	return &ucli.Command{
 		Name:  "compare",
-		Usage: "see whether the embedding loss pays off on a corpus",
+		Usage: "see whether the embedding loss, or predicting tenses, pays off on a corpus",
 		Description: `It trains, exports, translates and scores a baseline, two controls, the paper's strategies and
 nmtx's own, which --loss, --emb-form and --emb-weight set. It prints a table, and writes report.md and
 report.html. --pretrain-epochs is 7/9 of the epochs unless given. The same command run again resumes.
+With --tense it compares a model that is told the French tenses with one that is not; --loss is then ent.
 
    nmtx compare --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --dim 256 --tgt-vocab 1000`,
 		Flags: append(flags,
@@ -39,6 +40,9 @@ report.html. --pretrain-epochs is 7/9 of the epochs unless given. The same comma
 		),
 		Before: applyConfig,
 		Action: func(c *ucli.Context) error {
+			if o.Train.Tense && !c.IsSet("loss") {
+				o.Train.Loss = train.LossEntropy
+			}
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			showTraining(display, &o.Train)

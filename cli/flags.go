@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	ucli "github.com/urfave/cli/v2"
 )
@@ -53,4 +54,22 @@ func unset(defaultText string, flag *ucli.StringFlag) ucli.Flag {
 
 func encodingFlag() ucli.Flag {
 	return &ucli.StringFlag{Name: "encoding", Usage: "`NAME` of the input's encoding, such as latin1", DefaultText: "UTF-8"}
+}
+
+const standardInput = "standard input"
+
+// namedFlag may be repeated, each time with NAME=FILE.
+func namedFlag(category, name, usage string, add func(name, path string)) ucli.Flag {
+	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: func(c *ucli.Context, values []string) error {
+		seen := map[string]bool{}
+		for _, value := range values {
+			key, path, _ := strings.Cut(value, "=")
+			if key == "" || path == "" || seen[key] {
+				return badUsage(c, fmt.Errorf("--%s is %q; it must be NAME=FILE, once for each name", name, value), false)
+			}
+			seen[key] = true
+			add(key, path)
+		}
+		return nil
+	}}
 }

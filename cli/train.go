@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	ucli "github.com/urfave/cli/v2"
 
@@ -37,11 +38,20 @@ Without --src and --tgt it trains a small model on a built-in sample.
 
 func trainFlags(o *train.Options) []ucli.Flag {
 	const data, model, recipe, job = "Data", "Model", "Recipe", "Job"
+	factor := func(name string) *train.Factor {
+		i := slices.IndexFunc(o.Factors, func(f train.Factor) bool { return f.Name == name })
+		if i < 0 {
+			i, o.Factors = len(o.Factors), append(o.Factors, train.Factor{Name: name})
+		}
+		return &o.Factors[i]
+	}
 	return []ucli.Flag{
 		textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
 		textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
 		unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
 		textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
+		namedFlag(data, "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { factor(name).Labels = path }),
+		namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src", func(name, path string) { factor(name).ValidLabels = path }),
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
 		unset("learned", textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
 
@@ -55,11 +65,13 @@ func trainFlags(o *train.Options) []ucli.Flag {
 		boolFlag(model, "lowercase", &o.Lowercase, "put both languages in lower case"),
 		intFlag(model, "bpe", &o.BPE, "cut words into subwords, by `N` learned merges"),
 		boolFlag(model, "tie-weights", &o.Tied, "use the target embedding as the output layer"),
+		boolFlag(model, "tense", &o.Tense, "learn to predict each English verb's French tense, and tell the model"),
 
 		configFlag(recipe),
 		textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
 		textFlag(recipe, "emb-form", &o.EmbForm, "`FORM` of the embedding loss: nearest, or paper for its equation 12"),
 		amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
+		unset("mixed", textFlag(recipe, "tense-labels", &o.TenseLabels, "`KIND` of tenses to train on: oracle, predicted, or mixed for both and none")),
 		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
 		textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`, with its Model settings"),
 		intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),

@@ -26,7 +26,7 @@ func Encode(t *models.Translator, o Options) []byte {
 	if o.Shortlist != nil {
 		s.choice = someWords{t.Network.Output(), o.Shortlist}
 	}
-	s.translator()
+	s.translator(t)
 	return finish(s.Graph, t, o)
 }
 
@@ -38,7 +38,10 @@ func newEmitter(name string, int8 bool) *emitter {
 // finish adds the metadata to a graph and encodes it.
 func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
 	prune(g)
-	info := modelfile.Info{Source: t.Source, Target: t.Target, Text: t.Text, Network: t.Network.String(), Precision: modelfile.Float32}
+	info := modelfile.Info{
+		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
+		Network: t.Network.String(), Precision: modelfile.Float32,
+	}
 	for _, p := range t.Network.Params() {
 		info.Weights += len(p.Data)
 	}

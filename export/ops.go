@@ -163,6 +163,10 @@ func (e *emitter) product(x *value, weight *graph.Param, bias string) string {
 	return e.integerProduct(e.quantize(x), e.weights(weight.Name, q.transposed()), e.weights(weight.Name+".scale", q.scaleTensor()), bias)
 }
 
+func (e *emitter) Add(a, b graph.Value) graph.Value {
+	return e.add(value{name: e.op("Add", e.tensor(a), e.tensor(b)), cols: e.values[a].cols})
+}
+
 func (e *emitter) Tanh(x graph.Value) graph.Value {
 	return e.squashed(e.op("Tanh", e.tensor(x)), e.values[x].cols)
 }

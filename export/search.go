@@ -10,12 +10,18 @@ import (
 	"nmtx/models/vocab"
 )
 
-// encode adds the source input and the encoder.
-func (e *emitter) encode(network models.Network) (models.Memory, []graph.Value) {
-	source := e.input(modelfile.Source, onnx.Int64, "sentences", "length")
-	isWord := e.cast(e.op("Greater", source, e.int(int(vocab.Pad))), onnx.Int64)
+// encode adds the inputs of the source and its factors, and the encoder.
+func (e *emitter) encode(t *models.Translator) (models.Memory, []graph.Value) {
+	input := func(name string) string { return e.input(name, onnx.Int64, "sentences", "length") }
+	sequence := func(ids string) graph.Value { return e.add(value{name: e.transpose(ids, 1, 0)}) }
+	words := input(modelfile.Source)
+	isWord := e.cast(e.op("Greater", words, e.int(int(vocab.Pad))), onnx.Int64)
 	lengths := e.with("ReduceSum", attrs{"keepdims": 0}, isWord, e.ints(1))
-	return network.Encode(e, e.add(value{name: e.transpose(source, 1, 0)}), e.add(value{name: lengths}), nil)
+	source := models.Source{Words: sequence(words), Lengths: e.add(value{name: lengths})}
+	for _, f := range t.Factors {
+		source.Factors = append(source.Factors, sequence(input(modelfile.FactorInput(f.Name))))
+	}
+	return t.Network.Encode(e, source, nil)
 }
 
 // beam is what one step of the search hands to the next. Each sentence has a row of slots: one at
@@ -78,8 +84,8 @@ func (s *search) spread(rows string) string { return s.op("Gather", rows, s.now.
 func (s *search) gather(grid string) string { return s.op("Gather", s.rows(grid), s.now.slotOfRow) }
 
 // translator writes the whole graph: the encoder, the search as a Loop, and the ranking.
-func (s *search) translator() {
-	memory, state := s.encode(s.network)
+func (s *search) translator(t *models.Translator) {
+	memory, state := s.encode(t)
 	lengths := s.unsqueeze(s.tensor(memory.Lengths), 1)
 	rows := s.count(s.size(lengths, 0))
 	s.width = s.op("Min", s.input(modelfile.Beam, onnx.Int64, "1"), s.ints(s.choice.choices()))

@@ -15,7 +15,7 @@ import (
 func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
 	e := newEmitter(modelfile.EncoderGraph, int8)
 	e.standard = true
-	memory, state := e.encode(t.Network)
+	memory, state := e.encode(t)
 	vectors := e.values[memory.Vectors]
 	e.output("memory", e.floats(vectors), onnx.Float, "length", "sentences", strconv.Itoa(vectors.cols))
 	e.output("lengths", e.tensor(memory.Lengths), onnx.Int64, "sentences")

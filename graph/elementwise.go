@@ -9,6 +9,32 @@ func (t *Tape) ZerosLike(x Value) Value {
 	return v
 }
 
+type sum struct {
+	a, b, out *tensor
+}
+
+// Add implements Ops.
+func (t *Tape) Add(a, b Value) Value {
+	x, y := t.whole(t.at(a)), t.whole(t.at(b))
+	v, out := t.result(x.data.Rows, x.data.Cols)
+	op := t.sums.put(sum{x, y, out})
+	t.forwardRows(op, out.data.Rows)
+	t.record(op)
+	return v
+}
+
+func (op *sum) forwardRow(e *kernel.Engine, i int) {
+	copy(kernel.Row(op.out.data, i), kernel.Row(op.a.data, i))
+	e.Axpy(kernel.Row(op.out.data, i), kernel.Row(op.b.data, i), 1)
+}
+
+func (op *sum) backward(t *Tape) { t.backwardRows(op, op.out, op.a, op.b) }
+
+func (op *sum) backwardRow(e *kernel.Engine, i int) {
+	e.Axpy(kernel.Row(op.a.grad, i), kernel.Row(op.out.grad, i), 1)
+	e.Axpy(kernel.Row(op.b.grad, i), kernel.Row(op.out.grad, i), 1)
+}
+
 type tanh struct {
 	x, out *tensor
 }

@@ -30,17 +30,27 @@ func (t *Tape) Source(sentences [][]int32) (words, lengths Value) {
 	for rank, sentence := range l.order {
 		l.rank[sentence] = rank
 	}
-	for step := range l.lengths[l.order[0]] {
-		l.starts = append(l.starts, len(l.words))
-		for _, sentence := range l.order {
-			if step < l.lengths[sentence] {
-				l.words = append(l.words, sentences[sentence][step])
-			}
+	l.starts = append(l.starts, 0)
+	for step, width := 0, len(sentences); step < l.lengths[l.order[0]]; step++ {
+		for l.lengths[l.order[width-1]] <= step {
+			width--
+		}
+		l.starts = append(l.starts, l.starts[step]+width)
+	}
+	lengths, _ = t.add(tensor{})
+	return t.Labels(sentences), lengths
+}
+
+// Labels makes a sequence that has a number for each word of the pass's source.
+func (t *Tape) Labels(sentences [][]int32) Value {
+	l := &t.source
+	first := len(l.words)
+	for step := range l.steps() {
+		for _, sentence := range l.order[:l.width(step)] {
+			l.words = append(l.words, sentences[sentence][step])
 		}
 	}
-	l.starts = append(l.starts, len(l.words))
-	lengths, _ = t.add(tensor{})
-	return t.Words(l.words), lengths
+	return t.Words(l.words[first:])
 }
 
 func (l *layout) steps() int { return len(l.starts) - 1 }

@@ -43,6 +43,8 @@ type Ops interface {
 	DotAttention(query, memory, lengths Value) Value
 	// Concat puts b's columns after a's.
 	Concat(a, b Value) Value
+	// Add returns a + b, which have one shape.
+	Add(a, b Value) Value
 	// Tanh applies tanh to each element.
 	Tanh(x Value) Value
 	// Dropout zeroes random elements and scales up the others in training, and else returns x.

@@ -24,6 +24,7 @@ type Tape struct {
 	cells      slab[cell]
 	recurrents slab[recurrent]
 	attentions slab[attention]
+	sums       slab[sum]
 	tanhs      slab[tanh]
 	dropouts   slab[dropout]
 	joins      slab[join]
@@ -60,7 +61,7 @@ func (t *Tape) Begin(pass Pass) {
 	t.pass, t.drawn, t.recorded = pass, 0, t.recorded[:0]
 	t.memory.reset()
 	t.tensors.used, t.embeds.used, t.linears.used, t.cells.used, t.recurrents.used = 0, 0, 0, 0, 0
-	t.attentions.used, t.tanhs.used, t.dropouts.used, t.joins.used = 0, 0, 0, 0
+	t.attentions.used, t.sums.used, t.tanhs.used, t.dropouts.used, t.joins.used = 0, 0, 0, 0, 0
 	for _, g := range t.gradients {
 		g.reset()
 	}

@@ -58,6 +58,7 @@ var ragged = [][]int32{{1, 2}, {4, 0, 3, 1}, {2}}
 var operations = map[string]func(f *fixture) Value{
 	"Embed":     func(f *fixture) Value { return f.input("x", 9) },
 	"Linear":    func(f *fixture) Value { return f.Linear(f.input("x", 5), f.dense("l", 9, 5)) },
+	"Add":       func(f *fixture) Value { return f.Add(f.input("a", 9), f.Concat(f.input("b", 4), f.input("c", 5))) },
 	"Tanh":      func(f *fixture) Value { return f.Tanh(f.input("x", 19)) },
 	"Dropout":   func(f *fixture) Value { return f.Dropout(f.input("x", 19)) },
 	"Concat":    func(f *fixture) Value { return f.Concat(f.input("a", 3), f.Concat(f.input("b", 9), f.input("a", 3))) },

@@ -15,8 +15,8 @@ import (
 
 // session is a model in ONNX Runtime. run may be called from many goroutines.
 type session interface {
-	// run takes source as [sentences, length].
-	run(ctx context.Context, source []int64, sentences int) (searched, error)
+	// run takes the source, and then each factor, as [sentences, length].
+	run(ctx context.Context, source [][]int64, sentences int) (searched, error)
 	close() error
 }
 
@@ -31,6 +31,7 @@ type searched struct {
 type sentence struct {
 	line           int
 	source, target []int32
+	factors        [][]int32 // each like source
 	// words spells source, and attended holds a position in it for each of target.
 	words    []string
 	attended []int64
@@ -115,10 +116,15 @@ var errOutputs = errors.New("its outputs do not fit its vocabulary; export it ag
 
 func (t *Translator) run(ctx context.Context, s session, batch []*sentence) error {
 	length := batch[0].padded()
-	source := make([]int64, len(batch)*length)
+	source := make([][]int64, 1+len(t.info.Factors))
+	for k := range source {
+		source[k] = make([]int64, len(batch)*length)
+	}
 	for i, sentence := range batch {
-		for j, id := range sentence.source {
-			source[i*length+j] = int64(id)
+		for k, ids := range append([][]int32{sentence.source}, sentence.factors...) {
+			for j, id := range ids {
+				source[k][i*length+j] = int64(id)
+			}
 		}
 	}
 	found, err := s.run(ctx, source, len(batch))

@@ -37,7 +37,8 @@ type echo struct{ most int }
 
 func (echo) close() error { return nil }
 
-func (e echo) run(_ context.Context, source []int64, sentences int) (searched, error) {
+func (e echo) run(_ context.Context, inputs [][]int64, sentences int) (searched, error) {
+	source := inputs[0]
 	if sentences > e.most {
 		return searched{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
 	}

@@ -19,6 +19,11 @@ type Options struct {
 	BanUnknown bool
 	// ReplaceUnknown writes, in place of <unk>, the source word that the model attended to most.
 	ReplaceUnknown bool
+	// Tense labels the verb phrases, for a model trained with them: TensePredicted, TenseNone,
+	// TenseOracle, or a French tense to force on all. Empty: the first.
+	Tense string
+	// VerbTenses forces a French tense on single verbs, each named by its form or its lemma.
+	VerbTenses map[string]string
 	// Batch is the most sentences in one run. It changes the speed and not the result.
 	// 0: what suits the provider and the beam.
 	Batch int

@@ -40,7 +40,7 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	s, err := newSession(file.Bytes, t.options, filepath.Join(folder, "profile"))
+	s, err := newSession(file, t.options, filepath.Join(folder, "profile"))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,7 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 		for j := range words {
 			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%len(t.info.Source.Words())))
 		}
+		batch[i].factors = slices.Repeat([][]int32{slices.Repeat([]int32{vocab.Unknown}, words)}, len(t.info.Factors))
 	}
 	if err := cmp.Or(t.run(ctx, s, batch), s.close()); err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ type ortSession struct {
 }
 
 // newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
-func newSession(model []byte, o Options, profile string) (session, error) {
+func newSession(model *modelfile.File, o Options, profile string) (session, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -39,8 +39,11 @@ func newSession(model []byte, o Options, profile string) (session, error) {
 	if err := appendProvider(options, o.Provider, o.Device); err != nil {
 		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s", o.Provider, oneLine(err), needs[o.Provider])
 	}
-	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model,
-		[]string{modelfile.Source, modelfile.Beam, modelfile.BanUnknown}, []string{modelfile.Target, modelfile.Scores, modelfile.Attended}, options)
+	inputs := []string{modelfile.Beam, modelfile.BanUnknown, modelfile.Source}
+	for _, f := range model.Factors {
+		inputs = append(inputs, modelfile.FactorInput(f.Name))
+	}
+	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model.Bytes, inputs, []string{modelfile.Target, modelfile.Scores, modelfile.Attended}, options)
 	if err != nil {
 		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
 	}
@@ -89,8 +92,9 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 
 func (s ortSession) close() error { return s.Destroy() }
 
-func (s ortSession) run(ctx context.Context, source []int64, sentences int) (found searched, err error) {
-	values := make([]ort.Value, 6) // the inputs, then the outputs
+func (s ortSession) run(ctx context.Context, source [][]int64, sentences int) (found searched, err error) {
+	values := make([]ort.Value, 5+len(source))
+	outputs, inputs := values[:3], values[3:]
 	defer func() {
 		for _, v := range values {
 			if v != nil {
@@ -98,20 +102,23 @@ func (s ortSession) run(ctx context.Context, source []int64, sentences int) (fou
 			}
 		}
 	}()
-	for i, data := range [][]int64{source, {s.beam}, {s.ban}} {
-		shape := [...]ort.Shape{{int64(sentences), int64(len(source) / sentences)}, {1}, {1}}[i]
+	for i, data := range append([][]int64{{s.beam}, {s.ban}}, source...) {
+		shape := ort.Shape{1}
+		if i >= 2 {
+			shape = ort.Shape{int64(sentences), int64(len(data) / sentences)}
+		}
 		tensor, err := ort.NewTensor(shape, data)
 		if err != nil {
 			return found, err
 		}
-		values[i] = tensor
+		inputs[i] = tensor
 	}
-	if err := s.runUntil(ctx, values[:3], values[3:]); err != nil {
+	if err := s.runUntil(ctx, inputs, outputs); err != nil {
 		return found, err
 	}
-	target, isTarget := values[3].(*ort.Tensor[int64])
-	scores, isScores := values[4].(*ort.Tensor[float32])
-	attended, isAttended := values[5].(*ort.Tensor[int64])
+	target, isTarget := outputs[0].(*ort.Tensor[int64])
+	scores, isScores := outputs[1].(*ort.Tensor[float32])
+	attended, isAttended := outputs[2].(*ort.Tensor[int64])
 	if !isTarget || !isScores || !isAttended || len(target.GetShape()) != 3 {
 		return found, errors.New("its outputs are not those that nmtx export writes")
 	}

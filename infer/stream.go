@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"time"
-
-	"nmtx/internal/text"
 )
 
 // Lines are sorted by length within a window, and a few windows are in memory at a time.
@@ -19,18 +17,9 @@ const (
 	windowPause = time.Millisecond
 )
 
-// Input is text to translate, one sentence a line.
-type Input struct {
-	io.Reader
-	// Name is what errors call it.
-	Name string
-	// Encoding is its character encoding. Empty: UTF-8.
-	Encoding string
-}
-
 // read is a line, or the error that follows the last one.
 type read struct {
-	line string
+	line Line
 	err  error
 }
 
@@ -44,7 +33,7 @@ type written struct {
 // grow with the input. If a line cannot be read, the lines before it are still written.
 // After an error, a goroutine may go on waiting for in until that is closed.
 func (t *Translator) Stream(ctx context.Context, out io.Writer, in Input) error {
-	reader, err := text.NewReader(in, in.Name, in.Encoding)
+	reader, err := t.newLineReader(in)
 	if err != nil {
 		return err
 	}
@@ -53,7 +42,7 @@ func (t *Translator) Stream(ctx context.Context, out io.Writer, in Input) error 
 	lines := make(chan read, 16)
 	go func() {
 		for next := (read{}); next.err == nil; {
-			next.line, next.err = reader.Read()
+			next.line, next.err = reader.next()
 			select {
 			case lines <- next:
 			case <-ctx.Done():
@@ -84,7 +73,7 @@ func (t *Translator) translateWindows(ctx context.Context, windows chan<- chan w
 		window, end := t.collect(ctx, lines)
 		result := make(chan written, 1)
 		go func() {
-			translations, err := t.Translate(ctx, window)
+			translations, err := t.TranslateLines(ctx, window)
 			w := written{err: err}
 			for _, translation := range translations {
 				w.text = append(append(w.text, translation.Text...), '\n')
@@ -106,7 +95,7 @@ func (t *Translator) translateWindows(ctx context.Context, windows chan<- chan w
 }
 
 // collect returns the next window, and the error that ended the input, if one did.
-func (t *Translator) collect(ctx context.Context, lines <-chan read) (window []string, end error) {
+func (t *Translator) collect(ctx context.Context, lines <-chan read) (window []Line, end error) {
 	size := windowBatches * t.options.Threads * t.options.Batch
 	var pause <-chan time.Time // the first line is awaited for ever
 	timer := time.NewTimer(windowPause)
@@ -116,7 +105,7 @@ func (t *Translator) collect(ctx context.Context, lines <-chan read) (window []s
 			if next.err != nil {
 				return window, next.err
 			}
-			window, bytes, pause = append(window, next.line), bytes+len(next.line), timer.C
+			window, bytes, pause = append(window, next.line), bytes+len(next.line.Text), timer.C
 			timer.Reset(windowPause)
 		case <-pause:
 			if len(t.free) > 0 && len(lines) == 0 {

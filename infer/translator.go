@@ -19,6 +19,7 @@ type Translator struct {
 	info    modelfile.Info
 	options Options
 	codec   *codec.Codec
+	tenses  *tenser // nil without the tense factor
 	// free holds a token for each batch that may run.
 	free chan struct{}
 	// batch starts as Options.Batch, and shrinks when memory runs out.
@@ -55,6 +56,9 @@ func Open(path string, o Options) (*Translator, error) {
 	if t.codec, err = codec.New(file.Text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if t.tenses, err = newTenser(path, &t.info, &o); err != nil {
+		return nil, err
+	}
 	runtime, err := LoadRuntime(o.Runtime)
 	if err != nil {
 		return nil, err
@@ -62,7 +66,7 @@ func Open(path string, o Options) (*Translator, error) {
 	if err := runtime.require(o.Provider); err != nil {
 		return nil, err
 	}
-	if t.session, err = newSession(file.Bytes, o, ""); err != nil {
+	if t.session, err = newSession(file, o, ""); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if file.Precision == modelfile.Int8 && o.Provider != CPU && o.Provider != DirectML {
@@ -90,6 +94,15 @@ func (t *Translator) Close() error {
 // any other line a non-empty one. A line longer than those that the model was trained on is
 // translated sentence by sentence. No line's translation depends on the other lines.
 func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translation, error) {
+	plain := make([]Line, len(lines))
+	for i, line := range lines {
+		plain[i].Text = line
+	}
+	return t.TranslateLines(ctx, plain)
+}
+
+// TranslateLines is Translate for lines that bring labels or a reference.
+func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Translation, error) {
 	t.open.RLock()
 	defer t.open.RUnlock()
 	if t.session == nil {
@@ -97,9 +110,11 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 	}
 	var sentences []*sentence
 	for i, line := range lines {
-		for _, s := range t.codec.Sentences(line) {
-			sentences = append(sentences, &sentence{line: i, source: t.info.Source.IDs(s.Tokens), words: s.Words})
+		parts, err := t.prepare(i, line)
+		if err != nil {
+			return nil, err
 		}
+		sentences = append(sentences, parts...)
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err

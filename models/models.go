@@ -7,6 +7,13 @@ import (
 	"nmtx/models/vocab"
 )
 
+// Source is a batch of sentences, as sequences of numbers.
+type Source struct {
+	Words, Lengths graph.Value
+	// Factors holds each factor's label for every word.
+	Factors []graph.Value
+}
+
 // Memory is the encoded source, which every step of the decoder reads.
 type Memory struct {
 	Vectors, Lengths graph.Value
@@ -18,9 +25,9 @@ type Network interface {
 	String() string
 	// Params lists everything that is learned, always in the same order.
 	Params() []*graph.Param
-	// Encode reads a sequence of source words. It appends the decoder's first state to state:
+	// Encode reads the source. It appends the decoder's first state to state:
 	// values with a row for each sentence, which the search reorders without knowing their meaning.
-	Encode(g graph.Ops, words, lengths graph.Value, state []graph.Value) (Memory, []graph.Value)
+	Encode(g graph.Ops, source Source, state []graph.Value) (Memory, []graph.Value)
 	// Step reads the previous word of each row, updates state in place, and returns the input
 	// of the output layer.
 	Step(g graph.Ops, words graph.Value, source Memory, state []graph.Value) graph.Value
@@ -52,9 +59,24 @@ type Translator struct {
 	Network        Network
 	Source, Target *vocab.Vocab
 	Text           Text
+	Factors        []Factor
+	// Tense is the tense model that labels the factor named TenseFactor, as package tense stores it.
+	// nil: there is none.
+	Tense []byte
 }
+
+// Factor is a kind of label that each source word has. A word without one has vocab.Unknown.
+type Factor struct {
+	Name   string
+	Labels *vocab.Vocab
+}
+
+// TenseFactor names the factor that nmtx labels itself.
+const TenseFactor = "tense"
 
 // Pair is a sentence and its translation, as numbers in the vocabularies, without vocab.End.
 type Pair struct {
 	Source, Target []int32
+	// Factors holds each factor's label for every source token.
+	Factors [][]int32
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"nmtx/models"
 	"nmtx/models/vocab"
 )
 
@@ -14,6 +15,7 @@ const (
 	streamWeights = iota << 56
 	streamBatches
 	streamDropout
+	streamTenses
 )
 
 // batches groups pairs of like length, the longest target first in each batch. With a source of
@@ -60,7 +62,8 @@ func (c *corpus) byTokens(pairs []int32, tokens int) (groups [][]int32) {
 // batch is some pairs, laid out step by step. Its memory is reused.
 type batch struct {
 	sources [][]int32
-	words   []int32 // behind sources
+	factors [][][]int32 // for each factor, like sources
+	words   []int32     // behind both
 	// inputs is [steps, sentences]: the word that the decoder reads.
 	inputs []int32
 	// rows says how many sentences, always the first ones, have a word to predict at each step.
@@ -70,14 +73,14 @@ type batch struct {
 }
 
 // fill lays out pairs that are sorted as batches sorts them.
-func (b *batch) fill(c *corpus, pairs []int32, sourceWords, targetWords int) {
-	b.sources, b.words, b.inputs, b.rows, b.references = b.sources[:0], b.words[:0], b.inputs[:0], b.rows[:0], b.references[:0]
-	for _, p := range pairs {
-		start := len(b.words)
-		for _, id := range c.source.sentence(p) {
-			b.words = append(b.words, known(id, sourceWords))
+func (b *batch) fill(c *corpus, pairs []int32, m *models.Translator) {
+	b.words, b.inputs, b.rows, b.references = b.words[:0], b.inputs[:0], b.rows[:0], b.references[:0]
+	b.sources = b.sentences(b.sources[:0], &c.source, pairs, m.Source)
+	for i, f := range m.Factors {
+		if i == len(b.factors) {
+			b.factors = append(b.factors, nil)
 		}
-		b.sources = append(b.sources, b.words[start:])
+		b.factors[i] = b.sentences(b.factors[i][:0], &c.factors[i], pairs, f.Labels)
 	}
 	for step := range len(c.target.sentence(pairs[0])) + 1 {
 		start := len(b.references)
@@ -86,7 +89,7 @@ func (b *batch) fill(c *corpus, pairs []int32, sourceWords, targetWords int) {
 			if step == 0 {
 				input = vocab.Start
 			} else if step <= len(target) {
-				input = known(target[step-1], targetWords)
+				input = known(target[step-1], m.Target.Size())
 			}
 			b.inputs = append(b.inputs, input)
 			if step < len(target) {
@@ -97,6 +100,18 @@ func (b *batch) fill(c *corpus, pairs []int32, sourceWords, targetWords int) {
 		}
 		b.rows = append(b.rows, len(b.references)-start)
 	}
+}
+
+// sentences appends the pairs' sentences on one side, as v knows them, to dst.
+func (b *batch) sentences(dst [][]int32, s *side, pairs []int32, v *vocab.Vocab) [][]int32 {
+	for _, p := range pairs {
+		start := len(b.words)
+		for _, id := range s.sentence(p) {
+			b.words = append(b.words, known(id, v.Size()))
+		}
+		dst = append(dst, b.words[start:])
+	}
+	return dst
 }
 
 // feed makes the decoder read each reference word's stand-in, not <unk>. A model that no longer

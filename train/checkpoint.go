@@ -36,6 +36,14 @@ type settings struct {
 	Init    string `json:"init"`
 }
 
+// effective leaves out the settings that the loss does not use.
+func (s settings) effective() settings {
+	if s.Loss == LossEntropy {
+		s.EmbForm, s.EmbWeight = "", 0
+	}
+	return s
+}
+
 // differences describes where a run's stored settings differ from the wanted ones.
 func differences(stored, wanted any) []string {
 	var fields [2]map[string]json.RawMessage
@@ -59,28 +67,37 @@ func differences(stored, wanted any) []string {
 
 // header is what a checkpoint holds besides tensors.
 type header struct {
-	Architecture string   `json:"architecture"`
-	Settings     settings `json:"settings"`
-	SourceWords  []string `json:"src_words"`
-	TargetWords  []string `json:"tgt_words"`
-	Merges       []string `json:"merges"`
-	Schedule     schedule `json:"schedule"`
+	Architecture string         `json:"architecture"`
+	Settings     settings       `json:"settings"`
+	SourceWords  []string       `json:"src_words"`
+	TargetWords  []string       `json:"tgt_words"`
+	Merges       []string       `json:"merges"`
+	Factors      []storedFactor `json:"factors"`
+	Schedule     schedule       `json:"schedule"`
 }
 
 func (h *header) shape() seq2seq.Shape {
 	controls := int(vocab.Controls)
-	return seq2seq.Shape{
+	s := seq2seq.Shape{
 		Dim: h.Settings.Dim, Layers: h.Settings.Layers, SourceWords: controls + len(h.SourceWords), TargetWords: controls + len(h.TargetWords),
 		Tied: h.Settings.Tied,
 	}
+	for _, f := range h.Factors {
+		s.FactorLabels = append(s.FactorLabels, controls+len(f.Labels))
+	}
+	return s
 }
 
 // translator returns the model that h describes, with zero weights.
 func (h *header) translator() *models.Translator {
-	return &models.Translator{
+	t := &models.Translator{
 		Network: seq2seq.New(h.shape()), Source: vocab.New(h.SourceWords), Target: vocab.New(h.TargetWords),
 		Text: textSettings(h.Settings.Model, h.Settings.MaxLength, h.Merges),
 	}
+	for _, f := range h.Factors {
+		t.Factors = append(t.Factors, models.Factor{Name: f.Name, Labels: vocab.New(f.Labels)})
+	}
+	return t
 }
 
 func textSettings(m Model, maxLength int, merges []string) models.Text {

@@ -30,6 +30,7 @@ const maxHeldOut = 1000
 // corpus holds the training and the validation pairs.
 type corpus struct {
 	source, target side
+	factors        []side  // a label for each token of source
 	train, valid   []int32 // numbers of pairs
 	fingerprint    string
 }
@@ -44,19 +45,25 @@ type corpusReader struct {
 
 func readCorpus(ctx context.Context, o *Options) (*corpus, error) {
 	r := &corpusReader{options: o, digest: sha256.New()}
+	r.factors = make([]side, len(o.Factors))
+	var labels, validLabels []string
+	for _, f := range o.Factors {
+		labels, validLabels = append(labels, f.Labels), append(validLabels, f.ValidLabels)
+		_, _ = fmt.Fprintln(r.digest, f.Name) // a hash takes every write
+	}
 	var err error
 	if r.codec, err = codec.New(textSettings(o.Model, o.MaxLength, nil)); err != nil {
 		return nil, err
 	}
 	if o.Source == "" {
 		r.readSample()
-	} else if r.train, err = r.readFiles(ctx, "training", o.Source, o.Target); err != nil {
+	} else if r.train, err = r.readFiles(ctx, "training", o.Source, o.Target, labels); err != nil {
 		return nil, err
 	}
 	if o.ValidSource == "" {
 		err = r.holdOut()
 	} else {
-		r.valid, err = r.readFiles(ctx, "validation", o.ValidSource, o.ValidTarget)
+		r.valid, err = r.readFiles(ctx, "validation", o.ValidSource, o.ValidTarget, validLabels)
 	}
 	r.fingerprint = fmt.Sprintf("%x", r.digest.Sum(fmt.Append(nil, len(r.train))))
 	return &r.corpus, err
@@ -68,8 +75,7 @@ type tally struct {
 	blank, long int
 }
 
-func (r *corpusReader) add(t *tally, sourceLine, targetLine string) {
-	source, target := r.codec.Words(sourceLine, targetLine)
+func (r *corpusReader) add(t *tally, source, target []string, labels [][]string) {
 	switch {
 	case len(source) == 0 || len(target) == 0:
 		t.blank++
@@ -80,19 +86,24 @@ func (r *corpusReader) add(t *tally, sourceLine, targetLine string) {
 		r.source.add(source)
 		r.target.add(target)
 		fmt.Fprintf(r.digest, "%s\n%s\n", strings.Join(source, " "), strings.Join(target, " "))
+		for i := range labels {
+			r.factors[i].add(labels[i])
+			fmt.Fprintf(r.digest, "%s\n", strings.Join(labels[i], " "))
+		}
 	}
 }
 
 func (r *corpusReader) readSample() {
 	var t tally
 	for _, pair := range sample.Pairs(samplePairs, 1) {
-		r.add(&t, pair.English, pair.French)
+		source, target := r.codec.Words(pair.English, pair.French)
+		r.add(&t, source, target, nil)
 	}
 	r.train = t.kept
 	r.options.notef("no --src and --tgt: using the built-in sample, %d generated English-French pairs", len(t.kept))
 }
 
-func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPath string) ([]int32, error) {
+func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPath string, labelPaths []string) ([]int32, error) {
 	source, err := text.Open(sourcePath, r.options.Encoding)
 	if err != nil {
 		return nil, err
@@ -103,6 +114,15 @@ func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPa
 		return nil, err
 	}
 	defer func() { _ = target.Close() }()
+	var labelFiles []labelFile
+	for _, path := range labelPaths {
+		reader, err := text.Open(path, r.options.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = reader.Close() }()
+		labelFiles = append(labelFiles, labelFile{reader, path})
+	}
 
 	var t tally
 	// Blank lines after the end of the other side cannot shift any pair. Text there means that something has.
@@ -121,7 +141,14 @@ func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPa
 		if sourceErr != nil || targetErr != nil {
 			surplus = surplus || strings.TrimSpace(sourceLine+targetLine) != ""
 		}
-		r.add(&t, sourceLine, targetLine)
+		sourceWords, targetWords := r.codec.Words(sourceLine, targetLine)
+		labels := make([][]string, len(labelFiles))
+		for i, f := range labelFiles {
+			if labels[i], err = f.labels(len(sourceWords)); err != nil {
+				return nil, err
+			}
+		}
+		r.add(&t, sourceWords, targetWords, labels)
 	}
 	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.long, r.options.MaxLength)
 	switch {
@@ -136,6 +163,11 @@ func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPa
 			sourcePath, source.Line(), targetPath, target.Line())
 	case len(t.kept) == 0:
 		return nil, fmt.Errorf("%s and %s leave no pair: %s", sourcePath, targetPath, dropped)
+	}
+	for _, f := range labelFiles {
+		if err := f.finish(); err != nil {
+			return nil, err
+		}
 	}
 	r.options.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
 	return t.kept, nil

@@ -16,14 +16,16 @@ import (
 
 // The files of a run folder.
 const (
-	lastFile       = "last.safetensors"
-	bestFile       = "best.safetensors"
-	pretrainedFile = "pretrained.safetensors"
-	pairsFile      = "pairs.safetensors"
-	vectorsFile    = "vectors.safetensors"
-	configFile     = "config.json"
-	logFile        = "log.jsonl"
-	lockFile       = ".lock"
+	lastFile        = "last.safetensors"
+	bestFile        = "best.safetensors"
+	pretrainedFile  = "pretrained.safetensors"
+	pairsFile       = "pairs.safetensors"
+	vectorsFile     = "vectors.safetensors"
+	tenseModelFile  = "tense.model"
+	tenseLabelsFile = "tense.safetensors"
+	configFile      = "config.json"
+	logFile         = "log.jsonl"
+	lockFile        = ".lock"
 )
 
 // folder is the path of a run.
@@ -52,10 +54,22 @@ func (f folder) lock() (unlock func(), err error) {
 	} else if !locked {
 		return nil, fmt.Errorf("another nmtx train is using %s; wait for it, or choose another --run", f)
 	}
-	for _, name := range []string{lastFile, bestFile, pretrainedFile, pairsFile, vectorsFile, configFile, logFile} {
+	for _, name := range []string{lastFile, bestFile, pretrainedFile, pairsFile, vectorsFile, tenseModelFile, tenseLabelsFile, configFile, logFile} {
 		atomicfile.Sweep(f.path(name))
 	}
 	return func() { _ = lock.Unlock() }, nil
+}
+
+// checkUnused refuses a folder with no checkpoint if a run would overwrite something there: the
+// log of a run that is gone, or a recipe that nmtx did not write.
+func (f folder) checkUnused() error {
+	if info, err := os.Stat(f.path(logFile)); err == nil && info.Size() > 0 {
+		return fmt.Errorf("%s has a log but no checkpoint; choose another --run, or remove that folder", f)
+	}
+	if f.first(configFile) != "" && f.first(pairsFile) == "" {
+		return fmt.Errorf("a new run would overwrite %s; move that file, or choose another --run", f.path(configFile))
+	}
+	return nil
 }
 
 // writeLog writes the whole log, which the checkpoint holds too. So after a kill it has no line twice.

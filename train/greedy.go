@@ -33,9 +33,7 @@ func (c *chooser) Judge(row int, logits []float32) {
 // greedy translates the loaded batch, always taking the likeliest word.
 func (r *runner) greedy() [][]int32 {
 	t, sources, network := r.tape, r.batch.sources, r.model.Network
-	t.Begin(graph.Pass{})
-	words, lengths := t.Source(sources)
-	source, state := network.Encode(t, words, lengths, nil)
+	source, state := r.encode(graph.Pass{})
 	translations := make([][]int32, len(sources))
 	previous := slices.Repeat([]int32{vocab.Start}, len(sources))
 	for step, live := 0, true; live; step++ {

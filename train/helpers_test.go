@@ -49,6 +49,7 @@ func started(t testing.TB, o Options) *trainer {
 	for _, p := range tr.model.Network.Params() {
 		tr.engine.Scale(p.Data, 5)
 	}
+	tr.numberLabels()
 	tr.useLoss(o.Loss)
 	return tr
 }

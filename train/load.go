@@ -2,9 +2,11 @@ package train
 
 import (
 	"fmt"
+	"os"
 
 	"nmtx/internal/tensorfile"
 	"nmtx/models"
+	"nmtx/models/tense"
 )
 
 // Checkpoint is a model read from a run folder.
@@ -16,6 +18,7 @@ type Checkpoint struct {
 
 	run      folder
 	settings settings
+	factors  []storedFactor
 	checksum string
 }
 
@@ -28,11 +31,19 @@ func Load(run string) (*Checkpoint, error) {
 	}
 	err := readCheckpoint(c.Path, func(h *header, f *tensorfile.File) error {
 		c.Translator, c.Step, c.settings = h.translator(), h.Schedule.Step, h.Settings
-		c.checksum = f.TensorsChecksum()
+		c.factors, c.checksum = h.Factors, f.TensorsChecksum()
 		return f.Read(weightsOf(c.Network.Params())...)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if c.settings.Tense {
+		if c.Tense, err = os.ReadFile(c.run.path(tenseModelFile)); err != nil {
+			return nil, fmt.Errorf("%w; the run's nmtx train command writes that file again", err)
+		}
+		if _, err := tense.Load(c.Tense); err != nil {
+			return nil, fmt.Errorf("%s: %w; remove it, and the run's nmtx train command writes it again", c.run.path(tenseModelFile), err)
+		}
 	}
 	return c, nil
 }

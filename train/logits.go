@@ -19,10 +19,12 @@ func Logits(model *models.Translator, pairs []models.Pair) ([][][]float32, error
 	r := runner{tape: graph.NewTape(engine, false), model: model}
 	var all [][][]float32
 	for _, pair := range pairs {
-		r.load(&corpus{
-			source: side{tokens: pair.Source, ends: []int{len(pair.Source)}},
-			target: side{tokens: pair.Target, ends: []int{len(pair.Target)}},
-		}, []int32{0})
+		alone := func(ids []int32) side { return side{tokens: ids, ends: []int{len(ids)}} }
+		c := &corpus{source: alone(pair.Source), target: alone(pair.Target)}
+		for _, labels := range pair.Factors {
+			c.factors = append(c.factors, alone(labels))
+		}
+		r.load(c, []int32{0})
 		logits := make(recorder, len(pair.Target)+1)
 		r.forward(graph.Pass{}, logits)
 		all = append(all, logits)

@@ -36,6 +36,7 @@ func TestLossesAgreeWithFiniteDifferences(t *testing.T) {
 	cases := map[string]func(*Options){
 		"paper":          func(o *Options) { o.EmbForm = FormPaper },
 		"smoothed, tied": func(o *Options) { o.LabelSmoothing, o.Tied = 0.2, true },
+		"factor":         func(o *Options) { addLengths(t, o) },
 	}
 	for _, name := range losses {
 		cases[name] = func(o *Options) { o.Loss = name }
@@ -187,6 +188,7 @@ func TestLargeVocabularyIsJudgedInChunks(t *testing.T) {
 func TestSteadyUpdateAllocatesNothing(t *testing.T) {
 	o := tiny(t)
 	o.Loss, o.Average, o.LabelSmoothing = LossBoth, 0.9, 0.1
+	addLengths(t, &o)
 	tr := started(t, o)
 	batches := tr.corpus.batches(tr.corpus.train, &o.Recipe, nil)
 	if n := testing.AllocsPerRun(3, func() {

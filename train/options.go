@@ -38,6 +38,8 @@ type Options struct {
 	Init string
 	// Vectors is a file of target word vectors, for the embedding loss. Empty: they are learned.
 	Vectors string
+	// Factors give each source word labels, whose embeddings are added to its own.
+	Factors []Factor
 
 	Model
 	Recipe
@@ -83,6 +85,8 @@ type Model struct {
 	BPE int `json:"bpe"`
 	// Tied makes the target embedding the output layer's weight too.
 	Tied bool `json:"tie-weights"`
+	// Tense adds a factor: the French tense of each English verb phrase.
+	Tense bool `json:"tense"`
 }
 
 // Recipe holds the other settings that decide the weights. A run resumes only with the same ones.
@@ -92,6 +96,8 @@ type Recipe struct {
 	// EmbForm is FormNearest or FormPaper, and EmbWeight multiplies that loss. 0: what suits the form.
 	EmbForm   string  `json:"emb-form"`
 	EmbWeight float64 `json:"emb-weight"`
+	// TenseLabels is TenseMixed, TenseOracle or TensePredicted. Empty: the first, if Tense is set.
+	TenseLabels string `json:"tense-labels"`
 	// PretrainEpochs use LossEntropy. Training then starts afresh from their best weights. 0: none.
 	PretrainEpochs int `json:"pretrain-epochs"`
 	// Batch is the number of sentences in an update.
@@ -138,7 +144,7 @@ func (m Model) or(other Model) Model {
 		cmp.Or(m.Dim, other.Dim), cmp.Or(m.Layers, other.Layers),
 		cmp.Or(m.SourceVocab, other.SourceVocab), cmp.Or(m.TargetVocab, other.TargetVocab),
 		cmp.Or(m.Tokenizer, other.Tokenizer), cmp.Or(m.SourceLang, other.SourceLang), cmp.Or(m.TargetLang, other.TargetLang),
-		m.Lowercase || other.Lowercase, cmp.Or(m.BPE, other.BPE), m.Tied || other.Tied,
+		m.Lowercase || other.Lowercase, cmp.Or(m.BPE, other.BPE), m.Tied || other.Tied, m.Tense || other.Tense,
 	}
 }
 
@@ -221,6 +227,7 @@ func (o *Options) complete() error {
 		require(o.Loss == LossEntropy || o.Loss == LossEmbedding || o.Loss == LossBoth, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
 		require(embWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest or paper", o.EmbForm),
 		within("emb-weight", o.EmbWeight, 0, 1e6),
+		o.checkFactors(), o.checkTense(),
 	)
 }
 

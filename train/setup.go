@@ -92,6 +92,9 @@ func (t *trainer) buildModel(ctx context.Context, init *Checkpoint) (err error) 
 			return err
 		}
 	}
+	if err := t.chooseLabels(init); err != nil {
+		return err
+	}
 	if init != nil {
 		init.Text.MaxLength = o.MaxLength
 		t.SourceWords, t.TargetWords, t.Settings.Init = init.Source.Words(), init.Target.Words(), init.checksum
@@ -159,11 +162,14 @@ func (t *trainer) useVectors(vectors kernel.Matrix) {
 func (t *trainer) resume() error {
 	path := t.folder.first(lastFile, bestFile, pretrainedFile)
 	if path == "" {
-		return nil
+		return t.folder.checkUnused()
 	}
 	var refusal error
 	err := readCheckpoint(path, func(h *header, f *tensorfile.File) error {
 		found := differences(h.Settings, t.Settings)
+		if h.Settings.effective() == t.Settings.effective() {
+			found = nil
+		}
 		switch {
 		case found != nil:
 			refusal = fmt.Errorf("%s holds a run made with %s; choose another --run, or remove that folder", t.folder, strings.Join(found, ", "))

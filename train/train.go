@@ -40,6 +40,12 @@ func Run(ctx context.Context, o Options) error {
 		}
 		t.useVectors(vectors)
 	}
+	if o.Tense {
+		if err := t.labelTenses(ctx); err != nil {
+			return err
+		}
+	}
+	t.numberLabels()
 	if err := writePairs(t.folder.path(pairsFile), t.corpus, t.model); err != nil {
 		return err
 	}

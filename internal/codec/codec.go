@@ -58,10 +58,13 @@ type Sentence struct {
 	Tokens []string
 	// Words holds the word, as it was written, that each token is or is part of.
 	Words []string
+	// Places holds the number of that word in the line, from 0.
+	Places []int
 }
 
 // Sentences cuts a source line into sentences that are no longer than those of training.
 func (c *Codec) Sentences(line string) (all []Sentence) {
+	place := 0
 	for _, words := range text.Sentences(c.source.Tokenize(line), c.settings.MaxLength) {
 		var whole Sentence
 		for _, word := range words {
@@ -70,10 +73,11 @@ func (c *Codec) Sentences(line string) (all []Sentence) {
 				pieces = c.codes.Split(pieces[0])
 			}
 			whole.Tokens, whole.Words = append(whole.Tokens, pieces...), append(whole.Words, slices.Repeat([]string{word}, len(pieces))...)
+			whole.Places, place = append(whole.Places, slices.Repeat([]int{place}, len(pieces))...), place+1
 		}
 		for from, most := 0, max(PiecesPerWord*c.settings.MaxLength, 1); from < len(whole.Tokens); from += most {
 			to := min(from+most, len(whole.Tokens))
-			all = append(all, Sentence{whole.Tokens[from:to], whole.Words[from:to]})
+			all = append(all, Sentence{whole.Tokens[from:to], whole.Words[from:to], whole.Places[from:to]})
 		}
 	}
 	return all

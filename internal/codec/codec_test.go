@@ -13,8 +13,9 @@ import (
 func TestSubwordsKeepTheirWordAsItWasWritten(t *testing.T) {
 	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 3, Lowercase: true, Subwords: true, Merges: []string{"a l "}}))
 	got := c.Sentences("Hal! Go on")
-	if len(got) != 2 || !slices.Equal(got[0].Tokens, []string{"h", "al ", "! "}) || !slices.Equal(got[0].Words, []string{"Hal", "Hal", "!"}) {
-		t.Errorf("got %q", got)
+	if len(got) != 2 || !slices.Equal(got[0].Tokens, []string{"h", "al ", "! "}) || !slices.Equal(got[0].Words, []string{"Hal", "Hal", "!"}) ||
+		!slices.Equal(got[1].Places, []int{2, 2, 3, 3}) {
+		t.Errorf("got %v", got)
 	}
 	total := 0
 	for _, s := range c.Sentences(strings.Repeat("x", 1000)) {

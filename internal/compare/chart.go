@@ -9,7 +9,7 @@ import (
 type chart struct {
 	Curves         []curve
 	XTicks, YTicks []tick
-	// Switch is where pre-training ends.
+	// Switch is where pre-training ends. It is negative if there is none.
 	Switch float64
 }
 
@@ -35,7 +35,7 @@ func newChart(rows []*row, pretrainEpochs int) (c chart) {
 	}
 	step := max(math.Ceil((high-low)/6), 1)
 	low, high = math.Floor(low/step)*step, (math.Floor(high/step)+1)*step
-	x := func(epoch int) float64 { return math.Round(plotWidth * float64(epoch-1) / float64(epochs-1)) }
+	x := func(epoch int) float64 { return math.Round(plotWidth * float64(epoch-1) / float64(max(epochs-1, 1))) }
 	y := func(bleu float64) float64 { return math.Round(plotHeight * (high - bleu) / (high - low)) }
 	for bleu := low; bleu <= high; bleu += step {
 		c.YTicks = append(c.YTicks, tick{y(bleu), int(bleu)})

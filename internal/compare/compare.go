@@ -1,5 +1,5 @@
-// Package compare is the work of nmtx compare: it trains, exports, translates and scores the
-// strategies of arXiv 1807.11219's Table 3, nmtx's own, and two controls, on one corpus.
+// Package compare is the work of nmtx compare: it trains, exports, translates and scores several
+// models on one corpus, to show what the embedding loss or the tense factor gains.
 package compare
 
 import (
@@ -25,6 +25,7 @@ import (
 type Options struct {
 	// Train holds what all rows share. Its Run is the folder for everything, and its EmbForm and
 	// EmbWeight are those of nmtx's own row. PretrainEpochs 0 means seven ninths of the epochs.
+	// With Tense set, a model with that factor is compared with one without, and all else is as given.
 	Train train.Options
 	// TestSource and TestTarget are what is scored. Both empty: the validation files.
 	TestSource, TestTarget string
@@ -32,8 +33,8 @@ type Options struct {
 	Score                  score.Options
 }
 
-// The runs that others build on.
-const pretraining, baseline = "pretraining", "ent"
+// baselineRow is the one that the others are tested against.
+const baselineRow = 0
 
 // row is one line of the table.
 type row struct {
@@ -43,30 +44,11 @@ type row struct {
 	loss, form   string // of the run, if this row trains it
 	fromScratch  bool
 	ban, replace bool
+	tense        string
 
 	words [][]string
 	// log covers all its epochs, pre-training included.
 	log []train.Validation
-}
-
-func rows(o *train.Options) []*row {
-	ours := o.Loss
-	if ours == train.LossEntropy { // from the recipe of a plain run
-		ours = train.LossBoth
-	}
-	all := []*row{
-		{Title: "ent, the baseline", name: baseline, loss: train.LossEntropy},
-		{Title: "ent, <unk> banned", name: "ent-ban", run: baseline, ban: true},
-		{Title: "ent, <unk> replaced by its source word", name: "ent-replace", run: baseline, replace: true},
-		{Title: "paper: ent+emb from the start", name: "paper-scratch", loss: train.LossBoth, form: train.FormPaper, fromScratch: true},
-		{Title: "paper: ent, then ent+emb", name: "paper-both", loss: train.LossBoth, form: train.FormPaper},
-		{Title: "paper: ent, then emb", name: "paper-emb", loss: train.LossEmbedding, form: train.FormPaper},
-		{Title: fmt.Sprintf("nmtx: ent, then %s in the %s form", ours, o.EmbForm), name: "nmtx", loss: ours},
-	}
-	for _, r := range all {
-		r.run = cmp.Or(r.run, r.name)
-	}
-	return all
 }
 
 type comparison struct {
@@ -80,30 +62,15 @@ type comparison struct {
 
 // Run does what is not done yet, writes report.md and report.html, and returns the Markdown.
 func Run(ctx context.Context, o Options) (string, error) {
-	c := &comparison{Options: o, rows: rows(&o.Train)}
+	c := &comparison{Options: o}
 	if err := c.prepare(ctx); err != nil {
 		return "", err
 	}
-	shared, err := c.train(ctx, pretraining, func(t *train.Options) {
-		t.Loss, t.Epochs, t.Vectors = train.LossEntropy, c.Train.PretrainEpochs, ""
-	})
-	if err != nil {
-		return "", err
+	run := c.losses
+	if o.Train.Tense {
+		run = c.tenses
 	}
-	if err := c.readReferences(); err != nil {
-		return "", err
-	}
-	for _, r := range c.rows {
-		if r.loss != "" {
-			if err := c.trainRow(ctx, r, shared); err != nil {
-				return "", err
-			}
-		}
-		if err := c.translate(ctx, r); err != nil {
-			return "", err
-		}
-	}
-	report, err := c.report(ctx)
+	report, err := run(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -123,13 +90,15 @@ func writeText(path, content string) error {
 // prepare finds every fault that it can before hours of training.
 func (c *comparison) prepare(ctx context.Context) (err error) {
 	t := &c.Train
-	t.PretrainEpochs = cmp.Or(t.PretrainEpochs, max(t.Epochs*7/9, 1))
+	if !t.Tense {
+		t.PretrainEpochs = cmp.Or(t.PretrainEpochs, max(t.Epochs*7/9, 1))
+	}
 	switch {
 	case t.Source == "" || t.Target == "":
 		return errors.New("compare needs a corpus: give --src and --tgt")
 	case (c.TestSource == "") != (c.TestTarget == "") || c.TestSource == "" && (t.ValidSource == "" || t.ValidTarget == ""):
 		return errors.New("compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
-	case t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs:
+	case !t.Tense && (t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs):
 		return fmt.Errorf("--pretrain-epochs is %d; it must be at least 1 and less than --epochs (%d)", t.PretrainEpochs, t.Epochs)
 	case c.TestSource == "":
 		c.TestSource, c.TestTarget = t.ValidSource, t.ValidTarget
@@ -165,66 +134,80 @@ func (c *comparison) train(ctx context.Context, run string, change func(*train.O
 	return log, err
 }
 
-func (c *comparison) trainRow(ctx context.Context, r *row, shared []train.Validation) error {
-	log, err := c.train(ctx, r.run, func(o *train.Options) {
-		if o.Loss = r.loss; r.form != "" {
-			o.EmbForm, o.EmbWeight = r.form, 0
-		}
-		if r.loss == train.LossEntropy {
-			o.Vectors = ""
-		}
-		if !r.fromScratch {
-			o.Init, o.Epochs, r.log = c.path(pretraining), o.Epochs-len(shared), append(r.log, shared...)
-		}
-	})
-	if r.log = append(r.log, log...); err != nil {
-		return err
-	}
-	return ship.Export(ctx, ship.Options{Run: c.path(r.run), Path: c.path(r.run + ".onnx"), Runtime: c.Infer.Runtime, Note: func(string) {}})
+func (c *comparison) export(ctx context.Context, run string) error {
+	return ship.Export(ctx, ship.Options{Run: c.path(run), Path: c.path(run + ".onnx"), Runtime: c.Infer.Runtime, Note: func(string) {}})
 }
 
-// readReferences tokenizes them as training did.
-func (c *comparison) readReferences() error {
-	model, err := train.Load(c.path(pretraining))
-	if err != nil {
-		return err
+// readTest tokenizes the test pairs as a run did. It returns that run's model, and the sources' words.
+func (c *comparison) readTest(run string) (model *train.Checkpoint, sources [][]string, err error) {
+	if model, err = train.Load(c.path(run)); err != nil {
+		return nil, nil, err
 	}
 	if !model.Text.Subwords {
 		c.known = model.Target
 	}
 	coder, err := codec.New(model.Text)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	for _, line := range c.references {
-		_, words := coder.Words("", line)
-		c.wanted = append(c.wanted, words)
+	for i, line := range c.references {
+		source, target := coder.Words(c.sources[i], line)
+		sources, c.wanted = append(sources, source), append(c.wanted, target)
 	}
-	return writeText(c.path("reference.txt"), strings.Join(lines(c.wanted), "\n")+"\n")
+	return model, sources, writeLines(c.path("reference.txt"), c.wanted)
 }
 
-func lines(sentences [][]string) []string {
-	joined := make([]string, len(sentences))
-	for i, words := range sentences {
-		joined[i] = strings.Join(words, " ")
+func writeLines(path string, sentences [][]string) error {
+	var content strings.Builder
+	for _, words := range sentences {
+		content.WriteString(strings.Join(words, " ") + "\n")
 	}
-	return joined
+	return writeText(path, content.String())
 }
 
-func (c *comparison) translate(ctx context.Context, r *row) error {
+func (c *comparison) allLines() []int {
+	lines := make([]int, len(c.sources))
+	for i := range lines {
+		lines[i] = i
+	}
+	return lines
+}
+
+// translate fills in a row's words for some of the test lines.
+func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	o := c.Infer
-	o.BanUnknown, o.ReplaceUnknown, o.Threads = r.ban, r.replace, c.Train.Threads
+	o.BanUnknown, o.ReplaceUnknown, o.Tense, o.Threads = r.ban, r.replace, r.tense, c.Train.Threads
 	translator, err := infer.Open(c.path(r.run+".onnx"), o)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = translator.Close() }()
-	translations, err := translator.Translate(ctx, c.sources)
+	var input []infer.Line
+	for _, i := range lines {
+		input = append(input, infer.Line{Text: c.sources[i], Reference: c.references[i]})
+	}
+	translations, err := translator.TranslateLines(ctx, input)
 	if err != nil {
 		return err
 	}
 	for _, t := range translations {
 		r.words = append(r.words, t.Words)
 	}
-	return writeText(c.path(r.name+".txt"), strings.Join(lines(r.words), "\n")+"\n")
+	return writeLines(c.path(r.name+".txt"), r.words)
+}
+
+// score scores rows on some of the test lines, each against the first.
+func (c *comparison) score(ctx context.Context, rows []*row, lines []int, o score.Options) (*score.Report, error) {
+	some := func(name string, sentences [][]string) score.Text {
+		t := score.Text{Name: name}
+		for _, i := range lines {
+			t.Lines = append(t.Lines, strings.Join(sentences[i], " "))
+		}
+		return t
+	}
+	var systems []score.Text
+	for _, r := range rows {
+		systems = append(systems, some(r.name, r.words))
+	}
+	return score.Lines(ctx, some(c.TestTarget, c.wanted), systems, o)
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"context"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -9,73 +8,31 @@ import (
 	"strings"
 
 	"nmtx/internal/score"
+	"nmtx/train"
 )
 
-// report is what both files show.
+// report is what both files show. About explains the examples.
 type report struct {
-	Header   []string
-	Rows     [][]string
-	Notes    []string
-	Chart    chart
-	Examples []example
+	Title, About string
+	Tables       []table
+	Notes        []string
+	Chart        chart
+	Examples     []example
 }
 
-// The rows that the others are tested against.
-const baselineRow, banRow = 0, 1
+type table struct {
+	Title  string // may be empty
+	Header []string
+	Rows   [][]string
+}
 
-// scratchRow is the one whose steps are counted in one run.
-const scratchRow = 3
-
-func (c *comparison) report(ctx context.Context) (*report, error) {
-	var systems []score.Text
-	for _, r := range c.rows {
-		systems = append(systems, score.Text{Name: r.name, Lines: lines(r.words)})
-	}
-	reference := score.Text{Name: c.TestTarget, Lines: lines(c.wanted)}
-	scores, err := score.Lines(ctx, reference, systems, c.Score)
-	if err != nil {
-		return nil, err
-	}
-	againstBan, err := score.Lines(ctx, reference, systems[banRow:], c.Score)
-	if err != nil {
-		return nil, err
-	}
-
-	r := &report{Header: []string{"Strategy"}, Chart: newChart(c.rows, c.Train.PretrainEpochs), Examples: c.examples()}
-	for _, m := range scores.Metrics {
-		r.Header = append(r.Header, m.Name+" [95%]", "Gain", "p")
-	}
-	r.Header = append(r.Header, "BLEU's p against the ban", "<unk>")
-	for i, system := range scores.Systems {
-		cells := []string{c.rows[i].Title}
-		for _, m := range scores.Metrics {
-			s, percent := m.Scores[i], 1.0
-			if m.Name == "METEOR" {
-				percent = 100 // as the paper prints it
-			}
-			cells = append(cells, fmt.Sprintf("%.2f [%.1f, %.1f]", percent*s.Value, percent*s.Low, percent*s.High), "", "")
-			if i > baselineRow {
-				copy(cells[len(cells)-2:], []string{fmt.Sprintf("%+.2f", percent*(s.Value-m.Scores[baselineRow].Value)), fmt.Sprintf("%.3f", s.P)})
-			}
-		}
-		p := ""
-		if i > banRow {
-			p = fmt.Sprintf("%.3f", againstBan.Metrics[0].Scores[i-banRow].P)
-		}
-		r.Rows = append(r.Rows, append(cells, p, fmt.Sprint(system.Unk)))
-	}
-
-	scratch := c.rows[scratchRow].log
-	r.Notes = []string{
-		fmt.Sprintf("Every row had %d updates in %d epochs, with seed %d. All but the one from the start share the first %d epochs.",
-			scratch[len(scratch)-1].Step, len(scratch), c.Train.Seed, c.Train.PretrainEpochs),
+// notes says how the figures were made. log is that of a whole run.
+func (c *comparison) notes(log []train.Validation, scores *score.Report) []string {
+	return []string{
+		fmt.Sprintf("Every row had %d updates in %d epochs, with seed %d.", log[len(log)-1].Step, len(log), c.Train.Seed),
 		fmt.Sprintf("Scored on %d lines, on the tokenizer's words, so <unk> is one token. Gains and p are against the baseline.", scores.Lines),
 		fmt.Sprintf("Intervals and two-sided p-values come from %d paired resamples of the lines; they do not cover the seed.", scores.Resamples),
 	}
-	for _, m := range scores.Metrics {
-		r.Notes = append(r.Notes, m.Name+": "+m.Signature)
-	}
-	return r, nil
 }
 
 func (r *report) markdown() string {
@@ -87,12 +44,17 @@ func (r *report) markdown() string {
 		}
 		b.WriteString("|\n")
 	}
-	line(r.Header)
-	b.WriteString("|---" + strings.Repeat("|--:", len(r.Header)-1) + "|\n")
-	for _, cells := range r.Rows {
-		line(cells)
+	for _, t := range r.Tables {
+		if t.Title != "" {
+			b.WriteString("### " + t.Title + "\n\n")
+		}
+		line(t.Header)
+		b.WriteString("|---" + strings.Repeat("|--:", len(t.Header)-1) + "|\n")
+		for _, cells := range t.Rows {
+			line(cells)
+		}
+		b.WriteString("\n")
 	}
-	b.WriteString("\n")
 	for _, note := range r.Notes {
 		b.WriteString("- " + escape.Replace(note) + "\n")
 	}

@@ -23,8 +23,8 @@ func Summary(f *modelfile.File) string {
 	row("network:", "%s", f.Network)
 	row("weights:", "%d, %s", f.Weights, f.Precision)
 	row("size:", "%.1f MB", float64(len(f.Bytes))/1e6)
-	row("source:", "%s, %s", f.Text.SourceLang, describe(f.Source))
-	row("target:", "%s, %s", f.Text.TargetLang, describe(f.Target))
+	row("source:", "%s, %s", f.Text.SourceLang, describe(f.Source, "words"))
+	row("target:", "%s, %s", f.Text.TargetLang, describe(f.Target, "words"))
 	tokenizer := f.Text.Tokenizer
 	if f.Text.Lowercase {
 		tokenizer += ", lower case"
@@ -33,6 +33,12 @@ func Summary(f *modelfile.File) string {
 		tokenizer += fmt.Sprintf(", subwords of %d merges", len(f.Text.Merges))
 	}
 	row("tokenizer:", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
+	for _, factor := range f.Factors {
+		row("factor:", "%s, %s", factor.Name, describe(factor.Labels, "labels"))
+	}
+	if f.Tense != nil {
+		row("tense model:", "%.1f MB", float64(len(f.Tense))/1e6)
+	}
 	shortlist := "none"
 	if f.Shortlist > 0 {
 		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)
@@ -59,9 +65,9 @@ func Summary(f *modelfile.File) string {
 	return b.String()
 }
 
-func describe(v *vocab.Vocab) string {
+func describe(v *vocab.Vocab, kind string) string {
 	words := v.Words()
-	return fmt.Sprintf("%d words: %s ...", len(words), strings.Join(words[:min(len(words), 8)], " "))
+	return fmt.Sprintf("%d %s: %s ...", len(words), kind, strings.Join(words[:min(len(words), 8)], " "))
 }
 
 func ports(all []onnx.Port) string {

@@ -3,6 +3,7 @@
 package modelfile
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strconv"
@@ -31,6 +32,9 @@ const (
 	Attended = "attended"
 )
 
+// FactorInput names the input of a factor's labels, which is shaped like Source.
+func FactorInput(name string) string { return "factor_" + name }
+
 // Unused is above the score of a slot that holds no hypothesis.
 const Unused = -1e8
 
@@ -54,6 +58,9 @@ const MaxBytes = 1<<31 - 1
 type Info struct {
 	Source, Target *vocab.Vocab
 	Text           models.Text
+	Factors        []models.Factor
+	// Tense is as in models.Translator.
+	Tense []byte
 	// Network describes the architecture and its sizes in words.
 	Network   string
 	Weights   int
@@ -67,16 +74,22 @@ const (
 	versionKey   = prefix + "version"
 	lowercaseKey = prefix + "lowercase"
 	mergesKey    = prefix + "merges"
+	factorsKey   = prefix + "factors"
+	tenseKey     = prefix + "tense_model"
 )
 
 // fields names the parts of an Info, by their type.
 func (i *Info) fields() (map[string]*string, map[string]*int, map[string]**vocab.Vocab) {
+	vocabs := map[string]**vocab.Vocab{"src_vocab": &i.Source, "tgt_vocab": &i.Target}
+	for k := range i.Factors {
+		vocabs["labels."+i.Factors[k].Name] = &i.Factors[k].Labels
+	}
 	return map[string]*string{
 			"tokenizer": &i.Text.Tokenizer, "src_lang": &i.Text.SourceLang, "tgt_lang": &i.Text.TargetLang,
 			"network": &i.Network, "precision": &i.Precision,
 		},
 		map[string]*int{"max_length": &i.Text.MaxLength, "weights": &i.Weights, "shortlist": &i.Shortlist},
-		map[string]**vocab.Vocab{"src_vocab": &i.Source, "tgt_vocab": &i.Target}
+		vocabs
 }
 
 // Metadata returns the entries to store.
@@ -96,6 +109,12 @@ func (i *Info) Metadata() map[string]string {
 	if i.Text.Subwords {
 		metadata[mergesKey] = strings.Join(i.Text.Merges, "\n")
 	}
+	for _, f := range i.Factors {
+		metadata[factorsKey] = strings.TrimSpace(metadata[factorsKey] + "\n" + f.Name)
+	}
+	if i.Tense != nil {
+		metadata[tenseKey] = base64.StdEncoding.EncodeToString(i.Tense)
+	}
 	return metadata
 }
 
@@ -111,6 +130,9 @@ func parse(metadata map[string]string) (*Info, error) {
 		return fmt.Errorf("its metadata %s%s is missing or damaged; export it again", prefix, key)
 	}
 	i, ok := new(Info), false
+	for name := range strings.FieldsSeq(metadata[factorsKey]) {
+		i.Factors = append(i.Factors, models.Factor{Name: name})
+	}
 	texts, numbers, vocabs := i.fields()
 	for key, s := range texts {
 		if *s, ok = metadata[prefix+key]; !ok {
@@ -134,6 +156,11 @@ func parse(metadata map[string]string) (*Info, error) {
 	}
 	if merges, ok := metadata[mergesKey]; ok {
 		i.Text.Subwords, i.Text.Merges = true, strings.Split(merges, "\n")
+	}
+	if stored, ok := metadata[tenseKey]; ok {
+		if i.Tense, err = base64.StdEncoding.DecodeString(stored); err != nil {
+			return nil, damaged("tense_model")
+		}
 	}
 	return i, nil
 }

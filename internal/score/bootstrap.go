@@ -7,9 +7,47 @@ import (
 	"slices"
 )
 
+// Share counts the things in a line that are right, of so many.
+type Share struct{ Right, Of int }
+
+// Shares scores systems by their percentage of right things, and tests each against the first.
+// Each has a Share for every line, and there is at least one line.
+func Shares(ctx context.Context, systems [][]Share, seed uint64) ([]Score, error) {
+	counts := make([]lineCounts, len(systems))
+	for i, lines := range systems {
+		for _, s := range lines {
+			counts[i] = append(counts[i], []int{s.Right, s.Of})
+		}
+	}
+	return judge(ctx, func(sum []int) float64 { return 100 * float64(sum[0]) / float64(max(sum[1], 1)) }, counts, DefaultResamples, seed)
+}
+
+// judge scores each system's counts. If there are several, it adds intervals and p-values.
+func judge(ctx context.Context, score func(sum []int) float64, systems []lineCounts, resamples int, seed uint64) ([]Score, error) {
+	scores := make([]Score, len(systems))
+	for i, counts := range systems {
+		scores[i].Value = score(counts.sum(nil))
+	}
+	if len(systems) == 1 {
+		return scores, nil
+	}
+	draws, err := resample(ctx, score, systems, resamples, seed)
+	if err != nil {
+		return nil, err
+	}
+	for i := range scores {
+		s := &scores[i]
+		s.Low, s.High = interval(draws[i])
+		if i > 0 {
+			s.P = pValue(draws[0], draws[i], s.Value-scores[0].Value)
+		}
+	}
+	return scores, nil
+}
+
 // resample scores every system on the same random draws of lines (Koehn 2004), and returns
 // the scores as [system][draw]. The draws depend only on the seed and the number of lines.
-func resample(ctx context.Context, m metric, systems []lineCounts, draws int, seed uint64) ([][]float64, error) {
+func resample(ctx context.Context, score func(sum []int) float64, systems []lineCounts, draws int, seed uint64) ([][]float64, error) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	scores := make([][]float64, len(systems))
 	times := make([]int, len(systems[0]))
@@ -22,7 +60,7 @@ func resample(ctx context.Context, m metric, systems []lineCounts, draws int, se
 			times[rng.IntN(len(times))]++
 		}
 		for i, counts := range systems {
-			scores[i] = append(scores[i], m.score(counts.sum(times)))
+			scores[i] = append(scores[i], score(counts.sum(times)))
 		}
 	}
 	return scores, nil

@@ -72,3 +72,11 @@ func TestEquallyGoodSystemsRarelyDifferSignificantly(t *testing.T) {
 	t.Logf("p < 0.05 in %v of %d trials", alarms, trials)
 	near(t, "the rate of false alarms", alarms/trials, 0.05, 0.025)
 }
+
+func TestSharesWeighEachThingAndNotEachLine(t *testing.T) {
+	base, better := slices.Repeat([]Share{{1, 1}, {0, 3}, {0, 0}}, 100), slices.Repeat([]Share{{1, 1}, {2, 3}, {0, 0}}, 100)
+	got, err := Shares(t.Context(), [][]Share{base, better, base}, 1)
+	if err != nil || got[0].Value != 25 || got[1].Value != 75 || got[1].P > 0.01 || got[2].P < 0.5 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -111,30 +111,14 @@ func BLEU(ctx context.Context, refs, hyps []string, o Options) (float64, error) 
 
 // measure returns one metric's score for each of hyps.
 func measure(ctx context.Context, m metric, ref Text, hyps []Text, o Options) ([]Score, error) {
-	scores := make([]Score, len(hyps))
 	counts := make([]lineCounts, len(hyps))
 	for i, hyp := range hyps {
 		var err error
 		if counts[i], err = countLines(ctx, m, ref.Lines, hyp.Lines); err != nil {
 			return nil, err
 		}
-		scores[i].Value = m.score(counts[i].sum(nil))
 	}
-	if len(hyps) == 1 {
-		return scores, nil
-	}
-	draws, err := resample(ctx, m, counts, o.Resamples, o.Seed)
-	if err != nil {
-		return nil, err
-	}
-	for i := range scores {
-		s := &scores[i]
-		s.Low, s.High = interval(draws[i])
-		if i > 0 {
-			s.P = pValue(draws[0], draws[i], s.Value-scores[0].Value)
-		}
-	}
-	return scores, nil
+	return judge(ctx, m.score, counts, o.Resamples, o.Seed)
 }
 
 func checkTexts(ref Text, hyps []Text) error {

@@ -16,6 +16,8 @@ import (
 	"nmtx/export"
 	"nmtx/infer"
 	"nmtx/internal/codec"
+	"nmtx/internal/factor"
+	"nmtx/internal/verbs"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"
@@ -38,7 +40,7 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 	if err != nil {
 		return 0, err
 	}
-	var lines []string
+	var lines []infer.Line
 	var pairs []models.Pair
 	random, common := rand.New(rand.NewPCG(1, 1)), model.Source.Words()
 	common = common[:min(len(common), 200)]
@@ -49,7 +51,8 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 		}
 		line := strings.Join(words, " ")
 		if sentences := c.Sentences(line); len(sentences) == 1 {
-			lines, pairs = append(lines, line), append(pairs, models.Pair{Source: model.Source.IDs(sentences[0].Tokens)})
+			labelled, pair := label(line, sentences[0], model, random)
+			lines, pairs = append(lines, labelled), append(pairs, pair)
 		}
 	}
 	translations, err := translate(ctx, file, lines, runtime)
@@ -76,7 +79,33 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 	return difference, nil
 }
 
-func translate(ctx context.Context, file []byte, lines []string, runtime string) ([]infer.Translation, error) {
+// label gives the words of a line of one sentence random labels. They all get one tense, since
+// infer gives a phrase only one.
+func label(text string, s codec.Sentence, model *models.Translator, random *rand.Rand) (infer.Line, models.Pair) {
+	line, pair := infer.Line{Text: text, Factors: map[string]string{}}, models.Pair{Source: model.Source.IDs(s.Tokens)}
+	for _, f := range model.Factors {
+		choices := f.Labels.Words()
+		if f.Name == models.TenseFactor {
+			choices = verbs.Tenses("fr")[random.IntN(len(verbs.Tenses("fr"))):][:1]
+		}
+		var labels []string
+		var ids []int32
+		for _, place := range s.Places {
+			if place == len(labels) {
+				labels = append(labels, choices[random.IntN(len(choices))])
+			}
+			id := f.Labels.ID(labels[place])
+			if f.Name == models.TenseFactor {
+				id = factor.TenseID(f.Labels, labels[place], false)
+			}
+			ids = append(ids, id)
+		}
+		line.Factors[f.Name], pair.Factors = strings.Join(labels, " "), append(pair.Factors, ids)
+	}
+	return line, pair
+}
+
+func translate(ctx context.Context, file []byte, lines []infer.Line, runtime string) ([]infer.Translation, error) {
 	folder, err := os.MkdirTemp("", "nmtx-check-")
 	if err != nil {
 		return nil, err
@@ -91,7 +120,7 @@ func translate(ctx context.Context, file []byte, lines []string, runtime string)
 		return nil, err
 	}
 	defer func() { _ = translator.Close() }()
-	return translator.Translate(ctx, lines)
+	return translator.TranslateLines(ctx, lines)
 }
 
 // score returns the log-probability of a pair's target.

@@ -20,11 +20,14 @@ type Shape struct {
 	TargetWords int
 	// Tied makes the target embedding the output layer's weight too.
 	Tied bool
+	// FactorLabels counts the labels of each source factor, with the control tokens.
+	FactorLabels []int
 }
 
 // Model implements models.Network.
 type Model struct {
 	sourceEmbedding, targetEmbedding *graph.Param
+	factorEmbeddings                 []*graph.Param
 	forward, backward, decoder       []graph.Dense // by layer
 	combine, output                  graph.Dense
 	params                           []*graph.Param
@@ -53,6 +56,10 @@ func New(s Shape) *Model {
 	} else {
 		m.output = m.dense("output", s.TargetWords, s.Dim)
 	}
+	// These come last, so that a seed gives the other weights the same values with and without them.
+	for i, labels := range s.FactorLabels {
+		m.factorEmbeddings = append(m.factorEmbeddings, m.param(fmt.Sprint("encoder.factor.", i), labels, s.Dim))
+	}
 	return m
 }
 
@@ -62,6 +69,9 @@ func (s Shape) Weights() int64 {
 	tables := source + target
 	if !s.Tied {
 		tables += target
+	}
+	for _, labels := range s.FactorLabels {
+		tables += int64(labels)
 	}
 	return tables*dim + target + layers*(14*dim*dim+8*dim) + 6*dim*dim + dim
 }
@@ -87,10 +97,14 @@ func (m *Model) Params() []*graph.Param { return m.params }
 // Output is W_s of eq. 5.
 func (m *Model) Output() graph.Dense { return m.output }
 
-// Encode computes the source vectors (eq. 3-4). The state is H and C of each decoder layer,
-// which start where that layer of the encoder ended, and then the last attentional vector.
-func (m *Model) Encode(g graph.Ops, words, lengths graph.Value, state []graph.Value) (models.Memory, []graph.Value) {
-	x := g.Embed(m.sourceEmbedding, words)
+// Encode computes the source vectors (eq. 3-4), from the sum of each word's embedding and those of
+// its labels. The state is H and C of each decoder layer, which start where that layer of the
+// encoder ended, and then the last attentional vector.
+func (m *Model) Encode(g graph.Ops, source models.Source, state []graph.Value) (models.Memory, []graph.Value) {
+	x, lengths := g.Embed(m.sourceEmbedding, source.Words), source.Lengths
+	for i, table := range m.factorEmbeddings {
+		x = g.Add(x, g.Embed(table, source.Factors[i]))
+	}
 	var last graph.State
 	for layer := range m.forward {
 		x, last = g.BiLSTM(g.Dropout(x), lengths, m.forward[layer], m.backward[layer])

@@ -1,0 +1,103 @@
+package infer
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"nmtx/internal/codec"
+	"nmtx/internal/factor"
+	"nmtx/models"
+)
+
+// Line is a line of text, with what else a model may need to know of it.
+type Line struct {
+	Text string
+	// Factors holds, by the factor's name, a label for each token of Text, with white space between
+	// them and "-" for none. The tense may be left out; where it has a label, that one is forced.
+	Factors map[string]string
+	// Reference is a translation of Text, for the tense TenseOracle.
+	Reference string
+}
+
+// labelError is a fault in the labels of one factor.
+type labelError struct {
+	factor string
+	error
+}
+
+// checkFactors returns an error unless names are those of the model's factors, with or without the tense.
+func (t *Translator) checkFactors(names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(t.info.Factors, func(f models.Factor) bool { return f.Name == name }) {
+			return fmt.Errorf("--factor %s: %s was trained without that factor", name, t.path)
+		}
+	}
+	for _, f := range t.info.Factors {
+		if f.Name != models.TenseFactor && !slices.Contains(names, f.Name) {
+			return fmt.Errorf("%s was trained with the factor %s; give --factor %[2]s=FILE", t.path, f.Name)
+		}
+	}
+	return nil
+}
+
+// givenLabels returns the source words of a line, and the labels that it brings for each factor.
+func (t *Translator) givenLabels(line Line) (words []string, labels [][]string, err error) {
+	if err := t.checkFactors(slices.Sorted(maps.Keys(line.Factors))); err != nil || len(t.info.Factors) == 0 {
+		return nil, nil, err
+	}
+	words, _ = t.codec.Words(line.Text, "")
+	labels = make([][]string, len(t.info.Factors))
+	for i, f := range t.info.Factors {
+		given, ok := line.Factors[f.Name]
+		if !ok {
+			continue
+		}
+		labels[i], err = factor.Labels(given, len(words))
+		for _, label := range labels[i] {
+			if f.Name == models.TenseFactor && label != factor.None && err == nil {
+				err = factor.CheckTense(label)
+			}
+		}
+		if err != nil {
+			return nil, nil, labelError{f.Name, err}
+		}
+	}
+	return words, labels, nil
+}
+
+// prepare cuts a line into sentences, and numbers their tokens and labels.
+func (t *Translator) prepare(number int, line Line) (sentences []*sentence, err error) {
+	words, labels, err := t.givenLabels(line)
+	if fault, ok := errors.AsType[labelError](err); ok {
+		return nil, fmt.Errorf("line %d, factor %s: %w", number+1, fault.factor, err)
+	} else if err != nil {
+		return nil, err
+	}
+	parts := t.codec.Sentences(line.Text)
+	ids := make([][]int32, len(labels))
+	for i, f := range t.info.Factors {
+		if ids[i] = f.Labels.IDs(labels[i]); f.Name == models.TenseFactor {
+			_, reference := t.codec.Words("", line.Reference)
+			ids[i] = t.tenses.label(words, parts, labels[i], reference)
+		}
+	}
+	for _, part := range parts {
+		s := &sentence{line: number, source: t.info.Source.IDs(part.Tokens), words: part.Words}
+		for _, ofWord := range ids {
+			s.factors = append(s.factors, ofTokens(part, ofWord))
+		}
+		sentences = append(sentences, s)
+	}
+	return sentences, nil
+}
+
+// ofTokens gives each token of a sentence the label of its word.
+func ofTokens(s codec.Sentence, ofWord []int32) []int32 {
+	labels := make([]int32, len(s.Places))
+	for i, place := range s.Places {
+		labels[i] = ofWord[place]
+	}
+	return labels
+}

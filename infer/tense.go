@@ -1,0 +1,105 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nmtx/internal/codec"
+	"nmtx/internal/factor"
+	"nmtx/internal/modelfile"
+	"nmtx/models"
+	"nmtx/models/tense"
+	"nmtx/models/vocab"
+)
+
+// The values of Options.Tense, besides the names of the French tenses.
+const (
+	// TensePredicted is what the model's own classifier says.
+	TensePredicted = "predicted"
+	// TenseNone leaves the verbs without labels.
+	TenseNone = "none"
+	// TenseOracle is the tense in each line's reference or, for a verb that is not found there, the predicted one.
+	TenseOracle = "oracle"
+)
+
+// tenser chooses the labels of the tense factor.
+type tenser struct {
+	model  *tense.Model
+	labels *vocab.Vocab
+	mode   string
+	verbs  map[string]string // in lower case
+}
+
+// newTenser returns nil for a model without the tense factor.
+func newTenser(path string, info *modelfile.Info, o *Options) (*tenser, error) {
+	t := &tenser{mode: cmp.Or(o.Tense, TensePredicted), verbs: map[string]string{}}
+	if !slices.Contains([]string{TensePredicted, TenseNone, TenseOracle}, t.mode) {
+		if err := factor.CheckTense(t.mode); err != nil {
+			return nil, fmt.Errorf("--tense: %w; or give predicted, none or oracle", err)
+		}
+	}
+	for verb, name := range o.VerbTenses {
+		if err := factor.CheckTense(name); err != nil {
+			return nil, fmt.Errorf("--tense %s=%s: %w", verb, name, err)
+		}
+		t.verbs[strings.ToLower(verb)] = name
+	}
+	i := slices.IndexFunc(info.Factors, func(f models.Factor) bool { return f.Name == models.TenseFactor })
+	if i < 0 {
+		if o.Tense != "" || len(o.VerbTenses) > 0 {
+			return nil, fmt.Errorf("--tense: %s has no tense factor; train a model with nmtx train --tense", path)
+		}
+		return nil, nil
+	}
+	var err error
+	if t.model, err = tense.Load(info.Tense); err != nil {
+		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
+	}
+	t.labels = info.Factors[i].Labels
+	return t, nil
+}
+
+// label returns a label for each word of a line. forced is nil, or has a tense or factor.None for each.
+func (t *tenser) label(words []string, sentences []codec.Sentence, forced, reference []string) []int32 {
+	ids := slices.Repeat([]int32{vocab.Unknown}, len(words))
+	observed := map[int]string{} // by the main verb
+	if t.mode == TenseOracle {
+		for _, phrase := range t.model.Observe(words, reference) {
+			observed[phrase.Verb] = phrase.French
+		}
+	}
+	for i, name := range forced {
+		if name != factor.None {
+			ids[i] = factor.TenseID(t.labels, name, false)
+		}
+	}
+	for _, s := range sentences {
+		first, last := s.Places[0], s.Places[len(s.Places)-1]
+		for _, phrase := range t.model.Predict(words[first : last+1]) {
+			id := t.choose(phrase, words[first+phrase.Verb], observed[first+phrase.Verb])
+			for _, word := range phrase.Tokens { // a tense forced on one word holds for its whole phrase
+				if forced != nil && forced[first+word] != factor.None {
+					id = ids[first+word]
+				}
+			}
+			for _, word := range phrase.Tokens {
+				ids[first+word] = id
+			}
+		}
+	}
+	return ids
+}
+
+func (t *tenser) choose(phrase tense.Label, verb, observed string) int32 {
+	switch known := cmp.Or(t.verbs[strings.ToLower(verb)], t.verbs[strings.ToLower(phrase.Lemma)], observed); {
+	case known != "":
+		return factor.TenseID(t.labels, known, false)
+	case t.mode == TenseNone:
+		return vocab.Unknown
+	case t.mode == TensePredicted || t.mode == TenseOracle:
+		return factor.TenseID(t.labels, phrase.French, true)
+	}
+	return factor.TenseID(t.labels, t.mode, false)
+}

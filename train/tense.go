@@ -1,0 +1,156 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/bpe"
+	"nmtx/internal/factor"
+	"nmtx/internal/tensorfile"
+	"nmtx/internal/verbs"
+	"nmtx/models/tense"
+	"nmtx/models/vocab"
+)
+
+// What the verb phrases of the training pairs are labelled with, as values of Options.TenseLabels.
+const (
+	// TenseOracle is the tense of the aligned French phrase.
+	TenseOracle = "oracle"
+	// TensePredicted is a cross-validated prediction.
+	TensePredicted = "predicted"
+	// TenseMixed draws one of those, or no label, for each phrase.
+	TenseMixed = "mixed"
+)
+
+// tenseShares holds the shares of the phrases that get the aligned tense and the predicted one.
+var tenseShares = map[string]struct{ oracle, predicted float64 }{
+	TenseOracle: {1, 0}, TensePredicted: {0, 1}, TenseMixed: {0.5, 0.4},
+}
+
+const tenseFormat = "nmtx-tense-labels"
+
+func (o *Options) checkTense() error {
+	if !o.Tense {
+		return require(o.TenseLabels == "", "--tense-labels needs --tense")
+	}
+	if o.TenseLabels == "" {
+		o.TenseLabels = TenseMixed
+	}
+	if _, ok := tenseShares[o.TenseLabels]; !ok {
+		return fmt.Errorf("--tense-labels is %q; it must be mixed, oracle or predicted", o.TenseLabels)
+	}
+	is := func(code, lang string) bool {
+		first, _, _ := strings.Cut(strings.ReplaceAll(code, "_", "-"), "-")
+		return strings.EqualFold(first, lang)
+	}
+	return require(is(o.SourceLang, "en") && is(o.TargetLang, "fr"), "--tense is for English to French, not %s to %s", o.SourceLang, o.TargetLang)
+}
+
+// tenseLabels lists the labels that a kind of training uses.
+func tenseLabels(kind string) (labels []string) {
+	if tenseShares[kind].oracle > 0 {
+		labels = append(slices.Clone(verbs.Tenses("fr")), factor.NoTense)
+	}
+	if tenseShares[kind].predicted > 0 {
+		for _, name := range verbs.Tenses("fr") {
+			labels = append(labels, name+factor.Predicted)
+		}
+	}
+	return labels
+}
+
+// wordsOf spells a sentence in whole words.
+func (t *trainer) wordsOf(s *side, pair int32) []string {
+	words := make([]string, len(s.sentence(pair)))
+	for i, id := range s.sentence(pair) {
+		words[i] = s.words[id-vocab.Controls]
+	}
+	if t.options.BPE > 0 {
+		return bpe.Join(words)
+	}
+	return words
+}
+
+// labelTenses adds the tense factor to the corpus. It learns it, or reads what the locked run has learned before.
+func (t *trainer) labelTenses(ctx context.Context) error {
+	labels, path := t.model.Factors[len(t.model.Factors)-1].Labels, t.folder.path(tenseLabelsFile)
+	s := side{words: append(slices.Clone(labels.Words()), factor.None)}
+	for pair := range int32(len(t.corpus.source.ends)) {
+		s.tokens = append(s.tokens, slices.Repeat([]int32{int32(labels.Size())}, len(t.wordsOf(&t.corpus.source, pair)))...)
+		s.ends = append(s.ends, len(s.tokens))
+	}
+	t.corpus.factors = append(t.corpus.factors, s)
+	tensor := tensorfile.Ints("labels", s.tokens)
+	if t.Schedule.Step > 0 && t.folder.first(tenseModelFile) != "" {
+		err := readTensors(path, tenseFormat, func(f *tensorfile.File) error {
+			err := f.Read(tensor)
+			if err == nil && (slices.Min(s.tokens) < vocab.Controls || int(slices.Max(s.tokens)) > labels.Size()) {
+				return tensorfile.ErrDamaged
+			}
+			return err
+		})
+		if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	model, err := t.learnTenses(ctx, &s, labels)
+	if err != nil {
+		return err
+	}
+	err = atomicfile.Write(t.folder.path(tenseModelFile), func(w io.Writer) error {
+		_, err := w.Write(model.Bytes())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return writeTensors(path, tenseFormat, nil, []tensorfile.Tensor{tensor})
+}
+
+// learnTenses fills in s. The validation pairs get predictions, as new text will. If training has none, they get
+// their own tenses: wrong labels would make the loss rise as the model learns to obey, and so cut the rate.
+func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab) (*tense.Model, error) {
+	c, o := t.corpus, t.options
+	var english, french [][]string
+	for _, pair := range c.train {
+		english, french = append(english, t.wordsOf(&c.source, pair)), append(french, t.wordsOf(&c.target, pair))
+	}
+	model, oracle, predicted, err := tense.Learn(ctx, english, french, tense.Options{Threads: o.Threads, Note: o.Note})
+	if err != nil {
+		return nil, fmt.Errorf("--tense: %w", err)
+	}
+	set := func(pair int32, phrase tense.Label, predicted bool) {
+		if id := factor.TenseID(labels, phrase.French, predicted); id != vocab.Unknown {
+			for _, word := range phrase.Tokens {
+				s.sentence(pair)[word] = id
+			}
+		}
+	}
+	random, shares := rand.New(rand.NewPCG(o.Seed, streamTenses)), tenseShares[o.TenseLabels]
+	for i, pair := range c.train {
+		for j := range oracle[i] {
+			if draw := random.Float64(); draw < shares.oracle {
+				set(pair, oracle[i][j], false)
+			} else if draw < shares.oracle+shares.predicted {
+				set(pair, predicted[i][j], true)
+			}
+		}
+	}
+	for _, pair := range c.valid {
+		phrases := model.Predict(t.wordsOf(&c.source, pair))
+		if shares.predicted == 0 {
+			phrases = model.Observe(t.wordsOf(&c.source, pair), t.wordsOf(&c.target, pair))
+		}
+		for _, phrase := range phrases {
+			set(pair, phrase, shares.predicted > 0)
+		}
+	}
+	return model, nil
+}
