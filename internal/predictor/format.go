@@ -19,8 +19,8 @@ const (
 	version = 1
 )
 
-// MaxBytes bounds a model, packed or unpacked. Training makes none of more than a tenth of it.
-const MaxBytes = 128 << 20
+// MaxBytes bounds a model, packed or unpacked. Training makes none of more than half of it.
+const MaxBytes = 32 << 20
 
 var errDamaged = errors.New("the tense model is damaged; copy or train it again")
 
@@ -34,11 +34,14 @@ type header struct {
 // Bytes encodes the model: the magic line, a byte of version, and a gzip stream of the header, the
 // classifier and the English tagger, each after its length as a varint.
 func (m *Model) Bytes() []byte {
-	// Neither this encoding nor a write to memory can fail.
-	head, _ := json.Marshal(m.header)
+	head, _ := json.Marshal(m.header) // its numbers are finite, so this cannot fail
+	return pack([3][]byte{head, m.classifier.weights.Bytes(), m.english.Bytes()})
+}
+
+func pack(sections [3][]byte) []byte {
 	file := bytes.NewBuffer(append([]byte(magic), version))
-	packer := gzip.NewWriter(file)
-	for _, section := range [][]byte{head, m.classifier.weights.Bytes(), m.english.Bytes()} {
+	packer := gzip.NewWriter(file) // a write to memory cannot fail
+	for _, section := range sections {
 		_, _ = packer.Write(append(binary.AppendUvarint(nil, uint64(len(section))), section...))
 	}
 	_ = packer.Close()
@@ -62,6 +65,8 @@ func Load(data []byte) (*Model, error) {
 	english, err := verbs.Load(sections[2])
 	if err != nil {
 		return nil, fmt.Errorf("the tense model's tagger: %w", err)
+	} else if english.Language() != "en" {
+		return nil, errDamaged
 	}
 	return newModel(h, weights, english), nil
 }

@@ -35,6 +35,9 @@ const (
 // band is how many phrases from its expected place a partner is looked for, which keeps a long line's time linear.
 const band = 20
 
+// maxEntryBytes keeps out long tokens that were taken for verbs, so that a stored lexicon has a known size.
+const maxEntryBytes = 48
+
 // Add adds to a count.
 func (l *Lexicon) Add(e Entry) {
 	if l.counts == nil {
@@ -48,9 +51,12 @@ func (l *Lexicon) Add(e Entry) {
 // Count adds the paired phrases of p.
 func (l *Lexicon) Count(p Pair) {
 	for i, j := range p.Partners {
-		if j != None {
-			for _, verb := range englishVerbs(p.English, p.English.Phrases[i]) {
-				l.Add(Entry{strings.Clone(verb), strings.Clone(frenchVerb(p.French, j)), 1})
+		if j == None {
+			continue
+		}
+		for _, english := range englishVerbs(p.English, p.English.Phrases[i]) {
+			if french := frenchVerb(p.French, j); len(english)+len(french) <= maxEntryBytes {
+				l.Add(Entry{strings.Clone(english), strings.Clone(french), 1})
 			}
 		}
 	}
