@@ -12,10 +12,10 @@ import (
 )
 
 // onMulti30k returns a trainer and a function that times an update on a batch with a loss.
-func onMulti30k(b *testing.B, dim int) (*trainer, func(batch int, loss string) time.Duration) {
+func onMulti30k(b *testing.B, dim int, precision string) (*trainer, func(batch int, loss string) time.Duration) {
 	o := Defaults()
 	o.Source, o.Target = testenv.Data(b, "multi30k", "train.tok.en"), testenv.Data(b, "multi30k", "train.tok.fr")
-	o.Tokenizer, o.Dim = "space", dim
+	o.Tokenizer, o.Dim, o.Precision = "space", dim, precision
 	t := testenv.Must(newTrainer(b.Context(), &o))
 	b.Cleanup(t.engine.Close)
 	batches := t.corpus.batches(t.corpus.train, &o.Recipe, rand.New(rand.NewPCG(1, 1)))
@@ -32,20 +32,22 @@ func onMulti30k(b *testing.B, dim int) (*trainer, func(batch int, loss string) t
 // BenchmarkUpdate is the thing to profile.
 func BenchmarkUpdate(b *testing.B) {
 	for _, dim := range []int{256, 512} {
-		b.Run(fmt.Sprint("dim", dim), func(b *testing.B) {
-			t, update := onMulti30k(b, dim)
-			for b.Loop() {
-				update(t.Schedule.Step, LossEntropy)
-			}
-			b.ReportMetric(t.Schedule.Since.speed(), "tokens/s")
-		})
+		for _, precision := range []string{"fp32", "bf16"} {
+			b.Run(fmt.Sprint("dim", dim, "-", precision), func(b *testing.B) {
+				t, update := onMulti30k(b, dim, precision)
+				for b.Loop() {
+					update(t.Schedule.Step, LossEntropy)
+				}
+				b.ReportMetric(t.Schedule.Since.speed(), "tokens/s")
+			})
+		}
 	}
 }
 
 // BenchmarkEmbeddingLoss gives what that loss adds to an update, with vectors of 300 numbers.
 // It takes each batch with and without, since a machine's speed drifts by more than the difference.
 func BenchmarkEmbeddingLoss(b *testing.B) {
-	t, update := onMulti30k(b, 512)
+	t, update := onMulti30k(b, 512, "fp32")
 	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.corpus.target.words), 300)
 	for i := range vectors.Data {
 		vectors.Data[i] = rand.Float32()

@@ -82,7 +82,11 @@ func (e *Engine) multiply(p product) {
 	strips := ceilDiv(p.c.Rows, len(e.tiles))
 	p.e, p.rowGroups, p.colGroups = e, ceilDiv(strips, taskRows/len(e.tiles)), 1
 	if len(p.transposed) == 0 {
-		p.colGroups = ceilDiv(p.b.panels*e.width, taskCols)
+		cols := taskCols
+		if p.b.bf16 {
+			cols *= 4 // every task rounds its left operand anew
+		}
+		p.colGroups = ceilDiv(p.b.panels*e.width, cols)
 	}
 	// Cut further until the threads get equal shares. A transposed operand is copied by every
 	// task that reads it, so there the rows are cut first; otherwise the packed operand would be
@@ -161,6 +165,9 @@ func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 			// The rows are far apart in memory, so the hardware does not fetch ahead.
 			const ahead = 16
 			fetch(p.transposed[min(b.first+j+i+ahead, len(p.transposed)-1)][top:bottom])
+			if p.b.bf16 {
+				fetch(p.transposed[min(b.first+b.depth+j+i+ahead, len(p.transposed)-1)][top:bottom])
+			}
 			copy(Row(rows, i), p.e.across(b, p.transposed, j+i, top, bottom, p.b.bf16, Row(rows, i)))
 		}
 		p.e.transpose(left.Data[j:], left.Stride, rows)
