@@ -25,7 +25,7 @@ func (t *Tagger) Read(s conllu.Sentence) Sentence {
 		}
 		return t.Tag(forms)
 	}
-	tokens := t.Lexicon.observe(nil, t.Lang, words, true)
+	tokens := t.observe(nil, t.Lexicon, words, true)
 	for i := range words {
 		if w := &words[i]; w.Lemma == "" {
 			w.Lemma = t.likelyLemma(&tokens[i], w)

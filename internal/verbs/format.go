@@ -11,17 +11,18 @@ import (
 	"io"
 	"sync"
 
+	"nmtx/internal/verbs/lstm"
 	"nmtx/internal/verbs/parser"
 	"nmtx/internal/verbs/perceptron"
 )
 
-// A stored tagger is the magic, a byte for the version, and a gzip stream of five sections, each after its
-// length as a varint: the header in JSON, and the weights of the two passes, the parser's moves and its names.
+// A stored tagger is the magic, a byte for the version, and a gzip stream of four sections, each after its
+// length as a varint: the header in JSON, and the weights of the network, the parser's moves and its names.
 // The weights are tied to the features, so a change of features needs a new version.
 const (
 	magic    = "nmtx tagger\n"
-	version  = 1
-	sections = 5
+	version  = 2
+	sections = 4
 
 	// MaxBytes is the size of the largest tagger that Load accepts, packed or unpacked.
 	MaxBytes = 128 << 20
@@ -101,19 +102,24 @@ func decode(body []byte) (*Tagger, error) {
 		section := body[size:][:length]
 		body = body[size+len(section):]
 		var err error
-		if i == 0 {
+		switch i {
+		case 0:
 			err = json.Unmarshal(section, &t.header)
-		} else {
+		case 1:
+			t.network, err = lstm.Decode(section)
+		default:
 			models[i], err = perceptron.Decode(section)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	t.first, t.second = models[1], models[2]
-	t.parser = parser.Parser{Moves: models[3], Names: models[4], Relations: len(t.Relations)}
+	t.parser = parser.Parser{Moves: models[2], Names: models[3], Relations: len(t.Relations)}
 	for i, l := range t.Labels {
 		t.Labels[i] = l.prepared()
+	}
+	if fields, classes := t.network.Shape(); fields != len(fieldWidths) || classes != len(t.Labels) {
+		return nil, errors.New("its network does not fit its tags")
 	}
 	return &t, t.check()
 }

@@ -30,16 +30,16 @@ type label struct {
 	Mood  string `json:",omitempty"`
 	Lemma string `json:",omitempty"` // of an auxiliary, so that 's is either is or has
 
-	id, pos, tag uint64 // hashes
-	verb, finite bool
+	id, pos, kind uint64 // hashes
+	verb, finite  bool
 }
+
+// sameSpelling pools the English tags that a regular verb does not tell apart, since a treebank often shows only one of them.
+var sameSpelling = strings.NewReplacer("VBP", "VB", "VBN", "VBD")
 
 func (l label) prepared() label {
 	l.id = perceptron.Hash(l.name())
-	l.pos, l.tag = perceptron.Hash(l.POS), perceptron.Hash(l.Tag+l.Mood)
-	if l.Tag == "" {
-		l.tag = l.pos
-	}
+	l.pos, l.kind = perceptron.Hash(l.POS), perceptron.Hash(l.POS+sameSpelling.Replace(l.Tag))
 	l.verb, l.finite = isVerb(l.POS), isFinite(&Word{Tag: l.Tag, Mood: l.Mood})
 	return l
 }

@@ -26,8 +26,7 @@ type lemma struct {
 
 // The flags of an entry.
 const (
-	certain   = 1 << iota // it is common, and nearly always has its Top label
-	verbForm              // it has been a verb
+	verbForm  = 1 << iota // it has been a verb
 	verbLemma             // it is the lemma of a verb,
 	nounLemma             // of a noun
 )
@@ -104,7 +103,7 @@ func (e *entry) fill(key string, tally map[uint8]map[string]int, labels []label)
 	var tags []string
 	for class, n := range counts {
 		if l := labels[class]; 50*n >= total {
-			tags = append(tags, l.POS+strings.Replace(l.Tag, "VBP", "VB", 1))
+			tags = append(tags, l.POS+sameSpelling.Replace(l.Tag))
 			if l.verb {
 				e.Flags |= verbForm
 			}
@@ -119,8 +118,5 @@ func (e *entry) fill(key string, tally map[uint8]map[string]int, labels []label)
 		e.Seen = 2
 	default:
 		e.Seen = 3
-	}
-	if total >= 40 && 100*most >= 99*total {
-		e.Flags |= certain
 	}
 }

@@ -1,8 +1,9 @@
 package verbs
 
 import (
+	"strings"
+
 	"nmtx/internal/verbs/inflect"
-	"nmtx/internal/verbs/perceptron"
 )
 
 const (
@@ -87,8 +88,8 @@ func (ts tokens) agreement(i int) uint64 {
 
 // constrain rules out the labels that the conjugation and the pronouns forbid for a French word.
 // The treebanks are too small to teach that for the first and second persons.
-func (ts tokens) constrain(i int, labels []label, scores *perceptron.Scores) {
-	const penalty = 1000 * perceptron.Unit
+func (ts tokens) constrain(i int, labels []label, scores []float32) {
+	const penalty = 1000
 	t := &ts[i]
 	sure := ts.mustBeFinite(i)
 	for class := range labels {
@@ -98,6 +99,8 @@ func (ts tokens) constrain(i int, labels []label, scores *perceptron.Scores) {
 		case !l.verb:
 		case l.finite:
 			needs = inflect.Finite
+		case l.Tag == frPresentParticiple:
+			needs = inflect.PresentParticiple
 		case l.Tag == frInfinitive:
 			needs = inflect.Infinitive
 		case l.Tag == frPastParticiple:
@@ -106,7 +109,7 @@ func (ts tokens) constrain(i int, labels []label, scores *perceptron.Scores) {
 		switch {
 		case sure && !l.finite:
 			scores[class] -= penalty
-		case needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Seen > 0 && t.entry.Flags&verbForm == 0):
+		case l.verb && t.neverVerb(), needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&verbForm == 0):
 			scores[class] -= penalty
 		case l.Lemma != "" && t.listed && t.stem != l.Lemma:
 			scores[class] -= penalty
@@ -114,8 +117,16 @@ func (ts tokens) constrain(i int, labels []label, scores *perceptron.Scores) {
 	}
 }
 
+// neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
+func (t *token) neverVerb() bool {
+	return !t.listed && t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
+}
+
 func (ts tokens) mustBeFinite(i int) bool {
 	t := &ts[i]
+	if t.neverVerb() {
+		return false
+	}
 	switch ts.agreement(i) {
 	case hasEnclitic, hasNe:
 		return true
@@ -138,7 +149,7 @@ func (ts tokens) startsCommand() bool {
 		return t.listed && t.slots&inflect.PastParticiple == 0 || t.listed && afterCommand[ts.at(1).key]
 	case !t.listed || t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 && t.entry.Flags&nounLemma == 0:
 		return false
-	case t.slots&inflect.Imperatif&inflect.Nous != 0 || afterCommand[ts.at(1).key]:
+	case t.slots&inflect.Imperatif&inflect.Nous != 0 || afterCommand[ts.at(1).key] || strings.HasSuffix(ts.at(1).key, "ement") && end != "?":
 		return true
 	}
 	return end == "!" || end == "." && t.entry.Flags&nounLemma == 0 && t.slots&inflect.PastParticiple == 0

@@ -2,6 +2,9 @@ package verbs
 
 import "strings"
 
+// reach is how many words any search in a sentence may cover, which keeps the time linear.
+const reach = 40
+
 // analysis is a tagged and parsed sentence, as the rules read it.
 type analysis struct {
 	words  []Word
@@ -50,15 +53,15 @@ func findPhrases(lang string, a analysis) (phrases []Phrase) {
 // or that head. It returns -1 if there is none.
 func (a analysis) inTree(i int) int {
 	head := a.words[i].Head
-	if !strings.HasPrefix(a.words[i].Relation, "aux") || head < i {
+	if !strings.HasPrefix(a.words[i].Relation, "aux") || head < 0 {
 		return -1
 	}
-	for j := i + 1; j < min(head, i+reach); j++ {
+	for j := i + 1; j < min(len(a.words), i+reach) && j != head; j++ {
 		if w := &a.words[j]; w.Head == head && (w.Relation == "cop" || strings.HasPrefix(w.Relation, "aux")) {
 			return j
 		}
 	}
-	if isVerb(a.words[head].POS) {
+	if head > i && isVerb(a.words[head].POS) {
 		return head
 	}
 	return -1

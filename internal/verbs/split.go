@@ -29,7 +29,7 @@ func split(lang string, tokens []string) []Word {
 			i++
 			words = append(words, Word{Form: token[last:] + tokens[i], Token: i})
 		default:
-			if at := englishJoint(token); at > 0 {
+			if at := englishJoint(token, tokens[i+1:]); at > 0 {
 				words, token = append(words, Word{Form: token[:at], Token: i}), token[at:]
 			}
 			words = append(words, Word{Form: token, Token: i})
@@ -42,10 +42,17 @@ func split(lang string, tokens []string) []Word {
 var englishJoints = map[string]int{
 	"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "dont": 2, "doesnt": 4, "didnt": 3, "cant": 3, "wont": 2, "isnt": 2,
 	"arent": 3, "wasnt": 3, "werent": 4, "havent": 4, "hasnt": 3, "couldnt": 5, "wouldnt": 5, "shouldnt": 6,
-	"im": 1, "ive": 1, "youre": 3, "theyre": 4, "hes": 2, "shes": 3, "thats": 4, "theres": 5, "whats": 4,
+	"aint": 2, "im": 1, "ive": 1, "youre": 3, "theyre": 4, "hes": 2, "shes": 3, "thats": 4, "theres": 5, "whats": 4,
 }
 
-func englishJoint(token string) int {
+// likePossessives are two words only before those of noPossessed: "its not", "your the best".
+var (
+	likePossessives = map[string]int{"its": 2, "your": 3}
+	noPossessed     = setOf("a an the not so too been because my your in on at about for like just kind ok okay gonna what how")
+)
+
+// englishJoint returns the length of the first of the token's two words, or 0 if it is one word.
+func englishJoint(token string, rest []string) int {
 	var lower [len("shouldnt")]byte
 	if len(token) > len(lower) {
 		return 0
@@ -53,12 +60,17 @@ func englishJoint(token string) int {
 	for i := range len(token) {
 		lower[i] = token[i] | 0x20
 	}
+	if at := likePossessives[string(lower[:len(token)])]; at > 0 && len(rest) > 1 && noPossessed[rest[0]] {
+		if ambiguous := rest[0] == "kind" || rest[0] == "just" || rest[0] == "like"; !ambiguous || rest[1] == "of" || noPossessed[rest[1]] {
+			return at
+		}
+	}
 	return englishJoints[string(lower[:len(token)])]
 }
 
 var (
 	enclitics = setOf("je tu il elle on nous vous ils elles ce moi toi le la les lui leur y en m' t' l'")
-	notSplit  = setOf("rendez-vous chez-moi chez-toi garde-à-vous sot-l'")
+	notSplit  = setOf("rendez-vous chez-moi chez-toi garde-à-vous sot-l' entre-nous tête-en-l'")
 )
 
 // appendFrench takes the pronouns off a token such as "a-t-il" or "donne-le-moi", each with its hyphen.

@@ -1,30 +1,29 @@
 package verbs
 
 import (
-	"slices"
+	"math"
 	"sync"
 
+	"nmtx/internal/kernel"
+	"nmtx/internal/verbs/lstm"
 	"nmtx/internal/verbs/parser"
-	"nmtx/internal/verbs/perceptron"
 )
 
 // Tagger analyses the text of one language. It is safe for concurrent use.
 type Tagger struct {
 	header
-	first, second *perceptron.Model // the two passes
-	parser        parser.Parser
-	stored        []byte
+	network *lstm.Model
+	parser  parser.Parser
+	stored  []byte
 }
 
 // workspace is the memory that one call needs and does not return.
 type workspace struct {
-	tokens   tokens
-	features perceptron.Features
-	scores   perceptron.Scores
-	doubtful []int   // the words that the second pass looks at,
-	saved    []int32 // and their scores in the first
-	tree     []parser.Word
-	state    parser.State
+	tokens tokens
+	values []uint32
+	memory lstm.State
+	tree   []parser.Word
+	state  parser.State
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -41,9 +40,8 @@ func (t *Tagger) Tag(tokens []string) Sentence {
 	for start, end := 0, 0; start < len(s.Words); start = end {
 		end = sentenceEnd(s.Words, start, cased)
 		words := s.Words[start:end]
-		w.tokens = t.Lexicon.observe(w.tokens[:0], t.Lang, words, cased)
-		t.firstPass(w)
-		t.secondPass(w)
+		w.tokens = t.observe(w.tokens[:0], t.Lexicon, words, cased)
+		t.label(w)
 		t.annotate(w, words)
 		for _, p := range findPhrases(t.Lang, analysis{words: words, tokens: w.tokens}) {
 			for i := range p.Words {
@@ -61,67 +59,23 @@ func (t *Tagger) Tag(tokens []string) Sentence {
 	return s
 }
 
-// firstPass labels the words from left to right, and notes those that might be verbs.
-func (t *Tagger) firstPass(w *workspace) {
-	w.doubtful, w.saved = w.doubtful[:0], w.saved[:0]
-	h, n := newHistory(), len(t.Labels)
+// label gives each token the network's best label among those that the word allows.
+func (t *Tagger) label(w *workspace) {
+	french := t.Lang == "fr"
+	w.values = w.tokens.appendFields(w.values[:0], french)
+	logits := t.network.Score(&w.memory, w.values)
 	for i := range w.tokens {
-		token := &w.tokens[i]
-		if token.entry.Flags&certain != 0 {
-			token.label = &t.Labels[token.entry.Top]
-		} else {
-			w.features = w.features[:0]
-			w.tokens.describe(&w.features, i, &h, t.Lang == "fr")
-			clear(w.scores[:n])
-			t.first.Score(w.features, &w.scores)
-			if t.Lang == "fr" {
-				w.tokens.constrain(i, t.Labels, &w.scores)
-			}
-			if token.label = &t.Labels[w.scores.Best(n)]; t.mightBeVerb(token, &w.scores) {
-				w.doubtful, w.saved = append(w.doubtful, i), append(w.saved, w.scores[:n]...)
+		row := kernel.Row(logits, i)
+		if french {
+			w.tokens.constrain(i, t.Labels, row)
+		}
+		best, most := 0, float32(math.Inf(-1))
+		for class, logit := range row {
+			if logit > most {
+				best, most = class, logit
 			}
 		}
-		h.add(token)
-	}
-}
-
-func (t *Tagger) mightBeVerb(token *token, scores *perceptron.Scores) bool {
-	const near = 25 * perceptron.Unit
-	if token.label.verb || token.entry.Flags&verbForm != 0 {
-		return true
-	}
-	least := slices.Max(scores[:len(t.Labels)]) - near
-	for class := range t.Labels {
-		if scores[class] > least && t.Labels[class].verb {
-			return true
-		}
-	}
-	return false
-}
-
-// secondPass labels the doubtful words again, by the votes of both passes.
-func (t *Tagger) secondPass(w *workspace) {
-	n := len(t.Labels)
-	w.revisit(t.Lang == "fr", func(k int) *label {
-		for class, score := range w.saved[k*n:][:n] {
-			w.scores[class] = score / 2
-		}
-		t.second.Score(w.features, &w.scores)
-		return &t.Labels[w.scores.Best(n)]
-	})
-}
-
-// revisit puts the second pass's features of each doubtful word in w.features, and gives it the label that choose returns.
-func (w *workspace) revisit(french bool, choose func(k int) *label) {
-	h, read := newHistory(), 0
-	for k, i := range w.doubtful {
-		for ; read < i; read++ {
-			h.add(&w.tokens[read])
-		}
-		w.features = w.features[:0]
-		w.tokens.describe(&w.features, i, &h, french)
-		w.tokens.describeVerb(&w.features, i, &h)
-		w.tokens[i].label = choose(k)
+		w.tokens[i].label = &t.Labels[best]
 	}
 }
 
@@ -140,13 +94,6 @@ func (t *Tagger) annotate(w *workspace, words []Word) {
 			word.Relation = "root"
 		}
 	}
-}
-
-func (ts tokens) appendTree(tree []parser.Word) []parser.Word {
-	for i := range ts {
-		tree = append(tree, parser.Word{Form: ts[i].word, Tag: ts[i].label.id, POS: ts[i].label.pos})
-	}
-	return tree
 }
 
 func (t *Tagger) lemmaOf(token *token, form string) string {

@@ -16,16 +16,17 @@ type token struct {
 
 	word   uint64 // 0 if the treebank lacks it
 	class  uint64 // the tags that it has there
+	top    uint64 // the commonest of them, and how often it was seen
 	shape  uint64
-	suffix [4]uint64
-	prefix uint64
+	suffix [3]uint64
 
 	// As a verb:
 	stem, ending string // together its lemma
 	lemma        uint64
-	forms        uint64 // which forms it can be, and how sure that is
-	listed       bool   // the verb is known, not guessed
-	slots        inflect.Slots
+	forms        uint64        // which forms it can be, and how sure that is
+	listed       bool          // the verb is known, not guessed
+	slots        inflect.Slots // in French
+	parts        inflect.Parts // in English
 }
 
 // blank stands beyond both ends of a sentence.
@@ -81,8 +82,8 @@ func hasCapital(words []Word) bool {
 	return false
 }
 
-// observe appends a token for each word.
-func (l lexicon) observe(ts tokens, lang string, words []Word, cased bool) tokens {
+// observe appends a token for each word, by the given lexicon.
+func (h *header) observe(ts tokens, l lexicon, words []Word, cased bool) tokens {
 	for i := range words {
 		key := keyOf(words[i].Form)
 		ts = append(ts, token{key: key, entry: l.find(key), label: blank.label, shape: shapeOf(words[i].Form)})
@@ -92,6 +93,7 @@ func (l lexicon) observe(ts tokens, lang string, words []Word, cased bool) token
 		}
 		if t.class = uint64(t.entry.Class); t.entry.Seen > 0 {
 			t.word = perceptron.Hash(key)
+			t.top = perceptron.Join(h.Labels[t.entry.Top].kind, uint64(t.entry.Seen))
 		}
 		rest := key
 		for n := range t.suffix {
@@ -99,13 +101,9 @@ func (l lexicon) observe(ts tokens, lang string, words []Word, cased bool) token
 			rest = rest[:len(rest)-size]
 			t.suffix[n] = perceptron.Hash(key[len(rest):])
 		}
-		t.prefix = perceptron.Hash(key[:min(len(key), 3)])
-		switch {
-		case t.entry.Flags&(certain|verbForm) == certain:
-			t.stem = key
-		case lang == "fr":
+		if h.Lang == "fr" {
 			t.readFrench()
-		default:
+		} else {
 			t.readEnglish(l)
 		}
 		if t.listed {
@@ -116,13 +114,20 @@ func (l lexicon) observe(ts tokens, lang string, words []Word, cased bool) token
 }
 
 func (t *token) readEnglish(l lexicon) {
-	var parts inflect.Parts
-	t.stem, t.ending, parts, t.listed = inflect.English(t.key, func(stem, ending string) bool { return l.flags(stem, ending)&verbLemma != 0 })
-	t.forms = uint64(parts)<<2 | bit(t.listed)<<1 | bit(l.flags(t.stem, t.ending)&nounLemma != 0)
+	t.stem, t.ending, t.parts, t.listed = inflect.English(t.key, func(stem, ending string) bool { return l.flags(stem, ending)&verbLemma != 0 })
+	t.forms = uint64(t.parts)<<2 | bit(t.listed)<<1 | bit(l.flags(t.stem, t.ending)&nounLemma != 0)
 }
 
 func (t *token) readFrench() {
 	readings := inflect.French(t.key)
+	if readings == nil && t.shape&capital != 0 && t.entry.Seen < 2 && t.key[0] == 'e' { // capitals often lack their accent
+		for _, key := range [...]string{"é" + t.key[1:], "ê" + t.key[1:]} {
+			if r := inflect.French(key); r != nil {
+				t.key, readings = key, r
+				break
+			}
+		}
+	}
 	if t.listed = len(readings) > 0; t.listed {
 		t.stem = readings[0].Lemma
 	} else {

@@ -10,30 +10,24 @@ import (
 
 	"nmtx/internal/conllu"
 	"nmtx/internal/text"
+	"nmtx/internal/verbs/lstm"
 	"nmtx/internal/verbs/parser"
-	"nmtx/internal/verbs/perceptron"
 )
 
 const (
-	lexiconFolds, taggerFolds = 10, 3
-	firstEpochs, secondEpochs = 7, 10
-	margin                    = 20
-	leastWeight               = perceptron.Unit
-	lowerEvery                = 8 // one sentence in so many is also learned in lower case
+	lexiconFolds = 10
+	lowerEvery   = 8 // one sentence in so many is also learned in lower case
 )
 
 // example is a sentence of a treebank as the tagger sees it.
 type example struct {
-	words    []Word
-	labels   []uint8
-	tokens   tokens
-	doubtful []int
+	words  []Word
+	labels []uint8
+	tokens tokens
 }
 
-// Train learns a tagger from a treebank with tags, lemmas and trees. The same treebank gives the same bytes.
-// The credit is stored with it.
-//
-// Each stage learns from what the one before makes of text that it has not seen, as it will in use.
+// Train learns a tagger from a treebank with tags, lemmas and trees, and stores the credit with it.
+// The same treebank gives the same bytes on the same kernel path.
 func Train(ctx context.Context, lang string, treebank []conllu.Sentence, credit string) (*Tagger, error) {
 	t := &Tagger{header: header{Lang: lang, Credit: credit}}
 	examples, err := t.prepare(treebank)
@@ -42,22 +36,18 @@ func Train(ctx context.Context, lang string, treebank []conllu.Sentence, credit 
 	}
 	t.Lexicon = newLexicon(examples, t.Labels)
 	examples = t.observeHeldOut(examples)
-	first, err := t.learnFirst(ctx, examples, firstEpochs)
+	network, err := lstm.Train(ctx, t.sequences(examples), fieldWidths, len(t.Labels), len(t.Relations))
 	if err != nil {
 		return nil, err
 	}
-	if err := t.tagHeldOut(ctx, examples); err != nil {
-		return nil, err
-	}
-	second, err := t.learnSecond(ctx, examples)
-	if err != nil {
+	if t.network, err = lstm.Decode(network); err != nil {
 		return nil, err
 	}
 	moves, names, err := parser.Train(ctx, t.trees(examples), len(t.Relations))
 	if err != nil {
 		return nil, err
 	}
-	data, err := pack(t.header, first, second, moves, names)
+	data, err := pack(t.header, network, moves, names)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +69,9 @@ func (t *Tagger) prepare(treebank []conllu.Sentence) ([]example, error) {
 		if slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.UPOS == "" || w.Head == conllu.Unparsed }) {
 			return nil, fmt.Errorf("sentence %d, %.40q, has a word with no UPOS or no HEAD; training needs both", i+1, s.Text())
 		}
-		examples[i].words, labels[i] = project(t.Lang, s, tokenizer)
+		if examples[i].words, labels[i] = project(t.Lang, s, tokenizer); len(labels[i]) == 0 {
+			return nil, fmt.Errorf("sentence %d has no visible character; remove it", i+1)
+		}
 		for j, w := range examples[i].words {
 			counts[labels[i][j]]++
 			relations[w.Relation] = true
@@ -131,19 +123,20 @@ func fold(examples []example, k, n int) (part, others []example) {
 	return examples[start:end], slices.Concat(examples[:start], examples[end:])
 }
 
-// observeHeldOut gives each example its tokens, by a lexicon made without it, and adds the lower-case copies.
+// observeHeldOut gives each example its tokens, by a lexicon made without it, so that its words are
+// as often new as those of other text. It adds the lower-case copies.
 func (t *Tagger) observeHeldOut(examples []example) (observed []example) {
 	for k := range lexiconFolds {
 		part, others := fold(examples, k, lexiconFolds)
 		l := newLexicon(others, t.Labels)
 		for i, e := range part {
-			e.tokens = l.observe(nil, t.Lang, e.words, hasCapital(e.words))
+			e.tokens = t.observe(nil, l, e.words, hasCapital(e.words))
 			if observed = append(observed, e); i%lowerEvery == 0 {
 				e.words = slices.Clone(e.words)
 				for j := range e.words {
 					e.words[j].Form = strings.ToLower(e.words[j].Form)
 				}
-				e.tokens = l.observe(nil, t.Lang, e.words, false)
+				e.tokens = t.observe(nil, l, e.words, false)
 				observed = append(observed, e)
 			}
 		}
@@ -151,81 +144,12 @@ func (t *Tagger) observeHeldOut(examples []example) (observed []example) {
 	return observed
 }
 
-// learn takes one step on w.features, and returns the label that the trainer chose.
-func (t *Tagger) learn(trainer *perceptron.Trainer, w *workspace, right uint8) *label {
-	f, n := trainer.Drop(w.features), len(t.Labels)
-	clear(w.scores[:n])
-	trainer.Score(f, &w.scores)
-	trainer.Learn(f, &w.scores, int(right), w.scores.Rival(n, int(right)))
-	return &t.Labels[w.scores.Best(n)]
-}
-
-func (t *Tagger) learnFirst(ctx context.Context, examples []example, epochs int) ([]byte, error) {
-	trainer, w := perceptron.NewTrainer(margin), new(workspace)
-	for range epochs {
-		for _, k := range trainer.Order(len(examples)) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			e, h := examples[k], newHistory()
-			for i := range e.tokens {
-				token := &e.tokens[i]
-				if token.label = &t.Labels[token.entry.Top]; token.entry.Flags&certain == 0 {
-					w.features = w.features[:0]
-					e.tokens.describe(&w.features, i, &h, t.Lang == "fr")
-					token.label = t.learn(trainer, w, e.labels[i])
-				}
-				h.add(token)
-			}
-		}
-	}
-	return trainer.Encode(leastWeight), nil
-}
-
-// tagHeldOut labels each example's tokens by a first pass that was trained without it.
-func (t *Tagger) tagHeldOut(ctx context.Context, examples []example) error {
-	var models [taggerFolds]*perceptron.Model
-	for k := range models {
-		_, others := fold(examples, k, taggerFolds)
-		weights, err := t.learnFirst(ctx, others, firstEpochs/2+1)
-		if err != nil {
-			return err
-		}
-		if models[k], err = perceptron.Decode(weights); err != nil {
-			return err
-		}
-	}
-	for k, model := range models {
-		t.first = model
-		part, _ := fold(examples, k, taggerFolds)
-		w := new(workspace)
-		for i := range part {
-			w.tokens = part[i].tokens
-			t.firstPass(w)
-			part[i].doubtful = slices.Clone(w.doubtful)
-		}
-	}
-	return nil
-}
-
-func (t *Tagger) learnSecond(ctx context.Context, examples []example) ([]byte, error) {
-	trainer, w := perceptron.NewTrainer(2*margin), new(workspace)
-	for range secondEpochs {
-		for _, i := range trainer.Order(len(examples)) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			e := examples[i]
-			w.tokens, w.doubtful = append(w.tokens[:0], e.tokens...), e.doubtful
-			w.revisit(t.Lang == "fr", func(k int) *label { return t.learn(trainer, w, e.labels[e.doubtful[k]]) })
-		}
-	}
-	return trainer.Encode(leastWeight), nil
-}
-
+// trees returns the parser's examples, with the labels that the network gives, as in use.
 func (t *Tagger) trees(examples []example) [][]parser.Word {
-	trees := make([][]parser.Word, len(examples))
+	trees, space := make([][]parser.Word, len(examples)), new(workspace)
 	for k, e := range examples {
+		space.tokens = e.tokens
+		t.label(space)
 		trees[k] = e.tokens.appendTree(nil)
 		for i, w := range e.words {
 			trees[k][i].Head = w.Head
@@ -233,4 +157,17 @@ func (t *Tagger) trees(examples []example) [][]parser.Word {
 		}
 	}
 	return trees
+}
+
+// sequences returns the network's examples, in which the relations are the second task.
+func (t *Tagger) sequences(examples []example) []lstm.Sentence {
+	sentences := make([]lstm.Sentence, len(examples))
+	for k, e := range examples {
+		sentences[k] = lstm.Sentence{Values: e.tokens.appendFields(nil, t.Lang == "fr"), Classes: e.labels}
+		for _, w := range e.words {
+			relation, _ := slices.BinarySearch(t.Relations, w.Relation)
+			sentences[k].Sides = append(sentences[k].Sides, uint8(relation))
+		}
+	}
+	return sentences
 }

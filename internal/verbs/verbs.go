@@ -1,6 +1,6 @@
 // Package verbs finds the finite verb phrases of English and French text, each with its tense and voice.
 //
-// A Tagger divides tokens into words, labels them in two passes, and parses them. Rules then follow each
+// A Tagger divides tokens into words, labels them with a small network, and parses them. Rules then follow each
 // finite verb to its main verb and name the tense. The same rules read CoNLL-U from another parser.
 package verbs
 

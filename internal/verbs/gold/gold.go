@@ -52,7 +52,11 @@ func helps(w conllu.Word) bool {
 // main verb, which is a copula or that head.
 func group(words []conllu.Word, first int) []int {
 	members, head := []int{first}, words[first].Head
-	for i := first + 1; i <= head && helps(words[members[len(members)-1]]); i++ {
+	end := head
+	if head < first { // "what will it be"
+		end = len(words) - 1
+	}
+	for i := first + 1; i <= end && helps(words[members[len(members)-1]]); i++ {
 		w, last := words[i], words[members[len(members)-1]]
 		sibling := w.Head == head && (strings.HasPrefix(w.Relation, "aux") || w.Relation == "cop")
 		if !sibling && (i != head || w.UPOS != "VERB" && w.UPOS != "AUX") {
