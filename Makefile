@@ -15,7 +15,7 @@ BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo test lint python bench fuzz test-emulated test-avx512 test-webgpu clean
+.PHONY: build runtime demo test lint python bench fuzz taggers test-emulated test-avx512 test-webgpu clean
 
 build:
 	go build -trimpath -o $(NMTX) ./cli/nmtx
@@ -56,6 +56,13 @@ bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
 fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
 		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME); done
+
+TAGGERS := internal/verbs/taggers
+taggers: build
+	$(NMTX) tense train-tagger --lang en --output $(TAGGERS)/en.tagger --credit $(TAGGERS)/NOTICE.en \
+		"$$NMTX_DATA"/ud/en_ewt-ud-train.conllu.gz
+	$(NMTX) tense train-tagger --lang fr --output $(TAGGERS)/fr.tagger --credit $(TAGGERS)/NOTICE.fr \
+		$(foreach t,gsd-ud-dev parisstories-ud-train rhapsodie-ud-train sequoia-ud-train,"$$NMTX_DATA"/ud/fr_$(t).conllu.gz)
 
 # The NEON kernels, and int8 on a CPU without VNNI.
 test-emulated: runtime

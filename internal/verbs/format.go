@@ -21,7 +21,7 @@ import (
 // The weights are tied to the features, so a change of features needs a new version.
 const (
 	magic    = "nmtx tagger\n"
-	version  = 2
+	version  = 1
 	sections = 4
 
 	// MaxBytes is the size of the largest tagger that Load accepts, packed or unpacked.

@@ -13,11 +13,11 @@ import (
 
 func newEngine() (*kernel.Engine, error) { return kernel.New(os.Getenv(kernel.PathVariable), 1) }
 
-// store writes, as 32-bit numbers, how many classes and fields there are, and each field's width, number of
-// values and values. Each matrix follows as a scale and signed bytes. Only the first classes are kept.
+// store writes, as 32-bit numbers, the size of a state, how many classes and fields there are, and each field's
+// width, number of values and values. Each matrix follows as a scale and signed bytes. Only the first classes are kept.
 func (w *weights) store(classes int) []byte {
 	put := binary.LittleEndian.AppendUint32
-	data := put(put(nil, uint32(classes)), uint32(len(w.fields)))
+	data := put(put(put(nil, uint32(w.size)), uint32(classes)), uint32(len(w.fields)))
 	for _, f := range w.fields {
 		data = put(put(data, uint32(f.table.Cols)), uint32(len(f.rows)))
 		for _, value := range slices.Sorted(maps.Keys(f.rows)) {
@@ -51,8 +51,8 @@ func Decode(data []byte) (*Model, error) {
 		}
 		return n
 	}
-	classes, fields := next(), next()
-	if classes == 0 || classes > mostClasses || fields == 0 || fields > mostFields {
+	size, classes, fields := next(), next(), next()
+	if size == 0 || size > maxSize || classes == 0 || classes > mostClasses || fields == 0 || fields > mostFields {
 		return nil, damaged
 	}
 	known, widths, promised := make([][]uint32, fields), make([]int, fields), uint64(0)
@@ -65,7 +65,7 @@ func Decode(data []byte) (*Model, error) {
 			known[i] = append(known[i], next())
 		}
 	}
-	w := newWeights(known, widths, int(classes))
+	w := newWeights(known, widths, int(size), int(classes))
 	for _, p := range w.params() {
 		scale := math.Float32frombits(next())
 		if ok := scale > 0 && scale <= largestScale; !ok || len(data) < len(p.Data) {

@@ -7,13 +7,11 @@ import (
 	"nmtx/internal/kernel"
 )
 
-const (
-	layers = 2
-	size   = 48 // of each direction's state
-)
+const layers, maxSize = 2, 256
 
 // weights is a network as it is learned and stored.
 type weights struct {
+	size   int // of each direction's state
 	fields []field
 	cells  [layers][2]graph.Dense // forward and backward
 	output graph.Dense
@@ -26,12 +24,12 @@ type field struct {
 }
 
 // newWeights returns zeros. Each field knows the given values, and has vectors of the given width.
-func newWeights(known [][]uint32, widths []int, classes int) *weights {
+func newWeights(known [][]uint32, widths []int, size, classes int) *weights {
 	param := func(rows, cols int) *graph.Param { return &graph.Param{General: kernel.NewMatrix(rows, cols)} }
 	dense := func(outputs, inputs int) graph.Dense {
 		return graph.Dense{Weight: param(outputs, inputs), Bias: param(1, outputs)}
 	}
-	w, inputs := &weights{output: dense(classes, 2*size)}, 0
+	w, inputs := &weights{size: size, output: dense(classes, 2*size)}, 0
 	for i, values := range known {
 		f := field{make(map[uint32]int32, len(values)), param(len(values)+1, widths[i])}
 		for row, value := range values {
@@ -82,7 +80,7 @@ func newModel(w *weights) (*Model, error) {
 		return nil, err
 	}
 	defer e.Close()
-	m := &Model{weights: w, path: e.Path()}
+	m, size := &Model{weights: w, path: e.Path()}, w.size
 	for i, pair := range w.cells {
 		for direction, cell := range pair {
 			inputs := cell.Weight.Cols - size
@@ -102,7 +100,7 @@ type State struct {
 	engine    *kernel.Engine
 	sequences [2][]float32 // a layer's input and output
 	gates     []float32
-	cells     [2][size]float32
+	cells     [2][maxSize]float32
 }
 
 // Score returns a row of logits for each word, valid until s is used again. values holds the fields of the
@@ -111,7 +109,7 @@ func (m *Model) Score(s *State, values []uint32) kernel.Matrix {
 	if s.engine == nil || s.engine.Path() != m.path {
 		s.engine, _ = kernel.New(m.path, 1) // the path has been opened before, and one thread needs no Close
 	}
-	words := len(values) / len(m.fields)
+	words, size := len(values)/len(m.fields), m.size
 	x := matrixIn(&s.sequences[0], words, m.cells[0][0].Weight.Cols-size)
 	for i := range words {
 		row := kernel.Row(x, i)
@@ -134,7 +132,8 @@ func (m *Model) Score(s *State, values []uint32) kernel.Matrix {
 
 // recur fills h, from the first word if direction is 0 and else from the last. gates holds the input's share.
 func (s *State) recur(h, gates kernel.Matrix, weight *kernel.Packed, direction int) {
-	clear(s.cells[0][:])
+	size := h.Cols
+	clear(s.cells[0][:size])
 	for step := range h.Rows {
 		i, before := step, step-1
 		if direction == 1 {
@@ -143,7 +142,7 @@ func (s *State) recur(h, gates kernel.Matrix, weight *kernel.Packed, direction i
 		if step > 0 {
 			s.engine.AddMul(kernel.View(gates, i, 1, 0, 4*size), kernel.View(h, before, 1, 0, size), weight)
 		}
-		s.engine.LSTM(kernel.Row(h, i), s.cells[1-step%2][:], kernel.Row(gates, i), s.cells[step%2][:])
+		s.engine.LSTM(kernel.Row(h, i), s.cells[1-step%2][:size], kernel.Row(gates, i), s.cells[step%2][:size])
 	}
 }
 

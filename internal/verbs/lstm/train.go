@@ -12,14 +12,16 @@ import (
 )
 
 const (
-	epochs     = 22
-	batchWords = 400
-	topRate    = 0.008 // it falls to zero in a straight line
-	dropout    = 0.22
-	leastCount = 2 // a value that is rarer gets no vector
+	leastEpochs, leastSteps = 30, 600
+	batchWords              = 400
+	topRate                 = 0.006 // it falls to zero in a straight line
+	dropout                 = 0.3
+	leastCount              = 2 // a value that is rarer gets no vector
 	// A value that was seen n times is hidden with chance hideAny + hideRare/(n+1), so that row 0 is learned.
 	hideAny, hideRare = 0.08, 0.8
-	sideWeight        = 0.5
+	// A state has as many numbers as there are sentences, within these bounds.
+	leastSize, mostSize = 8, 80
+	sideWeight          = 0.5
 )
 
 // Sentence is an example, of at least one word.
@@ -49,8 +51,14 @@ func Train(ctx context.Context, sentences []Sentence, widths []int, classes, sid
 	}
 	defer e.Close()
 	t := &trainer{engine: e, tape: graph.NewTape(e, false), random: rand.New(rand.NewPCG(1, 2)), classes: classes, sides: sides}
-	t.weights = newWeights(t.count(sentences, len(widths)), widths, classes+sides)
+	size := min(max(len(sentences), leastSize), mostSize)
+	t.weights = newWeights(t.count(sentences, len(widths)), widths, size, classes+sides)
 	t.initialize()
+	words := 0
+	for _, s := range sentences {
+		words += len(s.Classes)
+	}
+	epochs := max(leastEpochs, leastSteps/(words/batchWords+1))
 	for epoch := range epochs {
 		batches := t.batches(sentences)
 		for i, batch := range batches {
@@ -59,7 +67,7 @@ func Train(ctx context.Context, sentences []Sentence, widths []int, classes, sid
 			}
 			t.run(batch, graph.Pass{Learn: true, Dropout: dropout, Seed: t.random.Uint32()}, t)
 			t.tape.Backward()
-			t.update(topRate * (1 - (float64(epoch)+float64(i)/float64(len(batches)))/epochs))
+			t.update(topRate * (1 - (float64(epoch)+float64(i)/float64(len(batches)))/float64(epochs)))
 		}
 	}
 	return t.store(classes), nil

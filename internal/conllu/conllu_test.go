@@ -1,0 +1,104 @@
+package conllu
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"nmtx/internal/testenv"
+	"nmtx/internal/text"
+)
+
+// tabs lets the tests write columns with spaces.
+func tabs(s string) string { return strings.ReplaceAll(s, " ", "\t") }
+
+var clean = "# text = Va au lit.\n" + tabs(`1 Va aller VERB _ Mood=Imp|VerbForm=Fin 0 root _ _
+2-3 au _ _ _ _ _ _ _ _
+2 à à ADP _ _ 4 case _ _
+3 le le DET _ _ 4 det _ _
+3.1 grand _ _ _ _ _ _ _ _
+4 lit lit NOUN _ _ 1 obl _ SpaceAfter=No
+5 . . PUNCT _ _ 1 punct _ _
+
+1 _ _ _ _ _ _ _ _ _
+
+`)
+
+func read(content string) (all []Sentence, err error) {
+	lines, err := text.NewReader(strings.NewReader(content), "f", "")
+	if err != nil {
+		return nil, err
+	}
+	for r := NewReader(lines, "f"); ; {
+		s, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+}
+
+func TestRead(t *testing.T) {
+	all := testenv.Must(read(clean))
+	if len(all) != 2 || all[0].Text() != "Va au lit." || len(all[0].Words) != 5 || all[0].Words[0].Feature("Mood") != "Imp" {
+		t.Fatalf("got %+v", all)
+	}
+	got := []Word{all[0].Words[1], all[1].Words[0]}
+	if want := []Word{{"à", "à", "ADP", "", "", 3, "case"}, {Form: "_", Head: Unparsed}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestFilesAsTheyAreSaved(t *testing.T) {
+	for name, content := range map[string]string{
+		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"byte-order mark": "\ufeff" + clean,
+		"no last line":    strings.TrimSpace(clean),
+		"more blank rows": "\n" + strings.ReplaceAll(clean, "\n\n", "\n\t\t\t\n\n"),
+	} {
+		if got, err := read(content); err != nil || !reflect.DeepEqual(got, testenv.Must(read(clean))) {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestFaultsHaveTheirLine(t *testing.T) {
+	for _, c := range [][3]string{
+		{"1 Va aller", "1 Va", "f:2: CoNLL-U has 10 columns"},
+		{"3 le", "4 le", `f:5: the ID is "4" where 3 should be`},
+		{"\n\n1", "\n1", `f:9: the ID is "1" where 6 should be`},
+		{"2-3", "2-1", "f:3: the range"},
+		{"2-3", "2-9", "ends inside the range 2-9"},
+		{"4 case", "x case", `f:4: the HEAD is "x"`},
+		{"4 case", "9 case", "f:4: the HEAD is 9"},
+		{"0 root", "4 root", "f:2: word 1 depends on itself"},
+		{"Mood=Imp", "Imp", "f:2: the FEATS"},
+		{"4 lit", "4 ", "f:7: the FORM column is empty"},
+	} {
+		_, err := read(strings.Replace(clean, tabs(c[0]), tabs(c[1]), 1))
+		testenv.ExpectError(t, err, c[2])
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(clean)
+	f.Fuzz(func(t *testing.T, content string) {
+		all, _ := read(content)
+		for _, s := range all {
+			if s.Tokens[len(s.Tokens)-1].End != len(s.Words) {
+				t.Errorf("the tokens do not cover the words: %+v", s)
+			}
+			for at := range s.Words {
+				for steps := 0; at >= 0; steps++ {
+					if at = s.Words[at].Head; steps > len(s.Words) {
+						t.Fatalf("the heads form a cycle: %+v", s)
+					}
+				}
+			}
+		}
+	})
+}
