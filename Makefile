@@ -30,6 +30,11 @@ demo: runtime
 		'The girl did not find the book yesterday.' > demo.en
 	cd build/demo && $(NMTX) infer --input demo.en --output demo.fr
 	@cd build/demo && paste -d '\n' demo.en demo.fr
+	cd build/demo && $(NMTX) train --run small --tgt-vocab 242 --epochs 6 && $(NMTX) export small.onnx --run small
+	cd build/demo && $(NMTX) train --run close --init small --loss ent+emb --epochs 2 && $(NMTX) export close.onnx --run close
+	@cd build/demo && echo 'The cat sees a dwelling.' | tee rare.en
+	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --model small.onnx --input rare.en
+	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --model close.onnx --input rare.en
 
 test: runtime
 	go test ./...

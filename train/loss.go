@@ -51,8 +51,7 @@ func (c *criterion) Prepare(first, count int) {
 // p_k − [k is the reference] for the cross-entropy, and p_k (d_k − l) for l = Σ p_k d_k.
 func (c *criterion) Judge(position int, logits []float32) {
 	e, reference := c.engine, c.references[position]
-	word := known(reference, len(logits))
-	useEntropy, useDistances := c.terms(reference, word)
+	word, useEntropy, useDistances := c.terms(reference, len(logits))
 	top, chosen, smooth := e.Max(logits), logits[word], useEntropy && c.smoothing > 0
 	if smooth {
 		chosen += c.smoothing * (e.Dot(logits, c.ones)/float32(len(logits)) - chosen)
@@ -78,13 +77,13 @@ func (c *criterion) Judge(position int, logits []float32) {
 	c.losses[position] = loss
 }
 
-// terms says which losses apply to a reference, whose token in the vocabulary is word. In the
-// nearest form, a word outside it has the distances alone, so that nothing asks for <unk>; or,
-// if it has no vector, the cross-entropy alone.
-func (c *criterion) terms(reference, word int32) (entropy, distances bool) {
-	if c.space == nil || c.space.standIns == nil || word == reference {
-		return c.entropy, c.space != nil
+// terms returns the token that the cross-entropy asks for, and says which losses apply. In the nearest
+// form, a word outside the vocabulary asks for its stand-in, so that nothing asks for <unk>; if it has
+// no vector, it gets the cross-entropy alone.
+func (c *criterion) terms(reference int32, size int) (word int32, entropy, distances bool) {
+	if word = known(reference, size); c.space == nil || c.space.standIns == nil || word == reference {
+		return word, c.entropy, c.space != nil
 	}
-	hasVector := c.space.standIns[reference] != vocab.Unknown
-	return !hasVector, hasVector
+	word = c.space.standIns[reference]
+	return word, c.entropy || word == vocab.Unknown, word != vocab.Unknown
 }

@@ -17,8 +17,8 @@ const (
 
 // The forms of the embedding loss, as values of Options.EmbForm.
 const (
-	// FormNearest standardizes the vectors. At a word outside the vocabulary it drops the
-	// cross-entropy, and feeds the decoder the nearest word inside.
+	// FormNearest standardizes the vectors. For a word outside the vocabulary, the cross-entropy
+	// and the decoder's next input take the nearest word inside.
 	FormNearest = "nearest"
 	// FormPaper is equation 12 as it stands.
 	FormPaper = "paper"

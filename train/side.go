@@ -24,6 +24,14 @@ func (s *side) sentence(i int32) []int32 {
 	return s.tokens[start:s.ends[i]]
 }
 
+func (s *side) spell(i int32) []string {
+	words := make([]string, len(s.sentence(i)))
+	for j, id := range s.sentence(i) {
+		words[j] = s.words[id-vocab.Controls]
+	}
+	return words
+}
+
 // spellings lists the control tokens and the words, by number.
 func (s *side) spellings() []string { return append(vocab.New(nil).Tokens(), s.words...) }
 

@@ -28,10 +28,7 @@ type space struct {
 
 // newSpace takes a vector for each of the words, the vocabulary first, and changes them.
 func newSpace(e *kernel.Engine, m kernel.Matrix, words []string, size int, form string) *space {
-	missing := make([]bool, m.Rows)
-	for i := range missing {
-		missing[i] = length(kernel.Row(m, i)) == 0
-	}
+	missing := missingRows(m)
 	if form == FormNearest {
 		standardize(m, missing)
 	}

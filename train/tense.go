@@ -68,10 +68,7 @@ func tenseLabels(kind string) (labels []string) {
 
 // wordsOf spells a sentence in whole words.
 func (t *trainer) wordsOf(s *side, pair int32) []string {
-	words := make([]string, len(s.sentence(pair)))
-	for i, id := range s.sentence(pair) {
-		words[i] = s.words[id-vocab.Controls]
-	}
+	words := s.spell(pair)
 	if t.options.BPE > 0 {
 		return bpe.Join(words)
 	}

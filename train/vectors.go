@@ -3,23 +3,19 @@ package train
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"unicode"
 
 	"nmtx/internal/kernel"
-	"nmtx/internal/skipgram"
-	"nmtx/internal/tensorfile"
 	"nmtx/models/vectors"
 	"nmtx/models/vocab"
 )
 
-// Both sources of vectors give a row for each word number of the target side, of zeros where they have none.
+// Vectors, read or learned, have a row for each word number of the target side, of zeros where they have none.
 
 // Vectors are refused if they lack most of this many commonest words.
 const coverageWords = 1000
@@ -78,46 +74,6 @@ func vectorsChecksum(m kernel.Matrix) string {
 	return fmt.Sprintf("%08x", sum.Sum32())
 }
 
-// learnedVectors stands for the checksum of vectors that follow from the data and the seed.
-const learnedVectors = "learned"
-
-// Vectors that a run learns take many epochs over a small corpus, and few over a large one.
-const (
-	vectorsFormat             = "nmtx-vectors"
-	learnedDim, learnedWindow = 100, 5
-	learnedTokens             = 10_000_000
-	leastEpochs, mostEpochs   = 3, 25
-)
-
-// learnVectors learns from the training pairs' target side, or reads what the locked run has
-// learned before. It uses one thread, so that the result is reproducible.
-func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
-	text, path := skipgram.Text{Words: t.corpus.target.spellings()}, t.folder.path(vectorsFile)
-	tensor := func(m kernel.Matrix) tensorfile.Tensor { return tensorfile.Floats("vectors", m.Rows, m.Cols, m.Data) }
-	if t.Schedule.Step > 0 {
-		m := kernel.NewMatrix(len(text.Words), learnedDim)
-		if err := readTensors(path, vectorsFormat, func(f *tensorfile.File) error { return f.Read(tensor(m)) }); !errors.Is(err, fs.ErrNotExist) {
-			return m, err
-		}
-	}
-	t.options.Note("no --vectors: learning word vectors from the target side")
-	for _, pair := range t.corpus.train {
-		text.Sentences = append(text.Sentences, t.corpus.target.sentence(pair))
-	}
-	engine, err := kernel.New(t.engine.Path(), 1)
-	if err != nil {
-		return kernel.Matrix{}, err
-	}
-	defer engine.Close()
-	epochs := min(max(learnedTokens/len(t.corpus.target.tokens), leastEpochs), mostEpochs)
-	m, err := skipgram.Learn(ctx, engine, text, skipgram.Options{Dim: learnedDim, Epochs: epochs, Window: learnedWindow, Seed: t.options.Seed})
-	if err != nil {
-		return m, err
-	}
-	clear(m.Data[:int(vocab.Controls)*m.Cols])
-	return m, writeTensors(path, vectorsFormat, nil, []tensorfile.Tensor{tensor(m)})
-}
-
 // standardize moves the vectors' mean to the origin and gives each the length 1, so that the loss
 // depends neither on a file's scale nor on how common a word was in its text.
 func standardize(m kernel.Matrix, missing []bool) {
@@ -150,14 +106,27 @@ func fillMissing(m kernel.Matrix, missing []bool, words []string) {
 		}
 	}
 	for i, word := range words {
-		if row := kernel.Row(m, i); missing[i] {
-			random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(word))), 0))
-			for j := range row {
-				row[j] = float32(random.NormFloat64())
-			}
-			setLength(row, total/max(count, 1))
+		if missing[i] {
+			drawDirection(kernel.Row(m, i), word, total/max(count, 1))
 		}
 	}
+}
+
+// drawDirection gives a vector the given length, and a random direction that depends on the word alone.
+func drawDirection(vector []float32, word string, length float64) {
+	random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(word))), 0))
+	for j := range vector {
+		vector[j] = float32(random.NormFloat64())
+	}
+	setLength(vector, length)
+}
+
+func missingRows(m kernel.Matrix) []bool {
+	missing := make([]bool, m.Rows)
+	for i := range missing {
+		missing[i] = length(kernel.Row(m, i)) == 0
+	}
+	return missing
 }
 
 func length(vector []float32) (l float64) {

@@ -2,10 +2,11 @@
 //
 // The text is generated from a toy grammar: nobody wrote or translated these sentences, and a
 // score on them says nothing about real text. They have 4 to 12 words, in five tenses, with
-// negation and questions. The English side always determines the French.
+// negation and questions. But for rare words, the English side determines the French.
 //
 // A few nouns have a rare near-synonym on both sides (car and automobile, maison and demeure),
-// which appears in the same contexts and is clearly rarer than any other word.
+// which appears in the same contexts and is clearly rarer than any other word. As in real text,
+// the rare French word sometimes translates the common English one.
 package sample
 
 import "math/rand/v2"
@@ -15,7 +16,8 @@ import "math/rand/v2"
 const RareWords = 8
 
 // One pair in rareEvery holds a rare word, and the rare words take turns.
-const rareEvery = 125
+// In one round of frenchOnlyEvery, the English keeps the common word.
+const rareEvery, frenchOnlyEvery = 125, 4
 
 // A Pair is a sentence and its translation, as plain text.
 type Pair struct{ English, French string }
@@ -28,8 +30,14 @@ func Pairs(n int, seed uint64) []Pair {
 	seen := map[string]bool{}
 	for len(pairs) < n {
 		s := drawSentence(rng)
-		if turn := len(pairs) + 1; turn%rareEvery == 0 && !s.use(synonyms[turn/rareEvery%RareWords]) {
-			continue
+		if turn := (len(pairs) + 1) / rareEvery; (len(pairs)+1)%rareEvery == 0 {
+			rare := synonyms[turn%RareWords]
+			if turn/RareWords%frenchOnlyEvery == 1 {
+				rare.en = rare.twin
+			}
+			if !s.use(rare) {
+				continue
+			}
 		}
 		if pair := s.pair(); s.fits() && !seen[pair.English] {
 			seen[pair.English] = true
