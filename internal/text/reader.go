@@ -22,6 +22,7 @@ var (
 	errNotUTF8  = errors.New("not valid UTF-8; if the file is Latin-1, pass --encoding latin1")
 	errNUL      = errors.New("holds a NUL byte, so it is not plain text; if the file is UTF-16, pass --encoding utf-16le or utf-16be")
 	errCutShort = errors.New("ends inside a character, so it is cut short; copy or download the file again")
+	errOnlyCR   = errors.New(`its lines end in CR alone, as on old Macs; save it with LF or CRLF, or convert it with tr "\r" "\n"`)
 	errLongLine = fmt.Errorf("line is longer than %d MiB; put one sentence on each line, ended by LF or CRLF", MaxLineBytes>>20)
 )
 
@@ -129,6 +130,8 @@ func (r *Reader) next() (line []byte, err error) {
 		line = bytes.TrimSuffix(line[:len(line)-1], []byte("\r"))
 	case err == io.EOF && r.charset.endsInsideCharacter(line):
 		return nil, errCutShort
+	case err == io.EOF && r.line == 0 && bytes.ContainsRune(bytes.TrimSpace(line), '\r'):
+		return nil, errOnlyCR
 	case err == io.EOF && len(line) > 0:
 		// A terminal would wait for a second Ctrl-D if it were read again.
 		r.decoded.Reset(bytes.NewReader(nil))

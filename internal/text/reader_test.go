@@ -207,6 +207,12 @@ func TestEverySavedFormReadsTheSame(t *testing.T) {
 	})
 }
 
+func TestLinesThatEndInCRAloneAreRefused(t *testing.T) {
+	if _, err := readAll(strings.NewReader("a\rb\r"), ""); !errors.Is(err, errOnlyCR) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{"a\r\nb", "caf\xe9", zipped("a\n"), utf16LE("\ufeffa\n")} {
 		f.Add(seed)
