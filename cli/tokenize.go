@@ -43,7 +43,7 @@ func lineCommand(name, usage, example string, change func(*text.Tokenizer, strin
 				if line, err = reader.Read(); err == nil {
 					_, err = fmt.Fprintln(c.App.Writer, change(tokenizer, line))
 				}
-				err = errors.Join(err, c.Context.Err())
+				err = errors.Join(err, c.Err())
 			}
 			if errors.Is(err, io.EOF) {
 				return nil
