@@ -25,13 +25,14 @@ const (
 	TenseOracle = "oracle"
 	// TensePredicted is a cross-validated prediction.
 	TensePredicted = "predicted"
-	// TenseMixed draws one of those, or no label, for each phrase.
+	// TenseMixed draws one of those, or no label, for each phrase, and rewrites some pairs in another past tense.
 	TenseMixed = "mixed"
 )
 
-// tenseShares holds the shares of the phrases that get the aligned tense and the predicted one.
-var tenseShares = map[string]struct{ oracle, predicted float64 }{
-	TenseOracle: {1, 0}, TensePredicted: {0, 1}, TenseMixed: {0.5, 0.4},
+// tenseShares holds the shares of the phrases that get the aligned tense and the predicted one, and
+// that of the pairs in the simple past which are recast.
+var tenseShares = map[string]struct{ oracle, predicted, recast float64 }{
+	TenseOracle: {1, 0, 0}, TensePredicted: {0, 1, 0}, TenseMixed: {0.5, 0.4, 0.4},
 }
 
 const tenseFormat = "nmtx-tense-labels"
@@ -91,13 +92,20 @@ func (t *trainer) labelTenses(ctx context.Context) error {
 			if err == nil && (slices.Min(s.tokens) < vocab.Controls || int(slices.Max(s.tokens)) > labels.Size()) {
 				return tensorfile.ErrDamaged
 			}
-			return err
+			if err != nil || f.Len("recast") == 0 {
+				return err
+			}
+			recast := make([]int32, f.Len("recast"))
+			if err := f.Read(tensorfile.Ints("recast", recast)); err != nil {
+				return err
+			}
+			return t.useRecast(recast)
 		})
 		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	model, err := t.learnTenses(ctx, &s, labels)
+	model, recast, err := t.learnTenses(ctx, &s, labels)
 	if err != nil {
 		return err
 	}
@@ -108,12 +116,16 @@ func (t *trainer) labelTenses(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return writeTensors(path, tenseFormat, nil, []tensorfile.Tensor{tensor})
+	if err := writeTensors(path, tenseFormat, nil, []tensorfile.Tensor{tensor, tensorfile.Ints("recast", recast)}); err != nil {
+		return err
+	}
+	return t.useRecast(recast)
 }
 
-// learnTenses fills in s. The validation pairs get predictions, as new text will. If training has none, they get
+// learnTenses fills in s, and returns the pairs for useRecast.
+// The validation pairs get predictions, as new text will. If training has none, they get
 // their own tenses: wrong labels would make the loss rise as the model learns to obey, and so cut the rate.
-func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab) (*tense.Model, error) {
+func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab) (_ *tense.Model, recast []int32, _ error) {
 	c, o := t.corpus, t.options
 	var english, french [][]string
 	for _, pair := range c.train {
@@ -121,7 +133,7 @@ func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab)
 	}
 	model, oracle, predicted, err := tense.Learn(ctx, english, french, tense.Options{Threads: o.Threads, Note: o.Note})
 	if err != nil {
-		return nil, fmt.Errorf("--tense: %w", err)
+		return nil, nil, fmt.Errorf("--tense: %w", err)
 	}
 	set := func(pair int32, phrase tense.Label, predicted bool) {
 		if id := factor.TenseID(labels, phrase.French, predicted); id != vocab.Unknown {
@@ -131,12 +143,22 @@ func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab)
 		}
 	}
 	random, shares := rand.New(rand.NewPCG(o.Seed, streamTenses)), tenseShares[o.TenseLabels]
+	numbered := t.targetNumberer()
 	for i, pair := range c.train {
 		for j := range oracle[i] {
 			if draw := random.Float64(); draw < shares.oracle {
 				set(pair, oracle[i][j], false)
 			} else if draw < shares.oracle+shares.predicted {
 				set(pair, predicted[i][j], true)
+			}
+		}
+		if to := recastTense(oracle[i], random); to != "" && random.Float64() < shares.recast {
+			changed, words := model.Recast(english[i], french[i], to)
+			if ids := numbered(words); changed != nil && ids != nil {
+				recast = append(append(append(recast, pair), ids...), -1)
+				for _, phrase := range changed {
+					set(pair, phrase, false)
+				}
 			}
 		}
 	}
@@ -149,5 +171,5 @@ func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab)
 			set(pair, phrase, shares.predicted > 0)
 		}
 	}
-	return model, nil
+	return model, recast, nil
 }

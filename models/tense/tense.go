@@ -86,6 +86,23 @@ func (m *Model) Observe(english, french []string) []Label {
 	return labels(p.English, p.FrenchTense)
 }
 
+// Recast rewrites a translation, so that the English simple pasts become the French tense to, which is
+// "imparfait" or "passe_compose". It returns the phrases that it has changed, and the new tokens.
+func (m *Model) Recast(english, french []string, to string) (changed []Label, tokens []string) {
+	tagger, err := verbs.Builtin("fr")
+	if err != nil {
+		return nil, french
+	}
+	p := m.predictor.Match(m.predictor.Tag(english), tagger.Tag(french))
+	r := tagger.NewRecaster(p.French)
+	for i, label := range labels(p.English, func(int) string { return to }) {
+		if label.English == "simple_past" && p.Partners[i] != verbpair.None && r.Recast(p.French.Phrases[p.Partners[i]], to) {
+			changed = append(changed, label)
+		}
+	}
+	return changed, r.Tokens()
+}
+
 // Bytes encodes the model, with its lexicon and its English tagger.
 func (m *Model) Bytes() []byte { return m.predictor.Bytes() }
 

@@ -2,7 +2,9 @@
 package inflect
 
 import (
+	"cmp"
 	_ "embed"
+	"maps"
 	"strings"
 	"sync"
 )
@@ -58,20 +60,44 @@ type table map[string][]Reading
 
 var frenchForms = sync.OnceValue(func() table {
 	t := make(table, 70_000)
+	for verb, c := range frenchVerbs {
+		t.conjugate(verb, c)
+	}
+	return t
+})
+
+// frenchVerbs yields each listed verb with its conjugation.
+func frenchVerbs(yield func(string, class) bool) {
 	for line := range entries(frenchIrregular) {
 		parts, verbs, _ := strings.Cut(line, " : ")
 		c := parseClass(parts)
 		for verb := range strings.FieldsSeq(verbs) {
-			t.conjugate(verb, c)
+			if !yield(verb, c) {
+				return
+			}
 		}
 	}
 	for line := range entries(frenchRegular) {
 		for verb := range strings.FieldsSeq(line) {
-			t.conjugate(verb, regularClass(verb))
+			if !yield(verb, regularClass(verb)) {
+				return
+			}
 		}
 	}
-	return t
-})
+}
+
+var frenchClasses = sync.OnceValue(func() map[string]class { return maps.Collect(frenchVerbs) })
+
+// Conjugate returns a listed verb's shortest form in a slot, or "" if it has none.
+func Conjugate(verb string, slot Slots) (form string) {
+	c := frenchClasses()[verb]
+	for ending, slots := range c.forms {
+		if f := strings.TrimSuffix(verb, c.ending) + ending; slots&slot != 0 && (form == "" || cmp.Or(len(f)-len(form), strings.Compare(f, form)) < 0) {
+			form = f
+		}
+	}
+	return form
+}
 
 // entries yields the lines of a list that are neither blank nor comments.
 func entries(list string) func(func(string) bool) {

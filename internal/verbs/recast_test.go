@@ -1,0 +1,46 @@
+package verbs
+
+import (
+	"testing"
+
+	"nmtx/internal/testenv"
+	"nmtx/internal/text"
+)
+
+func TestRecast(t *testing.T) {
+	tagger, tokenizer := testenv.Must(Builtin("fr")), testenv.Must(text.NewTokenizer("moses", "fr"))
+	for to, cases := range map[string]map[string]string{
+		"imparfait": {
+			"J'ai vu un chien.":                "Je voyais un chien.",
+			"Tu n'as pas acheté de pain.":      "Tu n'achetais pas de pain.",
+			"Ne l'a-t-il pas prise ?":          "Ne la prenait-il pas ?",
+			"As-tu mangé ?":                    "Mangeais-tu ?",
+			"Elle s'est cachée.":               "Elle se cachait.",
+			"Ils ont été battus.":              "Ils étaient battus.",
+			"Il sait que nous avons commencé.": "Il sait que nous commencions.",
+			"Il ouvrit la porte et il sortit.": "Il ouvrait la porte et il sortait.",
+			"Ce fut long.":                     "C'était long.",
+			"Il a hurlé et il dort.":           "Il a hurlé et il dort.",
+		},
+		"passe_compose": {
+			"Je ne savais pas lire.": "Je n'ai pas su lire.",
+			"Tu voulais partir.":     "Tu as voulu partir.",
+			"Était-elle malade ?":    "A-t-elle été malade ?",
+			"C'était facile.":        "Ça a été facile.",
+			"Ils furent battus.":     "Ils ont été battus.",
+			"Elle venait souvent.":   "Elle venait souvent.",
+			"Elle se levait.":        "Elle se levait.",
+		},
+	} {
+		for line, want := range cases {
+			s := tag(tagger, line)
+			r := tagger.NewRecaster(s)
+			for _, p := range s.Phrases {
+				r.Recast(p, to)
+			}
+			if got := tokenizer.Detokenize(r.Tokens()); got != want {
+				t.Errorf("%s: got %q, want %q", line, got, want)
+			}
+		}
+	}
+}
