@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
 	"nmtx/models/vocab"
 )
@@ -64,9 +65,14 @@ func TestLabelsThatDoNotFitAreRefusedWithTheirPlace(t *testing.T) {
 
 func TestARunWithTensesResumesToTheSameWeightsWithoutLearningThemAgain(t *testing.T) {
 	o, aligned := tiny(t), 0
-	o.Tense, o.Tokenizer, o.BPE, o.Vectors = true, "moses", 20, ""
+	o.Tense, o.Tokenizer, o.BPE, o.Vectors, o.TargetVocab = true, "moses", 20, "", 200
 	run(t, o)
 	want := testenv.Must(os.ReadFile(filepath.Join(o.Run, lastFile)))
+	var recast int
+	err := readTensors(filepath.Join(o.Run, tenseLabelsFile), tenseFormat, func(f *tensorfile.File) error { recast = f.Len("recast"); return nil })
+	if err != nil || recast == 0 {
+		t.Errorf("no pair was recast: %v", err)
+	}
 	o.Run, o.Threads = o.Run+"2", 1
 	o.Note = func(message string) { aligned += strings.Count(message, "aligning") }
 	for _, o.Epochs = range []int{1, 2} {

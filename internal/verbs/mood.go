@@ -12,6 +12,9 @@ var frenchSlots = []struct {
 	{inflect.Imperatif, frImperatif},
 }
 
+// rareInPresent lists the past forms of common verbs that are also the present of a rare one: étayer, allier, virer.
+var rareInPresent = setOf("étaient allions alliez virent")
+
 // chooseTenses gives each finite French verb that lacks them its mood and tense.
 func (a analysis) chooseTenses() {
 	narrative := a.isNarrative()
@@ -19,6 +22,9 @@ func (a analysis) chooseTenses() {
 		w, t := &a.words[i], &a.tokens[i]
 		if w.Tag != frFinite {
 			continue
+		}
+		if rareInPresent[t.key] {
+			t.slots = inflect.French(t.key)[0].Slots
 		}
 		slots := t.slots & inflect.Finite
 		if person := a.person(i); slots&person != 0 {
