@@ -30,8 +30,13 @@ func newChart(rows []*row, pretrainEpochs int) (c chart) {
 	low, high, epochs := math.Inf(1), math.Inf(-1), len(rows[baselineRow].log)
 	for _, r := range rows {
 		for _, v := range r.log {
-			low, high = min(low, bleuOf(v.ValidBLEU)), max(high, bleuOf(v.ValidBLEU))
+			if v.ValidBLEU != nil { // nmtx train may have made the epoch, without --valid-bleu
+				low, high = min(low, *v.ValidBLEU), max(high, *v.ValidBLEU)
+			}
 		}
+	}
+	if low > high {
+		return chart{Switch: -1}
 	}
 	step := max(math.Ceil((high-low)/6), 1)
 	low, high = math.Floor(low/step)*step, (math.Floor(high/step)+1)*step
@@ -46,7 +51,9 @@ func newChart(rows []*row, pretrainEpochs int) (c chart) {
 	for _, r := range rows {
 		points := ""
 		for i, v := range r.log {
-			points += fmt.Sprint(x(i+1), ",", y(bleuOf(v.ValidBLEU)), " ")
+			if v.ValidBLEU != nil {
+				points += fmt.Sprint(x(i+1), ",", y(*v.ValidBLEU), " ")
+			}
 		}
 		if points != "" {
 			c.Curves = append(c.Curves, curve{r.Title, points, colours[len(c.Curves)%len(colours)]})
@@ -54,12 +61,4 @@ func newChart(rows []*row, pretrainEpochs int) (c chart) {
 	}
 	c.Switch = x(pretrainEpochs)
 	return c
-}
-
-// bleuOf reads 0 for an epoch that nmtx train made without --valid-bleu.
-func bleuOf(bleu *float64) float64 {
-	if bleu == nil {
-		return 0
-	}
-	return *bleu
 }
