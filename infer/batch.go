@@ -36,6 +36,8 @@ type sentence struct {
 	words    []string
 	attended []int64
 	score    float64
+	// faults counts the forced tenses that a translation lacks. It is nil if none is forced.
+	faults func(target []int32) int
 }
 
 // padded returns the length that a sentence is padded to. It depends on no other sentence,
@@ -135,12 +137,15 @@ func (t *Translator) run(ctx context.Context, s session, batch []*sentence) erro
 	if hypotheses == 0 || len(found.target) != len(found.scores)*found.steps || len(found.attended) != len(found.target) {
 		return errOutputs
 	}
+	if slices.ContainsFunc(found.target, func(id int64) bool { return id < 0 || id >= int64(t.info.Target.Size()) }) {
+		return errOutputs
+	}
 	for i, sentence := range batch {
-		best := found.winner(i*hypotheses, hypotheses, *t.options.LengthPenalty)
+		best := found.winner(i*hypotheses, hypotheses, *t.options.LengthPenalty, sentence.faults)
 		sentence.score = float64(found.scores[best])
 		for j, id := range found.tokens(best) {
 			place := found.attended[best*found.steps+j]
-			if id < 0 || id >= int64(t.info.Target.Size()) || place < 0 || place >= int64(len(sentence.source)) {
+			if place < 0 || place >= int64(len(sentence.source)) {
 				return errOutputs
 			}
 			sentence.target, sentence.attended = append(sentence.target, int32(id)), append(sentence.attended, place)
@@ -158,17 +163,28 @@ func (s searched) tokens(hypothesis int) []int64 {
 	return ids
 }
 
-// winner chooses among some hypotheses. One that was cut short is counted as if it had its </s>.
-func (s searched) winner(first, count int, penalty float64) int {
-	best, bestScore := first, math.Inf(-1)
+// winner chooses among some hypotheses, of those with the fewest faults unless that is nil. One that was
+// cut short is counted as if it had its </s>.
+func (s searched) winner(first, count int, penalty float64, faults func([]int32) int) int {
+	best, bestScore, fewest := first, math.Inf(-1), math.MaxInt
 	for i := first; i < first+count; i++ {
+		if s.scores[i] <= modelfile.Unused {
+			continue
+		}
 		ids := s.tokens(i)
-		length := len(ids)
+		length, n := len(ids), 0
 		if !slices.Contains(ids, int64(vocab.End)) {
 			length++
 		}
-		if score := float64(s.scores[i]) / math.Pow(float64(length), penalty); score > bestScore && s.scores[i] > modelfile.Unused {
-			best, bestScore = i, score
+		if faults != nil {
+			target := make([]int32, len(ids))
+			for j, id := range ids {
+				target[j] = int32(id)
+			}
+			n = faults(target)
+		}
+		if score := float64(s.scores[i]) / math.Pow(float64(length), penalty); n < fewest || n == fewest && score > bestScore {
+			best, bestScore, fewest = i, score, n
 		}
 	}
 	return best

@@ -76,17 +76,22 @@ func (t *Translator) prepare(number int, line Line) (sentences []*sentence, err 
 		return nil, err
 	}
 	parts := t.codec.Sentences(line.Text)
-	ids := make([][]int32, len(labels))
+	ids, wanted := make([][]int32, len(labels)), make([]string, len(words))
 	for i, f := range t.info.Factors {
 		if ids[i] = f.Labels.IDs(labels[i]); f.Name == models.TenseFactor {
 			_, reference := t.codec.Words("", line.Reference)
-			ids[i] = t.tenses.label(words, parts, labels[i], reference)
+			ids[i], wanted = t.tenses.label(words, parts, labels[i], reference)
 		}
 	}
 	for _, part := range parts {
 		s := &sentence{line: number, source: t.info.Source.IDs(part.Tokens), words: part.Words}
 		for _, ofWord := range ids {
 			s.factors = append(s.factors, ofTokens(part, ofWord))
+		}
+		if from, to := part.Places[0], part.Places[len(part.Places)-1]+1; t.tenses != nil && slices.Max(wanted[from:to]) != "" {
+			s.faults = func(target []int32) int {
+				return t.tenses.disobeyed(words[from:to], wanted[from:to], t.codec.Spell(target, t.info.Target, nil))
+			}
 		}
 		sentences = append(sentences, s)
 	}

@@ -176,9 +176,16 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 	found := searched{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
 	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
-		if got := found.winner(0, 4, penalty); got != want {
+		if got := found.winner(0, 4, penalty, nil); got != want {
 			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
 		}
+	}
+}
+
+func TestTheBestHypothesisThatObeysWins(t *testing.T) {
+	found := searched{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
+	if got := found.winner(0, 4, 1, func(target []int32) int { return int(target[0]) }); got != 2 {
+		t.Errorf("got hypothesis %d", got)
 	}
 }
 

@@ -29,6 +29,7 @@ type tenser struct {
 	model  *tense.Model
 	labels *vocab.Vocab
 	mode   string
+	all    string            // the tense that is forced on every verb, or ""
 	verbs  map[string]string // in lower case
 }
 
@@ -39,6 +40,7 @@ func newTenser(path string, info *modelfile.Info, o *Options) (*tenser, error) {
 		if err := factor.CheckTense(t.mode); err != nil {
 			return nil, fmt.Errorf("--tense: %w; or give predicted, none or oracle", err)
 		}
+		t.all = t.mode
 	}
 	for verb, name := range o.VerbTenses {
 		if err := factor.CheckTense(name); err != nil {
@@ -61,9 +63,10 @@ func newTenser(path string, info *modelfile.Info, o *Options) (*tenser, error) {
 	return t, nil
 }
 
-// label returns a label for each word of a line. forced is nil, or has a tense or factor.None for each.
-func (t *tenser) label(words []string, sentences []codec.Sentence, forced, reference []string) []int32 {
-	ids := slices.Repeat([]int32{vocab.Unknown}, len(words))
+// label returns a label for each word of a line, and for each main verb the tense that the user forces on it, or "".
+// forced is nil, or has a tense or factor.None for each word.
+func (t *tenser) label(words []string, sentences []codec.Sentence, forced, reference []string) (ids []int32, wanted []string) {
+	ids, wanted = slices.Repeat([]int32{vocab.Unknown}, len(words)), make([]string, len(words))
 	observed := map[int]string{} // by the main verb
 	if t.mode == TenseOracle {
 		for _, phrase := range t.model.Observe(words, reference) {
@@ -78,28 +81,38 @@ func (t *tenser) label(words []string, sentences []codec.Sentence, forced, refer
 	for _, s := range sentences {
 		first, last := s.Places[0], s.Places[len(s.Places)-1]
 		for _, phrase := range t.model.Predict(words[first : last+1]) {
-			id := t.choose(phrase, words[first+phrase.Verb], observed[first+phrase.Verb])
+			verb := first + phrase.Verb
+			wanted[verb] = cmp.Or(t.verbs[strings.ToLower(words[verb])], t.verbs[strings.ToLower(phrase.Lemma)], t.all)
 			for _, word := range phrase.Tokens { // a tense forced on one word holds for its whole phrase
 				if forced != nil && forced[first+word] != factor.None {
-					id = ids[first+word]
+					wanted[verb] = forced[first+word]
 				}
 			}
+			id := t.choose(cmp.Or(wanted[verb], observed[verb]), phrase.French)
 			for _, word := range phrase.Tokens {
 				ids[first+word] = id
 			}
 		}
 	}
-	return ids
+	return ids, wanted
 }
 
-func (t *tenser) choose(phrase tense.Label, verb, observed string) int32 {
-	switch known := cmp.Or(t.verbs[strings.ToLower(verb)], t.verbs[strings.ToLower(phrase.Lemma)], observed); {
+func (t *tenser) choose(known, predicted string) int32 {
+	switch {
 	case known != "":
 		return factor.TenseID(t.labels, known, false)
 	case t.mode == TenseNone:
 		return vocab.Unknown
-	case t.mode == TensePredicted || t.mode == TenseOracle:
-		return factor.TenseID(t.labels, phrase.French, true)
 	}
-	return factor.TenseID(t.labels, t.mode, false)
+	return factor.TenseID(t.labels, predicted, true)
+}
+
+// disobeyed counts the words of a sentence whose wanted tense a translation lacks.
+func (t *tenser) disobeyed(words, wanted, translation []string) (count int) {
+	for _, phrase := range t.model.Observe(words, translation) {
+		if want := wanted[phrase.Verb]; want != "" && want != phrase.French {
+			count++
+		}
+	}
+	return count
 }
