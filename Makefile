@@ -60,7 +60,7 @@ bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
 
 fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
-		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME); done
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x; done
 
 TAGGERS := internal/verbs/taggers
 taggers: build

@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"nmtx/internal/testenv"
@@ -43,4 +45,19 @@ func TestRecast(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzRecast(f *testing.F) {
+	f.Add("Ne l' a-t-il pas prise ? C' était long .", true)
+	f.Fuzz(func(t *testing.T, line string, imparfait bool) {
+		tagger, to := testenv.Must(Builtin("fr")), map[bool]string{true: "imparfait", false: "passe_compose"}[imparfait]
+		s := tagger.Tag(strings.Fields(line))
+		r, changed := tagger.NewRecaster(s), false
+		for _, p := range s.Phrases {
+			changed = r.Recast(p, to) || changed
+		}
+		if same := slices.Equal(r.Tokens(), strings.Fields(line)); same == changed {
+			t.Errorf("got %q, and changed is %v", r.Tokens(), changed)
+		}
+	})
 }
