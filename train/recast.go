@@ -40,9 +40,7 @@ func (t *trainer) targetNumberer() func(words []string) []int32 {
 			if t.options.BPE > 0 {
 				tokens = codes.Split(word)
 			}
-			for _, token := range tokens {
-				ids = append(ids, t.model.Target.ID(token))
-			}
+			ids = append(ids, t.model.Target.IDs(tokens)...)
 		}
 		if slices.Contains(ids, vocab.Unknown) {
 			return nil
