@@ -8,6 +8,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nmtx/tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 PYTHON := $(TOOLS)/python/bin/python
 LINT := $(TOOLS)/lint/bin/golangci-lint
+NOTICES := $(TOOLS)/notices
 LAVAPIPE := $(TOOLS)/lavapipe
 export NMTX_PYTHON ?= $(wildcard $(PYTHON))
 
@@ -15,7 +16,7 @@ BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo test lint python bench fuzz taggers test-emulated test-avx512 test-webgpu clean
+.PHONY: build runtime demo dist test lint python examples bench fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
 
 build:
 	go build -trimpath -o $(NMTX) ./cli/nmtx
@@ -33,11 +34,29 @@ demo: runtime
 	cd build/demo && $(NMTX) train --run small --tgt-vocab 242 --epochs 6 && $(NMTX) export small.onnx --run small
 	cd build/demo && $(NMTX) train --run close --init small --loss ent+emb --epochs 2 && $(NMTX) export close.onnx --run close
 	@cd build/demo && echo 'The cat sees a dwelling.' | tee rare.en
-	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --model small.onnx --input rare.en
-	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --model close.onnx --input rare.en
+	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --quiet --model small.onnx --input rare.en
+	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --quiet --model close.onnx --input rare.en
+
+# The library's npm package has no licence file, so that comes from conda-forge's package.
+dist: build $(NOTICES)
+	$(NMTX) runtime install
+	rm -rf dist
+	scripts/dist.sh $(NMTX) $(NOTICES)/lib/python3.12/site-packages/onnxruntime dist
+
+$(NOTICES):
+	$(CONDA) $@ --no-deps 'onnxruntime=1.26=py312*cpu'
+
+test-dist: dist
+	scripts/try-dist.sh dist
 
 test: runtime
 	go test ./...
+
+test-race: runtime
+	go test -race -timeout 60m ./...
+
+test-kills: runtime
+	NMTX_KILLS=100 go test -count=1 -timeout 60m -v ./cli -run Killed
 
 lint: $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -53,6 +72,9 @@ python: $(PYTHON)
 
 $(PYTHON):
 	$(CONDA) $(TOOLS)/python python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim
+
+examples:
+	cd examples/javascript && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
 bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
 	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
@@ -90,4 +112,4 @@ $(LAVAPIPE):
 	$(CONDA) $@ mesa-lavapipe libvulkan-loader
 
 clean:
-	rm -rf bin build
+	rm -rf bin build dist

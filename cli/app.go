@@ -63,11 +63,13 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
    nmtx train
    nmtx export model.onnx
    echo "The cat sees the dog." | nmtx infer`,
-		Reader: stdin, Writer: stdout, ErrWriter: stderr,
+		Version: version(),
+		Reader:  stdin, Writer: stdout, ErrWriter: stderr,
 		Commands: []*ucli.Command{
 			trainCommand(),
 			exportCommand(),
 			inferCommand(),
+			mergeCommand(),
 			scoreCommand(),
 			compareCommand(),
 			inspectCommand(),
@@ -77,6 +79,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 			tokenizeCommand(),
 			detokenizeCommand(),
 			tenseCommand(),
+			completionCommand(),
 		},
 		DisableSliceFlagSeparator: true, // a file's name may have a comma
 		Action:                    unknownCommand,

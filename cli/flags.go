@@ -56,6 +56,21 @@ func encodingFlag() ucli.Flag {
 	return &ucli.StringFlag{Name: "encoding", Usage: "`NAME` of the input's encoding, such as latin1", DefaultText: "UTF-8"}
 }
 
+// headerFlag leaves *dst nil unless it is given.
+func headerFlag(category string, dst **bool) ucli.Flag {
+	return &ucli.BoolFlag{
+		Category: category, Name: "header", Usage: "the first row holds titles; --header=false says that it does not", DefaultText: "if it reads like that",
+		Action: func(_ *ucli.Context, value bool) error {
+			*dst = &value
+			return nil
+		},
+	}
+}
+
+func delimiterFlag(category string, dst *string) ucli.Flag {
+	return unset("a comma", textFlag(category, "delimiter", dst, "`CHARACTER` between the cells of CSV, or tab"))
+}
+
 const standardInput = "standard input"
 
 // namedFlag may be repeated, each time with NAME=FILE.

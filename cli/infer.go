@@ -1,89 +1,115 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	ucli "github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"nmtx/infer"
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/shard"
 )
 
 func inferCommand() *ucli.Command {
-	o := infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)}
-	model, input, output, verbose := defaultModel, "", "", false
-	reference, factors := "", map[string]string{}
+	const files, search, job = "Files", "Search", "Job"
+	o, j := infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)}, infer.Job{Factors: map[string]string{}}
+	model, verbose := defaultModel, false
+	var report reporter
 	return &ucli.Command{
-		Name:  "infer",
-		Usage: "translate text, one line out for each line in",
-		Description: `   echo "The cat sees the dog." | nmtx infer
+		Name:      "infer",
+		Usage:     "translate text, one line out for each line in",
+		ArgsUsage: "[FILE or FOLDER]...",
+		Description: `With --output, the same command run again goes on from where a job was stopped.
+
+   echo "The cat sees the dog." | nmtx infer
    nmtx infer --model fast.onnx --input test.en --output test.fr
+   nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
    echo "I saw the dog." | nmtx infer --tense imparfait`,
-		Flags: []ucli.Flag{
-			textFlag("", "model", &model, "`FILE` that nmtx export wrote"),
-			unset("standard input", textFlag("", "input", &input, "`FILE` to translate")),
-			unset("standard output", textFlag("", "output", &output, "`FILE` to write; it appears once it is complete")),
-			encodingFlag(),
-			sizeFlag("", "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
-			floatFlag("", "length-penalty", o.LengthPenalty, "divide log-probabilities by the length to this `POWER`; more gives longer lines"),
-			boolFlag("", "ban-unk", &o.BanUnknown, "never write <unk>"),
-			boolFlag("", "replace-unk", &o.ReplaceUnknown, "write the source word attended to in place of <unk>"),
+		Flags: append([]ucli.Flag{
+			textFlag(files, "model", &model, "`FILE` that nmtx export wrote"),
+			&ucli.StringSliceFlag{Category: files, Name: "input", DefaultText: standardInput, KeepSpace: true, Usage: "`FILE` or folder to translate; arguments are more of them"},
+			unset("standard output", textFlag(files, "output", &j.Output, "`FILE` to write, or a folder for several; it appears once it is complete")),
+			unset("UTF-8", textFlag(files, "encoding", &j.Encoding, "`NAME` of the input's encoding, such as latin1")),
+			unset("as the name ends", textFlag(files, "input-format", &j.InputFormat, "`FORMAT`: text, tsv, csv or jsonl")),
+			textFlag(files, "column", &j.Column, "`COLUMN` of a table to translate: a title, a number or a JSON field"),
+			unset("replace --column", textFlag(files, "add-column", &j.AddColumn, "`TITLE` of a new column or field for the translations")),
+			headerFlag(files, &j.Header),
+			delimiterFlag(files, &j.Delimiter),
+			&ucli.StringFlag{Category: files, Name: "format", DefaultText: "text", Usage: "`FORMAT` of the output: text, or jsonl for scores and word links"},
+			textFlag(files, "target", &j.Target, "score the translations in `FILE`, and write their log-probability per token"),
+			textFlag(files, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle"),
+			namedFlag(files, "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { j.Factors[name] = path }),
+
+			sizeFlag(search, "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+			sizeFlag(search, "n-best", &o.NBest, "none", "list the `N` best translations, as JSON lines"),
+			floatFlag(search, "length-penalty", o.LengthPenalty, "divide log-probabilities by the length to this `POWER`; more gives longer lines"),
+			boolFlag(search, "ban-unk", &o.BanUnknown, "never write <unk>"),
+			boolFlag(search, "replace-unk", &o.ReplaceUnknown, "write the source word attended to in place of <unk>"),
+			boolFlag(search, "no-split", &o.NoSplit, "translate a short line of several sentences whole"),
 			&ucli.StringSliceFlag{
-				Name: "tense", DefaultText: infer.TensePredicted, Action: func(c *ucli.Context, values []string) error { return readTenses(c, values, &o) },
-				Usage: "`TENSE` for a model trained with --tense: predicted, none, oracle, a French tense, or VERB=TENSE for one verb",
+				Category: search, Name: "tense", DefaultText: infer.TensePredicted,
+				Action: func(c *ucli.Context, values []string) error { return readTenses(c, values, &o) },
+				Usage:  "`TENSE` for a model trained with --tense: predicted, none, oracle, a French tense, or VERB=TENSE for one verb",
 			},
-			textFlag("", "ref", &reference, "`FILE` of reference translations, for --tense oracle"),
-			namedFlag("", "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { factors[name] = path }),
-			sizeFlag("", "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
-			sizeFlag("", "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
-			textFlag("", "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
-			intFlag("", "device", &o.Device, "use GPU number `N`"),
+
+			&ucli.StringFlag{Category: job, Name: "shard", Usage: "do part `I/N` of the job, from 1, for nmtx merge; auto asks Slurm, MPI or Kubernetes"},
+			boolFlag(job, "restart", &j.Restart, "drop what an unfinished job has saved for --output"),
+			sizeFlag(job, "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
+			sizeFlag(job, "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
+			textFlag(job, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
+			intFlag(job, "device", &o.Device, "use GPU number `N`"),
 			runtimeFlag(&o.Runtime),
-			boolFlag("", "verbose", &verbose, "show which operators run where"),
-		},
+			boolFlag(job, "verbose", &verbose, "show which operators run where"),
+		}, report.flags(job)...),
 		Action: func(c *ucli.Context) error {
-			in, files := infer.Input{Reader: c.App.Reader, Name: standardInput, Encoding: c.String("encoding")}, openFiles{encoding: c.String("encoding")}
-			defer files.close()
-			if input != "" && input != "-" {
-				in = files.open(input)
+			if err := completeJob(c, &j, &o); err != nil {
+				return err
 			}
-			if in.Factors = map[string]infer.Input{}; reference != "" {
-				in.Reference = new(files.open(reference))
-			}
-			for name, path := range factors {
-				in.Factors[name] = files.open(path)
-			}
-			if files.err != nil {
-				return files.err
-			}
-			o.Warn = func(message string) { fmt.Fprintln(c.App.ErrWriter, "warning:", message) }
+			report.begin(c, &j)
+			defer report.display.Close()
+			o.Warn = func(message string) { report.note("warning: " + message) }
 			translator, err := infer.Open(model, o)
 			if err != nil {
 				return err
 			}
+			defer func() { _ = translator.Close() }()
 			if verbose {
 				if err := printPlacement(c, translator); err != nil {
 					return err
 				}
 			}
-			if file, ok := in.Reader.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-				fmt.Fprintln(c.App.ErrWriter, "Type a sentence and press Enter; Ctrl-D ends.")
+			if len(j.Inputs) == 0 && isTerminal(j.Stdin) {
+				report.note("Type a sentence and press Enter; Ctrl-D ends.")
 			}
-			defer func() { _ = translator.Close() }()
-			translate := func(w io.Writer) error { return translator.Stream(c.Context, w, in) }
-			if output == "" || output == "-" {
-				return translate(c.App.Writer)
+			summary, err := translator.Run(c.Context, j)
+			if err != nil {
+				return err
 			}
-			return atomicfile.Write(output, translate)
+			return report.end(&j, summary)
 		},
 	}
+}
+
+// completeJob reads the flags that are no field as they stand.
+func completeJob(c *ucli.Context, j *infer.Job, o *infer.Options) (err error) {
+	j.Inputs, j.Stdin, j.Stdout = append(c.StringSlice("input"), c.Args().Slice()...), c.App.Reader, c.App.Writer
+	if j.Output == "-" {
+		j.Output = ""
+	}
+	format := c.String("format")
+	if j.JSON = format == "jsonl" || format == "" && o.NBest > 0; !j.JSON && format != "" && format != "text" {
+		return badUsage(c, fmt.Errorf("--format is %q; it must be text or jsonl, and --input-format is for tables", format), false)
+	}
+	if j.Target != "" {
+		o.Beam = 1
+	}
+	if c.IsSet("shard") {
+		j.Shard, j.Shards, err = shard.Parse(c.String("shard"), os.Getenv)
+	}
+	return err
 }
 
 // readTenses sorts the values of --tense into that of the job and those of single verbs.
@@ -100,25 +126,6 @@ func readTenses(c *ucli.Context, values []string, o *infer.Options) error {
 		}
 	}
 	return nil
-}
-
-// openFiles keeps the files of a job, and the first error in opening them.
-type openFiles struct {
-	encoding string
-	files    []*os.File
-	err      error
-}
-
-func (f *openFiles) open(path string) infer.Input {
-	file, err := os.Open(path)
-	f.files, f.err = append(f.files, file), cmp.Or(f.err, err)
-	return infer.Input{Reader: file, Name: path, Encoding: f.encoding}
-}
-
-func (f *openFiles) close() {
-	for _, file := range f.files {
-		_ = file.Close()
-	}
 }
 
 func printPlacement(c *ucli.Context, translator *infer.Translator) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,42 +9,65 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
+	"nmtx/internal/codec"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/text"
+	"nmtx/models"
 )
 
 func tokenizeCommand() *ucli.Command {
-	var lowercase bool
-	return lineCommand("tokenize", "split lines into tokens, as train and infer do", `echo "Don't go, Mr. Smith." | nmtx tokenize --lang en`,
-		func(t *text.Tokenizer, line string) string {
-			if line = strings.Join(t.Tokenize(line), " "); lowercase {
-				return strings.ToLower(line)
+	var spacing text.Spacing
+	command := lineCommand("tokenize", "split lines into tokens, as train and infer do", `With --model, a tab separates the sentences that infer would translate one by one.
+
+   echo "Don't go, Mr. Smith." | nmtx tokenize --lang en`,
+		func(c *ucli.Context, coder *codec.Codec, line string) string {
+			var sentences []string
+			for _, words := range coder.SentenceWords(line, c.IsSet("model")) {
+				sentences = append(sentences, strings.Join(words, " "))
+				spacing.Add(words)
 			}
-			return line
-		}, boolFlag("", "lowercase", &lowercase, "put the tokens in lower case"))
+			return strings.Join(sentences, "\t")
+		})
+	command.Flags = append(command.Flags, boolFlag("", "lowercase", new(bool), "put the tokens in lower case"))
+	command.After = func(c *ucli.Context) error {
+		if err := spacing.Check(standardInput); err != nil {
+			fmt.Fprintln(c.App.ErrWriter, "warning:", err)
+		}
+		return nil
+	}
+	return command
 }
 
 func detokenizeCommand() *ucli.Command {
-	return lineCommand("detokenize", "join tokens into lines, as infer does", `echo "Il boit de l' eau ." | nmtx detokenize --lang fr`,
-		func(t *text.Tokenizer, line string) string { return t.Detokenize(strings.Fields(line)) })
+	return lineCommand("detokenize", "join tokens into lines, as infer does", `   echo "Il boit de l' eau ." | nmtx detokenize --lang fr`,
+		func(_ *ucli.Context, coder *codec.Codec, line string) string { return coder.Line(strings.Fields(line)) })
 }
 
 // lineCommand writes a line to standard output for each line of standard input.
-func lineCommand(name, usage, example string, change func(*text.Tokenizer, string) string, flags ...ucli.Flag) *ucli.Command {
-	lang := "en"
+func lineCommand(name, usage, description string, change func(*ucli.Context, *codec.Codec, string) string) *ucli.Command {
+	lang, model := "en", ""
 	return &ucli.Command{
-		Name: name, Usage: usage, Description: "   " + example,
-		Flags: append(flags, textFlag("", "lang", &lang, "language `CODE`"), encodingFlag()),
+		Name: name, Usage: usage, Description: description,
+		Flags: []ucli.Flag{textFlag("", "lang", &lang, "language `CODE`"), textFlag("", "model", &model, "take the settings from this exported `FILE`"), encodingFlag()},
 		Action: func(c *ucli.Context) error {
-			tokenizer, err := text.NewTokenizer("moses", lang)
-			if err != nil {
-				return err
-			}
-			reader, err := text.NewReader(c.App.Reader, standardInput, c.String("encoding"))
-			for line := ""; err == nil; {
-				if line, err = reader.Read(); err == nil {
-					_, err = fmt.Fprintln(c.App.Writer, change(tokenizer, line))
+			settings := models.Text{Tokenizer: "moses", SourceLang: lang, TargetLang: lang, Lowercase: c.Bool("lowercase")}
+			if c.IsSet("model") {
+				if c.IsSet("lang") || c.IsSet("lowercase") {
+					return badUsage(c, errors.New("--model sets the language and the case itself"), false)
 				}
-				err = errors.Join(err, c.Err())
+				file, err := modelfile.Read(model)
+				if err != nil {
+					return err
+				}
+				settings = file.Text
+			}
+			coder, unknown := codec.New(settings)
+			reader, err := text.NewReader(c.App.Reader, standardInput, c.String("encoding"))
+			for err = cmp.Or(unknown, err); err == nil; err = cmp.Or(c.Err(), err) {
+				var line string
+				if line, err = reader.Read(); err == nil {
+					_, err = fmt.Fprintln(c.App.Writer, change(c, coder, line))
+				}
 			}
 			if errors.Is(err, io.EOF) {
 				return nil

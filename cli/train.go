@@ -16,9 +16,10 @@ func trainCommand() *ucli.Command {
 		Name:  "train",
 		Usage: "learn a model from a parallel corpus",
 		Description: `The same command run again resumes, and Ctrl-C saves first.
-Without --src and --tgt it trains a small model on a built-in sample.
+Without a corpus it trains a small model on a built-in sample.
 
    nmtx train --src train.en --tgt train.fr --dim 256
+   nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
 		Flags:  trainFlags(&o),
@@ -50,6 +51,13 @@ func trainFlags(o *train.Options) []ucli.Flag {
 		textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
 		unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
 		textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
+		textFlag(data, "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines or TMX"),
+		textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation"),
+		unset("as its name ends", textFlag(data, "corpus-format", &o.Table.Format, "`FORMAT`: tsv, csv, jsonl or tmx")),
+		unset("the language's, or 1", textFlag(data, "src-column", &o.Table.SourceColumn, "`COLUMN` of the source: a title, a number or a JSON field")),
+		unset("the language's, or 2", textFlag(data, "tgt-column", &o.Table.TargetColumn, "`COLUMN` of the target")),
+		headerFlag(data, &o.Table.Header),
+		delimiterFlag(data, &o.Table.Delimiter),
 		namedFlag(data, "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { factor(name).Labels = path }),
 		namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src", func(name, path string) { factor(name).ValidLabels = path }),
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),

@@ -3,6 +3,10 @@
 package export
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
@@ -19,6 +23,20 @@ type Options struct {
 
 // Shortlist holds each source word's likely target words.
 type Shortlist = shortlist.Table
+
+// LearnShortlist learns from the pairs that a model was trained on. It keeps the size commonest words, and
+// size/32 more for each source word. Size 0 means 256.
+func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
+	if size = cmp.Or(size, shortlist.DefaultSize); size < shortlist.MinSize || size >= t.Target.Size() {
+		return nil, fmt.Errorf("a shortlist's size is %d; it must be from %d to %d, one less than the target tokens", size, shortlist.MinSize, t.Target.Size()-1)
+	}
+	return shortlist.Learn(ctx, t, pairs, size)
+}
+
+// Write replaces the file at path, atomically, with what Encode returns.
+func Write(path string, t *models.Translator, o Options) error {
+	return modelfile.Write(path, Encode(t, o))
+}
 
 // Encode returns the content of model.onnx.
 func Encode(t *models.Translator, o Options) []byte {

@@ -62,15 +62,17 @@ func (o allWords) likeliest(s *search, hidden *value, step string) (probabilitie
 	size := o.Weight.Rows
 	blocks := (size + blockWords - 1) / blockWords
 	if blocks < leastBlocks {
-		probabilities, words = s.top(s.op("Softmax", s.logits(hidden, step, o.Dense, size, size)), s.width)
-		return s.spread(probabilities), s.spread(words)
+		all := s.op("Softmax", s.logits(hidden, step, o.Dense, size, size))
+		probabilities, words = s.top(all, s.width)
+		return s.force(step, all, s.spread(probabilities), s.spread(words))
 	}
-	all := s.reshape(s.op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords)), -1, blockWords)
+	byRow := s.op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
+	all := s.reshape(byRow, -1, blockWords)
 	maxima := s.reshape(s.with("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, all), -1, blocks)
 	_, best := s.top(maxima, s.op("Min", s.width, s.ints(blocks)))
 	firstOfRow := s.unsqueeze(s.op("Mul", s.count(s.size(best, 0)), s.int(blocks)), 1)
 	probabilities, places := s.top(s.reshape(s.op("Gather", all, s.op("Add", best, firstOfRow)), 0, -1), s.width)
 	nth := s.op("Div", places, s.int(blockWords))
 	words = s.op("Add", places, s.op("Mul", s.op("Sub", s.pick(best, nth), nth), s.int(blockWords)))
-	return s.spread(probabilities), s.spread(s.op("Min", words, s.int(size-1)))
+	return s.force(step, byRow, s.spread(probabilities), s.spread(s.op("Min", words, s.int(size-1))))
 }

@@ -71,12 +71,13 @@ type search struct {
 	choice  outputLayer
 	now     beam
 	// These are computed once for a batch.
-	width     string // [1]
-	ban       string // a scalar: 1 rules out <unk>
-	sentences string // [sentences, 1]: 0, 1, ...
-	lengths   string // [sentences, 1]
-	limits    string // [sentences, 1]: the most steps
-	stay      string // [width]: the log-probabilities of what follows the end
+	width     string  // [1]
+	ban       string  // a scalar: 1 rules out <unk>
+	sentences string  // [sentences, 1]: 0, 1, ...
+	lengths   string  // [sentences, 1]
+	limits    string  // [sentences, 1]: the most steps
+	stay      string  // [width]: the log-probabilities of what follows the end
+	prefix    *prefix // nil with a shortlist
 }
 
 func (s *search) spread(rows string) string { return s.op("Gather", rows, s.now.rowOfSlot) }
@@ -93,6 +94,9 @@ func (s *search) translator(t *models.Translator) {
 	s.sentences, s.lengths = s.unsqueeze(rows, 1), lengths
 	s.limits = s.op("Add", s.op("Mul", lengths, s.int(models.LengthFactor)), s.int(models.LengthSlack))
 	s.stay = s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(0), s.float(impossible))
+	if _, ok := s.choice.(allWords); ok {
+		s.prefix = s.newPrefix()
+	}
 
 	// A cast, since onnx-go cannot read a stored boolean.
 	yes, start := s.cast(s.int(1), onnx.Bool), s.int(int(vocab.Start))

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,14 +10,15 @@ import (
 	"strings"
 	"sync"
 
+	"nmtx/internal/codec"
 	"nmtx/internal/modelfile"
 	"nmtx/models/vocab"
 )
 
 // session is a model in ONNX Runtime. run may be called from many goroutines.
 type session interface {
-	// run takes the source, and then each factor, as [sentences, length].
-	run(ctx context.Context, source [][]int64, sentences int) (searched, error)
+	// run takes the source and then each factor as [sentences, length], and last any prefix as [sentences, steps].
+	run(ctx context.Context, inputs [][]int64, sentences int) (searched, error)
 	close() error
 }
 
@@ -27,17 +29,25 @@ type searched struct {
 	steps            int
 }
 
-// sentence is a line, or a part of a long one.
+// sentence is a line, or a part of one.
 type sentence struct {
-	line           int
-	source, target []int32
-	factors        [][]int32 // each like source
-	// words spells source, and attended holds a position in it for each of target.
-	words    []string
-	attended []int64
-	score    float64
+	codec.Sentence
+	line    int
+	source  []int32
+	factors [][]int32 // each like source
+	// prefix is what its translation must start with.
+	prefix []int32
 	// faults counts the forced tenses that a translation lacks. It is nil if none is forced.
 	faults func(target []int32) int
+	// found holds the best translations, at least one.
+	found []candidate
+}
+
+// candidate is a translation of a sentence. attended holds a position in the source for each of target.
+type candidate struct {
+	target   []int32
+	attended []int64
+	score    float64
 }
 
 // padded returns the length that a sentence is padded to. It depends on no other sentence,
@@ -64,8 +74,13 @@ func batches(sentences []*sentence, size int) (all [][]*sentence) {
 	return all
 }
 
-// searchAll fills in the target and the score of each sentence.
+// searchAll fills in what is found for each sentence.
 func (t *Translator) searchAll(ctx context.Context, sentences []*sentence) error {
+	t.open.RLock()
+	defer t.open.RUnlock()
+	if t.session == nil {
+		return errors.New("the translator is closed")
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	share := (len(sentences) + t.options.Threads - 1) / t.options.Threads
@@ -116,20 +131,30 @@ func (t *Translator) search(ctx context.Context, batch []*sentence) error {
 
 var errOutputs = errors.New("its outputs do not fit its vocabulary; export it again")
 
-func (t *Translator) run(ctx context.Context, s session, batch []*sentence) error {
-	length := batch[0].padded()
-	source := make([][]int64, 1+len(t.info.Factors))
-	for k := range source {
-		source[k] = make([]int64, len(batch)*length)
-	}
-	for i, sentence := range batch {
-		for k, ids := range append([][]int32{sentence.source}, sentence.factors...) {
-			for j, id := range ids {
-				source[k][i*length+j] = int64(id)
+// inputs lays out a batch as session.run takes it.
+func (t *Translator) inputs(batch []*sentence) (inputs [][]int64) {
+	add := func(length int, ids func(*sentence) []int32) {
+		padded := make([]int64, len(batch)*length)
+		for i, s := range batch {
+			for j, id := range ids(s) {
+				padded[i*length+j] = int64(id)
 			}
 		}
+		inputs = append(inputs, padded)
 	}
-	found, err := s.run(ctx, source, len(batch))
+	add(batch[0].padded(), func(s *sentence) []int32 { return s.source })
+	for k := range t.info.Factors {
+		add(batch[0].padded(), func(s *sentence) []int32 { return s.factors[k] })
+	}
+	if t.takesPrefix {
+		longest := slices.MaxFunc(batch, func(a, b *sentence) int { return len(a.prefix) - len(b.prefix) })
+		add(max(len(longest.prefix), 1), func(s *sentence) []int32 { return s.prefix })
+	}
+	return inputs
+}
+
+func (t *Translator) run(ctx context.Context, s session, batch []*sentence) error {
+	found, err := s.run(ctx, t.inputs(batch), len(batch))
 	if err != nil {
 		return err
 	}
@@ -141,51 +166,53 @@ func (t *Translator) run(ctx context.Context, s session, batch []*sentence) erro
 		return errOutputs
 	}
 	for i, sentence := range batch {
-		best := found.winner(i*hypotheses, hypotheses, *t.options.LengthPenalty, sentence.faults)
-		sentence.score = float64(found.scores[best])
-		for j, id := range found.tokens(best) {
-			place := found.attended[best*found.steps+j]
-			if place < 0 || place >= int64(len(sentence.source)) {
+		ranked := found.ranked(i*hypotheses, hypotheses, *t.options.LengthPenalty, sentence.faults)
+		for _, h := range ranked[:min(len(ranked), max(t.options.NBest, 1))] {
+			c := candidate{target: found.tokens(h), score: float64(found.scores[h])}
+			c.attended = slices.Clone(found.attended[h*found.steps:][:len(c.target)])
+			if len(c.target) < max(len(sentence.prefix), 1) || slices.Min(c.attended) < 0 || slices.Max(c.attended) >= int64(len(sentence.source)) {
 				return errOutputs
 			}
-			sentence.target, sentence.attended = append(sentence.target, int32(id)), append(sentence.attended, place)
+			sentence.found = append(sentence.found, c)
+		}
+		if sentence.found == nil {
+			return errOutputs
 		}
 	}
 	return nil
 }
 
 // tokens returns a hypothesis without its padding.
-func (s searched) tokens(hypothesis int) []int64 {
-	ids := s.target[hypothesis*s.steps:][:s.steps]
-	if end := slices.Index(ids, int64(vocab.Pad)); end >= 0 {
-		return ids[:end]
+func (s searched) tokens(hypothesis int) (ids []int32) {
+	for _, id := range s.target[hypothesis*s.steps:][:s.steps] {
+		if id == int64(vocab.Pad) {
+			break
+		}
+		ids = append(ids, int32(id))
 	}
 	return ids
 }
 
-// winner chooses among some hypotheses, of those with the fewest faults unless that is nil. One that was
-// cut short is counted as if it had its </s>.
-func (s searched) winner(first, count int, penalty float64, faults func([]int32) int) int {
-	best, bestScore, fewest := first, math.Inf(-1), math.MaxInt
-	for i := first; i < first+count; i++ {
-		if s.scores[i] <= modelfile.Unused {
+// ranked orders some hypotheses, the best first, and those with fewer faults before all others unless
+// that is nil. One that was cut short is counted as if it had its </s>.
+func (s searched) ranked(first, count int, penalty float64, faults func([]int32) int) (order []int) {
+	scores, lacks := make([]float64, count), make([]int, count)
+	for i := range count {
+		if !(s.scores[first+i] > modelfile.Unused && s.scores[first+i] < -modelfile.Unused) {
 			continue
 		}
-		ids := s.tokens(i)
-		length, n := len(ids), 0
-		if !slices.Contains(ids, int64(vocab.End)) {
+		ids := s.tokens(first + i)
+		length := len(ids)
+		if !slices.Contains(ids, vocab.End) {
 			length++
 		}
 		if faults != nil {
-			target := make([]int32, len(ids))
-			for j, id := range ids {
-				target[j] = int32(id)
-			}
-			n = faults(target)
+			lacks[i] = faults(ids)
 		}
-		if score := float64(s.scores[i]) / math.Pow(float64(length), penalty); n < fewest || n == fewest && score > bestScore {
-			best, bestScore, fewest = i, score, n
-		}
+		order, scores[i] = append(order, first+i), float64(s.scores[first+i])/math.Pow(float64(length), penalty)
 	}
-	return best
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(lacks[a-first]-lacks[b-first], cmp.Compare(scores[b-first], scores[a-first]))
+	})
+	return order
 }

@@ -17,7 +17,7 @@ type Line struct {
 	// Factors holds, by the factor's name, a label for each token of Text, with white space between
 	// them and "-" for none. The tense may be left out; where it has a label, that one is forced.
 	Factors map[string]string
-	// Reference is a translation of Text, for the tense TenseOracle.
+	// Reference is a translation of Text, for Score and for the tense TenseOracle.
 	Reference string
 }
 
@@ -67,15 +67,14 @@ func (t *Translator) givenLabels(line Line) (words []string, labels [][]string, 
 	return words, labels, nil
 }
 
-// prepare cuts a line into sentences, and numbers their tokens and labels.
-func (t *Translator) prepare(number int, line Line) (sentences []*sentence, err error) {
+// prepare numbers the tokens and the labels of a line's sentences.
+func (t *Translator) prepare(number int, line Line, parts []codec.Sentence) (sentences []*sentence, err error) {
 	words, labels, err := t.givenLabels(line)
 	if fault, ok := errors.AsType[labelError](err); ok {
 		return nil, fmt.Errorf("line %d, factor %s: %w", number+1, fault.factor, err)
 	} else if err != nil {
 		return nil, err
 	}
-	parts := t.codec.Sentences(line.Text)
 	ids, wanted := make([][]int32, len(labels)), make([]string, len(words))
 	for i, f := range t.info.Factors {
 		if ids[i] = f.Labels.IDs(labels[i]); f.Name == models.TenseFactor {
@@ -84,7 +83,7 @@ func (t *Translator) prepare(number int, line Line) (sentences []*sentence, err 
 		}
 	}
 	for _, part := range parts {
-		s := &sentence{line: number, source: t.info.Source.IDs(part.Tokens), words: part.Words}
+		s := &sentence{Sentence: part, line: number, source: t.info.Source.IDs(part.Tokens)}
 		for _, ofWord := range ids {
 			s.factors = append(s.factors, ofTokens(part, ofWord))
 		}

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -63,7 +65,7 @@ func echoed(lines []string) (want string) {
 
 func stream(t *testing.T, translator *Translator, input string) (string, error) {
 	var out strings.Builder
-	err := translator.Stream(t.Context(), &out, Input{Reader: strings.NewReader(input), Name: "in"})
+	_, err := translator.Run(t.Context(), Job{Stdin: strings.NewReader(input), Stdout: &out})
 	return out.String(), err
 }
 
@@ -83,7 +85,7 @@ func TestEachLineGetsOneLineInOrder(t *testing.T) {
 		}
 	}
 	got, err := stream(t, translator, "s1\ns2\ncaf\xe9\ns3\n")
-	if testenv.ExpectError(t, err, "in:3", "--encoding"); got != "t1\nt2\n" {
+	if testenv.ExpectError(t, err, "standard input:3", "--encoding"); got != "t1\nt2\n" {
 		t.Errorf("before the bad line: %q", got)
 	}
 }
@@ -94,7 +96,10 @@ func TestAPipeIsAnsweredLineByLine(t *testing.T) {
 	answers, out := io.Pipe()
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
-	go func() { done <- translator.Stream(ctx, out, Input{Reader: in}) }()
+	go func() {
+		_, err := translator.Run(ctx, Job{Stdin: in, Stdout: out})
+		done <- err
+	}()
 	for i, reader := 0, bufio.NewReader(answers); i < 3; i++ {
 		fmt.Fprintf(questions, "s%d\n", i)
 		if got := testenv.Must(reader.ReadString('\n')); got != fmt.Sprintf("t%d\n", i) {
@@ -125,7 +130,7 @@ func (e *endless) Write(p []byte) (int, error) {
 
 func TestReadingStaysAFewWindowsAheadOfWriting(t *testing.T) {
 	var e endless
-	err := echoing(t, Options{Batch: 2, Threads: 2}, 2).Stream(t.Context(), &e, Input{Reader: &e})
+	_, err := echoing(t, Options{Batch: 2, Threads: 2}, 2).Run(t.Context(), Job{Stdin: &e, Stdout: &e})
 	if !errors.Is(err, io.ErrClosedPipe) || e.ahead.Load() > 4*windowBatches*2*2 {
 		t.Errorf("%d lines ahead, %v", e.ahead.Load(), err)
 	}
@@ -162,6 +167,26 @@ func TestGoroutinesShareATranslator(t *testing.T) {
 	testenv.ExpectError(t, err, "closed")
 }
 
+func TestTenThousandBatchesLeaveNoMemoryBehind(t *testing.T) {
+	model := testenv.Model(1, 8, 1, words)
+	model.Network.Output().Bias.Data[vocab.End] = 50
+	translator := testenv.Must(Open(testenv.File(t, "model.onnx", export.Encode(model, export.Options{})), Options{Batch: 1, Beam: 1}))
+	defer func() { _ = translator.Close() }()
+	resident := func(batches int) (pages int) {
+		testenv.Must(translator.Run(t.Context(), Job{Stdin: strings.NewReader(strings.Repeat("s1\n", batches)), Stdout: io.Discard}))
+		debug.FreeOSMemory()
+		statm, err := os.ReadFile("/proc/self/statm")
+		if err != nil {
+			t.Skip("only Linux tells the resident memory, which includes the runtime's")
+		}
+		testenv.Must(fmt.Sscan(string(statm), new(int), &pages))
+		return pages * os.Getpagesize()
+	}
+	if before, after := resident(500), resident(10000); after-before > 8<<20 {
+		t.Errorf("%d bytes, and then %d", before, after)
+	}
+}
+
 func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 	model := testenv.Model(1, 8, 1, words)
 	model.Network.Output().Bias.Data[vocab.End] = -50
@@ -176,7 +201,7 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 	found := searched{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
 	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
-		if got := found.winner(0, 4, penalty, nil); got != want {
+		if got := found.ranked(0, 4, penalty, nil)[0]; got != want {
 			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
 		}
 	}
@@ -184,14 +209,14 @@ func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 
 func TestTheBestHypothesisThatObeysWins(t *testing.T) {
 	found := searched{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
-	if got := found.winner(0, 4, 1, func(target []int32) int { return int(target[0]) }); got != 2 {
-		t.Errorf("got hypothesis %d", got)
+	if got := found.ranked(0, 4, 1, func(target []int32) int { return int(target[0]) }); !slices.Equal(got, []int{2, 1, 0}) {
+		t.Errorf("got the order %v", got)
 	}
 }
 
 func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 	path, present := modelPath(t), testenv.Must(LoadRuntime("")).Providers
-	cases := map[string]Options{"--beam is 1001": {Beam: 1001}, "--batch is -1": {Batch: -1}, "it must be cpu": {Provider: "gpu"}, "--device works with": {Device: 1}}
+	cases := map[string]Options{"--beam is 1001": {Beam: 1001}, "--n-best is 3; it must be from 1 to 2": {Beam: 2, NBest: 3}, "--batch is -1": {Batch: -1}, "it must be cpu": {Provider: "gpu"}, "--device works with": {Device: 1}}
 	for provider, advice := range needs {
 		if !slices.Contains(present, provider) {
 			cases[advice] = Options{Provider: provider}

@@ -2,14 +2,10 @@
 
 package infer
 
-import (
-	"errors"
+import "nmtx/internal/modelfile"
 
-	"nmtx/internal/modelfile"
-)
+const withCgo = false
 
-var errNoCgo = errors.New("this nmtx was built without cgo, so it cannot load ONNX Runtime: it trains, and exports with --no-check; to translate, build it with CGO_ENABLED=1")
+func loadLibrary(string) (*Runtime, error) { return nil, ErrNoCgo }
 
-func loadLibrary(string) (*Runtime, error) { return nil, errNoCgo }
-
-func newSession(*modelfile.File, Options, string) (session, error) { return nil, errNoCgo }
+func newSession(*modelfile.File, Options, string) (session, error) { return nil, ErrNoCgo }

@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 )
 
 // Options says how to translate. The zero value is beam 5 on all cores of the CPU.
 // Errors name a field by its flag in nmtx infer.
 type Options struct {
-	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5.
+	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5, or NBest if that is more.
 	Beam int
+	// NBest is the most translations of a line that Translation.NBest lists. 0: none.
+	NBest int
+	// NoSplit translates a line of several sentences whole, unless it is longer than those of training.
+	NoSplit bool
 	// LengthPenalty is the power of the length by which a log-probability is divided to choose the
 	// winner: 0 favours short translations. nil: 1.
 	LengthPenalty *float64
@@ -51,14 +56,14 @@ const (
 )
 
 func (o *Options) complete() error {
-	o.Beam, o.Provider = cmp.Or(o.Beam, 5), cmp.Or(o.Provider, CPU)
+	o.Beam, o.Provider = cmp.Or(o.Beam, max(o.NBest, 5)), cmp.Or(o.Provider, CPU)
 	if needs[o.Provider] == "" {
 		return fmt.Errorf("--provider is %q; it must be cpu, cuda, tensorrt, coreml, directml or webgpu", o.Provider)
 	}
 	for _, limit := range []struct {
 		flag        string
 		value, most int
-	}{{"beam", o.Beam, maxBeam}, {"batch", o.Batch, maxBatch}, {"threads", o.Threads, maxThreads}} {
+	}{{"n-best", o.NBest, min(max(o.Beam, 1), maxBeam)}, {"beam", o.Beam, maxBeam}, {"batch", o.Batch, maxBatch}, {"threads", o.Threads, maxThreads}} {
 		if limit.value < 0 || limit.value > limit.most {
 			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
 		}
@@ -70,6 +75,7 @@ func (o *Options) complete() error {
 	if o.LengthPenalty = &penalty; !(penalty >= 0 && penalty <= 10) {
 		return fmt.Errorf("--length-penalty is %v; it must be from 0 to 10", penalty)
 	}
+	o.VerbTenses = maps.Clone(o.VerbTenses)
 	if o.BanUnknown && o.ReplaceUnknown {
 		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
 	}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,9 @@ import (
 
 	"nmtx/internal/ortlib"
 )
+
+// ErrNoCgo is what a program built without cgo gets from Open and LoadRuntime.
+var ErrNoCgo = errors.New("this nmtx was built without cgo, so it cannot load ONNX Runtime: it trains and exports, but to translate it must be built with CGO_ENABLED=1")
 
 // Runtime describes the ONNX Runtime library that this process has loaded.
 type Runtime struct {
@@ -25,8 +29,11 @@ var loaded struct {
 }
 
 // LoadRuntime loads ONNX Runtime, with telemetry off, unless it is loaded already. An empty path
-// means the library that $NMTX_ORT_LIB names or else that of nmtx runtime install.
+// means the library that $NMTX_ORT_LIB names, or else the one packaged with nmtx or that of nmtx runtime install.
 func LoadRuntime(path string) (Runtime, error) {
+	if !withCgo {
+		return Runtime{}, ErrNoCgo
+	}
 	loaded.Lock()
 	defer loaded.Unlock()
 	if loaded.runtime != nil && path == "" {

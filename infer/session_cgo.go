@@ -15,6 +15,8 @@ import (
 	"nmtx/internal/modelfile"
 )
 
+const withCgo = true
+
 type ortSession struct {
 	*ort.DynamicAdvancedSession
 	beam, ban int64
@@ -42,6 +44,9 @@ func newSession(model *modelfile.File, o Options, profile string) (session, erro
 	inputs := []string{modelfile.Beam, modelfile.BanUnknown, modelfile.Source}
 	for _, f := range model.Factors {
 		inputs = append(inputs, modelfile.FactorInput(f.Name))
+	}
+	if model.TakesPrefix() {
+		inputs = append(inputs, modelfile.Prefix)
 	}
 	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model.Bytes, inputs, []string{modelfile.Target, modelfile.Scores, modelfile.Attended}, options)
 	if err != nil {

@@ -4,22 +4,26 @@ package infer
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"hash/crc32"
 	"sync"
 	"sync/atomic"
 
 	"nmtx/internal/codec"
 	"nmtx/internal/modelfile"
+	"nmtx/models/vocab"
 )
 
 // Translator is a loaded model. It is safe for concurrent use.
 type Translator struct {
-	path    string
-	info    modelfile.Info
-	options Options
-	codec   *codec.Codec
-	tenses  *tenser // nil without the tense factor
+	path string
+	info modelfile.Info
+	// checksum tells the model from others, and takesPrefix whether it has that input.
+	checksum    string
+	takesPrefix bool
+	options     Options
+	codec       *codec.Codec
+	tenses      *tenser // nil without the tense factor
 	// free holds a token for each batch that may run.
 	free chan struct{}
 	// batch starts as Options.Batch, and shrinks when memory runs out.
@@ -38,6 +42,14 @@ type Translation struct {
 	IDs []int32
 	// Score is the model's log-probability of those tokens.
 	Score float64
+	// Source holds the words of the line, and UnknownSource counts its tokens outside the vocabulary.
+	Source        []string
+	UnknownSource int
+	// Links holds, for each of Words, the place in Source of the word that the model attended to most.
+	Links []int
+	// NBest lists the best translations, this one first, if Options.NBest asks for them. They have no Source.
+	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
+	NBest []Translation
 }
 
 // Open loads ONNX Runtime and a model.
@@ -53,6 +65,7 @@ func Open(path string, o Options) (*Translator, error) {
 		return nil, fmt.Errorf("%s is half of a split model, for other runtimes; export without --split", path)
 	}
 	t := &Translator{path: path, info: file.Info, options: o, free: make(chan struct{}, o.Threads)}
+	t.checksum, t.takesPrefix = fmt.Sprintf("%d-%08x", len(file.Bytes), crc32.ChecksumIEEE(file.Bytes)), file.TakesPrefix()
 	if t.codec, err = codec.New(file.Text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -91,7 +104,7 @@ func (t *Translator) Close() error {
 }
 
 // Translate returns a translation for each line. A line without tokens gets an empty one, and
-// any other line a non-empty one. A line longer than those that the model was trained on is
+// any other line a non-empty one. A paragraph is
 // translated sentence by sentence. No line's translation depends on the other lines.
 func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translation, error) {
 	plain := make([]Line, len(lines))
@@ -103,34 +116,59 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 
 // TranslateLines is Translate for lines that bring labels or a reference.
 func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Translation, error) {
-	t.open.RLock()
-	defer t.open.RUnlock()
-	if t.session == nil {
-		return nil, errors.New("the translator is closed")
-	}
 	var sentences []*sentence
+	ofLine := make([][]*sentence, len(lines))
 	for i, line := range lines {
-		parts, err := t.prepare(i, line)
-		if err != nil {
+		var err error
+		if ofLine[i], err = t.prepare(i, line, t.codec.Sentences(line.Text, !t.options.NoSplit)); err != nil {
 			return nil, err
 		}
-		sentences = append(sentences, parts...)
+		sentences = append(sentences, ofLine[i]...)
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err
 	}
 	translations := make([]Translation, len(lines))
-	for _, s := range sentences {
-		var unknown func(position int) string
-		if t.options.ReplaceUnknown {
-			unknown = func(position int) string { return s.words[s.attended[position]] }
+	for i, parts := range ofLine {
+		whole, most := &translations[i], 0
+		*whole = t.join(parts, 0)
+		for _, s := range parts {
+			most = max(most, len(s.found))
+			s.describeSource(whole)
 		}
-		whole := &translations[s.line]
-		whole.IDs, whole.Score = append(whole.IDs, s.target...), whole.Score+s.score
-		whole.Words = append(whole.Words, t.codec.Spell(s.target, t.info.Target, unknown)...)
-	}
-	for i := range translations {
-		translations[i].Text = t.codec.Line(translations[i].Words)
+		for n := range min(most, t.options.NBest) {
+			whole.NBest = append(whole.NBest, t.join(parts, n))
+		}
 	}
 	return translations, nil
+}
+
+// join puts together the n-th translation of each sentence.
+func (t *Translator) join(parts []*sentence, n int) (whole Translation) {
+	for _, s := range parts {
+		c := s.found[min(n, len(s.found)-1)]
+		var unknown func(position int) string
+		if t.options.ReplaceUnknown {
+			unknown = func(position int) string { return s.Words[c.attended[position]] }
+		}
+		whole.IDs, whole.Score = append(whole.IDs, c.target...), whole.Score+c.score
+		whole.Words = append(whole.Words, t.codec.Spell(c.target, t.info.Target, unknown)...)
+		for _, position := range t.codec.Starts(c.target, t.info.Target) {
+			whole.Links = append(whole.Links, s.Places[c.attended[position]])
+		}
+	}
+	whole.Text = t.codec.Line(whole.Words)
+	return whole
+}
+
+// describeSource adds the sentence to what a translation says of its source.
+func (s *sentence) describeSource(t *Translation) {
+	for i, id := range s.source {
+		if s.Places[i] == len(t.Source) {
+			t.Source = append(t.Source, s.Words[i])
+		}
+		if id == vocab.Unknown {
+			t.UnknownSource++
+		}
+	}
 }

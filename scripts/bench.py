@@ -137,7 +137,7 @@ class Bench:
     def latency(self, model: Path, lines: list[bytes]) -> str:
         """Sends one line at a time through a pipe. The first answer includes the start-up."""
         times, start = [], time.perf_counter()
-        with subprocess.Popen([self.nmtx, "infer", f"--model={model}"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as p:
+        with subprocess.Popen([self.nmtx, "infer", "--quiet", f"--model={model}"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as p:
             for line in lines:
                 p.stdin.write(line)
                 p.stdout.readline()
@@ -158,7 +158,8 @@ class Bench:
         for at in range(0, len(sentences), 256):
             batch = sentences[at : at + 64]
             source = np.array([s + [0] * (-(-len(batch[-1]) // 8) * 8 - len(s)) for s in batch])
-            tokens += (session.run(["target"], {"source": source, "beam": np.array([5]), "ban_unk": np.array([0])})[0][:, 0] > 0).sum() - len(batch)
+            values = {"source": source, "beam": np.array([5]), "ban_unk": np.array([0]), "prefix": 0 * source[:, :1]}
+            tokens += (session.run(["target"], {i.name: values[i.name] for i in session.get_inputs()})[0][:, 0] > 0).sum() - len(batch)
         spent = dict.fromkeys([*PARTS, "rest"], 0)
         for event in json.loads(Path(session.end_profiling()).read_text()):
             if (op := event["args"].get("op_name", "Loop")) != "Loop":

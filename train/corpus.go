@@ -1,12 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -55,15 +55,23 @@ func readCorpus(ctx context.Context, o *Options) (*corpus, error) {
 	if r.codec, err = codec.New(textSettings(o.Model, o.MaxLength, nil)); err != nil {
 		return nil, err
 	}
-	if o.Source == "" {
+	switch {
+	case o.usesSample():
 		r.readSample()
-	} else if r.train, err = r.readFiles(ctx, "training", o.Source, o.Target, labels); err != nil {
-		return nil, err
+	case o.Corpus != "":
+		r.train, err = r.readTable(ctx, "training", o.Corpus)
+	default:
+		r.train, err = r.readFiles(ctx, "training", o.Source, o.Target, labels)
 	}
-	if o.ValidSource == "" {
-		err = r.holdOut()
-	} else {
+	switch {
+	case err != nil:
+		return nil, err
+	case o.ValidCorpus != "":
+		r.valid, err = r.readTable(ctx, "validation", o.ValidCorpus)
+	case o.ValidSource != "":
 		r.valid, err = r.readFiles(ctx, "validation", o.ValidSource, o.ValidTarget, validLabels)
+	default:
+		err = r.holdOut()
 	}
 	r.fingerprint = fmt.Sprintf("%x", r.digest.Sum(fmt.Append(nil, len(r.train))))
 	return &r.corpus, err
@@ -73,9 +81,31 @@ func readCorpus(ctx context.Context, o *Options) (*corpus, error) {
 type tally struct {
 	kept        []int32
 	blank, long int
+	// lacking counts the rows of a table without one of the languages.
+	lacking        int
+	source, target text.Spacing
+}
+
+// finish reports on a set, and returns its pairs. The names are those of its two sides.
+func (r *corpusReader) finish(t *tally, role, sourceName, targetName string) ([]int32, error) {
+	o := r.options
+	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.long, o.MaxLength)
+	if t.lacking > 0 {
+		dropped += fmt.Sprintf(", and %d that lack a language", t.lacking)
+	}
+	if len(t.kept) == 0 {
+		return nil, fmt.Errorf("%s and %s leave no pair: %s", sourceName, targetName, dropped)
+	}
+	if err := cmp.Or(t.source.Check(sourceName), t.target.Check(targetName)); err != nil && o.BPE == 0 {
+		return nil, fmt.Errorf("%w; see --src-lang and --tgt-lang, or let --bpe learn subwords", err)
+	}
+	o.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
+	return t.kept, nil
 }
 
 func (r *corpusReader) add(t *tally, source, target []string, labels [][]string) {
+	t.source.Add(source)
+	t.target.Add(target)
 	switch {
 	case len(source) == 0 || len(target) == 0:
 		t.blank++
@@ -101,76 +131,6 @@ func (r *corpusReader) readSample() {
 	}
 	r.train = t.kept
 	r.options.notef("no --src and --tgt: using the built-in sample, %d generated English-French pairs", len(t.kept))
-}
-
-func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPath string, labelPaths []string) ([]int32, error) {
-	source, err := text.Open(sourcePath, r.options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = source.Close() }()
-	target, err := text.Open(targetPath, r.options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = target.Close() }()
-	var labelFiles []labelFile
-	for _, path := range labelPaths {
-		reader, err := text.Open(path, r.options.Encoding)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = reader.Close() }()
-		labelFiles = append(labelFiles, labelFile{reader, path})
-	}
-
-	var t tally
-	// Blank lines after the end of the other side cannot shift any pair. Text there means that something has.
-	surplus := false
-	for ctx.Err() == nil {
-		sourceLine, sourceErr := source.Read()
-		targetLine, targetErr := target.Read()
-		for _, err := range []error{sourceErr, targetErr} {
-			if err != nil && !errors.Is(err, io.EOF) {
-				return nil, err
-			}
-		}
-		if sourceErr != nil && targetErr != nil {
-			break
-		}
-		if sourceErr != nil || targetErr != nil {
-			surplus = surplus || strings.TrimSpace(sourceLine+targetLine) != ""
-		}
-		sourceWords, targetWords := r.codec.Words(sourceLine, targetLine)
-		labels := make([][]string, len(labelFiles))
-		for i, f := range labelFiles {
-			if labels[i], err = f.labels(len(sourceWords)); err != nil {
-				return nil, err
-			}
-		}
-		r.add(&t, sourceWords, targetWords, labels)
-	}
-	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.long, r.options.MaxLength)
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case source.Line() == 0:
-		return nil, fmt.Errorf("%s is empty", sourcePath)
-	case target.Line() == 0:
-		return nil, fmt.Errorf("%s is empty", targetPath)
-	case surplus:
-		return nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
-			sourcePath, source.Line(), targetPath, target.Line())
-	case len(t.kept) == 0:
-		return nil, fmt.Errorf("%s and %s leave no pair: %s", sourcePath, targetPath, dropped)
-	}
-	for _, f := range labelFiles {
-		if err := f.finish(); err != nil {
-			return nil, err
-		}
-	}
-	r.options.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
-	return t.kept, nil
 }
 
 // holdOut ignores the seed, so that runs on one corpus can be compared.

@@ -28,11 +28,14 @@ const (
 type Options struct {
 	// Run is the folder for the checkpoints and the log.
 	Run string
-	// Source and Target are the corpus, one sentence a line. Both empty: the built-in sample.
+	// Source and Target are the corpus, one sentence a line. With these and Corpus empty: the built-in sample.
 	Source, Target string
-	// ValidSource and ValidTarget are the validation pairs. Both empty: some pairs are held out.
+	// ValidSource and ValidTarget are the validation pairs. With these and ValidCorpus empty: some pairs are held out.
 	ValidSource, ValidTarget string
-	// Encoding is that of all four files. Empty: UTF-8.
+	// Corpus and ValidCorpus each hold both languages in one file, which Table describes.
+	Corpus, ValidCorpus string
+	Table               Table
+	// Encoding is that of all those files. Empty: UTF-8.
 	Encoding string
 	// Init is a run whose best weights and vocabularies this one starts from. Empty: random weights.
 	Init string
@@ -65,6 +68,19 @@ type Options struct {
 	Note      func(message string)
 	Progress  func(Progress)
 	Validated func(Validation)
+}
+
+// Table says how to read a file that holds both languages. Its zero value suits most files.
+type Table struct {
+	// Format is "tsv", "csv", "jsonl" or "tmx". Empty: as the file's name ends.
+	Format string
+	// SourceColumn and TargetColumn are titles, numbers from 1, JSON fields or TMX languages.
+	// Empty: those named like the model's languages, or else the first two columns.
+	SourceColumn, TargetColumn string
+	// Delimiter is the character between the cells of CSV, or "tab". Empty: a comma.
+	Delimiter string
+	// Header says whether the first row holds titles. nil: if it reads like that.
+	Header *bool
 }
 
 // Model holds what a run inherits from Init. A field left zero takes Init's value or, with no
@@ -174,7 +190,7 @@ func require(ok bool, format string, args ...any) error {
 
 // complete fills in the defaults that depend on other options, and returns the first fault.
 func (o *Options) complete() error {
-	if o.Source == "" {
+	if o.usesSample() {
 		o.Model, o.Rate = o.or(Model{Dim: sampleDim, Layers: sampleLayers}), cmp.Or(o.Rate, sampleRate)
 	}
 	if o.BPE > 0 { // every subword is kept
@@ -196,9 +212,13 @@ func (o *Options) complete() error {
 		return errors.New("--run is empty; name a folder")
 	}
 	return cmp.Or(
-		require((o.Source == "") == (o.Target == ""), "give both --src and --tgt, or neither for the built-in sample"),
+		require(o.Corpus == "" || o.Source+o.Target == "", "give --corpus or --src and --tgt, not both"),
+		require(o.ValidCorpus == "" || o.ValidSource+o.ValidTarget == "", "give --valid-corpus or --valid-src and --valid-tgt, not both"),
+		require((o.Source == "") == (o.Target == ""), "give both --src and --tgt, or --corpus for one file with both languages"),
 		require((o.ValidSource == "") == (o.ValidTarget == ""), "give both --valid-src and --valid-tgt, or neither"),
-		require(o.ValidSource == "" || o.Source != "", "validation files need a corpus: give --src and --tgt"),
+		require(o.ValidSource+o.ValidCorpus == "" || !o.usesSample(), "validation files need a corpus: give --src and --tgt, or --corpus"),
+		require(o.Table == Table{} || o.Corpus+o.ValidCorpus != "", "columns, a header, a delimiter and a format belong to --corpus, which is not given"),
+		require(len(o.Factors) == 0 || o.Corpus+o.ValidCorpus == "", "--factor goes line by line with --src; give --src and --tgt in place of --corpus"),
 		within("dim", o.Dim, 2, maxDim),
 		require(o.Dim%2 == 0, "--dim is %d; it must be even, since each encoder direction gets half", o.Dim),
 		within("layers", o.Layers, 1, maxLayers),
@@ -230,5 +250,7 @@ func (o *Options) complete() error {
 		o.checkFactors(), o.checkTense(),
 	)
 }
+
+func (o *Options) usesSample() bool { return o.Source == "" && o.Corpus == "" }
 
 func (o *Options) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }

@@ -12,6 +12,12 @@ import (
 // maxLinks is Linux's limit on a chain of symbolic links.
 const maxLinks = 40
 
+// Replaces reports whether Write would replace path, and not write to it directly.
+func Replaces(path string) bool {
+	_, replaceable, err := resolve(path)
+	return replaceable || err != nil
+}
+
 // resolve follows symbolic links to the file that path stands for, which need not exist yet,
 // and reports whether a rename may replace it.
 func resolve(path string) (target string, replaceable bool, err error) {

@@ -2,7 +2,6 @@
 package codec
 
 import (
-	"slices"
 	"strings"
 
 	"nmtx/internal/bpe"
@@ -53,6 +52,14 @@ func (c *Codec) Words(sourceLine, targetLine string) (source, target []string) {
 	return source, target
 }
 
+// Pieces returns the tokens of a word.
+func (c *Codec) Pieces(word string) []string {
+	if c.codes == nil {
+		return []string{word}
+	}
+	return c.codes.Split(word)
+}
+
 // Sentence is what the model reads at once.
 type Sentence struct {
 	Tokens []string
@@ -62,25 +69,42 @@ type Sentence struct {
 	Places []int
 }
 
-// Sentences cuts a source line into sentences that are no longer than those of training.
-func (c *Codec) Sentences(line string) (all []Sentence) {
+// Sentences cuts a source line into sentences that are no longer than those of training. Unless it is
+// a paragraph, a line within that length stays whole.
+func (c *Codec) Sentences(line string, paragraph bool) (all []Sentence) {
 	place := 0
-	for _, words := range text.Sentences(c.source.Tokenize(line), c.settings.MaxLength) {
-		var whole Sentence
-		for _, word := range words {
-			pieces := []string{c.folded(word)}
-			if c.codes != nil {
-				pieces = c.codes.Split(pieces[0])
-			}
-			whole.Tokens, whole.Words = append(whole.Tokens, pieces...), append(whole.Words, slices.Repeat([]string{word}, len(pieces))...)
-			whole.Places, place = append(whole.Places, slices.Repeat([]int{place}, len(pieces))...), place+1
-		}
+	for _, words := range text.Sentences(c.source.Tokenize(line), c.settings.MaxLength, paragraph) {
+		whole := c.sentence(words, place)
+		place += len(words)
 		for from, most := 0, max(PiecesPerWord*c.settings.MaxLength, 1); from < len(whole.Tokens); from += most {
 			to := min(from+most, len(whole.Tokens))
 			all = append(all, Sentence{whole.Tokens[from:to], whole.Words[from:to], whole.Places[from:to]})
 		}
 	}
 	return all
+}
+
+// SentenceWords cuts a source line as Sentences does, but not into subwords.
+func (c *Codec) SentenceWords(line string, paragraph bool) [][]string {
+	sentences := text.Sentences(c.source.Tokenize(line), c.settings.MaxLength, paragraph)
+	for _, words := range sentences {
+		for i, word := range words {
+			words[i] = c.folded(word)
+		}
+	}
+	return sentences
+}
+
+// Whole returns a source line as one sentence, however long it is.
+func (c *Codec) Whole(line string) Sentence { return c.sentence(c.source.Tokenize(line), 0) }
+
+func (c *Codec) sentence(words []string, firstPlace int) (s Sentence) {
+	for i, word := range words {
+		for _, piece := range c.Pieces(c.folded(word)) {
+			s.Tokens, s.Words, s.Places = append(s.Tokens, piece), append(s.Words, word), append(s.Places, firstPlace+i)
+		}
+	}
+	return s
 }
 
 // Spell returns the words of a translation. unknown gives the word for a vocab.Unknown at a
@@ -102,6 +126,18 @@ func (c *Codec) Spell(ids []int32, v *vocab.Vocab, unknown func(position int) st
 		return bpe.Join(words)
 	}
 	return words
+}
+
+// Starts returns, for each word that Spell gives, the position of its first token.
+func (c *Codec) Starts(ids []int32, v *vocab.Vocab) (starts []int) {
+	inWord := false
+	for i, id := range ids {
+		if id != vocab.End && (!inWord || id == vocab.Unknown) {
+			starts = append(starts, i)
+		}
+		inWord = c.codes != nil && id != vocab.Unknown && !strings.HasSuffix(v.Word(id), " ")
+	}
+	return starts
 }
 
 // Line joins the words of the target language.

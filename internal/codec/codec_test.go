@@ -12,13 +12,13 @@ import (
 
 func TestSubwordsKeepTheirWordAsItWasWritten(t *testing.T) {
 	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 3, Lowercase: true, Subwords: true, Merges: []string{"a l "}}))
-	got := c.Sentences("Hal! Go on")
+	got := c.Sentences("Hal! Go on", false)
 	if len(got) != 2 || !slices.Equal(got[0].Tokens, []string{"h", "al ", "! "}) || !slices.Equal(got[0].Words, []string{"Hal", "Hal", "!"}) ||
 		!slices.Equal(got[1].Places, []int{2, 2, 3, 3}) {
 		t.Errorf("got %v", got)
 	}
 	total := 0
-	for _, s := range c.Sentences(strings.Repeat("x", 1000)) {
+	for _, s := range c.Sentences(strings.Repeat("x", 1000), false) {
 		if total += len(s.Tokens); len(s.Tokens) > 3*PiecesPerWord {
 			t.Errorf("a sentence of %d tokens", len(s.Tokens))
 		}
@@ -33,6 +33,9 @@ func TestUnknownIsAWordOfItsOwn(t *testing.T) {
 	ids := []int32{4, 5, 4, vocab.Unknown, 5, vocab.End}
 	if got := c.Line(c.Spell(ids, v, nil)); got != "chat ch <unk> at" {
 		t.Errorf("got %q", got)
+	}
+	if got := c.Starts(ids, v); !slices.Equal(got, []int{0, 2, 3, 4}) {
+		t.Errorf("words start at %v", got)
 	}
 	if got := c.Line(c.Spell(ids, v, func(i int) string { return strings.Repeat("i", i) })); got != "chat ch iii at" {
 		t.Errorf("got %q", got)

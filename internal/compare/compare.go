@@ -94,8 +94,8 @@ func (c *comparison) prepare(ctx context.Context) (err error) {
 		t.PretrainEpochs = cmp.Or(t.PretrainEpochs, max(t.Epochs*7/9, 1))
 	}
 	switch {
-	case t.Source == "" || t.Target == "":
-		return errors.New("compare needs a corpus: give --src and --tgt")
+	case t.Corpus == "" && (t.Source == "" || t.Target == ""):
+		return errors.New("compare needs a corpus: give --src and --tgt, or --corpus")
 	case (c.TestSource == "") != (c.TestTarget == "") || c.TestSource == "" && (t.ValidSource == "" || t.ValidTarget == ""):
 		return errors.New("compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
 	case !t.Tense && (t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs):
@@ -177,6 +177,7 @@ func (c *comparison) allLines() []int {
 func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	o := c.Infer
 	o.BanUnknown, o.ReplaceUnknown, o.Tense, o.Threads = r.ban, r.replace, r.tense, c.Train.Threads
+	o.NoSplit = true // the test lines are cut as those of training are
 	translator, err := infer.Open(c.path(r.run+".onnx"), o)
 	if err != nil {
 		return err

@@ -109,7 +109,7 @@ func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
 		return nil, nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
 			j.Source, source.Line(), j.Target, target.Line())
 	}
-	return corpus, sizes, nil
+	return corpus, sizes, cmp.Or(source.spacing.Check(j.Source), target.spacing.Check(j.Target))
 }
 
 // input is one side's file.
@@ -118,6 +118,7 @@ type input struct {
 	path      string
 	tokenizer *text.Tokenizer
 	tokens    int
+	spacing   text.Spacing
 	ended     bool
 }
 
@@ -137,6 +138,7 @@ func (in *input) next() ([]string, error) {
 		return nil, nil
 	}
 	tokens := in.tokenizer.Tokenize(line)
+	in.spacing.Add(tokens)
 	if in.tokens += len(tokens); in.tokens > maxTokens {
 		err = fmt.Errorf("%s:%d: the text passes %d tokens; align it in parts", in.path, in.Line(), maxTokens)
 	}

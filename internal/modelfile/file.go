@@ -6,7 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/onnx"
 )
 
@@ -30,6 +32,17 @@ func Read(path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
+}
+
+// Write replaces a file atomically.
+func Write(path string, content []byte) error {
+	if len(content) > MaxBytes {
+		return fmt.Errorf("%s would pass the 2 GiB of an ONNX file; try --int8", path)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }
 
 func readAll(path string) ([]byte, error) {
@@ -60,6 +73,11 @@ func decode(data []byte) (*File, error) {
 		return nil, err
 	}
 	return &File{*info, data, model.Graph}, nil
+}
+
+// TakesPrefix reports whether the graph has the input Prefix.
+func (f *File) TakesPrefix() bool {
+	return slices.ContainsFunc(f.Graph.Inputs, func(p onnx.Port) bool { return p.Name == Prefix })
 }
 
 // Parts returns the file's flat graphs: for a whole model, what runs before the search loop and

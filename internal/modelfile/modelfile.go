@@ -24,6 +24,9 @@ const (
 	Beam = "beam"
 	// BanUnknown is int64 [1]: 1 keeps <unk> out of the search.
 	BanUnknown = "ban_unk"
+	// Prefix is int64 [sentences, steps]: the tokens that each translation must start with, and then vocab.Pad.
+	// A file with a shortlist does not have it.
+	Prefix = "prefix"
 	// Target is int64 [sentences, hypotheses, steps], best first, with vocab.Pad after each hypothesis.
 	Target = "target"
 	// Scores is float [sentences, hypotheses]: the log-probability of each.

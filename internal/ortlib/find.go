@@ -16,8 +16,8 @@ var ErrNotInstalled = errors.New("ONNX Runtime is not installed")
 const useYourOwn = "name a library of version " + MinVersion + " or later with --runtime or " + EnvVar
 
 // Find returns the absolute path of the library: explicit, the value of the --runtime flag, if it is set,
-// else the value of EnvVar, else the one that Install put in the user's cache. The first two may name
-// the file or its folder, and a wrong one is an error. Find never downloads.
+// else the value of EnvVar, else the one packaged with the program, else the one that Install put in the
+// user's cache. The first two may name the file or its folder, and a wrong one is an error. Find never downloads.
 func Find(explicit string) (path string, err error) {
 	return thisHost().find(explicit)
 }
@@ -28,6 +28,9 @@ func (h host) find(explicit string) (string, error) {
 		return h.findNamed("--runtime ", explicit)
 	case h.envLibrary != "":
 		return h.findNamed(EnvVar+"=", h.envLibrary)
+	}
+	if path, ok := h.packaged(); ok {
+		return path, nil
 	}
 	if path, ok := h.installed(); ok {
 		return filepath.Abs(path)

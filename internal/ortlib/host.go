@@ -12,11 +12,14 @@ type host struct {
 	goos, goarch string
 	envLibrary   string // the value of EnvVar
 	cache        string // the user's cache folder, or "" if there is none
+	program      string // the running file, or "" if it is not known
 }
 
 func thisHost() host {
 	cache, _ := os.UserCacheDir()
-	return host{goos: runtime.GOOS, goarch: runtime.GOARCH, envLibrary: os.Getenv(EnvVar), cache: cache}
+	program, _ := os.Executable()
+	program, _ = filepath.EvalSymlinks(program)
+	return host{program: program, goos: runtime.GOOS, goarch: runtime.GOARCH, envLibrary: os.Getenv(EnvVar), cache: cache}
 }
 
 // installDir is the folder of the installed libraries. h.cache must be set.
@@ -31,6 +34,12 @@ func (h host) installed() (path string, ok bool) {
 	}
 	path = filepath.Join(h.installDir(), h.libraryName())
 	return path, isFile(path)
+}
+
+// packaged returns the library that make dist puts into lib/nmtx, beside the program's bin.
+func (h host) packaged() (path string, ok bool) {
+	path = filepath.Join(h.program, "..", "..", "lib", "nmtx", h.libraryName())
+	return path, filepath.IsAbs(h.program) && isFile(path)
 }
 
 // libraryName is the name of the library in the npm package.

@@ -49,6 +49,7 @@ func (d *Display) Printf(format string, args ...any) {
 }
 
 // Update shows that done of total steps are done, with details in ASCII, unless it has just done so.
+// A total of 0 is one that is not known.
 func (d *Display) Update(done, total int, left time.Duration, format string, args ...any) {
 	interval := lineInterval
 	if d.width != nil {
@@ -58,13 +59,16 @@ func (d *Display) Update(done, total int, left time.Duration, format string, arg
 		return
 	}
 	d.shown = d.now()
-	line := fmt.Sprintf("%d%% %s, %v left", 100*done/total, fmt.Sprintf(format, args...), left.Round(time.Second))
+	line := fmt.Sprintf(format, args...)
+	if total > 0 {
+		line = fmt.Sprintf("%d%% %s, %v left", 100*done/total, line, left.Round(time.Second))
+	}
 	if d.width == nil {
 		fmt.Fprintln(d.out, line)
 		return
 	}
 	room := d.width() - 1 // a full row would wrap
-	if size := min(room-len(line)-len("[] "), widestBar); size >= 5 {
+	if size := min(room-len(line)-len("[] "), widestBar); size >= 5 && total > 0 {
 		filled := size * done / total
 		line = "[" + strings.Repeat("#", filled) + strings.Repeat("-", size-filled) + "] " + line
 	}

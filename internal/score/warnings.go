@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"nmtx/internal/text"
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
@@ -20,6 +22,13 @@ func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
 		if refDecomposed != decomposed(hyp) {
 			list = append(list, fmt.Sprintf("only one of %s and %s writes accents as separate characters, which never match composed ones; convert both to Unicode NFC", ref.Name, hyp.Name))
 		}
+	}
+	var spacing text.Spacing
+	for _, line := range ref.Lines {
+		spacing.Add(strings.Fields(line))
+	}
+	if spacing.Check(ref.Name) != nil {
+		list = append(list, ref.Name+" is written without spaces, so of these scores only chrF means anything; segment the files first, as nmtx tokenize --lang ja does for Japanese")
 	}
 	if o.Lang != "" && !withMeteor {
 		list = append(list, fmt.Sprintf("no METEOR for --lang %s; it is available for en and fr", o.Lang))

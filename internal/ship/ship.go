@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"nmtx/export"
 	"nmtx/infer"
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/shortlist"
 	"nmtx/internal/verify"
@@ -72,7 +70,10 @@ func Export(ctx context.Context, o Options) error {
 
 func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
 	if !o.NoCheck {
-		if _, err := infer.LoadRuntime(o.Runtime); err != nil {
+		if _, err := infer.LoadRuntime(o.Runtime); errors.Is(err, infer.ErrNoCgo) {
+			o.NoCheck = true
+			o.Note("warning: the new file is not checked; " + err.Error())
+		} else if err != nil {
 			return fmt.Errorf("%w (export runs the new file to check it; --no-check skips that)", err)
 		}
 	}
@@ -84,7 +85,7 @@ func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
 		if err != nil {
 			return fmt.Errorf("--shortlist: %w; the run's nmtx train command writes that file again", err)
 		}
-		if options.Shortlist, err = shortlist.Learn(ctx, checkpoint.Translator, pairs, o.Shortlist); err != nil {
+		if options.Shortlist, err = export.LearnShortlist(ctx, checkpoint.Translator, pairs, o.Shortlist); err != nil {
 			return err
 		}
 		o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
@@ -102,13 +103,7 @@ func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
 }
 
 func write(path string, content []byte, o Options) error {
-	if len(content) > modelfile.MaxBytes {
-		return fmt.Errorf("%s would pass the 2 GiB of an ONNX file; try --int8", path)
-	}
-	err := atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	err := modelfile.Write(path, content)
 	if err == nil {
 		o.Note(fmt.Sprintf("wrote %s, %.2f MB", path, float64(len(content))/1e6))
 	}

@@ -73,8 +73,10 @@ func (j Job) read(ctx context.Context) (all Text, err error) {
 		return all, err
 	}
 	ids, tokens := map[string]int32{}, int64(0)
+	var spacing text.Spacing
 	add := func(line string) {
 		words := tokenizer.Tokenize(line)
+		spacing.Add(words)
 		sentence := make([]int32, len(words))
 		for i, word := range words {
 			if j.Lowercase {
@@ -107,7 +109,7 @@ func (j Job) read(ctx context.Context) (all Text, err error) {
 			return all, err
 		}
 	}
-	return all, nil
+	return all, spacing.Check(strings.Join(j.Inputs, ", "))
 }
 
 // commonWords renumbers a text in place, by frequency, and drops the words that are too rare.

@@ -32,7 +32,7 @@ var byteOrderMarks = []struct {
 	mark    string
 	charset charset
 }{
-	{"\xef\xbb\xbf", charset{}},
+	{"\xef\xbb\xbf", charset{name: "UTF-8"}},
 	{"\xff\xfe", charset{name: "UTF-16LE", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}},
 	{"\xfe\xff", charset{name: "UTF-16BE", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}},
 }

@@ -23,9 +23,9 @@ func enclosures(tokens []string, possessives bool) []side {
 	for i, token := range tokens {
 		opens := false
 		switch token {
-		case "(", "[", "{", "¿", "¡", "‹":
+		case "(", "[", "{", "¿", "¡", "‹", "「", "『", "（":
 			opens = true
-		case ")", "]", "}", "›":
+		case ")", "]", "}", "›", "」", "』", "）":
 		case `"`:
 			opens = !double && startsQuotation(tokens, i+1)
 			double = opens

@@ -36,6 +36,7 @@ type Reader struct {
 	decoded *bufio.Reader // nil until the first Read
 	long    []byte        // gathers a line that is longer than the buffer
 	line    int
+	crlf    bool  // whether the last line end was one
 	err     error // the first error, which every later Read repeats
 }
 
@@ -88,6 +89,28 @@ func (r *Reader) Read() (line string, err error) {
 // Line returns the number of the last line read, counting from 1, or 0 before the first.
 func (r *Reader) Line() int { return r.line }
 
+// Name returns what errors call the text.
+func (r *Reader) Name() string { return r.name }
+
+// End returns the line end that was last read.
+func (r *Reader) End() string {
+	if r.crlf {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Marked reports, after the first Read, whether the text has a byte-order mark or is not in UTF-8.
+func (r *Reader) Marked() bool { return r.charset.name != "" }
+
+// Unicode returns the whole text, unzipped and in UTF-8 but not checked, in place of its lines.
+func (r *Reader) Unicode() (decoded io.Reader, err error) {
+	if decoded, r.charset, err = decode(r.source, r.charset); err != nil {
+		return nil, fmt.Errorf("%s: %w", r.name, withoutPath(err))
+	}
+	return decoded, nil
+}
+
 // Close closes the file that [Open] opened. It leaves the source of [NewReader] open.
 func (r *Reader) Close() error {
 	if r.file == nil {
@@ -127,7 +150,7 @@ func (r *Reader) next() (line []byte, err error) {
 	line, err = r.throughLF()
 	switch {
 	case err == nil:
-		line = bytes.TrimSuffix(line[:len(line)-1], []byte("\r"))
+		line, r.crlf = bytes.CutSuffix(line[:len(line)-1], []byte("\r"))
 	case err == io.EOF && r.charset.endsInsideCharacter(line):
 		return nil, errCutShort
 	case err == io.EOF && r.line == 0 && bytes.ContainsRune(bytes.TrimSpace(line), '\r'):

@@ -5,30 +5,50 @@ import (
 	"unicode"
 )
 
-// Sentences cuts a line's tokens into pieces of at most limit tokens, in linear time.
+// Sentences cuts a line's tokens into pieces of at most limit tokens, in linear time. Below 1 there is no limit.
 //
-// A line within the limit comes back whole, as does any line if limit is below 1. A longer one
-// is cut at every sentence end, after any closing quotes and brackets. A sentence still over
-// the limit is cut at clause punctuation, and a clause still over it into equal parts.
-// The pieces are slices of tokens, and in order they hold all of it.
-func Sentences(tokens []string, limit int) [][]string {
-	if len(tokens) <= limit || limit < 1 {
+// If paragraph is set, it is cut at each sentence end that a capital or a letter without case follows.
+// What is over the limit is cut at every sentence end, then at clause punctuation, and then into equal
+// parts. Closing quotes and brackets stay with their sentence. The pieces are slices of tokens, and in
+// order they hold all of it.
+func Sentences(tokens []string, limit int, paragraph bool) (pieces [][]string) {
+	fits := func(from, to int) bool { return to-from <= limit || limit < 1 }
+	if len(tokens) == 0 || fits(0, len(tokens)) && !paragraph {
 		return [][]string{tokens}
 	}
 	sides := enclosures(tokens, true)
-	var pieces [][]string
-	start := 0
-	for i := 0; i < len(tokens); {
-		ends := endsSentence(tokens, i)
-		for i++; ends && i < len(tokens) && (sides[i] == left || isStop(tokens[i])); {
+	var ends []int // of the sentences since start
+	for start, i := 0, 0; i < len(tokens); {
+		stops := endsSentence(tokens, i)
+		for i++; stops && i < len(tokens) && (sides[i] == left || isStop(tokens[i])); {
 			i++
 		}
-		if i == len(tokens) || ends && !isPause(tokens[i]) {
-			pieces = appendClauses(pieces, tokens[start:i], sides[start:i], limit)
-			start = i
+		if i < len(tokens) && (!stops || isPause(tokens[i])) {
+			continue
 		}
+		if ends = append(ends, i); i < len(tokens) && (!paragraph || !startsSentence(tokens[i:])) {
+			continue
+		}
+		if fits(start, i) {
+			pieces = append(pieces, slices.Clip(tokens[start:i]))
+		} else {
+			for _, end := range ends {
+				pieces, start = appendClauses(pieces, tokens[start:end], sides[start:end], limit), end
+			}
+		}
+		start, ends = i, ends[:0]
 	}
 	return pieces
+}
+
+// startsSentence looks past opening marks at the first letter. A Japanese particle goes on from a quotation.
+func startsSentence(tokens []string) bool {
+	for _, token := range tokens[:min(len(tokens), 3)] {
+		if r := first(token); inWord(r) {
+			return unicode.IsLetter(r) && !unicode.IsLower(r) && token != "と" && token != "って"
+		}
+	}
+	return false
 }
 
 // appendClauses appends a sentence in pieces, each with as many whole clauses as fit.

@@ -29,7 +29,7 @@ func TestSentencesCutsAtTheBestPlace(t *testing.T) {
 		{1, "a | . | )"},
 	} {
 		var pieces []string
-		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(c.want, "|", "")), c.limit) {
+		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(c.want, "|", "")), c.limit, false) {
 			pieces = append(pieces, strings.Join(piece, " "))
 		}
 		if got := strings.Join(pieces, " | "); got != c.want {
@@ -39,21 +39,38 @@ func TestSentencesCutsAtTheBestPlace(t *testing.T) {
 }
 
 func TestAppendingToAPieceSparesTheNext(t *testing.T) {
-	pieces := Sentences([]string{"a", ".", "b", "."}, 2)
+	pieces := Sentences([]string{"a", ".", "b", "."}, 2, false)
 	if _ = append(pieces[0], "x"); pieces[1][0] != "b" {
 		t.Errorf("got %q", pieces)
 	}
 }
 
-func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
-	pieces := Sentences(tokens, limit)
-	for _, piece := range pieces {
-		if len(piece) > limit || len(piece) == 0 && len(tokens) > 0 {
-			t.Fatalf("limit %d gives a piece of %d tokens", limit, len(piece))
+func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
+	for _, want := range []string{
+		"A b . | C d ? | « E ! » | F", "a . b . 5 c", `" A ? " , B said . | C`, "A . b . | C . | d . | e f g h i .",
+		"猫 だ 。 | 「 犬 だ 。 」 | 鳥 。 | 「 行く 。 」 と 言っ た",
+	} {
+		var pieces []string
+		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(want, "|", "")), 9, true) {
+			pieces = append(pieces, strings.Join(piece, " "))
+		}
+		if got := strings.Join(pieces, " | "); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if !slices.Equal(slices.Concat(pieces...), tokens) {
-		t.Fatalf("%q became %q", tokens, pieces)
+}
+
+func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
+	for _, paragraph := range []bool{false, true} {
+		pieces := Sentences(tokens, limit, paragraph)
+		for _, piece := range pieces {
+			if len(piece) > limit || len(piece) == 0 && len(tokens) > 0 {
+				t.Fatalf("limit %d gives a piece of %d tokens", limit, len(piece))
+			}
+		}
+		if !slices.Equal(slices.Concat(pieces...), tokens) {
+			t.Fatalf("%q became %q", tokens, pieces)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,33 +11,39 @@ import (
 // A Tokenizer splits lines into tokens and joins tokens into lines.
 // It is safe for concurrent use.
 type Tokenizer struct {
-	rules *rules // nil for the space tokenizer
+	rules writing // nil for the space tokenizer
+}
+
+// writing is how a language separates its words.
+type writing interface {
+	scan(normalized string) []string
+	join(tokens []string) string
 }
 
 // NewTokenizer returns a tokenizer of the given kind. "moses" separates words from punctuation
-// by the rules of lang, a tag such as en or fr-CA; "" and languages other than English and French
-// get general rules. "space" splits at white space and changes no character.
+// by the rules of lang, a tag such as en or fr-CA; Japanese is segmented, and "" and languages other
+// than English and French get general rules. "space" splits at white space and changes no character.
 func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 	if kind != "moses" && kind != "space" {
 		return nil, fmt.Errorf("unknown tokenizer %q; use moses for plain text, or space for text that is already tokenized", kind)
 	}
-	r := general
-	if lang != "" {
-		tag, err := language.Parse(lang)
-		if err != nil {
-			return nil, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", lang)
-		}
-		switch base, _, _ := tag.Raw(); base.String() {
-		case "en":
-			r = english
-		case "fr":
-			r = french
-		}
+	tag, err := language.Parse(cmp.Or(lang, "und"))
+	if err != nil {
+		return nil, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", lang)
 	}
 	if kind == "space" {
 		return &Tokenizer{}, nil
 	}
-	return &Tokenizer{rules: r}, nil
+	switch base, _, _ := tag.Raw(); base.String() {
+	case "en":
+		return &Tokenizer{english}, nil
+	case "fr":
+		return &Tokenizer{french}, nil
+	case "ja":
+		s, err := segmenter()
+		return &Tokenizer{japanese{s}}, err
+	}
+	return &Tokenizer{general}, nil
 }
 
 // Tokenize returns the tokens of line, none of which is empty or holds white space.

@@ -50,7 +50,7 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 			words[i] = common[random.IntN(len(common))]
 		}
 		line := strings.Join(words, " ")
-		if sentences := c.Sentences(line); len(sentences) == 1 {
+		if sentences := c.Sentences(line, true); len(sentences) == 1 {
 			labelled, pair := label(line, sentences[0], model, random)
 			lines, pairs = append(lines, labelled), append(pairs, pair)
 		}

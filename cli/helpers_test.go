@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"nmtx/internal/sample"
+	"nmtx/internal/testenv"
+)
+
+// try runs a command line in this process.
+func try(t *testing.T, stdin, line string) (string, error) {
+	var stdout, stderr strings.Builder
+	app := newApp(strings.NewReader(stdin), &stdout, &stderr)
+	err := app.RunContext(t.Context(), flagsFirst(app.Commands, strings.Fields("nmtx "+line)))
+	return stdout.String(), err
+}
+
+func nmtx(t *testing.T, stdin, line string) string {
+	t.Helper()
+	out, err := try(t, stdin, line)
+	if err != nil {
+		t.Fatalf("%s: %v", line, err)
+	}
+	return out
+}
+
+func write(t *testing.T, name, content string) {
+	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(name string) string { return string(testenv.Must(os.ReadFile(name))) }
+
+// withCorpus makes a new folder the current one, and writes en and fr there.
+func withCorpus(t *testing.T, pairs int) (en, fr string) {
+	t.Chdir(t.TempDir())
+	var english, french strings.Builder
+	for _, pair := range sample.Pairs(pairs, 1) {
+		fmt.Fprintln(&english, pair.English)
+		fmt.Fprintln(&french, pair.French)
+	}
+	write(t, "en", english.String())
+	write(t, "fr", french.String())
+	return english.String(), french.String()
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"errors"
+
+	ucli "github.com/urfave/cli/v2"
+
+	"nmtx/infer"
+)
+
+func mergeCommand() *ucli.Command {
+	var j infer.Job
+	var report reporter
+	return &ucli.Command{
+		Name:      "merge",
+		Usage:     "join the shards of a translation job",
+		ArgsUsage: "[SHARD]...",
+		Description: `Without arguments it takes the shards that were made with the same --output. It refuses a missing,
+repeated, damaged or foreign one, and leaves the shards in place.
+
+   mpirun -n 8 nmtx infer --input big.en --output big.fr --shard auto --threads 1
+   nmtx merge --output big.fr`,
+		Flags: append(report.flags(""), textFlag("", "output", &j.Output, "`FILE` or folder to write")),
+		Action: func(c *ucli.Context) error {
+			if j.Output == "" {
+				return badUsage(c, errors.New("merge needs --output"), false)
+			}
+			report.begin(c, &j)
+			summary, err := infer.Merge(c.Context, j.Output, c.Args().Slice())
+			if err != nil {
+				return err
+			}
+			return report.end(&j, summary)
+		},
+	}
+}

@@ -1,0 +1,125 @@
+// Package jobfile keeps what a translation job has done: a locked work folder while it runs, and shard
+// files until they are merged. docs/formats.md describes both.
+package jobfile
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	format  = "nmtx-job"
+	version = 1
+	// MaxShards is the most that a job is cut into.
+	MaxShards = 100_000
+	// MaxFiles is the most inputs of a job, and maxStateBytes has room for their names.
+	MaxFiles      = 200_000
+	maxStateBytes = 256 << 20
+)
+
+// Job is all that decides the output.
+type Job struct {
+	// Model and Input are checksums.
+	Model string `json:"model"`
+	Input string `json:"input"`
+	// Settings holds the flags that are not at their zero value, so that a release can add flags.
+	Settings map[string]string `json:"settings"`
+	// Names are those of the outputs inside their folder, with slashes. A job with one output file has just "".
+	Names []string `json:"names"`
+	// Shards is 0 for a job that is not cut.
+	Shards int `json:"shards"`
+}
+
+// Counts sums up the lines that are done.
+type Counts struct {
+	// Lines counts the lines or rows of data, and Skipped those of them that lack the column or could not be scored.
+	Lines   int64 `json:"lines"`
+	Skipped int64 `json:"skipped"`
+	// Tokens counts the target tokens, with </s>.
+	Tokens int64 `json:"tokens"`
+	// UnknownSource and UnknownTarget count the tokens outside the vocabularies.
+	UnknownSource int64 `json:"unknown_source"`
+	UnknownTarget int64 `json:"unknown_target"`
+}
+
+// State describes the output so far, which is that of all files one after the other.
+type State struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	Job
+	// Shard is counted from 1.
+	Shard int `json:"shard"`
+	// Next is the position in the input at which to go on.
+	Next int64 `json:"next"`
+	// Sizes holds the bytes of each of Names, and CRC the CRC-32 of them all.
+	Sizes []int64 `json:"sizes"`
+	CRC   uint32  `json:"crc32"`
+	Counts
+}
+
+var errForeign = errors.New("not a file that nmtx infer wrote for a job, or a damaged one")
+
+func (s *State) write(w io.Writer) error { return json.NewEncoder(w).Encode(s) }
+
+// readState reads the first line of r, and returns its length too.
+func readState(r io.Reader) (s State, length int64, err error) {
+	in := bufio.NewReader(io.LimitReader(r, maxStateBytes))
+	const opening = `{"format":"` + format + `"`
+	if start, _ := in.Peek(len(opening)); string(start) != opening {
+		return s, 0, errForeign
+	}
+	line, err := in.ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(line, &s)
+	}
+	outside := func(name string) bool { return !filepath.IsLocal(name) && (name != "" || len(s.Names) > 1) }
+	switch {
+	case s.Version > version:
+		return s, 0, fmt.Errorf("its format version is %d and this nmtx reads up to %d; upgrade nmtx", s.Version, version)
+	case err != nil, len(s.Names) == 0, len(s.Sizes) != len(s.Names), slices.ContainsFunc(s.Names, outside),
+		slices.Min(s.Sizes) < 0, slices.Max(s.Sizes) > 1<<44, len(s.Sizes) > MaxFiles,
+		s.Shard < min(s.Shards, 1), s.Shard > s.Shards, s.Shards < 0, s.Shards > MaxShards:
+		return s, 0, errForeign
+	}
+	return s, int64(len(line)), nil
+}
+
+func (s *State) size() (total int64) {
+	for _, size := range s.Sizes {
+		total += size
+	}
+	return total
+}
+
+// differences says how j differs from other, or returns "".
+func (j Job) differences(other Job) string {
+	var found []string
+	if j.Model != other.Model {
+		found = append(found, "another model")
+	}
+	if j.Input != other.Input || !slices.Equal(j.Names, other.Names) {
+		found = append(found, "another input")
+	}
+	if j.Shards != other.Shards {
+		found = append(found, fmt.Sprintf("%d shards (not %d)", j.Shards, other.Shards))
+	}
+	flags := slices.Sorted(maps.Keys(j.Settings))
+	for _, flag := range slices.Sorted(maps.Keys(other.Settings)) {
+		if _, ok := j.Settings[flag]; !ok {
+			found = append(found, "no --"+flag)
+		}
+	}
+	for _, flag := range flags {
+		if value := j.Settings[flag]; value != other.Settings[flag] {
+			found = append(found, fmt.Sprintf("--%s %s", flag, value))
+		}
+	}
+	return strings.Join(found, ", ")
+}

@@ -1,0 +1,31 @@
+package jobfile
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func FuzzState(f *testing.F) {
+	f.Add(`{"format":"nmtx-job","version":1,"settings":{"beam":"5"},"names":["a","b/c"],"shards":2,"shard":1,"sizes":[1,0]}` + "\nx")
+	f.Fuzz(func(t *testing.T, content string) {
+		s, _, err := readState(strings.NewReader(content))
+		if err != nil {
+			return
+		}
+		for _, name := range s.Names {
+			if path := (Target{Path: "out"}).File(name); !strings.HasPrefix(path+string(filepath.Separator), "out"+string(filepath.Separator)) {
+				t.Fatalf("%q leaves the folder", name)
+			}
+		}
+		var written bytes.Buffer
+		s.Format = format
+		if err := s.write(&written); err != nil {
+			t.Fatal(err)
+		}
+		if again, _, err := readState(&written); err != nil || again.differences(s.Job) != "" || s.size() < 0 {
+			t.Fatalf("it reads back with %q, %v", again.differences(s.Job), err)
+		}
+	})
+}

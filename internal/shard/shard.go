@@ -1,0 +1,71 @@
+// Package shard reads which part of a job a process is to do, from --shard and the scheduler's variables.
+package shard
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Parse returns the shard, counted from 1, and the number of shards for "I/N", "auto" or "auto/N".
+func Parse(flag string, getenv func(string) string) (shard, shards int, err error) {
+	place, count, counted := strings.Cut(flag, "/")
+	if shards, err = strconv.Atoi(count); place == "auto" && (!counted || shards > 0 && err == nil) {
+		return scheduled(environment{getenv: getenv}, shards)
+	}
+	if shard, _ = strconv.Atoi(place); err != nil || shard < 1 || shard > shards {
+		return 0, 0, fmt.Errorf("--shard is %q; it must be I/N with I from 1 to N, auto or auto/N", flag)
+	}
+	return shard, shards, nil
+}
+
+// ranks lists the variables with a process's number, from 0, and the number of processes: of Open MPI, of MPICH and
+// Intel MPI, and of srun. SLURM_NTASKS would not do, since a batch script has it too and runs only once.
+var ranks = [][2]string{
+	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"}, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+}
+
+// environment keeps the first fault in the numbers that it was asked for.
+type environment struct {
+	getenv func(string) string
+	err    error
+}
+
+func (e *environment) number(name string) int {
+	n, err := strconv.ParseUint(e.getenv(name), 10, 24)
+	if err != nil && e.err == nil {
+		e.err = fmt.Errorf("--shard auto: %s is %q, which is no count; give --shard I/N", name, e.getenv(name))
+	}
+	return int(n)
+}
+
+// scheduled gives each process of each task of an array a shard. stated is the N of auto/N, or 0.
+func scheduled(e environment, stated int) (shard, shards int, err error) {
+	rank, size, found := 0, 1, false
+	for _, names := range ranks {
+		if found = e.getenv(names[1]) != ""; found {
+			rank, size = e.number(names[0]), e.number(names[1])
+			break
+		}
+	}
+	task, tasks := 0, 1
+	switch {
+	case e.getenv("SLURM_ARRAY_TASK_ID") != "":
+		first, last := e.number("SLURM_ARRAY_TASK_MIN"), e.number("SLURM_ARRAY_TASK_MAX")
+		if task, tasks = e.number("SLURM_ARRAY_TASK_ID")-first, e.number("SLURM_ARRAY_TASK_COUNT"); last-first+1 != tasks && e.err == nil {
+			return 0, 0, errors.New("--shard auto: this Slurm array has gaps; give --shard $SLURM_ARRAY_TASK_ID/N")
+		}
+	case e.getenv("JOB_COMPLETION_INDEX") != "":
+		if task, tasks = e.number("JOB_COMPLETION_INDEX"), stated/max(size, 1); stated == 0 {
+			return 0, 0, errors.New("--shard auto: Kubernetes does not tell a pod the number of completions; give --shard auto/N")
+		}
+	case !found:
+		return 0, 0, errors.New("--shard auto: this is no task of srun, a Slurm array, mpirun or a Kubernetes indexed job; give --shard I/N")
+	}
+	shard, shards = task*size+rank+1, tasks*size
+	if e.err == nil && (stated > 0 && stated != shards || rank >= size || shard < 1 || shard > shards) {
+		e.err = fmt.Errorf("--shard auto: the scheduler makes this shard %d of %d, which does not fit; give --shard I/N", shard, shards)
+	}
+	return shard, shards, e.err
+}

@@ -1,0 +1,162 @@
+// Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row
+// again with one cell changed or added and every other byte as it was. It also reads the pairs of TMX files.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nmtx/internal/text"
+)
+
+// The formats.
+const (
+	Text  = "text"
+	TSV   = "tsv"
+	CSV   = "csv"
+	JSONL = "jsonl"
+	TMX   = "tmx"
+)
+
+// FormatOf returns the format that a file's name stands for.
+func FormatOf(path string) string {
+	switch ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")); ext {
+	case ".tsv", ".csv", ".jsonl", ".tmx":
+		return ext[1:]
+	case ".ndjson":
+		return JSONL
+	}
+	return Text
+}
+
+// Column says where a row's text is.
+type Column struct {
+	// Flag is what errors call the choice, such as --column.
+	Flag string
+	// Name is a title, a number from 1, or a field, with dots between those of nested objects.
+	// Empty: the column's place among those chosen, or where Lang is the title or the field.
+	Name string
+	// Lang is the code of its language, or "".
+	Lang string
+}
+
+// Options says how to read a table.
+type Options struct {
+	// Format is TSV, CSV or JSONL.
+	Format string
+	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
+	Delimiter string
+	Columns   []Column
+	// Header says whether the first row holds titles. nil: if a column is chosen by title, or its first cell is a usual one.
+	Header *bool
+	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
+	Added string
+	Warn  func(message string)
+}
+
+// Row is a row of data, or the header, or a blank line.
+type Row struct {
+	// Line is where it starts in the file, from 1.
+	Line int
+	// Cells holds the text of the chosen columns. It is nil if the row has no data.
+	Cells []string
+	// Missing is set if it lacks a chosen column, whose cell is then empty.
+	Missing bool
+
+	// A new cell goes between before and after. If spell is nil, the row stays as those two have it.
+	before, after string
+	spell         func(cell string) string
+}
+
+// Size returns the bytes that the row takes.
+func (r *Row) Size() int { return len(r.before) + len(r.after) }
+
+// Write appends the row to dst, with its new cell.
+func (r *Row) Write(dst []byte, cell string) []byte {
+	if dst = append(dst, r.before...); r.spell != nil {
+		dst = append(dst, r.spell(cell)...)
+	}
+	return append(dst, r.after...)
+}
+
+// Reader reads rows.
+type Reader struct {
+	lines   *text.Reader
+	options Options
+	// parse makes a row of a line that is not blank, and of any further ones that it needs.
+	parse func(line string) (Row, error)
+	// rows counts those with data, and whole those that have every column.
+	rows, whole int
+	warned      []string
+}
+
+// NewReader returns a reader of the rows that lines holds.
+func NewReader(lines *text.Reader, o Options) (r *Reader, err error) {
+	r = &Reader{lines: lines, options: o}
+	switch {
+	case o.Format == JSONL && o.Delimiter == "":
+		r.parse = (&objects{Reader: r}).parse
+	case o.Format == TSV || o.Format == CSV:
+		r.parse, err = newDelimited(r)
+	case o.Format == JSONL:
+		err = fmt.Errorf("%s: JSON lines have no --delimiter", lines.Name())
+	default:
+		err = fmt.Errorf("%s: %q is no format of tables; those are tsv, csv and jsonl", lines.Name(), o.Format)
+	}
+	return r, err
+}
+
+// Read returns the next row, or io.EOF. It waits for no more than that row.
+func (r *Reader) Read() (row Row, err error) {
+	line, err := r.lines.Read()
+	if errors.Is(err, io.EOF) && r.rows > 0 && r.whole == 0 {
+		return row, r.noColumn()
+	} else if err != nil {
+		return row, err
+	}
+	number := r.lines.Line()
+	if strings.TrimSpace(line) == "" {
+		row.before = line
+	} else if row, err = r.parse(line); err != nil {
+		return row, err
+	}
+	row.Line, row.after = number, row.after+r.lines.End()
+	if number == 1 && r.lines.Marked() && r.options.Format != JSONL {
+		row.before = "\ufeff" + row.before // without the mark, a spreadsheet would not read UTF-8
+	}
+	if row.Cells != nil {
+		if r.rows++; !row.Missing {
+			r.whole++
+		}
+	}
+	return row, nil
+}
+
+func (r *Reader) noColumn() error {
+	var names, flags []string
+	for _, c := range r.options.Columns {
+		if flags = append(flags, c.Flag); c.Name != "" {
+			names = append(names, fmt.Sprintf("%q", c.Name))
+		} else {
+			names = append(names, fmt.Sprintf("%q", c.Lang))
+		}
+	}
+	return fmt.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), strings.Join(flags, " and "))
+}
+
+// errorf names the line that was last read.
+func (r *Reader) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", r.lines.Name(), r.lines.Line(), fmt.Sprintf(format, args...))
+}
+
+// warnf gives each kind of warning once.
+func (r *Reader) warnf(format string, args ...any) {
+	if r.options.Warn != nil && !slices.Contains(r.warned, format) {
+		r.warned = append(r.warned, format)
+		r.options.Warn(r.errorf(format, args...).Error())
+	}
+}

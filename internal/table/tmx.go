@@ -1,0 +1,140 @@
+package table
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"nmtx/internal/text"
+)
+
+// Memory reads the translation units of a TMX file as rows, with a cell for each of some languages.
+type Memory struct {
+	name    string
+	columns []Column
+	decoder *xml.Decoder
+	// room bounds the bytes of one unit.
+	room  *io.LimitedReader
+	whole int
+	// seen lists the first few languages, for the error if none fits.
+	seen []string
+}
+
+type unit struct {
+	Variants []struct {
+		Lang    string  `xml:"lang,attr"` // xml:lang, or lang before TMX 1.3
+		Segment segment `xml:"seg"`
+	} `xml:"tuv"`
+}
+
+// segment is a text without its formatting codes.
+type segment string
+
+func (s *segment) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	var plain strings.Builder
+	for depth := 1; depth > 0; {
+		token, err := d.Token()
+		switch t := token.(type) {
+		case xml.CharData:
+			plain.Write(t)
+		case xml.EndElement:
+			depth--
+		case xml.StartElement:
+			if slices.Contains([]string{"bpt", "ept", "it", "ph", "ut"}, t.Name.Local) {
+				err = d.Skip()
+			} else {
+				depth++
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	*s = segment(plain.String())
+	return nil
+}
+
+// NewMemory returns a reader of the units in source. A column's Name, or else its Lang, is a language's code.
+func NewMemory(source *text.Reader, columns []Column) (*Memory, error) {
+	decoded, err := source.Unicode()
+	if errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("%s is empty", source.Name())
+	} else if err != nil {
+		return nil, err
+	}
+	m := &Memory{name: source.Name(), columns: columns, room: &io.LimitedReader{R: decoded}}
+	m.decoder = xml.NewDecoder(m.room)
+	m.decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
+		if source.Marked() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
+			return in, nil
+		}
+		declared, err := htmlindex.Get(label)
+		if err != nil {
+			return nil, err
+		}
+		return declared.NewDecoder().Reader(in), nil
+	}
+	return m, nil
+}
+
+// Read returns the next unit, or io.EOF.
+func (m *Memory) Read() (Row, error) {
+	m.room.N = text.MaxLineBytes
+	u, err := m.next()
+	line, _ := m.decoder.InputPos()
+	switch fault, _ := errors.AsType[*xml.SyntaxError](err); {
+	case err == nil:
+		return m.row(u, line), nil
+	case m.room.N == 0:
+		return Row{}, fmt.Errorf("%s:%d: a translation unit is longer than %d MiB", m.name, line, text.MaxLineBytes>>20)
+	case fault != nil:
+		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again, or name its --encoding", m.name, fault.Line, fault.Msg)
+	case !errors.Is(err, io.EOF):
+		return Row{}, fmt.Errorf("%s:%d: %w", m.name, line, err)
+	case m.whole == 0:
+		return Row{}, fmt.Errorf("%s: no translation unit has both languages; it has %q, so check --src-lang and --tgt-lang", m.name, m.seen)
+	}
+	return Row{}, io.EOF
+}
+
+func (m *Memory) next() (u unit, err error) {
+	for {
+		token, err := m.decoder.Token()
+		if err != nil {
+			return u, err
+		}
+		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "tu" {
+			err = m.decoder.DecodeElement(&u, &start)
+			return u, err
+		}
+	}
+}
+
+// row gives each column the variant with its very code, or else another of its language that is still free.
+func (m *Memory) row(u unit, line int) Row {
+	row, found := Row{Line: line, Cells: make([]string, len(m.columns))}, make([]bool, len(m.columns))
+	for _, v := range u.Variants {
+		if len(m.seen) < 30 && !slices.Contains(m.seen, v.Lang) {
+			m.seen = append(m.seen, v.Lang)
+		}
+	}
+	for _, form := range []func(string) string{strings.ToLower, primary} {
+		for i, c := range m.columns {
+			for j, v := range u.Variants {
+				if !found[i] && v.Lang != "" && form(v.Lang) == form(cmp.Or(c.Name, c.Lang)) {
+					row.Cells[i], found[i], u.Variants[j].Lang = string(v.Segment), true, ""
+				}
+			}
+		}
+	}
+	if row.Missing = slices.Contains(found, false); !row.Missing {
+		m.whole++
+	}
+	return row
+}
