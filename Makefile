@@ -3,6 +3,7 @@ export ORT_DISABLE_TELEMETRY := 1
 export PYTHONDONTWRITEBYTECODE := 1
 
 NMTX := $(CURDIR)/bin/nmtx
+COMMIT = $(shell git describe --always --dirty --abbrev=40 --exclude '*' 2> /dev/null)
 # Programs from conda-forge are installed here, on first use.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nmtx/tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
@@ -19,7 +20,7 @@ FUZZ_TIME ?= 30s
 .PHONY: build runtime demo dist test lint python examples bench fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
 
 build:
-	go build -trimpath -o $(NMTX) ./cli/nmtx
+	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
 
 runtime: build
 	@test -n "$$NMTX_ORT_LIB" || $(NMTX) runtime install
@@ -44,7 +45,7 @@ dist: build $(NOTICES)
 	scripts/dist.sh $(NMTX) $(NOTICES)/lib/python3.12/site-packages/onnxruntime dist
 
 $(NOTICES):
-	$(CONDA) $@ --no-deps 'onnxruntime=1.26=py312*cpu'
+	$(CONDA) $@ --no-deps 'onnxruntime=*=py312*cpu'
 
 test-dist: dist
 	scripts/try-dist.sh dist

@@ -7,6 +7,9 @@ import (
 	"runtime/debug"
 )
 
+// commit is set by make, since Go records none where GOFLAGS says so.
+var commit string
+
 // version names the commit that the program was built from.
 func version() string {
 	settings := map[string]string{}
@@ -15,15 +18,12 @@ func version() string {
 			settings[s.Key] = s.Value
 		}
 	}
-	commit := "commit " + cmp.Or(settings["vcs.revision"], "unknown")
-	if time := settings["vcs.time"]; time != "" {
-		commit += " of " + time
-	}
-	if settings["vcs.modified"] == "true" {
-		commit += ", with changes"
+	text := "commit " + cmp.Or(commit, settings["vcs.revision"], "unknown")
+	if commit == "" && settings["vcs.modified"] == "true" {
+		text += "-dirty"
 	}
 	if settings["CGO_ENABLED"] == "0" {
-		commit += ", without cgo: it cannot translate"
+		text += ", without cgo: it cannot translate"
 	}
-	return fmt.Sprintf("%s (%s, %s/%s)", commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s (%s, %s/%s)", text, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
