@@ -38,7 +38,8 @@ demo: runtime
 	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --quiet --model small.onnx --input rare.en
 	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --quiet --model close.onnx --input rare.en
 
-# The library's npm package has no licence file, so that comes from conda-forge's package.
+# The library's npm package has no licence file, so that and the third-party notices come from conda-forge's
+# package, which may be of an earlier version.
 dist: build $(NOTICES)
 	$(NMTX) runtime install
 	rm -rf dist

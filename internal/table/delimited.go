@@ -63,6 +63,9 @@ func (d *delimited) parse(line string) (Row, error) {
 	if err != nil || !slices.ContainsFunc(cells, func(c cell) bool { return strings.TrimSpace(c.text) != "" }) {
 		return Row{before: raw}, err
 	}
+	if d.csv == nil && looksQuoted(cells, d.places == nil) {
+		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; if so, pass --delimiter tab")
+	}
 	if d.places == nil {
 		if header, err := d.choose(cells); err != nil || header && d.options.Added == "" {
 			return Row{before: raw}, err
@@ -71,10 +74,15 @@ func (d *delimited) parse(line string) (Row, error) {
 		}
 	}
 	if len(cells) != d.width {
-		if d.csv != nil && len(cells) > d.width {
-			return Row{}, d.errorf("%d columns, and the first row has %d; put a cell that holds %q in quotes, or name another --delimiter", len(cells), d.width, d.delimiter)
+		const uneven = "%d columns, and the first row has %d; "
+		switch {
+		case d.csv == nil:
+			d.warnf(uneven+"a tab or a line end inside a cell shifts the columns", len(cells), d.width)
+		case len(cells) < d.width:
+			d.warnf(uneven+"check that the --delimiter is %q", len(cells), d.width, d.delimiter)
+		default:
+			return Row{}, d.errorf(uneven+"put a cell that holds %q in quotes, or name another --delimiter", len(cells), d.width, d.delimiter)
 		}
-		d.warnf("%d columns, and the first row has %d; a tab or a line end inside a cell shifts the columns", len(cells), d.width)
 	}
 	return d.row(raw, cells), nil
 }
@@ -84,8 +92,8 @@ func (d *delimited) row(raw string, cells []cell) Row {
 	for i, place := range d.places {
 		if place >= len(cells) {
 			row.Missing = true
-		} else if row.Cells[i] = cells[place].text; d.csv == nil && looksQuoted(row.Cells[i]) {
-			d.warnf("a quote is text in TSV, but this cell looks as if a spreadsheet had quoted it; if so, pass --delimiter tab")
+		} else {
+			row.Cells[i] = cells[place].text
 		}
 	}
 	switch {
@@ -98,8 +106,17 @@ func (d *delimited) row(raw string, cells []cell) Row {
 	return row
 }
 
-func looksQuoted(cell string) bool {
-	return len(cell) > 2 && cell[0] == '"' && cell[len(cell)-1] == '"' && strings.Contains(cell[1:len(cell)-1], `""`)
+var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
+
+// looksQuoted reports whether a cell has doubled quotes inside its own, or all those of the first row have quotes.
+func looksQuoted(cells []cell, first bool) bool {
+	for _, c := range cells {
+		quoted := strings.HasPrefix(c.text, `"`) && quotedCell.MatchString(c.text)
+		if first = first && quoted; quoted && strings.Contains(c.text[1:len(c.text)-1], `""`) {
+			return true
+		}
+	}
+	return first
 }
 
 // split returns the row that starts with line, without its last line end.

@@ -118,6 +118,8 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 		{`{"text":"a"}`, `no row has "txt"; check --column`, Options{Format: JSONL, Columns: one("txt")}},
 		{"a\tb\nc\td\te\n", "f:2: 3 columns", Options{Format: TSV}},
 		{"\"a \"\"b\"\"\"\tc\n", "pass --delimiter tab", Options{Format: TSV}},
+		{"\"a\"\t\"b\"\n", "pass --delimiter tab", Options{Format: TSV}},
+		{"a, b;c\nd;e\n", "f:2: 1 columns, and the first row has 2; check that the --delimiter", Options{Format: CSV, Columns: one("1")}},
 		{"text\nb\n", "f:1: this row is taken for a header", Options{Format: TSV, Columns: one("1")}},
 	} {
 		var warning error
