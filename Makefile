@@ -17,7 +17,7 @@ BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint python examples bench fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
+.PHONY: build runtime demo dist test lint python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -81,6 +81,9 @@ examples:
 bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
 	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
 	$(or $(NMTX_PYTHON),$(PYTHON)) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
+
+scale: runtime
+	scripts/scale.sh $(NMTX) "$$NMTX_DATA" build/scale
 
 fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \

@@ -111,8 +111,8 @@ func (r *runner) check() error {
 		return errors.New("--factor, --ref and --target go line by line with plain text, not with a --column")
 	case r.JSON && r.AddColumn != "":
 		return errors.New("--format jsonl writes objects of its own, so there is no table for --add-column")
-	case r.Target != "" && (r.Reference != "" || o.BanUnknown || o.ReplaceUnknown || o.NBest > 0):
-		return errors.New("--target scores given translations, so --ref, --ban-unk, --replace-unk and --n-best do not apply")
+	case r.Target != "" && (r.Reference != "" || o.ReplaceUnknown || o.NBest > 0):
+		return errors.New("--target scores given translations, so --ref, --replace-unk and --n-best do not apply")
 	case r.Target == "" && (o.Tense == TenseOracle) != (r.Reference != ""):
 		return errors.New("give both --tense oracle and --ref, or neither")
 	case o.NBest > 0 && !r.JSON:

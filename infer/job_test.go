@@ -170,13 +170,18 @@ func TestMergeRefusesWrongShards(t *testing.T) {
 	}
 	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"other"}, Output: "b", Shard: 3, Shards: 3}))
 	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "b", Shard: 3, Shards: 4}))
+	if s := testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "a", Shard: 3, Shards: 3})); s.Resumed != s.Lines || s.Lines == 0 {
+		t.Errorf("a finished shard was done again: %+v", s)
+	}
+	interrupt(t, translator, Job{Inputs: []string{"in"}, Output: "b", Shard: 3, Shards: 3})
+	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"other"}, Output: "c", Shard: 3, Shards: 3}))
 	third := content("a.shard-3-of-3")
 	write(t, "short", third[:len(third)-1])
 	write(t, "long", third+"\n")
 	write(t, "later", strings.Replace(third, `"version":1`, `"version":2`, 1))
 	write(t, "escaping", strings.Replace(third, `"names":[""]`, `"names":["../x"]`, 1))
 	for last, want := range map[string]string{
-		"": "1 missing: 3; nmtx infer --shard 3/3", "a.shard-2-of-3": "both shard 2 of 3", "b.shard-3-of-3": "another input", "b.shard-3-of-4": "4 shards (not 3)",
+		"": "1 missing: 3; nmtx infer --shard 3/3", "a.shard-2-of-3": "both shard 2 of 3", "b.shard-3-of-3": "has not finished", "c.shard-3-of-3": "another input", "b.shard-3-of-4": "4 shards (not 3)",
 		"short": "cut short or changed", "long": "cut short or changed", "in": "in: not a file that nmtx infer wrote", "later": "upgrade nmtx", "escaping": "damaged",
 	} {
 		_, err := Merge(t.Context(), "out", strings.Fields("a.shard-2-of-3 a.shard-1-of-3 "+last))

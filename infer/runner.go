@@ -109,6 +109,11 @@ func (r *runner) resume(ctx context.Context) error {
 	for _, f := range r.files {
 		job.Names = append(job.Names, f.output)
 	}
+	if !r.Restart && work.Finished(job) {
+		r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
+		r.note(fmt.Sprintf("shard %d of %d is already done", r.Shard, r.Shards))
+		return nil
+	}
 	if err := work.Begin(job, r.Restart, r.warn); err != nil {
 		return err
 	}

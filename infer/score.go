@@ -2,6 +2,7 @@ package infer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -53,6 +54,9 @@ func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, er
 }
 
 func (t *Translator) canScore() error {
+	if t.options.BanUnknown {
+		return errors.New("--ban-unk would make every translation with an unknown word impossible; score without it")
+	}
 	if !t.takesPrefix {
 		return fmt.Errorf("%s cannot score given translations; export the model again, without --shortlist", t.path)
 	}

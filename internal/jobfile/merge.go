@@ -74,6 +74,9 @@ func readShards(ctx context.Context, paths []string) (pieces []piece, err error)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
+		if hasState(workFolder(path)) {
+			return nil, fmt.Errorf("a job that replaces %s has not finished; run it to its end", path)
+		}
 		if i == 0 {
 			first, pieces = p, make([]piece, p.Shards)
 		}

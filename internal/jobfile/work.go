@@ -41,7 +41,7 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 		base += ShardSuffix(shard, shards)
 		w.name = base
 	}
-	w.Shard, w.folder = shard, filepath.Join(filepath.Dir(base), "."+filepath.Base(base)+".nmtx")
+	w.Shard, w.folder = shard, workFolder(base)
 	if target.Folder {
 		if err := os.MkdirAll(target.Path, 0o777); err != nil {
 			return nil, err
@@ -65,10 +65,27 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 	return w, nil
 }
 
+func workFolder(output string) string {
+	return filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".nmtx")
+}
+
 func (w *Work) path(name string) string { return filepath.Join(w.folder, name) }
 
 // Spool returns the path at which to keep the n-th input that can be read only once.
 func (w *Work) Spool(n int) string { return w.path(fmt.Sprint("input-", n)) }
+
+// Finished reports whether the shard's file is already that of the job, and takes its State if so.
+func (w *Work) Finished(job Job) bool {
+	if job.Shards == 0 || w.Saved() {
+		return false
+	}
+	p, err := readShard(w.name)
+	if err != nil || p.Shard != w.Shard || p.differences(job) != "" {
+		return false
+	}
+	w.State = p.State
+	return true
+}
 
 // Begin takes up what was saved of the same job. What another job saved is an error, unless restart drops it.
 func (w *Work) Begin(job Job, restart bool, warn func(string)) (err error) {
@@ -154,8 +171,10 @@ func (w *Work) Finish(ctx context.Context) (err error) {
 func (w *Work) Drop() { _ = os.Remove(w.path(stateFile)) }
 
 // Saved reports whether the folder holds lines to go on from.
-func (w *Work) Saved() bool {
-	_, err := os.Stat(w.path(stateFile))
+func (w *Work) Saved() bool { return hasState(w.folder) }
+
+func hasState(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, stateFile))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 

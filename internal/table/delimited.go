@@ -61,6 +61,9 @@ func (d *delimited) parse(line string) (Row, error) {
 	}
 	raw, cells, err := d.split(line)
 	if err != nil || !slices.ContainsFunc(cells, func(c cell) bool { return strings.TrimSpace(c.text) != "" }) {
+		if d.options.Added != "" {
+			raw += d.delimiter
+		}
 		return Row{before: raw}, err
 	}
 	if d.csv == nil && looksQuoted(cells, d.places == nil) {

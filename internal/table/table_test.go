@@ -138,6 +138,7 @@ func TestOnlyTheChosenCellChanges(t *testing.T) {
 	}{
 		{"\ufeff\"id\",t,z\r\n\"007\", \"a\r\nb\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,c,", "\ufeff\"id\",t,z\r\n\"007\", \"A\nB\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,C,\r\n", Options{Format: CSV, Columns: one("t")}},
 		{"t\tu\n\"a\tb\nc\n", "t\tu\tnew\n\"a\tb\t\"A\nc\t\tC\n", Options{Format: TSV, Columns: one("t"), Added: "new"}},
+		{"t,u\n,\n", "t,u,new\n,,\n", Options{Format: CSV, Columns: one("t"), Added: "new"}},
 		{"text\n", "TEXT\n", Options{Format: TSV, Columns: one("1"), Header: new(false)}},
 		{`{"n": 1.50, "o": { "t" : "<é>" } ,"z":"\u00e9"}` + "\n{}\n", `{"n": 1.50, "o": { "t" : "<É>" } ,"z":"\u00e9"}` + "\n{}\n", Options{Format: JSONL, Columns: one("o.t")}},
 		{`{"t":"=a"} `, `{"t":"=a","new":"=A"} ` + "\n", Options{Format: JSONL, Columns: one("t"), Added: "new"}},

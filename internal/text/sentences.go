@@ -7,8 +7,8 @@ import (
 
 // Sentences cuts a line's tokens into pieces of at most limit tokens, in linear time. Below 1 there is no limit.
 //
-// If paragraph is set, it is cut at each sentence end that a capital or a letter without case follows.
-// What is over the limit is cut at every sentence end, then at clause punctuation, and then into equal
+// If paragraph is set, it is cut at each sentence end that a capital or a letter without case follows,
+// but not after the number of a list's item. What is over the limit is cut at every sentence end, then at clause punctuation, and then into equal
 // parts. Closing quotes and brackets stay with their sentence. The pieces are slices of tokens, and in
 // order they hold all of it.
 func Sentences(tokens []string, limit int, paragraph bool) (pieces [][]string) {
@@ -26,7 +26,7 @@ func Sentences(tokens []string, limit int, paragraph bool) (pieces [][]string) {
 		if i < len(tokens) && (!stops || isPause(tokens[i])) {
 			continue
 		}
-		if ends = append(ends, i); i < len(tokens) && (!paragraph || !startsSentence(tokens[i:])) {
+		if ends = append(ends, i); i < len(tokens) && (!paragraph || !startsSentence(tokens[i:]) || i-start == 2 && isNumber(tokens[start])) {
 			continue
 		}
 		if fits(start, i) {

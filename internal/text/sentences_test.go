@@ -47,7 +47,7 @@ func TestAppendingToAPieceSparesTheNext(t *testing.T) {
 
 func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
 	for _, want := range []string{
-		"A b . | C d ? | « E ! » | F", "a . b . 5 c", `" A ? " , B said . | C`, "A . b . | C . | d . | e f g h i .",
+		"A b . | C d ? | « E ! » | F", "a . b . 5 c", "1 . A b . | C", `" A ? " , B said . | C`, "A . b . | C . | d . | e f g h i .",
 		"猫 だ 。 | 「 犬 だ 。 」 | 鳥 。 | 「 行く 。 」 と 言っ た",
 	} {
 		var pieces []string
