@@ -68,6 +68,9 @@ func inferCommand() *ucli.Command {
 			if err := completeJob(c, &j, &o); err != nil {
 				return err
 			}
+			if err := report.check(&j, model); err != nil {
+				return err
+			}
 			report.begin(c, &j)
 			defer report.display.Close()
 			o.Warn = func(message string) { report.note("warning: " + message) }

@@ -25,6 +25,9 @@ repeated, damaged or foreign one, and leaves the shards in place.
 			if j.Output == "" {
 				return badUsage(c, errors.New("merge needs --output"), false)
 			}
+			if err := report.check(&j, c.Args().Slice()...); err != nil {
+				return err
+			}
 			report.begin(c, &j)
 			summary, err := infer.Merge(c.Context, j.Output, c.Args().Slice())
 			if err != nil {

@@ -2,9 +2,13 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	ucli "github.com/urfave/cli/v2"
@@ -35,6 +39,16 @@ func (r *reporter) flags(category string) []ucli.Flag {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// check refuses a summary that would replace one of the job's files.
+func (r *reporter) check(j *infer.Job, others ...string) error {
+	summary, _ := filepath.Abs(r.path)
+	if output, _ := filepath.Abs(j.Output); r.path != "" && summary == output && atomicfile.Replaces(r.path) {
+		return errors.New("--summary would replace --output; name another")
+	}
+	inputs := slices.Concat(j.Inputs, slices.Collect(maps.Values(j.Factors)), []string{j.Reference, j.Target}, others)
+	return atomicfile.NewInputs(inputs...).Spare("--summary", r.path)
 }
 
 func (r *reporter) begin(c *ucli.Context, j *infer.Job) {

@@ -2,21 +2,17 @@ package infer
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/jobfile"
 	"nmtx/internal/table"
-	"nmtx/internal/text"
 )
 
 const stdinPath = "-"
@@ -59,7 +55,7 @@ func (r *runner) findFiles() error {
 			return err
 		}
 	}
-	if !r.resumable() {
+	if !r.resumable {
 		return nil
 	}
 	return r.checkOutputs()
@@ -68,9 +64,14 @@ func (r *runner) findFiles() error {
 // addFolder adds all files below a folder, but for hidden ones and the output.
 func (r *runner) addFolder(folder string) error {
 	before := len(r.files)
+	output, _ := os.Stat(r.Output)
+	isOutput := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, output)
+	}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(folder, name)
-		switch skipped := name != "." && err == nil && (entry.Name()[0] == '.' || jobfile.SameFile(path, r.Output)); {
+		switch skipped := name != "." && err == nil && (entry.Name()[0] == '.' || isOutput(path)); {
 		case err != nil:
 			return fmt.Errorf("%s: %w", folder, err)
 		case skipped && entry.IsDir() || len(r.files) > jobfile.MaxFiles:
@@ -99,11 +100,7 @@ func (r *runner) chooseFormat(f *file) error {
 }
 
 func (r *runner) checkOutputs() error {
-	inputs, taken := map[string]bool{}, map[string]string{}
-	for _, path := range r.paths() {
-		inputs[realPath(path)] = path != stdinPath
-	}
-	inputs[realPath(r.translator.path)] = true
+	inputs, taken := atomicfile.NewInputs(append(r.paths(), r.translator.path)...), map[string]string{}
 	for i := range r.files {
 		f := &r.files[i]
 		if !r.target.Folder {
@@ -114,19 +111,12 @@ func (r *runner) checkOutputs() error {
 		output := r.target.File(f.output)
 		if other, ok := taken[output]; ok {
 			return fmt.Errorf("%s and %s would both go to %s; give the folder that holds both", other, f.path, output)
-		} else if inputs[realPath(output)] {
-			return fmt.Errorf("--output would replace the input %s; name another", output)
+		} else if err := inputs.Spare("--output", output); err != nil {
+			return err
 		}
 		taken[output] = f.path
 	}
 	return nil
-}
-
-// realPath is the same for all names of a file that exists.
-func realPath(path string) string {
-	absolute, _ := filepath.Abs(path)
-	resolved, _ := filepath.EvalSymlinks(absolute)
-	return cmp.Or(resolved, absolute)
 }
 
 // paths lists all that is read.
@@ -135,53 +125,4 @@ func (r *runner) paths() (paths []string) {
 		paths = append(paths, f.path)
 	}
 	return slices.DeleteFunc(append(slices.AppendSeq(paths, maps.Values(r.Factors)), r.Reference, r.Target), func(path string) bool { return path == "" })
-}
-
-// readsOnce reports whether path is a pipe or the like.
-func readsOnce(path string) bool {
-	info, err := os.Stat(path)
-	return path == stdinPath || err == nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/")
-}
-
-// opener opens the files of one pass over the input, and sums their bytes.
-type opener struct {
-	stdin io.Reader
-	// spool names a file in which to keep what can be read only once. It may be nil.
-	spool func(n int) string
-	// spooled holds those files, by the order of opening.
-	spooled map[int]string
-	sums    []hash.Hash
-}
-
-func (o *opener) open(path, encoding string) (_ *text.Reader, done func(), err error) {
-	n, source, sum := len(o.sums), o.stdin, sha256.New()
-	var files [2]*os.File
-	done = func() { _, _ = files[0].Close(), files[1].Close() }
-	if from := cmp.Or(o.spooled[n], path); from != stdinPath {
-		if files[0], err = os.Open(from); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", from, errors.Unwrap(err))
-		}
-		source = files[0]
-	} else if source == nil {
-		return nil, nil, errors.New("the job has no input")
-	}
-	if o.spool != nil && readsOnce(path) {
-		if files[1], err = os.Create(o.spool(n)); err == nil {
-			source, o.spooled[n] = io.TeeReader(source, files[1]), o.spool(n)
-		}
-	}
-	o.sums = append(o.sums, sum)
-	reader, unknown := text.NewReader(io.TeeReader(source, sum), nameOf(path), encoding)
-	if err = cmp.Or(err, unknown); err != nil {
-		done()
-	}
-	return reader, done, err
-}
-
-func (o *opener) checksum() string {
-	all := sha256.New()
-	for _, sum := range o.sums {
-		all.Write(sum.Sum(nil))
-	}
-	return fmt.Sprintf("%x", all.Sum(nil))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/jobfile"
 	"nmtx/internal/table"
 )
@@ -82,11 +83,12 @@ type Summary struct {
 // still written. After an error, a goroutine may go on waiting for Stdin until that is closed.
 func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 	r := &runner{Job: j, translator: t, noted: map[string]bool{}}
+	r.resumable = j.Output != "" && (jobfile.NewTarget(j.Output).Folder || atomicfile.Replaces(j.Output))
 	if err := cmp.Or(r.check(), r.findFiles()); err != nil {
 		return Summary{}, err
 	}
 	run := r.stream
-	if r.resumable() {
+	if r.resumable {
 		run = r.resume
 	}
 	err := run(ctx)
@@ -119,7 +121,7 @@ func (r *runner) check() error {
 		return errors.New("--n-best needs --format jsonl, so that each line in still gives one line out")
 	case r.Shard < min(r.Shards, 1) || r.Shard > r.Shards || r.Shards < 0 || r.Shards > jobfile.MaxShards:
 		return fmt.Errorf("--shard is %d/%d; it must be I/N with I from 1 to N, and N at most %d", r.Shard, r.Shards, jobfile.MaxShards)
-	case r.Shards > 0 && !r.resumable():
+	case r.Shards > 0 && !r.resumable:
 		return errors.New("--shard needs an --output, which its file is named after")
 	case r.Target != "":
 		if err := r.translator.canScore(); err != nil {

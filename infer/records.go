@@ -172,5 +172,5 @@ func (r *lineReader) mismatch(c companion) (err error) {
 			return err
 		}
 	}
-	return fmt.Errorf("%s has %d lines and %s has %d; each line of one must go with the same line of the other", r.Name(), r.Line(), c.Name(), c.Line())
+	return text.UnequalLines(r.Name(), r.Line(), c.Name(), c.Line())
 }

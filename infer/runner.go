@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/jobfile"
 	"nmtx/internal/text"
 )
@@ -21,6 +20,8 @@ type runner struct {
 	translator *Translator
 	files      []file
 	target     jobfile.Target
+	// resumable says that the output is a file or a folder, and not a stream.
+	resumable bool
 
 	summary Summary
 	spacing text.Spacing
@@ -34,11 +35,6 @@ type span struct{ first, next, end int64 }
 
 // unknownEnd stands for an end that is not known.
 const unknownEnd = math.MaxInt64
-
-// resumable reports whether the output is a file or a folder, and not a stream.
-func (r *runner) resumable() bool {
-	return r.Output != "" && (jobfile.NewTarget(r.Output).Folder || atomicfile.Replaces(r.Output))
-}
 
 // note says each thing once, since the input may be read twice.
 func (r *runner) note(message string) {
@@ -100,7 +96,7 @@ func (r *runner) resume(ctx context.Context) error {
 		return err
 	}
 	defer work.Close()
-	first := &opener{stdin: r.Stdin, spool: work.Spool, spooled: map[int]string{}}
+	first := &opener{stdin: r.Stdin, spool: work.Spool, spooled: map[int]string{}, summing: true}
 	end, err := r.survey(ctx, first)
 	if err != nil {
 		return err
@@ -125,7 +121,7 @@ func (r *runner) resume(ctx context.Context) error {
 	if work.Next > 0 {
 		r.note(fmt.Sprintf("resuming %s after %d lines", r.Output, work.Lines))
 	}
-	second := &opener{spooled: first.spooled}
+	second := &opener{spooled: first.spooled, summing: true}
 	err = r.translate(ctx, second, own, own.end, func(w *written) error {
 		for file, size := range w.sizes {
 			work.Sizes[file] += size

@@ -35,7 +35,6 @@ func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPa
 	}
 
 	var t tally
-	// Blank lines after the end of the other side cannot shift any pair. Text there means that something has.
 	surplus := false
 	for ctx.Err() == nil {
 		sourceLine, sourceErr := source.Read()
@@ -68,8 +67,7 @@ func (r *corpusReader) readFiles(ctx context.Context, role, sourcePath, targetPa
 	case target.Line() == 0:
 		return nil, fmt.Errorf("%s is empty", targetPath)
 	case surplus:
-		return nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
-			sourcePath, source.Line(), targetPath, target.Line())
+		return nil, text.UnequalLines(sourcePath, source.Line(), targetPath, target.Line())
 	}
 	for _, f := range labelFiles {
 		if err := f.finish(); err != nil {

@@ -33,8 +33,8 @@ func Merge(ctx context.Context, output string, paths []string) (total Counts, er
 		target.Folder = true
 	}
 	for _, p := range pieces {
-		if SameFile(p.path, output) {
-			return total, fmt.Errorf("--output would replace the shard %s; name another file", p.path)
+		if err := atomicfile.NewInputs(p.path).Spare("--output", output); err != nil {
+			return total, err
 		}
 		total = Counts{total.Lines + p.Lines, total.Skipped + p.Skipped, total.Tokens + p.Tokens, total.UnknownSource + p.UnknownSource, total.UnknownTarget + p.UnknownTarget}
 	}
@@ -46,13 +46,6 @@ func Merge(ctx context.Context, output string, paths []string) (total Counts, er
 		defer w.Close()
 	}
 	return total, target.write(ctx, pieces)
-}
-
-// SameFile reports whether two paths name one file that exists.
-func SameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, _ := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }
 
 func (t Target) shards() (paths []string) {

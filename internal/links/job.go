@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/text"
@@ -53,7 +52,7 @@ func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
 	}
 	if j.Output != "" {
 		// The file is opened first, so that a wrong path is found before the work.
-		if err = j.checkOutput(); err == nil {
+		if err = atomicfile.NewInputs(j.Source, j.Target, j.Gold.Path).Spare("--output", j.Output); err == nil {
 			err = atomicfile.Write(j.Output, run)
 		}
 		return score, err
@@ -63,19 +62,6 @@ func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
 		return nil, err
 	}
 	return score, buffered.Flush()
-}
-
-func (j Job) checkOutput() error {
-	output, err := os.Stat(j.Output)
-	if err != nil || !output.Mode().IsRegular() {
-		return nil // nothing is there to lose
-	}
-	for _, path := range []string{j.Source, j.Target, j.Gold.Path} {
-		if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
-			return fmt.Errorf("--output would replace the input %s; name another file", path)
-		}
-	}
-	return nil
 }
 
 func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
@@ -90,7 +76,7 @@ func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
 	}
 	defer func() { _ = target.Close() }()
 
-	corpus, sizes := new(align.Corpus), []Size(nil)
+	corpus, sizes, surplus := new(align.Corpus), []Size(nil), false
 	for {
 		sourceTokens, sourceErr := source.next()
 		targetTokens, targetErr := target.next()
@@ -103,11 +89,12 @@ func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
 		if !source.ended && !target.ended {
 			corpus.Add(sourceTokens, targetTokens)
 			sizes = append(sizes, Size{len(sourceTokens), len(targetTokens)})
+		} else if len(sourceTokens)+len(targetTokens) > 0 {
+			surplus = true
 		}
 	}
-	if source.Line() != target.Line() {
-		return nil, nil, fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
-			j.Source, source.Line(), j.Target, target.Line())
+	if surplus {
+		return nil, nil, text.UnequalLines(j.Source, source.Line(), j.Target, target.Line())
 	}
 	return corpus, sizes, cmp.Or(source.spacing.Check(j.Source), target.spacing.Check(j.Target))
 }

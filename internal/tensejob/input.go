@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/links"
 	"nmtx/internal/text"
 	"nmtx/internal/verbpair"
@@ -47,11 +47,9 @@ func (in Input) read(ctx context.Context, c *verbpair.Corpus, files Files) error
 	if err != nil {
 		return err
 	}
-	// Blank lines after the end of the other side cannot shift any pair.
 	n := min(len(english), len(french))
 	if slices.ContainsFunc(slices.Concat(english[n:], french[n:]), func(tokens []string) bool { return len(tokens) > 0 }) {
-		return fmt.Errorf("%s has %d lines and %s has %d; each line of one must translate the same line of the other",
-			files.English, len(english), files.French, len(french))
+		return text.UnequalLines(files.English, len(english), files.French, len(french))
 	}
 	c.English, c.French = append(c.English, english[:n]...), append(c.French, french[:n]...)
 	return nil
@@ -96,20 +94,11 @@ func (in Input) readLinks(ctx context.Context, c *verbpair.Corpus) (err error) {
 
 // checkOutput refuses to write over one of the inputs.
 func (in Input) checkOutput(flag, path string, files ...Files) error {
-	output, err := os.Stat(path)
-	if err != nil || !output.Mode().IsRegular() {
-		return nil
-	}
 	inputs := []string{in.Links}
 	for _, f := range files {
 		inputs = append(inputs, f.English, f.French)
 	}
-	for _, name := range inputs {
-		if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
-			return fmt.Errorf("%s would replace the input %s; name another file", flag, name)
-		}
-	}
-	return nil
+	return atomicfile.NewInputs(inputs...).Spare(flag, path)
 }
 
 func checkTense(flag, lang, tense string) error {
