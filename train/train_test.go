@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"nmtx/internal/tensorfile"
@@ -76,6 +77,27 @@ func TestInterruptedRunEndsBitForBitAsAnUnbrokenOne(t *testing.T) {
 			return a.Step == b.Step && a.ValidLoss == b.ValidLoss && a.TrainLoss == b.TrainLoss
 		}) {
 			t.Errorf("stopped at step %d: the log differs", step)
+		}
+	}
+}
+
+func TestRunsAtOnceEndAsOneAlone(t *testing.T) {
+	alone := tiny(t)
+	alone.Loss, alone.Vectors = LossBoth, ""
+	run(t, alone)
+	var running sync.WaitGroup
+	others := []Options{elsewhere(t, alone), elsewhere(t, alone), elsewhere(t, alone)}
+	for _, o := range others {
+		running.Go(func() {
+			if err := Run(t.Context(), o); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	running.Wait()
+	for i, o := range others {
+		if stored(t, o.Run, lastFile) != stored(t, alone.Run, lastFile) {
+			t.Errorf("run %d differs", i)
 		}
 	}
 }
