@@ -73,7 +73,8 @@ $(LINT):
 python: $(PYTHON)
 
 $(PYTHON):
-	$(CONDA) $(TOOLS)/python python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim
+	$(CONDA) $(TOOLS)/python python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim \
+		sentencepiece protobuf transformers
 
 examples:
 	cd examples/javascript && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
