@@ -101,7 +101,7 @@ taggers: build
 test-emulated: runtime
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./graph
 	NMTX_PYTHON= GOARCH=arm64 go test -exec qemu-aarch64 ./train -run 'Path|FiniteDifferences'
-	go test -exec 'qemu-x86_64 -cpu Haswell-v4' ./internal/verify -run 'Int8|OwnWeights'
+	go test -exec 'qemu-x86_64 -cpu Haswell-v4' ./cli/internal/verify -run 'Int8|OwnWeights'
 
 # The AVX-512 and bfloat16 kernels, on a CPU that lacks them.
 test-avx512:
@@ -112,7 +112,7 @@ test-avx512:
 # The WebGPU provider, on a Vulkan driver that computes on the CPU.
 test-webgpu: runtime $(LAVAPIPE)
 	VK_DRIVER_FILES=$$(echo $(LAVAPIPE)/share/vulkan/icd.d/*.json) LD_LIBRARY_PATH=$(LAVAPIPE)/lib \
-		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./internal/verify -run Provider
+		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./cli/internal/verify -run Provider
 
 $(LAVAPIPE):
 	$(CONDA) $@ mesa-lavapipe libvulkan-loader

@@ -7,8 +7,8 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/links"
-	"nmtx/internal/progress"
+	"nmtx/cli/internal/links"
+	"nmtx/cli/internal/progress"
 )
 
 func alignCommand() *ucli.Command {

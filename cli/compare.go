@@ -7,8 +7,8 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/compare"
-	"nmtx/internal/progress"
+	"nmtx/cli/internal/compare"
+	"nmtx/cli/internal/progress"
 	"nmtx/internal/score"
 	"nmtx/train"
 )

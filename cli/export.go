@@ -7,7 +7,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/ship"
+	"nmtx/cli/internal/ship"
 	"nmtx/internal/shortlist"
 )
 

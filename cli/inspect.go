@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/inspect"
+	"nmtx/cli/internal/inspect"
 	"nmtx/internal/modelfile"
 )
 

@@ -14,10 +14,10 @@ import (
 	ucli "github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"nmtx/cli/internal/progress"
 	"nmtx/infer"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/jobfile"
-	"nmtx/internal/progress"
 )
 
 // reporter shows the messages, the progress and the summary of a translation job.

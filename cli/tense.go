@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/tensejob"
+	"nmtx/cli/internal/tensejob"
 )
 
 const defaultTenseModel = "tense.model"

@@ -5,7 +5,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/tensejob"
+	"nmtx/cli/internal/tensejob"
 )
 
 func tensePairsCommand() *ucli.Command {

@@ -3,7 +3,7 @@ package cli
 import (
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/tensejob"
+	"nmtx/cli/internal/tensejob"
 )
 
 func tensePredictCommand() *ucli.Command {

@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/progress"
+	"nmtx/cli/internal/progress"
 	"nmtx/train"
 )
 

@@ -1,5 +1,5 @@
-// Package job tags, trains and scores from files, for the commands.
-package job
+// Package tagjob tags, trains and scores from files, for the commands.
+package tagjob
 
 import (
 	"context"

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/cli/internal/links"
 	"nmtx/internal/atomicfile"
-	"nmtx/internal/links"
 	"nmtx/internal/text"
 	"nmtx/internal/verbpair"
 	"nmtx/internal/verbs"

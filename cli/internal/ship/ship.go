@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"nmtx/cli/internal/verify"
 	"nmtx/export"
 	"nmtx/infer"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/shortlist"
-	"nmtx/internal/verify"
 	"nmtx/train"
 )
 

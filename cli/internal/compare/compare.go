@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"nmtx/cli/internal/ship"
 	"nmtx/infer"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/codec"
 	"nmtx/internal/score"
-	"nmtx/internal/ship"
 	"nmtx/internal/text"
 	"nmtx/models/vocab"
 	"nmtx/train"
