@@ -90,7 +90,7 @@ fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
 		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x; done
 
-TAGGERS := internal/verbs/taggers
+TAGGERS := internal/tense/verbs/taggers
 taggers: build
 	$(NMTX) tense train-tagger --lang en --output $(TAGGERS)/en.tagger --credit $(TAGGERS)/NOTICE.en \
 		"$$NMTX_DATA"/ud/en_ewt-ud-train.conllu.gz

@@ -7,7 +7,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/tagjob"
-	"nmtx/internal/verbs/evaluate"
+	"nmtx/internal/tense/verbs/evaluate"
 )
 
 func tenseTagCommands() []*ucli.Command {

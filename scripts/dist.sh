@@ -21,7 +21,7 @@ done
 
 git ls-files README.md docs examples | while read -r file; do install -D -m 644 "$file" "$docs/$file"; done
 install -D -m 644 -t "$docs/licenses/onnxruntime" "$notices/LICENSE" "$notices/ThirdPartyNotices.txt"
-install -D -m 644 -t "$docs/licenses/taggers" internal/verbs/taggers/NOTICE.*
+install -D -m 644 -t "$docs/licenses/taggers" internal/tense/verbs/taggers/NOTICE.*
 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cli/nmtx | sort -u |
 	cat - <(echo go "$(go env GOROOT)") | while read -r module folder; do
 	find "$folder/" -maxdepth 1 -type f -iregex '.*/\(licen[cs]e\|copying\|notice\)[^/]*' -exec install -D -m 644 -t "$docs/licenses/$module" {} +

@@ -13,8 +13,8 @@ import (
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/bpe"
 	"nmtx/internal/factor"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/tensorfile"
-	"nmtx/internal/verbs"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"
 )

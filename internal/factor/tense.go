@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/verbs"
+	"nmtx/internal/tense/verbs"
 	"nmtx/models/vocab"
 )
 

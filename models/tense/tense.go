@@ -6,9 +6,9 @@ import (
 	"context"
 	"slices"
 
-	"nmtx/internal/predictor"
-	"nmtx/internal/verbpair"
-	"nmtx/internal/verbs"
+	"nmtx/internal/tense/predictor"
+	"nmtx/internal/tense/verbpair"
+	"nmtx/internal/tense/verbs"
 )
 
 // folds is how many classifiers make Learn's cross-validated predictions.

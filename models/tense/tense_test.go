@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"nmtx/internal/sample"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/testenv"
 	"nmtx/internal/text"
-	"nmtx/internal/verbs"
 )
 
 func tokens(lang, line string) []string {

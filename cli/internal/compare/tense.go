@@ -9,7 +9,7 @@ import (
 
 	"nmtx/infer"
 	"nmtx/internal/score"
-	"nmtx/internal/verbs"
+	"nmtx/internal/tense/verbs"
 	"nmtx/models/tense"
 	"nmtx/train"
 )

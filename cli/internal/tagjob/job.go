@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"nmtx/internal/atomicfile"
-	"nmtx/internal/conllu"
+	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/verbs"
+	"nmtx/internal/tense/verbs/evaluate"
 	"nmtx/internal/text"
-	"nmtx/internal/verbs"
-	"nmtx/internal/verbs/evaluate"
 )
 
 // Tagger names a tagger.

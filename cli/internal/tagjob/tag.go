@@ -8,9 +8,9 @@ import (
 	"io"
 	"strings"
 
-	"nmtx/internal/conllu"
+	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/text"
-	"nmtx/internal/verbs"
 )
 
 // Tagging writes a line of JSON for each line of text, or each sentence of CoNLL-U.

@@ -12,9 +12,9 @@ import (
 
 	"nmtx/cli/internal/links"
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/tense/verbpair"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/text"
-	"nmtx/internal/verbpair"
-	"nmtx/internal/verbs"
 )
 
 // maxTokens bounds each file, whose text is held in memory. All of Europarl is within it.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"nmtx/internal/atomicfile"
-	"nmtx/internal/verbpair"
-	"nmtx/internal/verbs"
+	"nmtx/internal/tense/verbpair"
+	"nmtx/internal/tense/verbs"
 )
 
 // Pairs is the job of nmtx tense pairs.

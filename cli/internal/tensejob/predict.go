@@ -8,7 +8,7 @@ import (
 	"math"
 	"os"
 
-	"nmtx/internal/predictor"
+	"nmtx/internal/tense/predictor"
 	"nmtx/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"nmtx/internal/predictor"
+	"nmtx/internal/tense/predictor"
 )
 
 // Report is what training measured. A part that was not asked for is absent.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"nmtx/internal/atomicfile"
-	"nmtx/internal/predictor"
-	"nmtx/internal/verbpair"
+	"nmtx/internal/tense/predictor"
+	"nmtx/internal/tense/verbpair"
 )
 
 const (

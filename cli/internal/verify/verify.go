@@ -17,7 +17,7 @@ import (
 	"nmtx/infer"
 	"nmtx/internal/codec"
 	"nmtx/internal/factor"
-	"nmtx/internal/verbs"
+	"nmtx/internal/tense/verbs"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"

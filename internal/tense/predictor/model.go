@@ -1,0 +1,82 @@
+// Package predictor predicts, from English alone, the tense that each finite verb phrase takes in
+// French. It follows section 5 of Loáiciga, Meyer and Popescu-Belis (2014).
+package predictor
+
+import (
+	"math"
+	"slices"
+
+	"nmtx/internal/tense/maxent"
+	"nmtx/internal/tense/verbpair"
+	"nmtx/internal/tense/verbs"
+)
+
+// MaxContext is the most preceding sentences that a model can read.
+const MaxContext = 10
+
+// frenchTenses names the classes.
+var frenchTenses = verbs.Tenses("fr")
+
+// Model is safe for concurrent use.
+type Model struct {
+	header
+	classifier classifier
+	lexicon    verbpair.Lexicon
+	english    *verbs.Tagger
+}
+
+// classifier is a maximum-entropy model and the rule that decides by it.
+type classifier struct {
+	weights *maxent.Model
+	offsets []float64 // added to each class's log-probability
+}
+
+// decide returns the chosen class and the probabilities of all.
+func (c classifier) decide(features []uint64) (int, []float64) {
+	p := c.weights.Probabilities(features)
+	best, top := 0, math.Inf(-1)
+	for k := range p {
+		if score := math.Log(p[k]) + c.offsets[k]; score > top {
+			best, top = k, score
+		}
+	}
+	return best, p
+}
+
+// Prediction is the French tense of one phrase.
+type Prediction struct {
+	Tense       string
+	Probability float64
+}
+
+// Context returns how many preceding sentences the model reads.
+func (m *Model) Context() int { return m.header.Context }
+
+// Tag analyses English tokens with the tagger that the model was trained with.
+func (m *Model) Tag(english []string) verbs.Sentence { return m.english.Tag(english) }
+
+// Predict returns a prediction for each phrase of s. before is a History's account of the text so far, or nil.
+func (m *Model) Predict(s verbs.Sentence, before History) []Prediction {
+	predictions := make([]Prediction, len(s.Phrases))
+	for i, features := range extract(s, before) {
+		class, p := m.classifier.decide(features)
+		predictions[i] = Prediction{frenchTenses[class], p[class]}
+	}
+	return predictions
+}
+
+// Match pairs the phrases of a sentence with those of a translation, by the model's lexicon.
+func (m *Model) Match(english, french verbs.Sentence) verbpair.Pair {
+	return m.lexicon.Match(english, french)
+}
+
+// History holds the last sentences of a text, the nearest last.
+type History []verbs.Sentence
+
+// After returns the history of at most n sentences that follows s. An empty line starts a new text.
+func (h History) After(s verbs.Sentence, n int) History {
+	if n == 0 || len(s.Words) == 0 {
+		return nil
+	}
+	return append(slices.Clip(h[max(len(h)-n+1, 0):]), s)
+}

@@ -1,0 +1,150 @@
+package predictor
+
+import (
+	"strings"
+
+	"nmtx/internal/tense/verbs"
+)
+
+// reach bounds every walk through a sentence, in words or in steps up its tree, so that time is linear in its length.
+const reach = 30
+
+// sentence is an analysis, indexed for the features.
+type sentence struct {
+	verbs.Sentence
+	forms, lemmas []string // in lower case
+	markers       []string // the temporal marker that starts at each word
+	children      [][]int
+	phraseOf      []int // the phrase that each word is in; -1 for none
+	clauseOf      []int // the nearest phrase above each word; -1 for none
+	clauses       []clause
+}
+
+// clause is a finite phrase with what surrounds it.
+type clause struct {
+	verbs.Phrase
+	head    int    // the word that stands for it in the tree: the main verb, or a copula's predicate
+	kind    string // the English tense, with the modal or the mood if there is one
+	opener  int    // the conjunction or wh-word that introduces it; -1 for none
+	subject int    // -1 for none
+	negated bool
+}
+
+var openers = inverted(map[string]string{
+	"opener": `that, which, who, whom, whose, what, where, when, why, how, if, whether, unless, although, though, because, since, while,
+		whilst, whereas, until, before, after, once, as, so, whatever, whoever, wherever, whenever, lest, than, provided, and, but, or`,
+})
+
+func newSentence(analysis verbs.Sentence) *sentence {
+	n := len(analysis.Words)
+	s := &sentence{
+		Sentence: analysis, forms: make([]string, n), lemmas: make([]string, n), markers: make([]string, n),
+		children: make([][]int, n), phraseOf: make([]int, n), clauseOf: make([]int, n),
+	}
+	for i, word := range s.Words {
+		s.forms[i], s.lemmas[i], s.phraseOf[i] = strings.ToLower(word.Form), strings.ToLower(word.Lemma), -1
+		if word.Head >= 0 && len(s.children[word.Head]) < reach {
+			s.children[word.Head] = append(s.children[word.Head], i)
+		}
+	}
+	for i, phrase := range s.Phrases {
+		c := s.newClause(phrase)
+		s.clauses, s.phraseOf[c.head] = append(s.clauses, c), i
+		for _, word := range phrase.Words {
+			s.phraseOf[word] = i
+		}
+	}
+	for i := range s.Words {
+		s.markers[i], s.clauseOf[i] = markerAt(s.forms[i:]), -1
+		for at, steps := i, 0; at >= 0 && steps < reach && s.clauseOf[i] < 0; at, steps = s.Words[at].Head, steps+1 {
+			s.clauseOf[i] = s.phraseOf[at]
+		}
+	}
+	return s
+}
+
+func (s *sentence) newClause(phrase verbs.Phrase) clause {
+	c := clause{Phrase: phrase, head: phrase.Main, kind: phrase.Tense}
+	if s.relation(phrase.Main) == "cop" && s.Words[phrase.Main].Head >= 0 {
+		c.head = s.Words[phrase.Main].Head
+	}
+	if first := phrase.Words[0]; s.Words[first].Tag == "MD" {
+		c.kind += " " + s.lemmas[first]
+	} else if mood := s.Words[first].Mood; mood != "" {
+		c.kind += " " + mood
+	}
+	c.subject = s.child(c.head, "expl")
+	if c.subject < 0 {
+		c.subject = s.child(c.head, "nsubj")
+	}
+	if c.opener = s.child(c.head, "mark"); c.opener < 0 {
+		c.opener = s.openerBefore(phrase.Words[0])
+	}
+	for i := max(phrase.Words[0]-1, phrase.Main-reach); i <= phrase.Main+1; i++ {
+		c.negated = c.negated || s.lemma(i) == "not" || s.form(i) == "never" || s.form(i) == "no"
+	}
+	return c
+}
+
+// openerBefore reads leftwards from a phrase, up to the verb before, so it needs no correct parse.
+func (s *sentence) openerBefore(first int) int {
+	for i := first - 1; i >= max(first-reach, 0) && !s.isFinite(i); i-- {
+		if openers[s.forms[i]] != "" && (s.Words[i].POS != "CCONJ" || first-i <= 2) && s.Words[i].POS != "DET" && s.Words[i].POS != "ADP" {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *sentence) isFinite(i int) bool {
+	tag := s.tag(i)
+	return tag == "VBZ" || tag == "VBP" || tag == "VBD" || tag == "MD"
+}
+
+// child returns the first dependent of a word that has the relation, or -1.
+func (s *sentence) child(word int, relation string) int {
+	if word >= 0 {
+		for _, child := range s.children[word] {
+			if s.relation(child) == relation {
+				return child
+			}
+		}
+	}
+	return -1
+}
+
+// These return "" for a place outside the sentence.
+
+func (s *sentence) word(i int) *verbs.Word {
+	if i < 0 || i >= len(s.Words) {
+		return &noWord
+	}
+	return &s.Words[i]
+}
+
+var noWord = verbs.Word{Head: -1}
+
+func (s *sentence) form(i int) string  { return at(s.forms, i) }
+func (s *sentence) lemma(i int) string { return at(s.lemmas, i) }
+func (s *sentence) tag(i int) string   { return s.word(i).Tag }
+
+// relation leaves out the subtype.
+func (s *sentence) relation(i int) string {
+	relation, _, _ := strings.Cut(s.word(i).Relation, ":")
+	return relation
+}
+
+// kind returns the kind of clause i.
+func (s *sentence) kind(i int) string {
+	if i < 0 || i >= len(s.clauses) {
+		return ""
+	}
+	return s.clauses[i].kind
+}
+
+func at(words []string, i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
+	}
+	return words[i]
+}

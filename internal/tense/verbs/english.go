@@ -1,0 +1,195 @@
+package verbs
+
+import "nmtx/internal/tense/verbs/inflect"
+
+// englishPhrase follows the chain of auxiliaries from the finite verb at first.
+func (a analysis) englishPhrase(first int, taken []bool) Phrase {
+	p := Phrase{Words: append(make([]int, 0, 2), first), Voice: Active}
+	perfect, continuous := 0, 0
+	for at := first; ; {
+		next := a.englishNext(at, at == first)
+		if next < 0 || taken[next] {
+			break
+		}
+		switch aux, verb := &a.words[at], &a.words[next]; {
+		case aux.Tag == "MD" || aux.Lemma == "do":
+			a.correct(verb, "VB")
+		case aux.Lemma == "have":
+			perfect = 1
+			a.correct(verb, "VBN")
+		case verb.Tag == "VBG":
+			continuous = 2
+		default:
+			p.Voice = Passive
+			a.correct(verb, "VBN")
+		}
+		p.Words, at = append(p.Words, next), next
+	}
+	// The list has four tenses for each time: simple, perfect, continuous, and both.
+	const past, present, future, conditional = 0, 4, 8, 12
+	tense := present + perfect + continuous
+	switch w := &a.words[first]; {
+	case w.Tag == "MD" && futureModals[a.key(first)]:
+		tense += future - present
+	case w.Tag == "MD":
+		tense = conditional
+	case w.Tag == "VBD":
+		tense += past - present
+	}
+	p.Tense = tenses["en"][tense]
+	return p
+}
+
+var (
+	futureModals = setOf("will shall 'll ll wo sha wil")
+	// floating words can stand between an auxiliary and its verb, as adverbs do.
+	floating = setOf(`all both each myself yourself himself herself itself ourselves yourselves themselves " not n't`)
+	subjects = setOf("i you he she it we they there u")
+)
+
+// correct gives a verb the tag that its auxiliary calls for.
+func (a analysis) correct(w *Word, tag string) {
+	if !a.trusted {
+		w.Tag, w.Mood = tag, ""
+	}
+}
+
+// englishNext returns the verb that word i is the auxiliary of, or -1.
+func (a analysis) englishNext(i int, finite bool) int {
+	aux := &a.words[i]
+	wanted := inflect.Participle
+	switch {
+	case aux.Tag == "MD" || aux.Lemma == "do" && finite:
+		wanted = inflect.Base
+	case aux.Lemma == "be":
+		wanted |= inflect.Gerund
+	case aux.Lemma != "have" && aux.Lemma != "get":
+		return -1
+	}
+	inTree := a.inTree(i)
+	if a.follows(i) {
+		if aux.Lemma == "be" && !a.fits(inTree, wanted, true) {
+			return -1
+		}
+		return inTree
+	}
+	if aux.Lemma == "get" && aux.POS != "AUX" {
+		return -1
+	}
+	inverted := finite && a.isInverted(i)
+	near := a.skipEnglish(i+1, inverted)
+	if a.key(i) == "ought" && a.key(near) == "to" {
+		near = a.skipEnglish(near+1, false)
+	}
+	switch {
+	case a.fits(near, wanted, aux.POS == "AUX" && a.word(near-1).POS != "PUNCT" && (aux.Lemma != "be" || near == i+1)):
+		if aux.POS == "AUX" || aux.Lemma != "be" && a.words[near].POS == "AUX" || inverted || aux.Lemma == "have" && a.word(near+1).Tag != "NN" && a.word(near+1).Tag != "NNS" {
+			return near
+		}
+		return -1
+	case a.fits(inTree, wanted, inverted && aux.Lemma != "be") && (aux.Lemma != "be" || inverted || !a.hasNoun(i, inTree)):
+		return inTree
+	case aux.POS != "AUX" || aux.Lemma == "get":
+		return -1
+	}
+	return a.searchEnglish(i, wanted, inverted)
+}
+
+// fits reports whether word i is a verb in one of the forms. If lenient, the finite form that is spelled the same will do.
+func (a analysis) fits(i int, forms inflect.Parts, lenient bool) bool {
+	switch w := a.word(i); w.Tag {
+	case "VB":
+		return forms&inflect.Base != 0
+	case "VBP":
+		return forms&inflect.Base != 0 && lenient && w.Lemma != "be"
+	case "VBN":
+		return forms&inflect.Participle != 0
+	case "VBD":
+		return forms&inflect.Participle != 0 && lenient && w.Lemma != "be" && w.Lemma != "do"
+	case "VBG":
+		return forms&inflect.Gerund != 0
+	}
+	return false
+}
+
+// isInverted reports whether the finite verb at i stands before its subject.
+func (a analysis) isInverted(i int) bool {
+	after := i + 1
+	if a.key(after) == "n't" {
+		after++
+	}
+	before := a.word(i - 1)
+	switch {
+	case subjects[a.key(i-1)]:
+		return false
+	case subjects[a.key(after)] && a.key(after) != "it" && a.key(after) != "there":
+		return true
+	case before == &nowhere || before.Tag == "WRB" || a.key(i-1) == "nor" || a.key(i-1) == "neither":
+		return a.words[i].Mood == ""
+	}
+	return a.isQuestion(i) && (before.POS == "PUNCT" || before.POS == "CCONJ" || before.POS == "ADV" || subjects[a.key(after)] || a.afterQuestionWord(i))
+}
+
+// afterQuestionWord reports whether a word such as "what" comes before word i with no verb between them.
+func (a analysis) afterQuestionWord(i int) bool {
+	for j := i - 1; j >= max(0, i-reach/8) && !isVerb(a.words[j].POS); j-- {
+		if tag := a.words[j].Tag; (tag == "WP" || tag == "WDT" || tag == "WRB") && a.key(j) != "that" {
+			return true
+		}
+	}
+	return false
+}
+
+// skipEnglish passes over adverbs and asides, and over a pronoun if a subject is still to come.
+func (a analysis) skipEnglish(i int, subject bool) int {
+	for end := min(len(a.words), i+reach); i < end; i++ {
+		switch w := &a.words[i]; {
+		case w.POS == "ADV" && w.Tag != "WRB" || floating[a.key(i)]:
+		case subject && w.POS == "PRON" && w.Tag != "PRP$":
+			subject = false
+		case a.asideEnd(i) > i && !subjects[a.key(i+1)]:
+			i = a.asideEnd(i)
+		case w.POS == "ADP" && englishAdverbials[a.key(i+1)]:
+			i++
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// englishAdverbials make an adverb with the preposition before them.
+var englishAdverbials = setOf("fact course least last all particular general turn part effect future addition principle practice once")
+
+func (a analysis) hasNoun(after, before int) bool {
+	for i := after + 1; i < before; i++ {
+		if pos := a.words[i].POS; (pos == "NOUN" || pos == "PROPN" || pos == "ADJ") && a.words[i].Head <= after {
+			return true
+		}
+	}
+	return false
+}
+
+// searchEnglish looks further for the verb of an auxiliary that the parser left alone.
+func (a analysis) searchEnglish(i int, wanted inflect.Parts, inverted bool) int {
+	be := a.words[i].Lemma == "be"
+	if be && !inverted {
+		return -1
+	}
+	for j := i + 1; j < min(len(a.words), i+reach/2); j++ {
+		w, before := &a.words[j], &a.words[j-1]
+		switch {
+		case before.Tag == "TO":
+			if be {
+				return -1
+			}
+		case a.fits(j, wanted, inverted && !be) && before.POS != "DET" && before.POS != "ADP":
+			return j
+		case w.POS == "CCONJ" && j == i+1 && a.word(j+1).POS == "AUX": // can and must
+			return -1
+		case isFinite(w) || w.POS == "SCONJ" || w.POS == "PUNCT" && a.key(j) != `"` && !inverted || be && (w.POS == "ADP" && a.key(j) != "of" || w.POS == "ADJ" && a.word(j+1).POS != "NOUN"):
+			return -1
+		}
+	}
+	return -1
+}

@@ -1,0 +1,30 @@
+package evaluate
+
+import (
+	"testing"
+
+	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/verbs"
+	"nmtx/internal/testenv"
+)
+
+func TestBuiltinTaggersOnTheTestSplits(t *testing.T) {
+	for _, c := range []struct {
+		lang, treebank string
+		least          float64
+	}{{"en", "en_ewt", 95}, {"fr", "fr_gsd", 93}, {"fr", "fr_sequoia", 93}} {
+		treebank := testenv.Must(conllu.ReadFiles(testenv.Data(t, "ud", c.treebank+"-ud-test.conllu.gz")))
+		if r := testenv.Must(Run(t.Context(), testenv.Must(verbs.Builtin(c.lang)), treebank, Options{})); r.All.F1() < c.least {
+			t.Errorf("%s: F1 is %.1f, and should be %.0f or more", c.treebank, r.All.F1(), c.least)
+		}
+	}
+}
+
+func TestAnotherVoiceIsWrong(t *testing.T) {
+	treebank := testenv.Must(conllu.ReadFiles("../testdata/tiny.conllu"))
+	treebank[1].Words[1].Relation = "aux"
+	r := testenv.Must(Run(t.Context(), testenv.Must(verbs.Builtin("en")), treebank, Options{}))
+	if want := (Count{Gold: 4, Found: 4, Right: 3}); r.All != want || r.All.F1() != 75 || r.Exact != 3 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -1,0 +1,183 @@
+package verbs
+
+import (
+	"strings"
+
+	"nmtx/internal/tense/verbs/inflect"
+)
+
+const (
+	thirdPerson = inflect.Il | inflect.Ils
+	noPerson    = inflect.Infinitive // marks a clitic that is never reflexive
+)
+
+// clitics stand between a French subject and its verb. Each has the persons for which it is reflexive.
+var clitics = map[string]inflect.Slots{
+	"me": inflect.Je, "m'": inflect.Je, "te": inflect.Tu, "t'": inflect.Tu, "se": thirdPerson, "s'": thirdPerson,
+	"nous": inflect.Nous, "vous": inflect.Vous,
+	"ne": noPerson, "n'": noPerson, "le": noPerson, "la": noPerson, "les": noPerson, "l'": noPerson,
+	"lui": noPerson, "leur": noPerson, "y": noPerson, "en": noPerson,
+}
+
+var frenchSubjects = map[string]inflect.Slots{
+	"je": inflect.Je, "j'": inflect.Je, "tu": inflect.Tu, "nous": inflect.Nous, "vous": inflect.Vous,
+	"il": inflect.Il, "elle": inflect.Il, "on": inflect.Il, "c'": inflect.Il, "ça": inflect.Il, "cela": inflect.Il,
+	"ils": inflect.Ils, "elles": inflect.Ils,
+}
+
+func isEnclitic(key string) bool { return len(key) > 1 && key[0] == '-' && enclitics[key[1:]] }
+
+func isNe(key string) bool { return key == "ne" || key == "n'" }
+
+// cliticStart returns the first of the clitics before word i, or i.
+func (ts tokens) cliticStart(i int) int {
+	const most = 5
+	start := i
+	for start > i-most && clitics[ts.at(start-1).key] != 0 {
+		start--
+	}
+	return start
+}
+
+// subjectBefore returns the person of the pronoun that stands where the subject of word i would, or 0.
+func (ts tokens) subjectBefore(i int) inflect.Slots {
+	start := ts.cliticStart(i)
+	if person := frenchSubjects[ts.at(start-1).key]; person != 0 {
+		return person
+	}
+	// Nous and vous are objects too, so they count only if the verb agrees. After ne they are objects.
+	for ; start < i && !isNe(ts[start].key); start++ {
+		if person := frenchSubjects[ts[start].key]; person&ts[i].slots != 0 {
+			return person
+		}
+	}
+	return 0
+}
+
+// What the pronouns around a French word say of its being a finite verb.
+const (
+	cannotBeFinite = iota
+	noPronoun
+	disagrees
+	mayCommand // it starts the sentence, and has the form of an imperative
+	hasSubject
+	hasEnclitic
+	hasNe
+)
+
+func (ts tokens) agreement(i int) uint64 {
+	t := &ts[i]
+	if t.slots&inflect.Finite == 0 || clitics[t.key] != 0 {
+		return cannotBeFinite
+	}
+	start := ts.cliticStart(i)
+	switch person := ts.subjectBefore(i); {
+	case isEnclitic(ts.at(i + 1).key):
+		return hasEnclitic
+	case start < i && isNe(ts[start].key) && t.key != "plus":
+		return hasNe
+	case person&t.slots != 0:
+		return hasSubject
+	case person != 0:
+		return disagrees
+	case i == 0 && t.slots&inflect.Imperatif != 0:
+		return mayCommand
+	}
+	return noPronoun
+}
+
+// constrain rules out the labels that the conjugation and the pronouns forbid for a French word.
+// The treebanks are too small to teach that for the first and second persons.
+func (ts tokens) constrain(i int, labels []label, scores []float32) {
+	const penalty = 1000
+	t := &ts[i]
+	sure := ts.mustBeFinite(i)
+	for class := range labels {
+		l := &labels[class]
+		var needs inflect.Slots
+		switch {
+		case !l.verb:
+		case l.finite:
+			needs = inflect.Finite
+		case l.Tag == frPresentParticiple:
+			needs = inflect.PresentParticiple
+		case l.Tag == frInfinitive:
+			needs = inflect.Infinitive
+		case l.Tag == frPastParticiple:
+			needs = inflect.PastParticiple
+		}
+		switch {
+		case sure && !l.finite:
+			scores[class] -= penalty
+		case l.verb && t.neverVerb(), needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&verbForm == 0):
+			scores[class] -= penalty
+		case l.Lemma != "" && t.listed && t.stem != l.Lemma:
+			scores[class] -= penalty
+		}
+	}
+}
+
+// neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
+func (t *token) neverVerb() bool {
+	return !t.listed && t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
+}
+
+func (ts tokens) mustBeFinite(i int) bool {
+	t := &ts[i]
+	if t.neverVerb() {
+		return false
+	}
+	switch ts.agreement(i) {
+	case hasEnclitic, hasNe:
+		return true
+	case hasSubject: // but not in "pour elle la porte"
+		before := ts.at(ts.cliticStart(i) - 1).key
+		return t.listed && (before != "elle" && before != "elles" && before != "cela" && before != "ça" || ts.at(ts.cliticStart(i)-2).label.POS != "ADP")
+	case mayCommand:
+		return ts.startsCommand()
+	}
+	return t.listed && t.entry.Seen == 0 && t.shape&capital == 0 && t.slots&^inflect.Finite == 0 && t.slots&(inflect.Je|inflect.Tu|inflect.Il)&(inflect.Present|inflect.Subjonctif) == 0 && t.slots&(inflect.Nous&(inflect.Imparfait|inflect.Subjonctif)) == 0
+}
+
+var afterCommand = setOf("! le la les l' un une ton ta tes mon ma mes ce cet cette ces ça cela votre vos notre nos son sa ses pas bien donc ici tout")
+
+// startsCommand reports whether a first word that can be an imperative is one. Many are nouns and prepositions too.
+func (ts tokens) startsCommand() bool {
+	t, end := &ts[0], ts[len(ts)-1].key
+	switch {
+	case t.slots&inflect.Imperatif&inflect.Vous != 0:
+		return t.listed && t.slots&inflect.PastParticiple == 0 || t.listed && afterCommand[ts.at(1).key]
+	case !t.listed || t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 && t.entry.Flags&nounLemma == 0:
+		return false
+	case t.slots&inflect.Imperatif&inflect.Nous != 0 || afterCommand[ts.at(1).key] || strings.HasSuffix(ts.at(1).key, "ement") && end != "?":
+		return true
+	}
+	return end == "!" || end == "." && t.entry.Flags&nounLemma == 0 && t.slots&inflect.PastParticiple == 0
+}
+
+// isReflexive reports whether the form of être at i has a pronoun of its own person.
+func (a analysis) isReflexive(i int) bool {
+	slots := a.tokens[i].slots
+	if person := a.person(i); person != 0 {
+		slots &= person
+	}
+	start := a.tokens.cliticStart(i)
+	for j := start; j < i; j++ {
+		switch person := clitics[a.key(j)]; {
+		case person == thirdPerson:
+			return true
+		case person == noPerson || person&slots == 0:
+		case person&(inflect.Nous|inflect.Vous) == 0 || j > start || isEnclitic(a.key(i+1)):
+			return true
+		}
+	}
+	return false
+}
+
+// person returns that of the subject pronoun before or after verb i, or 0.
+func (a analysis) person(i int) inflect.Slots {
+	if after := a.key(i + 1); isEnclitic(after) && frenchSubjects[after[1:]]&a.tokens[i].slots != 0 {
+		return frenchSubjects[after[1:]]
+	}
+	return a.tokens.subjectBefore(i)
+}
