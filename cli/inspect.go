@@ -7,7 +7,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/inspect"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 )
 
 func inspectCommand() *ucli.Command {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"nmtx/internal/kernel"
-	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
 	"nmtx/internal/testenv"
 	"nmtx/train"
 )

@@ -16,8 +16,8 @@ import (
 
 	"nmtx/cli/internal/progress"
 	"nmtx/infer"
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/jobfile"
+	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/jobfile"
 )
 
 // reporter shows the messages, the progress and the summary of a translation job.

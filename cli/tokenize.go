@@ -10,7 +10,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/internal/codec"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 	"nmtx/internal/text"
 	"nmtx/models"
 )

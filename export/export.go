@@ -7,9 +7,9 @@ import (
 	"context"
 	"fmt"
 
-	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models"
 )
 

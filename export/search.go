@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"nmtx/graph"
-	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"nmtx/internal/codec"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/jobfile"
+	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/jobfile"
 	"nmtx/internal/table"
 )
 

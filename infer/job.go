@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/jobfile"
+	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/jobfile"
 	"nmtx/internal/table"
 )
 

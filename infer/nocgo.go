@@ -2,7 +2,7 @@
 
 package infer
 
-import "nmtx/internal/modelfile"
+import "nmtx/internal/store/modelfile"
 
 const withCgo = false
 

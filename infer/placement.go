@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 

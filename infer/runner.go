@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"nmtx/internal/jobfile"
+	"nmtx/internal/store/jobfile"
 	"nmtx/internal/text"
 )
 

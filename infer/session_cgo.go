@@ -12,7 +12,7 @@ import (
 
 	ort "github.com/yalue/onnxruntime_go"
 
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 )
 
 const withCgo = true

@@ -8,7 +8,7 @@ import (
 
 	"nmtx/internal/codec"
 	"nmtx/internal/factor"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"nmtx/internal/codec"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 

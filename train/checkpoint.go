@@ -11,8 +11,8 @@ import (
 	"strconv"
 
 	"nmtx/graph"
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models"
 	"nmtx/models/seq2seq"
 	"nmtx/models/vocab"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/testenv"
 )
 

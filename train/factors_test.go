@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/testenv"
 	"nmtx/models/vocab"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 )
 
 // The files of a run folder.

@@ -9,7 +9,7 @@ import (
 
 	"nmtx/internal/kernel"
 	"nmtx/internal/skipgram"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models/align"
 	"nmtx/models/vocab"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models"
 	"nmtx/models/tense"
 )

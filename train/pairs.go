@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

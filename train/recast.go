@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"nmtx/internal/bpe"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"
 )

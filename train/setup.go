@@ -10,7 +10,7 @@ import (
 
 	"nmtx/graph"
 	"nmtx/internal/kernel"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/models/vocab"
 )
 

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/testenv"
 )
 

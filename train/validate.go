@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"nmtx/graph"
-	"nmtx/internal/tensorfile"
+	"nmtx/internal/store/tensorfile"
 )
 
 // validate follows the last update of an epoch or of the run. It saves the best weights before

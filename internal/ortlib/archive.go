@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 )
 
 // maxArchive bounds the memory spent on a wrong file. The right one has 115 MB.

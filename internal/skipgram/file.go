@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/kernel"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
 )
 

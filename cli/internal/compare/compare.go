@@ -13,9 +13,9 @@ import (
 
 	"nmtx/cli/internal/ship"
 	"nmtx/infer"
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/codec"
 	"nmtx/internal/score"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
 	"nmtx/models/vocab"
 	"nmtx/train"

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
 	"nmtx/models/align"
 )

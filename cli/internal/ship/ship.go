@@ -12,8 +12,8 @@ import (
 	"nmtx/cli/internal/verify"
 	"nmtx/export"
 	"nmtx/infer"
-	"nmtx/internal/modelfile"
 	"nmtx/internal/shortlist"
+	"nmtx/internal/store/modelfile"
 	"nmtx/train"
 )
 

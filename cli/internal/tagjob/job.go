@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/tense/verbs/evaluate"

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"nmtx/cli/internal/links"
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/text"

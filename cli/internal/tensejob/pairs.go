@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
 )

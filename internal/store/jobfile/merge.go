@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 )
 
 // Merge writes to output what the job would have written had it not been cut. With no paths it takes the shards

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 )
 
 // The files of a work folder.

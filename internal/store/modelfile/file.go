@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/onnx"
+	"nmtx/internal/store/atomicfile"
 )
 
 // File is a model.onnx in memory.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nmtx/internal/atomicfile"
+	"nmtx/internal/store/atomicfile"
 )
 
 // Target is where a job's output goes: a file, or a folder with a file for each input.
