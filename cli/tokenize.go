@@ -9,9 +9,9 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/codec"
 	"nmtx/internal/store/modelfile"
 	"nmtx/internal/text"
+	"nmtx/internal/text/codec"
 	"nmtx/models"
 )
 

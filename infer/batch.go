@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"nmtx/internal/codec"
 	"nmtx/internal/store/modelfile"
+	"nmtx/internal/text/codec"
 	"nmtx/models/vocab"
 )
 

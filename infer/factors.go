@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"nmtx/internal/codec"
-	"nmtx/internal/factor"
+	"nmtx/internal/text/codec"
+	"nmtx/internal/text/factor"
 	"nmtx/models"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/jobfile"
-	"nmtx/internal/table"
+	"nmtx/internal/text/table"
 )
 
 const stdinPath = "-"

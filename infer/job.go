@@ -13,7 +13,7 @@ import (
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/jobfile"
-	"nmtx/internal/table"
+	"nmtx/internal/text/table"
 )
 
 // Job says what Run reads and writes. Errors name a field by its flag in nmtx infer.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/table"
 	"nmtx/internal/text"
+	"nmtx/internal/text/table"
 )
 
 // record is a line of text or a row of a table.

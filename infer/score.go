@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"nmtx/internal/codec"
+	"nmtx/internal/text/codec"
 	"nmtx/models/vocab"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/codec"
-	"nmtx/internal/factor"
 	"nmtx/internal/store/modelfile"
+	"nmtx/internal/text/codec"
+	"nmtx/internal/text/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"nmtx/internal/codec"
 	"nmtx/internal/store/modelfile"
+	"nmtx/internal/text/codec"
 	"nmtx/models/vocab"
 )
 

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/codec"
 	"nmtx/internal/sample"
 	"nmtx/internal/text"
+	"nmtx/internal/text/codec"
 )
 
 // The built-in sample, and the settings that learn it quickly.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/factor"
 	"nmtx/internal/text"
+	"nmtx/internal/text/factor"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

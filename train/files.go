@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"nmtx/internal/table"
 	"nmtx/internal/text"
+	"nmtx/internal/text/table"
 )
 
 // readFiles reads a corpus of two files, and those of its labels.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"nmtx/graph"
-	"nmtx/internal/codec"
 	"nmtx/internal/score"
+	"nmtx/internal/text/codec"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"nmtx/internal/bpe"
 	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/text/subword/bpe"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"
 )

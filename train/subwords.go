@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"nmtx/internal/bpe"
-	"nmtx/internal/codec"
+	"nmtx/internal/text/codec"
+	"nmtx/internal/text/subword/bpe"
 	"nmtx/models/vocab"
 )
 

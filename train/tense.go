@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/bpe"
-	"nmtx/internal/factor"
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/text/factor"
+	"nmtx/internal/text/subword/bpe"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"
 )

@@ -13,10 +13,10 @@ import (
 
 	"nmtx/cli/internal/ship"
 	"nmtx/infer"
-	"nmtx/internal/codec"
 	"nmtx/internal/score"
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
+	"nmtx/internal/text/codec"
 	"nmtx/models/vocab"
 	"nmtx/train"
 )

@@ -15,9 +15,9 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer"
-	"nmtx/internal/codec"
-	"nmtx/internal/factor"
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/text/codec"
+	"nmtx/internal/text/factor"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"

@@ -4,8 +4,8 @@ package codec
 import (
 	"strings"
 
-	"nmtx/internal/bpe"
 	"nmtx/internal/text"
+	"nmtx/internal/text/subword/bpe"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
