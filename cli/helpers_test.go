@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/sample"
+	"nmtx/internal/corpus/sample"
 	"nmtx/internal/testenv"
 )
 

@@ -10,7 +10,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/infer"
-	"nmtx/internal/shard"
+	"nmtx/internal/cluster/shard"
 )
 
 func inferCommand() *ucli.Command {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/sample"
+	"nmtx/internal/corpus/sample"
 	"nmtx/internal/text"
 	"nmtx/internal/text/codec"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/sample"
+	"nmtx/internal/corpus/sample"
 	"nmtx/internal/testenv"
 	"nmtx/models/vocab"
 )

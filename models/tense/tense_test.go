@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"nmtx/internal/sample"
+	"nmtx/internal/corpus/sample"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/testenv"
 	"nmtx/internal/text"
