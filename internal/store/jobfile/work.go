@@ -11,9 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-
 	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/lock"
 )
 
 // The files of a work folder.
@@ -29,7 +28,7 @@ type Work struct {
 	target Target
 	// name is the output that is locked.
 	name, folder string
-	lock         *flock.Flock
+	lock         *lock.Lock
 	output       *os.File // nil until Begin
 }
 
@@ -50,17 +49,14 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 	if err := os.Mkdir(w.folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("cannot write %s: %w", w.name, errors.Unwrap(err))
 	}
-	w.lock = flock.New(w.path(lockFile))
-	locked, err := w.lock.TryLock()
+	held, err := lock.Try(w.path(lockFile))
+	if errors.Is(err, lock.ErrHeld) {
+		return nil, fmt.Errorf("another nmtx is writing %s; wait for it, or choose another --output", w.name)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", w.name, err)
 	}
-	// A job that was just ending may have removed the file that is now locked.
-	held, _ := w.lock.Stat()
-	if named, err := os.Stat(w.path(lockFile)); !locked || err != nil || !os.SameFile(held, named) {
-		_ = w.lock.Unlock()
-		return nil, fmt.Errorf("another nmtx is writing %s; wait for it, or choose another --output", w.name)
-	}
+	w.lock = held
 	atomicfile.Sweep(w.path(stateFile))
 	return w, nil
 }
@@ -193,5 +189,5 @@ func (w *Work) Close() {
 		// The lock goes last, since another job may take the folder from then on.
 		_, _ = os.Remove(w.path(lockFile)), os.Remove(w.folder)
 	}
-	_ = w.lock.Unlock()
+	w.lock.Release()
 }
