@@ -48,7 +48,7 @@ func (r *reporter) check(j *infer.Job, others ...string) error {
 		return errors.New("--summary would replace --output; name another")
 	}
 	inputs := slices.Concat(j.Inputs, slices.Collect(maps.Values(j.Factors)), []string{j.Reference, j.Target}, others)
-	return atomicfile.NewInputs(inputs...).Spare("--summary", r.path)
+	return atomicfile.Spare("--summary", r.path, inputs...)
 }
 
 func (r *reporter) begin(c *ucli.Context, j *infer.Job) {

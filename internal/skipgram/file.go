@@ -43,7 +43,7 @@ func (j Job) Run(ctx context.Context) (words int, err error) {
 			return 0, fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
 		}
 	}
-	if err := atomicfile.NewInputs(j.Inputs...).Spare("--output", j.Output); err != nil {
+	if err := atomicfile.Spare("--output", j.Output, j.Inputs...); err != nil {
 		return 0, err
 	}
 	engine, err := kernel.New(os.Getenv(kernel.PathVariable), cmp.Or(j.Threads, runtime.GOMAXPROCS(0)))

@@ -52,7 +52,7 @@ func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
 	}
 	if j.Output != "" {
 		// The file is opened first, so that a wrong path is found before the work.
-		if err = atomicfile.NewInputs(j.Source, j.Target, j.Gold.Path).Spare("--output", j.Output); err == nil {
+		if err = atomicfile.Spare("--output", j.Output, j.Source, j.Target, j.Gold.Path); err == nil {
 			err = atomicfile.Write(j.Output, run)
 		}
 		return score, err

@@ -59,7 +59,7 @@ func (t Tagger) Evaluate(ctx context.Context, paths []string, o evaluate.Options
 
 // Train learns the tagger from the treebanks and writes it to its Path, with the text of the file credit, if one is named.
 func (t Tagger) Train(ctx context.Context, paths []string, credit string) (bytes int, err error) {
-	if err := atomicfile.NewInputs(append([]string{credit}, paths...)...).Spare("--output", t.Path); err != nil {
+	if err := atomicfile.Spare("--output", t.Path, append([]string{credit}, paths...)...); err != nil {
 		return 0, err
 	}
 	var notice []string

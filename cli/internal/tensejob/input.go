@@ -98,7 +98,7 @@ func (in Input) checkOutput(flag, path string, files ...Files) error {
 	for _, f := range files {
 		inputs = append(inputs, f.English, f.French)
 	}
-	return atomicfile.NewInputs(inputs...).Spare(flag, path)
+	return atomicfile.Spare(flag, path, inputs...)
 }
 
 func checkTense(flag, lang, tense string) error {

@@ -33,7 +33,7 @@ func Merge(ctx context.Context, output string, paths []string) (total Counts, er
 		target.Folder = true
 	}
 	for _, p := range pieces {
-		if err := atomicfile.NewInputs(p.path).Spare("--output", output); err != nil {
+		if err := atomicfile.Spare("--output", output, p.path); err != nil {
 			return total, err
 		}
 		total = Counts{total.Lines + p.Lines, total.Skipped + p.Skipped, total.Tokens + p.Tokens, total.UnknownSource + p.UnknownSource, total.UnknownTarget + p.UnknownTarget}
