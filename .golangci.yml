@@ -1,6 +1,8 @@
 version: "2"
 linters:
   default: standard
+  enable:
+    - lll
   settings:
     errcheck:
       # Messages and hashes. Results are written with the error checked.
@@ -8,3 +10,11 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    lll:
+      line-length: 120
+      tab-width: 4
+  exclusions:
+    generated: strict
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -8,16 +8,24 @@ COMMIT = $(shell git describe --always --dirty --abbrev=40 --exclude '*' 2> /dev
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nmtx/tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 PYTHON := $(TOOLS)/python/bin/python
-LINT := $(TOOLS)/lint/bin/golangci-lint
+LINTERS := $(TOOLS)/lint/bin
 NOTICES := $(TOOLS)/notices
 LAVAPIPE := $(TOOLS)/lavapipe
 export NMTX_PYTHON ?= $(wildcard $(PYTHON))
+
+PYTHON_PACKAGES := python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim \
+	sentencepiece protobuf transformers
+LINT_PACKAGES := golangci-lint=2.12.2 ruff mypy python=3.12
+# A stamp's name holds the checksum of its list, so an environment is brought up to date when the list changes.
+stamp = $(TOOLS)/$(1)/installed-$(firstword $(shell echo $(2) | cksum))
+PYTHON_STAMP := $(call stamp,python,$(PYTHON_PACKAGES))
+LINT_STAMP := $(call stamp,lint,$(LINT_PACKAGES))
 
 BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
+.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -60,26 +68,33 @@ test-race: runtime
 test-kills: runtime
 	NMTX_KILLS=100 go test -count=1 -timeout 60m -v ./cli -run Killed
 
-lint: $(LINT)
+lint: $(LINT_STAMP) lint-python
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
 	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
-	$(LINT) run ./...
+	go run ./internal/testenv/lintheaders .
+	$(LINTERS)/golangci-lint run ./...
 
-$(LINT):
-	$(CONDA) $(TOOLS)/lint golangci-lint=2.12.2
+# mypy checks the files that ruff does, except those of tests.
+lint-python: $(LINT_STAMP)
+	$(LINTERS)/ruff check --quiet
+	$(LINTERS)/ruff check --quiet --show-files | sed -n 's|^$(CURDIR)/\(.*\.py\)$$|\1|p' \
+		| grep -Ev '(^|/)(testdata/|tests/|test_)|_test\.py$$' | xargs -r $(LINTERS)/mypy
 
-python: $(PYTHON)
+python: $(PYTHON_STAMP)
 
-$(PYTHON):
-	$(CONDA) $(TOOLS)/python python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim \
-		sentencepiece protobuf transformers
+$(PYTHON_STAMP): PACKAGES := $(PYTHON_PACKAGES)
+$(LINT_STAMP): PACKAGES := $(LINT_PACKAGES)
+$(PYTHON_STAMP) $(LINT_STAMP):
+	micromamba $(if $(wildcard $(@D)/conda-meta),install,create) --yes --quiet --channel conda-forge \
+		--prefix $(@D) $(PACKAGES)
+	touch $@
 
 examples:
 	cd examples/javascript && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
-bench: runtime $(if $(NMTX_PYTHON),,$(PYTHON))
+bench: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
 	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
 	$(or $(NMTX_PYTHON),$(PYTHON)) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
 
