@@ -140,12 +140,6 @@ func ReadLines(path, encoding string) ([]string, error) {
 	}
 }
 
-// UnequalLines is the error for files that are read in step, when one has text after the end of the other.
-// Blank lines there cannot shift any pair, and are no fault.
-func UnequalLines(first string, firstLines int, second string, secondLines int) error {
-	return fmt.Errorf("%s has %d lines and %s has %d; each line of one must go with the same line of the other", first, firstLines, second, secondLines)
-}
-
 // next returns the next line, checked. The bytes are valid until the next call.
 func (r *Reader) next() (line []byte, err error) {
 	if r.decoded == nil {
