@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"nmtx/internal/tense/label"
 	"nmtx/internal/text/codec"
 	"nmtx/internal/text/factor"
 	"nmtx/models"
@@ -55,9 +56,9 @@ func (t *Translator) givenLabels(line Line) (words []string, labels [][]string, 
 			continue
 		}
 		labels[i], err = factor.Labels(given, len(words))
-		for _, label := range labels[i] {
-			if f.Name == models.TenseFactor && label != factor.None && err == nil {
-				err = factor.CheckTense(label)
+		for _, name := range labels[i] {
+			if f.Name == models.TenseFactor && name != factor.None && err == nil {
+				err = label.CheckTense(name)
 			}
 		}
 		if err != nil {

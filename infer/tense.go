@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nmtx/internal/store/modelfile"
+	"nmtx/internal/tense/label"
 	"nmtx/internal/text/codec"
 	"nmtx/internal/text/factor"
 	"nmtx/models"
@@ -37,13 +38,13 @@ type tenser struct {
 func newTenser(path string, info *modelfile.Info, o *Options) (*tenser, error) {
 	t := &tenser{mode: cmp.Or(o.Tense, TensePredicted), verbs: map[string]string{}}
 	if !slices.Contains([]string{TensePredicted, TenseNone, TenseOracle}, t.mode) {
-		if err := factor.CheckTense(t.mode); err != nil {
+		if err := label.CheckTense(t.mode); err != nil {
 			return nil, fmt.Errorf("--tense: %w; or give predicted, none or oracle", err)
 		}
 		t.all = t.mode
 	}
 	for verb, name := range o.VerbTenses {
-		if err := factor.CheckTense(name); err != nil {
+		if err := label.CheckTense(name); err != nil {
 			return nil, fmt.Errorf("--tense %s=%s: %w", verb, name, err)
 		}
 		t.verbs[strings.ToLower(verb)] = name
@@ -75,7 +76,7 @@ func (t *tenser) label(words []string, sentences []codec.Sentence, forced, refer
 	}
 	for i, name := range forced {
 		if name != factor.None {
-			ids[i] = factor.TenseID(t.labels, name, false)
+			ids[i] = label.TenseID(t.labels, name, false)
 		}
 	}
 	for _, s := range sentences {
@@ -100,11 +101,11 @@ func (t *tenser) label(words []string, sentences []codec.Sentence, forced, refer
 func (t *tenser) choose(known, predicted string) int32 {
 	switch {
 	case known != "":
-		return factor.TenseID(t.labels, known, false)
+		return label.TenseID(t.labels, known, false)
 	case t.mode == TenseNone:
 		return vocab.Unknown
 	}
-	return factor.TenseID(t.labels, predicted, true)
+	return label.TenseID(t.labels, predicted, true)
 }
 
 // disobeyed counts the words of a sentence whose wanted tense a translation lacks.

@@ -12,6 +12,7 @@ import (
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/tense/label"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/text/factor"
 	"nmtx/internal/text/subword/bpe"
@@ -57,11 +58,11 @@ func (o *Options) checkTense() error {
 // tenseLabels lists the labels that a kind of training uses.
 func tenseLabels(kind string) (labels []string) {
 	if tenseShares[kind].oracle > 0 {
-		labels = append(slices.Clone(verbs.Tenses("fr")), factor.NoTense)
+		labels = append(slices.Clone(verbs.Tenses("fr")), label.NoTense)
 	}
 	if tenseShares[kind].predicted > 0 {
 		for _, name := range verbs.Tenses("fr") {
-			labels = append(labels, name+factor.Predicted)
+			labels = append(labels, name+label.Predicted)
 		}
 	}
 	return labels
@@ -136,7 +137,7 @@ func (t *trainer) learnTenses(ctx context.Context, s *side, labels *vocab.Vocab)
 		return nil, nil, fmt.Errorf("--tense: %w", err)
 	}
 	set := func(pair int32, phrase tense.Label, predicted bool) {
-		if id := factor.TenseID(labels, phrase.French, predicted); id != vocab.Unknown {
+		if id := label.TenseID(labels, phrase.French, predicted); id != vocab.Unknown {
 			for _, word := range phrase.Tokens {
 				s.sentence(pair)[word] = id
 			}

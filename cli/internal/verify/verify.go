@@ -15,9 +15,9 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer"
+	"nmtx/internal/tense/label"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/text/codec"
-	"nmtx/internal/text/factor"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"
@@ -51,7 +51,7 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 		}
 		line := strings.Join(words, " ")
 		if sentences := c.Sentences(line, true); len(sentences) == 1 {
-			labelled, pair := label(line, sentences[0], model, random)
+			labelled, pair := randomLabels(line, sentences[0], model, random)
 			lines, pairs = append(lines, labelled), append(pairs, pair)
 		}
 	}
@@ -79,9 +79,9 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 	return difference, nil
 }
 
-// label gives the words of a line of one sentence random labels. They all get one tense, since
+// randomLabels gives the words of a line of one sentence random labels. They all get one tense, since
 // infer gives a phrase only one.
-func label(text string, s codec.Sentence, model *models.Translator, random *rand.Rand) (infer.Line, models.Pair) {
+func randomLabels(text string, s codec.Sentence, model *models.Translator, random *rand.Rand) (infer.Line, models.Pair) {
 	line, pair := infer.Line{Text: text, Factors: map[string]string{}}, models.Pair{Source: model.Source.IDs(s.Tokens)}
 	for _, f := range model.Factors {
 		choices := f.Labels.Words()
@@ -96,7 +96,7 @@ func label(text string, s codec.Sentence, model *models.Translator, random *rand
 			}
 			id := f.Labels.ID(labels[place])
 			if f.Name == models.TenseFactor {
-				id = factor.TenseID(f.Labels, labels[place], false)
+				id = label.TenseID(f.Labels, labels[place], false)
 			}
 			ids = append(ids, id)
 		}

@@ -1,4 +1,5 @@
-package factor
+// Package label spells the labels of the tense factor, and chooses them for a line that is to be translated.
+package label
 
 import (
 	"cmp"
