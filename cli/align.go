@@ -7,12 +7,12 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/links"
+	"nmtx/cli/internal/aligncmd"
 	"nmtx/cli/internal/progress"
 )
 
 func alignCommand() *ucli.Command {
-	job, goldStart := links.Job{Tokenizer: "moses", SourceLang: "en", TargetLang: "fr"}, 1
+	job, goldStart := aligncmd.Job{Tokenizer: "moses", SourceLang: "en", TargetLang: "fr"}, 1
 	return &ucli.Command{
 		Name:      "align",
 		Usage:     "link the words of sentences to the words of their translations",
@@ -45,7 +45,7 @@ Examples:
 	}
 }
 
-func runAlign(c *ucli.Context, job links.Job) error {
+func runAlign(c *ucli.Context, job aligncmd.Job) error {
 	switch {
 	case job.Source == "" || job.Target == "":
 		return badUsage(c, errors.New("align needs --src and --tgt"), false)

@@ -7,14 +7,14 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/compare"
+	"nmtx/cli/internal/comparecmd"
 	"nmtx/cli/internal/progress"
 	"nmtx/internal/score"
 	"nmtx/train"
 )
 
 func compareCommand() *ucli.Command {
-	o := compare.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
+	o := comparecmd.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
 	o.Train.Run, o.Train.Epochs, o.Train.Loss = "compare", 9, train.LossBoth
 	const scoring = "Scoring"
 	// These would give the rows different numbers of updates, need labels for the test files, or are always on.
@@ -46,7 +46,7 @@ With --tense it compares a model that is told the French tenses with one that is
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			showTraining(display, &o.Train)
-			table, err := compare.Run(c.Context, o)
+			table, err := comparecmd.Run(c.Context, o)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/inspect"
+	"nmtx/cli/internal/inspectcmd"
 	"nmtx/internal/store/modelfile"
 )
 
@@ -30,9 +30,9 @@ func inspectCommand() *ucli.Command {
 			if err != nil {
 				return err
 			}
-			text := []byte(inspect.Summary(file))
+			text := []byte(inspectcmd.Summary(file))
 			if draw {
-				if text, err = inspect.Dot(file); err != nil {
+				if text, err = inspectcmd.Dot(file); err != nil {
 					return err
 				}
 			}

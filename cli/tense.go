@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/tensejob"
+	"nmtx/cli/internal/tensecmd"
 )
 
 const defaultTenseModel = "tense.model"
@@ -23,7 +23,7 @@ func tenseCommand() *ucli.Command {
 }
 
 // tenseCorpusFlags are the flags of the commands that read a parallel corpus.
-func tenseCorpusFlags(files *tensejob.Files, in *tensejob.Input, linksUsage string) []ucli.Flag {
+func tenseCorpusFlags(files *tensecmd.Files, in *tensecmd.Input, linksUsage string) []ucli.Flag {
 	in.Tokenizer = "moses"
 	return []ucli.Flag{
 		textFlag("", "src", &files.English, "`FILE` of English sentences, one a line"),
@@ -36,7 +36,7 @@ func tenseCorpusFlags(files *tensejob.Files, in *tensejob.Input, linksUsage stri
 }
 
 // finishTenseInput checks and completes what tenseCorpusFlags read.
-func finishTenseInput(c *ucli.Context, files tensejob.Files, in *tensejob.Input) error {
+func finishTenseInput(c *ucli.Context, files tensecmd.Files, in *tensecmd.Input) error {
 	if files.English == "" || files.French == "" {
 		return badUsage(c, fmt.Errorf("tense %s needs --src and --tgt", c.Command.Name), false)
 	}

@@ -5,11 +5,11 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/tensejob"
+	"nmtx/cli/internal/tensecmd"
 )
 
 func tensePairsCommand() *ucli.Command {
-	job := tensejob.Pairs{Format: "tsv"}
+	job := tensecmd.Pairs{Format: "tsv"}
 	return &ucli.Command{
 		Name:      "pairs",
 		Usage:     "list the aligned verb phrases of an English-French corpus, and count their tenses",

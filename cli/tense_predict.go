@@ -3,11 +3,11 @@ package cli
 import (
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/tensejob"
+	"nmtx/cli/internal/tensecmd"
 )
 
 func tensePredictCommand() *ucli.Command {
-	job := tensejob.Predict{Model: defaultTenseModel, Tokenizer: "moses"}
+	job := tensecmd.Predict{Model: defaultTenseModel, Tokenizer: "moses"}
 	return &ucli.Command{
 		Name:      "predict",
 		Usage:     "predict the French tense of each finite verb phrase of English text",

@@ -6,7 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/tagjob"
+	"nmtx/cli/internal/tensecmd"
 	"nmtx/internal/tense/verbs/evaluate"
 )
 
@@ -14,16 +14,16 @@ func tenseTagCommands() []*ucli.Command {
 	return []*ucli.Command{tagCommand(), trainTaggerCommand(), scoreTaggerCommand()}
 }
 
-func taggerLangFlag(tagger *tagjob.Tagger) ucli.Flag {
+func taggerLangFlag(tagger *tensecmd.Tagger) ucli.Flag {
 	return textFlag("", "lang", &tagger.Lang, "language `CODE`: en or fr")
 }
 
-func taggerFileFlag(tagger *tagjob.Tagger) ucli.Flag {
+func taggerFileFlag(tagger *tensecmd.Tagger) ucli.Flag {
 	return unset("the embedded one", textFlag("", "tagger", &tagger.Path, "`FILE` that train-tagger wrote"))
 }
 
 func tagCommand() *ucli.Command {
-	var tagging tagjob.Tagging
+	var tagging tensecmd.Tagging
 	return &ucli.Command{
 		Name:  "tag",
 		Usage: "find each finite verb phrase, with its tense and voice",
@@ -49,7 +49,7 @@ func tagCommand() *ucli.Command {
 }
 
 func trainTaggerCommand() *ucli.Command {
-	var tagger tagjob.Tagger
+	var tagger tensecmd.Tagger
 	return &ucli.Command{
 		Name:        "train-tagger",
 		Usage:       "train a tagger on Universal Dependencies treebanks",
@@ -74,7 +74,7 @@ func trainTaggerCommand() *ucli.Command {
 }
 
 func scoreTaggerCommand() *ucli.Command {
-	var tagger tagjob.Tagger
+	var tagger tensecmd.Tagger
 	var options evaluate.Options
 	return &ucli.Command{
 		Name:        "score-tagger",

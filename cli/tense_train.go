@@ -6,11 +6,11 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/tensejob"
+	"nmtx/cli/internal/tensecmd"
 )
 
 func tenseTrainCommand() *ucli.Command {
-	job, asJSON := tensejob.Train{Model: defaultTenseModel}, false
+	job, asJSON := tensecmd.Train{Model: defaultTenseModel}, false
 	return &ucli.Command{
 		Name:      "train",
 		Usage:     "learn to predict the French tense from English alone, and report how well it works",
@@ -38,7 +38,7 @@ Examples:
 			if err := finishTenseInput(c, job.Training, &job.Input); err != nil {
 				return err
 			}
-			for name, files := range map[string]tensejob.Files{"valid": job.Validation, "test": job.Test} {
+			for name, files := range map[string]tensecmd.Files{"valid": job.Validation, "test": job.Test} {
 				if (files.English == "") != (files.French == "") {
 					return badUsage(c, fmt.Errorf("--%s-src and --%s-tgt go together", name, name), false)
 				}

@@ -6,6 +6,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
+	"nmtx/cli/internal/vectorscmd"
 	"nmtx/internal/skipgram"
 	"nmtx/models/vectors"
 )
@@ -32,7 +33,7 @@ func vectorsCommand() *ucli.Command {
 }
 
 func vectorsTrainCommand() *ucli.Command {
-	job := skipgram.Job{Options: skipgram.Options{Dim: 100, Epochs: 10, Window: 5, Seed: 1}, Tokenizer: "moses", Lang: "fr", MinCount: 1}
+	job := vectorscmd.Job{Options: skipgram.Options{Dim: 100, Epochs: 10, Window: 5, Seed: 1}, Tokenizer: "moses", Lang: "fr", MinCount: 1}
 	return &ucli.Command{
 		Name:        "train",
 		Usage:       "learn skip-gram vectors with subwords from text",

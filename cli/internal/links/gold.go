@@ -17,13 +17,13 @@ type Gold struct {
 	Skip int
 }
 
-// reference is a gold file that fits its corpus.
-type reference struct {
+// Reference is a gold file that fits its corpus.
+type Reference struct {
 	lines      []line
 	base, skip int
 }
 
-func (g Gold) read(ctx context.Context, sizes []Size) (*reference, error) {
+func (g Gold) Read(ctx context.Context, sizes []Size) (*Reference, error) {
 	lines, err := readLines(ctx, g.Path)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (g Gold) read(ctx context.Context, sizes []Size) (*reference, error) {
 		return nil, fmt.Errorf("%s has %d lines, to start at pair %d, but the corpus has %d pairs", g.Path, len(lines), g.Skip+1, len(sizes))
 	}
 	base, err := g.base(lines, sizes[g.Skip:])
-	return &reference{lines, base, g.Skip}, err
+	return &Reference{lines, base, g.Skip}, err
 }
 
 // base returns the stated base, or the only one under which every link lies within its pair.
@@ -79,7 +79,7 @@ type Score struct {
 	FoundSure, FoundPossible int
 }
 
-func (r *reference) score(all [][]align.Link) *Score {
+func (r *Reference) Score(all [][]align.Link) *Score {
 	s := &Score{Base: r.base}
 	for n, gold := range r.lines {
 		if len(gold.possible) == 0 {

@@ -23,7 +23,7 @@ func TestHansards(t *testing.T) {
 		corpus.Add(source, target)
 		sizes = append(sizes, Size{len(source), len(target)})
 	}
-	gold := testenv.Must(Gold{Path: testenv.Data(t, "hansards", "test.gold"), Base: "1"}.read(t.Context(), sizes))
+	gold := testenv.Must(Gold{Path: testenv.Data(t, "hansards", "test.gold"), Base: "1"}.Read(t.Context(), sizes))
 	english := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.en.gz"), ""))
 	french := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.fr.gz"), ""))
 	en, fr := testenv.Must(text.NewTokenizer("moses", "en")), testenv.Must(text.NewTokenizer("moses", "fr"))
@@ -33,8 +33,8 @@ func TestHansards(t *testing.T) {
 	all := testenv.Must(corpus.Align(t.Context(), align.Options{}))
 
 	const tuned = 100
-	for _, part := range []*reference{{gold.lines[:tuned], 1, 0}, {gold.lines[tuned:], 1, tuned}, gold} {
-		score := part.score(all)
+	for _, part := range []*Reference{{gold.lines[:tuned], 1, 0}, {gold.lines[tuned:], 1, tuned}, gold} {
+		score := part.Score(all)
 		if t.Log(score); score.AER() > 10 {
 			t.Error("the AER should be 10 or less")
 		}

@@ -51,9 +51,9 @@ func TestScoreMatchesAWorkedExample(t *testing.T) {
 	// Of 4 links, 1 is sure and 1 more possible; 3 are sure in the gold. AER = 1 − (1+2)/(4+3).
 	found := [][]align.Link{testenv.Must(parse("0-0 1-1 2-2")).sure, nil, testenv.Must(parse("0-1")).sure}
 	for base, content := range []string{"0-0 1p1 2-3 2p3 0-0\n\n2-2 1p0\n", "1-1 2p2 3-4\n\n3-3 2?1\n\n\n"} {
-		gold := testenv.Must(Gold{Path: testenv.File(t, "gold", []byte(content))}.read(t.Context(), sizes))
+		gold := testenv.Must(Gold{Path: testenv.File(t, "gold", []byte(content))}.Read(t.Context(), sizes))
 		want := fmt.Sprintf("AER 57.14, precision 50.00, recall 33.33 (2 pairs on lines 1-3; the gold counts words from %d)", base)
-		if got := gold.score(found).String(); got != want {
+		if got := gold.Score(found).String(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -74,7 +74,7 @@ func TestGoldThatDoesNotFitIsRefused(t *testing.T) {
 		{Gold{}, "\n0p0\n", "holds no sure link"},
 	} {
 		c.gold.Path = testenv.File(t, "gold", []byte(c.content))
-		_, err := c.gold.read(t.Context(), sizes)
+		_, err := c.gold.Read(t.Context(), sizes)
 		testenv.ExpectError(t, err, c.want)
 	}
 }

@@ -1,4 +1,4 @@
-package links
+package aligncmd
 
 import (
 	"bufio"
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"nmtx/cli/internal/links"
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
 	"nmtx/models/align"
@@ -22,22 +23,22 @@ type Job struct {
 	// Output is the file to write, or "" for the writer that Run is given.
 	Output string
 	// Gold has no Path if nothing is to be scored.
-	Gold Gold
+	Gold links.Gold
 }
 
 // maxTokens bounds each side of the text, which is held in memory.
 const maxTokens = 1 << 30
 
 // Run writes a line of links for each pair. The score is nil without gold links.
-func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
+func (j Job) Run(ctx context.Context, out io.Writer) (score *links.Score, err error) {
 	run := func(w io.Writer) error {
 		corpus, sizes, err := j.read(ctx)
 		if err != nil {
 			return err
 		}
-		var gold *reference
+		var gold *links.Reference
 		if j.Gold.Path != "" {
-			if gold, err = j.Gold.read(ctx, sizes); err != nil {
+			if gold, err = j.Gold.Read(ctx, sizes); err != nil {
 				return err
 			}
 		}
@@ -46,9 +47,9 @@ func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
 			return err
 		}
 		if gold != nil {
-			score = gold.score(all)
+			score = gold.Score(all)
 		}
-		return Write(w, all)
+		return links.Write(w, all)
 	}
 	if j.Output != "" {
 		// The file is opened first, so that a wrong path is found before the work.
@@ -64,7 +65,7 @@ func (j Job) Run(ctx context.Context, out io.Writer) (score *Score, err error) {
 	return score, buffered.Flush()
 }
 
-func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
+func (j Job) read(ctx context.Context) (*align.Corpus, []links.Size, error) {
 	source, err := j.open(j.Source, j.SourceLang)
 	if err != nil {
 		return nil, nil, err
@@ -76,7 +77,7 @@ func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
 	}
 	defer func() { _ = target.Close() }()
 
-	corpus, sizes, surplus := new(align.Corpus), []Size(nil), false
+	corpus, sizes, surplus := new(align.Corpus), []links.Size(nil), false
 	for {
 		sourceTokens, sourceErr := source.next()
 		targetTokens, targetErr := target.next()
@@ -88,7 +89,7 @@ func (j Job) read(ctx context.Context) (*align.Corpus, []Size, error) {
 		}
 		if !source.ended && !target.ended {
 			corpus.Add(sourceTokens, targetTokens)
-			sizes = append(sizes, Size{len(sourceTokens), len(targetTokens)})
+			sizes = append(sizes, links.Size{Source: len(sourceTokens), Target: len(targetTokens)})
 		} else if len(sourceTokens)+len(targetTokens) > 0 {
 			surplus = true
 		}

@@ -1,6 +1,6 @@
-// Package tensejob does the work of nmtx tense pairs, train and predict, from files to reports.
+// Package tensecmd does the work of nmtx tense pairs, train and predict, from files to reports.
 // Its errors name an option by its flag.
-package tensejob
+package tensecmd
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package skipgram
+package vectorscmd
 
 import (
 	"cmp"
@@ -13,13 +13,14 @@ import (
 	"strings"
 
 	"nmtx/internal/kernel"
+	"nmtx/internal/skipgram"
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/text"
 )
 
 // Job says how to turn text files into a file of vectors. Errors name a field by its flag.
 type Job struct {
-	Options
+	skipgram.Options
 	Inputs                    []string
 	Output                    string
 	Encoding, Tokenizer, Lang string
@@ -61,7 +62,7 @@ func (j Job) Run(ctx context.Context) (words int, err error) {
 		if words = len(kept.Words); words == 0 {
 			return fmt.Errorf("%s: no word occurs %d or more times", strings.Join(j.Inputs, ", "), max(j.MinCount, 1))
 		}
-		vectors, err := Learn(ctx, engine, kept, j.Options)
+		vectors, err := skipgram.Learn(ctx, engine, kept, j.Options)
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (j Job) Run(ctx context.Context) (words int, err error) {
 	return words, err
 }
 
-func (j Job) read(ctx context.Context) (all Text, err error) {
+func (j Job) read(ctx context.Context) (all skipgram.Text, err error) {
 	tokenizer, err := text.NewTokenizer(j.Tokenizer, j.Lang)
 	if err != nil {
 		return all, err
@@ -116,7 +117,7 @@ func (j Job) read(ctx context.Context) (all Text, err error) {
 }
 
 // commonWords renumbers a text in place, by frequency, and drops the words that are too rare.
-func commonWords(t Text, minCount int) Text {
+func commonWords(t skipgram.Text, minCount int) skipgram.Text {
 	counts, order := make([]int, len(t.Words)), make([]int32, len(t.Words))
 	for _, sentence := range t.Sentences {
 		for _, word := range sentence {
@@ -127,7 +128,7 @@ func commonWords(t Text, minCount int) Text {
 		order[i] = int32(i)
 	}
 	slices.SortStableFunc(order, func(a, b int32) int { return counts[b] - counts[a] })
-	kept, renumbered := Text{Sentences: t.Sentences}, make([]int32, len(order))
+	kept, renumbered := skipgram.Text{Sentences: t.Sentences}, make([]int32, len(order))
 	for rank, word := range order {
 		if renumbered[word] = int32(rank); counts[word] >= minCount {
 			kept.Words = append(kept.Words, t.Words[word])

@@ -1,4 +1,4 @@
-package tensejob
+package tensecmd
 
 import (
 	"context"

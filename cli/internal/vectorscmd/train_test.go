@@ -1,4 +1,4 @@
-package skipgram
+package vectorscmd
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/skipgram"
 	"nmtx/internal/testenv"
 	"nmtx/models/vectors"
 )
@@ -30,7 +31,7 @@ func topics(t *testing.T) (Job, [][]string) {
 	}
 	text.WriteString(strings.ToUpper(groups[0][0]) + "s\n")
 	return Job{
-		Options: Options{Dim: 20, Epochs: 5, Window: 3}, Tokenizer: "space", Lowercase: true, Threads: 1,
+		Options: skipgram.Options{Dim: 20, Epochs: 5, Window: 3}, Tokenizer: "space", Lowercase: true, Threads: 1,
 		Inputs: []string{testenv.File(t, "text", []byte(text.String()))}, Output: filepath.Join(t.TempDir(), "out.vec"),
 	}, groups
 }

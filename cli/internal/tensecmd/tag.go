@@ -1,4 +1,4 @@
-package tagjob
+package tensecmd
 
 import (
 	"context"
@@ -23,11 +23,11 @@ type Tagging struct {
 }
 
 type line struct {
-	Phrases  []phrase `json:"phrases"`
-	Analysis []word   `json:"analysis,omitzero"`
+	Phrases  []taggedPhrase `json:"phrases"`
+	Analysis []word         `json:"analysis,omitzero"`
 }
 
-type phrase struct {
+type taggedPhrase struct {
 	Words     []string `json:"words"`
 	Tense     string   `json:"tense"`
 	Voice     string   `json:"voice"`
@@ -107,9 +107,9 @@ func (j Tagging) source(lines *text.Reader, name string) (func() (verbs.Sentence
 }
 
 func (j Tagging) describe(s verbs.Sentence) line {
-	l := line{Phrases: make([]phrase, len(s.Phrases))}
+	l := line{Phrases: make([]taggedPhrase, len(s.Phrases))}
 	for i, p := range s.Phrases {
-		l.Phrases[i] = phrase{Tense: p.Tense, Voice: p.Voice, Lemma: s.Words[p.Main].Lemma, Positions: p.Words}
+		l.Phrases[i] = taggedPhrase{Tense: p.Tense, Voice: p.Voice, Lemma: s.Words[p.Main].Lemma, Positions: p.Words}
 		for _, at := range p.Words {
 			l.Phrases[i].Words = append(l.Phrases[i].Words, s.Words[at].Form)
 		}

@@ -1,5 +1,4 @@
-// Package tagjob tags, trains and scores from files, for the commands.
-package tagjob
+package tensecmd
 
 import (
 	"context"

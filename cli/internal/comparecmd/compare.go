@@ -1,6 +1,6 @@
-// Package compare is the work of nmtx compare: it trains, exports, translates and scores several
+// Package comparecmd is the work of nmtx compare: it trains, exports, translates and scores several
 // models on one corpus, to show what the embedding loss or the tense factor gains.
-package compare
+package comparecmd
 
 import (
 	"cmp"

@@ -1,5 +1,5 @@
-// Package inspect describes an exported model, in words or as a drawing.
-package inspect
+// Package inspectcmd describes an exported model, in words or as a drawing.
+package inspectcmd
 
 import (
 	"fmt"
