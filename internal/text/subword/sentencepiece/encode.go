@@ -1,0 +1,127 @@
+package sentencepiece
+
+import (
+	"iter"
+	"unicode/utf8"
+)
+
+// Piece is a subword of an encoded text.
+type Piece struct {
+	ID   int32
+	Text string // as the vocabulary spells it; for an unknown piece, the normalized characters
+
+	// Start and End are the bytes of the given text that the piece covers, with the spaces that its ▁
+	// stands for. Each piece starts where the one before it ends. Where one character becomes several
+	// pieces, the last covers it and the others cover nothing.
+	Start, End int
+}
+
+// Encode normalizes text and cuts it into the most probable pieces, in linear time. It adds no </s>,
+// and text that spells a control piece is cut like any other. A run of characters that have no piece
+// becomes one unknown piece, or its bytes if the model has byte fallback.
+func (m *Model) Encode(text string) []Piece {
+	normalized, origins := m.normalize(text)
+	if normalized == "" {
+		return nil
+	}
+	paths := m.viterbi(normalized)
+
+	count := 0
+	for range m.backtrack(normalized, paths) {
+		count++
+	}
+	pieces := make([]Piece, count)
+	for piece := range m.backtrack(normalized, paths) {
+		piece.Start, piece.End = origins[piece.Start], origins[piece.End]
+		count--
+		pieces[count] = piece
+	}
+	return pieces
+}
+
+// path is the best cut found so far of the text up to some byte.
+type path struct {
+	score float32
+	last  int32 // the id of its last piece, or noPiece if no cut ends here
+}
+
+// offer keeps the better cut. Of two that score alike, the first stays: the one whose last piece is longer.
+func (p *path) offer(score float32, last int32) {
+	if p.last == noPiece || score > p.score {
+		*p = path{score: score, last: last}
+	}
+}
+
+// recenterAt is the magnitude past which the running score starts again from 0, so that float32 can still
+// tell cuts apart late in a long text. It bears on rounding, so it must be the same as Google's.
+const recenterAt = 100_000
+
+// viterbi returns, for each offset in a normalized text, the best cut that ends there.
+func (m *Model) viterbi(text string) []path {
+	paths := make([]path, len(text)+1)
+	for i := range paths {
+		paths[i].last = noPiece
+	}
+	reached := 0 // the furthest that a piece of the vocabulary has reached
+	for start, r := range text {
+		if offset := paths[start].score; offset < -recenterAt || offset > recenterAt {
+			for i := start; i <= max(start, reached); i++ {
+				paths[i].score -= offset
+			}
+		}
+		score := paths[start].score
+		charBytes := utf8.RuneLen(r)
+		charHasPiece := false
+		for length, id := range m.trie.prefixes(text[start:]) {
+			piece := &m.pieces[id]
+			if piece.kind != Normal && piece.kind != UserDefined {
+				continue
+			}
+			paths[start+length].offer(score+piece.score, id)
+			reached = max(reached, start+length)
+			charHasPiece = charHasPiece || length == charBytes
+		}
+		if !charHasPiece {
+			paths[start+charBytes].offer(score+m.pieces[m.unknownID].score, m.unknownID)
+		}
+	}
+	return paths
+}
+
+// backtrack yields the pieces of the best cut from last to first, with their offsets in the normalized text.
+func (m *Model) backtrack(text string, paths []path) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) {
+		for end := len(text); end > 0; {
+			id := paths[end].last
+			if id != m.unknownID {
+				start := end - len(m.Piece(id))
+				if !yield(Piece{ID: id, Text: m.Piece(id), Start: start, End: end}) {
+					return
+				}
+				end = start
+				continue
+			}
+			start := m.unknownRunStart(text[:end], paths)
+			if !m.byteFallback && !yield(Piece{ID: id, Text: text[start:end], Start: start, End: end}) {
+				return
+			}
+			for i := end - 1; m.byteFallback && i >= start; i-- {
+				id := m.byteIDs[text[i]]
+				if !yield(Piece{ID: id, Text: m.Piece(id), Start: i, End: i + 1}) {
+					return
+				}
+			}
+			end = start
+		}
+	}
+}
+
+// unknownRunStart returns the offset of the run of unknown characters that the best cut of text ends with.
+func (m *Model) unknownRunStart(text string, paths []path) int {
+	start := len(text)
+	for paths[start].last == m.unknownID {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	return start
+}
