@@ -1,0 +1,75 @@
+package weights
+
+import "io"
+
+const (
+	// torchMagic is the little-endian number that the first pickle of the stream form holds.
+	torchMagic = "\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
+	// torchStreamVersion is the only version that the stream form has had.
+	torchStreamVersion = 1001
+)
+
+// listTorchStream reads the form that torch.save wrote before PyTorch 1.6. It has five pickles: a magic number, a
+// version, facts about the machine, the state dict, and the keys of the storages. The storages follow in the order
+// of those keys, each after its length in elements, and are little-endian whatever the machine. It has no checksums.
+func listTorchStream(file *io.SectionReader) (map[string]*tensor, error) {
+	reader := newStateDictReader(io.NewSectionReader(file, 0, file.Size()))
+	var preamble [3]any
+	for i := range preamble {
+		value, err := reader.load()
+		if err != nil {
+			return nil, err
+		}
+		preamble[i] = value
+	}
+	magic, _ := preamble[0].(bigInt)
+	version, _ := preamble[1].(int64)
+	if magic != torchMagic || version != torchStreamVersion {
+		return nil, damaged("it does not begin as the files of torch.save do")
+	}
+	tensors, err := reader.tensors()
+	if err != nil {
+		return nil, err
+	}
+	value, err := reader.load()
+	if err != nil {
+		return nil, err
+	}
+	keys, ok := value.(*pyList)
+	if !ok || len(keys.items) != len(reader.storages) {
+		return nil, damaged("its list of storages does not match its tensors")
+	}
+	if err := locateStorages(file, reader.position, keys.items, reader.storages); err != nil {
+		return nil, err
+	}
+	return tensors, nil
+}
+
+// locateStorages gives each storage its data. The first of them lies at offset.
+func locateStorages(file *io.SectionReader, offset int64, keys []any, storages map[string]*storage) error {
+	for _, item := range keys {
+		key, _ := item.(string)
+		s := storages[key]
+		if s == nil || s.data != nil {
+			return damaged("its list of storages does not match its tensors")
+		}
+		length, err := readLength(file, offset)
+		if err != nil {
+			return err
+		}
+		if length != uint64(s.length) {
+			return damaged("storage %q has %d elements, and its tensors expect %d", key, length, s.length)
+		}
+		offset += lengthSize
+		size := s.length * s.dtype.size
+		if size > file.Size()-offset {
+			return damaged("it is cut short, in storage %q", key)
+		}
+		s.data = io.NewSectionReader(file, offset, size)
+		offset += size
+	}
+	if offset != file.Size() {
+		return damaged("%d bytes follow its last storage", file.Size()-offset)
+	}
+	return nil
+}
