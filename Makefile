@@ -59,8 +59,10 @@ $(NOTICES):
 test-dist: dist
 	scripts/try-dist.sh dist
 
-test: runtime
-	go test ./...
+# runtests is go test, followed by a list of what was skipped. If the tests use the environment of make python,
+# it is first brought up to date.
+test: runtime $(if $(filter $(PYTHON),$(NMTX_PYTHON)),python)
+	go run ./internal/testenv/runtests ./...
 
 test-race: runtime
 	go test -race -timeout 60m ./...

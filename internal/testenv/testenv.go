@@ -11,11 +11,12 @@ import (
 	"testing"
 )
 
-func variable(t testing.TB, name, meaning string) string {
+// variable returns an environment variable. If it is not set, the test is skipped with advice on how to set it.
+func variable(t testing.TB, name, advice string) string {
 	t.Helper()
 	value := os.Getenv(name)
 	if value == "" {
-		t.Skipf("%s is not set to %s", name, meaning)
+		t.Skipf("%s is not set: %s", name, advice)
 	}
 	return value
 }
@@ -23,22 +24,25 @@ func variable(t testing.TB, name, meaning string) string {
 // Data returns a path in the folder of public corpora.
 func Data(t testing.TB, parts ...string) string {
 	t.Helper()
-	return filepath.Join(append([]string{variable(t, "NMTX_DATA", "the folder of public corpora")}, parts...)...)
+	folder := variable(t, "NMTX_DATA", "set it to a folder of the public corpora that docs/development.md lists")
+	return filepath.Join(folder, filepath.Join(parts...))
 }
 
 // NeedPeer skips a test that needs the PyTorch baseline, peer.py, if it is not at hand.
 func NeedPeer(t testing.TB) {
 	t.Helper()
-	variable(t, "NMTX_PEER", "the folder of the PyTorch baseline")
+	variable(t, "NMTX_PEER", "set it to the folder of the PyTorch baseline; see docs/development.md")
 }
 
 // Python runs Python with the packages that make python installs, and returns its standard output.
 func Python(t testing.TB, stdin []byte, args ...string) []byte {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), variable(t, "NMTX_PYTHON", "a Python with the reference packages"), args...)
+	python := variable(t, "NMTX_PYTHON", "run make python, and make test will set it")
+	command := exec.CommandContext(t.Context(), python, args...)
 	var stderr bytes.Buffer
 	command.Env = append(os.Environ(), "ORT_DISABLE_TELEMETRY=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1")
-	command.Stdin, command.Stderr = bytes.NewReader(stdin), &stderr
+	command.Stdin = bytes.NewReader(stdin)
+	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
 		t.Fatalf("python: %v\n%s", err, &stderr)
