@@ -18,33 +18,40 @@ func For(ctx context.Context, threads, n int, do func(i int) error) error {
 
 // ForWorker is like For, but also tells do which worker calls it, from 0 to threads-1.
 // A worker makes one call at a time, so it can keep scratch space of its own.
+// Worker 0 is the caller's goroutine.
 func ForWorker(ctx context.Context, threads, n int, do func(worker, i int) error) error {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	threads = min(threads, n)
+	threads = max(min(threads, n), 1)
+	running, stop := context.WithCancel(ctx)
+	defer stop()
 
 	// Indexes are handed out in order, and each that is handed out is run.
 	// So when one fails, all lower ones still finish.
 	var handedOut atomic.Int64
-	failures := make([]failure, max(threads, 0))
-	group, running := errgroup.WithContext(ctx)
-	for worker := range threads {
-		group.Go(func() error {
-			for running.Err() == nil {
-				i := int(handedOut.Add(1)) - 1
-				if i >= n {
-					break
-				}
-				if err := do(worker, i); err != nil {
-					failures[worker] = failure{i, err}
-					return err
-				}
+	failures := make([]failure, threads)
+	work := func(worker int) error {
+		for running.Err() == nil {
+			i := int(handedOut.Add(1)) - 1
+			if i >= n {
+				break
 			}
-			return nil
-		})
+			if err := do(worker, i); err != nil {
+				failures[worker] = failure{i, err}
+				stop()
+				return err
+			}
+		}
+		return nil
 	}
-	if err := group.Wait(); err == nil || ctx.Err() != nil {
+	var others errgroup.Group
+	for worker := 1; worker < threads; worker++ {
+		others.Go(func() error { return work(worker) })
+	}
+	ownErr := work(0)
+	othersErr := others.Wait()
+	if ctx.Err() != nil || ownErr == nil && othersErr == nil {
 		return ctx.Err()
 	}
 	return lowest(failures)

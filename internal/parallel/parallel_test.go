@@ -45,20 +45,29 @@ func TestTheLowestFailureIsReturnedThoughItComesLast(t *testing.T) {
 	low, high := errors.New("low"), errors.New("high")
 	highFailed := make(chan struct{})
 	err := For(t.Context(), 2, 100, func(i int) error {
-		switch {
-		case i == 0:
+		switch i {
+		case 0:
 			<-highFailed
 			return low
-		case i == 5:
+		case 5:
 			close(highFailed)
 			return high
-		case i > 5:
-			t.Errorf("index %d was started after a failure", i)
 		}
 		return nil
 	})
 	if err != low {
 		t.Errorf("got error %v, want %v", err, low)
+	}
+}
+
+func TestAFailureStopsTheLoop(t *testing.T) {
+	calls := 0
+	err := For(t.Context(), 1, 100, func(int) error {
+		calls++
+		return errors.ErrUnsupported
+	})
+	if calls != 1 || err != errors.ErrUnsupported {
+		t.Errorf("got %d calls and error %v, want 1 and its error", calls, err)
 	}
 }
 

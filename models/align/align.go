@@ -26,18 +26,24 @@ func (c *Corpus) Align(ctx context.Context, o Options) ([][]Link, error) {
 	if o.Threads < 0 || o.Threads > maxThreads {
 		return nil, fmt.Errorf("cannot align on %d threads; ask for 1 to %d", o.Threads, maxThreads)
 	}
-	pieces, links := c.pieces(), make([][]Link, len(c.source.sentences))
+	pieces := c.pieces()
+	links := make([][]Link, len(c.source.sentences))
 	t := &team{
 		spaces:   make([]workspace, cmp.Or(o.Threads, runtime.GOMAXPROCS(0))),
-		progress: o.Progress, total: (model1Passes+hmmPasses)*len(pieces) + len(links),
+		progress: o.Progress,
+		total:    (model1Passes+hmmPasses)*len(pieces) + len(links),
 	}
 	m := &model{lexicon: newLexicon(c), forward: firstJumps(), backward: firstJumps()}
 	for number := range model1Passes + hmmPasses {
-		if err := m.pass(ctx, t, pieces, number >= model1Passes); err != nil {
+		useHMM := number >= model1Passes
+		if err := m.pass(ctx, t, pieces, useHMM); err != nil {
 			return nil, err
 		}
 	}
-	if err := t.each(ctx, len(links), func(w *workspace, n int) { links[n] = m.links(ctx, w, c.pair(n)) }); err != nil {
+	err := t.each(ctx, len(links), func(w *workspace, n int) {
+		links[n] = m.links(ctx, w, c.pair(n))
+	})
+	if err != nil {
 		return nil, err
 	}
 	if o.Progress != nil {

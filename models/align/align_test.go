@@ -42,7 +42,8 @@ func cipher(random *rand.Rand, length int, extra float64) (source, target []stri
 		source = append(source, fmt.Sprint("s", a), fmt.Sprint("s", b))
 		var swap int32
 		if random.IntN(5) == 0 {
-			a, b, swap = b, a, 1
+			a, b = b, a
+			swap = 1
 		}
 		target = append(target, fmt.Sprint("t", a), fmt.Sprint("t", b))
 		links = append(links, align.Link{Source: i, Target: j + swap}, align.Link{Source: i + 1, Target: j + 1 - swap})
@@ -112,8 +113,11 @@ func TestSpellingLinksWordsSeenOnce(t *testing.T) {
 
 func TestEveryPairGetsSortedLinksWithinIt(t *testing.T) {
 	sentence := rapid.Custom(func(t *rapid.T) []string {
-		words := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "B", "b", "", "\u0301", "\xff", "longer", "longest"}), 0, 5).Draw(t, "words")
-		return slices.Repeat(words, rapid.SampledFrom([]int{1, 1, 1, 1, 1, 2, 130}).Draw(t, "repeats"))
+		word := rapid.SampledFrom([]string{"a", "B", "b", "", "\u0301", "\xff", "longer", "longest"})
+		words := rapid.SliceOfN(word, 0, 5).Draw(t, "words")
+		// 130 repeats make a sentence longer than the window.
+		repeats := rapid.SampledFrom([]int{1, 1, 1, 1, 1, 2, 130}).Draw(t, "repeats")
+		return slices.Repeat(words, repeats)
 	})
 	for seed := range 40 {
 		var corpus align.Corpus
@@ -151,9 +155,10 @@ func TestProgressRisesAndCancellingStops(t *testing.T) {
 		t.Errorf("ended at %d of %d", last, end)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := corpus.Align(ctx, align.Options{Threads: 1, Progress: func(int, int) { cancel() }}); !errors.Is(err, context.Canceled) {
+	_, err := corpus.Align(ctx, align.Options{Threads: 1, Progress: func(int, int) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("error is %v", err)
 	}
-	_, err := corpus.Align(t.Context(), align.Options{Threads: -1})
+	_, err = corpus.Align(t.Context(), align.Options{Threads: -1})
 	testenv.ExpectError(t, err, "-1 threads")
 }

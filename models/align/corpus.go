@@ -61,10 +61,10 @@ func (v *vocabulary) id(s string) int32 {
 func stem(word string) string {
 	var letters []rune
 	for _, r := range norm.NFD.String(word) {
-		if r >= 0x300 && r <= 0x36f { // the accents of Latin, Greek and Cyrillic
+		if r >= 0x300 && r <= 0x36f { // the combining accents of Latin, Greek and Cyrillic
 			continue
 		}
-		if len(letters) >= stemLetters && !unicode.IsDigit(r) { // 10000 is no form of 1000
+		if len(letters) >= stemLetters && !unicode.IsDigit(r) { // digits are kept, so that 10000 and 1000 differ
 			break
 		}
 		letters = append(letters, r)

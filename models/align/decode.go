@@ -20,32 +20,38 @@ func (p pair) part(k, n int) pair {
 }
 
 // links aligns a pair of any length. Equal parts of a long one would drift apart, so the window slides:
-// it keeps the links up to a point near its middle where the sides meet, and starts again from there.
+// it keeps the links up to a well-aligned point near its middle, and starts again from there.
 func (m *model) links(ctx context.Context, w *workspace, p pair) (all []Link) {
-	var at Link
+	var offset Link // how many words of each side are behind the window
 	for !p.blank() && ctx.Err() == nil {
-		n := p.parts()
-		head := pair{p.source[:(len(p.source)+n-1)/n], p.target[:(len(p.target)+n-1)/n]}
-		links, cut := m.decode(w, head), Link{int32(len(head.source)), int32(len(head.target))}
-		if n > 1 {
-			cut = meeting(links, Link{cut.Source / 2, cut.Target / 2})
+		parts := p.parts()
+		sourceWords := (len(p.source) + parts - 1) / parts
+		targetWords := (len(p.target) + parts - 1) / parts
+		links := m.decode(w, pair{p.source[:sourceWords], p.target[:targetWords]})
+		cut := Link{int32(sourceWords), int32(targetWords)}
+		if parts > 1 {
+			cut = cutPoint(links, Link{cut.Source / 2, cut.Target / 2})
 		}
 		for _, l := range links {
 			if l.Source < cut.Source && l.Target < cut.Target {
-				all = append(all, Link{at.Source + l.Source, at.Target + l.Target})
+				all = append(all, Link{offset.Source + l.Source, offset.Target + l.Target})
 			}
 		}
-		p, at = pair{p.source[cut.Source:], p.target[cut.Target:]}, Link{at.Source + cut.Source, at.Target + cut.Target}
+		p = pair{p.source[cut.Source:], p.target[cut.Target:]}
+		offset.Source += cut.Source
+		offset.Target += cut.Target
 	}
 	return all
 }
 
-// meeting returns the first link past the middle that lies within a diagonal run of three, or else the middle.
-func meeting(links []Link, middle Link) Link {
+// cutPoint returns the first link past the middle that lies within a diagonal run of three, or else the middle.
+func cutPoint(links []Link, middle Link) Link {
 	for k := 1; k+1 < len(links); k++ {
 		l := links[k]
-		if l.Source+l.Target >= middle.Source+middle.Target &&
-			links[k-1] == (Link{l.Source - 1, l.Target - 1}) && links[k+1] == (Link{l.Source + 1, l.Target + 1}) {
+		pastMiddle := l.Source+l.Target >= middle.Source+middle.Target
+		before := Link{l.Source - 1, l.Target - 1}
+		after := Link{l.Source + 1, l.Target + 1}
+		if pastMiddle && links[k-1] == before && links[k+1] == after {
 			return l
 		}
 	}

@@ -6,63 +6,76 @@ package align
 // is emitted there, or is emitted by nothing and stays, so that the next jump leaves from the same
 // place (Och and Ney 2003). After the last word comes a jump to the end.
 type hmm struct {
-	alpha       []float64 // [words+1, places]: where the walk is before each word; each row sums to 1
-	scale       []float64 // [words]: what made it sum to 1
-	leave       []float64 // [places]: 1/(the weight of all jumps from there)
-	beta, moved []float64 // [places]
-	from, to    []float64 // [places], padded for spread
+	alpha    []float64 // [words+1, places]: the forward probabilities before each word; each row sums to 1
+	scale    []float64 // [words]: the factor that normalized each row of alpha
+	leave    []float64 // [places]: 1/(the weight of all jumps from there)
+	beta     []float64 // [places]: the backward probabilities at the current word
+	moved    []float64 // [places]: the mass at each place after a jump
+	from, to []float64 // [reach+places+reach]: the mass at the two ends of a jump, padded with zeros for spread
 }
 
 // posteriors replaces the lattice's emissions by posteriors, and adds the expected jumps to counts unless that is nil.
 func (h *hmm) posteriors(l *lattice, w *jumps, counts *jumpCounts) {
-	places, back := l.positions+2, w.reversed()
-	h.alpha, h.scale = resize(h.alpha, (l.words+1)*places), resize(h.scale, l.words)
-	h.leave, h.beta, h.moved = resize(h.leave, places), resize(h.beta, places), resize(h.moved, places)
-	h.from, h.to = resize(h.from, places+2*reach), resize(h.to, places+2*reach)
+	places := l.positions + 2
+	reversed := w.reversed()
+	h.alpha = resize(h.alpha, (l.words+1)*places)
+	h.scale = resize(h.scale, l.words)
+	h.leave = resize(h.leave, places)
+	h.beta = resize(h.beta, places)
+	h.moved = resize(h.moved, places)
+	h.from = resize(h.from, places+2*reach)
+	h.to = resize(h.to, places+2*reach)
 	clear(h.from)
 	clear(h.to)
+
+	// Normalize the jumps from each place. They may land anywhere but on the start.
 	for i := 1; i < places; i++ {
 		h.to[reach+i] = 1
 	}
-	back.spread(h.leave, h.to)
+	reversed.spread(h.leave, h.to)
 	for i, total := range h.leave {
 		h.leave[i] = 1 / total
 	}
 	h.forward(l, w)
 	if counts == nil {
-		h.backward(l, &back, nil)
+		h.backward(l, &reversed, nil)
 		return
 	}
 	var used jumps
-	h.backward(l, &back, &used)
+	h.backward(l, &reversed, &used)
 	for k := range used {
 		counts[k] += toFixed(used[k] * w[k])
 	}
 }
 
+// before returns the row of alpha that holds the probabilities before a word.
 func (h *hmm) before(word int) []float64 { return h.alpha[word*len(h.leave):][:len(h.leave)] }
 
 // depart sets h.from to the mass that leaves each place, for each unit of a jump's weight.
 func (h *hmm) depart(alpha []float64) {
-	from, leave := h.from[reach:][:len(alpha)], h.leave[:len(alpha)]
+	from := h.from[reach:][:len(alpha)]
+	leave := h.leave[:len(alpha)]
 	for i, a := range alpha {
 		from[i] = a * leave[i]
 	}
 }
 
+// forward fills alpha and scale.
 func (h *hmm) forward(l *lattice, w *jumps) {
 	clear(h.before(0))
 	h.before(0)[0] = 1
 	for word := range l.words {
-		alpha, next, row := h.before(word), h.before(word+1), l.row(word)
+		alpha, next := h.before(word), h.before(word+1)
+		row := l.row(word)
 		h.depart(alpha)
 		w.spread(h.moved, h.from)
-		total, moved := nullOdds, h.moved[1:][:len(row)]
+		total := nullOdds
+		moved := h.moved[1:][:len(row)]
 		for i, emission := range row {
 			moved[i] *= emission
 			total += moved[i]
 		}
-		h.moved[0], h.moved[len(row)+1] = 0, 0
+		h.moved[0], h.moved[len(row)+1] = 0, 0 // the start and the end emit no word
 		scale := 1 / total
 		for i, arrived := range h.moved {
 			next[i] = (arrived + nullOdds*alpha[i]) * scale
@@ -71,12 +84,17 @@ func (h *hmm) forward(l *lattice, w *jumps) {
 	}
 }
 
-func (h *hmm) backward(l *lattice, back, used *jumps) {
-	beta, to := h.beta, h.to[reach:][:len(h.beta)]
+// backward replaces the lattice's emissions by posteriors. Unless used is nil, it adds to it the gradient of the
+// log-likelihood by each jump's weight, which times that weight is the jump's expected count.
+func (h *hmm) backward(l *lattice, reversed, used *jumps) {
+	beta := h.beta
+	to := h.to[reach:][:len(beta)]
+
+	// After the last word comes the jump to the end.
 	end := len(to) - 1
 	clear(to)
 	to[end] = 1
-	back.spread(beta, h.to)
+	reversed.spread(beta, h.to)
 	total := 0.0
 	for i, a := range h.before(l.words) {
 		beta[i] *= h.leave[i]
@@ -87,17 +105,21 @@ func (h *hmm) backward(l *lattice, back, used *jumps) {
 	}
 	to[end] = 0
 	for word := l.words - 1; word >= 0; word-- {
-		alpha, next, scale, row := h.before(word), h.before(word+1), h.scale[word], l.row(word)
+		alpha, next := h.before(word), h.before(word+1)
+		scale := h.scale[word]
+		row := l.row(word)
 		null := nullOdds * scale
 		for i, emission := range row {
 			arrived := max(next[i+1]-null*alpha[i+1], 0)
-			to[i+1], row[i] = emission*scale*beta[i+1], arrived*beta[i+1]
+			b := beta[i+1]
+			to[i+1] = emission * scale * b
+			row[i] = arrived * b
 		}
 		if used != nil {
 			h.depart(alpha)
 			used.gather(to, h.from)
 		}
-		back.spread(h.moved, h.to)
+		reversed.spread(h.moved, h.to)
 		for i, moved := range h.moved {
 			beta[i] = moved*h.leave[i] + null*beta[i]
 		}

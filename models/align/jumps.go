@@ -29,10 +29,12 @@ func (w jumps) reversed() (r jumps) {
 
 // spread sets dst[i] to the sum over k of x[k]·weight(i−k). padded is x with reach zeros at each end.
 func (w *jumps) spread(dst, padded []float64) {
+	// tail sums the jumps of reach or more positions: first those to the right, then those to the left.
 	tail := 0.0
 	for i := range dst {
 		x := (*jumps)(padded[i:])
 		tail = tail*decay + x[0]
+		// Unrolled for a reach of 6, in four groups that the CPU can add up independently.
 		dst[i] = (tail*w[12] + x[1]*w[11] + x[2]*w[10]) + (x[3]*w[9] + x[4]*w[8] + x[5]*w[7]) +
 			(x[6]*w[6] + x[7]*w[5] + x[8]*w[4]) + (x[9]*w[3] + x[10]*w[2] + x[11]*w[1])
 	}
@@ -71,8 +73,9 @@ func (c *jumpCounts) take(other *jumpCounts) {
 	*other = jumpCounts{}
 }
 
-// learn returns the weights that the counts suggest. The first ones count as a few jumps, so none becomes 0.
+// learn returns the weights that the counts suggest. The first weights act as a prior, so none becomes 0.
 func (c *jumpCounts) learn() (w jumps) {
+	const priorStrength = 10
 	prior := firstJumps()
 	for k, count := range c {
 		w[k] = count.float()
@@ -80,7 +83,7 @@ func (c *jumpCounts) learn() (w jumps) {
 	w[0] *= 1 - decay // the outer counts hold all the longer jumps too
 	w[2*reach] *= 1 - decay
 	for k := range w {
-		w[k] += 10 * prior[k]
+		w[k] += priorStrength * prior[k]
 	}
 	total := sum(w[:])
 	for k := range w {

@@ -1,6 +1,6 @@
 package align
 
-// The priors, each as a number of links that were never seen.
+// The priors, each as a pseudo-count of links.
 const (
 	stemPrior = 0.002 // from a stem to stems at random, for each stem that the other language has
 	twinPrior = 1     // from a stem to the same stem in the other language
@@ -24,7 +24,11 @@ type language struct {
 }
 
 func newLexicon(c *Corpus) *lexicon {
-	l := &lexicon{source: newLanguage(&c.source, &c.target), target: newLanguage(&c.target, &c.source), twin: make([]int32, len(c.source.stems))}
+	l := &lexicon{
+		source: newLanguage(&c.source, &c.target),
+		target: newLanguage(&c.target, &c.source),
+		twin:   make([]int32, len(c.source.stems)),
+	}
 	for spelling, id := range c.source.stems {
 		twin, ok := c.target.stems[spelling]
 		if !ok {
@@ -37,7 +41,9 @@ func newLexicon(c *Corpus) *lexicon {
 }
 
 func newLanguage(s, other *side) language {
-	words, stems, tokens := make([]float64, len(s.words)), make([]float64, len(s.stems)), 0.0
+	words := make([]float64, len(s.words))
+	stems := make([]float64, len(s.stems))
+	tokens := 0.0
 	for _, sentence := range s.sentences {
 		for _, word := range sentence {
 			tokens++
@@ -50,7 +56,12 @@ func newLanguage(s, other *side) language {
 			counts[i] = tokens / count
 		}
 	}
-	return language{stemOf: s.stemOf, wordRarity: words, stemRarity: stems, stemPrior: stemPrior * float64(len(other.stems))}
+	return language{
+		stemOf:     s.stemOf,
+		wordRarity: words,
+		stemRarity: stems,
+		stemPrior:  stemPrior * float64(len(other.stems)),
+	}
 }
 
 // counts are what one pass expects of the lexicon.
@@ -61,7 +72,8 @@ func (l *lexicon) newCounts() counts {
 }
 
 func (l *lexicon) learn(c counts) {
-	l.stems, l.words = c.stems.finish(len(l.target.stemRarity)), c.words.finish(len(l.target.wordRarity))
+	l.stems = c.stems.finish(len(l.target.stemRarity))
+	l.words = c.words.finish(len(l.target.wordRarity))
 }
 
 // term is a word of the sentence at hand, with all that its row or column of ratios needs.
@@ -75,8 +87,13 @@ type term struct {
 func (l *language) term(word int32, wordLinks, stemLinks []fixed) term {
 	stem := l.stemOf[word]
 	return term{
-		word, stem, l.wordRarity[word], l.stemRarity[stem],
-		1 / (wordLinks[word].float() + wordPrior), 1 / (stemLinks[stem].float() + l.stemPrior), l.stemPrior,
+		word:       word,
+		stem:       stem,
+		wordRarity: l.wordRarity[word],
+		stemRarity: l.stemRarity[stem],
+		wordScale:  1 / (wordLinks[word].float() + wordPrior),
+		stemScale:  1 / (stemLinks[stem].float() + l.stemPrior),
+		stemPrior:  l.stemPrior,
 	}
 }
 
@@ -91,10 +108,14 @@ func (l *lexicon) fill(w *workspace, p pair) {
 	}
 	for i, word := range p.source {
 		e := l.source.term(word, l.words.source, l.stems.source)
-		stems, words, twin, out := l.stems.rows[e.stem], l.words.rows[word], l.twin[e.stem], backward.row(i)
+		stems := l.stems.rows[e.stem]
+		words := l.words.rows[word]
+		twin := l.twin[e.stem]
+		backwardRow := backward.row(i)
 		for j := range w.terms {
 			f := &w.terms[j]
-			stemLinks, wordLinks := float64(stems.find(f.stem).count), 0.0
+			stemLinks := float64(stems.find(f.stem).count)
+			wordLinks := 0.0
 			if stemLinks > 0 {
 				wordLinks = float64(words.find(f.word).count)
 			}
@@ -102,12 +123,12 @@ func (l *lexicon) fill(w *workspace, p pair) {
 				stemLinks += twinPrior
 			}
 			forward.cells[j*len(p.source)+i] = e.ratio(f, wordLinks, stemLinks)
-			out[j] = f.ratio(&e, wordLinks, stemLinks)
+			backwardRow[j] = f.ratio(&e, wordLinks, stemLinks)
 		}
 	}
 }
 
-// ratio returns t(f|e)/p(f). A word with few links leans on its stem, and a stem with few on chance.
+// ratio returns t(f|e)/p(f). A word with few links backs off to its stem, and a stem with few to the ratio 1.
 func (e *term) ratio(f *term, wordLinks, stemLinks float64) float64 {
 	byStem := (stemLinks*f.stemRarity + e.stemPrior) * e.stemScale
 	return (wordLinks*f.wordRarity + wordPrior*byStem) * e.wordScale

@@ -52,7 +52,11 @@ type slot struct {
 
 // finish empties the tally into a table.
 func (t tally) finish(targets int) table {
-	done := table{rows: make([]row, len(t)), source: make([]fixed, len(t)), target: make([]fixed, targets)}
+	done := table{
+		rows:   make([]row, len(t)),
+		source: make([]fixed, len(t)),
+		target: make([]fixed, targets),
+	}
 	for source := range t {
 		r := make(row, 1<<bits.Len(uint(2*len(t[source].counts))))
 		for target, count := range t[source].counts {
@@ -60,15 +64,18 @@ func (t tally) finish(targets int) table {
 			done.target[target] += count
 			*r.find(target) = slot{target + 1, float32(count.float())}
 		}
-		done.rows[source], t[source].counts = r, nil
+		done.rows[source] = r
+		t[source].counts = nil
 	}
 	return done
 }
 
 // find returns the target's slot, or else a free one, whose count is 0.
 func (r row) find(target int32) *slot {
-	for at := uint64(target) * 0x9e3779b97f4a7c15 >> 32; ; at++ {
-		if s := &r[at&uint64(len(r)-1)]; s.key == target+1 || s.key == 0 {
+	const fibonacciHash = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
+	for at := uint64(target) * fibonacciHash >> 32; ; at++ {
+		s := &r[at&uint64(len(r)-1)]
+		if s.key == target+1 || s.key == 0 {
 			return s
 		}
 	}

@@ -2,41 +2,33 @@ package align
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
+
+	"nmtx/internal/parallel"
 )
 
 // A team shares out the pairs among threads, and reports how far it has come.
 type team struct {
-	spaces      []workspace
+	spaces      []workspace // one for each thread
 	progress    func(done, total int)
-	done, total int
+	done, total int // in pairs, over all passes
 }
+
+// pairsPerTask is how many pairs a thread takes at a time.
+const pairsPerTask = 32
 
 // each calls do for every number below n, in no fixed order.
 func (t *team) each(ctx context.Context, n int, do func(w *workspace, n int)) error {
-	const batch = 32
-	var claimed atomic.Int64
-	work := func(thread int) {
-		for ctx.Err() == nil {
-			from := int(claimed.Add(batch)) - batch
-			if from >= n {
-				return
-			}
-			if thread == 0 && t.progress != nil {
-				t.progress(t.done+from, t.total)
-			}
-			for i := from; i < min(from+batch, n); i++ {
-				do(&t.spaces[thread], i)
-			}
+	tasks := (n + pairsPerTask - 1) / pairsPerTask
+	err := parallel.ForWorker(ctx, len(t.spaces), tasks, func(thread, task int) error {
+		first := task * pairsPerTask
+		if thread == 0 && t.progress != nil { // thread 0 is the goroutine that called Align
+			t.progress(t.done+first, t.total)
 		}
-	}
-	var others sync.WaitGroup
-	for thread := 1; thread < len(t.spaces); thread++ {
-		others.Go(func() { work(thread) })
-	}
-	work(0)
-	others.Wait()
+		for i := first; i < min(first+pairsPerTask, n); i++ {
+			do(&t.spaces[thread], i)
+		}
+		return nil
+	})
 	t.done += n
-	return ctx.Err()
+	return err
 }

@@ -17,7 +17,7 @@ const jumpSample = 20000
 // pair is two sentences, or pieces of them, as word numbers.
 type pair struct{ source, target []int32 }
 
-// model is both directions. Forward, the target's words come from the source's positions.
+// model is both directions. In the forward one, the target's words come from the source's positions.
 type model struct {
 	*lexicon
 	forward, backward jumps
@@ -37,35 +37,37 @@ func (w *workspace) agreed(i, j int) float64 {
 	return w.forward.cells[j*w.forward.positions+i] * w.backward.cells[i*w.backward.positions+j]
 }
 
-// pass is one round of expectation and maximization, for the HMM if markov is set and else for Model 1.
-func (m *model) pass(ctx context.Context, t *team, pairs []pair, markov bool) error {
-	c, every := m.newCounts(), len(pairs)/jumpSample+1
+// pass is one round of expectation and maximization, for the HMM if useHMM is set and else for Model 1.
+func (m *model) pass(ctx context.Context, t *team, pairs []pair, useHMM bool) error {
+	c := m.newCounts()
+	sampleEvery := len(pairs)/jumpSample + 1
 	err := t.each(ctx, len(pairs), func(w *workspace, n int) {
 		m.fill(w, pairs[n])
 		switch {
-		case !markov:
+		case !useHMM:
 			w.forward.model1()
 			w.backward.model1()
-		case n%every == 0:
+		case n%sampleEvery == 0:
 			w.hmm.posteriors(&w.forward, &m.forward, &w.forwardJumps)
 			w.hmm.posteriors(&w.backward, &m.backward, &w.backwardJumps)
 		default:
 			w.hmm.posteriors(&w.forward, &m.forward, nil)
 			w.hmm.posteriors(&w.backward, &m.backward, nil)
 		}
-		m.count(c, w, pairs[n], markov)
+		m.count(c, w, pairs[n], useHMM)
 	})
 	if err != nil {
 		return err
 	}
 	m.learn(c)
-	if markov {
+	if useHMM {
 		var forward, backward jumpCounts
 		for i := range t.spaces {
 			forward.take(&t.spaces[i].forwardJumps)
 			backward.take(&t.spaces[i].backwardJumps)
 		}
-		m.forward, m.backward = forward.learn(), backward.learn()
+		m.forward = forward.learn()
+		m.backward = backward.learn()
 	}
 	return nil
 }
@@ -74,22 +76,22 @@ func (m *model) pass(ctx context.Context, t *team, pairs []pair, markov bool) er
 //
 // Model 1's posteriors are flat, and their product would all but ignore long sentences, so it counts
 // their geometric mean, down to a little below chance. It learns only stems.
-func (m *model) count(c counts, w *workspace, p pair, markov bool) {
+func (m *model) count(c counts, w *workspace, p pair, useHMM bool) {
 	least := leastCount
-	if !markov {
+	if !useHMM {
 		least = min(least, 0.5/float64(len(p.source)*len(p.target)))
 	}
 	for i, word := range p.source {
 		w.shares = w.shares[:0]
 		for j, target := range p.target {
 			if q := w.agreed(i, j); q >= least {
-				if !markov {
+				if !useHMM {
 					q = math.Sqrt(q)
 				}
 				w.shares = append(w.shares, share{target, toFixed(q)})
 			}
 		}
-		if markov {
+		if useHMM {
 			c.words.add(word, w.shares)
 		}
 		for k, s := range w.shares {
