@@ -11,7 +11,8 @@ import (
 
 // BenchmarkProducts times the three products of a layer, for one decoder step and for the output layer.
 func BenchmarkProducts(b *testing.B) {
-	e, r := newEngine(b, os.Getenv(PathVariable), runtime.GOMAXPROCS(0)), rand.New(rand.NewPCG(1, 1))
+	e := newEngine(b, os.Getenv(PathVariable), runtime.GOMAXPROCS(0))
+	r := rand.New(rand.NewPCG(1, 1))
 	random := func(rows, cols int) Matrix {
 		m := View(NewMatrix(rows, Stride(cols)), 0, rows, 0, cols)
 		for i := range m.Data {
@@ -19,18 +20,19 @@ func BenchmarkProducts(b *testing.B) {
 		}
 		return m
 	}
-	for _, s := range [][3]int{{64, 1024, 2048}, {960, 512, 2048}, {960, 512, 10000}} {
-		x, w, y := random(s[0], s[1]), random(s[2], s[1]), random(s[0], s[2])
-		dx, dw, dy := random(s[0], s[1]), random(s[2], s[1]), random(s[0], s[2])
+	for _, s := range []struct{ rows, in, out int }{{64, 1024, 2048}, {960, 512, 2048}, {960, 512, 10000}} {
+		x, dx := random(s.rows, s.in), random(s.rows, s.in)
+		w, dw := random(s.out, s.in), random(s.out, s.in)
+		y, dy := random(s.rows, s.out), random(s.rows, s.out)
 		var forward, backward Packed
 		e.PackTransposed(&forward, false, w)
 		e.Pack(&backward, false, w)
 		run := func(name string, product func()) {
-			b.Run(fmt.Sprintf("%s/%dx%dx%d", name, s[0], s[1], s[2]), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/%dx%dx%d", name, s.rows, s.in, s.out), func(b *testing.B) {
 				for b.Loop() {
 					product()
 				}
-				b.ReportMetric(2e-9*float64(b.N*s[0]*s[1]*s[2])/b.Elapsed().Seconds(), "GFLOP/s")
+				b.ReportMetric(2e-9*float64(b.N*s.rows*s.in*s.out)/b.Elapsed().Seconds(), "GFLOP/s")
 			})
 		}
 		run("forward", func() { e.Mul(y, x, &forward, nil) })

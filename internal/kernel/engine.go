@@ -18,7 +18,7 @@ func View(m Matrix, row, rows, col, cols int) Matrix {
 type Engine struct {
 	path
 	pool
-	spaces  []workspace
+	spaces  []workspace // one for each thread
 	product product
 	packing packing
 	stacked Packed // the right operand of Outer

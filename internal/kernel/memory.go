@@ -9,7 +9,8 @@ const LineFloats = 16
 func Floats(n int) []float32 {
 	s := make([]float32, n+LineFloats)
 	adviseHugePages(s)
-	skip := int(-uintptr(unsafe.Pointer(&s[0])) % (4 * LineFloats) / 4)
+	bytesToLine := -uintptr(unsafe.Pointer(&s[0])) % (4 * LineFloats)
+	skip := int(bytesToLine / 4)
 	return s[skip : skip+n : skip+n]
 }
 

@@ -24,16 +24,22 @@ type block struct {
 	words       []float32
 }
 
+// shape lays out p for a matrix of depth×cols, and makes room for it.
 func (p *Packed) shape(e *Engine, depth, cols int, bf16 bool) {
 	perWord := 1
 	if bf16 {
 		perWord = 2
 	}
-	p.depth, p.cols, p.bf16, p.panels = depth, cols, bf16, ceilDiv(cols, e.width)
+	p.depth, p.cols = depth, cols
+	p.bf16 = bf16
+	p.panels = ceilDiv(cols, e.width)
 	// Blocks of equal size: a short last one would pay a tile's whole overhead for little work.
 	words := ceilDiv(depth, perWord)
-	blockDepth := min(ceilDiv(ceilDiv(words, ceilDiv(words, e.depth)), 8)*8, e.depth)
-	p.blockRows, p.blockWords = blockDepth*perWord, blockDepth*p.panels*e.width
+	fewestBlocks := ceilDiv(words, e.depth)
+	evenDepth := ceilDiv(words, fewestBlocks)
+	blockDepth := min(ceilDiv(evenDepth, 8)*8, e.depth) // a tile's loop is unrolled 8 times
+	p.blockRows = blockDepth * perWord
+	p.blockWords = blockDepth * p.panels * e.width
 	p.blocks = ceilDiv(depth, p.blockRows)
 	p.words = Grow(p.words, p.blocks*p.blockWords)
 }
@@ -48,9 +54,9 @@ func (p *Packed) block(i int) block {
 	return b
 }
 
-// across returns the block's row j of words, cut from rows that lie across the depth.
+// acrossDepth returns the block's row j of words, cut from rows that lie across the depth.
 // scratch is used in bfloat16.
-func (e *Engine) across(b block, rows [][]float32, j, from, to int, bf16 bool, scratch []float32) []float32 {
+func (e *Engine) acrossDepth(b block, rows [][]float32, j, from, to int, bf16 bool, scratch []float32) []float32 {
 	low := rows[b.first+j][from:to]
 	if !bf16 {
 		return low
@@ -63,13 +69,13 @@ func (e *Engine) across(b block, rows [][]float32, j, from, to int, bf16 bool, s
 	return scratch[:len(low)]
 }
 
-// along returns the block's words of m, whose rows lie along the depth. scratch is used in bfloat16.
-func (e *Engine) along(b block, m Matrix, bf16 bool, scratch []float32) Matrix {
+// alongDepth returns the block's words of m, whose rows lie along the depth. scratch is used in bfloat16.
+func (e *Engine) alongDepth(b block, m Matrix, bf16 bool, scratch []float32) Matrix {
 	if !bf16 {
 		return View(m, 0, m.Rows, b.first, b.rows)
 	}
 	words := Matrix{Rows: m.Rows, Cols: b.depth, Stride: Stride(b.depth), Data: scratch}
-	whole := b.rows - b.depth
+	whole := b.rows - b.depth // the words that hold two numbers; an odd last number is paired with 0
 	for i := range m.Rows {
 		dst, row := Row(words, i), Row(m, i)[b.first:]
 		e.pairUp(dst[:whole], row[:whole], row[b.depth:b.rows])
@@ -130,6 +136,7 @@ func (p *packing) Do(thread, task int) {
 	p.copyPanels(p.dst.block(task/p.groups), first, last, &p.e.spaces[thread])
 }
 
+// copyPanels fills a block's panels from first up to last.
 func (p *packing) copyPanels(b block, first, last int, space *workspace) {
 	width := p.e.width
 	from, to := first*width, min(last*width, p.dst.cols)
@@ -139,13 +146,14 @@ func (p *packing) copyPanels(b block, first, last int, space *workspace) {
 	for j := 0; j < b.depth; j += rowsAtOnce {
 		n := min(rowsAtOnce, b.depth-j)
 		for i := range n {
-			rows[i] = p.e.across(b, p.rows, j+i, from, to, p.dst.bf16, space.left[i*taskCols:])
+			rows[i] = p.e.acrossDepth(b, p.rows, j+i, from, to, p.dst.bf16, space.left[i*taskCols:])
 		}
 		for panel := first; panel < last; panel++ {
 			dst := b.words[(panel*b.depth+j)*width:]
 			for i, row := range rows[:n] {
 				line := dst[i*width:][:width]
-				if copied := copy(line, row[(panel-first)*width:]); copied < width {
+				copied := copy(line, row[(panel-first)*width:])
+				if copied < width {
 					clear(line[copied:])
 				}
 			}
@@ -153,6 +161,7 @@ func (p *packing) copyPanels(b block, first, last int, space *workspace) {
 	}
 }
 
+// transposePanel fills one panel of every block.
 func (p *packing) transposePanel(panel int, space *workspace) {
 	e := p.e
 	cols := min(e.width, p.dst.cols-panel*e.width)
@@ -164,7 +173,7 @@ func (p *packing) transposePanel(panel int, space *workspace) {
 		}
 		for c := 0; c < cols; c += 8 {
 			rows := View(p.transposed, panel*e.width+c, min(8, cols-c), 0, p.dst.depth)
-			e.transpose(dst[c:], e.width, e.along(b, rows, p.dst.bf16, space.left))
+			e.transpose(dst[c:], e.width, e.alongDepth(b, rows, p.dst.bf16, space.left))
 		}
 	}
 }
@@ -174,7 +183,7 @@ func (e *Engine) transpose(dst []float32, stride int, m Matrix) {
 	done := 0
 	if e.transpose8 != nil && m.Rows == 8 && m.Cols >= 8 {
 		done = m.Cols &^ 7
-		_, _ = Row(m, 7), dst[(done-1)*stride+7]
+		_, _ = Row(m, 7), dst[(done-1)*stride+7] // checks the bounds, which the assembly does not
 		e.transpose8(&dst[0], 4*stride, &m.Data[0], 4*m.Stride, done)
 	}
 	for r := range m.Rows {

@@ -17,13 +17,27 @@ func plainPath() path {
 			for r := range rows {
 				copy(t.c[r*t.cBytes/4:][:width], t.start[r*t.startBytes/4:])
 			}
-			reference.Sgemm(blas.NoTrans, blas.NoTrans, rows, width, t.depth, 1, t.a, t.aBytes/4, t.panel, width, 1, t.c, t.cBytes/4)
+			aStride, cStride := t.aBytes/4, t.cBytes/4
+			reference.Sgemm(blas.NoTrans, blas.NoTrans, rows, width, t.depth,
+				1, t.a, aStride, t.panel, width, 1, t.c, cStride)
 		}
 	}
 	return path{name: "go", tiles: tiles, width: width, depth: 256, routines: routines{
-		lanes: 1, axpy: axpyGo, scale: scaleGo, dot: dotGo, largest: largestGo, expSum: expSumGo,
-		mulAffine: mulAffineGo, distance: distanceGo, tanh: tanhGo, tanhBack: tanhBackGo,
-		lstm: lstmGo, lstmBack: lstmBackGo, dropout: dropoutGo, adam: adamGo, pair: pairGo,
+		lanes:     1,
+		axpy:      axpyGo,
+		scale:     scaleGo,
+		dot:       dotGo,
+		largest:   largestGo,
+		expSum:    expSumGo,
+		mulAffine: mulAffineGo,
+		distance:  distanceGo,
+		tanh:      tanhGo,
+		tanhBack:  tanhBackGo,
+		lstm:      lstmGo,
+		lstmBack:  lstmBackGo,
+		dropout:   dropoutGo,
+		adam:      adamGo,
+		pair:      pairGo,
 	}}
 }
 
@@ -78,29 +92,34 @@ func tanhBackGo(dx, dy, y []float32) {
 	}
 }
 
-func lstmGo(h, c, before, in, forget, cell, out []float32) {
+func lstmGo(h, c, cPrev, in, forget, cell, out []float32) {
 	for i := range h {
-		in[i], forget[i], cell[i], out[i] = sigmoid32(in[i]), sigmoid32(forget[i]), tanh32(cell[i]), sigmoid32(out[i])
-		c[i] = forget[i]*before[i] + in[i]*cell[i]
+		in[i] = sigmoid32(in[i])
+		forget[i] = sigmoid32(forget[i])
+		cell[i] = tanh32(cell[i])
+		out[i] = sigmoid32(out[i])
+		c[i] = forget[i]*cPrev[i] + in[i]*cell[i]
 		h[i] = out[i] * tanh32(c[i])
 	}
 }
 
-func lstmBackGo(dBefore, dh, dc, c, before, in, forget, cell, out []float32) {
-	for i := range dBefore {
-		squashed := tanh32(c[i])
-		d := dc[i] + dh[i]*out[i]*(1-squashed*squashed)
-		dBefore[i] += d * forget[i]
-		in[i], cell[i] = d*cell[i]*in[i]*(1-in[i]), d*in[i]*(1-cell[i]*cell[i])
-		forget[i] = d * before[i] * forget[i] * (1 - forget[i])
-		out[i] = dh[i] * squashed * out[i] * (1 - out[i])
+func lstmBackGo(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32) {
+	for i := range dcPrev {
+		tanhC := tanh32(c[i])
+		d := dc[i] + dh[i]*out[i]*(1-tanhC*tanhC)
+		dcPrev[i] += d * forget[i]
+		inGate, candidate := in[i], cell[i]
+		in[i] = d * candidate * inGate * (1 - inGate)
+		cell[i] = d * inGate * (1 - candidate*candidate)
+		forget[i] = d * cPrev[i] * forget[i] * (1 - forget[i])
+		out[i] = dh[i] * tanhC * out[i] * (1 - out[i])
 	}
 }
 
 // dropoutGo keeps an element if the top 24 bits of its counter's hash are below keep.
 func dropoutGo(y, x []float32, gain float32, first, keep uint32) {
 	for i := range y {
-		h := first + uint32(i)
+		h := first + uint32(i) // mixed below with the multipliers of MurmurHash3's finalizer
 		h = (h ^ h>>15) * 0x85ebca6b
 		h = (h ^ h>>15) * 0xc2b2ae35
 		if h>>8 < keep {
@@ -109,6 +128,7 @@ func dropoutGo(y, x []float32, gain float32, first, keep uint32) {
 	}
 }
 
+// adamGo updates the weights w, the first moment m and the second moment v.
 func adamGo(w, grad, m, v []float32, clip, decay, rate, epsilon float32) {
 	for i := range w {
 		g := clip*grad[i] + decay*w[i]
@@ -122,7 +142,8 @@ func adamGo(w, grad, m, v []float32, clip, decay, rate, epsilon float32) {
 func pairGo(words, low, high []float32) {
 	half := func(x float32) uint32 {
 		bits := math.Float32bits(x)
-		return (bits + 0x7fff + bits>>16&1) >> 16
+		odd := bits >> 16 & 1
+		return (bits + 0x7fff + odd) >> 16
 	}
 	for i := range words {
 		words[i] = math.Float32frombits(half(high[i])<<16 | half(low[i]))

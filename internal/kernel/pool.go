@@ -28,7 +28,8 @@ type pool struct {
 }
 
 func (p *pool) start(threads int) {
-	p.threads, p.wake = threads, make(chan struct{}, threads)
+	p.threads = threads
+	p.wake = make(chan struct{}, threads)
 	for thread := 1; thread < threads; thread++ {
 		go p.serve(thread)
 	}
@@ -42,7 +43,8 @@ func (p *pool) Close() { close(p.wake) }
 
 // Run calls job.Do for each task and waits for them all. A job must not call Run.
 func (p *pool) Run(job Job, tasks int) {
-	p.job, p.tasks = job, tasks
+	p.job = job
+	p.tasks = tasks
 	p.unfinished.Store(int64(tasks))
 	p.unclaimed.Store(int64(tasks))
 	for range min(int(p.sleeping.Load()), tasks-1) {
@@ -75,6 +77,7 @@ func (p *pool) work(thread int) (worked bool) {
 	}
 }
 
+// serve is the life of a thread: it works, spins for a while, and sleeps until it is woken or the pool closes.
 func (p *pool) serve(thread int) {
 	for open := true; open; {
 		for idle := 0; idle < spins; idle++ {

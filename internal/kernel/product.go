@@ -5,9 +5,10 @@ package kernel
 const (
 	taskRows = 96
 	taskCols = 256
-	// prefetchShare is that of the generator.
-	prefetchShare = 8
 )
+
+// Each tile prefetches 1/prefetchShare of the next panel. The generator has the same constant.
+const prefetchShare = 8
 
 // zeros is long enough for a row of a task, either way round.
 var zeros [max(taskRows, taskCols)]float32
@@ -57,7 +58,8 @@ func (e *Engine) AddMul(c, a Matrix, b *Packed) {
 func (e *Engine) Outer(c Matrix, as, bs []Matrix, add, bf16 bool) {
 	e.Pack(&e.stacked, bf16, bs...)
 	rows := appendRows(e.product.transposed[:0], as)
-	e.multiply(product{c: c, a: Matrix{Rows: as[0].Cols, Cols: len(rows)}, transposed: rows, b: &e.stacked, add: add})
+	shape := Matrix{Rows: as[0].Cols, Cols: len(rows)}
+	e.multiply(product{c: c, a: shape, transposed: rows, b: &e.stacked, add: add})
 }
 
 // product is the job that computes c. Its left operand is a, or the transpose of transposed,
@@ -79,8 +81,21 @@ func (e *Engine) multiply(p product) {
 	if p.c.Rows == 0 {
 		return
 	}
-	strips := ceilDiv(p.c.Rows, len(e.tiles))
-	p.e, p.rowGroups, p.colGroups = e, ceilDiv(strips, taskRows/len(e.tiles)), 1
+	p.e = e
+	p.divide()
+	e.product = p
+	e.Run(&e.product, p.tasks())
+}
+
+func (p *product) tasks() int { return p.rowGroups * p.colGroups }
+
+// divide cuts the result into tasks: groups of strips by groups of panels. A strip is the rows of one tile.
+func (p *product) divide() {
+	e := p.e
+	height := len(e.tiles)
+	strips := ceilDiv(p.c.Rows, height)
+	p.rowGroups = ceilDiv(strips, taskRows/height)
+	p.colGroups = 1
 	if len(p.transposed) == 0 {
 		cols := taskCols
 		if p.b.bf16 {
@@ -91,37 +106,41 @@ func (e *Engine) multiply(p product) {
 	// Cut further until the threads get equal shares. A transposed operand is copied by every
 	// task that reads it, so there the rows are cut first; otherwise the packed operand would be
 	// read by several threads, so the columns are.
-	for tasks := p.rowGroups * p.colGroups; tasks%e.threads != 0 && tasks < 16*e.threads; tasks = p.rowGroups * p.colGroups {
-		if p.rowGroups < strips && (len(p.transposed) > 0 || p.colGroups == p.b.panels) {
+	for p.tasks()%e.threads != 0 && p.tasks() < 16*e.threads {
+		preferRows := len(p.transposed) > 0 || p.colGroups == p.b.panels
+		switch {
+		case p.rowGroups < strips && preferRows:
 			p.rowGroups++
-		} else if p.colGroups < p.b.panels {
+		case p.colGroups < p.b.panels:
 			p.colGroups++
-		} else {
-			break
+		default:
+			return
 		}
 	}
-	e.product = p
-	e.Run(&e.product, p.rowGroups*p.colGroups)
 }
 
+// Do computes one task's part of the result: for each block of the depth and each panel, a column of tiles.
 func (p *product) Do(thread, task int) {
-	e, space := p.e, &p.e.spaces[thread]
+	e := p.e
+	space := &e.spaces[thread]
 	tiles := e.tiles
 	if p.b.bf16 {
 		tiles = e.pairTiles
 	}
-	height, t := len(tiles), &space.tile
+	height := len(tiles)
+	t := &space.tile
 	firstStrip, lastStrip := Share(ceilDiv(p.c.Rows, height), p.rowGroups, task%p.rowGroups)
 	top, bottom := firstStrip*height, min(lastStrip*height, p.c.Rows)
 	firstPanel, lastPanel := Share(p.b.panels, p.colGroups, task/p.rowGroups)
 	for i := range p.b.blocks {
 		b := p.b.block(i)
 		left := p.left(b, top, bottom, space)
-		t.depth, t.aBytes = b.depth, 4*left.Stride
+		t.depth = b.depth
+		t.aBytes = 4 * left.Stride
 		panelWords := b.depth * e.width
 		for panel := firstPanel; panel < lastPanel; panel++ {
 			t.panel = b.words[panel*panelWords:][:panelWords]
-			next := t.panel
+			next := t.panel // the panel to prefetch: the one that this task reads next, if any
 			if panel+1 < lastPanel {
 				next = b.words[(panel+1)*panelWords:]
 			} else if i+1 < p.b.blocks {
@@ -133,8 +152,10 @@ func (p *product) Do(thread, task int) {
 			for strip, row := 0, top; row < bottom; strip, row = strip+1, row+height {
 				rows := min(height, bottom-row)
 				t.a = left.Data[(row-top)*left.Stride:][:(rows-1)*left.Stride+b.depth]
-				t.next = next[min(min(strip, prefetchShare-1)*panelWords/prefetchShare, len(next)-1):]
-				t.c, t.cBytes = p.c.Data[row*p.c.Stride+col:][:(rows-1)*p.c.Stride+cols], 4*p.c.Stride
+				prefetchFrom := min(strip, prefetchShare-1) * panelWords / prefetchShare
+				t.next = next[min(prefetchFrom, len(next)-1):]
+				t.c = p.c.Data[row*p.c.Stride+col:][:(rows-1)*p.c.Stride+cols]
+				t.cBytes = 4 * p.c.Stride
 				switch {
 				case i > 0 || p.add:
 					t.start, t.startBytes = t.c, t.cBytes
@@ -156,7 +177,7 @@ func (p *product) Do(thread, task int) {
 // left returns the words of the left operand for a block and some rows.
 func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 	if len(p.transposed) == 0 {
-		return p.e.along(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
+		return p.e.alongDepth(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
 	}
 	left := Matrix{Rows: bottom - top, Cols: b.depth, Stride: Stride(b.depth), Data: space.left}
 	for j := 0; j < b.depth; j += 8 {
@@ -164,11 +185,13 @@ func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 		for i := range rows.Rows {
 			// The rows are far apart in memory, so the hardware does not fetch ahead.
 			const ahead = 16
-			fetch(p.transposed[min(b.first+j+i+ahead, len(p.transposed)-1)][top:bottom])
+			soon := b.first + j + i + ahead
+			last := len(p.transposed) - 1
+			fetch(p.transposed[min(soon, last)][top:bottom])
 			if p.b.bf16 {
-				fetch(p.transposed[min(b.first+b.depth+j+i+ahead, len(p.transposed)-1)][top:bottom])
+				fetch(p.transposed[min(soon+b.depth, last)][top:bottom])
 			}
-			copy(Row(rows, i), p.e.across(b, p.transposed, j+i, top, bottom, p.b.bf16, Row(rows, i)))
+			copy(Row(rows, i), p.e.acrossDepth(b, p.transposed, j+i, top, bottom, p.b.bf16, Row(rows, i)))
 		}
 		p.e.transpose(left.Data[j:], left.Stride, rows)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/blas"
@@ -25,7 +26,8 @@ func newEngine(t testing.TB, name string, threads int) *Engine {
 
 // guarded returns a random matrix with guard values after each row, and a row of them at the end.
 func guarded(r *rand.Rand, rows, cols int) Matrix {
-	m := Matrix{Rows: rows, Cols: cols, Stride: cols + 3, Data: slices.Repeat([]float32{guard}, (rows+1)*(cols+3))}
+	stride := cols + 3
+	m := Matrix{Rows: rows, Cols: cols, Stride: stride, Data: slices.Repeat([]float32{guard}, (rows+1)*stride)}
 	for i := range rows {
 		for j := range cols {
 			Row(m, i)[j] = 2*r.Float32() - 1
@@ -41,7 +43,8 @@ func clone(m Matrix) Matrix {
 
 // rounded keeps 8 significant bits of each element, without the bit tricks under test.
 func rounded(m Matrix, bf16 bool) Matrix {
-	if m = clone(m); bf16 {
+	m = clone(m)
+	if bf16 {
 		for i, v := range m.Data {
 			fraction, exponent := math.Frexp(float64(v))
 			m.Data[i] = float32(math.Ldexp(math.RoundToEven(fraction*256), exponent-8))
@@ -71,7 +74,10 @@ func eachPrecision(t *testing.T, test func(t *testing.T, name string, bf16 bool)
 func TestProductsAgreeWithGonum(t *testing.T) {
 	eachPrecision(t, func(t *testing.T, name string, bf16 bool) {
 		r := rand.New(rand.NewPCG(1, 2))
-		shapes := [][3]int{{1, 1, 1}, {6, 8, 64}, {7, 513, 17}, {5, 1031, 65}, {199, 9, 3}, {13, 24, 531}, {64, 256, 128}}
+		// Rows, depth and columns, at and around the edges of tiles, blocks and tasks.
+		shapes := [][3]int{
+			{1, 1, 1}, {6, 8, 64}, {7, 513, 17}, {5, 1031, 65}, {199, 9, 3}, {13, 24, 531}, {64, 256, 128},
+		}
 		for range 20 {
 			shapes = append(shapes, [3]int{1 + r.IntN(20), 1 + r.IntN(70), 1 + r.IntN(140)})
 		}
@@ -79,8 +85,13 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 		var packed Packed
 		for _, shape := range shapes {
 			m, k, n := shape[0], shape[1], shape[2]
-			a, aT, b, bT, bias := guarded(r, m, k), guarded(r, k, m), guarded(r, k, n), guarded(r, n, k), Row(guarded(r, 1, n), 0)
-			check := func(what string, tA, tB blas.Transpose, a, b Matrix, beta float32, bias []float32, run func(c Matrix)) {
+			a, aT := guarded(r, m, k), guarded(r, k, m)
+			b, bT := guarded(r, k, n), guarded(r, n, k)
+			bias := Row(guarded(r, 1, n), 0)
+			// check compares run with gonum's c = a·b + beta·c + bias, where tA and tB transpose a and b.
+			check := func(
+				what string, tA, tB blas.Transpose, a, b Matrix, beta float32, bias []float32, run func(c Matrix),
+			) {
 				got := guarded(r, m, n)
 				want := clone(got)
 				blas32.Gemm(tA, tB, 1, rounded(a, bf16), rounded(b, bf16), beta, want)
@@ -95,9 +106,14 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 			check("AddMul", blas.NoTrans, blas.NoTrans, a, b, 1, nil, func(c Matrix) { e.AddMul(c, a, &packed) })
 			e.PackTransposed(&packed, bf16, bT)
 			check("bias", blas.NoTrans, blas.Trans, a, bT, 0, bias, func(c Matrix) { e.Mul(c, a, &packed, bias) })
-			cut := func(x Matrix) []Matrix { return []Matrix{View(x, 0, k/3, 0, x.Cols), View(x, k/3, k-k/3, 0, x.Cols)} }
-			check("Outer", blas.Trans, blas.NoTrans, aT, b, 0, nil, func(c Matrix) { e.Outer(c, cut(aT), cut(b), false, bf16) })
-			check("Outer adding", blas.Trans, blas.NoTrans, aT, b, 1, nil, func(c Matrix) { e.Outer(c, cut(aT), cut(b), true, bf16) })
+			cut := func(x Matrix) []Matrix {
+				return []Matrix{View(x, 0, k/3, 0, x.Cols), View(x, k/3, k-k/3, 0, x.Cols)}
+			}
+			as, bs := cut(aT), cut(b)
+			check("Outer", blas.Trans, blas.NoTrans, aT, b, 0, nil, func(c Matrix) { e.Outer(c, as, bs, false, bf16) })
+			check("Outer adding", blas.Trans, blas.NoTrans, aT, b, 1, nil, func(c Matrix) {
+				e.Outer(c, as, bs, true, bf16)
+			})
 		}
 	})
 }
@@ -107,7 +123,8 @@ func TestThreadsChangeNoBitAndShareEvenly(t *testing.T) {
 	a, b := guarded(r, 64, 40), guarded(r, 40, 512)
 	var want []float32
 	for _, threads := range []int{1, 2, 3, 7, 16} {
-		e, c := newEngine(t, "", threads), NewMatrix(64, 512)
+		e := newEngine(t, "", threads)
+		c := NewMatrix(64, 512)
 		var packed Packed
 		e.Pack(&packed, false, b)
 		e.Mul(c, a, &packed, nil)
@@ -117,7 +134,7 @@ func TestThreadsChangeNoBitAndShareEvenly(t *testing.T) {
 		if !slices.Equal(c.Data, want) {
 			t.Errorf("%d threads give another result than one", threads)
 		}
-		if tasks := e.product.rowGroups * e.product.colGroups; tasks%threads != 0 && e.Path() != "go" {
+		if tasks := e.product.tasks(); tasks%threads != 0 && e.Path() != "go" {
 			t.Errorf("%d tasks for %d threads", tasks, threads)
 		}
 	}
@@ -125,7 +142,7 @@ func TestThreadsChangeNoBitAndShareEvenly(t *testing.T) {
 
 func TestUnknownPathNamesTheChoices(t *testing.T) {
 	_, err := New("sse", 1)
-	if err == nil || err.Error()[:len(PathVariable)+4] != PathVariable+"=sse" {
+	if err == nil || !strings.HasPrefix(err.Error(), PathVariable+"=sse") {
 		t.Errorf("got %v", err)
 	}
 }

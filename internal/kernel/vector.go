@@ -13,8 +13,8 @@ type routines struct {
 	distance  func(d, squares []float32, square float32)
 	tanh      func(y, x []float32)
 	tanhBack  func(dx, dy, y []float32)
-	lstm      func(h, c, before, in, forget, cell, out []float32)
-	lstmBack  func(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+	lstm      func(h, c, cPrev, in, forget, cell, out []float32)
+	lstmBack  func(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 	dropout   func(y, x []float32, gain float32, first, keep uint32)
 	adam      func(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
 	pair      func(words, low, high []float32)
@@ -93,34 +93,35 @@ func (r *routines) TanhBack(dx, dy, y []float32) {
 	tanhBackGo(dx[n:], dy[n:], y[n:])
 }
 
-// quarters cuts the gates of an LSTM: input, forget, cell and output.
-func quarters(gates []float32, size int) (in, forget, cell, out []float32) {
+// splitGates cuts the gates of an LSTM: input, forget, cell and output.
+func splitGates(gates []float32, size int) (in, forget, cell, out []float32) {
 	return gates[:size], gates[size : 2*size], gates[2*size : 3*size], gates[3*size : 4*size]
 }
 
-// LSTM computes the output h and the cell c from the cell before and the four gates' sums,
+// LSTM computes the output h and the cell c from the previous cell cPrev and the four gates' sums,
 // which it replaces by their activations.
-func (r *routines) LSTM(h, c, gates, before []float32) {
-	n := r.whole(len(h), len(c), len(before))
-	in, forget, cell, out := quarters(gates, len(h))
-	r.lstm(h[:n], c, before, in, forget, cell, out)
-	lstmGo(h[n:], c[n:], before[n:], in[n:], forget[n:], cell[n:], out[n:])
+func (r *routines) LSTM(h, c, gates, cPrev []float32) {
+	n := r.whole(len(h), len(c), len(cPrev))
+	in, forget, cell, out := splitGates(gates, len(h))
+	r.lstm(h[:n], c, cPrev, in, forget, cell, out)
+	lstmGo(h[n:], c[n:], cPrev[n:], in[n:], forget[n:], cell[n:], out[n:])
 }
 
-// LSTMBack adds to dBefore, and replaces the activations that LSTM left in gates by the
+// LSTMBack adds to dcPrev, and replaces the activations that LSTM left in gates by the
 // gradients of the gates' sums.
-func (r *routines) LSTMBack(dBefore, gates, dh, dc, c, before []float32) {
-	n := r.whole(len(dBefore), len(dh), len(dc), len(c), len(before))
-	in, forget, cell, out := quarters(gates, len(dh))
-	r.lstmBack(dBefore[:n], dh, dc, c, before, in, forget, cell, out)
-	lstmBackGo(dBefore[n:], dh[n:], dc[n:], c[n:], before[n:], in[n:], forget[n:], cell[n:], out[n:])
+func (r *routines) LSTMBack(dcPrev, gates, dh, dc, c, cPrev []float32) {
+	n := r.whole(len(dcPrev), len(dh), len(dc), len(c), len(cPrev))
+	in, forget, cell, out := splitGates(gates, len(dh))
+	r.lstmBack(dcPrev[:n], dh, dc, c, cPrev, in, forget, cell, out)
+	lstmBackGo(dcPrev[n:], dh[n:], dc[n:], c[n:], cPrev[n:], in[n:], forget[n:], cell[n:], out[n:])
 }
 
 // Dropout adds x/(1−rate) to y, leaving out each element with probability rate. The choice for
 // element i depends on first+i alone, so the same call on gradients is the backward pass.
 func (r *routines) Dropout(y, x []float32, rate float32, first uint32) {
 	n := r.whole(len(y), len(x))
-	gain, keep := 1/(1-rate), uint32((1-rate)*(1<<24))
+	gain := 1 / (1 - rate)
+	keep := uint32((1 - rate) * (1 << 24)) // the threshold for a 24-bit hash
 	r.dropout(y[:n], x, gain, first, keep)
 	dropoutGo(y[n:], x[n:], gain, first+uint32(n), keep)
 }
@@ -136,13 +137,14 @@ type AdamStep struct {
 	Clip, Decay, Rate, Epsilon float32
 }
 
-// Adam updates the weights w and the moments m and v with the gradient Clip·grad + Decay·w.
+// Adam updates the weights w and the first and second moments m and v with the gradient Clip·grad + Decay·w.
 func (r *routines) Adam(w, grad, m, v []float32, s AdamStep) {
 	n := r.whole(len(w), len(grad), len(m), len(v))
 	r.adam(w[:n], grad, m, v, s.Clip, s.Decay, s.Rate, s.Epsilon)
 	adamGo(w[n:], grad[n:], m[n:], v[n:], s.Clip, s.Decay, s.Rate, s.Epsilon)
 }
 
+// pairUp rounds low and high to bfloat16, and stores one of each in every word.
 func (r *routines) pairUp(words, low, high []float32) {
 	n := r.whole(len(words), len(low), len(high))
 	r.pair(words[:n], low, high)

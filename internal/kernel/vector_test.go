@@ -10,31 +10,34 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Each call gets slices of one length, and gates of four times that length.
-var calls = map[string]func(r *routines, s [][]float32, gates []float32) float32{
-	"Axpy":      func(r *routines, s [][]float32, _ []float32) float32 { r.Axpy(s[0], s[1], 0.3); return 0 },
-	"Scale":     func(r *routines, s [][]float32, _ []float32) float32 { r.Scale(s[0], -1.7); return 0 },
-	"Dot":       func(r *routines, s [][]float32, _ []float32) float32 { return r.Dot(s[0], s[1]) / 100 },
-	"Max":       func(r *routines, s [][]float32, _ []float32) float32 { return r.Max(s[0]) },
-	"ExpSum":    func(r *routines, s [][]float32, _ []float32) float32 { return r.ExpSum(s[0], 0.5) },
-	"MulAffine": func(r *routines, s [][]float32, _ []float32) float32 { r.MulAffine(s[0], s[1], 0.2, 0.7); return 0 },
-	"Distance":  func(r *routines, s [][]float32, _ []float32) float32 { r.Distance(s[0], s[1], 14); return 0 },
-	"Tanh":      func(r *routines, s [][]float32, _ []float32) float32 { r.Tanh(s[0], s[1]); return 0 },
-	"TanhBack":  func(r *routines, s [][]float32, _ []float32) float32 { r.TanhBack(s[0], s[1], s[2]); return 0 },
-	"LSTM":      func(r *routines, s [][]float32, g []float32) float32 { r.LSTM(s[0], s[1], g, s[2]); return 0 },
-	"LSTMBack": func(r *routines, s [][]float32, g []float32) float32 {
-		r.Scale(g, 0.25)
-		r.LSTMBack(s[0], g, s[1], s[2], s[3], s[4])
-		return 0
+// operands are what a routine is tested on.
+type operands struct {
+	s      [][]float32 // five slices of one length
+	gates  []float32   // of four times that length
+	result float32     // of a reduction
+}
+
+var calls = map[string]func(r *routines, o *operands){
+	"Axpy":      func(r *routines, o *operands) { r.Axpy(o.s[0], o.s[1], 0.3) },
+	"Scale":     func(r *routines, o *operands) { r.Scale(o.s[0], -1.7) },
+	"Dot":       func(r *routines, o *operands) { o.result = r.Dot(o.s[0], o.s[1]) / 100 },
+	"Max":       func(r *routines, o *operands) { o.result = r.Max(o.s[0]) },
+	"ExpSum":    func(r *routines, o *operands) { o.result = r.ExpSum(o.s[0], 0.5) },
+	"MulAffine": func(r *routines, o *operands) { r.MulAffine(o.s[0], o.s[1], 0.2, 0.7) },
+	"Distance":  func(r *routines, o *operands) { r.Distance(o.s[0], o.s[1], 14) },
+	"Tanh":      func(r *routines, o *operands) { r.Tanh(o.s[0], o.s[1]) },
+	"TanhBack":  func(r *routines, o *operands) { r.TanhBack(o.s[0], o.s[1], o.s[2]) },
+	"LSTM":      func(r *routines, o *operands) { r.LSTM(o.s[0], o.s[1], o.gates, o.s[2]) },
+	"LSTMBack": func(r *routines, o *operands) {
+		r.Scale(o.gates, 0.25) // activations lie within ±1
+		r.LSTMBack(o.s[0], o.gates, o.s[1], o.s[2], o.s[3], o.s[4])
 	},
-	"Dropout": func(r *routines, s [][]float32, _ []float32) float32 {
-		r.Dropout(s[0], s[1], 0.3, math.MaxUint32-20)
-		return 0
+	"Dropout": func(r *routines, o *operands) {
+		r.Dropout(o.s[0], o.s[1], 0.3, math.MaxUint32-20) // the counter wraps around
 	},
-	"Adam": func(r *routines, s [][]float32, _ []float32) float32 {
-		r.ExpSum(s[3], 0)
-		r.Adam(s[0], s[1], s[2], s[3], AdamStep{Clip: 0.5, Decay: 0.01, Rate: 0.1, Epsilon: 1e-3})
-		return 0
+	"Adam": func(r *routines, o *operands) {
+		r.ExpSum(o.s[3], 0) // the second moment is positive
+		r.Adam(o.s[0], o.s[1], o.s[2], o.s[3], AdamStep{Clip: 0.5, Decay: 0.01, Rate: 0.1, Epsilon: 1e-3})
 	},
 }
 
@@ -52,8 +55,9 @@ func TestRoutinesAgreeWithPlainGo(t *testing.T) {
 					for i := range s {
 						s[i] = Row(m, i)[1 : 1+n]
 					}
-					result := call(r, s, Row(m, 5))
-					return append(m.Data, result)
+					o := operands{s: s, gates: Row(m, 5)}
+					call(r, &o)
+					return append(m.Data, o.result)
 				}
 				expectClose(t, fmt.Sprint(p.name, " ", name, " ", n), run(&p.routines), run(&plain.routines), 4e-6)
 			}

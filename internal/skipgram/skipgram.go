@@ -23,17 +23,19 @@ type Options struct {
 }
 
 const (
-	negatives            = 5
-	firstRate, lastRate  = 0.025, 0.0001
-	shortestGram         = 3
-	longestGram          = 6
-	commonShare          = 1e-3 // words commoner than this are often skipped
-	maxBuckets           = 2_000_000
-	bucketsPerWord       = 32
-	maxWordRunes         = 64 // a longer word has n-grams of its start only
-	noiseSlots           = 1 << 20
-	sentencesPerTask     = 256
-	logisticLimit, steps = 8, 1024
+	negatives         = 5 // noise words for each word of a context
+	firstLearningRate = 0.025
+	lastLearningRate  = 0.0001
+	shortestGram      = 3
+	longestGram       = 6
+	commonShare       = 1e-3 // words commoner than this are often skipped
+	maxBuckets        = 2_000_000
+	bucketsPerWord    = 32
+	maxWordRunes      = 64 // a longer word has n-grams of its start only
+	noiseSlots        = 1 << 20
+	sentencesPerTask  = 256
+	logisticLimit     = 8 // the logistic function is tabulated within ± this
+	logisticSteps     = 1024
 )
 
 // Text is sentences of word numbers.
@@ -52,26 +54,28 @@ type model struct {
 	// input has a row for each word and then for each bucket of n-grams; parts lists a word's rows.
 	input, output kernel.Matrix
 	parts         [][]int32
-	keep          []float32
-	noise         []int32
-	logistic      [steps + 1]float32
-	tasks         int
-	started       atomic.Int64
+	keep          []float32 // by word: the probability that subsampling keeps it
+	noise         []int32   // words, each as often as negative sampling should draw it
+	logistic      [logisticSteps + 1]float32
+	tasks         int          // in one epoch
+	started       atomic.Int64 // tasks, over all epochs
 }
 
 // Learn returns a row for each word. Threads update the vectors without locks, so the result is
 // reproducible only on an engine of one thread.
 func Learn(ctx context.Context, e *kernel.Engine, text Text, o Options) (kernel.Matrix, error) {
-	m := &model{Options: o, engine: e, text: text, ctx: ctx, tasks: (len(text.Sentences) + sentencesPerTask - 1) / sentencesPerTask}
+	tasks := (len(text.Sentences) + sentencesPerTask - 1) / sentencesPerTask
+	m := &model{Options: o, engine: e, text: text, ctx: ctx, tasks: tasks}
 	m.prepareRows()
 	m.prepareSampling()
 	for i := range m.logistic {
-		m.logistic[i] = float32(1 / (1 + math.Exp(logisticLimit*(1-2*float64(i)/steps))))
+		m.logistic[i] = float32(1 / (1 + math.Exp(logisticLimit*(1-2*float64(i)/logisticSteps))))
 	}
 	for epoch := 0; epoch < o.Epochs && ctx.Err() == nil; epoch++ {
 		e.Run(m, m.tasks)
 	}
-	vectors, mean := kernel.NewMatrix(len(text.Words), o.Dim), make([]float32, m.input.Cols)
+	vectors := kernel.NewMatrix(len(text.Words), o.Dim)
+	mean := make([]float32, m.input.Cols)
 	for word := range text.Words {
 		m.mean(mean, int32(word))
 		copy(kernel.Row(vectors, word), mean)
@@ -79,27 +83,32 @@ func Learn(ctx context.Context, e *kernel.Engine, text Text, o Options) (kernel.
 	return vectors, ctx.Err()
 }
 
+// prepareRows gives a row to each word and to each bucket that an n-gram hashes to, and draws the first vectors.
 func (m *model) prepareRows() {
 	words := len(m.text.Words)
 	buckets := min(bucketsPerWord*words, maxBuckets)
 	// Rows are padded to whole vectors of the CPU. The padding stays zero.
 	cols := (m.Dim + kernel.LineFloats - 1) &^ (kernel.LineFloats - 1)
-	rowOf, rows := make([]int32, buckets), int32(words)
+	rowOf := make([]int32, buckets) // 0 until the bucket has a row
+	rows := int32(words)
 	for id, word := range m.text.Words {
-		parts, runes := []int32{int32(id)}, []rune("<"+word+">")
+		parts := []int32{int32(id)}
+		runes := []rune("<" + word + ">")
 		runes = runes[:min(len(runes), maxWordRunes)]
 		for n := shortestGram; n <= longestGram; n++ {
 			for i := 0; i+n <= len(runes); i++ {
 				bucket := crc32.ChecksumIEEE([]byte(string(runes[i:i+n]))) % uint32(buckets)
 				if rowOf[bucket] == 0 {
-					rowOf[bucket], rows = rows, rows+1
+					rowOf[bucket] = rows
+					rows++
 				}
 				parts = append(parts, rowOf[bucket])
 			}
 		}
 		m.parts = append(m.parts, parts)
 	}
-	m.input, m.output = kernel.NewMatrix(int(rows), cols), kernel.NewMatrix(words, cols)
+	m.input = kernel.NewMatrix(int(rows), cols)
+	m.output = kernel.NewMatrix(words, cols)
 	random := rand.New(rand.NewPCG(m.Seed, 0))
 	for i := range m.input.Rows {
 		for j := range m.Dim {
@@ -110,14 +119,16 @@ func (m *model) prepareRows() {
 
 // prepareSampling finds how often each word is kept, and draws noise by frequency to the power 3/4.
 func (m *model) prepareSampling() {
-	counts, tokens := make([]float64, len(m.text.Words)), 0.0
+	counts := make([]float64, len(m.text.Words))
+	tokens := 0.0
 	for _, sentence := range m.text.Sentences {
 		for _, word := range sentence {
 			counts[word]++
 		}
 		tokens += float64(len(sentence))
 	}
-	cumulative, total := make([]float64, len(counts)), 0.0
+	cumulative := make([]float64, len(counts))
+	total := 0.0
 	for word, count := range counts {
 		ratio := commonShare * tokens / max(count, 1)
 		m.keep = append(m.keep, float32(math.Sqrt(ratio)+ratio))
@@ -130,6 +141,7 @@ func (m *model) prepareSampling() {
 	}
 }
 
+// mean sets dst to a word's vector: the mean of its own row and those of its n-grams.
 func (m *model) mean(dst []float32, word int32) {
 	clear(dst)
 	for _, part := range m.parts[word] {
@@ -137,17 +149,21 @@ func (m *model) mean(dst []float32, word int32) {
 	}
 }
 
+// Do learns from one task's sentences. The learning rate falls linearly over the tasks of all epochs.
 func (m *model) Do(_, task int) {
 	done := m.started.Add(1) - 1
 	if m.ctx.Err() != nil {
 		return
 	}
-	rate := float32(firstRate - (firstRate-lastRate)*float64(done)/float64(m.tasks*m.Epochs))
+	fall := (firstLearningRate - lastLearningRate) * float64(done) / float64(m.tasks*m.Epochs)
+	rate := float32(firstLearningRate - fall)
 	random := rand.New(rand.NewPCG(m.Seed, uint64(done)+1))
-	before, now := make([]float32, m.input.Cols), make([]float32, 2*m.input.Cols)
-	now, change := now[:m.input.Cols], now[m.input.Cols:]
+	before := make([]float32, m.input.Cols) // a word's vector before its window
+	now := make([]float32, m.input.Cols)    // the same vector as the window changes it
+	change := make([]float32, m.input.Cols)
 	var kept []int32
-	for i, to := kernel.Share(len(m.text.Sentences), m.tasks, task); i < to; i++ {
+	from, to := kernel.Share(len(m.text.Sentences), m.tasks, task)
+	for i := from; i < to; i++ {
 		kept = kept[:0]
 		for _, word := range m.text.Sentences[i] {
 			if random.Float32() < m.keep[word] {
@@ -179,13 +195,17 @@ func (m *model) predict(vector, change []float32, context int32, rate float32, r
 	for i := range 1 + negatives {
 		word, label := context, float32(1)
 		if i > 0 {
-			if word, label = m.noise[random.Uint32()%noiseSlots], 0; word == context {
+			word = m.noise[random.Uint32()%noiseSlots]
+			label = 0
+			if word == context {
 				continue
 			}
 		}
 		output := kernel.Row(m.output, int(word))
-		slot := int((m.engine.Dot(vector, output)/logisticLimit+1)*(steps/2) + 0.5)
-		step := rate * (label - m.logistic[min(max(slot, 0), steps)])
+		score := m.engine.Dot(vector, output)
+		slot := int((score/logisticLimit+1)*(logisticSteps/2) + 0.5)
+		probability := m.logistic[min(max(slot, 0), logisticSteps)]
+		step := rate * (label - probability)
 		m.engine.Axpy(change, output, step)
 		m.engine.Axpy(output, vector, step)
 	}

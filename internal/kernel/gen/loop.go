@@ -83,7 +83,7 @@ func (l *loop) sub(a, b *value) *value              { return l.op(opSub, a, b) }
 func (l *loop) mul(a, b *value) *value              { return l.op(opMul, a, b) }
 func (l *loop) div(a, b *value) *value              { return l.op(opDiv, a, b) }
 
-// fma returns c + a*b, and uses c up.
+// fma returns c + a*b in c's register, so c cannot be used afterwards.
 func (l *loop) fma(a, b, c *value) *value {
 	l.record(nil, func() { l.m.binary(opFMA, c.register, a.register, b.register) }, a, b, c)
 	return c
@@ -134,17 +134,19 @@ func (l *loop) emitBody() {
 	}
 }
 
+// emit writes the routine for a machine: it loads the arguments, loops over whole vectors, and stores any result.
 func (r routine) emit(o *output, m machine) {
 	const remaining gp = 11
 	l := &loop{o: o, m: m, pointers: map[string]gp{}, scalars: map[string]*value{}}
 	// The header states the result, which only the body reveals, so it is put in front afterwards.
 	headerAt := o.asm.Len()
 	m.loadConstantsAddress()
-	offset, names := 0, strings.Fields(r.slices)
+	offset := 0 // of the next argument, in bytes
+	names := strings.Fields(r.slices)
 	for i, name := range names {
 		l.pointers[name] = gp(i)
 		m.argument(gp(i), name+"_base", offset)
-		offset += 24
+		offset += 24 // a slice's pointer, length and capacity
 	}
 	m.argument(remaining, names[0]+"_len", 8)
 	for _, name := range strings.Fields(r.floats + " " + r.integers) {
@@ -169,9 +171,10 @@ func (r routine) emit(o *output, m machine) {
 	o.label("done")
 	signature := r.parameters()
 	if l.finish != nil {
-		offset = (offset + 7) &^ 7
+		offset = (offset + 7) &^ 7 // results start on a multiple of 8 bytes
 		l.finish(offset)
-		signature, offset = signature+" float32", offset+4
+		signature += " float32"
+		offset += 4
 	}
 	if r.flush {
 		m.restoreDenormals()
@@ -185,11 +188,14 @@ func (r routine) emit(o *output, m machine) {
 
 func (r routine) parameters() string {
 	var groups []string
-	for _, g := range [][2]string{{r.slices, "[]float32"}, {r.floats, "float32"}, {r.integers, "uint32"}} {
-		if g[0] != "" {
-			groups = append(groups, strings.Join(strings.Fields(g[0]), ", ")+" "+g[1])
+	add := func(names, goType string) {
+		if names != "" {
+			groups = append(groups, strings.Join(strings.Fields(names), ", ")+" "+goType)
 		}
 	}
+	add(r.slices, "[]float32")
+	add(r.floats, "float32")
+	add(r.integers, "uint32")
 	return "(" + strings.Join(groups, ", ") + ")"
 }
 

@@ -54,12 +54,14 @@ func (o *output) files(arch string) (map[string][]byte, error) {
 	fmt.Fprintf(&asm, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", 4*(laneNumbers+len(o.constants)))
 	asm.Write(o.asm.Bytes())
 	stubs, err := format.Source(append([]byte(notice+"package kernel\n\n"), o.stubs.Bytes()...))
-	return map[string][]byte{"generated_" + arch + ".s": asm.Bytes(), "generated_" + arch + ".go": stubs}, err
+	name := "generated_" + arch
+	return map[string][]byte{name + ".s": asm.Bytes(), name + ".go": stubs}, err
 }
 
 func amd64() *output {
 	o := new(output)
-	avx2, avx512 := x86{o, false}, x86{o, true}
+	avx2 := x86{output: o}
+	avx512 := x86{output: o, wide: true}
 	emitRoutines(o, avx2)
 	emitPeak(o, avx2, "AVX2", tile{m: avx2}.fma)
 	emitTiles(o, avx2, "AVX2", 2, multiplyFloat)

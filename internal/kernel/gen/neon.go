@@ -10,13 +10,25 @@ type neonInstruction struct {
 }
 
 var neonInstructions = map[operation]neonInstruction{
-	opAdd: {"FADD", 0x4e20d400}, opSub: {"FSUB", 0x4ea0d400}, opMul: {"FMUL", 0x6e20dc00}, opDiv: {"FDIV", 0x6e20fc00},
-	opMax: {"FMAX", 0x4e20f400}, opMin: {"FMIN", 0x4ea0f400}, opFMA: {"FMLA", 0x4e20cc00},
-	opAnd: {"AND", 0x4e201c00}, opOr: {"ORR", 0x4ea01c00}, opXor: {"EOR", 0x6e201c00},
-	opIntAdd: {"ADD", 0x4ea08400}, opIntSub: {"SUB", 0x6ea08400}, opIntMul: {"MUL", 0x4ea09c00},
-	opShiftLeft: {"SHL", 0x4f005400}, opShiftRight: {"USHR", 0x6f000400}, opShiftSigned: {"SSHR", 0x4f000400},
+	opAdd:         {"FADD", 0x4e20d400},
+	opSub:         {"FSUB", 0x4ea0d400},
+	opMul:         {"FMUL", 0x6e20dc00},
+	opDiv:         {"FDIV", 0x6e20fc00},
+	opMax:         {"FMAX", 0x4e20f400},
+	opMin:         {"FMIN", 0x4ea0f400},
+	opFMA:         {"FMLA", 0x4e20cc00},
+	opAnd:         {"AND", 0x4e201c00},
+	opOr:          {"ORR", 0x4ea01c00},
+	opXor:         {"EOR", 0x6e201c00},
+	opIntAdd:      {"ADD", 0x4ea08400},
+	opIntSub:      {"SUB", 0x6ea08400},
+	opIntMul:      {"MUL", 0x4ea09c00},
+	opShiftLeft:   {"SHL", 0x4f005400},
+	opShiftRight:  {"USHR", 0x6f000400},
+	opShiftSigned: {"SSHR", 0x4f000400},
 }
 
+// neonPairwise holds the instructions that fold neighbouring lanes.
 var neonPairwise = map[operation]neonInstruction{opAdd: {"FADDP", 0x6e20d400}, opMax: {"FMAXP", 0x6e20f400}}
 
 func (neon) name() string   { return "NEON" }
@@ -36,6 +48,7 @@ func (m neon) splatArgument(dst vec, name string, offset int) {
 	m.line("VDUP R13, V%d.S4", dst)
 }
 
+// three emits an instruction on three registers, whose numbers go into bits 0, 5 and 16.
 func (m neon) three(i neonInstruction, dst, a, b vec) {
 	m.line("WORD $0x%08x // %s V%d, V%d, V%d", i.bits|int(b<<16|a<<5|dst), i.mnemonic, dst, a, b)
 }
@@ -43,7 +56,9 @@ func (m neon) three(i neonInstruction, dst, a, b vec) {
 func (m neon) binary(op operation, dst, a, b vec) { m.three(neonInstructions[op], dst, a, b) }
 
 func (m neon) shift(op operation, dst, a vec, bits int) {
-	i, immediate := neonInstructions[op], 64-bits
+	i := neonInstructions[op]
+	// The immediate field encodes both the lane size, 32, and the distance.
+	immediate := 64 - bits
 	if op == opShiftLeft {
 		immediate = 32 + bits
 	}

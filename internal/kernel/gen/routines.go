@@ -10,12 +10,17 @@ func (l *loop) exp(x *value) *value {
 	x = l.op(opMin, l.float(60), l.op(opMax, l.float(-60), x))
 	rounded := l.fma(x, l.float(math.Log2E), l.float(rounder))
 	n := l.sub(rounded, l.float(rounder))
-	r := l.fma(n, l.float(ln2High-math.Ln2), l.fma(n, l.float(-ln2High), x))
+	// r = x − n·ln 2, subtracted in two parts for precision.
+	ln2Rest := l.float(ln2High - math.Ln2)
+	r := l.fma(n, l.float(-ln2High), x)
+	r = l.fma(n, ln2Rest, r)
+	// Horner's rule, on the coefficients 1/6! down to 1/0!.
 	p := l.float(1.0 / 720)
 	for _, coefficient := range []float32{1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1} {
 		p = l.fma(p, r, l.float(coefficient))
 	}
-	return l.mul(p, l.shift(opShiftLeft, rounded, 23))
+	twoToN := l.shift(opShiftLeft, rounded, 23) // moves n into the exponent's bits
+	return l.mul(p, twoToN)
 }
 
 // logistic returns top / (1 + e^(slope·x)).
@@ -26,12 +31,12 @@ func (l *loop) logistic(top, slope float32, x *value) *value {
 func (l *loop) sigmoid(x *value) *value { return l.logistic(1, -1, x) }
 func (l *loop) tanh(x *value) *value    { return l.sub(l.logistic(2, -2, x), l.float(1)) }
 
-// The slopes take the function's result.
+// These derivatives take the function's result y, not its argument.
 func (l *loop) sigmoidSlope(y *value) *value { return l.mul(y, l.sub(l.float(1), y)) }
 func (l *loop) tanhSlope(y *value) *value    { return l.sub(l.float(1), l.mul(y, y)) }
 
-// roundHalf rounds to the nearest bfloat16, ties to even, and leaves it in the high 16 bits.
-func (l *loop) roundHalf(x *value) *value {
+// roundBF16 rounds to the nearest bfloat16, ties to even, and leaves it in the high 16 bits.
+func (l *loop) roundBF16(x *value) *value {
 	odd := l.op(opAnd, l.shift(opShiftRight, x, 16), l.bits(1))
 	return l.op(opIntAdd, l.op(opIntAdd, x, odd), l.bits(0x7fff))
 }
@@ -75,10 +80,14 @@ var routines = []routine{
 		l.store("h", l.mul(out, l.tanh(c)))
 	}},
 	{name: "lstmBack", slices: "dBefore dh dc c before in forget cell out", body: func(l *loop) {
-		squashed, dh, out := l.tanh(l.load("c")), l.load("dh"), l.load("out")
-		dc := l.fma(l.mul(dh, out), l.tanhSlope(squashed), l.load("dc"))
-		l.store("out", l.mul(l.mul(dh, squashed), l.sigmoidSlope(out)))
-		in, forget, cell := l.load("in"), l.load("forget"), l.load("cell")
+		tanhC := l.tanh(l.load("c"))
+		dh := l.load("dh")
+		out := l.load("out")
+		dc := l.fma(l.mul(dh, out), l.tanhSlope(tanhC), l.load("dc"))
+		l.store("out", l.mul(l.mul(dh, tanhC), l.sigmoidSlope(out)))
+		in := l.load("in")
+		forget := l.load("forget")
+		cell := l.load("cell")
 		l.store("dBefore", l.fma(dc, forget, l.load("dBefore")))
 		l.store("in", l.mul(l.mul(dc, cell), l.sigmoidSlope(in)))
 		l.store("forget", l.mul(l.mul(dc, l.load("before")), l.sigmoidSlope(forget)))
@@ -89,18 +98,24 @@ var routines = []routine{
 		for _, multiplier := range []uint32{0x85ebca6b, 0xc2b2ae35} {
 			h = l.op(opIntMul, l.op(opXor, h, l.shift(opShiftRight, h, 15)), l.bits(multiplier))
 		}
-		kept := l.shift(opShiftSigned, l.op(opIntSub, l.shift(opShiftRight, h, 8), l.scalar("keep")), 31)
+		// The difference is negative where the hash is below keep; its sign, spread over the lane, is the mask.
+		difference := l.op(opIntSub, l.shift(opShiftRight, h, 8), l.scalar("keep"))
+		kept := l.shift(opShiftSigned, difference, 31)
 		l.store("y", l.fma(l.op(opAnd, l.load("x"), kept), l.scalar("gain"), l.load("y")))
 	}},
 	{name: "adam", slices: "w grad m v", floats: "clip decay rate epsilon", flush: true, body: func(l *loop) {
 		w := l.load("w")
 		g := l.fma(l.scalar("decay"), w, l.mul(l.scalar("clip"), l.load("grad")))
+		// The moments decay by kernel.Beta1 = 0.9 and kernel.Beta2 = 0.999.
 		m := l.store("m", l.fma(l.float(0.1), g, l.mul(l.float(0.9), l.load("m"))))
 		v := l.store("v", l.fma(l.float(0.001), l.mul(g, g), l.mul(l.float(0.999), l.load("v"))))
-		l.store("w", l.sub(w, l.div(l.mul(l.scalar("rate"), m), l.add(l.sqrt(v), l.scalar("epsilon")))))
+		numerator := l.mul(l.scalar("rate"), m)
+		denominator := l.add(l.sqrt(v), l.scalar("epsilon"))
+		l.store("w", l.sub(w, l.div(numerator, denominator)))
 	}},
 	{name: "pair", slices: "words low high", body: func(l *loop) {
-		low := l.shift(opShiftRight, l.roundHalf(l.load("low")), 16)
-		l.store("words", l.op(opOr, low, l.op(opAnd, l.roundHalf(l.load("high")), l.bits(0xffff0000))))
+		low := l.shift(opShiftRight, l.roundBF16(l.load("low")), 16)
+		high := l.op(opAnd, l.roundBF16(l.load("high")), l.bits(0xffff0000))
+		l.store("words", l.op(opOr, low, high))
 	}},
 }

@@ -79,12 +79,23 @@ func emitTiles(o *output, m machine, name string, vectors int, multiply multipli
 }
 
 func (t tile) emit(o *output, multiply multiplier) {
-	m, rowBytes := t.m, t.vectors*t.vectorBytes()
-	m.argument(regArgs, "t", 0)
+	t.m.argument(regArgs, "t", 0)
+	t.emitSetup()
+	t.emitLoops(o, multiply)
+	t.emitStore()
+	t.m.ret()
+}
+
+// rowBytes is the size of a row of the panel, and of the result.
+func (t tile) rowBytes() int { return t.vectors * t.vectorBytes() }
+
+// emitSetup prefetches the result's rows, clears the sums, and loads the pointers that the loops use.
+func (t tile) emitSetup() {
+	m := t.m
 	m.field(0, regArgs, "c")
 	m.field(regStride, regArgs, "cBytes")
 	for r := range t.rows {
-		for at := 0; at < rowBytes; at += 64 {
+		for at := 0; at < t.rowBytes(); at += 64 {
 			m.prefetch(0, at)
 		}
 		m.sum(0, 0, regStride)
@@ -101,7 +112,12 @@ func (t tile) emit(o *output, multiply multiplier) {
 	m.field(regPanel, regArgs, "panel")
 	m.field(regDepth, regArgs, "depth")
 	m.field(regNext, regArgs, "next")
+}
 
+// emitLoops sums over the depth: first unroll steps at a time, and then the rest one by one.
+func (t tile) emitLoops(o *output, multiply multiplier) {
+	m := t.m
+	rowBytes := t.rowBytes()
 	for _, steps := range []int{unroll, 1} {
 		loop, done := fmt.Sprint("by", steps), fmt.Sprint("after", steps)
 		m.jumpIfBelow(regDepth, steps, done)
@@ -123,8 +139,17 @@ func (t tile) emit(o *output, multiply multiplier) {
 		m.jumpUnlessBelow(regDepth, steps, loop)
 		o.label(done)
 	}
+}
 
-	const start, startStride, c, cStride gp = 0, 1, 2, 3
+// emitStore writes start plus the sums to c.
+func (t tile) emitStore() {
+	const (
+		start gp = iota
+		startStride
+		c
+		cStride
+	)
+	m := t.m
 	m.field(start, regArgs, "start")
 	m.field(startStride, regArgs, "startBytes")
 	m.field(c, regArgs, "c")
@@ -138,7 +163,6 @@ func (t tile) emit(o *output, multiply multiplier) {
 		m.sum(start, start, startStride)
 		m.sum(c, c, cStride)
 	}
-	m.ret()
 }
 
 // emitPeak writes a loop of n rounds of independent multiplications that touch no memory.

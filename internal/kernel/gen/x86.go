@@ -11,9 +11,22 @@ type x86 struct {
 var x86General = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R15"}
 
 var x86Mnemonics = map[operation]string{
-	opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS", opMax: "VMAXPS", opMin: "VMINPS",
-	opAnd: "VPAND", opOr: "VPOR", opXor: "VPXOR", opIntAdd: "VPADDD", opIntSub: "VPSUBD", opIntMul: "VPMULLD",
-	opFMA: "VFMADD231PS", opShiftLeft: "VPSLLD", opShiftRight: "VPSRLD", opShiftSigned: "VPSRAD",
+	opAdd:         "VADDPS",
+	opSub:         "VSUBPS",
+	opMul:         "VMULPS",
+	opDiv:         "VDIVPS",
+	opMax:         "VMAXPS",
+	opMin:         "VMINPS",
+	opAnd:         "VPAND",
+	opOr:          "VPOR",
+	opXor:         "VPXOR",
+	opIntAdd:      "VPADDD",
+	opIntSub:      "VPSUBD",
+	opIntMul:      "VPMULLD",
+	opFMA:         "VFMADD231PS",
+	opShiftLeft:   "VPSLLD",
+	opShiftRight:  "VPSRLD",
+	opShiftSigned: "VPSRAD",
 }
 
 func either[T any](wide bool, avx2, avx512 T) T {
@@ -61,11 +74,13 @@ func (m x86) sqrt(dst, a vec) { m.line("VSQRTPS %s, %s", m.v(a), m.v(dst)) }
 // dotPairs is VDPBF16PS, which Go's assembler lacks: EVEX.512.F3.0F38.W0 52 /r.
 func (m x86) dotPairs(dst, a, b vec) {
 	inverted := func(r vec, bit int) int { return ^int(r) >> bit & 1 }
+	// p0 to p2 are the payload of the EVEX prefix. It holds a's number and the high bits of the others, inverted.
 	p0 := inverted(dst, 3)<<7 | inverted(b, 4)<<6 | inverted(b, 3)<<5 | inverted(dst, 4)<<4 | 0b10
 	p1 := (^int(a)&15)<<3 | 0b110
 	p2 := 0x40 | inverted(a, 4)<<3
 	modRM := 0xc0 | int(dst&7)<<3 | int(b&7)
-	m.line("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS %s, %s, %s", p2, p1, p0, modRM, m.v(b), m.v(a), m.v(dst))
+	m.line("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS %s, %s, %s",
+		p2, p1, p0, modRM, m.v(b), m.v(a), m.v(dst))
 }
 
 func (m x86) reduce(op operation, a, scratch vec, resultOffset int) {
@@ -78,7 +93,8 @@ func (m x86) reduce(op operation, a, scratch vec, resultOffset int) {
 	}
 	m.line("VEXTRACTF128 $1, Y%d, X%d", a, scratch)
 	fold("X")
-	for _, swap := range []int{0x4e, 0xb1} {
+	const swapHalves, swapNeighbours = 0x4e, 0xb1
+	for _, swap := range []int{swapHalves, swapNeighbours} {
 		m.line("VPERMILPS $0x%x, X%d, X%d", swap, a, scratch)
 		fold("X")
 	}
@@ -122,7 +138,7 @@ func (m x86) nextColumns(index gp, steps int) { m.advance(index, 4*steps) }
 func (m x86) flushDenormals() {
 	m.line("VSTMXCSR 0(SP)")
 	m.line("VSTMXCSR 4(SP)")
-	m.line("ORL $0x8040, 4(SP)")
+	m.line("ORL $0x8040, 4(SP)") // the flags flush-to-zero and denormals-are-zero
 	m.line("VLDMXCSR 4(SP)")
 }
 
@@ -135,7 +151,14 @@ func (m x86) ret() {
 
 // emitTranspose writes the routine that turns 8 rows of n words, n a multiple of 8, into n rows of 8.
 func (m x86) emitTranspose() {
-	const dst, dstStride, src, srcStride, n, row gp = 0, 1, 2, 3, 4, 5
+	const (
+		dst gp = iota // the arguments come first, in their order
+		dstStride
+		src
+		srcStride
+		n
+		row
+	)
 	m.begin("transposeAVX2", "(dst *float32, dstBytes int, src *float32, srcBytes, n int)", 0, 40)
 	for i, name := range []string{"dst", "dstBytes", "src", "srcBytes", "n"} {
 		m.argument(gp(i), name, 8*i)
@@ -147,6 +170,7 @@ func (m x86) emitTranspose() {
 		m.prefetch(row, 512)
 		m.sum(row, row, srcStride)
 	}
+	// Three rounds of shuffles interleave single words, then pairs of words, then halves of registers.
 	for r := 0; r < 8; r += 2 {
 		m.line("VUNPCKLPS Y%d, Y%d, Y%d", r+1, r, 8+r)
 		m.line("VUNPCKHPS Y%d, Y%d, Y%d", r+1, r, 9+r)
