@@ -29,7 +29,8 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	err = export.Write(filepath.Join(folder, "model.onnx"), checkpoint.Translator, export.Options{Int8: true, Shortlist: shortlist})
+	options := export.Options{Int8: true, Shortlist: shortlist}
+	err = export.Write(filepath.Join(folder, "model.onnx"), checkpoint.Translator, options)
 	fmt.Println(len(pairs), "pairs,", shortlist.Common, "common words,", err)
 	// Output: 8 pairs, 12 common words, <nil>
 }

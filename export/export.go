@@ -27,8 +27,10 @@ type Shortlist = shortlist.Table
 // LearnShortlist learns from the pairs that a model was trained on. It keeps the size commonest words, and
 // size/32 more for each source word. Size 0 means 256.
 func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
-	if size = cmp.Or(size, shortlist.DefaultSize); size < shortlist.MinSize || size >= t.Target.Size() {
-		return nil, fmt.Errorf("a shortlist's size is %d; it must be from %d to %d, one less than the target tokens", size, shortlist.MinSize, t.Target.Size()-1)
+	size = cmp.Or(size, shortlist.DefaultSize)
+	if size < shortlist.MinSize || size >= t.Target.Size() {
+		return nil, fmt.Errorf("a shortlist's size is %d; it must be from %d to %d, one less than the target tokens",
+			size, shortlist.MinSize, t.Target.Size()-1)
 	}
 	return shortlist.Learn(ctx, t, pairs, size)
 }
@@ -40,7 +42,11 @@ func Write(path string, t *models.Translator, o Options) error {
 
 // Encode returns the content of model.onnx.
 func Encode(t *models.Translator, o Options) []byte {
-	s := &search{emitter: newEmitter(modelfile.TranslatorGraph, o.Int8), network: t.Network, choice: allWords{t.Network.Output()}}
+	s := &search{
+		emitter: newEmitter(modelfile.TranslatorGraph, o.Int8),
+		network: t.Network,
+		choice:  allWords{t.Network.Output()},
+	}
 	if o.Shortlist != nil {
 		s.choice = someWords{t.Network.Output(), o.Shortlist}
 	}
@@ -48,14 +54,9 @@ func Encode(t *models.Translator, o Options) []byte {
 	return finish(s.Graph, t, o)
 }
 
-func newEmitter(name string, int8 bool) *emitter {
-	b := newBuilder(name)
-	return &emitter{builder: b, once: b, int8: int8}
-}
-
 // finish adds the metadata to a graph and encodes it.
 func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
-	prune(g)
+	g.Prune()
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
 		Network: t.Network.String(), Precision: modelfile.Float32,

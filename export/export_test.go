@@ -59,15 +59,18 @@ func TestOnnxGoReadsTheEncoderAndTheDecoderStep(t *testing.T) {
 	model := testenv.Model(1, 8, 2, 10)
 	parts := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", Encode(model, Options{})))).Parts()
 	encoder, step := Split(model, false)
-	for i, files := range [][2][]byte{{encoder, step}, {(&onnx.Model{Graph: parts[0]}).Encode(), (&onnx.Model{Graph: parts[1]}).Encode()}} {
+	alone := func(g *onnx.Graph) []byte { return (&onnx.Model{Graph: g}).Encode() }
+	for i, files := range [][2][]byte{{encoder, step}, {alone(parts[0]), alone(parts[1])}} {
 		encoder, step := readWithOnnxGo(t, files[0]), readWithOnnxGo(t, files[1])
 		if encoder.operators["LSTM"] != 2 || step.operators["Gemm"] != 4+2*i || step.operators["Sigmoid"] != 6 {
 			t.Errorf("operators: %v and %v", encoder.operators, step.operators)
 		}
 		for _, p := range model.Network.Params() {
 			// The encoder's LSTMs are in ONNX's layout, and the search cuts and extends some weights for speed.
-			rearranged := strings.Contains(p.Name, "ward") || i == 1 && (strings.HasSuffix(p.Name, "0.weight") || strings.HasSuffix(p.Name, "1.weight") || p.Name == "output.weight")
-			if got := append(encoder.weights[p.Name], step.weights[p.Name]...); p.Rows > 1 && !rearranged && !slices.Equal(got, p.Data) {
+			changedForSearch := []string{"decoder.0.weight", "decoder.1.weight", "output.weight"}
+			rearranged := strings.Contains(p.Name, "ward") || i == 1 && slices.Contains(changedForSearch, p.Name)
+			got := append(encoder.weights[p.Name], step.weights[p.Name]...)
+			if p.Rows > 1 && !rearranged && !slices.Equal(got, p.Data) {
 				t.Errorf("%s was read as %v", p.Name, got)
 			}
 		}

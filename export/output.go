@@ -18,35 +18,49 @@ type outputLayer interface {
 	likeliest(s *search, hidden *value, step string) (probabilities, words string)
 }
 
+// biasSwitches says which of three biases apply: the layer's own, the ban of </s>, and the ban of <unk>.
+var biasSwitches = []float32{
+	1, 1, 0, // the first step
+	1, 0, 0, // later steps
+	1, 1, 1, // the first step, with <unk> banned
+	1, 0, 1, // later steps, with <unk> banned
+}
+
 // logits scores the first words of a layer, and pads the result to the given number of columns.
 // It rules out the padding and the tokens that must not be written. At the first step that
 // includes </s>, so a sentence never gets an empty translation; and on request <unk>.
 func (s *search) logits(hidden *value, step string, layer graph.Dense, words, padded int) string {
-	bias := append(slices.Clone(layer.Bias.Data[:words]), slices.Repeat([]float32{impossible}, padded-words)...)
-	bias[vocab.Pad], bias[vocab.Start] = impossible, impossible
-	// The bias in use is the product of these three rows and three switches.
-	rows := slices.Concat(bias, make([]float32, 2*padded))
-	rows[padded+int(vocab.End)], rows[2*padded+int(vocab.Unknown)] = impossible, impossible
-	choice := s.op("Add", s.op("Min", step, s.int(1)), s.op("Mul", s.ban, s.int(2)))
-	switches := s.op("Gather", s.weights("switches", onnx.NewTensor([]float32{1, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 1}, 4, 3)), choice)
+	own := slices.Repeat([]float32{impossible}, padded)
+	copy(own, layer.Bias.Data[:words])
+	own[vocab.Pad] = impossible
+	own[vocab.Start] = impossible
+	noEnd := make([]float32, padded)
+	noEnd[vocab.End] = impossible
+	noUnknown := make([]float32, padded)
+	noUnknown[vocab.Unknown] = impossible
+
+	choice := s.Op("Add", s.Op("Min", step, s.Int(1)), s.Op("Mul", s.ban, s.Int(2)))
+	switches := s.Op("Gather", s.Weights("switches", onnx.NewTensor(biasSwitches, 4, 3)), choice)
 	dim := layer.Weight.Cols
-	if s.inIntegers(hidden) {
+	if s.hasFixedScale(hidden) {
 		weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim)}
 		copy(weight.Data, layer.Weight.Data[:words*dim])
-		return s.product(hidden, weight, s.op("MatMul", switches, s.weights(layer.Bias.Name, onnx.NewTensor(rows, 3, padded))))
+		biases := s.Weights(layer.Bias.Name, onnx.NewTensor(slices.Concat(own, noEnd, noUnknown), 3, padded))
+		return s.product(hidden, weight, s.Op("MatMul", switches, biases))
 	}
-	// In float32 the rows become columns of the weight, and the switches inputs. That is a tenth
+	// In float32 the biases become columns of the weight, and the switches inputs. That is a tenth
 	// faster than Gemm's own bias, which takes another pass over the largest tensor there is.
 	weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim+3)}
 	for word := range padded {
 		row := kernel.Row(weight.General, word)
-		if row[dim], row[dim+1], row[dim+2] = rows[word], rows[padded+word], rows[2*padded+word]; word < words {
+		if word < words {
 			copy(row, kernel.Row(layer.Weight.General, word))
 		}
+		copy(row[dim:], []float32{own[word], noEnd[word], noUnknown[word]})
 	}
 	x := s.floats(hidden)
-	switches = s.op("Expand", switches, s.concat(0, s.size(x, 0), s.ints(3)))
-	return s.with("Gemm", attrs{"transB": 1}, s.concat(1, x, switches), s.param(weight))
+	switches = s.Op("Expand", switches, s.Join(0, s.Size(x, 0), s.Ints(3)))
+	return s.With("Gemm", attrs{"transB": 1}, s.Join(1, x, switches), s.param(weight))
 }
 
 // allWords scores the whole vocabulary.
@@ -54,7 +68,10 @@ type allWords struct{ graph.Dense }
 
 // TopK is slow for each element. So in a large vocabulary it first picks the blocks with the
 // greatest maxima, which must hold the likeliest words, and then searches only those.
-const blockWords, leastBlocks = 128, 16
+const (
+	blockWords  = 128
+	leastBlocks = 16
+)
 
 func (o allWords) choices() int { return o.Weight.Rows }
 
@@ -62,17 +79,25 @@ func (o allWords) likeliest(s *search, hidden *value, step string) (probabilitie
 	size := o.Weight.Rows
 	blocks := (size + blockWords - 1) / blockWords
 	if blocks < leastBlocks {
-		all := s.op("Softmax", s.logits(hidden, step, o.Dense, size, size))
-		probabilities, words = s.top(all, s.width)
+		all := s.Op("Softmax", s.logits(hidden, step, o.Dense, size, size))
+		probabilities, words = s.Top(all, s.width)
 		return s.force(step, all, s.spread(probabilities), s.spread(words))
 	}
-	byRow := s.op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
-	all := s.reshape(byRow, -1, blockWords)
-	maxima := s.reshape(s.with("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, all), -1, blocks)
-	_, best := s.top(maxima, s.op("Min", s.width, s.ints(blocks)))
-	firstOfRow := s.unsqueeze(s.op("Mul", s.count(s.size(best, 0)), s.int(blocks)), 1)
-	probabilities, places := s.top(s.reshape(s.op("Gather", all, s.op("Add", best, firstOfRow)), 0, -1), s.width)
-	nth := s.op("Div", places, s.int(blockWords))
-	words = s.op("Add", places, s.op("Mul", s.op("Sub", s.pick(best, nth), nth), s.int(blockWords)))
-	return s.force(step, byRow, s.spread(probabilities), s.spread(s.op("Min", words, s.int(size-1))))
+	all := s.Op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
+	probabilities, words = s.topByBlocks(all, blocks)
+	return s.force(step, all, s.spread(probabilities), s.spread(s.Op("Min", words, s.Int(size-1))))
+}
+
+// topByBlocks is Top for x of shape [rows, blocks·blockWords].
+func (s *search) topByBlocks(x string, blocks int) (values, indices string) {
+	byBlock := s.Reshape(x, -1, blockWords)
+	maxima := s.Reshape(s.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, byBlock), -1, blocks)
+	_, best := s.Top(maxima, s.Op("Min", s.width, s.Ints(blocks)))
+	firstOfRow := s.Unsqueeze(s.Op("Mul", s.Count(s.Size(best, 0)), s.Int(blocks)), 1)
+	candidates := s.Reshape(s.Op("Gather", byBlock, s.Op("Add", best, firstOfRow)), 0, -1)
+	values, places := s.Top(candidates, s.width)
+	// A place lies in the n-th best block. Moving it to that block's own place gives the index.
+	nth := s.Op("Div", places, s.Int(blockWords))
+	shift := s.Op("Mul", s.Op("Sub", s.Pick(best, nth), nth), s.Int(blockWords))
+	return values, s.Op("Add", places, shift)
 }

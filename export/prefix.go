@@ -15,21 +15,27 @@ type prefix struct {
 
 // newPrefix adds the input, and raises the sentences' limits to the lengths of their prefixes.
 func (s *search) newPrefix() *prefix {
-	given, pad := s.input(modelfile.Prefix, onnx.Int64, "sentences", "prefix_steps"), s.int(int(vocab.Pad))
-	s.limits = s.op("Max", s.limits, s.op("ReduceSum", s.cast(s.op("Greater", given, pad), onnx.Int64), s.ints(1)))
+	given := s.Input(modelfile.Prefix, onnx.Int64, "sentences", "prefix_steps")
+	pad := s.Int(int(vocab.Pad))
+	lengths := s.Op("ReduceSum", s.Cast(s.Op("Greater", given, pad), onnx.Int64), s.Ints(1))
+	s.limits = s.Op("Max", s.limits, lengths)
+	byStep := s.Transpose(s.Join(1, given, s.Fill(pad, s.lengths)), 1, 0)
 	return &prefix{
-		tokens: s.reshape(s.transpose(s.concat(1, given, s.fill(pad, s.lengths)), 1, 0), 0, 0, 1, 1),
-		steps:  s.op("Squeeze", s.size(given, 1)),
-		first:  s.op("Where", s.op("Equal", s.count(s.width), s.int(0)), s.float(1), s.float(0)),
+		tokens: s.Reshape(byStep, 0, 0, 1, 1),
+		steps:  s.Op("Squeeze", s.Size(given, 1)),
+		first:  s.Op("Where", s.Op("Equal", s.Count(s.width), s.Int(0)), s.Float(1), s.Float(0)),
 	}
 }
 
 // force leaves a sentence whose prefix reaches this step with that one continuation. all is [rows, words],
 // and the rest is as outputLayer.likeliest returns it.
 func (s *search) force(step, all, probabilities, words string) (string, string) {
-	wanted := s.op("Gather", s.prefix.tokens, s.op("Min", step, s.prefix.steps))
-	ofRow := s.op("Gather", s.reshape(wanted, -1, 1), s.op("Div", s.now.slotOfRow, s.size(s.now.scores, 1)))
-	chance := s.op("Max", s.spread(s.pick(all, ofRow)), s.float(2*tiny)) // or the hypothesis would count as impossible
-	forced := s.op("Greater", wanted, s.int(int(vocab.Pad)))
-	return s.op("Where", forced, s.op("Mul", chance, s.prefix.first), probabilities), s.op("Where", forced, wanted, words)
+	wanted := s.Op("Gather", s.prefix.tokens, s.Op("Min", step, s.prefix.steps))
+	ofSentence := s.Reshape(wanted, -1, 1)
+	ofRow := s.Op("Gather", ofSentence, s.Op("Div", s.now.slotOfRow, s.Size(s.now.scores, 1)))
+	// With a smaller probability the hypothesis would count as impossible.
+	probability := s.Op("Max", s.spread(s.Pick(all, ofRow)), s.Float(2*tiny))
+	forced := s.Op("Greater", wanted, s.Int(int(vocab.Pad)))
+	probabilities = s.Op("Where", forced, s.Op("Mul", probability, s.prefix.first), probabilities)
+	return probabilities, s.Op("Where", forced, wanted, words)
 }

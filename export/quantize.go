@@ -88,27 +88,27 @@ func (q quantized) transposed() onnx.Tensor {
 // floats when it loads the file.
 func (e *emitter) stored(hint string, data []float32, dims ...int) string {
 	if !e.int8 {
-		return e.weights(hint, onnx.NewTensor(data, dims...))
+		return e.Weights(hint, onnx.NewTensor(data, dims...))
 	}
 	last := len(dims) - 1
 	rows := kernel.Matrix{Rows: len(data) / dims[last], Cols: dims[last], Stride: dims[last], Data: data}
 	q := quantizeWeight(rows, slices.Repeat([]float32{1}, rows.Cols), levels)
-	scales := e.weights(hint+".scale", onnx.NewTensor(q.scales, append(dims[:last:last], 1)...))
-	return e.op("Mul", e.cast(e.weights(hint, onnx.NewTensor(q.data, dims...)), onnx.Float), scales)
+	scales := e.Weights(hint+".scale", onnx.NewTensor(q.scales, append(dims[:last:last], 1)...))
+	return e.Op("Mul", e.Cast(e.Weights(hint, onnx.NewTensor(q.data, dims...)), onnx.Float), scales)
 }
 
-func (e *emitter) zeroPoint() string { return e.constant(onnx.NewTensor([]uint8{zeroPoint})) }
+func (e *emitter) zeroPoint() string { return e.Constant(onnx.NewTensor([]uint8{zeroPoint})) }
 
 // quantize returns a bounded value as bytes. One that comes from no table is bounded by 1.
 func (e *emitter) quantize(v *value) string {
 	var names []string
 	for _, part := range v.leaves() {
 		if part.bytes == "" {
-			part.bytes = e.op("QuantizeLinear", e.floats(part), e.float(1.0/levels), e.zeroPoint())
+			part.bytes = e.Op("QuantizeLinear", e.floats(part), e.Float(1.0/levels), e.zeroPoint())
 		}
 		names = append(names, part.bytes)
 	}
-	return e.concat(-1, names...)
+	return e.Join(-1, names...)
 }
 
 func (e *emitter) dequantize(v *value) string {
@@ -116,16 +116,16 @@ func (e *emitter) dequantize(v *value) string {
 	for i, bound := range v.bounds {
 		steps[i] = stepFor(bound, levels)
 	}
-	return e.op("Mul", e.op("Sub", e.cast(v.bytes, onnx.Float), e.float(zeroPoint)), e.weights("steps", onnx.NewTensor(steps, v.cols)))
+	centred := e.Op("Sub", e.Cast(v.bytes, onnx.Float), e.Float(zeroPoint))
+	return e.Op("Mul", centred, e.Weights("steps", onnx.NewTensor(steps, v.cols)))
 }
 
 // integerProduct multiplies bytes by integer weights with a scale for each output, and adds bias unless it is "".
 func (e *emitter) integerProduct(bytes, weight, scales, bias string) string {
 	if e.standard {
-		sums := e.cast(e.op("MatMulInteger", bytes, weight, e.zeroPoint()), onnx.Float)
-		return e.op("Add", e.op("Mul", sums, e.op("Mul", scales, e.float(1.0/levels))), bias)
+		sums := e.Cast(e.Op("MatMulInteger", bytes, weight, e.zeroPoint()), onnx.Float)
+		return e.Op("Add", e.Op("Mul", sums, e.Op("Mul", scales, e.Float(1.0/levels))), bias)
 	}
-	out := e.op("MatMulIntegerToFloat", bytes, weight, e.float(1.0/levels), scales, e.zeroPoint(), "", bias)
-	e.Nodes[len(e.Nodes)-1].Domain = onnx.Microsoft
-	return out
+	step := e.Float(1.0 / levels)
+	return e.MicrosoftOp("MatMulIntegerToFloat", nil, bytes, weight, step, scales, e.zeroPoint(), "", bias)
 }

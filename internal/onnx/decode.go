@@ -42,7 +42,8 @@ func (d *decoder) fields(data []byte) iter.Seq2[protowire.Number, field] {
 			case protowire.BytesType:
 				f.bytes, _ = protowire.ConsumeBytes(data[tagSize:])
 			}
-			if data = data[size:]; !yield(id, f) {
+			data = data[size:]
+			if !yield(id, f) {
 				return
 			}
 		}
@@ -60,7 +61,8 @@ func (d *decoder) single(data []byte) map[protowire.Number]field {
 
 // Decode reads what Encode writes, and skips anything else. Tensors share memory with data.
 func Decode(data []byte) (*Model, error) {
-	d, m := new(decoder), &Model{Metadata: map[string]string{}}
+	d := new(decoder)
+	m := &Model{Metadata: map[string]string{}}
 	for id, f := range d.fields(data) {
 		switch id {
 		case modelGraph:
@@ -77,7 +79,8 @@ func Decode(data []byte) (*Model, error) {
 }
 
 func (d *decoder) graph(data []byte) *Graph {
-	if d.nesting++; d.nesting > maxNesting {
+	d.nesting++
+	if d.nesting > maxNesting {
 		d.failed = true
 	}
 	g := new(Graph)
@@ -89,8 +92,12 @@ func (d *decoder) graph(data []byte) *Graph {
 			g.Nodes = append(g.Nodes, d.node(f.bytes))
 		case graphInitializer:
 			t := d.single(f.bytes)
-			g.Initializers = append(g.Initializers,
-				Tensor{string(t[tensorName].bytes), Type(t[tensorType].number), d.numbers(f.bytes, tensorDims), t[tensorData].bytes})
+			g.Initializers = append(g.Initializers, Tensor{
+				Name: string(t[tensorName].bytes),
+				Type: Type(t[tensorType].number),
+				Dims: d.numbers(f.bytes, tensorDims),
+				Data: t[tensorData].bytes,
+			})
 		case graphInput:
 			g.Inputs = append(g.Inputs, d.port(f.bytes))
 		case graphOutput:

@@ -16,7 +16,8 @@ type message struct {
 }
 
 func (m *message) add(piece []byte) {
-	m.pieces, m.size = append(m.pieces, piece), m.size+len(piece)
+	m.pieces = append(m.pieces, piece)
+	m.size += len(piece)
 }
 
 func (m *message) number(field protowire.Number, n int) *message {
@@ -26,7 +27,8 @@ func (m *message) number(field protowire.Number, n int) *message {
 
 func (m *message) nested(field protowire.Number, inner *message) *message {
 	m.add(protowire.AppendVarint(protowire.AppendTag(nil, field, protowire.BytesType), uint64(inner.size)))
-	m.pieces, m.size = append(m.pieces, inner.pieces...), m.size+inner.size
+	m.pieces = append(m.pieces, inner.pieces...)
+	m.size += inner.size
 	return m
 }
 
@@ -43,7 +45,8 @@ func (m *message) text(field protowire.Number, texts ...string) *message {
 
 // Encode returns the content of an ONNX file. Equal models give equal bytes.
 func (model *Model) Encode() []byte {
-	m := new(message).number(modelIRVersion, IRVersion).text(modelProducer, "nmtx").nested(modelGraph, model.Graph.encode())
+	m := new(message).number(modelIRVersion, IRVersion).text(modelProducer, "nmtx")
+	m.nested(modelGraph, model.Graph.encode())
 	versions := map[string]int{"": Opset}
 	model.Graph.Walk(func(g *Graph) {
 		if slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.Domain == Microsoft }) {
@@ -70,7 +73,8 @@ func (g *Graph) encode() *message {
 		for _, dim := range t.Dims {
 			tensor.number(tensorDims, dim)
 		}
-		m.nested(graphInitializer, tensor.number(tensorType, int(t.Type)).text(tensorName, t.Name).bytes(tensorData, t.Data))
+		tensor.number(tensorType, int(t.Type)).text(tensorName, t.Name).bytes(tensorData, t.Data)
+		m.nested(graphInitializer, tensor)
 	}
 	for _, p := range g.Inputs {
 		m.nested(graphInput, p.encode())

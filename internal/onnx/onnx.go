@@ -85,19 +85,3 @@ func (g *Graph) Walk(visit func(*Graph)) {
 		}
 	}
 }
-
-// The numbers of fields in onnx.proto.
-const (
-	modelIRVersion, modelProducer, modelGraph, modelOpset, modelMetadata = 1, 2, 7, 8, 14
-	opsetDomain, opsetVersion                                            = 1, 2
-	entryKey, entryValue                                                 = 1, 2
-	graphNode, graphName, graphInitializer, graphInput, graphOutput      = 1, 2, 5, 11, 12
-	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain   = 1, 2, 3, 4, 5, 7
-	attrName, attrInt, attrString, attrGraph, attrInts, attrType         = 1, 3, 4, 6, 8, 20
-	tensorDims, tensorType, tensorName, tensorData                       = 1, 2, 8, 9
-	portName, portType                                                   = 1, 2
-	typeTensor, typeElement, typeShape, shapeDim, dimValue, dimName      = 1, 1, 2, 1, 1, 2
-)
-
-// The values of AttributeProto.type.
-const kindInt, kindString, kindGraph, kindInts = 2, 3, 5, 7

@@ -37,7 +37,8 @@ func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords int) ([]
 				explanations = explanations[:0]
 				for _, word := range source {
 					if e := find(lexicon[word], target); e != nil {
-						explanations, total = append(explanations, e), total+e.probability
+						explanations = append(explanations, e)
+						total += e.probability
 					}
 				}
 				for _, e := range explanations {
@@ -51,7 +52,8 @@ func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords int) ([]
 				total += e.count
 			}
 			for i := range entries {
-				entries[i].probability, entries[i].count = entries[i].count/total, 0
+				entries[i].probability = entries[i].count / total
+				entries[i].count = 0
 			}
 			lexicon[word] = slices.DeleteFunc(entries, func(e entry) bool { return e.probability < leastProbability })
 		}
@@ -60,7 +62,8 @@ func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords int) ([]
 }
 
 func find(entries []entry, target int32) *entry {
-	i, found := slices.BinarySearchFunc(entries, target, func(e entry, target int32) int { return int(e.target - target) })
+	compare := func(e entry, target int32) int { return int(e.target - target) }
+	i, found := slices.BinarySearchFunc(entries, target, compare)
 	if !found {
 		return nil
 	}
@@ -82,7 +85,8 @@ func cooccurring(pairs []models.Pair, sourceWords int) [][]entry {
 		for _, i := range slices.Compact(indices) {
 			for _, target := range pairs[i].Target {
 				if !met[target] {
-					met[target], lexicon[word] = true, append(lexicon[word], entry{target: target, probability: 1})
+					met[target] = true
+					lexicon[word] = append(lexicon[word], entry{target: target, probability: 1})
 				}
 			}
 		}

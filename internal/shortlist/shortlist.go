@@ -45,7 +45,8 @@ func Learn(ctx context.Context, t *models.Translator, pairs []models.Pair, size 
 		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.probability, a.probability) })
 		for i, e := range entries[:min(len(entries), Candidates)] {
 			table.Words[source*Candidates+i] = e.target - int32(size)
-			table.Votes[source*Candidates+i] = uint8(math.Ceil(math.MaxUint8 * math.Sqrt(float64(min(e.probability, 1)))))
+			share := math.Sqrt(float64(min(e.probability, 1)))
+			table.Votes[source*Candidates+i] = uint8(math.Ceil(math.MaxUint8 * share))
 		}
 	}
 	return table, nil

@@ -65,15 +65,20 @@ func New(s Shape) *Model {
 
 // Weights returns how many numbers a model of this shape learns.
 func (s Shape) Weights() int64 {
-	dim, layers, source, target := int64(s.Dim), int64(s.Layers), int64(s.SourceWords), int64(s.TargetWords)
-	tables := source + target
+	dim := int64(s.Dim)
+	target := int64(s.TargetWords)
+	tables := int64(s.SourceWords) + target
 	if !s.Tied {
 		tables += target
 	}
 	for _, labels := range s.FactorLabels {
 		tables += int64(labels)
 	}
-	return tables*dim + target + layers*(14*dim*dim+8*dim) + 6*dim*dim + dim
+	encoderLayer := 6*dim*dim + 4*dim
+	decoderLayer := 8*dim*dim + 4*dim
+	inputFeeding := 4 * dim * dim
+	combine := 2*dim*dim + dim
+	return tables*dim + target + int64(s.Layers)*(encoderLayer+decoderLayer) + inputFeeding + combine
 }
 
 func (m *Model) param(name string, rows, cols int) *graph.Param {
@@ -101,16 +106,16 @@ func (m *Model) Output() graph.Dense { return m.output }
 // its labels. The state is H and C of each decoder layer, which start where that layer of the
 // encoder ended, and then the last attentional vector.
 func (m *Model) Encode(g graph.Ops, source models.Source, state []graph.Value) (models.Memory, []graph.Value) {
-	x, lengths := g.Embed(m.sourceEmbedding, source.Words), source.Lengths
+	x := g.Embed(m.sourceEmbedding, source.Words)
 	for i, table := range m.factorEmbeddings {
 		x = g.Add(x, g.Embed(table, source.Factors[i]))
 	}
 	var last graph.State
 	for layer := range m.forward {
-		x, last = g.BiLSTM(g.Dropout(x), lengths, m.forward[layer], m.backward[layer])
+		x, last = g.BiLSTM(g.Dropout(x), source.Lengths, m.forward[layer], m.backward[layer])
 		state = append(state, last.H, last.C)
 	}
-	return models.Memory{Vectors: x, Lengths: lengths}, append(state, g.ZerosLike(last.H))
+	return models.Memory{Vectors: x, Lengths: source.Lengths}, append(state, g.ZerosLike(last.H))
 }
 
 // Step computes the decoder's next state (eq. 7), fed with the previous word and the previous
@@ -123,7 +128,8 @@ func (m *Model) Step(g graph.Ops, words graph.Value, source models.Memory, state
 			d = g.Dropout(d)
 		}
 		next := g.LSTMCell(d, graph.State{H: state[2*layer], C: state[2*layer+1]}, lstm)
-		d, state[2*layer], state[2*layer+1] = next.H, next.H, next.C
+		state[2*layer], state[2*layer+1] = next.H, next.C
+		d = next.H
 	}
 	state[feed] = g.Dropout(m.attend(g, d, source))
 	return state[feed]

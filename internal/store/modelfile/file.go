@@ -85,10 +85,13 @@ func (f *File) TakesPrefix() bool {
 func (f *File) Parts() []*onnx.Graph {
 	for i, n := range f.Graph.Nodes {
 		if body, ok := n.Attributes["body"].(*onnx.Graph); ok {
-			encoder := &onnx.Graph{Name: EncoderGraph, Nodes: f.Graph.Nodes[:i], Initializers: f.Graph.Initializers, Inputs: f.Graph.Inputs}
+			encoder := &onnx.Graph{
+				Name: EncoderGraph, Nodes: f.Graph.Nodes[:i], Initializers: f.Graph.Initializers, Inputs: f.Graph.Inputs,
+			}
 			// The loop's inputs are the trip count and the condition, and then what its body carries.
 			for j, port := range body.Inputs[:min(len(body.Inputs), len(n.Inputs))] {
-				if port.Name = n.Inputs[j]; j >= 2 {
+				if j >= 2 {
+					port.Name = n.Inputs[j]
 					encoder.Outputs = append(encoder.Outputs, port)
 				}
 			}

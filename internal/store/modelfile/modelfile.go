@@ -82,17 +82,17 @@ const (
 )
 
 // fields names the parts of an Info, by their type.
-func (i *Info) fields() (map[string]*string, map[string]*int, map[string]**vocab.Vocab) {
-	vocabs := map[string]**vocab.Vocab{"src_vocab": &i.Source, "tgt_vocab": &i.Target}
+func (i *Info) fields() (texts map[string]*string, numbers map[string]*int, vocabs map[string]**vocab.Vocab) {
+	texts = map[string]*string{
+		"tokenizer": &i.Text.Tokenizer, "src_lang": &i.Text.SourceLang, "tgt_lang": &i.Text.TargetLang,
+		"network": &i.Network, "precision": &i.Precision,
+	}
+	numbers = map[string]*int{"max_length": &i.Text.MaxLength, "weights": &i.Weights, "shortlist": &i.Shortlist}
+	vocabs = map[string]**vocab.Vocab{"src_vocab": &i.Source, "tgt_vocab": &i.Target}
 	for k := range i.Factors {
 		vocabs["labels."+i.Factors[k].Name] = &i.Factors[k].Labels
 	}
-	return map[string]*string{
-			"tokenizer": &i.Text.Tokenizer, "src_lang": &i.Text.SourceLang, "tgt_lang": &i.Text.TargetLang,
-			"network": &i.Network, "precision": &i.Precision,
-		},
-		map[string]*int{"max_length": &i.Text.MaxLength, "weights": &i.Weights, "shortlist": &i.Shortlist},
-		vocabs
+	return texts, numbers, vocabs
 }
 
 // Metadata returns the entries to store.
@@ -132,18 +132,21 @@ func parse(metadata map[string]string) (*Info, error) {
 	damaged := func(key string) error {
 		return fmt.Errorf("its metadata %s%s is missing or damaged; export it again", prefix, key)
 	}
-	i, ok := new(Info), false
+	i := new(Info)
 	for name := range strings.FieldsSeq(metadata[factorsKey]) {
 		i.Factors = append(i.Factors, models.Factor{Name: name})
 	}
 	texts, numbers, vocabs := i.fields()
 	for key, s := range texts {
-		if *s, ok = metadata[prefix+key]; !ok {
+		stored, ok := metadata[prefix+key]
+		if !ok {
 			return nil, damaged(key)
 		}
+		*s = stored
 	}
 	for key, n := range numbers {
-		if *n, err = strconv.Atoi(metadata[prefix+key]); err != nil || *n < 0 {
+		*n, err = strconv.Atoi(metadata[prefix+key])
+		if err != nil || *n < 0 {
 			return nil, damaged(key)
 		}
 	}
@@ -154,14 +157,17 @@ func parse(metadata map[string]string) (*Info, error) {
 		}
 		*v = vocab.New(tokens[vocab.Controls:])
 	}
-	if i.Text.Lowercase, err = strconv.ParseBool(metadata[lowercaseKey]); err != nil {
+	i.Text.Lowercase, err = strconv.ParseBool(metadata[lowercaseKey])
+	if err != nil {
 		return nil, damaged("lowercase")
 	}
 	if merges, ok := metadata[mergesKey]; ok {
-		i.Text.Subwords, i.Text.Merges = true, strings.Split(merges, "\n")
+		i.Text.Subwords = true
+		i.Text.Merges = strings.Split(merges, "\n")
 	}
 	if stored, ok := metadata[tenseKey]; ok {
-		if i.Tense, err = base64.StdEncoding.DecodeString(stored); err != nil {
+		i.Tense, err = base64.StdEncoding.DecodeString(stored)
+		if err != nil {
 			return nil, damaged("tense_model")
 		}
 	}

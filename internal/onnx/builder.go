@@ -1,0 +1,107 @@
+package onnx
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Builder adds nodes to a graph. Values are known by their names, which are unique in the file.
+type Builder struct {
+	*Graph
+	outermost *Graph
+	// names counts the names that this builder and those inside and around it have given out.
+	names *int
+	// constants holds the name of each small tensor in this graph, by its content.
+	constants map[string]string
+}
+
+// NewBuilder starts the outermost graph of a file.
+func NewBuilder(name string) *Builder {
+	g := &Graph{Name: name}
+	return &Builder{Graph: g, outermost: g, names: new(int), constants: map[string]string{}}
+}
+
+// Inner starts a graph that goes inside one of b's nodes, and may read b's values.
+func (b *Builder) Inner(name string) *Builder {
+	return &Builder{Graph: &Graph{Name: name}, outermost: b.outermost, names: b.names, constants: map[string]string{}}
+}
+
+// NewName returns a name that nothing else in the file has.
+func (b *Builder) NewName(hint string) string {
+	*b.names++
+	return fmt.Sprintf("%s_%d", strings.ToLower(hint), *b.names)
+}
+
+// Node adds an operator with any number of outputs. An optional input that is left out is "".
+func (b *Builder) Node(op string, a Attributes, outputs int, inputs ...string) []string {
+	if inputs[len(inputs)-1] == "" {
+		inputs = inputs[:len(inputs)-1]
+	}
+	n := Node{Op: op, Attributes: a, Inputs: inputs}
+	for range outputs {
+		n.Outputs = append(n.Outputs, b.NewName(op))
+	}
+	b.Nodes = append(b.Nodes, n)
+	return n.Outputs
+}
+
+// With adds an operator with attributes and one output.
+func (b *Builder) With(op string, a Attributes, inputs ...string) string {
+	return b.Node(op, a, 1, inputs...)[0]
+}
+
+// Op adds an operator with no attributes and one output.
+func (b *Builder) Op(op string, inputs ...string) string { return b.With(op, nil, inputs...) }
+
+// MicrosoftOp is With for an operator of ONNX Runtime's own.
+func (b *Builder) MicrosoftOp(op string, a Attributes, inputs ...string) string {
+	out := b.With(op, a, inputs...)
+	b.Nodes[len(b.Nodes)-1].Domain = Microsoft
+	return out
+}
+
+// Input adds an input, and returns its name.
+func (b *Builder) Input(name string, t Type, dims ...string) string {
+	b.Inputs = append(b.Inputs, Port{Name: name, Type: t, Dims: dims})
+	return name
+}
+
+// Output makes x an output under the given name.
+func (b *Builder) Output(name, x string, t Type, dims ...string) {
+	b.Nodes = append(b.Nodes, Node{Op: "Identity", Inputs: []string{x}, Outputs: []string{name}})
+	b.Outputs = append(b.Outputs, Port{Name: name, Type: t, Dims: dims})
+}
+
+// Weights adds a tensor under a name that starts with hint. It goes into the outermost graph,
+// since ONNX Runtime copies an inner one several times as it loads it.
+func (b *Builder) Weights(hint string, t Tensor) string {
+	t.Name = b.NewName(hint)
+	b.outermost.Initializers = append(b.outermost.Initializers, t)
+	return t.Name
+}
+
+// Constant adds a small tensor, unless the graph has it already.
+func (b *Builder) Constant(t Tensor) string {
+	key := fmt.Sprint(t)
+	if b.constants[key] == "" {
+		t.Name = b.NewName("constant")
+		b.constants[key] = t.Name
+		b.Initializers = append(b.Initializers, t)
+	}
+	return b.constants[key]
+}
+
+// Float returns a constant scalar.
+func (b *Builder) Float(x float32) string { return b.Constant(NewTensor([]float32{x})) }
+
+// Int returns a constant scalar of type Int64.
+func (b *Builder) Int(n int) string { return b.Constant(NewTensor([]int64{int64(n)})) }
+
+// Ints returns a constant vector of type Int64.
+func (b *Builder) Ints(numbers ...int) string {
+	data := make([]int64, len(numbers))
+	for i, n := range numbers {
+		data[i] = int64(n)
+	}
+	return b.Constant(NewTensor(data, len(data)))
+}
