@@ -1,0 +1,78 @@
+package graph
+
+import "math"
+
+// Activation names a function of one element.
+type Activation string
+
+// The activations.
+const (
+	// ReLU is max(x, 0).
+	ReLU Activation = "relu"
+	// GELU is x·Φ(x), with Φ approximated by tanh: x/2 · (1 + tanh(√(2/π) · (x + 0.044715·x³))).
+	GELU Activation = "gelu"
+	// Swish is x·sigmoid(x).
+	Swish Activation = "swish"
+)
+
+// Norm is layer normalization (Ba et al. 2016) or, without a bias, RMS normalization (Zhang and Sennrich 2019).
+type Norm struct {
+	// Gain and Bias are [1, cols]. With a Bias, each row's mean is taken away first.
+	Gain, Bias *Param
+	// Epsilon is added to the mean square.
+	Epsilon float32
+}
+
+// Attention describes multi-head attention. Head h has the columns from h·size on, in the queries,
+// the keys, the values and the result.
+type Attention struct {
+	Heads int
+	// Scale multiplies the dot products of the queries and the keys.
+	Scale float32
+	// Distances is added to those scores. Its Table is nil for none, as it always is in CrossAttention.
+	Distances DistanceBias
+	// Links marks the one CrossAttention that says which source token a target token translates.
+	Links bool
+}
+
+// DistanceBias is T5's relative positions (Raffel et al. 2020, section 2.1): a learned score for each head
+// and each bucket of distances from a query to a key.
+type DistanceBias struct {
+	// Table is [buckets, heads].
+	Table *Param
+	// Farthest is the distance from which on all share the last bucket.
+	Farthest int
+}
+
+// Bucket returns the row of Table for a key that lies offset tokens after its query, or before it if offset
+// is negative. Unless the attention is causal, later keys have the second half of the rows.
+func (d DistanceBias) Bucket(offset int, causal bool) int {
+	first := 0
+	buckets := d.Table.Rows
+	if !causal {
+		buckets /= 2
+		if offset > 0 {
+			first = buckets
+		}
+	}
+	// Half of the buckets hold one distance each, and the others grow logarithmically.
+	distance := max(offset, -offset)
+	exact := buckets / 2
+	if distance < exact {
+		return first + distance
+	}
+	// The models were trained with these buckets computed in float32, which decides those on a boundary.
+	logarithm := float32(math.Log(float64(float32(distance) / float32(exact))))
+	share := logarithm / float32(math.Log(float64(d.Farthest)/float64(exact)))
+	return first + min(exact+int(share*float32(buckets-exact)), buckets-1)
+}
+
+// Sinusoids fills dst, whose length is even, with the encoding of a position that counts from 0: first all
+// the sines and then all the cosines (Vaswani et al. 2017, section 3.5, in Marian's order).
+func Sinusoids(dst []float32, position int) {
+	half := len(dst) / 2
+	for i := range half {
+		sine, cosine := math.Sincos(float64(position) / math.Pow(10000, float64(i)/float64(half)))
+		dst[i], dst[half+i] = float32(sine), float32(cosine)
+	}
+}
