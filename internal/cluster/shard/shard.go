@@ -11,19 +11,23 @@ import (
 // Parse returns the shard, counted from 1, and the number of shards for "I/N", "auto" or "auto/N".
 func Parse(flag string, getenv func(string) string) (shard, shards int, err error) {
 	place, count, counted := strings.Cut(flag, "/")
-	if shards, err = strconv.Atoi(count); place == "auto" && (!counted || shards > 0 && err == nil) {
+	shards, err = strconv.Atoi(count)
+	if place == "auto" && (!counted || shards > 0 && err == nil) {
 		return scheduled(environment{getenv: getenv}, shards)
 	}
-	if shard, _ = strconv.Atoi(place); err != nil || shard < 1 || shard > shards {
+	shard, _ = strconv.Atoi(place) // what is no number is refused below, as out of range
+	if err != nil || shard < 1 || shard > shards {
 		return 0, 0, fmt.Errorf("--shard is %q; it must be I/N with I from 1 to N, auto or auto/N", flag)
 	}
 	return shard, shards, nil
 }
 
-// ranks lists the variables with a process's number, from 0, and the number of processes: of Open MPI, of MPICH and
-// Intel MPI, and of srun. SLURM_NTASKS would not do, since a batch script has it too and runs only once.
-var ranks = [][2]string{
-	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"}, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+// launchers lists the variables with a process's number, from 0, and the number of processes.
+var launchers = []struct{ rank, size string }{
+	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, // Open MPI
+	{"PMI_RANK", "PMI_SIZE"},                         // MPICH and Intel MPI
+	// srun. SLURM_NTASKS would not do, since a batch script has it too and runs only once.
+	{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
 }
 
 // environment keeps the first fault in the numbers that it was asked for.
@@ -40,32 +44,47 @@ func (e *environment) number(name string) int {
 	return int(n)
 }
 
-// scheduled gives each process of each task of an array a shard. stated is the N of auto/N, or 0.
-func scheduled(e environment, stated int) (shard, shards int, err error) {
-	rank, size, found := 0, 1, false
-	for _, names := range ranks {
-		if found = e.getenv(names[1]) != ""; found {
-			rank, size = e.number(names[0]), e.number(names[1])
-			break
+// process returns this process's rank among those that a launcher started together. Without one it is alone.
+func (e *environment) process() (rank, size int, launched bool) {
+	for _, names := range launchers {
+		if e.getenv(names.size) != "" {
+			return e.number(names.rank), e.number(names.size), true
 		}
 	}
+	return 0, 1, false
+}
+
+// scheduled gives each process of each task of an array a shard. stated is the N of auto/N, or 0.
+func scheduled(e environment, stated int) (shard, shards int, err error) {
+	rank, size, launched := e.process()
 	task, tasks := 0, 1
 	switch {
 	case e.getenv("SLURM_ARRAY_TASK_ID") != "":
-		first, last := e.number("SLURM_ARRAY_TASK_MIN"), e.number("SLURM_ARRAY_TASK_MAX")
-		if task, tasks = e.number("SLURM_ARRAY_TASK_ID")-first, e.number("SLURM_ARRAY_TASK_COUNT"); last-first+1 != tasks && e.err == nil {
+		first := e.number("SLURM_ARRAY_TASK_MIN")
+		last := e.number("SLURM_ARRAY_TASK_MAX")
+		task = e.number("SLURM_ARRAY_TASK_ID") - first
+		tasks = e.number("SLURM_ARRAY_TASK_COUNT")
+		if last-first+1 != tasks && e.err == nil {
 			return 0, 0, errors.New("--shard auto: this Slurm array has gaps; give --shard $SLURM_ARRAY_TASK_ID/N")
 		}
 	case e.getenv("JOB_COMPLETION_INDEX") != "":
-		if task, tasks = e.number("JOB_COMPLETION_INDEX"), stated/max(size, 1); stated == 0 {
-			return 0, 0, errors.New("--shard auto: Kubernetes does not tell a pod the number of completions; give --shard auto/N")
+		if stated == 0 {
+			return 0, 0, errors.New("--shard auto: Kubernetes does not tell a pod the number of completions; " +
+				"give --shard auto/N")
 		}
-	case !found:
-		return 0, 0, errors.New("--shard auto: this is no task of srun, a Slurm array, mpirun or a Kubernetes indexed job; give --shard I/N")
+		task = e.number("JOB_COMPLETION_INDEX")
+		tasks = stated / max(size, 1)
+	case !launched:
+		return 0, 0, errors.New("--shard auto: this is no task of srun, a Slurm array, mpirun " +
+			"or a Kubernetes indexed job; give --shard I/N")
 	}
-	shard, shards = task*size+rank+1, tasks*size
-	if e.err == nil && (stated > 0 && stated != shards || rank >= size || shard < 1 || shard > shards) {
-		e.err = fmt.Errorf("--shard auto: the scheduler makes this shard %d of %d, which does not fit; give --shard I/N", shard, shards)
+	shard = task*size + rank + 1
+	shards = tasks * size
+	asStated := stated == 0 || stated == shards
+	inRange := rank < size && 1 <= shard && shard <= shards
+	if e.err == nil && (!asStated || !inRange) {
+		e.err = fmt.Errorf("--shard auto: the scheduler makes this shard %d of %d, which does not fit; "+
+			"give --shard I/N", shard, shards)
 	}
 	return shard, shards, e.err
 }

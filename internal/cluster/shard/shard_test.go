@@ -6,8 +6,10 @@ import (
 	"testing"
 )
 
+// parse takes the flag's value followed by variables, and returns "I/N" or the error's message.
 func parse(line string) string {
-	fields, variables := append(strings.Fields(line), ""), map[string]string{}
+	fields := strings.Fields(line)
+	variables := map[string]string{}
 	for _, f := range fields[1:] {
 		name, value, _ := strings.Cut(f, "=")
 		variables[name] = value
@@ -22,17 +24,28 @@ func parse(line string) string {
 const array = " SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=4 SLURM_ARRAY_TASK_COUNT=4 SLURM_ARRAY_TASK_ID=3"
 
 func TestEachSchedulerGivesItsPlace(t *testing.T) {
-	for line, want := range map[string]string{
-		"2/3 PMI_RANK=0 PMI_SIZE=9": "2/3", "0/3": "from 1 to N", "4/3": "from 1 to N", "2": "I/N", "auto/0": "I/N", "auto": "no task of",
-		"auto OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2": "2/4",
-		"auto PMI_RANK=0 PMI_SIZE=2": "1/2", "auto/3 PMI_RANK=0 PMI_SIZE=2": "does not fit", "auto PMI_SIZE=2": `PMI_RANK is ""`,
-		"auto SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=8": "4/8", "auto SLURM_PROCID=0 SLURM_NTASKS=8": "no task of",
-		"auto SLURM_PROCID=0 SLURM_NTASKS=8" + array: "3/4", "auto SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2" + array: "6/8",
-		"auto" + array + " SLURM_ARRAY_TASK_COUNT=3": "gaps",
-		"auto/5 JOB_COMPLETION_INDEX=4":              "5/5", "auto JOB_COMPLETION_INDEX=4": "auto/N", "auto/4 JOB_COMPLETION_INDEX=4": "does not fit",
+	for _, c := range []struct{ line, want string }{
+		{"2/3 PMI_RANK=0 PMI_SIZE=9", "2/3"},
+		{"0/3", "from 1 to N"},
+		{"4/3", "from 1 to N"},
+		{"2", "I/N"},
+		{"auto/0", "I/N"},
+		{"auto", "no task of"},
+		{"auto OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2", "2/4"},
+		{"auto PMI_RANK=0 PMI_SIZE=2", "1/2"},
+		{"auto/3 PMI_RANK=0 PMI_SIZE=2", "does not fit"},
+		{"auto PMI_SIZE=2", `PMI_RANK is ""`},
+		{"auto SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=8", "4/8"},
+		{"auto SLURM_PROCID=0 SLURM_NTASKS=8", "no task of"},
+		{"auto SLURM_PROCID=0 SLURM_NTASKS=8" + array, "3/4"},
+		{"auto SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2" + array, "6/8"},
+		{"auto" + array + " SLURM_ARRAY_TASK_COUNT=3", "gaps"},
+		{"auto/5 JOB_COMPLETION_INDEX=4", "5/5"},
+		{"auto JOB_COMPLETION_INDEX=4", "auto/N"},
+		{"auto/4 JOB_COMPLETION_INDEX=4", "does not fit"},
 	} {
-		if got := parse(line); !strings.Contains(got, want) {
-			t.Errorf("%s: got %q, want %q", line, got, want)
+		if got := parse(c.line); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
 		}
 	}
 }

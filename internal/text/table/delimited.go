@@ -19,9 +19,8 @@ type delimited struct {
 	delimiter string
 	csv       *csv.Reader // nil for TSV
 	feed      feed
-	// places holds the number of each chosen column, from 0, and width the cells of the first row.
-	places []int
-	width  int
+	columns   []int // the number of each chosen column, from 0; nil before the first row
+	width     int   // how many cells the first row has
 }
 
 // cell is a field of a row, and the bytes that spell it.
@@ -43,68 +42,97 @@ func newDelimited(r *Reader) (parse func(string) (Row, error), err error) {
 	return d.parse, err
 }
 
+// quoteWith makes d follow the quoting of CSV, with the given delimiter.
 func (d *delimited) quoteWith(delimiter string) error {
 	comma, size := utf8.DecodeRuneInString(delimiter)
 	if size != len(delimiter) || strings.ContainsRune("\"\r\n\x00\ufffd", comma) {
 		return fmt.Errorf("--delimiter is %q; it must be one character, or tab", delimiter)
 	}
-	d.delimiter, d.csv = delimiter, csv.NewReader(&d.feed)
-	d.csv.Comma, d.csv.FieldsPerRecord = comma, -1
+	d.delimiter = delimiter
+	d.csv = csv.NewReader(&d.feed)
+	d.csv.Comma = comma
+	d.csv.FieldsPerRecord = -1 // checkWidth does that
 	d.csv.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
 	d.feed.count = 0
 	return nil
 }
 
 func (d *delimited) parse(line string) (Row, error) {
-	if stated, ok := strings.CutPrefix(line, "sep="); ok && len(stated) == 1 && d.lines.Line() == 1 && d.csv != nil {
-		return Row{before: line}, d.quoteWith(stated) // as Excel reads it
+	// As in Excel, a first line such as "sep=;" states the delimiter.
+	stated, isSep := strings.CutPrefix(line, "sep=")
+	if isSep && len(stated) == 1 && d.lines.Line() == 1 && d.csv != nil {
+		return Row{before: line}, d.quoteWith(stated)
 	}
 	raw, cells, err := d.split(line)
-	if err != nil || !slices.ContainsFunc(cells, func(c cell) bool { return strings.TrimSpace(c.text) != "" }) {
+	if err != nil || allBlank(cells) {
 		if d.options.Added != "" {
 			raw += d.delimiter
 		}
 		return Row{before: raw}, err
 	}
-	if d.csv == nil && looksQuoted(cells, d.places == nil) {
-		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; if so, pass --delimiter tab")
+	isFirst := d.columns == nil
+	if d.csv == nil && looksQuoted(cells, isFirst) {
+		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; " +
+			"if so, pass --delimiter tab")
 	}
-	if d.places == nil {
-		if header, err := d.choose(cells); err != nil || header && d.options.Added == "" {
+	if isFirst {
+		header, err := d.choose(cells)
+		if err != nil {
 			return Row{before: raw}, err
-		} else if header {
-			return Row{before: raw + d.delimiter + d.spell(d.options.Added)}, nil
+		}
+		if header {
+			if d.options.Added != "" {
+				raw += d.delimiter + d.spell(d.options.Added)
+			}
+			return Row{before: raw}, nil
 		}
 	}
-	if len(cells) != d.width {
-		const uneven = "%d columns, and the first row has %d; "
-		switch {
-		case d.csv == nil:
-			d.warnf(uneven+"a tab or a line end inside a cell shifts the columns", len(cells), d.width)
-		case len(cells) < d.width:
-			d.warnf(uneven+"check that the --delimiter is %q", len(cells), d.width, d.delimiter)
-		default:
-			return Row{}, d.errorf(uneven+"put a cell that holds %q in quotes, or name another --delimiter", len(cells), d.width, d.delimiter)
-		}
+	if err := d.checkWidth(len(cells)); err != nil {
+		return Row{}, err
 	}
 	return d.row(raw, cells), nil
 }
 
+func allBlank(cells []cell) bool {
+	return !slices.ContainsFunc(cells, func(c cell) bool { return strings.TrimSpace(c.text) != "" })
+}
+
+// checkWidth warns of a row with more or fewer cells than the first. In CSV, a row with more is an error.
+func (d *delimited) checkWidth(cells int) error {
+	const uneven = "%d columns, and the first row has %d; "
+	switch {
+	case cells == d.width:
+	case d.csv == nil:
+		d.warnf(uneven+"a tab or a line end inside a cell shifts the columns", cells, d.width)
+	case cells < d.width:
+		d.warnf(uneven+"check that the --delimiter is %q", cells, d.width, d.delimiter)
+	default:
+		return d.errorf(uneven+"put a cell that holds %q in quotes, or name another --delimiter",
+			cells, d.width, d.delimiter)
+	}
+	return nil
+}
+
+// row picks the chosen cells of a row of data, and notes where its new cell goes.
 func (d *delimited) row(raw string, cells []cell) Row {
-	row := Row{Cells: make([]string, len(d.places)), before: raw}
-	for i, place := range d.places {
-		if place >= len(cells) {
+	row := Row{Cells: make([]string, len(d.columns)), before: raw}
+	for i, column := range d.columns {
+		if column >= len(cells) {
 			row.Missing = true
 		} else {
-			row.Cells[i] = cells[place].text
+			row.Cells[i] = cells[column].text
 		}
 	}
 	switch {
 	case d.options.Added != "":
-		row.before, row.spell = raw+strings.Repeat(d.delimiter, max(d.width-len(cells), 0)+1), d.spell
+		lacking := max(d.width-len(cells), 0)
+		row.before = raw + strings.Repeat(d.delimiter, lacking+1)
+		row.spell = d.spell
 	case strings.TrimSpace(row.Cells[0]) != "":
-		replaced := cells[d.places[0]]
-		row.before, row.after, row.spell = raw[:replaced.start], raw[replaced.end:], d.spell
+		replaced := cells[d.columns[0]]
+		row.before = raw[:replaced.start]
+		row.after = raw[replaced.end:]
+		row.spell = d.spell
 	}
 	return row
 }
@@ -112,51 +140,65 @@ func (d *delimited) row(raw string, cells []cell) Row {
 var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
 
 // looksQuoted reports whether a cell has doubled quotes inside its own, or all those of the first row have quotes.
-func looksQuoted(cells []cell, first bool) bool {
+func looksQuoted(cells []cell, isFirstRow bool) bool {
+	allQuoted := true
 	for _, c := range cells {
 		quoted := strings.HasPrefix(c.text, `"`) && quotedCell.MatchString(c.text)
-		if first = first && quoted; quoted && strings.Contains(c.text[1:len(c.text)-1], `""`) {
+		if quoted && strings.Contains(c.text[1:len(c.text)-1], `""`) {
 			return true
 		}
+		allQuoted = allQuoted && quoted
 	}
-	return first
+	return isFirstRow && allQuoted
 }
 
 // split returns the row that starts with line, without its last line end.
 func (d *delimited) split(line string) (raw string, cells []cell, err error) {
-	if d.csv == nil {
-		start := 0
-		for field := range strings.SplitSeq(line, d.delimiter) {
-			cells, start = append(cells, cell{field, start, start + len(field)}), start+len(field)+1
-		}
-		return line, cells, nil
+	if d.csv != nil {
+		return d.splitCSV(line)
 	}
-	f, first := &d.feed, d.lines.Line()
+	start := 0
+	for field := range strings.SplitSeq(line, d.delimiter) {
+		end := start + len(field)
+		cells = append(cells, cell{field, start, end})
+		start = end + 1
+	}
+	return line, cells, nil
+}
+
+// splitCSV is split with quoting, so it reads further lines while a quote is open.
+func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) {
+	f := &d.feed
+	firstLine := d.lines.Line()
 	f.begin(line)
 	fields, err := d.csv.Read()
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		return "", nil, fmt.Errorf(`%s:%d: a quote is out of place or never closed; in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; for other files, name the --delimiter or the format tsv`,
-			d.lines.Name(), first+fault.StartLine-f.first, d.delimiter)
-	} else if err != nil {
+		return "", nil, fmt.Errorf("%s:%d: a quote is out of place or never closed; "+
+			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; `+
+			"for other files, name the --delimiter or the format tsv",
+			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter)
+	}
+	if err != nil {
 		return "", nil, err
 	}
 	raw = string(f.raw[:len(f.raw)-len(d.lines.End())])
 	for i, field := range fields {
 		line, column := d.csv.FieldPos(i)
 		start := min(f.starts[line-f.first]+column-1, len(raw))
-		if cells = append(cells, cell{field, start, len(raw)}); i > 0 {
+		if i > 0 {
 			cells[i-1].end = strings.LastIndex(raw[:start], d.delimiter)
 		}
+		cells = append(cells, cell{field, start, len(raw)})
 	}
 	return raw, cells, nil
 }
 
-var number = regexp.MustCompile(`^[-+][0-9]+([.,][0-9]+)?$`)
+var signedNumber = regexp.MustCompile(`^[-+][0-9]+([.,][0-9]+)?$`)
 
-// spell writes a cell so that it reads back whole, and no spreadsheet runs it.
+// spell writes a cell so that it reads back whole, and no spreadsheet runs it as a formula.
 func (d *delimited) spell(text string) string {
 	start := strings.TrimLeft(text, "\" \t\r\n")
-	if !number.MatchString(text) && strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+	if !signedNumber.MatchString(text) && strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
 		text = "'" + text
 	}
 	if d.csv == nil {
@@ -170,23 +212,28 @@ func (d *delimited) spell(text string) string {
 
 // feed hands encoding/csv one line at a time, so that it reads no further than its row, and keeps the row's bytes.
 type feed struct {
-	lines *text.Reader
-	raw   []byte
-	// starts holds where each line begins in raw, and given how much of raw has been read.
-	starts []int
-	given  int
-	// count is the lines fed in all, and first the number among them of the row's first.
-	count, first int
+	lines  *text.Reader
+	raw    []byte
+	starts []int // where each line begins in raw
+	given  int   // how much of raw has been read
+	count  int   // the lines fed in all
+	first  int   // the number of the row's first line among those
 }
 
+// begin starts a new row with its first line.
 func (f *feed) begin(line string) {
-	f.raw, f.starts, f.given, f.first = f.raw[:0], f.starts[:0], 0, f.count+1
+	f.raw = f.raw[:0]
+	f.starts = f.starts[:0]
+	f.given = 0
+	f.first = f.count + 1
 	f.add(line)
 }
 
 func (f *feed) add(line string) {
-	f.starts, f.count = append(f.starts, len(f.raw)), f.count+1
-	f.raw = append(append(f.raw, line...), f.lines.End()...)
+	f.count++
+	f.starts = append(f.starts, len(f.raw))
+	f.raw = append(f.raw, line...)
+	f.raw = append(f.raw, f.lines.End()...)
 }
 
 func (f *feed) Read(p []byte) (int, error) {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language/display"
 )
 
+// usualTitles lists the common titles of the first chosen column, and of the second.
 var usualTitles = [][]string{
 	{"source", "src", "source text", "original", "text", "sentence", "input"},
 	{"target", "tgt", "trg", "target text", "translation", "output"},
@@ -21,8 +22,13 @@ func isTitleOf(cell string, i int, c Column) bool {
 		return true
 	}
 	tag, err := language.Parse(primary(c.Lang))
-	return err == nil && cell != "" && (len(cell) <= len("en-US") && primary(cell) == primary(c.Lang) ||
-		strings.EqualFold(cell, display.English.Tags().Name(tag)) || strings.EqualFold(cell, display.Self.Name(tag)))
+	if err != nil || cell == "" {
+		return false
+	}
+	isCode := len(cell) <= len("en-US") && primary(cell) == primary(c.Lang)
+	return isCode ||
+		strings.EqualFold(cell, display.English.Tags().Name(tag)) ||
+		strings.EqualFold(cell, display.Self.Name(tag))
 }
 
 // primary returns the language of a tag such as fr-CA.
@@ -35,26 +41,31 @@ func primary(tag string) string {
 func (d *delimited) choose(first []cell) (header bool, err error) {
 	o := &d.options
 	if len(first) == 1 && o.Delimiter == "" && d.csv != nil && strings.ContainsAny(first[0].text, ";\t") {
-		return false, d.errorf("one column, with a semicolon or a tab in it; say what is between the cells: --delimiter ';', tab or ','")
+		return false, d.errorf("one column, with a semicolon or a tab in it; " +
+			"say what is between the cells: --delimiter ';', tab or ','")
 	}
-	named, usual := false, true
+	named := false // some column was found by its title
+	usual := true  // every chosen cell is a usual title
 	for i, c := range o.Columns {
-		place, byTitle, err := d.find(first, i, c)
+		column, byTitle, err := d.find(first, i, c)
 		if err != nil {
 			return false, err
 		}
-		if slices.Contains(d.places, place) {
-			return false, d.errorf("both languages are in column %d; choose another with %s", place+1, c.Flag)
+		if slices.Contains(d.columns, column) {
+			return false, d.errorf("both languages are in column %d; choose another with %s", column+1, c.Flag)
 		}
-		d.places, named = append(d.places, place), named || byTitle
-		usual = usual && slices.ContainsFunc(o.Columns, func(other Column) bool {
-			return isTitleOf(first[place].text, slices.Index(o.Columns, other), other)
-		})
+		d.columns = append(d.columns, column)
+		named = named || byTitle
+		usual = usual && d.isAnyTitle(first[column].text)
 	}
-	d.width, header = len(first), named || usual
-	if o.Header != nil && !named {
+	d.width = len(first)
+	switch {
+	case named:
+		header = true
+	case o.Header != nil:
 		header = *o.Header
-	} else if usual && !named {
+	case usual:
+		header = true
 		d.warnf("this row is taken for a header; if it is text, pass --header=false")
 	}
 	if header && o.Added != "" && slices.ContainsFunc(first, func(c cell) bool { return c.text == o.Added }) {
@@ -63,27 +74,55 @@ func (d *delimited) choose(first []cell) (header bool, err error) {
 	return header, nil
 }
 
-func (d *delimited) find(first []cell, i int, c Column) (place int, byTitle bool, err error) {
-	place, titled := i, d.options.Header == nil || *d.options.Header
-	if number, err := strconv.Atoi(c.Name); err == nil {
-		place = number - 1
-	} else if c.Name != "" {
-		is := func(title cell) bool { return strings.EqualFold(strings.TrimSpace(title.text), c.Name) }
-		if place = slices.IndexFunc(first, is); place < 0 || !titled {
-			return 0, false, d.errorf("%s %s: no header has that title; the first row is %.40q", c.Flag, c.Name, texts(first))
-		} else if slices.ContainsFunc(first[place+1:], is) {
-			return 0, false, d.errorf("%s %s: two columns have that title; give the number of one, and --header", c.Flag, c.Name)
+// isAnyTitle reports whether a cell reads as the title of any chosen column.
+func (d *delimited) isAnyTitle(cell string) bool {
+	columns := d.options.Columns
+	return slices.ContainsFunc(columns, func(c Column) bool { return isTitleOf(cell, slices.Index(columns, c), c) })
+}
+
+// mayHaveHeader is false if the user said that the first row is data.
+func (d *delimited) mayHaveHeader() bool { return d.options.Header == nil || *d.options.Header }
+
+// find returns the number, from 0, of the i-th chosen column, and whether it was found by its title.
+func (d *delimited) find(first []cell, i int, c Column) (column int, byTitle bool, err error) {
+	number, notNumber := strconv.Atoi(c.Name)
+	switch {
+	case notNumber == nil:
+		column = number - 1
+	case c.Name != "":
+		column, err = d.findTitle(first, c)
+		return column, err == nil, err
+	default:
+		titled := slices.IndexFunc(first, func(title cell) bool { return isTitleOf(title.text, i, c) })
+		if titled >= 0 && d.mayHaveHeader() && d.allTitled(first) {
+			return titled, true, nil
 		}
-		return place, true, nil
-	} else if found := slices.IndexFunc(first, func(title cell) bool { return isTitleOf(title.text, i, c) }); found >= 0 && titled && d.allTitled(first) {
-		return found, true, nil
-	} else if place < len(first) && len(first) > len(d.options.Columns) && isIdentifier(first[place].text) {
-		return 0, false, d.errorf("column %d starts with %q, which does not look like a sentence; choose the column with %s", place+1, first[place].text, c.Flag)
+		column = i
+		hasOtherColumns := len(first) > len(d.options.Columns)
+		if hasOtherColumns && isIdentifier(first[column].text) {
+			return 0, false, d.errorf("column %d starts with %q, which does not look like a sentence; "+
+				"choose the column with %s", column+1, first[column].text, c.Flag)
+		}
 	}
-	if place < 0 || place >= len(first) {
-		return 0, false, d.errorf("%s: there is no column %d; the first row has %d with %q between them, numbered from 1: %.40q", c.Flag, place+1, len(first), d.delimiter, texts(first))
+	if column < 0 || column >= len(first) {
+		return 0, false, d.errorf("%s: there is no column %d; "+
+			"the first row has %d with %q between them, numbered from 1: %.40q",
+			c.Flag, column+1, len(first), d.delimiter, texts(first))
 	}
-	return place, false, nil
+	return column, false, nil
+}
+
+// findTitle returns the number, from 0, of the one column whose title the user gave.
+func (d *delimited) findTitle(first []cell, c Column) (int, error) {
+	matches := func(title cell) bool { return strings.EqualFold(strings.TrimSpace(title.text), c.Name) }
+	column := slices.IndexFunc(first, matches)
+	if column < 0 || !d.mayHaveHeader() {
+		return 0, d.errorf("%s %s: no header has that title; the first row is %.40q", c.Flag, c.Name, texts(first))
+	}
+	if slices.ContainsFunc(first[column+1:], matches) {
+		return 0, d.errorf("%s %s: two columns have that title; give the number of one, and --header", c.Flag, c.Name)
+	}
+	return column, nil
 }
 
 // allTitled reports whether a row has a usual title for each column that has not been chosen.

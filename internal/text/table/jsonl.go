@@ -15,18 +15,19 @@ func (o objects) parse(line string) (Row, error) {
 	}
 	row := Row{Cells: make([]string, len(o.options.Columns)), before: line}
 	for i, c := range o.options.Columns {
-		start, end := 0, 0
-		for _, name := range fieldNames(i, c) {
-			if start, end = findField(line, name); end > 0 {
-				break
-			}
-		}
-		if end == 0 || line[start:end] == "null" {
+		start, end := findColumn(line, i, c)
+		value := line[start:end]
+		if end == 0 || value == "null" {
 			row.Missing = true
-		} else if json.Unmarshal([]byte(line[start:end]), &row.Cells[i]) != nil {
-			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.Flag, line[start:end])
-		} else if i == 0 && strings.TrimSpace(row.Cells[i]) != "" {
-			row.before, row.after, row.spell = line[:start], line[end:], quote
+			continue
+		}
+		if err := json.Unmarshal([]byte(value), &row.Cells[i]); err != nil {
+			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.Flag, value)
+		}
+		if i == 0 && strings.TrimSpace(row.Cells[i]) != "" {
+			row.before = line[:start]
+			row.after = line[end:]
+			row.spell = quote
 		}
 	}
 	if added := o.options.Added; added != "" && !row.Missing {
@@ -34,9 +35,21 @@ func (o objects) parse(line string) (Row, error) {
 			return Row{}, o.errorf("there is a field %q already; add one of another name", added)
 		}
 		last := strings.LastIndexByte(line, '}')
-		row.before, row.after, row.spell = line[:last]+","+quote(added)+":", line[last:], quote
+		row.before = line[:last] + "," + quote(added) + ":"
+		row.after = line[last:]
+		row.spell = quote
 	}
 	return row, nil
+}
+
+// findColumn returns where the value of the i-th chosen column lies in a valid object, or zeros.
+func findColumn(object string, i int, c Column) (start, end int) {
+	for _, name := range fieldNames(i, c) {
+		if start, end := findField(object, name); end > 0 {
+			return start, end
+		}
+	}
+	return 0, 0
 }
 
 // fieldNames lists where the i-th column may be. Hugging Face's datasets keep the languages under "translation".
@@ -47,7 +60,8 @@ func fieldNames(i int, c Column) []string {
 	return append([]string{c.Lang, "translation." + c.Lang}, usualTitles[i][:2]...)
 }
 
-// findField returns where a field's value lies in a valid object, or zeros. Of two with one name it takes the last, as encoding/json does.
+// findField returns where a field's value lies in a valid object, or zeros.
+// Of two with one name it takes the last, as encoding/json does.
 func findField(object, name string) (start, end int) {
 	d := json.NewDecoder(strings.NewReader(object))
 	_, err := d.Token()
@@ -57,7 +71,8 @@ func findField(object, name string) (start, end int) {
 		key, _ := token.(string)
 		err = d.Decode(&value)
 		at := int(d.InputOffset()) - len(value)
-		if rest, nested := strings.CutPrefix(name, key+"."); key == name {
+		rest, nested := strings.CutPrefix(name, key+".")
+		if key == name {
 			start, end = at, at+len(value)
 		} else if nested && bytes.HasPrefix(value, []byte("{")) {
 			if from, to := findField(string(value), rest); to > 0 {

@@ -3,6 +3,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -51,7 +52,8 @@ type Options struct {
 	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
 	Delimiter string
 	Columns   []Column
-	// Header says whether the first row holds titles. nil: if a column is chosen by title, or its first cell is a usual one.
+	// Header says whether the first row holds titles.
+	// nil: it does if a column is chosen by title, or its first cell is a usual one.
 	Header *bool
 	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
 	Added string
@@ -77,7 +79,8 @@ func (r *Row) Size() int { return len(r.before) + len(r.after) }
 
 // Write appends the row to dst, with its new cell.
 func (r *Row) Write(dst []byte, cell string) []byte {
-	if dst = append(dst, r.before...); r.spell != nil {
+	dst = append(dst, r.before...)
+	if r.spell != nil {
 		dst = append(dst, r.spell(cell)...)
 	}
 	return append(dst, r.after...)
@@ -115,37 +118,42 @@ func (r *Reader) Read() (row Row, err error) {
 	line, err := r.lines.Read()
 	if errors.Is(err, io.EOF) && r.rows > 0 && r.whole == 0 {
 		return row, r.noColumn()
-	} else if err != nil {
+	}
+	if err != nil {
 		return row, err
 	}
 	number := r.lines.Line()
 	if strings.TrimSpace(line) == "" {
 		row.before = line
-	} else if row, err = r.parse(line); err != nil {
-		return row, err
+	} else {
+		row, err = r.parse(line)
+		if err != nil {
+			return row, err
+		}
 	}
-	row.Line, row.after = number, row.after+r.lines.End()
+	row.Line = number
+	row.after += r.lines.End()
 	if number == 1 && r.lines.Marked() && r.options.Format != JSONL {
 		row.before = "\ufeff" + row.before // without the mark, a spreadsheet would not read UTF-8
 	}
 	if row.Cells != nil {
-		if r.rows++; !row.Missing {
+		r.rows++
+		if !row.Missing {
 			r.whole++
 		}
 	}
 	return row, nil
 }
 
+// noColumn is the error for a file in which no row has all the chosen columns.
 func (r *Reader) noColumn() error {
 	var names, flags []string
 	for _, c := range r.options.Columns {
-		if flags = append(flags, c.Flag); c.Name != "" {
-			names = append(names, fmt.Sprintf("%q", c.Name))
-		} else {
-			names = append(names, fmt.Sprintf("%q", c.Lang))
-		}
+		flags = append(flags, c.Flag)
+		names = append(names, fmt.Sprintf("%q", cmp.Or(c.Name, c.Lang)))
 	}
-	return fmt.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), strings.Join(flags, " and "))
+	return fmt.Errorf("%s: no row has %s; check %s",
+		r.lines.Name(), strings.Join(names, " and "), strings.Join(flags, " and "))
 }
 
 // errorf names the line that was last read.

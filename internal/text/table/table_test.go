@@ -71,6 +71,11 @@ func utf16(s string) string {
 func TestEveryWayToSaveACorpusGivesTheSamePairs(t *testing.T) {
 	const want = `"Yes, sir=Oui; là|no=non|`
 	const tsv = "\"Yes, sir\tOui; là\nno\tnon\n"
+	const jsonByLanguage = `{"fr":"Oui; l\u00e0","en":"\"Yes, sir"}
+
+{"en":"x","fr":null}
+{"translation":{"en":"no","fr":"non"}}`
+	const jsonByName = `{"a":{"b":"\"Yes, sir"},"c":"Oui; là"}` + "\r\n" + `{"a.b":"no","c":"x","c":"non"}`
 	for content, o := range map[string]Options{
 		tsv:                            {Format: TSV},
 		"English\tFrançais\n" + tsv:    {Format: TSV},
@@ -84,8 +89,8 @@ func TestEveryWayToSaveACorpusGivesTheSamePairs(t *testing.T) {
 		"sep=;\nen;fr\n\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":      {Format: CSV},
 		"\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":                    {Format: CSV, Delimiter: ";"},
 		"\"\"\"Yes, sir\"\tOui; là\nno\tnon\n":                      {Format: TSV, Delimiter: "tab"},
-		`{"fr":"Oui; l\u00e0","en":"\"Yes, sir"}` + "\n\n" + `{"en":"x","fr":null}` + "\n" + `{"translation":{"en":"no","fr":"non"}}`: {Format: JSONL},
-		`{"a":{"b":"\"Yes, sir"},"c":"Oui; là"}` + "\r\n" + `{"a.b":"no","c":"x","c":"non"}`:                                          {Format: JSONL, Columns: pair("a.b", "c")},
+		jsonByLanguage:                                              {Format: JSONL},
+		jsonByName:                                                  {Format: JSONL, Columns: pair("a.b", "c")},
 	} {
 		if o.Columns == nil {
 			o.Columns = pair("", "")
@@ -97,6 +102,7 @@ func TestEveryWayToSaveACorpusGivesTheSamePairs(t *testing.T) {
 }
 
 func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
+	tooLong := strings.Repeat(strings.Repeat("x", 1<<20)+"\n", 18)
 	for _, c := range []struct {
 		content, want string
 		Options
@@ -104,10 +110,14 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 		{"a;b\n", "f:1: one column, with a semicolon", Options{Format: CSV, Columns: one("1")}},
 		{"a,b\nc, d,e\n", "f:2: 3 columns, and the first row has 2", Options{Format: CSV}},
 		{"a,b\n\n\"x\ny\",z\n\"c,d\ne,f\n", "f:5: a quote is out of place", Options{Format: CSV}},
-		{"a,b\n\"" + strings.Repeat(strings.Repeat("x", 1<<20)+"\n", 18) + "\",c\n", "f:2: a quote", Options{Format: CSV}},
+		{"a,b\n\"" + tooLong + "\",c\n", "f:2: a quote", Options{Format: CSV}},
 		{"7\ta\tb\n", `f:1: column 1 starts with "7"`, Options{Format: TSV}},
 		{"A title\na\tb\n", "f:1: --tgt-column: there is no column 2", Options{Format: TSV}},
-		{"a\tb\n", `f:1: --column c: no header has that title; the first row is ["a" "b"]`, Options{Format: TSV, Columns: one("c")}},
+		{
+			"a\tb\n",
+			`f:1: --column c: no header has that title; the first row is ["a" "b"]`,
+			Options{Format: TSV, Columns: one("c")},
+		},
 		{"a\ta\n", "two columns have that title", Options{Format: TSV, Columns: one("a")}},
 		{"a\tb\n", "both languages are in column 2", Options{Format: TSV, Columns: pair("2", "")}},
 		{"a\tb\n", `a column "b" already`, Options{Format: TSV, Columns: one("a"), Added: "b"}},
@@ -119,11 +129,16 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 		{"a\tb\nc\td\te\n", "f:2: 3 columns", Options{Format: TSV}},
 		{"\"a \"\"b\"\"\"\tc\n", "pass --delimiter tab", Options{Format: TSV}},
 		{"\"a\"\t\"b\"\n", "pass --delimiter tab", Options{Format: TSV}},
-		{"a, b;c\nd;e\n", "f:2: 1 columns, and the first row has 2; check that the --delimiter", Options{Format: CSV, Columns: one("1")}},
+		{
+			"a, b;c\nd;e\n",
+			"f:2: 1 columns, and the first row has 2; check that the --delimiter",
+			Options{Format: CSV, Columns: one("1")},
+		},
 		{"text\nb\n", "f:1: this row is taken for a header", Options{Format: TSV, Columns: one("1")}},
 	} {
 		var warning error
-		if c.Warn = func(m string) { warning = errors.New(m) }; c.Columns == nil {
+		c.Warn = func(m string) { warning = errors.New(m) }
+		if c.Columns == nil {
 			c.Columns = pair("", "")
 		}
 		_, err := read(c.content, c.Options)
@@ -136,13 +151,29 @@ func TestOnlyTheChosenCellChanges(t *testing.T) {
 		content, want string
 		Options
 	}{
-		{"\ufeff\"id\",t,z\r\n\"007\", \"a\r\nb\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,c,", "\ufeff\"id\",t,z\r\n\"007\", \"A\nB\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,C,\r\n", Options{Format: CSV, Columns: one("t")}},
-		{"t\tu\n\"a\tb\nc\n", "t\tu\tnew\n\"a\tb\t\"A\nc\t\tC\n", Options{Format: TSV, Columns: one("t"), Added: "new"}},
+		{
+			"\ufeff\"id\",t,z\r\n\"007\", \"a\r\nb\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,c,",
+			"\ufeff\"id\",t,z\r\n\"007\", \"A\nB\",\"x\"\"\"\r\n\r\n8,,=1\r\n9,C,\r\n",
+			Options{Format: CSV, Columns: one("t")},
+		},
+		{
+			"t\tu\n\"a\tb\nc\n",
+			"t\tu\tnew\n\"a\tb\t\"A\nc\t\tC\n",
+			Options{Format: TSV, Columns: one("t"), Added: "new"},
+		},
 		{"t,u\n,\n", "t,u,new\n,,\n", Options{Format: CSV, Columns: one("t"), Added: "new"}},
 		{"text\n", "TEXT\n", Options{Format: TSV, Columns: one("1"), Header: new(false)}},
-		{`{"n": 1.50, "o": { "t" : "<é>" } ,"z":"\u00e9"}` + "\n{}\n", `{"n": 1.50, "o": { "t" : "<É>" } ,"z":"\u00e9"}` + "\n{}\n", Options{Format: JSONL, Columns: one("o.t")}},
+		{
+			`{"n": 1.50, "o": { "t" : "<é>" } ,"z":"\u00e9"}` + "\n{}\n",
+			`{"n": 1.50, "o": { "t" : "<É>" } ,"z":"\u00e9"}` + "\n{}\n",
+			Options{Format: JSONL, Columns: one("o.t")},
+		},
 		{`{"t":"=a"} `, `{"t":"=a","new":"=A"} ` + "\n", Options{Format: JSONL, Columns: one("t"), Added: "new"}},
-		{"=a\n@b\n- c\n-1,5\n\"+d\"\n＝e\nf=g\n", "'=A\n'@B\n'- C\n-1,5\n'\"+D\"\n'＝E\nF=G\n", Options{Format: TSV, Columns: one("1")}},
+		{
+			"=a\n@b\n- c\n-1,5\n\"+d\"\n＝e\nf=g\n",
+			"'=A\n'@B\n'- C\n-1,5\n'\"+D\"\n'＝E\nF=G\n",
+			Options{Format: TSV, Columns: one("1")},
+		},
 		{"=a,b\nc;=d,e\n", "'=A,b\n\"C;=D\",e\n", Options{Format: CSV, Columns: one("1")}},
 	} {
 		if got := rewrite(testenv.Must(read(c.content, c.Options)), strings.ToUpper); got != c.want {
@@ -159,11 +190,13 @@ func TestCSVReadsBackWithOneColumnChanged(t *testing.T) {
 		if err := csv.NewWriter(&file).WriteAll(table); err != nil {
 			t.Fatal(err)
 		}
-		got := rewrite(testenv.Must(read(file.String(), Options{Format: CSV, Columns: one("2"), Header: new(false)})), strings.ToUpper)
+		rows := testenv.Must(read(file.String(), Options{Format: CSV, Columns: one("2"), Header: new(false)}))
+		got := rewrite(rows, strings.ToUpper)
 		for _, row := range table {
 			row[1] = strings.ToUpper(row[1])
 		}
-		if back, err := csv.NewReader(strings.NewReader(got)).ReadAll(); err != nil || !slices.EqualFunc(back, table, slices.Equal) {
+		back, err := csv.NewReader(strings.NewReader(got)).ReadAll()
+		if err != nil || !slices.EqualFunc(back, table, slices.Equal) {
 			t.Fatalf("%q became %q, %v", file.String(), got, err)
 		}
 	})
@@ -171,10 +204,12 @@ func TestCSVReadsBackWithOneColumnChanged(t *testing.T) {
 
 const memory = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
 <tmx><header><note>x</note></header><body>
-<tu><prop type="a">b</prop><tuv xml:lang="FR-FR"><seg>Café &amp; <bpt i="1">&lt;b></bpt>thé<ept i="1">&lt;/b></ept></seg></tuv>
+<tu><prop type="a">b</prop>` +
+	`<tuv xml:lang="FR-FR"><seg>Café &amp; <bpt i="1">&lt;b></bpt>thé<ept i="1">&lt;/b></ept></seg></tuv>
 <tuv xml:lang="en-US"><seg><hi>Tea</hi><ph>{<sub>note</sub>}</ph></seg></tuv></tu>
 <tu><tuv xml:lang="en"><seg>alone</seg></tuv><tuv xml:lang="de"><seg>allein</seg></tuv></tu>
-<tu><tuv lang="en-GB"><seg>b</seg></tuv><tuv lang="en"><seg><![CDATA[<a>]]></seg></tuv><tuv lang="fr"><seg>c</seg></tuv></tu>
+<tu><tuv lang="en-GB"><seg>b</seg></tuv>` +
+	`<tuv lang="en"><seg><![CDATA[<a>]]></seg></tuv><tuv lang="fr"><seg>c</seg></tuv></tu>
 </body></tmx>`
 
 func readMemory(content string, columns []Column) ([]Row, error) {
@@ -187,20 +222,26 @@ func readMemory(content string, columns []Column) ([]Row, error) {
 
 func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
 	for _, content := range []string{
-		memory, "\ufeff" + strings.ReplaceAll(memory, "\n", "\r\n"), utf16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
+		memory,
+		"\ufeff" + strings.ReplaceAll(memory, "\n", "\r\n"),
+		utf16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
 		strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9").Replace(memory),
 	} {
-		if rows, err := readMemory(content, pair("", "")); cellsOf(rows) != "Tea=Café & thé|<a>=c|" || len(rows) != 3 || err != nil {
+		rows, err := readMemory(content, pair("", ""))
+		if cellsOf(rows) != "Tea=Café & thé|<a>=c|" || len(rows) != 3 || err != nil {
 			t.Errorf("%.50q: got %q, %v", content, cellsOf(rows), err)
 		}
 	}
-	for content, want := range map[string]string{
-		"": "f is empty", memory[:300]: "f:4: not sound XML", strings.Replace(memory, "Tea", "&x;", 1): "f:4: not sound XML",
-		strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(memory): `it has ["it" "en-US" "en" "de" "en-GB"]`,
-		"<tu>" + strings.Repeat("x", 17<<20):                               "longer than 16 MiB",
+	withoutFrench := strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(memory)
+	for _, c := range []struct{ content, want string }{
+		{"", "f is empty"},
+		{memory[:300], "f:4: not sound XML"},
+		{strings.Replace(memory, "Tea", "&x;", 1), "f:4: not sound XML"},
+		{withoutFrench, `it has ["it" "en-US" "en" "de" "en-GB"]`},
+		{"<tu>" + strings.Repeat("x", 17<<20), "longer than 16 MiB"},
 	} {
-		_, err := readMemory(content, pair("", ""))
-		testenv.ExpectError(t, err, want)
+		_, err := readMemory(c.content, pair("", ""))
+		testenv.ExpectError(t, err, c.want)
 	}
 }
 
@@ -208,7 +249,10 @@ func FuzzDelimited(f *testing.F) {
 	f.Add("sep=;\r\na;\"b\n\"\"\"; c\n\n1;2", true, uint8(1))
 	f.Add("en\tfr\na\t\"b\n", false, uint8(0))
 	f.Fuzz(func(t *testing.T, content string, quoted bool, column uint8) {
-		o := Options{Format: map[bool]string{true: CSV, false: TSV}[quoted], Columns: one(string('1' + rune(column%3))), Header: new(false)}
+		o := Options{Format: TSV, Columns: one(string('1' + rune(column%3))), Header: new(false)}
+		if quoted {
+			o.Format = CSV
+		}
 		rows, err := read(content, o)
 		if err != nil {
 			return
@@ -229,9 +273,14 @@ func FuzzDelimited(f *testing.F) {
 func FuzzJSONLines(f *testing.F) {
 	f.Add(`{"a":{"b":"c"},"d":[1]}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		rows, _ := read(content, Options{Format: JSONL, Columns: one("a.b")})
+		o := Options{Format: JSONL, Columns: one("a.b")}
+		rows, _ := read(content, o)
 		for _, row := range rows {
-			if out := row.Write(nil, "\"x"); row.spell != nil && (!json.Valid(out) || cellsOf(testenv.Must(read(string(out), Options{Format: JSONL, Columns: one("a.b")}))) != "\"x|") {
+			out := row.Write(nil, "\"x")
+			if row.spell == nil {
+				continue
+			}
+			if !json.Valid(out) || cellsOf(testenv.Must(read(string(out), o))) != "\"x|" {
 				t.Fatalf("got %s", out)
 			}
 		}
@@ -242,7 +291,9 @@ func FuzzMemory(f *testing.F) {
 	f.Add(memory)
 	f.Fuzz(func(t *testing.T, content string) {
 		rows, err := readMemory(content, pair("", ""))
-		if err == nil && !slices.ContainsFunc(rows, func(r Row) bool { return !r.Missing }) || err != nil && !strings.HasPrefix(err.Error(), "f") {
+		hasPair := slices.ContainsFunc(rows, func(r Row) bool { return !r.Missing })
+		namesFile := err != nil && strings.HasPrefix(err.Error(), "f")
+		if err == nil && !hasPair || err != nil && !namesFile {
 			t.Fatalf("%d rows, %v", len(rows), err)
 		}
 	})

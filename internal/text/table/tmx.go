@@ -20,7 +20,8 @@ type Memory struct {
 	columns []Column
 	decoder *xml.Decoder
 	// room bounds the bytes of one unit.
-	room  *io.LimitedReader
+	room *io.LimitedReader
+	// whole counts the units that have every language.
 	whole int
 	// seen lists the first few languages, for the error if none fits.
 	seen []string
@@ -32,6 +33,9 @@ type unit struct {
 		Segment segment `xml:"seg"`
 	} `xml:"tuv"`
 }
+
+// formattingCodes are the elements of a segment that hold the markup of the original document, not text.
+var formattingCodes = []string{"bpt", "ept", "it", "ph", "ut"}
 
 // segment is a text without its formatting codes.
 type segment string
@@ -46,7 +50,7 @@ func (s *segment) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 		case xml.EndElement:
 			depth--
 		case xml.StartElement:
-			if slices.Contains([]string{"bpt", "ept", "it", "ph", "ut"}, t.Name.Local) {
+			if slices.Contains(formattingCodes, t.Name.Local) {
 				err = d.Skip()
 			} else {
 				depth++
@@ -88,17 +92,20 @@ func (m *Memory) Read() (Row, error) {
 	m.room.N = text.MaxLineBytes
 	u, err := m.next()
 	line, _ := m.decoder.InputPos()
-	switch fault, _ := errors.AsType[*xml.SyntaxError](err); {
+	fault, _ := errors.AsType[*xml.SyntaxError](err)
+	switch {
 	case err == nil:
 		return m.row(u, line), nil
 	case m.room.N == 0:
 		return Row{}, fmt.Errorf("%s:%d: a translation unit is longer than %d MiB", m.name, line, text.MaxLineBytes>>20)
 	case fault != nil:
-		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again, or name its --encoding", m.name, fault.Line, fault.Msg)
+		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again, or name its --encoding",
+			m.name, fault.Line, fault.Msg)
 	case !errors.Is(err, io.EOF):
 		return Row{}, fmt.Errorf("%s:%d: %w", m.name, line, err)
 	case m.whole == 0:
-		return Row{}, fmt.Errorf("%s: no translation unit has both languages; it has %q, so check --src-lang and --tgt-lang", m.name, m.seen)
+		return Row{}, fmt.Errorf("%s: no translation unit has both languages; "+
+			"it has %q, so check --src-lang and --tgt-lang", m.name, m.seen)
 	}
 	return Row{}, io.EOF
 }
@@ -118,9 +125,11 @@ func (m *Memory) next() (u unit, err error) {
 
 // row gives each column the variant with its very code, or else another of its language that is still free.
 func (m *Memory) row(u unit, line int) Row {
-	row, found := Row{Line: line, Cells: make([]string, len(m.columns))}, make([]bool, len(m.columns))
+	const mostSeen = 30
+	row := Row{Line: line, Cells: make([]string, len(m.columns))}
+	found := make([]bool, len(m.columns))
 	for _, v := range u.Variants {
-		if len(m.seen) < 30 && !slices.Contains(m.seen, v.Lang) {
+		if len(m.seen) < mostSeen && !slices.Contains(m.seen, v.Lang) {
 			m.seen = append(m.seen, v.Lang)
 		}
 	}
@@ -128,12 +137,15 @@ func (m *Memory) row(u unit, line int) Row {
 		for i, c := range m.columns {
 			for j, v := range u.Variants {
 				if !found[i] && v.Lang != "" && form(v.Lang) == form(cmp.Or(c.Name, c.Lang)) {
-					row.Cells[i], found[i], u.Variants[j].Lang = string(v.Segment), true, ""
+					row.Cells[i] = string(v.Segment)
+					found[i] = true
+					u.Variants[j].Lang = "" // no other column may take it
 				}
 			}
 		}
 	}
-	if row.Missing = slices.Contains(found, false); !row.Missing {
+	row.Missing = slices.Contains(found, false)
+	if !row.Missing {
 		m.whole++
 	}
 	return row
