@@ -33,10 +33,11 @@ func compareAlignments(a, b *alignment) int {
 	return cmp.Or(b.exact-a.exact, a.chunks-b.chunks, b.links-a.links, a.distance-b.distance)
 }
 
-// with returns a plus one link. Its taken is still a's.
+// with returns a plus one link. It still shares a's taken, which align replaces only if it stays in the beam.
 func (a *alignment) with(l link) alignment {
 	next := *a
-	next.last, next.previous = l, a
+	next.last = l
+	next.previous = a
 	next.links++
 	next.distance += max(l.ref-l.hyp, l.hyp-l.ref)
 	if l.stage == exact {
@@ -60,12 +61,14 @@ func align(ref, hyp []*word) (links []link, chunks int) {
 	beam := []*alignment{{taken: new(big.Int)}}
 	for i, w := range ref {
 		var next []*alignment
-		if certain := len(options[w]) == 1 && rivals[options[w][0].hyp] == 1; !certain {
+		certain := len(options[w]) == 1 && rivals[options[w][0].hyp] == 1
+		if !certain {
 			next = slices.Clone(beam) // the word may stay unlinked
 		}
 		for _, a := range beam {
 			for _, l := range options[w] {
-				if l.ref = i; a.taken.Bit(l.hyp) == 0 {
+				l.ref = i
+				if a.taken.Bit(l.hyp) == 0 {
 					next = offer(next, a.with(l))
 				}
 			}
@@ -88,7 +91,7 @@ func offer(beam []*alignment, a alignment) []*alignment {
 	if len(beam) == alignBeam && compareAlignments(&a, beam[alignBeam-1]) >= 0 {
 		return beam
 	}
-	kept := a // only those that enter the beam reach the heap
+	kept := a // a copy, so that only alignments that enter the beam are allocated on the heap
 	rank := sort.Search(len(beam), func(i int) bool { return compareAlignments(&kept, beam[i]) < 0 })
 	return slices.Insert(beam[:min(len(beam), alignBeam-1)], rank, &kept)
 }
@@ -96,7 +99,8 @@ func offer(beam []*alignment, a alignment) []*alignment {
 // candidates returns the possible links of each distinct word of ref, with their ref unset,
 // and how many possible links reach each position of hyp.
 func candidates(ref, hyp []*word) (options map[*word][]link, rivals []int) {
-	options, rivals = make(map[*word][]link, len(ref)), make([]int, len(hyp))
+	options = make(map[*word][]link, len(ref))
+	rivals = make([]int, len(hyp))
 	for _, w := range ref {
 		found, known := options[w]
 		for s := exact; s < stageCount && !known; s++ {

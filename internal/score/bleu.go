@@ -21,11 +21,13 @@ func (b bleu) count(ref, hyp string) []int {
 }
 
 func (bleu) score(sum []int) float64 {
-	refLength, hypLength, sharedWords := sum[0], sum[1], sum[2]
+	refLength, hypLength := sum[0], sum[1]
+	sharedWords := sum[2]
 	if sharedWords == 0 {
 		return 0
 	}
-	logPrecision, floor := 0.0, 1.0
+	logPrecision := 0.0
+	floor := 1.0 // stands in for a count of 0, and halves each time that it does
 	for n := range bleuOrder {
 		total, shared := float64(sum[1+2*n]), float64(sum[2+2*n])
 		if total == 0 {

@@ -19,11 +19,15 @@ func Shares(ctx context.Context, systems [][]Share, seed uint64) ([]Score, error
 			counts[i] = append(counts[i], []int{s.Right, s.Of})
 		}
 	}
-	return judge(ctx, func(sum []int) float64 { return 100 * float64(sum[0]) / float64(max(sum[1], 1)) }, counts, DefaultResamples, seed)
+	percentage := func(sum []int) float64 { return 100 * float64(sum[0]) / float64(max(sum[1], 1)) }
+	return scoreSystems(ctx, percentage, counts, DefaultResamples, seed)
 }
 
-// judge scores each system's counts. If there are several, it adds intervals and p-values.
-func judge(ctx context.Context, score func(sum []int) float64, systems []lineCounts, resamples int, seed uint64) ([]Score, error) {
+// A scorer turns counts, summed over lines, into a score.
+type scorer func(sum []int) float64
+
+// scoreSystems scores each system's counts. If there are several, it adds intervals and p-values.
+func scoreSystems(ctx context.Context, score scorer, systems []lineCounts, draws int, seed uint64) ([]Score, error) {
 	scores := make([]Score, len(systems))
 	for i, counts := range systems {
 		scores[i].Value = score(counts.sum(nil))
@@ -31,15 +35,15 @@ func judge(ctx context.Context, score func(sum []int) float64, systems []lineCou
 	if len(systems) == 1 {
 		return scores, nil
 	}
-	draws, err := resample(ctx, score, systems, resamples, seed)
+	resampled, err := resample(ctx, score, systems, draws, seed)
 	if err != nil {
 		return nil, err
 	}
 	for i := range scores {
 		s := &scores[i]
-		s.Low, s.High = interval(draws[i])
+		s.Low, s.High = interval(resampled[i])
 		if i > 0 {
-			s.P = pValue(draws[0], draws[i], s.Value-scores[0].Value)
+			s.P = pValue(resampled[0], resampled[i], s.Value-scores[0].Value)
 		}
 	}
 	return scores, nil
@@ -47,10 +51,10 @@ func judge(ctx context.Context, score func(sum []int) float64, systems []lineCou
 
 // resample scores every system on the same random draws of lines (Koehn 2004), and returns
 // the scores as [system][draw]. The draws depend only on the seed and the number of lines.
-func resample(ctx context.Context, score func(sum []int) float64, systems []lineCounts, draws int, seed uint64) ([][]float64, error) {
+func resample(ctx context.Context, score scorer, systems []lineCounts, draws int, seed uint64) ([][]float64, error) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	scores := make([][]float64, len(systems))
-	times := make([]int, len(systems[0]))
+	times := make([]int, len(systems[0])) // how often each line is drawn
 	for range draws {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -69,7 +73,7 @@ func resample(ctx context.Context, score func(sum []int) float64, systems []line
 // interval returns the range of the middle 95% of the scores.
 func interval(scores []float64) (low, high float64) {
 	sorted := slices.Sorted(slices.Values(scores))
-	tail := len(sorted) / 40
+	tail := len(sorted) / 40 // 2.5% at each end
 	return sorted[tail], sorted[len(sorted)-1-tail]
 }
 

@@ -40,17 +40,22 @@ func compare(t *testing.T, o Options, systems ...Text) []Score {
 
 func TestBootstrapTellsSystemsApart(t *testing.T) {
 	rng := rand.New(rand.NewSource(1))
-	base, better, worse := guesser(rng, 400, 0.5), guesser(rng, 400, 0.8), guesser(rng, 400, 0.2)
+	base := guesser(rng, 400, 0.5)
+	better := guesser(rng, 400, 0.8)
+	worse := guesser(rng, 400, 0.2)
 	scores := compare(t, Options{Resamples: 999}, base, base, better, worse)
 	near(t, "p of the same system", scores[1].P, 1, 0)
 	near(t, "p of a better one", scores[2].P, 0.001, 0)
 	near(t, "p of a worse one", scores[3].P, 0.001, 0)
+	// 1.96 standard errors each way, and the standard error is 0.5/√400.
 	near(t, "the binomial interval", scores[0].High-scores[0].Low, 2*1.96*0.5/20, 0.01)
 }
 
 func TestBootstrapDependsOnTheSeedAlone(t *testing.T) {
 	rng := rand.New(rand.NewSource(1))
-	a, b, c := guesser(rng, 400, 0.5), guesser(rng, 400, 0.5), guesser(rng, 400, 0.5)
+	a := guesser(rng, 400, 0.5)
+	b := guesser(rng, 400, 0.5)
+	c := guesser(rng, 400, 0.5)
 	first := compare(t, Options{Resamples: 200, Seed: 1}, a, b)
 	if again := compare(t, Options{Resamples: 200, Seed: 1}, a, b, c); !slices.Equal(first, again[:2]) {
 		t.Errorf("a third system changed %v to %v", first, again[:2])
@@ -65,7 +70,8 @@ func TestEquallyGoodSystemsRarelyDifferSignificantly(t *testing.T) {
 	rng := rand.New(rand.NewSource(1))
 	alarms := 0.0
 	for seed := range uint64(trials) {
-		if compare(t, Options{Resamples: 200, Seed: seed}, guesser(rng, 150, 0.5), guesser(rng, 150, 0.5))[1].P < 0.05 {
+		a, b := guesser(rng, 150, 0.5), guesser(rng, 150, 0.5)
+		if compare(t, Options{Resamples: 200, Seed: seed}, a, b)[1].P < 0.05 {
 			alarms++
 		}
 	}
@@ -74,7 +80,8 @@ func TestEquallyGoodSystemsRarelyDifferSignificantly(t *testing.T) {
 }
 
 func TestSharesWeighEachThingAndNotEachLine(t *testing.T) {
-	base, better := slices.Repeat([]Share{{1, 1}, {0, 3}, {0, 0}}, 100), slices.Repeat([]Share{{1, 1}, {2, 3}, {0, 0}}, 100)
+	base := slices.Repeat([]Share{{1, 1}, {0, 3}, {0, 0}}, 100)
+	better := slices.Repeat([]Share{{1, 1}, {2, 3}, {0, 0}}, 100)
 	got, err := Shares(t.Context(), [][]Share{base, better, base}, 1)
 	if err != nil || got[0].Value != 25 || got[1].Value != 75 || got[1].P > 0.01 || got[2].P < 0.5 {
 		t.Errorf("got %+v, %v", got, err)

@@ -29,7 +29,9 @@ func (chrf) count(ref, hyp string) []int {
 func (chrf) score(sum []int) float64 {
 	var precision, recall, orders float64
 	for n := range chrfOrder {
-		ref, hyp, shared := float64(sum[3*n]), float64(sum[3*n+1]), float64(sum[3*n+2])
+		ref := float64(sum[3*n])
+		hyp := float64(sum[3*n+1])
+		shared := float64(sum[3*n+2])
 		if ref > 0 && hyp > 0 {
 			precision += shared / hyp
 			recall += shared / ref
@@ -39,7 +41,8 @@ func (chrf) score(sum []int) float64 {
 	if precision == 0 {
 		return 0
 	}
-	precision, recall = precision/orders, recall/orders
-	const b2 = chrfBeta * chrfBeta
-	return 100 * (1 + b2) * precision * recall / (b2*precision + recall)
+	precision /= orders
+	recall /= orders
+	const betaSquared = chrfBeta * chrfBeta
+	return 100 * (1 + betaSquared) * precision * recall / (betaSquared*precision + recall)
 }

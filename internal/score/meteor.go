@@ -33,8 +33,16 @@ type language struct {
 }
 
 var languages = map[string]language{
-	"en": {alpha: 0.85, beta: 0.2, gamma: 0.6, delta: 0.75, weights: [stageCount]float64{1, 0.6, 0.8}, stem: english.Stem},
-	"fr": {alpha: 0.9, beta: 1.4, gamma: 0.6, delta: 0.65, weights: [stageCount]float64{1, 0.2}, stem: french.Stem},
+	"en": {
+		alpha: 0.85, beta: 0.2, gamma: 0.6, delta: 0.75,
+		weights: [stageCount]float64{exact: 1, stem: 0.6, synonym: 0.8},
+		stem:    english.Stem,
+	},
+	"fr": {
+		alpha: 0.9, beta: 1.4, gamma: 0.6, delta: 0.65,
+		weights: [stageCount]float64{exact: 1, stem: 0.2},
+		stem:    french.Stem,
+	},
 }
 
 // meteor is METEOR 1.5 (Denkowski and Lavie 2014) with no normalization and no paraphrases.
@@ -84,12 +92,14 @@ func newMeteor(o Options) (*meteor, error) {
 	m := &meteor{language: lang, code: code, words: map[string]*word{}}
 	var err error
 	if o.FunctionWords != "" {
-		if m.functionWords, err = readFunctionWords(o.FunctionWords, o.Encoding); err != nil {
+		m.functionWords, err = readFunctionWords(o.FunctionWords, o.Encoding)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if o.WordNet != "" {
-		if m.wordNet, err = readWordNet(o.WordNet); err != nil {
+		m.wordNet, err = readWordNet(o.WordNet)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -125,7 +135,8 @@ func (m *meteor) stages() []string {
 }
 
 func (m *meteor) signature() string {
-	return fmt.Sprintf("version:1.5|lang:%s|norm:no|stages:%s|function-words:%d", m.code, strings.Join(m.stages(), "+"), len(m.functionWords))
+	return fmt.Sprintf("version:1.5|lang:%s|norm:no|stages:%s|function-words:%d",
+		m.code, strings.Join(m.stages(), "+"), len(m.functionWords))
 }
 
 // lookUp returns the words of a line. Equal tokens give the same pointer.
@@ -179,7 +190,8 @@ func (m *meteor) count(refLine, hypLine string) []int {
 		match(refSide, ref[l.ref], l.stage)
 	}
 	// One chunk that covers both lines is no fragmentation.
-	if whole := chunks == 1 && len(links) == len(ref) && len(links) == len(hyp); !whole {
+	whole := chunks == 1 && len(links) == len(ref) && len(links) == len(hyp)
+	if !whole {
 		counts[0] = chunks
 	}
 	return counts
@@ -193,7 +205,8 @@ func (m *meteor) score(sum []int) float64 {
 		return 0
 	}
 	fMean := precision * recall / (m.alpha*precision + (1-m.alpha)*recall)
-	penalty := m.gamma * math.Pow(float64(sum[0])/float64(matches), m.beta)
+	fragmentation := float64(sum[0]) / float64(matches) // chunks for each match
+	penalty := m.gamma * math.Pow(fragmentation, m.beta)
 	return fMean * (1 - penalty)
 }
 

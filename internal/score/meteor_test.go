@@ -46,7 +46,11 @@ func wordNetFolder(t *testing.T, index, exceptions string) string {
 const nouns = "  1 a licence\nchild n 1 1 @ 1 0 00000010\nkid n 2 0 2 0 00000020 00000010\ngoat n 1 0 1 0 00000020\n"
 
 func TestMeteorFollowsItsFormula(t *testing.T) {
-	en := mustMeteor(t, Options{Lang: "en", FunctionWords: tempFile(t, "the\n"), WordNet: wordNetFolder(t, nouns, "children child\n")})
+	en := mustMeteor(t, Options{
+		Lang:          "en",
+		FunctionWords: tempFile(t, "the\n"),
+		WordNet:       wordNetFolder(t, nouns, "children child\n"),
+	})
 	fr := mustMeteor(t, Options{Lang: "fr"})
 	tests := []struct {
 		name     string
@@ -71,18 +75,23 @@ func TestMeteorFollowsItsFormula(t *testing.T) {
 	}
 }
 
-// exhaust returns the most links between equal words, and the fewest chunks they can form.
+// noLink is a position that no position of the hypothesis follows.
+const noLink = -2
+
+// exhaust returns the most links between equal words, and the fewest chunks they can form. taken has a bit for each
+// linked word of hyp, and last is the position that the word before ref was linked to.
 func exhaust(ref, hyp []*word, taken uint, last int) (links, chunks int) {
 	if len(ref) == 0 {
 		return 0, 0
 	}
-	links, chunks = exhaust(ref[1:], hyp, taken, -2)
+	links, chunks = exhaust(ref[1:], hyp, taken, noLink)
 	for j, w := range hyp {
 		if w != ref[0] || taken>>j&1 == 1 {
 			continue
 		}
 		l, c := exhaust(ref[1:], hyp, taken|1<<j, j)
-		if l++; j != last+1 {
+		l++
+		if j != last+1 {
 			c++
 		}
 		if l > links || l == links && c < chunks {
@@ -104,7 +113,7 @@ func TestAlignmentOfShortLinesIsOptimal(t *testing.T) {
 		}
 		ref, hyp := line(), line()
 		links, chunks := align(ref, hyp)
-		wantLinks, wantChunks := exhaust(ref, hyp, 0, -2)
+		wantLinks, wantChunks := exhaust(ref, hyp, 0, noLink)
 		return len(links) == wantLinks && chunks == wantChunks
 	})
 }

@@ -31,7 +31,7 @@ func installedWordNet(t *testing.T) string {
 			return dir
 		}
 	}
-	t.Skip("needs WordNet 3.0: Debian's wordnet-base, or its folder in WNSEARCHDIR")
+	t.Skip("WordNet 3.0 is missing: install Debian's wordnet-base, or set WNSEARCHDIR to its folder")
 	return ""
 }
 
@@ -86,7 +86,8 @@ func TestMeteorMatchesTheOfficialScores(t *testing.T) {
 // sacreBLEU runs a script that has the JSON of in as "cases" and leaves its result in "out".
 func sacreBLEU(t *testing.T, script string, in, out any) {
 	t.Helper()
-	program := "import json, sys, sacrebleu\ncases = json.load(sys.stdin.buffer)\n" + script + "\njson.dump(out, sys.stdout)"
+	const prelude = "import json, sys, sacrebleu\ncases = json.load(sys.stdin.buffer)\n"
+	program := prelude + script + "\njson.dump(out, sys.stdout)"
 	output := testenv.Python(t, testenv.Must(json.Marshal(in)), "-c", program)
 	if err := json.Unmarshal(output, out); err != nil {
 		t.Fatal(err)
@@ -115,19 +116,21 @@ func awkwardPair(rng *rand.Rand) (ref, hyp string) {
 
 func TestAwkwardTextScoresAsInSacreBLEU(t *testing.T) {
 	rng := rand.New(rand.NewSource(1))
-	cases := make([][2][]string, 500)
+	cases := make([]struct{ Refs, Hyps []string }, 500)
 	for i := range cases {
 		for range 1 + rng.Intn(3) {
 			ref, hyp := awkwardPair(rng)
-			cases[i][0], cases[i][1] = append(cases[i][0], ref), append(cases[i][1], hyp)
+			cases[i].Refs = append(cases[i].Refs, ref)
+			cases[i].Hyps = append(cases[i].Hyps, hyp)
 		}
 	}
 	var want [][3]float64
 	sacreBLEU(t, `metrics = [sacrebleu.BLEU(tokenize="13a"), sacrebleu.BLEU(tokenize="none"), sacrebleu.CHRF()]
-out = [[m.corpus_score(hyp, [ref]).score for m in metrics] for ref, hyp in cases]`, cases, &want)
+out = [[m.corpus_score(c["Hyps"], [c["Refs"]]).score for m in metrics] for c in cases]`, cases, &want)
 	for i, c := range cases {
+		name := strconv.Quote(strings.Join(slices.Concat(c.Refs, c.Hyps), "\n"))
 		for j, m := range []metric{bleu{split13a}, bleu{fields}, chrf{}} {
-			near(t, strconv.Quote(strings.Join(slices.Concat(c[0], c[1]), "\n")), corpusScore(t, m, c[0], c[1]), want[i][j], 1e-9)
+			near(t, name, corpusScore(t, m, c.Refs, c.Hyps), want[i][j], 1e-9)
 		}
 	}
 }
@@ -135,8 +138,10 @@ out = [[m.corpus_score(hyp, [ref]).score for m in metrics] for ref, hyp in cases
 func TestIntervalIsAsWideAsSacreBLEUs(t *testing.T) {
 	refs, hyps := dataLines(t, "../scores/en.ref"), dataLines(t, "../scores/en.hyp")
 	var want float64
-	sacreBLEU(t, `out = float(sacrebleu.BLEU(force=True).corpus_score(cases[1], [cases[0]], n_bootstrap=2000)._ci)`, [][]string{refs, hyps}, &want)
-	scores, err := measure(t.Context(), bleu{split13a}, Text{Lines: refs}, []Text{{Lines: hyps}, {Lines: hyps}}, Options{Resamples: 2000})
+	const script = `out = float(sacrebleu.BLEU(force=True).corpus_score(cases[1], [cases[0]], n_bootstrap=2000)._ci)`
+	sacreBLEU(t, script, [][]string{refs, hyps}, &want)
+	twice := []Text{{Lines: hyps}, {Lines: hyps}} // only several systems get intervals
+	scores, err := measure(t.Context(), bleu{split13a}, Text{Lines: refs}, twice, Options{Resamples: 2000})
 	if err != nil {
 		t.Fatal(err)
 	}

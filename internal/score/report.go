@@ -69,7 +69,8 @@ func (r *Report) comparisonRows() []string {
 	for i, system := range r.Systems {
 		rows = append(rows, system.Name)
 		for _, m := range r.Metrics {
-			s, d := m.Scores[i], m.Decimals
+			s := m.Scores[i]
+			d := m.Decimals
 			row := fmt.Sprintf("  %s\t%.*f\t[%.*f, %.*f]", m.Name, d, s.Value, d, s.Low, d, s.High)
 			if i > 0 {
 				row += fmt.Sprintf("\t%+.*f\tp = %.3g", d, s.Value-m.Scores[0].Value, s.P)
@@ -78,7 +79,8 @@ func (r *Report) comparisonRows() []string {
 		}
 		rows = append(rows, fmt.Sprintf("  %s\t%d", unk, system.Unk), "")
 	}
-	rows = append(rows, fmt.Sprintf("95%% intervals, and two-sided p against %s: %d paired resamples, seed %d", r.Systems[0].Name, r.Resamples, r.Seed))
+	rows = append(rows, fmt.Sprintf("95%% intervals, and two-sided p against %s: %d paired resamples, seed %d",
+		r.Systems[0].Name, r.Resamples, r.Seed))
 	for _, m := range r.Metrics {
 		rows = append(rows, m.Name+"\t"+m.Signature)
 	}
@@ -102,7 +104,9 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 		for i := range r.Systems {
 			systems = append(systems, r.systemObject(i))
 		}
-		object["systems"], object["resamples"], object["seed"] = systems, r.Resamples, r.Seed
+		object["systems"] = systems
+		object["resamples"] = r.Resamples
+		object["seed"] = r.Seed
 	}
 	return json.Marshal(object)
 }
@@ -110,7 +114,9 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 func (r *Report) systemObject(i int) map[string]any {
 	object := map[string]any{"hyp": r.Systems[i].Name, "unk": r.Systems[i].Unk}
 	for _, m := range r.Metrics {
-		key, s, scale := strings.ToLower(m.Name), m.Scores[i], math.Pow10(m.Decimals)
+		key := strings.ToLower(m.Name)
+		s := m.Scores[i]
+		scale := math.Pow10(m.Decimals)
 		round := func(x float64) float64 { return math.Round(x*scale) / scale }
 		object[key] = round(s.Value)
 		if r.Resamples > 0 {

@@ -70,21 +70,25 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 		r.Systems = append(r.Systems, System{Name: hyp.Name, Unk: countUnk(hyp)})
 	}
 	if len(hyps) > 1 {
-		r.Resamples, r.Seed = o.Resamples, o.Seed
+		r.Resamples = o.Resamples
+		r.Seed = o.Seed
 	}
 	type column struct {
 		Metric
 		metric
 	}
+	bleuSignature := "nrefs:1|case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"
 	columns := []column{
-		{Metric{Name: "BLEU", Decimals: 2, Signature: "nrefs:1|case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"}, bleu{split}},
+		{Metric{Name: "BLEU", Decimals: 2, Signature: bleuSignature}, bleu{split}},
 		{Metric{Name: "chrF", Decimals: 2, Signature: chrfSignature}, chrf{}},
 	}
 	if met != nil {
-		columns = append(columns, column{Metric{Name: "METEOR", Decimals: 4, Signature: met.signature(), Stages: met.stages()}, met})
+		heading := Metric{Name: "METEOR", Decimals: 4, Signature: met.signature(), Stages: met.stages()}
+		columns = append(columns, column{heading, met})
 	}
 	for _, c := range columns {
-		if c.Scores, err = measure(ctx, c.metric, ref, hyps, o); err != nil {
+		c.Scores, err = measure(ctx, c.metric, ref, hyps, o)
+		if err != nil {
 			return nil, err
 		}
 		r.Metrics = append(r.Metrics, c.Metric)
@@ -94,7 +98,8 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 
 // BLEU returns the BLEU of hyps alone. Of the options, Tokenizer and WholeUnk apply.
 func BLEU(ctx context.Context, refs, hyps []string, o Options) (float64, error) {
-	ref, systems := Text{"the reference", refs}, []Text{{"the translation", hyps}}
+	ref := Text{"the reference", refs}
+	systems := []Text{{"the translation", hyps}}
 	if err := checkTexts(ref, systems); err != nil {
 		return 0, err
 	}
@@ -114,11 +119,12 @@ func measure(ctx context.Context, m metric, ref Text, hyps []Text, o Options) ([
 	counts := make([]lineCounts, len(hyps))
 	for i, hyp := range hyps {
 		var err error
-		if counts[i], err = countLines(ctx, m, ref.Lines, hyp.Lines); err != nil {
+		counts[i], err = countLines(ctx, m, ref.Lines, hyp.Lines)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return judge(ctx, m.score, counts, o.Resamples, o.Seed)
+	return scoreSystems(ctx, m.score, counts, o.Resamples, o.Seed)
 }
 
 func checkTexts(ref Text, hyps []Text) error {
@@ -133,7 +139,8 @@ func checkTexts(ref Text, hyps []Text) error {
 			return fmt.Errorf("%s is empty; it needs one translation for each line of %s", hyp.Name, ref.Name)
 		}
 		if len(hyp.Lines) != len(ref.Lines) {
-			return fmt.Errorf("%s has %s but %s has %s; they must match line for line", ref.Name, lineCount(ref), hyp.Name, lineCount(hyp))
+			return fmt.Errorf("%s has %s but %s has %s; they must match line for line",
+				ref.Name, lineCount(ref), hyp.Name, lineCount(hyp))
 		}
 	}
 	return nil

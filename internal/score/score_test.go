@@ -32,7 +32,8 @@ func corpusScore(t *testing.T, m metric, refs, hyps []string) float64 {
 func forSeeds(t *testing.T, property func(*rand.Rand) bool) {
 	t.Helper()
 	config := &quick.Config{MaxCount: 300, Rand: rand.New(rand.NewSource(1))}
-	if err := quick.Check(func(seed int64) bool { return property(rand.New(rand.NewSource(seed))) }, config); err != nil {
+	holds := func(seed int64) bool { return property(rand.New(rand.NewSource(seed))) }
+	if err := quick.Check(holds, config); err != nil {
 		t.Error(err)
 	}
 }
@@ -84,13 +85,16 @@ func TestOrderOfLinesDoesNotMatter(t *testing.T) {
 		r1, h1 := awkwardPair(rng)
 		r2, h2 := awkwardPair(rng)
 		return !slices.ContainsFunc(metrics, func(m metric) bool {
-			return corpusScore(t, m, []string{r1, r2}, []string{h1, h2}) != corpusScore(t, m, []string{r2, r1}, []string{h2, h1})
+			inOrder := corpusScore(t, m, []string{r1, r2}, []string{h1, h2})
+			swapped := corpusScore(t, m, []string{r2, r1}, []string{h2, h1})
+			return inOrder != swapped
 		})
 	})
 }
 
 func TestBadInputGetsOneClearError(t *testing.T) {
 	two := []string{"a", "b"}
+	damagedWordNet := wordNetFolder(t, "\ncat n 9 0 1 0 1\n", "")
 	tests := []struct {
 		refs, hyps []string
 		options    Options
@@ -105,7 +109,7 @@ func TestBadInputGetsOneClearError(t *testing.T) {
 		{two, two, Options{Lang: "fr", WordNet: "w"}, "pass --lang en"},
 		{two, two, Options{FunctionWords: "f"}, "pass --lang en or --lang fr"},
 		{two, two, Options{Lang: "en", WordNet: t.TempDir()}, "WordNet's database folder"},
-		{two, two, Options{Lang: "en", WordNet: wordNetFolder(t, "\ncat n 9 0 1 0 1\n", "")}, "index.noun:2: not a WordNet entry"},
+		{two, two, Options{Lang: "en", WordNet: damagedWordNet}, "index.noun:2: not a WordNet entry"},
 		{two, two, Options{Lang: "en", FunctionWords: tempFile(t, "a\nof the\n")}, ":2: 2 words on one line"},
 		{two, two, Options{Lang: "en", FunctionWords: tempFile(t, "\n")}, "the file is empty"},
 	}
@@ -164,8 +168,10 @@ func FuzzScoresStayInRange(f *testing.F) {
 	f.Add("The cats sat, 3.5 times.", "the cat sits <unk> &amp;")
 	f.Add("l'été qu'ils aimaient", "'s ' yy éé ies")
 	f.Fuzz(func(t *testing.T, ref, hyp string) {
+		reference := Text{"r", []string{"a " + ref}}
+		systems := []Text{{"h", []string{hyp}}}
 		for _, lang := range []string{"en", "fr"} {
-			r, err := Lines(t.Context(), Text{"r", []string{"a " + ref}}, []Text{{"h", []string{hyp}}}, Options{Lang: lang, WholeUnk: true})
+			r, err := Lines(t.Context(), reference, systems, Options{Lang: lang, WholeUnk: true})
 			if err != nil {
 				t.Fatal(err)
 			}

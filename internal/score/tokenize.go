@@ -15,7 +15,8 @@ func tokenizer(o Options) (split func(string) []string, name string, err error) 
 	case o.Tokenizer == "none":
 		return fields, "none", nil
 	case o.Tokenizer != "13a" && o.Tokenizer != "":
-		return nil, "", fmt.Errorf("unknown tokenizer %q; pass --tok 13a for plain text, or --tok none for tokenized text", o.Tokenizer)
+		return nil, "", fmt.Errorf("unknown tokenizer %q; "+
+			"pass --tok 13a for plain text, or --tok none for tokenized text", o.Tokenizer)
 	case o.WholeUnk:
 		return split13aWholeUnk, "13a|unk:whole", nil
 	}
@@ -28,7 +29,13 @@ func fields(line string) []string {
 }
 
 // markup13a lists what mteval-v13a replaces, in its order: "&amp;lt;" ends as "<".
-var markup13a = [][2]string{{"<skipped>", ""}, {"&quot;", `"`}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}}
+var markup13a = []struct{ old, new string }{
+	{"<skipped>", ""},
+	{"&quot;", `"`},
+	{"&amp;", "&"},
+	{"&lt;", "<"},
+	{"&gt;", ">"},
+}
 
 // rules13a set apart ASCII symbols other than the apostrophe, a period or comma that is not
 // between digits, and a hyphen after a digit.
@@ -45,7 +52,7 @@ var rules13a = []struct {
 // split13a tokenizes as WMT's mteval-v13a does.
 func split13a(line string) []string {
 	for _, m := range markup13a {
-		line = strings.ReplaceAll(line, m[0], m[1])
+		line = strings.ReplaceAll(line, m.old, m.new)
 	}
 	line = " " + line + " "
 	for _, rule := range rules13a {

@@ -14,13 +14,17 @@ import (
 // warnings lists the ways in which the scores of these texts may mislead.
 func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
 	var list []string
+	warnf := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
 	refDecomposed := decomposed(ref)
 	for _, hyp := range hyps {
 		if n := countUnk(hyp); n > 0 && o.Tokenizer != "none" && !o.WholeUnk {
-			list = append(list, fmt.Sprintf("%s holds %d <unk>, and 13a cuts each into three wrong tokens, which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text", hyp.Name, n))
+			warnf("%s holds %d <unk>, and 13a cuts each into three wrong tokens, "+
+				"which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text",
+				hyp.Name, n)
 		}
 		if refDecomposed != decomposed(hyp) {
-			list = append(list, fmt.Sprintf("only one of %s and %s writes accents as separate characters, which never match composed ones; convert both to Unicode NFC", ref.Name, hyp.Name))
+			warnf("only one of %s and %s writes accents as separate characters, which never match composed ones; "+
+				"convert both to Unicode NFC", ref.Name, hyp.Name)
 		}
 	}
 	var spacing text.Spacing
@@ -28,13 +32,15 @@ func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
 		spacing.Add(strings.Fields(line))
 	}
 	if spacing.Check(ref.Name) != nil {
-		list = append(list, ref.Name+" is written without spaces, so of these scores only chrF means anything; segment the files first, as nmtx tokenize --lang ja does for Japanese")
+		warnf("%s is written without spaces, so of these scores only chrF means anything; "+
+			"segment the files first, as nmtx tokenize --lang ja does for Japanese", ref.Name)
 	}
 	if o.Lang != "" && !withMeteor {
-		list = append(list, fmt.Sprintf("no METEOR for --lang %s; it is available for en and fr", o.Lang))
+		warnf("no METEOR for --lang %s; it is available for en and fr", o.Lang)
 	}
 	if withMeteor && looksUntokenized(ref) {
-		list = append(list, ref.Name+" does not look tokenized, and METEOR splits on white space only; tokenize and lower-case the files for a figure comparable with published ones")
+		warnf("%s does not look tokenized, and METEOR splits on white space only; "+
+			"tokenize and lower-case the files for a figure comparable with published ones", ref.Name)
 	}
 	return list
 }

@@ -27,7 +27,8 @@ func readWordNet(dir string) (*wordNet, error) {
 			err = eachEntry(filepath.Join(dir, name+".exc"), w.addException)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w; --wordnet takes WordNet's database folder, such as the one in Debian's wordnet-base", err)
+			return nil, fmt.Errorf("%w; --wordnet takes WordNet's database folder, "+
+				"such as the one in Debian's wordnet-base", err)
 		}
 		if err != nil {
 			return nil, err
@@ -46,7 +47,12 @@ func eachEntry(path string, add func(fields []string) bool) error {
 		return err
 	}
 	for i, line := range lines {
-		if f := strings.Fields(line); len(f) > 0 && line[0] != ' ' && !add(f) { // the licence is indented
+		f := strings.Fields(line)
+		if len(f) == 0 || line[0] == ' ' { // the licence is indented
+			continue
+		}
+		wellFormed := add(f)
+		if !wellFormed {
 			return fmt.Errorf("%s:%d: not a WordNet entry; install WordNet again", path, i+1)
 		}
 	}
@@ -91,7 +97,7 @@ func (w *wordNet) synsetsOf(word string) []int {
 }
 
 // detachments are WordNet's rules for regular endings of nouns, verbs and adjectives.
-var detachments = [][2]string{
+var detachments = []struct{ ending, baseEnding string }{
 	{"s", ""}, {"ses", "s"}, {"xes", "x"}, {"zes", "z"}, {"ches", "ch"}, {"shes", "sh"}, {"men", "man"}, {"ies", "y"},
 	{"es", "e"}, {"es", ""}, {"ed", "e"}, {"ed", ""}, {"ing", "e"}, {"ing", ""},
 	{"er", ""}, {"est", ""}, {"er", "e"}, {"est", "e"},
@@ -99,12 +105,14 @@ var detachments = [][2]string{
 
 // baseForms returns a word's irregular bases, or else the first regular one that WordNet has.
 func (w *wordNet) baseForms(word string) []string {
-	if bases, irregular := w.bases[word]; irregular || len(word) <= 2 || strings.HasSuffix(word, "ss") {
+	bases, irregular := w.bases[word]
+	if irregular || len(word) <= 2 || strings.HasSuffix(word, "ss") {
 		return bases
 	}
 	for _, d := range detachments {
-		if root, ok := strings.CutSuffix(word, d[0]); ok && w.synsets[root+d[1]] != nil {
-			return []string{root + d[1]}
+		root, ok := strings.CutSuffix(word, d.ending)
+		if ok && w.synsets[root+d.baseEnding] != nil {
+			return []string{root + d.baseEnding}
 		}
 	}
 	return nil

@@ -28,7 +28,8 @@ func (d *binaryDecoder) next() ([]byte, error) {
 	case err == io.EOF && len(word) == 0:
 		return nil, io.EOF
 	case err == bufio.ErrBufferFull:
-		return nil, fmt.Errorf("%s: the word is longer than %d bytes; the file is damaged, so fetch it again", d.place(), maxLine)
+		return nil, fmt.Errorf("%s: the word is longer than %d bytes; the file is damaged, so fetch it again",
+			d.place(), maxLine)
 	case err == nil:
 		d.word = append(d.word[:0], word[:len(word)-1]...)
 		_, err = io.ReadFull(d.in, d.raw)
@@ -47,7 +48,8 @@ func (d *binaryDecoder) vector(dst []float32) error {
 	for i := range len(d.raw) / 4 {
 		bits := binary.LittleEndian.Uint32(d.raw[4*i:])
 		if bits&exponent == exponent {
-			return fmt.Errorf("%s: number %d of %.40q is %v; fetch or train the vectors again", d.place(), i+1, d.word, math.Float32frombits(bits))
+			return fmt.Errorf("%s: number %d of %.40q is %v; fetch or train the vectors again",
+				d.place(), i+1, d.word, math.Float32frombits(bits))
 		}
 		if dst != nil {
 			dst[i] = math.Float32frombits(bits)

@@ -54,7 +54,8 @@ func detect(in *bufio.Reader, name string) (decoder, shape, error) {
 	if header == nil {
 		text.dim = usualDim(rows)
 		if text.dim < 1 || text.dim > maxDim {
-			return nil, shape{}, fmt.Errorf("%s: not word vectors: expected a header such as \"50000 300\", or lines of a word and 1 to %d numbers separated by spaces", name, maxDim)
+			return nil, shape{}, fmt.Errorf("%s: not word vectors: expected a header such as \"50000 300\", "+
+				"or lines of a word and 1 to %d numbers separated by spaces", name, maxDim)
 		}
 		return text, shape{dim: text.dim}, nil
 	}
@@ -63,9 +64,11 @@ func detect(in *bufio.Reader, name string) (decoder, shape, error) {
 	rows = rows[1:]
 	isText := looksLikeText(rows)
 	if err == nil && isText && allWider(rows, s.dim) {
-		err = fmt.Errorf("the header promises %d dimensions, but the rows have %d; correct the header", s.dim, usualDim(rows))
+		err = fmt.Errorf("the header promises %d dimensions, but the rows have %d; correct the header",
+			s.dim, usualDim(rows))
 	}
-	if _, err := text.nextLine(); err != nil { // the header; from here on, rows is stale
+	// Pass over the header. That may overwrite the buffer which rows points into.
+	if _, err := text.nextLine(); err != nil {
 		return nil, shape{}, err
 	}
 	switch {
@@ -81,11 +84,13 @@ func detect(in *bufio.Reader, name string) (decoder, shape, error) {
 func parseHeader(words, dim string) (shape, error) {
 	n, err := strconv.ParseInt(words, 10, 64)
 	if err != nil || n < 1 || n > maxWords {
-		return shape{}, fmt.Errorf("the header promises %.24s words, and 1 to %d are allowed; correct the header", words, maxWords)
+		return shape{}, fmt.Errorf("the header promises %.24s words, and 1 to %d are allowed; correct the header",
+			words, maxWords)
 	}
 	d, err := strconv.Atoi(dim)
 	if err != nil || d < 1 || d > maxDim {
-		return shape{}, fmt.Errorf("the header promises %.24s dimensions, and 1 to %d are allowed; correct the header", dim, maxDim)
+		return shape{}, fmt.Errorf("the header promises %.24s dimensions, and 1 to %d are allowed; correct the header",
+			dim, maxDim)
 	}
 	return shape{n, d}, nil
 }
@@ -99,7 +104,8 @@ func firstRows(sample []byte, whole bool) [][]byte {
 		if len(rows) == sampleRows || cut && len(rows) > 1 {
 			break
 		}
-		if line = trimLine(line); len(line) > 0 {
+		line = trimLine(line)
+		if len(line) > 0 {
 			rows = append(rows, line)
 		}
 	}
@@ -109,7 +115,8 @@ func firstRows(sample []byte, whole bool) [][]byte {
 // looksLikeText tells text rows, even faulty ones, from stretches of binary data: most of them
 // end in a number, or else all of them are printable.
 func looksLikeText(rows [][]byte) bool {
-	numeric, printable := 0, true
+	numeric := 0
+	printable := true
 	for _, row := range rows {
 		if trailingNumbers(row) > 0 {
 			numeric++

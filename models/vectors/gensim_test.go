@@ -15,7 +15,8 @@ import json, os, sys
 from gensim.models import KeyedVectors
 out = {}
 for path in sys.argv[1:]:
-    kv = KeyedVectors.load_word2vec_format(path, binary=path.endswith(".bin"), no_header="glove" in os.path.basename(path))
+    no_header = "glove" in os.path.basename(path)
+    kv = KeyedVectors.load_word2vec_format(path, binary=path.endswith(".bin"), no_header=no_header)
     out[path] = {"Words": kv.index_to_key, "Data": kv.vectors.ravel().tolist(),
                  "Near": [{"Word": w, "Cosine": c} for w, c in kv.most_similar(kv.index_to_key[0], topn=10)]}
 json.dump(out, sys.stdout)

@@ -22,7 +22,8 @@ func (t *Table) Near(word string, n int) ([]Neighbor, error) {
 		self = slices.IndexFunc(t.Words, func(w string) bool { return strings.EqualFold(w, word) })
 	}
 	if self < 0 {
-		return nil, fmt.Errorf("no vector for %q among %d words; check the spelling and the language", word, len(t.Words))
+		return nil, fmt.Errorf("no vector for %q among %d words; check the spelling and the language",
+			word, len(t.Words))
 	}
 	query := t.row(self)
 	if dot(query, query) == 0 {
@@ -34,7 +35,8 @@ func (t *Table) Near(word string, n int) ([]Neighbor, error) {
 			continue
 		}
 		c := cosine(query, t.row(i))
-		if rank := sort.Search(len(best), func(j int) bool { return best[j].Cosine < c }); rank < n {
+		rank := sort.Search(len(best), func(j int) bool { return best[j].Cosine < c })
+		if rank < n {
 			best = slices.Insert(best[:min(len(best), n-1)], rank, Neighbor{w, c})
 		}
 	}

@@ -58,7 +58,9 @@ func read(ctx context.Context, r io.Reader, name string, size int64, wanted []st
 		return nil, err
 	}
 	table := &Table{Dim: shape.dim}
-	if values := shape.words * int64(shape.dim); wanted == nil && 4*values <= size {
+	// Trust the header's size only if the file is large enough to hold that much.
+	values := shape.words * int64(shape.dim)
+	if wanted == nil && 4*values <= size {
 		table.Data = make([]float32, 0, values)
 	}
 	keep := newSelection(table, wanted)
@@ -69,13 +71,15 @@ func read(ctx context.Context, r io.Reader, name string, size int64, wanted []st
 		word, err := dec.next()
 		switch {
 		case err == io.EOF && entries < shape.words:
-			return nil, fmt.Errorf("%s: the file ends after %d of the %d words that its header promises; fetch it again, or correct the header", dec.place(), entries, shape.words)
+			return nil, fmt.Errorf("%s: the file ends after %d of the %d words that its header promises; "+
+				"fetch it again, or correct the header", dec.place(), entries, shape.words)
 		case err == io.EOF:
 			return table, nil
 		case err != nil:
 			return nil, err
 		case shape.words > 0 && entries == shape.words:
-			return nil, fmt.Errorf("%s: more words than the %d that the header promises; correct the header", dec.place(), shape.words)
+			return nil, fmt.Errorf("%s: more words than the %d that the header promises; correct the header",
+				dec.place(), shape.words)
 		}
 		var rows []int
 		if len(word) > 0 && utf8.Valid(word) {

@@ -86,7 +86,8 @@ func TestEveryFormGivesTheSameVectors(t *testing.T) {
 }
 
 func TestTheRestOfTheLineIsTheWord(t *testing.T) {
-	for _, word := range []string{". . .", "10\u00a0000", "\u00a0", "\u0085", "a\u2028b", "a\rb", "1990", "route 66", "nan", "</s>"} {
+	words := []string{". . .", "10\u00a0000", "\u00a0", "\u0085", "a\u2028b", "a\rb", "1990", "route 66", "nan", "</s>"}
+	for _, word := range words {
 		for _, header := range []string{"", "3 2\n"} {
 			check(t, header+word+" 1 2\na 3 4\nb 5 6\n", nil, []string{word, "a", "b"}, []float32{1, 2, 3, 4, 5, 6})
 		}
@@ -247,7 +248,8 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if slices.ContainsFunc(all.Data, func(x float32) bool { return x-x != 0 }) {
+		notFinite := func(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
+		if slices.ContainsFunc(all.Data, notFinite) {
 			t.Errorf("a value is not finite: %v", all.Data)
 		}
 		some, err := parse(content, append([]string{}, all.Words...))

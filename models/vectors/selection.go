@@ -14,10 +14,11 @@ type selection struct {
 	rows   []int
 }
 
+// A want is a word that the caller asked for.
 type want struct {
 	word  string
-	row   int // -1 until a word of the file matches
-	exact bool
+	row   int  // -1 until a word of the file matches
+	exact bool // the row holds the vector of this very spelling
 }
 
 func newSelection(t *Table, wanted []string) *selection {

@@ -29,12 +29,14 @@ func (d *textDecoder) nextLine() ([]byte, error) {
 		}
 		d.line++
 		if err == bufio.ErrBufferFull {
-			return nil, fmt.Errorf("%s: the line is longer than %d bytes; each word needs a line of its own, ended by LF or CRLF", d.place(), maxLine)
+			return nil, fmt.Errorf("%s: the line is longer than %d bytes; "+
+				"each word needs a line of its own, ended by LF or CRLF", d.place(), maxLine)
 		}
 		if err != nil && err != io.EOF {
 			return nil, readError(d.place(), err)
 		}
-		if line = trimLine(line); len(line) > 0 {
+		line = trimLine(line)
+		if len(line) > 0 {
 			return line, nil
 		}
 	}
@@ -53,7 +55,8 @@ func (d *textDecoder) next() ([]byte, error) {
 		word, _ = cutLastField(word)
 		// A line that starts with its numbers after a space has the empty word.
 		if len(word) == 0 && (n < d.dim-1 || !isSeparator(line[0])) {
-			return nil, fmt.Errorf("%s: expected a word and %d numbers, found %d fields in all; correct or remove the line", d.place(), d.dim, n+1)
+			return nil, fmt.Errorf("%s: expected a word and %d numbers, found %d fields in all; "+
+				"correct or remove the line", d.place(), d.dim, n+1)
 		}
 	}
 	d.numbers = line[len(word):]
@@ -70,7 +73,8 @@ func (d *textDecoder) vector(dst []float32) error {
 		rest, field = cutLastField(rest)
 		x, err := strconv.ParseFloat(string(field), 32)
 		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-			return fmt.Errorf("%s: expected a word and %d finite numbers, found %.40q as number %d; correct or remove the line", d.place(), d.dim, field, i+1)
+			return fmt.Errorf("%s: expected a word and %d finite numbers, found %.40q as number %d; "+
+				"correct or remove the line", d.place(), d.dim, field, i+1)
 		}
 		if dst != nil {
 			dst[i] = float32(x)
@@ -79,6 +83,7 @@ func (d *textDecoder) vector(dst []float32) error {
 	return nil
 }
 
+// numeral holds the bytes that may occur among a row's numbers.
 var numeral = func() (set [256]bool) {
 	for _, c := range []byte("0123456789.eE+- \t") {
 		set[c] = true
