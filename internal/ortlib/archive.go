@@ -35,7 +35,8 @@ func readChecked(archive, name, wantHash string) ([]byte, error) {
 		return nil, fmt.Errorf("%w; %s", err, remedy)
 	}
 	if got := hashOf(data); got != wantHash {
-		return nil, fmt.Errorf("%s: wrong hash, so it is damaged or another package; download it again (%s)\n  got  %s\n  want %s",
+		return nil, fmt.Errorf("%s: wrong hash, so it is damaged or another package; download it again (%s)"+
+			"\n  got  %s\n  want %s",
 			name, remedy, got, wantHash)
 	}
 	return data, nil

@@ -46,8 +46,8 @@ func (h host) findNamed(setting, path string) (string, error) {
 		if e, ok := errors.AsType[*fs.PathError](err); ok {
 			err = e.Err
 		}
-		return "", fmt.Errorf("%s%s: %w; name ONNX Runtime's library or its folder, or leave it out and run `nmtx runtime install`",
-			setting, path, err)
+		return "", fmt.Errorf("%s%s: %w; name ONNX Runtime's library or its folder, "+
+			"or leave it out and run `nmtx runtime install`", setting, path, err)
 	}
 	return filepath.Abs(library)
 }

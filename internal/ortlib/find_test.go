@@ -34,10 +34,9 @@ func wantError(t *testing.T, err error, parts ...string) {
 func TestAPackagedLibraryIsFoundBesideTheProgram(t *testing.T) {
 	root := t.TempDir()
 	library := filepath.Join(root, "lib", "nmtx", "libonnxruntime.so.1")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(library), 0o777), os.WriteFile(library, []byte("x"), 0o666)); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := (host{goos: "linux", program: filepath.Join(root, "bin", "nmtx")}).find(""); got != library {
+	writeFile(t, library, "x")
+	h := host{goos: "linux", program: filepath.Join(root, "bin", "nmtx")}
+	if got, err := h.find(""); got != library {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

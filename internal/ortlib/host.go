@@ -19,7 +19,13 @@ func thisHost() host {
 	cache, _ := os.UserCacheDir()
 	program, _ := os.Executable()
 	program, _ = filepath.EvalSymlinks(program)
-	return host{program: program, goos: runtime.GOOS, goarch: runtime.GOARCH, envLibrary: os.Getenv(EnvVar), cache: cache}
+	return host{
+		goos:       runtime.GOOS,
+		goarch:     runtime.GOARCH,
+		envLibrary: os.Getenv(EnvVar),
+		cache:      cache,
+		program:    program,
+	}
 }
 
 // installDir is the folder of the installed libraries. h.cache must be set.

@@ -24,10 +24,12 @@ func Install(ctx context.Context, archive string) (path string, already bool, er
 
 func (h host) install(ctx context.Context, archive, wantHash string) (path string, already bool, err error) {
 	if archiveDirs[h.platform()] == "" {
-		return "", false, fmt.Errorf("%s has no library for %s; get ONNX Runtime elsewhere, and %s", npmPackage, h.platform(), useYourOwn)
+		return "", false, fmt.Errorf("%s has no library for %s; get ONNX Runtime elsewhere, and %s",
+			npmPackage, h.platform(), useYourOwn)
 	}
 	if h.cache == "" {
-		return "", false, errors.New("there is no cache folder to install in; set HOME (LocalAppData on Windows), or " + useYourOwn)
+		return "", false, errors.New("there is no cache folder to install in; " +
+			"set HOME (LocalAppData on Windows), or " + useYourOwn)
 	}
 	if path, ok := h.installed(); ok {
 		return path, true, nil
@@ -77,7 +79,8 @@ func (h host) installLocked(ctx context.Context, archive, wantHash string) error
 	name := archive
 	if archive == "" {
 		var err error
-		if archive, err = npmPack(ctx, work); err != nil {
+		archive, err = npmPack(ctx, work)
+		if err != nil {
 			return err
 		}
 		name = npmPackage + " from npm"

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	fromArchive = "run `npm pack " + npmPackage + "` on another machine and pass its file to `nmtx runtime install --from ARCHIVE`"
+	fromArchive = "run `npm pack " + npmPackage + "` on another machine " +
+		"and pass its file to `nmtx runtime install --from ARCHIVE`"
 	// npmLines is how much of a failed npm's output is quoted.
 	npmLines = 8
 )
@@ -21,7 +22,8 @@ const (
 func npmPack(ctx context.Context, parent string) (string, error) {
 	npm, err := exec.LookPath("npm")
 	if err != nil {
-		return "", fmt.Errorf("npm, which downloads ONNX Runtime, is not on the PATH; install Node.js, or %s", fromArchive)
+		return "", fmt.Errorf("npm, which downloads ONNX Runtime, is not on the PATH; install Node.js, or %s",
+			fromArchive)
 	}
 	dir, err := os.MkdirTemp(parent, "npm")
 	if err != nil {

@@ -53,7 +53,8 @@ func (p nounPhrase) french() string {
 	if p.noun == (noun{}) {
 		return p.pronoun.fr
 	}
-	head, adj := p.noun.fr, p.adjective.fr[p.agreement()]
+	head := p.noun.fr
+	adj := p.adjective.fr[p.agreement()]
 	if p.plural {
 		head = p.noun.frPlural
 	}

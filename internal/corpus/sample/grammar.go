@@ -40,10 +40,16 @@ type nounPhrase struct {
 	plural     bool
 }
 
+// drawnForms lists each form as often as it should be drawn.
+var drawnForms = []form{
+	statement, statement, statement, statement, statement, statement,
+	negative, negative, never, question,
+}
+
 // drawSentence chooses the verb form first and keeps it, so that no form of a verb is rare.
 func drawSentence(rng *rand.Rand) sentence {
 	frame := sentence{
-		form:   pick(rng, statement, statement, statement, statement, statement, statement, negative, negative, never, question),
+		form:   pick(rng, drawnForms...),
 		tense:  tense(rng.IntN(int(tenses))),
 		person: pick(rng, firstSingular, firstPlural, thirdPlural, thirdSingular, thirdSingular),
 		verb:   pick(rng, verbs...),
@@ -52,9 +58,14 @@ func drawSentence(rng *rand.Rand) sentence {
 		frame.verb = frame.verb.inEnglish("love", "loves", "loved")
 	}
 	if rng.IntN(25) == 0 {
-		frame = sentence{form: pick(rng, statement, statement, negative), person: pick(rng, thirdSingular, thirdSingular, thirdPlural), verb: be}
+		frame = sentence{
+			form:   pick(rng, statement, statement, negative),
+			person: pick(rng, thirdSingular, thirdSingular, thirdPlural),
+			verb:   be,
+		}
 	}
-	usePronoun := frame.person == firstSingular || frame.person == firstPlural || frame.verb != be && rng.IntN(4) == 0
+	firstPerson := frame.person == firstSingular || frame.person == firstPlural
+	usePronoun := firstPerson || frame.verb != be && rng.IntN(4) == 0
 	for {
 		s := frame
 		if usePronoun {
@@ -96,7 +107,8 @@ func (s sentence) makesSense() bool {
 		return s.subject.is(anything) && s.subject.determiner.isDefinite() &&
 			s.subject.takes(s.quality) && s.subject.adjective.en == ""
 	}
-	hasPlace, hasTime := s.place != phrase{}, s.time != phrase{}
+	hasPlace := s.place != phrase{}
+	hasTime := s.time != phrase{}
 	switch {
 	case !s.subject.is(s.verb.subjects) || !s.object.is(s.verb.objects) || s.subject.noun.fr == s.object.noun.fr:
 		return false
@@ -113,8 +125,11 @@ func (p nounPhrase) is(c class) bool {
 	if p.pronoun != (phrase{}) {
 		return true
 	}
-	return p.noun.class&c != 0 && (!p.plural || p.noun.frPlural != "") &&
-		p.determiner.fr[p.agreement()] != "" && (p.adjective.en == "" || p.takes(p.adjective)) && !p.isIdiom()
+	ofClass := p.noun.class&c != 0
+	nounHasForm := !p.plural || p.noun.frPlural != ""
+	determinerHasForm := p.determiner.fr[p.agreement()] != ""
+	adjectiveFits := p.adjective.en == "" || p.takes(p.adjective)
+	return ofClass && nounHasForm && determinerHasForm && adjectiveFits && !p.isIdiom()
 }
 
 func (p nounPhrase) isIdiom() bool {
@@ -154,7 +169,8 @@ func (s sentence) fits() bool {
 }
 
 func (s sentence) pair() Pair {
-	en, fr := capitalize(strings.Join(s.english(), " ")), capitalize(elide(s.french()))
+	en := capitalize(strings.Join(s.english(), " "))
+	fr := capitalize(elide(s.french()))
 	if s.form == question {
 		return Pair{en + "?", fr + " ?"}
 	}

@@ -95,21 +95,21 @@ type adjective struct {
 }
 
 var adjectives = []adjective{
-	{"small", anything, [4]string{"petit", "petite", "petits", "petites"}, true, ""},
-	{"little", anything, [4]string{"petit", "petite", "petits", "petites"}, true, ""},
-	{"large", anything &^ human, [4]string{"grand", "grande", "grands", "grandes"}, true, ""},
-	{"big", anything, [4]string{"grand", "grande", "grands", "grandes"}, true, ""},
-	{"young", animate, [4]string{"jeune", "jeune", "jeunes", "jeunes"}, true, ""},
-	{"old", anything, [4]string{"vieux", "vieille"}, true, "vieil"},
-	{"beautiful", anything, [4]string{"beau", "belle"}, true, "bel"},
-	{"good", anything, [4]string{"bon", "bonne"}, true, ""},
-	{"sad", animate, [4]string{"triste", "triste"}, false, ""},
-	{"happy", animate, [4]string{"heureux", "heureuse"}, false, ""},
-	{"black", animal | thing | large, [4]string{"noir", "noire"}, false, ""},
-	{"white", animal | thing | large, [4]string{"blanc", "blanche"}, false, ""},
-	{"red", food | thing | large, [4]string{"rouge", "rouge"}, false, ""},
-	{"green", food | thing | large, [4]string{"vert", "verte"}, false, ""},
-	{"blue", thing | large, [4]string{"bleu", "bleue"}, false, ""},
+	{en: "small", describes: anything, fr: [4]string{"petit", "petite", "petits", "petites"}, precedes: true},
+	{en: "little", describes: anything, fr: [4]string{"petit", "petite", "petits", "petites"}, precedes: true},
+	{en: "large", describes: anything &^ human, fr: [4]string{"grand", "grande", "grands", "grandes"}, precedes: true},
+	{en: "big", describes: anything, fr: [4]string{"grand", "grande", "grands", "grandes"}, precedes: true},
+	{en: "young", describes: animate, fr: [4]string{"jeune", "jeune", "jeunes", "jeunes"}, precedes: true},
+	{en: "old", describes: anything, fr: [4]string{"vieux", "vieille"}, precedes: true, beforeVowel: "vieil"},
+	{en: "beautiful", describes: anything, fr: [4]string{"beau", "belle"}, precedes: true, beforeVowel: "bel"},
+	{en: "good", describes: anything, fr: [4]string{"bon", "bonne"}, precedes: true},
+	{en: "sad", describes: animate, fr: [4]string{"triste", "triste"}},
+	{en: "happy", describes: animate, fr: [4]string{"heureux", "heureuse"}},
+	{en: "black", describes: animal | thing | large, fr: [4]string{"noir", "noire"}},
+	{en: "white", describes: animal | thing | large, fr: [4]string{"blanc", "blanche"}},
+	{en: "red", describes: food | thing | large, fr: [4]string{"rouge", "rouge"}},
+	{en: "green", describes: food | thing | large, fr: [4]string{"vert", "verte"}},
+	{en: "blue", describes: thing | large, fr: [4]string{"bleu", "bleue"}},
 }
 
 // idioms are the French phrases that mean something else than their parts, such as
@@ -167,23 +167,49 @@ type verb struct {
 }
 
 var verbs = []verb{
-	{"see", "sees", "saw", animate, anything, false,
-		[persons]string{"vois", "voit", "voyons", "voient"}, "voy", "verr", "vu"},
-	{"find", "finds", "found", animate, anything &^ human, false,
-		[persons]string{"trouve", "trouve", "trouvons", "trouvent"}, "trouv", "trouver", "trouvé"},
-	{"eat", "eats", "ate", animate, food, false,
-		[persons]string{"mange", "mange", "mangeons", "mangent"}, "mange", "manger", "mangé"},
-	{"buy", "buys", "bought", human, anything &^ human, false,
-		[persons]string{"achète", "achète", "achetons", "achètent"}, "achet", "achèter", "acheté"},
-	{"like", "likes", "liked", animate, anything, true,
-		[persons]string{"aime", "aime", "aimons", "aiment"}, "aim", "aimer", "aimé"},
-	{"want", "wants", "wanted", human, anything &^ human, true,
-		[persons]string{"veux", "veut", "voulons", "veulent"}, "voul", "voudr", "voulu"},
+	{
+		base: "see", third: "sees", past: "saw",
+		subjects: animate, objects: anything,
+		present:       [persons]string{"vois", "voit", "voyons", "voient"},
+		imperfectStem: "voy", futureStem: "verr", participle: "vu",
+	},
+	{
+		base: "find", third: "finds", past: "found",
+		subjects: animate, objects: anything &^ human,
+		present:       [persons]string{"trouve", "trouve", "trouvons", "trouvent"},
+		imperfectStem: "trouv", futureStem: "trouver", participle: "trouvé",
+	},
+	{
+		base: "eat", third: "eats", past: "ate",
+		subjects: animate, objects: food,
+		present:       [persons]string{"mange", "mange", "mangeons", "mangent"},
+		imperfectStem: "mange", futureStem: "manger", participle: "mangé",
+	},
+	{
+		base: "buy", third: "buys", past: "bought",
+		subjects: human, objects: anything &^ human,
+		present:       [persons]string{"achète", "achète", "achetons", "achètent"},
+		imperfectStem: "achet", futureStem: "achèter", participle: "acheté",
+	},
+	{
+		base: "like", third: "likes", past: "liked",
+		subjects: animate, objects: anything, stative: true,
+		present:       [persons]string{"aime", "aime", "aimons", "aiment"},
+		imperfectStem: "aim", futureStem: "aimer", participle: "aimé",
+	},
+	{
+		base: "want", third: "wants", past: "wanted",
+		subjects: human, objects: anything &^ human, stative: true,
+		present:       [persons]string{"veux", "veut", "voulons", "veulent"},
+		imperfectStem: "voul", futureStem: "voudr", participle: "voulu",
+	},
 }
 
 // inEnglish returns v under another English name.
 func (v verb) inEnglish(base, third, past string) verb {
-	v.base, v.third, v.past = base, third, past
+	v.base = base
+	v.third = third
+	v.past = past
 	return v
 }
 

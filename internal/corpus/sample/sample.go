@@ -30,12 +30,16 @@ func Pairs(n int, seed uint64) []Pair {
 	seen := map[string]bool{}
 	for len(pairs) < n {
 		s := drawSentence(rng)
-		if turn := (len(pairs) + 1) / rareEvery; (len(pairs)+1)%rareEvery == 0 {
+		number := len(pairs) + 1
+		if number%rareEvery == 0 {
+			turn := number / rareEvery
+			round := turn / RareWords
 			rare := synonyms[turn%RareWords]
-			if turn/RareWords%frenchOnlyEvery == 1 {
+			if round%frenchOnlyEvery == 1 {
 				rare.en = rare.twin
 			}
-			if !s.use(rare) {
+			used := s.use(rare)
+			if !used {
 				continue
 			}
 		}

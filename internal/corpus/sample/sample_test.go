@@ -51,7 +51,9 @@ func TestGrammarCovers(t *testing.T) {
 		{"Did they eat my orange?", "Est-ce qu'ils ont mangé mon orange ?"}: clause(
 			question, past, thirdPlural, pronoun, "eat", np(my, "", "orange")),
 		{"The apples are not big.", "Les pommes ne sont pas grandes."}: {
-			form: negative, person: thirdPlural, subject: np(the, "", "apples"), verb: be, quality: findAdjective("big")},
+			form: negative, person: thirdPlural, subject: np(the, "", "apples"), verb: be,
+			quality: findAdjective("big"),
+		},
 	} {
 		if got := s.pair(); got != want || !s.makesSense() || !s.fits() {
 			t.Errorf("got %q (makes sense: %v, fits: %v), want %q", got, s.makesSense(), s.fits(), want)
@@ -70,7 +72,12 @@ func TestSeedDecidesThePairs(t *testing.T) {
 }
 
 func TestLargestCorpusIsDistinctAndWellFormed(t *testing.T) {
-	badFrench := regexp.MustCompile(`(?i)(^| )((je|le|la|ne|de|que|ma|beau|vieux) (homme|[aeiouéœ])|(pas|jamais) une? )|  `)
+	const (
+		wrongBeforeVowel     = `(je|le|la|ne|de|que|ma|beau|vieux) (homme|[aeiouéœ])`
+		articleAfterNegation = `(pas|jamais) une? `
+		twoSpaces            = `  `
+	)
+	badFrench := regexp.MustCompile(`(?i)(^| )(` + wrongBeforeVowel + `|` + articleAfterNegation + `)|` + twoSpaces)
 	en, fr := moses(t, "en"), moses(t, "fr")
 	seen := map[string]bool{}
 	for _, p := range Pairs(20_000, 1) {
@@ -97,7 +104,8 @@ func TestSynonymsAreClearlyTheRarestWords(t *testing.T) {
 				}
 				return fr
 			}
-			tok, counts := moses(t, lang), map[string]int{}
+			tok := moses(t, lang)
+			counts := map[string]int{}
 			for _, p := range pairs {
 				for _, token := range tok.Tokenize(side(p.English, p.French)) {
 					counts[token]++
