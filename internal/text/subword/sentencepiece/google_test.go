@@ -203,7 +203,8 @@ func TestCorporaMatchGoogle(t *testing.T) {
 	read := func(folder, name string) []string {
 		return strings.Split(string(testenv.Must(os.ReadFile(testenv.Data(t, folder, name)))), "\n")
 	}
-	file := trainWithGoogle(t, slices.Concat(read("news", "valid.en"), read("news", "valid.fr")), `{"vocab_size": 2000}`)
+	training := slices.Concat(read("news", "valid.en"), read("news", "valid.fr"))
+	file := trainWithGoogle(t, training, `{"vocab_size": 2000}`)
 	compareWithGoogle(t, file, slices.Concat(
 		read("news", "test.en"), read("news", "test.fr"), read("multi30k", "valid.fr"), read("tanaka", "test.ja")))
 }

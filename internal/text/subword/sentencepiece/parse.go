@@ -93,7 +93,8 @@ func Parse(data []byte) (*Model, error) {
 }
 
 func damaged(format string, args ...any) error {
-	return fmt.Errorf("not a SentencePiece model, or a damaged one: %w; get the file again", fmt.Errorf(format, args...))
+	cause := fmt.Errorf(format, args...)
+	return fmt.Errorf("not a SentencePiece model, or a damaged one: %w; get the file again", cause)
 }
 
 func unsupported(feature string) error {

@@ -8,7 +8,7 @@ import (
 // noPiece is the id where there is no piece.
 const noPiece = -1
 
-// root is the node of the empty prefix. No edge leads to it, so it also means "no such child".
+// root is the node of the empty prefix, in the trie and in the character map.
 const root = 0
 
 // trie finds the pieces that a text starts with. It is a hash table of edges with linear probing,
@@ -34,11 +34,16 @@ func newTrie(bytes int) trie {
 	return t
 }
 
-// slot returns the index of the edge with this key, or of the free slot where it would go.
-func (t *trie) slot(key uint32) uint32 {
+// extend returns the hash of a prefix that is one byte longer. The empty prefix has the hash t.seed.
+// An edge is placed by its whole prefix, not by its key, so that the processor can fetch a walk's next
+// edges before it has the present one.
+func extend(hash uint64, b byte) uint64 {
 	const golden = 0x9E3779B97F4A7C15 // 2^64 divided by the golden ratio, as in Fibonacci hashing
-	hash := (uint64(key) ^ t.seed) * golden
-	hash = (hash ^ hash>>32) * golden
+	return (hash ^ hash>>32 ^ uint64(b)) * golden
+}
+
+// slot returns the index of the edge with this hash and key, or of the free slot where it would go.
+func (t *trie) slot(hash uint64, key uint32) uint32 {
 	i := uint32(((hash >> 32) * uint64(len(t.edges))) >> 32) // scaled to the table, with no division
 	for t.edges[i].key != key && t.edges[i].key != 0 {
 		i++
@@ -49,21 +54,14 @@ func (t *trie) slot(key uint32) uint32 {
 	return i
 }
 
-// child returns the node that b leads to from parent, or root if there is none.
-func (t *trie) child(parent uint32, b byte) uint32 {
-	i := t.slot(edgeKey(parent, b))
-	if t.edges[i].key == 0 {
-		return root
-	}
-	return i
-}
-
 // add stores a piece that is not empty, and reports whether it is new.
 func (t *trie) add(piece string, id int32) bool {
 	node := uint32(root)
+	hash := t.seed
 	for i := range len(piece) {
 		key := edgeKey(node, piece[i])
-		node = t.slot(key)
+		hash = extend(hash, piece[i])
+		node = t.slot(hash, key)
 		if t.edges[node].key == 0 {
 			t.edges[node] = edge{key: key, id: noPiece}
 		}
@@ -89,9 +87,11 @@ func (t *trie) find(piece string) int32 {
 func (t *trie) prefixes(text string) iter.Seq2[int, int32] {
 	return func(yield func(int, int32) bool) {
 		node := uint32(root)
+		hash := t.seed
 		for i := range len(text) {
-			node = t.child(node, text[i])
-			if node == root {
+			hash = extend(hash, text[i])
+			node = t.slot(hash, edgeKey(node, text[i]))
+			if t.edges[node].key == 0 {
 				return
 			}
 			if id := t.edges[node].id; id != noPiece && !yield(i+1, id) {

@@ -7,7 +7,7 @@ import sentencepiece
 
 WORDS = """the a cat cats dog dogs sees saw seeing walks walked walking house houses garden river fine first
 office le la les chat chats chien maison rivière été café voit marche jardin The Le 1 11 2 20 , . ... - -- ? < > / s
-""".split()
+"""
 
 # Normalization rules: one to many, many to one, one that extends another, one to nothing, and some with spaces.
 RULES = {
@@ -30,7 +30,7 @@ def code_points(text: str) -> str:
 
 def train(name: str, **options: object) -> None:
     chance = random.Random(1)
-    lines = [" ".join(chance.choices(WORDS, k=8)) for _ in range(500)]
+    lines = [" ".join(chance.choices(WORDS.split(), k=8)) for _ in range(500)]
     with open(name, "wb") as file:
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(lines),
