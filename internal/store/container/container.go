@@ -1,0 +1,86 @@
+// Package container packs a fixed number of byte strings, its sections, into one compressed file.
+//
+// A file is a magic string, a byte for the version, and a gzip stream that holds each section after its
+// length as a varint.
+package container
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// Format describes one kind of file.
+type Format struct {
+	Magic    string // what every such file starts with
+	Version  byte
+	Sections int // how many sections a file has
+	MaxBytes int // the most that the gzip stream may expand to
+}
+
+// ErrWrongKind means that the data does not start with the format's magic string and a version.
+var ErrWrongKind = errors.New("it is another kind of file")
+
+// VersionError means that the data is of the right kind, but has another version.
+type VersionError struct{ Found, Known byte }
+
+func (e *VersionError) Error() string {
+	return fmt.Sprintf("format version %d, and this nmtx reads version %d", e.Found, e.Known)
+}
+
+// Pack returns a file that holds the sections. The same sections give the same bytes.
+func (f Format) Pack(sections ...[]byte) []byte {
+	file := bytes.NewBuffer(append([]byte(f.Magic), f.Version))
+	stream := gzip.NewWriter(file)
+	// The stream writes to memory, which cannot fail.
+	for _, section := range sections {
+		_, _ = stream.Write(binary.AppendUvarint(nil, uint64(len(section))))
+		_, _ = stream.Write(section)
+	}
+	_ = stream.Close()
+	return file.Bytes()
+}
+
+// Unpack returns the sections of a file. Any error but ErrWrongKind and a *VersionError means that it is damaged.
+func (f Format) Unpack(data []byte) ([][]byte, error) {
+	rest, ok := bytes.CutPrefix(data, []byte(f.Magic))
+	if !ok || len(rest) == 0 {
+		return nil, ErrWrongKind
+	}
+	if rest[0] != f.Version {
+		return nil, &VersionError{Found: rest[0], Known: f.Version}
+	}
+	body, err := f.decompress(rest[1:])
+	if err != nil {
+		return nil, err
+	}
+	sections := make([][]byte, f.Sections)
+	for i := range sections {
+		length, prefix := binary.Uvarint(body)
+		if prefix <= 0 || length > uint64(len(body)-prefix) {
+			return nil, io.ErrUnexpectedEOF
+		}
+		body = body[prefix:]
+		sections[i] = body[:length:length]
+		body = body[length:]
+	}
+	return sections, nil
+}
+
+func (f Format) decompress(compressed []byte) ([]byte, error) {
+	stream, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(io.LimitReader(stream, int64(f.MaxBytes)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(body) > f.MaxBytes {
+		return nil, fmt.Errorf("it holds more than %d MiB", f.MaxBytes>>20)
+	}
+	return body, nil
+}
