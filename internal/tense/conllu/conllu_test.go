@@ -1,8 +1,6 @@
 package conllu
 
 import (
-	"errors"
-	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -26,29 +24,28 @@ var clean = "# text = Va au lit.\n" + tabs(`1 Va aller VERB _ Mood=Imp|VerbForm=
 
 `)
 
-func read(content string) (all []Sentence, err error) {
+func read(content string) ([]Sentence, error) {
 	lines, err := text.NewReader(strings.NewReader(content), "f", "")
 	if err != nil {
 		return nil, err
 	}
-	for r := NewReader(lines, "f"); ; {
-		s, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, s)
-	}
+	return NewReader(lines, "f").readAll()
 }
 
 func TestRead(t *testing.T) {
 	all := testenv.Must(read(clean))
-	if len(all) != 2 || all[0].Text() != "Va au lit." || len(all[0].Words) != 5 || all[0].Words[0].Feature("Mood") != "Imp" {
+	if len(all) != 2 || len(all[0].Words) != 5 {
 		t.Fatalf("got %+v", all)
 	}
+	if all[0].Text() != "Va au lit." || all[0].Words[0].Feature("Mood") != "Imp" {
+		t.Errorf("got %+v", all[0])
+	}
 	got := []Word{all[0].Words[1], all[1].Words[0]}
-	if want := []Word{{"à", "à", "ADP", "", "", 3, "case"}, {Form: "_", Head: Unparsed}}; !reflect.DeepEqual(got, want) {
+	want := []Word{
+		{Form: "à", Lemma: "à", UPOS: "ADP", Head: 3, Relation: "case"},
+		{Form: "_", Head: Unparsed},
+	}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -67,7 +64,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 }
 
 func TestFaultsHaveTheirLine(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ old, new, want string }{
 		{"1 Va aller", "1 Va", "f:2: CoNLL-U has 10 columns"},
 		{"3 le", "4 le", `f:5: the ID is "4" where 3 should be`},
 		{"\n\n1", "\n1", `f:9: the ID is "1" where 6 should be`},
@@ -79,8 +76,8 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		{"Mood=Imp", "Imp", "f:2: the FEATS"},
 		{"4 lit", "4 ", "f:7: the FORM column is empty"},
 	} {
-		_, err := read(strings.Replace(clean, tabs(c[0]), tabs(c[1]), 1))
-		testenv.ExpectError(t, err, c[2])
+		_, err := read(strings.Replace(clean, tabs(c.old), tabs(c.new), 1))
+		testenv.ExpectError(t, err, c.want)
 	}
 }
 
@@ -94,7 +91,8 @@ func FuzzRead(f *testing.F) {
 			}
 			for at := range s.Words {
 				for steps := 0; at >= 0; steps++ {
-					if at = s.Words[at].Head; steps > len(s.Words) {
+					at = s.Words[at].Head
+					if steps > len(s.Words) {
 						t.Fatalf("the heads form a cycle: %+v", s)
 					}
 				}

@@ -4,37 +4,43 @@ import "nmtx/internal/tense/verbs/inflect"
 
 // englishPhrase follows the chain of auxiliaries from the finite verb at first.
 func (a analysis) englishPhrase(first int, taken []bool) Phrase {
+	// tenses["en"] has four tenses for each time: simple, perfect, continuous, and both.
+	// A tense's place is the sum of its time's and its aspects'.
+	const (
+		past, present, future, conditional = 0, 4, 8, 12
+		perfect, continuous                = 1, 2
+	)
 	p := Phrase{Words: append(make([]int, 0, 2), first), Voice: Active}
-	perfect, continuous := 0, 0
+	aspect := 0
 	for at := first; ; {
 		next := a.englishNext(at, at == first)
 		if next < 0 || taken[next] {
 			break
 		}
-		switch aux, verb := &a.words[at], &a.words[next]; {
+		aux, verb := &a.words[at], &a.words[next]
+		switch {
 		case aux.Tag == "MD" || aux.Lemma == "do":
 			a.correct(verb, "VB")
 		case aux.Lemma == "have":
-			perfect = 1
+			aspect |= perfect
 			a.correct(verb, "VBN")
 		case verb.Tag == "VBG":
-			continuous = 2
+			aspect |= continuous
 		default:
 			p.Voice = Passive
 			a.correct(verb, "VBN")
 		}
-		p.Words, at = append(p.Words, next), next
+		p.Words = append(p.Words, next)
+		at = next
 	}
-	// The list has four tenses for each time: simple, perfect, continuous, and both.
-	const past, present, future, conditional = 0, 4, 8, 12
-	tense := present + perfect + continuous
-	switch w := &a.words[first]; {
-	case w.Tag == "MD" && futureModals[a.key(first)]:
-		tense += future - present
-	case w.Tag == "MD":
+	tense := present + aspect
+	switch tag := a.words[first].Tag; {
+	case tag == "MD" && futureModals[a.key(first)]:
+		tense = future + aspect
+	case tag == "MD":
 		tense = conditional
-	case w.Tag == "VBD":
-		tense += past - present
+	case tag == "VBD":
+		tense = past + aspect
 	}
 	p.Tense = tenses["en"][tense]
 	return p
@@ -43,7 +49,8 @@ func (a analysis) englishPhrase(first int, taken []bool) Phrase {
 var (
 	futureModals = setOf("will shall 'll ll wo sha wil")
 	// floating words can stand between an auxiliary and its verb, as adverbs do.
-	floating = setOf(`all both each myself yourself himself herself itself ourselves yourselves themselves " not n't`)
+	floating = setOf(`all both each myself yourself himself herself itself ourselves yourselves themselves
+		" not n't`)
 	subjects = setOf("i you he she it we they there u")
 )
 
@@ -67,35 +74,45 @@ func (a analysis) englishNext(i int, finite bool) int {
 		return -1
 	}
 	inTree := a.inTree(i)
-	if a.follows(i) {
-		if aux.Lemma == "be" && !a.fits(inTree, wanted, true) {
+	isBe := aux.Lemma == "be"
+	if a.mustFollowTree(i) {
+		if isBe && !a.fits(inTree, wanted, true) {
 			return -1
 		}
 		return inTree
 	}
-	if aux.Lemma == "get" && aux.POS != "AUX" {
+	taggedAux := aux.POS == "AUX"
+	if aux.Lemma == "get" && !taggedAux {
 		return -1
 	}
+
+	// The candidates are, in order: the next word but for adverbs, the verb in the tree, and one further on.
 	inverted := finite && a.isInverted(i)
 	near := a.skipEnglish(i+1, inverted)
 	if a.key(i) == "ought" && a.key(near) == "to" {
 		near = a.skipEnglish(near+1, false)
 	}
-	switch {
-	case a.fits(near, wanted, aux.POS == "AUX" && a.word(near-1).POS != "PUNCT" && (aux.Lemma != "be" || near == i+1)):
-		if aux.POS == "AUX" || aux.Lemma != "be" && a.words[near].POS == "AUX" || inverted || aux.Lemma == "have" && a.word(near+1).Tag != "NN" && a.word(near+1).Tag != "NNS" {
+	lenient := taggedAux && a.word(near-1).POS != "PUNCT" && (!isBe || near == i+1)
+	if a.fits(near, wanted, lenient) {
+		beforeAux := !isBe && a.words[near].POS == "AUX"
+		// Before a noun, a participle is an adjective: "they have limited means".
+		beforeNoun := a.word(near+1).Tag == "NN" || a.word(near+1).Tag == "NNS"
+		if taggedAux || beforeAux || inverted || aux.Lemma == "have" && !beforeNoun {
 			return near
 		}
 		return -1
-	case a.fits(inTree, wanted, inverted && aux.Lemma != "be") && (aux.Lemma != "be" || inverted || !a.hasNoun(i, inTree)):
+	}
+	if a.fits(inTree, wanted, inverted && !isBe) && (!isBe || inverted || !a.hasNoun(i, inTree)) {
 		return inTree
-	case aux.POS != "AUX" || aux.Lemma == "get":
+	}
+	if !taggedAux || aux.Lemma == "get" {
 		return -1
 	}
 	return a.searchEnglish(i, wanted, inverted)
 }
 
-// fits reports whether word i is a verb in one of the forms. If lenient, the finite form that is spelled the same will do.
+// fits reports whether word i is a verb in one of the forms.
+// If lenient, a finite form that is spelled the same will do.
 func (a analysis) fits(i int, forms inflect.Parts, lenient bool) bool {
 	switch w := a.word(i); w.Tag {
 	case "VB":
@@ -127,7 +144,11 @@ func (a analysis) isInverted(i int) bool {
 	case before == &nowhere || before.Tag == "WRB" || a.key(i-1) == "nor" || a.key(i-1) == "neither":
 		return a.words[i].Mood == ""
 	}
-	return a.isQuestion(i) && (before.POS == "PUNCT" || before.POS == "CCONJ" || before.POS == "ADV" || subjects[a.key(after)] || a.afterQuestionWord(i))
+	if !a.isQuestion(i) {
+		return false
+	}
+	opensClause := before.POS == "PUNCT" || before.POS == "CCONJ" || before.POS == "ADV"
+	return opensClause || subjects[a.key(after)] || a.afterQuestionWord(i)
 }
 
 // afterQuestionWord reports whether a word such as "what" comes before word i with no verb between them.
@@ -159,11 +180,15 @@ func (a analysis) skipEnglish(i int, subject bool) int {
 }
 
 // englishAdverbials make an adverb with the preposition before them.
-var englishAdverbials = setOf("fact course least last all particular general turn part effect future addition principle practice once")
+var englishAdverbials = setOf(`fact course least last all particular general turn part effect future addition
+	principle practice once`)
 
-func (a analysis) hasNoun(after, before int) bool {
-	for i := after + 1; i < before; i++ {
-		if pos := a.words[i].POS; (pos == "NOUN" || pos == "PROPN" || pos == "ADJ") && a.words[i].Head <= after {
+// hasNoun reports whether a noun or an adjective between words from and to depends on from or on an earlier word.
+func (a analysis) hasNoun(from, to int) bool {
+	for i := from + 1; i < to; i++ {
+		w := &a.words[i]
+		nominal := w.POS == "NOUN" || w.POS == "PROPN" || w.POS == "ADJ"
+		if nominal && w.Head <= from {
 			return true
 		}
 	}
@@ -187,7 +212,10 @@ func (a analysis) searchEnglish(i int, wanted inflect.Parts, inverted bool) int 
 			return j
 		case w.POS == "CCONJ" && j == i+1 && a.word(j+1).POS == "AUX": // can and must
 			return -1
-		case isFinite(w) || w.POS == "SCONJ" || w.POS == "PUNCT" && a.key(j) != `"` && !inverted || be && (w.POS == "ADP" && a.key(j) != "of" || w.POS == "ADJ" && a.word(j+1).POS != "NOUN"):
+		case isFinite(w), w.POS == "SCONJ", w.POS == "PUNCT" && a.key(j) != `"` && !inverted: // the clause has ended
+			return -1
+		case be && w.POS == "ADP" && a.key(j) != "of", be && w.POS == "ADJ" && a.word(j+1).POS != "NOUN":
+			// A predicate has begun, so this "be" is a copula.
 			return -1
 		}
 	}

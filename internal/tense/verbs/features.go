@@ -5,9 +5,20 @@ import (
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// fieldWidths has the length of the network's vector for each value that appendFields gives a word.
-var fieldWidths = []int{32, 16, 16, 8, 16, 16, 8, 8, 8}
+// fieldWidths has the length of the network's embedding for each value that appendFields gives a word.
+var fieldWidths = []int{
+	32, // the word
+	16, // its lemma as a verb
+	16, // its last three characters
+	8,  // its last two
+	16, // the set of its tags in the treebank
+	16, // the commonest of those
+	8,  // the forms of a verb that it can be
+	8,  // its shape
+	8,  // its last character, and its agreement with the pronouns around it
+}
 
+// appendFields appends the network's input: a hash for each field of each token, [tokens, fields].
 func (ts tokens) appendFields(values []uint32, french bool) []uint32 {
 	for i := range ts {
 		t, agreement := &ts[i], uint64(0)

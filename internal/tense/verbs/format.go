@@ -2,32 +2,35 @@ package verbs
 
 import (
 	"bytes"
-	"compress/gzip"
 	_ "embed"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"sync"
 
+	"nmtx/internal/store/container"
 	"nmtx/internal/tense/verbs/lstm"
 	"nmtx/internal/tense/verbs/parser"
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// A stored tagger is the magic, a byte for the version, and a gzip stream of four sections, each after its
-// length as a varint: the header in JSON, and the weights of the network, the parser's moves and its names.
-// The weights are tied to the features, so a change of features needs a new version.
-const (
-	magic    = "nmtx tagger\n"
-	version  = 1
-	sections = 4
+// MaxBytes is the size of the largest tagger that Load accepts, packed or unpacked.
+const MaxBytes = 128 << 20
 
-	// MaxBytes is the size of the largest tagger that Load accepts, packed or unpacked.
-	MaxBytes = 128 << 20
+// The sections of a stored tagger.
+const (
+	headerSection    = iota // in JSON
+	networkSection          // the weights of the network that labels words
+	movesSection            // the weights that choose the parser's moves
+	relationsSection        // the weights that choose the relation of each arc
+	sectionCount
 )
 
+// format is that of a stored tagger. Its weights are tied to the features, so new features need a new version.
+var format = container.Format{Magic: "nmtx tagger\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes}
+
+// header is all of a tagger but its weights.
 type header struct {
 	Lang      string
 	Credit    string // the treebanks' authors and terms, which go wherever the tagger is copied
@@ -61,60 +64,47 @@ func (t *Tagger) Bytes() []byte { return bytes.Clone(t.stored) }
 
 // Load opens what Bytes returned.
 func Load(data []byte) (*Tagger, error) {
-	packed, ok := bytes.CutPrefix(data, []byte(magic))
-	if !ok || len(packed) == 0 {
+	sections, err := format.Unpack(data)
+	var otherVersion *container.VersionError
+	switch {
+	case errors.Is(err, container.ErrWrongKind):
 		return nil, errors.New("not a tagger; nmtx tense train-tagger writes one")
+	case errors.As(err, &otherVersion):
+		return nil, fmt.Errorf("the tagger has %w; update nmtx", err)
+	case err != nil:
+		return nil, damaged(err)
 	}
-	if packed[0] != version {
-		return nil, fmt.Errorf("the tagger has format version %d, and this nmtx reads version %d; update nmtx", packed[0], version)
-	}
-	t, err := unpack(packed[1:])
+	t, err := decode(sections)
 	if err != nil {
-		return nil, fmt.Errorf("the tagger is damaged: %w; copy or train it again", err)
+		return nil, damaged(err)
 	}
 	t.stored = bytes.Clone(data)
 	return t, nil
 }
 
-func unpack(packed []byte) (*Tagger, error) {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(body) > MaxBytes {
-		return nil, fmt.Errorf("it holds more than %d MiB", MaxBytes>>20)
-	}
-	return decode(body)
+func damaged(cause error) error {
+	return fmt.Errorf("the tagger is damaged: %w; copy or train it again", cause)
 }
 
-func decode(body []byte) (*Tagger, error) {
+func decode(sections [][]byte) (*Tagger, error) {
 	var t Tagger
-	var models [sections]*perceptron.Model
-	for i := range sections {
-		length, size := binary.Uvarint(body)
-		if size <= 0 || length > uint64(len(body)-size) {
-			return nil, io.ErrUnexpectedEOF
-		}
-		section := body[size:][:length]
-		body = body[size+len(section):]
-		var err error
-		switch i {
-		case 0:
-			err = json.Unmarshal(section, &t.header)
-		case 1:
-			t.network, err = lstm.Decode(section)
-		default:
-			models[i], err = perceptron.Decode(section)
-		}
-		if err != nil {
-			return nil, err
-		}
+	err := json.Unmarshal(sections[headerSection], &t.header)
+	if err != nil {
+		return nil, err
 	}
-	t.parser = parser.Parser{Moves: models[2], Names: models[3], Relations: len(t.Relations)}
+	t.network, err = lstm.Decode(sections[networkSection])
+	if err != nil {
+		return nil, err
+	}
+	moves, err := perceptron.Decode(sections[movesSection])
+	if err != nil {
+		return nil, err
+	}
+	relations, err := perceptron.Decode(sections[relationsSection])
+	if err != nil {
+		return nil, err
+	}
+	t.parser = parser.Parser{Moves: moves, Names: relations, Relations: len(t.Relations)}
 	for i, l := range t.Labels {
 		t.Labels[i] = l.prepared()
 	}
@@ -124,34 +114,18 @@ func decode(body []byte) (*Tagger, error) {
 	return &t, t.check()
 }
 
+// check refuses a header that would make the tagger index past the end of its lists.
 func (h *header) check() error {
-	if min(len(h.Labels), len(h.Relations)) == 0 || max(len(h.Labels), len(h.Relations)) > perceptron.MaxClasses {
-		return fmt.Errorf("it has %d tags and %d relations, and each must be from 1 to %d", len(h.Labels), len(h.Relations), perceptron.MaxClasses)
+	tags, relations := len(h.Labels), len(h.Relations)
+	if min(tags, relations) == 0 || max(tags, relations) > perceptron.MaxClasses {
+		return fmt.Errorf("it has %d tags and %d relations, and each must be from 1 to %d",
+			tags, relations, perceptron.MaxClasses)
 	}
+	unlisted := func(l lemma) bool { return int(l.Label) >= tags }
 	for _, e := range h.Lexicon {
-		ok := e != nil && int(e.Top) < len(h.Labels)
-		for i := 0; ok && i < len(e.Lemmas); i++ {
-			ok = int(e.Lemmas[i].Label) < len(h.Labels)
-		}
-		if !ok {
+		if e == nil || int(e.Top) >= tags || slices.ContainsFunc(e.Lemmas, unlisted) {
 			return errors.New("a word has a tag that is not listed")
 		}
 	}
 	return CheckLanguage(h.Lang)
-}
-
-func pack(h header, weights ...[]byte) ([]byte, error) {
-	head, err := json.Marshal(h)
-	if err != nil {
-		return nil, err
-	}
-	var body []byte
-	for _, section := range append([][]byte{head}, weights...) {
-		body = append(binary.AppendUvarint(body, uint64(len(section))), section...)
-	}
-	out := bytes.NewBuffer(append([]byte(magic), version))
-	w := gzip.NewWriter(out)
-	_, err = w.Write(body)
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
 }

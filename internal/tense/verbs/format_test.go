@@ -2,9 +2,8 @@ package verbs
 
 import (
 	"bytes"
-	"compress/gzip"
-	"io"
 	"os"
+	"slices"
 	"testing"
 
 	"nmtx/internal/tense/conllu"
@@ -16,7 +15,10 @@ var tiny = testenv.Must(os.ReadFile("testdata/1.tagger"))
 
 func expectTinyTreebank(t *testing.T, tagger *Tagger) {
 	t.Helper()
-	for line, want := range map[string]string{"She has eaten.": "has eaten: present_perfect active", "He was seen.": "was seen: simple_past passive"} {
+	for line, want := range map[string]string{
+		"She has eaten.": "has eaten: present_perfect active",
+		"He was seen.":   "was seen: simple_past passive",
+	} {
 		if got := describe(tag(tagger, line)); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
@@ -27,14 +29,20 @@ func TestVersion1StillTags(t *testing.T) { expectTinyTreebank(t, testenv.Must(Lo
 
 func TestTrainingLearnsAndRepeats(t *testing.T) {
 	treebank := testenv.Must(conllu.ReadFiles("testdata/tiny.conllu"))
-	first, second := testenv.Must(Train(t.Context(), "en", treebank, "")), testenv.Must(Train(t.Context(), "en", treebank, ""))
-	if expectTinyTreebank(t, first); !bytes.Equal(first.Bytes(), second.Bytes()) {
+	first := testenv.Must(Train(t.Context(), "en", treebank, ""))
+	second := testenv.Must(Train(t.Context(), "en", treebank, ""))
+	expectTinyTreebank(t, first)
+	if !bytes.Equal(first.Bytes(), second.Bytes()) {
 		t.Error("the same treebank gave two taggers")
 	}
 }
 
 func TestLoadNamesTheFault(t *testing.T) {
-	for data, want := range map[string]string{"": "not a tagger", magic + "\x09": "format version 9", string(tiny[:len(tiny)-9]): "damaged"} {
+	for data, want := range map[string]string{
+		"":                         "not a tagger",
+		format.Magic + "\x09":      "the tagger has format version 9, and this nmtx reads version 1; update nmtx",
+		string(tiny[:len(tiny)-9]): "damaged",
+	} {
 		_, err := Load([]byte(data))
 		testenv.ExpectError(t, err, want)
 	}
@@ -45,20 +53,24 @@ func TestBuiltinTaggersAreSmallAndCredited(t *testing.T) {
 		t.Errorf("they take %d bytes", size)
 	}
 	for lang := range builtin {
-		if notice := testenv.Must(os.ReadFile("taggers/NOTICE." + lang)); testenv.Must(Builtin(lang)).Credit != string(bytes.TrimSpace(notice)) {
+		notice := testenv.Must(os.ReadFile("taggers/NOTICE." + lang))
+		if testenv.Must(Builtin(lang)).Credit != string(bytes.TrimSpace(notice)) {
 			t.Errorf("the %s tagger does not hold its notice", lang)
 		}
 	}
 }
 
-// FuzzDecode changes a stretch of the unpacked file, since gzip's checksum stops changes to the packed one.
+// FuzzDecode changes a stretch of one section, since gzip's checksum stops changes to the packed file.
 func FuzzDecode(f *testing.F) {
-	body := testenv.Must(io.ReadAll(testenv.Must(gzip.NewReader(bytes.NewReader(tiny[len(magic)+1:])))))
-	f.Add(uint(0), []byte{})
-	f.Add(uint(len(body)-20), []byte{0xff})
-	f.Fuzz(func(t *testing.T, at uint, patch []byte) {
-		changed := bytes.Clone(body)
-		copy(changed[at%uint(len(body)):], patch)
+	sections := testenv.Must(format.Unpack(tiny))
+	f.Add(uint(headerSection), uint(0), []byte{})
+	f.Add(uint(relationsSection), uint(20), []byte{0xff})
+	f.Fuzz(func(t *testing.T, which, at uint, patch []byte) {
+		which %= sectionCount
+		section := bytes.Clone(sections[which])
+		copy(section[at%uint(len(section)+1):], patch)
+		changed := slices.Clone(sections)
+		changed[which] = section
 		if tagger, err := decode(changed); err == nil {
 			checkShape(t, tagger.Lang, tag(tagger, "She has eaten, and he was seen."))
 		}

@@ -3,33 +3,36 @@ package verbs
 import (
 	"strings"
 
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/verbs/inflect"
 )
 
 // frenchTenses names the tense of a finite verb alone, and as the auxiliary of a compound tense.
-var frenchTenses = map[string][2]string{
-	frPresent:             {"present", "passe_compose"},
-	frImparfait:           {"imparfait", "plus_que_parfait"},
-	frPasseSimple:         {"passe_simple", "passe_anterieur"},
-	frFutur:               {"futur", "futur_anterieur"},
-	frConditionnel:        {"conditionnel", "conditionnel_passe"},
-	frSubjonctif:          {"subjonctif", "subjonctif"},
-	frSubjonctifImparfait: {"subjonctif", "subjonctif"},
-	frImperatif:           {"imperatif", "imperatif"},
+var frenchTenses = map[string]struct{ simple, compound string }{
+	frPresent:             {names.Present, names.PasseCompose},
+	frImparfait:           {names.Imparfait, names.PlusQueParfait},
+	frPasseSimple:         {names.PasseSimple, names.PasseAnterieur},
+	frFutur:               {names.Futur, names.FuturAnterieur},
+	frConditionnel:        {names.Conditionnel, names.ConditionnelPasse},
+	frSubjonctif:          {names.Subjonctif, names.Subjonctif},
+	frSubjonctifImparfait: {names.Subjonctif, names.Subjonctif},
+	frImperatif:           {names.Imperatif, names.Imperatif},
 }
 
 // withEtre lists the verbs whose compound tenses take être without being reflexive.
-var withEtre = setOf(`advenir aller apparaître arriver décéder demeurer descendre devenir entrer intervenir monter mourir naître partir
-	parvenir passer provenir réapparaître redescendre redevenir remonter renaître rentrer repartir repasser ressortir rester retomber
-	retourner revenir sortir survenir tomber venir`)
+var withEtre = setOf(`advenir aller apparaître arriver décéder demeurer descendre devenir entrer intervenir
+	monter mourir naître partir parvenir passer provenir réapparaître redescendre redevenir remonter renaître
+	rentrer repartir repasser ressortir rester retomber retourner revenir sortir survenir tomber venir`)
 
 // frenchPhrase follows the chain of auxiliaries from the finite verb at first.
 func (a analysis) frenchPhrase(first int, taken []bool) Phrase {
-	names := frenchTenses[a.words[first].Tag]
-	p := Phrase{Words: append(make([]int, 0, 2), first), Tense: names[0], Voice: Active}
+	tense := frenchTenses[a.words[first].Tag]
+	p := Phrase{Words: append(make([]int, 0, 2), first), Tense: tense.simple, Voice: Active}
 	at := first
 	if infinitive := a.afterVenirDe(first); infinitive >= 0 && !taken[infinitive] {
-		p.Words, p.Tense, at = append(p.Words, infinitive), "passe_recent", infinitive
+		p.Words = append(p.Words, infinitive)
+		p.Tense = names.PasseRecent
+		at = infinitive
 	}
 	for {
 		next := a.participleOf(at)
@@ -39,12 +42,15 @@ func (a analysis) frenchPhrase(first int, taken []bool) Phrase {
 		if a.isPassive(at, next) {
 			p.Voice = Passive
 		} else if at == first {
-			p.Tense = names[1]
+			p.Tense = tense.compound
 		}
 		if w := &a.words[next]; w.Tag != frPastParticiple && !a.trusted {
-			w.POS, w.Tag, w.Lemma = "VERB", frPastParticiple, a.tokens[next].lemmaIn(inflect.PastParticiple)
+			w.POS = "VERB"
+			w.Tag = frPastParticiple
+			w.Lemma = a.tokens[next].lemmaIn(inflect.PastParticiple)
 		}
-		p.Words, at = append(p.Words, next), next
+		p.Words = append(p.Words, next)
+		at = next
 	}
 }
 
@@ -76,37 +82,60 @@ func (a analysis) participleOf(i int) int {
 		return -1
 	}
 	inTree := a.inTree(i)
-	if a.follows(i) {
+	if a.mustFollowTree(i) {
 		return inTree
 	}
 	near := a.skipFrench(i + 1)
-	needed := avoir && aux.POS == "AUX" || !avoir && a.isReflexive(i) // a participle must come
-	switch w, t := a.word(near), a.tokens.at(near); {
-	case !avoir && (a.key(i-1) == "c'" || a.key(i+1) == "-ce") && w.POS != "VERB" && !withEtre[t.stem]:
+	w, t := a.word(near), a.tokens.at(near)
+	afterCe := a.key(i-1) == "c'" || a.key(i+1) == "-ce"
+	if !avoir && afterCe && w.POS != "VERB" && !withEtre[t.stem] { // "c'est fini" has an adjective
 		return -1
-	case w.Tag == frPastParticiple:
-		return near
-	case a.trusted || t.slots&inflect.PastParticiple == 0 || !t.listed && !strings.Contains(t.key[len(t.stem):], "é"):
-	case needed, avoir && w.POS != "NOUN", w.POS == "VERB", !avoir && withEtre[t.lemmaIn(inflect.PastParticiple)], !avoir && a.key(near+1) == "par":
+	}
+	if w.Tag == frPastParticiple {
 		return near
 	}
-	if a.word(inTree).Tag == frPastParticiple && (needed || a.word(near).POS == "ADP" || a.word(near).POS == "PUNCT") {
+	needed := avoir && aux.POS == "AUX" || !avoir && a.isReflexive(i) // a participle must come
+
+	// The tagger may have taken the participle for a noun or an adjective.
+	if !a.trusted && t.mayBePastParticiple() {
+		switch {
+		case needed, w.POS == "VERB", avoir && w.POS != "NOUN":
+			return near
+		case !avoir && (withEtre[t.lemmaIn(inflect.PastParticiple)] || a.key(near+1) == "par"):
+			return near
+		}
+	}
+	if a.word(inTree).Tag == frPastParticiple && (needed || w.POS == "ADP" || w.POS == "PUNCT") {
 		return inTree
 	}
-	for j := near; needed && j < min(len(a.words), i+reach/2) && !isFinite(&a.words[j]); j++ {
-		if t := &a.tokens[j]; a.words[j].Tag == frPastParticiple && (!avoir || j > near && a.words[near].POS != "DET" || t.key == "été") {
+	if !needed {
+		return -1
+	}
+	for j := near; j < min(len(a.words), i+reach/2) && !isFinite(&a.words[j]); j++ {
+		if a.words[j].Tag != frPastParticiple {
+			continue
+		}
+		// After avoir, a determiner starts an object, and the participle belongs to that.
+		if !avoir || j > near && w.POS != "DET" || a.key(j) == "été" {
 			return j
 		}
 	}
 	return -1
 }
 
+// mayBePastParticiple goes by the spelling. Of a verb that is not listed, it believes only an ending with é.
+func (t *token) mayBePastParticiple() bool {
+	return t.slots&inflect.PastParticiple != 0 && (t.listed || strings.Contains(t.key[len(t.stem):], "é"))
+}
+
 var (
-	frenchFloating = setOf(`tout tous toutes rien chacun chacune pas plus jamais bien même moi-même toi-même lui-même elle-même
-		nous-mêmes vous-même vous-mêmes eux-mêmes elles-mêmes "`)
+	// frenchFloating words can stand between an auxiliary and its participle, as adverbs do.
+	frenchFloating = setOf(`tout tous toutes rien chacun chacune pas plus jamais bien même moi-même toi-même
+		lui-même elle-même nous-mêmes vous-même vous-mêmes eux-mêmes elles-mêmes "`)
 	// frenchAdverbials make an adverb with the word before them: en effet, d'ailleurs, un peu.
-	frenchAdverbials = setOf(`effet outre ailleurs nouveau doute abord ores lors suite contre conséquent exemple moins peu fait
-		revanche réalité partie particulier général principe longtemps peine cesse ailleurs tout même présent fois`)
+	frenchAdverbials = setOf(`effet outre ailleurs nouveau doute abord ores lors suite contre conséquent
+		exemple moins peu fait revanche réalité partie particulier général principe longtemps peine cesse
+		ailleurs tout même présent fois`)
 )
 
 // skipFrench passes over what can stand between an auxiliary and its participle.

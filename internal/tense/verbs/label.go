@@ -30,17 +30,23 @@ type label struct {
 	Mood  string `json:",omitempty"`
 	Lemma string `json:",omitempty"` // of an auxiliary, so that 's is either is or has
 
-	id, pos, kind uint64 // hashes
-	verb, finite  bool
+	id           uint64 // a hash of all four
+	pos          uint64 // a hash of POS
+	kind         uint64 // a hash of POS and Tag, pooled by sameSpelling
+	verb, finite bool
 }
 
-// sameSpelling pools the English tags that a regular verb does not tell apart, since a treebank often shows only one of them.
+// sameSpelling pools the English tags that a regular verb does not tell apart, since a treebank often shows
+// only one of them.
 var sameSpelling = strings.NewReplacer("VBP", "VB", "VBN", "VBD")
 
+// prepared returns the label with the fields that are not stored filled in.
 func (l label) prepared() label {
 	l.id = perceptron.Hash(l.name())
-	l.pos, l.kind = perceptron.Hash(l.POS), perceptron.Hash(l.POS+sameSpelling.Replace(l.Tag))
-	l.verb, l.finite = isVerb(l.POS), isFinite(&Word{Tag: l.Tag, Mood: l.Mood})
+	l.pos = perceptron.Hash(l.POS)
+	l.kind = perceptron.Hash(l.POS + sameSpelling.Replace(l.Tag))
+	l.verb = isVerb(l.POS)
+	l.finite = isFinite(&Word{Tag: l.Tag, Mood: l.Mood})
 	return l
 }
 
@@ -69,7 +75,7 @@ func labelOf(lang string, annotated conllu.Word) label {
 		l.POS = "INTJ"
 	case lang == "fr" && w.POS == "PRON" && annotated.Feature("PronType") == "Rel":
 		l.Mood = relative
-	case w.POS == "PUNCT" && w.Tag != "" && w.Tag != "." && w.Tag != "``" && w.Tag != "''" && !strings.HasSuffix(w.Tag, "RB-"):
+	case w.POS == "PUNCT" && w.Tag != "" && !isStopQuoteOrBracket(w.Tag):
 		l.Tag = ","
 	}
 	switch {
@@ -79,6 +85,11 @@ func labelOf(lang string, annotated conllu.Word) label {
 		l.Lemma = w.Lemma
 	}
 	return l
+}
+
+// isStopQuoteOrBracket reports whether a Penn tag of punctuation keeps a label of its own.
+func isStopQuoteOrBracket(tag string) bool {
+	return tag == "." || tag == "``" || tag == "''" || strings.HasSuffix(tag, "RB-")
 }
 
 // relative stands in the Mood of the label of a French relative pronoun, which must differ from other pronouns.
@@ -93,7 +104,8 @@ func wordOf(lang string, w conllu.Word) Word {
 		}
 		return word
 	}
-	if word.Tag = w.XPOS; isVerb(w.UPOS) && !strings.HasPrefix(w.XPOS, "VB") && w.XPOS != "MD" {
+	word.Tag = w.XPOS
+	if isVerb(w.UPOS) && !strings.HasPrefix(w.XPOS, "VB") && w.XPOS != "MD" {
 		word.Tag = pennTag(w)
 	}
 	if mood := w.Feature("Mood"); word.Tag == "VB" && (mood == "Imp" || mood == "Sub") {
@@ -102,8 +114,11 @@ func wordOf(lang string, w conllu.Word) Word {
 	return word
 }
 
+// pennTag derives an English verb's Penn tag from its features.
 func pennTag(w conllu.Word) string {
-	switch form, mood, tense := w.Feature("VerbForm"), w.Feature("Mood"), w.Feature("Tense"); {
+	form := w.Feature("VerbForm")
+	mood, tense := w.Feature("Mood"), w.Feature("Tense")
+	switch {
 	case form == "":
 		return w.XPOS
 	case form == "Part" && tense == "Past":
@@ -122,8 +137,14 @@ func pennTag(w conllu.Word) string {
 	return "VBP"
 }
 
+// indicativeTags has the French tag for each value of the feature Tense.
+var indicativeTags = map[string]string{"Pres": frPresent, "Imp": frImparfait, "Past": frPasseSimple, "Fut": frFutur}
+
+// frenchTag derives a French verb's tag from its features. It is "" if they do not give the form.
 func frenchTag(w conllu.Word) string {
-	switch form, mood, tense := w.Feature("VerbForm"), w.Feature("Mood"), w.Feature("Tense"); {
+	form := w.Feature("VerbForm")
+	mood, tense := w.Feature("Mood"), w.Feature("Tense")
+	switch {
 	case form == "Inf":
 		return frInfinitive
 	case form == "Part" && strings.HasSuffix(keyOf(w.Form), "ant"):
@@ -139,7 +160,7 @@ func frenchTag(w conllu.Word) string {
 	case mood == "Sub":
 		return frSubjonctif
 	case mood == "Ind":
-		return map[string]string{"Pres": frPresent, "Imp": frImparfait, "Past": frPasseSimple, "Fut": frFutur}[tense]
+		return indicativeTags[tense]
 	case form == "Fin":
 		return frFinite
 	}

@@ -14,7 +14,7 @@ type lexicon map[string]*entry
 type entry struct {
 	Class  uint32  `json:"c,omitempty"` // a hash of the set of its tags
 	Top    uint8   `json:"t,omitempty"` // its commonest label
-	Seen   uint8   `json:"n,omitempty"` // 0 never, 1 once or twice, 2 under ten times, 3 more
+	Seen   uint8   `json:"n,omitempty"` // from neverSeen to seenOften
 	Flags  uint8   `json:"f,omitempty"`
 	Lemmas []lemma `json:"l,omitempty"` // those that differ from the key
 }
@@ -26,11 +26,20 @@ type lemma struct {
 
 // The flags of an entry.
 const (
-	verbForm  = 1 << iota // it has been a verb
-	verbLemma             // it is the lemma of a verb,
-	nounLemma             // of a noun
+	verbForm  = 1 << iota // the word has been tagged as a verb
+	verbLemma             // it is the lemma of a verb
+	nounLemma             // it is the lemma of a noun
 )
 
+// How often the treebank has a word.
+const (
+	neverSeen     = iota
+	seenRarely    // once or twice
+	seenSometimes // under ten times
+	seenOften
+)
+
+// unseen is the entry of every word that the lexicon lacks.
 var unseen entry
 
 func (l lexicon) find(key string) *entry {
@@ -43,17 +52,23 @@ func (l lexicon) find(key string) *entry {
 // flags looks up stem+ending without building it.
 func (l lexicon) flags(stem, ending string) uint8 {
 	var buffer [40]byte
-	if len(stem)+len(ending) <= len(buffer) {
-		if e := l[string(append(append(buffer[:0], stem...), ending...))]; e != nil {
-			return e.Flags
-		}
+	if len(stem)+len(ending) > len(buffer) {
+		return 0
+	}
+	key := append(buffer[:0], stem...)
+	key = append(key, ending...)
+	if e := l[string(key)]; e != nil {
+		return e.Flags
 	}
 	return 0
 }
 
+// tally counts the uses of one word, by label and then by lemma.
+type tally map[uint8]map[string]int
+
 func newLexicon(examples []example, labels []label) lexicon {
-	type tally map[uint8]map[string]int // by label and lemma
-	tallies, l := map[string]tally{}, lexicon{}
+	l := lexicon{}
+	tallies := map[string]tally{}
 	get := func(key string) *entry {
 		if l[key] == nil {
 			l[key] = new(entry)
@@ -84,25 +99,30 @@ func newLexicon(examples []example, labels []label) lexicon {
 	return l
 }
 
-func (e *entry) fill(key string, tally map[uint8]map[string]int, labels []label) {
-	total, most, counts := 0, 0, map[uint8]int{}
-	for _, class := range slices.Sorted(maps.Keys(tally)) {
-		best := ""
-		for _, lemma := range slices.Sorted(maps.Keys(tally[class])) {
-			if counts[class] += tally[class][lemma]; tally[class][lemma] > tally[class][best] {
+// fill sums up the uses of the word with the given key.
+func (e *entry) fill(key string, uses tally, labels []label) {
+	const rarestTag = 50      // a tag counts if it has one in so many of the word's uses
+	counts := map[uint8]int{} // by label
+	total, most := 0, 0
+	for _, class := range slices.Sorted(maps.Keys(uses)) {
+		lemmas, best := uses[class], ""
+		for _, lemma := range slices.Sorted(maps.Keys(lemmas)) {
+			counts[class] += lemmas[lemma]
+			if lemmas[lemma] > lemmas[best] {
 				best = lemma
 			}
 		}
 		if best != key && best != "" {
 			e.Lemmas = append(e.Lemmas, lemma{class, best})
 		}
-		if total += counts[class]; counts[class] > most {
+		total += counts[class]
+		if counts[class] > most {
 			e.Top, most = class, counts[class]
 		}
 	}
 	var tags []string
 	for class, n := range counts {
-		if l := labels[class]; 50*n >= total {
+		if l := labels[class]; rarestTag*n >= total {
 			tags = append(tags, l.POS+sameSpelling.Replace(l.Tag))
 			if l.verb {
 				e.Flags |= verbForm
@@ -110,13 +130,14 @@ func (e *entry) fill(key string, tally map[uint8]map[string]int, labels []label)
 		}
 	}
 	slices.Sort(tags)
-	e.Class = uint32(perceptron.Hash(strings.Join(slices.Compact(tags), " ")) >> 44)
+	tagSet := strings.Join(slices.Compact(tags), " ")
+	e.Class = uint32(perceptron.Hash(tagSet) >> 44) // 20 bits keep the stored lexicon small
 	switch {
 	case total < 3:
-		e.Seen = 1
+		e.Seen = seenRarely
 	case total < 10:
-		e.Seen = 2
+		e.Seen = seenSometimes
 	default:
-		e.Seen = 3
+		e.Seen = seenOften
 	}
 }

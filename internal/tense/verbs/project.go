@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"slices"
+
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/text"
 )
@@ -9,34 +11,17 @@ import (
 // must come from the tokenizer's tokens of s.Text(). One that covers several, as "au" or "well-known" does,
 // gets the first of those whose head lies outside it.
 func Match(words []Word, s conllu.Sentence, tokenizer *text.Tokenizer) []int {
-	length := func(form string) (n int) {
-		for _, token := range tokenizer.Tokenize(form) {
-			n += len(token)
-		}
-		return n
-	}
-	type span struct{ start, end int }
-	spans, at := make([]span, len(s.Words)), 0
-	for _, token := range s.Tokens {
-		whole, end := span{at, at + length(token.Form)}, at
-		for i := token.First; i < token.End; i++ {
-			spans[i] = span{end, end + length(s.Words[i].Form)}
-			end = spans[i].end
-		}
-		for i := token.First; end != whole.end && i < token.End; i++ { // the words do not spell the token
-			spans[i] = whole
-		}
-		at = whole.end
-	}
-
-	match, start, first := make([]int, len(words)), 0, 0
+	spans := wordSpans(s, tokenizer)
+	match := make([]int, len(words))
+	offset, first := 0, 0
 	for i, w := range words {
-		for first+1 < len(spans) && spans[first].end <= start {
+		// The word overlaps the treebank's words from first to last.
+		for first+1 < len(spans) && spans[first].end <= offset {
 			first++
 		}
-		start += len(w.Form)
+		offset += len(w.Form)
 		last := first
-		for last+1 < len(spans) && spans[last+1].start < start {
+		for last+1 < len(spans) && spans[last+1].start < offset {
 			last++
 		}
 		match[i] = first
@@ -49,36 +34,71 @@ func Match(words []Word, s conllu.Sentence, tokenizer *text.Tokenizer) []int {
 	return match
 }
 
+// span is a range of bytes in a sentence's tokens, written with no spaces between them.
+type span struct{ start, end int }
+
+// wordSpans returns the span of each of the treebank's words.
+func wordSpans(s conllu.Sentence, tokenizer *text.Tokenizer) []span {
+	length := func(form string) (n int) {
+		for _, token := range tokenizer.Tokenize(form) {
+			n += len(token)
+		}
+		return n
+	}
+	spans := make([]span, len(s.Words))
+	offset := 0
+	for _, token := range s.Tokens {
+		whole := span{offset, offset + length(token.Form)}
+		for i := token.First; i < token.End; i++ {
+			spans[i] = span{offset, offset + length(s.Words[i].Form)}
+			offset = spans[i].end
+		}
+		if offset != whole.end { // the words do not spell the token, as "à le" does not spell "au"
+			for i := token.First; i < token.End; i++ {
+				spans[i] = whole
+			}
+		}
+		offset = whole.end
+	}
+	return spans
+}
+
 // project carries a treebank's annotation over to the words that Tag would see in the same text,
 // and returns the label of each.
 func project(lang string, s conllu.Sentence, tokenizer *text.Tokenizer) ([]Word, []label) {
 	words := split(lang, tokenizer.Tokenize(s.Text()))
 	match := Match(words, s, tokenizer)
-	owner := make([]int, len(s.Words)) // 1 + the word that stands for each of the treebank's
+	// owner has, for each of the treebank's words, the word that stands for it, or -1.
+	// That is the first of its pieces that is more than punctuation.
+	owner := slices.Repeat([]int{-1}, len(s.Words))
+	isSymbol := func(i int) bool { return shapeOf(words[i].Form) == symbol }
 	for i, j := range match {
-		if owner[j] == 0 || shapeOf(words[owner[j]-1].Form) == symbol && shapeOf(words[i].Form) != symbol {
-			owner[j] = i + 1
+		if owner[j] < 0 || isSymbol(owner[j]) && !isSymbol(i) {
+			owner[j] = i
 		}
 	}
 	labels := make([]label, len(words))
 	for i, j := range match {
 		w, annotated := &words[i], s.Words[j]
-		if w.Lemma, labels[i] = annotated.Lemma, labelOf(lang, annotated); keyOf(w.Form) != keyOf(annotated.Form) && !isVerb(annotated.UPOS) {
+		labels[i] = labelOf(lang, annotated)
+		w.Lemma = annotated.Lemma
+		if keyOf(w.Form) != keyOf(annotated.Form) && !isVerb(annotated.UPOS) {
 			w.Lemma = w.Form
 		}
-		if owner[j] != i+1 { // a further piece of a word that the tokenizer divides
-			w.Head, w.Relation = owner[j]-1, "dep"
+		if owner[j] != i { // a further piece of a word that the tokenizer divides
+			w.Head, w.Relation = owner[j], "dep"
 			if isVerb(annotated.UPOS) {
 				labels[i] = label{POS: "X"}
 			}
 			continue
 		}
 		head := annotated.Head
-		for head >= 0 && owner[head] == 0 {
+		for head >= 0 && owner[head] < 0 {
 			head = s.Words[head].Head
 		}
-		if w.Head, w.Relation = -1, annotated.Relation; head >= 0 {
-			w.Head = owner[head] - 1
+		w.Head, w.Relation = -1, annotated.Relation
+		if head >= 0 {
+			w.Head = owner[head]
 		}
 	}
 	return words, labels

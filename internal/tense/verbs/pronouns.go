@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	singular    = inflect.Je | inflect.Tu | inflect.Il
 	thirdPerson = inflect.Il | inflect.Ils
 	noPerson    = inflect.Infinitive // marks a clitic that is never reflexive
 )
@@ -19,12 +20,14 @@ var clitics = map[string]inflect.Slots{
 	"lui": noPerson, "leur": noPerson, "y": noPerson, "en": noPerson,
 }
 
+// frenchSubjects gives the person of each subject pronoun.
 var frenchSubjects = map[string]inflect.Slots{
 	"je": inflect.Je, "j'": inflect.Je, "tu": inflect.Tu, "nous": inflect.Nous, "vous": inflect.Vous,
 	"il": inflect.Il, "elle": inflect.Il, "on": inflect.Il, "c'": inflect.Il, "ça": inflect.Il, "cela": inflect.Il,
 	"ils": inflect.Ils, "elles": inflect.Ils,
 }
 
+// isEnclitic reports whether a word is a pronoun that a hyphen joins to the verb before it, as in "dit-il".
 func isEnclitic(key string) bool { return len(key) > 1 && key[0] == '-' && enclitics[key[1:]] }
 
 func isNe(key string) bool { return key == "ne" || key == "n'" }
@@ -65,6 +68,7 @@ const (
 	hasNe
 )
 
+// agreement returns one of the constants above for word i.
 func (ts tokens) agreement(i int) uint64 {
 	t := &ts[i]
 	if t.slots&inflect.Finite == 0 || clitics[t.key] != 0 {
@@ -94,34 +98,38 @@ func (ts tokens) constrain(i int, labels []label, scores []float32) {
 	sure := ts.mustBeFinite(i)
 	for class := range labels {
 		l := &labels[class]
-		var needs inflect.Slots
-		switch {
-		case !l.verb:
-		case l.finite:
-			needs = inflect.Finite
-		case l.Tag == frPresentParticiple:
-			needs = inflect.PresentParticiple
-		case l.Tag == frInfinitive:
-			needs = inflect.Infinitive
-		case l.Tag == frPastParticiple:
-			needs = inflect.PastParticiple
-		}
-		switch {
-		case sure && !l.finite:
-			scores[class] -= penalty
-		case l.verb && t.neverVerb(), needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&verbForm == 0):
-			scores[class] -= penalty
-		case l.Lemma != "" && t.listed && t.stem != l.Lemma:
+		needs := l.frenchSlots()
+		lacksForm := needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&verbForm == 0)
+		otherVerb := l.Lemma != "" && t.listed && t.stem != l.Lemma
+		if sure && !l.finite || l.verb && t.neverVerb() || lacksForm || otherVerb {
 			scores[class] -= penalty
 		}
 	}
 }
 
-// neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
-func (t *token) neverVerb() bool {
-	return !t.listed && t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
+// frenchSlots returns the places in a conjugation that a word with this label can have, or 0 if it says nothing.
+func (l *label) frenchSlots() inflect.Slots {
+	switch {
+	case !l.verb:
+		return 0
+	case l.finite:
+		return inflect.Finite
+	case l.Tag == frPresentParticiple:
+		return inflect.PresentParticiple
+	case l.Tag == frInfinitive:
+		return inflect.Infinitive
+	case l.Tag == frPastParticiple:
+		return inflect.PastParticiple
+	}
+	return 0
 }
 
+// neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
+func (t *token) neverVerb() bool {
+	return !t.listed && t.entry.Seen > seenRarely && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
+}
+
+// mustBeFinite reports whether the pronouns around word i, or its ending, leave no doubt that it is a finite verb.
 func (ts tokens) mustBeFinite(i int) bool {
 	t := &ts[i]
 	if t.neverVerb() {
@@ -130,29 +138,46 @@ func (ts tokens) mustBeFinite(i int) bool {
 	switch ts.agreement(i) {
 	case hasEnclitic, hasNe:
 		return true
-	case hasSubject: // but not in "pour elle la porte"
-		before := ts.at(ts.cliticStart(i) - 1).key
-		return t.listed && (before != "elle" && before != "elles" && before != "cela" && before != "ça" || ts.at(ts.cliticStart(i)-2).label.POS != "ADP")
+	case hasSubject:
+		// In "pour elle la porte", the pronoun belongs to the preposition.
+		subject := ts.cliticStart(i) - 1
+		key := ts.at(subject).key
+		stressed := key == "elle" || key == "elles" || key == "cela" || key == "ça"
+		afterPreposition := stressed && ts.at(subject-1).label.POS == "ADP"
+		return t.listed && !afterPreposition
 	case mayCommand:
 		return ts.startsCommand()
 	}
-	return t.listed && t.entry.Seen == 0 && t.shape&capital == 0 && t.slots&^inflect.Finite == 0 && t.slots&(inflect.Je|inflect.Tu|inflect.Il)&(inflect.Present|inflect.Subjonctif) == 0 && t.slots&(inflect.Nous&(inflect.Imparfait|inflect.Subjonctif)) == 0
+	// Many nouns are spelled as these forms are: "porte", "portions".
+	const likeNouns = singular&(inflect.Present|inflect.Subjonctif) |
+		inflect.Nous&(inflect.Imparfait|inflect.Subjonctif)
+	onlyFinite := t.slots&^inflect.Finite == 0 && t.slots&likeNouns == 0
+	return t.listed && t.entry.Seen == neverSeen && t.shape&capital == 0 && onlyFinite
 }
 
-var afterCommand = setOf("! le la les l' un une ton ta tes mon ma mes ce cet cette ces ça cela votre vos notre nos son sa ses pas bien donc ici tout")
+// afterCommand lists the words that often follow an imperative.
+var afterCommand = setOf(`! le la les l' un une ton ta tes mon ma mes ce cet cette ces ça cela votre vos notre nos
+	son sa ses pas bien donc ici tout`)
 
-// startsCommand reports whether a first word that can be an imperative is one. Many are nouns and prepositions too.
+// startsCommand reports whether a first word that can be an imperative is one. Many are nouns or prepositions too.
 func (ts tokens) startsCommand() bool {
-	t, end := &ts[0], ts[len(ts)-1].key
-	switch {
-	case t.slots&inflect.Imperatif&inflect.Vous != 0:
-		return t.listed && t.slots&inflect.PastParticiple == 0 || t.listed && afterCommand[ts.at(1).key]
-	case !t.listed || t.entry.Seen > 1 && t.entry.Flags&verbForm == 0 && t.entry.Flags&nounLemma == 0:
+	t := &ts[0]
+	if !t.listed {
 		return false
-	case t.slots&inflect.Imperatif&inflect.Nous != 0 || afterCommand[ts.at(1).key] || strings.HasSuffix(ts.at(1).key, "ement") && end != "?":
+	}
+	next, end := ts.at(1).key, ts[len(ts)-1].key
+	persons := t.slots & inflect.Imperatif
+	alsoParticiple := t.slots&inflect.PastParticiple != 0
+	alsoNoun := t.entry.Flags&nounLemma != 0
+	switch {
+	case persons&inflect.Vous != 0:
+		return !alsoParticiple || afterCommand[next]
+	case t.entry.Seen > seenRarely && t.entry.Flags&verbForm == 0 && !alsoNoun:
+		return false
+	case persons&inflect.Nous != 0, afterCommand[next], strings.HasSuffix(next, "ement") && end != "?":
 		return true
 	}
-	return end == "!" || end == "." && t.entry.Flags&nounLemma == 0 && t.slots&inflect.PastParticiple == 0
+	return end == "!" || end == "." && !alsoNoun && !alsoParticiple
 }
 
 // isReflexive reports whether the form of être at i has a pronoun of its own person.
@@ -174,7 +199,7 @@ func (a analysis) isReflexive(i int) bool {
 	return false
 }
 
-// person returns that of the subject pronoun before or after verb i, or 0.
+// person returns the person of the subject pronoun before or after verb i, or 0 if there is none.
 func (a analysis) person(i int) inflect.Slots {
 	if after := a.key(i + 1); isEnclitic(after) && frenchSubjects[after[1:]]&a.tokens[i].slots != 0 {
 		return frenchSubjects[after[1:]]

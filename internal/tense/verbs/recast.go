@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/verbs/inflect"
 )
 
@@ -17,35 +18,45 @@ type Recaster struct {
 
 // NewRecaster takes a sentence that this tagger, a French one, has analysed.
 func (t *Tagger) NewRecaster(s Sentence) *Recaster {
-	r := &Recaster{analysis: analysis{words: s.Words, tokens: t.observe(nil, t.Lexicon, s.Words, true)}}
+	tokens := t.observe(nil, t.Lexicon, s.Words, true)
+	r := &Recaster{analysis: analysis{words: s.Words, tokens: tokens}}
 	for _, w := range s.Words {
 		r.forms = append(r.forms, w.Form)
 	}
 	return r
 }
 
-var pastSlots = map[string]inflect.Slots{"imparfait": inflect.Imparfait, "passe_simple": inflect.PasseSimple, "passe_compose": inflect.Present}
+// pastSlots has the slots of the finite verb in each tense that Recast can start from.
+var pastSlots = map[string]inflect.Slots{
+	names.Imparfait:    inflect.Imparfait,
+	names.PasseSimple:  inflect.PasseSimple,
+	names.PasseCompose: inflect.Present,
+}
 
 // Recast puts a phrase in the "imparfait" or the "passe_compose", if it is in the other of the two or in the
 // passé simple. It reports false, and changes nothing, where it cannot be sure of the result.
 func (r *Recaster) Recast(p Phrase, to string) bool {
 	first, verb := p.Words[0], p.Words[0]
-	if p.Tense == "passe_compose" {
+	if p.Tense == names.PasseCompose {
 		verb = p.Words[1]
 	}
-	lemma, person := r.words[verb].Lemma, r.personOf(first, pastSlots[p.Tense])
+	lemma := r.words[verb].Lemma
+	person := r.personOf(first, pastSlots[p.Tense])
 	imparfait := inflect.Conjugate(lemma, inflect.Imparfait&person)
-	// Only a dictionary tells whether an h allows elision.
-	if p.Tense == to || imparfait == "" || lemma[0] == 'h' || r.forms[first] != r.words[first].Form {
+	alreadyChanged := r.forms[first] != r.words[first].Form
+	// A verb with an h is left alone, since only a dictionary tells whether it allows elision.
+	if p.Tense == to || imparfait == "" || lemma[0] == 'h' || alreadyChanged {
 		return false
 	}
-	if to == "imparfait" {
+	if to == names.Imparfait {
 		r.forms[verb] = ""
-		r.replace(first, imparfait, strings.HasSuffix(strings.TrimSuffix(r.key(verb), "s"), "e"))
+		feminine := strings.HasSuffix(strings.TrimSuffix(r.key(verb), "s"), "e") // by the participle's agreement
+		r.replace(first, imparfait, feminine)
 		return true
 	}
 	// In these cases the participle would need a gender.
-	if before := r.key(first - 1); r.isReflexive(first) || withEtre[lemma] || before == "la" || before == "les" {
+	before := r.key(first - 1)
+	if r.isReflexive(first) || withEtre[lemma] || before == "la" || before == "les" {
 		return false
 	}
 	last := first
@@ -57,6 +68,7 @@ func (r *Recaster) Recast(p Phrase, to string) bool {
 	return true
 }
 
+// beforeParticiple lists the adverbs that go between the auxiliary and the participle.
 var beforeParticiple = setOf("pas plus jamais rien guère toujours déjà encore vraiment souvent")
 
 // personOf returns the person of the finite verb at i, which is in the given tense, or 0.
@@ -68,12 +80,15 @@ func (r *Recaster) personOf(i int, tense inflect.Slots) inflect.Slots {
 	if bits.OnesCount64(uint64(slots)) != 1 {
 		return 0
 	}
-	return inflect.Je << (bits.TrailingZeros64(uint64(slots)) % 6)
+	const persons = 6 // each tense has a bit for each
+	return inflect.Je << (bits.TrailingZeros64(uint64(slots)) % persons)
 }
 
+// elidable lists the words that lose their last letter before a vowel.
 var elidable = setOf("je me te se ne le la ce que")
 
-// replace changes the finite verb at i, and fits the words on both sides to it. feminine is the gender of an l' before it.
+// replace changes the finite verb at i, and fits the words on both sides to it.
+// feminine is the gender of an l' before it.
 func (r *Recaster) replace(i int, form string, feminine bool) {
 	initial, _ := utf8.DecodeRuneInString(form)
 	vowel := strings.ContainsRune("aeiouéèêâîô", initial)
@@ -96,9 +111,12 @@ func (r *Recaster) replace(i int, form string, feminine bool) {
 	case !vowel && strings.HasSuffix(before, "'"):
 		r.forms[i-1] = strings.TrimRight(r.forms[i-1], "'’") + "e"
 	}
-	if r.forms[i] = form; r.key(i+1) == "-il" || r.key(i+1) == "-elle" || r.key(i+1) == "-on" {
-		if r.forms[i+1] = r.key(i + 1); !strings.HasSuffix(form, "t") {
-			r.forms[i+1] = "-t" + r.key(i+1)
+	r.forms[i] = form
+	// An inverted pronoun that starts with a vowel needs a t before it: "avait-il", but "a-t-il".
+	if after := r.key(i + 1); after == "-il" || after == "-elle" || after == "-on" {
+		r.forms[i+1] = after
+		if !strings.HasSuffix(form, "t") {
+			r.forms[i+1] = "-t" + after
 		}
 	}
 }

@@ -5,14 +5,16 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/tense/names"
 	"nmtx/internal/testenv"
 	"nmtx/internal/text"
 )
 
 func TestRecast(t *testing.T) {
-	tagger, tokenizer := testenv.Must(Builtin("fr")), testenv.Must(text.NewTokenizer("moses", "fr"))
+	tagger := testenv.Must(Builtin("fr"))
+	tokenizer := testenv.Must(text.NewTokenizer("moses", "fr"))
 	for to, cases := range map[string]map[string]string{
-		"imparfait": {
+		names.Imparfait: {
 			"J'ai vu un chien.":                "Je voyais un chien.",
 			"Tu n'as pas acheté de pain.":      "Tu n'achetais pas de pain.",
 			"Ne l'a-t-il pas prise ?":          "Ne la prenait-il pas ?",
@@ -24,7 +26,7 @@ func TestRecast(t *testing.T) {
 			"Ce fut long.":                     "C'était long.",
 			"Il a hurlé et il dort.":           "Il a hurlé et il dort.",
 		},
-		"passe_compose": {
+		names.PasseCompose: {
 			"Je ne savais pas lire.": "Je n'ai pas su lire.",
 			"Tu voulais partir.":     "Tu as voulu partir.",
 			"Était-elle malade ?":    "A-t-elle été malade ?",
@@ -50,9 +52,14 @@ func TestRecast(t *testing.T) {
 func FuzzRecast(f *testing.F) {
 	f.Add("Ne l' a-t-il pas prise ? C' était long .", true)
 	f.Fuzz(func(t *testing.T, line string, imparfait bool) {
-		tagger, to := testenv.Must(Builtin("fr")), map[bool]string{true: "imparfait", false: "passe_compose"}[imparfait]
+		tagger := testenv.Must(Builtin("fr"))
+		to := names.PasseCompose
+		if imparfait {
+			to = names.Imparfait
+		}
 		s := tagger.Tag(strings.Fields(line))
-		r, changed := tagger.NewRecaster(s), false
+		r := tagger.NewRecaster(s)
+		changed := false
 		for _, p := range s.Phrases {
 			changed = r.Recast(p, to) || changed
 		}

@@ -1,6 +1,9 @@
 package verbs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // reach is how many words any search in a sentence may cover, which keeps the time linear.
 const reach = 40
@@ -13,6 +16,7 @@ type analysis struct {
 	trusted bool
 }
 
+// nowhere is the word beyond both ends of a sentence.
 var nowhere Word
 
 func (a analysis) word(i int) *Word {
@@ -41,10 +45,12 @@ func findPhrases(lang string, a analysis) (phrases []Phrase) {
 		for _, j := range p.Words {
 			taken[j] = true
 		}
+		// Keep the phrases in the order of their main verbs.
 		at := len(phrases)
-		for phrases = append(phrases, p); at > 0 && phrases[at-1].Main > p.Main; at-- {
-			phrases[at], phrases[at-1] = phrases[at-1], phrases[at]
+		for at > 0 && phrases[at-1].Main > p.Main {
+			at--
 		}
+		phrases = slices.Insert(phrases, at, p)
 	}
 	return phrases
 }
@@ -67,8 +73,8 @@ func (a analysis) inTree(i int) int {
 	return -1
 }
 
-// follows reports whether the rules must take the tree's word for what comes after word i.
-func (a analysis) follows(i int) bool { return a.trusted && a.words[i].Relation != "" }
+// mustFollowTree reports whether another parser has attached word i, so that its tree alone says what comes next.
+func (a analysis) mustFollowTree(i int) bool { return a.trusted && a.words[i].Relation != "" }
 
 // asideEnd returns the mark that closes an aside which opens at word i, or i if none does.
 func (a analysis) asideEnd(i int) int {

@@ -85,17 +85,20 @@ func (t *Tagger) annotate(w *workspace, words []Word) {
 	t.parser.Parse(&w.state, w.tree)
 	for i := range words {
 		word, token := &words[i], &w.tokens[i]
-		word.POS, word.Tag, word.Lemma = token.label.POS, token.label.Tag, t.lemmaOf(token, word.Form)
+		word.POS, word.Tag = token.label.POS, token.label.Tag
+		word.Lemma = t.lemmaOf(token, word.Form)
 		if token.label.verb {
 			word.Mood = token.label.Mood
 		}
-		word.Head, word.Relation = w.tree[i].Head, t.Relations[w.tree[i].Relation]
+		word.Head = w.tree[i].Head
+		word.Relation = t.Relations[w.tree[i].Relation]
 		if word.Head < 0 {
 			word.Relation = "root"
 		}
 	}
 }
 
+// lemmaOf returns the lemma of a labelled token, from its label, the lexicon or the conjugations.
 func (t *Tagger) lemmaOf(token *token, form string) string {
 	l := token.label
 	switch {

@@ -14,11 +14,11 @@ type token struct {
 	entry *entry
 	label *label
 
-	word   uint64 // 0 if the treebank lacks it
-	class  uint64 // the tags that it has there
-	top    uint64 // the commonest of them, and how often it was seen
-	shape  uint64
-	suffix [3]uint64
+	word   uint64    // a hash of the key; 0 if the treebank lacks the word
+	class  uint64    // a hash of the set of tags that it has in the treebank
+	top    uint64    // a hash of the commonest of those tags, and of how often the word was seen
+	shape  uint64    // the kinds of character in it
+	suffix [3]uint64 // hashes of its last one, two and three characters
 
 	// As a verb:
 	stem, ending string // together its lemma
@@ -91,7 +91,8 @@ func (h *header) observe(ts tokens, l lexicon, words []Word, cased bool) tokens 
 		if !cased {
 			t.shape |= caseless
 		}
-		if t.class = uint64(t.entry.Class); t.entry.Seen > 0 {
+		t.class = uint64(t.entry.Class)
+		if t.entry.Seen > neverSeen {
 			t.word = perceptron.Hash(key)
 			t.top = perceptron.Join(h.Labels[t.entry.Top].kind, uint64(t.entry.Seen))
 		}
@@ -113,14 +114,19 @@ func (h *header) observe(ts tokens, l lexicon, words []Word, cased bool) tokens 
 	return ts
 }
 
+// readEnglish fills in what the token would be as an English verb.
 func (t *token) readEnglish(l lexicon) {
-	t.stem, t.ending, t.parts, t.listed = inflect.English(t.key, func(stem, ending string) bool { return l.flags(stem, ending)&verbLemma != 0 })
-	t.forms = uint64(t.parts)<<2 | bit(t.listed)<<1 | bit(l.flags(t.stem, t.ending)&nounLemma != 0)
+	isVerbLemma := func(stem, ending string) bool { return l.flags(stem, ending)&verbLemma != 0 }
+	t.stem, t.ending, t.parts, t.listed = inflect.English(t.key, isVerbLemma)
+	alsoNoun := l.flags(t.stem, t.ending)&nounLemma != 0
+	t.forms = uint64(t.parts)<<2 | bit(t.listed)<<1 | bit(alsoNoun)
 }
 
+// readFrench fills in what the token would be as a French verb.
 func (t *token) readFrench() {
 	readings := inflect.French(t.key)
-	if readings == nil && t.shape&capital != 0 && t.entry.Seen < 2 && t.key[0] == 'e' { // capitals often lack their accent
+	// Capitals often lack their accent.
+	if readings == nil && t.shape&capital != 0 && t.entry.Seen <= seenRarely && t.key[0] == 'e' {
 		for _, key := range [...]string{"é" + t.key[1:], "ê" + t.key[1:]} {
 			if r := inflect.French(key); r != nil {
 				t.key, readings = key, r
@@ -128,7 +134,8 @@ func (t *token) readFrench() {
 			}
 		}
 	}
-	if t.listed = len(readings) > 0; t.listed {
+	t.listed = len(readings) > 0
+	if t.listed {
 		t.stem = readings[0].Lemma
 	} else {
 		t.stem, t.ending, t.slots = inflect.Guess(t.key)
@@ -139,8 +146,12 @@ func (t *token) readFrench() {
 	// Persons and tenses are pooled, since the treebanks have few examples of most.
 	const unmarked = inflect.Present | inflect.Subjonctif | inflect.Imperatif
 	for _, group := range [...]inflect.Slots{
-		unmarked & inflect.Il, unmarked & inflect.Tu, inflect.Finite &^ (unmarked & (inflect.Je | inflect.Tu | inflect.Il)),
-		inflect.Infinitive, inflect.PresentParticiple, inflect.PastParticiple,
+		unmarked & inflect.Il,
+		unmarked & inflect.Tu,
+		inflect.Finite &^ (unmarked & singular),
+		inflect.Infinitive,
+		inflect.PresentParticiple,
+		inflect.PastParticiple,
 	} {
 		t.forms = t.forms<<1 | bit(t.slots&group != 0)
 	}

@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,9 +16,14 @@ import (
 )
 
 const (
-	lexiconFolds = 10
-	lowerEvery   = 8 // one sentence in so many is also learned in lower case
+	lexiconFolds = 10   // see observeHeldOut
+	rareLabel    = 2000 // a label is too rare to learn if the commonest is more than so many times as frequent
+	lowerEvery   = 8    // one sentence in so many is also learned in lower case
 )
+
+// ErrNoFiniteVerb means that a treebank can neither teach tenses nor test them.
+var ErrNoFiniteVerb = errors.New(
+	"the treebank has no finite verb; it needs VerbForm, Mood and Tense in its FEATS column")
 
 // example is a sentence of a treebank as the tagger sees it.
 type example struct {
@@ -40,18 +46,19 @@ func Train(ctx context.Context, lang string, treebank []conllu.Sentence, credit 
 	if err != nil {
 		return nil, err
 	}
-	if t.network, err = lstm.Decode(network); err != nil {
-		return nil, err
-	}
-	moves, names, err := parser.Train(ctx, t.trees(examples), len(t.Relations))
+	t.network, err = lstm.Decode(network)
 	if err != nil {
 		return nil, err
 	}
-	data, err := pack(t.header, network, moves, names)
+	moves, relations, err := parser.Train(ctx, t.trees(examples), len(t.Relations))
 	if err != nil {
 		return nil, err
 	}
-	return Load(data)
+	head, err := json.Marshal(t.header)
+	if err != nil {
+		return nil, err
+	}
+	return Load(format.Pack(head, network, moves, relations))
 }
 
 // prepare lists the labels and relations, and returns an example for each sentence.
@@ -63,13 +70,18 @@ func (t *Tagger) prepare(treebank []conllu.Sentence) ([]example, error) {
 	if err != nil {
 		return nil, err
 	}
-	examples, labels := make([]example, len(treebank)), make([][]label, len(treebank))
-	counts, relations := map[label]int{}, set{}
+	examples := make([]example, len(treebank))
+	labels := make([][]label, len(treebank))
+	counts := map[label]int{}
+	relations := set{}
+	incomplete := func(w conllu.Word) bool { return w.UPOS == "" || w.Head == conllu.Unparsed }
 	for i, s := range treebank {
-		if slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.UPOS == "" || w.Head == conllu.Unparsed }) {
-			return nil, fmt.Errorf("sentence %d, %.40q, has a word with no UPOS or no HEAD; training needs both", i+1, s.Text())
+		if slices.ContainsFunc(s.Words, incomplete) {
+			return nil, fmt.Errorf("sentence %d, %.40q, has a word with no UPOS or no HEAD; training needs both",
+				i+1, s.Text())
 		}
-		if examples[i].words, labels[i] = project(t.Lang, s, tokenizer); len(labels[i]) == 0 {
+		examples[i].words, labels[i] = project(t.Lang, s, tokenizer)
+		if len(labels[i]) == 0 {
 			return nil, fmt.Errorf("sentence %d has no visible character; remove it", i+1)
 		}
 		for j, w := range examples[i].words {
@@ -80,7 +92,7 @@ func (t *Tagger) prepare(treebank []conllu.Sentence) ([]example, error) {
 	classes := t.listLabels(counts)
 	t.Relations = slices.Sorted(maps.Keys(relations))
 	if !slices.ContainsFunc(t.Labels, func(l label) bool { return l.finite }) {
-		return nil, errors.New("the treebank has no finite verb; it needs VerbForm, Mood and Tense in its FEATS column")
+		return nil, ErrNoFiniteVerb
 	}
 	if err := t.check(); err != nil {
 		return nil, fmt.Errorf("the treebank cannot be learned: %w", err)
@@ -104,17 +116,25 @@ func (t *Tagger) listLabels(counts map[label]int) map[label]uint8 {
 	classes := map[label]uint8{}
 	for _, l := range all {
 		class := -1
-		if 2000*counts[l] < counts[all[0]] {
-			if class = slices.IndexFunc(t.Labels, func(k label) bool { return k.Tag == l.Tag && k.Mood == l.Mood && l.Tag != "" }); class < 0 {
-				class = slices.IndexFunc(t.Labels, func(k label) bool { return k.POS == l.POS })
-			}
+		if rareLabel*counts[l] < counts[all[0]] {
+			class = t.similarLabel(l)
 		}
 		if class < 0 {
-			class, t.Labels = len(t.Labels), append(t.Labels, l.prepared())
+			class = len(t.Labels)
+			t.Labels = append(t.Labels, l.prepared())
 		}
 		classes[l] = uint8(class)
 	}
 	return classes
+}
+
+// similarLabel returns the first listed label with l's tag and mood, or else with its part of speech, or -1.
+func (t *Tagger) similarLabel(l label) int {
+	sameTag := func(k label) bool { return l.Tag != "" && k.Tag == l.Tag && k.Mood == l.Mood }
+	if class := slices.IndexFunc(t.Labels, sameTag); class >= 0 {
+		return class
+	}
+	return slices.IndexFunc(t.Labels, func(k label) bool { return k.POS == l.POS })
 }
 
 // fold returns the k-th of n parts, and a copy of the others. Parts are whole runs, so that documents stay together.
@@ -131,7 +151,8 @@ func (t *Tagger) observeHeldOut(examples []example) (observed []example) {
 		l := newLexicon(others, t.Labels)
 		for i, e := range part {
 			e.tokens = t.observe(nil, l, e.words, hasCapital(e.words))
-			if observed = append(observed, e); i%lowerEvery == 0 {
+			observed = append(observed, e)
+			if i%lowerEvery == 0 {
 				e.words = slices.Clone(e.words)
 				for j := range e.words {
 					e.words[j].Form = strings.ToLower(e.words[j].Form)
@@ -146,7 +167,8 @@ func (t *Tagger) observeHeldOut(examples []example) (observed []example) {
 
 // trees returns the parser's examples, with the labels that the network gives, as in use.
 func (t *Tagger) trees(examples []example) [][]parser.Word {
-	trees, space := make([][]parser.Word, len(examples)), new(workspace)
+	trees := make([][]parser.Word, len(examples))
+	space := new(workspace)
 	for k, e := range examples {
 		space.tokens = e.tokens
 		t.label(space)
@@ -166,7 +188,7 @@ func (t *Tagger) sequences(examples []example) []lstm.Sentence {
 		sentences[k] = lstm.Sentence{Values: e.tokens.appendFields(nil, t.Lang == "fr"), Classes: e.labels}
 		for _, w := range e.words {
 			relation, _ := slices.BinarySearch(t.Relations, w.Relation)
-			sentences[k].Sides = append(sentences[k].Sides, uint8(relation))
+			sentences[k].Auxiliary = append(sentences[k].Auxiliary, uint8(relation))
 		}
 	}
 	return sentences

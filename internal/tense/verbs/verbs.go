@@ -7,12 +7,14 @@ package verbs
 import (
 	"fmt"
 	"slices"
+
+	"nmtx/internal/tense/names"
 )
 
 // The voices.
 const (
-	Active  = "active"
-	Passive = "passive"
+	Active  = names.Active
+	Passive = names.Passive
 )
 
 // Word is a token, or a part of one that Universal Dependencies treats as a word. Only verbs have a Tag in French.
@@ -40,14 +42,16 @@ type Sentence struct {
 }
 
 var tenses = map[string][]string{
-	"en": {
-		"simple_past", "past_perfect", "past_continuous", "past_perfect_continuous",
-		"present", "present_perfect", "present_continuous", "present_perfect_continuous",
-		"future", "future_perfect", "future_continuous", "future_perfect_continuous", "conditional",
+	"en": { // englishPhrase finds a tense by its place in this list
+		names.SimplePast, names.PastPerfect, names.PastContinuous, names.PastPerfectContinuous,
+		names.Present, names.PresentPerfect, names.PresentContinuous, names.PresentPerfectContinuous,
+		names.Future, names.FuturePerfect, names.FutureContinuous, names.FuturePerfectContinuous,
+		names.Conditional,
 	},
-	"fr": {
-		"present", "imparfait", "passe_compose", "passe_simple", "passe_recent", "plus_que_parfait", "passe_anterieur",
-		"futur", "futur_anterieur", "conditionnel", "conditionnel_passe", "subjonctif", "imperatif",
+	"fr": { // stored tense models number their classes in this order
+		names.Present, names.Imparfait, names.PasseCompose, names.PasseSimple, names.PasseRecent,
+		names.PlusQueParfait, names.PasseAnterieur, names.Futur, names.FuturAnterieur,
+		names.Conditionnel, names.ConditionnelPasse, names.Subjonctif, names.Imperatif,
 	},
 }
 

@@ -27,6 +27,7 @@ func describe(s Sentence) string {
 	return strings.Join(all, "; ")
 }
 
+// sentences has, for each language, lines with their phrases as describe gives them.
 var sentences = map[string]map[string]string{
 	"en": {
 		"She wrote a letter.":                         "wrote: simple_past active",
@@ -52,15 +53,16 @@ var sentences = map[string]map[string]string{
 		"Ne l'a-t-il pas vu ?":                          "a vu: passe_compose active",
 		"Nous mangions du pain.":                        "mangions: imparfait active",
 		"Elles étaient là quand nous allions au lycée.": "étaient: imparfait active; allions: imparfait active",
-		"Ils furent battus.":                            "furent battus: passe_simple passive",
-		"Je viens de finir.":                            "viens finir: passe_recent active",
-		"La loi avait été votée.":                       "avait été votée: plus_que_parfait passive",
-		"Quand il eut fini, il sortit.":                 "eut fini: passe_anterieur active; sortit: passe_simple active",
-		"Nous voterons quand ils auront fini.":          "voterons: futur active; auront fini: futur_anterieur active",
-		"Je voudrais que tu viennes.":                   "voudrais: conditionnel active; viennes: subjonctif active",
-		"Elle serait venue.":                            "serait venue: conditionnel_passe active",
-		"Fermez la porte !":                             "Fermez: imperatif active",
-		"Il faut que le travail soit fait vite.":        "faut: present active; soit fait: subjonctif passive",
+
+		"Ils furent battus.":                     "furent battus: passe_simple passive",
+		"Je viens de finir.":                     "viens finir: passe_recent active",
+		"La loi avait été votée.":                "avait été votée: plus_que_parfait passive",
+		"Quand il eut fini, il sortit.":          "eut fini: passe_anterieur active; sortit: passe_simple active",
+		"Nous voterons quand ils auront fini.":   "voterons: futur active; auront fini: futur_anterieur active",
+		"Je voudrais que tu viennes.":            "voudrais: conditionnel active; viennes: subjonctif active",
+		"Elle serait venue.":                     "serait venue: conditionnel_passe active",
+		"Fermez la porte !":                      "Fermez: imperatif active",
+		"Il faut que le travail soit fait vite.": "faut: present active; soit fait: subjonctif passive",
 	},
 }
 
@@ -81,11 +83,13 @@ func TestEveryTense(t *testing.T) {
 	}
 }
 
+// checkShape checks what holds for any input: phrases are in order and do not overlap, and indices are in range.
 func checkShape(t *testing.T, lang string, s Sentence) {
 	t.Helper()
 	taken := map[int]bool{}
 	for _, p := range s.Phrases {
-		if !slices.IsSorted(p.Words) || p.Main != p.Words[len(p.Words)-1] || p.Main >= len(s.Words) || !slices.Contains(Tenses(lang), p.Tense) {
+		ordered := slices.IsSorted(p.Words) && p.Main == p.Words[len(p.Words)-1]
+		if !ordered || p.Main >= len(s.Words) || !slices.Contains(Tenses(lang), p.Tense) {
 			t.Errorf("got the phrase %+v", p)
 		}
 		for _, i := range p.Words {

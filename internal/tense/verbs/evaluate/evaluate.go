@@ -23,7 +23,7 @@ type Options struct {
 	Mistake func(string)
 }
 
-// Count is of phrases. One is right if its main verb, tense and voice are.
+// Count counts phrases. A phrase is right if its main verb, tense and voice are.
 type Count struct{ Gold, Found, Right int }
 
 // F1 is in percent.
@@ -72,7 +72,7 @@ func Run(ctx context.Context, tagger *verbs.Tagger, treebank []conllu.Sentence, 
 		r.addPhrases(s, found.Phrases, match, o.Mistake)
 	}
 	if r.All.Gold == 0 {
-		return nil, fmt.Errorf("the treebank has no finite verb; it needs VerbForm, Mood and Tense in its FEATS column")
+		return nil, verbs.ErrNoFiniteVerb
 	}
 	return r, nil
 }
@@ -84,13 +84,13 @@ func (r *Report) addWords(s conllu.Sentence, words []verbs.Word, match []int) {
 			head = match[w.Head]
 		}
 		r.Words++
-		r.RightPOS += one(w.POS == right.UPOS)
-		r.RightLemma += one(strings.EqualFold(w.Lemma, right.Lemma))
-		r.RightHead += one(head == right.Head)
+		r.RightPOS += countIf(w.POS == right.UPOS)
+		r.RightLemma += countIf(strings.EqualFold(w.Lemma, right.Lemma))
+		r.RightHead += countIf(head == right.Head)
 	}
 }
 
-func one(b bool) int {
+func countIf(b bool) int {
 	if b {
 		return 1
 	}
@@ -98,7 +98,7 @@ func one(b bool) int {
 }
 
 func (r *Report) addPhrases(s conllu.Sentence, found []verbs.Phrase, match []int, mistake func(string)) {
-	tell := func(kind string, p gold.Phrase) {
+	report := func(kind string, p gold.Phrase) {
 		if mistake != nil {
 			mistake(fmt.Sprintf("%s %s %s: %s", kind, p.Tense, p.Voice, inContext(s, p)))
 		}
@@ -112,22 +112,31 @@ func (r *Report) addPhrases(s conllu.Sentence, found []verbs.Phrase, match []int
 		for _, i := range f.Words {
 			p.Words = append(p.Words, match[i])
 		}
-		at := slices.IndexFunc(missed, func(g gold.Phrase) bool { return g.Main == p.Main && g.Tense == p.Tense && g.Voice == p.Voice })
-		if r.add(p, Count{Found: 1, Right: one(at >= 0)}); at < 0 {
-			tell("wrong", p)
+		at := slices.IndexFunc(missed, func(g gold.Phrase) bool {
+			return g.Main == p.Main && g.Tense == p.Tense && g.Voice == p.Voice
+		})
+		r.add(p, Count{Found: 1, Right: countIf(at >= 0)})
+		if at < 0 {
+			report("wrong", p)
 			continue
 		}
-		r.Exact += one(slices.Equal(p.Words, missed[at].Words))
+		r.Exact += countIf(slices.Equal(p.Words, missed[at].Words))
 		missed = slices.Delete(missed, at, at+1)
 	}
 	for _, p := range missed {
-		tell("missed", p)
+		report("missed", p)
 	}
 }
 
+// add adds c to the total, and to the counts of the phrase's tense and voice.
 func (r *Report) add(p gold.Phrase, c Count) {
-	plus := func(to Count) Count { return Count{to.Gold + c.Gold, to.Found + c.Found, to.Right + c.Right} }
-	r.All, r.Parts[p.Tense], r.Parts[p.Voice] = plus(r.All), plus(r.Parts[p.Tense]), plus(r.Parts[p.Voice])
+	r.All = r.All.plus(c)
+	r.Parts[p.Tense] = r.Parts[p.Tense].plus(c)
+	r.Parts[p.Voice] = r.Parts[p.Voice].plus(c)
+}
+
+func (c Count) plus(other Count) Count {
+	return Count{Gold: c.Gold + other.Gold, Found: c.Found + other.Found, Right: c.Right + other.Right}
 }
 
 // inContext shows a phrase's words in brackets, among their neighbours.
@@ -152,14 +161,16 @@ func (r *Report) Write(out io.Writer) error {
 			fmt.Fprintf(w, "%s\t0\t0\t-\t-\t-\n", name)
 			return
 		}
-		fmt.Fprintf(w, "%s\t%d\t%d\t%.1f\t%.1f\t%.1f\n", name, c.Gold, c.Found, percent(c.Right, c.Found), percent(c.Right, c.Gold), c.F1())
+		precision, recall := percent(c.Right, c.Found), percent(c.Right, c.Gold)
+		fmt.Fprintf(w, "%s\t%d\t%d\t%.1f\t%.1f\t%.1f\n", name, c.Gold, c.Found, precision, recall, c.F1())
 	}
 	fmt.Fprintln(w, "phrases\tgold\tfound\tprecision\trecall\tF1")
 	for _, name := range append(verbs.Tenses(r.Lang), verbs.Active, verbs.Passive) {
 		row(name, r.Parts[name])
 	}
 	row("all", r.All)
-	fmt.Fprintf(w, "\nexact boundaries: %.1f%% of the right phrases, %.1f%% of the gold ones\n", percent(r.Exact, r.All.Right), percent(r.Exact, r.All.Gold))
+	fmt.Fprintf(w, "\nexact boundaries: %.1f%% of the right phrases, %.1f%% of the gold ones\n",
+		percent(r.Exact, r.All.Right), percent(r.Exact, r.All.Gold))
 	fmt.Fprintf(w, "words: %d; right part of speech %.1f%%, lemma %.1f%%, head %.1f%%\n",
 		r.Words, percent(r.RightPOS, r.Words), percent(r.RightLemma, r.Words), percent(r.RightHead, r.Words))
 	return w.Flush()

@@ -11,11 +11,17 @@ import (
 func TestBuiltinTaggersOnTheTestSplits(t *testing.T) {
 	for _, c := range []struct {
 		lang, treebank string
-		least          float64
-	}{{"en", "en_ewt", 95}, {"fr", "fr_gsd", 93}, {"fr", "fr_sequoia", 93}} {
+		leastF1        float64
+	}{
+		{lang: "en", treebank: "en_ewt", leastF1: 95},
+		{lang: "fr", treebank: "fr_gsd", leastF1: 93},
+		{lang: "fr", treebank: "fr_sequoia", leastF1: 93},
+	} {
 		treebank := testenv.Must(conllu.ReadFiles(testenv.Data(t, "ud", c.treebank+"-ud-test.conllu.gz")))
-		if r := testenv.Must(Run(t.Context(), testenv.Must(verbs.Builtin(c.lang)), treebank, Options{})); r.All.F1() < c.least {
-			t.Errorf("%s: F1 is %.1f, and should be %.0f or more", c.treebank, r.All.F1(), c.least)
+		tagger := testenv.Must(verbs.Builtin(c.lang))
+		r := testenv.Must(Run(t.Context(), tagger, treebank, Options{}))
+		if r.All.F1() < c.leastF1 {
+			t.Errorf("%s: F1 is %.1f, and should be %.0f or more", c.treebank, r.All.F1(), c.leastF1)
 		}
 	}
 }

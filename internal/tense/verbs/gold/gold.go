@@ -1,11 +1,12 @@
 // Package gold derives verb phrases from a treebank's own labels of mood, tense and auxiliaries.
-// It is the standard that package verbs is scored against, so it shares no code or list with it.
+// It is the standard that package verbs is scored against, so it shares no rule or word list with it.
 package gold
 
 import (
 	"strings"
 
 	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/names"
 )
 
 // Phrase has indices in the sentence's words.
@@ -22,18 +23,23 @@ func Phrases(lang string, s conllu.Sentence) (all []Phrase) {
 		if w.Feature("VerbForm") != "Fin" || taken[i] {
 			continue
 		}
-		p := Phrase{Words: group(s.Words, i), Voice: "active"}
+		p := Phrase{Words: group(s.Words, i), Voice: names.Active}
 		if lang == "en" {
 			p.Tense = english(s.Words, p.Words)
-		} else if p.Tense = french(s.Words, p.Words); p.Tense == "present" {
-			if verb := justDone(s.Words, p.Words[0]); verb >= 0 {
-				p.Tense, p.Words = "passe_recent", append(p.Words, recentGroup(s.Words, verb)...)
+		} else {
+			p.Tense = french(s.Words, p.Words)
+		}
+		if lang != "en" && p.Tense == names.Present {
+			if verb := afterVenirDe(s.Words, p.Words[0]); verb >= 0 {
+				p.Tense = names.PasseRecent
+				p.Words = append(p.Words, infinitiveGroup(s.Words, verb)...)
 			}
 		}
 		p.Main = p.Words[len(p.Words)-1]
 		for _, j := range p.Words {
-			if taken[j] = true; j != p.Main && s.Words[j].Relation == "aux:pass" {
-				p.Voice = "passive"
+			taken[j] = true
+			if j != p.Main && s.Words[j].Relation == "aux:pass" {
+				p.Voice = names.Passive
 			}
 		}
 		if p.Tense != "" {
@@ -43,8 +49,8 @@ func Phrases(lang string, s conllu.Sentence) (all []Phrase) {
 	return all
 }
 
-// helps reports whether a word is an auxiliary of tense or voice. The causative faire counts as a main verb.
-func helps(w conllu.Word) bool {
+// isAuxiliary reports whether a word is an auxiliary of tense or voice. The causative faire counts as a main verb.
+func isAuxiliary(w conllu.Word) bool {
 	return strings.HasPrefix(w.Relation, "aux") && w.Relation != "aux:caus" && w.Lemma != "voir"
 }
 
@@ -56,7 +62,7 @@ func group(words []conllu.Word, first int) []int {
 	if head < first { // "what will it be"
 		end = len(words) - 1
 	}
-	for i := first + 1; i <= end && helps(words[members[len(members)-1]]); i++ {
+	for i := first + 1; i <= end && isAuxiliary(words[members[len(members)-1]]); i++ {
 		w, last := words[i], words[members[len(members)-1]]
 		sibling := w.Head == head && (strings.HasPrefix(w.Relation, "aux") || w.Relation == "cop")
 		if !sibling && (i != head || w.UPOS != "VERB" && w.UPOS != "AUX") {
@@ -70,28 +76,34 @@ func group(words []conllu.Word, first int) []int {
 	return members
 }
 
+// englishTenses has the tenses of each time, by aspect: simple, perfect, continuous, and both.
+var englishTenses = struct{ past, present, future [4]string }{
+	past:    [4]string{names.SimplePast, names.PastPerfect, names.PastContinuous, names.PastPerfectContinuous},
+	present: [4]string{names.Present, names.PresentPerfect, names.PresentContinuous, names.PresentPerfectContinuous},
+	future:  [4]string{names.Future, names.FuturePerfect, names.FutureContinuous, names.FuturePerfectContinuous},
+}
+
+// english returns the tense of the phrase that has the given members.
 func english(words []conllu.Word, members []int) string {
-	var perfect, continuous string
+	const perfect, continuous = 1, 2
+	aspect := 0
 	for _, i := range members[:len(members)-1] {
 		switch w := words[i]; {
 		case w.Lemma == "have":
-			perfect = "_perfect"
+			aspect |= perfect
 		case w.Lemma == "be" && w.Relation == "aux":
-			continuous = "_continuous"
+			aspect |= continuous
 		}
 	}
-	switch first, aspect := words[members[0]], perfect+continuous; {
+	switch first := words[members[0]]; {
 	case first.XPOS == "MD" && (first.Lemma == "will" || first.Lemma == "shall"):
-		return "future" + aspect
+		return englishTenses.future[aspect]
 	case first.XPOS == "MD":
-		return "conditional"
-	case first.Feature("Tense") != "Past":
-		return "present" + aspect
-	case aspect == "":
-		return "simple_past"
-	default:
-		return "past" + aspect
+		return names.Conditional
+	case first.Feature("Tense") == "Past":
+		return englishTenses.past[aspect]
 	}
+	return englishTenses.present[aspect]
 }
 
 // french returns "" for a word with a mood and no tense, such as voici.
@@ -100,19 +112,19 @@ func french(words []conllu.Word, members []int) string {
 	simple, compound := "", ""
 	switch mood, tense := first.Feature("Mood"), first.Feature("Tense"); {
 	case mood == "Sub":
-		return "subjonctif"
+		return names.Subjonctif
 	case mood == "Imp":
-		return "imperatif"
+		return names.Imperatif
 	case mood == "Cnd":
-		simple, compound = "conditionnel", "conditionnel_passe"
+		simple, compound = names.Conditionnel, names.ConditionnelPasse
 	case tense == "Pres":
-		simple, compound = "present", "passe_compose"
+		simple, compound = names.Present, names.PasseCompose
 	case tense == "Imp":
-		simple, compound = "imparfait", "plus_que_parfait"
+		simple, compound = names.Imparfait, names.PlusQueParfait
 	case tense == "Past":
-		simple, compound = "passe_simple", "passe_anterieur"
+		simple, compound = names.PasseSimple, names.PasseAnterieur
 	case tense == "Fut":
-		simple, compound = "futur", "futur_anterieur"
+		simple, compound = names.Futur, names.FuturAnterieur
 	}
 	if len(members) > 1 && first.Relation != "aux:pass" {
 		return compound
@@ -120,18 +132,22 @@ func french(words []conllu.Word, members []int) string {
 	return simple
 }
 
-// justDone returns the head of the infinitive clause in "venir de ...", or -1.
-func justDone(words []conllu.Word, venir int) int {
+// afterVenirDe returns the head of the infinitive clause in "venir de ...", or -1.
+func afterVenirDe(words []conllu.Word, venir int) int {
+	if words[venir].Lemma != "venir" {
+		return -1
+	}
 	for _, w := range words[venir:] {
-		if words[venir].Lemma == "venir" && w.Lemma == "de" && w.Head > venir && words[w.Head].Head == venir && recentGroup(words, w.Head) != nil {
+		marksComplement := w.Lemma == "de" && w.Head > venir && words[w.Head].Head == venir
+		if marksComplement && infinitiveGroup(words, w.Head) != nil {
 			return w.Head
 		}
 	}
 	return -1
 }
 
-// recentGroup returns the verbs of the infinitive clause with the given head, or nil if it is none.
-func recentGroup(words []conllu.Word, head int) []int {
+// infinitiveGroup returns the verbs of the infinitive clause with the given head, or nil if it is none.
+func infinitiveGroup(words []conllu.Word, head int) []int {
 	for i, w := range words[:head+1] {
 		if w.Feature("VerbForm") == "Inf" && (i == head || w.Head == head && w.UPOS == "AUX") {
 			return group(words, i)

@@ -20,6 +20,7 @@ var (
 	changingStem = regexp.MustCompile(`([eé]([bcdfgjlmnpqrstvz]|[bcdgptv][lr]|ch|gn|gu|qu)|[cgy])er$`)
 )
 
+// regularClass returns the conjugation of a regular verb, with the changes of spelling that its stem calls for.
 func regularClass(verb string) class {
 	if strings.HasSuffix(verb, "ir") {
 		return likeFinir()
@@ -29,7 +30,9 @@ func regularClass(verb string) class {
 		return likeAimer()
 	}
 	stem := strings.TrimSuffix(ending, "er")
-	mute, hard, future := stem, stem, "" // before a silent e; before a or o
+	mute := stem // the stem before a silent e: lève
+	hard := stem // the stem before a or o: plaçons
+	future := "" // a second spelling of the future's stem: céderai beside cèderai
 	switch {
 	case stem == "y":
 		mute = "i/y"
@@ -38,7 +41,8 @@ func regularClass(verb string) class {
 	case stem[0] == 'e':
 		mute = "è" + stem[1:]
 	case strings.HasPrefix(stem, "é"):
-		mute, future = "è"+stem[len("é"):], "/"+ending
+		mute = "è" + stem[len("é"):]
+		future = "/" + ending
 	}
 	switch stem[len(stem)-1] {
 	case 'c':
@@ -46,23 +50,34 @@ func regularClass(verb string) class {
 	case 'g':
 		hard += "e"
 	}
-	return parseClass(strings.Join([]string{
-		ending, join(mute, "e"), join(mute, "es"), join(mute, "e"), hard + "ons", stem + "ez", join(mute, "ent"),
-		join(mute, "er") + future, hard + "ai", stem + "é",
-	}, " "))
+	present := []string{
+		join(mute, "e"), join(mute, "es"), join(mute, "e"), hard + "ons", stem + "ez", join(mute, "ent"),
+	}
+	future = join(mute, "er") + future
+	past, participle := hard+"ai", stem+"é"
+	return parseClass(strings.Join([]string{ending, strings.Join(present, " "), future, past, participle}, " "))
 }
 
 // parseClass derives a whole conjugation from its principal parts, as french_irregular.txt lists them.
 // In a part, "/" separates spellings, "-" is a form that does not exist, and "_" is the bare stem.
 func parseClass(line string) class {
 	parts := strings.Fields(line)
-	present, future, past, participle := parts[1:7], parts[7], parts[8], parts[9]
-	nous, vous, ils := cut(present[3], "ons"), cut(present[4], "ez"), cut(present[5], "ent")
+	present := parts[1:7]
+	future := parts[7] // a stem
+	past := parts[8]   // the first person of the passé simple
+	participle := parts[9]
+
+	// The other tenses are built on the stems of the present's plural.
+	nous := cut(present[3], "ons")
+	vous := cut(present[4], "ez")
+	ils := cut(present[5], "ent")
 	imparfait, gerund := nous, nous
 	if vous == present[4] { // faites, dites
 		vous = nous
 	}
-	subjonctif := []string{join(ils, "e"), join(ils, "es"), join(ils, "e"), join(vous, "ions"), join(vous, "iez"), join(ils, "ent")}
+	subjonctif := []string{
+		join(ils, "e"), join(ils, "es"), join(ils, "e"), join(vous, "ions"), join(vous, "iez"), join(ils, "ent"),
+	}
 	imperatif := []string{present[0], present[3], present[4]}
 	for _, exception := range parts[10:] {
 		switch name, value, _ := strings.Cut(exception, "="); name {
@@ -104,6 +119,7 @@ func parseClass(line string) class {
 	return c
 }
 
+// add enters each spelling of a form that exists.
 func (c class) add(slots Slots, spellings string) {
 	for form := range strings.SplitSeq(spellings, "/") {
 		if !strings.Contains(form, "-") {
@@ -112,12 +128,14 @@ func (c class) add(slots Slots, spellings string) {
 	}
 }
 
+// persons enters the six forms of a tense.
 func (c class) persons(tense Slots, forms ...string) {
 	for person, form := range forms {
 		c.add(tense&(Je<<person), form)
 	}
 }
 
+// endings enters the forms that six endings make with a stem.
 func (c class) endings(tense Slots, stems, endings string) {
 	for person, ending := range strings.Fields(endings) {
 		c.add(tense&(Je<<person), join(stems, ending))

@@ -32,7 +32,8 @@ var englishForms = sync.OnceValue(func() map[string]englishForm {
 		parts := strings.Fields(line)
 		for i, spellings := range parts {
 			for form := range strings.SplitSeq(spellings, "/") {
-				forms[form] = englishForm{parts[0], forms[form].parts | 1<<i}
+				// The columns are in the order of the constants: Base, Past, Participle.
+				forms[form] = englishForm{lemma: parts[0], parts: forms[form].parts | 1<<i}
 			}
 		}
 	}
@@ -40,7 +41,7 @@ var englishForms = sync.OnceValue(func() map[string]englishForm {
 })
 
 // English reads a lower-case word as a verb. The lemma is stem+ending. It is known if it is irregular or
-// isVerb accepts it, and else it is the likeliest one.
+// isVerb accepts it; otherwise it is the likeliest guess.
 func English(form string, isVerb func(stem, ending string) bool) (stem, ending string, parts Parts, known bool) {
 	irregular := englishForms()
 	if f, ok := irregular[form]; ok {
@@ -68,37 +69,44 @@ func English(form string, isVerb func(stem, ending string) bool) (stem, ending s
 			return start, rule.restored, rule.parts, true
 		}
 		if parts == Base && (rule.likelyAfter == nil || hasAnySuffix(start, rule.likelyAfter)) {
-			stem, ending, parts = start, rule.restored, rule.parts
+			stem, ending = start, rule.restored
+			parts = rule.parts
 		}
 	}
 	return stem, ending, parts, false
 }
 
 var (
-	beforeSilentE = strings.Fields("at iz is ys v c g u ur ir ar ut ud id ad od ib ok ik ak in um am ap ul bl pl tl dl gl kl os as ns rs us")
-	doubling      = strings.Fields("b d g m n p r t")
+	// beforeSilentE lists the ends of stems that have likely lost an e: "creat", "realiz".
+	beforeSilentE = strings.Fields(`at iz is ys v c g u ur ir ar ut ud id ad od ib ok ik ak in um am ap ul
+		bl pl tl dl gl kl os as ns rs us`)
+	// doubling lists the consonants that are doubled before an ending: "stopped".
+	doubling = strings.Fields("b d g m n p r t")
+	// never lets no stem through, for a rule that only a known verb can confirm.
+	never = []string{}
 )
 
-// englishEndings are tried in order. One that gives no known verb is believed only after likelyAfter, if it has any.
+// englishEndings are the rules that take an ending off a regular verb. They are tried in order.
 var englishEndings = []struct {
-	ending, restored string
-	parts            Parts
-	shortest         int
-	doubled          bool
-	likelyAfter      []string
+	ending      string
+	restored    string   // what the lemma has in its place
+	parts       Parts    // the forms that it marks
+	shortest    int      // the least length of the stem
+	doubled     bool     // the stem's last letter is doubled before it
+	likelyAfter []string // the ends of the stems for which an unknown verb is believed; nil for all
 }{
-	{"ies", "y", ThirdPerson, 2, false, nil},
-	{"es", "e", ThirdPerson, 2, false, []string{}},
-	{"es", "", ThirdPerson, 2, false, strings.Fields("ss sh ch x o")},
-	{"s", "", ThirdPerson, 2, false, nil},
-	{"ied", "y", Past | Participle, 2, false, nil},
-	{"ed", "e", Past | Participle, 2, false, beforeSilentE},
-	{"ed", "", Past | Participle, 3, true, doubling},
-	{"ed", "", Past | Participle, 2, false, nil},
-	{"ying", "ie", Gerund, 1, false, []string{}},
-	{"ing", "e", Gerund, 2, false, beforeSilentE},
-	{"ing", "", Gerund, 3, true, doubling},
-	{"ing", "", Gerund, 2, false, nil},
+	{ending: "ies", restored: "y", parts: ThirdPerson, shortest: 2},
+	{ending: "es", restored: "e", parts: ThirdPerson, shortest: 2, likelyAfter: never},
+	{ending: "es", parts: ThirdPerson, shortest: 2, likelyAfter: strings.Fields("ss sh ch x o")},
+	{ending: "s", parts: ThirdPerson, shortest: 2},
+	{ending: "ied", restored: "y", parts: Past | Participle, shortest: 2},
+	{ending: "ed", restored: "e", parts: Past | Participle, shortest: 2, likelyAfter: beforeSilentE},
+	{ending: "ed", parts: Past | Participle, shortest: 3, doubled: true, likelyAfter: doubling},
+	{ending: "ed", parts: Past | Participle, shortest: 2},
+	{ending: "ying", restored: "ie", parts: Gerund, shortest: 1, likelyAfter: never},
+	{ending: "ing", restored: "e", parts: Gerund, shortest: 2, likelyAfter: beforeSilentE},
+	{ending: "ing", parts: Gerund, shortest: 3, doubled: true, likelyAfter: doubling},
+	{ending: "ing", parts: Gerund, shortest: 2},
 }
 
 func hasAnySuffix(s string, suffixes []string) bool {

@@ -2,8 +2,8 @@
 package inflect
 
 import (
-	"cmp"
 	_ "embed"
+	"iter"
 	"maps"
 	"strings"
 	"sync"
@@ -30,7 +30,7 @@ const (
 	PastParticiple    Slots = 1 << 50
 )
 
-// The persons, each in all tenses.
+// The persons, each in all tenses. Dividing Finite by one tense's bits leaves the lowest bit of every tense.
 const (
 	Je Slots = Finite / 0b111111 << iota
 	Tu
@@ -56,6 +56,7 @@ var (
 // French returns the readings of a lower-case form among the listed verbs. The caller must not change them.
 func French(form string) []Reading { return frenchForms()[form] }
 
+// table holds the readings of each form.
 type table map[string][]Reading
 
 var frenchForms = sync.OnceValue(func() table {
@@ -89,21 +90,31 @@ func frenchVerbs(yield func(string, class) bool) {
 var frenchClasses = sync.OnceValue(func() map[string]class { return maps.Collect(frenchVerbs) })
 
 // Conjugate returns a listed verb's shortest form in a slot, or "" if it has none.
-func Conjugate(verb string, slot Slots) (form string) {
+func Conjugate(verb string, slot Slots) string {
 	c := frenchClasses()[verb]
+	stem := strings.TrimSuffix(verb, c.ending)
+	best := ""
 	for ending, slots := range c.forms {
-		if f := strings.TrimSuffix(verb, c.ending) + ending; slots&slot != 0 && (form == "" || cmp.Or(len(f)-len(form), strings.Compare(f, form)) < 0) {
-			form = f
+		if slots&slot == 0 {
+			continue
+		}
+		form := stem + ending
+		if best == "" || len(form) < len(best) || len(form) == len(best) && form < best {
+			best = form
 		}
 	}
-	return form
+	return best
 }
 
 // entries yields the lines of a list that are neither blank nor comments.
-func entries(list string) func(func(string) bool) {
+func entries(list string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(list) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(line) {
+			line = strings.TrimSpace(line)
+			if line == "" || line[0] == '#' {
+				continue
+			}
+			if !yield(line) {
 				return
 			}
 		}
@@ -136,12 +147,14 @@ func Guess(form string) (stem, ending string, slots Slots) {
 	return form, "", 0
 }
 
+// guessable maps each ending of the regular conjugations to its slots, and to the infinitive's ending as Lemma.
 var guessable = sync.OnceValue(func() map[string]Reading {
 	endings := map[string]Reading{}
 	for _, c := range []class{likeFinir(), likeAimer()} {
 		for ending, slots := range c.forms {
 			// The subjonctif imparfait is too rare to guess, and its endings hide others: -asse, -issions.
-			if slots &^= SubjonctifImparfait; slots != 0 {
+			slots &^= SubjonctifImparfait
+			if slots != 0 {
 				endings[ending] = Reading{c.ending, slots}
 			}
 		}

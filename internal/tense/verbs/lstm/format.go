@@ -5,23 +5,23 @@ import (
 	"errors"
 	"maps"
 	"math"
-	"os"
 	"slices"
-
-	"nmtx/internal/kernel"
 )
 
-func newEngine() (*kernel.Engine, error) { return kernel.New(os.Getenv(kernel.PathVariable), 1) }
-
-// store writes, as 32-bit numbers, the size of a state, how many classes and fields there are, and each field's
-// width, number of values and values. Each matrix follows as a scale and signed bytes. Only the first classes are kept.
+// store encodes the weights. It writes, as 32-bit numbers, the size of a state, how many classes and fields there
+// are, and each field's width, number of values and values. Each matrix follows as a scale and signed bytes.
+// Of the output layer it keeps the first classes, and so drops the auxiliary task.
 func (w *weights) store(classes int) []byte {
-	put := binary.LittleEndian.AppendUint32
-	data := put(put(put(nil, uint32(w.size)), uint32(classes)), uint32(len(w.fields)))
+	var data []byte
+	put := func(n uint32) { data = binary.LittleEndian.AppendUint32(data, n) }
+	put(uint32(w.size))
+	put(uint32(classes))
+	put(uint32(len(w.fields)))
 	for _, f := range w.fields {
-		data = put(put(data, uint32(f.table.Cols)), uint32(len(f.rows)))
+		put(uint32(f.table.Cols))
+		put(uint32(len(f.rows)))
 		for _, value := range slices.Sorted(maps.Keys(f.rows)) {
-			data = put(data, value)
+			put(value)
 		}
 	}
 	for _, p := range w.params() {
@@ -33,7 +33,7 @@ func (w *weights) store(classes int) []byte {
 			values = values[:classes]
 		}
 		scale := max(slices.Max(values), -slices.Min(values), 1e-6) / math.MaxInt8
-		data = put(data, math.Float32bits(scale))
+		put(math.Float32bits(scale))
 		for _, value := range values {
 			data = append(data, byte(int8(math.Round(float64(value/scale)))))
 		}
@@ -43,32 +43,48 @@ func (w *weights) store(classes int) []byte {
 
 // Decode opens what Train returned.
 func Decode(data []byte) (*Model, error) {
-	const mostClasses, mostFields, widest, largestScale = 255, 32, 256, 10
+	const (
+		mostClasses  = 255
+		mostFields   = 32
+		widest       = 256 // of a field's embeddings
+		largestScale = 10
+	)
 	damaged := errors.New("its network is damaged")
-	next := func() (n uint32) {
-		if len(data) >= 4 {
-			n, data = binary.LittleEndian.Uint32(data), data[4:]
+	// next reads a number, which is 0 past the end of the data.
+	next := func() uint32 {
+		if len(data) < 4 {
+			return 0
 		}
+		n := binary.LittleEndian.Uint32(data)
+		data = data[4:]
 		return n
 	}
-	size, classes, fields := next(), next(), next()
+	size := next()
+	classes := next()
+	fields := next()
 	if size == 0 || size > maxSize || classes == 0 || classes > mostClasses || fields == 0 || fields > mostFields {
 		return nil, damaged
 	}
-	known, widths, promised := make([][]uint32, fields), make([]int, fields), uint64(0)
+	known := make([][]uint32, fields)
+	widths := make([]int, fields)
+	var embeddingBytes uint64 // compared with the data's length before anything so large is allocated
 	for i := range known {
-		width, count := next(), next()
-		if promised += uint64(width) * uint64(count); width == 0 || width > widest || promised > uint64(len(data)) {
+		width := next()
+		count := next()
+		embeddingBytes += uint64(width) * uint64(count)
+		if width == 0 || width > widest || embeddingBytes > uint64(len(data)) {
 			return nil, damaged
 		}
-		for widths[i] = int(width); count > 0; count-- {
+		widths[i] = int(width)
+		for range count {
 			known[i] = append(known[i], next())
 		}
 	}
 	w := newWeights(known, widths, int(size), int(classes))
 	for _, p := range w.params() {
 		scale := math.Float32frombits(next())
-		if ok := scale > 0 && scale <= largestScale; !ok || len(data) < len(p.Data) {
+		validScale := scale > 0 && scale <= largestScale // false for NaN
+		if !validScale || len(data) < len(p.Data) {
 			return nil, damaged
 		}
 		for i := range p.Data {

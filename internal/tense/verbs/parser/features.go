@@ -6,62 +6,67 @@ import (
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// describeMove names the top of the stack a, b, c and the next words x, y, z.
+// describeMove returns the features that the next move is chosen by.
+// As in the literature, s0, s1 and s2 are the stack from its top, and b0, b1 and b2 the buffer of words to come.
 func (s *State) describeMove() perceptron.Features {
-	n, top := s.nodes, s.stack[len(s.stack)-3:]
-	a, b, c := &n[top[2]], &n[top[1]], &n[top[0]]
-	x, y, z := &n[s.next], &n[s.next+1], &n[s.next+2]
-	al, ar, bl, br, xl := &n[a.left], &n[a.right], &n[b.left], &n[b.right], &n[x.left]
+	n := s.nodes
+	top := s.stack[len(s.stack)-3:]
+	s0, s1, s2 := &n[top[2]], &n[top[1]], &n[top[0]]
+	b0, b1, b2 := &n[s.next], &n[s.next+1], &n[s.next+2]
+	s0Left, s0Right := &n[s0.left], &n[s0.right]
+	s1Left, s1Right := &n[s1.left], &n[s1.right]
+	b0Left := &n[b0.left]
 	f := &s.features
 	*f = (*f)[:0]
-	f.Add(a.form, a.tag)
-	f.Add(x.form, x.tag)
-	f.Add(b.form, a.pos)
-	f.Add(y.form, x.pos)
-	f.Add(a.form, x.form)
-	f.Add(a.form, x.tag)
-	f.Add(a.tag, x.form)
-	f.Add(a.form, b.tag)
-	f.Add(a.tag, x.tag)
-	f.Add(a.tag, x.tag, y.tag)
-	f.Add(a.pos, x.pos, y.pos, z.pos)
-	f.Add(b.tag, a.tag, x.tag)
-	f.Add(c.pos, b.pos, a.pos, x.pos)
-	f.Add(a.pos, x.pos, distance(top[2], s.next))
-	f.Add(b.pos, a.pos, distance(top[1], top[2]))
-	f.Add(a.tag, a.lefts, x.pos)
-	f.Add(a.pos, x.tag, x.lefts)
-	f.Add(b.pos, a.tag, a.lefts)
-	f.Add(b.tag, b.lefts, a.pos)
-	f.Add(a.pos, ar.tag, x.pos)
-	f.Add(b.pos, br.tag, a.pos)
-	f.Add(al.form, a.pos, x.pos)
-	f.Add(al.form, n[a.left2].pos, a.pos, b.tag)
-	f.Add(xl.form, x.pos, a.pos)
-	f.Add(bl.form, b.pos, a.pos)
+	f.Add(s0.form, s0.tag)
+	f.Add(b0.form, b0.tag)
+	f.Add(s1.form, s0.pos)
+	f.Add(b1.form, b0.pos)
+	f.Add(s0.form, b0.form)
+	f.Add(s0.form, b0.tag)
+	f.Add(s0.tag, b0.form)
+	f.Add(s0.form, s1.tag)
+	f.Add(s0.tag, b0.tag)
+	f.Add(s0.tag, b0.tag, b1.tag)
+	f.Add(s0.pos, b0.pos, b1.pos, b2.pos)
+	f.Add(s1.tag, s0.tag, b0.tag)
+	f.Add(s2.pos, s1.pos, s0.pos, b0.pos)
+	f.Add(s0.pos, b0.pos, distance(top[2], s.next))
+	f.Add(s1.pos, s0.pos, distance(top[1], top[2]))
+	f.Add(s0.tag, s0.lefts, b0.pos)
+	f.Add(s0.pos, b0.tag, b0.lefts)
+	f.Add(s1.pos, s0.tag, s0.lefts)
+	f.Add(s1.tag, s1.lefts, s0.pos)
+	f.Add(s0.pos, s0Right.tag, b0.pos)
+	f.Add(s1.pos, s1Right.tag, s0.pos)
+	f.Add(s0Left.form, s0.pos, b0.pos)
+	f.Add(s0Left.form, n[s0.left2].pos, s0.pos, s1.tag)
+	f.Add(b0Left.form, b0.pos, s0.pos)
+	f.Add(s1Left.form, s1.pos, s0.pos)
 	return *f
 }
 
 // describeArc describes the arc to node i in a finished tree.
 func (s *State) describeArc(i int) perceptron.Features {
 	n := s.nodes
-	c := &n[i]
-	h, reach := &n[c.head], distance(i, c.head)
-	if c.head == 0 {
-		reach = 0
+	child := &n[i]
+	head := &n[child.head]
+	gap := distance(i, child.head)
+	if child.head == 0 {
+		gap = 0
 	}
-	side := reach & 1
+	side := gap & 1
 	f := &s.features
 	*f = (*f)[:0]
-	f.Add(c.tag, reach)
-	f.Add(c.form, side)
-	f.Add(c.tag, h.tag, side)
-	f.Add(c.form, h.tag, side)
-	f.Add(c.pos, h.form, side)
-	f.Add(c.pos, h.pos, n[c.left].form)
-	f.Add(c.tag, c.lefts, side)
-	f.Add(c.pos, h.tag, h.lefts, side)
-	f.Add(c.pos, n[i-1].pos, n[i+1].pos, side)
+	f.Add(child.tag, gap)
+	f.Add(child.form, side)
+	f.Add(child.tag, head.tag, side)
+	f.Add(child.form, head.tag, side)
+	f.Add(child.pos, head.form, side)
+	f.Add(child.pos, head.pos, n[child.left].form)
+	f.Add(child.tag, child.lefts, side)
+	f.Add(child.pos, head.tag, head.lefts, side)
+	f.Add(child.pos, n[i-1].pos, n[i+1].pos, side)
 	return *f
 }
 

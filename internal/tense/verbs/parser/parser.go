@@ -13,8 +13,9 @@ type Word struct {
 
 // Parser is safe for concurrent use.
 type Parser struct {
-	Moves, Names *perceptron.Model
-	Relations    int // how many there are
+	Moves     *perceptron.Model // chooses the next transition
+	Names     *perceptron.Model // chooses the relation of an arc
+	Relations int               // how many relations there are
 }
 
 // The moves.
@@ -27,39 +28,42 @@ const (
 
 // node is a word with the children that it has so far. Indices are those of State.nodes.
 type node struct {
-	form, tag, pos     uint64
-	left, left2, right int    // the outermost children; 0 for none
-	lefts, rights      uint64 // the sets of the children's parts of speech
-	head               int
+	form, tag, pos uint64
+	left, right    int    // the outermost children; 0 for none
+	left2          int    // the second child from the left
+	lefts, rights  uint64 // the parts of speech of the children on each side, as a set of bits
+	head           int
 }
 
 // State is the working memory of a parse. The zero value is ready, and it can be used again.
 type State struct {
 	nodes    []node // a blank, the words, three blanks
 	stack    []int  // three blanks at the bottom
-	next     int
-	words    int
+	next     int    // the first node of the buffer, which holds the words that have not been on the stack
+	words    int    // how many the sentence has
 	features perceptron.Features
 	scores   perceptron.Scores
 }
 
-const floor = 3 // the blanks in State.stack
+const stackBlanks = 3 // so that features can always read three nodes of State.stack
 
 // Parse sets the Head and Relation of each word. One word is the root.
 func (p *Parser) Parse(s *State, words []Word) {
-	for s.start(words); !s.done(); {
+	s.start(words)
+	for !s.done() {
 		move := shift
-		if can := s.legal(); can != [moves]bool{shift: true} {
+		if legal := s.legal(); legal != [moves]bool{shift: true} {
 			clear(s.scores[:moves])
 			p.Moves.Score(s.describeMove(), &s.scores)
-			move = s.best(can)
+			move = s.best(legal)
 		}
 		s.apply(move)
 	}
 	for i := range words {
 		clear(s.scores[:p.Relations])
 		p.Names.Score(s.describeArc(i+1), &s.scores)
-		words[i].Head, words[i].Relation = s.nodes[i+1].head-1, s.scores.Best(p.Relations)
+		words[i].Head = s.nodes[i+1].head - 1
+		words[i].Relation = s.scores.Best(p.Relations)
 	}
 }
 
@@ -69,14 +73,16 @@ func (s *State) start(words []Word) {
 		s.nodes = append(s.nodes, node{form: w.Form, tag: w.Tag, pos: w.POS})
 	}
 	s.nodes = append(s.nodes, node{}, node{}, node{})
-	s.stack, s.next, s.words = append(s.stack[:0], 0, 0, 0), 1, len(words)
+	s.stack = append(s.stack[:0], 0, 0, 0)
+	s.next = 1
+	s.words = len(words)
 }
 
-func (s *State) done() bool { return s.next > s.words && len(s.stack) <= floor+1 }
+func (s *State) done() bool { return s.next > s.words && len(s.stack) <= stackBlanks+1 }
 
 func (s *State) legal() [moves]bool {
 	more := s.next <= s.words
-	return [moves]bool{shift: more, left: more && len(s.stack) > floor, right: len(s.stack) > floor+1}
+	return [moves]bool{shift: more, left: more && len(s.stack) > stackBlanks, right: len(s.stack) > stackBlanks+1}
 }
 
 // best returns the move with the highest score among some, or -1.
@@ -92,7 +98,8 @@ func (s *State) best(among [moves]bool) int {
 
 func (s *State) apply(move int) {
 	if move == shift {
-		s.stack, s.next = append(s.stack, s.next), s.next+1
+		s.stack = append(s.stack, s.next)
+		s.next++
 		return
 	}
 	child := s.stack[len(s.stack)-1]
@@ -104,13 +111,17 @@ func (s *State) apply(move int) {
 	}
 }
 
-// attach must get the children on each side of a head from the inside out.
+// attach adds an arc. The children on each side of a head must be attached from the inside out.
 func (s *State) attach(child, head int) {
 	c, h := &s.nodes[child], &s.nodes[head]
 	c.head = head
+	posBit := uint64(1) << (c.pos >> 58) // the hash's top six bits choose one of 64
 	if child < head {
-		h.left, h.left2, h.lefts = child, h.left, h.lefts|1<<(c.pos>>58)
+		h.left2 = h.left
+		h.left = child
+		h.lefts |= posBit
 	} else {
-		h.right, h.rights = child, h.rights|1<<(c.pos>>58)
+		h.right = child
+		h.rights |= posBit
 	}
 }

@@ -7,51 +7,55 @@ import (
 )
 
 const (
-	moveEpochs, nameEpochs = 6, 3
-	margin                 = 12
-	leastWeight            = 2 * perceptron.Unit
+	moveEpochs  = 6
+	nameEpochs  = 3
+	margin      = 12                  // by which the right move must lead; the right relation must lead by half as much
+	leastWeight = 2 * perceptron.Unit // smaller weights are not stored
 )
 
 // Train learns from trees, and returns the encoded Moves and Names of a Parser.
 func Train(ctx context.Context, trees [][]Word, relations int) (moveWeights, nameWeights []byte, err error) {
 	var s State
-	mover, namer := perceptron.NewTrainer(margin), perceptron.NewTrainer(margin/2)
+	moveTrainer, nameTrainer := perceptron.NewTrainer(margin), perceptron.NewTrainer(margin/2)
 	for epoch := range moveEpochs {
-		for _, i := range mover.Order(len(trees)) {
+		for _, i := range moveTrainer.Order(len(trees)) {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
 			}
-			s.learnMoves(mover, trees[i], epoch > 0)
+			s.learnMoves(moveTrainer, trees[i], epoch > 0)
 			if epoch < nameEpochs {
-				s.learnNames(namer, trees[i], relations)
+				s.learnNames(nameTrainer, trees[i], relations)
 			}
 		}
 	}
-	return mover.Encode(leastWeight), namer.Encode(leastWeight), nil
+	return moveTrainer.Encode(leastWeight), nameTrainer.Encode(leastWeight), nil
 }
 
 // learnMoves follows the model's own mistakes if it may explore, so that it learns to recover from them.
 func (s *State) learnMoves(t *perceptron.Trainer, tree []Word, explore bool) {
-	for s.start(tree); !s.done(); {
-		can, costs := s.legal(), s.costs(tree)
+	s.start(tree)
+	for !s.done() {
+		legal, costs := s.legal(), s.costs(tree)
 		least := len(tree)
-		for move, ok := range can {
+		for move, ok := range legal {
 			if ok {
 				least = min(least, costs[move])
 			}
 		}
 		var good, bad [moves]bool
-		for move, ok := range can {
-			good[move], bad[move] = ok && costs[move] == least, ok && costs[move] > least
+		for move, ok := range legal {
+			good[move] = ok && costs[move] == least
+			bad[move] = ok && costs[move] > least
 		}
 		f := t.Drop(s.describeMove())
 		clear(s.scores[:moves])
 		t.Score(f, &s.scores)
 		t.Learn(f, &s.scores, s.best(good), s.best(bad))
 		if explore {
-			good = can
+			s.apply(s.best(legal))
+		} else {
+			s.apply(s.best(good))
 		}
-		s.apply(s.best(good))
 	}
 }
 
@@ -60,7 +64,7 @@ func (s *State) costs(tree []Word) (costs [moves]int) {
 	head := func(i int) int { return tree[i-1].Head + 1 }
 	top, under := s.stack[len(s.stack)-1], s.stack[len(s.stack)-2]
 	if s.next <= s.words {
-		for _, i := range s.stack[floor:] {
+		for _, i := range s.stack[stackBlanks:] {
 			if head(i) == s.next || head(s.next) == i && i != top {
 				costs[shift]++
 			}
@@ -87,8 +91,10 @@ func (s *State) costs(tree []Word) (costs [moves]int) {
 	return costs
 }
 
+// learnNames builds the right tree, and learns the relation of each of its arcs.
 func (s *State) learnNames(t *perceptron.Trainer, tree []Word, relations int) {
 	s.start(tree)
+	// Left children are attached from the end and right children from the start, so both go from the inside out.
 	for i := range tree {
 		if j := len(tree) - 1 - i; tree[j].Head > j {
 			s.attach(j+1, tree[j].Head+1)

@@ -16,14 +16,15 @@ type Scores [256]int32
 
 // Hash turns a string into a value for Features.Add. Stored models depend on it.
 func Hash(s string) uint64 {
-	h := uint64(14695981039346656037) // FNV-1a
+	const offset, prime = 14695981039346656037, 1099511628211 // of FNV-1a
+	h := uint64(offset)
 	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * 1099511628211
+		h = (h ^ uint64(s[i])) * prime
 	}
 	return h
 }
 
-// Join makes one value of two.
+// Join mixes two hashes into one. Their order matters.
 func Join(a, b uint64) uint64 { return (bits.RotateLeft64(a, 29) ^ b) * 0x9e3779b97f4a7c15 }
 
 // Features describes one decision. A feature's position is its template, so add them in a fixed order.
@@ -44,10 +45,14 @@ type Model struct {
 	weights []byte // pairs of a class and a signed weight
 }
 
+// slot says where the weights of one feature are.
 type slot struct {
 	key  uint32
 	span uint32 // the offset in weights <<8 | the number of pairs; 0 in an empty slot
 }
+
+func (s slot) offset() uint32 { return s.span >> 8 }
+func (s slot) pairs() uint32  { return s.span & 255 }
 
 // Score adds the weights of the features to scores.
 func (m *Model) Score(f Features, scores *Scores) {
@@ -64,7 +69,7 @@ func (m *Model) Score(f Features, scores *Scores) {
 			for at := key + 1; s.key != key && s.span != 0; at++ {
 				s = m.slots[at&mask]
 			}
-			row := m.weights[s.span>>8:][:2*(s.span&255)]
+			row := m.weights[s.offset():][:2*s.pairs()]
 			for j := 1; j < len(row); j += 2 {
 				scores[row[j-1]] += int32(int8(row[j]))
 			}
@@ -85,7 +90,7 @@ func (s *Scores) Best(n int) (best int) {
 // Decode opens what Trainer.Encode returned, and keeps data. For each feature in ascending order, that is
 // the key's distance from the last as a varint, the number of weights, and a class and a weight for each.
 func Decode(data []byte) (*Model, error) {
-	const longestRun = 1000 // hashed keys never crowd so, and lookups among those that do would crawl
+	const longestRun = 1000 // of full slots; only forged keys crowd so, and they would make lookups slow
 	damaged := errors.New("its weights are damaged")
 	if len(data) >= 1<<24 {
 		return nil, errors.New("a classifier has more than 16 MiB of weights")
@@ -93,14 +98,20 @@ func Decode(data []byte) (*Model, error) {
 	var rows []slot
 	for at, key := 0, uint32(0); at < len(data); {
 		step, size := binary.Uvarint(data[at:])
-		if at += size; size <= 0 || at >= len(data) || data[at] == 0 || at+2*int(data[at]) >= len(data) {
+		at += size
+		if size <= 0 || at >= len(data) {
+			return nil, damaged
+		}
+		pairs := int(data[at])
+		at++
+		if pairs == 0 || at+2*pairs > len(data) {
 			return nil, damaged
 		}
 		key += uint32(step)
-		rows = append(rows, slot{key, uint32(at+1)<<8 | uint32(data[at])})
-		at += 1 + 2*int(data[at])
+		rows = append(rows, slot{key: key, span: uint32(at)<<8 | uint32(pairs)})
+		at += 2 * pairs
 	}
-	m := &Model{make([]slot, 1<<bits.Len(uint(2*len(rows)))), data}
+	m := &Model{slots: make([]slot, 1<<bits.Len(uint(2*len(rows)))), weights: data}
 	mask := uint32(len(m.slots) - 1)
 	for _, row := range rows {
 		at := row.key

@@ -20,9 +20,9 @@ type Trainer struct {
 }
 
 type weight struct {
-	class uint8
-	value int32
-	early int64 // Σ step × update, from which the average follows
+	class    uint8
+	value    int32
+	timedSum int64 // the sum of each update times the step that made it, from which the average follows
 }
 
 // NewTrainer returns a Trainer that updates until the right class leads by margin.
@@ -43,9 +43,10 @@ func (t *Trainer) Order(n int) []int {
 // Drop removes a quarter of the features at random, in place.
 func (t *Trainer) Drop(f Features) Features {
 	kept := f[:0]
-	var chance uint64
+	var chance uint64 // two random bits for each of 32 features
 	for i, key := range f {
-		if chance >>= 2; i%32 == 0 {
+		chance >>= 2
+		if i%32 == 0 {
 			chance = t.random.Uint64()
 		}
 		if chance&3 != 0 {
@@ -86,10 +87,11 @@ func (t *Trainer) Learn(f Features, scores *Scores, right, rival int) {
 func (t *Trainer) update(row *[]weight, class uint8, by int32) {
 	i := slices.IndexFunc(*row, func(w weight) bool { return w.class == class })
 	if i < 0 {
-		i, *row = len(*row), append(*row, weight{class: class})
+		i = len(*row)
+		*row = append(*row, weight{class: class})
 	}
 	(*row)[i].value += by
-	(*row)[i].early += int64(by) * t.steps
+	(*row)[i].timedSum += int64(by) * t.steps
 }
 
 // Rival returns the best of n classes other than the given one, or -1.
@@ -110,14 +112,18 @@ func (t *Trainer) Encode(least int) (data []byte) {
 	for _, key := range slices.Sorted(maps.Keys(t.rows)) {
 		pairs = pairs[:0]
 		for _, w := range *t.rows[key] {
-			twice := 2 * Unit * (int64(w.value)*t.steps - w.early) / t.steps
-			if mean := twice - twice/2; max(mean, -mean) >= int64(least) {
+			// Twice the mean, less its truncated half, is the mean rounded to the nearest whole number.
+			twice := 2 * Unit * (int64(w.value)*t.steps - w.timedSum) / t.steps
+			mean := twice - twice/2
+			if max(mean, -mean) >= int64(least) {
 				pairs = append(pairs, w.class, byte(max(-127, min(127, mean))))
 			}
 		}
 		if len(pairs) > 0 {
 			data = binary.AppendUvarint(data, uint64(key-last))
-			data, last = append(append(data, byte(len(pairs)/2)), pairs...), key
+			data = append(data, byte(len(pairs)/2))
+			data = append(data, pairs...)
+			last = key
 		}
 	}
 	return data
