@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
@@ -35,9 +36,12 @@ type Model struct{ predictor *predictor.Model }
 // the one at hand. For every sentence it also returns a Label for each finite English phrase, twice: with the
 // tense of the aligned French phrase ("" if there is none), and with the prediction of a classifier that has
 // not seen the sentence. The two share their Tokens.
-func Learn(ctx context.Context, english, french [][]string, o Options) (m *Model, oracle, predicted [][]Label, err error) {
+func Learn(
+	ctx context.Context, english, french [][]string, o Options,
+) (m *Model, oracle, predicted [][]Label, err error) {
 	corpus := verbpair.Corpus{English: english, French: french, Threads: o.Threads, Note: o.Note}
-	trainer, tables := predictor.Trainer{Set: &predictor.Set{}, Threads: o.Threads}, verbpair.NewTables()
+	trainer := predictor.Trainer{Set: &predictor.Set{}, Threads: o.Threads}
+	tables := verbpair.NewTables()
 	err = corpus.Walk(ctx, func(_ int, p verbpair.Pair) error {
 		trainer.Set.Add(p)
 		tables.Count(p)
@@ -61,7 +65,8 @@ func Learn(ctx context.Context, english, french [][]string, o Options) (m *Model
 	for line := range oracle {
 		predicted[line] = slices.Clone(oracle[line])
 		for i := range predicted[line] {
-			predicted[line][i].French, tenses = tenses[0], tenses[1:]
+			predicted[line][i].French = tenses[0]
+			tenses = tenses[1:]
 		}
 	}
 	return &Model{model}, oracle, predicted, nil
@@ -96,7 +101,12 @@ func (m *Model) Recast(english, french []string, to string) (changed []Label, to
 	p := m.predictor.Match(m.predictor.Tag(english), tagger.Tag(french))
 	r := tagger.NewRecaster(p.French)
 	for i, label := range labels(p.English, func(int) string { return to }) {
-		if label.English == "simple_past" && p.Partners[i] != verbpair.None && r.Recast(p.French.Phrases[p.Partners[i]], to) {
+		partner := p.Partners[i]
+		if label.English != names.SimplePast || partner == verbpair.None {
+			continue
+		}
+		rewritten := r.Recast(p.French.Phrases[partner], to)
+		if rewritten {
 			changed = append(changed, label)
 		}
 	}
@@ -115,11 +125,18 @@ func Load(data []byte) (*Model, error) {
 	return &Model{model}, nil
 }
 
+// labels returns a Label for each phrase of s, with the French tense that french gives for it.
 func labels(s verbs.Sentence, french func(phrase int) string) []Label {
 	all := make([]Label, len(s.Phrases))
 	for i, phrase := range s.Phrases {
 		main := s.Words[phrase.Main]
-		all[i] = Label{verbpair.Tokens(s, phrase), main.Token, main.Lemma, phrase.Tense, french(i)}
+		all[i] = Label{
+			Tokens:  verbpair.Tokens(s, phrase),
+			Verb:    main.Token,
+			Lemma:   main.Lemma,
+			English: phrase.Tense,
+			French:  french(i),
+		}
 	}
 	return all
 }

@@ -29,12 +29,18 @@ type learned struct {
 
 func learn(threads int) learned {
 	var l learned
-	for _, p := range sample.Pairs(400, 1) {
-		l.english, l.french = append(l.english, tokens("en", p.English)), append(l.french, tokens("fr", p.French))
+	add := func(english, french string) {
+		l.english = append(l.english, tokens("en", english))
+		l.french = append(l.french, tokens("fr", french))
 	}
-	l.english, l.french = append(l.english, nil, tokens("en", "She sang.")), append(l.french, nil, nil)
+	for _, p := range sample.Pairs(400, 1) {
+		add(p.English, p.French)
+	}
+	add("", "")
+	add("She sang.", "")
 	var err error
-	if l.model, l.oracle, l.predicted, err = Learn(context.Background(), l.english, l.french, Options{Threads: threads}); err != nil {
+	l.model, l.oracle, l.predicted, err = Learn(context.Background(), l.english, l.french, Options{Threads: threads})
+	if err != nil {
 		panic(err)
 	}
 	return l
@@ -51,10 +57,12 @@ func TestLearnLabelsEveryPhraseTwice(t *testing.T) {
 			t.Fatalf("%q: %v, %v and %v", english, l.oracle[line], l.predicted[line], own)
 		}
 		for i, label := range l.predicted[line] {
-			if !slices.Equal(label.Tokens, own[i].Tokens) || !slices.Contains(label.Tokens, label.Verb) || label.French == "" {
+			sameTokens := slices.Equal(label.Tokens, own[i].Tokens)
+			if !sameTokens || !slices.Contains(label.Tokens, label.Verb) || label.French == "" {
 				t.Errorf("%q: %v, but the model finds %v", english, label, own[i])
 			}
-			if phrases++; label.French == l.oracle[line][i].French {
+			phrases++
+			if label.French == l.oracle[line][i].French {
 				same++
 			}
 		}
@@ -110,9 +118,11 @@ func TestObserveReadsTheTranslation(t *testing.T) {
 
 func TestAnyLineGetsAnAnswer(t *testing.T) {
 	long := strings.Repeat("she said that he left and ", 2000)
-	for _, line := range []string{long, "Er hat das Buch gelesen.", "彼は本を読んだ。", "<unk> </s> | &amp;", "will", "n't 't"} {
+	lines := []string{long, "Er hat das Buch gelesen.", "彼は本を読んだ。", "<unk> </s> | &amp;", "will", "n't 't"}
+	for _, line := range lines {
 		english := tokens("en", line)
-		predicted, observed := shared().model.Predict(english), shared().model.Observe(english, tokens("fr", line))
+		predicted := shared().model.Predict(english)
+		observed := shared().model.Observe(english, tokens("fr", line))
 		if len(predicted) != len(observed) || line == long && len(predicted) < 3000 {
 			t.Errorf("%.30q: %d predictions and %d observations", line, len(predicted), len(observed))
 		}

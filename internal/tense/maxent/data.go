@@ -2,9 +2,9 @@ package maxent
 
 // Data holds the features of many examples, at four bytes each. The zero value is empty.
 type Data struct {
-	features []uint64 // by number
-	numbers  map[uint64]int32
-	examples [][]int32
+	features []uint64         // the distinct features, numbered in the order in which they came
+	numbers  map[uint64]int32 // each feature's index in features
+	examples [][]int32        // the numbers of each example's features
 }
 
 // Add adds an example, and returns its index. A feature that is listed twice counts twice.
@@ -17,7 +17,8 @@ func (d *Data) Add(features []uint64) int {
 		number, ok := d.numbers[feature]
 		if !ok {
 			number = int32(len(d.features))
-			d.numbers[feature], d.features = number, append(d.features, feature)
+			d.numbers[feature] = number
+			d.features = append(d.features, feature)
 		}
 		example[i] = number
 	}

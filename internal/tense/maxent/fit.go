@@ -18,7 +18,7 @@ type Example struct{ Index, Class int }
 type Options struct {
 	Classes     int
 	Passes      int
-	Rate        float64           // AdaGrad's first step
+	Rate        float64           // AdaGrad's learning rate at the start
 	L2          float64           // the penalty is L2/2 times the sum of the squared weights
 	MinCount    int               // rarer features are left out
 	MaxFeatures int               // only this many of the commonest are kept; 0 keeps all
@@ -45,7 +45,8 @@ func Fit(ctx context.Context, d *Data, examples []Example, o Options) (*Model, e
 			if done%4096 == 0 && ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			t.step(d.examples[e.Index], e.Class, o.Rate*(1-float64(done)/float64(steps)))
+			rate := o.Rate * (1 - float64(done)/float64(steps))
+			t.step(d.examples[e.Index], e.Class, rate)
 			done++
 		}
 	}
@@ -53,9 +54,10 @@ func Fit(ctx context.Context, d *Data, examples []Example, o Options) (*Model, e
 }
 
 type trainer struct {
-	numbers []int32    // of the feature in each row, commonest first, which keeps the busy rows in the cache
-	rows    []int32    // of each feature; -1 for one left out
-	state   *mat.Dense // a row holds the weights, their sums of squared gradients, and its share of L2
+	numbers []int32 // the feature in each row, commonest first, which keeps the busy rows in the cache
+	rows    []int32 // each feature's row; -1 for one that is left out
+	// state is [rows, 2*classes+1]: a feature's weights, their sums of squared gradients, and its share of L2.
+	state   *mat.Dense
 	classes int
 
 	active   [][]float64 // the rows of the example at hand
@@ -64,7 +66,11 @@ type trainer struct {
 }
 
 func newTrainer(d *Data, examples []Example, o Options) *trainer {
-	t := &trainer{rows: slices.Repeat([]int32{-1}, len(d.features)), classes: o.Classes, residual: make([]float64, o.Classes)}
+	t := &trainer{
+		rows:     slices.Repeat([]int32{-1}, len(d.features)),
+		classes:  o.Classes,
+		residual: make([]float64, o.Classes),
+	}
 	counts := make([]int32, len(d.features))
 	for _, e := range examples {
 		for _, number := range d.examples[e.Index] {
@@ -109,6 +115,7 @@ func (t *trainer) forward(example []int32, class int) {
 	t.residual[class]--
 }
 
+// step makes one update of AdaGrad, from one example.
 func (t *trainer) step(example []int32, class int, rate float64) {
 	t.forward(example, class)
 	t.moving = t.moving[:0]
@@ -119,7 +126,8 @@ func (t *trainer) step(example []int32, class int, rate float64) {
 	}
 	n := len(t.residual)
 	for _, state := range t.active {
-		weights, squares, penalty := state[:n], state[n:][:n], state[2*n]
+		weights, squares := state[:n], state[n:][:n]
+		penalty := state[2*n]
 		for _, k := range t.moving {
 			gradient := t.residual[k] + penalty*weights[k]
 			squares[k] += gradient * gradient

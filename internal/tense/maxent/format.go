@@ -19,7 +19,8 @@ func (m *Model) Bytes() []byte {
 	data = binary.AppendUvarint(data, uint64(len(m.features)))
 	last := uint64(0)
 	for _, feature := range m.features {
-		data, last = binary.AppendUvarint(data, feature-last), feature
+		data = binary.AppendUvarint(data, feature-last)
+		last = feature
 	}
 	for k := range m.Classes() {
 		for row := range m.features {
@@ -31,34 +32,53 @@ func (m *Model) Bytes() []byte {
 
 // Load decodes what Bytes wrote.
 func Load(data []byte) (*Model, error) {
-	damaged := false
-	skip := func(n int) {
-		damaged, data = damaged || n <= 0, data[max(n, 0):]
-	}
-	unsigned := func() uint64 {
-		value, n := binary.Uvarint(data)
-		skip(n)
-		return value
-	}
-	classes, count := unsigned(), unsigned()
-	if damaged || classes < 1 || classes > maxClasses || count > uint64(len(data))/(classes+1) {
+	r := varintReader{rest: data}
+	classes := r.unsigned()
+	count := r.unsigned()
+	// A feature takes at least a byte, and one more for each class.
+	if r.damaged || classes < 1 || classes > maxClasses || count > uint64(len(r.rest))/(classes+1) {
 		return nil, errDamaged
 	}
-	features, last := make([]uint64, count), uint64(0)
+	features := make([]uint64, count)
+	var last uint64
 	for row := range features {
-		last += unsigned()
+		last += r.unsigned()
 		features[row] = last
 	}
 	m := newModel(features, int(classes))
 	for k := range m.Classes() {
 		for row := range features {
-			units, n := binary.Varint(data)
-			skip(n)
-			m.weights.Set(row, k, float64(units)*unit)
+			m.weights.Set(row, k, float64(r.signed())*unit)
 		}
 	}
-	if damaged || len(data) > 0 {
+	if r.damaged || len(r.rest) > 0 {
 		return nil, errDamaged
 	}
 	return m, nil
+}
+
+// varintReader reads numbers. One that is cut off or too long reads as 0, and sets damaged.
+type varintReader struct {
+	rest    []byte
+	damaged bool
+}
+
+func (r *varintReader) unsigned() uint64 {
+	value, size := binary.Uvarint(r.rest)
+	r.advance(size)
+	return value
+}
+
+func (r *varintReader) signed() int64 {
+	value, size := binary.Varint(r.rest)
+	r.advance(size)
+	return value
+}
+
+func (r *varintReader) advance(size int) {
+	if size <= 0 {
+		r.damaged = true
+		return
+	}
+	r.rest = r.rest[size:]
 }

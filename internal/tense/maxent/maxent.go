@@ -13,12 +13,15 @@ import (
 type Model struct {
 	features []uint64 // ascending
 	rows     map[uint64]int32
-	weights  *mat.Dense
+	weights  *mat.Dense // [features, classes]
 }
 
 func newModel(features []uint64, classes int) *Model {
-	// gonum has no matrix without rows.
-	m := &Model{features, make(map[uint64]int32, len(features)), mat.NewDense(max(len(features), 1), classes, nil)}
+	m := &Model{
+		features: features,
+		rows:     make(map[uint64]int32, len(features)),
+		weights:  mat.NewDense(max(len(features), 1), classes, nil), // gonum has no matrix without rows
+	}
 	for row, feature := range features {
 		m.rows[feature] = int32(row)
 	}

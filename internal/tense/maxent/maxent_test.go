@@ -16,7 +16,11 @@ import (
 	"nmtx/internal/testenv"
 )
 
-const testFeatures, testClasses, testL2 = 10, 3, 2
+const (
+	testFeatures = 10
+	testClasses  = 3
+	testL2       = 2
+)
 
 // problem draws examples whose class depends, with noise, on their features.
 func problem(n int) (*Data, []Example) {
@@ -55,8 +59,10 @@ func TestFitFindsTheMinimumThatGonumFinds(t *testing.T) {
 	d, examples := problem(200)
 	f := objective(d, examples)
 	gradient := func(dst, w []float64) { fd.Gradient(dst, f, w, &fd.Settings{Formula: fd.Central}) }
-	best := testenv.Must(optimize.Minimize(optimize.Problem{Func: f, Grad: gradient}, make([]float64, testFeatures*testClasses),
-		&optimize.Settings{GradientThreshold: 1e-3}, &optimize.LBFGS{}))
+	start := make([]float64, testFeatures*testClasses)
+	settings := &optimize.Settings{GradientThreshold: 1e-3}
+	task := optimize.Problem{Func: f, Grad: gradient}
+	best := testenv.Must(optimize.Minimize(task, start, settings, &optimize.LBFGS{}))
 	m := testenv.Must(Fit(t.Context(), d, examples, Options{Classes: testClasses, Passes: 200, Rate: 0.5, L2: testL2}))
 	if got := m.weights.RawMatrix().Data; !floats.EqualApprox(got, best.X, unit) {
 		t.Errorf("weights %.3f, want %.3f", got, best.X)
@@ -78,7 +84,9 @@ func TestStepsFollowTheGradient(t *testing.T) {
 	got := make([]float64, len(w))
 	for _, e := range examples {
 		for r, number := range trainer.numbers {
-			copy(trainer.state.RawRowView(r), append(slices.Clone(row(w, number)), slices.Repeat([]float64{root * root}, testClasses)...))
+			state := trainer.state.RawRowView(r)
+			copy(state, row(w, number))
+			copy(state[testClasses:], slices.Repeat([]float64{root * root}, testClasses))
 		}
 		trainer.step(d.examples[e.Index], e.Class, root)
 		for r, number := range trainer.numbers {
@@ -86,7 +94,8 @@ func TestStepsFollowTheGradient(t *testing.T) {
 			floats.Sub(row(got, number), trainer.state.RawRowView(r)[:testClasses])
 		}
 	}
-	if want := fd.Gradient(nil, objective(d, examples), w, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-6) {
+	want := fd.Gradient(nil, objective(d, examples), w, &fd.Settings{Formula: fd.Central})
+	if !floats.EqualApprox(got, want, 1e-6) {
 		t.Errorf("gradient %.4f, want %.4f", got, want)
 	}
 }
@@ -105,9 +114,12 @@ func TestOptionsChooseTheFeatures(t *testing.T) {
 		{Options{MaxFeatures: 1, Keep: func(f uint64) bool { return f != 9 }}, []uint64{8}},
 		{Options{MinCount: 4}, nil},
 	} {
-		c.o.Classes, c.o.Passes, c.o.Rate = 2, 1, 0.1
+		c.o.Classes = 2
+		c.o.Passes = 1
+		c.o.Rate = 0.1
 		m := testenv.Must(Fit(t.Context(), &d, examples, c.o))
-		if sum := floats.Sum(m.Probabilities([]uint64{1, 9})); !slices.Equal(m.features, c.want) || math.Abs(sum-1) > 1e-12 {
+		sum := floats.Sum(m.Probabilities([]uint64{1, 9}))
+		if !slices.Equal(m.features, c.want) || math.Abs(sum-1) > 1e-12 {
 			t.Errorf("%+v: features %v, want %v; probabilities sum to %v", c.o, m.features, c.want, sum)
 		}
 	}
@@ -117,7 +129,8 @@ func TestFitStopsWhenCancelled(t *testing.T) {
 	d, examples := problem(10)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Fit(ctx, d, examples, Options{Classes: testClasses, Passes: 1 << 40}); !errors.Is(err, context.Canceled) {
+	_, err := Fit(ctx, d, examples, Options{Classes: testClasses, Passes: 1 << 40})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -131,7 +144,8 @@ func TestALoadedModelAnswersExactlyAlike(t *testing.T) {
 	m := smallModel(t)
 	data := m.Bytes()
 	features := []uint64{0, 4, 5}
-	if got, want := testenv.Must(Load(data)).Probabilities(features), m.Probabilities(features); !slices.Equal(got, want) {
+	got := testenv.Must(Load(data)).Probabilities(features)
+	if want := m.Probabilities(features); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for n := range data {

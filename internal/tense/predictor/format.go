@@ -1,26 +1,28 @@
 package predictor
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
+	"nmtx/internal/store/container"
 	"nmtx/internal/tense/maxent"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
 )
 
+// The sections of a stored model.
 const (
-	magic   = "nmtx-tense\n"
-	version = 1
+	headerSection = iota // in JSON
+	classifierSection
+	taggerSection // the English tagger
+	sectionCount
 )
 
 // MaxBytes bounds a model, packed or unpacked. Training makes none of more than half of it.
 const MaxBytes = 32 << 20
+
+var format = container.Format{Magic: "nmtx-tense\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes}
 
 var errDamaged = errors.New("the tense model is damaged; copy or train it again")
 
@@ -31,41 +33,40 @@ type header struct {
 	Lexicon []verbpair.Entry `json:"lexicon"`
 }
 
-// Bytes encodes the model: the magic line, a byte of version, and a gzip stream of the header, the
-// classifier and the English tagger, each after its length as a varint.
+// Bytes encodes the model, with its lexicon and its English tagger.
 func (m *Model) Bytes() []byte {
 	head, _ := json.Marshal(m.header) // its numbers are finite, so this cannot fail
-	return pack([3][]byte{head, m.classifier.weights.Bytes(), m.english.Bytes()})
-}
-
-func pack(sections [3][]byte) []byte {
-	file := bytes.NewBuffer(append([]byte(magic), version))
-	packer := gzip.NewWriter(file) // a write to memory cannot fail
-	for _, section := range sections {
-		_, _ = packer.Write(append(binary.AppendUvarint(nil, uint64(len(section))), section...))
-	}
-	_ = packer.Close()
-	return file.Bytes()
+	return format.Pack(head, m.classifier.weights.Bytes(), m.english.Bytes())
 }
 
 // Load decodes what Bytes wrote.
 func Load(data []byte) (*Model, error) {
-	sections, err := unpack(data)
-	if err != nil {
-		return nil, err
-	}
-	var h header
-	if json.Unmarshal(sections[0], &h) != nil || h.Context < 0 || h.Context > MaxContext || len(h.Offsets) != len(frenchTenses) {
+	sections, err := format.Unpack(data)
+	var otherVersion *container.VersionError
+	switch {
+	case errors.Is(err, container.ErrWrongKind):
+		return nil, errors.New("not a tense model; make one with nmtx tense train")
+	case errors.As(err, &otherVersion):
+		return nil, fmt.Errorf("the tense model has %w; use a newer nmtx", err)
+	case err != nil:
 		return nil, errDamaged
 	}
-	weights, err := maxent.Load(sections[1])
+	var h header
+	if err := json.Unmarshal(sections[headerSection], &h); err != nil {
+		return nil, errDamaged
+	}
+	if h.Context < 0 || h.Context > MaxContext || len(h.Offsets) != len(frenchTenses) {
+		return nil, errDamaged
+	}
+	weights, err := maxent.Load(sections[classifierSection])
 	if err != nil || weights.Classes() != len(frenchTenses) {
 		return nil, errDamaged
 	}
-	english, err := verbs.Load(sections[2])
+	english, err := verbs.Load(sections[taggerSection])
 	if err != nil {
 		return nil, fmt.Errorf("the tense model's tagger: %w", err)
-	} else if english.Language() != "en" {
+	}
+	if english.Language() != "en" {
 		return nil, errDamaged
 	}
 	return newModel(h, weights, english), nil
@@ -77,29 +78,4 @@ func newModel(h header, weights *maxent.Model, english *verbs.Tagger) *Model {
 		m.lexicon.Add(entry)
 	}
 	return m
-}
-
-func unpack(data []byte) (sections [3][]byte, err error) {
-	data, ok := bytes.CutPrefix(data, []byte(magic))
-	switch {
-	case !ok || len(data) == 0:
-		return sections, errors.New("not a tense model; make one with nmtx tense train")
-	case data[0] != version:
-		return sections, fmt.Errorf("the tense model has format version %d, and this nmtx reads version %d; use a newer nmtx", data[0], version)
-	}
-	unpacker, err := gzip.NewReader(bytes.NewReader(data[1:]))
-	if err != nil {
-		return sections, errDamaged
-	}
-	if data, err = io.ReadAll(io.LimitReader(unpacker, MaxBytes)); err != nil {
-		return sections, errDamaged
-	}
-	for i := range sections {
-		size, n := binary.Uvarint(data)
-		if n <= 0 || size > uint64(len(data)-n) {
-			return sections, errDamaged
-		}
-		sections[i], data = data[n:][:size], data[n:][size:]
-	}
-	return sections, nil
 }

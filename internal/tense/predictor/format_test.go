@@ -29,41 +29,41 @@ func TestVersion1StillAnswersAlike(t *testing.T) {
 		}
 		history = history.After(s, m.Context())
 	}
-	if want := []string{"passe_compose 0.9090", "imparfait 0.7095", "present 0.9097", "subjonctif 0.9255"}; !slices.Equal(got, want) {
+	want := []string{"passe_compose 0.9090", "imparfait 0.7095", "present 0.9097", "subjonctif 0.9255"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)
 	}
-	if again := testenv.Must(unpack(m.Bytes())); !slices.EqualFunc(again[:], sections()[:], bytes.Equal) {
+	again := testenv.Must(format.Unpack(m.Bytes()))
+	if !slices.EqualFunc(again, sections(), bytes.Equal) {
 		t.Error("it is written otherwise than it was read")
 	}
 }
 
-func sections() *[3][]byte {
-	all := testenv.Must(unpack(stored))
-	return &all
-}
+func sections() [][]byte { return testenv.Must(format.Unpack(stored)) }
 
 func TestLoadNamesTheFault(t *testing.T) {
 	with := func(i int, section []byte) []byte {
 		all := sections()
 		all[i] = section
-		return pack(*all)
+		return format.Pack(all...)
 	}
 	flipped := slices.Clone(stored)
 	flipped[len(flipped)/2] ^= 1
+	negativeContext := bytes.Replace(sections()[headerSection], []byte(`"context":1`), []byte(`"context":-1`), 1)
 	for _, c := range []struct {
 		data []byte
 		want string
 	}{
 		{nil, "not a tense model"},
-		{[]byte(magic + "\x02"), "format version 2"},
+		{[]byte(format.Magic + "\x02"), "the tense model has format version 2, and this nmtx reads version 1"},
 		{stored[:len(stored)-1], "damaged"},
 		{flipped, "damaged"},
-		{with(0, []byte(`{"offsets":[0]}`)), "damaged"},
-		{with(0, bytes.Replace(sections()[0], []byte(`"context":1`), []byte(`"context":-1`), 1)), "damaged"},
-		{with(1, []byte{2, 0}), "damaged"},
-		{with(1, make([]byte, MaxBytes)), "damaged"},
-		{with(2, nil), "the tense model's tagger"},
-		{with(2, testenv.Must(verbs.Builtin("fr")).Bytes()), "damaged"},
+		{with(headerSection, []byte(`{"offsets":[0]}`)), "damaged"},
+		{with(headerSection, negativeContext), "damaged"},
+		{with(classifierSection, []byte{2, 0}), "damaged"},
+		{with(classifierSection, make([]byte, MaxBytes)), "damaged"},
+		{with(taggerSection, nil), "the tense model's tagger"},
+		{with(taggerSection, testenv.Must(verbs.Builtin("fr")).Bytes()), "damaged"},
 	} {
 		_, err := Load(c.data)
 		testenv.ExpectError(t, err, c.want)
@@ -73,9 +73,9 @@ func TestLoadNamesTheFault(t *testing.T) {
 // FuzzLoad also changes the sections before they are packed, since gzip's checksum stops most changes to the file.
 func FuzzLoad(f *testing.F) {
 	all := sections()
-	f.Add(stored, all[0], all[1])
+	f.Add(stored, all[headerSection], all[classifierSection])
 	f.Fuzz(func(t *testing.T, file, head, weights []byte) {
-		for _, data := range [][]byte{file, pack([3][]byte{head, weights, all[2]})} {
+		for _, data := range [][]byte{file, format.Pack(head, weights, all[taggerSection])} {
 			m, err := Load(data)
 			if err != nil {
 				continue

@@ -78,5 +78,6 @@ func (h History) After(s verbs.Sentence, n int) History {
 	if n == 0 || len(s.Words) == 0 {
 		return nil
 	}
-	return append(slices.Clip(h[max(len(h)-n+1, 0):]), s)
+	kept := h[max(len(h)-n+1, 0):]
+	return append(slices.Clip(kept), s) // Clip makes append copy, so h stays as it is
 }

@@ -25,7 +25,9 @@ func pair(line, english, french string) verbpair.Pair {
 	last := len(p.English.Words) - 1
 	p.English.Phrases = []verbs.Phrase{{Words: []int{last}, Main: last, Tense: english, Voice: verbs.Active}}
 	if french != "" {
-		p.French, p.Partners[0] = verbs.Sentence{Words: []verbs.Word{{Lemma: "faire"}}, Phrases: []verbs.Phrase{{Words: []int{0}, Tense: french}}}, 0
+		p.French.Words = []verbs.Word{{Lemma: "faire"}}
+		p.French.Phrases = []verbs.Phrase{{Words: []int{0}, Tense: french}}
+		p.Partners[0] = 0
 	}
 	return p
 }
@@ -43,43 +45,76 @@ func predict(m *Model, line string) string {
 }
 
 func TestScoreOnAWorkedExample(t *testing.T) {
-	got := newScore([]outcome{{0, 0, 0, 1}, {0, 0, 0, 1}, {0, 1, 0, 2}, {1, 1, 0, 1}, {1, 1, 0, 1}, {1, 0, 0, 6}, {1, 1, 0, 2}, {0, 0, 0, 2}}, []string{"a", "b", "c"})
+	const a, b = 0, 1 // the classes; the baseline always says a
+	got := newScore([]outcome{
+		{class: a, predicted: a, loss: 1},
+		{class: a, predicted: a, loss: 1},
+		{class: a, predicted: b, loss: 2},
+		{class: b, predicted: b, loss: 1},
+		{class: b, predicted: b, loss: 1},
+		{class: b, predicted: a, loss: 6},
+		{class: b, predicted: b, loss: 2},
+		{class: a, predicted: a, loss: 2},
+	}, []string{"a", "b", "c"})
 	want := Score{Pairs: 8, Accuracy: 75, BaselineAccuracy: 50, FewerErrors: 50, LogLoss: 2, Classes: []ClassScore{
-		{"a", 4, 75, 75, 75, 200.0 / 3, map[string]int{"a": 3, "b": 1}},
-		{"b", 4, 75, 75, 75, 0, map[string]int{"a": 1, "b": 3}},
+		{
+			Tense: "a", Pairs: 4, Precision: 75, Recall: 75, F1: 75, BaselineF1: 200.0 / 3,
+			Predicted: map[string]int{"a": 3, "b": 1},
+		},
+		{
+			Tense: "b", Pairs: 4, Precision: 75, Recall: 75, F1: 75, BaselineF1: 0,
+			Predicted: map[string]int{"a": 1, "b": 3},
+		},
 	}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
-	if b := newScore([]outcome{{0, 1, 0, 0}, {0, 1, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}}, []string{"a", "b"}); b.FewerErrors != -200 ||
-		b.Class("b").Precision != 25 || b.Class("b").Recall != 100 || b.Class("b").F1 != 40 {
-		t.Errorf("got %+v", b)
+
+	wrong, right := outcome{class: a, predicted: b}, outcome{class: b, predicted: b}
+	alwaysB := newScore([]outcome{wrong, wrong, wrong, right}, []string{"a", "b"})
+	class := alwaysB.Class("b")
+	if alwaysB.FewerErrors != -200 || class.Precision != 25 || class.Recall != 100 || class.F1 != 40 {
+		t.Errorf("got %+v", alwaysB)
 	}
 }
 
 func TestTheBaselineComesFromTheTrainingText(t *testing.T) {
-	past, present := pair("ran", "simple_past", "passe_compose"), pair("runs", "present", "present")
-	trainer := Trainer{Set: setOf(0, past, past, pair("was", "simple_past", "imparfait"), present, present, present)}
+	past := pair("ran", "simple_past", "passe_compose")
+	present := pair("runs", "present", "present")
 	was := pair("was", "simple_past", "imparfait")
-	got := trainer.Evaluate(testenv.Must(trainer.Train(t.Context())), setOf(0, was, was, past, pair("runs", "future", "present"), pair("left", "present", "")))
-	if got.Pairs != 4 || got.BaselineAccuracy != 50 || got.Class("imparfait").BaselineF1 != 0 || got.Class("imparfait").F1 != 100 {
+	trainer := Trainer{Set: setOf(0, past, past, was, present, present, present)}
+	heldOut := setOf(0, was, was, past, pair("runs", "future", "present"), pair("left", "present", ""))
+	got := trainer.Evaluate(testenv.Must(trainer.Train(t.Context())), heldOut)
+	imparfait := got.Class("imparfait")
+	if got.Pairs != 4 || got.BaselineAccuracy != 50 || imparfait.BaselineF1 != 0 || imparfait.F1 != 100 {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAnUnseenMarkerCountsByItsType(t *testing.T) {
 	var pairs []verbpair.Pair
-	for marker, tense := range map[string]string{"often": "imparfait", "usually": "imparfait", "suddenly": "passe_compose", "finally": "passe_compose"} {
+	for marker, tense := range map[string]string{
+		"often":    "imparfait",
+		"usually":  "imparfait",
+		"suddenly": "passe_compose",
+		"finally":  "passe_compose",
+	} {
 		pairs = append(pairs, pair(marker+" he ran", "simple_past", tense))
 	}
 	m := testenv.Must(Trainer{Set: setOf(0, pairs...)}.Train(t.Context()))
-	if habit, sequence := predict(m, "Sometimes he ran"), predict(m, "Afterwards he ran"); habit != "imparfait" || sequence != "passe_compose" {
+	habit, sequence := predict(m, "Sometimes he ran"), predict(m, "Afterwards he ran")
+	if habit != "imparfait" || sequence != "passe_compose" {
 		t.Errorf("got %s and %s", habit, sequence)
 	}
 }
 
 func TestTheLongestMarkerWins(t *testing.T) {
-	for line, want := range map[string]string{"as soon as he": "as soon as", "as soon": "as", "at the door": "", "now": "now"} {
+	for line, want := range map[string]string{
+		"as soon as he": "as soon as",
+		"as soon":       "as",
+		"at the door":   "",
+		"now":           "now",
+	} {
 		if got := markerAt(strings.Fields(line)); got != want {
 			t.Errorf("%q: got %q, want %q", line, got, want)
 		}
@@ -90,7 +125,8 @@ func TestOffsetsMoveTheChoiceButCallUpNoMissingTense(t *testing.T) {
 	common, rare := pair("ran", "simple_past", "passe_compose"), pair("ran", "simple_past", "imparfait")
 	set := setOf(0, common, common, common, common, rare)
 	for offset, want := range map[float64]string{math.Log(3): "passe_compose", math.Log(5): "imparfait"} {
-		m := testenv.Must(Trainer{Set: set, Offsets: map[string]float64{"imparfait": offset, "subjonctif": 100}}.Train(t.Context()))
+		trainer := Trainer{Set: set, Offsets: map[string]float64{"imparfait": offset, "subjonctif": 100}}
+		m := testenv.Must(trainer.Train(t.Context()))
 		if got := predict(m, "ran"); got != want {
 			t.Errorf("offset %.2f: got %s, want %s", offset, got, want)
 		}
@@ -101,7 +137,8 @@ func TestOffsetsMoveTheChoiceButCallUpNoMissingTense(t *testing.T) {
 func noise(n int) (pairs []verbpair.Pair) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range n {
-		pairs = append(pairs, pair(fmt.Sprint("verb", i), "simple_past", []string{"futur", "passe_compose"}[random.IntN(2)]))
+		tense := []string{"futur", "passe_compose"}[random.IntN(2)]
+		pairs = append(pairs, pair(fmt.Sprint("verb", i), "simple_past", tense))
 	}
 	return pairs
 }
@@ -119,20 +156,29 @@ func TestCrossValidationNeverSeesItsSentence(t *testing.T) {
 		}
 	}
 	each, all, err := trainer.CrossValidate(t.Context(), 4)
-	if err != nil || len(each) != 4 || each[0].Pairs != 50 || all.Pairs != 200 || all.Accuracy != float64(right)/2 || all.Accuracy > 62 {
-		t.Errorf("%d right; %+v, %v", right, all, err)
+	if err != nil || len(each) != 4 || each[0].Pairs != 50 {
+		t.Fatalf("got %+v, %v", each, err)
+	}
+	if all.Pairs != 200 || all.Accuracy != float64(right)/2 || all.Accuracy > 62 {
+		t.Errorf("%d right; %+v", right, all)
 	}
 }
 
 func TestAblationFindsTheGroupThatHoldsTheAnswer(t *testing.T) {
 	// Only the sentence before tells the two translations of "ran" apart.
 	story := slices.Repeat([]verbpair.Pair{
-		pair("x", "past_continuous", ""), pair("ran", "simple_past", "imparfait"), pair("x", "present", ""), pair("ran", "simple_past", "passe_compose"),
+		pair("x", "past_continuous", ""),
+		pair("ran", "simple_past", "imparfait"),
+		pair("x", "present", ""),
+		pair("ran", "simple_past", "passe_compose"),
 	}, 5)
 	variants := testenv.Must(Trainer{Set: setOf(1, story...)}.Ablate(t.Context(), setOf(1, story...)))
 	for _, v := range variants {
-		sees := v.Name == "english_tense + context" || strings.HasPrefix(v.Name, "all") && v.Name != "all - context"
-		if want := map[bool]float64{true: 100, false: 50}[sees]; v.Accuracy != want {
+		want := 50.0
+		if v.Name == "english_tense + context" || strings.HasPrefix(v.Name, "all") && v.Name != "all - context" {
+			want = 100
+		}
+		if v.Accuracy != want {
 			t.Errorf("%s: accuracy %v, want %v", v.Name, v.Accuracy, want)
 		}
 	}
@@ -144,7 +190,8 @@ func TestAblationFindsTheGroupThatHoldsTheAnswer(t *testing.T) {
 func TestMergedClassesAreNoLongerConfused(t *testing.T) {
 	set := setOf(0, noise(40)...)
 	variants := testenv.Must(Trainer{Set: set}.MergeClasses(t.Context(), setOf(0, noise(100)[40:]...)))
-	if first, last := variants[0], variants[len(variants)-1]; first.Accuracy > 75 || last.Accuracy != 100 || last.Class("other").Pairs != 60 {
+	first, last := variants[0], variants[len(variants)-1]
+	if first.Accuracy > 75 || last.Accuracy != 100 || last.Class("other").Pairs != 60 {
 		t.Errorf("got %+v", variants)
 	}
 }
@@ -169,7 +216,9 @@ func TestHistoryKeepsTheLastSentencesOfAText(t *testing.T) {
 
 func TestAgreementOnAWorkedExample(t *testing.T) {
 	// Match pairs a lone phrase with a lone phrase, and nothing with nothing.
-	linked, unlinked, untranslated := pair("ran", "present", "futur"), pair("ran", "present", "futur"), pair("ran", "present", "")
+	linked := pair("ran", "present", "futur")
+	untranslated := pair("ran", "present", "")
+	unlinked := pair("ran", "present", "futur")
 	unlinked.Partners[0] = verbpair.None
 	got := new(Model).Agreement([]verbpair.Pair{linked, linked, unlinked, untranslated})
 	if want := (Agreement{Phrases: 4, Linked: 2, Matched: 3, SameTense: 100, SameAnswer: 75}); got != want {
@@ -185,8 +234,13 @@ func TestAnyTreeHasFeatures(t *testing.T) {
 		for i := range n {
 			form := from(t, "that and not as soon want 1999 ,")
 			s.Words = append(s.Words, verbs.Word{
-				Form: form, Lemma: form, POS: from(t, "VERB SCONJ CCONJ ADJ"), Tag: from(t, "MD VBD VB NN"), Token: i,
-				Head: rapid.IntRange(-1, n-1).Draw(t, "head"), Relation: from(t, "conj cop mark nsubj acl:relcl obl obj ccomp"), // with cycles
+				Form:     form,
+				Lemma:    form,
+				POS:      from(t, "VERB SCONJ CCONJ ADJ"),
+				Tag:      from(t, "MD VBD VB NN"),
+				Token:    i,
+				Head:     rapid.IntRange(-1, n-1).Draw(t, "head"), // the heads may form cycles
+				Relation: from(t, "conj cop mark nsubj acl:relcl obl obj ccomp"),
 			})
 			if rapid.Bool().Draw(t, "finite") {
 				s.Phrases = append(s.Phrases, verbs.Phrase{Words: []int{i}, Main: i, Tense: "present"})

@@ -39,8 +39,10 @@ func (s Score) Class(tense string) ClassScore {
 
 // outcome is what became of one example.
 type outcome struct {
-	class, predicted, baseline int
-	loss                       float64
+	class     int     // the right one
+	predicted int     // the classifier's choice
+	baseline  int     // the baseline's choice
+	loss      float64 // the negative log-probability of the right class
 }
 
 // baseline maps each English tense to its commonest class, and "" to the commonest of all.
@@ -70,20 +72,27 @@ func (b baseline) decide(english string) int {
 	return b[""]
 }
 
+// try classifies the examples, which are of s.
 func (c classifier) try(s *Set, examples []maxent.Example, b baseline) []outcome {
 	outcomes := make([]outcome, len(examples))
 	for i, e := range examples {
 		class, p := c.decide(s.data.Features(e.Index))
-		outcomes[i] = outcome{e.Class, class, b.decide(s.phrases[e.Index].english), -math.Log(max(p[e.Class], math.SmallestNonzeroFloat64))}
+		outcomes[i] = outcome{
+			class:     e.Class,
+			predicted: class,
+			baseline:  b.decide(s.phrases[e.Index].english),
+			loss:      -math.Log(max(p[e.Class], math.SmallestNonzeroFloat64)),
+		}
 	}
 	return outcomes
 }
 
-// newScore sums outcomes. names holds the name of each class.
-func newScore(outcomes []outcome, names []string) Score {
+// newScore sums outcomes. classNames holds the name of each class.
+func newScore(outcomes []outcome, classNames []string) Score {
 	type count struct{ pairs, predicted, right, baseline, baselineRight int }
-	counts, confusion := make([]count, len(names)), make([]map[string]int, len(names))
-	for k := range names {
+	counts := make([]count, len(classNames))
+	confusion := make([]map[string]int, len(classNames))
+	for k := range classNames {
 		confusion[k] = map[string]int{}
 	}
 	s := Score{Pairs: len(outcomes), Classes: []ClassScore{}}
@@ -97,20 +106,27 @@ func newScore(outcomes []outcome, names []string) Score {
 		if o.baseline == o.class {
 			counts[o.class].baselineRight++
 		}
-		confusion[o.class][names[o.predicted]]++
+		confusion[o.class][classNames[o.predicted]]++
 		s.LogLoss += o.loss / float64(s.Pairs)
 	}
 	right, baselineRight := 0, 0
 	for k, c := range counts {
-		right, baselineRight = right+c.right, baselineRight+c.baselineRight
+		right += c.right
+		baselineRight += c.baselineRight
 		if c.pairs+c.predicted > 0 {
 			s.Classes = append(s.Classes, ClassScore{
-				Tense: names[k], Pairs: c.pairs, Precision: percent(c.right, c.predicted), Recall: percent(c.right, c.pairs),
-				F1: percent(2*c.right, c.pairs+c.predicted), BaselineF1: percent(2*c.baselineRight, c.pairs+c.baseline), Predicted: confusion[k],
+				Tense:      classNames[k],
+				Pairs:      c.pairs,
+				Precision:  percent(c.right, c.predicted),
+				Recall:     percent(c.right, c.pairs),
+				F1:         percent(2*c.right, c.pairs+c.predicted),
+				BaselineF1: percent(2*c.baselineRight, c.pairs+c.baseline),
+				Predicted:  confusion[k],
 			})
 		}
 	}
-	s.Accuracy, s.BaselineAccuracy = percent(right, s.Pairs), percent(baselineRight, s.Pairs)
+	s.Accuracy = percent(right, s.Pairs)
+	s.BaselineAccuracy = percent(baselineRight, s.Pairs)
 	s.FewerErrors = percent(right-baselineRight, s.Pairs-baselineRight)
 	return s
 }

@@ -1,12 +1,14 @@
 package predictor
 
 import (
+	"slices"
 	"strings"
 
 	"nmtx/internal/tense/verbs"
 )
 
-// reach bounds every walk through a sentence, in words or in steps up its tree, so that time is linear in its length.
+// reach bounds every walk through a sentence, in words or in steps up its tree.
+// It keeps the time linear in the sentence's length.
 const reach = 30
 
 // sentence is an analysis, indexed for the features.
@@ -30,37 +32,61 @@ type clause struct {
 	negated bool
 }
 
-var openers = inverted(map[string]string{
-	"opener": `that, which, who, whom, whose, what, where, when, why, how, if, whether, unless, although, though, because, since, while,
-		whilst, whereas, until, before, after, once, as, so, whatever, whoever, wherever, whenever, lest, than, provided, and, but, or`,
-})
+// openers lists the words that can introduce a clause.
+var openers = wordSet(`that which who whom whose what where when why how if whether unless although though
+	because since while whilst whereas until before after once as so whatever whoever wherever whenever lest than
+	provided and but or`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
 
 func newSentence(analysis verbs.Sentence) *sentence {
 	n := len(analysis.Words)
 	s := &sentence{
-		Sentence: analysis, forms: make([]string, n), lemmas: make([]string, n), markers: make([]string, n),
-		children: make([][]int, n), phraseOf: make([]int, n), clauseOf: make([]int, n),
+		Sentence: analysis,
+		forms:    make([]string, n),
+		lemmas:   make([]string, n),
+		markers:  make([]string, n),
+		children: make([][]int, n),
+		phraseOf: slices.Repeat([]int{-1}, n),
+		clauseOf: make([]int, n),
 	}
 	for i, word := range s.Words {
-		s.forms[i], s.lemmas[i], s.phraseOf[i] = strings.ToLower(word.Form), strings.ToLower(word.Lemma), -1
+		s.forms[i] = strings.ToLower(word.Form)
+		s.lemmas[i] = strings.ToLower(word.Lemma)
 		if word.Head >= 0 && len(s.children[word.Head]) < reach {
 			s.children[word.Head] = append(s.children[word.Head], i)
 		}
 	}
 	for i, phrase := range s.Phrases {
 		c := s.newClause(phrase)
-		s.clauses, s.phraseOf[c.head] = append(s.clauses, c), i
+		s.clauses = append(s.clauses, c)
+		s.phraseOf[c.head] = i
 		for _, word := range phrase.Words {
 			s.phraseOf[word] = i
 		}
 	}
 	for i := range s.Words {
-		s.markers[i], s.clauseOf[i] = markerAt(s.forms[i:]), -1
-		for at, steps := i, 0; at >= 0 && steps < reach && s.clauseOf[i] < 0; at, steps = s.Words[at].Head, steps+1 {
-			s.clauseOf[i] = s.phraseOf[at]
-		}
+		s.markers[i] = markerAt(s.forms[i:])
+		s.clauseOf[i] = s.phraseAbove(i)
 	}
 	return s
+}
+
+// phraseAbove returns the first phrase on the way from a word to the root, or -1.
+func (s *sentence) phraseAbove(word int) int {
+	for steps := 0; word >= 0 && steps < reach; steps++ {
+		if phrase := s.phraseOf[word]; phrase >= 0 {
+			return phrase
+		}
+		word = s.Words[word].Head
+	}
+	return -1
 }
 
 func (s *sentence) newClause(phrase verbs.Phrase) clause {
@@ -77,7 +103,8 @@ func (s *sentence) newClause(phrase verbs.Phrase) clause {
 	if c.subject < 0 {
 		c.subject = s.child(c.head, "nsubj")
 	}
-	if c.opener = s.child(c.head, "mark"); c.opener < 0 {
+	c.opener = s.child(c.head, "mark")
+	if c.opener < 0 {
 		c.opener = s.openerBefore(phrase.Words[0])
 	}
 	for i := max(phrase.Words[0]-1, phrase.Main-reach); i <= phrase.Main+1; i++ {
@@ -89,7 +116,9 @@ func (s *sentence) newClause(phrase verbs.Phrase) clause {
 // openerBefore reads leftwards from a phrase, up to the verb before, so it needs no correct parse.
 func (s *sentence) openerBefore(first int) int {
 	for i := first - 1; i >= max(first-reach, 0) && !s.isFinite(i); i-- {
-		if openers[s.forms[i]] != "" && (s.Words[i].POS != "CCONJ" || first-i <= 2) && s.Words[i].POS != "DET" && s.Words[i].POS != "ADP" {
+		pos := s.Words[i].POS
+		joinsOtherWords := pos == "CCONJ" && first-i > 2
+		if openers[s.forms[i]] && !joinsOtherWords && pos != "DET" && pos != "ADP" {
 			return i
 		}
 	}
@@ -113,7 +142,7 @@ func (s *sentence) child(word int, relation string) int {
 	return -1
 }
 
-// These return "" for a place outside the sentence.
+// The methods below accept a place outside the sentence, where there is an empty word.
 
 func (s *sentence) word(i int) *verbs.Word {
 	if i < 0 || i >= len(s.Words) {
@@ -124,8 +153,8 @@ func (s *sentence) word(i int) *verbs.Word {
 
 var noWord = verbs.Word{Head: -1}
 
-func (s *sentence) form(i int) string  { return at(s.forms, i) }
-func (s *sentence) lemma(i int) string { return at(s.lemmas, i) }
+func (s *sentence) form(i int) string  { return stringAt(s.forms, i) }
+func (s *sentence) lemma(i int) string { return stringAt(s.lemmas, i) }
 func (s *sentence) tag(i int) string   { return s.word(i).Tag }
 
 // relation leaves out the subtype.
@@ -142,9 +171,24 @@ func (s *sentence) kind(i int) string {
 	return s.clauses[i].kind
 }
 
-func at(words []string, i int) string {
+func stringAt(words []string, i int) string {
 	if i < 0 || i >= len(words) {
 		return ""
 	}
 	return words[i]
+}
+
+// clauseStart returns a clause's opener, or else the first word of its subject, or else its first verb.
+func (s *sentence) clauseStart(c clause) int {
+	if c.opener >= 0 {
+		return c.opener
+	}
+	if c.subject < 0 {
+		return c.Words[0]
+	}
+	start := c.subject
+	for steps := 0; steps < reach && s.word(start-1).Head == c.subject; steps++ {
+		start--
+	}
+	return start
 }

@@ -1,19 +1,16 @@
 package verbpair
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
+	"nmtx/internal/parallel"
 	"nmtx/internal/tense/verbs"
 	"nmtx/models/align"
 )
 
 // An analysis takes ten times the memory of its text, so only this many pairs are held at once.
-const chunk = 2048
+const chunkPairs = 2048
 
 // Corpus is tokenized parallel text.
 type Corpus struct {
@@ -33,7 +30,8 @@ func (c *Corpus) Notef(format string, args ...any) {
 // Walk tags each pair of sentences, pairs its phrases, and calls visit with it, in order.
 func (c *Corpus) Walk(ctx context.Context, visit func(line int, p Pair) error) error {
 	if len(c.English) != len(c.French) {
-		return fmt.Errorf("there are %d English sentences and %d French ones; each must translate the other", len(c.English), len(c.French))
+		return fmt.Errorf("there are %d English sentences and %d French ones; each must translate the other",
+			len(c.English), len(c.French))
 	}
 	links, err := c.links(ctx)
 	if err != nil {
@@ -48,10 +46,11 @@ func (c *Corpus) Walk(ctx context.Context, visit func(line int, p Pair) error) e
 		return err
 	}
 	c.Notef("finding the verb phrases of %d sentence pairs", len(c.English))
-	for from := 0; from < len(c.English); from += chunk {
-		pairs := make([]Pair, min(chunk, len(c.English)-from))
-		err := Parallel(ctx, c.Threads, len(pairs), func(i int) error {
-			pairs[i] = ByLinks(english.Tag(c.English[from+i]), french.Tag(c.French[from+i]), links[from+i])
+	for from := 0; from < len(c.English); from += chunkPairs {
+		pairs := make([]Pair, min(chunkPairs, len(c.English)-from))
+		err := parallel.For(ctx, c.Threads, len(pairs), func(i int) error {
+			line := from + i
+			pairs[i] = ByLinks(english.Tag(c.English[line]), french.Tag(c.French[line]), links[line])
 			return nil
 		})
 		if err != nil {
@@ -66,6 +65,7 @@ func (c *Corpus) Walk(ctx context.Context, visit func(line int, p Pair) error) e
 	return nil
 }
 
+// links returns the given links, or else aligns the text.
 func (c *Corpus) links(ctx context.Context) ([][]align.Link, error) {
 	if c.Links != nil {
 		return c.Links, nil
@@ -76,23 +76,4 @@ func (c *Corpus) links(ctx context.Context) ([][]align.Link, error) {
 		words.Add(c.English[i], c.French[i])
 	}
 	return words.Align(ctx, align.Options{Threads: c.Threads})
-}
-
-// Parallel calls do for 0 to n-1 on so many threads, 0 meaning all cores, and returns the error of the first that failed.
-func Parallel(ctx context.Context, threads, n int, do func(i int) error) error {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
-	}
-	errs := make([]error, n)
-	var next atomic.Int64
-	var running sync.WaitGroup
-	for range min(threads, n) {
-		running.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				errs[i] = do(i)
-			}
-		})
-	}
-	running.Wait()
-	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }

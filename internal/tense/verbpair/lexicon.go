@@ -2,7 +2,6 @@ package verbpair
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -23,25 +22,15 @@ type Entry struct {
 	Count   int    `json:"n"`
 }
 
-// How Match weighs its evidence.
-const (
-	unknownDice    = 0.002 // what two verbs score that were never paired
-	cognateDice    = 0.1   // added for verbs that start alike
-	distanceWeight = 6.0   // for each sentence length between two phrases
-	sameRankBonus  = 1.5   // for the same place among equally many phrases
-	leastScore     = -6.0
-)
-
-// band is how many phrases from its expected place a partner is looked for, which keeps a long line's time linear.
-const band = 20
-
 // maxEntryBytes keeps out long tokens that were taken for verbs, so that a stored lexicon has a known size.
 const maxEntryBytes = 48
 
 // Add adds to a count.
 func (l *Lexicon) Add(e Entry) {
 	if l.counts == nil {
-		l.counts, l.english, l.french = map[[2]string]int{}, map[string]int{}, map[string]int{}
+		l.counts = map[[2]string]int{}
+		l.english = map[string]int{}
+		l.french = map[string]int{}
 	}
 	l.counts[[2]string{e.English, e.French}] += e.Count
 	l.english[e.English] += e.Count
@@ -87,53 +76,4 @@ func englishVerbs(s verbs.Sentence, phrase verbs.Phrase) []string {
 
 func frenchVerb(s verbs.Sentence, phrase int) string {
 	return strings.ToLower(s.Words[s.Phrases[phrase].Main].Lemma)
-}
-
-// Match pairs phrases one to one without word links, the likeliest first: verbs that translate
-// each other, at like places in their sentences.
-func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
-	type candidate struct {
-		i, j  int
-		score float64
-	}
-	var candidates []candidate
-	n, m := len(english.Phrases), len(french.Phrases)
-	for i, e := range english.Phrases {
-		lemmas := englishVerbs(english, e)
-		for j := max(i*m/n-band, 0); j < min(i*m/n+band, m); j++ {
-			score := math.Log(l.likeness(lemmas, frenchVerb(french, j))) - distanceWeight*math.Abs(place(english, i)-place(french, j))
-			if n == m && i == j {
-				score += sameRankBonus
-			}
-			if score >= leastScore || n == 1 && m == 1 {
-				candidates = append(candidates, candidate{i, j, score})
-			}
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	p, taken := Pair{english, french, slices.Repeat([]int{None}, n)}, make([]bool, m)
-	for _, c := range candidates {
-		if p.Partners[c.i] == None && !taken[c.j] {
-			p.Partners[c.i], taken[c.j] = c.j, true
-		}
-	}
-	return p
-}
-
-// likeness is the best Dice coefficient of the French verb with one of the English ones.
-func (l *Lexicon) likeness(english []string, french string) float64 {
-	best := 0.0
-	for _, verb := range english {
-		dice := 2 * float64(l.counts[[2]string{verb, french}]) / float64(l.english[verb]+l.french[french]+1)
-		if len(verb) >= 4 && strings.HasPrefix(french, verb[:4]) {
-			dice += cognateDice
-		}
-		best = max(best, dice)
-	}
-	return best + unknownDice
-}
-
-// place is where a phrase starts, from 0 to 1. In a short sentence, a word's shift means little.
-func place(s verbs.Sentence, phrase int) float64 {
-	return float64(s.Phrases[phrase].Words[0]+2) / float64(len(s.Words)+8)
 }

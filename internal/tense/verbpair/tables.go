@@ -12,23 +12,23 @@ import (
 // Tables counts a corpus's phrases, as Tables 1 and 3 of Loáiciga et al. (2014) do.
 type Tables struct {
 	Sentences       int
-	NoEnglishPhrase int
+	NoEnglishPhrase int // sentences with no finite English phrase
 	FrenchPhrases   int
-	FrenchUnpaired  int
-	English         map[string]*Row
+	FrenchUnpaired  int             // French phrases that are no English phrase's partner
+	English         map[string]*Row // by English tense
 	Total           Row
 }
 
 // Row says what became of some English phrases.
 type Row struct {
 	Phrases        int
-	NoFrenchPhrase int
-	NotLinked      int
+	NoFrenchPhrase int // their translation has no finite phrase
+	NotLinked      int // it has some, but no link leads to one
 	Paired         int
-	French         map[string]int
+	French         map[string]int // the paired ones, by their partner's tense
 }
 
-// NewTables returns tables of nothing.
+// NewTables returns empty tables.
 func NewTables() *Tables {
 	t := &Tables{English: map[string]*Row{}, Total: Row{French: map[string]int{}}}
 	for _, tense := range verbs.Tenses("en") {
@@ -40,7 +40,7 @@ func NewTables() *Tables {
 // Count adds a pair of sentences.
 func (t *Tables) Count(p Pair) {
 	t.Sentences++
-	t.NoEnglishPhrase += one(len(p.English.Phrases) == 0)
+	t.NoEnglishPhrase += countIf(len(p.English.Phrases) == 0)
 	paired := map[int]bool{}
 	for i, phrase := range p.English.Phrases {
 		for _, row := range []*Row{t.English[phrase.Tense], &t.Total} {
@@ -63,7 +63,8 @@ func (t *Tables) Count(p Pair) {
 
 // Summary gives the totals in a line.
 func (t *Tables) Summary() string {
-	return fmt.Sprintf("paired %d of %d English phrases; dropped %d with no finite French phrase and %d not linked to one",
+	return fmt.Sprintf(
+		"paired %d of %d English phrases; dropped %d with no finite French phrase and %d not linked to one",
 		t.Total.Paired, t.Total.Phrases, t.Total.NoFrenchPhrase, t.Total.NotLinked)
 }
 
@@ -87,9 +88,11 @@ func (t *Tables) eachRow(visit func(name string, row *Row)) {
 }
 
 func (t *Tables) writePaired(w io.Writer) {
-	fmt.Fprintln(w, "\nTable 1: finite phrases by English tense\nEnglish\tphrases\tno French phrase\tnot linked\tpaired")
+	fmt.Fprintln(w, "\nTable 1: finite phrases by English tense")
+	fmt.Fprintln(w, "English\tphrases\tno French phrase\tnot linked\tpaired")
 	t.eachRow(func(name string, row *Row) {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\n", name, row.Phrases, row.NoFrenchPhrase, row.NotLinked, share(row.Paired, row.Phrases))
+		paired := share(row.Paired, row.Phrases)
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\n", name, row.Phrases, row.NoFrenchPhrase, row.NotLinked, paired)
 	})
 }
 
@@ -101,7 +104,8 @@ func (t *Tables) writeTranslations(w io.Writer) {
 			columns = append(columns, tense)
 		}
 	}
-	fmt.Fprintf(w, "\nTable 3: French tenses of each English tense\n%s\n", strings.Join(append([]string{"English"}, columns...), "\t"))
+	fmt.Fprintln(w, "\nTable 3: French tenses of each English tense")
+	fmt.Fprintln(w, strings.Join(append([]string{"English"}, columns...), "\t"))
 	t.eachRow(func(name string, row *Row) {
 		cells := []string{name}
 		for _, tense := range columns {

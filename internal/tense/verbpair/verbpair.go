@@ -31,7 +31,7 @@ func (p Pair) FrenchTense(i int) string {
 // This is the whole filter: one link is enough, and no tense or voice is looked at, so that the
 // pairs are no easier to predict than the corpus is.
 func ByLinks(english, french verbs.Sentence, links []align.Link) Pair {
-	targets := map[int][]int{}
+	targets := map[int][]int{} // the French tokens that each English token is linked to
 	for _, link := range links {
 		targets[int(link.Source)] = append(targets[int(link.Source)], int(link.Target))
 	}
@@ -41,13 +41,16 @@ func ByLinks(english, french verbs.Sentence, links []align.Link) Pair {
 			owners[token] = append(owners[token], j)
 		}
 	}
-	p := Pair{english, french, make([]int, len(english.Phrases))}
+	p := Pair{English: english, French: french, Partners: make([]int, len(english.Phrases))}
 	for i, phrase := range english.Phrases {
-		strength, best := map[int]int{}, None
+		strength := map[int]int{} // by French phrase
+		best := None
 		for _, source := range Tokens(english, phrase) {
+			fromMain := source == english.Words[phrase.Main].Token
 			for _, target := range targets[source] {
 				for _, j := range owners[target] {
-					strength[j] += 1 + one(source == english.Words[phrase.Main].Token) + one(target == french.Words[french.Phrases[j].Main].Token)
+					toMain := target == french.Words[french.Phrases[j].Main].Token
+					strength[j] += 1 + countIf(fromMain) + countIf(toMain)
 					if strength[j] > strength[best] || strength[j] == strength[best] && j < best {
 						best = j
 					}
@@ -79,7 +82,7 @@ func Forms(s verbs.Sentence, phrase verbs.Phrase) []string {
 	return forms
 }
 
-func one(condition bool) int {
+func countIf(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -1,8 +1,6 @@
 package verbpair
 
 import (
-	"context"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,6 +25,7 @@ func analysed(line, tense string, phrases ...[]int) verbs.Sentence {
 	return s
 }
 
+// linked makes links of numbers that are an English token and a French one by turns.
 func linked(ends ...int32) (links []align.Link) {
 	for pair := range slices.Chunk(ends, 2) {
 		links = append(links, align.Link{Source: pair[0], Target: pair[1]})
@@ -56,7 +55,8 @@ func TestByLinks(t *testing.T) {
 func TestLinksJoinTokensAndNotWords(t *testing.T) {
 	french := analysed("a -t-il vu", "passe_compose", []int{0, 2})
 	french.Words[1].Token, french.Words[2].Token = 0, 1
-	if got := ByLinks(analysed("saw", "simple_past", []int{0}), french, linked(0, 1)).FrenchTense(0); got != "passe_compose" {
+	english := analysed("saw", "simple_past", []int{0})
+	if got := ByLinks(english, french, linked(0, 1)).FrenchTense(0); got != "passe_compose" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -64,7 +64,9 @@ func TestLinksJoinTokensAndNotWords(t *testing.T) {
 func anySentence(t *rapid.T) verbs.Sentence {
 	var phrases [][]int
 	words := rapid.Permutation([]int{0, 1, 2, 3, 4, 5, 6, 7}).Draw(t, "words")
-	for phrase := range slices.Chunk(words[:rapid.IntRange(0, 8).Draw(t, "used")], rapid.IntRange(1, 3).Draw(t, "size")) {
+	used := rapid.IntRange(0, 8).Draw(t, "used")
+	size := rapid.IntRange(1, 3).Draw(t, "size")
+	for phrase := range slices.Chunk(words[:used], size) {
 		phrases = append(phrases, slices.Sorted(slices.Values(phrase)))
 	}
 	return analysed("a b c d e f g h", "present", phrases...)
@@ -74,7 +76,7 @@ func TestAPhraseIsDroppedOnlyIfNothingLinksIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		english, french := anySentence(t), anySentence(t)
 		ends := rapid.SliceOfN(rapid.Int32Range(0, 7), 0, 16).Draw(t, "ends")
-		links := linked(ends[:len(ends)&^1]...)
+		links := linked(ends[:len(ends)/2*2]...)
 		p := ByLinks(english, french, links)
 		for i, e := range english.Phrases {
 			joined := func(f verbs.Phrase) bool {
@@ -82,7 +84,8 @@ func TestAPhraseIsDroppedOnlyIfNothingLinksIt(t *testing.T) {
 					return slices.Contains(e.Words, int(l.Source)) && slices.Contains(f.Words, int(l.Target))
 				})
 			}
-			if j := p.Partners[i]; j == None && slices.ContainsFunc(french.Phrases, joined) || j != None && !joined(french.Phrases[j]) {
+			j := p.Partners[i]
+			if j == None && slices.ContainsFunc(french.Phrases, joined) || j != None && !joined(french.Phrases[j]) {
 				t.Fatalf("phrase %d has partner %d", i, j)
 			}
 		}
@@ -96,15 +99,19 @@ func TestTablesCountEveryPhraseOnce(t *testing.T) {
 	tables.Count(ByLinks(english, analysed("oui", ""), linked(0, 0)))
 	tables.Count(ByLinks(analysed("", ""), analysed("va", "present", []int{0}), nil))
 	want := Row{Phrases: 6, NoFrenchPhrase: 3, NotLinked: 1, Paired: 2, French: map[string]int{"imparfait": 2}}
-	if !reflect.DeepEqual(tables.Total, want) || !reflect.DeepEqual(*tables.English["simple_past"], want) ||
-		tables.Sentences != 3 || tables.NoEnglishPhrase != 1 || tables.FrenchPhrases != 3 || tables.FrenchUnpaired != 2 {
+	if !reflect.DeepEqual(tables.Total, want) || !reflect.DeepEqual(*tables.English["simple_past"], want) {
+		t.Errorf("wrong rows in\n%s", tables)
+	}
+	if tables.Sentences != 3 || tables.NoEnglishPhrase != 1 || tables.FrenchPhrases != 3 || tables.FrenchUnpaired != 2 {
 		t.Errorf("got\n%s", tables)
 	}
 }
 
 func TestMatch(t *testing.T) {
 	var lexicon Lexicon
-	lexicon.Count(ByLinks(analysed("sing eat", "", []int{0}, []int{1}), analysed("chanter manger", "", []int{0}, []int{1}), linked(0, 0, 1, 1)))
+	singEat := analysed("sing eat", "", []int{0}, []int{1})
+	chanterManger := analysed("chanter manger", "", []int{0}, []int{1})
+	lexicon.Count(ByLinks(singEat, chanterManger, linked(0, 0, 1, 1)))
 	english := analysed("sing and eat", "", []int{0}, []int{2})
 	for name, c := range map[string]struct {
 		french verbs.Sentence
@@ -144,16 +151,4 @@ func TestMatchIsOneToOneAndBlindToTense(t *testing.T) {
 func TestWalkRefusesUnequalSides(t *testing.T) {
 	c := Corpus{English: [][]string{{"a"}, {"b"}}, French: [][]string{{"a"}}}
 	testenv.ExpectError(t, c.Walk(t.Context(), nil), "2 English", "1 French")
-}
-
-func TestParallelReportsFailureAndCancellation(t *testing.T) {
-	errs := []error{nil, errors.New("first"), errors.New("second")}
-	if err := Parallel(t.Context(), 3, 3, func(i int) error { return errs[i] }); err != errs[1] {
-		t.Errorf("got %v", err)
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	calls := 0
-	if err := Parallel(ctx, 1, 9, func(int) error { calls++; cancel(); return nil }); !errors.Is(err, context.Canceled) || calls != 1 {
-		t.Errorf("got %v after %d calls", err, calls)
-	}
 }

@@ -1,0 +1,80 @@
+package verbpair
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"nmtx/internal/tense/verbs"
+)
+
+// How Match weighs its evidence.
+const (
+	unknownDice    = 0.002 // what two verbs score that were never paired
+	cognateDice    = 0.1   // added for verbs that start alike
+	cognatePrefix  = 4     // how many bytes they must share for that
+	distanceWeight = 6.0   // taken off for each sentence length between two phrases
+	sameRankBonus  = 1.5   // for the same place among equally many phrases
+	leastScore     = -6.0  // phrases that score less are no pair, unless each is alone in its sentence
+)
+
+// searchRadius is how many phrases from its expected place a partner is looked for.
+// It keeps the time linear in the length of a line.
+const searchRadius = 20
+
+// Match pairs phrases one to one without word links, the likeliest first: verbs that translate
+// each other, at like places in their sentences.
+func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
+	type candidate struct {
+		i, j  int // an English phrase and a French one
+		score float64
+	}
+	var candidates []candidate
+	n, m := len(english.Phrases), len(french.Phrases)
+	for i, e := range english.Phrases {
+		lemmas := englishVerbs(english, e)
+		expected := i * m / n
+		for j := max(expected-searchRadius, 0); j < min(expected+searchRadius, m); j++ {
+			likeness := l.likeness(lemmas, frenchVerb(french, j))
+			distance := math.Abs(place(english, i) - place(french, j))
+			score := math.Log(likeness) - distanceWeight*distance
+			if n == m && i == j {
+				score += sameRankBonus
+			}
+			if score >= leastScore || n == 1 && m == 1 {
+				candidates = append(candidates, candidate{i, j, score})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	p := Pair{English: english, French: french, Partners: slices.Repeat([]int{None}, n)}
+	taken := make([]bool, m)
+	for _, c := range candidates {
+		if p.Partners[c.i] == None && !taken[c.j] {
+			p.Partners[c.i] = c.j
+			taken[c.j] = true
+		}
+	}
+	return p
+}
+
+// likeness is the best Dice coefficient of the French verb with one of the English ones.
+func (l *Lexicon) likeness(english []string, french string) float64 {
+	best := 0.0
+	for _, verb := range english {
+		together := l.counts[[2]string{verb, french}]
+		dice := 2 * float64(together) / float64(l.english[verb]+l.french[french]+1)
+		if len(verb) >= cognatePrefix && strings.HasPrefix(french, verb[:cognatePrefix]) {
+			dice += cognateDice
+		}
+		best = max(best, dice)
+	}
+	return best + unknownDice
+}
+
+// place is where a phrase starts, from 0 to 1. It pads the sentence with a few words, so that in a short one
+// a shift by one word does not count as a long way.
+func place(s verbs.Sentence, phrase int) float64 {
+	return float64(s.Phrases[phrase].Words[0]+2) / float64(len(s.Words)+8)
+}
