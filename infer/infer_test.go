@@ -39,12 +39,12 @@ type echo struct{ most int }
 
 func (echo) close() error { return nil }
 
-func (e echo) run(_ context.Context, inputs [][]int64, sentences int) (searched, error) {
+func (e echo) run(_ context.Context, inputs [][]int64, sentences int) (beams, error) {
 	source := inputs[0]
 	if sentences > e.most {
-		return searched{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
+		return beams{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
 	}
-	return searched{target: source, attended: make([]int64, len(source)), scores: make([]float32, sentences), steps: len(source) / sentences}, nil
+	return beams{target: source, attended: make([]int64, len(source)), scores: make([]float32, sentences), steps: len(source) / sentences}, nil
 }
 
 func echoing(t *testing.T, o Options, most int) *Translator {
@@ -199,7 +199,7 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 }
 
 func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
-	found := searched{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
+	found := beams{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
 	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
 		if got := found.ranked(0, 4, penalty, nil)[0]; got != want {
 			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
@@ -208,7 +208,7 @@ func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 }
 
 func TestTheBestHypothesisThatObeysWins(t *testing.T) {
-	found := searched{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
+	found := beams{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
 	if got := found.ranked(0, 4, 1, func(target []int32) int { return int(target[0]) }); !slices.Equal(got, []int{2, 1, 0}) {
 		t.Errorf("got the order %v", got)
 	}
@@ -217,7 +217,7 @@ func TestTheBestHypothesisThatObeysWins(t *testing.T) {
 func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 	path, present := modelPath(t), testenv.Must(LoadRuntime("")).Providers
 	cases := map[string]Options{"--beam is 1001": {Beam: 1001}, "--n-best is 3; it must be from 1 to 2": {Beam: 2, NBest: 3}, "--batch is -1": {Batch: -1}, "it must be cpu": {Provider: "gpu"}, "--device works with": {Device: 1}}
-	for provider, advice := range needs {
+	for provider, advice := range providerNeeds {
 		if !slices.Contains(present, provider) {
 			cases[advice] = Options{Provider: provider}
 		}

@@ -1,14 +1,11 @@
 package infer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"nmtx/internal/store/atomicfile"
@@ -64,7 +61,8 @@ type Progress struct {
 	Left  time.Duration
 }
 
-// Counts has the int64 fields Lines, Skipped, Tokens, UnknownSource and UnknownTarget; docs/jobs.md says what they count.
+// Counts has the int64 fields Lines, Skipped, Tokens, UnknownSource and UnknownTarget;
+// docs/jobs.md says what they count.
 type Counts = jobfile.Counts
 
 // Summary counts what a job has done, in this call and in any that it resumed.
@@ -82,9 +80,12 @@ type Summary struct {
 // there after any error or kill. To Stdout, lines are answered as they come, and those before a faulty one are
 // still written. After an error, a goroutine may go on waiting for Stdin until that is closed.
 func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
-	r := &runner{Job: j, translator: t, noted: map[string]bool{}}
-	r.resumable = j.Output != "" && (jobfile.NewTarget(j.Output).Folder || atomicfile.Replaces(j.Output))
-	if err := cmp.Or(r.check(), r.findFiles()); err != nil {
+	r := &runner{Job: j, translator: t, destination: jobfile.NewTarget(j.Output), noted: map[string]bool{}}
+	r.resumable = j.Output != "" && (r.destination.Folder || atomicfile.Replaces(j.Output))
+	if err := r.check(); err != nil {
+		return Summary{}, err
+	}
+	if err := r.findFiles(); err != nil {
 		return Summary{}, err
 	}
 	run := r.stream
@@ -102,6 +103,7 @@ func Merge(ctx context.Context, output string, shards []string) (Summary, error)
 	return Summary{Counts: counts}, err
 }
 
+// check refuses settings that contradict each other or the model.
 func (r *runner) check() error {
 	o := &r.translator.options
 	switch {
@@ -120,7 +122,8 @@ func (r *runner) check() error {
 	case o.NBest > 0 && !r.JSON:
 		return errors.New("--n-best needs --format jsonl, so that each line in still gives one line out")
 	case r.Shard < min(r.Shards, 1) || r.Shard > r.Shards || r.Shards < 0 || r.Shards > jobfile.MaxShards:
-		return fmt.Errorf("--shard is %d/%d; it must be I/N with I from 1 to N, and N at most %d", r.Shard, r.Shards, jobfile.MaxShards)
+		return fmt.Errorf("--shard is %d/%d; it must be I/N with I from 1 to N, and N at most %d",
+			r.Shard, r.Shards, jobfile.MaxShards)
 	case r.Shards > 0 && !r.resumable:
 		return errors.New("--shard needs an --output, which its file is named after")
 	case r.Target != "":
@@ -128,38 +131,5 @@ func (r *runner) check() error {
 			return err
 		}
 	}
-	return r.translator.checkFactors(slices.Sorted(maps.Keys(r.Factors)))
-}
-
-func (j *Job) hasCompanions() bool { return len(j.Factors) > 0 || j.Reference != "" || j.Target != "" }
-
-// settings returns the flags that can change the output.
-func (r *runner) settings() map[string]string {
-	o := &r.translator.options
-	var tenses, formats []string
-	for _, verb := range slices.Sorted(maps.Keys(o.VerbTenses)) {
-		tenses = append(tenses, verb+"="+o.VerbTenses[verb])
-	}
-	for _, f := range r.files {
-		formats = append(formats, f.format)
-	}
-	slices.Sort(formats)
-	all := map[string]string{}
-	for flag, value := range map[string]any{
-		"beam": o.Beam, "n-best": o.NBest, "length-penalty": *o.LengthPenalty, "ban-unk": o.BanUnknown, "replace-unk": o.ReplaceUnknown,
-		"no-split": o.NoSplit, "tense": strings.TrimSpace(o.Tense + " " + strings.Join(tenses, " ")), "provider": o.Provider,
-		"encoding": r.Encoding, "input-format": strings.Join(slices.Compact(formats), " "), "column": r.Column, "add-column": r.AddColumn,
-		"delimiter": r.Delimiter, "target": r.Target != "", "factor": strings.Join(slices.Sorted(maps.Keys(r.Factors)), " "),
-	} {
-		if value != 0 && value != false && value != "" {
-			all[flag] = fmt.Sprint(value)
-		}
-	}
-	if r.Header != nil {
-		all["header"] = fmt.Sprint(*r.Header)
-	}
-	if r.JSON {
-		all["format"] = table.JSONL
-	}
-	return all
+	return r.translator.checkFactors(r.Factors)
 }

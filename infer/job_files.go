@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/jobfile"
@@ -24,6 +25,7 @@ type file struct {
 	output string
 }
 
+// nameOf returns what messages call an input.
 func nameOf(path string) string {
 	if path == stdinPath {
 		return "standard input"
@@ -33,21 +35,27 @@ func nameOf(path string) string {
 
 // findFiles lists the inputs, and settles where each goes.
 func (r *runner) findFiles() error {
-	if r.target = jobfile.NewTarget(r.Output); len(r.Inputs) == 0 {
+	if len(r.Inputs) == 0 {
 		r.Inputs = []string{stdinPath}
+	}
+	if len(r.Inputs) > 1 {
+		r.destination.Folder = true
 	}
 	for _, path := range r.Inputs {
 		info, err := os.Stat(path)
 		if path == stdinPath || err != nil || !info.IsDir() {
 			r.files = append(r.files, file{path: path, output: filepath.Base(path)})
-		} else if err := r.addFolder(path); err != nil {
+			continue
+		}
+		r.destination.Folder = true
+		if err := r.addFolder(path); err != nil {
 			return err
 		}
 	}
-	r.target.Folder = r.target.Folder || len(r.Inputs) > 1
 	if len(r.files) > jobfile.MaxFiles {
 		return fmt.Errorf("a job takes up to %d files; give a part of them", jobfile.MaxFiles)
-	} else if len(r.files) > 1 && r.hasCompanions() {
+	}
+	if len(r.files) > 1 && r.hasCompanions() {
 		return errors.New("--factor, --ref and --target go line by line with one input, not with several")
 	}
 	for i := range r.files {
@@ -58,71 +66,86 @@ func (r *runner) findFiles() error {
 	if !r.resumable {
 		return nil
 	}
-	return r.checkOutputs()
+	return r.settleOutputs()
 }
 
 // addFolder adds all files below a folder, but for hidden ones and the output.
 func (r *runner) addFolder(folder string) error {
-	before := len(r.files)
-	output, _ := os.Stat(r.Output)
+	filesBefore := len(r.files)
+	output, _ := os.Stat(r.Output) // nil if there is none yet, and then no file is the same
 	isOutput := func(path string) bool {
 		info, err := os.Stat(path)
 		return err == nil && os.SameFile(info, output)
 	}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch skipped := name != "." && err == nil && (entry.Name()[0] == '.' || isOutput(path)); {
-		case err != nil:
+		if err != nil {
 			return fmt.Errorf("%s: %w", folder, err)
-		case skipped && entry.IsDir() || len(r.files) > jobfile.MaxFiles:
+		}
+		if len(r.files) > jobfile.MaxFiles {
+			return fs.SkipAll // findFiles refuses the job
+		}
+		path := filepath.Join(folder, name)
+		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || isOutput(path))
+		if skipped && entry.IsDir() {
 			return fs.SkipDir
-		case !skipped && !entry.IsDir():
+		}
+		if !skipped && !entry.IsDir() {
 			r.files = append(r.files, file{path: path, output: name})
 		}
 		return nil
 	})
-	if r.target.Folder = true; err == nil && len(r.files) == before {
+	if err == nil && len(r.files) == filesBefore {
 		return fmt.Errorf("%s holds no file to translate", folder)
 	}
 	return err
 }
 
 func (r *runner) chooseFormat(f *file) error {
-	switch f.format = cmp.Or(r.InputFormat, table.FormatOf(f.path)); {
+	f.format = cmp.Or(r.InputFormat, table.FormatOf(f.path))
+	switch {
 	case f.format == table.TMX:
 		return fmt.Errorf("%s is a translation memory, which train reads and infer does not", f.path)
 	case f.format == table.Text && r.Column != "":
-		return fmt.Errorf("%s is taken for plain text, which has no --column; give --input-format tsv, csv or jsonl", nameOf(f.path))
+		return fmt.Errorf("%s is taken for plain text, which has no --column; give --input-format tsv, csv or jsonl",
+			nameOf(f.path))
 	case f.format != table.Text && r.Column == "":
-		return fmt.Errorf("%s is taken for %s; say which --column to translate, or give --input-format text for whole lines", nameOf(f.path), f.format)
+		return fmt.Errorf("%s is taken for %s; say which --column to translate, "+
+			"or give --input-format text for whole lines", nameOf(f.path), f.format)
 	}
 	return nil
 }
 
-func (r *runner) checkOutputs() error {
-	inputs, taken := atomicfile.NewInputs(append(r.paths(), r.translator.path)...), map[string]string{}
+// settleOutputs gives each file its output, and refuses one that would replace an input or another output.
+func (r *runner) settleOutputs() error {
+	inputs := atomicfile.NewInputs(append(r.inputPaths(), r.translator.path)...)
+	inputOf := map[string]string{} // by the path of its output
 	for i := range r.files {
 		f := &r.files[i]
-		if !r.target.Folder {
+		if !r.destination.Folder {
 			f.output = ""
 		} else if f.path == stdinPath {
-			return fmt.Errorf("%s is a folder, and standard input has no name to go by there; give --output a file", r.Output)
+			return fmt.Errorf("%s is a folder, and standard input has no name to go by there; give --output a file",
+				r.Output)
 		}
-		output := r.target.File(f.output)
-		if other, ok := taken[output]; ok {
+		output := r.destination.File(f.output)
+		if other, ok := inputOf[output]; ok {
 			return fmt.Errorf("%s and %s would both go to %s; give the folder that holds both", other, f.path, output)
-		} else if err := inputs.Spare("--output", output); err != nil {
+		}
+		if err := inputs.Spare("--output", output); err != nil {
 			return err
 		}
-		taken[output] = f.path
+		inputOf[output] = f.path
 	}
 	return nil
 }
 
-// paths lists all that is read.
-func (r *runner) paths() (paths []string) {
+// inputPaths lists all the files that the job reads.
+func (r *runner) inputPaths() []string {
+	var paths []string
 	for _, f := range r.files {
 		paths = append(paths, f.path)
 	}
-	return slices.DeleteFunc(append(slices.AppendSeq(paths, maps.Values(r.Factors)), r.Reference, r.Target), func(path string) bool { return path == "" })
+	paths = slices.AppendSeq(paths, maps.Values(r.Factors))
+	paths = append(paths, r.Reference, r.Target)
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }

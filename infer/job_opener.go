@@ -13,57 +13,89 @@ import (
 	"nmtx/internal/text"
 )
 
-// readsOnce reports whether path is a pipe or the like.
+// readsOnce reports whether path is a pipe or the like, which cannot be read a second time.
 func readsOnce(path string) bool {
+	if path == stdinPath {
+		return true
+	}
+	// /dev/stdin and /dev/fd/3 may lead to a regular file, but need not start again at its beginning.
+	if strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/") {
+		return true
+	}
 	info, err := os.Stat(path)
-	return path == stdinPath || err == nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/")
+	return err == nil && !info.Mode().IsRegular()
 }
 
-// opener opens the files of one pass over the input, and sums their bytes.
+// opener opens the files of one pass over the input. They are numbered in the order of opening,
+// which is the same in every pass.
 type opener struct {
 	stdin io.Reader
-	// spool names a file in which to keep what can be read only once. It may be nil.
-	spool func(n int) string
-	// spooled holds those files, by the order of opening.
+	// spoolPath names the file in which to keep a copy of an input that can be read only once. nil: none is kept.
+	spoolPath func(number int) string
+	// spooled holds the paths of those copies, by number. A later pass reads them in place of the inputs.
 	spooled map[int]string
-	// summing says that checksum will be called.
-	summing bool
-	sums    []hash.Hash
-	opened  int
+	// hashing says that checksum will be called.
+	hashing bool
+
+	hashes []hash.Hash // by number
+	opened int
+	// files holds what closeFiles has yet to close.
+	files []*os.File
 }
 
-func (o *opener) open(path, encoding string) (_ *text.Reader, done func(), err error) {
-	n, source := o.opened, o.stdin
+// open returns a reader of the next input. The caller must call closeFiles, even after an error.
+func (o *opener) open(path, encoding string) (*text.Reader, error) {
+	number := o.opened
 	o.opened++
-	var files [2]*os.File
-	done = func() { _, _ = files[0].Close(), files[1].Close() }
-	if from := cmp.Or(o.spooled[n], path); from != stdinPath {
-		if files[0], err = os.Open(from); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", from, errors.Unwrap(err))
+	source, err := o.source(cmp.Or(o.spooled[number], path))
+	if err != nil {
+		return nil, err
+	}
+	if o.spoolPath != nil && readsOnce(path) {
+		spool, err := os.Create(o.spoolPath(number))
+		if err != nil {
+			return nil, err
 		}
-		source = files[0]
-	} else if source == nil {
-		return nil, nil, errors.New("the job has no input")
+		o.files = append(o.files, spool)
+		o.spooled[number] = spool.Name()
+		source = io.TeeReader(source, spool)
 	}
-	if o.spool != nil && readsOnce(path) {
-		if files[1], err = os.Create(o.spool(n)); err == nil {
-			source, o.spooled[n] = io.TeeReader(source, files[1]), o.spool(n)
-		}
+	if o.hashing {
+		sum := sha256.New()
+		o.hashes = append(o.hashes, sum)
+		source = io.TeeReader(source, sum)
 	}
-	if o.summing {
-		o.sums = append(o.sums, sha256.New())
-		source = io.TeeReader(source, o.sums[n])
-	}
-	reader, unknown := text.NewReader(source, nameOf(path), encoding)
-	if err = cmp.Or(err, unknown); err != nil {
-		done()
-	}
-	return reader, done, err
+	return text.NewReader(source, nameOf(path), encoding)
 }
 
+// source returns the bytes at path.
+func (o *opener) source(path string) (io.Reader, error) {
+	if path == stdinPath {
+		if o.stdin == nil {
+			return nil, errors.New("the job has no input")
+		}
+		return o.stdin, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	o.files = append(o.files, file)
+	return file, nil
+}
+
+// closeFiles closes all that has been opened so far.
+func (o *opener) closeFiles() {
+	for _, file := range o.files {
+		_ = file.Close()
+	}
+	o.files = nil
+}
+
+// checksum sums up the bytes that have been read from all the inputs.
 func (o *opener) checksum() string {
 	all := sha256.New()
-	for _, sum := range o.sums {
+	for _, sum := range o.hashes {
 		all.Write(sum.Sum(nil))
 	}
 	return fmt.Sprintf("%x", all.Sum(nil))

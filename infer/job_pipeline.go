@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// Lines are sorted by length within a window, and a few windows are in memory at a time.
+// A job's records are translated in windows. Lines are sorted by length within a window,
+// and a few windows are in memory at a time.
 const (
 	// windowBatches is the number of batches in a window, for each thread.
 	windowBatches = 32
@@ -17,7 +18,10 @@ const (
 	windowPause = time.Millisecond
 )
 
-// arrival is a record, or the error that follows the last one.
+// recordSource yields the records of an input, and stops at the first error.
+type recordSource func(yield func(record) error) error
+
+// arrival is a record, or the error that follows the last one: io.EOF if all went well.
 type arrival struct {
 	record
 	err error
@@ -31,10 +35,34 @@ type window struct {
 }
 
 // pipeline translates what read yields, and calls emit for each window in order, from the caller's goroutine.
-func (r *runner) pipeline(ctx context.Context, read func(yield func(record) error) error, emit func([]record, []Translation) error) error {
+// One goroutine reads, a second gathers the records into windows, and each window is translated by its own.
+func (r *runner) pipeline(ctx context.Context, read recordSource, emit func(window) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	arrivals := make(chan arrival, 16)
+	go sendRecords(ctx, read, arrivals)
+	// The next window starts while one is awaited, so that no core idles between them.
+	pending := make(chan chan window)
+	go r.startWindows(ctx, arrivals, pending)
+	for result := range pending {
+		w := <-result
+		if len(w.records) > 0 {
+			if err := emit(w); err != nil {
+				return err
+			}
+		}
+		if errors.Is(w.err, io.EOF) {
+			return nil
+		}
+		if w.err != nil {
+			return w.err
+		}
+	}
+	return ctx.Err()
+}
+
+// sendRecords sends what read yields, and then the error that ends it.
+func sendRecords(ctx context.Context, read recordSource, arrivals chan<- arrival) {
 	send := func(a arrival) error {
 		select {
 		case arrivals <- a:
@@ -43,78 +71,69 @@ func (r *runner) pipeline(ctx context.Context, read func(yield func(record) erro
 			return ctx.Err()
 		}
 	}
-	go func() {
-		err := read(func(rec record) error { return send(arrival{record: rec}) })
-		if err == nil {
-			err = io.EOF
-		}
-		_ = send(arrival{err: err})
-	}()
-	// The next window starts while one is awaited, so that no core idles between them.
-	windows := make(chan chan window)
-	go r.translateWindows(ctx, windows, arrivals)
-	for result := range windows {
-		w := <-result
-		if len(w.records) > 0 {
-			if err := emit(w.records, w.translations); err != nil {
-				return err
-			}
-		}
-		if errors.Is(w.err, io.EOF) {
-			return nil
-		} else if w.err != nil {
-			return w.err
-		}
+	err := read(func(rec record) error { return send(arrival{record: rec}) })
+	if err == nil {
+		err = io.EOF
 	}
-	return ctx.Err()
+	_ = send(arrival{err: err}) // it fails only if nobody listens any more
 }
 
-func (r *runner) translateWindows(ctx context.Context, windows chan<- chan window, arrivals <-chan arrival) {
-	defer close(windows)
-	translate := r.translator.TranslateLines
-	if r.Target != "" {
-		translate = r.translator.Score
-	}
+// startWindows starts to translate each window as it fills, and sends the channel on which its result will come.
+func (r *runner) startWindows(ctx context.Context, arrivals <-chan arrival, pending chan<- chan window) {
+	defer close(pending)
 	for {
-		records, end := r.translator.collect(ctx, arrivals)
+		records, endOfInput := r.translator.fillWindow(ctx, arrivals)
 		result := make(chan window, 1)
 		go func() {
-			var lines []Line
-			for _, rec := range records {
-				lines = append(lines, rec.lines...)
-			}
-			if translations, err := translate(ctx, lines); err != nil {
+			translations, err := r.translateRecords(ctx, records)
+			if err != nil {
 				result <- window{err: err}
-			} else {
-				result <- window{records, translations, end}
+				return
 			}
+			result <- window{records: records, translations: translations, err: endOfInput}
 		}()
 		select {
-		case windows <- result:
+		case pending <- result:
 		case <-ctx.Done():
 			return
 		}
-		if end != nil {
+		if endOfInput != nil {
 			return
 		}
 	}
 }
 
-// collect returns the next window's records, and the error that ended the input, if one did.
-func (t *Translator) collect(ctx context.Context, arrivals <-chan arrival) (records []record, end error) {
-	size := windowBatches * t.options.Threads * t.options.Batch
-	var pause <-chan time.Time // the first line is awaited for ever
+// translateRecords translates the lines of some records, or scores them if the job has a Target.
+func (r *runner) translateRecords(ctx context.Context, records []record) ([]Translation, error) {
+	var lines []input
+	for _, rec := range records {
+		lines = append(lines, rec.lines...)
+	}
+	if r.Target != "" {
+		return r.translator.score(ctx, lines)
+	}
+	return r.translator.translate(ctx, lines)
+}
+
+// fillWindow returns the next window's records, and the error that ended the input, if one did.
+func (t *Translator) fillWindow(ctx context.Context, arrivals <-chan arrival) (records []record, endOfInput error) {
+	maxLines := windowBatches * t.options.Threads * t.options.Batch
 	timer := time.NewTimer(windowPause)
-	for lines, bytes := 0, 0; lines < size && bytes < windowBytes; {
+	var pause <-chan time.Time // nil at first, so that the first line is awaited for ever
+	lines, bytes := 0, 0
+	for lines < maxLines && bytes < windowBytes {
 		select {
 		case next := <-arrivals:
 			if next.err != nil {
 				return records, next.err
 			}
-			records, lines, bytes, pause = append(records, next.record), lines+max(len(next.lines), 1), bytes+next.size(), timer.C
+			records = append(records, next.record)
+			lines += max(len(next.lines), 1)
+			bytes += next.size()
+			pause = timer.C
 			timer.Reset(windowPause)
 		case <-pause:
-			if len(t.free) > 0 && len(arrivals) == 0 {
+			if len(t.idleThreads) > 0 && len(arrivals) == 0 {
 				return records, nil
 			}
 			timer.Reset(windowPause)
@@ -123,15 +142,4 @@ func (t *Translator) collect(ctx context.Context, arrivals <-chan arrival) (reco
 		}
 	}
 	return records, nil
-}
-
-// size returns about the bytes that a record holds.
-func (rec *record) size() (bytes int) {
-	for _, line := range rec.lines {
-		bytes += len(line.Text) + len(line.Reference)
-	}
-	if rec.row != nil {
-		bytes += rec.row.Size()
-	}
-	return bytes
 }

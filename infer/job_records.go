@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,23 +14,40 @@ import (
 	"nmtx/internal/text/table"
 )
 
+// maxCellLines is the most lines in a cell of a table.
+const maxCellLines = 100_000
+
 // record is a line of text or a row of a table.
 type record struct {
 	// file is its place among the inputs, and number its line there.
 	file, number int
 	// lines is what to translate: a cell may have several lines, and a header has none.
-	lines []Line
+	lines []input
 	row   *table.Row // nil for text
-	// start and end are positions in the whole input. A record takes one for each byte to translate, and one more.
+	// start and end are positions in the whole input, by which shards are cut and progress is told.
+	// A record takes one position for each byte to translate, and one more.
 	start, end int64
 }
 
-// read yields every record of the input.
-func (r *runner) read(in *opener, yield func(record) error) error {
+// size returns about the bytes that a record holds.
+func (rec *record) size() int {
+	bytes := 0
+	for _, line := range rec.lines {
+		bytes += len(line.Text) + len(line.Reference)
+	}
+	if rec.row != nil {
+		bytes += rec.row.Size()
+	}
+	return bytes
+}
+
+// read yields every record of the input. It stops at the first error, which may be one of yield.
+func (r *runner) read(ctx context.Context, in *opener, yield func(record) error) error {
 	var position int64
 	for i, f := range r.files {
-		err := r.readFile(in, f, func(rec record) error {
-			rec.file, rec.start = i, position
+		err := r.readFile(ctx, in, f, func(rec record) error {
+			rec.file = i
+			rec.start = position
 			for _, line := range rec.lines {
 				position += int64(len(line.Text))
 			}
@@ -37,140 +55,151 @@ func (r *runner) read(in *opener, yield func(record) error) error {
 			rec.end = position
 			return yield(rec)
 		})
-		if !errors.Is(err, io.EOF) {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readFile ends with io.EOF if all is well.
-func (r *runner) readFile(in *opener, f file, yield func(record) error) error {
-	lines, done, err := in.open(f.path, r.Encoding)
+func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(record) error) error {
+	defer in.closeFiles()
+	lines, err := in.open(f.path, r.Encoding)
 	if err != nil {
 		return err
 	}
-	defer done()
 	if f.format != table.Text {
 		return r.readRows(lines, f.format, yield)
 	}
-	reader, others := lineReader{Reader: lines, translator: r.translator}, map[string]string{}
-	if maps.Copy(others, r.Factors); r.Reference+r.Target != "" {
-		others[""] = cmp.Or(r.Reference, r.Target)
-	}
-	for _, factor := range slices.Sorted(maps.Keys(others)) {
-		other, done, err := in.open(others[factor], r.Encoding)
+	readers := []*text.Reader{lines}
+	companions := r.companions()
+	for _, c := range companions {
+		reader, err := in.open(c.path, r.Encoding)
 		if err != nil {
 			return err
 		}
-		defer done()
-		reader.companions = append(reader.companions, companion{other, factor})
+		readers = append(readers, reader)
 	}
-	for err == nil {
-		var line Line
-		if line, err = reader.next(); err == nil {
-			err = yield(record{number: lines.Line(), lines: []Line{line}})
-		}
-	}
-	return err
+	return r.readLines(ctx, text.NewParallel(readers...), companions, yield)
 }
-
-func (r *runner) readRows(lines *text.Reader, format string, yield func(record) error) error {
-	rows, err := table.NewReader(lines, table.Options{
-		Format: format, Delimiter: r.Delimiter, Header: r.Header, Added: r.AddColumn, Warn: r.warn,
-		Columns: []table.Column{{Flag: "--column", Name: r.Column, Lang: r.translator.info.Text.SourceLang}},
-	})
-	for err == nil {
-		var row table.Row
-		if row, err = rows.Read(); err != nil {
-			break
-		}
-		rec := record{number: row.Line, row: &row}
-		if r.JSON && row.Cells != nil {
-			rec.lines = []Line{{Text: row.Cells[0]}}
-		} else if row.Cells != nil {
-			for line := range strings.SplitSeq(row.Cells[0], "\n") {
-				rec.lines = append(rec.lines, Line{Text: line})
-			}
-		}
-		if len(rec.lines) > maxCellLines {
-			return fmt.Errorf("%s:%d: the cell has over %d lines", lines.Name(), row.Line, maxCellLines)
-		}
-		err = yield(rec)
-	}
-	return err
-}
-
-const maxCellLines = 100_000
 
 // companion is a file that is read in step with the text.
 type companion struct {
-	*text.Reader
-	// factor is empty for the reference.
+	path string
+	// factor is empty for the file of translations.
 	factor string
 }
 
-// lineReader reads a text and its companions.
-type lineReader struct {
-	*text.Reader
-	companions []companion
-	translator *Translator
+// companions lists the translations, if there are any, and then the factors by name.
+// The checksum of a job's input depends on that order.
+func (j *Job) companions() []companion {
+	var all []companion
+	if path := cmp.Or(j.Reference, j.Target); path != "" {
+		all = append(all, companion{path: path})
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.Factors)) {
+		all = append(all, companion{path: j.Factors[name], factor: name})
+	}
+	return all
 }
 
-// next returns a line whose labels are sound, or io.EOF. Any file may end in blank lines that the others lack.
-func (r *lineReader) next() (line Line, err error) {
-	if line.Text, err = r.Read(); errors.Is(err, io.EOF) {
-		return line, r.finish()
-	} else if err != nil || len(r.companions) == 0 {
-		return line, err
-	}
-	line.Factors = map[string]string{}
-	for _, c := range r.companions {
-		content, err := c.Read()
-		switch ended := errors.Is(err, io.EOF); {
-		case ended && strings.TrimSpace(line.Text) != "":
-			return line, r.mismatch(c)
-		case err != nil && !ended:
-			return line, err
-		case c.factor == "":
-			line.Reference = content
-		default:
-			line.Factors[c.factor] = content
+func (j *Job) hasCompanions() bool { return len(j.companions()) > 0 }
+
+// readLines yields a record for each line of the first of files. The others are its companions.
+func (r *runner) readLines(
+	ctx context.Context, files *text.Parallel, companions []companion, yield func(record) error,
+) error {
+	for {
+		lines, err := files.Read(ctx)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if files.Ended(0) {
+			continue // a companion ends in blank lines
+		}
+		number := files.File(0).Line()
+		line, err := r.labelledLine(lines[0], companions, lines[1:])
+		if fault, ok := errors.AsType[labelError](err); ok {
+			return fmt.Errorf("%s:%d: %w", nameOf(r.Factors[fault.factor]), number, err)
+		}
+		if err != nil {
+			return err
+		}
+		if err := yield(record{number: number, lines: []input{line}}); err != nil {
+			return err
 		}
 	}
-	_, _, err = r.translator.givenLabels(line)
-	if fault, ok := errors.AsType[labelError](err); ok {
-		i := slices.IndexFunc(r.companions, func(c companion) bool { return c.factor == fault.factor })
-		err = fmt.Errorf("%s:%d: %w", r.companions[i].Name(), r.Line(), err)
+}
+
+// labelledLine puts a line together with what each companion says of it. Labels are checked here, where
+// an error can name their file. That takes the line's words, which are kept for the translator.
+func (r *runner) labelledLine(source string, companions []companion, contents []string) (input, error) {
+	line := input{Line: Line{Text: source}}
+	if len(r.Factors) > 0 {
+		line.Factors = map[string]string{}
 	}
+	for i, c := range companions {
+		if c.factor == "" {
+			line.Reference = contents[i]
+		} else {
+			line.Factors[c.factor] = contents[i]
+		}
+	}
+	if len(line.Factors) == 0 {
+		return line, nil
+	}
+	tokenized := r.translator.codec.Source(source)
+	line.tokenized = &tokenized
+	_, err := r.translator.givenLabels(line.Factors, len(tokenized.Words))
 	return line, err
 }
 
-// finish returns io.EOF if no companion has more to say.
-func (r *lineReader) finish() error {
-	for _, c := range r.companions {
-		content, err := "", error(nil)
-		for err == nil && strings.TrimSpace(content) == "" {
-			content, err = c.Read()
+// readRows yields a record for each row of a table.
+func (r *runner) readRows(lines *text.Reader, format string, yield func(record) error) error {
+	rows, err := table.NewReader(lines, table.Options{
+		Format:    format,
+		Delimiter: r.Delimiter,
+		Header:    r.Header,
+		Columns:   []table.Column{{Flag: "--column", Name: r.Column, Lang: r.translator.info.Text.SourceLang}},
+		Added:     r.AddColumn,
+		Warn:      r.warn,
+	})
+	if err != nil {
+		return err
+	}
+	for {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
-		if err == nil {
-			return r.mismatch(c)
-		} else if !errors.Is(err, io.EOF) {
+		if err != nil {
+			return err
+		}
+		rec := record{number: row.Line, row: &row, lines: r.cellLines(row)}
+		if len(rec.lines) > maxCellLines {
+			return fmt.Errorf("%s:%d: the cell has over %d lines", lines.Name(), row.Line, maxCellLines)
+		}
+		if err := yield(rec); err != nil {
 			return err
 		}
 	}
-	return io.EOF
 }
 
-// mismatch reads both files to their ends, to count their lines.
-func (r *lineReader) mismatch(c companion) (err error) {
-	for _, reader := range []*text.Reader{r.Reader, c.Reader} {
-		for err = nil; err == nil; {
-			_, err = reader.Read()
-		}
-		if !errors.Is(err, io.EOF) {
-			return err
-		}
+// cellLines returns what to translate of a row. A cell keeps its line breaks by being translated line by line,
+// except for JSON output, which has one object for the cell.
+func (r *runner) cellLines(row table.Row) []input {
+	if row.Cells == nil {
+		return nil
 	}
-	return text.UnequalLines(r.Name(), r.Line(), c.Name(), c.Line())
+	if r.JSON {
+		return []input{{Line: Line{Text: row.Cells[0]}}}
+	}
+	var lines []input
+	for line := range strings.SplitSeq(row.Cells[0], "\n") {
+		lines = append(lines, input{Line: Line{Text: line}})
+	}
+	return lines
 }

@@ -218,9 +218,9 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 		t.Errorf("got %s", lines[1])
 	}
 	var first, last struct {
-		hypothesis
-		SourceWords []string     `json:"source_words"`
-		NBest       []hypothesis `json:"n_best"`
+		jsonTranslation
+		SourceWords []string          `json:"source_words"`
+		NBest       []jsonTranslation `json:"n_best"`
 	}
 	if err := errors.Join(json.Unmarshal([]byte(lines[0]), &first), json.Unmarshal([]byte(lines[2]), &last)); err != nil {
 		t.Fatal(err)

@@ -31,7 +31,8 @@ typedef struct {
 } api_base;
 enum { get_available_providers = 125, release_available_providers = 126, their_api_version = 4 };
 
-// base_of is one call, since the error belongs to the thread.
+// base_of loads the library and fetches any error in one call, since the error belongs to the thread,
+// and a goroutine may change threads between two calls.
 static const api_base *base_of(const char *path, const char **error) {
 	const api_base *(*entry)(void) = entry_of(path);
 	if (!entry) *error = load_error();
@@ -76,10 +77,13 @@ func loadLibrary(path string) (*Runtime, error) {
 	var cause *C.char
 	base := C.base_of(name, &cause)
 	if base == nil {
-		return nil, fmt.Errorf("%s is no usable ONNX Runtime library (%s); nmtx runtime install gets one", path, C.GoString(cause))
+		return nil, fmt.Errorf("%s is no usable ONNX Runtime library (%s); nmtx runtime install gets one",
+			path, C.GoString(cause))
 	}
 	r := &Runtime{Path: path, Version: C.GoString(C.version_of(base))}
-	if release, _, _ := strings.Cut(r.Version, "-"); version.Compare("go"+release, "go"+ortlib.MinVersion) < 0 {
+	// The runtime numbers its releases as Go does, so go/version can compare them.
+	release, _, _ := strings.Cut(r.Version, "-")
+	if version.Compare("go"+release, "go"+ortlib.MinVersion) < 0 {
 		return nil, fmt.Errorf("%s is ONNX Runtime %s, and nmtx needs %s or later; nmtx runtime install gets %s",
 			path, r.Version, ortlib.MinVersion, ortlib.Version)
 	}

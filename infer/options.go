@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"runtime"
 )
 
@@ -45,9 +46,11 @@ type Options struct {
 }
 
 const (
-	maxBeam    = 1000
-	maxBatch   = 10000
-	maxThreads = 1024
+	defaultBeam      = 5
+	maxLengthPenalty = 10
+	maxBeam          = 1000
+	maxBatch         = 10000
+	maxThreads       = 1024
 	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
 	// weight and few enough for the cache, and on a GPU enough to fill it.
 	cpuRows, gpuRows = 320, 1280
@@ -55,43 +58,62 @@ const (
 	maxRows = 20000
 )
 
+// complete fills in the defaults and checks the options. They then share no memory with the caller's.
 func (o *Options) complete() error {
-	o.Beam, o.Provider = cmp.Or(o.Beam, max(o.NBest, 5)), cmp.Or(o.Provider, CPU)
-	if needs[o.Provider] == "" {
-		return fmt.Errorf("--provider is %q; it must be cpu, cuda, tensorrt, coreml, directml or webgpu", o.Provider)
-	}
-	for _, limit := range []struct {
-		flag        string
-		value, most int
-	}{{"n-best", o.NBest, min(max(o.Beam, 1), maxBeam)}, {"beam", o.Beam, maxBeam}, {"batch", o.Batch, maxBatch}, {"threads", o.Threads, maxThreads}} {
-		if limit.value < 0 || limit.value > limit.most {
-			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
-		}
-	}
+	o.Beam = cmp.Or(o.Beam, max(o.NBest, defaultBeam))
+	o.Provider = cmp.Or(o.Provider, CPU)
 	penalty := 1.0
 	if o.LengthPenalty != nil {
 		penalty = *o.LengthPenalty
 	}
-	if o.LengthPenalty = &penalty; !(penalty >= 0 && penalty <= 10) {
-		return fmt.Errorf("--length-penalty is %v; it must be from 0 to 10", penalty)
-	}
+	o.LengthPenalty = &penalty
 	o.VerbTenses = maps.Clone(o.VerbTenses)
-	if o.BanUnknown && o.ReplaceUnknown {
-		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
-	}
-	if o.Device < 0 {
-		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
-	}
-	if o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML {
-		return fmt.Errorf("--device works with cuda, tensorrt and directml; %s chooses its device itself", o.Provider)
-	}
-	rows := cpuRows
-	if o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0)); o.Provider != CPU {
-		rows, o.Threads = gpuRows, 1
-	}
-	o.Batch = min(cmp.Or(o.Batch, max(rows/o.Beam, 1)), maxRows/o.Beam)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
+	}
+	if err := o.check(); err != nil {
+		return err
+	}
+
+	rows := cpuRows
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	if o.Provider != CPU {
+		rows = gpuRows
+		o.Threads = 1
+	}
+	defaultBatch := max(rows/o.Beam, 1)
+	o.Batch = min(cmp.Or(o.Batch, defaultBatch), maxRows/o.Beam)
+	return nil
+}
+
+func (o *Options) check() error {
+	if providerNeeds[o.Provider] == "" {
+		return fmt.Errorf("--provider is %q; it must be cpu, cuda, tensorrt, coreml, directml or webgpu", o.Provider)
+	}
+	limits := []struct {
+		flag        string
+		value, most int
+	}{
+		{"n-best", o.NBest, min(max(o.Beam, 1), maxBeam)},
+		{"beam", o.Beam, maxBeam},
+		{"batch", o.Batch, maxBatch},
+		{"threads", o.Threads, maxThreads},
+	}
+	for _, limit := range limits {
+		if limit.value < 0 || limit.value > limit.most {
+			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
+		}
+	}
+	penalty := *o.LengthPenalty
+	switch {
+	case math.IsNaN(penalty) || penalty < 0 || penalty > maxLengthPenalty:
+		return fmt.Errorf("--length-penalty is %v; it must be from 0 to %d", penalty, maxLengthPenalty)
+	case o.BanUnknown && o.ReplaceUnknown:
+		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
+	case o.Device < 0:
+		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
+	case o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML:
+		return fmt.Errorf("--device works with cuda, tensorrt and directml; %s chooses its device itself", o.Provider)
 	}
 	return nil
 }

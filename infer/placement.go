@@ -30,7 +30,6 @@ type Placed struct {
 // Placement shows what runs where. It translates a made-up batch in a session of its own, with
 // ONNX Runtime's profiler on.
 func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
-	const sentences, words = 8, 8
 	file, err := modelfile.Read(t.path)
 	if err != nil {
 		return nil, err
@@ -44,20 +43,17 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 	if err != nil {
 		return nil, err
 	}
-	batch := make([]*sentence, sentences)
-	for i := range batch {
-		batch[i] = new(sentence)
-		for j := range words {
-			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%len(t.info.Source.Words())))
-		}
-		batch[i].factors = slices.Repeat([][]int32{slices.Repeat([]int32{vocab.Unknown}, words)}, len(t.info.Factors))
-	}
-	if err := cmp.Or(t.run(ctx, s, batch), s.close()); err != nil {
+	runErr := t.runBatch(ctx, s, t.madeUpBatch())
+	closeErr := s.close() // which writes the profile
+	if err := cmp.Or(runErr, closeErr); err != nil {
 		return nil, err
 	}
 	written, err := os.ReadDir(folder)
-	if err != nil || len(written) == 0 {
-		return nil, cmp.Or(err, errors.New("ONNX Runtime wrote no profile"))
+	if err != nil {
+		return nil, err
+	}
+	if len(written) == 0 {
+		return nil, errors.New("ONNX Runtime wrote no profile")
 	}
 	profile, err := os.ReadFile(filepath.Join(folder, written[0].Name()))
 	if err != nil {
@@ -66,6 +62,22 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 	return summarize(profile)
 }
 
+// madeUpBatch returns a few sentences of the first tokens in the vocabulary, without labels.
+func (t *Translator) madeUpBatch() []*sentence {
+	const sentences, length = 8, 8
+	vocabulary := len(t.info.Source.Words())
+	noLabels := slices.Repeat([]int32{vocab.Unknown}, length)
+	batch := make([]*sentence, sentences)
+	for i := range batch {
+		batch[i] = &sentence{factors: slices.Repeat([][]int32{noLabels}, len(t.info.Factors))}
+		for j := range length {
+			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%vocabulary))
+		}
+	}
+	return batch
+}
+
+// summarize adds up the events of a profile by provider and operator.
 func summarize(profile []byte) ([]Placed, error) {
 	var events []struct {
 		Microseconds int `json:"dur"`
@@ -80,10 +92,19 @@ func summarize(profile []byte) ([]Placed, error) {
 	}
 	all := map[[2]string]Placed{}
 	for _, e := range events {
-		if key := [2]string{providerName(e.Args.Provider), e.Args.Operator}; key[0] != "" {
-			size, _ := strconv.Atoi(e.Args.Size) // 0 if the profile has none
-			p := all[key]
-			all[key] = Placed{key[0], key[1], p.Runs + 1, p.Time + time.Duration(e.Microseconds)*time.Microsecond, max(p.Largest, size)}
+		provider := providerName(e.Args.Provider)
+		if provider == "" {
+			continue // the event is no run of an operator
+		}
+		size, _ := strconv.Atoi(e.Args.Size) // 0 if the profile has none
+		key := [2]string{provider, e.Args.Operator}
+		before := all[key]
+		all[key] = Placed{
+			Provider: provider,
+			Operator: e.Args.Operator,
+			Runs:     before.Runs + 1,
+			Time:     before.Time + time.Duration(e.Microseconds)*time.Microsecond,
+			Largest:  max(before.Largest, size),
 		}
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b Placed) int {

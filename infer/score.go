@@ -16,39 +16,51 @@ const maxScoredTokens = 1000
 // Score returns each line's Reference as if the model had written it, with its log-probability and its links.
 // A pair is read whole. One with a blank side, or with over 1,000 tokens on a side, gets no IDs and the Score -Inf.
 func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, error) {
+	return t.score(ctx, inputsOf(lines))
+}
+
+// scoredPair is a line of one sentence, whose prefix is the whole of its target.
+type scoredPair struct {
+	line   preparedLine
+	target codec.Target
+	result *Translation
+}
+
+func (t *Translator) score(ctx context.Context, inputs []input) ([]Translation, error) {
 	if err := t.canScore(); err != nil {
 		return nil, err
 	}
-	results := make([]Translation, len(lines))
+	results := make([]Translation, len(inputs))
+	var pairs []scoredPair
 	var sentences []*sentence
-	for i, line := range lines {
-		_, words := t.codec.Words("", line.Reference)
-		results[i] = Translation{Text: line.Reference, Words: words, Score: math.Inf(-1)}
-		var target []int32
-		for _, word := range words[:min(len(words), maxScoredTokens+1)] {
-			target = append(target, t.info.Target.IDs(t.codec.Pieces(word))...)
-		}
-		source := t.codec.Whole(line.Text)
-		if min(len(source.Tokens), len(target)) == 0 || max(len(source.Tokens), len(target)) > maxScoredTokens {
+	for i, in := range inputs {
+		source := t.tokenize(in)
+		whole := t.codec.Whole(source)
+		target := t.codec.Target(in.Reference, maxScoredTokens)
+		results[i] = Translation{Text: in.Reference, Words: target.Words, Score: math.Inf(-1)}
+		if len(whole.Tokens) == 0 || len(whole.Tokens) > maxScoredTokens || len(target.Tokens) == 0 {
 			continue
 		}
-		parts, err := t.prepare(i, line, []codec.Sentence{source})
+		line, err := t.prepare(in.Factors, source, []codec.Sentence{whole}, target.Words)
 		if err != nil {
-			return nil, err
+			return nil, inLine(i, err)
 		}
-		parts[0].prefix, parts[0].faults = append(target, vocab.End), nil
-		sentences = append(sentences, parts[0])
+		s := line.sentences[0]
+		s.prefix = append(t.info.Target.IDs(target.Tokens), vocab.End)
+		s.faults = nil // there is only one hypothesis, so nothing to rank
+		sentences = append(sentences, s)
+		pairs = append(pairs, scoredPair{line: line, target: target, result: &results[i]})
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err
 	}
-	for _, s := range sentences {
-		result, found, position := &results[s.line], s.found[0], 0
-		result.IDs, result.Score = found.target, found.score
-		s.describeSource(result)
-		for _, word := range result.Words {
-			result.Links, position = append(result.Links, s.Places[found.attended[position]]), position+len(t.codec.Pieces(word))
-		}
+	for _, pair := range pairs {
+		s := pair.line.sentences[0]
+		forced := s.candidates[0]
+		pair.result.IDs = forced.target
+		pair.result.Score = forced.score
+		pair.result.Links = s.links(forced, pair.target.Starts)
+		pair.line.describeSource(pair.result)
 	}
 	return results, nil
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,8 @@ const withCgo = true
 
 type ortSession struct {
 	*ort.DynamicAdvancedSession
-	beam, ban int64
+	// beam and banUnknown are inputs of every run. banUnknown is 1 or 0.
+	beam, banUnknown int64
 }
 
 // newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
@@ -29,17 +31,12 @@ func newSession(model *modelfile.File, o Options, profile string) (session, erro
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	// One single-threaded run on each core beats one run on all. Memory patterns are for fixed shapes.
-	err = cmp.Or(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false),
-		options.SetLogSeverityLevel(ort.LoggingLevelFatal))
-	if profile != "" {
-		err = cmp.Or(err, options.EnableProfiling(profile))
-	}
-	if err != nil {
+	if err := configure(options, profile); err != nil {
 		return nil, err
 	}
 	if err := appendProvider(options, o.Provider, o.Device); err != nil {
-		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s", o.Provider, oneLine(err), needs[o.Provider])
+		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s",
+			o.Provider, oneLine(err), providerNeeds[o.Provider])
 	}
 	inputs := []string{modelfile.Beam, modelfile.BanUnknown, modelfile.Source}
 	for _, f := range model.Factors {
@@ -48,15 +45,38 @@ func newSession(model *modelfile.File, o Options, profile string) (session, erro
 	if model.TakesPrefix() {
 		inputs = append(inputs, modelfile.Prefix)
 	}
-	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model.Bytes, inputs, []string{modelfile.Target, modelfile.Scores, modelfile.Attended}, options)
+	outputs := []string{modelfile.Target, modelfile.Scores, modelfile.Attended}
+	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model.Bytes, inputs, outputs, options)
 	if err != nil {
 		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
 	}
 	opened := ortSession{DynamicAdvancedSession: s, beam: int64(o.Beam)}
 	if o.BanUnknown {
-		opened.ban = 1
+		opened.banUnknown = 1
 	}
 	return opened, nil
+}
+
+// configure sets the options that are the same for every provider.
+func configure(options *ort.SessionOptions, profile string) error {
+	// One single-threaded run on each core beats one run on all.
+	if err := options.SetIntraOpNumThreads(1); err != nil {
+		return err
+	}
+	if err := options.SetInterOpNumThreads(1); err != nil {
+		return err
+	}
+	// Memory patterns help only where every run has the same shapes.
+	if err := options.SetMemPattern(false); err != nil {
+		return err
+	}
+	if err := options.SetLogSeverityLevel(ort.LoggingLevelFatal); err != nil {
+		return err
+	}
+	if profile == "" {
+		return nil
+	}
+	return options.EnableProfiling(profile)
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
@@ -73,8 +93,11 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 		if err := settings.Update(onDevice); err != nil {
 			return err
 		}
+		if err := options.AppendExecutionProviderTensorRT(settings); err != nil {
+			return err
+		}
 		// What TensorRT does not take should go to CUDA, not to the CPU.
-		return cmp.Or(options.AppendExecutionProviderTensorRT(settings), appendProvider(options, CUDA, device))
+		return appendProvider(options, CUDA, device)
 	case CUDA:
 		settings, err := ort.NewCUDAProviderOptions()
 		if err != nil {
@@ -86,7 +109,8 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 		}
 		return options.AppendExecutionProviderCUDA(settings)
 	case CoreML:
-		return options.AppendExecutionProviderCoreMLV2(map[string]string{"ModelFormat": "MLProgram", "EnableOnSubgraphs": "1"})
+		settings := map[string]string{"ModelFormat": "MLProgram", "EnableOnSubgraphs": "1"}
+		return options.AppendExecutionProviderCoreMLV2(settings)
 	case DirectML:
 		return options.AppendExecutionProviderDirectML(device)
 	case WebGPU:
@@ -97,38 +121,53 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 
 func (s ortSession) close() error { return s.Destroy() }
 
-func (s ortSession) run(ctx context.Context, source [][]int64, sentences int) (found searched, err error) {
-	values := make([]ort.Value, 5+len(source))
-	outputs, inputs := values[:3], values[3:]
+func (s ortSession) run(ctx context.Context, batch [][]int64, sentences int) (found beams, err error) {
+	scalars := [][]int64{{s.beam}, {s.banUnknown}}
+	inputs := make([]ort.Value, len(scalars)+len(batch))
+	outputs := make([]ort.Value, 3) // the runtime makes them: target, scores and attended
 	defer func() {
-		for _, v := range values {
-			if v != nil {
-				err = cmp.Or(err, v.Destroy())
-			}
-		}
+		destroyErr := destroy(slices.Concat(outputs, inputs))
+		err = cmp.Or(err, destroyErr)
 	}()
-	for i, data := range append([][]int64{{s.beam}, {s.ban}}, source...) {
+	for i, data := range slices.Concat(scalars, batch) {
 		shape := ort.Shape{1}
-		if i >= 2 {
+		if i >= len(scalars) {
 			shape = ort.Shape{int64(sentences), int64(len(data) / sentences)}
 		}
 		tensor, err := ort.NewTensor(shape, data)
 		if err != nil {
-			return found, err
+			return beams{}, err
 		}
 		inputs[i] = tensor
 	}
 	if err := s.runUntil(ctx, inputs, outputs); err != nil {
-		return found, err
+		return beams{}, err
 	}
 	target, isTarget := outputs[0].(*ort.Tensor[int64])
 	scores, isScores := outputs[1].(*ort.Tensor[float32])
 	attended, isAttended := outputs[2].(*ort.Tensor[int64])
 	if !isTarget || !isScores || !isAttended || len(target.GetShape()) != 3 {
-		return found, errors.New("its outputs are not those that nmtx export writes")
+		return beams{}, errors.New("its outputs are not those that nmtx export writes")
 	}
 	// The data is Go's own, and outlives the tensors.
-	return searched{target: target.GetData(), attended: attended.GetData(), scores: scores.GetData(), steps: int(target.GetShape()[2])}, nil
+	return beams{
+		target:   target.GetData(),
+		attended: attended.GetData(),
+		scores:   scores.GetData(),
+		steps:    int(target.GetShape()[2]),
+	}, nil
+}
+
+// destroy frees every value that is not nil, and returns the first error.
+func destroy(values []ort.Value) error {
+	var first error
+	for _, value := range values {
+		if value != nil {
+			err := value.Destroy()
+			first = cmp.Or(first, err)
+		}
+	}
+	return first
 }
 
 // runUntil runs the model, and stops it if ctx ends.
@@ -138,12 +177,16 @@ func (s ortSession) runUntil(ctx context.Context, inputs, outputs []ort.Value) e
 		return err
 	}
 	terminated := make(chan error, 1)
-	stop := context.AfterFunc(ctx, func() { terminated <- options.Terminate() })
-	if err = s.RunWithOptions(inputs, outputs, options); err != nil {
+	unregister := context.AfterFunc(ctx, func() { terminated <- options.Terminate() })
+	err = s.RunWithOptions(inputs, outputs, options)
+	if err != nil {
 		err = errors.New(oneLine(err))
 	}
-	if !stop() {
-		err = cmp.Or(<-terminated, ctx.Err())
+	terminating := !unregister()
+	if terminating {
+		terminateErr := <-terminated // the options must outlive the call of Terminate
+		err = cmp.Or(terminateErr, ctx.Err())
 	}
-	return cmp.Or(err, options.Destroy())
+	destroyErr := options.Destroy()
+	return cmp.Or(err, destroyErr)
 }

@@ -1,0 +1,6 @@
+// Package infer translates text with a model.onnx that nmtx export wrote, through ONNX Runtime.
+// It needs no other file.
+//
+// [Open] loads a model. [Translator.Translate] translates lines in memory, [Translator.Score] scores
+// given translations, and [Translator.Run] does either for files and streams of any length.
+package infer

@@ -1,0 +1,61 @@
+package infer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The values of Options.Provider.
+const (
+	CPU      = "cpu"
+	CUDA     = "cuda"
+	TensorRT = "tensorrt"
+	CoreML   = "coreml"
+	DirectML = "directml"
+	WebGPU   = "webgpu"
+)
+
+// providerNeeds says what to install for each provider.
+var providerNeeds = map[string]string{
+	CPU: "a whole ONNX Runtime library, as nmtx runtime install gets",
+	CUDA: "an NVIDIA driver, CUDA, cuDNN and a CUDA build of ONNX Runtime, " +
+		`such as conda-forge's "onnxruntime-cpp=1.26=*cuda*", named with --runtime`,
+	TensorRT: "an NVIDIA driver, CUDA, cuDNN, TensorRT and Microsoft's GPU build of ONNX Runtime, named with --runtime",
+	CoreML:   "macOS and the library of nmtx runtime install",
+	DirectML: "Windows, a DirectX 12 device and the library of nmtx runtime install",
+	WebGPU: "a GPU with a Vulkan, Metal or DirectX 12 driver (on Linux also libvulkan), " +
+		"and a library with WebGPU, as nmtx runtime install gets",
+}
+
+// providerName turns the runtime's name of a provider into ours.
+func providerName(theirs string) string {
+	name := strings.ToLower(strings.TrimSuffix(theirs, "ExecutionProvider"))
+	if name == "dml" {
+		return DirectML
+	}
+	return name
+}
+
+// hasPlugin reports whether a provider that lives in a library of its own has that beside the
+// runtime. A runtime lists such a provider even when it was shipped without it.
+func hasPlugin(runtimePath, provider string) bool {
+	if provider != CUDA && provider != TensorRT {
+		return true
+	}
+	files, _ := os.ReadDir(filepath.Dir(runtimePath))
+	return slices.ContainsFunc(files, func(f os.DirEntry) bool {
+		return strings.Contains(f.Name(), "onnxruntime_providers_"+provider)
+	})
+}
+
+// require returns an error unless the library has a provider.
+func (r Runtime) require(provider string) error {
+	if slices.Contains(r.Providers, provider) {
+		return nil
+	}
+	return fmt.Errorf("--provider %s: %s has only %s; %[1]s needs %[4]s",
+		provider, r.Path, strings.Join(r.Providers, ", "), providerNeeds[provider])
+}

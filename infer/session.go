@@ -1,0 +1,70 @@
+package infer
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// session is a model in ONNX Runtime. run may be called from many goroutines.
+type session interface {
+	// run searches a batch. Its inputs are the source and then each factor, as [sentences, length],
+	// and last, if the model takes one, the prefix as [sentences, steps].
+	run(ctx context.Context, inputs [][]int64, sentences int) (beams, error)
+	close() error
+}
+
+var errOutputs = errors.New("its outputs do not fit its vocabulary; export it again")
+
+// runBatch searches a batch in one run of a session, and fills in the candidates of each sentence.
+func (t *Translator) runBatch(ctx context.Context, model session, batch []*sentence) error {
+	found, err := model.run(ctx, t.tensors(batch), len(batch))
+	if err != nil {
+		return err
+	}
+	beamSize := len(found.scores) / len(batch)
+	if beamSize == 0 || !found.fits(t.info.Target.Size()) {
+		return errOutputs
+	}
+	for i, s := range batch {
+		ranked := found.ranked(i*beamSize, beamSize, *t.options.LengthPenalty, s.faults)
+		if len(ranked) == 0 {
+			return errOutputs
+		}
+		kept := min(len(ranked), max(t.options.NBest, 1))
+		for _, hypothesis := range ranked[:kept] {
+			c := found.candidate(hypothesis)
+			if !c.fits(s) {
+				return errOutputs
+			}
+			s.candidates = append(s.candidates, c)
+		}
+	}
+	return nil
+}
+
+// tensors lays out a batch as session.run takes it.
+func (t *Translator) tensors(batch []*sentence) [][]int64 {
+	length := batch[0].paddedLength()
+	inputs := [][]int64{padRows(batch, length, func(s *sentence) []int32 { return s.source })}
+	for k := range t.info.Factors {
+		inputs = append(inputs, padRows(batch, length, func(s *sentence) []int32 { return s.factors[k] }))
+	}
+	if t.takesPrefix {
+		longest := slices.MaxFunc(batch, func(a, b *sentence) int { return len(a.prefix) - len(b.prefix) })
+		steps := max(len(longest.prefix), 1)
+		inputs = append(inputs, padRows(batch, steps, func(s *sentence) []int32 { return s.prefix }))
+	}
+	return inputs
+}
+
+// padRows returns a row of each sentence as [sentences, length], filled up with zeros, which are vocab.Pad.
+func padRows(batch []*sentence, length int, row func(*sentence) []int32) []int64 {
+	padded := make([]int64, len(batch)*length)
+	for i, s := range batch {
+		for j, id := range row(s) {
+			padded[i*length+j] = int64(id)
+		}
+	}
+	return padded
+}

@@ -1,0 +1,131 @@
+package infer
+
+import (
+	"context"
+	"slices"
+
+	"nmtx/models/vocab"
+)
+
+// Translation is the result for one line.
+type Translation struct {
+	Text string
+	// Words are those of Text as the tokenizer has them.
+	Words []string
+	// IDs numbers its tokens as the model's target vocabulary does, </s> included.
+	IDs []int32
+	// Score is the model's log-probability of those tokens.
+	Score float64
+	// Source holds the words of the line, and UnknownSource counts its tokens outside the vocabulary.
+	Source        []string
+	UnknownSource int
+	// Links holds, for each of Words, the place in Source of the word that the model attended to most.
+	Links []int
+	// NBest lists the best translations, this one first, if Options.NBest asks for them. They have no Source.
+	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
+	NBest []Translation
+}
+
+// Translate returns a translation for each line. A line without tokens gets an empty one, and any other line
+// a non-empty one. A paragraph is translated sentence by sentence. No line's translation depends on the other lines.
+func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translation, error) {
+	inputs := make([]input, len(lines))
+	for i, line := range lines {
+		inputs[i].Text = line
+	}
+	return t.translate(ctx, inputs)
+}
+
+// TranslateLines is Translate for lines that bring labels or a reference.
+func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Translation, error) {
+	return t.translate(ctx, inputsOf(lines))
+}
+
+// translate takes each line to words, sentences of tokens, and ids. It searches all the sentences together,
+// and joins what is found for each line.
+func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translation, error) {
+	lines := make([]preparedLine, len(inputs))
+	var sentences []*sentence
+	for i, in := range inputs {
+		source := t.tokenize(in)
+		var reference []string
+		if t.options.Tense == TenseOracle {
+			reference = t.codec.TargetWords(in.Reference)
+		}
+		line, err := t.prepare(in.Factors, source, t.codec.Cut(source, !t.options.NoSplit), reference)
+		if err != nil {
+			return nil, inLine(i, err)
+		}
+		lines[i] = line
+		sentences = append(sentences, line.sentences...)
+	}
+	if err := t.searchAll(ctx, sentences); err != nil {
+		return nil, err
+	}
+	translations := make([]Translation, len(lines))
+	for i, line := range lines {
+		translations[i] = t.best(line)
+	}
+	return translations, nil
+}
+
+// best returns the translation of a line whose sentences have been searched.
+func (t *Translator) best(line preparedLine) Translation {
+	translation := t.join(line.sentences, 0)
+	line.describeSource(&translation)
+	mostCandidates := 0
+	for _, s := range line.sentences {
+		mostCandidates = max(mostCandidates, len(s.candidates))
+	}
+	for n := range min(mostCandidates, t.options.NBest) {
+		translation.NBest = append(translation.NBest, t.join(line.sentences, n))
+	}
+	return translation
+}
+
+// join puts together the n-th translation of each sentence, counting from 0.
+func (t *Translator) join(sentences []*sentence, n int) Translation {
+	var whole Translation
+	for _, s := range sentences {
+		c := s.candidates[min(n, len(s.candidates)-1)]
+		var replaceUnknown func(position int) string
+		if t.options.ReplaceUnknown {
+			replaceUnknown = func(position int) string { return s.Words[c.attended[position]] }
+		}
+		whole.IDs = append(whole.IDs, c.target...)
+		whole.Score += c.score
+		whole.Words = append(whole.Words, t.codec.Spell(c.target, t.info.Target, replaceUnknown)...)
+		whole.Links = append(whole.Links, s.links(c, t.codec.Starts(c.target, t.info.Target))...)
+	}
+	whole.Text = t.codec.Line(whole.Words)
+	return whole
+}
+
+// links returns the place of the source word that a candidate attended to at each of the given target positions.
+func (s *sentence) links(c candidate, positions []int) []int {
+	links := make([]int, len(positions))
+	for i, position := range positions {
+		links[i] = s.Places[c.attended[position]]
+	}
+	return links
+}
+
+// describeSource fills in what a translation says of its source.
+func (line preparedLine) describeSource(translation *Translation) {
+	if len(line.source.Written) > 0 {
+		translation.Source = slices.Clip(line.source.Written)
+	}
+	for _, s := range line.sentences {
+		translation.UnknownSource += countUnknown(s.source)
+	}
+}
+
+func countUnknown(ids []int32) int {
+	count := 0
+	for _, id := range ids {
+		if id == vocab.Unknown {
+			count++
+		}
+	}
+	return count
+}

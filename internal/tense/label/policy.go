@@ -1,0 +1,197 @@
+package label
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nmtx/internal/text/factor"
+	"nmtx/models"
+	"nmtx/models/tense"
+	"nmtx/models/vocab"
+)
+
+// The modes say where the label of a verb comes from when no tense is forced on it.
+const (
+	// ModePredicted asks the model's own classifier.
+	ModePredicted = "predicted"
+	// ModeNone leaves the verb without a label.
+	ModeNone = "none"
+	// ModeOracle looks in the reference translation, and asks the classifier about a verb that is not found there.
+	ModeOracle = "oracle"
+)
+
+// Request is what the user asks of the tenses.
+type Request struct {
+	// Tense is a mode, or a French tense to force on every verb. Empty: ModePredicted.
+	Tense string
+	// VerbTenses forces a French tense on single verbs, each named by its form or its lemma.
+	VerbTenses map[string]string
+}
+
+// Policy chooses the labels of the tense factor. It is safe for concurrent use.
+//
+// A verb phrase takes the first of these that it has: a tense forced on one of its words, on its verb's form,
+// on its lemma, or on every verb; and otherwise what the mode gives.
+type Policy struct {
+	model  *tense.Model
+	labels *vocab.Vocab
+	mode   string
+	// everyVerb is the tense that is forced on every verb, or "".
+	everyVerb string
+	// byVerb holds the tenses that are forced on single verbs, by form or lemma in lower case.
+	byVerb map[string]string
+}
+
+// NewPolicy returns the policy for the translation model at path, which has the given factors and stores
+// the given tense model. It returns nil for a model without the tense factor, of which nothing may be requested.
+func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byte) (*Policy, error) {
+	p := &Policy{mode: cmp.Or(r.Tense, ModePredicted), byVerb: map[string]string{}}
+	if !slices.Contains([]string{ModePredicted, ModeNone, ModeOracle}, p.mode) {
+		if err := CheckTense(r.Tense); err != nil {
+			return nil, fmt.Errorf("--tense: %w; or give predicted, none or oracle", err)
+		}
+		p.mode = ModePredicted
+		p.everyVerb = r.Tense
+	}
+	for verb, name := range r.VerbTenses {
+		if err := CheckTense(name); err != nil {
+			return nil, fmt.Errorf("--tense %s=%s: %w", verb, name, err)
+		}
+		p.byVerb[strings.ToLower(verb)] = name
+	}
+
+	i := slices.IndexFunc(factors, func(f models.Factor) bool { return f.Name == models.TenseFactor })
+	if i < 0 {
+		if r.Tense != "" || len(r.VerbTenses) > 0 {
+			return nil, fmt.Errorf("--tense: %s has no tense factor; train a model with nmtx train --tense", path)
+		}
+		return nil, nil
+	}
+	model, err := tense.Load(tenseModel)
+	if err != nil {
+		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
+	}
+	p.model = model
+	p.labels = factors[i].Labels
+	return p, nil
+}
+
+// CheckForced returns an error unless each of a line's labels is a French tense or factor.None.
+func CheckForced(labels []string) error {
+	for _, name := range labels {
+		if name == factor.None {
+			continue
+		}
+		if err := CheckTense(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Span is the words of a line from First up to, but not including, End.
+type Span struct{ First, End int }
+
+// Line is an English line that needs labels.
+type Line struct {
+	Words []string
+	// Sentences are the parts of the line that are translated, and so tagged, one by one.
+	Sentences []Span
+	// Forced is nil, or has a tense or factor.None for each word.
+	Forced []string
+	// Reference holds the words of a French translation. Only ModeOracle reads it.
+	Reference []string
+}
+
+// Choice is what a Policy has chosen for a line.
+type Choice struct {
+	// IDs holds the number of each word's label.
+	IDs []int32
+
+	model *tense.Model
+	words []string
+	// wanted has an entry for each word: for a main verb the tense that the user forces on it, and otherwise "".
+	wanted []string
+}
+
+// Choose labels the words of a line.
+func (p *Policy) Choose(line Line) Choice {
+	choice := Choice{
+		IDs:    slices.Repeat([]int32{vocab.Unknown}, len(line.Words)),
+		model:  p.model,
+		words:  line.Words,
+		wanted: make([]string, len(line.Words)),
+	}
+	// A forced label also holds for a word that the tagger puts in no verb phrase.
+	for i, name := range line.Forced {
+		if name != factor.None {
+			choice.IDs[i] = TenseID(p.labels, name, false)
+		}
+	}
+	observed := p.observe(line)
+	for _, sentence := range line.Sentences {
+		for _, phrase := range p.model.Predict(line.Words[sentence.First:sentence.End]) {
+			verb := sentence.First + phrase.Verb
+			choice.wanted[verb] = p.forcedTense(line, sentence, phrase)
+			id := p.id(cmp.Or(choice.wanted[verb], observed[verb]), phrase.French)
+			for _, word := range phrase.Tokens {
+				choice.IDs[sentence.First+word] = id
+			}
+		}
+	}
+	return choice
+}
+
+// observe returns the tenses in the reference by the place of the English main verb, if the mode asks for them.
+func (p *Policy) observe(line Line) map[int]string {
+	if p.mode != ModeOracle {
+		return nil
+	}
+	observed := map[int]string{}
+	for _, phrase := range p.model.Observe(line.Words, line.Reference) {
+		observed[phrase.Verb] = phrase.French
+	}
+	return observed
+}
+
+// forcedTense returns the tense that the user forces on a phrase of a sentence, or "".
+// A tense that is forced on one word holds for the whole phrase; of several, the last one does.
+func (p *Policy) forcedTense(line Line, sentence Span, phrase tense.Label) string {
+	for _, word := range slices.Backward(phrase.Tokens) {
+		if line.Forced != nil && line.Forced[sentence.First+word] != factor.None {
+			return line.Forced[sentence.First+word]
+		}
+	}
+	form := strings.ToLower(line.Words[sentence.First+phrase.Verb])
+	return cmp.Or(p.byVerb[form], p.byVerb[strings.ToLower(phrase.Lemma)], p.everyVerb)
+}
+
+// id numbers the label of a phrase. known is its forced or observed tense, or "".
+func (p *Policy) id(known, predicted string) int32 {
+	switch {
+	case known != "":
+		return TenseID(p.labels, known, false)
+	case p.mode == ModeNone:
+		return vocab.Unknown
+	}
+	return TenseID(p.labels, predicted, true)
+}
+
+// Forces reports whether the user forces a tense on any verb of a sentence.
+func (c Choice) Forces(sentence Span) bool {
+	return slices.ContainsFunc(c.wanted[sentence.First:sentence.End], func(name string) bool { return name != "" })
+}
+
+// Disobeyed counts the verbs of a sentence whose forced tense a French translation of it lacks.
+func (c Choice) Disobeyed(sentence Span, translation []string) int {
+	count := 0
+	for _, phrase := range c.model.Observe(c.words[sentence.First:sentence.End], translation) {
+		wanted := c.wanted[sentence.First+phrase.Verb]
+		if wanted != "" && wanted != phrase.French {
+			count++
+		}
+	}
+	return count
+}
