@@ -37,7 +37,11 @@ func ExampleTranslator_Run() {
 	}
 	defer func() { _ = translator.Close() }()
 	summary, err := translator.Run(context.Background(), infer.Job{
-		Stdin: strings.NewReader("id,text\n7,I drink water.\n"), Stdout: os.Stdout, InputFormat: "csv", Column: "text", AddColumn: "french",
+		Stdin:       strings.NewReader("id,text\n7,I drink water.\n"),
+		Stdout:      os.Stdout,
+		InputFormat: "csv",
+		Column:      "text",
+		AddColumn:   "french",
 	})
 	fmt.Println(summary.Lines, err)
 	// Output:

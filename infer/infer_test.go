@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,17 +23,29 @@ import (
 	"nmtx/models/vocab"
 )
 
+// words is the size of the test model's vocabularies: s0 to s49, and t0 to t49.
 const words = 50
 
 func modelPath(t testing.TB) string {
 	return testenv.File(t, "model.onnx", export.Encode(testenv.Model(1, 8, 1, words), export.Options{}))
 }
 
-func open(t testing.TB, o Options) *Translator {
-	translator := testenv.Must(Open(modelPath(t), o))
+// openWithEndBias opens the test model with a bias on </s>, which makes it end at once or never.
+func openWithEndBias(t testing.TB, bias float32, o Options) *Translator {
+	model := testenv.Model(1, 8, 1, words)
+	model.Network.Output().Bias.Data[vocab.End] = bias
+	return openFile(t, testenv.File(t, "model.onnx", export.Encode(model, export.Options{})), o)
+}
+
+func open(t testing.TB, o Options) *Translator { return openFile(t, modelPath(t), o) }
+
+func openFile(t testing.TB, path string, o Options) *Translator {
+	translator := testenv.Must(Open(path, o))
 	t.Cleanup(func() { _ = translator.Close() })
 	return translator
 }
+
+const allocationFailure = "BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9"
 
 // echo translates s7 as t7, and runs out of memory above a size.
 type echo struct{ most int }
@@ -42,11 +55,17 @@ func (echo) close() error { return nil }
 func (e echo) run(_ context.Context, inputs [][]int64, sentences int) (beams, error) {
 	source := inputs[0]
 	if sentences > e.most {
-		return beams{}, errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9")
+		return beams{}, errors.New(allocationFailure)
 	}
-	return beams{target: source, attended: make([]int64, len(source)), scores: make([]float32, sentences), steps: len(source) / sentences}, nil
+	return beams{
+		target:   source,
+		attended: make([]int64, len(source)),
+		scores:   make([]float32, sentences),
+		steps:    len(source) / sentences,
+	}, nil
 }
 
+// echoing returns a translator whose session is an echo for batches of up to most sentences.
 func echoing(t *testing.T, o Options, most int) *Translator {
 	translator := open(t, o)
 	if err := translator.session.close(); err != nil {
@@ -56,9 +75,11 @@ func echoing(t *testing.T, o Options, most int) *Translator {
 	return translator
 }
 
+// echoed returns what an echo writes for some lines.
 func echoed(lines []string) (want string) {
+	translate := strings.NewReplacer(fmt.Sprint("s", words), "<unk>", "s", "t")
 	for _, line := range lines {
-		want += strings.NewReplacer(fmt.Sprint("s", words), "<unk>", "s", "t").Replace(strings.TrimSpace(line)) + "\n"
+		want += translate.Replace(strings.TrimSpace(line)) + "\n"
 	}
 	return want
 }
@@ -85,7 +106,8 @@ func TestEachLineGetsOneLineInOrder(t *testing.T) {
 		}
 	}
 	got, err := stream(t, translator, "s1\ns2\ncaf\xe9\ns3\n")
-	if testenv.ExpectError(t, err, "standard input:3", "--encoding"); got != "t1\nt2\n" {
+	testenv.ExpectError(t, err, "standard input:3", "--encoding")
+	if got != "t1\nt2\n" {
 		t.Errorf("before the bad line: %q", got)
 	}
 }
@@ -100,7 +122,8 @@ func TestAPipeIsAnsweredLineByLine(t *testing.T) {
 		_, err := translator.Run(ctx, Job{Stdin: in, Stdout: out})
 		done <- err
 	}()
-	for i, reader := 0, bufio.NewReader(answers); i < 3; i++ {
+	reader := bufio.NewReader(answers)
+	for i := range 3 {
 		fmt.Fprintf(questions, "s%d\n", i)
 		if got := testenv.Must(reader.ReadString('\n')); got != fmt.Sprintf("t%d\n", i) {
 			t.Errorf("got %q", got)
@@ -112,7 +135,8 @@ func TestAPipeIsAnsweredLineByLine(t *testing.T) {
 	}
 }
 
-// endless gives lines for ever, and its writer fails after some. Both count them.
+// endless gives lines for ever, and its writer fails after some. It counts the lines read and written,
+// and the most by which the first count has been ahead.
 type endless struct{ read, written, ahead atomic.Int64 }
 
 func (e *endless) Read(p []byte) (int, error) {
@@ -139,7 +163,8 @@ func TestReadingStaysAFewWindowsAheadOfWriting(t *testing.T) {
 func TestBatchShrinksWhenMemoryRunsOut(t *testing.T) {
 	var warning atomic.Value
 	lines := testenv.Lines(200, 8, words)
-	got, err := stream(t, echoing(t, Options{Batch: 64, Warn: func(m string) { warning.Store(m) }}, 5), strings.Join(lines, "\n"))
+	options := Options{Batch: 64, Warn: func(message string) { warning.Store(message) }}
+	got, err := stream(t, echoing(t, options, 5), strings.Join(lines, "\n"))
 	if got != echoed(lines) || err != nil || !strings.Contains(fmt.Sprint(warning.Load()), "ran out of memory") {
 		t.Errorf("%v, %v", warning.Load(), err)
 	}
@@ -148,13 +173,15 @@ func TestBatchShrinksWhenMemoryRunsOut(t *testing.T) {
 }
 
 func TestGoroutinesShareATranslator(t *testing.T) {
-	translator, lines := open(t, Options{Batch: 4}), testenv.Lines(30, 12, words)
+	translator := open(t, Options{Batch: 4})
+	lines := testenv.Lines(30, 12, words)
 	want := testenv.Must(translator.Translate(t.Context(), lines))
+	same := func(a, b Translation) bool { return a.Text == b.Text && a.Score == b.Score }
 	var running sync.WaitGroup
 	for i := range 8 {
 		running.Go(func() {
 			got, err := translator.Translate(t.Context(), lines[i:])
-			if err != nil || !slices.EqualFunc(got, want[i:], func(a, b Translation) bool { return a.Text == b.Text && a.Score == b.Score }) {
+			if err != nil || !slices.EqualFunc(got, want[i:], same) {
 				t.Errorf("goroutine %d: other translations, or %v", i, err)
 			}
 		})
@@ -168,30 +195,28 @@ func TestGoroutinesShareATranslator(t *testing.T) {
 }
 
 func TestTenThousandBatchesLeaveNoMemoryBehind(t *testing.T) {
-	model := testenv.Model(1, 8, 1, words)
-	model.Network.Output().Bias.Data[vocab.End] = 50
-	translator := testenv.Must(Open(testenv.File(t, "model.onnx", export.Encode(model, export.Options{})), Options{Batch: 1, Beam: 1}))
-	defer func() { _ = translator.Close() }()
-	resident := func(batches int) (pages int) {
-		testenv.Must(translator.Run(t.Context(), Job{Stdin: strings.NewReader(strings.Repeat("s1\n", batches)), Stdout: io.Discard}))
+	translator := openWithEndBias(t, 50, Options{Batch: 1, Beam: 1})
+	residentAfter := func(batches int) (bytes int) {
+		job := Job{Stdin: strings.NewReader(strings.Repeat("s1\n", batches)), Stdout: io.Discard}
+		testenv.Must(translator.Run(t.Context(), job))
 		debug.FreeOSMemory()
 		statm, err := os.ReadFile("/proc/self/statm")
 		if err != nil {
 			t.Skip("only Linux tells the resident memory, which includes the runtime's")
 		}
-		testenv.Must(fmt.Sscan(string(statm), new(int), &pages))
+		var virtualPages, pages int
+		testenv.Must(fmt.Sscan(string(statm), &virtualPages, &pages))
 		return pages * os.Getpagesize()
 	}
-	if before, after := resident(500), resident(10000); after-before > 8<<20 {
+	before := residentAfter(500)
+	after := residentAfter(10000)
+	if after-before > 8<<20 {
 		t.Errorf("%d bytes, and then %d", before, after)
 	}
 }
 
 func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
-	model := testenv.Model(1, 8, 1, words)
-	model.Network.Output().Bias.Data[vocab.End] = -50
-	translator := testenv.Must(Open(testenv.File(t, "model.onnx", export.Encode(model, export.Options{})), Options{Threads: 1}))
-	defer func() { _ = translator.Close() }()
+	translator := openWithEndBias(t, -50, Options{Threads: 1})
 	got := testenv.Must(translator.Translate(t.Context(), []string{"s1", "s1 s2 s3 s4 s5"}))
 	if len(got[0].IDs) != 12 || len(got[1].IDs) != 20 {
 		t.Errorf("got %v", got)
@@ -199,7 +224,12 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 }
 
 func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
-	found := beams{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{4, 3, 0, 0, 4, 4, 3, 0, 4, 4, 4, 4, 4, 4, 4, 4}}
+	found := beams{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{
+		4, 3, 0, 0, // 3 is </s>, and 0 is padding
+		4, 4, 3, 0,
+		4, 4, 4, 4, // cut short
+		4, 4, 4, 4, // unused
+	}}
 	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
 		if got := found.ranked(0, 4, penalty, nil)[0]; got != want {
 			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
@@ -209,14 +239,23 @@ func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 
 func TestTheBestHypothesisThatObeysWins(t *testing.T) {
 	found := beams{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
-	if got := found.ranked(0, 4, 1, func(target []int32) int { return int(target[0]) }); !slices.Equal(got, []int{2, 1, 0}) {
+	faults := func(target []int32) int { return int(target[0]) }
+	if got := found.ranked(0, 4, 1, faults); !slices.Equal(got, []int{2, 1, 0}) {
 		t.Errorf("got the order %v", got)
 	}
 }
 
 func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
-	path, present := modelPath(t), testenv.Must(LoadRuntime("")).Providers
-	cases := map[string]Options{"--beam is 1001": {Beam: 1001}, "--n-best is 3; it must be from 1 to 2": {Beam: 2, NBest: 3}, "--batch is -1": {Batch: -1}, "it must be cpu": {Provider: "gpu"}, "--device works with": {Device: 1}}
+	path := modelPath(t)
+	present := testenv.Must(LoadRuntime("")).Providers
+	cases := map[string]Options{
+		"--beam is 1001":                        {Beam: 1001},
+		"--n-best is 3; it must be from 1 to 2": {Beam: 2, NBest: 3},
+		"--batch is -1":                         {Batch: -1},
+		"--length-penalty is NaN":               {LengthPenalty: new(math.NaN())},
+		"it must be cpu":                        {Provider: "gpu"},
+		"--device works with":                   {Device: 1},
+	}
 	for provider, advice := range providerNeeds {
 		if !slices.Contains(present, provider) {
 			cases[advice] = Options{Provider: provider}

@@ -26,13 +26,17 @@ func inFolder(t *testing.T, files map[string]string) {
 }
 
 func write(t *testing.T, name, content string) {
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func content(name string) string { return string(testenv.Must(os.ReadFile(name))) }
 
+// tree returns the content of every file below a folder, by its path there.
 func tree(folder string) map[string]string {
 	files := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -75,17 +79,22 @@ func TestAnInterruptedJobGoesOnWhereItWas(t *testing.T) {
 	j.Progress = func(p Progress) { last = p }
 	s := testenv.Must(translator.Run(t.Context(), j))
 	want := echoed(manyLines)
-	if !maps.Equal(tree("."), map[string]string{"in": manyText(), "out": want}) || last.Share != 1 || last.Left != 0 {
+	wantFiles := map[string]string{"in": manyText(), "out": want}
+	if !maps.Equal(tree("."), wantFiles) || last.Share != 1 || last.Left != 0 {
 		t.Errorf("files %v, progress %v", slices.Collect(maps.Keys(tree("."))), last)
 	}
 	unknown := int64(strings.Count(want, "<unk>"))
-	if s.Lines != 700 || s.Resumed < 2 || s.Tokens != int64(len(strings.Fields(want))) || s.UnknownSource != unknown || s.UnknownTarget != unknown {
+	tokens := int64(len(strings.Fields(want)))
+	if s.Lines != 700 || s.Resumed < 2 || s.Tokens != tokens ||
+		s.UnknownSource != unknown || s.UnknownTarget != unknown {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestAChangedJobIsRefusedUntilItIsRestarted(t *testing.T) {
-	translator, wider, other := echoing(t, small, 9), echoing(t, Options{Beam: 7, BanUnknown: true}, 99), echoing(t, small, 9)
+	translator := echoing(t, small, 9)
+	wider := echoing(t, Options{Beam: 7, BanUnknown: true}, 99)
+	other := echoing(t, small, 9)
 	other.checksum += "0"
 	inFolder(t, map[string]string{"in": manyText(), "longer": manyText() + "s1\n"})
 	j := Job{Inputs: []string{"in"}, Output: "out"}
@@ -117,7 +126,8 @@ func TestWhatHappensDuringAJobIsNoticed(t *testing.T) {
 		}
 	}
 	_, err := translator.Run(t.Context(), watched)
-	if testenv.ExpectError(t, err, "the input changed"); len(tree(".")) != 1 {
+	testenv.ExpectError(t, err, "the input changed")
+	if len(tree(".")) != 1 {
 		t.Errorf("left %v", slices.Collect(maps.Keys(tree("."))))
 	}
 }
@@ -130,7 +140,9 @@ func TestAFolderGivesAFolder(t *testing.T) {
 	for range 2 {
 		testenv.Must(translator.Run(t.Context(), j))
 		got := tree("in/out")
-		if len(got) != 3 || got["a"] != echoed(manyLines) || !strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b") || !slices.Equal(testenv.Must(text.ReadLines("in/out/sub/b.gz", "")), []string{"t1"}) {
+		zipped := strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b")
+		unzipped := testenv.Must(text.ReadLines("in/out/sub/b.gz", ""))
+		if len(got) != 3 || got["a"] != echoed(manyLines) || !zipped || !slices.Equal(unzipped, []string{"t1"}) {
 			t.Errorf("got %.20q", got)
 		}
 	}
@@ -141,16 +153,21 @@ func TestShardsMergeToTheWholeJob(t *testing.T) {
 	table := "\ufeffid,text\r\n1,\"" + strings.Join(manyLines[:40], "\"\r\n2,\"s1\n") + "\"\r\n"
 	inFolder(t, map[string]string{"in/a.csv": table, "in/b.csv": "text\ns2\n", "in/c.csv": table})
 	for name, j := range map[string]Job{
-		"file": {Inputs: []string{"in/a.csv"}, Column: "text", JSON: true}, "folder": {Inputs: []string{"in"}, Column: "text"}, "tiny": {Inputs: []string{"in/b.csv"}, Column: "text"},
+		"file":   {Inputs: []string{"in/a.csv"}, Column: "text", JSON: true},
+		"folder": {Inputs: []string{"in"}, Column: "text"},
+		"tiny":   {Inputs: []string{"in/b.csv"}, Column: "text"},
 	} {
-		if translator.options.NBest = 0; j.JSON {
+		translator.options.NBest = 0
+		if j.JSON {
 			translator.options.NBest = 2
 		}
 		write(t, name+"/whole/.keep", "")
 		write(t, name+"/cut/.keep", "")
 		j.Output = name + "/whole/out"
 		whole := testenv.Must(translator.Run(t.Context(), j))
-		for j.Output, j.Shard, j.Shards = name+"/cut/out", 1, 7; j.Shard <= j.Shards; j.Shard++ {
+		j.Output = name + "/cut/out"
+		j.Shards = 7
+		for j.Shard = 1; j.Shard <= j.Shards; j.Shard++ {
 			testenv.Must(translator.Run(t.Context(), j))
 		}
 		merged := testenv.Must(Merge(t.Context(), j.Output, nil))
@@ -165,27 +182,41 @@ func TestShardsMergeToTheWholeJob(t *testing.T) {
 func TestMergeRefusesWrongShards(t *testing.T) {
 	translator := echoing(t, small, 9)
 	inFolder(t, map[string]string{"in": manyText(), "other": "s1\n" + manyText()})
-	for i := range 3 {
-		testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "a", Shard: i + 1, Shards: 3}))
+	runShard := func(input, output string, shard, shards int) Summary {
+		job := Job{Inputs: []string{input}, Output: output, Shard: shard, Shards: shards}
+		return testenv.Must(translator.Run(t.Context(), job))
 	}
-	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"other"}, Output: "b", Shard: 3, Shards: 3}))
-	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "b", Shard: 3, Shards: 4}))
-	if s := testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "a", Shard: 3, Shards: 3})); s.Resumed != s.Lines || s.Lines == 0 {
-		t.Errorf("a finished shard was done again: %+v", s)
+	for i := range 3 {
+		runShard("in", "a", i+1, 3)
+	}
+	runShard("other", "b", 3, 3)
+	runShard("in", "b", 3, 4)
+	again := runShard("in", "a", 3, 3)
+	if again.Resumed != again.Lines || again.Lines == 0 {
+		t.Errorf("a finished shard was done again: %+v", again)
 	}
 	interrupt(t, translator, Job{Inputs: []string{"in"}, Output: "b", Shard: 3, Shards: 3})
-	testenv.Must(translator.Run(t.Context(), Job{Inputs: []string{"other"}, Output: "c", Shard: 3, Shards: 3}))
+	runShard("other", "c", 3, 3)
 	third := content("a.shard-3-of-3")
 	write(t, "short", third[:len(third)-1])
 	write(t, "long", third+"\n")
 	write(t, "later", strings.Replace(third, `"version":1`, `"version":2`, 1))
 	write(t, "escaping", strings.Replace(third, `"names":[""]`, `"names":["../x"]`, 1))
 	for last, want := range map[string]string{
-		"": "1 missing: 3; nmtx infer --shard 3/3", "a.shard-2-of-3": "both shard 2 of 3", "b.shard-3-of-3": "has not finished", "c.shard-3-of-3": "another input", "b.shard-3-of-4": "4 shards (not 3)",
-		"short": "cut short or changed", "long": "cut short or changed", "in": "in: not a file that nmtx infer wrote", "later": "upgrade nmtx", "escaping": "damaged",
+		"":               "1 missing: 3; nmtx infer --shard 3/3",
+		"a.shard-2-of-3": "both shard 2 of 3",
+		"b.shard-3-of-3": "has not finished",
+		"c.shard-3-of-3": "another input",
+		"b.shard-3-of-4": "4 shards (not 3)",
+		"short":          "cut short or changed",
+		"long":           "cut short or changed",
+		"in":             "in: not a file that nmtx infer wrote",
+		"later":          "upgrade nmtx",
+		"escaping":       "damaged",
 	} {
 		_, err := Merge(t.Context(), "out", strings.Fields("a.shard-2-of-3 a.shard-1-of-3 "+last))
-		if testenv.ExpectError(t, err, want); tree(".")["out"] != "" {
+		testenv.ExpectError(t, err, want)
+		if tree(".")["out"] != "" {
 			t.Fatalf("%s was merged", last)
 		}
 	}
@@ -195,14 +226,20 @@ func TestJobsThatWouldMisreadOrLoseTextAreRefused(t *testing.T) {
 	translator := echoing(t, small, 9)
 	inFolder(t, map[string]string{"a": "s1\ns2\n", "d/a": "s1\n", "t.csv": "s1\n", "bad": "s1\n\xff\n"})
 	for want, j := range map[string]Job{
-		"would replace the input a": {Inputs: []string{"a"}, Output: "a"}, "would replace the input d/a": {Inputs: []string{"d"}, Output: "d"},
-		"would both go to": {Inputs: []string{"a", "d"}, Output: "o"}, "say which --column": {Inputs: []string{"t.csv"}},
-		"which has no --column": {Inputs: []string{"a"}, Column: "1"}, "needs an --output": {Inputs: []string{"a"}, Shard: 1, Shards: 2},
-		"a has 2 lines and d/a has 1": {Inputs: []string{"a"}, Target: "d/a", Output: "o"}, "bad:2: not valid": {Inputs: []string{"bad"}, Output: "o"},
-		"none: no such file": {Inputs: []string{"none"}, Output: "o"}, "cannot write none/o": {Inputs: []string{"a"}, Output: "none/o"},
+		"would replace the input a":   {Inputs: []string{"a"}, Output: "a"},
+		"would replace the input d/a": {Inputs: []string{"d"}, Output: "d"},
+		"would both go to":            {Inputs: []string{"a", "d"}, Output: "o"},
+		"say which --column":          {Inputs: []string{"t.csv"}},
+		"which has no --column":       {Inputs: []string{"a"}, Column: "1"},
+		"needs an --output":           {Inputs: []string{"a"}, Shard: 1, Shards: 2},
+		"a has 2 lines and d/a has 1": {Inputs: []string{"a"}, Target: "d/a", Output: "o"},
+		"bad:2: not valid":            {Inputs: []string{"bad"}, Output: "o"},
+		"none: no such file":          {Inputs: []string{"none"}, Output: "o"},
+		"cannot write none/o":         {Inputs: []string{"a"}, Output: "none/o"},
 	} {
 		_, err := translator.Run(t.Context(), j)
-		if testenv.ExpectError(t, err, want); len(tree(".")) != 4 {
+		testenv.ExpectError(t, err, want)
+		if len(tree(".")) != 4 {
 			t.Fatalf("%s: left %v", want, slices.Collect(maps.Keys(tree("."))))
 		}
 	}
@@ -212,9 +249,12 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 	translator := open(t, Options{NBest: 3})
 	var out strings.Builder
 	long := strings.Repeat("s3 s4 s5 ", 10)
-	testenv.Must(translator.Run(t.Context(), Job{Stdin: strings.NewReader("s1 s2\n\n" + long), Stdout: &out, JSON: true}))
+	job := Job{Stdin: strings.NewReader("s1 s2\n\n" + long), Stdout: &out, JSON: true}
+	testenv.Must(translator.Run(t.Context(), job))
 	lines := strings.Split(out.String(), "\n")
-	if want := `{"line":2,"source":"","source_words":[],"translation":"","score":null,"score_per_token":null,"unknown":0,"words":[],"links":[],"n_best":[]}`; lines[1] != want {
+	const blank = `{"line":2,"source":"","source_words":[],"translation":"","score":null,"score_per_token":null,` +
+		`"unknown":0,"words":[],"links":[],"n_best":[]}`
+	if lines[1] != blank {
 		t.Errorf("got %s", lines[1])
 	}
 	var first, last struct {
@@ -222,15 +262,24 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 		SourceWords []string          `json:"source_words"`
 		NBest       []jsonTranslation `json:"n_best"`
 	}
-	if err := errors.Join(json.Unmarshal([]byte(lines[0]), &first), json.Unmarshal([]byte(lines[2]), &last)); err != nil {
+	if err := json.Unmarshal([]byte(lines[0]), &first); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal([]byte(lines[2]), &last); err != nil {
 		t.Fatal(err)
 	}
 	plain := testenv.Must(open(t, Options{}).Translate(t.Context(), []string{"s1 s2"}))[0]
-	if len(first.NBest) != 3 || first.Translation != plain.Text || first.NBest[0].Translation != plain.Text || first.NBest[1].Translation == plain.Text || first.Score.String() != fmt.Sprintf("%.4f", plain.Score) {
-		t.Errorf("got %s", lines[0])
+	if first.Translation != plain.Text || first.Score.String() != fmt.Sprintf("%.4f", plain.Score) {
+		t.Errorf("the best translation is not that of Translate: %s", lines[0])
+	}
+	if len(first.NBest) != 3 || first.NBest[0].Translation != plain.Text || first.NBest[1].Translation == plain.Text {
+		t.Errorf("the list is not the best translation and two others: %s", lines[0])
 	}
 	// The line is cut in halves, and the links of the second count on from the first.
-	if n := len(last.Links); len(last.SourceWords) != 30 || n != len(last.Words) || last.Links[0][0] >= 15 || last.Links[n-1][0] < 15 || last.Links[n-1][1] != n-1 {
+	links := last.Links
+	n := len(links)
+	if len(last.SourceWords) != 30 || n != len(last.Words) ||
+		links[0][0] >= 15 || links[n-1][0] < 15 || links[n-1][1] != n-1 {
 		t.Errorf("got %s", lines[2])
 	}
 }
