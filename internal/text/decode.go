@@ -25,7 +25,7 @@ type charset struct {
 	name     string
 	encoding encoding.Encoding // nil for UTF-8, which is checked and never repaired
 	legacy   bool              // it cannot spell U+FFFD, so that character marks a bad byte
-	needsBOM bool
+	needsBOM bool              // its name leaves the byte order open
 }
 
 var byteOrderMarks = []struct {
@@ -52,10 +52,12 @@ func findCharset(name string) (charset, error) {
 				return charset{}, nil
 			}
 			_, err = enc.NewEncoder().String(string(utf8.RuneError))
-			return charset{name: name, encoding: enc, legacy: err != nil, needsBOM: strings.EqualFold(spelling, "utf-16")}, nil
+			needsBOM := strings.EqualFold(spelling, "utf-16")
+			return charset{name: name, encoding: enc, legacy: err != nil, needsBOM: needsBOM}, nil
 		}
 	}
-	return charset{}, fmt.Errorf("unknown encoding %q; pass --encoding an IANA name such as utf-8, latin1, windows-1252 or utf-16le", name)
+	return charset{}, fmt.Errorf("unknown encoding %q; "+
+		"pass --encoding an IANA name such as utf-8, latin1, windows-1252 or utf-16le", name)
 }
 
 // rejects reports whether the decoder met bytes in line that c does not define.
@@ -82,7 +84,8 @@ func decode(source io.Reader, cs charset) (*bufio.Reader, charset, error) {
 		}
 		in = bufio.NewReaderSize(unzipper{z}, bufferBytes)
 	}
-	if cs, err = skipBOM(in, cs); err != nil {
+	cs, err = skipBOM(in, cs)
+	if err != nil {
 		return nil, cs, err
 	}
 	if cs.encoding != nil {

@@ -16,7 +16,9 @@ import (
 const segmentBytes = 4 << 10
 
 // segmenter unpacks the IPA dictionary on first use. Models depend on how it cuts words, so its version must stay.
-var segmenter = sync.OnceValues(func() (*kagome.Tokenizer, error) { return kagome.New(ipa.DictShrink(), kagome.OmitBosEos()) })
+var segmenter = sync.OnceValues(func() (*kagome.Tokenizer, error) {
+	return kagome.New(ipa.DictShrink(), kagome.OmitBosEos())
+})
 
 type japanese struct{ *kagome.Tokenizer }
 
@@ -24,7 +26,8 @@ func (j japanese) scan(line string) (tokens []string) {
 	for run := range strings.FieldsSeq(norm.NFC.String(strings.Map(usualWidth, line))) {
 		for run != "" {
 			end := segmentEnd(run)
-			tokens, run = append(tokens, j.Wakati(run[:end])...), run[end:]
+			tokens = append(tokens, j.Wakati(run[:end])...)
+			run = run[end:]
 		}
 	}
 	return tokens
@@ -60,7 +63,8 @@ func (japanese) join(tokens []string) string {
 	}
 	var line strings.Builder
 	for i, token := range tokens {
-		if before, next := last(at(tokens, i-1)), first(token); spaced(before) && spaced(next) && unicode.IsDigit(before) == unicode.IsDigit(next) {
+		before, next := last(at(tokens, i-1)), first(token)
+		if spaced(before) && spaced(next) && unicode.IsDigit(before) == unicode.IsDigit(next) {
 			line.WriteByte(' ')
 		}
 		line.WriteString(token)

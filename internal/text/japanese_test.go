@@ -28,10 +28,14 @@ func TestJapaneseIsSegmentedAndJoinedAgain(t *testing.T) {
 
 func TestTextWithoutSpacesIsNoticed(t *testing.T) {
 	for line, unspaced := range map[string]bool{
-		"我今天早上去了商店，买了一些苹果。": true, "我 今天 早上 去 了 商店 ， 买 了 一些 苹果 。": false,
-		"ฉันไปตลาดเมื่อเช้านี้และซื้อผลไม้": true, "ฉัน ไป ตลาด เมื่อเช้า นี้ และ ซื้อ ผลไม้": false,
-		"私は毎朝コーヒーを飲みます。": true, "コンピューター と インターネット を 使い ます 。": false,
-		"The sign said 中华人民共和国 and nothing else at all .": false, "Donaudampfschifffahrtsgesellschaft": false,
+		"我今天早上去了商店，买了一些苹果。":                               true,
+		"我 今天 早上 去 了 商店 ， 买 了 一些 苹果 。":                    false,
+		"ฉันไปตลาดเมื่อเช้านี้และซื้อผลไม้":               true,
+		"ฉัน ไป ตลาด เมื่อเช้า นี้ และ ซื้อ ผลไม้":        false,
+		"私は毎朝コーヒーを飲みます。":                                  true,
+		"コンピューター と インターネット を 使い ます 。":                     false,
+		"The sign said 中华人民共和国 and nothing else at all .": false,
+		"Donaudampfschifffahrtsgesellschaft":              false,
 	} {
 		var s Spacing
 		for range 3 {

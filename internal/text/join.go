@@ -9,7 +9,7 @@ import (
 // join undoes scan: it puts a space between two tokens unless one of them touches the other.
 func (r *rules) join(tokens []string) string {
 	var line strings.Builder
-	previous := right
+	previous := right // so that no space starts the line
 	for i, enclosure := range enclosures(tokens, r.apostrophe == startsToken) {
 		touches := r.touches(tokens, i, enclosure)
 		if previous&right == 0 && touches&left == 0 {
@@ -81,6 +81,7 @@ func isWord(token string) bool { return strings.ContainsFunc(token, inWord) }
 
 func isNumber(token string) bool { return token != "" && strings.Trim(token, "0123456789") == "" }
 
+// when returns s if the condition holds, and otherwise neither.
 func when(condition bool, s side) side {
 	if condition {
 		return s

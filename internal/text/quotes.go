@@ -19,7 +19,8 @@ const (
 // and neither for the other tokens. With possessives, a ' after a plural may belong to it.
 func enclosures(tokens []string, possessives bool) []side {
 	sides := make([]side, len(tokens))
-	var double, single, low, guillemet, reversed bool // the kinds of quote that are open
+	// These say which kinds of quote are open: ", ', „, « and a » that points inwards.
+	var double, single, low, guillemet, reversed bool
 	for i, token := range tokens {
 		opens := false
 		switch token {
@@ -33,15 +34,19 @@ func enclosures(tokens []string, possessives bool) []side {
 			opens = !single && startsQuotation(tokens, i+1) && !isApostrophe(tokens, i, possessives)
 			single = opens
 		case "„":
-			opens, low = true, true
+			opens = true
+			low = true
 		case "“", "”": // “English”, „German“ and „Polish”
-			opens, low = token == "“" && !low, false
+			opens = token == "“" && !low
+			low = false
 		case "«":
 			opens = !reversed
-			guillemet, reversed = opens, false
+			guillemet = opens
+			reversed = false
 		case "»": // »German« and Danish guillemets point inwards, and never follow a final mark
 			opens = !guillemet && (i == 0 || !isStop(tokens[i-1])) && pointsInwards(tokens[i+1:])
-			guillemet, reversed = false, opens
+			guillemet = false
+			reversed = opens
 		default:
 			continue
 		}
@@ -62,8 +67,10 @@ func startsQuotation(tokens []string, i int) bool {
 func pointsInwards(rest []string) bool {
 	isGuillemet := func(token string) bool { return token == "«" || token == "»" }
 	i := slices.IndexFunc(rest, isGuillemet)
-	return i > 0 && rest[i] == "«" && (isStop(rest[i-1]) || !startsQuotation(rest, i+1) ||
-		!slices.ContainsFunc(rest[i+1:], isGuillemet))
+	if i <= 0 || rest[i] != "«" {
+		return false
+	}
+	return isStop(rest[i-1]) || !startsQuotation(rest, i+1) || !slices.ContainsFunc(rest[i+1:], isGuillemet)
 }
 
 // isApostrophe reports whether the ' at tokens[i] ends a word (boys', goin', 6') and opens no quote.
@@ -79,6 +86,7 @@ func isApostrophe(tokens []string, i int, possessives bool) bool {
 	return possessives && isPlural(tokens[i-1]) && isPlural(tokens[i+n]) && startsQuotation(tokens, i+n+2)
 }
 
+// notPlurals end in s, but are more often followed by a quotation than by a possessive apostrophe.
 var notPlurals = words(`'s is as was has his this its says reads means words terms`)
 
 func isPlural(word string) bool { return last(word) == 's' && !notPlurals[word] }

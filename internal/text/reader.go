@@ -18,12 +18,15 @@ const MaxLineBytes = 16 << 20
 const bufferBytes = 64 << 10
 
 var (
-	errFolder   = errors.New("is a folder; name a text file inside it")
-	errNotUTF8  = errors.New("not valid UTF-8; if the file is Latin-1, pass --encoding latin1")
-	errNUL      = errors.New("holds a NUL byte, so it is not plain text; if the file is UTF-16, pass --encoding utf-16le or utf-16be")
+	errFolder  = errors.New("is a folder; name a text file inside it")
+	errNotUTF8 = errors.New("not valid UTF-8; if the file is Latin-1, pass --encoding latin1")
+	errNUL     = errors.New("holds a NUL byte, so it is not plain text; " +
+		"if the file is UTF-16, pass --encoding utf-16le or utf-16be")
 	errCutShort = errors.New("ends inside a character, so it is cut short; copy or download the file again")
-	errOnlyCR   = errors.New(`its lines end in CR alone, as on old Macs; save it with LF or CRLF, or convert it with tr "\r" "\n"`)
-	errLongLine = fmt.Errorf("line is longer than %d MiB; put one sentence on each line, ended by LF or CRLF", MaxLineBytes>>20)
+	errOnlyCR   = errors.New(`its lines end in CR alone, as on old Macs; ` +
+		`save it with LF or CRLF, or convert it with tr "\r" "\n"`)
+	errLongLine = fmt.Errorf("line is longer than %d MiB; "+
+		"put one sentence on each line, ended by LF or CRLF", MaxLineBytes>>20)
 )
 
 // A Reader reads the lines of a plain or gzipped text. Only LF or CRLF ends a line, and the
@@ -36,7 +39,7 @@ type Reader struct {
 	decoded *bufio.Reader // nil until the first Read
 	long    []byte        // gathers a line that is longer than the buffer
 	line    int
-	crlf    bool  // whether the last line end was one
+	crlf    bool  // whether the last line ended in CRLF
 	err     error // the first error, which every later Read repeats
 }
 
@@ -105,7 +108,8 @@ func (r *Reader) Marked() bool { return r.charset.name != "" }
 
 // Unicode returns the whole text, unzipped and in UTF-8 but not checked, in place of its lines.
 func (r *Reader) Unicode() (decoded io.Reader, err error) {
-	if decoded, r.charset, err = decode(r.source, r.charset); err != nil {
+	decoded, r.charset, err = decode(r.source, r.charset)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.name, withoutPath(err))
 	}
 	return decoded, nil
@@ -143,7 +147,8 @@ func ReadLines(path, encoding string) ([]string, error) {
 // next returns the next line, checked. The bytes are valid until the next call.
 func (r *Reader) next() (line []byte, err error) {
 	if r.decoded == nil {
-		if r.decoded, r.charset, err = decode(r.source, r.charset); err != nil {
+		r.decoded, r.charset, err = decode(r.source, r.charset)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func TestReaderAccepts(t *testing.T) {
 		{"longer than the buffer", long + "\r\n" + long + "\nb", "", []string{long, long, "b"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			for _, source := range []io.Reader{strings.NewReader(c.data), iotest.OneByteReader(strings.NewReader(c.data))} {
+			byteByByte := iotest.OneByteReader(strings.NewReader(c.data))
+			for _, source := range []io.Reader{strings.NewReader(c.data), byteByByte} {
 				if got, err := readAll(source, c.encoding); err != nil || !slices.Equal(got, c.want) {
 					t.Errorf("got %.40q, %v; want %.40q", got, err, c.want)
 				}

@@ -6,7 +6,10 @@ import (
 	"unicode/utf8"
 )
 
-const zeroWidthJoiner = '\u200d'
+const (
+	zeroWidthNonJoiner = '\u200c'
+	zeroWidthJoiner    = '\u200d'
+)
 
 // scan splits a normalized line into tokens, in one pass. Each token is a substring of s.
 func (r *rules) scan(s string) []string {
@@ -72,9 +75,9 @@ func (r *rules) stemEnd(s string, i int) int {
 		c, size := utf8.DecodeRuneInString(s[i:])
 		switch {
 		case inWord(c):
-		case c == '.' && inWord(first(s[i+1:])):
-		case c == ',' && isDigit(last(s[:i])) && isDigit(first(s[i+1:])):
-		case c == '\'' && r.apostrophe == staysInWord && betweenLetters(s, i):
+		case c == '.' && inWord(first(s[i+1:])): // example.com
+		case c == ',' && isDigit(last(s[:i])) && isDigit(first(s[i+1:])): // 1,000
+		case c == '\'' && r.apostrophe == staysInWord && betweenLetters(s, i): // geht's
 		default:
 			return i
 		}
@@ -160,13 +163,16 @@ func symbolEnd(s string, i int) int {
 	return i
 }
 
+// inWord reports whether c can be part of a word.
 func inWord(c rune) bool {
 	if c < utf8.RuneSelf {
-		return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '-' || c == '_'
+		lower := c | 0x20 // an ASCII letter in lower case
+		return 'a' <= lower && lower <= 'z' || isDigit(c) || c == '-' || c == '_'
 	}
-	return isLetter(c) || unicode.IsNumber(c) || c == '\u200c' || c == zeroWidthJoiner
+	return isLetter(c) || unicode.IsNumber(c) || c == zeroWidthNonJoiner || c == zeroWidthJoiner
 }
 
+// betweenLetters reports whether the byte s[i] has a letter on each side.
 func betweenLetters(s string, i int) bool {
 	return isLetter(last(s[:i])) && unicode.IsLetter(first(s[i+1:]))
 }

@@ -8,40 +8,60 @@ import (
 // Sentences cuts a line's tokens into pieces of at most limit tokens, in linear time. Below 1 there is no limit.
 //
 // If paragraph is set, it is cut at each sentence end that a capital or a letter without case follows,
-// but not after the number of a list's item. What is over the limit is cut at every sentence end, then at clause punctuation, and then into equal
-// parts. Closing quotes and brackets stay with their sentence. The pieces are slices of tokens, and in
-// order they hold all of it.
+// but not after the number of a list's item. What is over the limit is cut at every sentence end, then at clause
+// punctuation, and then into equal parts. Closing quotes and brackets stay with their sentence.
+// The pieces are slices of tokens, and in order they hold all of it.
 func Sentences(tokens []string, limit int, paragraph bool) (pieces [][]string) {
-	fits := func(from, to int) bool { return to-from <= limit || limit < 1 }
-	if len(tokens) == 0 || fits(0, len(tokens)) && !paragraph {
+	fits := func(length int) bool { return length <= limit || limit < 1 }
+	if len(tokens) == 0 || fits(len(tokens)) && !paragraph {
 		return [][]string{tokens}
 	}
 	sides := enclosures(tokens, true)
-	var ends []int // of the sentences since start
-	for start, i := 0, 0; i < len(tokens); {
-		stops := endsSentence(tokens, i)
-		for i++; stops && i < len(tokens) && (sides[i] == left || isStop(tokens[i])); {
-			i++
-		}
-		if i < len(tokens) && (!stops || isPause(tokens[i])) {
+	start := 0     // of the tokens that are in no piece yet
+	var ends []int // the sentence ends since start, at which a cut is made only if the limit asks for it
+	for end := 0; end < len(tokens); {
+		end = nextSentenceEnd(tokens, sides, end)
+		ends = append(ends, end)
+		itemNumber := end-start == 2 && isNumber(tokens[start]) // as in "1. Open the box."
+		mustCut := end == len(tokens) || paragraph && startsSentence(tokens[end:]) && !itemNumber
+		if !mustCut {
 			continue
 		}
-		if ends = append(ends, i); i < len(tokens) && (!paragraph || !startsSentence(tokens[i:]) || i-start == 2 && isNumber(tokens[start])) {
-			continue
-		}
-		if fits(start, i) {
-			pieces = append(pieces, slices.Clip(tokens[start:i]))
+		if fits(end - start) {
+			pieces = append(pieces, slices.Clip(tokens[start:end]))
 		} else {
-			for _, end := range ends {
-				pieces, start = appendClauses(pieces, tokens[start:end], sides[start:end], limit), end
+			for _, cut := range ends {
+				pieces = appendClauses(pieces, tokens[start:cut], sides[start:cut], limit)
+				start = cut
 			}
 		}
-		start, ends = i, ends[:0]
+		start = end
+		ends = ends[:0]
 	}
 	return pieces
 }
 
-// startsSentence looks past opening marks at the first letter. A Japanese particle goes on from a quotation.
+// nextSentenceEnd returns the first place after i at which a sentence may end, or else len(tokens).
+// That is after a stop and the closing marks that follow it, unless a comma or the like comes next.
+func nextSentenceEnd(tokens []string, sides []side, i int) int {
+	for i < len(tokens) {
+		stops := endsSentence(tokens, i)
+		i++
+		if !stops {
+			continue
+		}
+		for i < len(tokens) && (sides[i] == left || isStop(tokens[i])) {
+			i++
+		}
+		if !isPause(at(tokens, i)) {
+			break
+		}
+	}
+	return i
+}
+
+// startsSentence looks past opening marks at the first letter, which must not be in lower case.
+// The Japanese particles と and って start none: they continue a sentence after a quotation.
 func startsSentence(tokens []string) bool {
 	for _, token := range tokens[:min(len(tokens), 3)] {
 		if r := first(token); inWord(r) {
@@ -53,22 +73,33 @@ func startsSentence(tokens []string) bool {
 
 // appendClauses appends a sentence in pieces, each with as many whole clauses as fit.
 func appendClauses(pieces [][]string, tokens []string, sides []side, limit int) [][]string {
-	start, cut := 0, 0 // the piece being filled, and the end of its last whole clause
-	for i := 0; i < len(tokens); {
-		pauses := isPause(tokens[i]) || isDash(tokens[i])
-		for i++; pauses && i < len(tokens) && sides[i] == left; {
-			i++
-		}
-		if !pauses && i < len(tokens) {
-			continue
-		}
-		if i-start > limit {
+	start := 0 // of the piece being filled
+	cut := 0   // the end of its last whole clause
+	for cut < len(tokens) {
+		end := nextClauseEnd(tokens, sides, cut)
+		if end-start > limit {
 			pieces = appendEvenly(pieces, tokens[start:cut], limit)
 			start = cut
 		}
-		cut = i
+		cut = end
 	}
 	return appendEvenly(pieces, tokens[start:], limit)
+}
+
+// nextClauseEnd returns the first place after i that follows a pause or a dash and its closing marks,
+// or else len(tokens).
+func nextClauseEnd(tokens []string, sides []side, i int) int {
+	for i < len(tokens) && !isPause(tokens[i]) && !isDash(tokens[i]) {
+		i++
+	}
+	if i == len(tokens) {
+		return i
+	}
+	i++
+	for i < len(tokens) && sides[i] == left {
+		i++
+	}
+	return i
 }
 
 // appendEvenly appends tokens in the fewest pieces that fit, of nearly equal lengths.

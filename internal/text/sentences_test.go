@@ -40,14 +40,16 @@ func TestSentencesCutsAtTheBestPlace(t *testing.T) {
 
 func TestAppendingToAPieceSparesTheNext(t *testing.T) {
 	pieces := Sentences([]string{"a", ".", "b", "."}, 2, false)
-	if _ = append(pieces[0], "x"); pieces[1][0] != "b" {
+	_ = append(pieces[0], "x")
+	if pieces[1][0] != "b" {
 		t.Errorf("got %q", pieces)
 	}
 }
 
 func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
 	for _, want := range []string{
-		"A b . | C d ? | « E ! » | F", "a . b . 5 c", "1 . A b . | C", `" A ? " , B said . | C`, "A . b . | C . | d . | e f g h i .",
+		"A b . | C d ? | « E ! » | F", "a . b . 5 c", "1 . A b . | C", `" A ? " , B said . | C`,
+		"A . b . | C . | d . | e f g h i .",
 		"猫 だ 。 | 「 犬 だ 。 」 | 鳥 。 | 「 行く 。 」 と 言っ た",
 	} {
 		var pieces []string

@@ -6,19 +6,28 @@ import (
 )
 
 // Words of Chinese and Japanese have under two characters on average, and clauses over five. The other
-// scripts without spaces spell their words with about three times as many.
+// scripts without spaces spell their words with about three times as many. So a token's length is measured
+// by a weight for each character.
 const (
-	signWeight, letterWeight = 3, 1
-	mostMeanWeight           = 4 * signWeight
+	signWeight   = 3 // of a Han character or a hiragana
+	letterWeight = 1 // of a character in another script without spaces
+	// mostMeanWeight is the most that tokens weigh on average if they are words.
+	mostMeanWeight = 4 * signWeight
 	// leastWeight is the least text from which a mean tells anything.
 	leastWeight = 8 * signWeight
 )
+
+// letterScripts are the scripts without spaces whose characters have letterWeight.
+var letterScripts = []*unicode.RangeTable{
+	unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
+}
 
 // Spacing notices a text whose words have not been separated. The zero value has seen nothing.
 type Spacing struct {
 	// tokens and weight count the tokens in a script without spaces, and their characters.
 	tokens, weight int
-	others         int
+	// others counts the remaining tokens.
+	others int
 }
 
 // Add looks at the tokens of a line.
@@ -27,14 +36,15 @@ func (s *Spacing) Add(tokens []string) {
 		weight := 0
 		for _, r := range token {
 			switch {
-			case r < '\u0e00':
+			case r < '\u0e00': // none of the scripts starts before Thai
 			case unicode.In(r, unicode.Han, unicode.Hiragana):
 				weight += signWeight
-			case unicode.In(r, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan):
+			case unicode.In(r, letterScripts...):
 				weight += letterWeight
 			}
 		}
-		if s.weight += weight; weight > 0 {
+		s.weight += weight
+		if weight > 0 {
 			s.tokens++
 		} else {
 			s.others++

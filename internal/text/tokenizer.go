@@ -25,7 +25,8 @@ type writing interface {
 // than English and French get general rules. "space" splits at white space and changes no character.
 func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 	if kind != "moses" && kind != "space" {
-		return nil, fmt.Errorf("unknown tokenizer %q; use moses for plain text, or space for text that is already tokenized", kind)
+		return nil, fmt.Errorf("unknown tokenizer %q; use moses for plain text, "+
+			"or space for text that is already tokenized", kind)
 	}
 	tag, err := language.Parse(cmp.Or(lang, "und"))
 	if err != nil {
@@ -34,7 +35,8 @@ func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 	if kind == "space" {
 		return &Tokenizer{}, nil
 	}
-	switch base, _, _ := tag.Raw(); base.String() {
+	base, _, _ := tag.Raw()
+	switch base.String() {
 	case "en":
 		return &Tokenizer{english}, nil
 	case "fr":

@@ -160,7 +160,8 @@ func checkOnlySpacesChange(t rapid.TB, line string) {
 		if strings.Join(tokens, "") != want {
 			t.Fatalf("%+q gives %+q", line, tokens)
 		}
-		if back := tok.Detokenize(tokens); strings.ReplaceAll(back, " ", "") != want || back != strings.TrimSpace(back) {
+		back := tok.Detokenize(tokens)
+		if strings.ReplaceAll(back, " ", "") != want || back != strings.TrimSpace(back) {
 			t.Fatalf("%+q comes back as %+q", line, back)
 		}
 		tok.Detokenize(strings.Split(line, " ")) // tokens that Tokenize never makes must not panic

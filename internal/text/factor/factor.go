@@ -20,15 +20,16 @@ func CheckName(name string) error {
 	if validName.MatchString(name) {
 		return nil
 	}
-	return fmt.Errorf("--factor: the name %q must be a letter from a to z, and then up to 63 of those, digits and _", name)
+	return fmt.Errorf("--factor: the name %q must be a letter from a to z, "+
+		"and then up to 63 of those, digits and _", name)
 }
 
 // Labels splits a line of a factor's file, which belongs to a source line of so many words.
 func Labels(line string, words int) ([]string, error) {
 	labels := strings.Fields(line)
 	if len(labels) != words {
-		return nil, fmt.Errorf("%d labels for the %d tokens of the source line; give one for each token that nmtx tokenize shows, %s for none",
-			len(labels), words, None)
+		return nil, fmt.Errorf("%d labels for the %d tokens of the source line; "+
+			"give one for each token that nmtx tokenize shows, %s for none", len(labels), words, None)
 	}
 	return labels, nil
 }

@@ -5,6 +5,7 @@
 package bpe
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,7 @@ type Codes struct {
 // New takes merges in the order learned, each two pieces with a space between them.
 func New(merges []string) *Codes {
 	c := &Codes{ranks: make(map[[2]string]int, len(merges))}
+	// Going backward, a merge that is listed twice keeps its earlier rank.
 	for rank, merge := range slices.Backward(merges) {
 		left, right, _ := strings.Cut(merge, " ")
 		c.ranks[[2]string{left, right}] = rank
@@ -40,7 +42,8 @@ func merge(pieces []string, pair [2]string) []string {
 	for i := 0; i < len(pieces); i++ {
 		piece := pieces[i]
 		if i+1 < len(pieces) && piece == pair[0] && pieces[i+1] == pair[1] {
-			piece, i = piece+pair[1], i+1
+			piece += pair[1]
+			i++
 		}
 		merged = append(merged, piece)
 	}
@@ -51,21 +54,28 @@ func merge(pieces []string, pair [2]string) []string {
 func (c *Codes) Split(word string) (all []string) {
 	for _, pieces := range characters(word) {
 		for {
-			best, bestRank := [2]string{}, -1
-			for i := 1; i < len(pieces); i++ {
-				pair := [2]string{pieces[i-1], pieces[i]}
-				if rank, ok := c.ranks[pair]; ok && (bestRank < 0 || rank < bestRank) {
-					best, bestRank = pair, rank
-				}
-			}
-			if bestRank < 0 {
+			pair, found := c.earliestMerge(pieces)
+			if !found {
 				break
 			}
-			pieces = merge(pieces, best)
+			pieces = merge(pieces, pair)
 		}
 		all = append(all, pieces...)
 	}
 	return all
+}
+
+// earliestMerge returns the pair of neighbouring pieces that was learned first, if any was.
+func (c *Codes) earliestMerge(pieces []string) (best [2]string, found bool) {
+	bestRank := math.MaxInt
+	for i := 1; i < len(pieces); i++ {
+		pair := [2]string{pieces[i-1], pieces[i]}
+		if rank, ok := c.ranks[pair]; ok && rank < bestRank {
+			best = pair
+			bestRank = rank
+		}
+	}
+	return best, bestRank < math.MaxInt
 }
 
 // Join returns the words that pieces spell.

@@ -25,7 +25,8 @@ func recount(counts map[string]int, n int) (merges []string) {
 				pairs[pieces[i-1]+" "+pieces[i]] += count
 			}
 		}
-		best := slices.MaxFunc(append(slices.Sorted(maps.Keys(pairs)), ""), func(a, b string) int { return pairs[a] - pairs[b] })
+		sorted := append(slices.Sorted(maps.Keys(pairs)), "") // MaxFunc needs an element, even if no pair is left
+		best := slices.MaxFunc(sorted, func(a, b string) int { return pairs[a] - pairs[b] })
 		if pairs[best] < 2 {
 			break
 		}
@@ -34,14 +35,16 @@ func recount(counts map[string]int, n int) (merges []string) {
 		for word, count := range spaced {
 			next[strings.ReplaceAll(word, "|"+left+"||"+right+"|", "|"+left+right+"|")] = count
 		}
-		merges, spaced = append(merges, best), next
+		merges = append(merges, best)
+		spaced = next
 	}
 	return merges
 }
 
 func TestLearnAgreesWithRecounting(t *testing.T) {
 	for seed := range uint64(30) {
-		random, counts := rand.New(rand.NewPCG(seed, 0)), map[string]int{}
+		random := rand.New(rand.NewPCG(seed, 0))
+		counts := map[string]int{}
 		for range 40 {
 			word := ""
 			for range 1 + random.IntN(8) {
@@ -65,7 +68,8 @@ func TestAnUnseenWordIsCutIntoKnownPieces(t *testing.T) {
 func FuzzJoinUndoesSplit(f *testing.F) {
 	f.Add("aaa b@@ ab "+strings.Repeat("ab", 200), "a a\na b \n@ @\n\nx")
 	f.Fuzz(func(t *testing.T, line, merges string) {
-		codes, words := New(strings.Split(merges, "\n")), strings.Fields(line)
+		codes := New(strings.Split(merges, "\n"))
+		words := strings.Fields(line)
 		var pieces []string
 		for _, word := range words {
 			pieces = append(pieces, codes.Split(word)...)
