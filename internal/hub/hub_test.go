@@ -107,10 +107,11 @@ func TestTheCacheServesWithoutTheHub(t *testing.T) {
 			testenv.ExpectError(t, repo.Offline, reason)
 			expectFetch(t, repo, "config.json", config)
 			expectAbsent(repo)
-			if err := fetchError(t, repo, "model.bin"); !errors.Is(err, ErrNotCached) || errors.Is(err, fs.ErrNotExist) {
+			err := fetchError(t, repo, "model.bin")
+			if !errors.Is(err, ErrNotCached) || errors.Is(err, fs.ErrNotExist) {
 				t.Errorf("got error %v", err)
 			}
-			_, err := f.tryOpen("owner/other")
+			_, err = f.tryOpen("owner/other")
 			testenv.ExpectError(t, err, "owner/other: not in the cache", reason)
 			if reason == "HF_HUB_OFFLINE" && len(f.takeRequests()) > 0 {
 				t.Error("a request was made")
@@ -273,12 +274,13 @@ func TestADownloadSurvivesBrokenConnections(t *testing.T) {
 	f := newFakeHub(t)
 	f.handle("/large", func(w http.ResponseWriter, r *http.Request) { sendPart(w, r, 2000) })
 	var reports []int64
-	repo, err := Open(t.Context(), model, Options{Getenv: getenvOf(f.env), Progress: func(file string, done, total int64) {
+	progress := func(file string, done, total int64) {
 		if file != "model.bin" || total != 10000 {
 			t.Errorf("a report of %s, with %d bytes", file, total)
 		}
 		reports = append(reports, done)
-	}})
+	}
+	repo, err := Open(t.Context(), model, Options{Getenv: getenvOf(f.env), Progress: progress})
 	if err != nil {
 		t.Fatal(err)
 	}
