@@ -1,0 +1,56 @@
+package arch
+
+import "nmtx/models"
+
+// MaxVocab is the upper end of the range of SourceVocab and TargetVocab.
+const MaxVocab = 1_000_000
+
+// Settings are the flags that describe a model. They are the fields of the public train.Model,
+// so none may be removed or changed, and each is an int, a float64, a string or a bool.
+//
+// The tags of a field give it its flag, its default, its range check and its place in a checkpoint:
+//
+//	json     the name of the flag, and of the setting in a run folder
+//	help     the flag's help; unless it is a bool, the first word in capitals stands for its value
+//	default  the value that replaces zero
+//	range    the least and the greatest value of a number
+//
+// Stored runs lack a new field, so its zero must mean what they did. Give it no default, a range that
+// includes zero, and the JSON option omitzero.
+type Settings struct {
+	// Dim is even for the LSTM.
+	Dim int `json:"dim" default:"512" range:"2 4096" help:"size N of the embeddings and the hidden vectors"`
+
+	Layers int `json:"layers" default:"2" range:"1 16" help:"N layers in the encoder and in the decoder"`
+
+	// SourceVocab and TargetVocab do not count the control tokens.
+	SourceVocab int `json:"src-vocab" default:"20000" range:"1 1000000" help:"keep the N commonest source words"`
+	TargetVocab int `json:"tgt-vocab" default:"10000" range:"1 1000000" help:"keep the N commonest target words"`
+
+	Tokenizer string `json:"tokenizer" default:"moses" help:"KIND: moses, or space for text that is already tokenized"`
+
+	SourceLang string `json:"src-lang" default:"en" help:"source language CODE, for the tokenizer"`
+	TargetLang string `json:"tgt-lang" default:"fr" help:"target language CODE, for the tokenizer"`
+
+	Lowercase bool `json:"lowercase" help:"put both languages in lower case"`
+
+	// BPE is 0 for whole words.
+	BPE int `json:"bpe" range:"0 1000000" help:"cut words into subwords, by N learned merges"`
+
+	Tied bool `json:"tie-weights" help:"use the target embedding as the output layer"`
+
+	Tense bool `json:"tense" help:"learn to predict each English verb's French tense, and tell the model"`
+}
+
+// Text says how a model with these settings turns lines into tokens.
+func (s Settings) Text(maxLength int, merges []string) models.Text {
+	return models.Text{
+		Tokenizer:  s.Tokenizer,
+		SourceLang: s.SourceLang,
+		TargetLang: s.TargetLang,
+		MaxLength:  maxLength,
+		Lowercase:  s.Lowercase,
+		Subwords:   s.BPE > 0,
+		Merges:     merges,
+	}
+}
