@@ -1,0 +1,89 @@
+package runfolder
+
+import (
+	"encoding/json"
+
+	"nmtx/internal/arch"
+	"nmtx/models"
+	"nmtx/models/vocab"
+)
+
+// Header is what a checkpoint holds besides tensors.
+type Header struct {
+	// Architecture is a name in the table of package arch, and Details is as in arch.Shape.
+	Architecture string          `json:"architecture"`
+	Details      json.RawMessage `json:"details,omitempty"`
+	Settings     Settings        `json:"settings"`
+	// SourceWords and TargetWords are the vocabularies without the control tokens.
+	SourceWords []string `json:"src_words"`
+	TargetWords []string `json:"tgt_words"`
+	Merges      []string `json:"merges"`
+	Factors     []Factor `json:"factors"`
+	Schedule    Schedule `json:"schedule"`
+}
+
+// Factor is the name of a source factor, and its vocabulary without the control tokens.
+type Factor struct {
+	Name   string   `json:"name"`
+	Labels []string `json:"labels"`
+}
+
+// Shape returns the sizes of the network that h describes.
+func (h *Header) Shape() arch.Shape {
+	const controls = int(vocab.Controls)
+	shape := arch.Shape{
+		Settings:     h.Settings.Model,
+		Details:      h.Details,
+		SourceTokens: controls + len(h.SourceWords),
+		TargetTokens: controls + len(h.TargetWords),
+	}
+	for _, factor := range h.Factors {
+		shape.FactorLabels = append(shape.FactorLabels, controls+len(factor.Labels))
+	}
+	return shape
+}
+
+// Translator joins a network of h's shape to h's vocabularies and text settings.
+func (h *Header) Translator(network models.Network) *models.Translator {
+	t := &models.Translator{
+		Network: network,
+		Source:  vocab.New(h.SourceWords),
+		Target:  vocab.New(h.TargetWords),
+		Text:    h.Settings.Text(h.Settings.MaxLength, h.Merges),
+	}
+	for _, factor := range h.Factors {
+		t.Factors = append(t.Factors, models.Factor{Name: factor.Name, Labels: vocab.New(factor.Labels)})
+	}
+	return t
+}
+
+// Schedule is where a run stands. With the weights and the optimizer's state, it is all that resuming needs.
+type Schedule struct {
+	// Step counts the updates so far, and PhaseStart is the step at which Adam was last reset.
+	Step       int `json:"step"`
+	PhaseStart int `json:"phase_start"`
+	// Rate is the learning rate, before warm-up scales it.
+	Rate float64 `json:"lr"`
+	// Best is the phase's lowest validation loss, and Previous that of its last whole epoch.
+	Best     *float64 `json:"best"`
+	Previous *float64 `json:"previous"`
+	// Stale counts the whole epochs since the one with the best.
+	Stale int `json:"stale"`
+	// Since sums up the updates since the last validation.
+	Since Totals       `json:"since"`
+	Log   []Validation `json:"log"`
+}
+
+// Totals are sums over some batches. Tokens counts those of the target.
+type Totals struct {
+	Updates int     `json:"updates"`
+	Tokens  int     `json:"tokens"`
+	Loss    float64 `json:"loss"`
+	Seconds float64 `json:"seconds"`
+}
+
+// MeanLoss returns the loss per token.
+func (t Totals) MeanLoss() float64 { return t.Loss / float64(t.Tokens) }
+
+// TokensPerSecond is finite even if the clock is too coarse for a tiny model.
+func (t Totals) TokensPerSecond() float64 { return float64(t.Tokens) / max(t.Seconds, 1e-6) }
