@@ -1,0 +1,135 @@
+// Package corpus takes parallel text to the batches that a network trains on.
+//
+// The data goes one way: words, labels, subwords, ids.
+//
+//  1. [Read] tokenizes each line once, into words, and reads a label for each source word.
+//  2. [Corpus.Segment] cuts the words into subwords, if the model has those. The words are kept.
+//  3. [Corpus.Number] gives the tokens, whether words or subwords, their ids in the model's vocabularies.
+//  4. [Corpus.AttachLabels] gives each source token the ids of its word's labels, and lets go of the words.
+//     Until then, more labels can be worked out from the words.
+//
+// [Corpus.Batches] then groups the pairs, and a [Batch] lays out one group.
+package corpus
+
+import (
+	"iter"
+	"slices"
+
+	"nmtx/internal/text/factor"
+	"nmtx/models"
+	"nmtx/models/vocab"
+)
+
+// Corpus holds the training and the validation pairs. Sentence i of every side belongs to pair i.
+type Corpus struct {
+	// Train and Valid are numbers of pairs, ascending. A pair that Segment has dropped is in neither.
+	Train, Valid []int32
+	// Checksum stands for the words and labels that were read, and for how many pairs are for training.
+	Checksum string
+
+	// SourceWords and TargetWords are what the tokenizer gave, and WordLabels has, for each factor,
+	// a label for each source word. All are nil after AttachLabels.
+	SourceWords, TargetWords *Side
+	WordLabels               []*Side
+
+	// Source and Target are the model's tokens. Without Segment they are the same sides as the words.
+	Source, Target *Side
+	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
+	Factors []*Side
+
+	// subwordCounts says into how many subwords each of SourceWords.Types was cut. nil: none was cut.
+	subwordCounts []int
+}
+
+// Vocabularies returns the commonest tokens of the training pairs, up to so many for each language.
+func (c *Corpus) Vocabularies(sourceLimit, targetLimit int) (source, target []string) {
+	source = c.Source.byFrequency(c.Train)
+	target = c.Target.byFrequency(c.Train)
+	return source[:min(len(source), sourceLimit)], target[:min(len(target), targetLimit)]
+}
+
+// CommonestLabels returns up to limit labels that a factor gives to the training pairs, without factor.None.
+func (c *Corpus) CommonestLabels(factorIndex, limit int) []string {
+	labels := c.WordLabels[factorIndex].byFrequency(c.Train)
+	labels = slices.DeleteFunc(labels, func(label string) bool { return label == factor.None })
+	return labels[:min(len(labels), limit)]
+}
+
+// Number gives the tokens their ids in the model's vocabularies. Other tokens get ids past the end of
+// those, and so stay apart from each other, which the embedding loss depends on.
+func (c *Corpus) Number(model *models.Translator) {
+	c.Source.renumber(model.Source)
+	c.Target.renumber(model.Target)
+}
+
+// AttachLabels fills in Factors from WordLabels, which has a side for each of the model's factors.
+func (c *Corpus) AttachLabels(model *models.Translator) {
+	for i, f := range model.Factors {
+		labels := c.WordLabels[i]
+		labels.renumber(f.Labels)
+		if c.subwordCounts != nil {
+			labels = c.repeatForSubwords(labels)
+		}
+		c.Factors = append(c.Factors, labels)
+	}
+	c.SourceWords = nil
+	c.TargetWords = nil
+	c.WordLabels = nil
+}
+
+// ReplaceTargets puts other target sentences, given as ids by the number of their pair, in place of those read.
+func (c *Corpus) ReplaceTargets(replacements map[int32][]int32) {
+	if len(replacements) == 0 {
+		return
+	}
+	replaced := &Side{Types: c.Target.Types}
+	for pair := range c.Target.Len() {
+		sentence, ok := replacements[pair]
+		if !ok {
+			sentence = c.Target.Sentence(pair)
+		}
+		replaced.addIDs(sentence)
+	}
+	c.Target = replaced
+}
+
+// TrainingPairs yields the training pairs as the model reads them, without their labels. A corpus of more
+// than maxTokens is thinned evenly to about that many. The slices of a pair are reused for the next.
+func (c *Corpus) TrainingPairs(model *models.Translator, maxTokens int) iter.Seq[models.Pair] {
+	stride := 1 + (len(c.Source.IDs)+len(c.Target.IDs))/maxTokens
+	return func(yield func(models.Pair) bool) {
+		var pair models.Pair
+		for i := 0; i < len(c.Train); i += stride {
+			pair.Source = appendKnown(pair.Source[:0], c.Source.Sentence(c.Train[i]), model.Source)
+			pair.Target = appendKnown(pair.Target[:0], c.Target.Sentence(c.Train[i]), model.Target)
+			if !yield(pair) {
+				return
+			}
+		}
+	}
+}
+
+// OfPair returns a corpus whose pair 0 is the given one, ready to fill a Batch.
+func OfPair(pair models.Pair) *Corpus {
+	alone := func(ids []int32) *Side { return &Side{IDs: ids, ends: []int{len(ids)}} }
+	c := &Corpus{Source: alone(pair.Source), Target: alone(pair.Target)}
+	for _, labels := range pair.Factors {
+		c.Factors = append(c.Factors, alone(labels))
+	}
+	return c
+}
+
+// Known returns id, or vocab.Unknown if it lies outside a vocabulary of the given size.
+func Known(id int32, size int) int32 {
+	if int(id) < size {
+		return id
+	}
+	return vocab.Unknown
+}
+
+func appendKnown(dst, ids []int32, v *vocab.Vocab) []int32 {
+	for _, id := range ids {
+		dst = append(dst, Known(id, v.Size()))
+	}
+	return dst
+}
