@@ -1,0 +1,159 @@
+// Package learner takes batches through a network and updates its weights. It holds the losses with their
+// word vectors, Adam, the moving average and greedy decoding. It knows nothing of epochs or run folders.
+//
+// An update is [Learner.Backward], [Learner.GradientNorm] and [Learner.Update]. Once the buffers have grown
+// to the largest batch, it allocates nothing. Equation numbers are those of arXiv 1807.11219.
+package learner
+
+import (
+	"math"
+	"slices"
+
+	"nmtx/graph"
+	"nmtx/internal/corpus"
+	"nmtx/internal/kernel"
+	"nmtx/models"
+)
+
+// Options holds what stays the same through a run. The zero value of each field turns it off.
+type Options struct {
+	// BF16 computes products in bfloat16. The engine must have them.
+	BF16 bool
+	// Dropout is the share of activations dropped, and LabelSmoothing the share of the cross-entropy's target
+	// that is spread over all tokens. Neither applies to Evaluate.
+	Dropout, LabelSmoothing float64
+	// EmbeddingWeight multiplies the embedding loss.
+	EmbeddingWeight float64
+	// Clip is the greatest gradient norm, and WeightDecay the factor of the weights added to the gradient.
+	Clip, WeightDecay float64
+	// AverageDecay is the decay, for each update, of a moving average of the weights.
+	AverageDecay float64
+}
+
+// Loss says which terms are summed: the cross-entropy (eq. 11), the embedding loss (eq. 12), or both.
+type Loss struct {
+	Entropy, Embedding bool
+}
+
+// Learner trains one model, whose weights it changes in place. It is not safe for concurrent use.
+type Learner struct {
+	runner
+	options   Options
+	engine    *kernel.Engine
+	criterion criterion
+	space     *space // nil until UseVectors
+	adam      *adam
+	average   *average // nil if it is off
+}
+
+// New returns a learner that uses the cross-entropy. The caller keeps the engine, and closes it afterwards.
+func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
+	tape := graph.NewTape(engine, o.BF16)
+	params := model.Network.Params()
+	l := &Learner{
+		runner:  runner{tape: tape, model: model},
+		options: o,
+		engine:  engine,
+		criterion: criterion{
+			engine:          engine,
+			entropy:         true,
+			embeddingWeight: float32(o.EmbeddingWeight),
+			ones:            slices.Repeat([]float32{1}, model.Target.Size()),
+		},
+		adam: newAdam(engine, tape, params, o),
+	}
+	if o.AverageDecay > 0 {
+		l.average = newAverage(engine, params, o.AverageDecay)
+	}
+	return l
+}
+
+// UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
+// of target's Spellings, of zeros where a token has none. nearest chooses the form in which the vectors are
+// standardized and the nearest token inside the vocabulary stands in for one outside; otherwise it is the paper's.
+func (l *Learner) UseVectors(vectors kernel.Matrix, target *corpus.Side, nearest bool) {
+	l.space = newSpace(l.engine, vectors, target.Spellings(), l.model.Target.Size(), nearest)
+}
+
+// UseLoss chooses the loss from here on. The embedding loss needs UseVectors first.
+func (l *Learner) UseLoss(loss Loss) {
+	l.criterion.entropy = loss.Entropy
+	l.criterion.space = nil
+	if loss.Embedding {
+		l.criterion.space = l.space
+	}
+}
+
+// Evaluate returns the summed loss of a batch, and the number of its target tokens.
+func (l *Learner) Evaluate(c *corpus.Corpus, pairs []int32) (loss float64, tokens int) {
+	return l.loss(c, pairs, graph.Pass{})
+}
+
+// Backward is like Evaluate, and also computes the gradient of the loss per sentence. seed decides the dropout.
+func (l *Learner) Backward(c *corpus.Corpus, pairs []int32, seed uint32) (loss float64, tokens int) {
+	loss, tokens = l.loss(c, pairs, graph.Pass{Learn: true, Dropout: float32(l.options.Dropout), Seed: seed})
+	l.tape.Backward()
+	return loss, tokens
+}
+
+func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass) (loss float64, tokens int) {
+	l.load(c, pairs)
+	if space := l.criterion.space; space != nil && space.standIns != nil {
+		l.batch.ReadStandIns(space.standIns)
+	}
+	smoothing := 0.0
+	if pass.Learn {
+		smoothing = l.options.LabelSmoothing
+	}
+	l.criterion.begin(&l.batch, smoothing)
+	l.forward(pass, &l.criterion)
+	return l.criterion.total(), len(l.batch.References)
+}
+
+// GradientNorm returns the Euclidean norm, over all parameters, of the gradient of the last Backward.
+func (l *Learner) GradientNorm() float64 { return l.adam.gradientNorm() }
+
+// Update moves the weights along that gradient, whose norm is given, and then the average.
+// step counts the updates since New or ResetOptimizer, from 1.
+func (l *Learner) Update(step int, learningRate, gradientNorm float64) {
+	l.adam.update(step, learningRate, gradientNorm)
+	if l.average != nil {
+		l.average.update(step)
+	}
+}
+
+// ResetOptimizer sets Adam's moments to zero. The average forgets its past at the next step 1.
+func (l *Learner) ResetOptimizer() { l.adam.reset() }
+
+// SwapAverage exchanges the model's weights and their moving average. It does nothing if that is off.
+func (l *Learner) SwapAverage() {
+	if l.average != nil {
+		l.average.swap()
+	}
+}
+
+// State returns all that Update changes besides the weights, each with a slice for each parameter, to be
+// saved or overwritten. average is nil if it is off.
+func (l *Learner) State() (firstMoments, secondMoments, average [][]float32) {
+	for i := range l.adam.firstMoments {
+		firstMoments = append(firstMoments, l.adam.firstMoments[i].Data)
+		secondMoments = append(secondMoments, l.adam.secondMoments[i].Data)
+	}
+	if l.average != nil {
+		average = l.average.weights
+	}
+	return firstMoments, secondMoments, average
+}
+
+// WeightsAreFinite reports whether every parameter has a finite squared norm.
+func (l *Learner) WeightsAreFinite() bool {
+	for _, p := range l.model.Network.Params() {
+		if !IsFinite(float64(l.engine.Dot(p.Data, p.Data))) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsFinite reports whether x is neither NaN nor infinite.
+func IsFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
