@@ -1,0 +1,51 @@
+package teach
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"nmtx/internal/tense/names"
+	"nmtx/models/tense"
+	"nmtx/models/vocab"
+)
+
+// maybeRecast rewrites the French of the policy's share of pairs in another past tense, and labels them with it.
+// A corpus has most verbs in one past tense only, so a model could not otherwise learn to write the other
+// when it is told to. A pair stays as it is if its new form needs a token outside the vocabulary.
+func (t *teacher) maybeRecast(pair int32, english, french []string, oracle []tense.Label) {
+	to := otherPastTense(oracle, t.Random)
+	if to == "" || t.Random.Float64() >= t.Policy.recast {
+		return
+	}
+	changed, words := t.predictor.Recast(english, french, to)
+	var ids []int32
+	for _, word := range words {
+		ids = append(ids, t.model.Target.IDs(t.codec.Pieces(word))...)
+	}
+	if changed == nil || ids == nil || slices.Contains(ids, vocab.Unknown) {
+		return
+	}
+	t.recast[pair] = ids
+	for _, phrase := range changed {
+		t.label(pair, phrase, false)
+	}
+}
+
+// otherPastTense returns the tense that a pair would be recast in, or "" if it has no simple past that was
+// translated by a French past tense. The first such phrase decides.
+func otherPastTense(phrases []tense.Label, random *rand.Rand) string {
+	for _, phrase := range phrases {
+		if phrase.English != names.SimplePast {
+			continue
+		}
+		switch phrase.French {
+		case names.Imparfait:
+			return names.PasseCompose
+		case names.PasseCompose:
+			return names.Imparfait
+		case names.PasseSimple:
+			return []string{names.Imparfait, names.PasseCompose}[random.IntN(2)]
+		}
+	}
+	return ""
+}
