@@ -117,14 +117,14 @@ taggers: build
 # The NEON kernels, and int8 on a CPU without VNNI.
 test-emulated: runtime
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./graph
-	NMTX_PYTHON= GOARCH=arm64 go test -exec qemu-aarch64 ./train -run 'Path|FiniteDifferences'
+	NMTX_PYTHON= GOARCH=arm64 go test -exec qemu-aarch64 ./internal/learner -run 'Path|FiniteDifferences'
 	go test -exec 'qemu-x86_64 -cpu Haswell-v4' ./cli/internal/verify -run 'Int8|OwnWeights'
 
 # The AVX-512 and bfloat16 kernels, on a CPU that lacks them.
 test-avx512:
-	CGO_ENABLED=0 go test -c -o build/emulated/ ./internal/kernel ./train
+	CGO_ENABLED=0 go test -c -o build/emulated/ ./internal/kernel ./internal/learner
 	scripts/bochs.sh build/emulated/kernel.test -test.v -test.run 'Products/avx512|Routines|Extremes|Threads|Dropout|Peak'
-	scripts/bochs.sh build/emulated/train.test -test.v -test.run 'Path'
+	scripts/bochs.sh build/emulated/learner.test -test.v -test.run 'Path'
 
 # The WebGPU provider, on a Vulkan driver that computes on the CPU.
 test-webgpu: runtime $(LAVAPIPE)

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/progress"
+	"nmtx/internal/arch"
 	"nmtx/train"
 )
 
@@ -38,53 +40,105 @@ Without a corpus it trains a small model on a built-in sample.
 }
 
 func trainFlags(o *train.Options) []ucli.Flag {
-	const data, model, recipe, job = "Data", "Model", "Recipe", "Job"
-	factor := func(name string) *train.Factor {
-		i := slices.IndexFunc(o.Factors, func(f train.Factor) bool { return f.Name == name })
-		if i < 0 {
-			i, o.Factors = len(o.Factors), append(o.Factors, train.Factor{Name: name})
-		}
-		return &o.Factors[i]
-	}
+	return slices.Concat(trainDataFlags(o), trainModelFlags(&o.Model), trainRecipeFlags(o), trainJobFlags(o))
+}
+
+func trainDataFlags(o *train.Options) []ucli.Flag {
+	const data = "Data"
+	table := &o.Table
 	return []ucli.Flag{
 		textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
 		textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
-		unset("some pairs are held out", textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
+		unset("some pairs are held out",
+			textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
 		textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
 		textFlag(data, "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines or TMX"),
 		textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation"),
-		unset("as its name ends", textFlag(data, "corpus-format", &o.Table.Format, "`FORMAT`: tsv, csv, jsonl or tmx")),
-		unset("the language's, or 1", textFlag(data, "src-column", &o.Table.SourceColumn, "`COLUMN` of the source: a title, a number or a JSON field")),
-		unset("the language's, or 2", textFlag(data, "tgt-column", &o.Table.TargetColumn, "`COLUMN` of the target")),
-		headerFlag(data, &o.Table.Header),
-		delimiterFlag(data, &o.Table.Delimiter),
-		namedFlag(data, "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { factor(name).Labels = path }),
-		namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src", func(name, path string) { factor(name).ValidLabels = path }),
+		unset("as its name ends", textFlag(data, "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl or tmx")),
+		unset("the language's, or 1", textFlag(data, "src-column", &table.SourceColumn,
+			"`COLUMN` of the source: a title, a number or a JSON field")),
+		unset("the language's, or 2", textFlag(data, "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),
+		headerFlag(data, &table.Header),
+		delimiterFlag(data, &table.Delimiter),
+		namedFlag(data, "factor", "`NAME=FILE` with a label for each source token",
+			func(name, path string) { factorNamed(o, name).Labels = path }),
+		namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src",
+			func(name, path string) { factorNamed(o, name).ValidLabels = path }),
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
-		unset("learned", textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
+		unset("learned",
+			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
+	}
+}
 
-		sizeFlag(model, "dim", &o.Dim, "512", "size `N` of the embeddings and the hidden vectors"),
-		sizeFlag(model, "layers", &o.Layers, "2", "`N` layers in the encoder and in the decoder"),
-		sizeFlag(model, "src-vocab", &o.SourceVocab, "20000", "keep the `N` commonest source words"),
-		sizeFlag(model, "tgt-vocab", &o.TargetVocab, "10000", "keep the `N` commonest target words"),
-		unset("moses", textFlag(model, "tokenizer", &o.Tokenizer, "`KIND`: moses, or space for text that is already tokenized")),
-		unset("en", textFlag(model, "src-lang", &o.SourceLang, "source language `CODE`, for the tokenizer")),
-		unset("fr", textFlag(model, "tgt-lang", &o.TargetLang, "target language `CODE`, for the tokenizer")),
-		boolFlag(model, "lowercase", &o.Lowercase, "put both languages in lower case"),
-		intFlag(model, "bpe", &o.BPE, "cut words into subwords, by `N` learned merges"),
-		boolFlag(model, "tie-weights", &o.Tied, "use the target embedding as the output layer"),
-		boolFlag(model, "tense", &o.Tense, "learn to predict each English verb's French tense, and tell the model"),
+// factorNamed returns one of o's factors, and adds it if it is new.
+func factorNamed(o *train.Options, name string) *train.Factor {
+	i := slices.IndexFunc(o.Factors, func(f train.Factor) bool { return f.Name == name })
+	if i < 0 {
+		i = len(o.Factors)
+		o.Factors = append(o.Factors, train.Factor{Name: name})
+	}
+	return &o.Factors[i]
+}
 
+// trainModelFlags makes a flag of each field of the model's settings, from its tags.
+func trainModelFlags(model *train.Model) []ucli.Flag {
+	var flags []ucli.Flag
+	for _, field := range (*arch.Settings)(model).Fields() {
+		flags = append(flags, settingFlag("Model", field))
+	}
+	return flags
+}
+
+// settingFlag only shows the default. The field stays zero, so that a run can still inherit it from --init.
+func settingFlag(category string, field arch.Field) ucli.Flag {
+	usage := quoteValueName(field.Help)
+	switch dst := field.Value.(type) {
+	case *bool:
+		return boolFlag(category, field.Name, dst, field.Help)
+	case *string:
+		return unset(field.Default, textFlag(category, field.Name, dst, usage))
+	case *int:
+		if field.Default == "" {
+			return intFlag(category, field.Name, dst, usage)
+		}
+		return sizeFlag(category, field.Name, dst, field.Default, usage)
+	case *float64:
+		if field.Default == "" {
+			return floatFlag(category, field.Name, dst, usage)
+		}
+		return amountFlag(category, field.Name, dst, field.Default, usage)
+	}
+	panic(fmt.Sprintf("no flag can set %s, which is a %T", field.Name, field.Value))
+}
+
+var wordInCapitals = regexp.MustCompile(`\b[A-Z]+\b`)
+
+// quoteValueName puts back quotes, which a struct tag cannot hold, around the first word in capitals.
+// The help then shows that word as the flag's value.
+func quoteValueName(help string) string {
+	at := wordInCapitals.FindStringIndex(help)
+	if at == nil {
+		return help
+	}
+	start, end := at[0], at[1]
+	return help[:start] + "`" + help[start:end] + "`" + help[end:]
+}
+
+func trainRecipeFlags(o *train.Options) []ucli.Flag {
+	const recipe = "Recipe"
+	return []ucli.Flag{
 		configFlag(recipe),
 		textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
 		textFlag(recipe, "emb-form", &o.EmbForm, "`FORM` of the embedding loss: nearest, or paper for its equation 12"),
 		amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
-		unset("mixed", textFlag(recipe, "tense-labels", &o.TenseLabels, "`KIND` of tenses to train on: oracle, predicted, or mixed for both and none")),
+		unset("mixed", textFlag(recipe, "tense-labels", &o.TenseLabels,
+			"`KIND` of tenses to train on: oracle, predicted, or mixed for both and none")),
 		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
 		textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`, with its Model settings"),
 		intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
 		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in an update, in place of --batch"),
-		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing, "`SHARE` of the target spread over all words, such as 0.1"),
+		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing,
+			"`SHARE` of the target spread over all words, such as 0.1"),
 		intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
 		floatFlag(recipe, "average", &o.Average, "keep a moving average of the weights, with a `DECAY` such as 0.999"),
 		intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
@@ -92,8 +146,19 @@ func trainFlags(o *train.Options) []ucli.Flag {
 		floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
 		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
 		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
-		&ucli.Uint64Flag{Category: recipe, Name: "seed", Destination: &o.Seed, Value: o.Seed, Usage: "seed `N` of all randomness"},
+		&ucli.Uint64Flag{
+			Category:    recipe,
+			Name:        "seed",
+			Destination: &o.Seed,
+			Value:       o.Seed,
+			Usage:       "seed `N` of all randomness",
+		},
+	}
+}
 
+func trainJobFlags(o *train.Options) []ucli.Flag {
+	const job = "Job"
+	return []ucli.Flag{
 		textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
 		intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
 		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
@@ -101,14 +166,22 @@ func trainFlags(o *train.Options) []ucli.Flag {
 		boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
 		sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
 		textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
-		&ucli.DurationFlag{Category: job, Name: "save-every", Destination: &o.SaveEvery, Value: o.SaveEvery, Usage: "longest `TIME` without a checkpoint"},
+		&ucli.DurationFlag{
+			Category:    job,
+			Name:        "save-every",
+			Destination: &o.SaveEvery,
+			Value:       o.SaveEvery,
+			Usage:       "longest `TIME` without a checkpoint",
+		},
 	}
 }
 
+// showTraining sends a run's notes, progress and validations to the display.
 func showTraining(display *progress.Display, o *train.Options) {
 	o.Note = func(message string) { display.Printf("%s", message) }
 	o.Progress = func(p train.Progress) {
-		display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s", p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
+		display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s",
+			p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
 	}
 	o.Validated = func(v train.Validation) {
 		mark := ""

@@ -14,11 +14,13 @@ import (
 // onMulti30k returns a trainer and a function that times an update on a batch with a loss.
 func onMulti30k(b *testing.B, dim int, precision string) (*trainer, func(batch int, loss string) time.Duration) {
 	o := Defaults()
-	o.Source, o.Target = testenv.Data(b, "multi30k", "train.tok.en"), testenv.Data(b, "multi30k", "train.tok.fr")
-	o.Tokenizer, o.Dim, o.Precision = "space", dim, precision
-	t := testenv.Must(newTrainer(b.Context(), &o))
-	b.Cleanup(t.engine.Close)
-	batches := t.corpus.batches(t.corpus.train, &o.Recipe, rand.New(rand.NewPCG(1, 1)))
+	o.Source = testenv.Data(b, "multi30k", "train.tok.en")
+	o.Target = testenv.Data(b, "multi30k", "train.tok.fr")
+	o.Tokenizer = "space"
+	o.Dim = dim
+	o.Precision = precision
+	t := started(b, o)
+	batches := t.corpus.Batches(t.corpus.Train, o.batchSize(), rand.New(rand.NewPCG(1, 1)))
 	return t, func(batch int, loss string) time.Duration {
 		start := time.Now()
 		t.useLoss(loss)
@@ -36,9 +38,9 @@ func BenchmarkUpdate(b *testing.B) {
 			b.Run(fmt.Sprint("dim", dim, "-", precision), func(b *testing.B) {
 				t, update := onMulti30k(b, dim, precision)
 				for b.Loop() {
-					update(t.Schedule.Step, LossEntropy)
+					update(t.schedule.Step, LossEntropy)
 				}
-				b.ReportMetric(t.Schedule.Since.speed(), "tokens/s")
+				b.ReportMetric(t.schedule.Since.TokensPerSecond(), "tokens/s")
 			})
 		}
 	}
@@ -48,7 +50,7 @@ func BenchmarkUpdate(b *testing.B) {
 // It takes each batch with and without, since a machine's speed drifts by more than the difference.
 func BenchmarkEmbeddingLoss(b *testing.B) {
 	t, update := onMulti30k(b, 512, "fp32")
-	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.corpus.target.words), 300)
+	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.corpus.Target.Types), 300)
 	for i := range vectors.Data {
 		vectors.Data[i] = rand.Float32()
 	}

@@ -3,16 +3,16 @@ package train
 import (
 	"encoding/binary"
 	"errors"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/nlpodyssey/safetensors"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/store/runfolder"
 	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/testenv"
 )
@@ -31,7 +31,8 @@ func TestAnotherLibraryReadsTheCheckpoint(t *testing.T) {
 		}
 		weights += len(p.Data)
 	}
-	if got := started(t, o).shape().Weights(); got != int64(weights) {
+	tr := started(t, o)
+	if got := tr.architecture.Weights(tr.header.Shape()); got != int64(weights) {
 		t.Errorf("Weights is %d, want %d", got, weights)
 	}
 }
@@ -39,8 +40,9 @@ func TestAnotherLibraryReadsTheCheckpoint(t *testing.T) {
 func TestDamagedCheckpointIsNamedAndKept(t *testing.T) {
 	o := tiny(t)
 	run(t, o)
-	path := folder(o.Run).path(lastFile)
-	good, random := testenv.Must(os.ReadFile(path)), rand.New(rand.NewPCG(1, 1))
+	path := filepath.Join(o.Run, runfolder.LastFile)
+	good := testenv.Must(os.ReadFile(path))
+	random := rand.New(rand.NewPCG(1, 1))
 	damaged := [][]byte{nil, good[:7], good[:100], good[:len(good)-1], []byte("this is no checkpoint at all")}
 	for range 30 {
 		flipped := slices.Clone(good)
@@ -51,21 +53,11 @@ func TestDamagedCheckpointIsNamedAndKept(t *testing.T) {
 	for _, content := range damaged {
 		write(t, path, string(content))
 		err := Run(t.Context(), o)
-		if testenv.ExpectError(t, err, path); !errors.Is(err, tensorfile.ErrDamaged) || !slices.Equal(testenv.Must(os.ReadFile(path)), content) {
+		testenv.ExpectError(t, err, path)
+		if !errors.Is(err, tensorfile.ErrDamaged) || !slices.Equal(testenv.Must(os.ReadFile(path)), content) {
 			t.Fatalf("got %v, or the file changed", err)
 		}
 	}
-}
-
-func TestNewerFormatAsksForAnUpgrade(t *testing.T) {
-	run := folder(t.TempDir())
-	if err := atomicfile.Write(run.path(bestFile), func(w io.Writer) error {
-		return tensorfile.Write(w, map[string]string{"format": checkpointFormat, "version": "2"}, nil)
-	}); err != nil {
-		t.Fatal(err)
-	}
-	_, err := Load(string(run))
-	testenv.ExpectError(t, err, "version is 2", "upgrade")
 }
 
 func TestRunKeepsItsPairs(t *testing.T) {
@@ -73,7 +65,8 @@ func TestRunKeepsItsPairs(t *testing.T) {
 	run(t, o)
 	c := testenv.Must(Load(o.Run))
 	pairs := testenv.Must(c.Pairs())
-	if want := started(t, o).corpus; len(pairs) != 40 || !slices.Equal(pairs[39].Source, want.source.sentence(want.train[39])) {
+	want := started(t, o).corpus
+	if len(pairs) != 40 || !slices.Equal(pairs[39].Source, want.Source.Sentence(want.Train[39])) {
 		t.Errorf("got %d pairs, the last %v", len(pairs), pairs[len(pairs)-1])
 	}
 }

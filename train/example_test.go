@@ -17,7 +17,9 @@ func Example() {
 	defer func() { _ = os.RemoveAll(folder) }()
 
 	o := train.Defaults() // with no Source or Corpus, the built-in sample
-	o.Run, o.Dim, o.Steps = folder, 16, 20
+	o.Run = folder
+	o.Dim = 16
+	o.Steps = 20
 	o.Validated = func(v train.Validation) { fmt.Println("validated at step", v.Step) }
 	if err := train.Run(context.Background(), o); err != nil {
 		log.Fatal(err)

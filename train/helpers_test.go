@@ -1,62 +1,78 @@
 package train
 
 import (
-	"fmt"
-	"math/rand/v2"
+	"context"
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"nmtx/internal/corpus/sample"
+	"nmtx/internal/corpus"
+	"nmtx/internal/corpus/corpustest"
+	"nmtx/internal/store/runfolder"
+	"nmtx/internal/store/tensorfile"
 	"nmtx/internal/testenv"
-	"nmtx/models/vocab"
 )
 
-func write(t testing.TB, path, content string) string {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+var write = corpustest.Write
 
 // tiny returns options for a quick run of 5 updates an epoch, with word vectors at hand.
 func tiny(t testing.TB) Options {
-	dir, o := t.TempDir(), Defaults()
-	var english, french strings.Builder
-	for _, pair := range sample.Pairs(42, 1) {
-		fmt.Fprintln(&english, pair.English)
-		fmt.Fprintln(&french, pair.French)
-	}
-	o.Source, o.Target = write(t, filepath.Join(dir, "en"), english.String()), write(t, filepath.Join(dir, "fr"), french.String())
-	o.Run, o.Dim, o.TargetVocab, o.Batch, o.Epochs, o.Threads, o.Tokenizer = filepath.Join(dir, "run"), 10, 40, 8, 2, 2, "space"
-
-	random, seen, rows := rand.New(rand.NewPCG(1, 1)), map[string]bool{}, ""
-	for _, word := range vocab.New(strings.Fields(french.String())).Tokens() {
-		if !seen[word] {
-			seen[word], rows = true, rows+fmt.Sprintln(word, random.NormFloat64(), random.NormFloat64(), random.NormFloat64())
-		}
-	}
-	o.Vectors = write(t, filepath.Join(dir, "vectors"), fmt.Sprintln(len(seen), 3)+rows)
+	o := elsewhere(t, Defaults())
+	o.Source, o.Target, o.Vectors = corpustest.Tiny(t)
+	o.Model = Model{Dim: 10, TargetVocab: 40, Tokenizer: "space"}
+	o.Batch = 8
+	o.Epochs = 2
+	o.Threads = 2
 	return o
 }
 
-// started returns a trainer at step 0 whose weights are large enough to show a wrong gradient.
+// elsewhere returns the same options with a run folder that does not exist yet.
+func elsewhere(t testing.TB, o Options) Options {
+	o.Run = filepath.Join(t.TempDir(), "run")
+	return o
+}
+
+// worsenValidation makes the validation loss rise, since it asks for <unk>, which training never does.
+func worsenValidation(t testing.TB, o *Options) {
+	o.TargetVocab = 1000
+	o.Rate = 0.01
+	o.ValidSource = write(t, o.Source+".valid", "The\n")
+	o.ValidTarget = write(t, o.Target+".valid", "zz zz zz zz\n")
+}
+
+// countNotes counts, from now on, how often o's notes hold a text.
+func countNotes(o *Options, text string) *int {
+	count := new(int)
+	o.Note = func(message string) { *count += strings.Count(message, text) }
+	return count
+}
+
+// started returns a trainer at step 0 that is ready for an update.
 func started(t testing.TB, o Options) *trainer {
 	tr := testenv.Must(newTrainer(t.Context(), &o))
 	t.Cleanup(tr.engine.Close)
-	for _, p := range tr.model.Network.Params() {
-		tr.engine.Scale(p.Data, 5)
+	if err := tr.finishData(t.Context()); err != nil {
+		t.Fatal(err)
 	}
-	tr.numberLabels()
 	tr.useLoss(o.Loss)
+	return tr
+}
+
+// resumed returns a trainer that has taken up the run in o's folder.
+func resumed(t testing.TB, o Options) *trainer {
+	tr := started(t, o)
+	if err := tr.resume(); err != nil {
+		t.Fatal(err)
+	}
 	return tr
 }
 
 // mixed returns a batch of unequal lengths.
 func (t *trainer) mixed() []int32 {
-	return t.corpus.batches(t.corpus.train[:7], &Recipe{Batch: 7}, nil)[0]
+	return t.corpus.Batches(t.corpus.Train[:7], corpus.BatchSize{Sentences: 7}, nil)[0]
 }
 
 func run(t testing.TB, o Options) {
@@ -64,4 +80,51 @@ func run(t testing.TB, o Options) {
 	if err := Run(t.Context(), o); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// interrupt runs until the given step, and then cancels.
+func interrupt(t testing.TB, o Options, step int) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o.Progress = func(p Progress) {
+		if p.Step == step {
+			cancel()
+		}
+	}
+	if err := Run(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want an interruption", err)
+	}
+}
+
+// stored returns the checksum of a checkpoint's tensors.
+func stored(t testing.TB, run, name string) (checksum string) {
+	t.Helper()
+	err := runfolder.Folder(run).ReadCheckpoint(name, func(_ *runfolder.Header, file *tensorfile.File) error {
+		checksum = file.TensorsChecksum()
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return checksum
+}
+
+// lastOf returns the checksum of the tensors that a run resumes from.
+func lastOf(t testing.TB, o Options) string {
+	t.Helper()
+	return stored(t, o.Run, runfolder.LastFile)
+}
+
+// logOf reads the log's own file, where Log reads the checkpoint.
+func logOf(run string) []Validation {
+	var log []Validation
+	for line := range strings.Lines(string(testenv.Must(os.ReadFile(filepath.Join(run, runfolder.LogFile))))) {
+		var validation Validation
+		if err := json.Unmarshal([]byte(line), &validation); err != nil {
+			panic(err)
+		}
+		log = append(log, validation)
+	}
+	return log
 }

@@ -1,12 +1,10 @@
 package train
 
 import (
-	"fmt"
-	"os"
+	"errors"
 
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/store/runfolder"
 	"nmtx/models"
-	"nmtx/models/tense"
 )
 
 // Checkpoint is a model read from a run folder.
@@ -16,43 +14,37 @@ type Checkpoint struct {
 	Path string
 	Step int
 
-	run      folder
-	settings settings
-	factors  []storedFactor
-	checksum string
+	stored *runfolder.Checkpoint
 }
 
 // Load reads the best checkpoint of a run's last phase. A run that has not been validated yet
 // gives its latest one.
 func Load(run string) (*Checkpoint, error) {
-	c := &Checkpoint{run: folder(run), Path: folder(run).first(bestFile, pretrainedFile, lastFile)}
-	if c.Path == "" {
-		return nil, fmt.Errorf("%s holds no checkpoint; run nmtx train first, or name the folder that it made", run)
-	}
-	err := readCheckpoint(c.Path, func(h *header, f *tensorfile.File) error {
-		c.Translator, c.Step, c.settings = h.translator(), h.Schedule.Step, h.Settings
-		c.factors, c.checksum = h.Factors, f.TensorsChecksum()
-		return f.Read(weightsOf(c.Network.Params())...)
-	})
+	stored, err := runfolder.Folder(run).Load()
 	if err != nil {
 		return nil, err
 	}
-	if c.settings.Tense {
-		if c.Tense, err = os.ReadFile(c.run.path(tenseModelFile)); err != nil {
-			return nil, fmt.Errorf("%w; the run's nmtx train command writes that file again", err)
-		}
-		if _, err := tense.Load(c.Tense); err != nil {
-			return nil, fmt.Errorf("%s: %w; remove it, and the run's nmtx train command writes it again", c.run.path(tenseModelFile), err)
-		}
+	return &Checkpoint{
+		Translator: stored.Model,
+		Path:       stored.Path,
+		Step:       stored.Header.Schedule.Step,
+		stored:     stored,
+	}, nil
+}
+
+// Pairs returns the training pairs that the checkpoint's run has kept, as word numbers.
+func (c *Checkpoint) Pairs() (pairs []models.Pair, err error) {
+	if c.stored == nil {
+		return nil, errors.New("this checkpoint did not come from Load, so it has no run that keeps pairs")
 	}
-	return c, nil
+	return c.stored.Pairs()
 }
 
 // Log returns the validations of a run.
 func Log(run string) (log []Validation, err error) {
-	err = readCheckpoint(folder(run).path(lastFile), func(h *header, _ *tensorfile.File) error {
-		log = h.Schedule.Log
-		return nil
-	})
+	stored, err := runfolder.Folder(run).Log()
+	for _, validation := range stored {
+		log = append(log, Validation(validation))
+	}
 	return log, err
 }

@@ -1,10 +1,8 @@
 package train
 
 import (
-	"slices"
-
-	"nmtx/graph"
 	"nmtx/internal/kernel"
+	"nmtx/internal/learner"
 	"nmtx/models"
 )
 
@@ -16,24 +14,5 @@ func Logits(model *models.Translator, pairs []models.Pair) ([][][]float32, error
 		return nil, err
 	}
 	defer engine.Close()
-	r := runner{tape: graph.NewTape(engine, false), model: model}
-	var all [][][]float32
-	for _, pair := range pairs {
-		alone := func(ids []int32) side { return side{tokens: ids, ends: []int{len(ids)}} }
-		c := &corpus{source: alone(pair.Source), target: alone(pair.Target)}
-		for _, labels := range pair.Factors {
-			c.factors = append(c.factors, alone(labels))
-		}
-		r.load(c, []int32{0})
-		logits := make(recorder, len(pair.Target)+1)
-		r.forward(graph.Pass{}, logits)
-		all = append(all, logits)
-	}
-	return all, nil
+	return learner.Logits(engine, model, pairs), nil
 }
-
-// recorder is the criterion that keeps the logits.
-type recorder [][]float32
-
-func (recorder) Prepare(_, _ int)                       {}
-func (r recorder) Judge(position int, logits []float32) { r[position] = slices.Clone(logits) }

@@ -2,10 +2,12 @@ package train
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"time"
+
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus"
 )
 
 // The losses of the paper's section 3, as values of Options.Loss.
@@ -30,7 +32,7 @@ type Options struct {
 	Run string
 	// Source and Target are the corpus, one sentence a line. With these and Corpus empty: the built-in sample.
 	Source, Target string
-	// ValidSource and ValidTarget are the validation pairs. With these and ValidCorpus empty: some pairs are held out.
+	// ValidSource and ValidTarget are the validation pairs. With these and ValidCorpus empty: some are held out.
 	ValidSource, ValidTarget string
 	// Corpus and ValidCorpus each hold both languages in one file, which Table describes.
 	Corpus, ValidCorpus string
@@ -85,25 +87,23 @@ type Table struct {
 
 // Model holds what a run inherits from Init. A field left zero takes Init's value or, with no
 // Init, the paper's; for the built-in sample, Dim and Layers take small ones.
-type Model struct {
-	// Dim is the size of the embeddings and the hidden vectors. It is even.
-	Dim    int `json:"dim"`
-	Layers int `json:"layers"`
-	// SourceVocab and TargetVocab are the most words kept, besides the control tokens.
-	SourceVocab int `json:"src-vocab"`
-	TargetVocab int `json:"tgt-vocab"`
-	// Tokenizer is "moses", or "space" for text that is already tokenized.
-	Tokenizer  string `json:"tokenizer"`
-	SourceLang string `json:"src-lang"`
-	TargetLang string `json:"tgt-lang"`
-	Lowercase  bool   `json:"lowercase"`
-	// BPE is the number of merges to learn for subwords. 0: whole words.
-	BPE int `json:"bpe"`
-	// Tied makes the target embedding the output layer's weight too.
-	Tied bool `json:"tie-weights"`
-	// Tense adds a factor: the French tense of each English verb phrase.
-	Tense bool `json:"tense"`
-}
+// Its fields are the flags that nmtx train --help lists under Model, and have those names in JSON:
+//
+//	Dim         int     --dim          size of the embeddings and the hidden vectors; it is even
+//	Layers      int     --layers       layers in the encoder, and in the decoder
+//	SourceVocab int     --src-vocab    most source words kept, besides the control tokens
+//	TargetVocab int     --tgt-vocab    most target words kept, besides the control tokens
+//	Tokenizer   string  --tokenizer    "moses", or "space" for text that is already tokenized
+//	SourceLang  string  --src-lang     code of the source language, such as "en"
+//	TargetLang  string  --tgt-lang     code of the target language, such as "fr"
+//	Lowercase   bool    --lowercase    puts both languages in lower case
+//	BPE         int     --bpe          number of merges to learn for subwords; 0: whole words
+//	Tied        bool    --tie-weights  makes the target embedding the output layer's weight too
+//	Tense       bool    --tense        adds a factor: the French tense of each English verb phrase
+type Model arch.Settings
+
+// or fills the zero fields from other.
+func (m Model) or(other arch.Settings) Model { return Model(arch.Settings(m).Or(other)) }
 
 // Recipe holds the other settings that decide the weights. A run resumes only with the same ones.
 type Recipe struct {
@@ -129,9 +129,9 @@ type Recipe struct {
 	Average float64 `json:"average"`
 	// MaxLength drops the pairs with more words on either side.
 	MaxLength int `json:"max-length"`
-	// Rate is Adam's at the start of each phase. 0: the paper's or, for the built-in sample, a higher one.
+	// Rate is the learning rate at the start of each phase. 0: the paper's or, for the built-in sample, a higher one.
 	Rate float64 `json:"lr"`
-	// Clip is the greatest length of the gradient. 0: no limit.
+	// Clip is the greatest norm of the gradient. 0: no limit.
 	Clip        float64 `json:"clip"`
 	WeightDecay float64 `json:"weight-decay"`
 	Dropout     float64 `json:"dropout"`
@@ -140,65 +140,53 @@ type Recipe struct {
 
 const paperRate = 0.001
 
-var embWeights = map[string]float64{FormNearest: 4, FormPaper: 1}
+// These settings learn the built-in sample quickly.
+const (
+	sampleDim    = 96
+	sampleLayers = 1
+	sampleRate   = 0.01
+)
 
-var paperModel = Model{
-	Dim: 512, Layers: 2, SourceVocab: 20000, TargetVocab: 10000, Tokenizer: "moses", SourceLang: "en", TargetLang: "fr",
-}
+// defaultEmbWeights holds the EmbWeight that suits each form of the embedding loss.
+var defaultEmbWeights = map[string]float64{FormNearest: 4, FormPaper: 1}
 
 // Defaults returns the settings of the paper's section 4.1.
 func Defaults() Options {
 	return Options{
-		Run: "run", Epochs: 10, Precision: "fp32", SaveEvery: 10 * time.Minute,
-		Recipe: Recipe{Loss: LossEntropy, EmbForm: FormNearest, Batch: 64, MaxLength: 60, Clip: 5, WeightDecay: 1e-6, Dropout: 0.3, Seed: 1},
+		Run:       "run",
+		Epochs:    10,
+		Precision: "fp32",
+		SaveEvery: 10 * time.Minute,
+		Recipe: Recipe{
+			Loss:        LossEntropy,
+			EmbForm:     FormNearest,
+			Batch:       64,
+			MaxLength:   60,
+			Clip:        5,
+			WeightDecay: 1e-6,
+			Dropout:     0.3,
+			Seed:        1,
+		},
 	}
 }
 
-// or fills the zero fields from other.
-func (m Model) or(other Model) Model {
-	return Model{
-		cmp.Or(m.Dim, other.Dim), cmp.Or(m.Layers, other.Layers),
-		cmp.Or(m.SourceVocab, other.SourceVocab), cmp.Or(m.TargetVocab, other.TargetVocab),
-		cmp.Or(m.Tokenizer, other.Tokenizer), cmp.Or(m.SourceLang, other.SourceLang), cmp.Or(m.TargetLang, other.TargetLang),
-		m.Lowercase || other.Lowercase, cmp.Or(m.BPE, other.BPE), m.Tied || other.Tied, m.Tense || other.Tense,
-	}
-}
-
-// The limits on sizes.
-const (
-	maxDim    = 4096
-	maxLayers = 16
-	maxVocab  = 1_000_000
-	// maxWeights float32 numbers still fit the 2 GiB of an ONNX file.
-	maxWeights = 500_000_000
-	maxCount   = 1_000_000_000
-)
-
-func within[T int | float64](flag string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
-	}
-	return fmt.Errorf("--%s is %v; it must be from %v to %v", flag, value, least, most)
-}
-
-func require(ok bool, format string, args ...any) error {
-	if ok {
-		return nil
-	}
-	return fmt.Errorf(format, args...)
-}
-
-// complete fills in the defaults that depend on other options, and returns the first fault.
-func (o *Options) complete() error {
+// complete fills in the defaults that depend on other options.
+func (o *Options) complete() {
 	if o.usesSample() {
-		o.Model, o.Rate = o.or(Model{Dim: sampleDim, Layers: sampleLayers}), cmp.Or(o.Rate, sampleRate)
+		o.Model = o.or(arch.Settings{Dim: sampleDim, Layers: sampleLayers})
+		o.Rate = cmp.Or(o.Rate, sampleRate)
 	}
 	if o.BPE > 0 { // every subword is kept
-		o.Model = o.or(Model{SourceVocab: maxVocab, TargetVocab: maxVocab})
+		o.Model = o.or(arch.Settings{SourceVocab: arch.MaxVocab, TargetVocab: arch.MaxVocab})
 	}
-	o.Model, o.Rate = o.or(paperModel), cmp.Or(o.Rate, paperRate)
-	o.EmbWeight = cmp.Or(o.EmbWeight, embWeights[o.EmbForm])
+	o.Model = o.or(arch.Defaults())
+	o.Rate = cmp.Or(o.Rate, paperRate)
+	o.EmbWeight = cmp.Or(o.EmbWeight, defaultEmbWeights[o.EmbForm])
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	if o.Tense {
+		o.TenseLabels = cmp.Or(o.TenseLabels, TenseMixed)
+	}
+	o.Factors = sortedByName(o.Factors)
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
@@ -208,49 +196,12 @@ func (o *Options) complete() error {
 	if o.Validated == nil {
 		o.Validated = func(Validation) {}
 	}
-	if o.Run == "" {
-		return errors.New("--run is empty; name a folder")
-	}
-	return cmp.Or(
-		require(o.Corpus == "" || o.Source+o.Target == "", "give --corpus or --src and --tgt, not both"),
-		require(o.ValidCorpus == "" || o.ValidSource+o.ValidTarget == "", "give --valid-corpus or --valid-src and --valid-tgt, not both"),
-		require((o.Source == "") == (o.Target == ""), "give both --src and --tgt, or --corpus for one file with both languages"),
-		require((o.ValidSource == "") == (o.ValidTarget == ""), "give both --valid-src and --valid-tgt, or neither"),
-		require(o.ValidSource+o.ValidCorpus == "" || !o.usesSample(), "validation files need a corpus: give --src and --tgt, or --corpus"),
-		require(o.Table == Table{} || o.Corpus+o.ValidCorpus != "", "columns, a header, a delimiter and a format belong to --corpus, which is not given"),
-		require(len(o.Factors) == 0 || o.Corpus+o.ValidCorpus == "", "--factor goes line by line with --src; give --src and --tgt in place of --corpus"),
-		within("dim", o.Dim, 2, maxDim),
-		require(o.Dim%2 == 0, "--dim is %d; it must be even, since each encoder direction gets half", o.Dim),
-		within("layers", o.Layers, 1, maxLayers),
-		within("src-vocab", o.SourceVocab, 1, maxVocab),
-		within("tgt-vocab", o.TargetVocab, 1, maxVocab),
-		within("batch", o.Batch, 1, 4096),
-		within("batch-tokens", o.BatchTokens, 0, 250_000),
-		within("bpe", o.BPE, 0, maxVocab),
-		require(o.BPE == 0 || o.Vectors == "", "--vectors holds whole words, and --bpe cuts them; leave out --vectors to learn vectors of the subwords"),
-		within("label-smoothing", o.LabelSmoothing, 0, 0.9),
-		within("warmup", o.Warmup, 0, maxCount),
-		within("average", o.Average, 0, 0.99999),
-		within("patience", o.Patience, 0, maxCount),
-		within("max-length", o.MaxLength, 1, 1000),
-		within("epochs", o.Epochs, 1, maxCount),
-		within("steps", o.Steps, 0, maxCount),
-		within("threads", o.Threads, 1, 1024),
-		within("pretrain-epochs", o.PretrainEpochs, 0, maxCount),
-		require(o.PretrainEpochs < o.Epochs, "--pretrain-epochs is %d; it must be less than --epochs (%d), which includes them", o.PretrainEpochs, o.Epochs),
-		require(o.Rate > 0 && o.Rate <= 1e30, "--lr is %v; it must be a positive number", o.Rate),
-		within("clip", o.Clip, 0, 1e6),
-		within("weight-decay", o.WeightDecay, 0, 1),
-		within("dropout", o.Dropout, 0, 0.95),
-		require(o.SaveEvery >= 0, "--save-every is %v; it must not be negative", o.SaveEvery),
-		require(o.Precision == "fp32" || o.Precision == "bf16", "--precision is %q; it must be fp32 or bf16", o.Precision),
-		require(o.Loss == LossEntropy || o.Loss == LossEmbedding || o.Loss == LossBoth, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
-		require(embWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest or paper", o.EmbForm),
-		within("emb-weight", o.EmbWeight, 0, 1e6),
-		o.checkFactors(), o.checkTense(),
-	)
 }
 
 func (o *Options) usesSample() bool { return o.Source == "" && o.Corpus == "" }
 
 func (o *Options) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }
+
+func (o *Options) batchSize() corpus.BatchSize {
+	return corpus.BatchSize{Sentences: o.Batch, Tokens: o.BatchTokens}
+}

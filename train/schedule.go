@@ -3,6 +3,8 @@ package train
 import (
 	"math"
 	"time"
+
+	"nmtx/internal/store/runfolder"
 )
 
 // Validation is one line of log.jsonl.
@@ -36,49 +38,48 @@ type Progress struct {
 	Left time.Duration
 }
 
-// schedule is where a run stands. With the weights and Adam's moments, it is all that resuming needs.
-type schedule struct {
-	Step int `json:"step"`
-	// PhaseStart is the step at which Adam was last reset.
-	PhaseStart int     `json:"phase_start"`
-	Rate       float64 `json:"lr"`
-	// Best is the phase's lowest validation loss, and Previous that of its last whole epoch.
-	Best     *float64 `json:"best"`
-	Previous *float64 `json:"previous"`
-	// Stale counts the whole epochs since the one with the best.
-	Stale int `json:"stale"`
-	// Since sums up the updates since the last validation.
-	Since totals       `json:"since"`
-	Log   []Validation `json:"log"`
-}
-
-type totals struct {
-	Updates int     `json:"updates"`
-	Tokens  int     `json:"tokens"`
-	Loss    float64 `json:"loss"`
-	Seconds float64 `json:"seconds"`
-}
-
-func (t totals) meanLoss() float64 { return t.Loss / float64(t.Tokens) }
-
-// speed guards against a clock too coarse for a tiny model.
-func (t totals) speed() float64 { return float64(t.Tokens) / max(t.Seconds, 1e-6) }
+// schedule is where a run stands, with the rules that move it on.
+type schedule runfolder.Schedule
 
 // startPhase forgets what was learned about another loss, whose scale differs.
-func (s *schedule) startPhase(rate float64) {
-	s.PhaseStart, s.Rate, s.Best, s.Previous, s.Stale = s.Step, rate, nil, nil, 0
+func (s *schedule) startPhase(learningRate float64) {
+	s.PhaseStart = s.Step
+	s.Rate = learningRate
+	s.Best = nil
+	s.Previous = nil
+	s.Stale = 0
 }
 
-// validated logs a validation loss. If it ends an epoch and is worse than the last one that did,
-// the rate is cut by √2.
-func (s *schedule) validated(loss float64, bleu *float64, name string, epoch int, endsEpoch bool) Validation {
-	v := Validation{
-		Step: s.Step, Epoch: epoch, Loss: name, TrainLoss: s.Since.meanLoss(), ValidLoss: loss, ValidBLEU: bleu, Rate: s.Rate,
-		Seconds: s.Since.Seconds, TokensPerSecond: math.Round(s.Since.speed()), Best: s.Best == nil || loss < *s.Best,
-	}
-	s.Log, s.Since = append(s.Log, v), totals{}
+// stepInPhase counts the updates of the present phase.
+func (s *schedule) stepInPhase() int { return s.Step - s.PhaseStart }
+
+// learningRate is that of the update numbered Step. It rises from zero over the first warmup updates of a phase.
+func (s *schedule) learningRate(warmup int) float64 {
+	return s.Rate * min(1, float64(s.stepInPhase())/float64(max(warmup, 1)))
+}
+
+// timeLeft estimates how long the updates up to lastStep will take, from those since the last validation.
+func (s *schedule) timeLeft(lastStep int) time.Duration {
+	secondsPerUpdate := s.Since.Seconds / float64(s.Since.Updates)
+	return time.Duration(secondsPerUpdate * float64(lastStep-s.Step) * float64(time.Second))
+}
+
+// record completes a validation that has its Epoch, Loss, ValidLoss and ValidBLEU, and logs it.
+// If it ends an epoch and is worse than the last one that did, the learning rate is divided by √2.
+func (s *schedule) record(v Validation, endsEpoch bool) Validation {
+	loss := v.ValidLoss
+	v.Step = s.Step
+	v.TrainLoss = s.Since.MeanLoss()
+	v.Rate = s.Rate
+	v.Seconds = s.Since.Seconds
+	v.TokensPerSecond = math.Round(s.Since.TokensPerSecond())
+	v.Best = s.Best == nil || loss < *s.Best
+	s.Log = append(s.Log, runfolder.Validation(v))
+	s.Since = runfolder.Totals{}
+
 	if v.Best {
-		s.Best, s.Stale = &loss, 0
+		s.Best = &loss
+		s.Stale = 0
 	} else if endsEpoch {
 		s.Stale++
 	}

@@ -2,188 +2,228 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"slices"
 	"strings"
 
-	"nmtx/graph"
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
-	"nmtx/internal/store/tensorfile"
-	"nmtx/models/vocab"
+	"nmtx/internal/learner"
+	"nmtx/internal/store/runfolder"
+	"nmtx/internal/text/codec"
 )
 
-// inherit loads Init, if there is one, and takes its model's settings.
-func inherit(o *Options) (*Checkpoint, error) {
-	if o.Init == "" {
-		return nil, nil
-	}
-	init, err := Load(o.Init)
-	if err != nil {
-		return nil, fmt.Errorf("--init: %w", err)
-	}
-	o.Model = o.or(init.settings.Model)
-	if found := differences(init.settings.Model, o.Model); found != nil {
-		return nil, fmt.Errorf("--init: %s was made with %s; leave that out to inherit it", init.Path, strings.Join(found, ", "))
-	}
-	return init, nil
-}
-
-// newTrainer reads the input and builds the model at step 0. It touches no file of the run.
+// newTrainer checks the options, reads the input and builds the model at step 0. It touches no file of the run.
 // The caller closes its engine.
-func newTrainer(ctx context.Context, o *Options) (_ *trainer, err error) {
+func newTrainer(ctx context.Context, o *Options) (*trainer, error) {
 	init, err := inherit(o)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.complete(); err != nil {
+	o.complete()
+	if err := o.checkPaths(); err != nil {
 		return nil, err
 	}
-	engine, err := kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
+	t := &trainer{options: o, folder: runfolder.Folder(o.Run), header: newHeader(o, init)}
+	t.architecture, err = arch.Find(t.header.Architecture, t.header.Shape())
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			engine.Close()
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	t.schedule.startPhase(o.Rate)
+	t.engine, err = kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.build(ctx, init); err != nil {
+		t.engine.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// inherit loads Init and takes its model's settings. It returns nil if there is no Init.
+func inherit(o *Options) (*runfolder.Checkpoint, error) {
+	if o.Init == "" {
+		return nil, nil
+	}
+	init, err := runfolder.Folder(o.Init).Load()
+	if err != nil {
+		return nil, fmt.Errorf("--init: %w", err)
+	}
+	inherited := init.Header.Settings.Model
+	o.Model = o.or(inherited)
+	if found := runfolder.Differences(inherited, arch.Settings(o.Model)); found != nil {
+		return nil, fmt.Errorf("--init: %s was made with %s; leave that out to inherit it",
+			init.Path, strings.Join(found, ", "))
+	}
+	return init, nil
+}
+
+// newHeader describes the run as far as is known before its corpus is read. init may be nil.
+func newHeader(o *Options, init *runfolder.Checkpoint) runfolder.Header {
+	h := runfolder.Header{Architecture: arch.LSTM}
+	settings := runfolder.Settings{Model: arch.Settings(o.Model), Recipe: runfolder.Recipe(o.Recipe)}
+	if init != nil {
+		h = *init.Header // for its architecture, vocabularies, merges and factors
+		settings.Init = init.Checksum
+	}
+	h.Settings = settings
+	return h
+}
+
+// build takes the corpus from its files to the model's ids, and makes the model and its learner.
+func (t *trainer) build(ctx context.Context, init *runfolder.Checkpoint) error {
+	if err := t.readCorpus(ctx); err != nil {
+		return err
+	}
+	if t.options.BPE > 0 {
+		if err := t.cutSubwords(ctx); err != nil {
+			return err
 		}
-	}()
-	t := &trainer{options: o, folder: folder(o.Run), engine: engine, criterion: criterion{engine: engine, weight: float32(o.EmbWeight)}}
-	if t.corpus, err = readCorpus(ctx, o); err != nil {
-		return nil, err
 	}
-	t.header = header{Architecture: architecture, Settings: settings{Model: o.Model, Recipe: o.Recipe, Data: t.corpus.fingerprint}}
-	t.Schedule.startPhase(o.Rate)
-	if err := t.buildModel(ctx, init); err != nil {
-		return nil, err
+	var err error
+	if init != nil {
+		err = t.adoptModel(init)
+	} else {
+		err = t.newModel()
 	}
-	if err := t.buildLoss(ctx); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
-	bf16 := o.Precision == "bf16" && engine.HasBF16()
+	t.corpus.Number(t.model)
+	t.options.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
+		t.corpus.Source.UnknownPercent(t.model.Source), t.corpus.Target.UnknownPercent(t.model.Target))
+
+	vectors, err := t.readVectors(ctx)
+	if err != nil {
+		return err
+	}
+	t.newLearner()
+	if vectors.Rows > 0 {
+		t.useVectors(vectors)
+	}
+	return nil
+}
+
+func (t *trainer) readCorpus(ctx context.Context) error {
+	o := t.options
+	input := corpus.Options{
+		Train:    corpus.Files{Source: o.Source, Target: o.Target, Table: o.Corpus},
+		Valid:    corpus.Files{Source: o.ValidSource, Target: o.ValidTarget, Table: o.ValidCorpus},
+		Table:    corpus.Table(o.Table),
+		Encoding: o.Encoding,
+		Text:     t.header.Settings.Text(o.MaxLength, nil),
+		Note:     o.Note,
+	}
+	for _, f := range o.Factors {
+		input.FactorNames = append(input.FactorNames, f.Name)
+		input.Train.Labels = append(input.Train.Labels, f.Labels)
+		input.Valid.Labels = append(input.Valid.Labels, f.ValidLabels)
+	}
+	c, err := corpus.Read(ctx, input)
+	if err != nil {
+		return err
+	}
+	t.corpus = c
+	t.header.Settings.Data = c.Checksum
+	return nil
+}
+
+// cutSubwords learns the merges unless they are inherited, and drops the pairs that they make far too long.
+func (t *trainer) cutSubwords(ctx context.Context) error {
+	o, c := t.options, t.corpus
+	if o.Init == "" {
+		merges, err := c.LearnMerges(ctx, o.BPE)
+		if err != nil {
+			return err
+		}
+		t.header.Merges = merges
+	}
+	maxTokens := codec.PiecesPerWord * o.MaxLength
+	dropped := c.Segment(t.header.Merges, maxTokens)
+	o.notef("subwords: %d merges; dropped %d pairs over %d subwords", len(t.header.Merges), dropped, maxTokens)
+	if len(c.Train) == 0 || len(c.Valid) == 0 {
+		return errors.New("no training or no validation pair is left; raise --bpe or --max-length")
+	}
+	return nil
+}
+
+// adoptModel goes on with the network of Init.
+func (t *trainer) adoptModel(init *runfolder.Checkpoint) error {
+	if err := t.options.checkSameFactors(init); err != nil {
+		return err
+	}
+	t.model = init.Model
+	t.model.Text.MaxLength = t.options.MaxLength
+	return nil
+}
+
+// newModel chooses the vocabularies, and builds a network with random weights.
+func (t *trainer) newModel() error {
+	h := &t.header
+	factors, err := t.chooseLabels()
+	if err != nil {
+		return err
+	}
+	h.Factors = factors
+	h.SourceWords, h.TargetWords = t.corpus.Vocabularies(t.options.SourceVocab, t.options.TargetVocab)
+	if weights := t.architecture.Weights(h.Shape()); weights > arch.MaxWeights {
+		return fmt.Errorf("this model has %d weights, and an ONNX file holds %d; "+
+			"lower --dim, --layers or the vocabularies", weights, arch.MaxWeights)
+	}
+	network := t.architecture.New(h.Shape())
+	t.architecture.Initialize(network, t.random(streamWeights))
+	t.model = h.Translator(network)
+	return nil
+}
+
+func (t *trainer) newLearner() {
+	o, h := t.options, &t.header
+	bf16 := o.Precision == "bf16" && t.engine.HasBF16()
 	precision := "float32"
 	if bf16 {
 		precision = "bfloat16"
 	} else if o.Precision == "bf16" {
-		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", engine.Path())
+		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32",
+			t.engine.Path())
 	}
 	o.notef("model: dim %d, layers %d, %d source and %d target words, %d weights; %s kernels, %s, threads %d",
-		o.Dim, o.Layers, len(t.SourceWords), len(t.TargetWords), t.shape().Weights(), engine.Path(), precision, o.Threads)
-	t.tape = graph.NewTape(engine, bf16)
-	t.adam = newAdam(engine, t.tape, t.model.Network.Params())
-	if o.Average > 0 {
-		t.average = newAverage(engine, t.model.Network.Params())
-	}
-	t.criterion.ones = slices.Repeat([]float32{1}, t.model.Target.Size())
-	t.perEpoch = len(t.corpus.batches(t.corpus.train, &o.Recipe, nil))
-	return t, nil
-}
-
-func (t *trainer) buildModel(ctx context.Context, init *Checkpoint) (err error) {
-	c, o := t.corpus, t.options
-	if o.BPE > 0 {
-		if init != nil {
-			t.Merges = init.Text.Merges
-		} else if t.Merges, err = c.learnMerges(ctx, o.BPE); err != nil {
-			return err
-		}
-		if err := c.segment(t.Merges, o); err != nil {
-			return err
-		}
-	}
-	if err := t.chooseLabels(init); err != nil {
-		return err
-	}
-	if init != nil {
-		init.Text.MaxLength = o.MaxLength
-		t.SourceWords, t.TargetWords, t.Settings.Init = init.Source.Words(), init.Target.Words(), init.checksum
-		t.model = init.Translator
-	} else {
-		source, target := c.source.byFrequency(c.train), c.target.byFrequency(c.train)
-		t.SourceWords, t.TargetWords = source[:min(len(source), o.SourceVocab)], target[:min(len(target), o.TargetVocab)]
-		if weights := t.shape().Weights(); weights > maxWeights {
-			return fmt.Errorf("this model has %d weights, and an ONNX file holds %d; lower --dim, --layers or the vocabularies", weights, maxWeights)
-		}
-		t.model = t.translator()
-		random := rand.New(rand.NewPCG(o.Seed, streamWeights))
-		for _, p := range t.model.Network.Params() {
-			for i := range p.Data {
-				p.Data[i] = 0.2 * (random.Float32() - 0.5)
-			}
-		}
-	}
-	c.source.renumber(t.model.Source)
-	c.target.renumber(t.model.Target)
-	o.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
-		c.source.unknownPercent(t.model.Source), c.target.unknownPercent(t.model.Target))
-	return nil
-}
-
-func (s *side) unknownPercent(v *vocab.Vocab) float64 {
-	unknown := 0
-	for _, id := range s.tokens {
-		if int(id) >= v.Size() {
-			unknown++
-		}
-	}
-	return 100 * float64(unknown) / float64(len(s.tokens))
-}
-
-func (t *trainer) buildLoss(ctx context.Context) error {
-	o := t.options
-	if o.Loss == LossEntropy {
-		if o.Vectors != "" {
-			o.Note("--loss ent does not use --vectors")
-		}
-		return nil
-	}
-	if o.Loss == LossEmbedding && o.Init == "" && o.PretrainEpochs == 0 {
-		o.Note("warning: the paper found that --loss emb fails from random weights; give --pretrain-epochs or --init")
-	}
-	if o.Vectors == "" {
-		t.Settings.Vectors = learnedVectors
-		return nil
-	}
-	vectors, err := readVectors(ctx, o, &t.corpus.target)
-	if err != nil {
-		return err
-	}
-	t.Settings.Vectors = vectorsChecksum(vectors)
-	t.useVectors(vectors)
-	return nil
-}
-
-func (t *trainer) useVectors(vectors kernel.Matrix) {
-	t.space = newSpace(t.engine, vectors, t.corpus.target.spellings(), t.model.Target.Size(), t.options.EmbForm)
-}
-
-// resume takes up the run in the locked folder, if there is one.
-func (t *trainer) resume() error {
-	path := t.folder.first(lastFile, bestFile, pretrainedFile)
-	if path == "" {
-		return t.folder.checkUnused()
-	}
-	var refusal error
-	err := readCheckpoint(path, func(h *header, f *tensorfile.File) error {
-		found := differences(h.Settings, t.Settings)
-		if h.Settings.effective() == t.Settings.effective() {
-			found = nil
-		}
-		switch {
-		case found != nil:
-			refusal = fmt.Errorf("%s holds a run made with %s; choose another --run, or remove that folder", t.folder, strings.Join(found, ", "))
-		case path == t.folder.path(lastFile):
-			t.Schedule = h.Schedule
-			return f.Read(t.resumable()...)
-		case len(h.Schedule.Log) > 1:
-			// With one line, the run was killed between its first two saves, and starts again.
-			refusal = fmt.Errorf("%s cannot resume without %s; to go on from its best weights, give --init %[1]s and another --run", t.folder, lastFile)
-		}
-		return nil
+		o.Dim, o.Layers, len(h.SourceWords), len(h.TargetWords), t.architecture.Weights(h.Shape()),
+		t.engine.Path(), precision, o.Threads)
+	t.learner = learner.New(t.engine, t.model, learner.Options{
+		BF16:            bf16,
+		Dropout:         o.Dropout,
+		LabelSmoothing:  o.LabelSmoothing,
+		EmbeddingWeight: o.EmbWeight,
+		Clip:            o.Clip,
+		WeightDecay:     o.WeightDecay,
+		AverageDecay:    o.Average,
 	})
-	if err != nil {
-		return fmt.Errorf("%w; to go on from the best weights, give --init %s and another --run", err, t.folder)
+}
+
+// finishData learns the word vectors and the tense labels. That takes long and is kept in the run folder,
+// so it comes after locking and resuming.
+func (t *trainer) finishData(ctx context.Context) error {
+	if t.header.Settings.Vectors == learnedVectors {
+		vectors, err := t.learnVectors(ctx)
+		if err != nil {
+			return err
+		}
+		t.useVectors(vectors)
 	}
-	return refusal
+	if t.options.Tense {
+		lesson, err := t.tenseLesson(ctx)
+		if err != nil {
+			return err
+		}
+		lesson.Apply(t.corpus, t.model)
+	}
+	t.corpus.AttachLabels(t.model)
+	t.stepsPerEpoch = len(t.corpus.Batches(t.corpus.Train, t.options.batchSize(), nil))
+	return nil
 }

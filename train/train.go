@@ -3,15 +3,18 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
-	"nmtx/graph"
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
+	"nmtx/internal/learner"
+	"nmtx/internal/store/runfolder"
+	"nmtx/models"
 )
 
 // ErrDiverged is wrapped by the error that ends a run whose loss is no longer a finite number.
@@ -25,7 +28,7 @@ func Run(ctx context.Context, o Options) error {
 		return err
 	}
 	defer t.engine.Close()
-	unlock, err := t.folder.lock()
+	unlock, err := t.folder.Lock()
 	if err != nil {
 		return err
 	}
@@ -33,50 +36,55 @@ func Run(ctx context.Context, o Options) error {
 	if err := t.resume(); err != nil {
 		return err
 	}
-	if t.Settings.Vectors == learnedVectors {
-		vectors, err := t.learnVectors(ctx)
-		if err != nil {
-			return err
-		}
-		t.useVectors(vectors)
-	}
-	if o.Tense {
-		if err := t.labelTenses(ctx); err != nil {
-			return err
-		}
-	}
-	t.numberLabels()
-	if err := writePairs(t.folder.path(pairsFile), t.corpus, t.model); err != nil {
+	if err := t.finishData(ctx); err != nil {
 		return err
 	}
-	if err := cmp.Or(t.folder.writeLog(t.Schedule.Log), t.folder.writeConfig(&o)); err != nil {
+	if err := t.describeRun(); err != nil {
 		return err
 	}
 	return t.train(ctx)
 }
 
+// trainer is a run under way.
 type trainer struct {
-	header
-	runner
-	options   *Options
-	folder    folder
-	engine    *kernel.Engine
-	corpus    *corpus
-	space     *space
-	criterion criterion
-	adam      *adam
-	average   *average // nil if it is off
-	perEpoch  int      // updates
-	saved     time.Time
+	options *Options
+	folder  runfolder.Folder
+	// header goes into each checkpoint, with a copy of schedule.
+	header   runfolder.Header
+	schedule schedule
+
+	corpus        *corpus.Corpus
+	stepsPerEpoch int
+
+	architecture arch.Architecture
+	model        *models.Translator
+	engine       *kernel.Engine
+	learner      *learner.Learner
+
+	lastSave time.Time
 }
 
+// Each use of randomness has a stream of its own. The epoch or the step goes into the stream's low bits,
+// so a checkpoint needs no random state.
+const (
+	streamWeights = iota << 56
+	streamBatches
+	streamDropout
+	streamTenses
+)
+
+func (t *trainer) random(stream uint64) *rand.Rand {
+	return rand.New(rand.NewPCG(t.options.Seed, stream))
+}
+
+// train goes from the schedule's step to the last, and validates after each epoch and at the end.
 func (t *trainer) train(ctx context.Context) error {
-	o, s, perEpoch := t.options, &t.Schedule, t.perEpoch
-	steps := o.Epochs * perEpoch
+	o, s := t.options, &t.schedule
+	lastStep := o.Epochs * t.stepsPerEpoch
 	if o.Steps > 0 {
-		steps = min(steps, o.Steps)
+		lastStep = min(lastStep, o.Steps)
 	}
-	if s.Step >= steps {
+	if s.Step >= lastStep {
 		o.notef("%s has already had %d updates; raise --epochs or --steps to train it further", t.folder, s.Step)
 		if s.Since.Updates > 0 {
 			return t.validate()
@@ -84,33 +92,49 @@ func (t *trainer) train(ctx context.Context) error {
 		return nil
 	}
 	if s.Step > 0 {
-		o.notef("resuming %s at step %d of %d", t.folder, s.Step, steps)
+		o.notef("resuming %s at step %d of %d", t.folder, s.Step, lastStep)
 	}
-	t.saved = time.Now()
-	for s.Step < steps {
-		epoch := s.Step / perEpoch
+	t.lastSave = time.Now()
+	for s.Step < lastStep {
+		epoch := s.Step / t.stepsPerEpoch
 		if o.Patience > 0 && s.Stale >= o.Patience && epoch >= o.PretrainEpochs {
 			o.notef("stopping early: %d epochs without a better validation loss", s.Stale)
 			return nil
 		}
-		t.useLoss(t.lossOf(epoch))
-		batches := t.corpus.batches(t.corpus.train, &o.Recipe, rand.New(rand.NewPCG(o.Seed, streamBatches|uint64(epoch))))
-		for _, pairs := range batches[s.Step%perEpoch : min(perEpoch, steps-epoch*perEpoch)] {
-			if err := t.saveIfDue(ctx); err != nil {
-				return err
-			}
-			if err := t.update(pairs); err != nil {
-				return err
-			}
-			o.Progress(Progress{
-				Step: s.Step, Steps: steps, Epoch: epoch + 1, Epochs: (steps + perEpoch - 1) / perEpoch,
-				Loss: s.Since.meanLoss(), TokensPerSecond: s.Since.speed(),
-				Left: time.Duration(s.Since.Seconds / float64(s.Since.Updates) * float64(steps-s.Step) * float64(time.Second)),
-			})
+		if err := t.trainEpoch(ctx, epoch, lastStep); err != nil {
+			return err
 		}
 		if err := t.validate(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// trainEpoch makes the updates that are left of an epoch, counted from 0, but none past lastStep.
+func (t *trainer) trainEpoch(ctx context.Context, epoch, lastStep int) error {
+	s := &t.schedule
+	t.useLoss(t.lossOf(epoch))
+	batches := t.corpus.Batches(t.corpus.Train, t.options.batchSize(), t.random(streamBatches|uint64(epoch)))
+	epochStart := epoch * t.stepsPerEpoch
+	from := s.Step - epochStart
+	to := min(t.stepsPerEpoch, lastStep-epochStart)
+	for _, pairs := range batches[from:to] {
+		if err := t.saveIfDue(ctx); err != nil {
+			return err
+		}
+		if err := t.update(pairs); err != nil {
+			return err
+		}
+		t.options.Progress(Progress{
+			Step:            s.Step,
+			Steps:           lastStep,
+			Epoch:           epoch + 1,
+			Epochs:          (lastStep + t.stepsPerEpoch - 1) / t.stepsPerEpoch,
+			Loss:            s.Since.MeanLoss(),
+			TokensPerSecond: s.Since.TokensPerSecond(),
+			Left:            s.timeLeft(lastStep),
+		})
 	}
 	return nil
 }
@@ -124,48 +148,36 @@ func (t *trainer) lossOf(epoch int) string {
 }
 
 func (t *trainer) useLoss(name string) {
-	t.criterion.entropy, t.criterion.space = name != LossEmbedding, t.space
-	if name == LossEntropy {
-		t.criterion.space = nil
-	}
+	t.learner.UseLoss(learner.Loss{Entropy: name != LossEmbedding, Embedding: name != LossEntropy})
 }
 
-// loss returns the summed loss of some pairs, and their target tokens.
-func (t *trainer) loss(pairs []int32, pass graph.Pass) (float64, int) {
-	t.load(t.corpus, pairs)
-	if s := t.criterion.space; s != nil && s.standIns != nil {
-		t.batch.feed(s.standIns)
-	}
-	smoothing := 0.0
-	if pass.Learn {
-		smoothing = t.options.LabelSmoothing
-	}
-	t.criterion.begin(&t.batch, smoothing)
-	t.forward(pass, &t.criterion)
-	return t.criterion.total(), len(t.batch.references)
-}
-
+// update takes one step on a batch. It leaves the weights as they are if the loss or the gradient is not finite.
 func (t *trainer) update(pairs []int32) error {
-	o, s, start := t.options, &t.Schedule, time.Now()
-	var random rand.PCG
-	random.Seed(o.Seed, streamDropout|uint64(s.Step))
-	loss, tokens := t.loss(pairs, graph.Pass{Learn: true, Dropout: float32(o.Dropout), Seed: uint32(random.Uint64())})
-	t.tape.Backward()
-	length := t.adam.gradientLength()
-	if !finite(loss + length) {
+	s := &t.schedule
+	start := time.Now()
+	loss, tokens := t.learner.Backward(t.corpus, pairs, t.dropoutSeed())
+	gradientNorm := t.learner.GradientNorm()
+	if !learner.IsFinite(loss + gradientNorm) {
 		return t.diverged()
 	}
 	s.Step++
-	n := s.Step - s.PhaseStart
-	t.adam.update(n, s.Rate*min(1, float64(n)/float64(max(o.Warmup, 1))), length, &o.Recipe)
-	if t.average != nil {
-		t.average.update(n, o.Average)
-	}
-	s.Since = totals{s.Since.Updates + 1, s.Since.Tokens + tokens, s.Since.Loss + loss, s.Since.Seconds + time.Since(start).Seconds()}
+	t.learner.Update(s.stepInPhase(), s.learningRate(t.options.Warmup), gradientNorm)
+
+	s.Since.Updates++
+	s.Since.Tokens += tokens
+	s.Since.Loss += loss
+	s.Since.Seconds += time.Since(start).Seconds()
 	return nil
+}
+
+// dropoutSeed returns the seed of the next update. Its generator is a value, since t.random would allocate.
+func (t *trainer) dropoutSeed() uint32 {
+	var random rand.PCG
+	random.Seed(t.options.Seed, streamDropout|uint64(t.schedule.Step))
+	return uint32(random.Uint64())
 }
 
 func (t *trainer) diverged() error {
 	return fmt.Errorf("%w after step %d; any checkpoints in %s are from before that; try a lower --lr in another --run",
-		ErrDiverged, t.Schedule.Step, t.folder)
+		ErrDiverged, t.schedule.Step, t.folder)
 }

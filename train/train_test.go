@@ -1,74 +1,38 @@
 package train
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus/corpustest"
+	"nmtx/internal/kernel"
+	"nmtx/internal/store/runfolder"
 	"nmtx/internal/testenv"
 )
 
-// stored returns the checksum of a checkpoint's tensors.
-func stored(t testing.TB, run, name string) (sum string) {
-	t.Helper()
-	if err := readCheckpoint(folder(run).path(name), func(_ *header, f *tensorfile.File) error {
-		sum = f.TensorsChecksum()
-		return nil
-	}); err != nil {
-		t.Fatal(err)
-	}
-	return sum
-}
-
-func logOf(run string) (log []Validation) {
-	for line := range strings.Lines(string(testenv.Must(os.ReadFile(folder(run).path(logFile))))) {
-		log = append(log, Validation{})
-		if err := json.Unmarshal([]byte(line), &log[len(log)-1]); err != nil {
-			panic(err)
-		}
-	}
-	return log
-}
-
-func elsewhere(t testing.TB, o Options) Options {
-	o.Run = filepath.Join(t.TempDir(), "run")
-	return o
-}
-
-func interrupt(t testing.TB, o Options, step int) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	o.Progress = func(p Progress) {
-		if p.Step == step {
-			cancel()
-		}
-	}
-	if err := Run(ctx, o); !errors.Is(err, context.Canceled) {
-		t.Fatalf("got %v, want an interruption", err)
-	}
-}
-
 func TestInterruptedRunEndsBitForBitAsAnUnbrokenOne(t *testing.T) {
 	whole := tiny(t)
-	whole.Loss, whole.Epochs, whole.PretrainEpochs, whole.Rate = LossBoth, 4, 2, 0.3
-	whole.Average, whole.Warmup, whole.Vectors = 0.9, 3, ""
+	whole.Loss = LossBoth
+	whole.Epochs = 4
+	whole.PretrainEpochs = 2
+	whole.Rate = 0.3
+	whole.Average = 0.9
+	whole.Warmup = 3
+	whole.Vectors = ""
 	run(t, whole)
 	for _, step := range []int{1, 5, 9, 10, 11, 19} {
 		broken := elsewhere(t, whole)
 		broken.Threads = 1 + step%3
 		interrupt(t, broken, step)
 		run(t, broken)
-		for _, name := range []string{lastFile, bestFile, pretrainedFile} {
+		for _, name := range []string{runfolder.LastFile, runfolder.BestFile, runfolder.PretrainedFile} {
 			if stored(t, broken.Run, name) != stored(t, whole.Run, name) {
 				t.Errorf("stopped at step %d: %s differs", step, name)
 			}
@@ -83,7 +47,8 @@ func TestInterruptedRunEndsBitForBitAsAnUnbrokenOne(t *testing.T) {
 
 func TestRunsAtOnceEndAsOneAlone(t *testing.T) {
 	alone := tiny(t)
-	alone.Loss, alone.Vectors = LossBoth, ""
+	alone.Loss = LossBoth
+	alone.Vectors = ""
 	run(t, alone)
 	var running sync.WaitGroup
 	others := []Options{elsewhere(t, alone), elsewhere(t, alone), elsewhere(t, alone)}
@@ -96,7 +61,7 @@ func TestRunsAtOnceEndAsOneAlone(t *testing.T) {
 	}
 	running.Wait()
 	for i, o := range others {
-		if stored(t, o.Run, lastFile) != stored(t, alone.Run, lastFile) {
+		if lastOf(t, o) != lastOf(t, alone) {
 			t.Errorf("run %d differs", i)
 		}
 	}
@@ -104,13 +69,15 @@ func TestRunsAtOnceEndAsOneAlone(t *testing.T) {
 
 func TestStepsCountsAllUpdatesAndCanBeRaised(t *testing.T) {
 	whole := tiny(t)
-	whole.Steps, whole.Epochs = 13, 9
+	whole.Steps = 13
+	whole.Epochs = 9
 	run(t, whole)
 	parts := elsewhere(t, whole)
-	for _, parts.Steps = range []int{7, 7, 13} {
+	for _, steps := range []int{7, 7, 13} {
+		parts.Steps = steps
 		run(t, parts)
 	}
-	if stored(t, parts.Run, lastFile) != stored(t, whole.Run, lastFile) {
+	if lastOf(t, parts) != lastOf(t, whole) {
 		t.Error("7 and 6 more steps differ from 13")
 	}
 	var steps []int
@@ -122,7 +89,8 @@ func TestStepsCountsAllUpdatesAndCanBeRaised(t *testing.T) {
 	}
 	other := elsewhere(t, whole)
 	other.Seed++
-	if run(t, other); stored(t, other.Run, lastFile) == stored(t, whole.Run, lastFile) {
+	run(t, other)
+	if lastOf(t, other) == lastOf(t, whole) {
 		t.Error("another seed gives the same weights")
 	}
 }
@@ -130,18 +98,18 @@ func TestStepsCountsAllUpdatesAndCanBeRaised(t *testing.T) {
 func TestPretrainingEndsInAFreshStartFromItsBestWeights(t *testing.T) {
 	for _, loss := range []string{LossEntropy, LossBoth} {
 		o := tiny(t)
-		o.Loss, o.Epochs, o.PretrainEpochs, o.Rate, o.TargetVocab = loss, 9, 8, 0.01, 1000
-		// Training makes <unk> ever less likely, so validation worsens.
-		o.ValidSource, o.ValidTarget = write(t, o.Source+".valid", "The\n"), write(t, o.Target+".valid", "zz zz zz zz\n")
+		o.Loss = loss
+		o.Epochs = 9
+		o.PretrainEpochs = 8
+		worsenValidation(t, &o)
 		interrupt(t, o, 48)
 		if log := logOf(o.Run); log[7].Best || log[7].Rate == o.Rate {
 			t.Fatalf("validation should have worsened: %+v", log[7])
 		}
-		tr := started(t, o)
-		if err := tr.resume(); err != nil {
-			t.Fatal(err)
-		}
-		if s := tr.Schedule; s.Rate != o.Rate || s.Best != nil || s.PhaseStart != 48 || slices.Max(tr.adam.second[3].Data) != 0 {
+		tr := resumed(t, o)
+		s := tr.schedule
+		_, secondMoments, _ := tr.learner.State()
+		if s.Rate != o.Rate || s.Best != nil || s.PhaseStart != 48 || slices.Max(secondMoments[3]) != 0 {
 			t.Errorf("not reset: %+v", s)
 		}
 		best := testenv.Must(Load(o.Run))
@@ -163,9 +131,16 @@ func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
 		endsEpoch bool
 		rate      float64
 		best      bool
-	}{{5, true, 1, true}, {6, true, 1 / math.Sqrt2, false}, {5.5, true, 1 / math.Sqrt2, false}, {9, false, 1 / math.Sqrt2, false},
-		{5.6, true, 0.5, false}, {4, true, 0.5, true}} {
-		if v := s.validated(c.loss, nil, LossEntropy, i, c.endsEpoch); math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
+	}{
+		{loss: 5, endsEpoch: true, rate: 1, best: true},
+		{loss: 6, endsEpoch: true, rate: 1 / math.Sqrt2},
+		{loss: 5.5, endsEpoch: true, rate: 1 / math.Sqrt2},
+		{loss: 9, endsEpoch: false, rate: 1 / math.Sqrt2},
+		{loss: 5.6, endsEpoch: true, rate: 0.5},
+		{loss: 4, endsEpoch: true, rate: 0.5, best: true},
+	} {
+		v := s.record(Validation{Epoch: i, Loss: LossEntropy, ValidLoss: c.loss}, c.endsEpoch)
+		if math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
 			t.Errorf("validation %d: rate %g, best %v", i, s.Rate, v.Best)
 		}
 	}
@@ -174,7 +149,7 @@ func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
 func TestAnotherRunsFolderIsLeftAlone(t *testing.T) {
 	first := tiny(t)
 	run(t, first)
-	before := stored(t, first.Run, lastFile)
+	before := lastOf(t, first)
 	for want, change := range map[string]func(*Options){
 		"--dim 10 (not 12)":  func(o *Options) { o.Dim = 12 },
 		"--dim 10 (not 512)": func(o *Options) { o.Dim = 0 },
@@ -188,13 +163,13 @@ func TestAnotherRunsFolderIsLeftAlone(t *testing.T) {
 		change(&o)
 		testenv.ExpectError(t, Run(t.Context(), o), want, first.Run, "another --run")
 	}
-	unlock := testenv.Must(folder(first.Run).lock())
+	unlock := testenv.Must(runfolder.Folder(first.Run).Lock())
 	testenv.ExpectError(t, Run(t.Context(), first), "another nmtx train is using")
 	unlock()
-	if stored(t, first.Run, lastFile) != before {
+	if lastOf(t, first) != before {
 		t.Error("the checkpoint changed")
 	}
-	if err := os.Remove(folder(first.Run).path(lastFile)); err != nil {
+	if err := os.Remove(filepath.Join(first.Run, runfolder.LastFile)); err != nil {
 		t.Fatal(err)
 	}
 	testenv.ExpectError(t, Run(t.Context(), first), "cannot resume without")
@@ -205,12 +180,16 @@ func TestInitInheritsWeightsAndVocabularies(t *testing.T) {
 	first.Rate = 0.02
 	run(t, first)
 	next := elsewhere(t, tiny(t))
-	next.Init, next.Model, next.Rate, next.Steps = first.Run, Model{}, 1e-20, 1
+	next.Init = first.Run
+	next.Model = Model{}
+	next.Rate = 1e-20
+	next.Steps = 1
 	write(t, next.Source, "The cat\nnew words\n")
 	write(t, next.Target, "Le chat\nmots nouveaux\n")
 	run(t, next)
 	a, b := testenv.Must(Load(first.Run)), testenv.Must(Load(next.Run))
-	if a.checksum != b.checksum || !slices.Equal(a.Target.Words(), b.Target.Words()) || !reflect.DeepEqual(a.Text, b.Text) {
+	sameWeights := a.stored.Checksum == b.stored.Checksum
+	if !sameWeights || !slices.Equal(a.Target.Words(), b.Target.Words()) || !reflect.DeepEqual(a.Text, b.Text) {
 		t.Error("the model was not taken over")
 	}
 	next.Dim = 12
@@ -219,10 +198,12 @@ func TestInitInheritsWeightsAndVocabularies(t *testing.T) {
 
 func TestEmbeddingLossAloneWarnsOnlyFromRandomWeights(t *testing.T) {
 	for pretrain, want := range []bool{true, false} {
-		o, warned := tiny(t), false
-		o.Loss, o.PretrainEpochs = LossEmbedding, pretrain
-		o.Note = func(message string) { warned = warned || strings.Contains(message, "the paper found") }
-		if run(t, o); warned != want {
+		o := tiny(t)
+		o.Loss = LossEmbedding
+		o.PretrainEpochs = pretrain
+		warnings := countNotes(&o, "the paper found")
+		run(t, o)
+		if warned := *warnings > 0; warned != want {
 			t.Errorf("%d pre-training epochs: warned %v", pretrain, warned)
 		}
 	}
@@ -232,14 +213,12 @@ func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
 	o := tiny(t)
 	o.Epochs = 1
 	run(t, o)
-	before := stored(t, o.Run, lastFile)
-	o.Epochs, o.SaveEvery = 2, 1
-	tr := started(t, o)
-	if err := tr.resume(); err != nil {
-		t.Fatal(err)
-	}
+	before := lastOf(t, o)
+	o.Epochs = 2
+	o.SaveEvery = 1
+	tr := resumed(t, o)
 	tr.model.Network.Output().Weight.Data[7] = float32(math.NaN())
-	if err := tr.train(t.Context()); !errors.Is(err, ErrDiverged) || stored(t, o.Run, lastFile) != before {
+	if err := tr.train(t.Context()); !errors.Is(err, ErrDiverged) || lastOf(t, o) != before {
 		t.Errorf("got %v", err)
 	}
 }
@@ -262,6 +241,60 @@ func TestOptionsOutOfRangeAreNamed(t *testing.T) {
 		testenv.ExpectError(t, Run(t.Context(), o), want)
 		if _, err := os.Stat(o.Run); err == nil {
 			t.Errorf("%s: a run folder was made", want)
+		}
+	}
+}
+
+func TestACreatedRunCanBeStartedFromButNotOverwritten(t *testing.T) {
+	model := testenv.Model(1, 6, 1, 9)
+	settings := arch.Settings{Dim: 6, Layers: 1, Tokenizer: "space"}.Or(arch.Defaults())
+	model.Text = settings.Text(20, nil)
+	created := runfolder.Folder(t.TempDir())
+	if err := created.Create(model, runfolder.Description{Architecture: arch.LSTM, Settings: settings}); err != nil {
+		t.Fatal(err)
+	}
+	o := tiny(t)
+	o.Init = string(created)
+	o.Model = Model{}
+	o.Rate = 1e-20
+	o.Steps = 1
+	run(t, o)
+	if got := testenv.Must(Load(o.Run)); got.Step != 1 || !reflect.DeepEqual(got.Network, model.Network) {
+		t.Error("the model was not taken over")
+	}
+	o.Run = string(created)
+	testenv.ExpectError(t, Run(t.Context(), o), "holds a run made with", "other data")
+}
+
+func TestSteadyUpdateAllocatesNothing(t *testing.T) {
+	o := tiny(t)
+	o.Loss = LossBoth
+	o.Average = 0.9
+	o.LabelSmoothing = 0.1
+	o.Factors = []Factor{{Name: "length", Labels: corpustest.LengthLabels(t, o.Source)}}
+	tr := started(t, o)
+	batches := tr.corpus.Batches(tr.corpus.Train, o.batchSize(), nil)
+	allocations := testing.AllocsPerRun(3, func() {
+		for _, pairs := range batches {
+			if err := tr.update(pairs); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("%g allocations in an epoch", allocations)
+	}
+}
+
+func TestEveryPathWithoutBF16SaysThatItUsesFloat32(t *testing.T) {
+	o := tiny(t)
+	o.Precision = "bf16"
+	for _, path := range kernel.Paths() {
+		t.Setenv(kernel.PathVariable, path)
+		notes := countNotes(&o, "using float32")
+		hasBF16 := started(t, o).engine.HasBF16()
+		if said := *notes > 0; said == hasBF16 {
+			t.Errorf("%s: has bfloat16 %v, and said that it falls back %v", path, hasBF16, said)
 		}
 	}
 }

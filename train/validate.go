@@ -2,102 +2,109 @@ package train
 
 import (
 	"context"
-	"time"
+	"strings"
 
-	"nmtx/graph"
+	"nmtx/internal/learner"
+	"nmtx/internal/score"
+	"nmtx/internal/store/runfolder"
 	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/text/codec"
+	"nmtx/models/vocab"
 )
 
 // validate follows the last update of an epoch or of the run. It saves the best weights before
 // the checkpoint that records them, so a kill between the two only repeats work.
 func (t *trainer) validate() error {
-	o, s := t.options, &t.Schedule
-	v, err := t.keepIfBest()
+	o := t.options
+	validation, err := t.keepIfBest()
 	if err != nil {
 		return err
 	}
-	endsPretraining := s.Step == o.PretrainEpochs*t.perEpoch
+	endsPretraining := t.schedule.Step == o.PretrainEpochs*t.stepsPerEpoch
 	if endsPretraining {
-		if err := t.startFrom(pretrainedFile); err != nil {
+		if err := t.startFromPretrained(); err != nil {
 			return err
 		}
 	}
-	if err := t.save(lastFile, t.resumable()); err != nil {
+	if err := t.save(runfolder.LastFile, t.resumable()); err != nil {
 		return err
 	}
-	o.Validated(v)
+	o.Validated(validation)
 	if endsPretraining {
 		o.notef("pre-training is over: going on from its best weights with --loss %s", o.Loss)
 	}
-	return t.folder.writeLog(s.Log)
+	return t.folder.WriteLog(t.schedule.Log)
 }
 
-// keepIfBest judges the weights, or their average, on the validation pairs.
+// keepIfBest judges the weights, or their average, on the validation pairs, and saves them if they are the best.
 func (t *trainer) keepIfBest() (Validation, error) {
-	t.average.swap()
-	defer t.average.swap()
-	o, s := t.options, &t.Schedule
-	epoch := (s.Step - 1) / t.perEpoch
-	t.useLoss(t.lossOf(epoch))
-	var valid totals
-	for _, pairs := range t.corpus.batches(t.corpus.valid, &o.Recipe, nil) {
-		loss, tokens := t.loss(pairs, graph.Pass{})
-		valid.Loss, valid.Tokens = valid.Loss+loss, valid.Tokens+tokens
-	}
-	if !finite(valid.Loss) {
+	t.learner.SwapAverage()
+	defer t.learner.SwapAverage()
+	epoch := (t.schedule.Step - 1) / t.stepsPerEpoch
+	v := Validation{Epoch: epoch + 1, Loss: t.lossOf(epoch)}
+	t.useLoss(v.Loss)
+	v.ValidLoss = t.validLoss()
+	if !learner.IsFinite(v.ValidLoss) {
 		return Validation{}, t.diverged()
 	}
-	var bleu *float64
-	if o.ValidBLEU {
-		value, err := t.validBLEU()
+	if t.options.ValidBLEU {
+		bleu, err := t.validBLEU()
 		if err != nil {
 			return Validation{}, err
 		}
-		bleu = &value
+		v.ValidBLEU = &bleu
 	}
-	v := s.validated(valid.meanLoss(), bleu, t.lossOf(epoch), epoch+1, s.Step%t.perEpoch == 0)
-	switch weights := weightsOf(t.model.Network.Params()); {
+	endsEpoch := t.schedule.Step%t.stepsPerEpoch == 0
+	v = t.schedule.record(v, endsEpoch)
+	switch {
 	case !v.Best:
 		return v, nil
-	case epoch < o.PretrainEpochs:
-		return v, t.save(pretrainedFile, weights)
+	case epoch < t.options.PretrainEpochs:
+		return v, t.save(runfolder.PretrainedFile, t.weights())
 	default:
-		return v, t.save(bestFile, weights)
+		return v, t.save(runfolder.BestFile, t.weights())
 	}
 }
 
-// startFrom begins a phase with the weights of a checkpoint.
-func (t *trainer) startFrom(name string) error {
-	t.adam.reset()
-	t.Schedule.startPhase(t.options.Rate)
-	return readCheckpoint(t.folder.path(name), func(_ *header, f *tensorfile.File) error {
-		return f.Read(weightsOf(t.model.Network.Params())...)
+func (t *trainer) validBatches() [][]int32 {
+	return t.corpus.Batches(t.corpus.Valid, t.options.batchSize(), nil)
+}
+
+// validLoss returns the loss per target token.
+func (t *trainer) validLoss() float64 {
+	var totals runfolder.Totals
+	for _, pairs := range t.validBatches() {
+		loss, tokens := t.learner.Evaluate(t.corpus, pairs)
+		totals.Loss += loss
+		totals.Tokens += tokens
+	}
+	return totals.MeanLoss()
+}
+
+// validBLEU scores the greedy translations of the validation pairs, on the tokenizer's words.
+func (t *trainer) validBLEU() (float64, error) {
+	modelCodec, err := codec.New(t.model.Text)
+	if err != nil {
+		return 0, err
+	}
+	// This vocabulary also spells the references' tokens that the model's lacks.
+	allTokens := vocab.New(t.corpus.Target.Types)
+	spell := func(ids []int32) string { return strings.Join(modelCodec.Spell(ids, allTokens, nil), " ") }
+	var references, translations []string
+	for _, pairs := range t.validBatches() {
+		for i, translation := range t.learner.Greedy(t.corpus, pairs) {
+			translations = append(translations, spell(translation))
+			references = append(references, spell(t.corpus.Target.Sentence(pairs[i])))
+		}
+	}
+	return score.BLEU(context.Background(), references, translations, score.Options{Tokenizer: "none"})
+}
+
+// startFromPretrained begins a new phase with the best weights of pre-training.
+func (t *trainer) startFromPretrained() error {
+	t.learner.ResetOptimizer()
+	t.schedule.startPhase(t.options.Rate)
+	return t.folder.ReadCheckpoint(runfolder.PretrainedFile, func(_ *runfolder.Header, file *tensorfile.File) error {
+		return file.Read(t.weights()...)
 	})
-}
-
-// saveIfDue saves when the time has come or ctx has ended, and then returns ctx's error.
-func (t *trainer) saveIfDue(ctx context.Context) error {
-	every, stop := t.options.SaveEvery, ctx.Err()
-	if stop == nil && (every == 0 || time.Since(t.saved) < every) {
-		return nil
-	}
-	if t.Schedule.Since.Updates > 0 {
-		if err := t.save(lastFile, t.resumable()); err != nil {
-			return err
-		}
-	}
-	if stop != nil && t.Schedule.Step > 0 {
-		t.options.notef("saved %s at step %d; the same command resumes it", t.folder, t.Schedule.Step)
-	}
-	return stop
-}
-
-func (t *trainer) save(name string, tensors []tensorfile.Tensor) error {
-	for _, p := range t.model.Network.Params() {
-		if !finite(float64(t.engine.Dot(p.Data, p.Data))) {
-			return t.diverged()
-		}
-	}
-	t.saved = time.Now()
-	return writeCheckpoint(t.folder.path(name), &t.header, tensors)
 }

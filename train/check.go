@@ -1,0 +1,91 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
+
+// maxCount is the limit on numbers of epochs and updates.
+const maxCount = 1_000_000_000
+
+// check returns the first fault in completed options, apart from those of the Model, which package arch finds.
+// None of the checks has a side effect, so all may run.
+func (o *Options) check() error {
+	return cmp.Or(o.checkRecipe(), o.checkJob(), o.checkFactors(), o.checkTense())
+}
+
+// checkPaths refuses files that do not go together.
+func (o *Options) checkPaths() error {
+	hasLines := o.Source != "" || o.Target != ""
+	hasValidLines := o.ValidSource != "" || o.ValidTarget != ""
+	hasTable := o.Corpus != "" || o.ValidCorpus != ""
+	switch {
+	case o.Run == "":
+		return errors.New("--run is empty; name a folder")
+	case o.Corpus != "" && hasLines:
+		return errors.New("give --corpus or --src and --tgt, not both")
+	case o.ValidCorpus != "" && hasValidLines:
+		return errors.New("give --valid-corpus or --valid-src and --valid-tgt, not both")
+	case (o.Source == "") != (o.Target == ""):
+		return errors.New("give both --src and --tgt, or --corpus for one file with both languages")
+	case (o.ValidSource == "") != (o.ValidTarget == ""):
+		return errors.New("give both --valid-src and --valid-tgt, or neither")
+	case o.usesSample() && (hasValidLines || o.ValidCorpus != ""):
+		return errors.New("validation files need a corpus: give --src and --tgt, or --corpus")
+	case o.Table != Table{} && !hasTable:
+		return errors.New("columns, a header, a delimiter and a format belong to --corpus, which is not given")
+	case len(o.Factors) > 0 && hasTable:
+		return errors.New("--factor goes line by line with --src; give --src and --tgt in place of --corpus")
+	}
+	return nil
+}
+
+func (o *Options) checkRecipe() error {
+	isLoss := o.Loss == LossEntropy || o.Loss == LossEmbedding || o.Loss == LossBoth
+	return cmp.Or(
+		within("batch", o.Batch, 1, 4096),
+		within("batch-tokens", o.BatchTokens, 0, 250_000),
+		require(o.BPE == 0 || o.Vectors == "",
+			"--vectors holds whole words, and --bpe cuts them; leave out --vectors to learn vectors of the subwords"),
+		within("label-smoothing", o.LabelSmoothing, 0, 0.9),
+		within("warmup", o.Warmup, 0, maxCount),
+		within("average", o.Average, 0, 0.99999),
+		within("max-length", o.MaxLength, 1, 1000),
+		within("pretrain-epochs", o.PretrainEpochs, 0, maxCount),
+		require(o.Rate > 0 && o.Rate <= 1e30, "--lr is %v; it must be a positive number", o.Rate),
+		within("clip", o.Clip, 0, 1e6),
+		within("weight-decay", o.WeightDecay, 0, 1),
+		within("dropout", o.Dropout, 0, 0.95),
+		require(isLoss, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
+		require(defaultEmbWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest or paper", o.EmbForm),
+		within("emb-weight", o.EmbWeight, 0, 1e6),
+	)
+}
+
+func (o *Options) checkJob() error {
+	isPrecision := o.Precision == "fp32" || o.Precision == "bf16"
+	return cmp.Or(
+		within("patience", o.Patience, 0, maxCount),
+		within("epochs", o.Epochs, 1, maxCount),
+		within("steps", o.Steps, 0, maxCount),
+		within("threads", o.Threads, 1, 1024),
+		require(o.PretrainEpochs < o.Epochs,
+			"--pretrain-epochs is %d; it must be less than --epochs (%d), which includes them",
+			o.PretrainEpochs, o.Epochs),
+		require(o.SaveEvery >= 0, "--save-every is %v; it must not be negative", o.SaveEvery),
+		require(isPrecision, "--precision is %q; it must be fp32 or bf16", o.Precision),
+	)
+}
+
+// within refuses NaN too.
+func within[T int | float64](flag string, value, least, most T) error {
+	return require(value >= least && value <= most, "--%s is %v; it must be from %v to %v", flag, value, least, most)
+}
+
+func require(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
