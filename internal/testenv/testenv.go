@@ -28,12 +28,6 @@ func Data(t testing.TB, parts ...string) string {
 	return filepath.Join(folder, filepath.Join(parts...))
 }
 
-// NeedPeer skips a test that needs the PyTorch baseline, peer.py, if it is not at hand.
-func NeedPeer(t testing.TB) {
-	t.Helper()
-	variable(t, "NMTX_PEER", "set it to the folder of the PyTorch baseline; see docs/development.md")
-}
-
 // Python runs Python with the packages that make python installs, and returns its standard output.
 func Python(t testing.TB, stdin []byte, args ...string) []byte {
 	t.Helper()
