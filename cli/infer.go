@@ -9,6 +9,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
+	"nmtx/cli/internal/jobreport"
 	"nmtx/infer"
 	"nmtx/internal/cluster/shard"
 )
@@ -17,7 +18,7 @@ func inferCommand() *ucli.Command {
 	const files, search, job = "Files", "Search", "Job"
 	o, j := infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)}, infer.Job{Factors: map[string]string{}}
 	model, verbose := defaultModel, false
-	var report reporter
+	var report jobreport.Reporter
 	return &ucli.Command{
 		Name:      "infer",
 		Usage:     "translate text, one line out for each line in",
@@ -63,17 +64,17 @@ func inferCommand() *ucli.Command {
 			intFlag(job, "device", &o.Device, "use GPU number `N`"),
 			runtimeFlag(&o.Runtime),
 			boolFlag(job, "verbose", &verbose, "show which operators run where"),
-		}, report.flags(job)...),
+		}, reportFlags(&report, job)...),
 		Action: func(c *ucli.Context) error {
 			if err := completeJob(c, &j, &o); err != nil {
 				return err
 			}
-			if err := report.check(&j, model); err != nil {
+			if err := report.Check(&j, model); err != nil {
 				return err
 			}
-			report.begin(c, &j)
-			defer report.display.Close()
-			o.Warn = func(message string) { report.note("warning: " + message) }
+			report.Begin(c.App.ErrWriter, &j)
+			defer report.Display.Close()
+			o.Warn = func(message string) { report.Note("warning: " + message) }
 			translator, err := infer.Open(model, o)
 			if err != nil {
 				return err
@@ -84,14 +85,14 @@ func inferCommand() *ucli.Command {
 					return err
 				}
 			}
-			if len(j.Inputs) == 0 && isTerminal(j.Stdin) {
-				report.note("Type a sentence and press Enter; Ctrl-D ends.")
+			if len(j.Inputs) == 0 && jobreport.IsTerminal(j.Stdin) {
+				report.Note("Type a sentence and press Enter; Ctrl-D ends.")
 			}
 			summary, err := translator.Run(c.Context, j)
 			if err != nil {
 				return err
 			}
-			return report.end(&j, summary)
+			return report.End(&j, summary)
 		},
 	}
 }
@@ -142,4 +143,11 @@ func printPlacement(c *ucli.Context, translator *infer.Translator) error {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\n", p.Provider, p.Operator, p.Runs, p.Time.Round(10*time.Microsecond), p.Largest)
 	}
 	return table.Flush()
+}
+
+func reportFlags(r *jobreport.Reporter, category string) []ucli.Flag {
+	return []ucli.Flag{
+		textFlag(category, "summary", &r.Path, "write the closing summary to `FILE` as JSON"),
+		boolFlag(category, "quiet", &r.Quiet, "show neither progress nor the summary"),
+	}
 }

@@ -1,4 +1,4 @@
-package cli
+package jobreport
 
 import (
 	"encoding/json"
@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync"
 
-	ucli "github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"nmtx/cli/internal/progress"
@@ -20,40 +19,33 @@ import (
 	"nmtx/internal/store/jobfile"
 )
 
-// reporter shows the messages, the progress and the summary of a translation job.
-type reporter struct {
-	quiet bool
-	path  string // of the summary as JSON
+// Reporter shows the messages, the progress and the summary of a translation job.
+type Reporter struct {
+	Quiet bool
+	Path  string // of the summary as JSON
 
 	showing sync.Mutex
-	display *progress.Display
+	Display *progress.Display
 }
 
-func (r *reporter) flags(category string) []ucli.Flag {
-	return []ucli.Flag{
-		textFlag(category, "summary", &r.path, "write the closing summary to `FILE` as JSON"),
-		boolFlag(category, "quiet", &r.quiet, "show neither progress nor the summary"),
-	}
-}
-
-func isTerminal(stream any) bool {
+func IsTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // check refuses a summary that would replace one of the job's files.
-func (r *reporter) check(j *infer.Job, others ...string) error {
-	summary, _ := filepath.Abs(r.path)
-	if output, _ := filepath.Abs(j.Output); r.path != "" && summary == output && atomicfile.Replaces(r.path) {
+func (r *Reporter) Check(j *infer.Job, others ...string) error {
+	summary, _ := filepath.Abs(r.Path)
+	if output, _ := filepath.Abs(j.Output); r.Path != "" && summary == output && atomicfile.Replaces(r.Path) {
 		return errors.New("--summary would replace --output; name another")
 	}
 	inputs := slices.Concat(j.Inputs, slices.Collect(maps.Values(j.Factors)), []string{j.Reference, j.Target}, others)
-	return atomicfile.Spare("--summary", r.path, inputs...)
+	return atomicfile.Spare("--summary", r.Path, inputs...)
 }
 
-func (r *reporter) begin(c *ucli.Context, j *infer.Job) {
-	r.display, j.Note = progress.New(c.App.ErrWriter), r.note
-	if r.quiet = r.quiet || j.Output == "" && isTerminal(j.Stdout); r.quiet { // they would get between the translations
+func (r *Reporter) Begin(stderr io.Writer, j *infer.Job) {
+	r.Display, j.Note = progress.New(stderr), r.Note
+	if r.Quiet = r.Quiet || j.Output == "" && IsTerminal(j.Stdout); r.Quiet { // they would get between the translations
 		return
 	}
 	j.Progress = func(p infer.Progress) {
@@ -64,18 +56,18 @@ func (r *reporter) begin(c *ucli.Context, j *infer.Job) {
 		if p.Share == 0 {
 			total = 0
 		}
-		r.display.Update(int(p.Share*steps), total, p.Left, "%d lines, %.0f tokens/s", p.Lines, p.TokensPerSecond)
+		r.Display.Update(int(p.Share*steps), total, p.Left, "%d lines, %.0f tokens/s", p.Lines, p.TokensPerSecond)
 	}
 }
 
-func (r *reporter) note(message string) {
+func (r *Reporter) Note(message string) {
 	r.showing.Lock()
 	defer r.showing.Unlock()
-	r.display.Printf("%s", message)
+	r.Display.Printf("%s", message)
 }
 
-func (r *reporter) end(j *infer.Job, s infer.Summary) error {
-	line, path := fmt.Sprintf("done: %d lines", s.Lines), r.path
+func (r *Reporter) End(j *infer.Job, s infer.Summary) error {
+	line, path := fmt.Sprintf("done: %d lines", s.Lines), r.Path
 	if s.Skipped > 0 {
 		line += fmt.Sprintf(" (%d skipped)", s.Skipped)
 	}
@@ -89,10 +81,10 @@ func (r *reporter) end(j *infer.Job, s infer.Summary) error {
 			path += jobfile.ShardSuffix(j.Shard, j.Shards)
 		}
 	}
-	if !r.quiet {
-		r.note(line)
+	if !r.Quiet {
+		r.Note(line)
 	}
-	if r.path == "" {
+	if r.Path == "" {
 		return nil
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
