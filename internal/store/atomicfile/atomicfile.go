@@ -23,21 +23,21 @@ const bufferSize = 256 << 10
 func Write(path string, fill func(w io.Writer) error) error {
 	target, replaceable, err := resolve(path)
 	if err != nil {
-		return failure(path, err)
+		return errorOf(path, err)
 	}
 	if !replaceable {
 		return writeDirectly(path, fill)
 	}
 	file, err := newPending(target)
 	if err != nil {
-		return failure(path, err)
+		return errorOf(path, err)
 	}
 	defer func() { _ = file.Cleanup() }()
 	if err := fillBuffered(file, path, fill); err != nil {
 		return err
 	}
 	if err := file.CloseAtomicallyReplace(); err != nil {
-		return failure(path, err)
+		return errorOf(path, err)
 	}
 	syncFolder(filepath.Dir(target))
 	return nil
@@ -47,15 +47,16 @@ func Write(path string, fill func(w io.Writer) error) error {
 func writeDirectly(path string, fill func(w io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
-		return failure(path, err)
+		return errorOf(path, err)
 	}
 	if err := fillBuffered(file, path, fill); err != nil {
 		_ = file.Close()
 		return err
 	}
-	return failure(path, file.Close())
+	return errorOf(path, file.Close())
 }
 
+// fillBuffered lets fill write to file through a buffer, and flushes that.
 func fillBuffered(file io.Writer, path string, fill func(w io.Writer) error) error {
 	w := bufio.NewWriterSize(namedWriter{file, path}, bufferSize)
 	if err := fill(w); err != nil {
@@ -80,18 +81,19 @@ type namedWriter struct {
 
 func (w namedWriter) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p)
-	return n, failure(w.path, err)
+	return n, errorOf(w.path, err)
 }
 
-// failure puts path in place of the names that err carries. It keeps nil.
-func failure(path string, err error) error {
+// errorOf makes err an error of path, in place of the names that it carries, such as that of the temporary file.
+// It returns nil for nil.
+func errorOf(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
-		err = e.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return &fs.PathError{Op: "write", Path: path, Err: err}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 )
 
+// text returns a fill for Write that writes s.
 func text(s string) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, s)
@@ -91,7 +92,8 @@ func TestErrorsNameThePath(t *testing.T) {
 		"taken":       func(io.Writer) error { return os.Mkdir("taken", 0o777) },
 	} {
 		err := Write(path, fill)
-		if e, ok := errors.AsType[*fs.PathError](err); !ok || e.Path != path || strings.Contains(err.Error(), ".taken") {
+		pathErr, ok := errors.AsType[*fs.PathError](err)
+		if !ok || pathErr.Path != path || strings.Contains(err.Error(), ".taken") {
 			t.Errorf("Write(%q) = %v, want an error that names only that path", path, err)
 		}
 	}
@@ -110,4 +112,20 @@ func TestSweepRemovesOnlyTemporaryFiles(t *testing.T) {
 	Sweep("out")
 	Sweep(filepath.Join("missing", "out"))
 	wantNames(t, ".", keep...)
+}
+
+func TestAnInputIsSparedUnderAnyOfItsNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, Write("in", text("same")))
+	must(t, Write("copy", text("same")))
+	must(t, os.Link("in", "link"))
+	for output, refused := range map[string]bool{
+		"in": true, "./in": true, "link": true,
+		"copy": false, "new": false, os.DevNull: false, "": false,
+	} {
+		err := Spare("--output", output, "", "missing", os.DevNull, "in")
+		if (err != nil) != refused {
+			t.Errorf("%q: got %v, and want it refused: %t", output, err, refused)
+		}
+	}
 }

@@ -18,7 +18,8 @@ type pending struct {
 // newPending creates the temporary file for target beside it, under the name that Sweep looks for.
 func newPending(target string) (*pending, error) {
 	dir, name := filepath.Split(target)
-	file, err := os.OpenFile(fmt.Sprintf("%s.%s%d", dir, name, rand.Int64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	temporary := fmt.Sprintf("%s.%s%d", dir, name, rand.Int64())
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -33,9 +34,11 @@ func (p *pending) CloseAtomicallyReplace() error {
 	if err := p.Close(); err != nil {
 		return err
 	}
-	err := os.Rename(p.Name(), p.target)
-	p.replaced = err == nil
-	return err
+	if err := os.Rename(p.Name(), p.target); err != nil {
+		return err
+	}
+	p.replaced = true
+	return nil
 }
 
 // Cleanup removes the temporary file, unless it has replaced the target.

@@ -13,6 +13,7 @@ import (
 const maxLinks = 40
 
 // Replaces reports whether Write would replace path, and not write to it directly.
+// A path that cannot be resolved counts as one to replace, so that the caller goes on to meet the error.
 func Replaces(path string) bool {
 	_, replaceable, err := resolve(path)
 	return replaceable || err != nil
@@ -29,7 +30,8 @@ func resolve(path string) (target string, replaceable bool, err error) {
 		if name == "" {
 			return "", false, fs.ErrNotExist
 		}
-		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
+		dir, err = filepath.EvalSymlinks(dir + ".")
+		if err != nil {
 			return "", false, err
 		}
 		path = filepath.Join(dir, name)
@@ -37,10 +39,13 @@ func resolve(path string) (target string, replaceable bool, err error) {
 			return path, false, nil
 		}
 		info, err := os.Lstat(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode()&fs.ModeSymlink == 0 {
+		missing := errors.Is(err, fs.ErrNotExist)
+		notALink := err == nil && info.Mode()&fs.ModeSymlink == 0
+		if missing || notALink {
 			return path, true, nil
 		}
-		if path, err = os.Readlink(path); err != nil {
+		path, err = os.Readlink(path)
+		if err != nil {
 			return "", false, err
 		}
 		if !filepath.IsAbs(path) {
@@ -53,5 +58,6 @@ func resolve(path string) (target string, replaceable bool, err error) {
 
 // holdsDescriptors reports whether dir lists a process's open files, as the folder behind /dev/stdout does.
 func holdsDescriptors(dir string) bool {
-	return dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") && strings.HasSuffix(dir, "/fd")
+	inProc := strings.HasPrefix(dir, "/proc/") && strings.HasSuffix(dir, "/fd")
+	return dir == "/dev/fd" || inProc
 }

@@ -23,7 +23,8 @@ func wantMode(t *testing.T, path string, want fs.FileMode) {
 
 func TestModeFollowsTheUmaskOrTheOldFile(t *testing.T) {
 	t.Chdir(t.TempDir())
-	defer syscall.Umask(syscall.Umask(0o027))
+	previous := syscall.Umask(0o027)
+	defer syscall.Umask(previous)
 	must(t, Write("out", text("new")))
 	wantMode(t, "out", 0o640)
 	must(t, os.Chmod("out", 0o705))

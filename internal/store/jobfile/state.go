@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"path/filepath"
@@ -22,6 +23,8 @@ const (
 	// MaxFiles is the most inputs of a job, and maxStateBytes has room for their names.
 	MaxFiles      = 200_000
 	maxStateBytes = 256 << 20
+	// maxOutputBytes bounds the size of each output, so that the sum of all fits an int64.
+	maxOutputBytes = 1 << 44
 )
 
 // Job is all that decides the output.
@@ -49,6 +52,14 @@ type Counts struct {
 	UnknownTarget int64 `json:"unknown_target"`
 }
 
+func (c *Counts) add(other Counts) {
+	c.Lines += other.Lines
+	c.Skipped += other.Skipped
+	c.Tokens += other.Tokens
+	c.UnknownSource += other.UnknownSource
+	c.UnknownTarget += other.UnknownTarget
+}
+
 // State describes the output so far, which is that of all files one after the other.
 type State struct {
 	Format  string `json:"format"`
@@ -68,29 +79,58 @@ var errForeign = errors.New("not a file that nmtx infer wrote for a job, or a da
 
 func (s *State) write(w io.Writer) error { return json.NewEncoder(w).Encode(s) }
 
-// readState reads the first line of r, and returns its length too.
-func readState(r io.Reader) (s State, length int64, err error) {
+// readState reads the State on the first line of r, and returns the length of that line too.
+func readState(r io.Reader) (State, int64, error) {
 	in := bufio.NewReader(io.LimitReader(r, maxStateBytes))
+	// Some other file is refused by its first bytes, however long its first line is.
 	const opening = `{"format":"` + format + `"`
 	if start, _ := in.Peek(len(opening)); string(start) != opening {
-		return s, 0, errForeign
+		return State{}, 0, errForeign
 	}
 	line, err := in.ReadBytes('\n')
-	if err == nil {
-		err = json.Unmarshal(line, &s)
+	if err != nil {
+		return State{}, 0, errForeign
 	}
-	outside := func(name string) bool { return !filepath.IsLocal(name) && (name != "" || len(s.Names) > 1) }
-	switch {
-	case s.Version > version:
-		return s, 0, fmt.Errorf("its format version is %d and this nmtx reads up to %d; upgrade nmtx", s.Version, version)
-	case err != nil, len(s.Names) == 0, len(s.Sizes) != len(s.Names), slices.ContainsFunc(s.Names, outside),
-		slices.Min(s.Sizes) < 0, slices.Max(s.Sizes) > 1<<44, len(s.Sizes) > MaxFiles,
-		s.Shard < min(s.Shards, 1), s.Shard > s.Shards, s.Shards < 0, s.Shards > MaxShards:
-		return s, 0, errForeign
+	var s State
+	err = json.Unmarshal(line, &s)
+	if s.Version > version { // before err, since a later version may give a field another type
+		return State{}, 0, fmt.Errorf("its format version is %d and this nmtx reads up to %d; upgrade nmtx",
+			s.Version, version)
+	}
+	if err != nil || !s.hasValidOutputs() || !s.hasValidShard() {
+		return State{}, 0, errForeign
 	}
 	return s, int64(len(line)), nil
 }
 
+// hasValidOutputs reports whether each output has a possible size, and a name that stays within the output folder.
+func (s *State) hasValidOutputs() bool {
+	if len(s.Names) == 0 || len(s.Names) > MaxFiles || len(s.Sizes) != len(s.Names) {
+		return false
+	}
+	if slices.Min(s.Sizes) < 0 || slices.Max(s.Sizes) > maxOutputBytes {
+		return false
+	}
+	oneFile := len(s.Names) == 1 && s.Names[0] == ""
+	leavesFolder := func(name string) bool { return !filepath.IsLocal(name) }
+	return oneFile || !slices.ContainsFunc(s.Names, leavesFolder)
+}
+
+func (s *State) hasValidShard() bool {
+	if s.Shards == 0 {
+		return s.Shard == 0
+	}
+	return 1 <= s.Shard && s.Shard <= s.Shards && s.Shards <= MaxShards
+}
+
+// matches reports whether r holds just the output that s describes.
+func (s *State) matches(r io.Reader) (bool, error) {
+	sum := crc32.NewIEEE()
+	n, err := io.Copy(sum, r)
+	return n == s.size() && sum.Sum32() == s.CRC, err
+}
+
+// size returns the bytes of all outputs together.
 func (s *State) size() (total int64) {
 	for _, size := range s.Sizes {
 		total += size
@@ -110,13 +150,12 @@ func (j Job) differences(other Job) string {
 	if j.Shards != other.Shards {
 		found = append(found, fmt.Sprintf("%d shards (not %d)", j.Shards, other.Shards))
 	}
-	flags := slices.Sorted(maps.Keys(j.Settings))
 	for _, flag := range slices.Sorted(maps.Keys(other.Settings)) {
 		if _, ok := j.Settings[flag]; !ok {
 			found = append(found, "no --"+flag)
 		}
 	}
-	for _, flag := range flags {
+	for _, flag := range slices.Sorted(maps.Keys(j.Settings)) {
 		if value := j.Settings[flag]; value != other.Settings[flag] {
 			found = append(found, fmt.Sprintf("--%s %s", flag, value))
 		}

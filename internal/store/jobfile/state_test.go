@@ -8,14 +8,17 @@ import (
 )
 
 func FuzzState(f *testing.F) {
-	f.Add(`{"format":"nmtx-job","version":1,"settings":{"beam":"5"},"names":["a","b/c"],"shards":2,"shard":1,"sizes":[1,0]}` + "\nx")
+	f.Add(`{"format":"nmtx-job","version":1,"settings":{"beam":"5"},` +
+		`"names":["a","b/c"],"shards":2,"shard":1,"sizes":[1,0]}` + "\nx")
 	f.Fuzz(func(t *testing.T, content string) {
 		s, _, err := readState(strings.NewReader(content))
 		if err != nil {
 			return
 		}
+		const separator = string(filepath.Separator)
 		for _, name := range s.Names {
-			if path := (Target{Path: "out"}).File(name); !strings.HasPrefix(path+string(filepath.Separator), "out"+string(filepath.Separator)) {
+			path := Target{Path: "out"}.File(name)
+			if !strings.HasPrefix(path+separator, "out"+separator) {
 				t.Fatalf("%q leaves the folder", name)
 			}
 		}
@@ -24,7 +27,8 @@ func FuzzState(f *testing.F) {
 		if err := s.write(&written); err != nil {
 			t.Fatal(err)
 		}
-		if again, _, err := readState(&written); err != nil || again.differences(s.Job) != "" || s.size() < 0 {
+		again, _, err := readState(&written)
+		if err != nil || again.differences(s.Job) != "" || s.size() < 0 {
 			t.Fatalf("it reads back with %q, %v", again.differences(s.Job), err)
 		}
 	})

@@ -1,7 +1,6 @@
 package jobfile
 
 import (
-	"cmp"
 	"compress/gzip"
 	"context"
 	"fmt"
@@ -19,10 +18,12 @@ type Target struct {
 	Folder bool
 }
 
-// NewTarget takes path for a folder if it is one, or ends as one does.
+// NewTarget takes path for a folder if it is one, or ends in a separator.
 func NewTarget(path string) Target {
 	info, err := os.Stat(path)
-	return Target{path, err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])}
+	isFolder := err == nil && info.IsDir()
+	endsInSeparator := path != "" && os.IsPathSeparator(path[len(path)-1])
+	return Target{Path: path, Folder: isFolder || endsInSeparator}
 }
 
 // base is what the work folder and the shards are named after. Those of a folder lie inside it, since
@@ -49,11 +50,11 @@ func ShardSuffix(shard, shards int) string {
 
 const shardMark = ".shard-"
 
-// piece is a file that holds a part of the output from offset on.
+// piece is a file that holds a part of each output, one after the other: a shard's file, or a work folder's output.
 type piece struct {
 	State
 	path   string
-	offset int64
+	offset int64 // where the next part starts
 }
 
 // copyNext copies the part that belongs to the i-th output, which must follow the last one copied.
@@ -84,20 +85,30 @@ func (t Target) write(ctx context.Context, pieces []piece) error {
 				return err
 			}
 		}
-		join := func(out io.Writer) (err error) {
-			for j := 0; j < len(pieces) && err == nil; j++ {
-				err = cmp.Or(ctx.Err(), pieces[j].copyNext(out, i))
-			}
-			return err
-		}
 		err := atomicfile.Write(path, func(out io.Writer) error {
 			if !strings.HasSuffix(path, ".gz") {
-				return join(out)
+				return joinParts(ctx, out, pieces, i)
 			}
 			zipped := gzip.NewWriter(out)
-			return cmp.Or(join(zipped), zipped.Close())
+			if err := joinParts(ctx, zipped, pieces, i); err != nil {
+				return err
+			}
+			return zipped.Close()
 		})
 		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// joinParts copies each piece's part of the i-th output.
+func joinParts(ctx context.Context, out io.Writer, pieces []piece, i int) error {
+	for n := range pieces {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := pieces[n].copyNext(out, i); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package jobfile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,13 +25,13 @@ const (
 type Work struct {
 	State
 	target Target
-	// name is the output that is locked.
+	// name is the path of the output or the shard that is locked, and folder that of the work folder.
 	name, folder string
 	lock         *lock.Lock
 	output       *os.File // nil until Begin
 }
 
-// Lock opens the work folder of a target, or of one of its shards.
+// Lock opens the work folder of a target, or of one of its shards. For a job that is not cut, both numbers are 0.
 func Lock(target Target, shard, shards int) (*Work, error) {
 	w := &Work{target: target, name: target.Path}
 	base := target.base()
@@ -40,7 +39,8 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 		base += ShardSuffix(shard, shards)
 		w.name = base
 	}
-	w.Shard, w.folder = shard, workFolder(base)
+	w.Shard = shard
+	w.folder = workFolder(base)
 	if target.Folder {
 		if err := os.MkdirAll(target.Path, 0o777); err != nil {
 			return nil, err
@@ -84,32 +84,41 @@ func (w *Work) Finished(job Job) bool {
 }
 
 // Begin takes up what was saved of the same job. What another job saved is an error, unless restart drops it.
-func (w *Work) Begin(job Job, restart bool, warn func(string)) (err error) {
+func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	fresh := State{Format: format, Version: version, Job: job, Shard: w.Shard, Sizes: make([]int64, len(job.Names))}
-	saved, err := w.saved()
-	if restart || errors.Is(err, fs.ErrNotExist) {
-		saved = fresh
-	} else if err != nil {
+	state, err := w.readSaved()
+	switch {
+	case restart || errors.Is(err, fs.ErrNotExist):
+		state = fresh
+	case err != nil:
 		return fmt.Errorf("%s: %w; --restart begins again", w.path(stateFile), err)
-	} else if found := saved.differences(job); found != "" {
-		return fmt.Errorf("%s was begun with %s, and %d lines are done; run that job again to finish it, or give --restart to drop them", w.name, found, saved.Lines)
 	}
-	if w.output, err = os.OpenFile(w.path(outputFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+	if differences := state.differences(job); differences != "" {
+		return fmt.Errorf("%s was begun with %s, and %d lines are done; "+
+			"run that job again to finish it, or give --restart to drop them", w.name, differences, state.Lines)
+	}
+
+	w.output, err = os.OpenFile(w.path(outputFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
 		return err
 	}
-	if intact, err := saved.holds(io.NewSectionReader(w.output, 0, saved.size())); err != nil {
+	intact, err := state.matches(io.NewSectionReader(w.output, 0, state.size()))
+	if err != nil {
 		return err
-	} else if !intact {
+	}
+	if !intact {
 		warn(fmt.Sprintf("%s is damaged, so the job begins again", w.path(outputFile)))
-		saved = fresh
+		state = fresh
 	}
-	if w.State = saved; saved.Next == 0 {
+	w.State = state
+	if state.Next == 0 {
 		w.Drop()
 	}
-	return os.Truncate(w.path(outputFile), saved.size())
+	// A job that was killed may have written output after its last saved state.
+	return os.Truncate(w.path(outputFile), state.size())
 }
 
-func (w *Work) saved() (State, error) {
+func (w *Work) readSaved() (State, error) {
 	file, err := os.Open(w.path(stateFile))
 	if err != nil {
 		return State{}, err
@@ -119,24 +128,21 @@ func (w *Work) saved() (State, error) {
 	return s, err
 }
 
-// holds reports whether r has just the output that s describes.
-func (s *State) holds(r io.Reader) (bool, error) {
-	sum := crc32.NewIEEE()
-	n, err := io.Copy(sum, r)
-	return n == s.size() && sum.Sum32() == s.CRC, err
-}
-
 // Save adds text to the output. The caller has brought Sizes, Next and Counts up to date with it.
 func (w *Work) Save(text []byte) error {
 	w.CRC = crc32.Update(w.CRC, crc32.IEEETable, text)
-	_, err := w.output.Write(text)
-	if err = cmp.Or(err, w.output.Sync()); err == nil {
-		err = atomicfile.Write(w.path(stateFile), w.write)
+	if _, err := w.output.Write(text); err != nil {
+		return withResumeAdvice(err)
 	}
-	return resumable(err)
+	// The text must be on the disk before a state that describes it.
+	if err := w.output.Sync(); err != nil {
+		return withResumeAdvice(err)
+	}
+	return withResumeAdvice(atomicfile.Write(w.path(stateFile), w.write))
 }
 
-func resumable(err error) error {
+// withResumeAdvice adds to an error that the saved work is not lost. It returns nil for nil.
+func withResumeAdvice(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -144,23 +150,30 @@ func resumable(err error) error {
 }
 
 // Finish writes the output, or the shard's file, and gives up what was saved.
-func (w *Work) Finish(ctx context.Context) (err error) {
+func (w *Work) Finish(ctx context.Context) error {
+	var err error
 	if w.Shards == 0 {
 		err = w.target.write(ctx, []piece{{State: w.State, path: w.path(outputFile)}})
 	} else {
-		atomicfile.Sweep(w.name)
-		err = atomicfile.Write(w.name, func(out io.Writer) error {
-			err := w.write(out)
-			if err == nil {
-				_, err = io.Copy(out, io.NewSectionReader(w.output, 0, w.size()))
-			}
+		err = w.writeShard()
+	}
+	if err != nil {
+		return withResumeAdvice(err)
+	}
+	w.Drop()
+	return nil
+}
+
+// writeShard writes the shard's file: the State on a line, and then the output.
+func (w *Work) writeShard() error {
+	atomicfile.Sweep(w.name)
+	return atomicfile.Write(w.name, func(out io.Writer) error {
+		if err := w.write(out); err != nil {
 			return err
-		})
-	}
-	if err == nil {
-		w.Drop()
-	}
-	return resumable(err)
+		}
+		_, err := io.Copy(out, io.NewSectionReader(w.output, 0, w.size()))
+		return err
+	})
 }
 
 // Drop gives up the saved lines, if there are any.
@@ -187,7 +200,8 @@ func (w *Work) Close() {
 			}
 		}
 		// The lock goes last, since another job may take the folder from then on.
-		_, _ = os.Remove(w.path(lockFile)), os.Remove(w.folder)
+		_ = os.Remove(w.path(lockFile))
+		_ = os.Remove(w.folder)
 	}
 	w.lock.Release()
 }
