@@ -10,7 +10,7 @@ import (
 	"nmtx/internal/testenv"
 )
 
-// try runs a command line in this process.
+// try runs a command line in this process, and returns its standard output.
 func try(t *testing.T, stdin, line string) (string, error) {
 	var stdout, stderr strings.Builder
 	app := newApp(strings.NewReader(stdin), &stdout, &stderr)
@@ -18,6 +18,7 @@ func try(t *testing.T, stdin, line string) (string, error) {
 	return stdout.String(), err
 }
 
+// nmtx is try for a command line that must succeed.
 func nmtx(t *testing.T, stdin, line string) string {
 	t.Helper()
 	out, err := try(t, stdin, line)
@@ -35,7 +36,8 @@ func write(t *testing.T, name, content string) {
 
 func content(name string) string { return string(testenv.Must(os.ReadFile(name))) }
 
-// withCorpus makes a new folder the current one, and writes en and fr there.
+// withCorpus makes a new folder the current one, and writes pairs of the sample there,
+// as the files en and fr. It returns their content.
 func withCorpus(t *testing.T, pairs int) (en, fr string) {
 	t.Chdir(t.TempDir())
 	var english, french strings.Builder

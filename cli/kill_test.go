@@ -25,38 +25,67 @@ func runFor(t *testing.T, limit time.Duration, line string) (killed bool, stderr
 	if err := process.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer time.AfterFunc(limit, func() { _ = process.Process.Kill() }).Stop()
+	killer := time.AfterFunc(limit, func() { _ = process.Process.Kill() })
+	defer killer.Stop()
 	if err := process.Wait(); err != nil && process.ProcessState.Exited() {
 		t.Fatalf("%s: %v\n%s", line, err, &messages)
 	}
 	return !process.ProcessState.Exited(), messages.String()
 }
 
-// outcome lists the files in the folder out, and sums their content. That of a run, which records times, is its exported model.
+// outcome lists the files in the folder out, each with a hash of its lasting content.
 func outcome(t *testing.T) (files []string) {
 	for _, entry := range testenv.Must(os.ReadDir("out")) {
-		path, sum := filepath.Join("out", entry.Name()), ""
-		switch ext := filepath.Ext(path); {
-		case entry.Name() == "best.safetensors":
-			nmtx(t, "", "export --run out --no-check trained.onnx")
-			sum = content("trained.onnx")
-		case entry.Name() == "log.jsonl":
-			for line := range strings.Lines(content(path)) {
-				sum += line[:strings.Index(line, `"seconds"`)]
-			}
-		case ext != ".safetensors" && !entry.IsDir():
-			sum = content(path)
-		}
-		files = append(files, fmt.Sprintf("%s %x", path, sha256.Sum256([]byte(sum))))
+		path := filepath.Join("out", entry.Name())
+		hash := sha256.Sum256([]byte(lastingContent(t, path, entry)))
+		files = append(files, fmt.Sprintf("%s %x", path, hash))
 	}
 	return files
+}
+
+// lastingContent returns what must be the same in a file whenever its job is run. A run's files record times,
+// so its best checkpoint is judged by the model that it exports, and its other checkpoints not at all.
+func lastingContent(t *testing.T, path string, entry os.DirEntry) string {
+	switch {
+	case entry.Name() == "best.safetensors":
+		nmtx(t, "", "export --run out --no-check trained.onnx")
+		return content("trained.onnx")
+	case entry.Name() == "log.jsonl":
+		var withoutTimes strings.Builder
+		for line := range strings.Lines(content(path)) {
+			withoutTimes.WriteString(line[:strings.Index(line, `"seconds"`)])
+		}
+		return withoutTimes.String()
+	case filepath.Ext(path) == ".safetensors" || entry.IsDir():
+		return ""
+	}
+	return content(path)
+}
+
+func emptyOutFolder(t *testing.T) {
+	if err := os.RemoveAll("out"); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Mkdir("out", 0o777); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// asCSV returns a table with the column "text", and a quoted row for each line.
+func asCSV(lines string) string {
+	var table strings.Builder
+	table.WriteString("text\r\n")
+	for line := range strings.SplitSeq(lines, "\n") {
+		table.WriteString(`"` + strings.ReplaceAll(line, `"`, `""`) + `"` + "\r\n")
+	}
+	return table.String()
 }
 
 // NMTX_KILLS is the number of kills in all; make test-kills sets it.
 func TestKilledJobsEndAsUnbrokenOnes(t *testing.T) {
 	en, _ := withCorpus(t, 1000)
 	write(t, "big.en", strings.Repeat(en, 4))
-	write(t, "big.csv", "text\r\n\""+strings.ReplaceAll(strings.ReplaceAll(strings.Repeat(en, 3), `"`, `""`), "\n", "\"\r\n\"")+"\"\r\n")
+	write(t, "big.csv", asCSV(strings.Repeat(en, 3)))
 	const train = "train --src en --tgt fr --dim 16 --layers 1 --lr 0.02 --epochs 4 --save-every 20ms"
 	nmtx(t, "", train)
 	nmtx(t, "", "export")
@@ -66,34 +95,49 @@ func TestKilledJobsEndAsUnbrokenOnes(t *testing.T) {
 		train + " --run out --loss ent+emb --pretrain-epochs 2 --tgt-vocab 200",
 		"infer big.csv --column text --output out/fr.csv --shard 1/2 --beam 2 --batch 8",
 	}
-	each := (testenv.Must(strconv.Atoi(cmp.Or(os.Getenv("NMTX_KILLS"), "8"))) + len(lines) - 1) / len(lines)
+	allKills := testenv.Must(strconv.Atoi(cmp.Or(os.Getenv("NMTX_KILLS"), "8")))
+	killsPerLine := (allKills + len(lines) - 1) / len(lines)
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, line := range lines {
-		var want []string
-		var took time.Duration
-		kills, resumed, jobs := 0, 0, 0
-		for ; kills < each; jobs++ {
-			if err := cmp.Or(os.RemoveAll("out"), os.Mkdir("out", 0o777)); err != nil {
-				t.Fatal(err)
-			}
-			start := time.Now()
-			for killed, n := true, 0; killed; n++ {
-				limit, stderr := time.Hour, ""
-				if want != nil && kills < each && n < 3 {
-					limit = time.Duration(random.Float64() * float64(took) / float64(n+1))
-				}
-				if killed, stderr = runFor(t, limit, line); killed {
-					kills++
-				}
-				resumed += strings.Count(stderr, "resuming")
-			}
-			if want == nil {
-				took = time.Since(start)
-				want = outcome(t)
-			} else if got := outcome(t); !slices.Equal(got, want) {
-				t.Fatalf("%s, after %d kills:\n got %q\nwant %q", line, kills, got, want)
-			}
-		}
-		t.Logf("%d kills in %d jobs, %d resumed from saved work: %s", kills, jobs-1, resumed, line)
+		killRepeatedly(t, line, killsPerLine, random)
 	}
+}
+
+// killRepeatedly does the job of a command line once unbroken. It then does it again and again, with kills at random
+// moments, until it has made wantKills of those. Every job must end as the unbroken one did.
+func killRepeatedly(t *testing.T, line string, wantKills int, random *rand.Rand) {
+	const (
+		noLimit        = time.Hour
+		maxKillsPerJob = 3
+	)
+	emptyOutFolder(t)
+	start := time.Now()
+	if killed, stderr := runFor(t, noLimit, line); killed {
+		t.Fatalf("%s did not end:\n%s", line, stderr)
+	}
+	unbrokenTime := time.Since(start)
+	want := outcome(t)
+
+	var kills, resumed, jobs int
+	for kills < wantKills {
+		emptyOutFolder(t)
+		jobs++
+		for attempt := 1; ; attempt++ {
+			limit := noLimit
+			if kills < wantKills && attempt <= maxKillsPerJob {
+				// A later attempt has less left to do, so it is killed sooner.
+				limit = time.Duration(random.Float64() * float64(unbrokenTime) / float64(attempt))
+			}
+			killed, stderr := runFor(t, limit, line)
+			resumed += strings.Count(stderr, "resuming")
+			if !killed {
+				break
+			}
+			kills++
+		}
+		if got := outcome(t); !slices.Equal(got, want) {
+			t.Fatalf("%s, after %d kills:\n got %q\nwant %q", line, kills, got, want)
+		}
+	}
+	t.Logf("%d kills in %d jobs, %d resumed from saved work: %s", kills, jobs, resumed, line)
 }

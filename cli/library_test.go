@@ -10,6 +10,7 @@ import (
 	"nmtx/internal/testenv"
 )
 
+// command runs a program that must succeed, and returns all that it printed.
 func command(t *testing.T, name string, args ...string) string {
 	t.Helper()
 	out, err := exec.Command(name, args...).CombinedOutput()
@@ -40,11 +41,16 @@ func TestABuildWithoutCgoTrainsAndExports(t *testing.T) {
 	command(t, program, "train", "--dim", "8", "--steps", "2")
 	for _, line := range []string{"export", "infer", "--version"} {
 		out, err := exec.Command(program, line).CombinedOutput()
-		if !strings.Contains(string(out), "without cgo") || (err != nil) != (line == "infer") {
+		failed := err != nil
+		mustFail := line == "infer"
+		if !strings.Contains(string(out), "without cgo") || failed != mustFail {
 			t.Errorf("%s: %s, %v", line, out, err)
 		}
 	}
-	if _, err := os.Stat("model.onnx"); err != nil || nmtx(t, "The cat.", "infer") == "\n" {
-		t.Errorf("its model does not translate: %v", err)
+	if _, err := os.Stat("model.onnx"); err != nil {
+		t.Fatal(err)
+	}
+	if nmtx(t, "The cat.", "infer") == "\n" {
+		t.Error("its model does not translate")
 	}
 }

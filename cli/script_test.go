@@ -24,8 +24,11 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(ortlib.EnvVar, library)
 			formats, err := filepath.Abs("testdata/formats")
+			if err != nil {
+				return err
+			}
 			env.Setenv("FORMATS", formats)
-			return err
+			return nil
 		},
 	})
 }

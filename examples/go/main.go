@@ -18,26 +18,29 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	o := train.Defaults()
-	o.Epochs = 4
-	if err := train.Run(ctx, o); err != nil {
+	options := train.Defaults()
+	options.Epochs = 4
+	if err := train.Run(ctx, options); err != nil {
 		return err
 	}
-	checkpoint, err := train.Load(o.Run)
+
+	checkpoint, err := train.Load(options.Run)
 	if err != nil {
 		return err
 	}
 	if err := export.Write("model.onnx", checkpoint.Translator, export.Options{Int8: true}); err != nil {
 		return err
 	}
+
 	translator, err := infer.Open("model.onnx", infer.Options{})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = translator.Close() }()
 	translations, err := translator.Translate(ctx, []string{"The cat sees the dog."})
-	if err == nil {
-		fmt.Println(translations[0].Text)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Println(translations[0].Text)
+	return nil
 }
