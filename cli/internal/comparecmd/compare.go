@@ -1,4 +1,4 @@
-// Package comparecmd is the work of nmtx compare: it trains, exports, translates and scores several
+// Package comparecmd is the body of nmtx compare: it trains, exports, translates and scores several
 // models on one corpus, to show what the embedding loss or the tense factor gains.
 package comparecmd
 
@@ -26,6 +26,7 @@ type Options struct {
 	// Train holds what all rows share. Its Run is the folder for everything, and its EmbForm and
 	// EmbWeight are those of nmtx's own row. PretrainEpochs 0 means seven ninths of the epochs.
 	// With Tense set, a model with that factor is compared with one without, and all else is as given.
+	// Its Note and Progress serve the whole comparison.
 	Train train.Options
 	// TestSource and TestTarget are what is scored. Both empty: the validation files.
 	TestSource, TestTarget string
@@ -40,24 +41,33 @@ const baselineRow = 0
 type row struct {
 	Title string
 	// name is that of its translations' file, and run that of the run folder that made them.
-	name, run    string
-	loss, form   string // of the run, if this row trains it
-	fromScratch  bool
-	ban, replace bool
-	tense        string
+	name, run string
 
-	words [][]string
+	// loss is that of the run, if this row trains it. embForm, if set, replaces Train.EmbForm there.
+	loss, embForm string
+	// fromScratch trains the run from random weights, and not from the shared pre-training.
+	fromScratch bool
+
+	// These are as in infer.Options.
+	banUnknown, replaceUnknown bool
+	tense                      string
+
+	// translations holds the words of each translated line.
+	translations [][]string
 	// log covers all its epochs, pre-training included.
 	log []train.Validation
 }
 
+// comparison is the work in progress.
 type comparison struct {
 	Options
-	rows                []*row
+	rows []*row
+	// sources and references are the lines of the test files.
 	sources, references []string
-	// wanted is the references' words, and known the vocabulary. With subwords it is nil.
-	wanted [][]string
-	known  *vocab.Vocab
+	// referenceWords holds the words of each reference, as the runs tokenize it.
+	referenceWords [][]string
+	// vocabulary is that of the target. With subwords it is nil, since no word is then outside it.
+	vocabulary *vocab.Vocab
 }
 
 // Run does what is not done yet, writes report.md and report.html, and returns the Markdown.
@@ -66,16 +76,19 @@ func Run(ctx context.Context, o Options) (string, error) {
 	if err := c.prepare(ctx); err != nil {
 		return "", err
 	}
-	run := c.losses
+	compare := c.compareLosses
 	if o.Train.Tense {
-		run = c.tenses
+		compare = c.compareTenses
 	}
-	report, err := run(ctx)
+	report, err := compare(ctx)
 	if err != nil {
 		return "", err
 	}
 	markdown := report.markdown()
-	return markdown, cmp.Or(writeText(c.path("report.md"), markdown), atomicfile.Write(c.path("report.html"), report.html))
+	if err := writeText(c.path("report.md"), markdown); err != nil {
+		return "", err
+	}
+	return markdown, atomicfile.Write(c.path("report.html"), report.writeHTML)
 }
 
 func (c *comparison) path(name string) string { return filepath.Join(c.Train.Run, name) }
@@ -87,74 +100,117 @@ func writeText(path, content string) error {
 	})
 }
 
-// prepare finds every fault that it can before hours of training.
-func (c *comparison) prepare(ctx context.Context) (err error) {
+// prepare completes the options and reads the test files. It finds every fault that it can before hours of training.
+func (c *comparison) prepare(ctx context.Context) error {
 	t := &c.Train
 	if !t.Tense {
 		t.PretrainEpochs = cmp.Or(t.PretrainEpochs, max(t.Epochs*7/9, 1))
 	}
-	switch {
-	case t.Corpus == "" && (t.Source == "" || t.Target == ""):
-		return errors.New("compare needs a corpus: give --src and --tgt, or --corpus")
-	case (c.TestSource == "") != (c.TestTarget == "") || c.TestSource == "" && (t.ValidSource == "" || t.ValidTarget == ""):
-		return errors.New("compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
-	case !t.Tense && (t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs):
-		return fmt.Errorf("--pretrain-epochs is %d; it must be at least 1 and less than --epochs (%d)", t.PretrainEpochs, t.Epochs)
-	case c.TestSource == "":
+	if err := c.check(); err != nil {
+		return err
+	}
+	if c.TestSource == "" {
 		c.TestSource, c.TestTarget = t.ValidSource, t.ValidTarget
 		t.Note("no --test-src and --test-tgt: scoring the validation files")
 	}
-	if c.sources, err = text.ReadLines(c.TestSource, t.Encoding); err != nil {
+	var err error
+	c.sources, err = text.ReadLines(c.TestSource, t.Encoding)
+	if err != nil {
 		return err
 	}
-	if c.references, err = text.ReadLines(c.TestTarget, t.Encoding); err != nil {
+	c.references, err = text.ReadLines(c.TestTarget, t.Encoding)
+	if err != nil {
 		return err
 	}
-	c.Score.Tokenizer, c.Score.Lang = "none", cmp.Or(t.TargetLang, "fr")
-	if _, err := score.Lines(ctx, score.Text{Name: c.TestTarget, Lines: c.references}, []score.Text{{Name: c.TestSource, Lines: c.sources}}, c.Score); err != nil {
+
+	// Scoring the sources as if they were translations finds unequal files, and faults in the options of scoring.
+	c.Score.Tokenizer = "none"
+	c.Score.Lang = cmp.Or(t.TargetLang, "fr")
+	references := score.Text{Name: c.TestTarget, Lines: c.references}
+	sources := score.Text{Name: c.TestSource, Lines: c.sources}
+	if _, err := score.Lines(ctx, references, []score.Text{sources}, c.Score); err != nil {
 		return err
 	}
 	_, err = infer.LoadRuntime(c.Infer.Runtime)
 	return err
 }
 
-// train brings a run to its end, and returns its log.
-func (c *comparison) train(ctx context.Context, run string, change func(*train.Options)) ([]train.Validation, error) {
+func (o *Options) check() error {
+	t := &o.Train
+	hasCorpus := t.Corpus != "" || t.Source != "" && t.Target != ""
+	hasTest := o.TestSource != "" && o.TestTarget != ""
+	usesValidation := o.TestSource == "" && o.TestTarget == "" && t.ValidSource != "" && t.ValidTarget != ""
+	switch {
+	case !hasCorpus:
+		return errors.New("compare needs a corpus: give --src and --tgt, or --corpus")
+	case !hasTest && !usesValidation:
+		return errors.New(
+			"compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
+	case !t.Tense && (t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs):
+		return fmt.Errorf("--pretrain-epochs is %d; it must be at least 1 and less than --epochs (%d)",
+			t.PretrainEpochs, t.Epochs)
+	}
+	return nil
+}
+
+// runOptions returns the options that every run starts from, for the run with that name.
+func (c *comparison) runOptions(run string) train.Options {
 	o := c.Train
-	o.Run, o.PretrainEpochs, o.ValidBLEU = c.path(run), 0, true
-	change(&o)
+	o.Run = c.path(run)
+	o.PretrainEpochs = 0
+	o.ValidBLEU = true
+	return o
+}
+
+// trainRun brings a run to its end, and returns its log.
+func trainRun(ctx context.Context, o train.Options) ([]train.Validation, error) {
 	o.Note("== " + o.Run)
 	if err := train.Run(ctx, o); err != nil {
 		return nil, err
 	}
 	log, err := train.Log(o.Run)
-	if err == nil && len(log) != o.Epochs {
-		err = fmt.Errorf("%s has had %d epochs, and this comparison gives it %d; choose another --run", o.Run, len(log), o.Epochs)
+	if err != nil {
+		return nil, err
 	}
-	return log, err
+	if len(log) != o.Epochs {
+		return nil, fmt.Errorf("%s has had %d epochs, and this comparison gives it %d; choose another --run",
+			o.Run, len(log), o.Epochs)
+	}
+	return log, nil
 }
+
+func (c *comparison) modelPath(run string) string { return c.path(run + ".onnx") }
 
 func (c *comparison) export(ctx context.Context, run string) error {
-	return ship.Export(ctx, ship.Options{Run: c.path(run), Path: c.path(run + ".onnx"), Runtime: c.Infer.Runtime, Note: func(string) {}})
+	return ship.Export(ctx, ship.Options{
+		Run:     c.path(run),
+		Path:    c.modelPath(run),
+		Runtime: c.Infer.Runtime,
+		Note:    func(string) {},
+	})
 }
 
-// readTest tokenizes the test pairs as a run did. It returns that run's model, and the sources' words.
-func (c *comparison) readTest(run string) (model *train.Checkpoint, sources [][]string, err error) {
-	if model, err = train.Load(c.path(run)); err != nil {
-		return nil, nil, err
-	}
-	if !model.Text.Subwords {
-		c.known = model.Target
-	}
-	coder, err := codec.New(model.Text)
+// tokenizeTest tokenizes the test pairs as a run did, and writes the references' words to a file.
+// It returns that run's checkpoint, and the words of each source.
+func (c *comparison) tokenizeTest(run string) (*train.Checkpoint, [][]string, error) {
+	checkpoint, err := train.Load(c.path(run))
 	if err != nil {
 		return nil, nil, err
 	}
-	for i, line := range c.references {
-		source, target := coder.Words(c.sources[i], line)
-		sources, c.wanted = append(sources, source), append(c.wanted, target)
+	if !checkpoint.Text.Subwords {
+		c.vocabulary = checkpoint.Target
 	}
-	return model, sources, writeLines(c.path("reference.txt"), c.wanted)
+	coder, err := codec.New(checkpoint.Text)
+	if err != nil {
+		return nil, nil, err
+	}
+	var sourceWords [][]string
+	for i, reference := range c.references {
+		source, target := coder.Words(c.sources[i], reference)
+		sourceWords = append(sourceWords, source)
+		c.referenceWords = append(c.referenceWords, target)
+	}
+	return checkpoint, sourceWords, writeLines(c.path("reference.txt"), c.referenceWords)
 }
 
 func writeLines(path string, sentences [][]string) error {
@@ -165,6 +221,7 @@ func writeLines(path string, sentences [][]string) error {
 	return writeText(path, content.String())
 }
 
+// allLines returns the index of every test line.
 func (c *comparison) allLines() []int {
 	lines := make([]int, len(c.sources))
 	for i := range lines {
@@ -173,12 +230,15 @@ func (c *comparison) allLines() []int {
 	return lines
 }
 
-// translate fills in a row's words for some of the test lines.
+// translate gives a row its translations of some of the test lines, and writes them to the row's file.
 func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	o := c.Infer
-	o.BanUnknown, o.ReplaceUnknown, o.Tense, o.Threads = r.ban, r.replace, r.tense, c.Train.Threads
-	o.NoSplit = true // the test lines are cut as those of training are
-	translator, err := infer.Open(c.path(r.run+".onnx"), o)
+	o.BanUnknown = r.banUnknown
+	o.ReplaceUnknown = r.replaceUnknown
+	o.Tense = r.tense
+	o.Threads = c.Train.Threads
+	o.NoSplit = true // a test line stays one sentence, as a line of training does
+	translator, err := infer.Open(c.modelPath(r.run), o)
 	if err != nil {
 		return err
 	}
@@ -192,23 +252,23 @@ func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 		return err
 	}
 	for _, t := range translations {
-		r.words = append(r.words, t.Words)
+		r.translations = append(r.translations, t.Words)
 	}
-	return writeLines(c.path(r.name+".txt"), r.words)
+	return writeLines(c.path(r.name+".txt"), r.translations)
 }
 
-// score scores rows on some of the test lines, each against the first.
+// score scores rows on some of the test lines, and tests each against the first.
 func (c *comparison) score(ctx context.Context, rows []*row, lines []int, o score.Options) (*score.Report, error) {
-	some := func(name string, sentences [][]string) score.Text {
-		t := score.Text{Name: name}
+	selectLines := func(name string, sentences [][]string) score.Text {
+		selected := score.Text{Name: name}
 		for _, i := range lines {
-			t.Lines = append(t.Lines, strings.Join(sentences[i], " "))
+			selected.Lines = append(selected.Lines, strings.Join(sentences[i], " "))
 		}
-		return t
+		return selected
 	}
 	var systems []score.Text
 	for _, r := range rows {
-		systems = append(systems, some(r.name, r.words))
+		systems = append(systems, selectLines(r.name, r.translations))
 	}
-	return score.Lines(ctx, some(c.TestTarget, c.wanted), systems, o)
+	return score.Lines(ctx, selectLines(c.TestTarget, c.referenceWords), systems, o)
 }

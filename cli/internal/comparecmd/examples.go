@@ -25,73 +25,112 @@ type output struct {
 	Words []word
 }
 
-// word is marked if it is outside the vocabulary, or stands in for one that is.
+// word is marked if the reader should look at it, as the report's About says.
 type word struct {
 	Text   string
 	Marked bool
 }
 
-// examples takes the first lines whose reference has a word outside the vocabulary and for which the
+// unknownWord is what a model writes for a word outside its vocabulary.
+const unknownWord = "<unk>"
+
+// rareWordExamples takes the first lines whose reference has a word outside the vocabulary and for which the
 // baseline writes <unk>, whatever the other rows make of them. If there are none, it takes the first lines.
-func (c *comparison) examples() (all []example) {
-	rare := func(w string) bool { return c.known != nil && c.known.ID(w) == vocab.Unknown }
-	for _, anyLine := range []bool{false, true} {
-		for i, wanted := range c.wanted {
-			telling := slices.ContainsFunc(wanted, rare) && slices.Contains(c.rows[baselineRow].words[i], "<unk>")
-			if len(all) == maxExamples || len(wanted) == 0 || len(wanted) > maxExampleWords || !telling && !anyLine {
-				continue
-			}
-			e := example{Line: i + 1, Source: c.sources[i]}
-			for _, w := range wanted {
-				e.Reference = append(e.Reference, word{w, rare(w)})
-			}
-			for _, r := range c.rows {
-				e.Outputs = append(e.Outputs, output{r.Title, markStandIns(r.words[i], e.Reference)})
-			}
-			all = append(all, e)
-		}
-		if len(all) > 0 {
+func (c *comparison) rareWordExamples() []example {
+	showsRareWord := func(line int) bool {
+		return slices.ContainsFunc(c.referenceWords[line], c.isRare) &&
+			slices.Contains(c.rows[baselineRow].translations[line], unknownWord)
+	}
+	if examples := c.firstExamples(showsRareWord); len(examples) > 0 {
+		return examples
+	}
+	return c.firstExamples(func(int) bool { return true })
+}
+
+func (c *comparison) isRare(word string) bool {
+	return c.vocabulary != nil && c.vocabulary.ID(word) == vocab.Unknown
+}
+
+// firstExamples makes examples of the first chosen lines, and marks their rare words and what stands in for those.
+func (c *comparison) firstExamples(chosen func(line int) bool) []example {
+	var examples []example
+	for line, reference := range c.referenceWords {
+		if len(examples) == maxExamples {
 			break
 		}
+		if len(reference) == 0 || len(reference) > maxExampleWords || !chosen(line) {
+			continue
+		}
+		e := example{Line: line + 1, Source: c.sources[line]}
+		for _, w := range reference {
+			e.Reference = append(e.Reference, word{Text: w, Marked: c.isRare(w)})
+		}
+		for _, r := range c.rows {
+			words := markStandIns(r.translations[line], e.Reference)
+			e.Outputs = append(e.Outputs, output{Title: r.Title, Words: words})
+		}
+		examples = append(examples, e)
 	}
-	return all
+	return examples
+}
+
+// editCost is the cost of an insertion, a deletion or a substitution. It is large, so that the small
+// discounts of substitutionCost only break ties.
+const editCost = 1000
+
+// substitutionCost prefers to put a word opposite a marked one, and <unk> most of all.
+func substitutionCost(written string, reference word) int {
+	switch {
+	case written == reference.Text:
+		return 0
+	case reference.Marked && written == unknownWord:
+		return editCost - 2
+	case reference.Marked:
+		return editCost - 1
+	}
+	return editCost
 }
 
 // markStandIns aligns a translation with its reference by edit distance, and marks the words that
-// fall opposite marked ones. Of equal alignments it prefers one that gives each of those a word, and <unk> first.
+// fall opposite marked ones.
 func markStandIns(translation []string, reference []word) []word {
-	const edit = 1000
-	swap := func(i, j int) int {
-		switch {
-		case translation[i] == reference[j].Text:
-			return 0
-		case reference[j].Marked && translation[i] == "<unk>":
-			return edit - 2
-		case reference[j].Marked:
-			return edit - 1
-		}
-		return edit
-	}
+	// cost[i][j] is the distance between the first i words of the translation and the first j of the reference.
 	cost := make([][]int, len(translation)+1)
+	bySubstitution := func(i, j int) int {
+		return cost[i-1][j-1] + substitutionCost(translation[i-1], reference[j-1])
+	}
 	for i := range cost {
 		cost[i] = make([]int, len(reference)+1)
 		for j := range cost[i] {
-			if cost[i][j] = edit * (i + j); i > 0 && j > 0 {
-				cost[i][j] = min(cost[i-1][j-1]+swap(i-1, j-1), cost[i-1][j]+edit, cost[i][j-1]+edit)
+			if i == 0 || j == 0 {
+				cost[i][j] = editCost * (i + j)
+			} else {
+				cost[i][j] = min(bySubstitution(i, j), cost[i-1][j]+editCost, cost[i][j-1]+editCost)
 			}
 		}
 	}
-	words := make([]word, len(translation))
+
+	words := unmarked(translation)
+	// Follow the cheapest alignment back from the ends.
 	for i, j := len(translation), len(reference); i > 0; {
-		words[i-1].Text = translation[i-1]
 		switch {
-		case j > 0 && cost[i][j] == cost[i-1][j-1]+swap(i-1, j-1):
-			words[i-1].Marked, i, j = reference[j-1].Marked, i-1, j-1
-		case cost[i][j] == cost[i-1][j]+edit:
+		case j > 0 && cost[i][j] == bySubstitution(i, j):
+			words[i-1].Marked = reference[j-1].Marked
+			i--
+			j--
+		case cost[i][j] == cost[i-1][j]+editCost:
 			i--
 		default:
 			j--
 		}
+	}
+	return words
+}
+
+func unmarked(sentence []string) []word {
+	words := make([]word, len(sentence))
+	for i, text := range sentence {
+		words[i].Text = text
 	}
 	return words
 }

@@ -17,7 +17,8 @@ func TestTheWordOppositeARareOneIsMarked(t *testing.T) {
 	} {
 		var marked, all []string
 		for _, w := range markStandIns(strings.Fields(translation), reference) {
-			if all = append(all, w.Text); w.Marked {
+			all = append(all, w.Text)
+			if w.Marked {
 				marked = append(marked, w.Text)
 			}
 		}

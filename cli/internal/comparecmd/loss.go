@@ -4,51 +4,66 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"nmtx/internal/score"
 	"nmtx/train"
 )
 
-// The runs that others build on.
-const pretraining, baseline = "pretraining", "ent"
+// The runs that other rows build on.
+const (
+	pretrainingRun = "pretraining"
+	entropyRun     = "ent"
+)
 
-// banRow is a second row that others are tested against, and scratchRow the one whose steps are counted in one run.
-const banRow, scratchRow = 1, 3
+// Two places in lossRows.
+const (
+	// banRow is a second row that those below it are tested against.
+	banRow = 1
+	// scratchRow has all its epochs in one run, so its log counts the updates of a whole row.
+	scratchRow = 3
+)
 
 func lossRows(o *train.Options) []*row {
-	ours := o.Loss
-	if ours == train.LossEntropy { // from the recipe of a plain run
-		ours = train.LossBoth
+	ownLoss := o.Loss
+	if ownLoss == train.LossEntropy { // as in the recipe of a plain run; nmtx's row would be the baseline again
+		ownLoss = train.LossBoth
 	}
-	all := []*row{
-		{Title: "ent, the baseline", name: baseline, loss: train.LossEntropy},
-		{Title: "ent, <unk> banned", name: "ent-ban", run: baseline, ban: true},
-		{Title: "ent, <unk> replaced by its source word", name: "ent-replace", run: baseline, replace: true},
-		{Title: "paper: ent+emb from the start", name: "paper-scratch", loss: train.LossBoth, form: train.FormPaper, fromScratch: true},
-		{Title: "paper: ent, then ent+emb", name: "paper-both", loss: train.LossBoth, form: train.FormPaper},
-		{Title: "paper: ent, then emb", name: "paper-emb", loss: train.LossEmbedding, form: train.FormPaper},
-		{Title: fmt.Sprintf("nmtx: ent, then %s in the %s form", ours, o.EmbForm), name: "nmtx", loss: ours},
+	rows := []*row{
+		{Title: "ent, the baseline", name: entropyRun, loss: train.LossEntropy},
+		{Title: "ent, <unk> banned", name: "ent-ban", run: entropyRun, banUnknown: true},
+		{Title: "ent, <unk> replaced by its source word", name: "ent-replace", run: entropyRun, replaceUnknown: true},
+		{
+			Title: "paper: ent+emb from the start", name: "paper-scratch",
+			loss: train.LossBoth, embForm: train.FormPaper, fromScratch: true,
+		},
+		{Title: "paper: ent, then ent+emb", name: "paper-both", loss: train.LossBoth, embForm: train.FormPaper},
+		{Title: "paper: ent, then emb", name: "paper-emb", loss: train.LossEmbedding, embForm: train.FormPaper},
+		{Title: fmt.Sprintf("nmtx: ent, then %s in the %s form", ownLoss, o.EmbForm), name: "nmtx", loss: ownLoss},
 	}
-	for _, r := range all {
+	for _, r := range rows {
 		r.run = cmp.Or(r.run, r.name)
 	}
-	return all
+	return rows
 }
 
-// losses compares the strategies of arXiv 1807.11219's Table 3, nmtx's own, and two controls.
-func (c *comparison) losses(ctx context.Context) (*report, error) {
+// compareLosses compares the strategies of arXiv 1807.11219's Table 3, nmtx's own, and two controls.
+func (c *comparison) compareLosses(ctx context.Context) (*report, error) {
 	c.rows = lossRows(&c.Train)
-	shared, err := c.train(ctx, pretraining, func(t *train.Options) {
-		t.Loss, t.Epochs, t.Vectors = train.LossEntropy, c.Train.PretrainEpochs, ""
-	})
+	pretraining := c.runOptions(pretrainingRun)
+	pretraining.Loss = train.LossEntropy
+	pretraining.Epochs = c.Train.PretrainEpochs
+	pretraining.Vectors = ""
+	pretrainingLog, err := trainRun(ctx, pretraining)
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := c.readTest(pretraining); err != nil {
+	if _, _, err := c.tokenizeTest(pretrainingRun); err != nil {
 		return nil, err
 	}
 	for _, r := range c.rows {
 		if r.loss != "" {
-			if err := c.trainRow(ctx, r, shared); err != nil {
+			if err := c.trainLossRow(ctx, r, pretrainingLog); err != nil {
 				return nil, err
 			}
 		}
@@ -59,21 +74,27 @@ func (c *comparison) losses(ctx context.Context) (*report, error) {
 	return c.lossReport(ctx)
 }
 
-func (c *comparison) trainRow(ctx context.Context, r *row, shared []train.Validation) error {
-	log, err := c.train(ctx, r.run, func(o *train.Options) {
-		if o.Loss = r.loss; r.form != "" {
-			o.EmbForm, o.EmbWeight = r.form, 0
-		}
-		if r.loss == train.LossEntropy {
-			o.Vectors = ""
-		}
-		if !r.fromScratch {
-			o.Init, o.Epochs, r.log = c.path(pretraining), o.Epochs-len(shared), append(r.log, shared...)
-		}
-	})
-	if r.log = append(r.log, log...); err != nil {
+// trainLossRow trains and exports a row's run, for the epochs that pre-training has left it.
+func (c *comparison) trainLossRow(ctx context.Context, r *row, pretrainingLog []train.Validation) error {
+	o := c.runOptions(r.run)
+	o.Loss = r.loss
+	if r.embForm != "" {
+		o.EmbForm = r.embForm
+		o.EmbWeight = 0 // the form's own default
+	}
+	if r.loss == train.LossEntropy {
+		o.Vectors = ""
+	}
+	if !r.fromScratch {
+		o.Init = c.path(pretrainingRun)
+		o.Epochs -= len(pretrainingLog)
+		r.log = slices.Clone(pretrainingLog)
+	}
+	log, err := trainRun(ctx, o)
+	if err != nil {
 		return err
 	}
+	r.log = append(r.log, log...)
 	return c.export(ctx, r.run)
 }
 
@@ -86,39 +107,58 @@ func (c *comparison) lossReport(ctx context.Context) (*report, error) {
 	if err != nil {
 		return nil, err
 	}
+	notes := c.notes(c.rows[scratchRow].log, scores)
+	notes[0] += fmt.Sprintf(" All but the one from the start share the first %d epochs.", c.Train.PretrainEpochs)
+	for _, m := range scores.Metrics {
+		notes = append(notes, m.Name+": "+m.Signature)
+	}
+	return &report{
+		Title:    "Does the embedding loss pay off?",
+		Tables:   []table{c.lossTable(scores, againstBan)},
+		Notes:    notes,
+		Chart:    newChart(c.rows, c.Train.PretrainEpochs),
+		Examples: c.rareWordExamples(),
+		About: "These are the first lines whose reference has a word outside the vocabulary and for which " +
+			"the baseline writes <unk>, or else simply the first lines. That word is marked, " +
+			"and so is the word that edit distance puts opposite it in each translation.",
+	}, nil
+}
 
+// lossTable lays out the scores of all rows. againstBan has those of banRow and the rows below it.
+func (c *comparison) lossTable(scores, againstBan *score.Report) table {
 	t := table{Header: []string{"Strategy"}}
 	for _, m := range scores.Metrics {
 		t.Header = append(t.Header, m.Name+" [95%]", "Gain", "p")
 	}
 	t.Header = append(t.Header, "BLEU's p against the ban", "<unk>")
+
+	bleuAgainstBan := againstBan.Metrics[0].Scores
 	for i, system := range scores.Systems {
 		cells := []string{c.rows[i].Title}
 		for _, m := range scores.Metrics {
-			s, percent := m.Scores[i], 1.0
-			if m.Name == "METEOR" {
-				percent = 100 // as the paper prints it
-			}
-			cells = append(cells, fmt.Sprintf("%.2f [%.1f, %.1f]", percent*s.Value, percent*s.Low, percent*s.High), "", "")
-			if i > baselineRow {
-				copy(cells[len(cells)-2:], []string{fmt.Sprintf("%+.2f", percent*(s.Value-m.Scores[baselineRow].Value)), fmt.Sprintf("%.3f", s.P)})
-			}
+			cells = append(cells, metricCells(m, i)...)
 		}
-		p := ""
+		pAgainstBan := ""
 		if i > banRow {
-			p = fmt.Sprintf("%.3f", againstBan.Metrics[0].Scores[i-banRow].P)
+			pAgainstBan = fmt.Sprintf("%.3f", bleuAgainstBan[i-banRow].P)
 		}
-		t.Rows = append(t.Rows, append(cells, p, fmt.Sprint(system.Unk)))
+		cells = append(cells, pAgainstBan, fmt.Sprint(system.Unk))
+		t.Rows = append(t.Rows, cells)
 	}
-	r := &report{
-		Title: "Does the embedding loss pay off?", Tables: []table{t}, Notes: c.notes(c.rows[scratchRow].log, scores),
-		Chart: newChart(c.rows, c.Train.PretrainEpochs), Examples: c.examples(),
-		About: "These are the first lines whose reference has a word outside the vocabulary and for which the baseline writes <unk>, " +
-			"or else simply the first lines. That word is marked, and so is the word that edit distance puts opposite it in each translation.",
+	return t
+}
+
+// metricCells returns the i-th row's score with its interval, its gain over the baseline, and the p-value of that.
+func metricCells(m score.Metric, i int) []string {
+	scale := 1.0
+	if m.Name == "METEOR" {
+		scale = 100 // in per cent, as the paper prints it
 	}
-	r.Notes[0] += fmt.Sprintf(" All but the one from the start share the first %d epochs.", c.Train.PretrainEpochs)
-	for _, m := range scores.Metrics {
-		r.Notes = append(r.Notes, m.Name+": "+m.Signature)
+	s := m.Scores[i]
+	value := fmt.Sprintf("%.2f [%.1f, %.1f]", scale*s.Value, scale*s.Low, scale*s.High)
+	if i == baselineRow {
+		return []string{value, "", ""}
 	}
-	return r, nil
+	gain := scale * (s.Value - m.Scores[baselineRow].Value)
+	return []string{value, fmt.Sprintf("%+.2f", gain), fmt.Sprintf("%.3f", s.P)}
 }

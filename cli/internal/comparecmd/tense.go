@@ -9,87 +9,102 @@ import (
 
 	"nmtx/infer"
 	"nmtx/internal/score"
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/verbs"
 	"nmtx/models/tense"
-	"nmtx/train"
 )
 
 const (
-	// The two runs of the comparison of tenses.
+	// The two runs of the comparison of tenses: one without the tense factor, and one with it.
 	plainRun, tenseRun = "baseline", "tense"
-	// predictedRow is the one that users get.
+	// predictedRow translates with predicted tenses, as infer does by default.
 	predictedRow = 1
-	// forcedLines is the most lines on which tenses are forced.
-	forcedLines = 500
+	// maxForcedLines is the most lines on which tenses are forced.
+	maxForcedLines = 500
+	// anyTense stands for all French tenses together, in the first row of a table.
+	anyTense = ""
 )
 
 // tenseComparison reads the tenses of the references and of the translations in one way: by tense.Model.Observe.
+// That gives a label for each English phrase, whose French is empty if the phrase was not found in the French text.
 type tenseComparison struct {
 	*comparison
-	model   *tense.Model
-	english [][]string
-	// references holds the phrases of each line, and found the same for each row.
-	references [][]tense.Label
-	found      [][][]tense.Label
+	model       *tense.Model
+	sourceWords [][]string
+	// referenceLabels is [line][phrase], and rowLabels is [row][line][phrase].
+	referenceLabels [][]tense.Label
+	rowLabels       [][][]tense.Label
 }
 
-// tenses compares a model that is told the French tenses with one that is not.
-func (c *comparison) tenses(ctx context.Context) (*report, error) {
+// compareTenses compares a model that is told the French tenses with one that is not.
+func (c *comparison) compareTenses(ctx context.Context) (*report, error) {
 	c.rows = []*row{
 		{Title: "baseline", name: plainRun, run: plainRun},
 		{Title: "predicted", name: infer.TensePredicted, run: tenseRun, tense: infer.TensePredicted},
 		{Title: "oracle", name: infer.TenseOracle, run: tenseRun, tense: infer.TenseOracle},
 		{Title: "no labels", name: infer.TenseNone, run: tenseRun, tense: infer.TenseNone},
 	}
-	for _, r := range []*row{c.rows[predictedRow], c.rows[baselineRow]} { // first the one that more can go wrong with
-		var err error
-		r.log, err = c.train(ctx, r.run, func(o *train.Options) {
-			if o.PretrainEpochs = c.Train.PretrainEpochs; r.run == plainRun {
-				o.Tense, o.TenseLabels = false, ""
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-		if err := c.export(ctx, r.run); err != nil {
+	// The run with tenses comes first, since more can go wrong with it.
+	for _, r := range []*row{c.rows[predictedRow], c.rows[baselineRow]} {
+		if err := c.trainTenseRow(ctx, r); err != nil {
 			return nil, err
 		}
 	}
-	checkpoint, english, err := c.readTest(tenseRun)
+	checkpoint, sourceWords, err := c.tokenizeTest(tenseRun)
 	if err != nil {
 		return nil, err
 	}
-	t := &tenseComparison{comparison: c, english: english}
-	if t.model, err = tense.Load(checkpoint.Tense); err != nil {
+	model, err := tense.Load(checkpoint.Tense)
+	if err != nil {
 		return nil, err
 	}
-	t.references = t.observe(c.allLines(), c.wanted)
+	t := &tenseComparison{comparison: c, model: model, sourceWords: sourceWords}
+	t.referenceLabels = t.observe(c.allLines(), c.referenceWords)
 	for _, r := range c.rows {
 		if err := c.translate(ctx, r, c.allLines()); err != nil {
 			return nil, err
 		}
-		t.found = append(t.found, t.observe(c.allLines(), r.words))
+		t.rowLabels = append(t.rowLabels, t.observe(c.allLines(), r.translations))
 	}
 	return t.report(ctx)
 }
 
-// observe finds the English phrases of some lines in their translations.
-func (t *tenseComparison) observe(lines []int, french [][]string) (all [][]tense.Label) {
-	for i, line := range lines {
-		all = append(all, t.model.Observe(t.english[line], french[i]))
+// trainTenseRow trains and exports a row's run.
+func (c *comparison) trainTenseRow(ctx context.Context, r *row) error {
+	o := c.runOptions(r.run)
+	o.PretrainEpochs = c.Train.PretrainEpochs
+	if r.run == plainRun {
+		o.Tense = false
+		o.TenseLabels = ""
 	}
-	return all
+	log, err := trainRun(ctx, o)
+	if err != nil {
+		return err
+	}
+	r.log = log
+	return c.export(ctx, r.run)
+}
+
+// observe finds the English phrases of some test lines in french, which has a translation for each of those.
+func (t *tenseComparison) observe(lines []int, french [][]string) [][]tense.Label {
+	var labels [][]tense.Label
+	for i, line := range lines {
+		labels = append(labels, t.model.Observe(t.sourceWords[line], french[i]))
+	}
+	return labels
 }
 
 func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 	r := &report{
-		Title: "Do predicted tenses pay off?", Chart: newChart(t.rows, t.Train.PretrainEpochs),
-		About: "These are the first lines in which the baseline and the predicted labels give a verb different tenses. The finite verb phrases are marked.",
+		Title: "Do predicted tenses pay off?",
+		Chart: newChart(t.rows, t.Train.PretrainEpochs),
+		About: "These are the first lines in which the baseline and the predicted labels give a verb " +
+			"different tenses. The finite verb phrases are marked.",
 	}
-	bleu := table{Title: "BLEU, on the lines whose reference has the tense", Header: t.header("Lines")}
-	share := table{Title: "Verb phrases in the reference's tense, %", Header: t.header("Phrases")}
-	precision := table{Title: "Of the phrases written in a tense, those that the reference has in it, %", Header: t.header("Phrases")}
-	for _, name := range append([]string{""}, verbs.Tenses("fr")...) {
+	bleu := t.newTable("BLEU, on the lines whose reference has the tense", "Lines")
+	recall := t.newTable("Verb phrases in the reference's tense, %", "Phrases")
+	precision := t.newTable("Of the phrases written in a tense, those that the reference has in it, %", "Phrases")
+	for _, name := range append([]string{anyTense}, verbs.Tenses("fr")...) {
 		lines, phrases := t.linesWith(name)
 		if len(lines) == 0 {
 			continue
@@ -98,150 +113,209 @@ func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 		if err != nil {
 			return nil, err
 		}
-		bleu.addScores(name, len(lines), scores.Metrics[0].Scores)
-		if err := t.addShares(ctx, &share, name, phrases, false); err != nil {
+		bleu.addTense(name, len(lines), scores.Metrics[0].Scores)
+
+		recalls, err := t.scoreTense(ctx, name, byReference)
+		if err != nil {
 			return nil, err
 		}
-		if name == "" {
-			r.Notes = append(t.notes(t.rows[baselineRow].log, scores), "BLEU: "+scores.Metrics[0].Signature,
-				"Tenses are read by nmtx's own taggers. A phrase counts if it is found in the reference, and is wrong if a translation lacks it.")
-		} else if err := t.addShares(ctx, &precision, name, phrases, true); err != nil {
+		recall.addTense(name, phrases, recalls)
+
+		if name == anyTense {
+			r.Notes = t.tenseNotes(scores)
+			continue // precision has rows for single tenses only
+		}
+		precisions, err := t.scoreTense(ctx, name, byTranslation)
+		if err != nil {
 			return nil, err
 		}
+		precision.addTense(name, phrases, precisions)
 	}
-	forced, err := t.force(ctx)
+	forced, err := t.forceTenses(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.Tables = []table{bleu, share, precision, forced}
-	r.Examples, err = t.examples()
+	r.Tables = []table{bleu, recall, precision, forced}
+	r.Examples, err = t.tenseExamples()
 	return r, err
 }
 
-func (t *tenseComparison) header(counted string) []string {
-	header := []string{"Tense", counted, t.rows[baselineRow].Title}
-	for _, r := range t.rows[1:] {
-		header = append(header, r.Title, "p")
-	}
-	return header
+// tenseNotes says how the figures were made. scores are those of all lines.
+func (t *tenseComparison) tenseNotes(scores *score.Report) []string {
+	return append(t.notes(t.rows[baselineRow].log, scores),
+		"BLEU: "+scores.Metrics[0].Signature,
+		"Tenses are read by nmtx's own taggers. "+
+			"A phrase counts if it is found in the reference, and is wrong if a translation lacks it.")
 }
 
-// linesWith lists the lines whose reference has a tense, and counts those phrases. "" is any tense, and gives all lines.
+// newTable returns a table for addTense. counted is the title of its column of counts.
+func (t *tenseComparison) newTable(title, counted string) table {
+	header := []string{"Tense", counted, t.rows[baselineRow].Title}
+	for _, r := range t.rows[baselineRow+1:] {
+		header = append(header, r.Title, "p")
+	}
+	return table{Title: title, Header: header}
+}
+
+// addTense adds a line with the baseline's score in a tense, and then each other score with its p-value.
+func (t *table) addTense(name string, count int, scores []score.Score) {
+	if name == anyTense {
+		name = "all"
+	}
+	cells := []string{name, fmt.Sprint(count), fmt.Sprintf("%.2f", scores[baselineRow].Value)}
+	for _, s := range scores[baselineRow+1:] {
+		cells = append(cells, fmt.Sprintf("%.2f", s.Value), fmt.Sprintf("%.3f", s.P))
+	}
+	t.Rows = append(t.Rows, cells)
+}
+
+// linesWith lists the lines whose reference has a phrase in a tense, and counts those phrases.
+// For anyTense it lists all lines, with or without a phrase.
 func (t *tenseComparison) linesWith(name string) (lines []int, phrases int) {
-	for line, labels := range t.references {
-		before := phrases
+	for line, labels := range t.referenceLabels {
+		inLine := 0
 		for _, label := range labels {
-			if is(label.French, name) {
-				phrases++
+			if isInTense(label.French, name) {
+				inLine++
 			}
 		}
-		if name == "" || phrases > before {
+		phrases += inLine
+		if name == anyTense || inLine > 0 {
 			lines = append(lines, line)
 		}
 	}
 	return lines, phrases
 }
 
-func is(french, name string) bool { return french != "" && (name == "" || french == name) }
+// isInTense reports whether a phrase was found, and in the named tense, which may be anyTense.
+func isInTense(observed, name string) bool {
+	return observed != "" && (name == anyTense || observed == name)
+}
 
-// addShares adds the share of right tenses among the phrases that the reference has in a tense, or that each row has.
-func (t *tenseComparison) addShares(ctx context.Context, to *table, name string, phrases int, ofWritten bool) error {
+// selection says whose tense decides if a phrase is counted for a tense.
+type selection int
+
+const (
+	byReference   selection = iota // which gives recall
+	byTranslation                  // which gives precision
+)
+
+// scoreTense returns, for each row, the share of the phrases in a tense on which it agrees with the reference.
+func (t *tenseComparison) scoreTense(ctx context.Context, name string, by selection) ([]score.Score, error) {
 	var systems [][]score.Share
-	for _, found := range t.found {
-		systems = append(systems, shares(t.references, found, name, ofWritten))
+	for _, translated := range t.rowLabels {
+		systems = append(systems, t.countAgreements(translated, name, by))
 	}
-	scores, err := score.Shares(ctx, systems, t.Score.Seed)
-	if err == nil {
-		to.addScores(name, phrases, scores)
-	}
-	return err
+	return score.Shares(ctx, systems, t.Score.Seed)
 }
 
-func shares(references, found [][]tense.Label, name string, ofWritten bool) []score.Share {
-	all := make([]score.Share, len(references))
-	for line, labels := range references {
+// countAgreements returns the counts of scoreTense for each line of one row.
+func (t *tenseComparison) countAgreements(translated [][]tense.Label, name string, by selection) []score.Share {
+	shares := make([]score.Share, len(t.referenceLabels))
+	for line, labels := range t.referenceLabels {
 		for i, label := range labels {
-			counted, written := label.French, found[line][i].French
-			if ofWritten {
-				counted = written
+			reference := label.French
+			written := translated[line][i].French
+			deciding := reference
+			if by == byTranslation {
+				deciding = written
 			}
-			if label.French != "" && is(counted, name) {
-				if all[line].Of++; written == label.French {
-					all[line].Right++
-				}
+			if reference == "" || !isInTense(deciding, name) {
+				continue
+			}
+			shares[line].Of++
+			if written == reference {
+				shares[line].Right++
 			}
 		}
 	}
-	return all
+	return shares
 }
 
-func (t *table) addScores(name string, count int, scores []score.Score) {
-	if name == "" {
-		name = "all"
+// forceTenses measures how often the model obeys a tense that is forced on every verb of a line.
+func (t *tenseComparison) forceTenses(ctx context.Context) (table, error) {
+	forced := table{
+		Title:  "Lines in the simple past whose every verb takes a forced tense",
+		Header: []string{"Tense", "Lines", "Obeyed", "%"},
 	}
-	cells := []string{name, fmt.Sprint(count), fmt.Sprintf("%.2f", scores[baselineRow].Value)}
-	for _, s := range scores[1:] {
-		cells = append(cells, fmt.Sprintf("%.2f", s.Value), fmt.Sprintf("%.3f", s.P))
-	}
-	t.Rows = append(t.Rows, cells)
-}
-
-// force tells how often the model obeys, on the first lines that are all in the simple past.
-func (t *tenseComparison) force(ctx context.Context) (table, error) {
-	var lines []int
-	for line, labels := range t.references {
-		if len(lines) < forcedLines && len(labels) > 0 && !slices.ContainsFunc(labels, func(l tense.Label) bool { return l.English != "simple_past" }) {
-			lines = append(lines, line)
-		}
-	}
-	forced := table{Title: "Lines in the simple past whose every verb takes a forced tense", Header: []string{"Tense", "Lines", "Obeyed", "%"}}
-	for _, name := range []string{"imparfait", "passe_compose"} {
-		r, obeyed := &row{name: "forced-" + name, run: tenseRun, tense: name}, 0
+	lines := t.simplePastLines()
+	for _, name := range []string{names.Imparfait, names.PasseCompose} {
+		r := &row{name: "forced-" + name, run: tenseRun, tense: name}
 		if err := t.translate(ctx, r, lines); err != nil {
-			return forced, err
+			return table{}, err
 		}
-		for _, labels := range t.observe(lines, r.words) {
-			if !slices.ContainsFunc(labels, func(l tense.Label) bool { return l.French != name }) {
+		disobeys := func(l tense.Label) bool { return l.French != name }
+		obeyed := 0
+		for _, labels := range t.observe(lines, r.translations) {
+			if !slices.ContainsFunc(labels, disobeys) {
 				obeyed++
 			}
 		}
-		forced.Rows = append(forced.Rows, []string{name, fmt.Sprint(len(lines)), fmt.Sprint(obeyed), fmt.Sprintf("%.1f", 100*float64(obeyed)/float64(max(len(lines), 1)))})
+		percent := 100 * float64(obeyed) / float64(max(len(lines), 1))
+		cells := []string{name, fmt.Sprint(len(lines)), fmt.Sprint(obeyed), fmt.Sprintf("%.1f", percent)}
+		forced.Rows = append(forced.Rows, cells)
 	}
 	return forced, nil
 }
 
-func (t *tenseComparison) examples() (all []example, err error) {
+// simplePastLines returns the first test lines that have English phrases, all of them in the simple past.
+func (t *tenseComparison) simplePastLines() []int {
+	inOtherTense := func(l tense.Label) bool { return l.English != names.SimplePast }
+	var lines []int
+	for line, labels := range t.referenceLabels {
+		if len(lines) == maxForcedLines {
+			break
+		}
+		if len(labels) > 0 && !slices.ContainsFunc(labels, inOtherTense) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// tenseExamples takes the first lines in which the baseline and the predicted labels lead to different tenses.
+func (t *tenseComparison) tenseExamples() ([]example, error) {
 	tagger, err := verbs.Builtin("fr")
 	if err != nil {
 		return nil, err
 	}
-	mark := func(tokens []string) []word {
-		words, s := make([]word, len(tokens)), tagger.Tag(tokens)
-		for i, token := range tokens {
-			words[i].Text = token
+	var examples []example
+	for line, reference := range t.referenceWords {
+		if len(examples) == maxExamples {
+			break
 		}
-		for _, phrase := range s.Phrases {
-			for _, i := range phrase.Words {
-				words[s.Words[i].Token].Marked = true
-			}
+		sameTenses := t.listTenses(baselineRow, line) == t.listTenses(predictedRow, line)
+		if sameTenses || len(reference) > maxExampleWords {
+			continue
 		}
-		return words
+		e := example{Line: line + 1, Source: t.sources[line], Reference: markVerbPhrases(tagger, reference)}
+		for i, r := range t.rows {
+			e.Outputs = append(e.Outputs, output{
+				Title: r.Title + ": " + t.listTenses(i, line),
+				Words: markVerbPhrases(tagger, r.translations[line]),
+			})
+		}
+		examples = append(examples, e)
 	}
-	tenses := func(labels []tense.Label) string {
-		var names []string
-		for _, label := range labels {
-			names = append(names, cmp.Or(label.French, "none"))
-		}
-		return strings.Join(names, ", ")
+	return examples, nil
+}
+
+// listTenses names the French tense that a row gave each English phrase of a line.
+func (t *tenseComparison) listTenses(row, line int) string {
+	var tenses []string
+	for _, label := range t.rowLabels[row][line] {
+		tenses = append(tenses, cmp.Or(label.French, "none"))
 	}
-	for line, wanted := range t.wanted {
-		if len(all) < maxExamples && len(wanted) <= maxExampleWords && tenses(t.found[baselineRow][line]) != tenses(t.found[predictedRow][line]) {
-			e := example{Line: line + 1, Source: t.sources[line], Reference: mark(wanted)}
-			for i, r := range t.rows {
-				e.Outputs = append(e.Outputs, output{r.Title + ": " + tenses(t.found[i][line]), mark(r.words[line])})
-			}
-			all = append(all, e)
+	return strings.Join(tenses, ", ")
+}
+
+func markVerbPhrases(tagger *verbs.Tagger, tokens []string) []word {
+	words := unmarked(tokens)
+	sentence := tagger.Tag(tokens)
+	for _, phrase := range sentence.Phrases {
+		for _, i := range phrase.Words {
+			words[sentence.Words[i].Token].Marked = true
 		}
 	}
-	return all, nil
+	return words
 }

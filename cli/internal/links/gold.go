@@ -19,52 +19,63 @@ type Gold struct {
 
 // Reference is a gold file that fits its corpus.
 type Reference struct {
-	lines      []line
-	base, skip int
+	lines []line
+	base  int // the number of a sentence's first word
+	skip  int // as in Gold
 }
 
+// Read reads the gold links, and checks them against the sizes of the corpus's pairs.
 func (g Gold) Read(ctx context.Context, sizes []Size) (*Reference, error) {
 	lines, err := readLines(ctx, g.Path)
 	if err != nil {
 		return nil, err
 	}
-	lines = trim(lines, 0)
-	switch {
-	case !slices.ContainsFunc(lines, func(l line) bool { return len(l.sure) > 0 }):
+	lines = trimBlankEnd(lines, 0)
+	if !slices.ContainsFunc(lines, func(l line) bool { return len(l.sure) > 0 }) {
 		return nil, fmt.Errorf("%s holds no sure link, such as 1-2, to score against", g.Path)
-	case g.Skip < 0 || len(lines) > len(sizes)-g.Skip:
-		return nil, fmt.Errorf("%s has %d lines, to start at pair %d, but the corpus has %d pairs", g.Path, len(lines), g.Skip+1, len(sizes))
 	}
-	base, err := g.base(lines, sizes[g.Skip:])
-	return &Reference{lines, base, g.Skip}, err
+	if g.Skip < 0 || len(lines) > len(sizes)-g.Skip {
+		return nil, fmt.Errorf("%s has %d lines, to start at pair %d, but the corpus has %d pairs",
+			g.Path, len(lines), g.Skip+1, len(sizes))
+	}
+	base, err := g.chooseBase(lines, sizes[g.Skip:])
+	if err != nil {
+		return nil, err
+	}
+	return &Reference{lines: lines, base: base, skip: g.Skip}, nil
 }
 
-// base returns the stated base, or the only one under which every link lies within its pair.
-func (g Gold) base(lines []line, sizes []Size) (int, error) {
-	var misfit [2]error
-	var fitting [2]int // lines
-	for base := range misfit {
-		for n, l := range lines {
-			if err := l.check(sizes[n], base); err != nil {
-				misfit[base], fitting[base] = fmt.Errorf("%s:%d: %w, counted from %d; check --gold-base, --gold-start and --tokenizer, and that the source comes first",
-					g.Path, n+1, err, base), n
-				break
-			}
-		}
-	}
+// chooseBase returns the stated base, or the only one under which every link lies within its pair.
+func (g Gold) chooseBase(lines []line, sizes []Size) (int, error) {
+	fittingFrom0, errFrom0 := g.countFitting(lines, sizes, 0)
+	fittingFrom1, errFrom1 := g.countFitting(lines, sizes, 1)
 	switch {
 	case g.Base == "0":
-		return 0, misfit[0]
+		return 0, errFrom0
 	case g.Base == "1":
-		return 1, misfit[1]
+		return 1, errFrom1
 	case g.Base != "":
 		return 0, fmt.Errorf("--gold-base is %q; pass 0 or 1", g.Base)
-	case misfit[0] == nil && misfit[1] == nil:
-		return 0, fmt.Errorf("%s: the links could count words from 0 or from 1; pass --gold-base 0 or --gold-base 1", g.Path)
-	case misfit[0] == nil || misfit[1] != nil && fitting[0] >= fitting[1]: // if neither fits, the one that gets further shows the fault
-		return 0, misfit[0]
+	case errFrom0 == nil && errFrom1 == nil:
+		return 0, fmt.Errorf("%s: the links could count words from 0 or from 1; pass --gold-base 0 or --gold-base 1",
+			g.Path)
 	}
-	return 1, misfit[1]
+	// The base that gets further is the one that fits or, if neither does, the one whose error shows the fault.
+	if fittingFrom0 >= fittingFrom1 {
+		return 0, errFrom0
+	}
+	return 1, errFrom1
+}
+
+// countFitting returns how many lines fit their pairs under a base before one does not, and that line's error.
+func (g Gold) countFitting(lines []line, sizes []Size, base int) (int, error) {
+	const advice = "check --gold-base, --gold-start and --tokenizer, and that the source comes first"
+	for n, l := range lines {
+		if err := l.check(sizes[n], base); err != nil {
+			return n, fmt.Errorf("%s:%d: %w, counted from %d; %s", g.Path, n+1, err, base, advice)
+		}
+	}
+	return len(lines), nil
 }
 
 // Score compares links with gold ones (Och and Ney 2003). Counts are summed over the pairs.
@@ -79,23 +90,27 @@ type Score struct {
 	FoundSure, FoundPossible int
 }
 
+// Score scores the links of the whole corpus, on the pairs that have gold links.
 func (r *Reference) Score(all [][]align.Link) *Score {
 	s := &Score{Base: r.base}
 	for n, gold := range r.lines {
 		if len(gold.possible) == 0 {
 			continue
 		}
-		if s.Last = r.skip + n + 1; s.First == 0 {
+		s.Last = r.skip + n + 1
+		if s.First == 0 {
 			s.First = s.Last
 		}
 		found := all[r.skip+n]
-		s.Pairs, s.Found, s.Sure = s.Pairs+1, s.Found+len(found), s.Sure+len(gold.sure)
-		for _, l := range found {
-			l = align.Link{Source: l.Source + int32(r.base), Target: l.Target + int32(r.base)}
-			if _, ok := slices.BinarySearchFunc(gold.sure, l, compare); ok {
+		s.Pairs++
+		s.Found += len(found)
+		s.Sure += len(gold.sure)
+		for _, link := range found {
+			asInGold := align.Link{Source: link.Source + int32(r.base), Target: link.Target + int32(r.base)}
+			if contains(gold.sure, asInGold) {
 				s.FoundSure++
 			}
-			if _, ok := slices.BinarySearchFunc(gold.possible, l, compare); ok {
+			if contains(gold.possible, asInGold) {
 				s.FoundPossible++
 			}
 		}
@@ -103,12 +118,19 @@ func (r *Reference) Score(all [][]align.Link) *Score {
 	return s
 }
 
+func contains(sorted []align.Link, link align.Link) bool {
+	_, found := slices.BinarySearchFunc(sorted, link, compareLinks)
+	return found
+}
+
 // AER returns the alignment error rate, in per cent.
 func (s *Score) AER() float64 { return 100 - percent(s.FoundSure+s.FoundPossible, s.Found+s.Sure) }
 
 func (s *Score) String() string {
+	precision := percent(s.FoundPossible, s.Found)
+	recall := percent(s.FoundSure, s.Sure)
 	return fmt.Sprintf("AER %.2f, precision %.2f, recall %.2f (%d pairs on lines %d-%d; the gold counts words from %d)",
-		s.AER(), percent(s.FoundPossible, s.Found), percent(s.FoundSure, s.Sure), s.Pairs, s.First, s.Last, s.Base)
+		s.AER(), precision, recall, s.Pairs, s.First, s.Last, s.Base)
 }
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }

@@ -23,19 +23,29 @@ func TestHansards(t *testing.T) {
 		corpus.Add(source, target)
 		sizes = append(sizes, Size{len(source), len(target)})
 	}
-	gold := testenv.Must(Gold{Path: testenv.Data(t, "hansards", "test.gold"), Base: "1"}.Read(t.Context(), sizes))
+	goldFile := Gold{Path: testenv.Data(t, "hansards", "test.gold"), Base: "1"}
+	gold := testenv.Must(goldFile.Read(t.Context(), sizes))
+
 	english := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.en.gz"), ""))
 	french := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.fr.gz"), ""))
-	en, fr := testenv.Must(text.NewTokenizer("moses", "en")), testenv.Must(text.NewTokenizer("moses", "fr"))
+	en := testenv.Must(text.NewTokenizer("moses", "en"))
+	fr := testenv.Must(text.NewTokenizer("moses", "fr"))
 	for n := range english {
 		corpus.Add(en.Tokenize(english[n]), fr.Tokenize(french[n]))
 	}
 	all := testenv.Must(corpus.Align(t.Context(), align.Options{}))
 
+	// The first pairs, on which the aligner was tuned, and the others are also scored apart.
 	const tuned = 100
-	for _, part := range []*Reference{{gold.lines[:tuned], 1, 0}, {gold.lines[tuned:], 1, tuned}, gold} {
+	parts := []*Reference{
+		{lines: gold.lines[:tuned], base: 1},
+		{lines: gold.lines[tuned:], base: 1, skip: tuned},
+		gold,
+	}
+	for _, part := range parts {
 		score := part.Score(all)
-		if t.Log(score); score.AER() > 10 {
+		t.Log(score)
+		if score.AER() > 10 {
 			t.Error("the AER should be 10 or less")
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"nmtx/models/align"
 )
 
+// sizes are those of the corpus that all tests share.
 var sizes = []Size{{3, 4}, {0, 2}, {3, 3}}
 
 func TestReadTakesFilesAsUsersSaveThem(t *testing.T) {
@@ -20,10 +21,18 @@ func TestReadTakesFilesAsUsersSaveThem(t *testing.T) {
 	z := gzip.NewWriter(&zipped)
 	testenv.Must(z.Write([]byte(clean)))
 	_ = z.Close()
-	for _, content := range []string{clean, zipped.String(), "\ufeff0-0 1-3 2-1\r\n\r\n2-2", " 2-1\t0-0  1p3 0-0 \n \n2?2\n", clean + "\n\n"} {
+	contents := []string{
+		clean,
+		zipped.String(),
+		"\ufeff0-0 1-3 2-1\r\n\r\n2-2",
+		" 2-1\t0-0  1p3 0-0 \n \n2?2\n",
+		clean + "\n\n",
+	}
+	for _, content := range contents {
 		all, err := Read(t.Context(), testenv.File(t, "links", []byte(content)), sizes)
 		var out strings.Builder
-		if _ = Write(&out, all); err != nil || out.String() != clean {
+		_ = Write(&out, all) // a Builder does not fail
+		if err != nil || out.String() != clean {
 			t.Errorf("%q gives %q, %v", content, out.String(), err)
 		}
 	}
@@ -52,7 +61,8 @@ func TestScoreMatchesAWorkedExample(t *testing.T) {
 	found := [][]align.Link{testenv.Must(parse("0-0 1-1 2-2")).sure, nil, testenv.Must(parse("0-1")).sure}
 	for base, content := range []string{"0-0 1p1 2-3 2p3 0-0\n\n2-2 1p0\n", "1-1 2p2 3-4\n\n3-3 2?1\n\n\n"} {
 		gold := testenv.Must(Gold{Path: testenv.File(t, "gold", []byte(content))}.Read(t.Context(), sizes))
-		want := fmt.Sprintf("AER 57.14, precision 50.00, recall 33.33 (2 pairs on lines 1-3; the gold counts words from %d)", base)
+		want := "AER 57.14, precision 50.00, recall 33.33 " +
+			fmt.Sprintf("(2 pairs on lines 1-3; the gold counts words from %d)", base)
 		if got := gold.Score(found).String(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -90,7 +100,8 @@ func FuzzParse(f *testing.F) {
 		}
 		var out strings.Builder
 		_ = Write(&out, [][]align.Link{l.possible})
-		if again, err := parse(out.String()); err != nil || !reflect.DeepEqual(again.sure, l.possible) {
+		again, err := parse(out.String())
+		if err != nil || !reflect.DeepEqual(again.sure, l.possible) {
 			t.Errorf("%q is written as %q, which reads as %v, %v", s, out.String(), again, err)
 		}
 	})

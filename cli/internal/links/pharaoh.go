@@ -1,4 +1,4 @@
-// Package links reads, writes and scores word links in Pharaoh format, and aligns files of text.
+// Package links reads, writes and scores word links in Pharaoh format.
 //
 // A file has a line for each sentence pair. On it, "2-5" links source word 2 to target word 5, counted
 // from 0. A gold file may count from 1, and marks a link that is only possible as "2p5" or "2?5".
@@ -28,14 +28,16 @@ func Read(ctx context.Context, path string, sizes []Size) ([][]align.Link, error
 	if err != nil {
 		return nil, err
 	}
-	lines = trim(lines, len(sizes))
+	lines = trimBlankEnd(lines, len(sizes))
 	if len(lines) != len(sizes) {
-		return nil, fmt.Errorf("%s has %d lines and the corpus has %d; it needs a line for each pair, empty if there are no links", path, len(lines), len(sizes))
+		return nil, fmt.Errorf("%s has %d lines and the corpus has %d; "+
+			"it needs a line for each pair, empty if there are no links", path, len(lines), len(sizes))
 	}
 	all := make([][]align.Link, len(lines))
 	for n, line := range lines {
 		if err := line.check(sizes[n], 0); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w; links must count from 0, source first, over the same tokens", path, n+1, err)
+			return nil, fmt.Errorf("%s:%d: %w; links must count from 0, source first, over the same tokens",
+				path, n+1, err)
 		}
 		all[n] = line.possible
 	}
@@ -52,7 +54,8 @@ func Write(w io.Writer, all [][]align.Link) error {
 				line = append(line, ' ')
 			}
 			line = strconv.AppendInt(line, int64(l.Source), 10)
-			line = strconv.AppendInt(append(line, '-'), int64(l.Target), 10)
+			line = append(line, '-')
+			line = strconv.AppendInt(line, int64(l.Target), 10)
 		}
 		line = append(line, '\n')
 		if _, err := w.Write(line); err != nil {
@@ -75,7 +78,8 @@ func readLines(ctx context.Context, path string) (lines []line, err error) {
 		s, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return lines, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		l, err := parse(s)
@@ -87,41 +91,49 @@ func readLines(ctx context.Context, path string) (lines []line, err error) {
 	return nil, ctx.Err()
 }
 
-// trim drops blank lines from the end, but leaves at least keep lines.
-func trim(lines []line, keep int) []line {
+// trimBlankEnd drops blank lines from the end, but leaves at least keep lines.
+func trimBlankEnd(lines []line, keep int) []line {
 	for len(lines) > keep && len(lines[len(lines)-1].possible) == 0 {
 		lines = lines[:len(lines)-1]
 	}
 	return lines
 }
 
+// wordNumberBits bounds a word's number, so that it fits an int32 with room to add the base.
+const wordNumberBits = 30
+
+// parse reads one line of a file.
 func parse(s string) (l line, err error) {
 	for field := range strings.FieldsSeq(s) {
-		mark := max(strings.IndexAny(field, "-p?"), 0)
-		source, sourceErr := strconv.ParseUint(field[:mark], 10, 30)
-		target, targetErr := strconv.ParseUint(field[mark+1:], 10, 30)
+		mark := max(strings.IndexAny(field, "-p?"), 0) // without a mark, the source is empty and is refused
+		source, sourceErr := strconv.ParseUint(field[:mark], 10, wordNumberBits)
+		target, targetErr := strconv.ParseUint(field[mark+1:], 10, wordNumberBits)
 		if sourceErr != nil || targetErr != nil {
 			return line{}, fmt.Errorf("%.40q is not a link; write two word numbers, as in 0-0 1-2", field)
 		}
 		link := align.Link{Source: int32(source), Target: int32(target)}
-		if l.possible = append(l.possible, link); field[mark] == '-' {
+		l.possible = append(l.possible, link)
+		if field[mark] == '-' {
 			l.sure = append(l.sure, link)
 		}
 	}
-	slices.SortFunc(l.sure, compare)
-	slices.SortFunc(l.possible, compare)
+	slices.SortFunc(l.sure, compareLinks)
+	slices.SortFunc(l.possible, compareLinks)
 	return line{slices.Compact(l.sure), slices.Compact(l.possible)}, nil
 }
 
-func compare(a, b align.Link) int {
+func compareLinks(a, b align.Link) int {
 	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Target, b.Target))
 }
 
 // check finds a link that lies outside the pair when words are counted from base.
 func (l line) check(size Size, base int) error {
 	for _, link := range l.possible {
-		if i, j := int(link.Source)-base, int(link.Target)-base; min(i, j) < 0 || i >= size.Source || j >= size.Target {
-			return fmt.Errorf("link %d-%d lies outside a pair of %d and %d words", link.Source, link.Target, size.Source, size.Target)
+		source := int(link.Source) - base
+		target := int(link.Target) - base
+		if source < 0 || source >= size.Source || target < 0 || target >= size.Target {
+			return fmt.Errorf("link %d-%d lies outside a pair of %d and %d words",
+				link.Source, link.Target, size.Source, size.Target)
 		}
 	}
 	return nil

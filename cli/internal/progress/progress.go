@@ -12,10 +12,18 @@ import (
 )
 
 const (
+	// The least time between two updates, on a terminal and elsewhere.
 	barInterval  = 100 * time.Millisecond
 	lineInterval = 30 * time.Second
+
+	// The bar's size in columns. Where there is no room for the narrowest, only the text is shown.
+	narrowestBar = 5
 	widestBar    = 30
-	eraseRest    = "\x1b[K" // of the line
+	// defaultColumns is the width of a terminal that does not tell its own.
+	defaultColumns = 80
+
+	// eraseRest makes a terminal erase from the cursor to the end of the line.
+	eraseRest = "\x1b[K"
 )
 
 // Display writes messages and progress to one stream. It is used by one goroutine at a time.
@@ -24,25 +32,34 @@ type Display struct {
 	// width returns the terminal's columns. It is nil if out is no terminal.
 	width func() int
 	now   func() time.Time
-	shown time.Time
-	drawn bool // whether the bar is on the screen
+	shown time.Time // when progress was last shown
+	drawn bool      // whether the bar is on the screen
 }
 
 // New returns a display on out.
 func New(out io.Writer) *Display {
 	d := &Display{out: out, now: time.Now, shown: time.Now()}
-	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		d.width = func() int {
-			if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
-				return columns
-			}
-			return 80
-		}
+	if IsTerminal(out) {
+		d.width = func() int { return columns(out.(*os.File)) }
 	}
 	return d
 }
 
-// Printf writes a line that stays.
+// IsTerminal reports whether a reader or a writer is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func columns(terminal *os.File) int {
+	width, _, err := term.GetSize(int(terminal.Fd()))
+	if err != nil || width <= 0 {
+		return defaultColumns
+	}
+	return width
+}
+
+// Printf removes the bar, and writes a line that stays on the screen.
 func (d *Display) Printf(format string, args ...any) {
 	d.Close()
 	fmt.Fprintf(d.out, format+"\n", args...)
@@ -68,7 +85,8 @@ func (d *Display) Update(done, total int, left time.Duration, format string, arg
 		return
 	}
 	room := d.width() - 1 // a full row would wrap
-	if size := min(room-len(line)-len("[] "), widestBar); size >= 5 && total > 0 {
+	size := min(room-len(line)-len("[] "), widestBar)
+	if size >= narrowestBar && total > 0 {
 		filled := size * done / total
 		line = "[" + strings.Repeat("#", filled) + strings.Repeat("-", size-filled) + "] " + line
 	}

@@ -11,7 +11,8 @@ func show(width func() int, apart time.Duration) string {
 	var out strings.Builder
 	d := New(&out)
 	clock := d.shown
-	d.width, d.now = width, func() time.Time { return clock }
+	d.width = width
+	d.now = func() time.Time { return clock }
 	for step := 1; step <= 10; step++ {
 		clock = clock.Add(apart)
 		d.Update(step, 10, time.Duration(10-step)*time.Minute, "loss %d", step)
@@ -28,11 +29,13 @@ func TestAFileGetsFewPlainLines(t *testing.T) {
 
 func TestATerminalGetsABarThatFitsAndIsErased(t *testing.T) {
 	got := show(func() int { return 35 }, time.Second)
-	if !strings.Contains(got, "\r[#####-----] 50% loss 5, 5m0s left\x1b[K\r") || !strings.HasSuffix(got, "\r\x1b[Kdone\n") {
+	const halfway = "\r[#####-----] 50% loss 5, 5m0s left\x1b[K\r"
+	if !strings.Contains(got, halfway) || !strings.HasSuffix(got, "\r\x1b[Kdone\n") {
 		t.Errorf("got %q", got)
 	}
 	for width := 1; width < 90; width++ {
-		for row := range strings.SplitSeq(strings.TrimSuffix(show(func() int { return width }, time.Second), "done\n"), "\r") {
+		shown := show(func() int { return width }, time.Second)
+		for row := range strings.SplitSeq(strings.TrimSuffix(shown, "done\n"), "\r") {
 			if len(row)-len(eraseRest) >= width {
 				t.Fatalf("%q wraps at %d columns", row, width)
 			}
