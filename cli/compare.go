@@ -15,12 +15,17 @@ import (
 
 func compareCommand() *ucli.Command {
 	o := comparecmd.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
-	o.Train.Run, o.Train.Epochs, o.Train.Loss = "compare", 9, train.LossBoth
-	const scoring = "Scoring"
-	// These would give the rows different numbers of updates, need labels for the test files, or are always on.
+	o.Train.Run = "compare"
+	o.Train.Epochs = 9
+	o.Train.Loss = train.LossBoth
+
+	// These flags of train would give the rows different numbers of updates, need labels for the test files,
+	// or are always on.
+	leftOut := []string{"init", "steps", "patience", "factor", "valid-factor", "valid-bleu"}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
-		return slices.Contains([]string{"init", "steps", "patience", "factor", "valid-factor", "valid-bleu"}, f.Names()[0])
+		return slices.Contains(leftOut, f.Names()[0])
 	})
+	const scoring = "Scoring"
 	return &ucli.Command{
 		Name:  "compare",
 		Usage: "see whether the embedding loss, or predicting tenses, pays off on a corpus",
@@ -31,7 +36,8 @@ With --tense it compares a model that is told the French tenses with one that is
 
    nmtx compare --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --dim 256 --tgt-vocab 1000`,
 		Flags: append(flags,
-			unset("the validation file", textFlag(scoring, "test-src", &o.TestSource, "`FILE` of sentences to translate")),
+			unset("the validation file",
+				textFlag(scoring, "test-src", &o.TestSource, "`FILE` of sentences to translate")),
 			textFlag(scoring, "test-tgt", &o.TestTarget, "`FILE` of their reference translations"),
 			sizeFlag(scoring, "beam", &o.Infer.Beam, "5", "keep `N` hypotheses"),
 			textFlag(scoring, "wordnet", &o.Score.WordNet, "`FOLDER` of WordNet, for METEOR's English synonyms"),
@@ -46,12 +52,12 @@ With --tense it compares a model that is told the French tenses with one that is
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			showTraining(display, &o.Train)
-			table, err := comparecmd.Run(c.Context, o)
+			markdown, err := comparecmd.Run(c.Context, o)
 			if err != nil {
 				return err
 			}
 			display.Printf("wrote %s", filepath.Join(o.Train.Run, "report.html"))
-			_, err = io.WriteString(c.App.Writer, table)
+			_, err = io.WriteString(c.App.Writer, markdown)
 			return err
 		},
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 )
 
 // Each script finds the command that is being typed, and offers its subcommands and flags, or else files.
-// %s is a case for each command.
+// In place of %s comes a branch of the case statement for each command.
 const (
 	bashCompletion = `_nmtx() {
 	local typed="${COMP_WORDS[*]:1:COMP_CWORD-1} " current="${COMP_WORDS[COMP_CWORD]}" choices flags
@@ -31,38 +30,49 @@ if [[ -n $choices ]]; then compadd -- ${=choices}; else _files; fi
 
 func completionCommand() *ucli.Command {
 	return &ucli.Command{
-		Name: "completion", Usage: "print a script that completes commands and flags in a shell", ArgsUsage: "bash|zsh|fish",
+		Name:        "completion",
+		Usage:       "print a script that completes commands and flags in a shell",
+		ArgsUsage:   "bash|zsh|fish",
 		Description: `   source <(nmtx completion bash)`,
-		Action: func(c *ucli.Context) (err error) {
-			script, cases := "", completionCases("", c.App.VisibleCommands(), c.App.VisibleFlags())
-			switch strings.Join(c.Args().Slice(), " ") {
-			case "bash":
-				script = fmt.Sprintf(bashCompletion, cases)
-			case "zsh":
-				script = fmt.Sprintf(zshCompletion, cases)
-			case "fish":
-				script, err = c.App.ToFishCompletion()
-			default:
-				err = badUsage(c, errors.New("name a shell: bash, zsh or fish"), false)
+		Action: func(c *ucli.Context) error {
+			script, err := completionScript(c, strings.Join(c.Args().Slice(), " "))
+			if err != nil {
+				return err
 			}
-			if err == nil {
-				_, err = fmt.Fprint(c.App.Writer, script)
-			}
+			_, err = fmt.Fprint(c.App.Writer, script)
 			return err
 		},
 	}
 }
 
-// completionCases lists the subcommands before their parent, since the first case that fits is taken.
-func completionCases(path string, commands []*ucli.Command, flags []ucli.Flag) (cases string) {
-	names, options := []string{}, []string{"--help"}
-	for _, c := range commands {
-		cases, names = cases+completionCases(path+c.Name+" ", c.VisibleCommands(), c.VisibleFlags()), append(names, c.Name)
+func completionScript(c *ucli.Context, shell string) (string, error) {
+	cases := completionCases("", c.App.VisibleCommands(), c.App.VisibleFlags())
+	switch shell {
+	case "bash":
+		return fmt.Sprintf(bashCompletion, cases), nil
+	case "zsh":
+		return fmt.Sprintf(zshCompletion, cases), nil
+	case "fish":
+		return c.App.ToFishCompletion()
 	}
+	return "", usageErrorf(c, "name a shell: bash, zsh or fish")
+}
+
+// completionCases returns the branches for the command that is typed as path, which has these subcommands and flags.
+// Those of the subcommands come before their parent's, since the shell takes the first branch that fits.
+func completionCases(path string, subcommands []*ucli.Command, flags []ucli.Flag) string {
+	var cases strings.Builder
+	var names []string
+	for _, sub := range subcommands {
+		cases.WriteString(completionCases(path+sub.Name+" ", sub.VisibleCommands(), sub.VisibleFlags()))
+		names = append(names, sub.Name)
+	}
+	options := []string{"--help"}
 	for _, f := range flags {
 		if name := f.Names()[0]; name != "help" {
 			options = append(options, "--"+name)
 		}
 	}
-	return cases + fmt.Sprintf("\t%q*) choices=%q flags=%q ;;\n", path, strings.Join(names, " "), strings.Join(options, " "))
+	fmt.Fprintf(&cases, "\t%q*) choices=%q flags=%q ;;\n", path, strings.Join(names, " "), strings.Join(options, " "))
+	return cases.String()
 }

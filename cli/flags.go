@@ -25,18 +25,28 @@ func boolFlag(category, name string, dst *bool, usage string) ucli.Flag {
 	return &ucli.BoolFlag{Category: category, Name: name, Destination: dst, Usage: usage, DisableDefaultText: true}
 }
 
-// sizeFlag is a positive number. Left out, it is the zero that libraries read as their default.
+// sizeFlag takes a positive integer. If it is left out, *dst may stay 0, which libraries read as their default;
+// defaultText says in the help what that default is.
 func sizeFlag(category, name string, dst *int, defaultText, usage string) ucli.Flag {
 	flag := intFlag(category, name, dst, usage)
-	flag.DefaultText, flag.Action = defaultText, positive[int](name)
+	flag.DefaultText = defaultText
+	flag.Action = positive[int](name)
 	return flag
 }
 
-// amountFlag is sizeFlag for any positive number.
+// amountFlag is like sizeFlag, but takes fractions too.
 func amountFlag(category, name string, dst *float64, defaultText, usage string) ucli.Flag {
-	return &ucli.Float64Flag{Category: category, Name: name, Destination: dst, DefaultText: defaultText, Usage: usage, Action: positive[float64](name)}
+	return &ucli.Float64Flag{
+		Category:    category,
+		Name:        name,
+		Destination: dst,
+		DefaultText: defaultText,
+		Usage:       usage,
+		Action:      positive[float64](name),
+	}
 }
 
+// positive returns a flag's action that refuses a value of 0 or less.
 func positive[T int | float64](name string) func(*ucli.Context, T) error {
 	return func(_ *ucli.Context, value T) error {
 		if value > 0 {
@@ -52,14 +62,21 @@ func unset(defaultText string, flag *ucli.StringFlag) ucli.Flag {
 	return flag
 }
 
-func encodingFlag() ucli.Flag {
-	return &ucli.StringFlag{Name: "encoding", Usage: "`NAME` of the input's encoding, such as latin1", DefaultText: "UTF-8"}
+func encodingFlag(category string, dst *string) ucli.Flag {
+	return unset("UTF-8", textFlag(category, "encoding", dst, "`NAME` of the input's encoding, such as latin1"))
+}
+
+func tokenizerKindFlag(dst *string) ucli.Flag {
+	return textFlag("", "tokenizer", dst, "`KIND`: moses, or space for text that is already tokenized")
 }
 
 // headerFlag leaves *dst nil unless it is given.
 func headerFlag(category string, dst **bool) ucli.Flag {
 	return &ucli.BoolFlag{
-		Category: category, Name: "header", Usage: "the first row holds titles; --header=false says that it does not", DefaultText: "if it reads like that",
+		Category:    category,
+		Name:        "header",
+		Usage:       "the first row holds titles; --header=false says that it does not",
+		DefaultText: "if it reads like that",
 		Action: func(_ *ucli.Context, value bool) error {
 			*dst = &value
 			return nil
@@ -71,20 +88,34 @@ func delimiterFlag(category string, dst *string) ucli.Flag {
 	return unset("a comma", textFlag(category, "delimiter", dst, "`CHARACTER` between the cells of CSV, or tab"))
 }
 
-const standardInput = "standard input"
-
-// namedFlag may be repeated, each time with NAME=FILE.
+// namedFlag may be repeated, each time with NAME=FILE. It calls add for each.
 func namedFlag(category, name, usage string, add func(name, path string)) ucli.Flag {
-	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: func(c *ucli.Context, values []string) error {
+	addAll := func(c *ucli.Context, values []string) error {
 		seen := map[string]bool{}
 		for _, value := range values {
 			key, path, _ := strings.Cut(value, "=")
 			if key == "" || path == "" || seen[key] {
-				return badUsage(c, fmt.Errorf("--%s is %q; it must be NAME=FILE, once for each name", name, value), false)
+				return usageErrorf(c, "--%s is %q; it must be NAME=FILE, once for each name", name, value)
 			}
 			seen[key] = true
 			add(key, path)
 		}
 		return nil
-	}}
+	}
+	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: addAll}
 }
+
+// listFlag may be repeated, and appends each value to *dst just as it is given.
+func listFlag(name string, dst *[]string, usage string) ucli.Flag {
+	return &ucli.GenericFlag{Name: name, Value: (*valueList)(dst), Usage: usage}
+}
+
+// valueList is the flag.Value of a listFlag.
+type valueList []string
+
+func (l *valueList) Set(value string) error {
+	*l = append(*l, value)
+	return nil
+}
+
+func (l *valueList) String() string { return strings.Join(*l, " ") }

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -10,15 +12,26 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/jobreport"
+	"nmtx/cli/internal/progress"
 	"nmtx/infer"
 	"nmtx/internal/cluster/shard"
 )
 
+// inferSettings is all that the flags of infer set.
+type inferSettings struct {
+	model   string
+	options infer.Options
+	job     infer.Job
+	report  jobreport.Reporter
+	verbose bool
+}
+
 func inferCommand() *ucli.Command {
-	const files, search, job = "Files", "Search", "Job"
-	o, j := infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)}, infer.Job{Factors: map[string]string{}}
-	model, verbose := defaultModel, false
-	var report jobreport.Reporter
+	s := &inferSettings{
+		model:   defaultModel,
+		options: infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)},
+		job:     infer.Job{Factors: map[string]string{}},
+	}
 	return &ucli.Command{
 		Name:      "infer",
 		Usage:     "translate text, one line out for each line in",
@@ -29,125 +42,185 @@ func inferCommand() *ucli.Command {
    nmtx infer --model fast.onnx --input test.en --output test.fr
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
    echo "I saw the dog." | nmtx infer --tense imparfait`,
-		Flags: append([]ucli.Flag{
-			textFlag(files, "model", &model, "`FILE` that nmtx export wrote"),
-			&ucli.StringSliceFlag{Category: files, Name: "input", DefaultText: standardInput, KeepSpace: true, Usage: "`FILE` or folder to translate; arguments are more of them"},
-			unset("standard output", textFlag(files, "output", &j.Output, "`FILE` to write, or a folder for several; it appears once it is complete")),
-			unset("UTF-8", textFlag(files, "encoding", &j.Encoding, "`NAME` of the input's encoding, such as latin1")),
-			unset("as the name ends", textFlag(files, "input-format", &j.InputFormat, "`FORMAT`: text, tsv, csv or jsonl")),
-			textFlag(files, "column", &j.Column, "`COLUMN` of a table to translate: a title, a number or a JSON field"),
-			unset("replace --column", textFlag(files, "add-column", &j.AddColumn, "`TITLE` of a new column or field for the translations")),
-			headerFlag(files, &j.Header),
-			delimiterFlag(files, &j.Delimiter),
-			&ucli.StringFlag{Category: files, Name: "format", DefaultText: "text", Usage: "`FORMAT` of the output: text, or jsonl for scores and word links"},
-			textFlag(files, "target", &j.Target, "score the translations in `FILE`, and write their log-probability per token"),
-			textFlag(files, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle"),
-			namedFlag(files, "factor", "`NAME=FILE` with a label for each source token", func(name, path string) { j.Factors[name] = path }),
+		Flags:  slices.Concat(s.fileFlags(), s.searchFlags(), s.jobFlags()),
+		Action: s.run,
+	}
+}
 
-			sizeFlag(search, "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
-			sizeFlag(search, "n-best", &o.NBest, "none", "list the `N` best translations, as JSON lines"),
-			floatFlag(search, "length-penalty", o.LengthPenalty, "divide log-probabilities by the length to this `POWER`; more gives longer lines"),
-			boolFlag(search, "ban-unk", &o.BanUnknown, "never write <unk>"),
-			boolFlag(search, "replace-unk", &o.ReplaceUnknown, "write the source word attended to in place of <unk>"),
-			boolFlag(search, "no-split", &o.NoSplit, "translate a short line of several sentences whole"),
-			&ucli.StringSliceFlag{
-				Category: search, Name: "tense", DefaultText: infer.TensePredicted,
-				Action: func(c *ucli.Context, values []string) error { return readTenses(c, values, &o) },
-				Usage:  "`TENSE` for a model trained with --tense: predicted, none, oracle, a French tense, or VERB=TENSE for one verb",
-			},
+func (s *inferSettings) fileFlags() []ucli.Flag {
+	const category = "Files"
+	j := &s.job
+	return []ucli.Flag{
+		textFlag(category, "model", &s.model, "`FILE` that nmtx export wrote"),
+		&ucli.StringSliceFlag{
+			Category:    category,
+			Name:        "input",
+			DefaultText: standardInput,
+			KeepSpace:   true,
+			Usage:       "`FILE` or folder to translate; arguments are more of them",
+		},
+		unset(standardOutput, textFlag(category, "output", &j.Output,
+			"`FILE` to write, or a folder for several; it appears once it is complete")),
+		encodingFlag(category, &j.Encoding),
+		unset("as the name ends",
+			textFlag(category, "input-format", &j.InputFormat, "`FORMAT`: text, tsv, csv or jsonl")),
+		textFlag(category, "column", &j.Column, "`COLUMN` of a table to translate: a title, a number or a JSON field"),
+		unset("replace --column",
+			textFlag(category, "add-column", &j.AddColumn, "`TITLE` of a new column or field for the translations")),
+		headerFlag(category, &j.Header),
+		delimiterFlag(category, &j.Delimiter),
+		&ucli.StringFlag{
+			Category:    category,
+			Name:        "format",
+			DefaultText: "text",
+			Usage:       "`FORMAT` of the output: text, or jsonl for scores and word links",
+		},
+		textFlag(category, "target", &j.Target,
+			"score the translations in `FILE`, and write their log-probability per token"),
+		textFlag(category, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle"),
+		namedFlag(category, "factor", "`NAME=FILE` with a label for each source token",
+			func(name, path string) { j.Factors[name] = path }),
+	}
+}
 
-			&ucli.StringFlag{Category: job, Name: "shard", Usage: "do part `I/N` of the job, from 1, for nmtx merge; auto asks Slurm, MPI or Kubernetes"},
-			boolFlag(job, "restart", &j.Restart, "drop what an unfinished job has saved for --output"),
-			sizeFlag(job, "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
-			sizeFlag(job, "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
-			textFlag(job, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
-			intFlag(job, "device", &o.Device, "use GPU number `N`"),
-			runtimeFlag(&o.Runtime),
-			boolFlag(job, "verbose", &verbose, "show which operators run where"),
-		}, reportFlags(&report, job)...),
-		Action: func(c *ucli.Context) error {
-			if err := completeJob(c, &j, &o); err != nil {
-				return err
-			}
-			if err := report.Check(&j, model); err != nil {
-				return err
-			}
-			report.Begin(c.App.ErrWriter, &j)
-			defer report.Display.Close()
-			o.Warn = func(message string) { report.Note("warning: " + message) }
-			translator, err := infer.Open(model, o)
-			if err != nil {
-				return err
-			}
-			defer func() { _ = translator.Close() }()
-			if verbose {
-				if err := printPlacement(c, translator); err != nil {
-					return err
-				}
-			}
-			if len(j.Inputs) == 0 && jobreport.IsTerminal(j.Stdin) {
-				report.Note("Type a sentence and press Enter; Ctrl-D ends.")
-			}
-			summary, err := translator.Run(c.Context, j)
-			if err != nil {
-				return err
-			}
-			return report.End(&j, summary)
+func (s *inferSettings) searchFlags() []ucli.Flag {
+	const category = "Search"
+	o := &s.options
+	return []ucli.Flag{
+		sizeFlag(category, "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+		sizeFlag(category, "n-best", &o.NBest, "none", "list the `N` best translations, as JSON lines"),
+		floatFlag(category, "length-penalty", o.LengthPenalty,
+			"divide log-probabilities by the length to this `POWER`; more gives longer lines"),
+		boolFlag(category, "ban-unk", &o.BanUnknown, "never write <unk>"),
+		boolFlag(category, "replace-unk", &o.ReplaceUnknown, "write the source word attended to in place of <unk>"),
+		boolFlag(category, "no-split", &o.NoSplit, "translate a short line of several sentences whole"),
+		&ucli.StringSliceFlag{
+			Category:    category,
+			Name:        "tense",
+			DefaultText: infer.TensePredicted,
+			Action:      s.readTenses,
+			Usage: "`TENSE` for a model trained with --tense: " +
+				"predicted, none, oracle, a French tense, or VERB=TENSE for one verb",
 		},
 	}
 }
 
-// completeJob reads the flags that are no field as they stand.
-func completeJob(c *ucli.Context, j *infer.Job, o *infer.Options) (err error) {
-	j.Inputs, j.Stdin, j.Stdout = append(c.StringSlice("input"), c.Args().Slice()...), c.App.Reader, c.App.Writer
-	if j.Output == "-" {
-		j.Output = ""
+func (s *inferSettings) jobFlags() []ucli.Flag {
+	const category = "Job"
+	o := &s.options
+	flags := []ucli.Flag{
+		&ucli.StringFlag{
+			Category: category,
+			Name:     "shard",
+			Usage:    "do part `I/N` of the job, from 1, for nmtx merge; auto asks Slurm, MPI or Kubernetes",
+		},
+		boolFlag(category, "restart", &s.job.Restart, "drop what an unfinished job has saved for --output"),
+		sizeFlag(category, "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
+		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
+		textFlag(category, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
+		intFlag(category, "device", &o.Device, "use GPU number `N`"),
+		runtimeFlag(&o.Runtime),
+		boolFlag(category, "verbose", &s.verbose, "show which operators run where"),
 	}
-	format := c.String("format")
-	if j.JSON = format == "jsonl" || format == "" && o.NBest > 0; !j.JSON && format != "" && format != "text" {
-		return badUsage(c, fmt.Errorf("--format is %q; it must be text or jsonl, and --input-format is for tables", format), false)
+	return append(flags, reportFlags(category, &s.report)...)
+}
+
+// reportFlags are the flags that infer shares with merge.
+func reportFlags(category string, report *jobreport.Reporter) []ucli.Flag {
+	return []ucli.Flag{
+		textFlag(category, "summary", &report.SummaryPath, "write the closing summary to `FILE` as JSON"),
+		boolFlag(category, "quiet", &report.Quiet, "show neither progress nor the summary"),
 	}
-	if j.Target != "" {
-		o.Beam = 1
-	}
-	if c.IsSet("shard") {
-		j.Shard, j.Shards, err = shard.Parse(c.String("shard"), os.Getenv)
-	}
-	return err
 }
 
 // readTenses sorts the values of --tense into that of the job and those of single verbs.
-func readTenses(c *ucli.Context, values []string, o *infer.Options) error {
+func (s *inferSettings) readTenses(c *ucli.Context, values []string) error {
+	o := &s.options
 	o.VerbTenses = map[string]string{}
 	for _, value := range values {
-		switch verb, name, single := strings.Cut(value, "="); {
-		case single && verb != "" && o.VerbTenses[verb] == "":
-			o.VerbTenses[verb] = name
-		case !single && o.Tense == "":
+		verb, tense, forOneVerb := strings.Cut(value, "=")
+		switch {
+		case forOneVerb && verb != "" && o.VerbTenses[verb] == "":
+			o.VerbTenses[verb] = tense
+		case !forOneVerb && o.Tense == "":
 			o.Tense = value
 		default:
-			return badUsage(c, fmt.Errorf("--tense %s: give one TENSE for the job, and one VERB=TENSE for each verb", value), false)
+			return usageErrorf(c, "--tense %s: give one TENSE for the job, and one VERB=TENSE for each verb", value)
 		}
 	}
 	return nil
 }
 
-func printPlacement(c *ucli.Context, translator *infer.Translator) error {
-	placed, err := translator.Placement(c.Context)
+// complete sets what no flag stores directly: the inputs, the streams, the output's format and the shard.
+func (s *inferSettings) complete(c *ucli.Context) error {
+	j := &s.job
+	j.Inputs = append(c.StringSlice("input"), c.Args().Slice()...)
+	j.Stdin = c.App.Reader
+	j.Stdout = c.App.Writer
+	if j.Output == "-" {
+		j.Output = ""
+	}
+	switch format := c.String("format"); format {
+	case "":
+		j.JSON = s.options.NBest > 0
+	case "text", "jsonl":
+		j.JSON = format == "jsonl"
+	default:
+		return usageErrorf(c, "--format is %q; it must be text or jsonl, and --input-format is for tables", format)
+	}
+	if j.Target != "" {
+		s.options.Beam = 1 // scoring given translations searches for nothing
+	}
+	if !c.IsSet("shard") {
+		return nil
+	}
+	var err error
+	j.Shard, j.Shards, err = shard.Parse(c.String("shard"), os.Getenv)
+	return err
+}
+
+func (s *inferSettings) run(c *ucli.Context) error {
+	if err := s.complete(c); err != nil {
+		return err
+	}
+	if err := s.report.Check(&s.job, s.model); err != nil {
+		return err
+	}
+	s.report.Begin(c.App.ErrWriter, &s.job)
+	defer s.report.Close()
+	s.options.Warn = func(message string) { s.report.Note("warning: " + message) }
+
+	translator, err := infer.Open(s.model, s.options)
 	if err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(c.App.ErrWriter, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "What ran where, on a made-up batch of 8 sentences:\nprovider\toperator\truns\ttime\tlargest result, bytes")
-	for _, p := range placed {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\n", p.Provider, p.Operator, p.Runs, p.Time.Round(10*time.Microsecond), p.Largest)
+	defer func() { _ = translator.Close() }()
+	if s.verbose {
+		placements, err := translator.Placement(c.Context)
+		if err != nil {
+			return err
+		}
+		if err := printPlacements(c.App.ErrWriter, placements); err != nil {
+			return err
+		}
 	}
-	return table.Flush()
+	if len(s.job.Inputs) == 0 && progress.IsTerminal(s.job.Stdin) {
+		s.report.Note("Type a sentence and press Enter; Ctrl-D ends.")
+	}
+	summary, err := translator.Run(c.Context, s.job)
+	if err != nil {
+		return err
+	}
+	return s.report.End(&s.job, summary)
 }
 
-func reportFlags(r *jobreport.Reporter, category string) []ucli.Flag {
-	return []ucli.Flag{
-		textFlag(category, "summary", &r.Path, "write the closing summary to `FILE` as JSON"),
-		boolFlag(category, "quiet", &r.Quiet, "show neither progress nor the summary"),
+func printPlacements(w io.Writer, placements []infer.Placed) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "What ran where, on a made-up batch of 8 sentences:")
+	fmt.Fprintln(table, "provider\toperator\truns\ttime\tlargest result, bytes")
+	for _, p := range placements {
+		took := p.Time.Round(10 * time.Microsecond)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%v\t%d\n", p.Provider, p.Operator, p.Runs, took, p.Largest)
 	}
+	return table.Flush()
 }

@@ -2,16 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/inspectcmd"
-	"nmtx/internal/store/modelfile"
 )
 
 func inspectCommand() *ucli.Command {
-	model, draw := defaultModel, false
+	o := inspectcmd.Options{Model: defaultModel}
 	return &ucli.Command{
 		Name:      "inspect",
 		Usage:     "show a model's shape, vocabularies, size and operators",
@@ -19,24 +17,20 @@ func inspectCommand() *ucli.Command {
 		Description: `   nmtx inspect model.onnx
    nmtx inspect model.onnx --dot | dot -Tsvg > model.svg`,
 		Flags: []ucli.Flag{
-			textFlag("", "model", &model, "`FILE` that nmtx export wrote, if it is not the argument"),
-			boolFlag("", "dot", &draw, "draw the encoder and the decoder step, for Graphviz"),
+			textFlag("", "model", &o.Model, "`FILE` that nmtx export wrote, if it is not the argument"),
+			boolFlag("", "dot", &o.Dot, "draw the encoder and the decoder step, for Graphviz"),
 		},
 		Action: func(c *ucli.Context) error {
-			if c.NArg() > 1 || c.NArg() == 1 && c.IsSet("model") {
-				return badUsage(c, errors.New("inspect reads one file"), false)
+			namedTwice := c.NArg() == 1 && c.IsSet("model")
+			if c.NArg() > 1 || namedTwice {
+				return usageErrorf(c, "inspect reads one file")
 			}
-			file, err := modelfile.Read(cmp.Or(c.Args().First(), model))
+			o.Model = cmp.Or(c.Args().First(), o.Model)
+			description, err := inspectcmd.Run(c.Context, o)
 			if err != nil {
 				return err
 			}
-			text := []byte(inspectcmd.Summary(file))
-			if draw {
-				if text, err = inspectcmd.Dot(file); err != nil {
-					return err
-				}
-			}
-			_, err = c.App.Writer.Write(text)
+			_, err = c.App.Writer.Write(description)
 			return err
 		},
 	}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/jobreport"
@@ -10,7 +8,7 @@ import (
 )
 
 func mergeCommand() *ucli.Command {
-	var j infer.Job
+	var job infer.Job // only its Output is set
 	var report jobreport.Reporter
 	return &ucli.Command{
 		Name:      "merge",
@@ -21,20 +19,21 @@ repeated, damaged or foreign one, and leaves the shards in place.
 
    mpirun -n 8 nmtx infer --input big.en --output big.fr --shard auto --threads 1
    nmtx merge --output big.fr`,
-		Flags: append(reportFlags(&report, ""), textFlag("", "output", &j.Output, "`FILE` or folder to write")),
+		Flags: append(reportFlags("", &report), textFlag("", "output", &job.Output, "`FILE` or folder to write")),
 		Action: func(c *ucli.Context) error {
-			if j.Output == "" {
-				return badUsage(c, errors.New("merge needs --output"), false)
+			if job.Output == "" {
+				return usageErrorf(c, "merge needs --output")
 			}
-			if err := report.Check(&j, c.Args().Slice()...); err != nil {
+			shards := c.Args().Slice()
+			if err := report.Check(&job, shards...); err != nil {
 				return err
 			}
-			report.Begin(c.App.ErrWriter, &j)
-			summary, err := infer.Merge(c.Context, j.Output, c.Args().Slice())
+			report.Begin(c.App.ErrWriter, &job)
+			summary, err := infer.Merge(c.Context, job.Output, shards)
 			if err != nil {
 				return err
 			}
-			return report.End(&j, summary)
+			return report.End(&job, summary)
 		},
 	}
 }

@@ -11,11 +11,12 @@ import (
 )
 
 func runtimeFlag(dst *string) ucli.Flag {
-	return unset("$"+ortlib.EnvVar+", or the installed one", textFlag("", "runtime", dst, "`PATH` of the ONNX Runtime library"))
+	flag := textFlag("", "runtime", dst, "`PATH` of the ONNX Runtime library")
+	return unset("$"+ortlib.EnvVar+", or the installed one", flag)
 }
 
 func runtimeCommand() *ucli.Command {
-	var library, archive string
+	var library string
 	return &ucli.Command{
 		Name:  "runtime",
 		Usage: "show or install the ONNX Runtime library",
@@ -31,27 +32,32 @@ func runtimeCommand() *ucli.Command {
 				r.Path, r.Version, strings.Join(r.Providers, ", "))
 			return err
 		},
-		Subcommands: []*ucli.Command{{
-			Name:  "install",
-			Usage: "put Microsoft's library into the user's cache",
-			Description: `It fetches the archive with npm, and checks it against a pinned hash. For a machine without
+		Subcommands: []*ucli.Command{runtimeInstallCommand()},
+	}
+}
+
+func runtimeInstallCommand() *ucli.Command {
+	var archive string
+	return &ucli.Command{
+		Name:  "install",
+		Usage: "put Microsoft's library into the user's cache",
+		Description: `It fetches the archive with npm, and checks it against a pinned hash. For a machine without
 npm or a network, run "npm pack onnxruntime-node@` + ortlib.Version + `" on another and bring the file.
 
    nmtx runtime install
    nmtx runtime install --from onnxruntime-node-` + ortlib.Version + `.tgz`,
-			Flags: []ucli.Flag{textFlag("", "from", &archive, "take the library from this `ARCHIVE`")},
-			Action: func(c *ucli.Context) error {
-				path, already, err := ortlib.Install(c.Context, archive)
-				if err != nil {
-					return err
-				}
-				state := "is now"
-				if already {
-					state = "is already"
-				}
-				fmt.Fprintf(c.App.ErrWriter, "ONNX Runtime %s %s at %s\n", ortlib.Version, state, path)
-				return nil
-			},
-		}},
+		Flags: []ucli.Flag{textFlag("", "from", &archive, "take the library from this `ARCHIVE`")},
+		Action: func(c *ucli.Context) error {
+			path, already, err := ortlib.Install(c.Context, archive)
+			if err != nil {
+				return err
+			}
+			state := "is now"
+			if already {
+				state = "is already"
+			}
+			fmt.Fprintf(c.App.ErrWriter, "ONNX Runtime %s %s at %s\n", ortlib.Version, state, path)
+			return nil
+		},
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func tensePairsCommand() *ucli.Command {
-	job := tensecmd.Pairs{Format: "tsv"}
+	o := tensecmd.PairsOptions{Format: "tsv"}
 	return &ucli.Command{
 		Name:      "pairs",
 		Usage:     "list the aligned verb phrases of an English-French corpus, and count their tenses",
@@ -20,25 +20,25 @@ The tables of tenses go to standard error, or with --output to standard output.
 Examples:
   nmtx tense pairs --src train.en --tgt train.fr --output pairs.tsv
   nmtx tense pairs --src train.en --tgt train.fr --links train.links --tgt-tense imparfait --format jsonl`,
-		Flags: append(tenseCorpusFlags(&job.Files, &job.Input, "`FILE` of word links, as nmtx align writes it"),
-			unset("standard output", textFlag("", "output", &job.Output, "`FILE` to write the pairs to")),
-			textFlag("", "format", &job.Format, "`NAME`: tsv, or jsonl for a JSON object on each line"),
-			unset("any", textFlag("", "src-tense", &job.EnglishTense, "write only the pairs with this English `TENSE`")),
-			unset("any", textFlag("", "tgt-tense", &job.FrenchTense, "write only the pairs with this French `TENSE`")),
+		Flags: append(tenseCorpusFlags(&o.Files, &o.CorpusOptions, "`FILE` of word links, as nmtx align writes it"),
+			unset(standardOutput, textFlag("", "output", &o.Output, "`FILE` to write the pairs to")),
+			textFlag("", "format", &o.Format, "`NAME`: tsv, or jsonl for a JSON object on each line"),
+			unset("any",
+				textFlag("", "src-tense", &o.EnglishTense, "write only the pairs with this English `TENSE`")),
+			unset("any",
+				textFlag("", "tgt-tense", &o.FrenchTense, "write only the pairs with this French `TENSE`")),
 		),
 		Action: func(c *ucli.Context) error {
-			if err := finishTenseInput(c, job.Files, &job.Input); err != nil {
+			if err := requireTenseCorpus(c, o.Files); err != nil {
 				return err
 			}
-			tables, err := job.Run(c.Context, c.App.Writer)
+			o.Stdout = c.App.Writer
+			o.Note = noteToStderr(c)
+			tables, err := tensecmd.Pairs(c.Context, o)
 			if err != nil {
 				return err
 			}
-			out := c.App.Writer
-			if job.Output == "" {
-				out = c.App.ErrWriter
-			}
-			_, err = fmt.Fprint(out, tables)
+			_, err = fmt.Fprint(reportStream(c, o.Output), tables)
 			return err
 		},
 	}

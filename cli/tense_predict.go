@@ -7,7 +7,7 @@ import (
 )
 
 func tensePredictCommand() *ucli.Command {
-	job := tensecmd.Predict{Model: defaultTenseModel, Tokenizer: "moses"}
+	o := tensecmd.PredictOptions{Model: defaultTenseModel, Tokenizer: "moses"}
 	return &ucli.Command{
 		Name:      "predict",
 		Usage:     "predict the French tense of each finite verb phrase of English text",
@@ -17,14 +17,15 @@ func tensePredictCommand() *ucli.Command {
 Example:
   echo "She was reading when he came." | nmtx tense predict --model tense.model`,
 		Flags: []ucli.Flag{
-			textFlag("", "model", &job.Model, "`FILE` that nmtx tense train wrote"),
-			unset("standard input", textFlag("", "input", &job.Input, "`FILE` of English text")),
-			textFlag("", "tokenizer", &job.Tokenizer, "`KIND`: moses, or space for text that is already tokenized"),
-			encodingFlag(),
+			textFlag("", "model", &o.Model, "`FILE` that nmtx tense train wrote"),
+			unset(standardInput, textFlag("", "input", &o.Input, "`FILE` of English text")),
+			tokenizerKindFlag(&o.Tokenizer),
+			encodingFlag("", &o.Encoding),
 		},
 		Action: func(c *ucli.Context) error {
-			job.Encoding = c.String("encoding")
-			return job.Run(c.Context, c.App.Writer, c.App.Reader)
+			o.Stdin = c.App.Reader
+			o.Stdout = c.App.Writer
+			return tensecmd.Predict(c.Context, o)
 		},
 	}
 }

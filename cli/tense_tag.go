@@ -1,29 +1,21 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/tensecmd"
-	"nmtx/internal/tense/verbs/evaluate"
 )
 
-func tenseTagCommands() []*ucli.Command {
-	return []*ucli.Command{tagCommand(), trainTaggerCommand(), scoreTaggerCommand()}
+func taggerLangFlag(dst *string) ucli.Flag {
+	return textFlag("", "lang", dst, "language `CODE`: en or fr")
 }
 
-func taggerLangFlag(tagger *tensecmd.Tagger) ucli.Flag {
-	return textFlag("", "lang", &tagger.Lang, "language `CODE`: en or fr")
+func taggerFileFlag(dst *string) ucli.Flag {
+	return unset("the embedded one", textFlag("", "tagger", dst, "`FILE` that train-tagger wrote"))
 }
 
-func taggerFileFlag(tagger *tensecmd.Tagger) ucli.Flag {
-	return unset("the embedded one", textFlag("", "tagger", &tagger.Path, "`FILE` that train-tagger wrote"))
-}
-
-func tagCommand() *ucli.Command {
-	var tagging tensecmd.Tagging
+func tenseTagCommand() *ucli.Command {
+	var o tensecmd.TagOptions
 	return &ucli.Command{
 		Name:  "tag",
 		Usage: "find each finite verb phrase, with its tense and voice",
@@ -32,70 +24,73 @@ func tagCommand() *ucli.Command {
    echo "Paul est parti." | nmtx tense tag --lang fr
    nmtx tense tag --lang en --input parsed.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&tagging.Tagger),
-			unset("standard input", textFlag("", "input", &tagging.Input, "`FILE` to read")),
-			unset("conllu for a .conllu file, else text", textFlag("", "format", &tagging.Format, "`KIND` of input: text, or conllu from your own parser")),
-			encodingFlag(),
-			boolFlag("", "analysis", &tagging.Analysis, "also print each word's lemma, tags and head"),
-			taggerFileFlag(&tagging.Tagger),
+			taggerLangFlag(&o.Lang),
+			unset(standardInput, textFlag("", "input", &o.Input, "`FILE` to read")),
+			unset("conllu for a .conllu file, else text",
+				textFlag("", "format", &o.Format, "`KIND` of input: text, or conllu from your own parser")),
+			encodingFlag("", &o.Encoding),
+			boolFlag("", "analysis", &o.Analysis, "also print each word's lemma, tags and head"),
+			taggerFileFlag(&o.Tagger),
 		},
 		Action: func(c *ucli.Context) error {
-			if tagging.Encoding = c.String("encoding"); tagging.Lang == "" {
-				return badUsage(c, errors.New("tense tag needs --lang en or --lang fr"), false)
+			if o.Lang == "" {
+				return usageErrorf(c, "tense tag needs --lang en or --lang fr")
 			}
-			return tagging.Run(c.Context, c.App.Reader, c.App.Writer)
+			o.Stdin = c.App.Reader
+			o.Stdout = c.App.Writer
+			return tensecmd.Tag(c.Context, o)
 		},
 	}
 }
 
-func trainTaggerCommand() *ucli.Command {
-	var tagger tensecmd.Tagger
+func tenseTrainTaggerCommand() *ucli.Command {
+	var o tensecmd.TrainTaggerOptions
 	return &ucli.Command{
-		Name:        "train-tagger",
-		Usage:       "train a tagger on Universal Dependencies treebanks",
-		ArgsUsage:   "TREEBANK...",
-		Description: "The same treebanks in the same order give the same file.\n\n   nmtx tense train-tagger --lang en --output en.tagger en_ewt-ud-train.conllu",
+		Name:      "train-tagger",
+		Usage:     "train a tagger on Universal Dependencies treebanks",
+		ArgsUsage: "TREEBANK...",
+		Description: `The same treebanks in the same order give the same file.
+
+   nmtx tense train-tagger --lang en --output en.tagger en_ewt-ud-train.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&tagger),
-			textFlag("", "output", &tagger.Path, "`FILE` to write"),
-			&ucli.StringFlag{Name: "credit", Usage: "`FILE` with the treebanks' credit and terms, to store in the tagger"},
+			taggerLangFlag(&o.Lang),
+			textFlag("", "output", &o.Output, "`FILE` to write"),
+			textFlag("", "credit", &o.Credit, "`FILE` with the treebanks' credit and terms, to store in the tagger"),
 		},
 		Action: func(c *ucli.Context) error {
-			if tagger.Lang == "" || tagger.Path == "" || !c.Args().Present() {
-				return badUsage(c, errors.New("tense train-tagger needs --lang, --output and CoNLL-U files"), false)
+			if o.Lang == "" || o.Output == "" || !c.Args().Present() {
+				return usageErrorf(c, "tense train-tagger needs --lang, --output and CoNLL-U files")
 			}
-			size, err := tagger.Train(c.Context, c.Args().Slice(), c.String("credit"))
-			if err == nil {
-				fmt.Fprintf(c.App.ErrWriter, "wrote %s: %d bytes\n", tagger.Path, size)
-			}
-			return err
+			o.Treebanks = c.Args().Slice()
+			o.Note = noteToStderr(c)
+			return tensecmd.TrainTagger(c.Context, o)
 		},
 	}
 }
 
-func scoreTaggerCommand() *ucli.Command {
-	var tagger tensecmd.Tagger
-	var options evaluate.Options
+func tenseScoreTaggerCommand() *ucli.Command {
+	var o tensecmd.ScoreTaggerOptions
 	return &ucli.Command{
-		Name:        "score-tagger",
-		Usage:       "score a tagger's verb phrases against treebanks",
-		ArgsUsage:   "TREEBANK...",
-		Description: "Tags each sentence's raw text. A phrase is right if its main verb, tense and voice are.\n\n   nmtx tense score-tagger --lang en en_ewt-ud-test.conllu",
+		Name:      "score-tagger",
+		Usage:     "score a tagger's verb phrases against treebanks",
+		ArgsUsage: "TREEBANK...",
+		Description: `Tags each sentence's raw text. A phrase is right if its main verb, tense and voice are.
+
+   nmtx tense score-tagger --lang en en_ewt-ud-test.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&tagger),
-			taggerFileFlag(&tagger),
-			boolFlag("", "lowercase", &options.Lowercase, "put the text in lower case first"),
-			boolFlag("", "annotated", &options.Annotated, "give the rules the treebank's own tags and trees"),
-			&ucli.BoolFlag{Name: "mistakes", Usage: "list each missed or wrong phrase first", DisableDefaultText: true},
+			taggerLangFlag(&o.Lang),
+			taggerFileFlag(&o.Tagger),
+			boolFlag("", "lowercase", &o.Lowercase, "put the text in lower case first"),
+			boolFlag("", "annotated", &o.Annotated, "give the rules the treebank's own tags and trees"),
+			boolFlag("", "mistakes", &o.Mistakes, "list each missed or wrong phrase first"),
 		},
 		Action: func(c *ucli.Context) error {
-			if tagger.Lang == "" || !c.Args().Present() {
-				return badUsage(c, errors.New("tense score-tagger needs --lang and CoNLL-U files"), false)
+			if o.Lang == "" || !c.Args().Present() {
+				return usageErrorf(c, "tense score-tagger needs --lang and CoNLL-U files")
 			}
-			if c.Bool("mistakes") {
-				options.Mistake = func(line string) { fmt.Fprintln(c.App.Writer, line) }
-			}
-			report, err := tagger.Evaluate(c.Context, c.Args().Slice(), options)
+			o.Treebanks = c.Args().Slice()
+			o.Stdout = c.App.Writer
+			report, err := tensecmd.ScoreTagger(c.Context, o)
 			if err != nil {
 				return err
 			}

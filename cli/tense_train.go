@@ -1,16 +1,15 @@
 package cli
 
 import (
-	"encoding/json"
-	"fmt"
-
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/tensecmd"
 )
 
 func tenseTrainCommand() *ucli.Command {
-	job, asJSON := tensecmd.Train{Model: defaultTenseModel}, false
+	o := tensecmd.TrainOptions{Model: defaultTenseModel}
+	var asJSON bool
+	const linksUsage = "`FILE` of word links for the training, validation and test text, in that order"
 	return &ucli.Command{
 		Name:      "train",
 		Usage:     "learn to predict the French tense from English alone, and report how well it works",
@@ -21,37 +20,39 @@ files, it holds out the end of the training text. The model is for nmtx tense pr
 Examples:
   nmtx tense train --src train.en --tgt train.fr
   nmtx tense train --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --folds 5 --ablation`,
-		Flags: append(tenseCorpusFlags(&job.Training, &job.Input, "`FILE` of word links for the training, validation and test text, in that order"),
-			textFlag("", "valid-src", &job.Validation.English, "`FILE` of English validation text"),
-			textFlag("", "valid-tgt", &job.Validation.French, "`FILE` of its translation"),
-			textFlag("", "test-src", &job.Test.English, "`FILE` of English test text"),
-			textFlag("", "test-tgt", &job.Test.French, "`FILE` of its translation"),
-			textFlag("", "model", &job.Model, "`FILE` to write"),
-			intFlag("", "context", &job.Context, "also read the tenses of the `N` lines before; an empty line starts a new text"),
-			&ucli.GenericFlag{Name: "offset", Value: (*pathList)(&job.Offsets), Usage: "`TENSE=NUMBER` is added to that French tense's log-probability; repeat it for several"},
-			sizeFlag("", "folds", &job.Folds, "none", "cross-validate on the training text in `N` folds"),
-			boolFlag("", "ablation", &job.Ablation, "measure what each group of features adds"),
-			boolFlag("", "class-sets", &job.ClassSets, "measure smaller sets of tenses"),
+		Flags: append(tenseCorpusFlags(&o.Training, &o.CorpusOptions, linksUsage),
+			textFlag("", "valid-src", &o.Validation.English, "`FILE` of English validation text"),
+			textFlag("", "valid-tgt", &o.Validation.French, "`FILE` of its translation"),
+			textFlag("", "test-src", &o.Test.English, "`FILE` of English test text"),
+			textFlag("", "test-tgt", &o.Test.French, "`FILE` of its translation"),
+			textFlag("", "model", &o.Model, "`FILE` to write"),
+			intFlag("", "context", &o.Context,
+				"also read the tenses of the `N` lines before; an empty line starts a new text"),
+			listFlag("offset", &o.Offsets,
+				"`TENSE=NUMBER` is added to that French tense's log-probability; repeat it for several"),
+			sizeFlag("", "folds", &o.Folds, "none", "cross-validate on the training text in `N` folds"),
+			boolFlag("", "ablation", &o.Ablation, "measure what each group of features adds"),
+			boolFlag("", "class-sets", &o.ClassSets, "measure smaller sets of tenses"),
 			boolFlag("", "json", &asJSON, "print the report as one JSON object"),
 		),
 		Action: func(c *ucli.Context) error {
-			if err := finishTenseInput(c, job.Training, &job.Input); err != nil {
+			if err := requireTenseCorpus(c, o.Training); err != nil {
 				return err
 			}
-			for name, files := range map[string]tensecmd.Files{"valid": job.Validation, "test": job.Test} {
-				if (files.English == "") != (files.French == "") {
-					return badUsage(c, fmt.Errorf("--%s-src and --%s-tgt go together", name, name), false)
-				}
+			if lacksOneSide(o.Validation) {
+				return usageErrorf(c, "--valid-src and --valid-tgt go together")
 			}
-			report, err := job.Run(c.Context)
+			if lacksOneSide(o.Test) {
+				return usageErrorf(c, "--test-src and --test-tgt go together")
+			}
+			o.Note = noteToStderr(c)
+			report, err := tensecmd.Train(c.Context, o)
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return json.NewEncoder(c.App.Writer).Encode(report)
-			}
-			_, err = fmt.Fprint(c.App.Writer, report)
-			return err
+			return printReport(c, report, asJSON)
 		},
 	}
 }
+
+func lacksOneSide(files tensecmd.Files) bool { return (files.English == "") != (files.French == "") }

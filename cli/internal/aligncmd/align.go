@@ -1,134 +1,72 @@
+// Package aligncmd is the body of nmtx align: it links the words of two files of text.
 package aligncmd
 
 import (
 	"bufio"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 
 	"nmtx/cli/internal/links"
 	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/text"
 	"nmtx/models/align"
 )
 
-// Job says how to align two files of text.
-type Job struct {
+// Options says how to align two files of text.
+type Options struct {
 	align.Options
+	// Source and Target are the files, with a sentence on each line.
 	Source, Target         string
 	SourceLang, TargetLang string
 	Tokenizer, Encoding    string
-	// Output is the file to write, or "" for the writer that Run is given.
-	Output string
-	// Gold has no Path if nothing is to be scored.
+	// Gold names the links to score against. Without a Path, nothing is scored.
 	Gold links.Gold
+	// Output is the file for the links. Empty: Stdout.
+	Output string
+	Stdout io.Writer
 }
-
-// maxTokens bounds each side of the text, which is held in memory.
-const maxTokens = 1 << 30
 
 // Run writes a line of links for each pair. The score is nil without gold links.
-func (j Job) Run(ctx context.Context, out io.Writer) (score *links.Score, err error) {
-	run := func(w io.Writer) error {
-		corpus, sizes, err := j.read(ctx)
+func Run(ctx context.Context, o Options) (score *links.Score, err error) {
+	if o.Output == "" {
+		buffered := bufio.NewWriter(o.Stdout)
+		score, err = o.alignTo(ctx, buffered)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		var gold *links.Reference
-		if j.Gold.Path != "" {
-			if gold, err = j.Gold.Read(ctx, sizes); err != nil {
-				return err
-			}
-		}
-		all, err := corpus.Align(ctx, j.Options)
-		if err != nil {
-			return err
-		}
-		if gold != nil {
-			score = gold.Score(all)
-		}
-		return links.Write(w, all)
+		return score, buffered.Flush()
 	}
-	if j.Output != "" {
-		// The file is opened first, so that a wrong path is found before the work.
-		if err = atomicfile.Spare("--output", j.Output, j.Source, j.Target, j.Gold.Path); err == nil {
-			err = atomicfile.Write(j.Output, run)
-		}
-		return score, err
-	}
-	buffered := bufio.NewWriter(out)
-	if err := run(buffered); err != nil {
+	if err := atomicfile.Spare("--output", o.Output, o.Source, o.Target, o.Gold.Path); err != nil {
 		return nil, err
 	}
-	return score, buffered.Flush()
+	// The file is opened first, so that a wrong path is found before the work.
+	err = atomicfile.Write(o.Output, func(w io.Writer) error {
+		score, err = o.alignTo(ctx, w)
+		return err
+	})
+	return score, err
 }
 
-func (j Job) read(ctx context.Context) (*align.Corpus, []links.Size, error) {
-	source, err := j.open(j.Source, j.SourceLang)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = source.Close() }()
-	target, err := j.open(j.Target, j.TargetLang)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = target.Close() }()
-
-	corpus, sizes, surplus := new(align.Corpus), []links.Size(nil), false
-	for {
-		sourceTokens, sourceErr := source.next()
-		targetTokens, targetErr := target.next()
-		if err := cmp.Or(sourceErr, targetErr, ctx.Err()); err != nil {
-			return nil, nil, err
-		}
-		if source.ended && target.ended {
-			break
-		}
-		if !source.ended && !target.ended {
-			corpus.Add(sourceTokens, targetTokens)
-			sizes = append(sizes, links.Size{Source: len(sourceTokens), Target: len(targetTokens)})
-		} else if len(sourceTokens)+len(targetTokens) > 0 {
-			surplus = true
-		}
-	}
-	if surplus {
-		return nil, nil, text.UnequalLines(j.Source, source.Line(), j.Target, target.Line())
-	}
-	return corpus, sizes, cmp.Or(source.spacing.Check(j.Source), target.spacing.Check(j.Target))
-}
-
-// input is one side's file.
-type input struct {
-	*text.Reader
-	path      string
-	tokenizer *text.Tokenizer
-	tokens    int
-	spacing   text.Spacing
-	ended     bool
-}
-
-func (j Job) open(path, lang string) (*input, error) {
-	tokenizer, err := text.NewTokenizer(j.Tokenizer, lang)
+func (o Options) alignTo(ctx context.Context, w io.Writer) (*links.Score, error) {
+	corpus, sizes, err := o.readCorpus(ctx)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := text.Open(path, j.Encoding)
-	return &input{Reader: reader, path: path, tokenizer: tokenizer}, err
-}
-
-// next returns the tokens of a line, and none once the file has ended.
-func (in *input) next() ([]string, error) {
-	line, err := in.Read()
-	if in.ended = errors.Is(err, io.EOF); in.ended {
+	var gold *links.Reference
+	if o.Gold.Path != "" {
+		gold, err = o.Gold.Read(ctx, sizes)
+		if err != nil {
+			return nil, err
+		}
+	}
+	found, err := corpus.Align(ctx, o.Options)
+	if err != nil {
+		return nil, err
+	}
+	if err := links.Write(w, found); err != nil {
+		return nil, err
+	}
+	if gold == nil {
 		return nil, nil
 	}
-	tokens := in.tokenizer.Tokenize(line)
-	in.spacing.Add(tokens)
-	if in.tokens += len(tokens); in.tokens > maxTokens {
-		err = fmt.Errorf("%s:%d: the text passes %d tokens; align it in parts", in.path, in.Line(), maxTokens)
-	}
-	return tokens, err
+	return gold.Score(found), nil
 }

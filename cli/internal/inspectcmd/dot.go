@@ -15,15 +15,17 @@ import (
 	"nmtx/internal/store/modelfile"
 )
 
-// Dot draws the encoder and the decoder step side by side, in Graphviz's language.
-func Dot(f *modelfile.File) ([]byte, error) {
+// drawModel draws the encoder and the decoder step side by side, in Graphviz's language.
+func drawModel(f *modelfile.File) ([]byte, error) {
 	page := &drawing{DirectedGraph: simple.NewDirectedGraph(), name: "model"}
 	for i, part := range f.Parts() {
-		read := &backend{simple.NewWeightedDirectedGraph(0, 0)}
-		if err := onnxgo.NewModel(read).UnmarshalBinary((&onnx.Model{Graph: part}).Encode()); err != nil {
+		decoded := &backend{simple.NewWeightedDirectedGraph(0, 0)}
+		encoded := (&onnx.Model{Graph: part}).Encode()
+		if err := onnxgo.NewModel(decoded).UnmarshalBinary(encoded); err != nil {
 			return nil, fmt.Errorf("reading the graph %q: %w", part.Name, err)
 		}
-		page.parts = append(page.parts, read.draw(part, int64(i)<<32))
+		firstID := int64(i) << 32 // far enough apart that no two parts share the number of a node
+		page.parts = append(page.parts, decoded.draw(part, firstID))
 	}
 	text, err := dot.Marshal(page, "", "", "  ")
 	return append(text, '\n'), err
@@ -33,9 +35,11 @@ func Dot(f *modelfile.File) ([]byte, error) {
 type backend struct{ *simple.WeightedDirectedGraph }
 
 type tensor struct {
-	id       int64
-	name, op string
-	// first is the first output of the operator that makes this tensor.
+	id   int64
+	name string
+	// op is the operator that makes this tensor. It is empty for an input or a weight.
+	op string
+	// first is the first output of that operator. All its outputs are drawn as that one node.
 	first *tensor
 }
 
@@ -58,41 +62,52 @@ func (b *backend) SetWeightedEdge(e graph.WeightedEdge) {
 
 func (b *backend) ApplyOperation(op onnxgo.Operation, outputs ...graph.Node) error {
 	for _, output := range outputs {
-		output.(*tensor).op, output.(*tensor).first = op.Name, outputs[0].(*tensor)
+		t := output.(*tensor)
+		t.op = op.Name
+		t.first = outputs[0].(*tensor)
 	}
 	return nil
 }
 
-// draw makes a box of each operator, input and weight, with arrows the way the data flows.
+// maxConstantSize is the length up to which a stored vector is taken for a constant, and not for a weight.
+const maxConstantSize = 4
+
+// draw makes a shape of each operator, input and weight, with arrows the way the data flows.
 // Small constants are left out. The numbers of its nodes start at firstID.
 func (b *backend) draw(part *onnx.Graph, firstID int64) *drawing {
-	dims := map[string][]int{}
+	storedDims := map[string][]int{}
 	for _, t := range part.Initializers {
-		dims[t.Name] = t.Dims
+		storedDims[t.Name] = t.Dims
+	}
+	isOutput := func(t *tensor) bool {
+		hasName := func(p onnx.Port) bool { return p.Name == t.name }
+		return t.op == "Identity" && slices.ContainsFunc(part.Outputs, hasName)
 	}
 	shapeOf := func(t *tensor) (s shape, shown bool) {
-		size, stored := dims[t.name]
-		switch s.id = firstID + t.first.id; {
+		id := firstID + t.first.id
+		dims, stored := storedDims[t.name]
+		present := t.name != "" // ONNX gives an optional operand that is left out the empty name
+		switch {
 		case stored:
-			s.label, s.form = fmt.Sprint(t.name, " ", size), "note"
-			return s, len(size) > 1 || len(size) == 1 && size[0] > 4
-		case t.op == "" || slices.ContainsFunc(part.Outputs, func(p onnx.Port) bool { return p.Name == t.name && t.op == "Identity" }):
-			s.label, s.form = t.name, "ellipse"
-		default:
-			s.label, s.form = t.op, "box"
+			isWeight := len(dims) > 1 || len(dims) == 1 && dims[0] > maxConstantSize
+			return shape{id: id, label: fmt.Sprint(t.name, " ", dims), form: "note"}, isWeight
+		case t.op == "" || isOutput(t):
+			return shape{id: id, label: t.name, form: "ellipse"}, present
 		}
-		return s, t.name != ""
+		return shape{id: id, label: t.op, form: "box"}, present
 	}
-	d := &drawing{DirectedGraph: simple.NewDirectedGraph(), name: part.Name}
-	for _, e := range graph.EdgesOf(b.Edges()) {
-		result, _ := shapeOf(e.From().(*tensor))
-		if operand, shown := shapeOf(e.To().(*tensor)); shown && operand.id != result.id {
-			d.SetEdge(d.NewEdge(operand, result))
+	frame := &drawing{DirectedGraph: simple.NewDirectedGraph(), name: part.Name}
+	for _, edge := range graph.EdgesOf(b.Edges()) {
+		result, _ := shapeOf(edge.From().(*tensor))
+		operand, shown := shapeOf(edge.To().(*tensor))
+		if shown && operand.id != result.id {
+			frame.SetEdge(frame.NewEdge(operand, result))
 		}
 	}
-	return d
+	return frame
 }
 
+// shape is a node of the drawing. Its form is one of Graphviz's shapes.
 type shape struct {
 	id          int64
 	label, form string
@@ -115,5 +130,6 @@ func (d *drawing) DOTID() string          { return "cluster_" + d.name }
 func (d *drawing) Structure() []dot.Graph { return d.parts }
 
 func (d *drawing) DOTAttributers() (whole, node, edge encoding.Attributer) {
-	return &encoding.Attributes{{Key: "label", Value: strconv.Quote(d.name)}}, new(encoding.Attributes), new(encoding.Attributes)
+	title := &encoding.Attributes{{Key: "label", Value: strconv.Quote(d.name)}}
+	return title, new(encoding.Attributes), new(encoding.Attributes)
 }

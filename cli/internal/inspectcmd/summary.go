@@ -1,4 +1,3 @@
-// Package inspectcmd describes an exported model, in words or as a drawing.
 package inspectcmd
 
 import (
@@ -14,8 +13,14 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Summary lists a model's shape, vocabularies, size and operators.
-func Summary(f *modelfile.File) string {
+const (
+	operatorsPerRow = 6
+	// shownWords is how many words of a vocabulary are shown.
+	shownWords = 8
+)
+
+// summarize lists a model's shape, vocabularies, size and operators.
+func summarize(f *modelfile.File) string {
 	var b strings.Builder
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(&b, "%-14s%s\n", name, printable(fmt.Sprintf(format, args...)))
@@ -23,8 +28,8 @@ func Summary(f *modelfile.File) string {
 	row("network:", "%s", f.Network)
 	row("weights:", "%d, %s", f.Weights, f.Precision)
 	row("size:", "%.1f MB", float64(len(f.Bytes))/1e6)
-	row("source:", "%s, %s", f.Text.SourceLang, describe(f.Source, "words"))
-	row("target:", "%s, %s", f.Text.TargetLang, describe(f.Target, "words"))
+	row("source:", "%s, %s", f.Text.SourceLang, describeVocabulary(f.Source, "words"))
+	row("target:", "%s, %s", f.Text.TargetLang, describeVocabulary(f.Target, "words"))
 	tokenizer := f.Text.Tokenizer
 	if f.Text.Lowercase {
 		tokenizer += ", lower case"
@@ -34,7 +39,7 @@ func Summary(f *modelfile.File) string {
 	}
 	row("tokenizer:", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
 	for _, factor := range f.Factors {
-		row("factor:", "%s, %s", factor.Name, describe(factor.Labels, "labels"))
+		row("factor:", "%s, %s", factor.Name, describeVocabulary(factor.Labels, "labels"))
 	}
 	if f.Tense != nil {
 		row("tense model:", "%.1f MB", float64(len(f.Tense))/1e6)
@@ -44,11 +49,21 @@ func Summary(f *modelfile.File) string {
 		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)
 	}
 	row("shortlist:", "%s", shortlist)
-	row("inputs:", "%s", ports(f.Graph.Inputs))
-	row("outputs:", "%s", ports(f.Graph.Outputs))
+	row("inputs:", "%s", describePorts(f.Graph.Inputs))
+	row("outputs:", "%s", describePorts(f.Graph.Outputs))
 
+	title := "operators:"
+	for some := range slices.Chunk(countOperators(f.Graph), operatorsPerRow) {
+		row(title, "%s", strings.Join(some, ", "))
+		title = "" // only the first row has it
+	}
+	return b.String()
+}
+
+// countOperators lists each operator of a graph and its subgraphs with its count, as in "Gemm 12".
+func countOperators(graph *onnx.Graph) []string {
 	counts := map[string]int{}
-	f.Graph.Walk(func(g *onnx.Graph) {
+	graph.Walk(func(g *onnx.Graph) {
 		for _, n := range g.Nodes {
 			counts[strings.TrimPrefix(n.Domain+"."+n.Op, ".")]++
 		}
@@ -57,20 +72,15 @@ func Summary(f *modelfile.File) string {
 	for _, op := range slices.Sorted(maps.Keys(counts)) {
 		operators = append(operators, op+" "+strconv.Itoa(counts[op]))
 	}
-	name := "operators:"
-	for some := range slices.Chunk(operators, 6) {
-		row(name, "%s", strings.Join(some, ", "))
-		name = ""
-	}
-	return b.String()
+	return operators
 }
 
-func describe(v *vocab.Vocab, kind string) string {
+func describeVocabulary(v *vocab.Vocab, kind string) string {
 	words := v.Words()
-	return fmt.Sprintf("%d %s: %s ...", len(words), kind, strings.Join(words[:min(len(words), 8)], " "))
+	return fmt.Sprintf("%d %s: %s ...", len(words), kind, strings.Join(words[:min(len(words), shownWords)], " "))
 }
 
-func ports(all []onnx.Port) string {
+func describePorts(all []onnx.Port) string {
 	var texts []string
 	for _, p := range all {
 		texts = append(texts, fmt.Sprintf("%s [%s]", p.Name, strings.Join(p.Dims, ", ")))

@@ -1,5 +1,3 @@
-// Package tensecmd does the work of nmtx tense pairs, train and predict, from files to reports.
-// Its errors name an option by its flag.
 package tensecmd
 
 import (
@@ -23,86 +21,102 @@ const maxTokens = 100_000_000
 // Files name a text and its translation.
 type Files struct{ English, French string }
 
-// Input says how a corpus is read.
-type Input struct {
+func (f Files) given() bool { return f != Files{} }
+
+// CorpusOptions says how Pairs and Train read and align a corpus.
+type CorpusOptions struct {
 	Tokenizer, Encoding string
-	Links               string       // a file of word links; "" to align the text
-	Threads             int          // 0 for all cores
-	Note                func(string) // told of each stage; may be nil
+	// Links is a file of word links. Empty: the text is aligned.
+	Links string
+	// Threads is 0 for all cores.
+	Threads int
+	// Note is told of each stage.
+	Note func(message string)
 }
 
-func (in Input) corpus() *verbpair.Corpus {
-	return &verbpair.Corpus{Threads: in.Threads, Note: in.Note}
+func (o CorpusOptions) newCorpus() *verbpair.Corpus {
+	return &verbpair.Corpus{Threads: o.Threads, Note: o.Note}
 }
 
-func (in Input) notef(format string, args ...any) { in.corpus().Notef(format, args...) }
+func (o CorpusOptions) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }
 
-// read appends the files' text to the corpus.
-func (in Input) read(ctx context.Context, c *verbpair.Corpus, files Files) error {
-	english, err := in.readSide(ctx, files.English, "en")
+// appendText appends the tokenized text of the files to the corpus.
+func (o CorpusOptions) appendText(ctx context.Context, corpus *verbpair.Corpus, files Files) error {
+	sides := []struct {
+		lang      string
+		sentences *[][]string
+		tokenizer *text.Tokenizer
+		tokens    int
+	}{
+		{lang: "en", sentences: &corpus.English},
+		{lang: "fr", sentences: &corpus.French},
+	}
+	for i := range sides {
+		tokenizer, err := text.NewTokenizer(o.Tokenizer, sides[i].lang)
+		if err != nil {
+			return err
+		}
+		sides[i].tokenizer = tokenizer
+	}
+	reader, err := text.OpenParallel(o.Encoding, files.English, files.French)
 	if err != nil {
 		return err
-	}
-	french, err := in.readSide(ctx, files.French, "fr")
-	if err != nil {
-		return err
-	}
-	n := min(len(english), len(french))
-	if slices.ContainsFunc(slices.Concat(english[n:], french[n:]), func(tokens []string) bool { return len(tokens) > 0 }) {
-		return text.UnequalLines(files.English, len(english), files.French, len(french))
-	}
-	c.English, c.French = append(c.English, english[:n]...), append(c.French, french[:n]...)
-	return nil
-}
-
-func (in Input) readSide(ctx context.Context, path, lang string) (sentences [][]string, err error) {
-	tokenizer, err := text.NewTokenizer(in.Tokenizer, lang)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := text.Open(path, in.Encoding)
-	if err != nil {
-		return nil, err
 	}
 	defer func() { _ = reader.Close() }()
-	for total := 0; ctx.Err() == nil; {
-		line, err := reader.Read()
+	reader.IsBlank = func(file int, line string) bool { return len(sides[file].tokenizer.Tokenize(line)) == 0 }
+
+	for {
+		lines, err := reader.Read(ctx)
 		if errors.Is(err, io.EOF) {
-			return sentences, nil
-		} else if err != nil {
-			return nil, err
+			return nil
 		}
-		tokens := tokenizer.Tokenize(line)
-		if total += len(tokens); total > maxTokens {
-			return nil, fmt.Errorf("%s:%d: the text passes %d tokens; use a part of it", path, reader.Line(), maxTokens)
+		if err != nil {
+			return err
 		}
-		sentences = append(sentences, slices.Clone(tokens)) // without the spare capacity
+		if !reader.Complete() {
+			continue // a blank line after the end of the other file
+		}
+		for i, line := range lines {
+			side := &sides[i]
+			tokens := side.tokenizer.Tokenize(line)
+			side.tokens += len(tokens)
+			if side.tokens > maxTokens {
+				file := reader.File(i)
+				return fmt.Errorf("%s:%d: the text passes %d tokens; use a part of it",
+					file.Name(), file.Line(), maxTokens)
+			}
+			*side.sentences = append(*side.sentences, slices.Clone(tokens)) // without the spare capacity
+		}
 	}
-	return nil, ctx.Err()
 }
 
-func (in Input) readLinks(ctx context.Context, c *verbpair.Corpus) (err error) {
-	if in.Links != "" {
-		sizes := make([]links.Size, len(c.English))
-		for i := range sizes {
-			sizes[i] = links.Size{Source: len(c.English[i]), Target: len(c.French[i])}
-		}
-		c.Links, err = links.Read(ctx, in.Links, sizes)
+// readLinks gives the corpus the links of the file Links, if one is named. The corpus must have all its text.
+func (o CorpusOptions) readLinks(ctx context.Context, corpus *verbpair.Corpus) error {
+	if o.Links == "" {
+		return nil
 	}
+	sizes := make([]links.Size, len(corpus.English))
+	for i := range sizes {
+		sizes[i] = links.Size{Source: len(corpus.English[i]), Target: len(corpus.French[i])}
+	}
+	var err error
+	corpus.Links, err = links.Read(ctx, o.Links, sizes)
 	return err
 }
 
-// checkOutput refuses to write over one of the inputs.
-func (in Input) checkOutput(flag, path string, files ...Files) error {
-	inputs := []string{in.Links}
+// spareInputs refuses an output that would replace the links or one of the files.
+func (o CorpusOptions) spareInputs(flag, output string, files ...Files) error {
+	inputs := []string{o.Links}
 	for _, f := range files {
 		inputs = append(inputs, f.English, f.French)
 	}
-	return atomicfile.Spare(flag, path, inputs...)
+	return atomicfile.Spare(flag, output, inputs...)
 }
 
+// checkTense refuses a name that is no tense of the language. flag is the one that gave the name.
 func checkTense(flag, lang, tense string) error {
-	if tenses := verbs.Tenses(lang); !slices.Contains(tenses, tense) {
+	tenses := verbs.Tenses(lang)
+	if !slices.Contains(tenses, tense) {
 		return fmt.Errorf("%s: there is no tense %q; pass one of %s", flag, tense, strings.Join(tenses, ", "))
 	}
 	return nil

@@ -5,76 +5,84 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
-	"os"
 
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/text"
 )
 
-// Predict is the job of nmtx tense predict.
-type Predict struct {
-	Model               string // the file that Train wrote
-	Input               string // the file to read; "" or "-" for the reader that Run is given
+// PredictOptions says which English text to predict French tenses for.
+type PredictOptions struct {
+	// Model is the file that Train wrote.
+	Model string
+	// Input is the file to read. Empty or "-": Stdin.
+	Input               string
 	Tokenizer, Encoding string
+
+	Stdin  io.Reader
+	Stdout io.Writer
 }
 
-type prediction struct {
+// predictedLine is a line of the output of Predict.
+type predictedLine struct {
+	Phrases []predictedPhrase `json:"phrases"`
+}
+
+type predictedPhrase struct {
 	phrase
 	French      string  `json:"french"`
 	Probability float64 `json:"probability"`
 }
 
-// Run writes a JSON object for each line, as soon as it has read it.
-func (j Predict) Run(ctx context.Context, w io.Writer, stdin io.Reader) error {
-	tokenizer, err := text.NewTokenizer(j.Tokenizer, "en")
+// Predict writes a JSON object for each line, as soon as it has read it.
+func Predict(ctx context.Context, o PredictOptions) error {
+	tokenizer, err := text.NewTokenizer(o.Tokenizer, "en")
 	if err != nil {
 		return err
 	}
-	model, err := open(j.Model)
+	model, err := loadPredictor(o.Model)
 	if err != nil {
 		return err
 	}
-	var lines *text.Reader
-	if j.Input == "" || j.Input == "-" {
-		lines, err = text.NewReader(stdin, "standard input", j.Encoding)
-	} else {
-		lines, err = text.Open(j.Input, j.Encoding)
-	}
+	lines, err := openInput(o.Input, o.Stdin, o.Encoding)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = lines.Close() }()
-	encoder := newEncoder(w)
+
+	encoder := newJSONLines(o.Stdout)
 	var history predictor.History
 	for ctx.Err() == nil {
 		line, err := lines.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		s, phrases := model.Tag(tokenizer.Tokenize(line)), []prediction{}
-		for i, p := range model.Predict(s, history) {
-			phrases = append(phrases, prediction{newPhrase(s, i), p.Tense, math.Round(1000*p.Probability) / 1000})
+		sentence := model.Tag(tokenizer.Tokenize(line))
+		phrases := []predictedPhrase{} // not nil, which JSON would write as null
+		for i, prediction := range model.Predict(sentence, history) {
+			phrases = append(phrases, predictedPhrase{
+				phrase:      newPhrase(sentence, i),
+				French:      prediction.Tense,
+				Probability: math.Round(1000*prediction.Probability) / 1000,
+			})
 		}
-		if err := encoder.Encode(map[string]any{"phrases": phrases}); err != nil {
+		if err := encoder.Encode(predictedLine{phrases}); err != nil {
 			return err
 		}
-		history = history.After(s, model.Context())
+		history = history.After(sentence, model.Context())
 	}
 	return ctx.Err()
 }
 
-func open(path string) (*predictor.Model, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, os.ErrNotExist) {
+func loadPredictor(path string) (*predictor.Model, error) {
+	data, err := readAtMost(path, predictor.MaxBytes)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist; make it with nmtx tense train, or pass --model", path)
-	} else if err != nil {
-		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, predictor.MaxBytes))
 	if err != nil {
 		return nil, err
 	}

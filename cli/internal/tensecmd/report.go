@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/predictor"
 )
 
@@ -23,13 +24,16 @@ type Report struct {
 // HeldOut is the result on text that training has not seen.
 type HeldOut struct {
 	predictor.Score
+	// Lexicon says how well the model finds the French phrases without word links.
 	Lexicon predictor.Agreement `json:"lexicon"`
 }
 
+// String lays the report out as tables.
 func (r *Report) String() string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Training: %d pairs of phrases\nThe baseline gives each English tense its commonest French tense.\n", r.TrainingPairs)
+	fmt.Fprintf(w, "Training: %d pairs of phrases\n", r.TrainingPairs)
+	fmt.Fprintln(w, "The baseline gives each English tense its commonest French tense.")
 	writeHeldOut(w, "Validation", r.Validation)
 	writeHeldOut(w, "Test", r.Test)
 	if r.CrossValidation != nil {
@@ -51,19 +55,26 @@ func (r *Report) String() string {
 }
 
 func writeHeldOut(w io.Writer, name string, h *HeldOut) {
-	if h != nil {
-		writeScore(w, name, h.Score)
-		fmt.Fprintf(w, "\nWithout word links, the model's lexicon finds the same tense for %.1f%% of these pairs, and none for %.1f%%.\n",
-			h.Lexicon.SameTense, h.Lexicon.Missed)
+	if h == nil {
+		return
 	}
+	writeScore(w, name, h.Score)
+	fmt.Fprintf(w, "\nWithout word links, the model's lexicon finds the same tense for %.1f%% of these pairs, "+
+		"and none for %.1f%%.\n", h.Lexicon.SameTense, h.Lexicon.Missed)
 }
 
 func writeScore(w io.Writer, name string, s predictor.Score) {
-	fmt.Fprintf(w, "\n%s: %d pairs, accuracy %.2f, baseline %.2f, %.1f%% fewer errors\n", name, s.Pairs, s.Accuracy, s.BaselineAccuracy, s.FewerErrors)
+	fmt.Fprintf(w, "\n%s: %d pairs, accuracy %.2f, baseline %.2f, %.1f%% fewer errors\n",
+		name, s.Pairs, s.Accuracy, s.BaselineAccuracy, s.FewerErrors)
 	fmt.Fprintln(w, "\ntense\tpairs\tprecision\trecall\tF1\tbaseline F1")
 	for _, c := range s.Classes {
 		fmt.Fprintf(w, "%s\t%d\t%.1f\t%.1f\t%.1f\t%.1f\n", c.Tense, c.Pairs, c.Precision, c.Recall, c.F1, c.BaselineF1)
 	}
+	writeConfusionMatrix(w, s)
+}
+
+// writeConfusionMatrix writes a row for each true tense. A column has the number of its tense's row as its title.
+func writeConfusionMatrix(w io.Writer, s predictor.Score) {
 	fmt.Fprint(w, "\naligned \\ predicted")
 	for k := range s.Classes {
 		fmt.Fprintf(w, "\t%d", k+1)
@@ -78,11 +89,13 @@ func writeScore(w io.Writer, name string, s predictor.Score) {
 }
 
 func writeVariants(w io.Writer, title string, variants []predictor.Variant) {
-	if len(variants) > 0 {
-		fmt.Fprintf(w, "\n%s\taccuracy\tbaseline\tfewer errors\tlog loss\tF1 imparfait\tF1 subjonctif\n", title)
+	if len(variants) == 0 {
+		return
 	}
+	fmt.Fprintf(w, "\n%s\taccuracy\tbaseline\tfewer errors\tlog loss\tF1 imparfait\tF1 subjonctif\n", title)
 	for _, v := range variants {
 		fmt.Fprintf(w, "%s\t%.2f\t%.2f\t%.1f%%\t%.4f\t%.1f\t%.1f\n",
-			v.Name, v.Accuracy, v.BaselineAccuracy, v.FewerErrors, v.LogLoss, v.Class("imparfait").F1, v.Class("subjonctif").F1)
+			v.Name, v.Accuracy, v.BaselineAccuracy, v.FewerErrors, v.LogLoss,
+			v.Class(names.Imparfait).F1, v.Class(names.Subjonctif).F1)
 	}
 }

@@ -2,7 +2,6 @@ package tensecmd
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,18 +12,27 @@ import (
 	"nmtx/internal/text"
 )
 
-// Tagging writes a line of JSON for each line of text, or each sentence of CoNLL-U.
-type Tagging struct {
-	Tagger
-	Input    string // "" for the reader that Run is given
+// TagOptions says which text to find verb phrases in.
+type TagOptions struct {
+	Lang string
+	// Tagger is a file that TrainTagger wrote. Empty: the embedded tagger.
+	Tagger string
+	// Input is the file to read. Empty or "-": Stdin.
+	Input    string
 	Encoding string
-	Format   string // "text" or "conllu"; "" for CoNLL-U if the input's name says so
-	Analysis bool   // write every word's analysis too
+	// Format is "text" or "conllu". Empty: CoNLL-U if the input's name says so, and otherwise text.
+	Format string
+	// Analysis writes every word's analysis too.
+	Analysis bool
+
+	Stdin  io.Reader
+	Stdout io.Writer
 }
 
-type line struct {
+// taggedLine is a line of the output of Tag.
+type taggedLine struct {
 	Phrases  []taggedPhrase `json:"phrases"`
-	Analysis []word         `json:"analysis,omitzero"`
+	Analysis []taggedWord   `json:"analysis,omitzero"`
 }
 
 type taggedPhrase struct {
@@ -35,7 +43,7 @@ type taggedPhrase struct {
 	Positions []int    `json:"positions"`
 }
 
-type word struct {
+type taggedWord struct {
 	Form     string `json:"form"`
 	Lemma    string `json:"lemma"`
 	POS      string `json:"pos"`
@@ -44,81 +52,110 @@ type word struct {
 	Relation string `json:"relation"`
 }
 
-// Run answers each line as soon as it has read it.
-func (j Tagging) Run(ctx context.Context, stdin io.Reader, out io.Writer) error {
-	var lines *text.Reader
-	var err error
-	name := j.Input
-	if name == "" || name == "-" {
-		name = "standard input"
-		lines, err = text.NewReader(stdin, name, j.Encoding)
-	} else {
-		lines, err = text.Open(name, j.Encoding)
-	}
+// Tag writes a JSON object for each line of text, or each sentence of CoNLL-U, as soon as it has read it.
+func Tag(ctx context.Context, o TagOptions) error {
+	lines, err := openInput(o.Input, o.Stdin, o.Encoding)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = lines.Close() }() // it is only read
-	next, err := j.source(lines, name)
+	defer func() { _ = lines.Close() }()
+	tagger, err := loadTagger(o.Tagger, o.Lang)
 	if err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	next, err := o.sentences(lines, tagger)
+	if err != nil {
+		return err
+	}
+	encoder := newJSONLines(o.Stdout)
 	for ctx.Err() == nil {
-		s, err := next()
+		sentence, err := next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err == nil {
-			err = encoder.Encode(j.describe(s))
-		}
 		if err != nil {
+			return err
+		}
+		if err := encoder.Encode(o.describe(sentence)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// source returns a function that reads and analyses one sentence.
-func (j Tagging) source(lines *text.Reader, name string) (func() (verbs.Sentence, error), error) {
-	tagger, err := j.open()
+// nextSentence reads and analyses one sentence. After the last it returns io.EOF.
+type nextSentence func() (verbs.Sentence, error)
+
+// sentences chooses the reader that suits the input's format.
+func (o TagOptions) sentences(lines *text.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+	namedCoNLLU := strings.HasSuffix(strings.TrimSuffix(lines.Name(), ".gz"), ".conllu")
+	switch {
+	case o.Format == "conllu", o.Format == "" && namedCoNLLU:
+		return parsedSentences(lines, tagger), nil
+	case o.Format == "text", o.Format == "":
+		return o.textSentences(lines, tagger)
+	}
+	return nil, fmt.Errorf("unknown format %q; use text or conllu", o.Format)
+}
+
+// parsedSentences reads CoNLL-U, and finds the phrases from the tags and trees that it gives.
+func parsedSentences(lines *text.Reader, tagger *verbs.Tagger) nextSentence {
+	reader := conllu.NewReader(lines, lines.Name())
+	return func() (verbs.Sentence, error) {
+		parsed, err := reader.Read()
+		if err != nil {
+			return verbs.Sentence{}, err
+		}
+		return tagger.Read(parsed), nil
+	}
+}
+
+// textSentences tokenizes and tags each line.
+func (o TagOptions) textSentences(lines *text.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+	tokenizer, err := text.NewTokenizer("moses", o.Lang)
 	if err != nil {
 		return nil, err
 	}
-	if j.Format == "conllu" || j.Format == "" && strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".conllu") {
-		r := conllu.NewReader(lines, name)
-		return func() (verbs.Sentence, error) {
-			s, err := r.Read()
-			return tagger.Read(s), err
-		}, nil
-	}
-	if j.Format != "" && j.Format != "text" {
-		return nil, fmt.Errorf("unknown format %q; use text or conllu", j.Format)
-	}
-	tokenizer, err := text.NewTokenizer("moses", j.Lang)
-	return func() (verbs.Sentence, error) {
-		l, err := lines.Read()
-		if j.Format == "" && strings.HasPrefix(l, "1\t") && strings.Count(l, "\t") == 9 {
-			err = fmt.Errorf("%s:%d: this looks like CoNLL-U; pass --format conllu, or --format text if it is not", name, lines.Line())
+	next := func() (verbs.Sentence, error) {
+		line, err := lines.Read()
+		if err != nil {
+			return verbs.Sentence{}, err
 		}
-		return tagger.Tag(tokenizer.Tokenize(l)), err
-	}, err
+		if o.Format == "" && looksLikeCoNLLU(line) {
+			return verbs.Sentence{}, fmt.Errorf(
+				"%s:%d: this looks like CoNLL-U; pass --format conllu, or --format text if it is not",
+				lines.Name(), lines.Line())
+		}
+		return tagger.Tag(tokenizer.Tokenize(line)), nil
+	}
+	return next, nil
 }
 
-func (j Tagging) describe(s verbs.Sentence) line {
-	l := line{Phrases: make([]taggedPhrase, len(s.Phrases))}
+// looksLikeCoNLLU reports whether a line could be a sentence's first word there: number 1, in ten columns.
+func looksLikeCoNLLU(line string) bool {
+	return strings.HasPrefix(line, "1\t") && strings.Count(line, "\t") == 9
+}
+
+func (o TagOptions) describe(s verbs.Sentence) taggedLine {
+	line := taggedLine{Phrases: make([]taggedPhrase, len(s.Phrases))}
 	for i, p := range s.Phrases {
-		l.Phrases[i] = taggedPhrase{Tense: p.Tense, Voice: p.Voice, Lemma: s.Words[p.Main].Lemma, Positions: p.Words}
+		var forms []string
 		for _, at := range p.Words {
-			l.Phrases[i].Words = append(l.Phrases[i].Words, s.Words[at].Form)
+			forms = append(forms, s.Words[at].Form)
+		}
+		line.Phrases[i] = taggedPhrase{
+			Words:     forms,
+			Tense:     p.Tense,
+			Voice:     p.Voice,
+			Lemma:     s.Words[p.Main].Lemma,
+			Positions: p.Words,
 		}
 	}
-	if j.Analysis {
-		l.Analysis = make([]word, len(s.Words))
+	if o.Analysis {
+		line.Analysis = make([]taggedWord, len(s.Words))
 		for i, w := range s.Words {
-			l.Analysis[i] = word{w.Form, w.Lemma, w.POS, w.Tag, w.Head, w.Relation}
+			line.Analysis[i] = taggedWord{w.Form, w.Lemma, w.POS, w.Tag, w.Head, w.Relation}
 		}
 	}
-	return l
+	return line
 }

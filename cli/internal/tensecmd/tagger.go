@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"nmtx/internal/store/atomicfile"
@@ -14,70 +13,100 @@ import (
 	"nmtx/internal/text"
 )
 
-// Tagger names a tagger.
-type Tagger struct {
+// TrainTaggerOptions says what to learn a tagger from.
+type TrainTaggerOptions struct {
 	Lang string
-	Path string // "" for the embedded one
+	// Treebanks are files of CoNLL-U.
+	Treebanks []string
+	// Credit is a file whose text is stored in the tagger. Empty: none.
+	Credit string
+	// Output is the file to write.
+	Output string
+	// Note is told what was written.
+	Note func(message string)
 }
 
-func (t Tagger) open() (*verbs.Tagger, error) {
-	if t.Path == "" {
-		return verbs.Builtin(t.Lang)
+// TrainTagger learns a tagger from the treebanks together, and writes it.
+func TrainTagger(ctx context.Context, o TrainTaggerOptions) error {
+	inputs := append([]string{o.Credit}, o.Treebanks...)
+	if err := atomicfile.Spare("--output", o.Output, inputs...); err != nil {
+		return err
 	}
-	file, err := os.Open(t.Path)
+	var credit string
+	if o.Credit != "" {
+		lines, err := text.ReadLines(o.Credit, "")
+		if err != nil {
+			return err
+		}
+		credit = strings.Join(lines, "\n")
+	}
+	treebank, err := conllu.ReadFiles(o.Treebanks...)
+	if err != nil {
+		return err
+	}
+	var size int
+	// The file is opened first, so that a wrong path does not waste the training.
+	err = atomicfile.Write(o.Output, func(w io.Writer) error {
+		tagger, err := verbs.Train(ctx, o.Lang, treebank, credit)
+		if err != nil {
+			return err
+		}
+		size, err = w.Write(tagger.Bytes())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	o.Note(fmt.Sprintf("wrote %s: %d bytes", o.Output, size))
+	return nil
+}
+
+// ScoreTaggerOptions says which tagger to score, and on what.
+type ScoreTaggerOptions struct {
+	Lang string
+	// Tagger is a file that TrainTagger wrote. Empty: the embedded tagger.
+	Tagger string
+	// Treebanks are files of CoNLL-U.
+	Treebanks []string
+	// Lowercase and Annotated are as in evaluate.Options.
+	Lowercase, Annotated bool
+	// Mistakes writes a line to Stdout for each missed or wrong phrase.
+	Mistakes bool
+	Stdout   io.Writer
+}
+
+// ScoreTagger scores a tagger on the treebanks together.
+func ScoreTagger(ctx context.Context, o ScoreTaggerOptions) (*evaluate.Report, error) {
+	tagger, err := loadTagger(o.Tagger, o.Lang)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }() // it is only read
-	data, err := io.ReadAll(io.LimitReader(file, verbs.MaxBytes))
+	treebank, err := conllu.ReadFiles(o.Treebanks...)
+	if err != nil {
+		return nil, err
+	}
+	options := evaluate.Options{Lowercase: o.Lowercase, Annotated: o.Annotated}
+	if o.Mistakes {
+		options.Mistake = func(line string) { fmt.Fprintln(o.Stdout, line) }
+	}
+	return evaluate.Run(ctx, tagger, treebank, options)
+}
+
+// loadTagger returns the tagger at path, which must be one for lang, or the embedded one if the path is empty.
+func loadTagger(path, lang string) (*verbs.Tagger, error) {
+	if path == "" {
+		return verbs.Builtin(lang)
+	}
+	data, err := readAtMost(path, verbs.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
 	tagger, err := verbs.Load(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if tagger.Language() != t.Lang {
-		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", t.Path, tagger.Language(), t.Lang)
+	if tagger.Language() != lang {
+		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", path, tagger.Language(), lang)
 	}
 	return tagger, nil
-}
-
-// Evaluate scores the tagger on the treebanks together.
-func (t Tagger) Evaluate(ctx context.Context, paths []string, o evaluate.Options) (*evaluate.Report, error) {
-	tagger, err := t.open()
-	if err != nil {
-		return nil, err
-	}
-	treebank, err := conllu.ReadFiles(paths...)
-	if err != nil {
-		return nil, err
-	}
-	return evaluate.Run(ctx, tagger, treebank, o)
-}
-
-// Train learns the tagger from the treebanks and writes it to its Path, with the text of the file credit, if one is named.
-func (t Tagger) Train(ctx context.Context, paths []string, credit string) (bytes int, err error) {
-	if err := atomicfile.Spare("--output", t.Path, append([]string{credit}, paths...)...); err != nil {
-		return 0, err
-	}
-	var notice []string
-	if credit != "" {
-		if notice, err = text.ReadLines(credit, ""); err != nil {
-			return 0, err
-		}
-	}
-	treebank, err := conllu.ReadFiles(paths...)
-	if err != nil {
-		return 0, err
-	}
-	// Training happens inside the write, so that a path that cannot be written fails first.
-	err = atomicfile.Write(t.Path, func(w io.Writer) error {
-		tagger, err := verbs.Train(ctx, t.Lang, treebank, strings.Join(notice, "\n"))
-		if err == nil {
-			bytes, err = w.Write(tagger.Bytes())
-		}
-		return err
-	})
-	return bytes, err
 }

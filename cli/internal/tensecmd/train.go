@@ -16,69 +16,98 @@ import (
 
 const (
 	maxFolds = 100
-	// maxHeldOut is the most sentences held out for validation; a small corpus gives up one in twenty.
-	maxHeldOut = 2000
+	// Without validation or test files, one sentence pair in heldOutOneIn is held out, up to maxHeldOut.
+	heldOutOneIn = 20
+	maxHeldOut   = 2000
 )
 
-// Train is the job of nmtx tense train.
-type Train struct {
-	Input
-	Training, Validation, Test Files // the last two may be left empty
-
-	Model     string   // the file to write
-	Context   int      // how many preceding sentences the model reads
-	Offsets   []string // each as TENSE=NUMBER
-	Folds     int      // of cross-validation; 0 for none
-	Ablation  bool
-	ClassSets bool
+// TrainOptions says what to learn a tense model from, and what to measure.
+type TrainOptions struct {
+	CorpusOptions
+	// Validation and Test may be left empty.
+	Training, Validation, Test Files
+	// Model is the file to write.
+	Model string
+	// Context is how many preceding sentences the model reads.
+	Context int
+	// Offsets are added to the log-probabilities of French tenses. Each is written TENSE=NUMBER.
+	Offsets []string
+	// Folds is the number of folds of cross-validation. 0: none.
+	Folds int
+	// Ablation measures what each group of features adds, and ClassSets measures smaller sets of tenses.
+	Ablation, ClassSets bool
 }
 
-// split is a part of the corpus, as features. A held-out one also keeps its pairs.
+// split is a part of the corpus, as features.
 type split struct {
 	files  Files
 	end    int // the corpus's line after its last
 	set    predictor.Set
 	tables *verbpair.Tables
-	pairs  []verbpair.Pair
+	pairs  []verbpair.Pair // kept only if the split is held out
 }
 
-// Run trains a model, writes it, and measures it.
-func (j Train) Run(ctx context.Context) (*Report, error) {
-	offsets, err := j.check()
+// phrasePairs counts the English phrases that are paired with a French one.
+func (s *split) phrasePairs() int { return s.tables.Total.Paired }
+
+// splits are the parts of the corpus, which lie in it in this order.
+type splits struct{ training, validation, test split }
+
+func (s *splits) inOrder() []*split { return []*split{&s.training, &s.validation, &s.test} }
+
+// Train trains a model, writes it, and measures it.
+func Train(ctx context.Context, o TrainOptions) (*Report, error) {
+	if err := o.checkRanges(); err != nil {
+		return nil, err
+	}
+	offsets, err := parseOffsets(o.Offsets)
 	if err != nil {
 		return nil, err
 	}
-	splits := []*split{{files: j.Training}, {files: j.Validation}, {files: j.Test}}
-	trainer := predictor.Trainer{Set: &splits[0].set, Offsets: offsets, Threads: j.Threads}
+	if err := o.spareInputs("--model", o.Model, o.Training, o.Validation, o.Test); err != nil {
+		return nil, err
+	}
+	data := &splits{
+		training:   split{files: o.Training},
+		validation: split{files: o.Validation},
+		test:       split{files: o.Test},
+	}
+	trainer := predictor.Trainer{Set: &data.training.set, Offsets: offsets, Threads: o.Threads}
 	var model *predictor.Model
 	// The file is opened first, so that a wrong path does not waste the training.
-	err = atomicfile.Write(j.Model, func(w io.Writer) error {
-		if err := j.fill(ctx, splits); err != nil {
+	err = atomicfile.Write(o.Model, func(w io.Writer) error {
+		if err := o.fill(ctx, data); err != nil {
 			return err
 		}
-		j.notef("training on %d pairs of phrases", splits[0].tables.Total.Paired)
-		if model, err = trainer.Train(ctx); err != nil {
+		o.notef("training on %d pairs of phrases", data.training.phrasePairs())
+		model, err = trainer.Train(ctx)
+		if err != nil {
 			return err
 		}
-		_, err := w.Write(model.Bytes())
+		_, err = w.Write(model.Bytes())
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	j.notef("wrote %s", j.Model)
-	return j.measure(ctx, trainer, model, splits)
+	o.notef("wrote %s", o.Model)
+	return o.measure(ctx, trainer, model, data)
 }
 
-func (j Train) check() (offsets map[string]float64, err error) {
-	switch {
-	case j.Context < 0 || j.Context > predictor.MaxContext:
-		return nil, fmt.Errorf("--context is %d; pass 0 to %d", j.Context, predictor.MaxContext)
-	case j.Folds != 0 && (j.Folds < 2 || j.Folds > maxFolds):
-		return nil, fmt.Errorf("--folds is %d; pass 2 to %d", j.Folds, maxFolds)
+func (o TrainOptions) checkRanges() error {
+	if o.Context < 0 || o.Context > predictor.MaxContext {
+		return fmt.Errorf("--context is %d; pass 0 to %d", o.Context, predictor.MaxContext)
 	}
-	offsets = map[string]float64{}
-	for _, offset := range j.Offsets {
+	if o.Folds != 0 && (o.Folds < 2 || o.Folds > maxFolds) {
+		return fmt.Errorf("--folds is %d; pass 2 to %d", o.Folds, maxFolds)
+	}
+	return nil
+}
+
+// parseOffsets returns the number that each TENSE=NUMBER gives its tense.
+func parseOffsets(given []string) (map[string]float64, error) {
+	offsets := map[string]float64{}
+	for _, offset := range given {
 		tense, number, _ := strings.Cut(offset, "=")
 		if err := checkTense("--offset", "fr", tense); err != nil {
 			return nil, err
@@ -89,80 +118,113 @@ func (j Train) check() (offsets map[string]float64, err error) {
 		}
 		offsets[tense] = value
 	}
-	return offsets, j.checkOutput("--model", j.Model, j.Training, j.Validation, j.Test)
+	return offsets, nil
 }
 
-// fill reads the training, validation and test splits, which are aligned as one text.
-func (j Train) fill(ctx context.Context, splits []*split) error {
-	corpus := j.corpus()
-	for _, s := range splits {
-		if s.files != (Files{}) {
-			if err := j.read(ctx, corpus, s.files); err != nil {
-				return err
-			}
-		}
-		s.end, s.set.Context, s.tables = len(corpus.English), j.Context, verbpair.NewTables()
-	}
-	if err := j.readLinks(ctx, corpus); err != nil {
+// fill reads the splits, aligns them as one text, and gives each its features.
+func (o TrainOptions) fill(ctx context.Context, data *splits) error {
+	corpus, err := o.readSplits(ctx, data)
+	if err != nil {
 		return err
 	}
-	if n := min(splits[0].end/20, maxHeldOut); n > 0 && len(corpus.English) == splits[0].end {
-		splits[0].end -= n
-		j.notef("no --valid-src and --valid-tgt: holding out the last %d sentence pairs", n)
-	}
-	at := 0
-	err := corpus.Walk(ctx, func(line int, p verbpair.Pair) error {
-		for line >= splits[at].end {
-			at++
+	remaining := data.inOrder()
+	err = corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
+		for line >= remaining[0].end {
+			remaining = remaining[1:]
 		}
-		splits[at].set.Add(p)
-		splits[at].tables.Count(p)
-		if at > 0 {
-			splits[at].pairs = append(splits[at].pairs, p)
+		current := remaining[0]
+		current.set.Add(pair)
+		current.tables.Count(pair)
+		if current != &data.training {
+			current.pairs = append(current.pairs, pair)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	j.notef("%s", splits[0].tables.Summary())
-	for _, s := range splits {
-		if s.files != (Files{}) && s.tables.Total.Paired == 0 {
+	o.Note(data.training.tables.Summary())
+
+	for _, s := range data.inOrder() {
+		if s.files.given() && s.phrasePairs() == 0 {
 			return fmt.Errorf("%s and %s: %w", s.files.English, s.files.French, predictor.ErrNoPairs)
 		}
 	}
-	if (j.Ablation || j.ClassSets) && splits[1].tables.Total.Paired+splits[2].tables.Total.Paired == 0 {
+	heldOut := data.validation.phrasePairs() + data.test.phrasePairs()
+	if (o.Ablation || o.ClassSets) && heldOut == 0 {
 		return errors.New("--ablation and --class-sets need held-out pairs; pass --valid-src and --valid-tgt")
 	}
 	return nil
 }
 
-func (j Train) measure(ctx context.Context, trainer predictor.Trainer, model *predictor.Model, splits []*split) (r *Report, err error) {
-	var studied *predictor.Set // the last split that has pairs
+// readSplits reads the files of all splits into one corpus, and settles where each split ends.
+func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*verbpair.Corpus, error) {
+	corpus := o.newCorpus()
+	for _, s := range data.inOrder() {
+		if s.files.given() {
+			if err := o.appendText(ctx, corpus, s.files); err != nil {
+				return nil, err
+			}
+		}
+		s.end = len(corpus.English)
+		s.set.Context = o.Context
+		s.tables = verbpair.NewTables()
+	}
+	if err := o.readLinks(ctx, corpus); err != nil {
+		return nil, err
+	}
+	onlyTraining := len(corpus.English) == data.training.end
+	heldOut := min(data.training.end/heldOutOneIn, maxHeldOut)
+	if onlyTraining && heldOut > 0 {
+		data.training.end -= heldOut // which leaves those lines to the validation split
+		o.notef("no --valid-src and --valid-tgt: holding out the last %d sentence pairs", heldOut)
+	}
+	return corpus, nil
+}
+
+// measure scores the model on the held-out splits, and makes the studies that were asked for.
+func (o TrainOptions) measure(
+	ctx context.Context, trainer predictor.Trainer, model *predictor.Model, data *splits,
+) (*Report, error) {
 	evaluate := func(s *split) *HeldOut {
-		if s.tables.Total.Paired == 0 {
+		if s.phrasePairs() == 0 {
 			return nil
 		}
-		studied = &s.set
-		return &HeldOut{trainer.Evaluate(model, &s.set), model.Agreement(s.pairs)}
+		return &HeldOut{Score: trainer.Evaluate(model, &s.set), Lexicon: model.Agreement(s.pairs)}
 	}
-	r = &Report{TrainingPairs: splits[0].tables.Total.Paired, Validation: evaluate(splits[1]), Test: evaluate(splits[2])}
-	if j.Folds > 0 {
-		j.notef("cross-validating in %d folds", j.Folds)
-		r.CrossValidation = new(predictor.Score)
-		if r.Folds, *r.CrossValidation, err = trainer.CrossValidate(ctx, j.Folds); err != nil {
+	report := &Report{
+		TrainingPairs: data.training.phrasePairs(),
+		Validation:    evaluate(&data.validation),
+		Test:          evaluate(&data.test),
+	}
+	if o.Folds > 0 {
+		o.notef("cross-validating in %d folds", o.Folds)
+		folds, overall, err := trainer.CrossValidate(ctx, o.Folds)
+		if err != nil {
+			return nil, err
+		}
+		report.Folds = folds
+		report.CrossValidation = &overall
+	}
+
+	studied := &data.validation.set
+	if report.Test != nil {
+		studied = &data.test.set
+	}
+	var err error
+	if o.Ablation {
+		o.Note("training with and without each group of features")
+		report.Ablation, err = trainer.Ablate(ctx, studied)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if j.Ablation {
-		j.notef("training with and without each group of features")
-		if r.Ablation, err = trainer.Ablate(ctx, studied); err != nil {
+	if o.ClassSets {
+		o.Note("training on smaller sets of classes")
+		report.ClassSets, err = trainer.MergeClasses(ctx, studied)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if j.ClassSets {
-		j.notef("training on smaller sets of classes")
-		r.ClassSets, err = trainer.MergeClasses(ctx, studied)
-	}
-	return r, err
+	return report, nil
 }

@@ -14,38 +14,61 @@ import (
 	"nmtx/models/vectors"
 )
 
-// topics returns a job on lines that each keep to one of some groups of unlike words.
-func topics(t *testing.T) (Job, [][]string) {
-	random, groups := rand.New(rand.NewPCG(1, 1)), make([][]string, 40)
-	for i := range groups {
-		for range 6 {
-			groups[i] = append(groups[i], fmt.Sprintf("%x", random.Uint32()))
+// onTopics returns options for a text of random words, and the topics that those words fall into.
+// Each line keeps to one topic. The last word of the first topic has no context at all: it stands
+// alone on a line, in upper case, and only its spelling ties it to the topic.
+func onTopics(t *testing.T) (TrainOptions, [][]string) {
+	const topicCount, wordsPerTopic, lines, wordsPerLine = 40, 6, 3000, 8
+	random := rand.New(rand.NewPCG(1, 1))
+	topics := make([][]string, topicCount)
+	for i := range topics {
+		for range wordsPerTopic {
+			topics[i] = append(topics[i], fmt.Sprintf("%x", random.Uint32()))
 		}
 	}
 	var text strings.Builder
-	for range 3000 {
-		for group, n := groups[random.IntN(len(groups))], 0; n < 8; n++ {
-			text.WriteString(group[random.IntN(len(group))] + " ")
+	for range lines {
+		topic := topics[random.IntN(len(topics))]
+		for range wordsPerLine {
+			text.WriteString(topic[random.IntN(len(topic))] + " ")
 		}
 		text.WriteString("\n")
 	}
-	text.WriteString(strings.ToUpper(groups[0][0]) + "s\n")
-	return Job{
-		Options: skipgram.Options{Dim: 20, Epochs: 5, Window: 3}, Tokenizer: "space", Lowercase: true, Threads: 1,
-		Inputs: []string{testenv.File(t, "text", []byte(text.String()))}, Output: filepath.Join(t.TempDir(), "out.vec"),
-	}, groups
+	text.WriteString(strings.ToUpper(topics[0][0]) + "s\n")
+	topics[0] = append(topics[0], topics[0][0]+"s")
+
+	o := TrainOptions{
+		Options:   skipgram.Options{Dim: 20, Epochs: 5, Window: 3},
+		Inputs:    []string{testenv.File(t, "text", []byte(text.String()))},
+		Output:    filepath.Join(t.TempDir(), "out.vec"),
+		Tokenizer: "space",
+		Lowercase: true,
+		Threads:   1,
+		Note:      func(string) {},
+	}
+	return o, topics
+}
+
+// mustTrain returns the file that Train writes.
+func mustTrain(t *testing.T, o TrainOptions) []byte {
+	t.Helper()
+	if err := Train(t.Context(), o); err != nil {
+		t.Fatal(err)
+	}
+	return testenv.Must(os.ReadFile(o.Output))
 }
 
 func TestWordsLieNearThoseOfTheirContextsAndTheirSpelling(t *testing.T) {
-	job, groups := topics(t)
-	for _, job.Threads = range []int{1, 2} {
-		testenv.Must(job.Run(t.Context()))
-		table := testenv.Must(vectors.Read(t.Context(), job.Output, nil))
-		groups[0] = append(groups[0][:6], groups[0][0]+"s") // which has no context at all
-		for _, group := range groups {
-			for _, word := range group {
-				if near := testenv.Must(table.Near(word, 1))[0]; !slices.Contains(group, near.Word) {
-					t.Errorf("%d threads: %s is nearest to %v", job.Threads, word, near)
+	o, topics := onTopics(t)
+	for _, threads := range []int{1, 2} {
+		o.Threads = threads
+		mustTrain(t, o)
+		table := testenv.Must(vectors.Read(t.Context(), o.Output, nil))
+		for _, topic := range topics {
+			for _, word := range topic {
+				nearest := testenv.Must(table.Near(word, 1))[0]
+				if !slices.Contains(topic, nearest.Word) {
+					t.Errorf("%d threads: %s is nearest to %v", threads, word, nearest)
 				}
 			}
 		}
@@ -53,30 +76,37 @@ func TestWordsLieNearThoseOfTheirContextsAndTheirSpelling(t *testing.T) {
 }
 
 func TestOneThreadRepeatsItselfAndGensimReadsTheFile(t *testing.T) {
-	job, _ := topics(t)
-	job.MinCount, job.Epochs = 2, 1
-	testenv.Must(job.Run(t.Context()))
-	first := testenv.Must(os.ReadFile(job.Output))
-	if words := testenv.Must(job.Run(t.Context())); words != 240 || !slices.Equal(first, testenv.Must(os.ReadFile(job.Output))) {
-		t.Errorf("%d words, or another file", words)
+	o, _ := onTopics(t)
+	o.MinCount = 2
+	o.Epochs = 1
+	var note string
+	o.Note = func(message string) { note = message }
+	first := mustTrain(t, o)
+	if second := mustTrain(t, o); !slices.Equal(first, second) {
+		t.Error("the second run wrote another file")
 	}
-	const script = "import sys, gensim; print(gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1]).vectors.shape)"
-	if got := string(testenv.Python(t, nil, "-c", script, job.Output)); got != "(240, 20)\n" {
+	if !strings.HasSuffix(note, ": 240 words by 20") {
+		t.Errorf("the note is %q", note)
+	}
+	const script = `import sys, gensim
+print(gensim.models.KeyedVectors.load_word2vec_format(sys.argv[1]).vectors.shape)`
+	if got := string(testenv.Python(t, nil, "-c", script, o.Output)); got != "(240, 20)\n" {
 		t.Errorf("gensim read %s", got)
 	}
 }
 
 func TestFaultsAreNamedAndLeaveNoFile(t *testing.T) {
-	for want, change := range map[string]func(*Job){
-		"--dim is 0":     func(j *Job) { j.Dim = 0 },
-		"no word occurs": func(j *Job) { j.MinCount = 1 << 20 },
-		"bad:2":          func(j *Job) { j.Inputs = append(j.Inputs, testenv.File(t, "bad", []byte("a\n\xe9\n"))) },
-	} {
-		job, _ := topics(t)
-		change(&job)
-		_, err := job.Run(t.Context())
-		testenv.ExpectError(t, err, want)
-		if _, err := os.Stat(job.Output); err == nil {
+	notUTF8 := testenv.File(t, "bad", []byte("a\n\xe9\n"))
+	faults := map[string]func(*TrainOptions){
+		"--dim is 0":     func(o *TrainOptions) { o.Dim = 0 },
+		"no word occurs": func(o *TrainOptions) { o.MinCount = 1 << 20 },
+		"bad:2":          func(o *TrainOptions) { o.Inputs = append(o.Inputs, notUTF8) },
+	}
+	for want, spoil := range faults {
+		o, _ := onTopics(t)
+		spoil(&o)
+		testenv.ExpectError(t, Train(t.Context(), o), want)
+		if _, err := os.Stat(o.Output); err == nil {
 			t.Errorf("%s: a file was written", want)
 		}
 	}

@@ -1,0 +1,99 @@
+// Package tokenizecmd is the body of nmtx tokenize and nmtx detokenize.
+package tokenizecmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"nmtx/internal/store/modelfile"
+	"nmtx/internal/text"
+	"nmtx/internal/text/codec"
+	"nmtx/models"
+)
+
+// inputName is what messages call Stdin.
+const inputName = "standard input"
+
+// Options serves both commands, since one undoes the other.
+type Options struct {
+	Lang      string
+	Lowercase bool
+	// FromModel takes the settings from the exported file Model, in place of Lang and Lowercase.
+	FromModel bool
+	Model     string
+	// Encoding is that of Stdin. Empty: UTF-8.
+	Encoding string
+
+	Stdin  io.Reader
+	Stdout io.Writer
+	// Note is told of each warning.
+	Note func(message string)
+}
+
+// Tokenize writes the words of each line, with spaces between them. With a model, a tab separates
+// the sentences that infer would translate one by one.
+func Tokenize(ctx context.Context, o Options) error {
+	coder, err := o.codec()
+	if err != nil {
+		return err
+	}
+	var spacing text.Spacing
+	err = o.mapLines(ctx, func(line string) string {
+		var sentences []string
+		for _, words := range coder.SentenceWords(line, o.FromModel) {
+			sentences = append(sentences, strings.Join(words, " "))
+			spacing.Add(words)
+		}
+		return strings.Join(sentences, "\t")
+	})
+	if fault := spacing.Check(inputName); fault != nil {
+		o.Note("warning: " + fault.Error())
+	}
+	return err
+}
+
+// Detokenize joins the words of each line as the target language is written.
+func Detokenize(ctx context.Context, o Options) error {
+	coder, err := o.codec()
+	if err != nil {
+		return err
+	}
+	return o.mapLines(ctx, func(line string) string { return coder.Line(strings.Fields(line)) })
+}
+
+func (o Options) codec() (*codec.Codec, error) {
+	settings := models.Text{Tokenizer: "moses", SourceLang: o.Lang, TargetLang: o.Lang, Lowercase: o.Lowercase}
+	if o.FromModel {
+		file, err := modelfile.Read(o.Model)
+		if err != nil {
+			return nil, err
+		}
+		settings = file.Text
+	}
+	return codec.New(settings)
+}
+
+// mapLines writes a line to Stdout for each line of Stdin, as soon as it has read it.
+func (o Options) mapLines(ctx context.Context, change func(line string) string) error {
+	reader, err := text.NewReader(o.Stdin, inputName, o.Encoding)
+	if err != nil {
+		return err
+	}
+	for {
+		line, err := reader.Read()
+		if err == nil {
+			_, err = fmt.Fprintln(o.Stdout, change(line))
+		}
+		switch {
+		case ctx.Err() != nil: // first, since Ctrl-C may also have ended the program that feeds this one
+			return ctx.Err()
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+}
