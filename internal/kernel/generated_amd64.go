@@ -30,6 +30,27 @@ func tanhAVX2(y, x []float32)
 func tanhBackAVX2(dx, dy, y []float32)
 
 //go:noescape
+func sumAVX2(x []float32) float32
+
+//go:noescape
+func affineAVX2(y, x []float32, a, b float32)
+
+//go:noescape
+func addProductAVX2(y, a, b []float32)
+
+//go:noescape
+func reluAVX2(y, x []float32)
+
+//go:noescape
+func reluBackAVX2(dx, dy, x []float32)
+
+//go:noescape
+func swishAVX2(y, x []float32, a, b float32)
+
+//go:noescape
+func swishBackAVX2(dx, dy, x []float32, a, b float32)
+
+//go:noescape
 func lstmAVX2(h, c, before, in, forget, cell, out []float32)
 
 //go:noescape
@@ -45,21 +66,28 @@ func adamAVX2(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
 func pairAVX2(words, low, high []float32)
 
 var routinesAVX2 = routines{
-	lanes:     8,
-	axpy:      axpyAVX2,
-	scale:     scaleAVX2,
-	dot:       dotAVX2,
-	largest:   largestAVX2,
-	expSum:    expSumAVX2,
-	mulAffine: mulAffineAVX2,
-	distance:  distanceAVX2,
-	tanh:      tanhAVX2,
-	tanhBack:  tanhBackAVX2,
-	lstm:      lstmAVX2,
-	lstmBack:  lstmBackAVX2,
-	dropout:   dropoutAVX2,
-	adam:      adamAVX2,
-	pair:      pairAVX2,
+	lanes:      8,
+	axpy:       axpyAVX2,
+	scale:      scaleAVX2,
+	dot:        dotAVX2,
+	largest:    largestAVX2,
+	expSum:     expSumAVX2,
+	mulAffine:  mulAffineAVX2,
+	distance:   distanceAVX2,
+	tanh:       tanhAVX2,
+	tanhBack:   tanhBackAVX2,
+	sum:        sumAVX2,
+	affine:     affineAVX2,
+	addProduct: addProductAVX2,
+	relu:       reluAVX2,
+	reluBack:   reluBackAVX2,
+	swish:      swishAVX2,
+	swishBack:  swishBackAVX2,
+	lstm:       lstmAVX2,
+	lstmBack:   lstmBackAVX2,
+	dropout:    dropoutAVX2,
+	adam:       adamAVX2,
+	pair:       pairAVX2,
 }
 
 //go:noescape
@@ -133,6 +161,27 @@ func tanhAVX512(y, x []float32)
 func tanhBackAVX512(dx, dy, y []float32)
 
 //go:noescape
+func sumAVX512(x []float32) float32
+
+//go:noescape
+func affineAVX512(y, x []float32, a, b float32)
+
+//go:noescape
+func addProductAVX512(y, a, b []float32)
+
+//go:noescape
+func reluAVX512(y, x []float32)
+
+//go:noescape
+func reluBackAVX512(dx, dy, x []float32)
+
+//go:noescape
+func swishAVX512(y, x []float32, a, b float32)
+
+//go:noescape
+func swishBackAVX512(dx, dy, x []float32, a, b float32)
+
+//go:noescape
 func lstmAVX512(h, c, before, in, forget, cell, out []float32)
 
 //go:noescape
@@ -148,21 +197,28 @@ func adamAVX512(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
 func pairAVX512(words, low, high []float32)
 
 var routinesAVX512 = routines{
-	lanes:     16,
-	axpy:      axpyAVX512,
-	scale:     scaleAVX512,
-	dot:       dotAVX512,
-	largest:   largestAVX512,
-	expSum:    expSumAVX512,
-	mulAffine: mulAffineAVX512,
-	distance:  distanceAVX512,
-	tanh:      tanhAVX512,
-	tanhBack:  tanhBackAVX512,
-	lstm:      lstmAVX512,
-	lstmBack:  lstmBackAVX512,
-	dropout:   dropoutAVX512,
-	adam:      adamAVX512,
-	pair:      pairAVX512,
+	lanes:      16,
+	axpy:       axpyAVX512,
+	scale:      scaleAVX512,
+	dot:        dotAVX512,
+	largest:    largestAVX512,
+	expSum:     expSumAVX512,
+	mulAffine:  mulAffineAVX512,
+	distance:   distanceAVX512,
+	tanh:       tanhAVX512,
+	tanhBack:   tanhBackAVX512,
+	sum:        sumAVX512,
+	affine:     affineAVX512,
+	addProduct: addProductAVX512,
+	relu:       reluAVX512,
+	reluBack:   reluBackAVX512,
+	swish:      swishAVX512,
+	swishBack:  swishBackAVX512,
+	lstm:       lstmAVX512,
+	lstmBack:   lstmBackAVX512,
+	dropout:    dropoutAVX512,
+	adam:       adamAVX512,
+	pair:       pairAVX512,
 }
 
 //go:noescape

@@ -30,6 +30,27 @@ func tanhNEON(y, x []float32)
 func tanhBackNEON(dx, dy, y []float32)
 
 //go:noescape
+func sumNEON(x []float32) float32
+
+//go:noescape
+func affineNEON(y, x []float32, a, b float32)
+
+//go:noescape
+func addProductNEON(y, a, b []float32)
+
+//go:noescape
+func reluNEON(y, x []float32)
+
+//go:noescape
+func reluBackNEON(dx, dy, x []float32)
+
+//go:noescape
+func swishNEON(y, x []float32, a, b float32)
+
+//go:noescape
+func swishBackNEON(dx, dy, x []float32, a, b float32)
+
+//go:noescape
 func lstmNEON(h, c, before, in, forget, cell, out []float32)
 
 //go:noescape
@@ -45,21 +66,28 @@ func adamNEON(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
 func pairNEON(words, low, high []float32)
 
 var routinesNEON = routines{
-	lanes:     4,
-	axpy:      axpyNEON,
-	scale:     scaleNEON,
-	dot:       dotNEON,
-	largest:   largestNEON,
-	expSum:    expSumNEON,
-	mulAffine: mulAffineNEON,
-	distance:  distanceNEON,
-	tanh:      tanhNEON,
-	tanhBack:  tanhBackNEON,
-	lstm:      lstmNEON,
-	lstmBack:  lstmBackNEON,
-	dropout:   dropoutNEON,
-	adam:      adamNEON,
-	pair:      pairNEON,
+	lanes:      4,
+	axpy:       axpyNEON,
+	scale:      scaleNEON,
+	dot:        dotNEON,
+	largest:    largestNEON,
+	expSum:     expSumNEON,
+	mulAffine:  mulAffineNEON,
+	distance:   distanceNEON,
+	tanh:       tanhNEON,
+	tanhBack:   tanhBackNEON,
+	sum:        sumNEON,
+	affine:     affineNEON,
+	addProduct: addProductNEON,
+	relu:       reluNEON,
+	reluBack:   reluBackNEON,
+	swish:      swishNEON,
+	swishBack:  swishBackNEON,
+	lstm:       lstmNEON,
+	lstmBack:   lstmBackNEON,
+	dropout:    dropoutNEON,
+	adam:       adamNEON,
+	pair:       pairNEON,
 }
 
 //go:noescape

@@ -36,17 +36,18 @@ DATA constants<>+116(SB)/4, $0x3f800000
 DATA constants<>+120(SB)/4, $0xc0000000
 DATA constants<>+124(SB)/4, $0x40000000
 DATA constants<>+128(SB)/4, $0xbf800000
-DATA constants<>+132(SB)/4, $0x00000004
-DATA constants<>+136(SB)/4, $0x85ebca6b
-DATA constants<>+140(SB)/4, $0xc2b2ae35
-DATA constants<>+144(SB)/4, $0x3dcccccd
-DATA constants<>+148(SB)/4, $0x3f666666
-DATA constants<>+152(SB)/4, $0x3a83126f
-DATA constants<>+156(SB)/4, $0x3f7fbe77
-DATA constants<>+160(SB)/4, $0x00000001
-DATA constants<>+164(SB)/4, $0x00007fff
-DATA constants<>+168(SB)/4, $0xffff0000
-GLOBL constants<>(SB), RODATA|NOPTR, $172
+DATA constants<>+132(SB)/4, $0x40400000
+DATA constants<>+136(SB)/4, $0x00000004
+DATA constants<>+140(SB)/4, $0x85ebca6b
+DATA constants<>+144(SB)/4, $0xc2b2ae35
+DATA constants<>+148(SB)/4, $0x3dcccccd
+DATA constants<>+152(SB)/4, $0x3f666666
+DATA constants<>+156(SB)/4, $0x3a83126f
+DATA constants<>+160(SB)/4, $0x3f7fbe77
+DATA constants<>+164(SB)/4, $0x00000001
+DATA constants<>+168(SB)/4, $0x00007fff
+DATA constants<>+172(SB)/4, $0xffff0000
+GLOBL constants<>(SB), RODATA|NOPTR, $176
 
 // func axpyNEON(y, x []float32, a float32)
 TEXT ·axpyNEON(SB), NOSPLIT, $0-52
@@ -356,6 +357,300 @@ loop:
 	FMOVQ 0(R0), F2
 	WORD $0x4e21cc02 // FMLA V2, V0, V1
 	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $16, R2
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func sumNEON(x []float32) float32
+TEXT ·sumNEON(SB), NOSPLIT, $0-28
+	MOVD $constants<>(SB), R12
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R11
+	ADD $64, R12, R13
+	VLD1R (R13), [V0.S4]
+	CMP $4, R11
+	BLT done
+loop:
+	FMOVQ 0(R0), F1
+	WORD $0x4e21d400 // FADD V0, V0, V1
+	ADD $16, R0
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	WORD $0x6e20d400 // FADDP V0, V0, V0
+	WORD $0x6e20d400 // FADDP V0, V0, V0
+	FMOVS F0, ret+24(FP)
+	RET
+
+// func affineNEON(y, x []float32, a, b float32)
+TEXT ·affineNEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R12
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD y_len+8(FP), R11
+	MOVWU a+48(FP), R13
+	VDUP R13, V0.S4
+	MOVWU b+52(FP), R13
+	VDUP R13, V1.S4
+	CMP $4, R11
+	BLT done
+loop:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22dc02 // FMUL V2, V0, V2
+	WORD $0x4e21d442 // FADD V2, V2, V1
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func addProductNEON(y, a, b []float32)
+TEXT ·addProductNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R12
+	MOVD y_base+0(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD b_base+48(FP), R2
+	MOVD y_len+8(FP), R11
+	CMP $4, R11
+	BLT done
+loop:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	FMOVQ 0(R0), F2
+	WORD $0x4e21cc02 // FMLA V2, V0, V1
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $16, R2
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func reluNEON(y, x []float32)
+TEXT ·reluNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R12
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD y_len+8(FP), R11
+	CMP $4, R11
+	BLT done
+loop:
+	ADD $64, R12, R13
+	VLD1R (R13), [V0.S4]
+	FMOVQ 0(R1), F1
+	WORD $0x4e21f400 // FMAX V0, V0, V1
+	FMOVQ F0, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func reluBackNEON(dx, dy, x []float32)
+TEXT ·reluBackNEON(SB), NOSPLIT, $0-72
+	MOVD $constants<>(SB), R12
+	MOVD dx_base+0(FP), R0
+	MOVD dy_base+24(FP), R1
+	MOVD x_base+48(FP), R2
+	MOVD dx_len+8(FP), R11
+	CMP $4, R11
+	BLT done
+loop:
+	ADD $64, R12, R13
+	VLD1R (R13), [V0.S4]
+	FMOVQ 0(R2), F1
+	WORD $0x4ea1d400 // FSUB V0, V0, V1
+	WORD $0x4f210400 // SSHR V0, V0, #31
+	FMOVQ 0(R0), F1
+	FMOVQ 0(R1), F2
+	WORD $0x4e201c40 // AND V0, V2, V0
+	WORD $0x4e20d420 // FADD V0, V1, V0
+	FMOVQ F0, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $16, R2
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func swishNEON(y, x []float32, a, b float32)
+TEXT ·swishNEON(SB), NOSPLIT, $0-56
+	MOVD $constants<>(SB), R12
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD y_len+8(FP), R11
+	MOVWU a+48(FP), R13
+	VDUP R13, V0.S4
+	MOVWU b+52(FP), R13
+	VDUP R13, V1.S4
+	CMP $4, R11
+	BLT done
+loop:
+	FMOVQ 0(R1), F2
+	WORD $0x6e22dc43 // FMUL V3, V2, V2
+	WORD $0x6e23dc23 // FMUL V3, V1, V3
+	WORD $0x4e23d403 // FADD V3, V0, V3
+	WORD $0x6e23dc43 // FMUL V3, V2, V3
+	ADD $116, R12, R13
+	VLD1R (R13), [V4.S4]
+	ADD $128, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x6e25dc63 // FMUL V3, V3, V5
+	ADD $72, R12, R13
+	VLD1R (R13), [V5.S4]
+	ADD $76, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e23f4c3 // FMAX V3, V6, V3
+	WORD $0x4ea3f4a3 // FMIN V3, V5, V3
+	ADD $80, R12, R13
+	VLD1R (R13), [V5.S4]
+	ADD $84, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e25cc66 // FMLA V6, V3, V5
+	ADD $84, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x4ea5d4c5 // FSUB V5, V6, V5
+	ADD $88, R12, R13
+	VLD1R (R13), [V7.S4]
+	ADD $92, R12, R13
+	VLD1R (R13), [V8.S4]
+	WORD $0x4e28cca3 // FMLA V3, V5, V8
+	WORD $0x4e27cca3 // FMLA V3, V5, V7
+	ADD $96, R12, R13
+	VLD1R (R13), [V5.S4]
+	ADD $100, R12, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x4e23cca7 // FMLA V7, V5, V3
+	ADD $104, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x4e23cce5 // FMLA V5, V7, V3
+	ADD $108, R12, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x4e23cca7 // FMLA V7, V5, V3
+	ADD $112, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x4e23cce5 // FMLA V5, V7, V3
+	ADD $116, R12, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x4e23cca7 // FMLA V7, V5, V3
+	ADD $116, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x4e23cce5 // FMLA V5, V7, V3
+	WORD $0x4f3754c3 // SHL V3, V6, #23
+	WORD $0x6e23dca3 // FMUL V3, V5, V3
+	ADD $116, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x4e25d463 // FADD V3, V3, V5
+	WORD $0x6e23fc83 // FDIV V3, V4, V3
+	WORD $0x6e23dc42 // FMUL V2, V2, V3
+	FMOVQ F2, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $-4, R11
+	CMP $4, R11
+	BGE loop
+done:
+	RET
+
+// func swishBackNEON(dx, dy, x []float32, a, b float32)
+TEXT ·swishBackNEON(SB), NOSPLIT, $0-80
+	MOVD $constants<>(SB), R12
+	MOVD dx_base+0(FP), R0
+	MOVD dy_base+24(FP), R1
+	MOVD x_base+48(FP), R2
+	MOVD dx_len+8(FP), R11
+	MOVWU a+72(FP), R13
+	VDUP R13, V0.S4
+	MOVWU b+76(FP), R13
+	VDUP R13, V1.S4
+	CMP $4, R11
+	BLT done
+loop:
+	FMOVQ 0(R2), F2
+	WORD $0x6e22dc43 // FMUL V3, V2, V2
+	WORD $0x6e23dc23 // FMUL V3, V1, V3
+	WORD $0x4e23d404 // FADD V4, V0, V3
+	WORD $0x6e24dc44 // FMUL V4, V2, V4
+	ADD $116, R12, R13
+	VLD1R (R13), [V5.S4]
+	ADD $128, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x6e26dc84 // FMUL V4, V4, V6
+	ADD $72, R12, R13
+	VLD1R (R13), [V6.S4]
+	ADD $76, R12, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x4e24f4e4 // FMAX V4, V7, V4
+	WORD $0x4ea4f4c4 // FMIN V4, V6, V4
+	ADD $80, R12, R13
+	VLD1R (R13), [V6.S4]
+	ADD $84, R12, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x4e26cc87 // FMLA V7, V4, V6
+	ADD $84, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4ea6d4e6 // FSUB V6, V7, V6
+	ADD $88, R12, R13
+	VLD1R (R13), [V8.S4]
+	ADD $92, R12, R13
+	VLD1R (R13), [V9.S4]
+	WORD $0x4e29ccc4 // FMLA V4, V6, V9
+	WORD $0x4e28ccc4 // FMLA V4, V6, V8
+	ADD $96, R12, R13
+	VLD1R (R13), [V6.S4]
+	ADD $100, R12, R13
+	VLD1R (R13), [V8.S4]
+	WORD $0x4e24ccc8 // FMLA V8, V6, V4
+	ADD $104, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e24cd06 // FMLA V6, V8, V4
+	ADD $108, R12, R13
+	VLD1R (R13), [V8.S4]
+	WORD $0x4e24ccc8 // FMLA V8, V6, V4
+	ADD $112, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e24cd06 // FMLA V6, V8, V4
+	ADD $116, R12, R13
+	VLD1R (R13), [V8.S4]
+	WORD $0x4e24ccc8 // FMLA V8, V6, V4
+	ADD $116, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e24cd06 // FMLA V6, V8, V4
+	WORD $0x4f3754e4 // SHL V4, V7, #23
+	WORD $0x6e24dcc4 // FMUL V4, V6, V4
+	ADD $116, R12, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x4e26d484 // FADD V4, V4, V6
+	WORD $0x6e24fca4 // FDIV V4, V5, V4
+	ADD $132, R12, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x6e23dca3 // FMUL V3, V5, V3
+	WORD $0x4e23d403 // FADD V3, V0, V3
+	WORD $0x6e23dc42 // FMUL V2, V2, V3
+	ADD $116, R12, R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x4ea4d463 // FSUB V3, V3, V4
+	WORD $0x6e23dc83 // FMUL V3, V4, V3
+	WORD $0x4e23cc44 // FMLA V4, V2, V3
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R0), F3
+	WORD $0x4e24cc43 // FMLA V3, V2, V4
+	FMOVQ F3, 0(R0)
 	ADD $16, R0
 	ADD $16, R1
 	ADD $16, R2
@@ -814,17 +1109,17 @@ TEXT ·dropoutNEON(SB), NOSPLIT, $0-60
 	BLT done
 loop:
 	WORD $0x4ea38424 // ADD V4, V1, V3
-	ADD $132, R12, R13
+	ADD $136, R12, R13
 	VLD1R (R13), [V5.S4]
 	WORD $0x4ea58463 // ADD V3, V3, V5
 	WORD $0x6f310485 // USHR V5, V4, #15
 	WORD $0x6e251c84 // EOR V4, V4, V5
-	ADD $136, R12, R13
+	ADD $140, R12, R13
 	VLD1R (R13), [V5.S4]
 	WORD $0x4ea59c84 // MUL V4, V4, V5
 	WORD $0x6f310485 // USHR V5, V4, #15
 	WORD $0x6e251c84 // EOR V4, V4, V5
-	ADD $140, R12, R13
+	ADD $144, R12, R13
 	VLD1R (R13), [V5.S4]
 	WORD $0x4ea59c84 // MUL V4, V4, V5
 	WORD $0x6f380484 // USHR V4, V4, #8
@@ -866,18 +1161,18 @@ loop:
 	FMOVQ 0(R1), F5
 	WORD $0x6e25dc05 // FMUL V5, V0, V5
 	WORD $0x4e24cc25 // FMLA V5, V1, V4
-	ADD $144, R12, R13
-	VLD1R (R13), [V6.S4]
 	ADD $148, R12, R13
+	VLD1R (R13), [V6.S4]
+	ADD $152, R12, R13
 	VLD1R (R13), [V7.S4]
 	FMOVQ 0(R2), F8
 	WORD $0x6e28dce7 // FMUL V7, V7, V8
 	WORD $0x4e25ccc7 // FMLA V7, V6, V5
 	FMOVQ F7, 0(R2)
-	ADD $152, R12, R13
+	ADD $156, R12, R13
 	VLD1R (R13), [V6.S4]
 	WORD $0x6e25dca5 // FMUL V5, V5, V5
-	ADD $156, R12, R13
+	ADD $160, R12, R13
 	VLD1R (R13), [V8.S4]
 	FMOVQ 0(R3), F9
 	WORD $0x6e29dd08 // FMUL V8, V8, V9
@@ -911,24 +1206,24 @@ TEXT ·pairNEON(SB), NOSPLIT, $0-72
 loop:
 	FMOVQ 0(R1), F0
 	WORD $0x6f300401 // USHR V1, V0, #16
-	ADD $160, R12, R13
+	ADD $164, R12, R13
 	VLD1R (R13), [V2.S4]
 	WORD $0x4e221c21 // AND V1, V1, V2
 	WORD $0x4ea18400 // ADD V0, V0, V1
-	ADD $164, R12, R13
+	ADD $168, R12, R13
 	VLD1R (R13), [V1.S4]
 	WORD $0x4ea18400 // ADD V0, V0, V1
 	WORD $0x6f300400 // USHR V0, V0, #16
 	FMOVQ 0(R2), F1
 	WORD $0x6f300422 // USHR V2, V1, #16
-	ADD $160, R12, R13
+	ADD $164, R12, R13
 	VLD1R (R13), [V3.S4]
 	WORD $0x4e231c42 // AND V2, V2, V3
 	WORD $0x4ea28421 // ADD V1, V1, V2
-	ADD $164, R12, R13
+	ADD $168, R12, R13
 	VLD1R (R13), [V2.S4]
 	WORD $0x4ea28421 // ADD V1, V1, V2
-	ADD $168, R12, R13
+	ADD $172, R12, R13
 	VLD1R (R13), [V2.S4]
 	WORD $0x4e221c21 // AND V1, V1, V2
 	WORD $0x4ea11c00 // ORR V0, V0, V1

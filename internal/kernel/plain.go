@@ -23,21 +23,28 @@ func plainPath() path {
 		}
 	}
 	return path{name: "go", tiles: tiles, width: width, depth: 256, routines: routines{
-		lanes:     1,
-		axpy:      axpyGo,
-		scale:     scaleGo,
-		dot:       dotGo,
-		largest:   largestGo,
-		expSum:    expSumGo,
-		mulAffine: mulAffineGo,
-		distance:  distanceGo,
-		tanh:      tanhGo,
-		tanhBack:  tanhBackGo,
-		lstm:      lstmGo,
-		lstmBack:  lstmBackGo,
-		dropout:   dropoutGo,
-		adam:      adamGo,
-		pair:      pairGo,
+		lanes:      1,
+		axpy:       axpyGo,
+		scale:      scaleGo,
+		dot:        dotGo,
+		largest:    largestGo,
+		expSum:     expSumGo,
+		mulAffine:  mulAffineGo,
+		distance:   distanceGo,
+		tanh:       tanhGo,
+		tanhBack:   tanhBackGo,
+		sum:        sumGo,
+		affine:     affineGo,
+		addProduct: addProductGo,
+		relu:       reluGo,
+		reluBack:   reluBackGo,
+		swish:      swishGo,
+		swishBack:  swishBackGo,
+		lstm:       lstmGo,
+		lstmBack:   lstmBackGo,
+		dropout:    dropoutGo,
+		adam:       adamGo,
+		pair:       pairGo,
 	}}
 }
 
@@ -89,6 +96,53 @@ func tanhGo(y, x []float32) {
 func tanhBackGo(dx, dy, y []float32) {
 	for i := range dx {
 		dx[i] += dy[i] * (1 - y[i]*y[i])
+	}
+}
+
+func sumGo(x []float32) (sum float32) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+func affineGo(y, x []float32, a, b float32) {
+	for i := range y {
+		y[i] = a*x[i] + b
+	}
+}
+
+func addProductGo(y, a, b []float32) {
+	for i := range y {
+		y[i] += a[i] * b[i]
+	}
+}
+
+func reluGo(y, x []float32) {
+	for i := range y {
+		y[i] = max(x[i], 0)
+	}
+}
+
+func reluBackGo(dx, dy, x []float32) {
+	for i := range dx {
+		if x[i] > 0 {
+			dx[i] += dy[i]
+		}
+	}
+}
+
+func swishGo(y, x []float32, a, b float32) {
+	for i := range y {
+		y[i] = x[i] * sigmoid32(x[i]*(a+b*x[i]*x[i]))
+	}
+}
+
+func swishBackGo(dx, dy, x []float32, a, b float32) {
+	for i := range dx {
+		cubic := b * x[i] * x[i]
+		gate := sigmoid32(x[i] * (a + cubic))
+		dx[i] += dy[i] * (gate + x[i]*gate*(1-gate)*(a+3*cubic))
 	}
 }
 

@@ -32,14 +32,17 @@ type workspace struct {
 	left  []float32
 	eight Matrix // rows on their way to being transposed
 	edge  Matrix // stands in for a tile of the result that is cut short
-	_     [64]byte
+	// smallPanel is the right operand of MulSmall, one panel at a time.
+	smallPanel []float32
+	_          [64]byte
 }
 
 func newWorkspace(p path) workspace {
 	return workspace{
-		left:  Floats(taskRows * Stride(p.depth)),
-		eight: NewMatrix(8, taskRows),
-		edge:  NewMatrix(len(p.tiles), p.width),
+		left:       Floats(taskRows * Stride(p.depth)),
+		eight:      NewMatrix(8, taskRows),
+		edge:       NewMatrix(len(p.tiles), p.width),
+		smallPanel: Floats(smallDepth * p.width),
 	}
 }
 

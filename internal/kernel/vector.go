@@ -3,21 +3,28 @@ package kernel
 // routines are the loops over slices of one path. They take whole vectors of lanes elements;
 // the methods below give them those, and the rest to their twins in plain Go.
 type routines struct {
-	lanes     int
-	axpy      func(y, x []float32, a float32)
-	scale     func(x []float32, a float32)
-	dot       func(x, y []float32) float32
-	largest   func(x []float32) float32
-	expSum    func(x []float32, shift float32) float32
-	mulAffine func(x, d []float32, a, b float32)
-	distance  func(d, squares []float32, square float32)
-	tanh      func(y, x []float32)
-	tanhBack  func(dx, dy, y []float32)
-	lstm      func(h, c, cPrev, in, forget, cell, out []float32)
-	lstmBack  func(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
-	dropout   func(y, x []float32, gain float32, first, keep uint32)
-	adam      func(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
-	pair      func(words, low, high []float32)
+	lanes      int
+	axpy       func(y, x []float32, a float32)
+	scale      func(x []float32, a float32)
+	dot        func(x, y []float32) float32
+	largest    func(x []float32) float32
+	expSum     func(x []float32, shift float32) float32
+	mulAffine  func(x, d []float32, a, b float32)
+	distance   func(d, squares []float32, square float32)
+	tanh       func(y, x []float32)
+	tanhBack   func(dx, dy, y []float32)
+	sum        func(x []float32) float32
+	affine     func(y, x []float32, a, b float32)
+	addProduct func(y, a, b []float32)
+	relu       func(y, x []float32)
+	reluBack   func(dx, dy, x []float32)
+	swish      func(y, x []float32, a, b float32)
+	swishBack  func(dx, dy, x []float32, a, b float32)
+	lstm       func(h, c, cPrev, in, forget, cell, out []float32)
+	lstmBack   func(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
+	dropout    func(y, x []float32, gain float32, first, keep uint32)
+	adam       func(w, grad, m, v []float32, clip, decay, rate, epsilon float32)
+	pair       func(words, low, high []float32)
 }
 
 // whole returns how many elements fill whole vectors, after checking that the lengths agree.
@@ -91,6 +98,54 @@ func (r *routines) TanhBack(dx, dy, y []float32) {
 	n := r.whole(len(dx), len(dy), len(y))
 	r.tanhBack(dx[:n], dy, y)
 	tanhBackGo(dx[n:], dy[n:], y[n:])
+}
+
+// Sum returns the sum of x.
+func (r *routines) Sum(x []float32) float32 {
+	n := r.whole(len(x))
+	return r.sum(x[:n]) + sumGo(x[n:])
+}
+
+// Affine sets y to a·x + b. y may be x.
+func (r *routines) Affine(y, x []float32, a, b float32) {
+	n := r.whole(len(y), len(x))
+	r.affine(y[:n], x, a, b)
+	affineGo(y[n:], x[n:], a, b)
+}
+
+// AddProduct adds to each element of y the product of those of a and b.
+func (r *routines) AddProduct(y, a, b []float32) {
+	n := r.whole(len(y), len(a), len(b))
+	r.addProduct(y[:n], a, b)
+	addProductGo(y[n:], a[n:], b[n:])
+}
+
+// ReLU sets y to max(x, 0).
+func (r *routines) ReLU(y, x []float32) {
+	n := r.whole(len(y), len(x))
+	r.relu(y[:n], x)
+	reluGo(y[n:], x[n:])
+}
+
+// ReLUBack adds to dx the gradient through y = max(x, 0).
+func (r *routines) ReLUBack(dx, dy, x []float32) {
+	n := r.whole(len(dx), len(dy), len(x))
+	r.reluBack(dx[:n], dy, x)
+	reluBackGo(dx[n:], dy[n:], x[n:])
+}
+
+// Swish sets y to x·sigmoid(a·x + b·x³). The cubic term makes it serve for GELU too.
+func (r *routines) Swish(y, x []float32, a, b float32) {
+	n := r.whole(len(y), len(x))
+	r.swish(y[:n], x, a, b)
+	swishGo(y[n:], x[n:], a, b)
+}
+
+// SwishBack adds to dx the gradient through Swish.
+func (r *routines) SwishBack(dx, dy, x []float32, a, b float32) {
+	n := r.whole(len(dx), len(dy), len(x))
+	r.swishBack(dx[:n], dy, x, a, b)
+	swishBackGo(dx[n:], dy[n:], x[n:], a, b)
 }
 
 // splitGates cuts the gates of an LSTM: input, forget, cell and output.

@@ -18,16 +18,23 @@ type operands struct {
 }
 
 var calls = map[string]func(r *routines, o *operands){
-	"Axpy":      func(r *routines, o *operands) { r.Axpy(o.s[0], o.s[1], 0.3) },
-	"Scale":     func(r *routines, o *operands) { r.Scale(o.s[0], -1.7) },
-	"Dot":       func(r *routines, o *operands) { o.result = r.Dot(o.s[0], o.s[1]) / 100 },
-	"Max":       func(r *routines, o *operands) { o.result = r.Max(o.s[0]) },
-	"ExpSum":    func(r *routines, o *operands) { o.result = r.ExpSum(o.s[0], 0.5) },
-	"MulAffine": func(r *routines, o *operands) { r.MulAffine(o.s[0], o.s[1], 0.2, 0.7) },
-	"Distance":  func(r *routines, o *operands) { r.Distance(o.s[0], o.s[1], 14) },
-	"Tanh":      func(r *routines, o *operands) { r.Tanh(o.s[0], o.s[1]) },
-	"TanhBack":  func(r *routines, o *operands) { r.TanhBack(o.s[0], o.s[1], o.s[2]) },
-	"LSTM":      func(r *routines, o *operands) { r.LSTM(o.s[0], o.s[1], o.gates, o.s[2]) },
+	"Axpy":       func(r *routines, o *operands) { r.Axpy(o.s[0], o.s[1], 0.3) },
+	"Scale":      func(r *routines, o *operands) { r.Scale(o.s[0], -1.7) },
+	"Dot":        func(r *routines, o *operands) { o.result = r.Dot(o.s[0], o.s[1]) / 100 },
+	"Max":        func(r *routines, o *operands) { o.result = r.Max(o.s[0]) },
+	"ExpSum":     func(r *routines, o *operands) { o.result = r.ExpSum(o.s[0], 0.5) },
+	"MulAffine":  func(r *routines, o *operands) { r.MulAffine(o.s[0], o.s[1], 0.2, 0.7) },
+	"Distance":   func(r *routines, o *operands) { r.Distance(o.s[0], o.s[1], 14) },
+	"Tanh":       func(r *routines, o *operands) { r.Tanh(o.s[0], o.s[1]) },
+	"TanhBack":   func(r *routines, o *operands) { r.TanhBack(o.s[0], o.s[1], o.s[2]) },
+	"Sum":        func(r *routines, o *operands) { o.result = r.Sum(o.s[0]) / 100 },
+	"Affine":     func(r *routines, o *operands) { r.Affine(o.s[0], o.s[1], 0.2, 0.7) },
+	"AddProduct": func(r *routines, o *operands) { r.AddProduct(o.s[0], o.s[1], o.s[2]) },
+	"ReLU":       func(r *routines, o *operands) { r.ReLU(o.s[0], o.s[1]) },
+	"ReLUBack":   func(r *routines, o *operands) { r.ReLUBack(o.s[0], o.s[1], o.s[2]) },
+	"Swish":      func(r *routines, o *operands) { r.Swish(o.s[0], o.s[1], 1.6, 0.07) },
+	"SwishBack":  func(r *routines, o *operands) { r.SwishBack(o.s[0], o.s[1], o.s[2], 1, 0.07) },
+	"LSTM":       func(r *routines, o *operands) { r.LSTM(o.s[0], o.s[1], o.gates, o.s[2]) },
 	"LSTMBack": func(r *routines, o *operands) {
 		r.Scale(o.gates, 0.25) // activations lie within ±1
 		r.LSTMBack(o.s[0], o.gates, o.s[1], o.s[2], o.s[3], o.s[4])

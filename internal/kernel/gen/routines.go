@@ -71,6 +71,36 @@ var routines = []routine{
 	{name: "tanhBack", slices: "dx dy y", body: func(l *loop) {
 		l.store("dx", l.fma(l.load("dy"), l.tanhSlope(l.load("y")), l.load("dx")))
 	}},
+	{name: "sum", slices: "x", body: func(l *loop) {
+		l.reduce(opAdd, 0, l.load("x"))
+	}},
+	{name: "affine", slices: "y x", floats: "a b", body: func(l *loop) {
+		l.store("y", l.add(l.mul(l.scalar("a"), l.load("x")), l.scalar("b")))
+	}},
+	{name: "addProduct", slices: "y a b", body: func(l *loop) {
+		l.store("y", l.fma(l.load("a"), l.load("b"), l.load("y")))
+	}},
+	{name: "relu", slices: "y x", body: func(l *loop) {
+		l.store("y", l.op(opMax, l.float(0), l.load("x")))
+	}},
+	{name: "reluBack", slices: "dx dy x", body: func(l *loop) {
+		// 0 − x has its sign bit set just where x is positive. Spread over the lane, that bit is the mask.
+		positive := l.shift(opShiftSigned, l.sub(l.float(0), l.load("x")), 31)
+		l.store("dx", l.add(l.load("dx"), l.op(opAnd, l.load("dy"), positive)))
+	}},
+	{name: "swish", slices: "y x", floats: "a b", body: func(l *loop) {
+		x := l.load("x")
+		cubic := l.mul(l.scalar("b"), l.mul(x, x))
+		l.store("y", l.mul(x, l.sigmoid(l.mul(x, l.add(l.scalar("a"), cubic)))))
+	}},
+	{name: "swishBack", slices: "dx dy x", floats: "a b", body: func(l *loop) {
+		x := l.load("x")
+		cubic := l.mul(l.scalar("b"), l.mul(x, x))
+		gate := l.sigmoid(l.mul(x, l.add(l.scalar("a"), cubic)))
+		innerSlope := l.add(l.scalar("a"), l.mul(l.float(3), cubic))
+		slope := l.fma(l.mul(x, innerSlope), l.sigmoidSlope(gate), gate)
+		l.store("dx", l.fma(l.load("dy"), slope, l.load("dx")))
+	}},
 	{name: "lstm", slices: "h c before in forget cell out", body: func(l *loop) {
 		in := l.store("in", l.sigmoid(l.load("in")))
 		forget := l.store("forget", l.sigmoid(l.load("forget")))
