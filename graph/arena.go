@@ -1,14 +1,24 @@
 package graph
 
-import "nmtx/internal/kernel"
+import (
+	"slices"
+
+	"nmtx/internal/kernel"
+)
 
 // arena hands out memory that lasts for one pass, and reuses it in the next.
 type arena struct {
-	chunks [][]float32 // the length of each is the part in use
-	spare  []kernel.Matrix
+	chunks [][]float32     // the length of each is the part in use
+	spare  []kernel.Matrix // recycled, the latest last
 }
 
+// chunkFloats is the least that an arena takes from the heap at a time.
 const chunkFloats = 4 << 20
+
+// wholeLines rounds a number of floats up to whole cache lines.
+func wholeLines(n int) int {
+	return (n + kernel.LineFloats - 1) / kernel.LineFloats * kernel.LineFloats
+}
 
 func (a *arena) reset() {
 	for i := range a.chunks {
@@ -19,7 +29,7 @@ func (a *arena) reset() {
 
 // floats returns n values of no particular content.
 func (a *arena) floats(n int) []float32 {
-	size := (n + kernel.LineFloats - 1) &^ (kernel.LineFloats - 1)
+	size := wholeLines(n)
 	for i, chunk := range a.chunks {
 		if used := len(chunk); used+size <= cap(chunk) {
 			a.chunks[i] = chunk[:used+size]
@@ -34,7 +44,7 @@ func (a *arena) floats(n int) []float32 {
 func (a *arena) matrix(rows, cols int) kernel.Matrix {
 	for i := len(a.spare) - 1; i >= 0; i-- {
 		if m := a.spare[i]; m.Rows == rows && m.Cols == cols {
-			a.spare = append(a.spare[:i], a.spare[i+1:]...)
+			a.spare = slices.Delete(a.spare, i, i+1)
 			return m
 		}
 	}
@@ -48,6 +58,7 @@ func (a *arena) zeros(rows, cols int) kernel.Matrix {
 	return m
 }
 
+// recycle takes back a matrix that nothing will read again.
 func (a *arena) recycle(m kernel.Matrix) { a.spare = append(a.spare, m) }
 
 // slab hands out records that last for one pass, and reuses them in the next.
@@ -65,3 +76,8 @@ func (s *slab[T]) put(record T) *T {
 	s.used++
 	return p
 }
+
+// all returns the records in use.
+func (s *slab[T]) all() []*T { return s.records[:s.used] }
+
+func (s *slab[T]) reset() { s.used = 0 }

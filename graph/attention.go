@@ -2,56 +2,73 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// attention has one row for each source sentence.
-type attention struct {
-	source             *layout
+// dotAttention is the attention of a recurrent decoder. Its query and its result have a row for each sentence.
+type dotAttention struct {
+	source             *stepLayout
 	query, memory, out *tensor
 	weights, dWeights  kernel.Matrix // [sentences, steps]
 }
 
 // DotAttention implements Ops.
 func (t *Tape) DotAttention(query, memory, _ Value) Value {
-	q, m := t.whole(t.at(query)), t.whole(t.at(memory))
-	v, out := t.result(q.data.Rows, m.data.Cols)
-	op := t.attentions.put(attention{
-		source: &t.source, query: q, memory: m, out: out, weights: t.memory.matrix(q.data.Rows, t.source.steps()),
-	})
-	t.forwardRows(op, out.data.Rows)
-	t.record(op)
+	queries := t.whole(t.at(query))
+	vectors := t.whole(t.at(memory))
+	v, out := t.result(queries, vectors.data.Cols)
+	out.needsGrad = queries.needsGrad || vectors.needsGrad
+	t.apply(t.operations.dotAttentions.put(dotAttention{
+		source:  &t.steps,
+		query:   queries,
+		memory:  vectors,
+		out:     out,
+		weights: t.memory.matrix(queries.data.Rows, t.steps.count()),
+	}), out)
 	return v
 }
 
-func (op *attention) forwardRow(e *kernel.Engine, i int) {
-	query, context := kernel.Row(op.query.data, i), kernel.Row(op.out.data, i)
-	weights := kernel.Row(op.weights, i)[:op.source.lengths[i]]
-	for j := range weights {
-		weights[j] = e.Dot(query, op.source.word(op.memory.data, i, j))
+// vector returns the memory's row for one token of a sentence.
+func (op *dotAttention) vector(sentence, step int) []float32 {
+	return op.source.token(op.memory.data, sentence, step)
+}
+
+func (op *dotAttention) forwardRow(e *kernel.Engine, sentence int) {
+	query := op.query.row(sentence)
+	weights := kernel.Row(op.weights, sentence)[:op.source.lengths[sentence]]
+	for step := range weights {
+		weights[step] = e.Dot(query, op.vector(sentence, step))
 	}
-	e.Scale(weights, 1/e.ExpSum(weights, e.Max(weights)))
+	total := e.ExpSum(weights, e.Max(weights))
+	e.Scale(weights, 1/total)
+
+	context := op.out.row(sentence)
 	clear(context)
-	for j, w := range weights {
-		e.Axpy(context, op.source.word(op.memory.data, i, j), w)
+	for step, weight := range weights {
+		e.Axpy(context, op.vector(sentence, step), weight)
 	}
 }
 
-func (op *attention) backward(t *Tape) {
+func (op *dotAttention) backward(t *Tape) {
 	op.dWeights = t.memory.matrix(op.weights.Rows, op.weights.Cols)
-	t.backwardRows(op, op.out, op.query, op.memory)
+	t.grad(op.memory)
+	t.backwardFrom(op, op.out, op.query)
 	t.memory.recycle(op.dWeights)
 }
 
-func (op *attention) backwardRow(e *kernel.Engine, i int) {
-	query, dQuery, dContext := kernel.Row(op.query.data, i), kernel.Row(op.query.grad, i), kernel.Row(op.out.grad, i)
-	length := op.source.lengths[i]
-	weights, dWeights := kernel.Row(op.weights, i)[:length], kernel.Row(op.dWeights, i)[:length]
-	for j := range weights {
-		dWeights[j] = e.Dot(dContext, op.source.word(op.memory.data, i, j))
+func (op *dotAttention) backwardRow(e *kernel.Engine, sentence int) {
+	length := op.source.lengths[sentence]
+	dContext := op.out.gradRow(sentence)
+	dWeights := kernel.Row(op.dWeights, sentence)[:length]
+	for step := range dWeights {
+		dWeights[step] = e.Dot(dContext, op.vector(sentence, step))
 	}
+
+	query, dQuery := op.query.row(sentence), op.query.gradRow(sentence)
+	weights := kernel.Row(op.weights, sentence)[:length]
 	mean := e.Dot(weights, dWeights)
-	for j, w := range weights {
-		dScore, dVector := w*(dWeights[j]-mean), op.source.word(op.memory.grad, i, j)
-		e.Axpy(dQuery, op.source.word(op.memory.data, i, j), dScore)
+	for step, weight := range weights {
+		dScore := weight * (dWeights[step] - mean) // back through the softmax
+		dVector := op.source.token(op.memory.grad, sentence, step)
+		e.Axpy(dQuery, op.vector(sentence, step), dScore)
 		e.Axpy(dVector, query, dScore)
-		e.Axpy(dVector, dContext, w)
+		e.Axpy(dVector, dContext, weight)
 	}
 }

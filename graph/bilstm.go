@@ -4,113 +4,156 @@ import "nmtx/internal/kernel"
 
 // recurrent is one direction of a BiLSTM.
 type recurrent struct {
-	source            *layout
-	layer             Dense
-	x                 *tensor
-	out, lastH, lastC *tensor // shared with the other direction
-	direction         int     // 0 forward, 1 backward: which half of those is this one's
-	size              int
-	gates, c, dc      kernel.Matrix // sequences
-	none, dNone       kernel.Matrix // by rank: the cell before a sentence's first step, and its gradient
-	step              int           // the one whose rows are being run
+	source   *stepLayout
+	layer    Dense
+	size     int  // of H and of C
+	reversed bool // it reads each sentence from its last token to its first
+	x        *tensor
+	// Each direction fills half of the columns of these: out is [tokens, 2·size], the others [sentences, 2·size].
+	out, lastH, lastC *tensor
+
+	gates     kernel.Matrix // [tokens, 4·size]: the gates' sums, then their activations, then the sums' gradients
+	c, dc     kernel.Matrix // [tokens, size]: the cell after each token, and its gradient
+	initialC  kernel.Matrix // [sentences, size]: zeros, the cell before a sentence's first token
+	dInitialC kernel.Matrix // its gradient, which nothing reads
+	step      int           // the one whose rows are being run
 }
 
 // BiLSTM implements Ops.
 func (t *Tape) BiLSTM(x, _ Value, forward, backward Dense) (Value, State) {
-	in, size, sentences := t.whole(t.at(x)), forward.Weight.Rows/4, len(t.source.lengths)
-	v, out := t.result(in.data.Rows, 2*size)
-	h, lastH := t.result(sentences, 2*size)
-	c, lastC := t.result(sentences, 2*size)
+	in := t.whole(t.at(x))
+	size := forward.Weight.Rows / 4
+	sentences := len(t.steps.lengths)
+	needsGrad := in.needsGrad || t.learnsLayer(forward) || t.learnsLayer(backward)
+	v, out := t.add(tensor{data: t.memory.matrix(in.data.Rows, 2*size), needsGrad: needsGrad})
+	h, lastH := t.add(tensor{data: t.memory.matrix(sentences, 2*size), needsGrad: needsGrad})
+	c, lastC := t.add(tensor{data: t.memory.matrix(sentences, 2*size), needsGrad: needsGrad})
 	for direction, layer := range [...]Dense{forward, backward} {
-		op := t.recurrents.put(recurrent{
-			source: &t.source, layer: layer, x: in, out: out, lastH: lastH, lastC: lastC, direction: direction, size: size,
-			gates: t.memory.matrix(in.data.Rows, 4*size), c: t.memory.matrix(in.data.Rows, size), none: t.memory.zeros(sentences, size),
+		op := t.operations.recurrents.put(recurrent{
+			source:   &t.steps,
+			layer:    layer,
+			size:     size,
+			reversed: direction == 1,
+			x:        in,
+			out:      out,
+			lastH:    lastH,
+			lastC:    lastC,
+			gates:    t.memory.matrix(in.data.Rows, 4*size),
+			c:        t.memory.matrix(in.data.Rows, size),
+			initialC: t.memory.zeros(sentences, size),
 		})
 		op.forward(t)
-		t.record(op)
+		t.record(op, out)
 	}
 	return v, State{H: h, C: c}
 }
 
 // half returns this direction's columns of a matrix that both directions fill.
 func (op *recurrent) half(m kernel.Matrix) kernel.Matrix {
-	return kernel.View(m, 0, m.Rows, op.direction*op.size, op.size)
+	if op.reversed {
+		return columnsOf(m, op.size, op.size)
+	}
+	return columnsOf(m, 0, op.size)
 }
 
 // seek moves to the i-th step in this direction. It returns how many rows continue from the step before.
 func (op *recurrent) seek(i int) (continuing int) {
 	op.step = i
-	if op.direction == 1 {
-		op.step = op.source.steps() - 1 - i
+	if op.reversed {
+		op.step = op.source.count() - 1 - i
 	}
-	return min(op.source.width(op.step), op.source.width(op.previous()))
+	return min(op.source.width(op.step), op.source.width(op.previousStep()))
 }
 
-func (op *recurrent) previous() int { return op.step - 1 + 2*op.direction }
-
-// last returns the row of the sequence m at which this direction leaves a sentence.
-func (op *recurrent) last(m kernel.Matrix, sentence int) []float32 {
-	return op.source.word(m, sentence, (1-op.direction)*(op.source.lengths[sentence]-1))
-}
-
-// before returns the row of the sequence m that precedes row i of the current step, or else that of none.
-func (op *recurrent) before(m, none kernel.Matrix, i int) []float32 {
-	if i >= op.source.width(op.previous()) {
-		return kernel.Row(none, i)
+// previousStep returns the step that this direction takes before the current one. It may lie outside the sequence.
+func (op *recurrent) previousStep() int {
+	if op.reversed {
+		return op.step + 1
 	}
-	return kernel.Row(m, op.source.starts[op.previous()]+i)
+	return op.step - 1
 }
 
-func (op *recurrent) bands(t *Tape) (input, state *band) {
-	return t.band(op.layer.Weight, 0, op.x.data.Cols), t.band(op.layer.Weight, op.x.data.Cols, op.size)
+// lastRow returns the row of the sequence m at which this direction leaves a sentence.
+func (op *recurrent) lastRow(m kernel.Matrix, sentence int) []float32 {
+	if op.reversed {
+		return op.source.token(m, sentence, 0)
+	}
+	return op.source.token(m, sentence, op.source.lengths[sentence]-1)
+}
+
+// previousRow returns the row of the sequence m that precedes row i of the current step. If that row's
+// sentence starts at this step, it returns row i of initial.
+func (op *recurrent) previousRow(m, initial kernel.Matrix, i int) []float32 {
+	if i >= op.source.width(op.previousStep()) {
+		return kernel.Row(initial, i)
+	}
+	return kernel.Row(m, op.source.starts[op.previousStep()]+i)
+}
+
+// weightParts returns the columns of the weight that multiply the input, and those that multiply H.
+func (op *recurrent) weightParts(t *Tape) (ofInput, ofState *weightPart) {
+	inputs := op.x.data.Cols
+	return t.weightPart(op.layer.Weight, 0, inputs), t.weightPart(op.layer.Weight, inputs, op.size)
 }
 
 func (op *recurrent) forward(t *Tape) {
-	l, h := op.source, op.half(op.out.data)
-	input, state := op.bands(t)
-	t.engine.Mul(op.gates, op.x.data, input.transposed(t), op.layer.Bias.Data)
-	for i := range l.steps() {
-		if n := op.seek(i); n > 0 {
-			t.engine.AddMul(l.block(op.gates, op.step, n), l.block(h, op.previous(), n), state.transposed(t))
+	l := op.source
+	h := op.half(op.out.data)
+	ofInput, ofState := op.weightParts(t)
+	t.engine.Mul(op.gates, op.x.data, ofInput.forwardOperand(t, true), biasOf(op.layer))
+	for i := range l.count() {
+		continuing := op.seek(i)
+		if continuing > 0 {
+			previousH := l.stepRows(h, op.previousStep(), continuing)
+			t.engine.AddMul(l.stepRows(op.gates, op.step, continuing), previousH, ofState.forwardOperand(t, true))
 		}
 		t.forwardRows(op, l.width(op.step))
 	}
 	for sentence := range l.lengths {
-		copy(kernel.Row(op.half(op.lastH.data), sentence), op.last(h, sentence))
-		copy(kernel.Row(op.half(op.lastC.data), sentence), op.last(op.c, sentence))
+		copy(kernel.Row(op.half(op.lastH.data), sentence), op.lastRow(h, sentence))
+		copy(kernel.Row(op.half(op.lastC.data), sentence), op.lastRow(op.c, sentence))
 	}
 }
 
 func (op *recurrent) forwardRow(e *kernel.Engine, i int) {
 	row := op.source.starts[op.step] + i
-	e.LSTM(kernel.Row(op.half(op.out.data), row), kernel.Row(op.c, row), kernel.Row(op.gates, row), op.before(op.c, op.none, i))
+	h := kernel.Row(op.half(op.out.data), row)
+	e.LSTM(h, kernel.Row(op.c, row), kernel.Row(op.gates, row), op.previousRow(op.c, op.initialC, i))
 }
 
 func (op *recurrent) backward(t *Tape) {
-	l, h, dh := op.source, op.half(op.out.data), op.half(t.grad(op.out))
-	op.dc, op.dNone = t.memory.zeros(op.c.Rows, op.size), t.memory.zeros(op.none.Rows, op.size)
+	l := op.source
+	h, dh := op.half(op.out.data), op.half(t.grad(op.out))
+	op.dc = t.memory.zeros(op.c.Rows, op.size)
+	op.dInitialC = t.memory.zeros(op.initialC.Rows, op.size)
 	for sentence := range l.lengths {
-		t.engine.Axpy(op.last(dh, sentence), kernel.Row(op.half(t.grad(op.lastH)), sentence), 1)
-		t.engine.Axpy(op.last(op.dc, sentence), kernel.Row(op.half(t.grad(op.lastC)), sentence), 1)
+		t.engine.Axpy(op.lastRow(dh, sentence), kernel.Row(op.half(t.grad(op.lastH)), sentence), 1)
+		t.engine.Axpy(op.lastRow(op.dc, sentence), kernel.Row(op.half(t.grad(op.lastC)), sentence), 1)
 	}
-	input, state := op.bands(t)
-	for i := l.steps() - 1; i >= 0; i-- {
-		n := op.seek(i)
-		t.eachRow(op, l.width(op.step), true)
-		if n > 0 {
-			state.backward(t, l.block(dh, op.previous(), n), l.block(h, op.previous(), n), l.block(op.gates, op.step, n))
+
+	ofInput, ofState := op.weightParts(t)
+	for i := l.count() - 1; i >= 0; i-- {
+		continuing := op.seek(i)
+		t.backwardRows(op, l.width(op.step))
+		if continuing > 0 {
+			dGates := l.stepRows(op.gates, op.step, continuing)
+			t.engine.AddMul(l.stepRows(dh, op.previousStep(), continuing), dGates, ofState.backwardOperand(t, true))
+			ofState.noteUse(l.stepRows(h, op.previousStep(), continuing), dGates)
 		}
 	}
-	input.backward(t, t.grad(op.x), op.x.data, op.gates)
-	t.backwardBias(op.layer.Bias, op.gates)
+	ofInput.backward(t, op.x, op.gates)
+	t.noteColumnSums(op.layer.Bias, op.gates)
+
 	t.memory.recycle(op.dc)
-	if op.direction == 0 { // the last of the two to go back
+	if !op.reversed { // the other direction was recorded later, so it has gone back already
 		t.memory.recycle(op.out.grad)
 	}
 }
 
 func (op *recurrent) backwardRow(e *kernel.Engine, i int) {
 	row := op.source.starts[op.step] + i
-	e.LSTMBack(op.before(op.dc, op.dNone, i), kernel.Row(op.gates, row),
-		kernel.Row(op.half(op.out.grad), row), kernel.Row(op.dc, row), kernel.Row(op.c, row), op.before(op.c, op.none, i))
+	dh := kernel.Row(op.half(op.out.grad), row)
+	previousC := op.previousRow(op.c, op.initialC, i)
+	dPreviousC := op.previousRow(op.dc, op.dInitialC, i)
+	e.LSTMBack(dPreviousC, kernel.Row(op.gates, row), dh, kernel.Row(op.dc, row), kernel.Row(op.c, row), previousC)
 }

@@ -1,38 +1,116 @@
 package graph
 
-import "nmtx/internal/kernel"
+import (
+	"math"
+
+	"nmtx/internal/kernel"
+)
 
 // ZerosLike implements Ops.
 func (t *Tape) ZerosLike(x Value) Value {
-	shape := t.at(x).data
-	v, _ := t.add(tensor{data: t.memory.zeros(shape.Rows, shape.Cols)})
+	like := t.at(x)
+	v, _ := t.add(tensor{data: t.memory.zeros(like.data.Rows, like.data.Cols), sequence: like.sequence})
 	return v
 }
 
-type sum struct {
+// unary returns the input of an elementwise operation as one matrix, and makes its result.
+func (t *Tape) unary(x Value) (v Value, in, out *tensor) {
+	in = t.whole(t.at(x))
+	v, out = t.result(in, in.data.Cols)
+	return v, in, out
+}
+
+// operands are the two inputs of an elementwise operation, and its result.
+type operands struct {
 	a, b, out *tensor
+}
+
+// binary is unary for two inputs.
+func (t *Tape) binary(a, b Value) (Value, operands) {
+	x := t.whole(t.at(a))
+	y := t.whole(t.at(b))
+	v, out := t.result(x, x.data.Cols)
+	out.needsGrad = x.needsGrad || y.needsGrad
+	return v, operands{x, y, out}
+}
+
+type sum struct {
+	operands
+	handedOver bool // a took the result's gradient as its own, so there is nothing to add to it
 }
 
 // Add implements Ops.
 func (t *Tape) Add(a, b Value) Value {
-	x, y := t.whole(t.at(a)), t.whole(t.at(b))
-	v, out := t.result(x.data.Rows, x.data.Cols)
-	op := t.sums.put(sum{x, y, out})
-	t.forwardRows(op, out.data.Rows)
-	t.record(op)
+	v, values := t.binary(a, b)
+	t.apply(t.operations.sums.put(sum{operands: values}), values.out)
 	return v
 }
 
 func (op *sum) forwardRow(e *kernel.Engine, i int) {
-	copy(kernel.Row(op.out.data, i), kernel.Row(op.a.data, i))
-	e.Axpy(kernel.Row(op.out.data, i), kernel.Row(op.b.data, i), 1)
+	copy(op.out.row(i), op.a.row(i))
+	e.Axpy(op.out.row(i), op.b.row(i), 1)
 }
 
-func (op *sum) backward(t *Tape) { t.backwardRows(op, op.out, op.a, op.b) }
+func (op *sum) backward(t *Tape) {
+	op.handedOver = op.a.grad.Data == nil && op.a != op.b
+	if !op.handedOver {
+		t.backwardFrom(op, op.out, op.a, op.b)
+		return
+	}
+	op.a.grad = t.grad(op.out)
+	t.backwardRows(op, op.out.data.Rows, op.b)
+}
 
 func (op *sum) backwardRow(e *kernel.Engine, i int) {
-	e.Axpy(kernel.Row(op.a.grad, i), kernel.Row(op.out.grad, i), 1)
-	e.Axpy(kernel.Row(op.b.grad, i), kernel.Row(op.out.grad, i), 1)
+	if !op.handedOver {
+		e.Axpy(op.a.gradRow(i), op.out.gradRow(i), 1)
+	}
+	e.Axpy(op.b.gradRow(i), op.out.gradRow(i), 1)
+}
+
+type product struct {
+	operands
+}
+
+// Mul implements Ops.
+func (t *Tape) Mul(a, b Value) Value {
+	v, values := t.binary(a, b)
+	t.apply(t.operations.products.put(product{values}), values.out)
+	return v
+}
+
+func (op *product) forwardRow(e *kernel.Engine, i int) {
+	clear(op.out.row(i))
+	e.AddProduct(op.out.row(i), op.a.row(i), op.b.row(i))
+}
+
+func (op *product) backward(t *Tape) { t.backwardFrom(op, op.out, op.a, op.b) }
+
+func (op *product) backwardRow(e *kernel.Engine, i int) {
+	e.AddProduct(op.a.gradRow(i), op.out.gradRow(i), op.b.row(i))
+	e.AddProduct(op.b.gradRow(i), op.out.gradRow(i), op.a.row(i))
+}
+
+type scaling struct {
+	x, out *tensor
+	factor float32
+}
+
+// Scale implements Ops.
+func (t *Tape) Scale(x Value, factor float32) Value {
+	v, in, out := t.unary(x)
+	t.apply(t.operations.scalings.put(scaling{in, out, factor}), out)
+	return v
+}
+
+func (op *scaling) forwardRow(e *kernel.Engine, i int) {
+	e.Affine(op.out.row(i), op.x.row(i), op.factor, 0)
+}
+
+func (op *scaling) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
+
+func (op *scaling) backwardRow(e *kernel.Engine, i int) {
+	e.Axpy(op.x.gradRow(i), op.out.gradRow(i), op.factor)
 }
 
 type tanh struct {
@@ -41,29 +119,69 @@ type tanh struct {
 
 // Tanh implements Ops.
 func (t *Tape) Tanh(x Value) Value {
-	in := t.whole(t.at(x))
-	v, out := t.result(in.data.Rows, in.data.Cols)
-	op := t.tanhs.put(tanh{in, out})
-	t.forwardRows(op, out.data.Rows)
-	t.record(op)
+	v, in, out := t.unary(x)
+	t.apply(t.operations.tanhs.put(tanh{in, out}), out)
 	return v
 }
 
-func (op *tanh) forwardRow(e *kernel.Engine, i int) {
-	e.Tanh(kernel.Row(op.out.data, i), kernel.Row(op.x.data, i))
-}
+func (op *tanh) forwardRow(e *kernel.Engine, i int) { e.Tanh(op.out.row(i), op.x.row(i)) }
 
-func (op *tanh) backward(t *Tape) { t.backwardRows(op, op.out, op.x) }
+func (op *tanh) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
 
 func (op *tanh) backwardRow(e *kernel.Engine, i int) {
-	e.TanhBack(kernel.Row(op.x.grad, i), kernel.Row(op.out.grad, i), kernel.Row(op.out.data, i))
+	e.TanhBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i))
 }
 
-// dropout stores no mask: the kernel draws the same one again from the same counter.
+// activation is ReLU, or else x·sigmoid(linear·x + cubic·x³). That is Swish and, since
+// (1 + tanh(u))/2 = sigmoid(2u), also GELU.
+type activation struct {
+	x, out        *tensor
+	relu          bool
+	linear, cubic float32
+}
+
+// Activate implements Ops.
+func (t *Tape) Activate(x Value, f Activation) Value {
+	v, in, out := t.unary(x)
+	op := t.operations.activations.put(activation{x: in, out: out})
+	switch f {
+	case ReLU:
+		op.relu = true
+	case Swish:
+		op.linear = 1
+	case GELU:
+		op.linear = 2 * math.Sqrt2 / math.SqrtPi
+		op.cubic = 0.044715 * op.linear
+	default:
+		panic("graph: unknown activation " + string(f))
+	}
+	t.apply(op, out)
+	return v
+}
+
+func (op *activation) forwardRow(e *kernel.Engine, i int) {
+	if op.relu {
+		e.ReLU(op.out.row(i), op.x.row(i))
+	} else {
+		e.Swish(op.out.row(i), op.x.row(i), op.linear, op.cubic)
+	}
+}
+
+func (op *activation) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
+
+func (op *activation) backwardRow(e *kernel.Engine, i int) {
+	if op.relu {
+		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i))
+	} else {
+		e.SwishBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i), op.linear, op.cubic)
+	}
+}
+
+// dropout stores no mask: the kernel draws the same one again from the same counters.
 type dropout struct {
-	x, out *tensor
-	rate   float32
-	first  uint32
+	x, out       *tensor
+	rate         float32
+	firstCounter uint32 // that of the first element
 }
 
 // Dropout implements Ops.
@@ -71,24 +189,25 @@ func (t *Tape) Dropout(x Value) Value {
 	if t.pass.Dropout == 0 {
 		return x
 	}
-	in := t.whole(t.at(x))
-	v, out := t.result(in.data.Rows, in.data.Cols)
-	op := t.dropouts.put(dropout{in, out, t.pass.Dropout, t.pass.Seed + t.drawn})
-	t.drawn += uint32(in.data.Rows * in.data.Cols)
-	t.forwardRows(op, out.data.Rows)
-	t.record(op)
+	v, in, out := t.unary(x)
+	op := t.operations.dropouts.put(dropout{in, out, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
+	t.randomDrawn += uint32(in.data.Rows * in.data.Cols)
+	t.apply(op, out)
 	return v
 }
 
-func (op *dropout) addRow(e *kernel.Engine, dst, src kernel.Matrix, i int) {
-	e.Dropout(kernel.Row(dst, i), kernel.Row(src, i), op.rate, op.first+uint32(i*dst.Cols))
+// addKept adds to dst the elements of src that the mask of row i keeps, scaled up.
+func (op *dropout) addKept(e *kernel.Engine, dst, src []float32, i int) {
+	e.Dropout(dst, src, op.rate, op.firstCounter+uint32(i*len(dst)))
 }
 
 func (op *dropout) forwardRow(e *kernel.Engine, i int) {
-	clear(kernel.Row(op.out.data, i))
-	op.addRow(e, op.out.data, op.x.data, i)
+	clear(op.out.row(i))
+	op.addKept(e, op.out.row(i), op.x.row(i), i)
 }
 
-func (op *dropout) backward(t *Tape) { t.backwardRows(op, op.out, op.x) }
+func (op *dropout) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
 
-func (op *dropout) backwardRow(e *kernel.Engine, i int) { op.addRow(e, op.x.grad, op.out.grad, i) }
+func (op *dropout) backwardRow(e *kernel.Engine, i int) {
+	op.addKept(e, op.x.gradRow(i), op.out.gradRow(i), i)
+}

@@ -2,28 +2,35 @@ package graph
 
 import "nmtx/internal/kernel"
 
+// embed is a lookup in a table that learns.
 type embed struct {
-	table *Param
-	words []int32
-	out   *tensor
+	table  *Param
+	tokens []int32
+	out    *tensor
 }
 
 // Embed implements Ops.
 func (t *Tape) Embed(table *Param, words Value) Value {
-	ids := t.at(words).words
-	v, out := t.result(len(ids), table.Cols)
-	for i, word := range ids {
-		copy(kernel.Row(out.data, i), kernel.Row(table.General, int(word)))
+	in := t.at(words)
+	v, out := t.add(tensor{
+		data:      t.memory.matrix(len(in.tokens), table.Cols),
+		sequence:  in.sequence,
+		needsGrad: t.learns(table),
+	})
+	for i, token := range in.tokens {
+		copy(out.row(i), kernel.Row(table.General, int(token)))
 	}
-	t.embeds.put(embed{table, ids, out})
+	if out.needsGrad {
+		t.operations.embeds.put(embed{table, in.tokens, out})
+	}
 	return v
 }
 
-// scatter is the backward pass. It comes after the products, which overwrite the gradient of a
-// table that is also a weight.
+// scatter is the backward pass: it adds the gradient of each row to that of its token in the table.
 func (op *embed) scatter(t *Tape) {
-	table, grad := t.Gradient(op.table), t.grad(op.out)
-	for i, word := range op.words {
-		t.engine.Axpy(table.writableRow(t, int(word)), kernel.Row(grad, i), 1)
+	dTable := t.Gradient(op.table)
+	dy := t.grad(op.out)
+	for i, token := range op.tokens {
+		t.engine.Axpy(dTable.writableRow(t, int(token)), kernel.Row(dy, i), 1)
 	}
 }

@@ -4,13 +4,14 @@ import "nmtx/internal/kernel"
 
 // Gradient is the gradient of one parameter, valid from Backward to the next Begin.
 type Gradient struct {
-	param *Param
+	param  *Param
+	frozen bool
 	// A parameter has a whole matrix of gradients if it is a weight or a bias. One that is only
 	// looked up has just the rows that the batch touched.
 	whole kernel.Matrix
 	rows  [][]float32
-	bands []*band
-	sums  columnSums
+	parts []*weightPart // if it is a weight
+	sums  columnSums    // if it is a bias, a gain or a table of distances
 }
 
 // Gradient returns the gradient of p. The same one is returned in every pass.
@@ -18,10 +19,25 @@ func (t *Tape) Gradient(p *Param) *Gradient {
 	g := t.params[p]
 	if g == nil {
 		g = &Gradient{param: p}
-		t.params[p], t.gradients = g, append(t.gradients, g)
+		t.params[p] = g
+		t.gradients = append(t.gradients, g)
 	}
 	return g
 }
+
+// Freeze keeps p from learning in all later passes. It gets no gradient and no memory for one, so all its
+// gradient's rows are nil, and Backward skips the operations that depend on frozen parameters alone.
+// Freeze is called between passes.
+func (t *Tape) Freeze(p *Param) {
+	*t.Gradient(p) = Gradient{param: p, frozen: true}
+}
+
+// learns reports whether this pass finds the gradient of p, which may be nil.
+func (t *Tape) learns(p *Param) bool {
+	return t.pass.Learn && p != nil && !t.Gradient(p).frozen
+}
+
+func (t *Tape) learnsLayer(layer Dense) bool { return t.learns(layer.Weight) || t.learns(layer.Bias) }
 
 // Row returns row i, or nil if it is all zero.
 func (g *Gradient) Row(i int) []float32 {
@@ -34,6 +50,7 @@ func (g *Gradient) Row(i int) []float32 {
 	return nil
 }
 
+// matrix returns the whole gradient, which has no gaps between its rows.
 func (g *Gradient) matrix() kernel.Matrix {
 	if g.whole.Data == nil {
 		g.whole = kernel.NewMatrix(g.param.Rows, g.param.Cols)
@@ -56,108 +73,75 @@ func (g *Gradient) writableRow(t *Tape, i int) []float32 {
 
 func (g *Gradient) reset() {
 	clear(g.rows)
-	for _, b := range g.bands {
-		b.packed, b.packedBack, b.written = false, false, false
+	for _, part := range g.parts {
+		part.reset()
 	}
 	g.sums.written = false
 }
 
 // gather adds up the uses of a weight or a bias that have been noted since the last call.
 func (g *Gradient) gather(t *Tape) {
-	for _, b := range g.bands {
-		b.gather(t, g.matrix())
+	if g.frozen {
+		return
 	}
-	if g.sums.bias {
+	for _, part := range g.parts {
+		part.gather(t)
+	}
+	if g.sums.used {
 		g.sums.gather(t.engine, g.matrix().Data)
 	}
 }
 
-// band is the columns of a weight that multiply one input. A recurrent net uses it at every
-// step, so it is packed once in a pass, and its gradient is one product after the last step.
-type band struct {
-	first              int
-	weight             kernel.Matrix
-	forth, back        kernel.Packed
-	packed, packedBack bool
-	inputs, outGrads   []kernel.Matrix
-	written            bool
-}
-
-func (t *Tape) band(weight *Param, first, cols int) *band {
-	g := t.Gradient(weight)
-	for _, b := range g.bands {
-		if b.first == first && b.weight.Cols == cols {
-			return b
-		}
-		if b.first < first+cols && first < b.first+b.weight.Cols {
-			panic("graph: the inputs of " + weight.Name + " are cut in two different ways")
-		}
-	}
-	b := &band{first: first, weight: kernel.View(weight.General, 0, weight.Rows, first, cols)}
-	g.bands = append(g.bands, b)
-	return b
-}
-
-// transposed returns the band as the operand of the forward pass.
-func (b *band) transposed(t *Tape) *kernel.Packed {
-	if !b.packed {
-		t.engine.PackTransposed(&b.forth, t.bf16, b.weight)
-		b.packed = true
-	}
-	return &b.forth
-}
-
-// backward adds to dx, and notes this use for the weight's gradient. x and dy must last until then.
-func (b *band) backward(t *Tape, dx, x, dy kernel.Matrix) {
-	if !b.packedBack {
-		t.engine.Pack(&b.back, t.bf16, b.weight)
-		b.packedBack = true
-	}
-	t.engine.AddMul(dx, dy, &b.back)
-	b.inputs, b.outGrads = append(b.inputs, x), append(b.outGrads, dy)
-}
-
-func (b *band) gather(t *Tape, whole kernel.Matrix) {
-	grad := kernel.View(whole, 0, whole.Rows, b.first, b.weight.Cols)
-	if len(b.inputs) > 0 {
-		t.engine.Outer(grad, b.outGrads, b.inputs, b.written, t.bf16)
-	} else if !b.written { // the recurrent weights, when every sentence has one word
-		for i := range grad.Rows {
-			clear(kernel.Row(grad, i))
-		}
-	}
-	b.inputs, b.outGrads, b.written = b.inputs[:0], b.outGrads[:0], true
-}
-
-// columnSums is the job that finds the gradient of a bias.
+// columnSums is the job that finds the gradient of a parameter that acts alike on every row, such as a bias:
+// it sums the rows of some matrices.
 type columnSums struct {
-	bias, written bool
-	outGrads      []kernel.Matrix
-	engine        *kernel.Engine
-	sums          []float32
+	used    bool // in any pass so far
+	written bool // in this pass
+	terms   []kernel.Matrix
+	engine  *kernel.Engine
+	sums    []float32
 }
 
-func (t *Tape) backwardBias(bias *Param, dy kernel.Matrix) {
-	s := &t.Gradient(bias).sums
-	s.bias, s.outGrads = true, append(s.outGrads, dy)
+// noteColumnSums notes that the sum of the rows of m belongs to the gradient of p, unless p is nil or frozen.
+// m must last until that gradient is gathered.
+func (t *Tape) noteColumnSums(p *Param, m kernel.Matrix) {
+	if t.learns(p) {
+		s := &t.Gradient(p).sums
+		s.used = true
+		s.terms = append(s.terms, m)
+	}
+}
+
+// addColumnSums is noteColumnSums for a matrix that does not last: it gathers the gradient at once.
+func (t *Tape) addColumnSums(p *Param, m kernel.Matrix) {
+	if t.learns(p) {
+		t.noteColumnSums(p, m)
+		t.Gradient(p).gather(t)
+	}
 }
 
 func (s *columnSums) gather(e *kernel.Engine, sums []float32) {
 	if !s.written {
 		clear(sums)
 	}
-	s.engine, s.sums = e, sums
-	e.Run(s, e.Threads())
-	s.outGrads, s.written = s.outGrads[:0], true
+	if len(s.terms) > 0 {
+		s.engine = e
+		s.sums = sums
+		e.Run(s, e.Threads())
+	}
+	s.terms = s.terms[:0]
+	s.written = true
 }
 
+// Do sums one thread's share of the columns, which is whole cache lines.
 func (s *columnSums) Do(_, task int) {
-	const line = kernel.LineFloats
-	from, to := kernel.Share((len(s.sums)+line-1)/line, s.engine.Threads(), task)
-	from, to = from*line, min(to*line, len(s.sums))
-	for _, dy := range s.outGrads {
-		for i := range dy.Rows {
-			s.engine.Axpy(s.sums[from:to], kernel.Row(dy, i)[from:to], 1)
+	lines := wholeLines(len(s.sums)) / kernel.LineFloats
+	firstLine, endLine := kernel.Share(lines, s.engine.Threads(), task)
+	from := firstLine * kernel.LineFloats
+	to := min(endLine*kernel.LineFloats, len(s.sums))
+	for _, m := range s.terms {
+		for i := range m.Rows {
+			s.engine.Axpy(s.sums[from:to], kernel.Row(m, i)[from:to], 1)
 		}
 	}
 }

@@ -13,47 +13,74 @@ func (t *Tape) Linear(x Value, layer Dense) Value {
 	if in.data.Cols != layer.Weight.Cols {
 		panic("graph: the input does not fit " + layer.Weight.Name)
 	}
-	v, out := t.result(in.data.Rows, layer.Weight.Rows)
-	op := t.linears.put(linear{layer, in, out})
-	op.forwardPart(t, in, 0)
-	t.record(op)
+	if t.sameInEveryStep(x) {
+		return t.projectOnce(x, layer)
+	}
+	v, out := t.result(in, layer.Weight.Rows)
+	out.needsGrad = in.needsGrad || t.learnsLayer(layer)
+	op := t.operations.linears.put(linear{layer, in, out})
+	op.forwardPart(t, in, 0, t.mode != wholeSequences)
+	t.record(op, out)
 	return v
 }
 
-// forwardPart multiplies the part of the input that starts at column first.
-func (op *linear) forwardPart(t *Tape, x *tensor, first int) {
+// biasOf returns the numbers of a layer's bias, or nil if it has none.
+func biasOf(layer Dense) []float32 {
+	if layer.Bias == nil {
+		return nil
+	}
+	return layer.Bias.Data
+}
+
+// forwardPart multiplies x, the part of the input that starts at firstColumn. keepPacked says that the pass
+// will use the weight again.
+func (op *linear) forwardPart(t *Tape, x *tensor, firstColumn int, keepPacked bool) {
 	if x.left != nil {
-		op.forwardPart(t, x.left, first)
-		op.forwardPart(t, x.right, first+x.left.data.Cols)
+		op.forwardPart(t, x.left, firstColumn, keepPacked)
+		op.forwardPart(t, x.right, firstColumn+x.left.data.Cols, keepPacked)
 		return
 	}
-	weight := t.band(op.layer.Weight, first, x.data.Cols).transposed(t)
-	if first == 0 {
-		t.engine.Mul(op.out.data, x.data, weight, op.layer.Bias.Data)
+	weight := t.weightPart(op.layer.Weight, firstColumn, x.data.Cols).forwardOperand(t, keepPacked)
+	if firstColumn == 0 {
+		t.engine.Mul(op.out.data, x.data, weight, biasOf(op.layer))
 	} else {
 		t.engine.AddMul(op.out.data, x.data, weight)
 	}
 }
 
 func (op *linear) backward(t *Tape) {
-	t.backwardBias(op.layer.Bias, t.grad(op.out))
+	dy := t.grad(op.out)
 	op.backwardPart(t, op.x, 0)
-}
-
-func (op *linear) backwardPart(t *Tape, x *tensor, first int) {
-	if x.left != nil {
-		op.backwardPart(t, x.left, first)
-		op.backwardPart(t, x.right, first+x.left.data.Cols)
+	if t.mode == recurrentSteps {
+		t.noteColumnSums(op.layer.Bias, dy)
 		return
 	}
-	t.band(op.layer.Weight, first, x.data.Cols).backward(t, t.grad(x), x.data, op.out.grad)
+	t.addColumnSums(op.layer.Bias, dy)
+	// The gradient of an LSTM's gates lies in the memory of their values, which Backward recycles.
+	if &dy.Data[0] != &op.out.data.Data[0] {
+		t.memory.recycle(dy)
+	}
+}
+
+func (op *linear) backwardPart(t *Tape, x *tensor, firstColumn int) {
+	if x.left != nil {
+		op.backwardPart(t, x.left, firstColumn)
+		op.backwardPart(t, x.right, firstColumn+x.left.data.Cols)
+		return
+	}
+	t.weightPart(op.layer.Weight, firstColumn, x.data.Cols).backward(t, x, op.out.grad)
 }
 
 // Concat implements Ops.
 func (t *Tape) Concat(a, b Value) Value {
 	left, right := t.at(a), t.at(b)
-	shape := kernel.Matrix{Rows: left.data.Rows, Cols: left.data.Cols + right.data.Cols}
-	v, _ := t.add(tensor{data: shape, left: left, right: right})
+	v, _ := t.add(tensor{
+		data:      kernel.Matrix{Rows: left.data.Rows, Cols: left.data.Cols + right.data.Cols}, // only a shape
+		left:      left,
+		right:     right,
+		sequence:  left.sequence,
+		needsGrad: left.needsGrad || right.needsGrad,
+	})
 	return v
 }
 
@@ -67,22 +94,23 @@ func (t *Tape) whole(x *tensor) *tensor {
 	if x.left == nil {
 		return x
 	}
-	_, out := t.result(x.data.Rows, x.data.Cols)
-	op := t.joins.put(join{t.whole(x.left), t.whole(x.right), out})
-	t.forwardRows(op, out.data.Rows)
-	t.record(op)
+	_, out := t.result(x, x.data.Cols)
+	t.apply(t.operations.joins.put(join{t.whole(x.left), t.whole(x.right), out}), out)
 	return out
 }
 
 func (op *join) forwardRow(_ *kernel.Engine, i int) {
-	row := kernel.Row(op.out.data, i)
-	copy(row[copy(row, kernel.Row(op.left.data, i)):], kernel.Row(op.right.data, i))
+	row := op.out.row(i)
+	cut := op.left.data.Cols
+	copy(row[:cut], op.left.row(i))
+	copy(row[cut:], op.right.row(i))
 }
 
-func (op *join) backward(t *Tape) { t.backwardRows(op, op.out, op.left, op.right) }
+func (op *join) backward(t *Tape) { t.backwardFrom(op, op.out, op.left, op.right) }
 
 func (op *join) backwardRow(e *kernel.Engine, i int) {
-	row, cut := kernel.Row(op.out.grad, i), op.left.data.Cols
-	e.Axpy(kernel.Row(op.left.grad, i), row[:cut], 1)
-	e.Axpy(kernel.Row(op.right.grad, i), row[cut:], 1)
+	row := op.out.gradRow(i)
+	cut := op.left.data.Cols
+	e.Axpy(op.left.gradRow(i), row[:cut], 1)
+	e.Axpy(op.right.gradRow(i), row[cut:], 1)
 }

@@ -2,7 +2,8 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// Criterion judges the logits of each target position. Positions are numbered step by step.
+// Criterion judges the logits of each target position. Positions number the rows that the loss is given:
+// step by step in Loss, and sentence by sentence in SequenceLoss.
 type Criterion interface {
 	// Prepare announces the positions that Judge gets next.
 	Prepare(first, count int)
@@ -16,63 +17,97 @@ const maxLogits = 8 << 20
 
 // loss is the job that judges one chunk of positions.
 type loss struct {
-	criterion Criterion
-	steps     []*tensor
-	first     int
-	logits    kernel.Matrix
-	buffer    []float32
-	tasks     int
+	criterion     Criterion
+	steps         []*tensor
+	firstPosition int
+	logits        kernel.Matrix // [positions of the chunk, vocabulary], in buffer
+	buffer        []float32
+	tasks         int
 }
 
 // Loss applies the output layer to the first rows[i] rows of each steps[i], and has the logits
 // judged. When learning it also takes the gradient back through that layer, so that the logits
-// need not be kept. A pass has one loss.
+// need not be kept. A pass that learns has one loss.
 func (t *Tape) Loss(steps []Value, rows []int, output Dense, criterion Criterion) {
-	positions, words, dim := 0, output.Weight.Rows, output.Weight.Cols
-	for _, n := range rows {
-		positions += n
-	}
-	x, dx := t.memory.matrix(positions, dim), t.memory.zeros(positions, dim)
-	l, position := &t.loss, 0
+	l := &t.loss
+	l.criterion = criterion
 	l.steps = l.steps[:0]
+	positions := 0
+	needsGrad := false
 	for s, step := range steps {
 		l.steps = append(l.steps, t.whole(t.at(step)))
+		positions += rows[s]
+		needsGrad = needsGrad || l.steps[s].needsGrad
+	}
+
+	x := tensor{data: t.memory.matrix(positions, output.Weight.Cols), needsGrad: needsGrad}
+	position := 0
+	for s, step := range l.steps {
 		for i := range rows[s] {
-			copy(kernel.Row(x, position), kernel.Row(l.steps[s].data, i))
+			copy(x.row(position), step.row(i))
 			position++
 		}
 	}
 
-	weight, stride := t.band(output.Weight, 0, dim), kernel.Stride(words)
-	most := max(maxLogits/stride, 1)
-	l.criterion, l.buffer = criterion, kernel.Grow(l.buffer, most*stride)
-	for chunk, chunks := 0, (positions+most-1)/most; chunk < chunks; chunk++ {
-		from, to := kernel.Share(positions, chunks, chunk)
-		l.first, l.tasks = from, min(to-from, 8*t.engine.Threads())
-		l.logits = kernel.Matrix{Rows: to - from, Cols: words, Stride: stride, Data: l.buffer}
-		input := kernel.View(x, from, to-from, 0, dim)
-		t.engine.Mul(l.logits, input, weight.transposed(t), output.Bias.Data)
-		criterion.Prepare(from, to-from)
-		t.engine.Run(l, l.tasks)
-		if t.pass.Learn {
-			t.backwardBias(output.Bias, l.logits)
-			t.Gradient(output.Bias).gather(t)
-			weight.backward(t, kernel.View(dx, from, to-from, 0, dim), input, l.logits)
-			t.Gradient(output.Weight).gather(t)
-		}
+	t.judge(&x, output)
+	if !needsGrad {
+		return
 	}
-
 	position = 0
 	for s, step := range l.steps {
 		for i := range rows[s] {
-			t.engine.Axpy(kernel.Row(t.grad(step), i), kernel.Row(dx, position), 1)
+			t.engine.Axpy(kernel.Row(t.grad(step), i), x.gradRow(position), 1)
 			position++
 		}
 	}
 }
 
+// SequenceLoss is Loss for all rows of x, a target sequence from Sequences or NextTokens.
+func (t *Tape) SequenceLoss(x Value, output Dense, criterion Criterion) {
+	t.Loss([]Value{x}, []int{t.at(x).data.Rows}, output, criterion)
+}
+
+// judge takes x, [positions, dim], through the output layer and back, in chunks of at most maxLogits logits.
+func (t *Tape) judge(x *tensor, output Dense) {
+	l := &t.loss
+	positions := x.data.Rows
+	vocabulary := output.Weight.Rows
+	stride := kernel.Stride(vocabulary)
+	mostPositions := max(maxLogits/stride, 1)
+	chunks := (positions + mostPositions - 1) / mostPositions
+	l.buffer = kernel.Grow(l.buffer, mostPositions*stride)
+	weight := t.weightPart(output.Weight, 0, output.Weight.Cols)
+	if x.needsGrad {
+		t.allocateGrad(x)
+	}
+
+	for chunk := range chunks {
+		from, to := kernel.Share(positions, chunks, chunk)
+		count := to - from
+		input := rowsOf(x.data, from, count)
+		l.firstPosition = from
+		l.logits = kernel.Matrix{Rows: count, Cols: vocabulary, Stride: stride, Data: l.buffer}
+		l.tasks = min(count, 8*t.engine.Threads())
+		t.engine.Mul(l.logits, input, weight.forwardOperand(t, true), biasOf(output))
+		l.criterion.Prepare(from, count)
+		t.engine.Run(l, l.tasks)
+		if !t.pass.Learn {
+			continue
+		}
+
+		dLogits := l.logits
+		t.addColumnSums(output.Bias, dLogits)
+		if x.needsGrad {
+			t.engine.Mul(rowsOf(x.grad, from, count), dLogits, weight.backwardOperand(t, true), nil)
+		}
+		weight.noteUse(input, dLogits)
+		weight.gather(t)
+	}
+}
+
 func (l *loss) Do(_, task int) {
-	for i, to := kernel.Share(l.logits.Rows, l.tasks, task); i < to; i++ {
-		l.criterion.Judge(l.first+i, kernel.Row(l.logits, i))
+	from, to := kernel.Share(l.logits.Rows, l.tasks, task)
+	for i := from; i < to; i++ {
+		l.criterion.Judge(l.firstPosition+i, kernel.Row(l.logits, i))
 	}
 }
