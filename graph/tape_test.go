@@ -125,10 +125,11 @@ var operations = map[string]func(f *fixture) Value{
 	"GELU":    func(f *fixture) Value { return f.Activate(f.Scale(f.input("x", 19), 2), GELU) },
 	"Swish":   func(f *fixture) Value { return f.Activate(f.Scale(f.input("x", 19), 2), Swish) },
 	"ReLU": func(f *fixture) Value {
-		x := f.param("x", 4, 19)
-		for i, v := range x.Data {
-			if math.Abs(float64(v)) < 3*differenceStep { // a finite difference must not cross the kink
-				x.Data[i] = 0.25
+		if f.named["x"] == nil {
+			// A finite difference must not cross the kink, so the inputs keep away from 0.
+			x := f.param("x", 4, 19)
+			for i, v := range x.Data {
+				x.Data[i] += float32(math.Copysign(3*differenceStep, float64(v)))
 			}
 		}
 		return f.Activate(f.input("x", 19), ReLU)
