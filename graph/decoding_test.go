@@ -91,7 +91,7 @@ func TestOnlyTheCachesGrowWithTheSteps(t *testing.T) {
 	if got := len(s.decoding.projections); got != len(s.decoder) {
 		t.Errorf("the source's keys and values were computed %d times, want once for each layer", got)
 	}
-	if allocations := testing.AllocsPerRun(2, func() { s.run(func(int) {}) }); allocations != 0 {
+	if allocations := testing.AllocsPerRun(steadyRuns, func() { s.run(func(int) {}) }); allocations != 0 {
 		t.Errorf("decoding a batch again allocates %g times", allocations)
 	}
 }
