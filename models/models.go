@@ -49,6 +49,13 @@ type Text struct {
 	// space between them. The last piece of a word ends in a space.
 	Subwords bool
 	Merges   []string
+	// SourcePieces and TargetPieces are SentencePiece model files, which then cut the text into tokens; the
+	// tokenizer still gives its words. A model has both, which may be the same, or neither. Its vocabularies
+	// spell the pieces as these files do, with "▁" for a space, and they alone give the ids.
+	SourcePieces, TargetPieces []byte
+	// MaxTokens is the most tokens in a source sentence, without those that the network adds itself.
+	// 0: it follows from MaxLength.
+	MaxTokens int
 }
 
 // A translation of n tokens has at most LengthFactor·n + LengthSlack.
@@ -63,6 +70,16 @@ type Translator struct {
 	// Tense is the tense model that labels the factor named TenseFactor, as package tense stores it.
 	// nil: there is none.
 	Tense []byte
+	// Origin is empty for a model that was trained from nothing.
+	Origin Origin
+}
+
+// Origin names the public model that a model was imported from.
+type Origin struct {
+	Name, Revision, License string
+	// Prefix is the text that the model reads before each sentence, such as "translate English to French: ".
+	// It only describes the network, which adds those tokens itself.
+	Prefix string
 }
 
 // Factor is a kind of label that each source word has. A word without one has vocab.Unknown.
