@@ -1,8 +1,10 @@
 package modelfile
 
 import (
+	"maps"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"nmtx/internal/onnx"
@@ -30,12 +32,75 @@ func TestMetadataRoundTrip(t *testing.T) {
 	}
 }
 
+// imported has all that version 2 adds, and tokens that its vocabularies must escape.
+func imported() Info {
+	info := example
+	info.Source = vocab.New([]string{"\n", `\n`, `\`, "a\x00\\\n0", "", "</s>", "\r"})
+	info.Text.SourcePieces = []byte{0, 1, 255}
+	info.Text.TargetPieces = []byte{2}
+	info.Text.MaxTokens = 500
+	info.Origin = models.Origin{Name: "a/b", Revision: "c", License: "mit", Prefix: "d: "}
+	info.Margin = 2.5
+	return info
+}
+
+func TestVersion2RoundTrip(t *testing.T) {
+	shared := imported()
+	shared.Text.TargetPieces = shared.Text.SourcePieces
+	sequence := example
+	sequence.Sequence = true
+	for _, info := range []Info{imported(), shared, sequence} {
+		metadata := info.Metadata()
+		if metadata["nmtx.version"] != "2" || strings.Contains(metadata["nmtx.src_vocab"], "\x00") {
+			t.Errorf("wrote %q", metadata)
+		}
+		if got := testenv.Must(parse(metadata)); !reflect.DeepEqual(*got, info) {
+			t.Errorf("got %+v, want %+v", got, info)
+		}
+	}
+	if _, twice := shared.Metadata()["nmtx.tgt_sentencepiece"]; twice {
+		t.Error("a shared SentencePiece model is stored twice")
+	}
+}
+
+func TestOtherModelsStayVersion1(t *testing.T) {
+	info := example
+	info.Target = vocab.New([]string{`a\n`})
+	want := map[string]string{
+		"nmtx.version": "1", "nmtx.tokenizer": "moses", "nmtx.src_lang": "en", "nmtx.tgt_lang": "",
+		"nmtx.network": "n", "nmtx.precision": "int8", "nmtx.max_length": "60", "nmtx.weights": "5",
+		"nmtx.shortlist": "16", "nmtx.lowercase": "false",
+		"nmtx.src_vocab": "<pad>\n<unk>\n<s>\n</s>\n<unk>\né", "nmtx.tgt_vocab": "<pad>\n<unk>\n<s>\n</s>\na\\n",
+	}
+	if got := info.Metadata(); !maps.Equal(got, want) {
+		t.Errorf("wrote %q", got)
+	}
+	info.Margin = 4
+	want["nmtx.margin"] = "4"
+	if got := testenv.Must(parse(want)); !reflect.DeepEqual(*got, info) || !maps.Equal(info.Metadata(), want) {
+		t.Errorf("with a margin, read %+v and wrote %q", got, info.Metadata())
+	}
+}
+
+func TestDamagedVersion2IsRefusedByKey(t *testing.T) {
+	info := imported()
+	for _, key := range []string{"sequence", "max_tokens", "src_sentencepiece", "tgt_sentencepiece"} {
+		for _, value := range []string{"", "?"} {
+			metadata := info.Metadata()
+			metadata["nmtx."+key] = value
+			_, err := parse(metadata)
+			testenv.ExpectError(t, err, "nmtx."+key)
+		}
+	}
+}
+
 func TestOtherFilesAreRefusedByName(t *testing.T) {
 	for want, content := range map[string][]byte{
 		"not an ONNX file":          []byte("hello\n"),
 		"cut short":                 fileWith(nil)[:len(fileWith(nil))-1],
 		"nmtx export did not write": (&onnx.Model{Graph: new(onnx.Graph)}).Encode(),
-		"upgrade nmtx":              fileWith(map[string]string{"nmtx.version": "2"}),
+		"upgrade nmtx":              fileWith(map[string]string{"nmtx.version": "3"}),
+		"nmtx.margin":               fileWith(map[string]string{"nmtx.margin": "NaN"}),
 		"nmtx.tgt_vocab":            fileWith(map[string]string{"nmtx.tgt_vocab": ""}),
 		"nmtx.max_length":           fileWith(map[string]string{"nmtx.max_length": "-1"}),
 	} {
@@ -49,6 +114,8 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(fileWith(nil))
+	info := imported()
+	f.Add(fileWith(info.Metadata()))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if file, err := decode(data); err == nil && (len(file.Source.Words()) == 0 || len(file.Target.Words()) == 0 || len(file.Parts()) == 0) {
 			t.Error("a file without words or graphs was accepted")
