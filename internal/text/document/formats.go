@@ -1,0 +1,89 @@
+package document
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A format is a kind of document.
+type format struct {
+	name       string
+	extensions []string
+	parse      func(*source) (*content, error)
+	// declaredEncoding returns the encoding that a file names in its own bytes, or "". It may be nil.
+	declaredEncoding func(data []byte) string
+
+	bilingual           bool // it holds translations beside their sources
+	characterReferences bool // it can write any character as &#N;
+	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
+}
+
+var formats = []*format{
+	// Subtitles.
+
+	// Messages of programs.
+
+	// Pages.
+}
+
+// binaryFormats gives, for the endings of files that are not text, what to do instead.
+var binaryFormats = []struct{ extensions, advice string }{
+	{".doc .docx .odt .rtf .pages .epub .pdf", "save it as HTML, Markdown or plain text"},
+	{".xls .xlsx .ods .numbers .parquet", "save it as CSV"},
+	{".ppt .pptx .odp", "save its text as HTML or plain text"},
+	{".mo .gmo", "turn it into a PO file with msgunfmt"},
+	{".qm", "turn it into a PO file with lconvert"},
+	{".zip .7z .rar .tar .tgz .xz .bz2 .zst", "unpack it first"},
+	{".png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .mkv .wav", "name a file of text or subtitles"},
+}
+
+// Formats returns the names of the formats.
+func Formats() []string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// FormatOf returns the format that a file's name ends in, or "" if it is not a document's.
+// It returns an error for a known binary format.
+func FormatOf(fileName string) (string, error) {
+	extension := strings.ToLower(filepath.Ext(fileName))
+	for _, f := range formats {
+		if slices.Contains(f.extensions, extension) {
+			return f.name, nil
+		}
+	}
+	for _, binary := range binaryFormats {
+		if slices.Contains(strings.Fields(binary.extensions), extension) {
+			return "", fmt.Errorf("%s: nmtx does not read %s files; %s", fileName, extension, binary.advice)
+		}
+	}
+	return "", nil
+}
+
+// Bilingual reports whether the documents of a format can have Pairs.
+func Bilingual(formatName string) bool {
+	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && f.bilingual })
+}
+
+// findFormat returns the named format, or with no name that of the file.
+func findFormat(fileName, formatName string) (*format, error) {
+	if formatName == "" {
+		var err error
+		formatName, err = FormatOf(fileName)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range formats {
+		if f.name == formatName {
+			return f, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: unknown document format %q; pass --input-format one of %s",
+		fileName, formatName, strings.Join(Formats(), ", "))
+}
