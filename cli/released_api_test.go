@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,10 +25,12 @@ var (
 	}
 )
 
-// allowedChanges are what apidiff calls incompatible, but the release's own comments announced.
-var allowedChanges = []string{
-	// Only nmtx implements graph.Ops, "which will gain methods".
-	"- ./graph.Ops.",
+// allowedChanges are what apidiff calls incompatible, though no program can tell.
+var allowedChanges = []*regexp.Regexp{
+	// The release says that only nmtx implements graph.Ops, "which will gain methods".
+	regexp.MustCompile(`^- \./graph\.Ops\.\w+: added\n`),
+	// No program can name the internal package behind an alias. The fields are checked above.
+	regexp.MustCompile(`Counts: changed from nmtx/internal/jobfile\.Counts to nmtx/internal/store/jobfile\.Counts\n`),
 }
 
 func TestReleasedGoNamesStayCompatible(t *testing.T) {
@@ -40,10 +43,7 @@ func TestReleasedGoNamesStayCompatible(t *testing.T) {
 		t.Fatalf("apidiff: %v\n%s", err, &messages)
 	}
 	for line := range strings.Lines(string(report)) {
-		allowed := slices.ContainsFunc(allowedChanges, func(start string) bool {
-			return strings.HasPrefix(line, start) && strings.HasSuffix(line, ": added\n")
-		})
-		if !allowed {
+		if !slices.ContainsFunc(allowedChanges, func(allowed *regexp.Regexp) bool { return allowed.MatchString(line) }) {
 			t.Error(line)
 		}
 	}
