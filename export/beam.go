@@ -22,6 +22,12 @@ type beam struct {
 	// Hypotheses with one parent have one state, so it is carried and multiplied once.
 	stateOfRow string // [rows]
 	state      []string
+	// ended is [sentences, 1]: the best log-probability per token that has ended. A search with no margin lacks it.
+	ended string
+
+	// These describe the step that made the beam, and are not carried.
+	parentSlot string // [sentences·slots]
+	anyLive    string // a scalar, in a Transformer's search
 }
 
 // carried is one tensor that a loop hands from one turn to the next.
@@ -32,12 +38,12 @@ type carried struct {
 	dims []string
 }
 
-// tensors lists the beam's tensors. Sizes change from step to step, so each gets a new name.
-func (b *beam) tensors(e *emitter, state []graph.Value) []carried {
-	slots := []string{"sentences", e.NewName("slots")}
-	rows := []string{e.NewName("rows")}
-	parents := e.NewName("parents")
-	steps := []string{e.NewName("hypotheses"), e.NewName("steps")}
+// tensors lists the beam's tensors. Sizes change from step to step, so each gets a name from newName.
+func (b *beam) tensors(newName func(hint string) string, state []*value) []carried {
+	slots := []string{"sentences", newName("slots")}
+	rows := []string{newName("rows")}
+	parents := newName("parents")
+	steps := []string{newName("hypotheses"), newName("steps")}
 	all := []carried{
 		{"scores", &b.scores, onnx.Float, slots},
 		{"history", &b.history, onnx.Int64, steps},
@@ -46,12 +52,47 @@ func (b *beam) tensors(e *emitter, state []graph.Value) []carried {
 		{"row_of_slot", &b.rowOfSlot, onnx.Int64, slots},
 		{"slot_of_row", &b.slotOfRow, onnx.Int64, rows},
 		{"words", &b.words, onnx.Int64, rows},
-		{"state_of_row", &b.stateOfRow, onnx.Int64, rows},
+	}
+	if len(state) > 0 {
+		all = append(all, carried{"state_of_row", &b.stateOfRow, onnx.Int64, rows})
 	}
 	for i, v := range state {
-		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{parents, strconv.Itoa(e.values[v].cols)}})
+		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{parents, strconv.Itoa(v.cols)}})
+	}
+	if b.ended != "" {
+		all = append(all, carried{"ended", &b.ended, onnx.Float, []string{"sentences", "1"}})
 	}
 	return all
+}
+
+// unnamed leaves it to onnx.Loop to name the sizes.
+func unnamed(string) string { return "" }
+
+// carryBeam makes a loop carry a beam that has no state. It returns the beam at the start of a turn.
+func carryBeam(l *onnx.Loop, first beam) (now beam, all []*onnx.Carried) {
+	now = first
+	for _, t := range now.tensors(unnamed, nil) {
+		c := l.Carry(t.hint, *t.name, t.kind, t.dims...)
+		*t.name = c.Now
+		all = append(all, c)
+	}
+	return now, all
+}
+
+// setNext says what the beam of carryBeam is at the end of a turn.
+func setNext(all []*onnx.Carried, next beam) {
+	for i, t := range next.tensors(unnamed, nil) {
+		all[i].Next = *t.name
+	}
+}
+
+// lastBeam returns the beam of carryBeam after its loop.
+func lastBeam(all []*onnx.Carried, first beam) beam {
+	last := first
+	for i, t := range last.tensors(unnamed, nil) {
+		*t.name = all[i].Last
+	}
+	return last
 }
 
 // advance keeps the likeliest continuations of each sentence's hypotheses.
@@ -65,30 +106,49 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	scores, chosen := s.Top(s.Reshape(candidates, 0, -1), s.width)
 	word := s.Pick(s.Reshape(s.Op("Where", live, words, pad), 0, -1), chosen)
 	parent := s.Op("Div", chosen, s.width)
+	if s.margin != "" {
+		scores, next.ended = s.prune(step, scores, word)
+	}
 
-	parentSlot := s.Flat(s.Op("Add", parent, s.Op("Mul", s.sentences, s.Size(now.scores, 1))))
+	next.parentSlot = s.Flat(s.Op("Add", parent, s.Op("Mul", s.sentences, s.Size(now.scores, 1))))
 	extend := func(past, latest string) string {
-		return s.Join(1, s.Op("Gather", past, parentSlot), s.Reshape(latest, -1, 1))
+		return s.Join(1, s.Op("Gather", past, next.parentSlot), s.Reshape(latest, -1, 1))
 	}
 	_, place := s.Top(s.attention, s.Ints(1))
 	next.scores = scores
 	next.history = extend(now.history, word)
-	next.attended = extend(now.attended, s.Op("Gather", s.Flat(place), parentSlot))
+	next.attended = extend(now.attended, s.Op("Gather", s.Flat(place), next.parentSlot))
 	withinLimit := s.Op("Less", s.Op("Add", step, s.Int(1)), s.limits)
 	goesOn := s.Op("And", withinLimit, s.Op("Greater", scores, s.Float(impossible/2)))
 	next.live = s.Op("And", s.isWord(word), goesOn)
 
 	flags := s.Flat(next.live)
-	next.slotOfRow = s.Flat(s.Op("NonZero", flags))
+	if len(state) == 0 {
+		next.slotOfRow, next.anyLive = s.placesOf(flags)
+	} else {
+		next.slotOfRow = s.Flat(s.Op("NonZero", flags))
+	}
 	liveUpTo := s.Op("CumSum", s.Cast(flags, onnx.Int64), s.Int(0))
 	next.rowOfSlot = s.ReshapeLike(s.Op("Max", s.Op("Sub", liveUpTo, s.Int(1)), s.Int(0)), scores)
 	next.words = s.Op("Gather", s.Flat(word), next.slotOfRow)
+	if len(state) == 0 {
+		return next
+	}
 	parents, stateOfRow := s.Distinct(s.Op("Gather", s.Flat(s.Pick(now.rowOfSlot, parent)), next.slotOfRow))
 	next.stateOfRow = stateOfRow
 	for _, v := range state {
 		next.state = append(next.state, s.Op("Gather", s.tensor(v), parents))
 	}
 	return next
+}
+
+// placesOf returns the places of the true elements of a vector, and whether there are any. If there are none,
+// it returns the first place, since not every provider takes an empty tensor.
+func (s *search) placesOf(flags string) (places, anyTrue string) {
+	ones := s.Cast(flags, onnx.Float)
+	anyTrue = s.Op("Greater", s.With("ReduceMax", attrs{"keepdims": 0}, ones), s.Float(0))
+	isFirst := s.Op("Equal", s.Count(s.Size(flags, 0)), s.Int(0))
+	return s.Flat(s.Op("NonZero", s.Op("Or", flags, s.Op("And", isFirst, s.Op("Not", anyTrue))))), anyTrue
 }
 
 // logarithm is taken after the softmax and the top-k, which more providers have than LogSoftmax.

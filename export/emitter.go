@@ -24,13 +24,19 @@ type emitter struct {
 	standard bool
 	values   []*value
 	grid     grid
-	// attention names the weights of the latest DotAttention: [sentences, hypotheses, length].
+	// attention names the weights that give the links: [sentences, hypotheses, length].
 	attention string
+
+	// These serve a models.SequenceNetwork.
+	source *sourceLayout
+	cache  decoderCache
+	tables map[tableKey]storedTable
+	biases map[biasKey]string
 }
 
 func newEmitter(name string, int8 bool) *emitter {
 	b := onnx.NewBuilder(name)
-	return &emitter{Builder: b, once: b, int8: int8}
+	return &emitter{Builder: b, once: b, int8: int8, tables: map[tableKey]storedTable{}, biases: map[biasKey]string{}}
 }
 
 // grid converts between the decoder's rows and [sentences, hypotheses, cols].
@@ -51,6 +57,13 @@ type value struct {
 	// If index is set, the value's rows are those rows of distinct, which may have fewer.
 	distinct *value
 	index    string
+
+	// The rest is for the values of a models.SequenceNetwork.
+	scope scope
+	// pending is another form of the value, or nil.
+	pending *pending
+	// rowBytes is the value with a scale for each row, if it has been quantized.
+	rowBytes *rowBytes
 }
 
 func (e *emitter) add(v value) graph.Value {
@@ -82,6 +95,10 @@ func (e *emitter) tensor(x graph.Value) string { return e.floats(e.values[x]) }
 func (e *emitter) floats(v *value) string {
 	switch {
 	case v.name != "":
+	case v.pending != nil:
+		leave := e.enter(v)
+		v.name = e.settle(v.pending)
+		leave()
 	case v.index != "":
 		v.name = e.Op("Gather", e.floats(v.distinct), v.index)
 	case v.parts == nil:

@@ -11,13 +11,18 @@ import (
 // encode adds the inputs of the source and its factors, and the encoder.
 func (e *emitter) encode(t *models.Translator) (models.Memory, []graph.Value) {
 	input := func(name string) string { return e.Input(name, onnx.Int64, "sentences", "length") }
-	sequence := func(ids string) graph.Value { return e.add(value{name: e.Transpose(ids, 1, 0)}) }
 	words := input(modelfile.Source)
 	isWord := e.Cast(e.Op("Greater", words, e.Int(int(vocab.Pad))), onnx.Int64)
 	lengths := e.With("ReduceSum", attrs{"keepdims": 0}, isWord, e.Ints(1))
-	source := models.Source{Words: sequence(words), Lengths: e.add(value{name: lengths})}
+	sequence := func(ids string, _ bool) graph.Value { return e.add(value{name: e.Transpose(ids, 1, 0)}) }
+	if network, ok := t.Network.(models.SequenceNetwork); ok {
+		before, after := network.Frame()
+		e.layOut(words, lengths, before, after)
+		sequence = e.framed
+	}
+	source := models.Source{Words: sequence(words, false), Lengths: e.add(value{name: lengths})}
 	for _, f := range t.Factors {
-		source.Factors = append(source.Factors, sequence(input(modelfile.FactorInput(f.Name))))
+		source.Factors = append(source.Factors, sequence(input(modelfile.FactorInput(f.Name)), true))
 	}
 	return t.Network.Encode(e, source, nil)
 }

@@ -42,20 +42,28 @@ func Write(path string, t *models.Translator, o Options) error {
 
 // Encode returns the content of model.onnx.
 func Encode(t *models.Translator, o Options) []byte {
-	s := &search{
-		emitter: newEmitter(modelfile.TranslatorGraph, o.Int8),
-		network: t.Network,
-		choice:  allWords{t.Network.Output()},
+	s := &search{emitter: newEmitter(modelfile.TranslatorGraph, o.Int8), network: t.Network}
+	_, isSequence := t.Network.(models.SequenceNetwork)
+	switch output := t.Network.Output(); {
+	case isSequence && o.Shortlist != nil:
+		s.choice = listedTable{output, o.Shortlist}
+	case isSequence:
+		s.choice = wholeTable{output}
+	case o.Shortlist != nil:
+		s.choice = someWords{output, o.Shortlist}
+	default:
+		s.choice = allWords{output}
 	}
-	if o.Shortlist != nil {
-		s.choice = someWords{t.Network.Output(), o.Shortlist}
+	var margin float64
+	if isSequence {
+		margin = sequenceMargin
 	}
-	s.translator(t)
-	return finish(s.Graph, t, o)
+	s.translator(t, margin > 0)
+	return finish(s.Graph, t, o, margin)
 }
 
 // finish adds the metadata to a graph and encodes it.
-func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
+func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []byte {
 	g.Prune()
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,

@@ -14,7 +14,11 @@ func (e *emitter) Concat(a, b graph.Value) graph.Value {
 }
 
 func (e *emitter) Embed(table *graph.Param, words graph.Value) graph.Value {
-	if w := e.values[words]; w.index != "" {
+	w := e.values[words]
+	if w.scope != recurrent {
+		return e.embedSequence(table, w)
+	}
+	if w.index != "" {
 		ofDistinct := e.Embed(table, e.add(*w.distinct))
 		return e.repeated(e.values[ofDistinct], w.index)
 	}
@@ -28,6 +32,9 @@ func (e *emitter) Embed(table *graph.Param, words graph.Value) graph.Value {
 
 // Linear multiplies the parts of x that have repeated rows before it repeats them.
 func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
+	if e.values[x].scope != recurrent {
+		return e.linearSequence(e.values[x], layer)
+	}
 	bias := e.Weights(layer.Bias.Name, onnx.NewTensor(layer.Bias.Data, layer.Weight.Rows))
 	var sum string
 	firstColumn := 0
@@ -79,7 +86,7 @@ func (e *emitter) product(x *value, weight *graph.Param, bias string) string {
 }
 
 func (e *emitter) Add(a, b graph.Value) graph.Value {
-	return e.add(value{name: e.Op("Add", e.tensor(a), e.tensor(b)), cols: e.values[a].cols})
+	return e.like(e.values[a], e.Op("Add", e.tensor(a), e.tensor(b)))
 }
 
 func (e *emitter) Tanh(x graph.Value) graph.Value {

@@ -78,26 +78,42 @@ func (o allWords) choices() int { return o.Weight.Rows }
 func (o allWords) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
 	size := o.Weight.Rows
 	blocks := (size + blockWords - 1) / blockWords
+	var all string // [rows, words]
+	probabilityOf := func(words string) string { return s.Pick(all, words) }
 	if blocks < leastBlocks {
-		all := s.Op("Softmax", s.logits(hidden, step, o.Dense, size, size))
+		all = s.Op("Softmax", s.logits(hidden, step, o.Dense, size, size))
 		probabilities, words = s.Top(all, s.width)
-		return s.force(step, all, s.spread(probabilities), s.spread(words))
+		return s.force(step, probabilityOf, s.spread(probabilities), s.spread(words))
 	}
-	all := s.Op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
+	all = s.Op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
 	probabilities, words = s.topByBlocks(all, blocks)
-	return s.force(step, all, s.spread(probabilities), s.spread(s.Op("Min", words, s.Int(size-1))))
+	return s.force(step, probabilityOf, s.spread(probabilities), s.spread(s.Op("Min", words, s.Int(size-1))))
 }
 
 // topByBlocks is Top for x of shape [rows, blocks·blockWords].
 func (s *search) topByBlocks(x string, blocks int) (values, indices string) {
-	byBlock := s.Reshape(x, -1, blockWords)
-	maxima := s.Reshape(s.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, byBlock), -1, blocks)
-	_, best := s.Top(maxima, s.Op("Min", s.width, s.Ints(blocks)))
-	firstOfRow := s.Unsqueeze(s.Op("Mul", s.Count(s.Size(best, 0)), s.Int(blocks)), 1)
-	candidates := s.Reshape(s.Op("Gather", byBlock, s.Op("Add", best, firstOfRow)), 0, -1)
+	byBlock, maxima := s.blockMaxima(x, blocks)
+	best, candidates := s.bestBlocks(byBlock, maxima, blocks, s.Op("Min", s.width, s.Ints(blocks)))
 	values, places := s.Top(candidates, s.width)
-	// A place lies in the n-th best block. Moving it to that block's own place gives the index.
+	return values, s.indexInBlocks(best, places)
+}
+
+// blockMaxima returns x as [rows·blocks, blockWords], and the maximum of each block as [rows, blocks].
+func (s *search) blockMaxima(x string, blocks int) (byBlock, maxima string) {
+	byBlock = s.Reshape(x, -1, blockWords)
+	return byBlock, s.Reshape(s.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, byBlock), -1, blocks)
+}
+
+// bestBlocks returns the count best blocks of each row, and their elements as [rows, count·blockWords].
+func (s *search) bestBlocks(byBlock, maxima string, blocks int, count string) (best, candidates string) {
+	_, best = s.Top(maxima, count)
+	firstOfRow := s.Unsqueeze(s.Op("Mul", s.Count(s.Size(best, 0)), s.Int(blocks)), 1)
+	return best, s.Reshape(s.Op("Gather", byBlock, s.Op("Add", best, firstOfRow)), 0, -1)
+}
+
+// indexInBlocks turns places among the elements of the best blocks into indices in the whole row.
+func (s *search) indexInBlocks(best, places string) string {
 	nth := s.Op("Div", places, s.Int(blockWords))
 	shift := s.Op("Mul", s.Op("Sub", s.Pick(best, nth), nth), s.Int(blockWords))
-	return values, s.Op("Add", places, shift)
+	return s.Op("Add", places, shift)
 }

@@ -27,14 +27,14 @@ func (s *search) newPrefix() *prefix {
 	}
 }
 
-// force leaves a sentence whose prefix reaches this step with that one continuation. all is [rows, words],
-// and the rest is as outputLayer.likeliest returns it.
-func (s *search) force(step, all, probabilities, words string) (string, string) {
+// force leaves a sentence whose prefix reaches this step with that one continuation. probabilityOf takes a word
+// for each row, [rows, 1], and the rest is as outputLayer.likeliest returns it.
+func (s *search) force(step string, probabilityOf func(string) string, probabilities, words string) (string, string) {
 	wanted := s.Op("Gather", s.prefix.tokens, s.Op("Min", step, s.prefix.steps))
 	ofSentence := s.Reshape(wanted, -1, 1)
 	ofRow := s.Op("Gather", ofSentence, s.Op("Div", s.now.slotOfRow, s.Size(s.now.scores, 1)))
 	// With a smaller probability the hypothesis would count as impossible.
-	probability := s.Op("Max", s.spread(s.Pick(all, ofRow)), s.Float(2*tiny))
+	probability := s.Op("Max", s.spread(probabilityOf(ofRow)), s.Float(2*tiny))
 	forced := s.Op("Greater", wanted, s.Int(int(vocab.Pad)))
 	probabilities = s.Op("Where", forced, s.Op("Mul", probability, s.prefix.first), probabilities)
 	return probabilities, s.Op("Where", forced, wanted, words)

@@ -13,6 +13,9 @@ import (
 // Split returns two ONNX files of standard operators and no Loop: the encoder, and one step of the
 // decoder, which scores all words. The search is left to whoever runs them.
 func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
+	if network, ok := t.Network.(models.SequenceNetwork); ok {
+		return splitSequence(t, network, int8)
+	}
 	e := newEmitter(modelfile.EncoderGraph, int8)
 	e.standard = true
 	memory, state := e.encode(t)
@@ -20,7 +23,7 @@ func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
 	e.Output("memory", e.floats(vectors), onnx.Float, "length", "sentences", strconv.Itoa(vectors.cols))
 	e.Output("lengths", e.tensor(memory.Lengths), onnx.Int64, "sentences")
 	e.outputState("state_%d", "sentences", state)
-	encoder = finish(e.Graph, t, Options{Int8: int8})
+	encoder = finish(e.Graph, t, Options{Int8: int8}, 0)
 
 	e.Builder = onnx.NewBuilder(modelfile.StepGraph)
 	e.once = e.Builder
@@ -39,7 +42,7 @@ func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
 	logits := e.Linear(hidden, t.Network.Output())
 	e.Output("logits", e.tensor(logits), onnx.Float, "rows", strconv.Itoa(t.Target.Size()))
 	e.outputState("next_state_%d", "rows", state)
-	return encoder, finish(e.Graph, t, Options{Int8: int8})
+	return encoder, finish(e.Graph, t, Options{Int8: int8}, 0)
 }
 
 func (e *emitter) outputState(format, rows string, state []graph.Value) {

@@ -1,8 +1,9 @@
 // Package graph defines the few operations that a model is written in. A Tape runs them with
 // gradients, to train; package export writes the same operations out as ONNX.
 //
-// A value is a matrix with one row for each hypothesis or, in a sequence, for each source word.
-// How the rows of a sequence are arranged is up to whoever runs the operations.
+// A value is a matrix with one row for each hypothesis or, in a sequence, for each token of the source or
+// of the target. How the rows of a sequence are arranged is up to whoever runs the operations. So is time:
+// the tape computes a target sequence at once, and the exported search computes it a token at a time.
 package graph
 
 import "gonum.org/v1/gonum/blas/blas32"
@@ -16,7 +17,7 @@ type Param struct {
 	blas32.General
 }
 
-// Dense is an affine map: Weight is [outputs, inputs] and Bias is [1, outputs].
+// Dense is an affine map: Weight is [outputs, inputs] and Bias is [1, outputs], or nil for none.
 // As an LSTM it maps the input followed by H to the input, forget, cell and output gates.
 type Dense struct {
 	Weight, Bias *Param
@@ -51,4 +52,24 @@ type Ops interface {
 	Dropout(x Value) Value
 	// ZerosLike returns zeros in the shape of x.
 	ZerosLike(x Value) Value
+
+	// Mul returns the product of each element of a and that of b, which have one shape.
+	Mul(a, b Value) Value
+	// Scale multiplies each element by a constant.
+	Scale(x Value, factor float32) Value
+	// Activate applies a function to each element.
+	Activate(x Value, f Activation) Value
+	// Normalize scales each row to a root mean square of 1, and then applies the norm's gain and bias.
+	Normalize(x Value, norm Norm) Value
+	// AddPositions adds to each row of a sequence the Sinusoids of its position in its sentence.
+	AddPositions(x Value) Value
+	// SelfAttention lets each token of the source sequence attend to all the tokens of its sentence.
+	// qkv holds the queries, the keys and the values side by side: [tokens, 3·heads·size].
+	// The result is [tokens, heads·size].
+	SelfAttention(qkv Value, a Attention) Value
+	// CausalAttention is SelfAttention for the target sequence, whose tokens attend to none after them.
+	CausalAttention(qkv Value, a Attention) Value
+	// CrossAttention lets each token of the target sequence attend to the source tokens of its sentence.
+	// query is [target tokens, heads·size], like the result, and kv is [source tokens, 2·heads·size].
+	CrossAttention(query, kv Value, a Attention) Value
 }

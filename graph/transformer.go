@@ -72,7 +72,10 @@ func (d DistanceBias) Bucket(offset int, causal bool) int {
 func Sinusoids(dst []float32, position int) {
 	half := len(dst) / 2
 	for i := range half {
-		sine, cosine := math.Sincos(float64(position) / math.Pow(10000, float64(i)/float64(half)))
+		sine, cosine := math.Sincos(float64(position) * Frequency(i, len(dst)))
 		dst[i], dst[half+i] = float32(sine), float32(cosine)
 	}
 }
+
+// Frequency returns that of sine number i of an encoding of the given width, in radians for each position.
+func Frequency(i, width int) float64 { return math.Pow(10000, -2*float64(i)/float64(width)) }

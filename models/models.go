@@ -35,6 +35,18 @@ type Network interface {
 	Output() graph.Dense
 }
 
+// SequenceNetwork is a Network whose decoder carries no state of its own: it reads the target as a sequence,
+// and whoever runs it keeps what earlier tokens leave behind. Only nmtx implements this interface.
+type SequenceNetwork interface {
+	Network
+	// Frame returns the tokens that go before and after each source sentence. Whoever runs the network adds them,
+	// with vocab.Unknown as their label in every factor. They are no part of a sentence's length or links.
+	Frame() (before, after []int32)
+	// Decode reads the target sequence, in which each sentence starts with vocab.Start. It returns the input of
+	// the output layer for the token that follows each.
+	Decode(g graph.Ops, tokens graph.Value, source Memory) graph.Value
+}
+
 // Text says how lines become words, and words lines.
 type Text struct {
 	// Tokenizer is "moses" or "space".
@@ -60,6 +72,10 @@ type Text struct {
 
 // A translation of n tokens has at most LengthFactor·n + LengthSlack.
 const LengthFactor, LengthSlack = 2, 10
+
+// SequenceLengthFactor takes the place of LengthFactor for a SequenceNetwork. The subwords of a public model
+// may cut one language much finer than the other.
+const SequenceLengthFactor = 3
 
 // Translator is a network with all that it takes to apply it to text.
 type Translator struct {

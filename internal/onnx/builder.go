@@ -8,7 +8,7 @@ import (
 // Builder adds nodes to a graph. Values are known by their names, which are unique in the file.
 type Builder struct {
 	*Graph
-	outermost *Graph
+	outermost *Builder
 	// names counts the names that this builder and those inside and around it have given out.
 	names *int
 	// constants holds the name of each small tensor in this graph, by its content.
@@ -17,9 +17,13 @@ type Builder struct {
 
 // NewBuilder starts the outermost graph of a file.
 func NewBuilder(name string) *Builder {
-	g := &Graph{Name: name}
-	return &Builder{Graph: g, outermost: g, names: new(int), constants: map[string]string{}}
+	b := &Builder{Graph: &Graph{Name: name}, names: new(int), constants: map[string]string{}}
+	b.outermost = b
+	return b
 }
+
+// Outermost returns the builder of the file's outermost graph.
+func (b *Builder) Outermost() *Builder { return b.outermost }
 
 // Inner starts a graph that goes inside one of b's nodes, and may read b's values.
 func (b *Builder) Inner(name string) *Builder {

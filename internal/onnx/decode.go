@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"iter"
+	"math"
 	"strconv"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -39,6 +40,9 @@ func (d *decoder) fields(data []byte) iter.Seq2[protowire.Number, field] {
 			case protowire.VarintType:
 				n, _ := protowire.ConsumeVarint(data[tagSize:])
 				f.number = int(n)
+			case protowire.Fixed32Type:
+				bits, _ := protowire.ConsumeFixed32(data[tagSize:])
+				f.number = int(bits)
 			case protowire.BytesType:
 				f.bytes, _ = protowire.ConsumeBytes(data[tagSize:])
 			}
@@ -132,6 +136,8 @@ func (d *decoder) node(data []byte) Node {
 		case nodeAttribute:
 			a := d.single(f.bytes)
 			switch name := string(a[attrName].bytes); a[attrType].number {
+			case kindFloat:
+				n.Attributes[name] = math.Float32frombits(uint32(a[attrFloat].number))
 			case kindInt:
 				n.Attributes[name] = a[attrInt].number
 			case kindInts:

@@ -3,6 +3,7 @@ package onnx
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -92,6 +93,10 @@ func (n Node) encode() *message {
 	for _, name := range slices.Sorted(maps.Keys(n.Attributes)) {
 		a := new(message).text(attrName, name)
 		switch value := n.Attributes[name].(type) {
+		case float32:
+			tag := protowire.AppendTag(nil, attrFloat, protowire.Fixed32Type)
+			a.add(protowire.AppendFixed32(tag, math.Float32bits(value)))
+			a.number(attrType, kindFloat)
 		case int:
 			a.number(attrInt, value).number(attrType, kindInt)
 		case []int:

@@ -43,6 +43,7 @@ const (
 // The numbers of the fields of AttributeProto.
 const (
 	attrName   = 1
+	attrFloat  = 2
 	attrInt    = 3
 	attrString = 4
 	attrGraph  = 6
@@ -76,6 +77,7 @@ const (
 
 // The values of AttributeProto.type.
 const (
+	kindFloat  = 1
 	kindInt    = 2
 	kindString = 3
 	kindGraph  = 5

@@ -49,7 +49,7 @@ type Node struct {
 	Attributes      Attributes
 }
 
-// Attributes are of type int, []int, string or *Graph.
+// Attributes are of type float32, int, []int, string or *Graph.
 type Attributes map[string]any
 
 // Tensor is a TensorProto with raw, little-endian data.

@@ -10,8 +10,11 @@ func example() *Model {
 	weights := NewTensor([]int8{-1, 2}, 1, 2)
 	weights.Name = "w"
 	body := &Graph{
-		Name:         "body",
-		Nodes:        []Node{{"Fused", Microsoft, []string{"x", "", "w"}, []string{"y"}, Attributes{"axis": -1, "perm": []int{1, 0}, "mode": "add"}}},
+		Name: "body",
+		Nodes: []Node{{
+			Op: "Fused", Domain: Microsoft, Inputs: []string{"x", "", "w"}, Outputs: []string{"y"},
+			Attributes: Attributes{"axis": -1, "perm": []int{1, 0}, "mode": "add", "epsilon": float32(1e-5)},
+		}},
 		Initializers: []Tensor{weights},
 	}
 	return &Model{Metadata: map[string]string{"a": "1", "b": ""}, Graph: &Graph{
@@ -34,7 +37,8 @@ func TestOtherDataIsRefused(t *testing.T) {
 	for range maxNesting + 1 {
 		deep = &Graph{Nodes: []Node{{Attributes: Attributes{"body": deep}}}}
 	}
-	for _, data := range [][]byte{nil, []byte("The cat sees the dog.\n"), example().Encode()[:50], (&Model{Graph: deep}).Encode()} {
+	tooDeep := (&Model{Graph: deep}).Encode()
+	for _, data := range [][]byte{nil, []byte("The cat sees the dog.\n"), example().Encode()[:50], tooDeep} {
 		if _, err := Decode(data); err == nil {
 			t.Errorf("%q was read", data)
 		}

@@ -27,6 +27,21 @@ type Table struct {
 	// Words and Votes are [source words, Candidates]. Words holds each id less Common.
 	Words []int32
 	Votes []uint8
+	// Order lists the target's ids, the commonest first, if the vocabulary is not in that order. Common and Words
+	// then count places in it. The control tokens keep theirs.
+	Order []int32
+}
+
+// Ranking returns Order or, if there is none, the ids as they are.
+func (t *Table) Ranking() []int32 {
+	if t.Order != nil {
+		return t.Order
+	}
+	ids := make([]int32, t.TargetWords)
+	for i := range ids {
+		ids[i] = int32(i)
+	}
+	return ids
 }
 
 // Learn makes a table from a corpus. size is its Common, and is less than the target vocabulary's.

@@ -36,7 +36,10 @@ func TestListsHoldTheTranslationsAndTheCommonestWords(t *testing.T) {
 
 func TestLexiconExplainsAway(t *testing.T) {
 	const the, house, book, la, maison, livre = 4, 5, 6, 7, 8, 9
-	pairs := []models.Pair{{Source: []int32{the, house}, Target: []int32{la, maison}}, {Source: []int32{the, book}, Target: []int32{la, livre}}}
+	pairs := []models.Pair{
+		{Source: []int32{the, house}, Target: []int32{la, maison}},
+		{Source: []int32{the, book}, Target: []int32{la, livre}},
+	}
 	lexicon := testenv.Must(learnLexicon(t.Context(), pairs, 7))
 	right, wrong := find(lexicon[house], maison).probability, find(lexicon[house], la).probability
 	if right < 2*wrong || math.Abs(float64(right+wrong-1)) > 1e-6 {

@@ -5,8 +5,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"nmtx/graph"
+	"nmtx/internal/arch/transformer"
 	"nmtx/models"
 	"nmtx/models/seq2seq"
 	"nmtx/models/vocab"
@@ -15,6 +18,53 @@ import (
 // Model returns a small model with random weights, large enough that translations depend on the
 // source and differ in length. Its words are s0, s1, ... and t0, t1, ...
 func Model(seed uint64, dim, layers, words int) *models.Translator {
+	t := withWords(words)
+	shape := seq2seq.Shape{Dim: dim, Layers: layers, SourceWords: t.Source.Size(), TargetWords: t.Target.Size()}
+	t.Network = seq2seq.New(shape)
+	randomize(t.Network, seed, func(*graph.Param) float32 { return 1 })
+	t.Network.Output().Bias.Data[vocab.End] = 1.5
+	return t
+}
+
+// Families names the kinds of Transformer that differ in their operations.
+var Families = []string{"t5", "gated", "marian"}
+
+// Transformer is Model for one of the Families.
+func Transformer(seed uint64, family string, words int) *models.Translator {
+	c := transformer.Config{
+		Dim: 16, FeedForward: 24, Heads: 2, HeadDim: 8, EncoderLayers: 2, DecoderLayers: 2,
+		Epsilon: 1e-6, SharedEmbedding: true, TiedOutput: true,
+	}
+	if family == "marian" {
+		c.Biases = true
+		c.ScaleScores = true
+		c.ScaleInputs = true
+		c.Activation = graph.Swish
+	} else {
+		c.PreNorm = true
+		c.Buckets = 8
+		c.MaxDistance = 12
+		c.Activation = graph.ReLU
+		c.Prefix = []int32{vocab.Controls + 1, vocab.Controls}
+	}
+	if family == "gated" {
+		c.Heads = 3
+		c.Activation = graph.GELU
+		c.Gated = true
+		c.TiedOutput = false
+	}
+	t := withWords(words)
+	t.Network = transformer.New(transformer.Shape{Config: c, SourceTokens: t.Source.Size(), TargetTokens: t.Target.Size()})
+	randomize(t.Network, seed, func(p *graph.Param) float32 {
+		if strings.HasSuffix(p.Name, ".gain") || strings.HasSuffix(p.Name, ".distances") {
+			return 1.5
+		}
+		return 0.5
+	})
+	return t
+}
+
+func withWords(words int) *models.Translator {
 	numbered := func(prefix string) *vocab.Vocab {
 		list := make([]string, words)
 		for i := range list {
@@ -22,16 +72,19 @@ func Model(seed uint64, dim, layers, words int) *models.Translator {
 		}
 		return vocab.New(list)
 	}
-	t := &models.Translator{Source: numbered("s"), Target: numbered("t"), Text: models.Text{Tokenizer: "space", MaxLength: 20}}
-	t.Network = seq2seq.New(seq2seq.Shape{Dim: dim, Layers: layers, SourceWords: t.Source.Size(), TargetWords: t.Target.Size()})
+	text := models.Text{Tokenizer: "space", MaxLength: 20}
+	return &models.Translator{Source: numbered("s"), Target: numbered("t"), Text: text}
+}
+
+// randomize draws each weight evenly, up to the magnitude that bound gives for its parameter.
+func randomize(network models.Network, seed uint64, bound func(*graph.Param) float32) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	for _, p := range t.Network.Params() {
+	for _, p := range network.Params() {
+		most := bound(p)
 		for i := range p.Data {
-			p.Data[i] = 2*random.Float32() - 1
+			p.Data[i] = most * (2*random.Float32() - 1)
 		}
 	}
-	t.Network.Output().Bias.Data[vocab.End] = 1.5
-	return t
 }
 
 // Lines returns n lines of 1 to longest words for a Model with so many words. Some words are unknown to it.

@@ -16,7 +16,7 @@ import (
 func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 	provider := os.Getenv("NMTX_TEST_PROVIDER")
 	if provider == "" {
-		t.Skip("NMTX_TEST_PROVIDER does not name a GPU provider")
+		t.Skip("NMTX_TEST_PROVIDER does not name a GPU provider; make test-webgpu needs no GPU")
 	}
 	const words = 2100
 	model, lines := testenv.Model(1, 16, 2, words), testenv.Lines(10, 10, words)

@@ -23,6 +23,10 @@ func open(t *testing.T, file []byte, o infer.Options) *infer.Translator {
 	return translator
 }
 
+func translations(t *testing.T, file []byte, o infer.Options, lines []string) []infer.Translation {
+	return testenv.Must(open(t, file, o).Translate(t.Context(), lines))
+}
+
 // listFor learns a shortlist from pairs in which word i translates word i.
 func listFor(t *testing.T, model *models.Translator, size int) *export.Shortlist {
 	var pairs []models.Pair
@@ -80,7 +84,7 @@ func TestTheLoopFindsWhatAPlainSearchFinds(t *testing.T) {
 			o.Shortlist = listFor(t, model, c.list)
 		}
 		lines := testenv.Lines(6, 4, c.words)
-		for i, got := range testenv.Must(open(t, export.Encode(model, o), infer.Options{Beam: c.beam, Threads: 1}).Translate(t.Context(), lines)) {
+		for i, got := range translations(t, export.Encode(model, o), infer.Options{Beam: c.beam, Threads: 1}, lines) {
 			want := plainSearch(model, model.Source.IDs(strings.Fields(lines[i])), c.beam, o.Shortlist)
 			if !slices.Equal(got.IDs, want.ids) || math.Abs(got.Score-want.score) > 1e-3 {
 				t.Errorf("%+v, line %d: got %v %g, want %v", c, i, got.IDs, got.Score, want)
@@ -101,20 +105,29 @@ func TestTheLoopFindsWhatAPlainSearchFinds(t *testing.T) {
 func eachKind(t *testing.T, model *models.Translator, test func(t *testing.T, o export.Options)) {
 	for _, list := range []*export.Shortlist{nil, listFor(t, model, 32)} {
 		for _, int8 := range []bool{false, true} {
-			t.Run(fmt.Sprintf("int8=%v,shortlist=%v", int8, list != nil), func(t *testing.T) { test(t, export.Options{Int8: int8, Shortlist: list}) })
+			name := fmt.Sprintf("int8=%v,shortlist=%v", int8, list != nil)
+			t.Run(name, func(t *testing.T) { test(t, export.Options{Int8: int8, Shortlist: list}) })
 		}
 	}
 }
 
 func TestNeighboursChangeNoBitOfATranslation(t *testing.T) {
-	model, lines := testenv.Model(1, 32, 2, 200), testenv.Lines(60, 20, 200)
+	lines := testenv.Lines(60, 20, 200)
+	t.Run("lstm", func(t *testing.T) { checkNeighbours(t, testenv.Model(1, 32, 2, 200), lines) })
+	for i, family := range testenv.Families {
+		words := []int{2100, 200, 200}[i]
+		t.Run(family, func(t *testing.T) { checkNeighbours(t, testenv.Transformer(1, family, words), lines[:24]) })
+	}
+}
+
+func checkNeighbours(t *testing.T, model *models.Translator, lines []string) {
 	eachKind(t, model, func(t *testing.T, o export.Options) {
 		file := export.Encode(model, o)
-		alone := testenv.Must(open(t, file, infer.Options{Batch: 1}).Translate(t.Context(), lines))
+		alone := translations(t, file, infer.Options{Batch: 1}, lines)
 		for _, batch := range []int{3, 64} {
-			for i, got := range testenv.Must(open(t, file, infer.Options{Batch: batch}).Translate(t.Context(), lines)) {
+			for i, got := range translations(t, file, infer.Options{Batch: batch}, lines) {
 				if got.Text != alone[i].Text || got.Score != alone[i].Score {
-					t.Errorf("line %d in batches of %d: %v, and alone %v", i, batch, got, alone[i])
+					t.Fatalf("line %d in batches of %d: %v, and alone %v", i, batch, got.Score, alone[i].Score)
 				}
 			}
 		}
@@ -128,7 +141,7 @@ func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {
 	}
 	eachKind(t, model, func(t *testing.T, o export.Options) {
 		for _, beam := range []int{1, 5, 1000} {
-			got := testenv.Must(open(t, export.Encode(model, o), infer.Options{Beam: beam}).Translate(t.Context(), []string{"s1"}))[0]
+			got := translations(t, export.Encode(model, o), infer.Options{Beam: beam}, []string{"s1"})[0]
 			if len(got.IDs) != 2 || got.IDs[1] != vocab.End || strings.Contains(got.Text, "s>") || got.Text == "" {
 				t.Errorf("beam %d: got %+v", beam, got)
 			}
@@ -141,8 +154,9 @@ func TestUnknownCanBeBanned(t *testing.T) {
 	model.Network.Output().Bias.Data[vocab.Unknown] = 3
 	eachKind(t, model, func(t *testing.T, o export.Options) {
 		for _, ban := range []bool{false, true} {
-			got := testenv.Must(open(t, export.Encode(model, o), infer.Options{BanUnknown: ban}).Translate(t.Context(), lines))
-			if slices.ContainsFunc(got, func(l infer.Translation) bool { return strings.Contains(l.Text, "<unk>") }) == ban {
+			got := translations(t, export.Encode(model, o), infer.Options{BanUnknown: ban}, lines)
+			hasUnknown := func(l infer.Translation) bool { return strings.Contains(l.Text, "<unk>") }
+			if slices.ContainsFunc(got, hasUnknown) == ban {
 				t.Errorf("ban %v: %v", ban, got)
 			}
 		}

@@ -29,7 +29,8 @@ func TestFilesPassTheCheckerAndSplitGraphsScoreAsTheWholeOne(t *testing.T) {
 		translations := testenv.Must(open(t, whole, infer.Options{}).Translate(t.Context(), lines))
 		var pairs [2][][]int32
 		for i, line := range lines {
-			pairs[0], pairs[1] = append(pairs[0], pad(model.Source.IDs(strings.Fields(line)))), append(pairs[1], pad(translations[i].IDs))
+			pairs[0] = append(pairs[0], pad(model.Source.IDs(strings.Fields(line))))
+			pairs[1] = append(pairs[1], pad(translations[i].IDs))
 		}
 		var scores []float64
 		if err := json.Unmarshal(testenv.Python(t, testenv.Must(json.Marshal(pairs)), args...), &scores); err != nil {

@@ -37,7 +37,8 @@ func TestInt8SurvivesTheLargestActivationsAndWeights(t *testing.T) {
 		}
 	}
 	o := export.Options{Int8: true}
-	if difference, err := Export(t.Context(), export.Encode(model, o), model, o, ""); err != nil || math.Abs(difference) > 1e-3 {
+	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
+	if err != nil || math.Abs(difference) > 1e-3 {
 		t.Errorf("difference %g, %v", difference, err)
 	}
 }

@@ -81,22 +81,26 @@ func (f *File) TakesPrefix() bool {
 }
 
 // Parts returns the file's flat graphs: for a whole model, what runs before the search loop and
-// the loop's body, which reads some of the former's values.
-func (f *File) Parts() []*onnx.Graph {
-	for i, n := range f.Graph.Nodes {
-		if body, ok := n.Attributes["body"].(*onnx.Graph); ok {
-			encoder := &onnx.Graph{
-				Name: EncoderGraph, Nodes: f.Graph.Nodes[:i], Initializers: f.Graph.Initializers, Inputs: f.Graph.Inputs,
-			}
-			// The loop's inputs are the trip count and the condition, and then what its body carries.
-			for j, port := range body.Inputs[:min(len(body.Inputs), len(n.Inputs))] {
-				if j >= 2 {
-					port.Name = n.Inputs[j]
-					encoder.Outputs = append(encoder.Outputs, port)
-				}
-			}
-			return []*onnx.Graph{encoder, body}
+// the loop's body, which reads some of the former's values. A body with a loop of its own is cut likewise.
+func (f *File) Parts() []*onnx.Graph { return flatParts(f.Graph) }
+
+func flatParts(g *onnx.Graph) []*onnx.Graph {
+	for i, n := range g.Nodes {
+		body, isLoop := n.Attributes["body"].(*onnx.Graph)
+		if !isLoop {
+			continue
 		}
+		before := &onnx.Graph{Name: g.Name, Nodes: g.Nodes[:i], Initializers: g.Initializers, Inputs: g.Inputs}
+		if g.Name == TranslatorGraph {
+			before.Name = EncoderGraph
+		}
+		// The loop's inputs are the trip count and the condition, and then what its body carries.
+		for j := 2; j < min(len(body.Inputs), len(n.Inputs)); j++ {
+			port := body.Inputs[j]
+			port.Name = n.Inputs[j]
+			before.Outputs = append(before.Outputs, port)
+		}
+		return append([]*onnx.Graph{before}, flatParts(body)...)
 	}
-	return []*onnx.Graph{f.Graph}
+	return []*onnx.Graph{g}
 }

@@ -48,6 +48,8 @@ const (
 	TranslatorGraph = "translator"
 	EncoderGraph    = "encoder"
 	StepGraph       = "decoder_step"
+	// RoundGraph holds the loop of StepGraph in a Transformer's search.
+	RoundGraph = "round"
 )
 
 // The values of Info.Precision.

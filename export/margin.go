@@ -1,0 +1,36 @@
+package export
+
+import (
+	"nmtx/internal/onnx"
+	"nmtx/models/vocab"
+)
+
+// A file with a margin drops the hypotheses that have fallen far behind, which spares the decoder their rows.
+// The margin is a log-probability. Its value comes with each run, and these are what the file recommends.
+const (
+	sequenceMargin  = 3
+	recurrentMargin = 4
+)
+
+// readMargin splits the input that holds the beam's width and perhaps, in hundredths, the margin.
+// A program that gives only the width, as those written for files without a margin do, gets no pruning.
+func (s *search) readMargin(given string) (width string) {
+	const none = 1e10
+	s.margin = s.Op("Mul", s.Cast(s.Op("Gather", s.Join(0, given, s.Ints(none)), s.Int(1)), onnx.Float), s.Float(0.01))
+	return s.Op("Gather", given, s.Ints(0))
+}
+
+// prune makes the hypotheses impossible that lie more than the margin behind the best of their sentence. One that has
+// ended competes with its log-probability per token, as it will in the final ranking.
+// scores and words are [sentences, slots]. It also returns the new beam.ended.
+func (s *search) prune(step, scores, words string) (pruned, ended string) {
+	bestOf := func(chosen string) string {
+		return s.With("ReduceMax", attrs{"axes": []int{1}}, s.Op("Where", chosen, scores, s.Float(impossible)))
+	}
+	tokens := s.Cast(s.Op("Add", step, s.Int(1)), onnx.Float)
+	ended = s.Op("Max", s.now.ended, s.Op("Div", bestOf(s.Op("Equal", words, s.Int(int(vocab.End)))), tokens))
+	goesOn := s.isWord(words)
+	best := s.Op("Max", bestOf(goesOn), s.Op("Mul", ended, tokens))
+	hopeless := s.Op("And", goesOn, s.Op("Less", scores, s.Op("Sub", best, s.margin)))
+	return s.Op("Where", hopeless, s.Float(impossible), scores), ended
+}

@@ -1,0 +1,197 @@
+package export
+
+import (
+	"strconv"
+
+	"nmtx/graph"
+	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
+	"nmtx/models"
+)
+
+// ONNX cannot change a tensor in place, so a cache that grows at each step is copied at each step. To avoid that,
+// a Transformer's search runs in rounds of a few steps, as a Loop within a Loop.
+//
+// The hypotheses of a sentence share one cache, in which a node holds the key and the value of one token. A table
+// of ages says which nodes each hypothesis sees. A step only reads the old nodes, which are from earlier rounds,
+// and appends one recent node for each slot. Between rounds, the recent nodes join the old ones, and the nodes
+// that no live hypothesis sees are dropped, as are the sentences that have ended.
+const (
+	roundSteps = 8
+	// Old nodes are padded to a multiple of this. Sums then give each node the same lane of a vector register
+	// whatever the padding, which depends on the other sentences.
+	nodeMultiple = 16
+)
+
+// rounds implements decoderCache for the search.
+type rounds struct {
+	*search
+	round, steps *onnx.Loop
+	step         string // a scalar
+
+	// active lists the sentences that are live as the round starts. Only those have caches.
+	active *onnx.Carried
+	// placeOfSentence is [sentences]: the place in active, or any place.
+	placeOfSentence string
+	sourceGrid      *headGrid // of the active sentences
+	sourceMask      string
+	slotGrid        *headGrid
+
+	// roundAges and stepAges are [sentences, slots, nodes], with the old nodes first.
+	roundAges, stepAges *onnx.Carried
+	// ages is stepAges with the nodes of the current step, and activeAges the same for the active sentences.
+	ages, activeAges string
+	caches           []cache
+}
+
+// cache holds the keys or the values of one layer: [active sentences, heads, nodes, size].
+type cache struct {
+	old, recent *onnx.Carried
+	heads, size int
+}
+
+// searchInRounds writes the loops, and returns the beam that they end with.
+func (s *search) searchInRounds(network models.SequenceNetwork, memory models.Memory, first beam) beam {
+	r := &rounds{search: s, round: s.once.NewLoop(modelfile.RoundGraph)}
+	r.steps = r.round.Body.NewLoop(modelfile.StepGraph)
+	s.cache = r
+	s.grid = s
+	start, ofRound := carryBeam(r.round, first)
+	var ofStep []*onnx.Carried
+	s.now, ofStep = carryBeam(r.steps, start)
+	r.active = r.round.Carry("active", first.slotOfRow, onnx.Int64, "")
+	noNodes := s.Op("Expand", s.Int(hiddenAge), s.Join(0, s.Size(s.lengths, 0), s.Ints(1, nodeMultiple)))
+	r.roundAges = r.round.Carry("ages", noNodes, onnx.Int64, "sentences", "", "")
+
+	s.Builder = r.round.Body
+	r.beginRound(start)
+
+	s.Builder = r.steps.Body
+	r.beginStep()
+	hidden := network.Decode(s, s.add(value{name: s.now.words, scope: targetTokens}), memory)
+	next := s.advance(r.step, s.values[hidden], nil)
+	ages := s.Op("Gather", s.Rows(r.ages), next.parentSlot)
+	r.stepAges.Next = s.Op("Reshape", ages, s.Join(0, s.Op("Shape", next.scores), s.Ints(-1)))
+	setNext(ofStep, next)
+	r.steps.Close(r.round.Body.Int(roundSteps), next.anyLive)
+
+	s.Builder = r.round.Body
+	end := lastBeam(ofStep, first)
+	setNext(ofRound, end)
+	r.round.Close(s.once.With("ReduceMax", attrs{"keepdims": 0}, s.limits), r.endRound(end))
+
+	s.Builder = s.once
+	return lastBeam(ofRound, first)
+}
+
+// liveSentences returns [sentences]: whether each has a live hypothesis.
+func (r *rounds) liveSentences(b beam) string {
+	most := r.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, r.Cast(b.live, onnx.Float))
+	return r.Op("Greater", most, r.Float(0))
+}
+
+func (r *rounds) beginRound(start beam) {
+	r.placeOfSentence = r.ranks(r.liveSentences(start))
+	source := r.emitter.source
+	r.sourceGrid = newHeadGrid(r.Builder, r.Op("Gather", source.grid.rowOfPlace, r.active.Now), "")
+	r.sourceMask = r.Op("Gather", source.mask, r.active.Now)
+	// Not every provider takes an empty tensor, so the recent nodes start with one that nothing sees.
+	unseen := r.Fill(r.Int(hiddenAge), r.Unsqueeze(start.scores, 2))
+	r.stepAges = r.steps.Carry("ages", r.Join(2, r.roundAges.Now, unseen), onnx.Int64, "sentences", "", "")
+}
+
+func (r *rounds) beginStep() {
+	r.step = r.Op("Add", r.Op("Mul", r.round.Turn, r.Int(roundSteps)), r.steps.Turn)
+	slots := r.Size(r.now.scores, 1)
+	sentenceOfRow := r.Op("Div", r.now.slotOfRow, slots)
+	dropped := r.Op("Sub", sentenceOfRow, r.Op("Gather", r.placeOfSentence, sentenceOfRow))
+	placeOfRow := r.Op("Sub", r.now.slotOfRow, r.Op("Mul", dropped, slots))
+	r.slotGrid = newHeadGrid(r.Builder, r.Op("Gather", r.now.rowOfSlot, r.active.Now), placeOfRow)
+
+	// Of the new nodes, each slot sees its own.
+	slot := r.Count(slots)
+	own := r.Op("Where", r.Op("Equal", slot, r.Unsqueeze(slot, 1)), r.Int(0), r.Int(hiddenAge))
+	latest := r.Op("Expand", own, r.Join(0, r.Op("Shape", r.now.scores), slots))
+	r.ages = r.Join(2, r.Op("Add", r.stepAges.Now, r.Int(1)), latest)
+	r.activeAges = r.Op("Gather", r.ages, r.active.Now)
+}
+
+// endRound compacts the caches, and returns whether any sentence goes on.
+func (r *rounds) endRound(end beam) (anyLive string) {
+	r.active.Next, anyLive = r.placesOf(r.liveSentences(end))
+
+	ages := r.Op("Where", r.Unsqueeze(end.live, 2), r.stepAges.Last, r.Int(hiddenAge))
+	visible := r.Cast(r.Op("Less", ages, r.Int(hiddenAge)), onnx.Float)
+	seen := r.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, visible) // [sentences, nodes]
+	most := r.Cast(r.With("ReduceMax", attrs{"keepdims": 0}, r.Op("ReduceSum", seen, r.Ints(1))), onnx.Int64)
+	blocks := r.Op("Div", r.Op("Add", r.Op("Max", most, r.Int(1)), r.Ints(nodeMultiple-1)), r.Int(nodeMultiple))
+	kept := r.Op("Mul", blocks, r.Int(nodeMultiple))
+
+	// Sort the seen nodes to the front, in their order. The padding makes sure that there are enough to keep.
+	nodes := r.Size(seen, 1)
+	seen = r.Op("Pad", seen, r.Ints(0, 0, 0, nodeMultiple))
+	number := r.Cast(r.Count(r.Size(seen, 1)), onnx.Float)
+	ranks, order := r.Top(r.Op("Sub", r.Op("Mul", seen, r.Float(hiddenAge)), number), kept)
+	order = r.Unsqueeze(r.Op("Min", order, r.Op("Sub", nodes, r.Int(1))), 1) // [sentences, 1, kept]
+	ofSlots := r.Op("Expand", order, r.Join(0, r.Op("Shape", end.scores), kept))
+	isSeen := r.Unsqueeze(r.Op("Greater", ranks, r.Float(0)), 1)
+	r.roundAges.Next = r.Op("Where", isSeen, r.With("GatherElements", attrs{"axis": 2}, ages, ofSlots), r.Int(hiddenAge))
+
+	order = r.Op("Gather", order, r.active.Next)
+	place := r.Reshape(r.Op("Gather", r.placeOfSentence, r.active.Next), -1, 1, 1)
+	indices := map[int]string{} // by the number of heads: [active sentences, heads, kept]
+	for _, c := range r.caches {
+		if indices[c.heads] == "" {
+			head := r.Op("Add", r.Op("Mul", place, r.Int(c.heads)), r.sourceGrid.numbers(0, c.heads, c.heads, 1))
+			indices[c.heads] = r.Op("Add", r.Op("Mul", head, nodes), order)
+		}
+		all := r.Reshape(r.Join(2, c.old.Now, c.recent.Last), -1, c.size)
+		c.old.Next = r.Op("Gather", all, indices[c.heads])
+	}
+	return anyLive
+}
+
+// extend makes a cache, and returns its old nodes and its recent ones, which end with latest.
+func (r *rounds) extend(latest string, heads, size int) (old, recent string) {
+	zeros := func(b *onnx.Builder, sentences string, nodes int) string {
+		return b.Op("Expand", b.Float(0), b.Join(0, b.Size(sentences, 0), b.Ints(heads, nodes, size)))
+	}
+	dims := []string{"", strconv.Itoa(heads), "", strconv.Itoa(size)}
+	c := cache{
+		old:    r.round.Carry("old", zeros(r.once, r.lengths, nodeMultiple), onnx.Float, dims...),
+		recent: r.steps.Carry("recent", zeros(r.round.Body, r.active.Now, 1), onnx.Float, dims...),
+		heads:  heads,
+		size:   size,
+	}
+	c.recent.Next = r.Join(2, c.recent.Now, latest)
+	r.caches = append(r.caches, c)
+	return c.old.Now, c.recent.Next
+}
+
+func (r *rounds) position() string { return r.step }
+
+func (r *rounds) attendToPast(qkv string, cols int, a graph.Attention) string {
+	size := cols / 3 / a.Heads
+	parts := r.slotGrid.spread(qkv, cols, a.Heads, 3)
+	oldKeys, recentKeys := r.extend(parts[1], a.Heads, size)
+	oldValues, recentValues := r.extend(parts[2], a.Heads, size)
+	scores := r.Join(3, r.scores(parts[0], oldKeys, a), r.scores(parts[0], recentKeys, a))
+	weights := r.Op("Softmax", r.Op("Add", scores, r.pastBias(a.Distances, r.activeAges)))
+	halves := r.Node("Split", attrs{"axis": 3}, 2, weights, r.Join(0, r.Size(oldKeys, 2), r.Size(recentKeys, 2)))
+	context := r.Op("Add", r.Op("MatMul", halves[0], oldValues), r.Op("MatMul", halves[1], recentValues))
+	return r.slotGrid.gather(context, cols/3, a.Heads)
+}
+
+func (r *rounds) source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid) {
+	parts := r.sourceGrid.spread(r.floats(kv), kv.cols, a.Heads, 2)
+	return parts[0], parts[1], r.sourceMask, r.slotGrid
+}
+
+// noteLinks adds up the heads, and leaves out the frame.
+func (r *rounds) noteLinks(weights string) {
+	length := r.once.Size(modelfile.Source, 1)
+	first := r.Ints(len(r.emitter.source.before))
+	sum := r.With("ReduceSum", attrs{"keepdims": 0}, weights, r.Ints(1))
+	ofTokens := r.Op("Slice", sum, first, r.Op("Add", first, length), r.Ints(2))
+	r.attention = r.Op("Add", r.Op("Gather", ofTokens, r.placeOfSentence), paddingMask(r.once, length, r.lengths))
+}

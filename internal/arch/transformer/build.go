@@ -1,0 +1,117 @@
+package transformer
+
+import (
+	"fmt"
+	"math"
+
+	"nmtx/graph"
+	"nmtx/internal/kernel"
+)
+
+// New returns a model whose weights are zero. The shape must pass Check.
+func New(s Shape) *Model {
+	return build(s, func(name string, rows, cols int) *graph.Param {
+		return &graph.Param{Name: name, General: kernel.NewMatrix(rows, cols)}
+	})
+}
+
+// builder names and lists the parameters of a model.
+type builder struct {
+	Shape
+	newParam func(name string, rows, cols int) *graph.Param
+	params   []*graph.Param
+}
+
+func build(s Shape, newParam func(name string, rows, cols int) *graph.Param) *Model {
+	b := &builder{Shape: s, newParam: newParam}
+	m := &Model{config: s.Config}
+	if s.SharedEmbedding {
+		m.sourceEmbedding = b.param("embedding", s.SourceTokens, s.Dim)
+		m.targetEmbedding = m.sourceEmbedding
+	} else {
+		m.sourceEmbedding = b.param("encoder.embedding", s.SourceTokens, s.Dim)
+		m.targetEmbedding = b.param("decoder.embedding", s.TargetTokens, s.Dim)
+	}
+	m.encoder = b.stack("encoder", s.EncoderLayers, false)
+	m.decoder = b.stack("decoder", s.DecoderLayers, true)
+	m.output.Weight = m.targetEmbedding
+	if !s.TiedOutput {
+		m.output.Weight = b.param("output.weight", s.TargetTokens, s.Dim)
+	}
+	m.output.Bias = b.bias("output", s.TargetTokens)
+	// These come last, so that a seed gives the other weights the same values with and without them.
+	for i, labels := range s.FactorLabels {
+		m.factorEmbeddings = append(m.factorEmbeddings, b.param(fmt.Sprint("encoder.factor.", i), labels, s.Dim))
+	}
+	m.params = b.params
+	return m
+}
+
+func (b *builder) stack(name string, layers int, readsSource bool) stack {
+	attention := graph.Attention{Heads: b.Heads, Scale: 1}
+	if b.ScaleScores {
+		attention.Scale = float32(1 / math.Sqrt(float64(b.HeadDim)))
+	}
+	toItself := attention
+	if b.Buckets > 0 {
+		table := b.param(name+".distances", b.Buckets, b.Heads)
+		toItself.Distances = graph.DistanceBias{Table: table, Farthest: b.MaxDistance}
+	}
+	var s stack
+	inner := b.Heads * b.HeadDim
+	for i := range layers {
+		prefix := fmt.Sprintf("%s.%d.", name, i)
+		var l layer
+		l.self = selfAttention{
+			attention: toItself,
+			norm:      b.norm(prefix + "self.norm"),
+			qkv:       b.dense(prefix+"self.qkv", 3*inner, b.Dim),
+			out:       b.dense(prefix+"self.out", b.Dim, inner),
+		}
+		if readsSource {
+			attention.Links = i == b.LinkLayer
+			l.cross = crossAttention{
+				attention: attention,
+				norm:      b.norm(prefix + "cross.norm"),
+				query:     b.dense(prefix+"cross.q", inner, b.Dim),
+				kv:        b.dense(prefix+"cross.kv", 2*inner, b.Dim),
+				out:       b.dense(prefix+"cross.out", b.Dim, inner),
+			}
+		}
+		l.feedForward = feedForward{
+			norm: b.norm(prefix + "ff.norm"),
+			in:   b.dense(prefix+"ff.in", b.FeedForward, b.Dim),
+			out:  b.dense(prefix+"ff.out", b.Dim, b.FeedForward),
+		}
+		if b.Gated {
+			l.feedForward.linear = b.dense(prefix+"ff.linear", b.FeedForward, b.Dim)
+		}
+		s.layers = append(s.layers, l)
+	}
+	if b.PreNorm {
+		s.norm = b.norm(name + ".norm")
+	}
+	return s
+}
+
+func (b *builder) param(name string, rows, cols int) *graph.Param {
+	p := b.newParam(name, rows, cols)
+	b.params = append(b.params, p)
+	return p
+}
+
+// bias returns nil for a model without biases.
+func (b *builder) bias(name string, outputs int) *graph.Param {
+	if !b.Biases {
+		return nil
+	}
+	return b.param(name+".bias", 1, outputs)
+}
+
+func (b *builder) dense(name string, outputs, inputs int) graph.Dense {
+	return graph.Dense{Weight: b.param(name+".weight", outputs, inputs), Bias: b.bias(name, outputs)}
+}
+
+func (b *builder) norm(name string) graph.Norm {
+	return graph.Norm{Gain: b.param(name+".gain", 1, b.Dim), Bias: b.bias(name, b.Dim), Epsilon: b.Epsilon}
+}
