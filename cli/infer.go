@@ -88,6 +88,8 @@ func (s *inferSettings) searchFlags() []ucli.Flag {
 	o := &s.options
 	return []ucli.Flag{
 		sizeFlag(category, "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+		amountFlag(category, "beam-margin", &o.Margin, "the model's",
+			"drop hypotheses that fall a log-probability of `N` behind; 1000 drops none"),
 		sizeFlag(category, "n-best", &o.NBest, "none", "list the `N` best translations, as JSON lines"),
 		floatFlag(category, "length-penalty", o.LengthPenalty,
 			"divide log-probabilities by the length to this `POWER`; more gives longer lines"),

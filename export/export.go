@@ -24,10 +24,11 @@ type Options struct {
 // Shortlist holds each source word's likely target words.
 type Shortlist = shortlist.Table
 
-// LearnShortlist learns from the pairs that a model was trained on. It keeps the size commonest words, and
-// size/32 more for each source word. Size 0 means 256.
+// LearnShortlist learns from pairs, such as those that a model was trained on. It keeps the size commonest words, and
+// size/32 more for each source word. Size 0 means 256. A Transformer gets 4 more for each source token,
+// and its 0 means 4096.
 func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
-	size = cmp.Or(size, shortlist.DefaultSize)
+	size = cmp.Or(size, shortlist.DefaultSizeFor(t))
 	if size < shortlist.MinSize || size >= t.Target.Size() {
 		return nil, fmt.Errorf("a shortlist's size is %d; it must be from %d to %d, one less than the target tokens",
 			size, shortlist.MinSize, t.Target.Size()-1)
@@ -67,8 +68,9 @@ func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []by
 	g.Prune()
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
-		Network: t.Network.String(), Precision: modelfile.Float32,
+		Network: t.Network.String(), Precision: modelfile.Float32, Origin: t.Origin, Margin: margin,
 	}
+	_, info.Sequence = t.Network.(models.SequenceNetwork)
 	for _, p := range t.Network.Params() {
 		info.Weights += len(p.Data)
 	}

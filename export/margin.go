@@ -2,6 +2,7 @@ package export
 
 import (
 	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 
@@ -12,11 +13,12 @@ const (
 	recurrentMargin = 4
 )
 
-// readMargin splits the input that holds the beam's width and perhaps, in hundredths, the margin.
+// readMargin splits the input that holds the beam's width and perhaps the margin.
 // A program that gives only the width, as those written for files without a margin do, gets no pruning.
 func (s *search) readMargin(given string) (width string) {
-	const none = 1e10
-	s.margin = s.Op("Mul", s.Cast(s.Op("Gather", s.Join(0, given, s.Ints(none)), s.Int(1)), onnx.Float), s.Float(0.01))
+	const none = 2e9
+	units := s.Op("Gather", s.Join(0, given, s.Ints(none)), s.Int(1))
+	s.margin = s.Op("Div", s.Cast(units, onnx.Float), s.Float(modelfile.MarginUnits))
 	return s.Op("Gather", given, s.Ints(0))
 }
 

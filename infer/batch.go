@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,24 +19,40 @@ func (s *sentence) paddedLength() int {
 
 func divideUp(a, b int) int { return (a + b - 1) / b }
 
-// batches groups sentences of one padded length, the longest first, into batches of at most maxSize.
-func batches(sentences []*sentence, maxSize int) [][]*sentence {
+// batches groups sentences of one padded length and one margin, the longest first, into batches of at most maxSize.
+func (t *Translator) batches(sentences []*sentence, maxSize int) [][]*sentence {
+	compare := func(a, b *sentence) int {
+		return cmp.Or(b.paddedLength()-a.paddedLength(), cmp.Compare(t.margin(a), t.margin(b)))
+	}
 	sentences = slices.Clone(sentences)
-	slices.SortStableFunc(sentences, func(a, b *sentence) int { return len(b.source) - len(a.source) })
+	slices.SortStableFunc(sentences, func(a, b *sentence) int {
+		return cmp.Or(compare(a, b), len(b.source)-len(a.source))
+	})
 	var all [][]*sentence
 	for len(sentences) > 0 {
-		sameLength := 1
-		for sameLength < len(sentences) && sentences[sameLength].paddedLength() == sentences[0].paddedLength() {
-			sameLength++
+		alike := 1
+		for alike < len(sentences) && compare(sentences[alike], sentences[0]) == 0 {
+			alike++
 		}
 		// They make the fewest batches that hold them, of nearly equal sizes.
-		count := divideUp(sameLength, maxSize)
+		count := divideUp(alike, min(maxSize, t.cacheLimit(sentences[0].paddedLength())))
 		for i := range count {
-			all = append(all, sentences[sameLength*i/count:sameLength*(i+1)/count])
+			all = append(all, sentences[alike*i/count:alike*(i+1)/count])
 		}
-		sentences = sentences[sameLength:]
+		sentences = sentences[alike:]
 	}
 	return all
+}
+
+// cacheLimit returns how many sentences of a length make a default batch of a Transformer, whose memory grows
+// with the tokens.
+func (t *Translator) cacheLimit(length int) int {
+	if t.batchTokens == 0 {
+		return maxBatch
+	}
+	// The frame, and the padding and the dead ends in the decoder's cache, count about this many tokens more.
+	const overhead = 16
+	return max(t.batchTokens/(length+overhead), 1)
 }
 
 // searchAll fills in the candidates of each sentence. Each batch runs on a thread of its own, once one is idle.
@@ -49,7 +66,7 @@ func (t *Translator) searchAll(ctx context.Context, sentences []*sentence) error
 	defer fail(nil)
 	perThread := divideUp(len(sentences), t.options.Threads)
 	var running sync.WaitGroup
-	for _, batch := range batches(sentences, min(int(t.batchSize.Load()), perThread)) {
+	for _, batch := range t.batches(sentences, min(int(t.batchSize.Load()), perThread)) {
 		select {
 		case <-ctx.Done():
 		case <-t.idleThreads:

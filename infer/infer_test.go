@@ -52,8 +52,8 @@ type echo struct{ most int }
 
 func (echo) close() error { return nil }
 
-func (e echo) run(_ context.Context, inputs [][]int64, sentences int) (beams, error) {
-	source := inputs[0]
+func (e echo) run(_ context.Context, r request) (beams, error) {
+	source, sentences := r.inputs[0], r.sentences
 	if sentences > e.most {
 		return beams{}, errors.New(allocationFailure)
 	}

@@ -40,6 +40,9 @@ func (r *runner) settings() map[string]string {
 		"target":         r.Target != "",
 		"factor":         strings.Join(slices.Sorted(maps.Keys(r.Factors)), " "),
 	}
+	if o.Margin != 0 {
+		flags["beam-margin"] = o.Margin
+	}
 	if r.Header != nil {
 		flags["header"] = fmt.Sprint(*r.Header) // as text, since false is not off
 	}

@@ -14,6 +14,9 @@ import (
 type Options struct {
 	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5, or NBest if that is more.
 	Beam int
+	// Margin drops a hypothesis whose log-probability falls that far behind the best, where the model's file can.
+	// 0: the file's own margin, or none with NBest, another LengthPenalty or a forced tense.
+	Margin float64
 	// NBest is the most translations of a line that Translation.NBest lists. 0: none.
 	NBest int
 	// NoSplit translates a line of several sentences whole, unless it is longer than those of training.
@@ -31,7 +34,7 @@ type Options struct {
 	// VerbTenses forces a French tense on single verbs, each named by its form or its lemma.
 	VerbTenses map[string]string
 	// Batch is the most sentences in one run. It changes the speed and not the result.
-	// 0: what suits the provider and the beam.
+	// 0: what suits the provider, the model and the beam.
 	Batch int
 	// Threads is the number of batches that run at once on the CPU. 0: one for each core.
 	Threads int
@@ -48,12 +51,15 @@ type Options struct {
 const (
 	defaultBeam      = 5
 	maxLengthPenalty = 10
+	maxMargin        = 1_000_000
 	maxBeam          = 1000
 	maxBatch         = 10000
 	maxThreads       = 1024
 	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
 	// weight and few enough for the cache, and on a GPU enough to fill it.
 	cpuRows, gpuRows = 320, 1280
+	// It gives a Transformer at most about this many tokens, since each takes some kilobytes in every layer's caches.
+	cpuTokens, gpuTokens = 1800, 16000
 	// No batch has more rows than this, whatever is asked for.
 	maxRows = 20000
 )
@@ -108,6 +114,8 @@ func (o *Options) check() error {
 	switch {
 	case math.IsNaN(penalty) || penalty < 0 || penalty > maxLengthPenalty:
 		return fmt.Errorf("--length-penalty is %v; it must be from 0 to %d", penalty, maxLengthPenalty)
+	case !(o.Margin >= 0 && o.Margin <= maxMargin):
+		return fmt.Errorf("--beam-margin is %v; it must be more than 0 and at most %d", o.Margin, maxMargin)
 	case o.BanUnknown && o.ReplaceUnknown:
 		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
 	case o.Device < 0:

@@ -3,22 +3,33 @@ package infer
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
+
+	"nmtx/internal/store/modelfile"
 )
 
 // session is a model in ONNX Runtime. run may be called from many goroutines.
 type session interface {
-	// run searches a batch. Its inputs are the source and then each factor, as [sentences, length],
-	// and last, if the model takes one, the prefix as [sentences, steps].
-	run(ctx context.Context, inputs [][]int64, sentences int) (beams, error)
+	run(ctx context.Context, r request) (beams, error)
 	close() error
+}
+
+// request is a batch to search.
+type request struct {
+	sentences int
+	// inputs are the source and then each factor, as [sentences, length], and last, if the model takes one,
+	// the prefix as [sentences, steps].
+	inputs [][]int64
+	// beam and banUnknown are the inputs of those names.
+	beam, banUnknown []int64
 }
 
 var errOutputs = errors.New("its outputs do not fit its vocabulary; export it again")
 
 // runBatch searches a batch in one run of a session, and fills in the candidates of each sentence.
 func (t *Translator) runBatch(ctx context.Context, model session, batch []*sentence) error {
-	found, err := model.run(ctx, t.tensors(batch), len(batch))
+	found, err := model.run(ctx, t.request(batch))
 	if err != nil {
 		return err
 	}
@@ -43,7 +54,34 @@ func (t *Translator) runBatch(ctx context.Context, model session, batch []*sente
 	return nil
 }
 
-// tensors lays out a batch as session.run takes it.
+func (t *Translator) request(batch []*sentence) request {
+	o := &t.options
+	r := request{sentences: len(batch), inputs: t.tensors(batch), beam: []int64{int64(o.Beam)}, banUnknown: []int64{0}}
+	if margin := t.margin(batch[0]); margin > 0 {
+		r.beam = append(r.beam, int64(math.Round(margin*modelfile.MarginUnits)))
+	}
+	if o.BanUnknown {
+		r.banUnknown[0] = 1
+	}
+	return r
+}
+
+// margin returns the margin of a sentence's search, or 0 for none. The file's own suits a search for the one
+// hypothesis with the best log-probability per token.
+func (t *Translator) margin(s *sentence) float64 {
+	o := &t.options
+	switch {
+	case t.info.Margin == 0:
+		return 0
+	case o.Margin > 0:
+		return o.Margin
+	case o.NBest > 1 || *o.LengthPenalty != 1 || s.faults != nil:
+		return 0
+	}
+	return t.info.Margin
+}
+
+// tensors lays out the inputs of a request.
 func (t *Translator) tensors(batch []*sentence) [][]int64 {
 	length := batch[0].paddedLength()
 	inputs := [][]int64{padRows(batch, length, func(s *sentence) []int32 { return s.source })}

@@ -18,11 +18,7 @@ import (
 
 const withCgo = true
 
-type ortSession struct {
-	*ort.DynamicAdvancedSession
-	// beam and banUnknown are inputs of every run. banUnknown is 1 or 0.
-	beam, banUnknown int64
-}
+type ortSession struct{ *ort.DynamicAdvancedSession }
 
 // newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
 func newSession(model *modelfile.File, o Options, profile string) (session, error) {
@@ -50,11 +46,7 @@ func newSession(model *modelfile.File, o Options, profile string) (session, erro
 	if err != nil {
 		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
 	}
-	opened := ortSession{DynamicAdvancedSession: s, beam: int64(o.Beam)}
-	if o.BanUnknown {
-		opened.banUnknown = 1
-	}
-	return opened, nil
+	return ortSession{s}, nil
 }
 
 // configure sets the options that are the same for every provider.
@@ -121,18 +113,18 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 
 func (s ortSession) close() error { return s.Destroy() }
 
-func (s ortSession) run(ctx context.Context, batch [][]int64, sentences int) (found beams, err error) {
-	scalars := [][]int64{{s.beam}, {s.banUnknown}}
-	inputs := make([]ort.Value, len(scalars)+len(batch))
+func (s ortSession) run(ctx context.Context, r request) (found beams, err error) {
+	vectors := [][]int64{r.beam, r.banUnknown}
+	inputs := make([]ort.Value, len(vectors)+len(r.inputs))
 	outputs := make([]ort.Value, 3) // the runtime makes them: target, scores and attended
 	defer func() {
 		destroyErr := destroy(slices.Concat(outputs, inputs))
 		err = cmp.Or(err, destroyErr)
 	}()
-	for i, data := range slices.Concat(scalars, batch) {
-		shape := ort.Shape{1}
-		if i >= len(scalars) {
-			shape = ort.Shape{int64(sentences), int64(len(data) / sentences)}
+	for i, data := range slices.Concat(vectors, r.inputs) {
+		shape := ort.Shape{int64(len(data))}
+		if i >= len(vectors) {
+			shape = ort.Shape{int64(r.sentences), int64(len(data) / r.sentences)}
 		}
 		tensor, err := ort.NewTensor(shape, data)
 		if err != nil {

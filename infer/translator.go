@@ -27,6 +27,8 @@ type Translator struct {
 	idleThreads chan struct{}
 	// batchSize starts as Options.Batch, and shrinks when memory runs out.
 	batchSize atomic.Int64
+	// batchTokens bounds a batch's source tokens too. 0: nothing does.
+	batchTokens int
 
 	// sessionLock is held for reading by each search, so that Close waits for them.
 	sessionLock sync.RWMutex
@@ -35,6 +37,7 @@ type Translator struct {
 
 // Open loads ONNX Runtime and a model.
 func Open(path string, o Options) (*Translator, error) {
+	choosesBatch := o.Batch == 0
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
@@ -54,6 +57,12 @@ func Open(path string, o Options) (*Translator, error) {
 		idleThreads: make(chan struct{}, o.Threads),
 	}
 	t.batchSize.Store(int64(o.Batch))
+	if choosesBatch && file.Sequence {
+		t.batchTokens = cpuTokens
+		if o.Provider != CPU {
+			t.batchTokens = gpuTokens
+		}
+	}
 	for range o.Threads {
 		t.idleThreads <- struct{}{}
 	}

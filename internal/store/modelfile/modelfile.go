@@ -22,7 +22,7 @@ const Version = 2
 const (
 	// Source is int64 [sentences, length], with vocab.Pad after each sentence.
 	Source = "source"
-	// Beam is int64 [1].
+	// Beam is int64 [1]: the width. A file with a Margin also takes [2], the width and the margin in MarginUnits.
 	Beam = "beam"
 	// BanUnknown is int64 [1]: 1 keeps <unk> out of the search.
 	BanUnknown = "ban_unk"
@@ -39,6 +39,9 @@ const (
 
 // FactorInput names the input of a factor's labels, which is shaped like Source.
 func FactorInput(name string) string { return "factor_" + name }
+
+// MarginUnits is what a margin of 1 is given as.
+const MarginUnits = 100
 
 // Unused is above the score of a slot that holds no hypothesis.
 const Unused = -1e8
