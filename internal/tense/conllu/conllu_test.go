@@ -50,6 +50,20 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestOnlySpaceAfterItselfJoinsWords(t *testing.T) {
+	for misc, want := range map[string]string{
+		"CorrectSpaceAfter=No":                 "Va au lit .",
+		"SpaceAfter=None|Note=SpaceAfter=No":   "Va au lit .",
+		"CorrectSpaceAfter=Yes|SpaceAfter=No":  "Va au lit.",
+		"SpaceAfter=No|CorrectSpaceAfter=Yes|": "Va au lit.",
+	} {
+		all := testenv.Must(read(strings.Replace(clean, "SpaceAfter=No", misc, 1)))
+		if got := all[0].Text(); got != want {
+			t.Errorf("%s: got %q, want %q", misc, got, want)
+		}
+	}
+}
+
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	for name, content := range map[string]string{
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -120,7 +121,7 @@ func (s *Sentence) add(columns []string) error {
 		Form:       columns[formColumn],
 		First:      n,
 		End:        n + 1,
-		SpaceAfter: !strings.Contains(columns[miscColumn], "SpaceAfter=No"),
+		SpaceAfter: !slices.Contains(strings.Split(columns[miscColumn], "|"), "SpaceAfter=No"),
 	}
 	switch {
 	case number(first) != n+1:
