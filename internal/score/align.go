@@ -2,7 +2,6 @@ package score
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 	"sort"
 )
@@ -20,20 +19,25 @@ type link struct {
 type alignment struct {
 	last     link
 	previous *alignment // the alignment without last; nil if there are no links
-	taken    *big.Int   // bit i: word i of the hypothesis is linked
+	// taken has a bit for each word of the hypothesis that is linked, as occurrences numbers them.
+	// It holds only while the alignment is in the beam. lastBit is the bit of last.
+	taken   bitset
+	lastBit int
 
 	exact, links int
 	chunks       int // runs of links that are adjacent and in order on both sides
 	distance     int // the sum of the links' differences in position
+	// turn settles ties. It is when a search that tried every link in order would reach this alignment.
+	turn int
 }
 
 // compareAlignments puts the better alignment first. As in Meteor 1.5, exact matches alone
 // outrank chunks, so a stem or synonym that has a rival is linked only if it adds no chunk.
 func compareAlignments(a, b *alignment) int {
-	return cmp.Or(b.exact-a.exact, a.chunks-b.chunks, b.links-a.links, a.distance-b.distance)
+	return cmp.Or(b.exact-a.exact, a.chunks-b.chunks, b.links-a.links, a.distance-b.distance, a.turn-b.turn)
 }
 
-// with returns a plus one link. It still shares a's taken, which align replaces only if it stays in the beam.
+// with returns a plus one link. It still shares a's taken, which is replaced only if it stays in the beam.
 func (a *alignment) with(l link) alignment {
 	next := *a
 	next.last = l
@@ -57,63 +61,102 @@ func align(ref, hyp []*word) (links []link, chunks int) {
 		}
 		return links, 1
 	}
-	options, rivals := candidates(ref, hyp)
-	beam := []*alignment{{taken: new(big.Int)}}
+	options := findOptions(ref, hyp)
+	s := newLinkSearch(len(hyp))
 	for i, w := range ref {
-		var next []*alignment
-		certain := len(options[w]) == 1 && rivals[options[w][0].hyp] == 1
-		if !certain {
-			next = slices.Clone(beam) // the word may stay unlinked
+		if len(options[w]) > 0 {
+			s.advance(i, options[w])
 		}
-		for _, a := range beam {
-			for _, l := range options[w] {
-				l.ref = i
-				if a.taken.Bit(l.hyp) == 0 {
-					next = offer(next, a.with(l))
-				}
-			}
-		}
-		for _, a := range next {
-			if a.links > 0 && a.last.ref == i {
-				a.taken = new(big.Int).SetBit(a.taken, a.last.hyp, 1)
-			}
-		}
-		beam = next
 	}
-	for a := beam[0]; a.links > 0; a = a.previous {
+	best := s.beam[0]
+	for a := best; a.links > 0; a = a.previous {
 		links = append(links, a.last)
 	}
-	return links, beam[0].chunks
+	return links, best.chunks
 }
 
-// offer adds a to a sorted beam if it is good enough.
-func offer(beam []*alignment, a alignment) []*alignment {
-	if len(beam) == alignBeam && compareAlignments(&a, beam[alignBeam-1]) >= 0 {
-		return beam
+// A linkSearch is the state of align's beam search.
+type linkSearch struct {
+	hypLength  int
+	beam, next []*alignment // the best first
+	// The beam's bitsets lie in used, and the next beam's will lie in spare: [alignBeam, bitsetLength].
+	used, spare bitset
+}
+
+func newLinkSearch(hypLength int) *linkSearch {
+	length := bitsetLength(hypLength)
+	s := &linkSearch{hypLength: hypLength, used: make(bitset, alignBeam*length), spare: make(bitset, alignBeam*length)}
+	s.beam = []*alignment{{taken: s.used[:length]}}
+	return s
+}
+
+// advance takes the search past word i of the reference, which has at least one option.
+func (s *linkSearch) advance(i int, options []option) {
+	for rank, a := range s.beam {
+		a.turn = rank
+	}
+	s.next = s.next[:0]
+	certain := len(options) == 1 && len(options[0].positions) == 1 && options[0].rivals == 1
+	if !certain {
+		s.next = append(s.next, s.beam...) // the word may stay unlinked
+	}
+	for _, o := range options {
+		split, _ := slices.BinarySearch(o.positions, i)
+		for _, a := range s.beam {
+			s.extend(a, i, o, split)
+		}
+	}
+	length := bitsetLength(s.hypLength)
+	for rank, a := range s.next {
+		taken := s.spare[rank*length:][:length]
+		copy(taken, a.taken)
+		if a.links > 0 && a.last.ref == i {
+			taken.set(a.lastBit)
+		}
+		a.taken = taken
+	}
+	s.beam, s.next = s.next, s.beam
+	s.used, s.spare = s.spare, s.used
+}
+
+// extend offers a with each link from word i to a free place of an option, of which split lie before i.
+// Apart from the link that continues a's last chunk, a link is the worse the longer it is. So the places
+// are tried outwards from i, and only until one fails, however often the word occurs.
+func (s *linkSearch) extend(a *alignment, i int, o option, split int) {
+	offerBit := func(bit int) bool {
+		j := o.positions[bit-o.firstBit]
+		longer := a.with(link{ref: i, hyp: j, stage: o.stage})
+		longer.lastBit = bit
+		longer.turn = alignBeam + (a.turn*int(stageCount)+int(o.stage))*s.hypLength + j
+		return s.offer(longer)
+	}
+	continuing := -1
+	if a.links > 0 && a.last.ref == i-1 {
+		if k, found := slices.BinarySearch(o.positions, a.last.hyp+1); found && !a.taken.has(o.firstBit+k) {
+			continuing = o.firstBit + k
+			offerBit(continuing)
+		}
+	}
+	first, middle, end := o.firstBit, o.firstBit+split, o.firstBit+len(o.positions)
+	for bit := a.taken.nextClear(middle, end); bit < end; bit = a.taken.nextClear(bit+1, end) {
+		if bit != continuing && !offerBit(bit) {
+			break
+		}
+	}
+	for bit := a.taken.previousClear(middle-1, first); bit >= first; bit = a.taken.previousClear(bit-1, first) {
+		if bit != continuing && !offerBit(bit) {
+			break
+		}
+	}
+}
+
+// offer adds a to the next beam if it is good enough, and reports whether it is.
+func (s *linkSearch) offer(a alignment) bool {
+	if len(s.next) == alignBeam && compareAlignments(&a, s.next[alignBeam-1]) > 0 {
+		return false
 	}
 	kept := a // a copy, so that only alignments that enter the beam are allocated on the heap
-	rank := sort.Search(len(beam), func(i int) bool { return compareAlignments(&kept, beam[i]) < 0 })
-	return slices.Insert(beam[:min(len(beam), alignBeam-1)], rank, &kept)
-}
-
-// candidates returns the possible links of each distinct word of ref, with their ref unset,
-// and how many possible links reach each position of hyp.
-func candidates(ref, hyp []*word) (options map[*word][]link, rivals []int) {
-	options = make(map[*word][]link, len(ref))
-	rivals = make([]int, len(hyp))
-	for _, w := range ref {
-		found, known := options[w]
-		for s := exact; s < stageCount && !known; s++ {
-			for j, other := range hyp {
-				if w.matches(other, s) {
-					found = append(found, link{hyp: j, stage: s})
-				}
-			}
-		}
-		options[w] = found
-		for _, l := range found {
-			rivals[l.hyp]++
-		}
-	}
-	return options, rivals
+	rank := sort.Search(len(s.next), func(i int) bool { return compareAlignments(&kept, s.next[i]) < 0 })
+	s.next = slices.Insert(s.next[:min(len(s.next), alignBeam-1)], rank, &kept)
+	return true
 }

@@ -3,7 +3,6 @@ package score
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -127,6 +126,29 @@ func readFunctionWords(path, encoding string) (map[string]bool, error) {
 	return words, nil
 }
 
+// maxMeteorWords is the longest line that METEOR takes. The search copies a bit for each word of the hypothesis
+// at each word of the reference. Up to this length that costs no more than the rest, which is linear.
+const maxMeteorWords = 50_000
+
+// checkLengths refuses the first line that is too long. A nil meteor takes any.
+func (m *meteor) checkLengths(ref Text, hyps []Text) error {
+	if m == nil {
+		return nil
+	}
+	for _, t := range append([]Text{ref}, hyps...) {
+		for i, line := range t.Lines {
+			if len(line) <= maxMeteorWords {
+				continue
+			}
+			if words := len(fields(line)); words > maxMeteorWords {
+				return fmt.Errorf("%s:%d: the line has %d words, and METEOR takes up to %d; "+
+					"put one sentence on each line, or drop --lang", t.Name, i+1, words, maxMeteorWords)
+			}
+		}
+	}
+	return nil
+}
+
 func (m *meteor) stages() []string {
 	if m.wordNet == nil {
 		return []string{"exact", "stem"}
@@ -223,18 +245,4 @@ func (m *meteor) matchedShare(side []int) (share float64, matches int) {
 		}
 	}
 	return matched / length, matches
-}
-
-// matches reports whether the words match at a stage. Equal words match at the exact stage only.
-func (w *word) matches(other *word, s stage) bool {
-	switch s {
-	case exact:
-		return w == other
-	case stem:
-		return w != other && w.stem == other.stem
-	}
-	return w != other && slices.ContainsFunc(w.synsets, func(id int) bool {
-		_, shared := slices.BinarySearch(other.synsets, id)
-		return shared
-	})
 }

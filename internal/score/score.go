@@ -64,6 +64,9 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
+	if err := met.checkLengths(ref, hyps); err != nil {
+		return nil, err
+	}
 
 	r := &Report{Lines: len(ref.Lines), Warnings: warnings(ref, hyps, o, met != nil)}
 	for _, hyp := range hyps {
