@@ -1,7 +1,8 @@
 // Package container packs a fixed number of byte strings, its sections, into one compressed file.
 //
 // A file is a magic string, a byte for the version, and a gzip stream that holds each section after its
-// length as a varint.
+// length as a varint. The magic string and the version must match exactly, and gzip's CRC-32 covers the
+// sections and their lengths. That leaves only bits that nothing reads, such as the time in gzip's header.
 package container
 
 import (

@@ -53,6 +53,11 @@ func TestUnpackNamesTheFault(t *testing.T) {
 	}
 }
 
+func TestEveryFlippedBitIsRefusedOrChangesNothing(t *testing.T) {
+	file := format.Pack(bytes.Repeat([]byte("a section "), 20), []byte("another"))
+	testenv.FlipBits(t, file, 8*len(file), format.Unpack)
+}
+
 // FuzzUnpack also compresses its input, since gzip's checksum stops most changes to a file.
 func FuzzUnpack(f *testing.F) {
 	f.Add(format.Pack([]byte("abc"), nil))

@@ -1,10 +1,14 @@
 // Package tensorfile writes and reads safetensors files without copying the tensors, which may
 // be most of a process's memory. It adds a checksum of each tensor and of the metadata.
 //
+// The rest of the header lists the tensors, and has no checksum of its own. Instead it must agree with what has
+// one: the names are those of the checksums, and the tensors fill the file, each with the size of its shape.
+//
 // Numbers are stored as they lie in memory, so the machine must be little-endian.
 package tensorfile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -29,6 +33,12 @@ const (
 	checksumKey = "crc32"
 )
 
+// The types of number, as safetensors names them.
+const (
+	floatKind = "F32"
+	intKind   = "I32"
+)
+
 // Tensor is a named array of 4-byte numbers. It shares the memory that it was made from.
 type Tensor struct {
 	name, kind string
@@ -38,12 +48,12 @@ type Tensor struct {
 
 // Floats describes a matrix of float32.
 func Floats(name string, rows, cols int, data []float32) Tensor {
-	return Tensor{name, "F32", []int{rows, cols}, bytesOf(data[:rows*cols])}
+	return Tensor{name, floatKind, []int{rows, cols}, bytesOf(data[:rows*cols])}
 }
 
 // Ints describes a vector of int32.
 func Ints(name string, data []int32) Tensor {
-	return Tensor{name, "I32", []int{len(data)}, bytesOf(data)}
+	return Tensor{name, intKind, []int{len(data)}, bytesOf(data)}
 }
 
 func bytesOf[T float32 | int32](data []T) []byte {
@@ -54,6 +64,17 @@ type entry struct {
 	Kind    string   `json:"dtype"`
 	Shape   []int    `json:"shape"`
 	Offsets [2]int64 `json:"data_offsets"`
+}
+
+func (e entry) hasSizeOfShape() bool {
+	if e.Kind != floatKind && e.Kind != intKind {
+		return false
+	}
+	size := 4.0 // a float, so that no shape can overflow it
+	for _, length := range e.Shape {
+		size *= float64(length)
+	}
+	return size == float64(e.Offsets[1]-e.Offsets[0])
 }
 
 func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }
@@ -144,7 +165,52 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 		}
 		f.entries[name] = e
 	}
+	if err := f.checkNames(); err != nil {
+		return nil, err
+	}
+	if err := f.checkLayout(); err != nil {
+		return nil, err
+	}
 	return f, nil
+}
+
+// checkNames refuses a file in which a tensor has lost its name, lest a reader take it for one that was left out.
+func (f *File) checkNames() error {
+	checksums := 0
+	for _, key := range slices.Sorted(maps.Keys(f.Metadata)) {
+		name, isChecksum := strings.CutPrefix(key, checksumKey+".")
+		if !isChecksum {
+			continue
+		}
+		checksums++
+		if _, listed := f.entries[name]; !listed {
+			return damaged("it has lost tensor %q", name)
+		}
+	}
+	if checksums != len(f.entries) {
+		return damaged("it has a tensor without a checksum")
+	}
+	return nil
+}
+
+// checkLayout refuses a file unless its tensors follow each other to its end, each with the size of its shape.
+func (f *File) checkLayout() error {
+	inFileOrder := slices.SortedFunc(maps.Keys(f.entries), func(a, b string) int {
+		first, second := f.entries[a].Offsets, f.entries[b].Offsets
+		return cmp.Or(slices.Compare(first[:], second[:]), strings.Compare(a, b))
+	})
+	end := int64(0)
+	for _, name := range inFileOrder {
+		e := f.entries[name]
+		if e.Offsets[0] != end || !e.hasSizeOfShape() {
+			return damaged("the place of tensor %q does not fit its type, its shape or its neighbours", name)
+		}
+		end = e.Offsets[1]
+	}
+	if end != f.data.Size() {
+		return damaged("it goes on after its last tensor")
+	}
+	return nil
 }
 
 // TensorsChecksum stands for the content of all the tensors.

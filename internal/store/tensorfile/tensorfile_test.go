@@ -3,8 +3,11 @@ package tensorfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 func example(t testing.TB) []byte {
@@ -32,6 +35,42 @@ func TestRoundTripChecksNameTypeAndShape(t *testing.T) {
 			t.Errorf("%s %v: got %v", wrong.name, wrong.shape, err)
 		}
 	}
+}
+
+// contents reads the example as a caller does who takes a tensor of no length for one that was left out.
+func contents(data []byte) (string, error) {
+	f, err := Open(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return "", err
+	}
+	w, ids := make([]float32, 4), make([]int32, f.Len("ids"))
+	tensors := []Tensor{Floats("w", 2, 2, w)}
+	if len(ids) > 0 {
+		tensors = append(tensors, Ints("ids", ids))
+	}
+	err = f.Read(tensors...)
+	return fmt.Sprint(f.Metadata, w, ids, f.Len("none"), f.Numbers(), f.TensorsChecksum()), err
+}
+
+func TestEveryFlippedBitIsRefusedOrChangesNothing(t *testing.T) {
+	testenv.FlipBits(t, example(t), 8*len(example(t)), contents)
+}
+
+func TestADamagedKeyOrEntryIsRefused(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{`"crc32":`, `"crc33":`, "does not match its checksum"},
+		{`"crc32.w":`, `"crc33.w":`, "does not match its checksum"},
+		{metadataKey, "__metadata_x", "cannot be read"},
+		{`"ids":`, `"idz":`, `it has lost tensor "ids"`},
+		{`[16,20]`, `[20,20]`, `the place of tensor "ids"`},
+		{`[2,2]`, `[2,3]`, `the place of tensor "w"`},
+		{`F32`, `F16`, `the place of tensor "w"`},
+	} {
+		_, err := contents(bytes.Replace(example(t), []byte(c.old), []byte(c.new), 1))
+		testenv.ExpectError(t, err, c.want)
+	}
+	_, err := contents(append(example(t), 0))
+	testenv.ExpectError(t, err, "goes on after its last tensor")
 }
 
 // FuzzOpen checks that a file either gives the numbers that were written or is called damaged.

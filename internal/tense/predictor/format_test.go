@@ -70,6 +70,10 @@ func TestLoadNamesTheFault(t *testing.T) {
 	}
 }
 
+func TestAFlippedBitIsRefusedOrChangesNothing(t *testing.T) {
+	testenv.FlipBits(t, stored, 1000, Load)
+}
+
 // FuzzLoad also changes the sections before they are packed, since gzip's checksum stops most changes to the file.
 func FuzzLoad(f *testing.F) {
 	all := sections()

@@ -48,6 +48,16 @@ func TestLoadNamesTheFault(t *testing.T) {
 	}
 }
 
+func TestAFlippedBitIsRefusedOrChangesNothing(t *testing.T) {
+	testenv.FlipBits(t, tiny, 1000, func(data []byte) (*Tagger, error) {
+		tagger, err := Load(data)
+		if err == nil {
+			tagger.stored = nil
+		}
+		return tagger, err
+	})
+}
+
 func TestBuiltinTaggersAreSmallAndCredited(t *testing.T) {
 	if size := len(storedEnglish) + len(storedFrench); size > 10_000_000 {
 		t.Errorf("they take %d bytes", size)
