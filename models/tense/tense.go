@@ -72,22 +72,39 @@ func Learn(
 	return &Model{model}, oracle, predicted, nil
 }
 
+// Sentence is an English sentence that a Model has tagged. It spares the time of tagging it again,
+// where it is compared with several translations. It is safe for concurrent use.
+type Sentence struct {
+	predictor *predictor.Model
+	english   verbs.Sentence
+}
+
+// Tag finds the finite phrases of a sentence.
+func (m *Model) Tag(english []string) *Sentence {
+	return &Sentence{predictor: m.predictor, english: m.predictor.Tag(english)}
+}
+
 // Predict returns each finite phrase of a sentence, with the French tense that it is likely to take.
-func (m *Model) Predict(english []string) []Label {
-	s := m.predictor.Tag(english)
-	predictions := m.predictor.Predict(s, nil)
-	return labels(s, func(i int) string { return predictions[i].Tense })
+func (m *Model) Predict(english []string) []Label { return m.Tag(english).Predict() }
+
+// Predict is [Model.Predict] for this sentence.
+func (s *Sentence) Predict() []Label {
+	predictions := s.predictor.Predict(s.english, nil)
+	return labels(s.english, func(i int) string { return predictions[i].Tense })
 }
 
 // Observe returns the same phrases as Predict, each with the tense that it has in a French translation, or ""
 // if it has no counterpart there. It links phrases by the model's lexicon of verbs, and by position.
-func (m *Model) Observe(english, french []string) []Label {
+func (m *Model) Observe(english, french []string) []Label { return m.Tag(english).Observe(french) }
+
+// Observe is [Model.Observe] for this sentence.
+func (s *Sentence) Observe(french []string) []Label {
 	var translation verbs.Sentence
 	// The tagger is part of the program, and only a broken build cannot decode it.
 	if tagger, err := verbs.Builtin("fr"); err == nil {
 		translation = tagger.Tag(french)
 	}
-	p := m.predictor.Match(m.predictor.Tag(english), translation)
+	p := s.predictor.Match(s.english, translation)
 	return labels(p.English, p.FrenchTense)
 }
 

@@ -116,6 +116,22 @@ func TestObserveReadsTheTranslation(t *testing.T) {
 	}
 }
 
+func TestATaggedSentenceServesManyTranslations(t *testing.T) {
+	model, english := shared().model, tokens("en", "She ate and he slept.")
+	tagged := model.Tag(english)
+	for _, line := range []string{"Elle mangeait et il a dormi.", "", "Elle mangera et il dort."} {
+		french := tokens("fr", line)
+		got := tagged.Observe(french)
+		if want := model.Observe(english, french); len(got) != 2 || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%q: got %v, want %v", line, got, want)
+		}
+		got[0].Tokens[0] = -1 // the labels are the caller's own
+	}
+	if got, want := tagged.Predict(), model.Predict(english); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestAnyLineGetsAnAnswer(t *testing.T) {
 	long := strings.Repeat("she said that he left and ", 2000)
 	lines := []string{long, "Er hat das Buch gelesen.", "彼は本を読んだ。", "<unk> </s> | &amp;", "will", "n't 't"}

@@ -73,6 +73,7 @@ func TestATranslationInAnotherTenseDisobeys(t *testing.T) {
 	second := Span{2, 7}
 	line := Line{Words: strings.Fields("Yes . He saw the cat ."), Sentences: []Span{{0, 2}, second}}
 	choice := policy(t, Request{Tense: names.Imparfait}).Choose(line)
+	clear(line.Words) // the English is not read again for a translation
 	for french, want := range map[string]int{"Il voyait le chat .": 0, "Il a vu le chat .": 1} {
 		if got := choice.Disobeyed(second, strings.Fields(french)); got != want {
 			t.Errorf("%s: %d verbs, want %d", french, got, want)

@@ -110,8 +110,8 @@ type Choice struct {
 	// IDs holds the number of each word's label.
 	IDs []int32
 
-	model *tense.Model
-	words []string
+	// tagged holds the sentences that have a forced tense, to compare them with their translations.
+	tagged map[Span]*tense.Sentence
 	// wanted has an entry for each word: for a main verb the tense that the user forces on it, and otherwise "".
 	wanted []string
 }
@@ -120,8 +120,7 @@ type Choice struct {
 func (p *Policy) Choose(line Line) Choice {
 	choice := Choice{
 		IDs:    slices.Repeat([]int32{vocab.Unknown}, len(line.Words)),
-		model:  p.model,
-		words:  line.Words,
+		tagged: map[Span]*tense.Sentence{},
 		wanted: make([]string, len(line.Words)),
 	}
 	// A forced label also holds for a word that the tagger puts in no verb phrase.
@@ -132,13 +131,17 @@ func (p *Policy) Choose(line Line) Choice {
 	}
 	observed := p.observe(line)
 	for _, sentence := range line.Sentences {
-		for _, phrase := range p.model.Predict(line.Words[sentence.First:sentence.End]) {
+		tagged := p.model.Tag(line.Words[sentence.First:sentence.End])
+		for _, phrase := range tagged.Predict() {
 			verb := sentence.First + phrase.Verb
 			choice.wanted[verb] = p.forcedTense(line, sentence, phrase)
 			id := p.id(cmp.Or(choice.wanted[verb], observed[verb]), phrase.French)
 			for _, word := range phrase.Tokens {
 				choice.IDs[sentence.First+word] = id
 			}
+		}
+		if choice.Forces(sentence) {
+			choice.tagged[sentence] = tagged
 		}
 	}
 	return choice
@@ -185,9 +188,14 @@ func (c Choice) Forces(sentence Span) bool {
 }
 
 // Disobeyed counts the verbs of a sentence whose forced tense a French translation of it lacks.
+// The sentence is one of Line.Sentences.
 func (c Choice) Disobeyed(sentence Span, translation []string) int {
+	tagged := c.tagged[sentence]
+	if tagged == nil {
+		return 0
+	}
 	count := 0
-	for _, phrase := range c.model.Observe(c.words[sentence.First:sentence.End], translation) {
+	for _, phrase := range tagged.Observe(translation) {
 		wanted := c.wanted[sentence.First+phrase.Verb]
 		if wanted != "" && wanted != phrase.French {
 			count++
