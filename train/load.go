@@ -33,6 +33,7 @@ func Load(run string) (*Checkpoint, error) {
 }
 
 // Pairs returns the training pairs that the checkpoint's run has kept, as word numbers.
+// An imported run has none, and the error then wraps fs.ErrNotExist.
 func (c *Checkpoint) Pairs() (pairs []models.Pair, err error) {
 	if c.stored == nil {
 		return nil, errors.New("this checkpoint did not come from Load, so it has no run that keeps pairs")

@@ -96,6 +96,9 @@ func (t *trainer) resume() error {
 
 // checkResumable refuses a checkpoint of another run, and one that is too little to go on from.
 func (t *trainer) checkResumable(name string, stored *runfolder.Header) error {
+	if stored.Settings.Data == "" {
+		return fmt.Errorf("%s holds an imported model, which has no training to resume; choose another --run", t.folder)
+	}
 	if effective(stored.Settings) != effective(t.header.Settings) {
 		found := strings.Join(runfolder.Differences(stored.Settings, t.header.Settings), ", ")
 		return fmt.Errorf("%s holds a run made with %s; choose another --run, or remove that folder", t.folder, found)

@@ -55,6 +55,9 @@ func inherit(o *Options) (*runfolder.Checkpoint, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--init: %w", err)
 	}
+	if init.Header.Architecture != arch.LSTM {
+		return nil, fmt.Errorf("--init: %s holds a Transformer, and nmtx train cannot fine-tune one", o.Init)
+	}
 	inherited := init.Header.Settings.Model
 	o.Model = o.or(inherited)
 	if found := runfolder.Differences(inherited, arch.Settings(o.Model)); found != nil {

@@ -14,7 +14,8 @@ import (
 
 // table holds each architecture under the name that checkpoints store, which never changes.
 var table = map[string]Architecture{
-	LSTM: lstm{},
+	LSTM:        lstm{},
+	Transformer: transformerRow{},
 }
 
 // MaxWeights is the limit on a model's size: that many float32 numbers still fit the 2 GiB of an ONNX file.

@@ -5,6 +5,9 @@ import "nmtx/models"
 // MaxVocab is the upper end of the range of SourceVocab and TargetVocab.
 const MaxVocab = 1_000_000
 
+// MaxLayers is the upper end of the range of Layers.
+const MaxLayers = 16
+
 // Settings are the flags that describe a model. They are the fields of the public train.Model,
 // so none may be removed or changed, and each is an int, a float64, a string or a bool.
 //

@@ -40,7 +40,7 @@ func Resumable(params []*graph.Param, firstMoments, secondMoments, average [][]f
 	return tensors
 }
 
-// WriteCheckpoint writes the named file, in the lowest format version that describes its architecture.
+// WriteCheckpoint writes the named file, in the lowest format version that describes it.
 func (f Folder) WriteCheckpoint(name string, h *Header, tensors []tensorfile.Tensor) error {
 	path := f.Path(name)
 	architecture, err := arch.Find(h.Architecture, h.Shape())
@@ -51,7 +51,7 @@ func (f Folder) WriteCheckpoint(name string, h *Header, tensors []tensorfile.Ten
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	written := format{checkpointFormat, architecture.FormatVersion()}
+	written := format{checkpointFormat, h.formatVersion(architecture)}
 	return written.write(path, map[string]string{headerKey: string(text)}, tensors...)
 }
 
@@ -67,6 +67,9 @@ func (f Folder) ReadCheckpoint(name string, use func(*Header, *tensorfile.File) 
 		architecture, err := arch.Find(h.Architecture, h.Shape())
 		if err != nil || architecture.Weights(h.Shape()) > file.Numbers() || h.Schedule.Step < 0 {
 			return fmt.Errorf("%w: it does not hold the model that it describes", tensorfile.ErrDamaged)
+		}
+		if err := h.checkText(); err != nil {
+			return fmt.Errorf("%w: %v", tensorfile.ErrDamaged, err)
 		}
 		return use(h, file)
 	})

@@ -1,10 +1,15 @@
 package runfolder
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 
 	"nmtx/internal/arch"
 	"nmtx/models"
@@ -22,11 +27,37 @@ type Description struct {
 // Create makes the folder a run at step 0, with the model as its best checkpoint and an empty log.
 // It can be loaded, exported and started from. No corpus and no recipe led to it, so it has neither
 // PairsFile nor ConfigFile. A folder that already holds a run is refused.
-func (f Folder) Create(model *models.Translator, description Description) error {
+//
+// If it fails or ctx ends, it removes the files and the folders that it has made.
+func (f Folder) Create(ctx context.Context, model *models.Translator, description Description) error {
 	h := describe(model, description)
 	if err := h.checkDescribes(model); err != nil {
 		return fmt.Errorf("%s: %w", f, err)
 	}
+	newFolders := missingFolders(string(f))
+	err := f.lockAndFill(ctx, model, h)
+	if err != nil {
+		for _, path := range newFolders {
+			_ = os.Remove(path) // which leaves a folder that another process has written to
+		}
+	}
+	return err
+}
+
+// missingFolders returns path and the folders above it, from the innermost, as far as they do not exist.
+func missingFolders(path string) []string {
+	var missing []string
+	for path = filepath.Clean(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, path)
+	}
+	return missing
+}
+
+func (f Folder) lockAndFill(ctx context.Context, model *models.Translator, h *Header) error {
+	newFiles := slices.DeleteFunc([]string{BestFile, LogFile, TenseModelFile, lockFile}, f.Has)
 	unlock, err := f.Lock()
 	if err != nil {
 		return err
@@ -38,6 +69,19 @@ func (f Folder) Create(model *models.Translator, description Description) error 
 	if err := f.CheckUnused(); err != nil {
 		return err
 	}
+	err = f.fill(model, h)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		for _, name := range newFiles {
+			_ = os.Remove(f.Path(name)) // it may not have been written yet
+		}
+	}
+	return err
+}
+
+func (f Folder) fill(model *models.Translator, h *Header) error {
 	if model.Tense != nil {
 		if err := f.WriteTenseModel(model.Tense); err != nil {
 			return err
@@ -58,9 +102,13 @@ func describe(model *models.Translator, description Description) *Header {
 			Model:  description.Settings.Or(arch.Defaults()),
 			Recipe: Recipe{MaxLength: model.Text.MaxLength},
 		},
-		SourceWords: model.Source.Words(),
-		TargetWords: model.Target.Words(),
-		Merges:      model.Text.Merges,
+		SourceWords:  model.Source.Words(),
+		TargetWords:  model.Target.Words(),
+		Merges:       model.Text.Merges,
+		SourcePieces: model.Text.SourcePieces,
+		TargetPieces: model.Text.TargetPieces,
+		MaxTokens:    model.Text.MaxTokens,
+		Origin:       Origin(model.Origin),
 	}
 	for _, factor := range model.Factors {
 		h.Factors = append(h.Factors, Factor{Name: factor.Name, Labels: factor.Labels.Words()})

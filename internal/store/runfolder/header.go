@@ -2,8 +2,10 @@ package runfolder
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"nmtx/internal/arch"
+	"nmtx/internal/text/subword/sentencepiece"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
@@ -20,6 +22,45 @@ type Header struct {
 	Merges      []string `json:"merges"`
 	Factors     []Factor `json:"factors"`
 	Schedule    Schedule `json:"schedule"`
+
+	// The rest came with version 2, and is as in models.Text and models.Translator.
+	SourcePieces []byte `json:"src_pieces,omitempty"`
+	TargetPieces []byte `json:"tgt_pieces,omitempty"`
+	MaxTokens    int    `json:"max_tokens,omitzero"`
+	Origin       Origin `json:"origin,omitzero"`
+}
+
+// Origin is the stored form of models.Origin.
+type Origin struct {
+	Name     string `json:"name"`
+	Revision string `json:"revision"`
+	License  string `json:"license"`
+	Prefix   string `json:"prefix"`
+}
+
+// formatVersion returns the lowest version of the checkpoint format that holds h.
+func (h *Header) formatVersion(architecture arch.Architecture) int {
+	version := 1
+	if h.SourcePieces != nil || h.TargetPieces != nil || h.MaxTokens != 0 || h.Origin != (Origin{}) {
+		version = 2
+	}
+	return max(version, architecture.FormatVersion())
+}
+
+// checkText refuses text settings with which no line could be cut.
+func (h *Header) checkText() error {
+	if h.MaxTokens < 0 {
+		return fmt.Errorf("its limit on a sentence is %d tokens", h.MaxTokens)
+	}
+	for _, file := range [][]byte{h.SourcePieces, h.TargetPieces} {
+		if file == nil {
+			continue
+		}
+		if _, err := sentencepiece.Parse(file); err != nil {
+			return fmt.Errorf("its SentencePiece model: %w", err)
+		}
+	}
+	return nil
 }
 
 // Factor is the name of a source factor, and its vocabulary without the control tokens.
@@ -50,7 +91,11 @@ func (h *Header) Translator(network models.Network) *models.Translator {
 		Source:  vocab.New(h.SourceWords),
 		Target:  vocab.New(h.TargetWords),
 		Text:    h.Settings.Text(h.Settings.MaxLength, h.Merges),
+		Origin:  models.Origin(h.Origin),
 	}
+	t.Text.SourcePieces = h.SourcePieces
+	t.Text.TargetPieces = h.TargetPieces
+	t.Text.MaxTokens = h.MaxTokens
 	for _, factor := range h.Factors {
 		t.Factors = append(t.Factors, models.Factor{Name: factor.Name, Labels: vocab.New(factor.Labels)})
 	}

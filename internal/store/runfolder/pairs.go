@@ -1,7 +1,9 @@
 package runfolder
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"slices"
 
@@ -30,6 +32,9 @@ func (f Folder) WritePairs(pairs iter.Seq[models.Pair], data string) error {
 // Pairs returns the training pairs that the checkpoint's run has kept.
 // If it has kept none, the error wraps fs.ErrNotExist.
 func (c *Checkpoint) Pairs() ([]models.Pair, error) {
+	if c.Header.Settings.Data == "" && !c.Folder.Has(PairsFile) {
+		return nil, noCorpusError{c.Folder}
+	}
 	var pairs []models.Pair
 	err := pairsFormat.read(c.Folder.Path(PairsFile), func(file *tensorfile.File) error {
 		source, err := readInts(file, "src")
@@ -49,6 +54,17 @@ func (c *Checkpoint) Pairs() ([]models.Pair, error) {
 	})
 	return pairs, err
 }
+
+// ErrNoCorpus is wrapped by the error of Pairs for a run that was imported, and so never had any.
+var ErrNoCorpus = errors.New("no corpus")
+
+type noCorpusError struct{ folder Folder }
+
+func (e noCorpusError) Error() string {
+	return fmt.Sprintf("%s holds an imported model, and so has no training pairs", e.folder)
+}
+
+func (noCorpusError) Unwrap() []error { return []error{ErrNoCorpus, fs.ErrNotExist} }
 
 func allInside(ids []int32, v *vocab.Vocab) bool {
 	return !slices.ContainsFunc(ids, func(id int32) bool { return id < 0 || int(id) >= v.Size() })

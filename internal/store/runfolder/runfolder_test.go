@@ -27,7 +27,7 @@ func smallModel() (*models.Translator, Description) {
 func TestCreatedRunLoadsAsTheSameModelAtStepZero(t *testing.T) {
 	model, description := smallModel()
 	folder := Folder(filepath.Join(t.TempDir(), "new", "run"))
-	if err := folder.Create(model, description); err != nil {
+	if err := folder.Create(t.Context(), model, description); err != nil {
 		t.Fatal(err)
 	}
 	loaded := testenv.Must(folder.Load())
@@ -40,7 +40,7 @@ func TestCreatedRunLoadsAsTheSameModelAtStepZero(t *testing.T) {
 	if _, err := loaded.Pairs(); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("asking for the pairs gives %v", err)
 	}
-	testenv.ExpectError(t, folder.Create(model, description), "already holds a run")
+	testenv.ExpectError(t, folder.Create(t.Context(), model, description), "already holds a run")
 }
 
 func TestCreateRefusesADescriptionOfAnotherModel(t *testing.T) {
@@ -53,7 +53,7 @@ func TestCreateRefusesADescriptionOfAnotherModel(t *testing.T) {
 		model, description := smallModel()
 		change(&description)
 		folder := Folder(t.TempDir())
-		testenv.ExpectError(t, folder.Create(model, description), want)
+		testenv.ExpectError(t, folder.Create(t.Context(), model, description), want)
 		if folder.First(writtenFiles...) != "" {
 			t.Errorf("%s: a file was written", want)
 		}
