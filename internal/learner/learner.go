@@ -105,7 +105,7 @@ func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass) (loss f
 	if pass.Learn {
 		smoothing = l.options.LabelSmoothing
 	}
-	l.criterion.begin(&l.batch, smoothing)
+	l.criterion.begin(l.references(), len(l.batch.Sources), smoothing)
 	l.forward(pass, &l.criterion)
 	return l.criterion.total(), len(l.batch.References)
 }

@@ -28,11 +28,11 @@ type criterion struct {
 	smoothing   float32
 }
 
-func (c *criterion) begin(batch *corpus.Batch, smoothing float64) {
-	positions := len(batch.References)
-	c.references = batch.References
+func (c *criterion) begin(references []int32, sentences int, smoothing float64) {
+	positions := len(references)
+	c.references = references
 	c.losses = slices.Grow(c.losses[:0], positions)[:positions]
-	c.perSentence = 1 / float32(len(batch.Sources))
+	c.perSentence = 1 / float32(sentences)
 	c.smoothing = float32(smoothing)
 }
 

@@ -14,6 +14,7 @@ type runner struct {
 
 	// These slices are kept only so that a pass need not allocate them.
 	factors, state, outputs []graph.Value
+	sequences               sequences
 }
 
 func (r *runner) load(c *corpus.Corpus, pairs []int32) {
@@ -36,6 +37,10 @@ func (r *runner) encode(pass graph.Pass) (memory models.Memory, state []graph.Va
 // forward runs the loaded batch, and hands the logits of every target position to the criterion.
 func (r *runner) forward(pass graph.Pass, criterion graph.Criterion) {
 	network := r.model.Network
+	if network, ok := network.(models.SequenceNetwork); ok {
+		r.forwardSequences(network, pass, criterion)
+		return
+	}
 	memory, state := r.encode(pass)
 	r.outputs = r.outputs[:0]
 	for step := range r.batch.Rows {
