@@ -71,6 +71,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 		ErrWriter: stderr,
 		Commands: []*ucli.Command{
 			trainCommand(),
+			importCommand(),
 			exportCommand(),
 			inferCommand(),
 			mergeCommand(),

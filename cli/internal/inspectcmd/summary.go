@@ -1,6 +1,7 @@
 package inspectcmd
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,16 @@ func summarize(f *modelfile.File) string {
 		fmt.Fprintf(&b, "%-14s%s\n", name, printable(fmt.Sprintf(format, args...)))
 	}
 	row("network:", "%s", f.Network)
+	if origin := f.Origin; origin.Name != "" {
+		row("origin:", "%s", origin.Name)
+		if origin.Revision != "" {
+			row("revision:", "%s", origin.Revision)
+		}
+		row("licence:", "%s", cmp.Or(origin.License, "not stated"))
+	}
+	if f.Origin.Prefix != "" {
+		row("prefix:", "%q", f.Origin.Prefix)
+	}
 	row("weights:", "%d, %s", f.Weights, f.Precision)
 	row("size:", "%.1f MB", float64(len(f.Bytes))/1e6)
 	row("source:", "%s, %s", f.Text.SourceLang, describeVocabulary(f.Source, "words"))
@@ -37,7 +48,14 @@ func summarize(f *modelfile.File) string {
 	if f.Text.Subwords {
 		tokenizer += fmt.Sprintf(", subwords of %d merges", len(f.Text.Merges))
 	}
-	row("tokenizer:", "%s, sentences of up to %d words", tokenizer, f.Text.MaxLength)
+	if f.Text.SourcePieces != nil {
+		tokenizer += ", subwords by SentencePiece"
+	}
+	limit := fmt.Sprintf("%d words", f.Text.MaxLength)
+	if f.Text.MaxTokens > 0 {
+		limit += fmt.Sprintf(" and %d tokens", f.Text.MaxTokens)
+	}
+	row("tokenizer:", "%s, sentences of up to %s", tokenizer, limit)
 	for _, factor := range f.Factors {
 		row("factor:", "%s, %s", factor.Name, describeVocabulary(factor.Labels, "labels"))
 	}

@@ -1,0 +1,174 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+)
+
+// offer is a pair of languages, with the prefix that asks a model for it.
+// A language is a code as the model spells it, or anyLanguage.
+type offer struct {
+	source, target, prefix string
+}
+
+// anyLanguage stands where a model's files name a group of languages, or none.
+const anyLanguage = ""
+
+type offers []offer
+
+// choose returns the one offer that fits the options, with the shortest codes of its languages.
+func (all offers) choose(o Options) (offer, error) {
+	if err := checkCode("--src-lang", o.SourceLang); err != nil {
+		return offer{}, err
+	}
+	if err := checkCode("--tgt-lang", o.TargetLang); err != nil {
+		return offer{}, err
+	}
+	chosen := offer{source: o.SourceLang, target: o.TargetLang}
+	needsOffer := o.Prefix == nil || o.SourceLang == "" || o.TargetLang == ""
+	if needsOffer {
+		found, err := all.find(o)
+		if err != nil {
+			return offer{}, err
+		}
+		chosen.source = cmp.Or(chosen.source, found.source)
+		chosen.target = cmp.Or(chosen.target, found.target)
+		chosen.prefix = found.prefix
+	}
+	if o.Prefix != nil {
+		chosen.prefix = *o.Prefix
+	}
+	if chosen.source == anyLanguage {
+		return offer{}, errors.New("the model's files name no single source language; give --src-lang")
+	}
+	if chosen.target == anyLanguage {
+		return offer{}, errors.New("the model's files name no single target language; give --tgt-lang")
+	}
+	chosen.source = shortestCode(chosen.source)
+	chosen.target = shortestCode(chosen.target)
+	return chosen, nil
+}
+
+func (all offers) find(o Options) (offer, error) {
+	if len(all) == 0 {
+		return offer{}, errors.New("the model's files name no pair of languages; give --src-lang, --tgt-lang, " +
+			"and as --prefix the text that it expects before a sentence, which may be empty")
+	}
+	found := all.fitting(o.SourceLang, func(c offer) string { return c.source })
+	found = found.fitting(o.TargetLang, func(c offer) string { return c.target })
+	switch len(found) {
+	case 0:
+		return offer{}, fmt.Errorf("the model does not translate %s; it offers %s",
+			offers{{source: o.SourceLang, target: o.TargetLang}}, all)
+	case 1:
+		return found[0], nil
+	}
+	return offer{}, fmt.Errorf("the model offers %s; choose with --src-lang and --tgt-lang", found)
+}
+
+// fitting returns the offers whose language on one side fits the wanted code best: those that spell it the same,
+// or else those with another code for it (fra for fr), or else its variants (fr_CA for fr).
+func (all offers) fitting(wanted string, side func(offer) string) offers {
+	if wanted == "" {
+		return all
+	}
+	wantedBase, wantedVariant := splitCode(wanted)
+	var same, synonyms, variants offers
+	for _, candidate := range all {
+		code := side(candidate)
+		base, variant := splitCode(code)
+		switch {
+		case code == anyLanguage || code == wanted:
+			same = append(same, candidate)
+		case base == wantedBase && variant == wantedVariant:
+			synonyms = append(synonyms, candidate)
+		case base == wantedBase && wantedVariant == "":
+			variants = append(variants, candidate)
+		}
+	}
+	if same != nil {
+		return same
+	}
+	if synonyms != nil {
+		return synonyms
+	}
+	return variants
+}
+
+// String lists the offers by source language, as in "en to de, fr; fr to en".
+func (all offers) String() string {
+	var sources []string
+	targets := map[string][]string{}
+	for _, o := range all {
+		source := cmp.Or(o.source, "any language")
+		if targets[source] == nil {
+			sources = append(sources, source)
+		}
+		targets[source] = append(targets[source], cmp.Or(o.target, "any language"))
+	}
+	var parts []string
+	for _, source := range sources {
+		parts = append(parts, source+" to "+strings.Join(targets[source], ", "))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func checkCode(flag, code string) error {
+	if code != "" && !isCode(code) {
+		return fmt.Errorf("%s is %q; it must be a language's code, such as fr or fra", flag, code)
+	}
+	return nil
+}
+
+// isCode reports whether text has the form of a language's code, with or without a variant. Models use codes that
+// no standard has, so the form is all that can be checked.
+func isCode(text string) bool { return codeForm.MatchString(text) }
+
+var codeForm = regexp.MustCompile(`^[a-z]{2,3}([_-][A-Za-z0-9]{2,8}){0,2}$`)
+
+// splitCode returns the shortest code of a language, and the variant that follows it: zh and hans for cmn_Hans.
+func splitCode(code string) (base, variant string) {
+	base, variant, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
+	if tag, err := language.Macro.Parse(base); err == nil {
+		shortest, _, _ := tag.Raw()
+		base = shortest.String()
+	}
+	return base, variant
+}
+
+func shortestCode(code string) string {
+	base, _ := splitCode(code)
+	return base
+}
+
+// namedLanguages returns the codes in a MarianMT model's name for a side, such as "fr" or "da+no+sv".
+// A group, such as "roa" or "ROMANCE", is anyLanguage.
+func namedLanguages(name string) []string {
+	codes := strings.Split(name, "+")
+	for _, code := range codes {
+		if !isCode(code) || slices.Contains(groupCodes, code) {
+			return []string{anyLanguage}
+		}
+	}
+	if len(codes) > maxNamedLanguages {
+		return []string{anyLanguage}
+	}
+	return codes
+}
+
+// maxNamedLanguages is the length past which a list of languages counts as a group.
+const maxNamedLanguages = 32
+
+// groupCodes are the codes of ISO 639-5, each for a family of languages, and "mul" for many languages.
+var groupCodes = strings.Fields(`
+	aav afa alg alv apa aqa aql art ath auf aus awd azc bad bai bat ber bnt btk cai cau cba ccn ccs cdc cdd cel cmc
+	cpe cpf cpp crp csu cus day dmn dra egx esx euq fiu fox gem gme gmq gmw grk hmx hok hyx iir ijo inc ine ira iro
+	itc jpx kar kdo khi kro map mkh mno mul mun myn nah nai ngf nic nub omq omv oto paa phi plf poz pqe pqw qwe roa
+	sai sal sdv sem sgn sio sit sla smi son sqj ssa syd tai tbq trk tup tut tuw urj wak wen xgn xnd ypk zhx zle zls
+	zlw znd`)
