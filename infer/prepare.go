@@ -55,6 +55,7 @@ type sentence struct {
 	// faults counts the forced tenses that a translation lacks. It is nil if none is forced.
 	faults func(target []int32) int
 	// candidates holds the best translations, at least one, once the sentence has been searched.
+	// One without tokens is never searched.
 	candidates []candidate
 }
 

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ const maxScoredTokens = 1000
 
 // Score returns each line's Reference as if the model had written it, with its log-probability and its links.
 // A pair is read whole. One with a blank side, or with over 1,000 tokens on a side, gets no IDs and the Score -Inf.
+// So does one whose source has more tokens than an imported model can read.
 func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, error) {
 	return t.score(ctx, inputsOf(lines))
 }
@@ -22,7 +24,7 @@ func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, er
 // scoredPair is a line of one sentence, whose prefix is the whole of its target.
 type scoredPair struct {
 	line   preparedLine
-	target codec.Target
+	target codec.Side
 	result *Translation
 }
 
@@ -31,6 +33,7 @@ func (t *Translator) score(ctx context.Context, inputs []input) ([]Translation, 
 		return nil, err
 	}
 	results := make([]Translation, len(inputs))
+	maxSource := min(maxScoredTokens, cmp.Or(t.info.Text.MaxTokens, maxScoredTokens))
 	var pairs []scoredPair
 	var sentences []*sentence
 	for i, in := range inputs {
@@ -38,7 +41,7 @@ func (t *Translator) score(ctx context.Context, inputs []input) ([]Translation, 
 		whole := t.codec.Whole(source)
 		target := t.codec.Target(in.Reference, maxScoredTokens)
 		results[i] = Translation{Text: in.Reference, Words: target.Words, Score: math.Inf(-1)}
-		if len(whole.Tokens) == 0 || len(whole.Tokens) > maxScoredTokens || len(target.Tokens) == 0 {
+		if len(whole.Tokens) == 0 || len(whole.Tokens) > maxSource || len(target.Tokens) == 0 {
 			continue
 		}
 		line, err := t.prepare(in.Factors, source, []codec.Sentence{whole}, target.Words)

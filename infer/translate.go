@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/internal/text/codec"
 	"nmtx/models/vocab"
 )
 
@@ -57,7 +58,11 @@ func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translati
 			return nil, inLine(i, err)
 		}
 		lines[i] = line
-		sentences = append(sentences, line.sentences...)
+		for _, s := range line.sentences {
+			if len(s.Tokens) > 0 {
+				sentences = append(sentences, s)
+			}
+		}
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
 		return nil, err
@@ -71,33 +76,35 @@ func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translati
 
 // best returns the translation of a line whose sentences have been searched.
 func (t *Translator) best(line preparedLine) Translation {
-	translation := t.join(line.sentences, 0)
+	translation := t.join(line, 0)
 	line.describeSource(&translation)
 	mostCandidates := 0
 	for _, s := range line.sentences {
 		mostCandidates = max(mostCandidates, len(s.candidates))
 	}
 	for n := range min(mostCandidates, t.options.NBest) {
-		translation.NBest = append(translation.NBest, t.join(line.sentences, n))
+		translation.NBest = append(translation.NBest, t.join(line, n))
 	}
 	return translation
 }
 
-// join puts together the n-th translation of each sentence, counting from 0.
-func (t *Translator) join(sentences []*sentence, n int) Translation {
+// join puts together the n-th translation of each sentence of a line, counting from 0.
+func (t *Translator) join(line preparedLine, n int) Translation {
 	var whole Translation
-	for _, s := range sentences {
-		c := s.candidates[min(n, len(s.candidates)-1)]
-		var replaceUnknown func(position int) string
-		if t.options.ReplaceUnknown {
-			replaceUnknown = func(position int) string { return s.Words[c.attended[position]] }
+	hypotheses := make([]codec.Hypothesis, len(line.sentences))
+	for i, s := range line.sentences {
+		var c candidate // a sentence without tokens has none
+		if len(s.candidates) > 0 {
+			c = s.candidates[min(n, len(s.candidates)-1)]
 		}
+		hypotheses[i] = codec.Hypothesis{Sentence: s.Sentence, SourceIDs: s.source, IDs: c.target, Attended: c.attended}
 		whole.IDs = append(whole.IDs, c.target...)
 		whole.Score += c.score
-		whole.Words = append(whole.Words, t.codec.Spell(c.target, t.info.Target, replaceUnknown)...)
-		whole.Links = append(whole.Links, s.links(c, t.codec.Starts(c.target, t.info.Target))...)
 	}
-	whole.Text = t.codec.Line(whole.Words)
+	written := t.codec.Assemble(line.source, hypotheses, t.info.Target, t.options.ReplaceUnknown)
+	whole.Text = written.Text
+	whole.Words = written.Words
+	whole.Links = written.Links
 	return whole
 }
 

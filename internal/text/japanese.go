@@ -4,11 +4,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/ikawaha/kagome-dict/ipa"
 	kagome "github.com/ikawaha/kagome/v2/tokenizer"
-	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
 
@@ -22,8 +20,12 @@ var segmenter = sync.OnceValues(func() (*kagome.Tokenizer, error) {
 
 type japanese struct{ *kagome.Tokenizer }
 
+var japaneseMappings = []func(rune) rune{plainRune, usualWidth}
+
+func (japanese) mappings() []func(rune) rune { return japaneseMappings }
+
 func (j japanese) scan(line string) (tokens []string) {
-	for run := range strings.FieldsSeq(norm.NFC.String(strings.Map(usualWidth, line))) {
+	for run := range strings.FieldsSeq(line) {
 		for run != "" {
 			end := segmentEnd(run)
 			tokens = append(tokens, j.Wakati(run[:end])...)
@@ -49,11 +51,7 @@ func segmentEnd(text string) int {
 	if i := strings.LastIndexAny(text[:segmentBytes], "。、"); i >= 0 {
 		return i + len("。")
 	}
-	end := segmentBytes
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
+	return FitBytes(text, segmentBytes)
 }
 
 // join keeps a space only between words of a script that has spaces.

@@ -18,6 +18,24 @@ func normalize(line string) string {
 	return line
 }
 
+// normalize applies the language's mappings. The first is always plainRune, for which normalize has a quick way.
+func (t *Tokenizer) normalize(line string) string {
+	line = normalize(line)
+	for _, mapping := range t.rules.mappings()[1:] {
+		line = norm.NFC.String(strings.Map(mapping, line))
+	}
+	return line
+}
+
+var plainMappings = []func(rune) rune{plainRune}
+
+func (*rules) mappings() []func(rune) rune { return plainMappings }
+
+// HasToken reports whether s has more than white space and the invisible characters that tokenizing drops.
+func HasToken(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return plainRune(r) > ' ' })
+}
+
 // plainRune returns the rune that stands for r, or -1 to drop it.
 func plainRune(r rune) rune {
 	if ' ' <= r && r <= '~' {

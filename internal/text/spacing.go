@@ -22,6 +22,20 @@ var letterScripts = []*unicode.RangeTable{
 	unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
+// WithoutSpaces reports whether r is of a script that has no spaces between its words, or is a Chinese or
+// Japanese punctuation mark, which has none around it.
+func WithoutSpaces(r rune) bool {
+	if r < '\u0e00' { // none of the scripts starts before Thai
+		return false
+	}
+	return isWideMark(r) || r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana) || unicode.In(r, letterScripts...)
+}
+
+// isWideMark reports whether r is punctuation from the CJK or the full-width block, such as 。 or （.
+func isWideMark(r rune) bool {
+	return ('\u3001' <= r && r <= '\u303f' || '\uff01' <= r && r <= '\uff65' || r == '・') && !inWord(r)
+}
+
 // Spacing notices a text whose words have not been separated. The zero value has seen nothing.
 type Spacing struct {
 	// tokens and weight count the tokens in a script without spaces, and their characters.

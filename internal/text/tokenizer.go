@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -12,10 +13,14 @@ import (
 // It is safe for concurrent use.
 type Tokenizer struct {
 	rules writing // nil for the space tokenizer
+	// unspaced says that the language has no space between its sentences.
+	unspaced bool
 }
 
 // writing is how a language separates its words.
 type writing interface {
+	// mappings lists the steps that normalize a line. Each maps its characters, and then puts it in NFC.
+	mappings() []func(rune) rune
 	scan(normalized string) []string
 	join(tokens []string) string
 }
@@ -32,21 +37,33 @@ func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", lang)
 	}
-	if kind == "space" {
-		return &Tokenizer{}, nil
-	}
 	base, _, _ := tag.Raw()
+	t := &Tokenizer{unspaced: slices.Contains(unspacedLanguages, base.String())}
+	if kind == "space" {
+		return t, nil
+	}
 	switch base.String() {
 	case "en":
-		return &Tokenizer{english}, nil
+		t.rules = english
 	case "fr":
-		return &Tokenizer{french}, nil
+		t.rules = french
 	case "ja":
 		s, err := segmenter()
-		return &Tokenizer{japanese{s}}, err
+		if err != nil {
+			return nil, err
+		}
+		t.rules = japanese{s}
+	default:
+		t.rules = general
 	}
-	return &Tokenizer{general}, nil
+	return t, nil
 }
+
+// unspacedLanguages are Japanese, and Chinese with its varieties.
+var unspacedLanguages = []string{"ja", "zh", "cmn", "yue", "wuu", "lzh"}
+
+// SpacesSentences reports whether the language puts a space between two sentences.
+func (t *Tokenizer) SpacesSentences() bool { return !t.unspaced }
 
 // Tokenize returns the tokens of line, none of which is empty or holds white space.
 // They may share memory with line, so clone any that is kept much longer.
@@ -54,7 +71,7 @@ func (t *Tokenizer) Tokenize(line string) []string {
 	if t.rules == nil {
 		return strings.Fields(line)
 	}
-	return t.rules.scan(normalize(line))
+	return t.rules.scan(t.normalize(line))
 }
 
 // Detokenize joins tokens into a line, spaced as the language is written. It adds nothing but

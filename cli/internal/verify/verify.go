@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -45,12 +46,12 @@ func Export(ctx context.Context, file []byte, model *models.Translator, o export
 	random, common := rand.New(rand.NewPCG(1, 1)), model.Source.Words()
 	common = common[:min(len(common), 200)]
 	for tries := 0; len(lines) < Sentences && tries < 1000; tries++ {
-		words := make([]string, 1+2*len(lines)%model.Text.MaxLength)
+		words := make([]string, 1+2*len(lines)%cmp.Or(model.Text.MaxLength, 2*Sentences))
 		for i := range words {
 			words[i] = common[random.IntN(len(common))]
 		}
 		line := strings.Join(words, " ")
-		if sentences := c.Sentences(line, true); len(sentences) == 1 {
+		if sentences := c.Sentences(line, true); len(sentences) == 1 && len(sentences[0].Tokens) > 0 {
 			labelled, pair := randomLabels(line, sentences[0], model, random)
 			lines, pairs = append(lines, labelled), append(pairs, pair)
 		}
@@ -90,10 +91,11 @@ func randomLabels(text string, s codec.Sentence, model *models.Translator, rando
 		}
 		var labels []string
 		var ids []int32
+		_, words := s.WordRange()
+		for range words {
+			labels = append(labels, choices[random.IntN(len(choices))])
+		}
 		for _, place := range s.Places {
-			if place == len(labels) {
-				labels = append(labels, choices[random.IntN(len(choices))])
-			}
 			id := f.Labels.ID(labels[place])
 			if f.Name == models.TenseFactor {
 				id = label.TenseID(f.Labels, labels[place], false)

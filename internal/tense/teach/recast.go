@@ -18,11 +18,8 @@ func (t *teacher) maybeRecast(pair int32, english, french []string, oracle []ten
 		return
 	}
 	changed, words := t.predictor.Recast(english, french, to)
-	var ids []int32
-	for _, word := range words {
-		ids = append(ids, t.model.Target.IDs(t.codec.Pieces(word))...)
-	}
-	if changed == nil || ids == nil || slices.Contains(ids, vocab.Unknown) {
+	ids := t.model.Target.IDs(t.codec.TargetTokens(words))
+	if changed == nil || len(ids) == 0 || slices.Contains(ids, vocab.Unknown) {
 		return
 	}
 	t.recast[pair] = ids

@@ -2,7 +2,9 @@
 //
 // A word is what the tokenizer gives, and a token is what the model reads or writes: a word or a subword.
 // A source line is tokenized once, into a [Source]. Labels belong to its words. [Codec.Cut] then makes
-// sentences of tokens, each of which knows its word. [Codec.Spell] and [Codec.Line] go the other way.
+// sentences of tokens, each of which knows its word. [Codec.Assemble] goes the other way.
+// Byte-pair subwords are cut from the words. SentencePiece's pieces are cut from the line itself, so words and
+// pieces are two cuts of one text, which are matched by the bytes that they cover.
 // Only this package knows how words are cut into tokens and spelled again.
 package codec
 
@@ -12,6 +14,7 @@ import (
 
 	"nmtx/internal/text"
 	"nmtx/internal/text/subword/bpe"
+	"nmtx/internal/text/subword/sentencepiece"
 	"nmtx/models"
 )
 
@@ -19,7 +22,9 @@ import (
 type Codec struct {
 	settings       models.Text
 	source, target *text.Tokenizer
-	codes          *bpe.Codes // nil without subwords
+	codes          *bpe.Codes // nil without byte-pair subwords
+	// sourcePieces and targetPieces are nil without SentencePiece.
+	sourcePieces, targetPieces *sentencepiece.Model
 }
 
 // New checks the settings.
@@ -36,19 +41,25 @@ func New(settings models.Text) (*Codec, error) {
 	if settings.Subwords {
 		c.codes = bpe.New(settings.Merges)
 	}
+	if err := c.loadPieces(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
 // HasSubwords reports whether a word may be cut into several tokens.
-func (c *Codec) HasSubwords() bool { return c.codes != nil }
+func (c *Codec) HasSubwords() bool { return c.codes != nil || c.sourcePieces != nil }
 
 // Words returns the words of a pair of lines, not yet cut into subwords.
 func (c *Codec) Words(sourceLine, targetLine string) (source, target []string) {
-	return c.Source(sourceLine).Words, c.TargetWords(targetLine)
+	return c.foldCase(c.source.Tokenize(sourceLine)), c.TargetWords(targetLine)
 }
 
-// Pieces returns the tokens of a word.
+// Pieces returns the tokens of a target word on its own.
 func (c *Codec) Pieces(word string) []string {
+	if c.targetPieces != nil {
+		return c.TargetTokens([]string{word})
+	}
 	if c.codes == nil {
 		return []string{word}
 	}

@@ -18,7 +18,7 @@ func TestLabelsOfWordsReachTheirTokens(t *testing.T) {
 	c := testenv.Must(New(subwords))
 	source := c.Source("Hal! Go on")
 	if strings.Join(source.Written, " ") != "Hal ! Go on" || strings.Join(source.Words, " ") != "hal ! go on" {
-		t.Errorf("got %q", source)
+		t.Errorf("got %v", source)
 	}
 	second := c.Cut(source, false)[1]
 	if first, end := second.WordRange(); first != 2 || end != 4 {
@@ -67,7 +67,7 @@ func TestUnknownIsAWordOfItsOwn(t *testing.T) {
 	if got := c.Line(c.Spell(ids, v, nil)); got != "chat ch <unk> at" {
 		t.Errorf("got %q", got)
 	}
-	if got := c.Starts(ids, v); !slices.Equal(got, []int{0, 2, 3, 4}) {
+	if got := c.starts(ids, v); !slices.Equal(got, []int{0, 2, 3, 4}) {
 		t.Errorf("words start at %v", got)
 	}
 	if got := c.Line(c.Spell(ids, v, func(i int) string { return strings.Repeat("i", i) })); got != "chat ch iii at" {

@@ -10,30 +10,27 @@ import (
 // TargetWords tokenizes a target line, and returns its words as the model writes them.
 func (c *Codec) TargetWords(line string) []string { return c.foldCase(c.target.Tokenize(line)) }
 
-// Target is a given translation, as the model would have written it.
-type Target struct {
-	Words  []string
-	Tokens []string
-	// Starts holds, for each word, the position of its first token.
-	Starts []int
-}
-
-// Target takes a target line to its tokens. A line of more than maxTokens tokens gets only its Words.
-func (c *Codec) Target(line string, maxTokens int) Target {
-	target := Target{Words: c.TargetWords(line)}
-	for _, word := range target.Words {
-		target.Starts = append(target.Starts, len(target.Tokens))
-		target.Tokens = append(target.Tokens, c.Pieces(word)...)
-		if len(target.Tokens) > maxTokens {
-			return Target{Words: target.Words}
+// TargetTokens returns the tokens of a target sentence of which only the words are known.
+func (c *Codec) TargetTokens(words []string) []string {
+	var tokens []string
+	if c.targetPieces != nil {
+		for _, piece := range c.targetPieces.Encode(c.Line(words)) {
+			tokens = append(tokens, piece.Text)
 		}
+		return tokens
 	}
-	return target
+	for _, word := range words {
+		tokens = append(tokens, c.Pieces(word)...)
+	}
+	return tokens
 }
 
 // Spell returns the words of a translation. unknown gives the word for a vocab.Unknown at a
-// position; if it is nil, that is written as it is.
+// position; if it is nil, or with SentencePiece, that is written as it is.
 func (c *Codec) Spell(ids []int32, v *vocab.Vocab, unknown func(position int) string) []string {
+	if c.targetPieces != nil {
+		return c.spellFragments(c.decodePieces(ids, v)).Words
+	}
 	var tokens []string
 	for i, id := range ids {
 		if id == vocab.End {
@@ -54,8 +51,8 @@ func (c *Codec) Spell(ids []int32, v *vocab.Vocab, unknown func(position int) st
 	return tokens
 }
 
-// Starts returns, for each word that Spell gives, the position of its first token.
-func (c *Codec) Starts(ids []int32, v *vocab.Vocab) []int {
+// starts returns, for each word that Spell gives without SentencePiece, the position of its first token.
+func (c *Codec) starts(ids []int32, v *vocab.Vocab) []int {
 	var starts []int
 	inWord := false // whether the token before left its word unfinished
 	for i, id := range ids {
