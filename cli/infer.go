@@ -185,9 +185,6 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if err := s.complete(c); err != nil {
 		return err
 	}
-	if err := s.report.Check(&s.job, s.model); err != nil {
-		return err
-	}
 	s.report.Begin(c.App.ErrWriter, &s.job)
 	defer s.report.Close()
 	s.options.Warn = func(message string) { s.report.Note("warning: " + message) }

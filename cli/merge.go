@@ -5,6 +5,7 @@ import (
 
 	"nmtx/cli/internal/jobreport"
 	"nmtx/infer"
+	"nmtx/internal/store/jobfile"
 )
 
 func mergeCommand() *ucli.Command {
@@ -24,16 +25,12 @@ repeated, damaged or foreign one, and leaves the shards in place.
 			if job.Output == "" {
 				return usageErrorf(c, "merge needs --output")
 			}
-			shards := c.Args().Slice()
-			if err := report.Check(&job, shards...); err != nil {
-				return err
-			}
 			report.Begin(c.App.ErrWriter, &job)
-			summary, err := infer.Merge(c.Context, job.Output, shards)
+			counts, err := jobfile.Merge(c.Context, job.Output, c.Args().Slice(), job.OtherOutputs)
 			if err != nil {
 				return err
 			}
-			return report.End(&job, summary)
+			return report.End(&job, infer.Summary{Counts: counts})
 		},
 	}
 }

@@ -47,6 +47,9 @@ type Job struct {
 	Shard, Shards int
 	// Restart drops what an earlier job has saved for Output.
 	Restart bool
+	// OtherOutputs holds, by flag, files that the caller will write, such as a summary. Run refuses to start
+	// if one of them cannot be written, or would replace an input or an output.
+	OtherOutputs map[string]string
 	// Note is told what the user should know, and Progress how far the job is. Either may be nil.
 	Note     func(message string)
 	Progress func(Progress)
@@ -88,6 +91,9 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 	if err := r.findFiles(); err != nil {
 		return Summary{}, err
 	}
+	if err := r.checkOutputs(); err != nil {
+		return Summary{}, err
+	}
 	run := r.stream
 	if r.resumable {
 		run = r.resume
@@ -99,7 +105,7 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 // Merge joins the shards of a job into what the whole job writes to output. With no shards named it takes those
 // that were made with that Output. It refuses a missing, repeated, damaged or foreign one.
 func Merge(ctx context.Context, output string, shards []string) (Summary, error) {
-	counts, err := jobfile.Merge(ctx, output, shards)
+	counts, err := jobfile.Merge(ctx, output, shards, nil)
 	return Summary{Counts: counts}, err
 }
 

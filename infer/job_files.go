@@ -69,35 +69,49 @@ func (r *runner) findFiles() error {
 	return r.settleOutputs()
 }
 
-// addFolder adds all files below a folder, but for hidden ones and the output.
+// addFolder adds all files below a folder, but for hidden ones, the output and what lies in linked folders.
 func (r *runner) addFolder(folder string) error {
 	filesBefore := len(r.files)
 	output, _ := os.Stat(r.Output) // nil if there is none yet, and then no file is the same
-	isOutput := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && os.SameFile(info, output)
+	if err := r.addBelow(folder, "", output); err != nil {
+		return err
 	}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fmt.Errorf("%s: %w", folder, err)
-		}
-		if len(r.files) > jobfile.MaxFiles {
-			return fs.SkipAll // findFiles refuses the job
-		}
-		path := filepath.Join(folder, name)
-		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || isOutput(path))
-		if skipped && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if !skipped && !entry.IsDir() {
-			r.files = append(r.files, file{path: path, output: name})
-		}
-		return nil
-	})
-	if err == nil && len(r.files) == filesBefore {
+	if len(r.files) == filesBefore {
 		return fmt.Errorf("%s holds no file to translate", folder)
 	}
-	return err
+	return nil
+}
+
+// addBelow adds the files of one folder, whose outputs' names start with prefix, and of those in it.
+// It does without io/fs, which takes no name that is not UTF-8.
+func (r *runner) addBelow(folder, prefix string, output fs.FileInfo) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if len(r.files) > jobfile.MaxFiles {
+			return nil // findFiles refuses the job
+		}
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		info, err := os.Stat(path)
+		switch {
+		case err != nil || !info.IsDir():
+			r.files = append(r.files, file{path: path, output: prefix + entry.Name()})
+		case os.SameFile(info, output):
+			r.outputInInput = r.outputInInput || entry.IsDir()
+		case !entry.IsDir():
+			r.warn(fmt.Sprintf("skipped %s, a link to a folder; name it as an input to translate it", path))
+		default:
+			if err := r.addBelow(path, prefix+entry.Name()+"/", output); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *runner) chooseFormat(f *file) error {
@@ -115,9 +129,8 @@ func (r *runner) chooseFormat(f *file) error {
 	return nil
 }
 
-// settleOutputs gives each file its output, and refuses one that would replace an input or another output.
+// settleOutputs gives each file its output, and refuses to give two files the same.
 func (r *runner) settleOutputs() error {
-	inputs := atomicfile.NewInputs(append(r.inputPaths(), r.translator.path)...)
 	inputOf := map[string]string{} // by the path of its output
 	for i := range r.files {
 		f := &r.files[i]
@@ -131,10 +144,60 @@ func (r *runner) settleOutputs() error {
 		if other, ok := inputOf[output]; ok {
 			return fmt.Errorf("%s and %s would both go to %s; give the folder that holds both", other, f.path, output)
 		}
-		if err := inputs.Spare("--output", output); err != nil {
-			return err
-		}
 		inputOf[output] = f.path
+	}
+	return nil
+}
+
+// outputNames lists the outputs as jobfile names them.
+func (r *runner) outputNames() []string {
+	var names []string
+	for _, f := range r.files {
+		names = append(names, f.output)
+	}
+	return names
+}
+
+// checkOutputs applies the rule for outputs to all that the job and its caller read and write.
+func (r *runner) checkOutputs() error {
+	var plan atomicfile.Plan
+	plan.Read(r.translator.path)
+	for _, path := range r.inputPaths() {
+		if path == stdinPath {
+			plan.ReadStdin(r.Stdin)
+		} else {
+			plan.Read(path)
+		}
+	}
+	switch {
+	case r.resumable:
+		r.destination.AddTo(&plan, r.outputNames())
+	case r.Output != "":
+		plan.Write("--output", r.Output)
+	default:
+		plan.WriteStdout(r.Stdout)
+	}
+	if r.Shards > 0 {
+		plan.Write("--output", r.destination.ShardFile(r.Shard, r.Shards))
+	}
+	for _, flag := range slices.Sorted(maps.Keys(r.OtherOutputs)) {
+		plan.Write(flag, r.OtherOutputs[flag])
+	}
+	return plan.Check()
+}
+
+// spareNestedSources refuses to replace a file in an output folder that lies inside an input folder.
+// Nothing tells an earlier translation there from a source.
+func (r *runner) spareNestedSources() error {
+	if !r.outputInInput {
+		return nil
+	}
+	for _, name := range r.outputNames() {
+		path := r.destination.File(name)
+		if _, err := os.Stat(path); err == nil {
+			return fmt.Errorf("--output would replace %s, which lies inside the input; "+
+				"name a folder outside it, or remove that file if it is an earlier translation", path)
+		}
 	}
 	return nil
 }

@@ -12,11 +12,13 @@ import (
 
 // identity describes the job, given the checksum of its input. Saved work is resumed only by a job with the same.
 func (r *runner) identity(inputChecksum string) jobfile.Job {
-	job := jobfile.Job{Model: r.translator.checksum, Input: inputChecksum, Settings: r.settings(), Shards: r.Shards}
-	for _, f := range r.files {
-		job.Names = append(job.Names, f.output)
+	return jobfile.Job{
+		Model:    r.translator.checksum,
+		Input:    inputChecksum,
+		Settings: r.settings(),
+		Names:    r.outputNames(),
+		Shards:   r.Shards,
 	}
-	return job
 }
 
 // settings returns the flags that can change the output. A flag that is off is left out, so that a new one

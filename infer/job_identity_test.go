@@ -24,6 +24,8 @@ var exempt = map[string]string{
 	"Job.Restart":     "it drops the saved work",
 	"Job.Note":        "it only reports",
 	"Job.Progress":    "it only reports",
+
+	"Job.OtherOutputs": "they are only checked",
 }
 
 // change gives a field a value that is none of the defaults.

@@ -34,8 +34,10 @@ type opener struct {
 	spoolPath func(number int) string
 	// spooled holds the paths of those copies, by number. A later pass reads them in place of the inputs.
 	spooled map[int]string
-	// hashing says that checksum will be called.
+	// hashing says that this is the first of two passes, for which checksum and again will be called.
 	hashing bool
+	// blockSums holds what the first pass found in each input, by number.
+	blockSums []*[]blockSum
 
 	hashes []hash.Hash // by number
 	opened int
@@ -63,10 +65,17 @@ func (o *opener) open(path, encoding string) (*text.Reader, error) {
 	if o.hashing {
 		sum := sha256.New()
 		o.hashes = append(o.hashes, sum)
+		o.blockSums = append(o.blockSums, new([]blockSum))
 		source = io.TeeReader(source, sum)
+	}
+	if number < len(o.blockSums) {
+		source = &blockReader{source: source, sums: o.blockSums[number], verifies: !o.hashing}
 	}
 	return text.NewReader(source, nameOf(path), encoding)
 }
+
+// again returns the opener of a second pass, whose readers fail with errInputChanged at any difference from this one.
+func (o *opener) again() *opener { return &opener{spooled: o.spooled, blockSums: o.blockSums} }
 
 // source returns the bytes at path.
 func (o *opener) source(path string) (io.Reader, error) {

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"bytes"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -16,7 +18,7 @@ type windowOutput struct {
 }
 
 // format spells the output of a window, and adds it to the job's counts.
-func (r *runner) format(w window) *windowOutput {
+func (r *runner) format(w window) (*windowOutput, error) {
 	out := &windowOutput{sizes: map[int]int64{}}
 	remaining := w.translations
 	for _, rec := range w.records {
@@ -24,6 +26,10 @@ func (r *runner) format(w window) *windowOutput {
 		remaining = remaining[len(rec.lines):]
 		sizeBefore := len(out.text)
 		out.text = r.appendRecord(out.text, rec, translations)
+		if rec.row == nil && bytes.Count(out.text[sizeBefore:], []byte("\n")) > 1 {
+			return nil, fmt.Errorf("%s:%d: the model wrote a line break, which would shift all later lines",
+				nameOf(r.files[rec.file].path), rec.number)
+		}
 		out.sizes[rec.file] += int64(len(out.text) - sizeBefore)
 		out.end = rec.end
 		r.count(rec, translations)
@@ -33,7 +39,7 @@ func (r *runner) format(w window) *windowOutput {
 	if err := r.spacing.Check(name); err != nil && !r.translator.codec.HasSubwords() {
 		r.warn(err.Error())
 	}
-	return out
+	return out, nil
 }
 
 // appendRecord appends the output for a record, given a translation for each of its lines.

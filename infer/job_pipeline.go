@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"time"
+
+	"nmtx/internal/panics"
 )
 
 // A job's records are translated in windows. Lines are sorted by length within a window,
@@ -71,7 +73,9 @@ func sendRecords(ctx context.Context, read recordSource, arrivals chan<- arrival
 			return ctx.Err()
 		}
 	}
-	err := read(func(rec record) error { return send(arrival{record: rec}) })
+	err := panics.Catch(func() error {
+		return read(func(rec record) error { return send(arrival{record: rec}) })
+	})
 	if err == nil {
 		err = io.EOF
 	}
@@ -85,7 +89,11 @@ func (r *runner) startWindows(ctx context.Context, arrivals <-chan arrival, pend
 		records, endOfInput := r.translator.fillWindow(ctx, arrivals)
 		result := make(chan window, 1)
 		go func() {
-			translations, err := r.translateRecords(ctx, records)
+			var translations []Translation
+			err := panics.Catch(func() (err error) {
+				translations, err = r.translateRecords(ctx, records)
+				return err
+			})
 			if err != nil {
 				result <- window{err: err}
 				return

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"nmtx/internal/panics"
 	"nmtx/internal/store/jobfile"
 	"nmtx/internal/text"
 )
@@ -22,6 +23,8 @@ type runner struct {
 	destination jobfile.Target
 	// resumable says that the output is a file or a folder, and not a stream.
 	resumable bool
+	// outputInInput says that the output is a folder inside an input folder.
+	outputInInput bool
 
 	summary Summary
 	spacing text.Spacing
@@ -82,6 +85,12 @@ func (r *runner) resume(ctx context.Context) error {
 	if err := work.Begin(identity, r.Restart, r.warn); err != nil {
 		return err
 	}
+	// A job that was killed as it wrote its outputs has put files there itself.
+	if translated := work.Saved() && work.Next == end; !translated {
+		if err := r.spareNestedSources(); err != nil {
+			return err
+		}
+	}
 	r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
 	if work.Next > 0 {
 		r.note(fmt.Sprintf("resuming %s after %d lines", r.Output, work.Lines))
@@ -89,8 +98,7 @@ func (r *runner) resume(ctx context.Context) error {
 
 	shard := r.shardOf(end)
 	shard.next = max(shard.first, work.Next)
-	secondPass := &opener{spooled: firstPass.spooled, hashing: true}
-	err = r.translate(ctx, secondPass, shard, shard.end, func(w *windowOutput) error {
+	err = r.translate(ctx, firstPass.again(), shard, shard.end, func(w *windowOutput) error {
 		for file, size := range w.sizes {
 			work.Sizes[file] += size
 		}
@@ -98,17 +106,17 @@ func (r *runner) resume(ctx context.Context) error {
 		work.Counts = r.summary.Counts
 		return work.Save(w.text)
 	})
-	if errors.Is(err, context.Canceled) && work.Saved() {
+	switch {
+	case err == nil:
+		return work.Finish(ctx)
+	case errors.Is(err, errSavedLines):
+		return work.Damaged()
+	case errors.Is(err, errInputChanged):
+		work.Drop()
+	case errors.Is(err, context.Canceled) && work.Saved():
 		r.note(fmt.Sprintf("saved %d lines; the same command goes on from there", work.Lines))
 	}
-	if err != nil {
-		return err
-	}
-	if secondPass.checksum() != identity.Input {
-		work.Drop()
-		return errors.New("the input changed while it was translated; run the job again")
-	}
-	return work.Finish(ctx)
+	return err
 }
 
 // shardOf returns this job's part of an input that ends at the given position.
@@ -126,9 +134,11 @@ func (r *runner) survey(ctx context.Context, in *opener) (int64, error) {
 	done := make(chan error, 1)
 	// A read from a pipe cannot be cancelled, so it is left to a goroutine that need not be waited for.
 	go func() {
-		done <- r.read(ctx, in, func(rec record) error {
-			end = rec.end
-			return ctx.Err()
+		done <- panics.Catch(func() error {
+			return r.read(ctx, in, func(rec record) error {
+				end = rec.end
+				return ctx.Err()
+			})
 		})
 	}()
 	select {
@@ -146,16 +156,13 @@ func (r *runner) translate(
 ) error {
 	start := time.Now()
 	tokensBefore := r.summary.Tokens
-	readSpan := func(yield func(record) error) error {
-		return r.read(ctx, in, func(rec record) error {
-			if rec.start < s.next || rec.start >= s.end {
-				return ctx.Err()
-			}
-			return yield(rec)
-		})
-	}
+	linesBefore := r.summary.Lines
+	readSpan := func(yield func(record) error) error { return r.readRest(ctx, in, s, linesBefore, yield) }
 	return r.pipeline(ctx, readSpan, func(w window) error {
-		out := r.format(w)
+		out, err := r.format(w)
+		if err != nil {
+			return err
+		}
 		if err := write(out); err != nil {
 			return err
 		}
@@ -170,6 +177,30 @@ func (r *runner) translate(
 		r.report(progress)
 		return nil
 	})
+}
+
+var errSavedLines = errors.New("the saved lines are not those that the input has before the saved position")
+
+// readRest yields the records of a span that are not done. It fails unless those that are done hold savedLines
+// lines, since the output would then have more or fewer lines than the input.
+func (r *runner) readRest(ctx context.Context, in *opener, s span, savedLines int64, yield func(record) error) error {
+	var doneLines int64
+	err := r.read(ctx, in, func(rec record) error {
+		switch {
+		case rec.start < s.first || rec.start >= s.end:
+		case rec.start < s.next:
+			doneLines += int64(min(len(rec.lines), 1)) // as count does
+		case doneLines != savedLines:
+			return errSavedLines
+		default:
+			return yield(rec)
+		}
+		return ctx.Err()
+	})
+	if err == nil && doneLines != savedLines {
+		return errSavedLines
+	}
+	return err
 }
 
 func (r *runner) report(progress Progress) {

@@ -137,14 +137,15 @@ func TestAFolderGivesAFolder(t *testing.T) {
 	inFolder(t, map[string]string{"in/a": manyText(), "in/empty": "", "in/sub/b.gz": "s1\r\n", "in/.hidden": "\x00"})
 	j := Job{Inputs: []string{"in"}, Output: "in/out"}
 	interrupt(t, translator, j)
-	for range 2 {
-		testenv.Must(translator.Run(t.Context(), j))
-		got := tree("in/out")
-		zipped := strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b")
-		unzipped := testenv.Must(text.ReadLines("in/out/sub/b.gz", ""))
-		if len(got) != 3 || got["a"] != echoed(manyLines) || !zipped || !slices.Equal(unzipped, []string{"t1"}) {
-			t.Errorf("got %.20q", got)
-		}
+	testenv.Must(translator.Run(t.Context(), j))
+	// The files that are now in the output could as well be sources.
+	_, err := translator.Run(t.Context(), j)
+	testenv.ExpectError(t, err, "would replace", "inside the input")
+	got := tree("in/out")
+	zipped := strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b")
+	unzipped := testenv.Must(text.ReadLines("in/out/sub/b.gz", ""))
+	if len(got) != 3 || got["a"] != echoed(manyLines) || !zipped || !slices.Equal(unzipped, []string{"t1"}) {
+		t.Errorf("got %.20q", got)
 	}
 }
 
@@ -200,7 +201,7 @@ func TestMergeRefusesWrongShards(t *testing.T) {
 	third := content("a.shard-3-of-3")
 	write(t, "short", third[:len(third)-1])
 	write(t, "long", third+"\n")
-	write(t, "later", strings.Replace(third, `"version":1`, `"version":2`, 1))
+	write(t, "later", strings.Replace(third, `"version":1`, `"version":3`, 1))
 	write(t, "escaping", strings.Replace(third, `"names":[""]`, `"names":["../x"]`, 1))
 	for last, want := range map[string]string{
 		"":               "1 missing: 3; nmtx infer --shard 3/3",

@@ -4,12 +4,8 @@ package jobreport
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"path/filepath"
-	"slices"
 	"sync"
 
 	"nmtx/cli/internal/progress"
@@ -18,7 +14,7 @@ import (
 	"nmtx/internal/store/jobfile"
 )
 
-// Reporter reports on one job. Call Check and Begin before the job, and End once it has succeeded.
+// Reporter reports on one job. Call Begin before the job, and End once it has succeeded.
 type Reporter struct {
 	// Quiet shows neither progress nor the summary. Notes are still shown.
 	Quiet bool
@@ -29,26 +25,12 @@ type Reporter struct {
 	display *progress.Display
 }
 
-// Check refuses a summary that would replace the job's output, one of its inputs, or one of otherInputs.
-func (r *Reporter) Check(job *infer.Job, otherInputs ...string) error {
-	if r.SummaryPath == "" {
-		return nil
-	}
-	// The output may not exist yet, so it is compared by name.
-	summary, _ := filepath.Abs(r.SummaryPath)
-	output, _ := filepath.Abs(job.Output)
-	if summary == output && atomicfile.Replaces(r.SummaryPath) {
-		return errors.New("--summary would replace --output; name another")
-	}
-	factors := slices.Collect(maps.Values(job.Factors))
-	inputs := slices.Concat(job.Inputs, factors, []string{job.Reference, job.Target}, otherInputs)
-	return atomicfile.Spare("--summary", r.SummaryPath, inputs...)
-}
-
-// Begin sets the job's Note and Progress, so that they are shown on stderr.
+// Begin sets the job's Note and Progress, so that they are shown on stderr, and lists the summary
+// among its OtherOutputs.
 func (r *Reporter) Begin(stderr io.Writer, job *infer.Job) {
 	r.display = progress.New(stderr)
 	job.Note = r.Note
+	job.OtherOutputs = map[string]string{"--summary": r.summaryFile(job)}
 	if job.Output == "" && progress.IsTerminal(job.Stdout) {
 		r.Quiet = true // progress would get between the translations
 	}
@@ -76,19 +58,24 @@ func (r *Reporter) Note(message string) {
 	r.display.Printf("%s", message)
 }
 
-// End shows the summary, and writes it to SummaryPath. Each shard of a job gets a file of its own.
+// End shows the summary, and writes it to SummaryPath.
 func (r *Reporter) End(job *infer.Job, summary infer.Summary) error {
 	if !r.Quiet {
 		r.Note(describe(job, summary))
 	}
-	path := r.SummaryPath
+	path := r.summaryFile(job)
 	if path == "" {
 		return nil
 	}
-	if job.Shards > 0 && atomicfile.Replaces(path) {
-		path += jobfile.ShardSuffix(job.Shard, job.Shards)
-	}
 	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(summary) })
+}
+
+// summaryFile returns where the summary goes, or "". Each shard of a job gets a file of its own.
+func (r *Reporter) summaryFile(job *infer.Job) string {
+	if r.SummaryPath != "" && job.Shards > 0 && atomicfile.Replaces(r.SummaryPath) {
+		return r.SummaryPath + jobfile.ShardSuffix(job.Shard, job.Shards)
+	}
+	return r.SummaryPath
 }
 
 // Close removes the progress bar, if a job that failed has left one.

@@ -20,7 +20,11 @@ const bufferSize = 256 << 10
 // A new file gets mode 0666 less the umask, and an existing one keeps its mode.
 // A symbolic link is followed. A device, a pipe or an open descriptor such as /dev/stdout
 // cannot be replaced, and is written directly.
-func Write(path string, fill func(w io.Writer) error) error {
+// The temporary files that killed writers of path left behind are removed first.
+func Write(path string, fill func(w io.Writer) error) error { return new(Batch).Write(path, fill) }
+
+// Write is the function Write for one of many files.
+func (b *Batch) Write(path string, fill func(w io.Writer) error) error {
 	target, replaceable, err := resolve(path)
 	if err != nil {
 		return errorOf(path, err)
@@ -28,6 +32,7 @@ func Write(path string, fill func(w io.Writer) error) error {
 	if !replaceable {
 		return writeDirectly(path, fill)
 	}
+	b.sweep(target)
 	file, err := newPending(target)
 	if err != nil {
 		return errorOf(path, err)

@@ -100,12 +100,33 @@ func TestErrorsNameThePath(t *testing.T) {
 	wantNames(t, ".", "folder", "taken")
 }
 
+// abandon leaves what a killed writer of path does.
+func abandon(t *testing.T, path string) {
+	file, err := newPending(path)
+	must(t, err)
+	must(t, file.Cleanup())
+	must(t, os.WriteFile(file.Name(), []byte("half"), 0o666))
+}
+
+func TestAWriteRemovesWhatKilledWritersLeftAndSparesALivingOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for range 4 {
+		abandon(t, "out")
+	}
+	must(t, Write("out", func(w io.Writer) error {
+		must(t, Write("out", text("started later")))
+		return text("ended later")(w)
+	}))
+	wantContent(t, "out", "ended later")
+	wantNames(t, ".", "out")
+}
+
 func TestSweepRemovesOnlyTemporaryFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	abandoned, err := newPending("out")
-	must(t, err)
-	must(t, abandoned.Close())
-	keep := []string{".other1234567890123", ".out", ".out.swp", ".out1", "out", "out1234567890123"}
+	abandon(t, "out")
+	keep := []string{
+		".other1234567890123456", ".out", ".out.swp", ".out1", ".out20240131120000", "out", "out1234567890123456",
+	}
 	for _, name := range keep {
 		must(t, os.WriteFile(name, nil, 0o666))
 	}

@@ -1,10 +1,21 @@
 package atomicfile
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+// Windows replaces no file that is open, so a rename waits for a reader such as nmtx export or a virus scanner.
+const (
+	renamePatience = time.Minute
+	renamePause    = 20 * time.Millisecond
 )
 
 // pending stands in for renameio.PendingFile, which does not exist on Windows
@@ -15,7 +26,7 @@ type pending struct {
 	replaced bool
 }
 
-// newPending creates the temporary file for target beside it, under the name that Sweep looks for.
+// newPending creates the temporary file for target beside it, under the name that a sweep looks for.
 func newPending(target string) (*pending, error) {
 	dir, name := filepath.Split(target)
 	temporary := fmt.Sprintf("%s.%s%d", dir, name, rand.Int64())
@@ -34,7 +45,7 @@ func (p *pending) CloseAtomicallyReplace() error {
 	if err := p.Close(); err != nil {
 		return err
 	}
-	if err := os.Rename(p.Name(), p.target); err != nil {
+	if err := renamePatiently(p.Name(), p.target); err != nil {
 		return err
 	}
 	p.replaced = true
@@ -49,3 +60,25 @@ func (p *pending) Cleanup() error {
 	_ = p.Close()
 	return os.Remove(p.Name())
 }
+
+func renamePatiently(from, to string) error {
+	deadline := time.Now().Add(renamePatience)
+	for {
+		err := os.Rename(from, to)
+		inUse := errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+		if !inUse || time.Now().After(deadline) {
+			return err
+		}
+		// A folder or a read-only file gives the same error, and waiting does not help there.
+		if info, statErr := os.Stat(to); statErr == nil && (info.IsDir() || info.Mode().Perm()&0o222 == 0) {
+			return err
+		}
+		time.Sleep(renamePause)
+	}
+}
+
+// removeAbandoned removes a temporary file unless its writer has it open, in which case Windows refuses.
+func removeAbandoned(path string) { _ = os.Remove(path) }
+
+// groupOf returns a number that is the same for all names of a file.
+func groupOf(info fs.FileInfo) uint64 { return uint64(info.Size()) }

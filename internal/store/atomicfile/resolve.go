@@ -61,3 +61,27 @@ func holdsDescriptors(dir string) bool {
 	inProc := strings.HasPrefix(dir, "/proc/") && strings.HasSuffix(dir, "/fd")
 	return dir == "/dev/fd" || inProc
 }
+
+// Real returns the absolute path, free of symbolic links, at which Write would put the file at path.
+// Neither the file nor its folders need exist.
+func Real(path string) string {
+	if !filepath.IsAbs(path) {
+		// Abs alone would cancel a ".." against a name that may be a link.
+		if here, err := os.Getwd(); err == nil && filepath.Separator == '/' {
+			path = here + "/" + path
+		} else if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+	}
+	if existing, err := filepath.EvalSymlinks(path); err == nil {
+		return existing
+	}
+	if target, _, err := resolve(path); err == nil {
+		return target
+	}
+	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if name == "" || dir == "" {
+		return path
+	}
+	return filepath.Join(Real(dir), name)
+}

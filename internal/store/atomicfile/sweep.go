@@ -6,27 +6,39 @@ import (
 	"strings"
 )
 
-// minDigits tells a temporary file from a user's own ".name1". The suffix of a temporary file
-// is a random 63-bit number, which has fewer digits once in ten billion times.
-const minDigits = 10
+// minDigits tells a temporary file from a user's own ".name1" or ".name20240131120000". The suffix of a
+// temporary file is a random 63-bit number, which has fewer digits once in 90,000 times.
+const minDigits = 15
 
 // Sweep removes, as far as it can, the temporary files that killed writers of the paths left behind.
-// The caller must hold a lock that keeps other writers of them away.
+// Write does that itself; Sweep is for files that may not be written again.
 func Sweep(paths ...string) {
-	hidden := map[string][]string{} // by folder, so that each is listed once
+	var batch Batch
 	for _, path := range paths {
-		target, replaceable, err := resolve(path)
-		if err != nil || !replaceable {
-			continue
+		if target, replaceable, err := resolve(path); err == nil && replaceable {
+			batch.sweep(target)
 		}
-		dir := filepath.Dir(target)
-		if _, ok := hidden[dir]; !ok {
-			hidden[dir] = hiddenFiles(dir)
-		}
-		for _, name := range hidden[dir] {
-			if isTemporaryOf(filepath.Base(target), name) {
-				_ = os.Remove(filepath.Join(dir, name))
-			}
+	}
+}
+
+// Batch writes many files, and lists each of their folders only once. The zero Batch is ready for use.
+type Batch struct {
+	// temporaries holds, by folder, the names that may be those of temporary files.
+	temporaries map[string][]string
+}
+
+// sweep removes the temporary files for target that no living writer holds.
+func (b *Batch) sweep(target string) {
+	if b.temporaries == nil {
+		b.temporaries = map[string][]string{}
+	}
+	dir := filepath.Dir(target)
+	if _, ok := b.temporaries[dir]; !ok {
+		b.temporaries[dir] = listTemporaries(dir)
+	}
+	for _, name := range b.temporaries[dir] {
+		if isTemporaryOf(filepath.Base(target), name) {
+			removeAbandoned(filepath.Join(dir, name))
 		}
 	}
 }
@@ -37,11 +49,13 @@ func isTemporaryOf(target, name string) bool {
 	return ok && len(number) >= minDigits && strings.Trim(number, "0123456789") == ""
 }
 
-func hiddenFiles(dir string) (names []string) {
+func listTemporaries(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if entry.Name()[0] == '.' && entry.Type().IsRegular() {
-			names = append(names, entry.Name())
+		name := entry.Name()
+		digits := len(name) - len(strings.TrimRight(name, "0123456789"))
+		if name[0] == '.' && digits >= minDigits && entry.Type().IsRegular() {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -16,7 +16,8 @@ import (
 
 // Merge writes to output what the job would have written had it not been cut. With no paths it takes the shards
 // that were made with that output. It checks them all first, and leaves them in place.
-func Merge(ctx context.Context, output string, paths []string) (Counts, error) {
+// otherOutputs holds, by flag, the files that the caller will write, which are checked with the output.
+func Merge(ctx context.Context, output string, paths []string, otherOutputs map[string]string) (Counts, error) {
 	target := NewTarget(output)
 	if len(paths) == 0 {
 		paths = target.findShards()
@@ -24,6 +25,15 @@ func Merge(ctx context.Context, output string, paths []string) (Counts, error) {
 	if len(paths) == 0 {
 		return Counts{}, fmt.Errorf("there is no finished shard, such as %s; "+
 			"name the shards, or the --output that they were given", target.base()+ShardSuffix(1, 2))
+	}
+	// The shards may take long to read, so what is known without them is checked first.
+	var plan atomicfile.Plan
+	plan.Read(paths...)
+	for flag, path := range otherOutputs {
+		plan.Write(flag, path)
+	}
+	if err := plan.CheckInputs(); err != nil {
+		return Counts{}, err
 	}
 	pieces, err := readShards(ctx, paths)
 	if err != nil {
@@ -35,11 +45,12 @@ func Merge(ctx context.Context, output string, paths []string) (Counts, error) {
 	}
 	target.Folder = makesFolder
 
+	target.AddTo(&plan, pieces[0].Names)
+	if err := plan.Check(); err != nil {
+		return Counts{}, err
+	}
 	var total Counts
 	for _, p := range pieces {
-		if err := atomicfile.Spare("--output", output, p.path); err != nil {
-			return total, err
-		}
 		total.add(p.Counts)
 	}
 	// A device or a pipe has no work folder to lock.
@@ -76,7 +87,7 @@ func readShards(ctx context.Context, paths []string) (pieces []piece, err error)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if hasState(workFolder(path)) {
+		if hasState(workFolder(path)) || hasState(workFolder(atomicfile.Real(path))) {
 			return nil, fmt.Errorf("a job that replaces %s has not finished; run it to its end", path)
 		}
 		if i == 0 {

@@ -3,9 +3,6 @@
 package jobfile
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -16,8 +13,6 @@ import (
 )
 
 const (
-	format  = "nmtx-job"
-	version = 1
 	// MaxShards is the most that a job is cut into.
 	MaxShards = 100_000
 	// MaxFiles is the most inputs of a job, and maxStateBytes has room for their names.
@@ -62,8 +57,6 @@ func (c *Counts) add(other Counts) {
 
 // State describes the output so far, which is that of all files one after the other.
 type State struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
 	Job
 	// Shard is counted from 1.
 	Shard int `json:"shard"`
@@ -75,35 +68,7 @@ type State struct {
 	Counts
 }
 
-var errForeign = errors.New("not a file that nmtx infer wrote for a job, or a damaged one")
-
-func (s *State) write(w io.Writer) error { return json.NewEncoder(w).Encode(s) }
-
-// readState reads the State on the first line of r, and returns the length of that line too.
-func readState(r io.Reader) (State, int64, error) {
-	in := bufio.NewReader(io.LimitReader(r, maxStateBytes))
-	// Some other file is refused by its first bytes, however long its first line is.
-	const opening = `{"format":"` + format + `"`
-	if start, _ := in.Peek(len(opening)); string(start) != opening {
-		return State{}, 0, errForeign
-	}
-	line, err := in.ReadBytes('\n')
-	if err != nil {
-		return State{}, 0, errForeign
-	}
-	var s State
-	err = json.Unmarshal(line, &s)
-	if s.Version > version { // before err, since a later version may give a field another type
-		return State{}, 0, fmt.Errorf("its format version is %d and this nmtx reads up to %d; upgrade nmtx",
-			s.Version, version)
-	}
-	if err != nil || !s.hasValidOutputs() || !s.hasValidShard() {
-		return State{}, 0, errForeign
-	}
-	return s, int64(len(line)), nil
-}
-
-// hasValidOutputs reports whether each output has a possible size, and a name that stays within the output folder.
+// hasValidOutputs reports whether each output has a possible size, and a name of its own within the output folder.
 func (s *State) hasValidOutputs() bool {
 	if len(s.Names) == 0 || len(s.Names) > MaxFiles || len(s.Sizes) != len(s.Names) {
 		return false
@@ -113,7 +78,9 @@ func (s *State) hasValidOutputs() bool {
 	}
 	oneFile := len(s.Names) == 1 && s.Names[0] == ""
 	leavesFolder := func(name string) bool { return !filepath.IsLocal(name) }
-	return oneFile || !slices.ContainsFunc(s.Names, leavesFolder)
+	// Release 0fa5c18 gave one name to files whose names differ only in bytes that are not UTF-8.
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(s.Names)))) == len(s.Names)
+	return oneFile || distinct && !slices.ContainsFunc(s.Names, leavesFolder)
 }
 
 func (s *State) hasValidShard() bool {

@@ -23,7 +23,6 @@ func FuzzState(f *testing.F) {
 			}
 		}
 		var written bytes.Buffer
-		s.Format = format
 		if err := s.write(&written); err != nil {
 			t.Fatal(err)
 		}

@@ -43,6 +43,22 @@ func (t Target) File(name string) string {
 	return filepath.Join(t.Path, filepath.FromSlash(name))
 }
 
+// ShardFile returns the path of a shard's file.
+func (t Target) ShardFile(shard, shards int) string { return t.base() + ShardSuffix(shard, shards) }
+
+// AddTo adds the outputs with the given Names to a plan.
+func (t Target) AddTo(plan *atomicfile.Plan, names []string) {
+	folders := map[string]bool{}
+	for _, name := range names {
+		path := t.File(name)
+		if folder := filepath.Dir(path); t.Folder && !folders[folder] {
+			folders[folder] = true
+			plan.MakeFolder("--output", folder)
+		}
+		plan.Write("--output", path)
+	}
+}
+
 // ShardSuffix ends the name of a shard's file.
 func ShardSuffix(shard, shards int) string {
 	return fmt.Sprintf("%s%d-of-%d", shardMark, shard, shards)
@@ -74,18 +90,15 @@ func (p *piece) copyNext(out io.Writer, i int) error {
 
 // write makes each output from the pieces, in order. A name that ends in .gz gets gzip.
 func (t Target) write(ctx context.Context, pieces []piece) error {
-	var paths []string
-	for _, name := range pieces[0].Names {
-		paths = append(paths, t.File(name))
-	}
-	atomicfile.Sweep(paths...)
-	for i, path := range paths {
+	var batch atomicfile.Batch
+	for i, name := range pieces[0].Names {
+		path := t.File(name)
 		if t.Folder {
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 				return err
 			}
 		}
-		err := atomicfile.Write(path, func(out io.Writer) error {
+		err := batch.Write(path, func(out io.Writer) error {
 			if !strings.HasSuffix(path, ".gz") {
 				return joinParts(ctx, out, pieces, i)
 			}

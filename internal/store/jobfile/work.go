@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/lock"
@@ -29,40 +30,66 @@ type Work struct {
 	name, folder string
 	lock         *lock.Lock
 	output       *os.File // nil until Begin
+	// guard is an empty work folder that is held only to keep other jobs out. It is nil for most jobs.
+	guard *Work
 }
 
 // Lock opens the work folder of a target, or of one of its shards. For a job that is not cut, both numbers are 0.
+// If the output is a link, the folder lies beside the file that it leads to, where a job finds it by any name.
 func Lock(target Target, shard, shards int) (*Work, error) {
-	w := &Work{target: target, name: target.Path}
-	base := target.base()
+	base, name := target.base(), target.Path
 	if shards > 0 {
-		base += ShardSuffix(shard, shards)
-		w.name = base
+		base = target.ShardFile(shard, shards)
+		name = base
 	}
-	w.Shard = shard
-	w.folder = workFolder(base)
 	if target.Folder {
 		if err := os.MkdirAll(target.Path, 0o777); err != nil {
 			return nil, err
 		}
 	}
-	if err := os.Mkdir(w.folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("cannot write %s: %w", w.name, errors.Unwrap(err))
+	behindLink := base
+	if _, err := os.Readlink(base); err == nil {
+		behindLink = atomicfile.Real(base)
 	}
-	held, err := lock.Try(w.path(lockFile))
-	if errors.Is(err, lock.ErrHeld) {
-		return nil, fmt.Errorf("another nmtx is writing %s; wait for it, or choose another --output", w.name)
-	}
+	w, err := lockFolder(workFolder(behindLink), name)
 	if err != nil {
-		return nil, fmt.Errorf("locking %s: %w", w.name, err)
+		return nil, err
 	}
-	w.lock = held
-	atomicfile.Sweep(w.path(stateFile))
+	// Release 0fa5c18 kept its work beside the link.
+	if behindLink != base && !w.Saved() && hasState(workFolder(base)) {
+		guard := w
+		w, err = lockFolder(workFolder(base), name)
+		if err != nil {
+			guard.Close()
+			return nil, err
+		}
+		w.guard = guard
+	}
+	w.target = target
+	w.Shard = shard
 	return w, nil
 }
 
+func lockFolder(folder, name string) (*Work, error) {
+	if err := os.Mkdir(folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("cannot write %s: %w", name, errors.Unwrap(err))
+	}
+	held, err := lock.Try(filepath.Join(folder, lockFile))
+	if errors.Is(err, lock.ErrHeld) {
+		return nil, fmt.Errorf("another nmtx is writing %s; wait for it, or choose another --output", name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", name, err)
+	}
+	return &Work{name: name, folder: folder, lock: held}, nil
+}
+
 func workFolder(output string) string {
-	return filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".nmtx")
+	dir, name := filepath.Split(output)
+	if strings.Contains(dir, "..") {
+		dir = atomicfile.Real(dir) // Join would cancel the ".." against a name that may be a link
+	}
+	return filepath.Join(dir, "."+name+".nmtx")
 }
 
 func (w *Work) path(name string) string { return filepath.Join(w.folder, name) }
@@ -85,7 +112,7 @@ func (w *Work) Finished(job Job) bool {
 
 // Begin takes up what was saved of the same job. What another job saved is an error, unless restart drops it.
 func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
-	fresh := State{Format: format, Version: version, Job: job, Shard: w.Shard, Sizes: make([]int64, len(job.Names))}
+	fresh := State{Job: job, Shard: w.Shard, Sizes: make([]int64, len(job.Names))}
 	state, err := w.readSaved()
 	switch {
 	case restart || errors.Is(err, fs.ErrNotExist):
@@ -96,6 +123,9 @@ func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	if differences := state.differences(job); differences != "" {
 		return fmt.Errorf("%s was begun with %s, and %d lines are done; "+
 			"run that job again to finish it, or give --restart to drop them", w.name, differences, state.Lines)
+	}
+	if state.Shard != w.Shard {
+		return w.Damaged()
 	}
 
 	w.output, err = os.OpenFile(w.path(outputFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
@@ -116,6 +146,11 @@ func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	}
 	// A job that was killed may have written output after its last saved state.
 	return os.Truncate(w.path(outputFile), state.size())
+}
+
+// Damaged returns the error for a saved State that does not fit its job.
+func (w *Work) Damaged() error {
+	return fmt.Errorf("%s is damaged: it does not fit the input; --restart begins again", w.path(stateFile))
 }
 
 func (w *Work) readSaved() (State, error) {
@@ -151,7 +186,14 @@ func withResumeAdvice(err error) error {
 
 // Finish writes the output, or the shard's file, and gives up what was saved.
 func (w *Work) Finish(ctx context.Context) error {
-	var err error
+	intact, err := w.matches(io.NewSectionReader(w.output, 0, w.size()))
+	if err != nil {
+		return withResumeAdvice(err)
+	}
+	if !intact {
+		w.Drop()
+		return fmt.Errorf("%s was changed while the job ran; run the job again", w.path(outputFile))
+	}
 	if w.Shards == 0 {
 		err = w.target.write(ctx, []piece{{State: w.State, path: w.path(outputFile)}})
 	} else {
@@ -166,7 +208,6 @@ func (w *Work) Finish(ctx context.Context) error {
 
 // writeShard writes the shard's file: the State on a line, and then the output.
 func (w *Work) writeShard() error {
-	atomicfile.Sweep(w.name)
 	return atomicfile.Write(w.name, func(out io.Writer) error {
 		if err := w.write(out); err != nil {
 			return err
@@ -192,16 +233,20 @@ func (w *Work) Close() {
 	if w.output != nil {
 		_ = w.output.Close()
 	}
-	if !w.Saved() {
-		entries, _ := os.ReadDir(w.folder)
-		for _, entry := range entries {
-			if entry.Name() != lockFile {
-				_ = os.Remove(w.path(entry.Name()))
-			}
-		}
-		// The lock goes last, since another job may take the folder from then on.
-		_ = os.Remove(w.path(lockFile))
-		_ = os.Remove(w.folder)
+	if w.guard != nil {
+		defer w.guard.Close()
 	}
-	w.lock.Release()
+	if w.Saved() {
+		w.lock.Release()
+		return
+	}
+	entries, _ := os.ReadDir(w.folder)
+	for _, entry := range entries {
+		if entry.Name() != lockFile {
+			_ = os.Remove(w.path(entry.Name()))
+		}
+	}
+	// The lock goes last, since another job may take the folder from then on.
+	w.lock.Remove()
+	_ = os.Remove(w.folder)
 }

@@ -4,7 +4,11 @@ package lock
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/gofrs/flock"
 )
@@ -18,10 +22,13 @@ type Lock struct {
 }
 
 // Try locks the file at path without waiting, and creates it if need be. Its folder must exist.
-// The holder may remove the file as the last thing it does before Release.
+// The file gets mode 0666 less the umask, so that whoever may write the folder's other files may lock it.
 func Try(path string) (*Lock, error) {
-	l := &Lock{file: flock.New(path)}
+	l := &Lock{file: flock.New(path, flock.SetPermissions(0o666))}
 	locked, err := l.file.TryLock()
+	if _, statErr := os.Stat(path); errors.Is(err, fs.ErrPermission) && statErr == nil {
+		return nil, fmt.Errorf("%w; if no nmtx is at work there, remove that file", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +36,20 @@ func Try(path string) (*Lock, error) {
 		l.Release()
 		return nil, ErrHeld
 	}
+	shareLikeFolder(path)
 	return l, nil
+}
+
+// shareLikeFolder opens a private lock file, as release 0fa5c18 made them, to those who have its folder.
+// Only the file's owner can do that.
+func shareLikeFolder(path string) {
+	file, err := os.Stat(path)
+	if err != nil || file.Mode().Perm() != 0o600 {
+		return
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
+		_ = os.Chmod(path, 0o600|folder.Mode().Perm()&0o066)
+	}
 }
 
 // isAt reports whether path still names the locked file. A holder that was just ending may have removed
@@ -45,3 +65,13 @@ func (l *Lock) isAt(path string) bool {
 
 // Release gives up the lock, and leaves its file in place. A second call does nothing.
 func (l *Lock) Release() { _ = l.file.Unlock() }
+
+// Remove gives up the lock and removes its file.
+func (l *Lock) Remove() {
+	err := os.Remove(l.file.Path())
+	l.Release()
+	// Windows removes no open file. By the same rule, this cannot take the file from a new holder.
+	if err != nil && runtime.GOOS == "windows" {
+		_ = os.Remove(l.file.Path())
+	}
+}
