@@ -22,8 +22,15 @@ type format struct {
 
 var formats = []*format{
 	// Subtitles.
+	{name: "srt", extensions: []string{".srt"}, parse: parseSRT},
+	{name: "vtt", extensions: []string{".vtt"}, parse: parseWebVTT},
 
 	// Messages of programs.
+	{
+		name: "po", extensions: []string{".po", ".pot"}, parse: parsePO,
+		declaredEncoding: declaredPOEncoding, bilingual: true, alwaysUTF8: true,
+	},
+	{name: "json", extensions: []string{".json", ".arb"}, parse: parseJSON},
 
 	// Pages.
 }

@@ -1,0 +1,152 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nmtx/internal/text/markup"
+)
+
+// creditMessages are the messages whose translation is to be the translators' own names and addresses.
+var creditMessages = []string{"translator-credits", "translator_credits", "Your names", "Your emails"}
+
+// A catalogue is a parsed PO or POT file.
+type catalogue struct {
+	src       *source
+	header    *poEntry // nil if there is none
+	newFields []poHeaderField
+	forms     pluralForms
+	labels    labels
+	tasks     []poTask
+	segments  []Segment
+	pairs     []Pair
+}
+
+// A poTask is an entry to translate.
+type poTask struct {
+	entry *poEntry
+	forms []*poMessage // the source of each msgstr
+}
+
+func parsePO(src *source) (*content, error) {
+	entries, err := readPOEntries(src)
+	if err != nil {
+		return nil, err
+	}
+	c := &catalogue{src: src}
+	var ids []string
+	for _, e := range entries {
+		ids = append(ids, e.id.value())
+		if e.isHeader() && c.header == nil {
+			c.header = e
+		}
+	}
+	if err := c.planHeader(entries); err != nil {
+		return nil, err
+	}
+	c.labels = findLabels(ids)
+	for _, e := range entries {
+		switch {
+		case e.id.value() == "" || slices.Contains(creditMessages, e.id.value()):
+		case !e.isTranslated():
+			c.addTask(e)
+		case !e.hasFlag("fuzzy"):
+			c.addPairs(e)
+		}
+	}
+	return &content{segments: c.segments, pairs: c.pairs, render: c.render}, nil
+}
+
+// addTask adds the segments of an entry. It leaves one untranslated if msgfmt might refuse any translation of it.
+func (c *catalogue) addTask(e *poEntry) {
+	syntax, known := formatSyntaxOf(e.flags)
+	if !known {
+		return
+	}
+	singular := newPOMessage(e.id.value(), syntax, c.labels)
+	if singular == nil {
+		return
+	}
+	forms := []*poMessage{singular}
+	if e.isPlural() {
+		plural := newPOMessage(e.plural.value(), syntax, c.labels)
+		if plural == nil || !sameNewlinesAtEnds(singular.raw, plural.raw) {
+			return
+		}
+		forms = slices.Repeat([]*poMessage{plural}, c.forms.count)
+		// Where 21 takes the form of 1, a singular such as "One file" would be wrong for it.
+		if c.forms.count > 1 && syntax.canStandFor(singular.text, plural.text, c.forms.onlyOne) {
+			forms[c.forms.one] = singular
+		}
+	}
+	for i, m := range forms {
+		if slices.Index(forms, m) < i {
+			continue
+		}
+		m.first = len(c.segments)
+		for _, text := range m.segments {
+			c.segments = append(c.segments, Segment{Text: text, Line: c.src.line(e.id.start)})
+		}
+	}
+	c.tasks = append(c.tasks, poTask{e, forms})
+}
+
+func sameNewlinesAtEnds(a, b string) bool {
+	return strings.HasPrefix(a, "\n") == strings.HasPrefix(b, "\n") &&
+		strings.HasSuffix(a, "\n") == strings.HasSuffix(b, "\n")
+}
+
+// addPairs adds an entry's translation, or those of its singular and plural.
+func (c *catalogue) addPairs(e *poEntry) {
+	add := func(from poField, form int) {
+		source, accelerator := c.labels.strip(from.value())
+		target := accelerator.remove(e.translations[form].value())
+		pair := Pair{Source: onOneLine(source), Target: onOneLine(target), Line: c.src.line(from.start)}
+		if pair.Source != "" && pair.Target != "" && utf8.ValidString(source) && utf8.ValidString(target) {
+			c.pairs = append(c.pairs, pair)
+		}
+	}
+	switch {
+	case !e.isPlural():
+		add(e.id, 0)
+	case len(e.translations) != c.forms.count: // it is not known which form is which
+	case c.forms.one == c.forms.many:
+		add(e.plural, c.forms.many)
+	default:
+		add(e.id, c.forms.one)
+		add(e.plural, c.forms.many)
+	}
+}
+
+// onOneLine returns s with one space for each run of spaces, tabs and line breaks. No-break spaces stay.
+func onOneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(printable(s), func(r rune) bool { return r == ' ' || r == '\t' }), " ")
+}
+
+func (c *catalogue) render(translations []markup.Text) (string, error) {
+	lineEnd := c.src.lineEnd()
+	edits := c.headerEdits()
+	for _, task := range c.tasks {
+		e := task.entry
+		switch {
+		case e.hasFlag("fuzzy"):
+		case e.flagsAt >= 0:
+			edits = append(edits, edit{e.flagsAt, e.flagsAt, " fuzzy,"})
+		default:
+			edits = append(edits, edit{e.start, e.start, "#, fuzzy" + lineEnd})
+		}
+		var lines []string
+		for i, m := range task.forms {
+			keyword := "msgstr"
+			if e.isPlural() {
+				keyword = fmt.Sprintf("msgstr[%d]", i)
+			}
+			lines = append(lines, poFieldLines(keyword, m.translate(translations), !e.hasFlag("no-wrap"))...)
+		}
+		last := e.translations[len(e.translations)-1]
+		edits = append(edits, edit{e.translations[0].start, last.end(), strings.Join(lines, lineEnd)})
+	}
+	return c.src.apply(edits), nil
+}
