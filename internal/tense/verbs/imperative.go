@@ -8,6 +8,9 @@ var (
 	// beforeInversion lists the words after which a statement inverts its subject.
 	beforeInversion = setOf("peut-être aussi ainsi doute peine encore")
 	secondPerson    = setOf("tu te t' toi ton ta tes -toi")
+	// beforeSubject lists the verbs that often precede their subject: "parmi eux, figure un peintre".
+	beforeSubject = setOf(`arriver commencer débuter demeurer éclater exister figurer manquer régner rester
+		subsister`)
 )
 
 // isCommand reports whether verb i, which has the form of an imperative, is one: it has no subject.
@@ -26,8 +29,9 @@ func (a analysis) isCommand(i int) bool {
 		}
 		return start == i && !a.isQuestion(i) && !neverReflexiveCommand[t.stem] && !beforeInversion[a.key(i-1)]
 	}
-	if start < i && !isNe(a.key(start)) { // the pronouns of a command follow it, unless it is negative
-		return false
+	// The pronouns of a command follow it, unless it is negative. Speech drops the "ne": "t'inquiète pas".
+	if start < i && !isNe(a.key(start)) {
+		return start == 0 && clitics[a.key(0)]&(inflect.Je|inflect.Tu) != 0 && a.key(i+1) == "pas" && !a.isQuestion(i)
 	}
 	before := start - 1
 	for before > start-4 && a.word(before).POS == "ADV" {
@@ -37,7 +41,7 @@ func (a analysis) isCommand(i int) bool {
 	alsoThirdPerson := t.slots&inflect.Il != 0
 	startsSentence := before < 0 || before == 0 && pos == "PUNCT" || key == "!" || key == "."
 	if startsSentence || key == ":" && !alsoThirdPerson {
-		return !alsoThirdPerson || !a.isQuestion(i)
+		return !alsoThirdPerson || !a.isQuestion(i) || a.hasQuestionTag()
 	}
 	if pos == "PUNCT" || pos == "CCONJ" || pos == "INTJ" || endsPlease(key) {
 		return a.commandAfterBreak(i, before)
@@ -46,11 +50,43 @@ func (a analysis) isCommand(i int) bool {
 }
 
 // endsPlease reports whether a word is the last of "s'il vous plaît" or "je vous prie".
-func endsPlease(key string) bool { return key == "plaît" || key == "prie" }
+func endsPlease(key string) bool { return key == "plaît" || key == "plait" || key == "prie" }
+
+// hasQuestionTag reports whether only the last few words ask something: "entre, veux-tu ?".
+func (a analysis) hasQuestionTag() bool {
+	const longest = 6 // words, with the comma and the question mark
+	for j := len(a.words) - longest; j < len(a.words); j++ {
+		if a.key(j) == "," {
+			return true
+		}
+	}
+	return false
+}
+
+// followsOnlyAnOpening reports whether the comma at mark is the sentence's first, and has no main verb before it.
+// It then closes a name, an adverbial or a subordinate clause, since no single comma follows a subject.
+func (a analysis) followsOnlyAnOpening(mark int) bool {
+	if a.key(mark) != "," || a.tokens.hasMainVerb(0, mark) {
+		return false
+	}
+	for j := range mark {
+		if a.words[j].POS == "PUNCT" {
+			return false
+		}
+	}
+	// Writers do put a comma after a long subject.
+	startsNounPhrase := a.words[0].POS == "DET" || a.words[0].POS == "NOUN" || a.words[0].POS == "PROPN" ||
+		a.words[0].POS == "PRON" || a.words[0].POS == "NUM"
+	return !startsNounPhrase || mark == 1 || a.key(0) == "quoi"
+}
 
 // commandAfterBreak decides for a verb that follows a comma or a conjunction, and so may share an earlier subject.
 func (a analysis) commandAfterBreak(i, mark int) bool {
 	slots := a.tokens[i].slots
+	couldCommand := slots&singularCommand != 0 && !beforeSubject[a.tokens[i].stem] && a.key(i+1) != ","
+	if couldCommand && a.followsOnlyAnOpening(mark) {
+		return !a.isQuestion(i) || a.hasQuestionTag()
+	}
 	subordinate := a.words[0].POS == "SCONJ" || a.key(0) == "s'" || a.key(0) == "je" && a.key(mark-1) == "prie"
 	afterClause := subordinate && a.words[mark].POS != "CCONJ"
 	const shortSentence = 12 // words

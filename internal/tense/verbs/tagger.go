@@ -42,6 +42,7 @@ func (t *Tagger) Tag(tokens []string) Sentence {
 		words := s.Words[start:end]
 		w.tokens = t.observe(w.tokens[:0], t.Lexicon, words, cased)
 		t.label(w)
+		t.correctLabels(w.tokens)
 		t.annotate(w, words)
 		for _, p := range findPhrases(t.Lang, analysis{words: words, tokens: w.tokens}) {
 			for i := range p.Words {
@@ -77,6 +78,25 @@ func (t *Tagger) label(w *workspace) {
 		}
 		w.tokens[i].label = &t.Labels[best]
 	}
+}
+
+// correctLabels applies rules for what the treebanks have too few examples of. Training does not see them.
+func (t *Tagger) correctLabels(ts tokens) {
+	if t.Lang == "fr" {
+		t.findCommands(ts)
+	} else {
+		t.findContractedHas(ts)
+	}
+}
+
+// own returns the tagger's copy of a label, by which the lexicon finds lemmas, or l itself if it has none.
+func (t *Tagger) own(l *label) *label {
+	for i := range t.Labels {
+		if t.Labels[i].id == l.id {
+			return &t.Labels[i]
+		}
+	}
+	return l
 }
 
 // annotate parses the labelled tokens, and writes all that was found into the words.
