@@ -33,6 +33,15 @@ var formats = []*format{
 	{name: "json", extensions: []string{".json", ".arb"}, parse: parseJSON},
 
 	// Pages.
+	{
+		name: "html", extensions: []string{".html", ".htm", ".xhtml"}, parse: parseHTML,
+		declaredEncoding: htmlEncoding, characterReferences: true,
+	},
+	{name: "markdown", extensions: []string{".md", ".markdown"}, parse: parseMarkdown, characterReferences: true},
+	{
+		name: "xliff", extensions: []string{".xlf", ".xliff"}, parse: parseXLIFF,
+		declaredEncoding: xmlEncoding, characterReferences: true, bilingual: true,
+	},
 }
 
 // binaryFormats gives, for the endings of files that are not text, what to do instead.
