@@ -26,6 +26,8 @@ type dialect struct {
 	positional *regexp.Regexp
 	numbered   bool // it has %2$s
 	strict     bool // a singular form must use all the positional arguments of the plural
+	// mayOmit says whether a singular form may lack these other directives of the plural. Nil allows any.
+	mayOmit func(directives []string) bool
 }
 
 func anchored(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
@@ -81,13 +83,14 @@ var dialects = []*dialect{
 	},
 	{names: "smalltalk ycp", special: "%", doubled: "%", directive: anchored(`%[1-9]`)},
 	{
-		names: "qt qt-plural kde", special: "%", lenient: true,
+		names: "qt qt-plural", special: "%", lenient: true, mayOmit: onlyQtCount,
 		directive: anchored(`%L?(?:\d+|n)`), defuse: replacing(`%(L?[\dn])`, "% $1"),
 	},
+	{names: "kde", special: "%", lenient: true, mayOmit: onlyOne, directive: anchored(`%\d+`), defuse: defuseKDE},
 	{
 		// These messages are XML, which stays well formed as long as its tags keep their order.
 		names: "kde-kuit", special: "%<&", lenient: true, positional: regexp.MustCompile(`^<`),
-		directive: anchored(`%\d+|<[^<>]*>|&#?\w+;`), defuse: defuseKUIT,
+		directive: anchored(`%\d+|<[^<>]*>|&#?\w+;`), defuse: defuseKUIT, mayOmit: onlyOne,
 	},
 	{
 		names: "python-brace csharp", special: "{}", doubled: "{}", positional: regexp.MustCompile(`^\{[}:!]`),
@@ -109,12 +112,18 @@ var dialects = []*dialect{
 }
 
 var (
-	kuitPlaceholder = replacing(`%(\d)`, "% $1")
-	kuitEntity      = replacing(`&([^\s&;]*;)`, "&amp;$1")
-	kuitBrackets    = strings.NewReplacer("<", "&lt;", ">", "&gt;")
+	defuseKDE    = replacing(`%(\d)`, "% $1")
+	kuitEntity   = replacing(`&([^\s&;]*;)`, "&amp;$1")
+	kuitBrackets = strings.NewReplacer("<", "&lt;", ">", "&gt;")
 )
 
-func defuseKUIT(s string) string { return kuitBrackets.Replace(kuitEntity(kuitPlaceholder(s))) }
+func defuseKUIT(s string) string { return kuitBrackets.Replace(kuitEntity(defuseKDE(s))) }
+
+func onlyOne(directives []string) bool { return len(directives) == 1 }
+
+func onlyQtCount(directives []string) bool {
+	return onlyOne(directives) && strings.HasSuffix(directives[0], "n")
+}
 
 // A formatSyntax is the dialects that a message is flagged with. No two share a special character.
 type formatSyntax []*dialect
@@ -208,16 +217,19 @@ func (s formatSyntax) directives(t markup.Text) (positional, named []string) {
 func (s formatSyntax) canStandFor(singular, plural markup.Text, mayOmit bool) bool {
 	positional, named := s.directives(singular)
 	allPositional, allNamed := s.directives(plural)
-	if mayOmit {
-		allNamed = slices.DeleteFunc(allNamed, func(name string) bool {
-			_, used := slices.BinarySearch(named, name)
-			return !used
-		})
-		if !slices.ContainsFunc(s, func(d *dialect) bool { return d.strict }) {
-			allPositional = allPositional[:min(len(positional), len(allPositional))]
-		}
+	if slices.Equal(positional, allPositional) && slices.Equal(named, allNamed) {
+		return true
 	}
-	return slices.Equal(positional, allPositional) && slices.Equal(named, allNamed)
+	omitted := slices.DeleteFunc(slices.Clone(allNamed), func(name string) bool {
+		_, used := slices.BinarySearch(named, name)
+		return used
+	})
+	isSubset := len(named)+len(omitted) == len(allNamed)
+	isPrefix := slices.Equal(positional, allPositional[:min(len(positional), len(allPositional))])
+	forbids := func(d *dialect) bool {
+		return d.strict && len(positional) < len(allPositional) || d.mayOmit != nil && !d.mayOmit(omitted)
+	}
+	return mayOmit && isSubset && isPrefix && !slices.ContainsFunc(s, forbids)
 }
 
 // format writes a translation as a format string that takes its source's arguments.

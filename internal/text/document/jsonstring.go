@@ -82,8 +82,9 @@ func (s *jsonStyle) escape(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		ascii := r < utf8.RuneSelf
+		sign := strings.ContainsRune(`"\/<>&'=+`, r) // these are escaped for the sake of HTML
 		switch {
-		case s.escapes[r] != "" && (ascii && !s.literal[r] || isInvisible(r) && r != ' '):
+		case s.escapes[r] != "" && (sign && !s.literal[r] || isInvisible(r) && r != ' '):
 			out.WriteString(s.escapes[r])
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))

@@ -1,0 +1,87 @@
+package document
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+)
+
+func TestJSONChangesOnlyItsTexts(t *testing.T) {
+	cases := []struct {
+		file, want string
+		known      map[string]string
+	}{
+		{
+			`{ "Open" :"Open", "n":[1e3,"12"," Red\r\n\tBl\u0075e "] } // Open`,
+			`{ "Open" :"\"Ouvrir\" \\ é", "n":[1e3,"12"," Rouge\r\n\tBl\u0075e "] } // Open`,
+			map[string]string{"Open": `"Ouvrir" \ é`, "Red": "Rouge", "Blue": "Blue"},
+		},
+		{
+			`["Caf\u00E9 \/ \u003cb\u003e \ud83d\ude0a"]`, `["\u00C9t\u00E9 \/ \u003ci\u003e \uD83D\uDE0A"]`,
+			map[string]string{"Café / <b> 😊": "Été / <i> 😊"},
+		},
+		{
+			`{"@@locale":"en","n":"{n, plural,\n other{cats}}","@n":{"description":"Pets"}}`,
+			`{"@@locale":"en","n":"{n, plural,  other{chats}}","@n":{"description":"Pets"}}`,
+			map[string]string{"{n, plural,  other{cats}}": "{n, plural,  other{chats}}"},
+		},
+		{
+			`{"a":{"message":"Pay $WHO$ $$5","description":"Cost","placeholders":{"who":{"example":"Ann"}}}}`,
+			`{"a":{"message":"5 $$ à $WHO$","description":"Cost","placeholders":{"who":{"example":"Ann"}}}}`,
+			map[string]string{"Pay $WHO$ $5": "5 $ à $WHO$"},
+		},
+		{
+			`{"a":{"message":"Red","description":"Red"},"b":{"id":"Red","defaultMessage":"Red"}}`,
+			`{"a":{"message":"Rouge","description":"Rouge"},"b":{"id":"Red","defaultMessage":"Rouge"}}`,
+			map[string]string{"Red": "Rouge"},
+		},
+	}
+	for _, c := range cases {
+		if got := renderWith(t, mustParse(t, "a.json", c.file), lookUp(t, c.known)); got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+// withoutStrings returns a decoded JSON value with "" for each string in it.
+func withoutStrings(value any) any {
+	switch v := value.(type) {
+	case string:
+		return ""
+	case []any:
+		for i := range v {
+			v[i] = withoutStrings(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = withoutStrings(v[key])
+		}
+	}
+	return value
+}
+
+func expectSameJSONShape(t *testing.T, before, after string) {
+	var want, got any
+	if json.Unmarshal([]byte(before), &want) != nil { // it has comments, or is in UTF-16
+		return
+	}
+	err := json.Unmarshal([]byte(after), &got)
+	if err != nil || !reflect.DeepEqual(withoutStrings(got), withoutStrings(want)) {
+		t.Fatalf("another shape, or %v, in\n%s", err, after)
+	}
+}
+
+const sampleJSON = `{"menu": {"open": "Open \"it\"\nnow", "list": ["Caf\u00e9 \ud83d", null, 2, {"": "a\\b"}]}, "z": "End"}`
+
+func TestNoTranslationChangesTheShapeOfJSON(t *testing.T) {
+	d := mustParse(t, "a.json", sampleJSON)
+	for seed := range uint64(300) {
+		expectSameJSONShape(t, sampleJSON, renderWith(t, d, hostileWith(seed)))
+	}
+}
+
+func FuzzJSON(f *testing.F) {
+	f.Add(sampleJSON, uint64(1))
+	f.Add(`/* a */ {"a": {"message": "Hi $1"}}`, uint64(1))
+	fuzzInPlace(f, "a.json", expectSameJSONShape)
+}

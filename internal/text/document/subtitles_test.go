@@ -1,0 +1,159 @@
+package document
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+// cueFile returns a file with a cue for each text, two seconds apart.
+func cueFile(name string, texts ...string) string {
+	file, point := "", ","
+	if name == "a.vtt" {
+		file, point = "WEBVTT\n\n", "."
+	}
+	for i, text := range texts {
+		file += fmt.Sprintf("%d\n00:00:%02d%s000 --> 00:00:%02d%[3]s900\n%[5]s\n\n", i+1, 2*i, point, 2*i+1, text)
+	}
+	return file
+}
+
+func TestSubtitlesAreTranslatedBySentence(t *testing.T) {
+	cases := []struct {
+		name       string
+		cues, want []string
+		known      map[string]string
+	}{
+		{
+			"a.srt", []string{"When the rain stops,", "we will walk\nto the lake.", "Good."},
+			[]string{"Quand la pluie cessera,", "nous marcherons\njusqu'au lac.", "Bien."},
+			map[string]string{
+				"When the rain stops, we will walk to the lake.": "Quand la pluie cessera, nous marcherons jusqu'au lac.",
+				"Good.": "Bien.",
+			},
+		},
+		{
+			"a.srt", []string{`{\an8}<i>- Ready` + "\n-Not yet</i>", "[door shuts]\nANN: Wait!", "-5 degrees."},
+			[]string{`{\an8}<i>- Prêt` + "\n-Pas encore</i>", "[porte]\nANN : Attends !", "-5 degrés."},
+			map[string]string{
+				"Ready": "Prêt", "Not yet": "Pas encore", "[door shuts]": "[porte]", "ANN: Wait!": "ANN : Attends !",
+				"-5 degrees.": "-5 degrés.",
+			},
+		},
+		{
+			"a.srt", []string{"I saw <b>it</b> with", "my own eyes."}, []string{"Je <b>l'ai bien</b>", "<b>vu</b> moi-même."},
+			map[string]string{"I saw <b>it</b> with my own eyes.": "Je <b>l'ai bien vu</b> moi-même."},
+		},
+		{
+			"a.srt", []string{"<i>Well, you</i>\n<i>know, I</i>", "<i>suppose so.</i>"},
+			[]string{"<i>Oui !</i><i></i>", "<i>Oui !</i>"},
+			map[string]string{"Well, you know, I suppose so.": "Oui !"},
+		},
+		{
+			"a.srt", []string{"We leave at dawn", "and return late."}, []string{"我们黎明出发，", "很晚回来。"},
+			map[string]string{"We leave at dawn and return late.": "我们黎明出发，很晚回来。"},
+		},
+		{
+			"a.srt", []string{"Left."}, []string{"a → b  ‹i> 1 < 2"},
+			map[string]string{"Left.": "a --> b\n\n<i> 1 < 2"},
+		},
+		{
+			"a.vtt", []string{"<v Ann>Salt &amp; oil\n<v Bo>and <00:02.500>then <00:03.000>more", "&gt;&gt; No."},
+			[]string{"<v Ann>Sel &amp; --&gt; &lt;\n<v Bo>et <00:02.500>plus <00:03.000>après", "&gt;&gt; Non."},
+			map[string]string{
+				"Salt & oil": "Sel & --> <", "No.": "Non.",
+				"and <00:02.500>then <00:03.000>more": "et <00:03.000>plus <00:02.500>après",
+			},
+		},
+	}
+	for _, c := range cases {
+		got := renderWith(t, mustParse(t, c.name, cueFile(c.name, c.cues...)), lookUp(t, c.known))
+		if want := cueFile(c.name, c.want...); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+const sampleVTT = `WEBVTT a title
+Kind: captions
+
+STYLE
+::cue { color: lime }
+
+REGION
+id:top
+
+NOTE not spoken
+at all
+
+first cue
+00:01.000 --> 00:02.000 align:start region:top
+ 
+<c.loud>one</c>
+
+00:09.000 --> 00:10.000
+two
+`
+
+func TestAllButTheTextOfCuesStaysAndAPauseEndsASentence(t *testing.T) {
+	got := renderWith(t, mustParse(t, "a.vtt", sampleVTT), lookUp(t, map[string]string{"one": "un", "two": "deux"}))
+	if got != strings.NewReplacer("one", "un", "two", "deux").Replace(sampleVTT) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+var sampleCues = []string{
+	"The boat <i>that we\nsaw</i> last night", "has left <b>the <u>old</u></b> harbour,", "<i>or so</i>\n<i>they say.</i>",
+	"- Who says?\n- <font color=\"red\">They</font> do.", "♪ ♪", "<b><i>And</i> then\nnothing</b>", "at", "all", "...",
+}
+
+func TestNoTranslationBreaksACue(t *testing.T) {
+	tag := regexp.MustCompile(`<(/?)(i|b|u|font)\b[^<>]*>`)
+	for _, name := range []string{"a.srt", "a.vtt"} {
+		file := cueFile(name, sampleCues...)
+		d := mustParse(t, name, file)
+		before := strings.Split(file, "\n\n")
+		for seed := range uint64(300) {
+			out := renderWith(t, d, hostileWith(seed))
+			after := strings.Split(out, "\n\n")
+			if len(after) != len(before) || strings.Count(out, "-->") != len(sampleCues) {
+				t.Fatalf("seed %d: other cues in\n%s", seed, out)
+			}
+			for i := len(after) - 1 - len(sampleCues); i < len(after)-1; i++ {
+				lines := strings.Split(after[i], "\n")
+				var open []string
+				for _, match := range tag.FindAllStringSubmatch(after[i], -1) {
+					if n := len(open); match[1] == "/" && n > 0 && open[n-1] == match[2] {
+						open = open[:n-1]
+					} else {
+						open = append(open, match[1]+match[2])
+					}
+				}
+				isEmpty := func(line string) bool { return strings.TrimFunc(tag.ReplaceAllString(line, ""), unicode.IsSpace) == "" }
+				sameTimes := slices.Equal(lines[:2], strings.Split(before[i], "\n")[:2])
+				if !sameTimes || len(lines) < 3 || slices.ContainsFunc(lines, isEmpty) || len(open) > 0 {
+					t.Fatalf("seed %d: the cue\n%s", seed, after[i])
+				}
+			}
+		}
+	}
+}
+
+func fuzzSubtitles(f *testing.F, name string) {
+	f.Add(cueFile(name, sampleCues...), uint64(1))
+	fuzzInPlace(f, name, func(t *testing.T, before, after string) {
+		if strings.Count(after, "-->") > strings.Count(before, "-->") {
+			t.Fatalf("got %q", after)
+		}
+	})
+}
+
+func FuzzSRT(f *testing.F) { fuzzSubtitles(f, "a.srt") }
+
+func FuzzWebVTT(f *testing.F) {
+	f.Add(sampleVTT, uint64(1))
+	fuzzSubtitles(f, "a.vtt")
+}
