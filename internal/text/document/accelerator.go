@@ -19,7 +19,7 @@ const maxLabelBytes = 80
 
 var (
 	// labelWord is a word that has a marker: its letters before, the marker, and its letters after.
-	labelWord = regexp.MustCompile(`(?:^|[\s(“"/-])([\pL']*)([_&])(\pL[\pL']*)(?:$|[\s:.,…?!)”"/-])`)
+	labelWord = regexp.MustCompile(`(?:^|[\s(“"/-])([\pL'’]*)([_&])(\pL[\pL'’]*)(?:$|[\s:.,…?!)”"/-])`)
 	// sureLabel is a whole message that can only be a label.
 	sureLabel = regexp.MustCompile(`^(?:\p{Lu}[\pL ]* )?([_&])\p{Lu}\p{Ll}[\pL ]*[.…:]*$`)
 	// appendedKey is how Chinese and Japanese show an accelerator.

@@ -120,9 +120,9 @@ func TestRenderRefusesALostMarkAndIgnoresABlankTranslation(t *testing.T) {
 	}
 }
 
-// fuzzInPlace checks that a file comes back whole from a translator that returns its input,
+// fuzzRoundTrip checks that a file comes back whole from a translator that returns its input,
 // and passes it on with what a hostile one makes of it.
-func fuzzInPlace(f *testing.F, name string, check func(t *testing.T, before, after string)) {
+func fuzzRoundTrip(f *testing.F, name string, check func(t *testing.T, before, after string)) {
 	f.Fuzz(func(t *testing.T, data string, seed uint64) {
 		d, err := Parse(name, "", []byte(data), englishToFrench)
 		if err != nil {

@@ -83,5 +83,5 @@ func TestNoTranslationChangesTheShapeOfJSON(t *testing.T) {
 func FuzzJSON(f *testing.F) {
 	f.Add(sampleJSON, uint64(1))
 	f.Add(`/* a */ {"a": {"message": "Hi $1"}}`, uint64(1))
-	fuzzInPlace(f, "a.json", expectSameJSONShape)
+	fuzzRoundTrip(f, "a.json", expectSameJSONShape)
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,8 +10,8 @@ import (
 	"nmtx/internal/text/markup"
 )
 
-// creditMessages are the messages whose translation is to be the translators' own names and addresses.
-var creditMessages = []string{"translator-credits", "translator_credits", "Your names", "Your emails"}
+// notText matches the header, and messages that ask for the translators' names or for a setting such as default:LTR.
+var notText = regexp.MustCompile(`^(?:translator[-_]credits|Your names|Your emails|(?:default|calendar)(?::\w+)+|)$`)
 
 // A catalogue is a parsed PO or POT file.
 type catalogue struct {
@@ -49,7 +50,7 @@ func parsePO(src *source) (*content, error) {
 	c.labels = findLabels(ids)
 	for _, e := range entries {
 		switch {
-		case e.id.value() == "" || slices.Contains(creditMessages, e.id.value()):
+		case notText.MatchString(e.id.value()):
 		case !e.isTranslated():
 			c.addTask(e)
 		case !e.hasFlag("fuzzy"):

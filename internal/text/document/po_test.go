@@ -110,6 +110,7 @@ func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
 		{"qt-format", "Page %1", "%1 0 % 2", known{"Page %1": "%10 %2"}},
 		{"no-c-format", "5% off", "-5 %", known{"5% off": "-5 %"}},
 		{"c-format", "5%", "", nil},
+		{"no-wrap", "default:LTR", "", nil},
 		{"unheard-of-format", "Boat", "", nil},
 		{
 			"no-wrap", "  -a, --all   list all the boats that are\n              in the harbour\n  -q   be quiet\n",

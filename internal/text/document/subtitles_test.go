@@ -144,7 +144,7 @@ func TestNoTranslationBreaksACue(t *testing.T) {
 
 func fuzzSubtitles(f *testing.F, name string) {
 	f.Add(cueFile(name, sampleCues...), uint64(1))
-	fuzzInPlace(f, name, func(t *testing.T, before, after string) {
+	fuzzRoundTrip(f, name, func(t *testing.T, before, after string) {
 		if strings.Count(after, "-->") > strings.Count(before, "-->") {
 			t.Fatalf("got %q", after)
 		}
