@@ -62,9 +62,9 @@ func TestHTMLAttributesOfInlineTagsAreTranslated(t *testing.T) {
 }
 
 func TestHTMLKeepsItsTree(t *testing.T) {
-	pieces := strings.Split(`one |two | three|&amp;|&lt;|<p>|</p>|<div>|</div>|<ul><li>|<li>|</ul>|<table><tr><td>|<td>|`+
-		`</table>|<b>|</b>|<i>|</i>|<b>x</b>|<i>y <u>z</u></i>|<a href=1>|</a>|<a href=2 title="t">link</a>|<br>|`+
-		`<img alt=cat>|<code>c</code>|<span translate=no>n</span>|<p translate=no>|<pre>k</pre>|<h1>|</h1>|`+
+	pieces := strings.Split(`one |two | three|&amp;|&lt;|<p>|</p>|<div>|</div>|<ul><li>|<li>|</ul>|<table><tr><td>|`+
+		`<td>|</table>|<b>|</b>|<i>|</i>|<b>x</b>|<i>y <u>z</u></i>|<a href=1>|</a>|<a href=2 title="t">link</a>|`+
+		`<br>|<img alt=cat>|<code>c</code>|<span translate=no>n</span>|<p translate=no>|<pre>k</pre>|<h1>|</h1>|`+
 		`<svg><text>s</text></svg>|<script>a<b</script>`, "|")
 	random := rand.New(rand.NewPCG(1, 0))
 	for seed := range uint64(3000) {

@@ -75,7 +75,8 @@ func (c *inlineCollector) addWords(text string, start, end int) {
 }
 
 func collapseSpace(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || r == '\t' || isLineBreak(r) }), " ")
+	isSpace := func(r rune) bool { return r == ' ' || r == '\t' || isLineBreak(r) }
+	return strings.Join(strings.FieldsFunc(s, isSpace), " ")
 }
 
 func (c *inlineCollector) addMark(start, end int, role inlineRole) {

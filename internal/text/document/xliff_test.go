@@ -57,7 +57,8 @@ var xliffCases = []struct{ file, want string }{
 		`</ignorable><segment><source>c<em startRef="1"/>d</source></segment></unit>`),
 		xliff2(`<unit>` + newSegment2 + `<source>a<sm id="1" translate="no"/>b</source>` +
 			`<target>A<sm id="1" translate="no"/>b</target></segment><ignorable><source> </source></ignorable>` +
-			newSegment2 + `<source>c<em startRef="1"/>d</source><target>c<em startRef="1"/>D</target></segment></unit>`)},
+			newSegment2 + `<source>c<em startRef="1"/>d</source>` +
+			`<target>c<em startRef="1"/>D</target></segment></unit>`)},
 	{xliff2(`<unit translate="no"><segment><source>a</source></segment></unit>`), ""},
 }
 
