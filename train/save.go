@@ -94,6 +94,15 @@ func (t *trainer) resume() error {
 	return refusal
 }
 
+// storedData returns the checksum of the corpus of the run in the folder, or "". Any fault is left for resume to tell.
+func (t *trainer) storedData() (checksum string) {
+	_ = t.folder.ReadCheckpoint(runfolder.LastFile, func(stored *runfolder.Header, _ *tensorfile.File) error {
+		checksum = stored.Settings.Data
+		return nil
+	})
+	return checksum
+}
+
 // checkResumable refuses a checkpoint of another run, and one that is too little to go on from.
 func (t *trainer) checkResumable(name string, stored *runfolder.Header) error {
 	if stored.Settings.Data == "" {

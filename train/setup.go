@@ -123,6 +123,9 @@ func (t *trainer) readCorpus(ctx context.Context) error {
 		Text:     t.header.Settings.Text(o.MaxLength, nil),
 		Note:     o.Note,
 	}
+	if o.Corpus != "" || o.ValidCorpus != "" {
+		input.Resumed = t.storedData()
+	}
 	for _, f := range o.Factors {
 		input.FactorNames = append(input.FactorNames, f.Name)
 		input.Train.Labels = append(input.Train.Labels, f.Labels)

@@ -39,6 +39,11 @@ type Options struct {
 	Text models.Text
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
+	// Resumed is the Checksum of the corpus of a run that is to be resumed, or "".
+	Resumed string
+
+	// firstRules reads tables as the first release did.
+	firstRules bool
 }
 
 // Files names a set of pairs: either Source and Target, a sentence a line, or one Table of both languages.
@@ -50,7 +55,32 @@ type Files struct {
 }
 
 // Read reads the pairs as words. It drops those that have a blank side or are too long.
+//
+// The first release took other pairs from some tables. Where only its rules give the corpus of the Resumed run,
+// Read follows them.
 func Read(ctx context.Context, o Options) (*Corpus, error) {
+	c, err := readOnce(ctx, o)
+	hasTable := o.Train.Table != "" || o.Valid.Table != ""
+	if o.Resumed == "" || !hasTable || err == nil && c.Checksum == o.Resumed || !o.canReadAgain() {
+		return c, err
+	}
+	first := o
+	first.firstRules = true
+	first.Note = func(string) {}
+	earlier, earlierErr := readOnce(ctx, first)
+	if earlierErr != nil || earlier.Checksum != o.Resumed {
+		return c, cmp.Or(err, ctx.Err())
+	}
+	o.Note(fmt.Sprintf("warning: an earlier nmtx started this run and misread some of the table; "+
+		"the run goes on with the %d training pairs that it had; "+
+		"to use the right ones, give it as --init, with another --run", len(earlier.Train)))
+	return earlier, nil
+}
+
+// canReadAgain is false if one of the files is a pipe.
+func (o Options) canReadAgain() bool { return o.Train.Pipe() == "" && o.Valid.Pipe() == "" }
+
+func readOnce(ctx context.Context, o Options) (*Corpus, error) {
 	r, err := newReader(o)
 	if err != nil {
 		return nil, err
@@ -118,7 +148,9 @@ type tally struct {
 	kept           []int32
 	blank, tooLong int
 	// lacking counts the rows of a table without one of the languages.
-	lacking                      int
+	lacking int
+	// damaged counts those that refer to a character that is not allowed.
+	damaged                      int
 	sourceSpacing, targetSpacing text.Spacing
 }
 
@@ -153,6 +185,9 @@ func (r *reader) report(t *tally, role, sourceName, targetName string) error {
 	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.tooLong, settings.MaxLength)
 	if t.lacking > 0 {
 		dropped += fmt.Sprintf(", and %d that lack a language", t.lacking)
+	}
+	if t.damaged > 0 {
+		dropped += fmt.Sprintf(", and %d with an invalid character", t.damaged)
 	}
 	if len(t.kept) == 0 {
 		return fmt.Errorf("%s and %s leave no pair: %s", sourceName, targetName, dropped)

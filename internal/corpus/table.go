@@ -27,33 +27,21 @@ type rowReader interface {
 
 // readTable reads a set from one file with both languages.
 func (r *reader) readTable(ctx context.Context, role, path string) ([]int32, error) {
-	file, err := text.Open(path, r.options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	rows, err := r.openRows(file)
-	if err != nil {
-		return nil, err
-	}
 	var t tally
-	for {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
+	err := r.options.eachRow(ctx, path, func(pair Pair) error {
 		switch {
-		case err != nil:
-			return nil, err
-		case row.Missing:
+		case pair.Lacking:
 			t.lacking++
-		case row.Cells != nil:
-			source, target := r.codec.Words(row.Cells[0], row.Cells[1])
+		case pair.Damaged:
+			t.damaged++
+		default:
+			source, target := r.codec.Words(pair.Source, pair.Target)
 			r.add(&t, source, target, nil)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if err := r.report(&t, role, "the source side of "+path, "the target side of "+path); err != nil {
 		return nil, err
@@ -65,24 +53,60 @@ func (r *reader) readTable(ctx context.Context, role, path string) ([]int32, err
 	return t.kept, nil
 }
 
-func (r *reader) openRows(file *text.Reader) (rowReader, error) {
-	o := r.options
+// eachRow yields the pair of each row that has data.
+func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) error) error {
+	file, err := text.Open(path, o.Encoding)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	rows, err := o.openRows(file)
+	if err != nil {
+		return err
+	}
+	for ctx.Err() == nil {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if row.Cells == nil {
+			continue
+		}
+		pair := Pair{
+			Source:  row.Cells[0],
+			Target:  row.Cells[1],
+			Line:    row.Line,
+			Lacking: row.Missing,
+			Damaged: row.Damaged,
+		}
+		if err := yield(pair); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (o Options) openRows(file *text.Reader) (rowReader, error) {
 	columns := []table.Column{
 		{Flag: "--src-column", Name: o.Table.SourceColumn, Lang: o.Text.SourceLang},
 		{Flag: "--tgt-column", Name: o.Table.TargetColumn, Lang: o.Text.TargetLang},
 	}
-	format := cmp.Or(o.Table.Format, table.FormatOf(file.Name()))
-	switch format {
+	options := table.Options{
+		Format:     cmp.Or(o.Table.Format, table.FormatOf(file.Name())),
+		Delimiter:  o.Table.Delimiter,
+		Columns:    columns,
+		Header:     o.Table.Header,
+		FirstRules: o.firstRules,
+		Warn:       func(message string) { o.Note("warning: " + message) },
+	}
+	switch options.Format {
 	case table.TMX:
-		return table.NewMemory(file, columns)
+		return table.NewMemory(file, options)
 	case table.TSV, table.CSV, table.JSONL:
-		return table.NewReader(file, table.Options{
-			Format:    format,
-			Delimiter: o.Table.Delimiter,
-			Columns:   columns,
-			Header:    o.Table.Header,
-			Warn:      func(message string) { o.Note("warning: " + message) },
-		})
+		return table.NewReader(file, options)
 	}
 	return nil, fmt.Errorf("%s: say how to read it: --corpus-format is tsv, csv, jsonl or tmx", file.Name())
 }

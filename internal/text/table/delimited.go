@@ -21,6 +21,19 @@ type delimited struct {
 	feed      feed
 	columns   []int // the number of each chosen column, from 0; nil before the first row
 	width     int   // how many cells the first row has
+
+	ahead   []record // read in search of the header, and not yet returned
+	started bool     // whether that search is over
+	quoting quoting
+}
+
+// record is a row as it was split, or the error that came in its place.
+type record struct {
+	raw, end string
+	line     int
+	// cells is nil for a line that is no part of the table: an empty one, a title, or one that states the delimiter.
+	cells []cell
+	err   error
 }
 
 // cell is a field of a row, and the bytes that spell it.
@@ -29,7 +42,7 @@ type cell struct {
 	start, end int
 }
 
-func newDelimited(r *Reader) (parse func(string) (Row, error), err error) {
+func newDelimited(r *Reader) (next func() (Row, error), err error) {
 	d := &delimited{Reader: r, delimiter: "\t", feed: feed{lines: r.lines}}
 	switch given := r.options.Delimiter; {
 	case given == "tab" || given == `\t`:
@@ -39,7 +52,7 @@ func newDelimited(r *Reader) (parse func(string) (Row, error), err error) {
 	case r.options.Format == CSV:
 		err = d.quoteWith(",")
 	}
-	return d.parse, err
+	return d.nextRow, err
 }
 
 // quoteWith makes d follow the quoting of CSV, with the given delimiter.
@@ -57,25 +70,58 @@ func (d *delimited) quoteWith(delimiter string) error {
 	return nil
 }
 
-func (d *delimited) parse(line string) (Row, error) {
-	// As in Excel, a first line such as "sep=;" states the delimiter.
-	stated, isSep := strings.CutPrefix(line, "sep=")
-	if isSep && len(stated) == 1 && d.lines.Line() == 1 && d.csv != nil {
-		return Row{before: line}, d.quoteWith(stated)
+func (d *delimited) nextRow() (Row, error) {
+	if !d.started {
+		d.started = true
+		d.readToHeader()
 	}
-	raw, cells, err := d.split(line)
-	if err != nil || allBlank(cells) {
-		if d.options.Added != "" {
-			raw += d.delimiter
-		}
-		return Row{before: raw}, err
+	var rec record
+	if len(d.ahead) > 0 {
+		rec = d.ahead[0]
+		d.ahead = d.ahead[1:]
+	} else {
+		rec = d.readRecord()
 	}
-	isFirst := d.columns == nil
-	if d.csv == nil && looksQuoted(cells, isFirst) {
+	if errors.Is(rec.err, io.EOF) && d.quoting.isSpreadsheets() {
+		d.line = d.quoting.line
 		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; " +
 			"if so, pass --delimiter tab")
 	}
-	if isFirst {
+	d.line = rec.line
+	d.end = rec.end
+	if rec.err != nil || rec.cells == nil {
+		return Row{before: rec.raw}, rec.err
+	}
+	return d.parse(rec.raw, rec.cells)
+}
+
+func (d *delimited) readRecord() record {
+	line, err := d.lines.Read()
+	rec := record{raw: line, line: d.lines.Line(), err: err}
+	// As in Excel, a first line such as "sep=;" states the delimiter.
+	stated, isSep := strings.CutPrefix(line, "sep=")
+	switch {
+	case err != nil || strings.TrimSpace(line) == "":
+	case isSep && len(stated) == 1 && rec.line == 1 && d.csv != nil:
+		rec.err = d.quoteWith(stated)
+	default:
+		rec.raw, rec.cells, rec.err = d.split(line)
+		if d.csv == nil {
+			d.quoting.add(rec)
+		}
+	}
+	rec.end = d.lines.End()
+	return rec
+}
+
+func (d *delimited) parse(raw string, cells []cell) (Row, error) {
+	if allBlank(cells) {
+		if d.options.Added != "" {
+			raw += d.delimiter
+		}
+		return Row{before: raw}, nil
+	}
+	if d.columns == nil {
 		header, err := d.choose(cells)
 		if err != nil {
 			return Row{before: raw}, err
@@ -90,7 +136,8 @@ func (d *delimited) parse(line string) (Row, error) {
 	if err := d.checkWidth(len(cells)); err != nil {
 		return Row{}, err
 	}
-	return d.row(raw, cells), nil
+	row := d.row(raw, cells)
+	return row, d.checkNoCodes(row, d.width)
 }
 
 func allBlank(cells []cell) bool {
@@ -137,21 +184,6 @@ func (d *delimited) row(raw string, cells []cell) Row {
 	return row
 }
 
-var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
-
-// looksQuoted reports whether a cell has doubled quotes inside its own, or all those of the first row have quotes.
-func looksQuoted(cells []cell, isFirstRow bool) bool {
-	allQuoted := true
-	for _, c := range cells {
-		quoted := strings.HasPrefix(c.text, `"`) && quotedCell.MatchString(c.text)
-		if quoted && strings.Contains(c.text[1:len(c.text)-1], `""`) {
-			return true
-		}
-		allQuoted = allQuoted && quoted
-	}
-	return isFirstRow && allQuoted
-}
-
 // split returns the row that starts with line, without its last line end.
 func (d *delimited) split(line string) (raw string, cells []cell, err error) {
 	if d.csv != nil {
@@ -173,10 +205,16 @@ func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) 
 	f.begin(line)
 	fields, err := d.csv.Read()
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		advice := "for other files, name the --delimiter or the format tsv"
+		if d.delimiter == "\t" {
+			advice = "if a quote is text, use the format tsv without --delimiter"
+		}
 		return "", nil, fmt.Errorf("%s:%d: a quote is out of place or never closed; "+
-			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; `+
-			"for other files, name the --delimiter or the format tsv",
-			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter)
+			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; %s`,
+			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter, advice)
+	}
+	if errors.Is(err, errLongRow) {
+		return "", nil, fmt.Errorf("%s:%d: %w", d.lines.Name(), firstLine, err)
 	}
 	if err != nil {
 		return "", nil, err
@@ -210,6 +248,9 @@ func (d *delimited) spell(text string) string {
 	return text
 }
 
+var errLongRow = fmt.Errorf("a quote is never closed, or the row is longer than the limit of %d MiB",
+	text.MaxLineBytes>>20)
+
 // feed hands encoding/csv one line at a time, so that it reads no further than its row, and keeps the row's bytes.
 type feed struct {
 	lines  *text.Reader
@@ -239,7 +280,7 @@ func (f *feed) add(line string) {
 func (f *feed) Read(p []byte) (int, error) {
 	if f.given == len(f.raw) {
 		if len(f.raw) > text.MaxLineBytes {
-			return 0, io.EOF // encoding/csv then reports the open quote
+			return 0, errLongRow
 		}
 		line, err := f.lines.Read()
 		if err != nil {

@@ -16,7 +16,7 @@ var usualTitles = [][]string{
 }
 
 // isTitleOf reports whether a cell reads as the title of the i-th chosen column.
-func isTitleOf(cell string, i int, c Column) bool {
+func (d *delimited) isTitleOf(cell string, i int, c Column) bool {
 	cell = strings.ToLower(strings.TrimSpace(cell))
 	if slices.Contains(usualTitles[i], strings.ReplaceAll(cell, "_", " ")) {
 		return true
@@ -27,6 +27,7 @@ func isTitleOf(cell string, i int, c Column) bool {
 	}
 	isCode := len(cell) <= len("en-US") && primary(cell) == primary(c.Lang)
 	return isCode ||
+		!d.options.FirstRules && isCodeOf(cell, c.Lang) ||
 		strings.EqualFold(cell, display.English.Tags().Name(tag)) ||
 		strings.EqualFold(cell, display.Self.Name(tag))
 }
@@ -77,7 +78,7 @@ func (d *delimited) choose(first []cell) (header bool, err error) {
 // isAnyTitle reports whether a cell reads as the title of any chosen column.
 func (d *delimited) isAnyTitle(cell string) bool {
 	columns := d.options.Columns
-	return slices.ContainsFunc(columns, func(c Column) bool { return isTitleOf(cell, slices.Index(columns, c), c) })
+	return slices.ContainsFunc(columns, func(c Column) bool { return d.isTitleOf(cell, slices.Index(columns, c), c) })
 }
 
 // mayHaveHeader is false if the user said that the first row is data.
@@ -93,7 +94,7 @@ func (d *delimited) find(first []cell, i int, c Column) (column int, byTitle boo
 		column, err = d.findTitle(first, c)
 		return column, err == nil, err
 	default:
-		titled := slices.IndexFunc(first, func(title cell) bool { return isTitleOf(title.text, i, c) })
+		titled := slices.IndexFunc(first, func(title cell) bool { return d.isTitleOf(title.text, i, c) })
 		if titled >= 0 && d.mayHaveHeader() && d.allTitled(first) {
 			return titled, true, nil
 		}
@@ -114,12 +115,11 @@ func (d *delimited) find(first []cell, i int, c Column) (column int, byTitle boo
 
 // findTitle returns the number, from 0, of the one column whose title the user gave.
 func (d *delimited) findTitle(first []cell, c Column) (int, error) {
-	matches := func(title cell) bool { return strings.EqualFold(strings.TrimSpace(title.text), c.Name) }
-	column := slices.IndexFunc(first, matches)
+	column := slices.IndexFunc(first, c.isNamedBy)
 	if column < 0 || !d.mayHaveHeader() {
 		return 0, d.errorf("%s %s: no header has that title; the first row is %.40q", c.Flag, c.Name, texts(first))
 	}
-	if slices.ContainsFunc(first[column+1:], matches) {
+	if slices.ContainsFunc(first[column+1:], c.isNamedBy) {
 		return 0, d.errorf("%s %s: two columns have that title; give the number of one, and --header", c.Flag, c.Name)
 	}
 	return column, nil
@@ -128,7 +128,8 @@ func (d *delimited) findTitle(first []cell, c Column) (int, error) {
 // allTitled reports whether a row has a usual title for each column that has not been chosen.
 func (d *delimited) allTitled(first []cell) bool {
 	for i, c := range d.options.Columns {
-		if c.Name == "" && !slices.ContainsFunc(first, func(title cell) bool { return isTitleOf(title.text, i, c) }) {
+		isTitle := func(title cell) bool { return d.isTitleOf(title.text, i, c) }
+		if c.Name == "" && !slices.ContainsFunc(first, isTitle) {
 			return false
 		}
 	}

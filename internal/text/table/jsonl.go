@@ -9,6 +9,22 @@ import (
 // objects reads JSON lines.
 type objects struct{ *Reader }
 
+func (o objects) nextRow() (Row, error) {
+	line, err := o.lines.Read()
+	o.line = o.lines.Line()
+	o.end = o.lines.End()
+	if err != nil || strings.TrimSpace(line) == "" {
+		return Row{before: line}, err
+	}
+	row, err := o.parse(line)
+	if err != nil || o.rows >= codeRows {
+		return row, err
+	}
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(line), &fields) // parse has checked it
+	return row, o.checkNoCodes(row, len(fields))
+}
+
 func (o objects) parse(line string) (Row, error) {
 	if !json.Valid([]byte(line)) || strings.TrimSpace(line)[0] != '{' {
 		return Row{}, o.errorf("not a JSON object; JSON lines have a whole one on each line")
@@ -24,6 +40,7 @@ func (o objects) parse(line string) (Row, error) {
 		if err := json.Unmarshal([]byte(value), &row.Cells[i]); err != nil {
 			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.Flag, value)
 		}
+		row.Damaged = row.Damaged || !o.options.FirstRules && hasLoneSurrogate(value, row.Cells[i])
 		if i == 0 && strings.TrimSpace(row.Cells[i]) != "" {
 			row.before = line[:start]
 			row.after = line[end:]
@@ -40,6 +57,15 @@ func (o objects) parse(line string) (Row, error) {
 		row.spell = quote
 	}
 	return row, nil
+}
+
+// hasLoneSurrogate reports whether decoding put U+FFFD into a string whose JSON does not spell that character.
+func hasLoneSurrogate(spelled, decoded string) bool {
+	replacements := strings.Count(decoded, "\ufffd")
+	if replacements == 0 {
+		return false
+	}
+	return replacements > strings.Count(spelled, "\ufffd")+strings.Count(strings.ToLower(spelled), `\ufffd`)
 }
 
 // findColumn returns where the value of the i-th chosen column lies in a valid object, or zeros.

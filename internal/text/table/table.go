@@ -57,7 +57,10 @@ type Options struct {
 	Header *bool
 	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
 	Added string
-	Warn  func(message string)
+	// FirstRules reads as the first release did, which a run that it started needs in order to resume:
+	// no title rows, no three-letter codes as titles, no refusal of a column of codes, and no damaged rows.
+	FirstRules bool
+	Warn       func(message string)
 }
 
 // Row is a row of data, or the header, or a blank line.
@@ -68,6 +71,8 @@ type Row struct {
 	Cells []string
 	// Missing is set if it lacks a chosen column, whose cell is then empty.
 	Missing bool
+	// Damaged is set if a chosen cell refers to a character that does not exist, or that its format forbids.
+	Damaged bool
 
 	// A new cell goes between before and after. If spell is nil, the row stays as those two have it.
 	before, after string
@@ -90,8 +95,13 @@ func (r *Row) Write(dst []byte, cell string) []byte {
 type Reader struct {
 	lines   *text.Reader
 	options Options
-	// parse makes a row of a line that is not blank, and of any further ones that it needs.
-	parse func(line string) (Row, error)
+	// next returns the next row, or io.EOF. It sets line and end.
+	next func() (Row, error)
+	// line is where the row at hand starts, and end is its last line end.
+	line int
+	end  string
+	// repeated has, for each chosen column, the text that all of the first rows have there, or "".
+	repeated []string
 	// rows counts those with data, and whole those that have every column.
 	rows, whole int
 	warned      []string
@@ -102,9 +112,9 @@ func NewReader(lines *text.Reader, o Options) (r *Reader, err error) {
 	r = &Reader{lines: lines, options: o}
 	switch {
 	case o.Format == JSONL && o.Delimiter == "":
-		r.parse = (&objects{Reader: r}).parse
+		r.next = objects{r}.nextRow
 	case o.Format == TSV || o.Format == CSV:
-		r.parse, err = newDelimited(r)
+		r.next, err = newDelimited(r)
 	case o.Format == JSONL:
 		err = fmt.Errorf("%s: JSON lines have no --delimiter", lines.Name())
 	default:
@@ -113,27 +123,19 @@ func NewReader(lines *text.Reader, o Options) (r *Reader, err error) {
 	return r, err
 }
 
-// Read returns the next row, or io.EOF. It waits for no more than that row.
-func (r *Reader) Read() (row Row, err error) {
-	line, err := r.lines.Read()
+// Read returns the next row, or io.EOF. It waits for no more than that row,
+// except at the start of a table whose header may lie further down.
+func (r *Reader) Read() (Row, error) {
+	row, err := r.next()
 	if errors.Is(err, io.EOF) && r.rows > 0 && r.whole == 0 {
 		return row, r.noColumn()
 	}
 	if err != nil {
 		return row, err
 	}
-	number := r.lines.Line()
-	if strings.TrimSpace(line) == "" {
-		row.before = line
-	} else {
-		row, err = r.parse(line)
-		if err != nil {
-			return row, err
-		}
-	}
-	row.Line = number
-	row.after += r.lines.End()
-	if number == 1 && r.lines.Marked() && r.options.Format != JSONL {
+	row.Line = r.line
+	row.after += r.end
+	if r.line == 1 && r.lines.Marked() && r.options.Format != JSONL {
 		row.before = "\ufeff" + row.before // without the mark, a spreadsheet would not read UTF-8
 	}
 	if row.Cells != nil {
@@ -147,18 +149,25 @@ func (r *Reader) Read() (row Row, err error) {
 
 // noColumn is the error for a file in which no row has all the chosen columns.
 func (r *Reader) noColumn() error {
-	var names, flags []string
+	var names []string
 	for _, c := range r.options.Columns {
-		flags = append(flags, c.Flag)
 		names = append(names, fmt.Sprintf("%q", cmp.Or(c.Name, c.Lang)))
 	}
-	return fmt.Errorf("%s: no row has %s; check %s",
-		r.lines.Name(), strings.Join(names, " and "), strings.Join(flags, " and "))
+	return fmt.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.flags())
 }
 
-// errorf names the line that was last read.
+// flags names the flags that choose the columns.
+func (r *Reader) flags() string {
+	var flags []string
+	for _, c := range r.options.Columns {
+		flags = append(flags, c.Flag)
+	}
+	return strings.Join(flags, " and ")
+}
+
+// errorf names the line of the row at hand.
 func (r *Reader) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", r.lines.Name(), r.lines.Line(), fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s:%d: %s", r.lines.Name(), r.line, fmt.Sprintf(format, args...))
 }
 
 // warnf gives each kind of warning once.

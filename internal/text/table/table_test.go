@@ -64,7 +64,7 @@ func rewrite(rows []Row, change func(string) string) string {
 	return string(out)
 }
 
-func utf16(s string) string {
+func inUTF16(s string) string {
 	return testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s))
 }
 
@@ -82,15 +82,15 @@ func TestEveryWayToSaveACorpusGivesTheSamePairs(t *testing.T) {
 		"\n\t\nsource\ttarget\n" + tsv: {Format: TSV},
 		"a\tb\n" + tsv:                 {Format: TSV, Header: new(true)},
 		"a\tb\n" + tsv + "\n":          {Format: TSV, Columns: pair("A", "b")},
-		utf16("en-GB\tfr_CA\r\n\"Yes, sir\tOui; là\r\n\r\nno\tnon"): {Format: TSV},
-		"id\tfr\ten\n1\tOui; là\t\"Yes, sir\n2\tnon\tno\n3":         {Format: TSV},
-		"1\tOui; là\t\"Yes, sir\tx\n2\tnon\tno\n":                   {Format: TSV, Columns: pair("3", "2")},
-		"\ufeff\"\"\"Yes, sir\", Oui; là\r\n,\r\nno,non\r\n":        {Format: CSV},
-		"sep=;\nen;fr\n\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":      {Format: CSV},
-		"\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":                    {Format: CSV, Delimiter: ";"},
-		"\"\"\"Yes, sir\"\tOui; là\nno\tnon\n":                      {Format: TSV, Delimiter: "tab"},
-		jsonByLanguage:                                              {Format: JSONL},
-		jsonByName:                                                  {Format: JSONL, Columns: pair("a.b", "c")},
+		inUTF16("en-GB\tfr_CA\r\n\"Yes, sir\tOui; là\r\n\r\nno\tnon"): {Format: TSV},
+		"id\tfr\ten\n1\tOui; là\t\"Yes, sir\n2\tnon\tno\n3":           {Format: TSV},
+		"1\tOui; là\t\"Yes, sir\tx\n2\tnon\tno\n":                     {Format: TSV, Columns: pair("3", "2")},
+		"\ufeff\"\"\"Yes, sir\", Oui; là\r\n,\r\nno,non\r\n":          {Format: CSV},
+		"sep=;\nen;fr\n\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":        {Format: CSV},
+		"\"\"\"Yes, sir\";\"Oui; là\"\nno;non\n":                      {Format: CSV, Delimiter: ";"},
+		"\"\"\"Yes, sir\"\tOui; là\nno\tnon\n":                        {Format: TSV, Delimiter: "tab"},
+		jsonByLanguage:                                                {Format: JSONL},
+		jsonByName:                                                    {Format: JSONL, Columns: pair("a.b", "c")},
 	} {
 		if o.Columns == nil {
 			o.Columns = pair("", "")
@@ -213,7 +213,7 @@ const memory = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx1
 </body></tmx>`
 
 func readMemory(content string, columns []Column) ([]Row, error) {
-	m, err := NewMemory(lines(content), columns)
+	m, err := NewMemory(lines(content), Options{Columns: columns})
 	if err != nil {
 		return nil, err
 	}
@@ -224,7 +224,7 @@ func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
 	for _, content := range []string{
 		memory,
 		"\ufeff" + strings.ReplaceAll(memory, "\n", "\r\n"),
-		utf16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
+		inUTF16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
 		strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9").Replace(memory),
 	} {
 		rows, err := readMemory(content, pair("", ""))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/transform"
 
 	"nmtx/internal/text"
 )
@@ -18,7 +19,9 @@ import (
 type Memory struct {
 	name    string
 	columns []Column
-	decoder *xml.Decoder
+	// firstRules is as in Options: inline codes leave no trace, and character references are not mended.
+	firstRules bool
+	decoder    *xml.Decoder
 	// room bounds the bytes of one unit.
 	room *io.LimitedReader
 	// whole counts the units that have every language.
@@ -34,45 +37,19 @@ type unit struct {
 	} `xml:"tuv"`
 }
 
-// formattingCodes are the elements of a segment that hold the markup of the original document, not text.
-var formattingCodes = []string{"bpt", "ept", "it", "ph", "ut"}
-
-// segment is a text without its formatting codes.
-type segment string
-
-func (s *segment) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
-	var plain strings.Builder
-	for depth := 1; depth > 0; {
-		token, err := d.Token()
-		switch t := token.(type) {
-		case xml.CharData:
-			plain.Write(t)
-		case xml.EndElement:
-			depth--
-		case xml.StartElement:
-			if slices.Contains(formattingCodes, t.Name.Local) {
-				err = d.Skip()
-			} else {
-				depth++
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	*s = segment(plain.String())
-	return nil
-}
-
-// NewMemory returns a reader of the units in source. A column's Name, or else its Lang, is a language's code.
-func NewMemory(source *text.Reader, columns []Column) (*Memory, error) {
+// NewMemory returns a reader of the units in source. Of the options it uses FirstRules and the Columns,
+// in which the Name, or else the Lang, is a language's code.
+func NewMemory(source *text.Reader, o Options) (*Memory, error) {
 	decoded, err := source.Unicode()
 	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s is empty", source.Name())
 	} else if err != nil {
 		return nil, err
 	}
-	m := &Memory{name: source.Name(), columns: columns, room: &io.LimitedReader{R: decoded}}
+	if !o.FirstRules {
+		decoded = transform.NewReader(decoded, new(referenceMender))
+	}
+	m := &Memory{name: source.Name(), columns: o.Columns, firstRules: o.FirstRules, room: &io.LimitedReader{R: decoded}}
 	m.decoder = xml.NewDecoder(m.room)
 	m.decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
 		if source.Marked() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
@@ -98,9 +75,10 @@ func (m *Memory) Read() (Row, error) {
 		return m.row(u, line), nil
 	case m.room.N == 0:
 		return Row{}, fmt.Errorf("%s:%d: a translation unit is longer than %d MiB", m.name, line, text.MaxLineBytes>>20)
+	case fault != nil && strings.Contains(fault.Msg, "UTF-8"):
+		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; name its --encoding", m.name, fault.Line, fault.Msg)
 	case fault != nil:
-		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again, or name its --encoding",
-			m.name, fault.Line, fault.Msg)
+		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again", m.name, fault.Line, fault.Msg)
 	case !errors.Is(err, io.EOF):
 		return Row{}, fmt.Errorf("%s:%d: %w", m.name, line, err)
 	case m.whole == 0:
@@ -137,7 +115,7 @@ func (m *Memory) row(u unit, line int) Row {
 		for i, c := range m.columns {
 			for j, v := range u.Variants {
 				if !found[i] && v.Lang != "" && form(v.Lang) == form(cmp.Or(c.Name, c.Lang)) {
-					row.Cells[i] = string(v.Segment)
+					row.Cells[i] = m.textOf(v.Segment)
 					found[i] = true
 					u.Variants[j].Lang = "" // no other column may take it
 				}
@@ -145,8 +123,17 @@ func (m *Memory) row(u unit, line int) Row {
 		}
 	}
 	row.Missing = slices.Contains(found, false)
+	isDamaged := func(cell string) bool { return strings.ContainsRune(cell, damageMark) }
+	row.Damaged = !m.firstRules && slices.ContainsFunc(row.Cells, isDamaged)
 	if !row.Missing {
 		m.whole++
 	}
 	return row
+}
+
+func (m *Memory) textOf(s segment) string {
+	if m.firstRules {
+		return s.withoutCodes
+	}
+	return s.text
 }

@@ -1,0 +1,58 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"nmtx/internal/text"
+)
+
+// Pair is a sentence and its translation, as a file has them.
+type Pair struct {
+	Source, Target string
+	// Line is its place in the file, from 1.
+	Line int
+	// Lacking marks a row without one of the languages, and Damaged one with an invalid character.
+	Lacking, Damaged bool
+}
+
+// EachPair yields the pairs of o.Train as text, without keeping them. It stops at the first error,
+// which may be one of yield. Of o.Text it uses only the languages.
+func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
+	if o.Train.Table != "" {
+		return o.eachRow(ctx, o.Train.Table, yield)
+	}
+	files, err := text.OpenParallel(o.Encoding, o.Train.Source, o.Train.Target)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = files.Close() }()
+	files.RefuseEmpty = true
+	for {
+		lines, err := files.Read(ctx)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if !files.Complete() {
+			continue // a blank line after the end of the other file
+		}
+		if err := yield(Pair{Source: lines[0], Target: lines[1], Line: files.File(0).Line()}); err != nil {
+			return err
+		}
+	}
+}
+
+// Pipe returns the first of the files that can be read only once, or "".
+func (f Files) Pipe() string {
+	for _, path := range append([]string{f.Source, f.Target, f.Table}, f.Labels...) {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			return path
+		}
+	}
+	return ""
+}
