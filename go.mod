@@ -3,6 +3,7 @@ module nmtx
 go 1.26.8
 
 require (
+	github.com/abadojack/whatlanggo v1.0.1
 	github.com/gofrs/flock v0.13.2
 	github.com/google/renameio/v2 v2.0.2
 	github.com/ikawaha/kagome-dict/ipa v1.2.7

@@ -70,6 +70,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 		Writer:    stdout,
 		ErrWriter: stderr,
 		Commands: []*ucli.Command{
+			cleanCommand(),
 			trainCommand(),
 			importCommand(),
 			exportCommand(),

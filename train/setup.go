@@ -9,6 +9,7 @@ import (
 
 	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
+	"nmtx/internal/corpus/clean"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/store/runfolder"
@@ -134,6 +135,9 @@ func (t *trainer) readCorpus(ctx context.Context) error {
 	c, err := corpus.Read(ctx, input)
 	if err != nil {
 		return err
+	}
+	for _, warning := range clean.Warnings(c, input.Text.SourceLang, input.Text.TargetLang) {
+		o.notef("warning: %s", warning)
 	}
 	t.corpus = c
 	t.header.Settings.Data = c.Checksum

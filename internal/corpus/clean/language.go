@@ -1,0 +1,162 @@
+package clean
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A side is described by the n-grams of its words' bytes, which serve any script. They are counted by their hashes.
+const (
+	gramBytes = 4
+	gramBits  = 19
+)
+
+const (
+	// leastSeparation is the median lead, in nats for each n-gram, below which the sides are taken for one language.
+	leastSeparation = 0.3
+	// A side is in the language of the other if that leads by half its usual margin, and by so many nats in all.
+	leastEvidence = 25
+	// A side is odd if its n-grams are so many deviations less likely than usual.
+	oddDeviations = 2.5
+)
+
+// languages is what the two sides of a corpus look like.
+//
+// Statistics of the corpus's own tell its two languages apart, whichever they are, even in a few words.
+// They also find the sentences that look like neither, but many of those are only full of names or rare terms.
+// So an odd sentence is dropped only if an identifier of known languages agrees.
+type languages struct {
+	// logShares has, for each side, the log of each n-gram's share of all there.
+	logShares [2][]float32
+	// usualFit is that of a sentence on its own side, and usualLead the median by which it fits the other side worse.
+	usualFit  [2]spread
+	usualLead [2]float64
+	identity  [2]identity
+}
+
+// evidence is what a side's words say of its language.
+type evidence struct {
+	words []string
+	grams int
+	// fit is the mean log share of the n-grams on their own side, and lead is that less the mean on the other side.
+	fit, lead float64
+}
+
+// learnLanguages learns twice: from all the pairs, and then from those that look right.
+func learnLanguages(sample []sides) *languages {
+	words := make([][2][]string, len(sample))
+	for i, pair := range sample {
+		words[i] = ownWords(pair)
+	}
+	l := &languages{identity: identifySides(sample)}
+	l.learn(words)
+	l.learn(slices.DeleteFunc(words, func(pair [2][]string) bool {
+		source, target := l.weigh(0, pair[0]), l.weigh(1, pair[1])
+		return source.lead+target.lead < 0 || l.isOdd(0, source) || l.isOdd(1, target)
+	}))
+	return l
+}
+
+// ownWords returns the words of each side that the other lacks. Shared ones, such as names, tell nothing.
+func ownWords(pair sides) (own [2][]string) {
+	all := [2][]string{wordsOf(pair[0]), wordsOf(pair[1])}
+	for side, words := range all {
+		for _, word := range words {
+			if !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(all[1-side], word) {
+				own[side] = append(own[side], word)
+			}
+		}
+	}
+	return own
+}
+
+// eachGram visits the hash of the n-gram that ends at each byte of each word, and at the word's end.
+func eachGram(words []string, visit func(gram uint32)) {
+	const fibonacciHash = 0x9e3779b1 // 2³² divided by the golden ratio
+	for _, word := range words {
+		var window uint32 // the last gramBytes bytes, with zeros outside the word
+		for i := range len(word) + 1 {
+			window <<= 32 / gramBytes
+			if i < len(word) {
+				window |= uint32(word[i])
+			}
+			visit(window * fibonacciHash >> (32 - gramBits))
+		}
+	}
+}
+
+func (l *languages) learn(pairs [][2][]string) {
+	for side := range l.logShares {
+		counts := make([]float32, 1<<gramBits)
+		total := 1.0
+		for _, pair := range pairs {
+			eachGram(pair[side], func(gram uint32) {
+				counts[gram]++
+				total++
+			})
+		}
+		// One is taken from each count, so that a sentence of the sample does not vouch for itself.
+		unseen := float32(math.Log(0.5 / total))
+		for gram, count := range counts {
+			counts[gram] = unseen
+			if count > 1 {
+				counts[gram] = float32(math.Log((float64(count) - 0.5) / total))
+			}
+		}
+		l.logShares[side] = counts
+	}
+	for side := range l.logShares {
+		var fits, leads []float64
+		for _, pair := range pairs {
+			if e := l.weigh(side, pair[side]); e.grams > 0 {
+				fits = append(fits, e.fit)
+				leads = append(leads, e.lead)
+			}
+		}
+		l.usualFit[side] = spreadOf(fits)
+		l.usualLead[side] = median(leads)
+	}
+}
+
+func (l *languages) weigh(side int, words []string) evidence {
+	e := evidence{words: words}
+	eachGram(words, func(gram uint32) {
+		own := l.logShares[side][gram]
+		e.grams++
+		e.fit += float64(own)
+		e.lead += float64(own - l.logShares[1-side][gram])
+	})
+	e.fit /= float64(max(e.grams, 1))
+	e.lead /= float64(max(e.grams, 1))
+	return e
+}
+
+func (l *languages) isOdd(side int, e evidence) bool {
+	usual := l.usualFit[side]
+	return e.grams > 0 && e.fit < usual.median-oddDeviations*usual.deviation
+}
+
+// isOtherSides reports whether the words are in the language of the other side.
+func (l *languages) isOtherSides(side int, e evidence) bool {
+	margin := l.usualLead[1-side]
+	return margin > leastSeparation && -e.lead > margin/2 && -e.lead*float64(e.grams) > leastEvidence
+}
+
+// judge returns Swapped, Language or Kept.
+func (l *languages) judge(pair sides) Reason {
+	words := ownWords(pair)
+	found := [2]evidence{l.weigh(0, words[0]), l.weigh(1, words[1])}
+	for side, e := range found {
+		if l.isOtherSides(side, e) && found[1-side].lead < 0 {
+			return Swapped
+		}
+	}
+	for side, e := range found {
+		if l.isOtherSides(side, e) || l.isOdd(side, e) && l.identity[side].rejects(strings.Join(e.words, " ")) {
+			return Language
+		}
+	}
+	return Kept
+}

@@ -1,0 +1,80 @@
+package clean
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"nmtx/internal/corpus"
+)
+
+// sides is the source and the target of a pair.
+type sides [2]string
+
+var sideNames = [2]string{"source", "target"}
+
+func sidesOf(pair corpus.Pair) sides { return sides{pair.Source, pair.Target} }
+
+// fold makes one spelling of those that differ in case, in width or in how accents are encoded.
+func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
+// wordsOf returns the runs of letters and digits, folded. It needs no knowledge of the language.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(fold(text), func(r rune) bool { return !isInWord(r) })
+}
+
+// tokensOf is wordsOf for the aligner. Chinese and Japanese have no spaces, so each of their signs is a token.
+func tokensOf(text string) (tokens []string) {
+	for _, word := range wordsOf(text) {
+		start := 0
+		for i, r := range word {
+			if r < '\u3000' || !unicode.In(r, unicode.Han, unicode.Hiragana) {
+				continue
+			}
+			if start < i {
+				tokens = append(tokens, word[start:i])
+			}
+			start = i + utf8.RuneLen(r)
+			tokens = append(tokens, word[i:start])
+		}
+		if start < len(word) {
+			tokens = append(tokens, word[start:])
+		}
+	}
+	return tokens
+}
+
+// hash is a 64-bit FNV-1a hash. Unlike hash/fnv it takes strings without allocating.
+type hash uint64
+
+const (
+	emptyHash hash = 14695981039346656037
+	fnvPrime  hash = 1099511628211
+)
+
+func (h hash) add(text string) hash {
+	for i := range len(text) {
+		h = (h ^ hash(text[i])) * fnvPrime
+	}
+	return h
+}
+
+func (h hash) addNumber(n int32) hash {
+	for shift := 0; shift < 32; shift += 8 {
+		h = (h ^ hash(byte(n>>shift))) * fnvPrime
+	}
+	return h
+}
+
+// looseHash ignores case, spaces and punctuation, so that a sentence has the same one when it is tokenized.
+func looseHash(text string) hash {
+	h := emptyHash
+	for _, word := range wordsOf(text) {
+		h = h.add(word)
+	}
+	return h
+}
