@@ -36,7 +36,7 @@ type identity struct {
 // scriptOf returns the commonest script of a text. Kana count as Han, since Japanese mixes them.
 func scriptOf(text string) *unicode.RangeTable {
 	script := whatlanggo.DetectScript(text)
-	if script != nil && unicode.Is(script, 'あ') {
+	if script != nil && whatlanggo.Scripts[script] == "" { // kana, whose table is private and has no name
 		return unicode.Han
 	}
 	return script
@@ -77,8 +77,8 @@ func passages(sample []sides, side int) (texts []string) {
 	for _, pair := range sample {
 		bytes += len(pair[side]) + 1
 	}
-	stride := max(bytes/passageBytes, 1)
-	count := min(bytes/passageBytes, mostPassages)
+	stride := min(bytes/passageBytes, len(sample))
+	count := min(stride, mostPassages)
 	for first := range count {
 		var text strings.Builder
 		for i := first * stride / count; i < len(sample); i += stride {
@@ -87,6 +87,21 @@ func passages(sample []sides, side int) (texts []string) {
 		texts = append(texts, text.String())
 	}
 	return texts
+}
+
+// isAbsent reports whether some words have letters, but none of the side's script.
+func (id identity) isAbsent(words []string) bool {
+	letters := 0
+	for _, word := range words {
+		for _, r := range word {
+			isKana := id.script == unicode.Han && unicode.In(r, unicode.Hiragana, unicode.Katakana)
+			if id.script == nil || isKana || unicode.Is(id.script, r) {
+				return false
+			}
+			letters++
+		}
+	}
+	return letters >= leastScriptLetters
 }
 
 // rejects reports whether a sentence is in another script, or seems to be in another language.

@@ -154,7 +154,11 @@ func (l *languages) judge(pair sides) Reason {
 		}
 	}
 	for side, e := range found {
-		if l.isOtherSides(side, e) || l.isOdd(side, e) && l.identity[side].rejects(strings.Join(e.words, " ")) {
+		identity := l.identity[side]
+		if l.isOtherSides(side, e) || identity.isAbsent(e.words) {
+			return Language
+		}
+		if l.isOdd(side, e) && identity.rejects(strings.Join(e.words, " ")) {
 			return Language
 		}
 	}

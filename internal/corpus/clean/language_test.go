@@ -14,14 +14,7 @@ import (
 // BenchmarkLanguageOfShortSentences compares the language check with each of its two parts, on 10,000 pairs of Tatoeba.
 // One target in fifty is replaced by English, one by German and one by Spanish.
 func BenchmarkLanguageOfShortSentences(b *testing.B) {
-	var all []sides
-	err := corpus.EachPair(b.Context(), publicCorpora(b)["tatoeba"], func(pair corpus.Pair) error {
-		all = append(all, sidesOf(pair))
-		return nil
-	})
-	if err != nil {
-		b.Fatal(err)
-	}
+	all := readCorpus(b, "tatoeba")
 	foreign := map[string][]string{"German": messages(b, "de"), "Spanish": messages(b, "es")}
 	random := rand.New(rand.NewPCG(1, 0))
 	pairs := make([]sides, 10_000)

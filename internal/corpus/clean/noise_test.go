@@ -142,12 +142,11 @@ func (n noisy) measure(t testing.TB) map[string]*Counts {
 }
 
 // checkRemoval wants 90% of each kind of noise removed, and under 3% of the rest.
-// One more sentence is only reported, since a short one is within what translators add.
 func checkRemoval(t testing.TB, byKind map[string]*Counts) {
 	for kind, counts := range byKind {
-		removed := 100 - 100*float64(counts[Kept])/float64(counts.Total())
+		removed := percentRemoved(counts)
 		t.Logf("%-18s %6d pairs, %5.1f%% removed; by reason %v", kind, counts.Total(), removed, counts[1:])
-		if kind == untouched && removed >= 3 || kind != untouched && kind != "one sentence more" && removed < 90 {
+		if kind == untouched && removed >= 3 || kind != untouched && removed < 90 {
 			t.Errorf("%s: %.1f%% removed", kind, removed)
 		}
 	}
@@ -203,3 +202,45 @@ func BenchmarkNoiseInEuroparl(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkOtherCorpora cleans a random part of each corpus, in which one pair in fifty has another's target.
+func BenchmarkOtherCorpora(b *testing.B) {
+	for _, part := range []struct {
+		name  string
+		pairs int
+	}{{"europarl", 3000}, {"tatoeba", 20_000}, {"tanaka", 20_000}} {
+		b.Run(part.name, func(b *testing.B) {
+			all := readCorpus(b, part.name)
+			random := rand.New(rand.NewPCG(1, 0))
+			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+			n := noisy{pairs: all[:part.pairs], kinds: slices.Repeat([]string{untouched}, part.pairs)}
+			for i := range n.pairs {
+				if part.name == "tanaka" {
+					n.pairs[i][0] = strings.ReplaceAll(n.pairs[i][0], " ", "")
+				}
+				if i%50 == 0 {
+					n.pairs[i][1] = all[part.pairs+i][1]
+					n.kinds[i] = "shuffled"
+				}
+			}
+			for b.Loop() {
+				for kind, counts := range n.measure(b) {
+					b.ReportMetric(percentRemoved(counts), "%"+kind)
+				}
+			}
+		})
+	}
+}
+
+func readCorpus(t testing.TB, name string) (pairs []sides) {
+	err := corpus.EachPair(t.Context(), publicCorpora(t)[name], func(pair corpus.Pair) error {
+		pairs = append(pairs, sidesOf(pair))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pairs
+}
+
+func percentRemoved(c *Counts) float64 { return 100 - 100*float64(c[Kept])/float64(c.Total()) }

@@ -60,8 +60,8 @@ func median(values []float64) float64 {
 
 // A pair's lengths are impossible if they are both so many deviations and so many times from what is expected.
 const (
-	mostLengthDeviations = 3
-	mostLengthFactor     = 1.5
+	mostLengthDeviations = 2.6
+	mostLengthFactor     = 1.3
 )
 
 // lengths is the model of Gale and Church (1993): a translation has so many characters for each of the source's,

@@ -16,6 +16,7 @@ const (
 	worryingOverlap    = 0.02
 	worryingDuplicates = 0.1
 	worryingFaults     = 0.05
+	worryingRatios     = 0.1
 )
 
 // leastFaults keeps a few pairs of a small corpus from causing a warning.
@@ -23,13 +24,14 @@ const leastFaults = 5
 
 // faults lists what Warnings looks for in its sample, with what it says of such pairs.
 var faults = []struct {
-	reason Reason
-	text   string
+	reason   Reason
+	worrying float64
+	text     string
 }{
-	{Copy, "have the same text on both sides"},
-	{Swapped, "have their sides swapped"},
-	{Language, "have a side in another language than the rest"},
-	{Ratio, "have one side far too long for the other"},
+	{Copy, worryingFaults, "have the same text on both sides"},
+	{Swapped, worryingFaults, "have their sides swapped"},
+	{Language, worryingFaults, "have a side in another language than the rest"},
+	{Ratio, worryingRatios, "have one side far too long for the other"},
 }
 
 // Warnings describes what is wrong with much of a corpus that has just been read, and changes nothing.
@@ -49,7 +51,7 @@ func Warnings(c *corpus.Corpus, sourceLang, targetLang string) (warnings []strin
 	warnings = append(warnings, misnamedLanguages(sample, sourceLang, targetLang)...)
 	counts := countFaults(sample)
 	for _, fault := range faults {
-		if n := counts[fault.reason]; n >= leastFaults && isShare(n, len(sample), worryingFaults) {
+		if n := counts[fault.reason]; n >= leastFaults && isShare(n, len(sample), fault.worrying) {
 			warnings = append(warnings, fmt.Sprintf("%d of %d training pairs looked at %s; nmtx clean drops them",
 				n, len(sample), fault.text))
 		}

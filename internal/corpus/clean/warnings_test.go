@@ -38,7 +38,7 @@ func TestEachFaultGetsItsWarningAndNoOther(t *testing.T) {
 		"40 of 400 training pairs looked at have the same text": spoil(pairs, 10, func(p sides) sides {
 			return sides{p[0], p[0]}
 		}),
-		"have one side far too long": spoil(pairs, 10, func(p sides) sides {
+		"have one side far too long": spoil(pairs, 5, func(p sides) sides {
 			return sides{p[0], strings.Repeat(p[1]+" ", 4)}
 		}),
 	} {

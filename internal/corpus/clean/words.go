@@ -3,7 +3,6 @@ package clean
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,25 +26,30 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(fold(text), func(r rune) bool { return !isInWord(r) })
 }
 
-// tokensOf is wordsOf for the aligner. Chinese and Japanese have no spaces, so each of their signs is a token.
+// tokensOf is wordsOf for the aligner. Chinese and Japanese have no spaces, so each Han character is a token,
+// and so is each run of hiragana, which spell endings and particles.
 func tokensOf(text string) (tokens []string) {
 	for _, word := range wordsOf(text) {
 		start := 0
+		var previous rune
 		for i, r := range word {
-			if r < '\u3000' || !unicode.In(r, unicode.Han, unicode.Hiragana) {
-				continue
-			}
-			if start < i {
+			if i > 0 && isTokenBoundary(previous, r) {
 				tokens = append(tokens, word[start:i])
+				start = i
 			}
-			start = i + utf8.RuneLen(r)
-			tokens = append(tokens, word[i:start])
+			previous = r
 		}
-		if start < len(word) {
-			tokens = append(tokens, word[start:])
-		}
+		tokens = append(tokens, word[start:])
 	}
 	return tokens
+}
+
+func isTokenBoundary(before, after rune) bool {
+	if max(before, after) < '\u3000' { // the scripts of both come before those of Japanese
+		return false
+	}
+	isHan := unicode.Is(unicode.Han, before) || unicode.Is(unicode.Han, after)
+	return isHan || unicode.Is(unicode.Hiragana, before) != unicode.Is(unicode.Hiragana, after)
 }
 
 // hash is a 64-bit FNV-1a hash. Unlike hash/fnv it takes strings without allocating.
