@@ -4,8 +4,6 @@ package cleancmd
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -104,22 +102,10 @@ func (o Options) cleaning() (clean.Options, error) {
 }
 
 func (o Options) checkOutputs() error {
-	inputs := append([]string{o.Source, o.Target, o.Corpus}, o.Exclude...)
-	if err := atomicfile.Spare("--output", o.Output, inputs...); err != nil {
-		return err
-	}
-	if o.Dropped == "" {
-		return nil
-	}
-	if isSameFile(o.Output, o.Dropped) {
-		return fmt.Errorf("--output and --dropped are both %s; give each its own file", o.Output)
-	}
-	return atomicfile.Spare("--dropped", o.Dropped, append(inputs, o.Output)...)
-}
-
-// isSameFile reports whether two paths, which need not exist yet, have the same name in the same folder.
-func isSameFile(a, b string) bool {
-	folderA, errA := os.Stat(filepath.Dir(a))
-	folderB, errB := os.Stat(filepath.Dir(b))
-	return errA == nil && errB == nil && os.SameFile(folderA, folderB) && filepath.Base(a) == filepath.Base(b)
+	var plan atomicfile.Plan
+	plan.Read(o.Source, o.Target, o.Corpus)
+	plan.Read(o.Exclude...)
+	plan.Write("--output", o.Output)
+	plan.Write("--dropped", o.Dropped)
+	return plan.Check()
 }

@@ -26,7 +26,8 @@ const (
 
 	// samplePairs is how many pairs the languages and the lengths are learned from.
 	samplePairs = 30_000
-	// blockBytes is about the most memory that the pairs of a block take. pairOverhead is what one needs besides its text.
+	// blockBytes is about the most memory that the pairs of a block take.
+	// pairOverhead is what one needs besides its text.
 	blockBytes   = 24 << 20
 	pairOverhead = 160
 )

@@ -186,7 +186,8 @@ func misnamedLanguages(sample []sides, sourceLang, targetLang string) (warnings 
 	for side, flag := range []string{"--src-lang", "--tgt-lang"} {
 		if wrong[side] {
 			warnings = append(warnings, fmt.Sprintf("in %d pairs looked at, the %s reads as %s, but %s is %s; "+
-				"check that flag, and the file or column", len(sample), sideNames[side], found[side], flag, codes[side]))
+				"check that flag, and the file or column",
+				len(sample), sideNames[side], found[side], flag, codes[side]))
 		}
 	}
 	return warnings

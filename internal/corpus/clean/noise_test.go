@@ -127,6 +127,7 @@ func verdictsOf(t testing.TB, o Options) []Reason {
 // measure cleans the corpus, and counts the verdicts on each kind. It leaves out untouched pairs that are duplicates.
 func (n noisy) measure(t testing.TB) map[string]*Counts {
 	o := optionsFor(t, n.pairs)
+	o.Corpus.Text = models.Text{} // no check but a warning uses the names of the languages
 	o.Exclude = []string{testenv.File(t, "test", []byte(strings.Join(n.test, "\n")))}
 	byKind := map[string]*Counts{}
 	for i, verdict := range verdictsOf(t, o) {
@@ -173,7 +174,8 @@ func messages(t testing.TB, language string) (sentences []string) {
 		for i := range count {
 			length, start := number(translations+8*i), number(translations+8*i+4)
 			message := string(catalogue[start : start+length])
-			if utf8.ValidString(message) && !strings.ContainsAny(message, "%\x00-=<") && strings.Count(message, " ") > 3 {
+			isProse := utf8.ValidString(message) && !strings.ContainsAny(message, "%\x00-=<")
+			if isProse && strings.Count(message, " ") > 3 {
 				sentences = append(sentences, strings.Join(strings.Fields(message), " "))
 			}
 		}

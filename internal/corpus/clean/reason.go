@@ -26,7 +26,8 @@ const (
 )
 
 var reasonNames = [reasons]string{
-	"kept", "blank", "invalid", "too-long", "excluded", "duplicate", "copy", "swapped", "language", "ratio", "unrelated",
+	"kept", "blank", "invalid", "too-long", "excluded",
+	"duplicate", "copy", "swapped", "language", "ratio", "unrelated",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

@@ -14,7 +14,8 @@ const (
 	// There is a decoy for one pair in decoyOneIn, and at least leastDecoys.
 	decoyOneIn  = 50
 	leastDecoys = 100
-	// leastContrast is by how much more of their words pairs must have linked than decoys, for the aligner to be trusted.
+	// leastContrast is by how much more of their words pairs must have linked than decoys,
+	// for the aligner to be trusted.
 	leastContrast = 0.2
 	// leastOdds is the log of how much likelier a pair's links must be by chance than in a translation.
 	leastOdds = 3.0
@@ -23,7 +24,8 @@ const (
 // coverage is how many tokens the sides of a pair have, and how many of those are linked.
 type coverage struct{ tokens, linked [2]int }
 
-// findUnrelated says of each pair whether its sides are no translations of each other. It returns nil if it cannot tell.
+// findUnrelated says of each pair whether its sides are no translations of each other.
+// It returns nil if it cannot tell.
 //
 // How many words the aligner links depends on the languages and on the size of the corpus. So it is also given decoys,
 // which join the sides of different pairs, and a pair is unrelated if its links are more like those of a decoy.
