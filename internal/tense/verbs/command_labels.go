@@ -81,7 +81,9 @@ func (ts tokens) isMissedCommand(i, previous int, labels []label) bool {
 		usual = labels[t.entry.Top].POS
 	}
 	guessed := !t.listed && usual == "" && len(t.key) > 4 && strings.HasSuffix(t.key, "e")
-	if !guessed && !(t.listed && t.slots&singularCommand != 0) || t.shape&^(capital|small|caseless) != 0 {
+	conjugated := t.listed && t.slots&singularCommand != 0
+	plainWord := t.shape&^(capital|small|caseless) == 0
+	if !guessed && !conjugated || !plainWord {
 		return false
 	}
 	if ts.cliticStart(i) < i {
