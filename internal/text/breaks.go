@@ -16,7 +16,7 @@ const (
 // Closing quotes and brackets stay with the mark before them.
 func Breaks(line string, tokens []string, spans []Span) []Break {
 	breaks := make([]Break, len(tokens)+1) // the last is for the end, and is not returned
-	sides := enclosures(tokens, true)
+	sides := english.enclosures(tokens)
 	for i, token := range tokens {
 		kind := WordBreak
 		switch {

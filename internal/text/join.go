@@ -10,12 +10,25 @@ import (
 func (r *rules) join(tokens []string) string {
 	var line strings.Builder
 	previous := right // so that no space starts the line
-	for i, enclosure := range enclosures(tokens, r.apostrophe == startsToken) {
-		touches := r.touches(tokens, i, enclosure)
+	address := 0      // the end of the last web address
+	lowQuote := false // whether a ‚ is open
+	for i, enclosure := range r.enclosures(tokens) {
+		token := tokens[i]
+		touches := left
+		if i >= address {
+			touches = r.touches(tokens, i, enclosure)
+			address = addressEnd(tokens, i)
+		}
 		if previous&right == 0 && touches&left == 0 {
 			line.WriteByte(' ')
 		}
-		line.WriteString(tokens[i])
+		if token == "‚" {
+			lowQuote = true
+		} else if token == "'" && lowQuote {
+			token = "‘"
+			lowQuote = false
+		}
+		line.WriteString(token)
 		previous = touches
 	}
 	return line.String()
@@ -24,11 +37,17 @@ func (r *rules) join(tokens []string) string {
 // touches returns the neighbours that tokens[i] touches, given its side as a quote or bracket.
 func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	token, before, after := tokens[i], at(tokens, i-1), at(tokens, i+1)
+	if isChineseMark(token, before, after) {
+		return both
+	}
+	if startsName(tokens, i) {
+		return right
+	}
 	switch token {
 	case "«", "»", "‹", "›":
 		return when(!r.wideMarks, enclosure)
 	case "(":
-		return right | when(at(tokens, i+2) == ")" && isSuffix(before, after), left)
+		return right | when(at(tokens, i+2) == ")" && r.isSuffix(before, after), left)
 	case ",", "…", "®", "™", "،", "؛", "؟", "।":
 		return left
 	case "?", "!":
@@ -40,12 +59,25 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 		return when(!r.wideMarks, left)
 	case ";", "%", "‰":
 		return when(!r.wideMarks, left)
-	case "/", "@":
+	case "/":
 		return when(isWord(before) && isWord(after), both)
-	case "&": // R&D
-		return when(isInitial(before) && isInitial(after), both)
+	case "@":
+		if isWord(before) && (isHost(after) || after == "localhost") {
+			return both
+		}
+		return when(isWord(after) && !isDigit(first(after)), right) // @sam, but 3 @ 5
+	case "&": // R&D and AT&T, but US & UK
+		return when(isUpper(before) && isUpper(after) && utf8.RuneCountInString(before+after) <= 3, both)
 	case "#":
-		return when(isDigit(first(after)), right)
+		if (before == "C" || before == "F") && !isDigit(first(after)) {
+			return left
+		}
+		return when(isWord(after) && !afterNumberSign[after], right)
+	case "+": // C++
+		return when(after == "+" && isWord(before) || before == "+" && isWord(at(tokens, i-2)), left)
+	case "·": // ami·e, and Catalan's col·legi
+		isDoubleL := last(before) == 'l' && first(after) == 'l'
+		return when(unicode.IsLetter(last(before)) && (r.endings[after] || isDoubleL), both)
 	case "°":
 		if after == "C" || after == "F" {
 			return right | when(!r.wideMarks, left)
@@ -69,11 +101,35 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 }
 
 // isSuffix reports whether a token in brackets is written onto the one before: word(s), 63(3)(b).
-func isSuffix(before, inside string) bool {
+func (r *rules) isSuffix(before, inside string) bool {
 	if before == ")" || isNumber(before) {
 		return len(inside) == 1
 	}
-	return (inside == "s" || inside == "es") && unicode.IsLetter(last(before))
+	return r.endings[inside] && unicode.IsLetter(last(before)) && (inside != "e" || !letteredParts[before])
+}
+
+// letteredParts are the French words after which (e) names an item, and is no feminine ending.
+var letteredParts = words(`point points alinéa paragraphe lettre et ou`)
+
+// afterNumberSign are the words before which # stands for "number" or for itself, and starts no hashtag.
+var afterNumberSign = words(`of de key sign symbol`)
+
+// isChineseMark reports whether a token is punctuation that has no space on either side: a full-width stop or
+// pause, or another mark beside Chinese or Japanese text. Of ASCII's marks, whose spacing varies, only % counts.
+func isChineseMark(token, before, after string) bool {
+	c := first(token)
+	if c < utf8.RuneSelf && c != '%' || !unicode.IsPunct(c) {
+		return false
+	}
+	isChinese := func(r rune) bool {
+		return isWideMark(r) || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	}
+	return strings.Contains("。，、；：！？", token) || isChinese(last(before)) || isChinese(first(after))
+}
+
+// isUpper reports whether a token is all capitals.
+func isUpper(token string) bool {
+	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsUpper(r) })
 }
 
 // isWord reports whether token is more than a mark, as <unk> is.

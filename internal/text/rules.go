@@ -13,6 +13,13 @@ type rules struct {
 	others        wordSet // may end a sentence, so count unless a capital follows: etc.
 	// guessAbbreviations takes any word before a period and a lower-case letter for one.
 	guessAbbreviations bool
+
+	// The rest bears only on joining tokens.
+
+	// endings are written onto a word in brackets or after a middle dot: word(s), ami·e.
+	endings wordSet
+	// numberEndings says that an apostrophe joins a number to its ending: 1962'den.
+	numberEndings bool
 }
 
 // An apostropheRule says where an apostrophe between two letters goes.
@@ -26,6 +33,7 @@ const (
 
 var english = &rules{
 	apostrophe: startsToken,
+	endings:    words(`s es`),
 	titles: words(`Mr Mrs Ms Mx Messrs Dr Prof Rev Fr St Mt Ft Hon Pres Gov Sen Rep Amb
 		Gen Col Maj Capt Lt Sgt Cpl Pvt Adm Cmdr Supt Insp v vs cf Cf viz`),
 	beforeNumbers: words(`No no Nos nos Art art Fig fig Figs figs p pp para Para ch Ch sec Sec vol Vol
@@ -37,6 +45,7 @@ var english = &rules{
 var french = &rules{
 	apostrophe: endsToken,
 	wideMarks:  true,
+	endings:    words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères euse euses rice rices trice trices ice ices`),
 	titles:     words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
 	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
 		janv févr avr juil sept oct nov déc`),
@@ -47,7 +56,15 @@ var general = &rules{
 	titles:             words(`Dr Dra Prof Mr Mrs Ms Sr Sra Srta Sig Dott Hr Fr St`),
 	beforeNumbers:      words(`No Nr Art art p pp`),
 	guessAbbreviations: true,
+	endings:            words(`s es in innen`),
 }
+
+// withNumberEndings is general, for Turkish and the other languages that put an apostrophe before a number's ending.
+var withNumberEndings = func() *rules {
+	r := *general
+	r.numberEndings = true
+	return &r
+}()
 
 // clitics are the English endings that keep their apostrophe even when no letter precedes it.
 var clitics = words(`s t d m re ve ll`)

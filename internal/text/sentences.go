@@ -1,29 +1,25 @@
 package text
 
-import (
-	"slices"
-	"unicode"
-)
+import "slices"
 
 // Sentences cuts a line's tokens into pieces of at most limit tokens, in linear time. Below 1 there is no limit.
 //
-// If paragraph is set, it is cut at each sentence end that a capital or a letter without case follows,
-// but not after the number of a list's item. What is over the limit is cut at every sentence end, then at clause
-// punctuation, and then into equal parts. Closing quotes and brackets stay with their sentence.
+// If paragraph is set, it is cut at each sentence end that a capital, a letter without case or a number follows.
+// What is over the limit is cut at every sentence end, then at clause punctuation, and then into equal parts.
+// Closing quotes, brackets and footnote marks stay with their sentence.
 // The pieces are slices of tokens, and in order they hold all of it.
 func Sentences(tokens []string, limit int, paragraph bool) (pieces [][]string) {
 	fits := func(length int) bool { return length <= limit || limit < 1 }
 	if len(tokens) == 0 || fits(len(tokens)) && !paragraph {
 		return [][]string{tokens}
 	}
-	sides := enclosures(tokens, true)
+	sides := english.enclosures(tokens)
 	start := 0     // of the tokens that are in no piece yet
 	var ends []int // the sentence ends since start, at which a cut is made only if the limit asks for it
 	for end := 0; end < len(tokens); {
 		end = nextSentenceEnd(tokens, sides, end)
 		ends = append(ends, end)
-		itemNumber := end-start == 2 && isNumber(tokens[start]) // as in "1. Open the box."
-		mustCut := end == len(tokens) || paragraph && startsSentence(tokens[end:]) && !itemNumber
+		mustCut := end == len(tokens) || paragraph && startsSentence(tokens, end)
 		if !mustCut {
 			continue
 		}
@@ -53,22 +49,14 @@ func nextSentenceEnd(tokens []string, sides []side, i int) int {
 		for i < len(tokens) && (sides[i] == left || isStop(tokens[i])) {
 			i++
 		}
+		for footnoteEnd(tokens, i) > i {
+			i = footnoteEnd(tokens, i)
+		}
 		if !isPause(at(tokens, i)) {
 			break
 		}
 	}
 	return i
-}
-
-// startsSentence looks past opening marks at the first letter, which must not be in lower case.
-// The Japanese particles と and って start none: they continue a sentence after a quotation.
-func startsSentence(tokens []string) bool {
-	for _, token := range tokens[:min(len(tokens), 3)] {
-		if r := first(token); inWord(r) {
-			return unicode.IsLetter(r) && !unicode.IsLower(r) && token != "と" && token != "って"
-		}
-	}
-	return false
 }
 
 // appendClauses appends a sentence in pieces, each with as many whole clauses as fit.
@@ -110,14 +98,6 @@ func appendEvenly(pieces [][]string, tokens []string, limit int) [][]string {
 		tokens = tokens[size:]
 	}
 	return pieces
-}
-
-// endsSentence counts an ellipsis only before a capital, since it may be a mere hesitation.
-func endsSentence(tokens []string, i int) bool {
-	if tokens[i] == "..." || tokens[i] == "…" {
-		return unicode.IsUpper(first(at(tokens, i+1)))
-	}
-	return isStop(tokens[i])
 }
 
 func isStop(token string) bool {

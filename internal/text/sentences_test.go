@@ -62,6 +62,32 @@ func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
 	}
 }
 
+func TestSentencesOfPlainText(t *testing.T) {
+	tok := moses(t, "en")
+	for _, want := range []string{
+		"- A dog runs. | - A man sits.", "— Go! | — No.", "-Go. | -No.",
+		"A dog runs. | 2 men sit.", "Who? | 20 men.", "It was 1990. | 5 came.", "See Abs. 2 on 3. 10. 2020 at max. 5 km.",
+		"A dog runs.[1] | A man sits.", `"It runs."[2][a] | It sits.`,
+		"It opens at 5 p.m. | A man waits.", "He left the U.S. | They stayed.", "Take vitamin C. | It helps.",
+		"At 5 p.m. Monday the U.S. Army left, e.g. The Times says.", "At 5 p.m. I left J. A. Smith.",
+		"1. Open the door. | 2. Close the window.", "Steps: 1. Do it. | 2.1. Go. | IV. End.", "He is 5. | She is 6.",
+		"See vol. IX of the book.", "See ch. I and Art. IV now.", "He said no. | I left.",
+		`"Stop!" Tom said.`, `"Why?" Mrs. Ann Li asked. | "Go!" I cried.`, `"Stop!" | Tom ran.`, `"Go!" | He said it.`,
+		"Use C++ or .NET here.",
+	} {
+		line := strings.ReplaceAll(want, "| ", "")
+		tokens, spans := tok.TokenizeSpans(line)
+		var got []string
+		for _, piece := range Sentences(tokens, 0, true) {
+			got = append(got, line[spans[0].Start:spans[len(piece)-1].End])
+			spans = spans[len(piece):]
+		}
+		if strings.Join(got, " | ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
 	for _, paragraph := range []bool{false, true} {
 		pieces := Sentences(tokens, limit, paragraph)
@@ -86,7 +112,8 @@ func TestSentencesLosesNothing(t *testing.T) {
 // Each line takes milliseconds in linear time, and about a minute in quadratic time.
 func TestRepetitiveLinesTakeLinearTime(t *testing.T) {
 	tok := moses(t, "en")
-	for _, unit := range []string{"a ", ". ", "a.", ", ", "s' ", "'a", `" `, "» ", "»a.«", "(", "http://,"} {
+	for _, unit := range []string{"a ", ". ", "a.", ", ", "s' ", "'a", `" `, "» ", "»a.«", "(", "http://,",
+		`1" `, "'em ", "a.org/", ".[1]"} {
 		start := time.Now()
 		tokens := tok.Tokenize(strings.Repeat(unit, 100_000))
 		checkNothingIsLost(t, tokens, 60)

@@ -47,6 +47,8 @@ func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 		t.rules = english
 	case "fr":
 		t.rules = french
+	case "tr", "az", "tk", "da":
+		t.rules = withNumberEndings
 	case "ja":
 		s, err := segmenter()
 		if err != nil {
@@ -76,6 +78,7 @@ func (t *Tokenizer) Tokenize(line string) []string {
 
 // Detokenize joins tokens into a line, spaced as the language is written. It adds nothing but
 // plain spaces, and spaces a token that it does not know, such as <unk>, as a word.
+// The ' that closes a ‚ becomes ‘ again.
 func (t *Tokenizer) Detokenize(tokens []string) string {
 	if t.rules == nil {
 		return strings.Join(tokens, " ")

@@ -75,6 +75,49 @@ func TestMosesSplitsAndRejoins(t *testing.T) {
 	}
 }
 
+func TestSpacingComesBackFromTokensAlone(t *testing.T) {
+	for lang, lines := range map[string][]string{
+		"en": {
+			"Ask @sam about #topic.", "Mail sam@example.org, or (@ann_b) on #2.", "The # of seats is 3 @ 5.",
+			"Use C++ or .NET at AT&T.", "C#, g++ and a .txt file, 1 + 2, Q&A, US & UK", "IT IS DONE. NET PAY ROSE.",
+			"See www.example.org/a?b=1 now.", "Is it example.com/a? Yes, example.org:80/~a/b%20c?d=e&f=2#g.",
+			"Get ftp://example.org/a/, or not.", "Is it example.com? No.",
+			`It is a 27" screen.`, `A 27" or 32" screen`, `A 6.1" one called "Big" is 5'10" tall.`,
+			`In 1990 "size 27" won.`, `Rule 5 "applies" here.`,
+			"He stayed 'cause it rained.", "Get 'em 'til it ends.", "The 'cause' is within 'reach' again.",
+			"goin' home and singin'", "They were talkin' about 'it' then.", "See point (e) here.", "Home · About",
+		},
+		"fr": {
+			"Êtes-vous fatigué(e) ?", "Les étudiant·e·s", "Un(e) acteur(trice) et des lecteur·rice·s",
+			"Voir le point (e) et www.example.org/a?b=1 !",
+		},
+		"de": {"Sie sagte ‚ja‘ und ging.", "„Komm schon.“", "„Sag ‚nein‘!“", "Komm schon.“", "Die Lehrer(innen) hier"},
+		"zh": {"你好，世界。", "他说：“好！”然后走了……", "《书》（第2版）涨了50%的价——对吗？", "约翰·史密斯", "你好 世界"},
+		"he": {`צה"ל`, `הוא אמר "שלום" על צה"ל ועל ח"כים.`},
+		"tr": {"1962'den beri", "1962'den 1970'e kadar '1984' adlı kitap"},
+		"ca": {"El col·legi"},
+	} {
+		tok := moses(t, lang)
+		for _, line := range lines {
+			if got := tok.Detokenize(tok.Tokenize(line)); got != line {
+				t.Errorf("%s: %q comes back as %q", lang, line, got)
+			}
+		}
+	}
+}
+
+func TestMarkedJoinsBringBackAnySpacing(t *testing.T) {
+	tok := moses(t, "en")
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 40).Draw(t, "parts")
+		line := strings.Join(parts, "") + "￭ ￭"
+		tokens, spans := tok.TokenizeSpans(line)
+		if got := JoinMarked(MarkJoins(line, tokens, spans)); got != tidy(line) {
+			t.Fatalf("%+q comes back as %+q", line, got)
+		}
+	})
+}
+
 func TestMosesGivesOneSpelling(t *testing.T) {
 	for _, c := range [][2]string{
 		{"cafe\u0301", "caf\u00e9"},
@@ -161,14 +204,15 @@ func checkOnlySpacesChange(t rapid.TB, line string) {
 			t.Fatalf("%+q gives %+q", line, tokens)
 		}
 		back := tok.Detokenize(tokens)
-		if strings.ReplaceAll(back, " ", "") != want || back != strings.TrimSpace(back) {
+		if strings.ReplaceAll(strings.ReplaceAll(back, "‘", "'"), " ", "") != want || back != strings.TrimSpace(back) {
 			t.Fatalf("%+q comes back as %+q", line, back)
 		}
 		tok.Detokenize(strings.Split(line, " ")) // tokens that Tokenize never makes must not panic
 	}
 }
 
-var fragments = append(strings.Fields(`a B l s Mr etc 1 10 . . , ; : ? ' ' " « » “ ( ) - $ / ° … é http://`),
+var fragments = append(strings.Fields(`a B l s Mr etc 1 10 . . , ; : ? ' ' " « » “ ( ) - $ / ° … é http://
+	‚ a.org = & @ # + [ ] 。`),
 	" ", " ", " ", "\u00a0", "\u0301", "\u200d", "\xff")
 
 func TestOnlySpacesChange(t *testing.T) {

@@ -24,6 +24,8 @@ type Options struct {
 	// FromModel takes the settings from the exported file Model, in place of Lang and Lowercase.
 	FromModel bool
 	Model     string
+	// Joins says that a token which touches the one before it starts with text.Joiner.
+	Joins bool
 	// Encoding is that of Stdin. Empty: UTF-8.
 	Encoding string
 
@@ -42,10 +44,18 @@ func Tokenize(ctx context.Context, o Options) error {
 	}
 	var spacing text.Spacing
 	err = o.mapLines(ctx, func(line string) string {
+		var marked []string // the words that are still to be written, with their joins
+		if o.Joins {
+			source := coder.Source(line)
+			marked = text.MarkJoins(line, source.Words, source.Spans)
+		}
 		var sentences []string
 		for _, words := range coder.SentenceWords(line, o.FromModel) {
-			sentences = append(sentences, strings.Join(words, " "))
 			spacing.Add(words)
+			if o.Joins {
+				words, marked = marked[:len(words)], marked[len(words):]
+			}
+			sentences = append(sentences, strings.Join(words, " "))
 		}
 		return strings.Join(sentences, "\t")
 	})
@@ -61,7 +71,11 @@ func Detokenize(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	return o.mapLines(ctx, func(line string) string { return coder.Line(strings.Fields(line)) })
+	join := coder.Line
+	if o.Joins {
+		join = text.JoinMarked
+	}
+	return o.mapLines(ctx, func(line string) string { return join(strings.Fields(line)) })
 }
 
 func (o Options) codec() (*codec.Codec, error) {
