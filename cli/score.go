@@ -3,32 +3,33 @@ package cli
 import (
 	ucli "github.com/urfave/cli/v2"
 
+	"nmtx/cli/internal/progress"
 	"nmtx/cli/internal/scorecmd"
 	"nmtx/internal/score"
 )
 
 func scoreCommand() *ucli.Command {
 	o := scorecmd.Options{Options: score.Options{Tokenizer: "13a", Resamples: score.DefaultResamples, Seed: 1}}
-	var references []string
 	var asJSON bool
 	return &ucli.Command{
 		Name:      "score",
-		Usage:     "score translations against a reference with BLEU, chrF and METEOR",
-		UsageText: "nmtx score --ref FILE --hyp FILE [--hyp FILE ...] [options]",
+		Usage:     "score translations against references with BLEU, chrF and METEOR",
+		UsageText: "nmtx score --ref FILE [--ref FILE ...] [--hyp FILE ...] [options]",
 		Description: `BLEU and chrF are sacreBLEU's. --lang en or fr adds METEOR 1.5. With several --hyp,
 a paired bootstrap gives intervals, and tests each system against the first.
 
 Examples:
   nmtx score --ref test.fr --hyp out.fr
+  nmtx infer test.en | nmtx score --ref first.zh --ref second.zh --tok zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
-			listFlag("ref", &references, "`FILE` of reference translations, one a line"),
-			listFlag("hyp", &o.Hypotheses, "`FILE` of translations to score; repeat it to compare systems"),
-			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a for plain text, none for tokenized text"),
+			listFlag("ref", &o.References, "`FILE` of reference translations, one a line; repeat it for several references"),
+			listFlag("hyp", &o.Hypotheses, "`FILE` of translations, or - for standard input (the default); repeat it to compare"),
+			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a for plain text, zh for Chinese, none for tokenized text"),
 			&ucli.BoolFlag{
 				Name:        "whole-unk",
 				Destination: &o.WholeUnk,
-				Usage:       "count <unk> as one token under 13a, which otherwise cuts it in three",
+				Usage:       "count <unk> as one token under 13a and zh, which otherwise cut it in three",
 			},
 			textFlag("", "lang", &o.Lang, "language of the translations; en and fr add METEOR"),
 			textFlag("", "wordnet", &o.WordNet, "WordNet's database `FOLDER`, for METEOR's English synonyms"),
@@ -44,13 +45,13 @@ Examples:
 			encodingFlag("", &o.Encoding),
 		},
 		Action: func(c *ucli.Context) error {
-			if len(references) == 0 || len(o.Hypotheses) == 0 {
-				return usageErrorf(c, "score needs --ref and --hyp")
+			if len(o.Hypotheses) == 0 && !progress.IsTerminal(c.App.Reader) {
+				o.Hypotheses = []string{scorecmd.StandardInput}
 			}
-			if len(references) > 1 {
-				return usageErrorf(c, "score takes one reference, so pass --ref once")
+			if len(o.References) == 0 || len(o.Hypotheses) == 0 {
+				return usageErrorf(c, "score needs --ref and --hyp, or translations on standard input")
 			}
-			o.Reference = references[0]
+			o.Stdin = c.App.Reader
 			o.Note = noteToStderr(c)
 			report, err := scorecmd.Run(c.Context, o)
 			if err != nil {

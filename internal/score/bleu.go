@@ -1,6 +1,10 @@
 package score
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 const bleuOrder = 4
 
@@ -11,9 +15,20 @@ type bleu struct {
 	split func(string) []string
 }
 
-func (b bleu) count(ref, hyp string) []int {
-	r, h := wordSequence(b.split(ref)), wordSequence(b.split(hyp))
-	counts := []int{r.ngrams(1)}
+func (b bleu) count(ref, hyp string) []int { return b.countPooled([]string{ref}, hyp) }
+
+// countPooled takes the reference length that is closest to the hypothesis's, and the shorter of two such.
+func (b bleu) countPooled(refs []string, hyp string) []int {
+	h := wordSequence(b.split(hyp))
+	r := make([]sequence, len(refs))
+	for i, ref := range refs {
+		r[i] = wordSequence(b.split(ref))
+	}
+	distance := func(s sequence) int { return max(s.ngrams(1)-h.ngrams(1), h.ngrams(1)-s.ngrams(1)) }
+	closest := slices.MinFunc(r, func(x, y sequence) int {
+		return cmp.Or(distance(x)-distance(y), x.ngrams(1)-y.ngrams(1))
+	})
+	counts := []int{closest.ngrams(1)}
 	for n := 1; n <= bleuOrder; n++ {
 		counts = append(counts, h.ngrams(n), sharedNgrams(r, h, n))
 	}

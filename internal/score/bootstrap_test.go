@@ -31,7 +31,8 @@ func guesser(rng *rand.Rand, n int, p float64) Text {
 
 func compare(t *testing.T, o Options, systems ...Text) []Score {
 	t.Helper()
-	scores, err := measure(t.Context(), accuracy{}, Text{Lines: make([]string, len(systems[0].Lines))}, systems, o)
+	refs := []Text{{Lines: make([]string, len(systems[0].Lines))}}
+	scores, err := measure(t.Context(), accuracy{}, refs, systems, o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import "strings"
 const (
 	chrfOrder     = 6
 	chrfBeta      = 2
-	chrfSignature = "nrefs:1|case:mixed|eff:yes|nc:6|nw:0|space:no"
+	chrfSignature = "case:mixed|eff:yes|nc:6|nw:0|space:no"
 )
 
 // chrf is the character n-gram F-score (Popović 2015), with white space removed. Its counts
@@ -21,7 +21,7 @@ func (chrf) count(ref, hyp string) []int {
 			counts = append(counts, 0, 0, 0)
 			continue
 		}
-		counts = append(counts, r.ngrams(n), h.ngrams(n), sharedNgrams(r, h, n))
+		counts = append(counts, r.ngrams(n), h.ngrams(n), sharedNgrams([]sequence{r}, h, n))
 	}
 	return counts
 }
@@ -44,5 +44,7 @@ func (chrf) score(sum []int) float64 {
 	precision /= orders
 	recall /= orders
 	const betaSquared = chrfBeta * chrfBeta
-	return 100 * (1 + betaSquared) * precision * recall / (betaSquared*precision + recall)
+	// The operations are in sacreBLEU's order, since rounding decides between references that score alike.
+	f := (1 + betaSquared) * precision * recall / (betaSquared*precision + recall)
+	return 100 * f
 }

@@ -131,11 +131,11 @@ func readFunctionWords(path, encoding string) (map[string]bool, error) {
 const maxMeteorWords = 50_000
 
 // checkLengths refuses the first line that is too long. A nil meteor takes any.
-func (m *meteor) checkLengths(ref Text, hyps []Text) error {
+func (m *meteor) checkLengths(texts []Text) error {
 	if m == nil {
 		return nil
 	}
-	for _, t := range append([]Text{ref}, hyps...) {
+	for _, t := range texts {
 		for i, line := range t.Lines {
 			if len(line) <= maxMeteorWords {
 				continue

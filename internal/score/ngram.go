@@ -29,11 +29,22 @@ func (s sequence) ngrams(n int) int { return max(0, len(s.starts)-n) }
 
 func (s sequence) ngram(i, n int) string { return s.text[s.starts[i]:s.starts[i+n]] }
 
-// sharedNgrams counts the n-grams of hyp that ref has, each at most as often as ref has it.
-func sharedNgrams(ref, hyp sequence, n int) int {
-	left := make(map[string]int, ref.ngrams(n))
-	for i := range ref.ngrams(n) {
-		left[ref.ngram(i, n)]++
+// frequencies counts each n-gram of s.
+func (s sequence) frequencies(n int) map[string]int {
+	counts := make(map[string]int, s.ngrams(n))
+	for i := range s.ngrams(n) {
+		counts[s.ngram(i, n)]++
+	}
+	return counts
+}
+
+// sharedNgrams counts the n-grams of hyp that refs have, each at most as often as one of refs has it.
+func sharedNgrams(refs []sequence, hyp sequence, n int) int {
+	left := refs[0].frequencies(n)
+	for _, ref := range refs[1:] {
+		for ngram, count := range ref.frequencies(n) {
+			left[ngram] = max(left[ngram], count)
+		}
 	}
 	shared := 0
 	for i := range hyp.ngrams(n) {

@@ -2,6 +2,7 @@ package score
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand"
 	"os"
@@ -36,9 +37,9 @@ func installedWordNet(t *testing.T) string {
 }
 
 func TestBLEUAndChrFMatchTheOfficialScores(t *testing.T) {
-	ref, hyp := testenv.Data(t, "multi30k/test2016.tok.fr"), testenv.Data(t, "../scores/fr.hyp")
+	ref, hyp := dataLines(t, "multi30k/test2016.tok.fr"), dataLines(t, "../scores/fr.hyp")
 	for tok, want := range map[string]float64{"none": 55.166, "13a": 56.835} {
-		r, err := Files(t.Context(), ref, []string{hyp}, Options{Tokenizer: tok})
+		r, err := Lines(t.Context(), Text{Lines: ref}, []Text{{Lines: hyp}}, Options{Tokenizer: tok})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +66,7 @@ func TestMeteorMatchesTheOfficialScores(t *testing.T) {
 			}
 			m := mustMeteor(t, o)
 			refs, hyps := dataLines(t, tt.ref), dataLines(t, "../scores/"+tt.lang+".hyp")
-			counts, err := countLines(t.Context(), m, refs, hyps)
+			counts, err := countLines(t.Context(), m, []Text{{Lines: refs}}, hyps)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -135,13 +136,62 @@ out = [[m.corpus_score(c["Hyps"], [c["Refs"]]).score for m in metrics] for c in 
 	}
 }
 
+func TestSeveralReferencesScoreAsInSacreBLEU(t *testing.T) {
+	rng := rand.New(rand.NewSource(2))
+	cases := make([]struct {
+		Refs [3][]string
+		Hyps []string
+	}, 300)
+	for i := range cases {
+		c := &cases[i]
+		for line := range 3 {
+			ref, hyp := awkwardPair(rng)
+			other, _ := awkwardPair(rng)
+			choices := []string{ref, other, other + hyp, string([]rune(ref)[1:]) + "猫。", ""}
+			if line == 0 {
+				choices = choices[:4] // no reference may be all blank
+			}
+			for j := range c.Refs {
+				c.Refs[j] = append(c.Refs[j], choices[rng.Intn(len(choices))])
+			}
+			c.Hyps = append(c.Hyps, hyp)
+		}
+	}
+	var want [][3]float64
+	sacreBLEU(t, `metrics = [sacrebleu.BLEU(tokenize="13a"), sacrebleu.BLEU(tokenize="zh"), sacrebleu.CHRF()]
+out = [[m.corpus_score(c["Hyps"], c["Refs"]).score for m in metrics] for c in cases]`, cases, &want)
+	for i, c := range cases {
+		refs := []Text{{Lines: c.Refs[0]}, {Lines: c.Refs[1]}, {Lines: c.Refs[2]}}
+		for j, tok := range []string{"13a", "zh"} {
+			r := testenv.Must(Against(t.Context(), refs, []Text{{Lines: c.Hyps}}, Options{Tokenizer: tok}))
+			near(t, fmt.Sprintf("BLEU %s of %q", tok, c), r.Metrics[0].Scores[0].Value, want[i][j], 1e-9)
+			near(t, fmt.Sprintf("chrF of %q", c), r.Metrics[1].Scores[0].Value, want[i][2], 1e-9)
+		}
+	}
+}
+
+func TestChineseIsSplitAsInSacreBLEU(t *testing.T) {
+	var everyCharacter strings.Builder
+	for r := rune(' '); r < 0x10000; r++ {
+		everyCharacter.WriteString("a" + string(r))
+	}
+	lines := []string{everyCharacter.String(), "a\U00020000b", " .5 &amp; 5. "}
+	var want []string
+	sacreBLEU(t, `out = [sacrebleu.BLEU(tokenize="zh").tokenizer(line) for line in cases]`, lines, &want)
+	for i, line := range lines {
+		if got := strings.Join(splitChinese(line), " "); got != want[i] {
+			t.Errorf("line %d: got %.60q, want %.60q", i+1, got, want[i])
+		}
+	}
+}
+
 func TestIntervalIsAsWideAsSacreBLEUs(t *testing.T) {
 	refs, hyps := dataLines(t, "../scores/en.ref"), dataLines(t, "../scores/en.hyp")
 	var want float64
 	const script = `out = float(sacrebleu.BLEU(force=True).corpus_score(cases[1], [cases[0]], n_bootstrap=2000)._ci)`
 	sacreBLEU(t, script, [][]string{refs, hyps}, &want)
 	twice := []Text{{Lines: hyps}, {Lines: hyps}} // only several systems get intervals
-	scores, err := measure(t.Context(), bleu{split13a}, Text{Lines: refs}, twice, Options{Resamples: 2000})
+	scores, err := measure(t.Context(), bleu{split13a}, []Text{{Lines: refs}}, twice, Options{Resamples: 2000})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-
-	"nmtx/internal/text"
 )
 
 // DefaultResamples is the number of bootstrap draws unless Options says otherwise.
@@ -17,8 +16,8 @@ const maxResamples = 1_000_000
 
 // Options choose the metrics. The zero value gives sacreBLEU's default BLEU and chrF.
 type Options struct {
-	Tokenizer     string // BLEU's tokenizer, "13a" or "none"; "" is 13a
-	WholeUnk      bool   // 13a keeps <unk> as one token; false cuts it in three, as sacreBLEU does
+	Tokenizer     string // BLEU's tokenizer, "13a", "zh" or "none"; "" is 13a
+	WholeUnk      bool   // 13a and zh keep <unk> as one token; false cuts it in three, as sacreBLEU does
 	Lang          string // "en" and "fr" add METEOR; "" leaves it out
 	WordNet       string // WordNet's database folder, for English synonyms; "" is no synonym stage
 	FunctionWords string // a file of METEOR's function words; "" makes every word a content word
@@ -33,23 +32,15 @@ type Text struct {
 	Lines []string
 }
 
-// Files scores the translations in each of the files hyps against those in the file ref.
-func Files(ctx context.Context, ref string, hyps []string, o Options) (*Report, error) {
-	var texts []Text
-	for _, path := range append([]string{ref}, hyps...) {
-		lines, err := text.ReadLines(path, o.Encoding)
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, Text{path, lines})
-	}
-	return Lines(ctx, texts[0], texts[1:], o)
+// Lines is Against for one reference.
+func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, error) {
+	return Against(ctx, []Text{ref}, hyps, o)
 }
 
-// Lines scores each of hyps against ref. If there are several, it adds intervals, and tests
-// each against the first.
-func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, error) {
-	if err := checkTexts(ref, hyps); err != nil {
+// Against scores each of hyps against refs, which are one or more translations of the same text.
+// If there are several hyps, it adds intervals, and tests each against the first.
+func Against(ctx context.Context, refs, hyps []Text, o Options) (*Report, error) {
+	if err := checkTexts(refs, hyps); err != nil {
 		return nil, err
 	}
 	if o.Resamples < 0 || o.Resamples > maxResamples {
@@ -64,11 +55,11 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := met.checkLengths(ref, hyps); err != nil {
+	if err := met.checkLengths(slices.Concat(refs, hyps)); err != nil {
 		return nil, err
 	}
 
-	r := &Report{Lines: len(ref.Lines), Warnings: warnings(ref, hyps, o, met != nil)}
+	r := &Report{Lines: len(refs[0].Lines), Warnings: warnings(refs, hyps, o, met != nil)}
 	for _, hyp := range hyps {
 		r.Systems = append(r.Systems, System{Name: hyp.Name, Unk: countUnk(hyp)})
 	}
@@ -80,17 +71,21 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 		Metric
 		metric
 	}
-	bleuSignature := "nrefs:1|case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"
+	nrefs := fmt.Sprintf("nrefs:%d|", len(refs))
+	bleuSignature := nrefs + "case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"
 	columns := []column{
 		{Metric{Name: "BLEU", Decimals: 2, Signature: bleuSignature}, bleu{split}},
-		{Metric{Name: "chrF", Decimals: 2, Signature: chrfSignature}, chrf{}},
+		{Metric{Name: "chrF", Decimals: 2, Signature: nrefs + chrfSignature}, chrf{}},
 	}
 	if met != nil {
 		heading := Metric{Name: "METEOR", Decimals: 4, Signature: met.signature(), Stages: met.stages()}
+		if len(refs) > 1 {
+			heading.Signature = nrefs + heading.Signature
+		}
 		columns = append(columns, column{heading, met})
 	}
 	for _, c := range columns {
-		c.Scores, err = measure(ctx, c.metric, ref, hyps, o)
+		c.Scores, err = measure(ctx, c.metric, refs, hyps, o)
 		if err != nil {
 			return nil, err
 		}
@@ -101,16 +96,16 @@ func Lines(ctx context.Context, ref Text, hyps []Text, o Options) (*Report, erro
 
 // BLEU returns the BLEU of hyps alone. Of the options, Tokenizer and WholeUnk apply.
 func BLEU(ctx context.Context, refs, hyps []string, o Options) (float64, error) {
-	ref := Text{"the reference", refs}
+	references := []Text{{"the reference", refs}}
 	systems := []Text{{"the translation", hyps}}
-	if err := checkTexts(ref, systems); err != nil {
+	if err := checkTexts(references, systems); err != nil {
 		return 0, err
 	}
 	split, _, err := tokenizer(o)
 	if err != nil {
 		return 0, err
 	}
-	scores, err := measure(ctx, bleu{split}, ref, systems, o)
+	scores, err := measure(ctx, bleu{split}, references, systems, o)
 	if err != nil {
 		return 0, err
 	}
@@ -118,11 +113,11 @@ func BLEU(ctx context.Context, refs, hyps []string, o Options) (float64, error) 
 }
 
 // measure returns one metric's score for each of hyps.
-func measure(ctx context.Context, m metric, ref Text, hyps []Text, o Options) ([]Score, error) {
+func measure(ctx context.Context, m metric, refs, hyps []Text, o Options) ([]Score, error) {
 	counts := make([]lineCounts, len(hyps))
 	for i, hyp := range hyps {
 		var err error
-		counts[i], err = countLines(ctx, m, ref.Lines, hyp.Lines)
+		counts[i], err = countLines(ctx, m, refs, hyp.Lines)
 		if err != nil {
 			return nil, err
 		}
@@ -130,20 +125,23 @@ func measure(ctx context.Context, m metric, ref Text, hyps []Text, o Options) ([
 	return scoreSystems(ctx, m.score, counts, o.Resamples, o.Seed)
 }
 
-func checkTexts(ref Text, hyps []Text) error {
+func checkTexts(refs, hyps []Text) error {
 	if len(hyps) == 0 {
 		return errors.New("nothing to score; pass --hyp with a file of translations")
 	}
-	if strings.TrimSpace(strings.Join(ref.Lines, "")) == "" {
-		return fmt.Errorf("%s is empty; it needs one reference translation a line", ref.Name)
-	}
-	for _, hyp := range hyps {
-		if len(hyp.Lines) == 0 {
-			return fmt.Errorf("%s is empty; it needs one translation for each line of %s", hyp.Name, ref.Name)
+	for _, ref := range refs {
+		if strings.TrimSpace(strings.Join(ref.Lines, "")) == "" {
+			return fmt.Errorf("%s is empty; it needs one reference translation a line", ref.Name)
 		}
-		if len(hyp.Lines) != len(ref.Lines) {
+	}
+	ref := refs[0]
+	for _, other := range slices.Concat(refs[1:], hyps) {
+		if len(other.Lines) == 0 {
+			return fmt.Errorf("%s is empty; it needs one translation for each line of %s", other.Name, ref.Name)
+		}
+		if len(other.Lines) != len(ref.Lines) {
 			return fmt.Errorf("%s has %s but %s has %s; they must match line for line",
-				ref.Name, lineCount(ref), hyp.Name, lineCount(hyp))
+				ref.Name, lineCount(ref), other.Name, lineCount(other))
 		}
 	}
 	return nil

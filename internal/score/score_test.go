@@ -21,7 +21,7 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 
 func corpusScore(t *testing.T, m metric, refs, hyps []string) float64 {
 	t.Helper()
-	counts, err := countLines(t.Context(), m, refs, hyps)
+	counts, err := countLines(t.Context(), m, []Text{{Lines: refs}}, hyps)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func Test13aSplitsPunctuationButNotNumbers(t *testing.T) {
 		if got := strings.Join(split13a(tt.line), " "); got != tt.plain {
 			t.Errorf("got %q, want %q", got, tt.plain)
 		}
-		if got := strings.Join(split13aWholeUnk(tt.line), " "); tt.wholeUnk != "" && got != tt.wholeUnk {
+		if got := strings.Join(keepingUnk(split13a)(tt.line), " "); tt.wholeUnk != "" && got != tt.wholeUnk {
 			t.Errorf("got %q, want %q", got, tt.wholeUnk)
 		}
 	}
@@ -76,6 +76,20 @@ func TestBLEUAndChrFFollowTheirFormulas(t *testing.T) {
 	}
 	for _, tt := range tests {
 		near(t, tt.name, tt.metric.score(tt.metric.count(tt.ref, tt.hyp)), tt.want, 1e-9)
+	}
+}
+
+func TestSeveralReferences(t *testing.T) {
+	// The first reference has a twice, and the second has b. Both are one word from the hypothesis's length.
+	got := countLine(bleu{fields}, []string{"a a c c c", "a b c"}, "a a a b")
+	if want := []int{3, 4, 3, 3, 2, 2, 0, 1, 0}; !slices.Equal(got, want) {
+		t.Errorf("BLEU counts %v, want %v", got, want)
+	}
+	for _, m := range []metric{chrf{}, mustMeteor(t, Options{Lang: "fr"})} {
+		got := countLine(m, []string{"un chien", "le chat dort", "le lit"}, "le chat")
+		if want := m.count("le chat dort", "le chat"); !slices.Equal(got, want) {
+			t.Errorf("%T counts %v, want %v", m, got, want)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,22 +12,28 @@ const unk = "<unk>"
 
 // tokenizer returns BLEU's tokenizer for the options, and its name in a signature.
 func tokenizer(o Options) (split func(string) []string, name string, err error) {
-	switch {
-	case o.Tokenizer == "none":
-		return fields, "none", nil
-	case o.Tokenizer != "13a" && o.Tokenizer != "":
+	name = cmp.Or(o.Tokenizer, "13a")
+	switch name {
+	case "none":
+		return fields, name, nil
+	case "13a":
+		split = split13a
+	case "zh":
+		split = splitChinese
+	default:
 		return nil, "", fmt.Errorf("unknown tokenizer %q; "+
-			"pass --tok 13a for plain text, or --tok none for tokenized text", o.Tokenizer)
-	case o.WholeUnk:
-		return split13aWholeUnk, "13a|unk:whole", nil
+			"pass --tok 13a for plain text, --tok zh for Chinese, or --tok none for tokenized text", o.Tokenizer)
 	}
-	return split13a, "13a", nil
+	if o.WholeUnk {
+		return keepingUnk(split), name + "|unk:whole", nil
+	}
+	return split, name, nil
 }
 
-// fields splits on Unicode white space and, as sacreBLEU does, on U+001C to U+001F.
-func fields(line string) []string {
-	return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f })
-}
+// isSpace reports whether r is Unicode white space or, as sacreBLEU has it, one of U+001C to U+001F.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+func fields(line string) []string { return strings.FieldsFunc(line, isSpace) }
 
 // markup13a lists what mteval-v13a replaces, in its order: "&amp;lt;" ends as "<".
 var markup13a = []struct{ old, new string }{
@@ -54,21 +61,57 @@ func split13a(line string) []string {
 	for _, m := range markup13a {
 		line = strings.ReplaceAll(line, m.old, m.new)
 	}
-	line = " " + line + " "
+	return splitPunctuation(" " + line + " ")
+}
+
+func splitPunctuation(line string) []string {
 	for _, rule := range rules13a {
 		line = rule.pattern.ReplaceAllString(line, rule.spaced)
 	}
 	return fields(line)
 }
 
-// split13aWholeUnk is split13a, except that <unk> stays one token.
-func split13aWholeUnk(line string) []string {
-	var tokens []string
-	for i, part := range strings.Split(line, unk) {
-		if i > 0 {
-			tokens = append(tokens, unk)
+// chineseCharacters are those that sacreBLEU's zh makes tokens of. It takes in the general punctuation and the
+// symbols from U+2001 on, and leaves out kana and the ideographs past U+FFFF.
+var chineseCharacters = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x2001, Hi: 0x2a6d, Stride: 1}, // punctuation and symbols
+	{Lo: 0x2e80, Hi: 0x2fdf, Stride: 1}, // radicals
+	{Lo: 0x2ff0, Hi: 0x303f, Stride: 1}, // description characters, and CJK punctuation
+	{Lo: 0x3100, Hi: 0x312f, Stride: 1}, // bopomofo
+	{Lo: 0x31a0, Hi: 0x31ef, Stride: 1}, // more bopomofo, and strokes
+	{Lo: 0x3200, Hi: 0x4db5, Stride: 1}, // enclosed and squared characters, and extension A
+	{Lo: 0x4e00, Hi: 0x9fbb, Stride: 1}, // unified ideographs
+	{Lo: 0xf900, Hi: 0xfa2d, Stride: 1}, // compatibility ideographs
+	{Lo: 0xfa30, Hi: 0xfa6a, Stride: 1}, // the same
+	{Lo: 0xfa70, Hi: 0xfad9, Stride: 1}, // the same
+	{Lo: 0xfe10, Hi: 0xfe1f, Stride: 1}, // vertical forms
+	{Lo: 0xfe30, Hi: 0xfe4f, Stride: 1}, // compatibility forms
+	{Lo: 0xff00, Hi: 0xffef, Stride: 1}, // full-width and half-width forms
+}}
+
+// splitChinese tokenizes as sacreBLEU's zh does: each Chinese character is a token, and the rest follows rules13a.
+func splitChinese(line string) []string {
+	var spaced strings.Builder
+	for _, r := range strings.TrimFunc(line, isSpace) {
+		if unicode.Is(chineseCharacters, r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
 		}
-		tokens = append(tokens, split13a(part)...)
 	}
-	return tokens
+	return splitPunctuation(spaced.String())
+}
+
+// keepingUnk returns a tokenizer like split, except that <unk> stays one token.
+func keepingUnk(split func(string) []string) func(string) []string {
+	return func(line string) []string {
+		var tokens []string
+		for i, part := range strings.Split(line, unk) {
+			if i > 0 {
+				tokens = append(tokens, unk)
+			}
+			tokens = append(tokens, split(part)...)
+		}
+		return tokens
+	}
 }

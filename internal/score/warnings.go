@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,28 +13,32 @@ import (
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
-func warnings(ref Text, hyps []Text, o Options, withMeteor bool) []string {
+func warnings(refs, hyps []Text, o Options, withMeteor bool) []string {
 	var list []string
 	warnf := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
-	refDecomposed := decomposed(ref)
+	ref := refs[0]
 	for _, hyp := range hyps {
 		if n := countUnk(hyp); n > 0 && o.Tokenizer != "none" && !o.WholeUnk {
-			warnf("%s holds %d <unk>, and 13a cuts each into three wrong tokens, "+
+			warnf("%s holds %d <unk>, and %s cuts each into three wrong tokens, "+
 				"which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text",
-				hyp.Name, n)
+				hyp.Name, n, cmp.Or(o.Tokenizer, "13a"))
 		}
-		if refDecomposed != decomposed(hyp) {
+	}
+	refDecomposed := decomposed(ref)
+	for _, other := range slices.Concat(refs[1:], hyps) {
+		if refDecomposed != decomposed(other) {
 			warnf("only one of %s and %s writes accents as separate characters, which never match composed ones; "+
-				"convert both to Unicode NFC", ref.Name, hyp.Name)
+				"convert both to Unicode NFC", ref.Name, other.Name)
 		}
 	}
 	var spacing text.Spacing
 	for _, line := range ref.Lines {
 		spacing.Add(strings.Fields(line))
 	}
-	if spacing.Check(ref.Name) != nil {
+	if o.Tokenizer != "zh" && spacing.Check(ref.Name) != nil {
 		warnf("%s is written without spaces, so of these scores only chrF means anything; "+
-			"segment the files first, as nmtx tokenize --lang ja does for Japanese", ref.Name)
+			"pass --tok zh for Chinese, or segment the files first, as nmtx tokenize --lang ja does for Japanese",
+			ref.Name)
 	}
 	if o.Lang != "" && !withMeteor {
 		warnf("no METEOR for --lang %s; it is available for en and fr", o.Lang)

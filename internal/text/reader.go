@@ -131,6 +131,11 @@ func ReadLines(path, encoding string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.ReadAll()
+}
+
+// ReadAll returns the remaining lines, and closes the reader.
+func (r *Reader) ReadAll() ([]string, error) {
 	var lines []string
 	for {
 		line, err := r.Read()

@@ -4,27 +4,42 @@ package scorecmd
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"nmtx/internal/score"
+	"nmtx/internal/text"
 )
+
+// StandardInput is the name of the hypothesis that is read from Options.Stdin.
+const StandardInput = "-"
 
 // Options says which files to score, and how.
 type Options struct {
 	score.Options
-	// Reference is the file of reference translations.
-	Reference string
+	// References has one or more files of reference translations, each of the whole text.
+	References []string
 	// Hypotheses has a file of translations for each system. The others are tested against the first.
+	// StandardInput among them stands for Stdin.
 	Hypotheses []string
+	Stdin      io.Reader
 	// Note is told of each warning.
 	Note func(message string)
 }
 
-// Run scores each system against the reference.
+// Run scores each system against the references.
 func Run(ctx context.Context, o Options) (*score.Report, error) {
 	if o.Resamples < 1 { // the library would take 0 for its default
 		return nil, fmt.Errorf("--resamples is %d; pass 1 or more", o.Resamples)
 	}
-	report, err := score.Files(ctx, o.Reference, o.Hypotheses, o.Options)
+	references, err := readEach(o.References, o.openFile)
+	if err != nil {
+		return nil, err
+	}
+	hypotheses, err := readEach(o.Hypotheses, o.openHypothesis)
+	if err != nil {
+		return nil, err
+	}
+	report, err := score.Against(ctx, references, hypotheses, o.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -32,4 +47,29 @@ func Run(ctx context.Context, o Options) (*score.Report, error) {
 		o.Note("warning: " + warning)
 	}
 	return report, nil
+}
+
+func (o Options) openFile(path string) (*text.Reader, error) { return text.Open(path, o.Encoding) }
+
+func (o Options) openHypothesis(path string) (*text.Reader, error) {
+	if path == StandardInput {
+		return text.NewReader(o.Stdin, "standard input", o.Encoding)
+	}
+	return o.openFile(path)
+}
+
+func readEach(paths []string, open func(path string) (*text.Reader, error)) ([]score.Text, error) {
+	var texts []score.Text
+	for _, path := range paths {
+		reader, err := open(path)
+		if err != nil {
+			return nil, err
+		}
+		lines, err := reader.ReadAll()
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, score.Text{Name: reader.Name(), Lines: lines})
+	}
+	return texts, nil
 }
