@@ -23,9 +23,9 @@ Examples:
   nmtx infer test.en | nmtx score --ref first.zh --ref second.zh --tok zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
-			listFlag("ref", &o.References, "`FILE` of reference translations, one a line; repeat it for several references"),
-			listFlag("hyp", &o.Hypotheses, "`FILE` of translations, or - for standard input (the default); repeat it to compare"),
-			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a for plain text, zh for Chinese, none for tokenized text"),
+			listFlag("ref", &o.References, "`FILE` of reference translations, one a line; repeat it for several"),
+			listFlag("hyp", &o.Hypotheses, "`FILE` of translations, or - for standard input; repeat it to compare"),
+			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a, zh for Chinese, or none for tokenized text"),
 			&ucli.BoolFlag{
 				Name:        "whole-unk",
 				Destination: &o.WholeUnk,

@@ -44,7 +44,7 @@ func addressEnd(tokens []string, i int) int {
 func isHost(token string) bool {
 	dot := strings.LastIndexByte(token, '.')
 	domain := token[dot+1:]
-	return dot > 0 && len(domain) >= 2 && !strings.ContainsFunc(domain, func(r rune) bool { return !unicode.IsLower(r) })
+	return dot > 0 && len(domain) >= 2 && strings.TrimFunc(domain, unicode.IsLower) == ""
 }
 
 // dottedNames are written with a period before them. None is an ordinary word in the same case.

@@ -45,8 +45,9 @@ var english = &rules{
 var french = &rules{
 	apostrophe: endsToken,
 	wideMarks:  true,
-	endings:    words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères euse euses rice rices trice trices ice ices`),
-	titles:     words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
+	endings: words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères
+		euse euses rice rices trice trices ice ices`),
+	titles: words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
 	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
 		janv févr avr juil sept oct nov déc`),
 	others: words(`etc env ex éd coll ibid op cit suiv resp hab max min réf boul Inc Ltd Jr`),

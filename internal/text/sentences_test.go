@@ -66,7 +66,8 @@ func TestSentencesOfPlainText(t *testing.T) {
 	tok := moses(t, "en")
 	for _, want := range []string{
 		"- A dog runs. | - A man sits.", "— Go! | — No.", "-Go. | -No.",
-		"A dog runs. | 2 men sit.", "Who? | 20 men.", "It was 1990. | 5 came.", "See Abs. 2 on 3. 10. 2020 at max. 5 km.",
+		"A dog runs. | 2 men sit.", "Who? | 20 men.", "It was 1990. | 5 came.",
+		"See Abs. 2 on 3. 10. 2020 at max. 5 km.",
 		"A dog runs.[1] | A man sits.", `"It runs."[2][a] | It sits.`,
 		"It opens at 5 p.m. | A man waits.", "He left the U.S. | They stayed.", "Take vitamin C. | It helps.",
 		"At 5 p.m. Monday the U.S. Army left, e.g. The Times says.", "At 5 p.m. I left J. A. Smith.",

@@ -62,8 +62,8 @@ func TestSpansOfRandomText(t *testing.T) {
 		"\u1112\u1161\u11ab", "\u212b", "\u2011", "😊", "\u0958", "水",
 	}
 	loose := append([]string{
-		"\u0301", "\u0323", "\u0344", "\u0f73", "\u0338", "=", "ｶ", "ﾞ", "Ａ", "\u1161", "\ufb2c", "\U0001d160", "\u2adc",
-		strings.Repeat("\u0301", 31),
+		"\u0301", "\u0323", "\u0344", "\u0f73", "\u0338", "=", "ｶ", "ﾞ", "Ａ", "\u1161", "\ufb2c", "\U0001d160",
+		"\u2adc", strings.Repeat("\u0301", 31),
 	}, whole...)
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, lang := range []string{"en", "fr", "ja"} {

@@ -25,7 +25,8 @@ func endsSentence(tokens []string, i int) bool {
 
 // openers are words that have a capital only at the start of a sentence.
 var openers = words(`A An The This That These Those There Then He She It We They You His Her Its Our Their My But
-	However If When In On At Le La Les L' Un Une Il Ils Elle Elles Nous Vous Je J' Ce C' Cette Mais Der Die Das Er Es Wir`)
+	However If When In On At
+	Le La Les L' Un Une Il Ils Elle Elles Nous Vous Je J' Ce C' Cette Mais Der Die Das Er Es Wir`)
 
 // introducers are abbreviations that lead to more of the same sentence.
 var introducers = words(`e.g E.g i.e I.e a.k.a z.B d.h u.a p.ex c.-à-d P.S N.B`)

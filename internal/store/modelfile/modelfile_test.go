@@ -15,7 +15,8 @@ import (
 
 var example = Info{
 	Source: vocab.New([]string{"<unk>", "é"}), Target: vocab.New([]string{"a\u2028b"}),
-	Text: models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 60}, Network: "n", Weights: 5, Precision: Int8, Shortlist: 16,
+	Text:    models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 60},
+	Network: "n", Weights: 5, Precision: Int8, Shortlist: 16,
 }
 
 func fileWith(change map[string]string) []byte {
@@ -117,7 +118,11 @@ func FuzzDecode(f *testing.F) {
 	info := imported()
 	f.Add(fileWith(info.Metadata()))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if file, err := decode(data); err == nil && (len(file.Source.Words()) == 0 || len(file.Target.Words()) == 0 || len(file.Parts()) == 0) {
+		file, err := decode(data)
+		if err != nil {
+			return
+		}
+		if len(file.Source.Words()) == 0 || len(file.Target.Words()) == 0 || len(file.Parts()) == 0 {
 			t.Error("a file without words or graphs was accepted")
 		}
 	})
