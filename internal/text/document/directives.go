@@ -136,7 +136,8 @@ func formatSyntaxOf(flags []string) (formatSyntax, bool) {
 		if !isFormat || strings.HasPrefix(name, "no-") || strings.HasPrefix(name, "impossible-") {
 			continue
 		}
-		at := slices.IndexFunc(dialects, func(d *dialect) bool { return slices.Contains(strings.Fields(d.names), name) })
+		hasName := func(d *dialect) bool { return slices.Contains(strings.Fields(d.names), name) }
+		at := slices.IndexFunc(dialects, hasName)
 		if at < 0 {
 			return nil, false
 		}

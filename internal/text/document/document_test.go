@@ -45,12 +45,14 @@ func lookUp(t *testing.T, known map[string]string) func(markup.Text) markup.Text
 }
 
 func TestFormatOfGoesByTheEndingAndRefusesBinaryFiles(t *testing.T) {
-	for name, want := range map[string]string{"a/Film.SRT": "srt", "app.pot": "po", "en.arb": "json", "a.txt": "", "a": ""} {
+	known := map[string]string{"a/Film.SRT": "srt", "app.pot": "po", "en.arb": "json", "a.txt": "", "a": ""}
+	for name, want := range known {
 		if got, err := FormatOf(name); got != want || err != nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
-	for name, advice := range map[string]string{"a.docx": "HTML", "a.PDF": "text", "a.xlsx": "CSV", "fr.mo": "msgunfmt"} {
+	binary := map[string]string{"a.docx": "HTML", "a.PDF": "text", "a.xlsx": "CSV", "fr.mo": "msgunfmt"}
+	for name, advice := range binary {
 		_, err := Parse(name, "", nil, Options{})
 		testenv.ExpectError(t, err, name, advice)
 	}

@@ -71,7 +71,8 @@ func expectSameJSONShape(t *testing.T, before, after string) {
 	}
 }
 
-const sampleJSON = `{"menu": {"open": "Open \"it\"\nnow", "list": ["Caf\u00e9 \ud83d", null, 2, {"": "a\\b"}]}, "z": "End"}`
+const sampleJSON = `{"menu": {"open": "Open \"it\"\nnow",
+"list": ["Caf\u00e9 \ud83d", null, 2, {"": "a\\b"}]}, "z": "End"}`
 
 func TestNoTranslationChangesTheShapeOfJSON(t *testing.T) {
 	d := mustParse(t, "a.json", sampleJSON)

@@ -84,7 +84,8 @@ func parsePluralForms(header string) (pluralForms, error) {
 	forms.count, _ = strconv.Atoi(count[1]) // a number that overflows becomes the largest
 	tokens := pluralToken.FindAllString(rule[1], maxPluralRuleTokens+1)
 	if forms.count > maxPluralForms || len(tokens) > maxPluralRuleTokens {
-		return pluralForms{}, fmt.Errorf("it may have %d forms and %d symbols at most", maxPluralForms, maxPluralRuleTokens)
+		return pluralForms{}, fmt.Errorf("it may have %d forms and %d symbols at most",
+			maxPluralForms, maxPluralRuleTokens)
 	}
 	uses := make([]int, forms.count)
 	for n := range 1001 {

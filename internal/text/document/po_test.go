@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -102,7 +103,10 @@ func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
 	}{
 		{"c-format", "%s is 5%% of %d", "%s, 5 %% de %d %%s", known{"%s is 5% of %d": "%s, 5 % de %d %s"}},
 		{"c-format", "%s's %s: %m", "%2$s de %1$s : %m", known{"%s's %s: %m": "²%s de %s : %m"}},
-		{"c-format", "%.*s in %d\nby %c", "%3$d : %2$.*1$s\npar %4$c", known{"%.*s in %d": "%d : %.*s", "by %c": "par %c"}},
+		{
+			"c-format", "%.*s in %d\nby %c", "%3$d : %2$.*1$s\npar %4$c",
+			known{"%.*s in %d": "%d : %.*s", "by %c": "par %c"},
+		},
 		{"python-format", "%s has %d", "%s pour %d", known{"%s has %d": "%d pour %s"}},
 		{"python-format", "%(a)s has %(b)d", "%(b)d à %(a)s", known{"%(a)s has %(b)d": "%(b)d à %(a)s"}},
 		{"python-brace-format", "{{a}} {b}", "{b} {{", known{"{a} {b}": "{b} {"}},
@@ -180,7 +184,8 @@ func everyDialect() string {
 	samples := []struct{ names, first, second string }{
 		{"c objc awk perl javascript php tcl python lua elisp librep object-pascal", "%s", "%d"},
 		{"gcc-internal gfc-internal java-printf ruby boost", "%s", "%d"},
-		{"c", "%-*.*s", "%<PRIu64>"}, {"c php", "%1$s", "%2$d"}, {"python", "%(a)s", "%(n)d"}, {"ruby", "%{a}", "%<n>d"},
+		{"c", "%-*.*s", "%<PRIu64>"}, {"c php", "%1$s", "%2$d"}, {"python", "%(a)s", "%(n)d"},
+		{"ruby", "%{a}", "%<n>d"},
 		{"smalltalk ycp qt kde kde-kuit", "%1", "%2"}, {"kde-kuit", "<b>%1</b> &amp;", "<i>%2</i>"},
 		{"qt-plural", "it", "%n"}, {"boost", "%1%", "%2%"}, {"csharp java python-brace", "{0}", "{1}"},
 		{"python-brace perl-brace", "{a}", "{n}"}, {"sh", "$a", "${n}"}, {"lisp scheme", "~a", "~d"},
@@ -189,9 +194,10 @@ func everyDialect() string {
 	for i, s := range samples {
 		for name := range strings.FieldsSeq(s.names) {
 			plural := s.first + " has " + s.second + " cats\n"
-			for j, singular := range []string{strings.Replace(plural, "cats", "cat", 1), s.first + " has a cat\n", "A cat\n"} {
-				fmt.Fprintf(&file, "#, %s-format\nmsgctxt \"%[1]s %d %d\"\nmsgid %q\nmsgid_plural %q\nmsgstr[0] \"\"\n\n",
-					name, i, j, singular, plural)
+			singulars := []string{strings.Replace(plural, "cats", "cat", 1), s.first + " has a cat\n", "A cat\n"}
+			for j, singular := range singulars {
+				context := fmt.Sprintf("%s-format\nmsgctxt \"%[1]s %d %d\"", name, i, j)
+				file.WriteString(poEntryText(context, singular, plural))
 			}
 		}
 	}
@@ -218,6 +224,25 @@ func TestMsgfmtAcceptsWhateverTheModelWrites(t *testing.T) {
 					t.Fatalf("%s has no translation", e.context.value())
 				}
 			}
+		}
+	}
+}
+
+func TestJumbledMessagesKeepTheirDirectivesAndEnds(t *testing.T) {
+	pieces := []string{
+		"%s", "%d", "% d", "%%", "%m", "_Open", "&Go", "a rather long stretch of words", "語", "\n", "\t", " ", "  ",
+		"\u00a0", "\"", "\\", ".", ",", "-a",
+	}
+	syntax, _ := formatSyntaxOf([]string{"c-format"})
+	random := rand.New(rand.NewPCG(1, 2))
+	for seed := range uint64(500) {
+		id := jumble(random, pieces)
+		file := "#, c-format\nmsgid " + poQuote(id) + "\nmsgstr \"\"\n"
+		got := lastTranslations(renderWith(t, mustParse(t, "a.po", file), hostileWith(seed)))[0]
+		source, _ := syntax.parse(id)
+		translation, valid := syntax.parse(got)
+		if !valid || len(translation.Marks) != len(source.Marks) || !sameNewlinesAtEnds(id, got) {
+			t.Fatalf("seed %d: %q became %q", seed, id, got)
 		}
 	}
 }

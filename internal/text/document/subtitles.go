@@ -92,7 +92,8 @@ func (s *subtitles) sentenceLength(lines []cueLine) int {
 
 // continues reports whether next goes on with the sentence of line.
 func (s *subtitles) continues(line, next cueLine) bool {
-	if next.speaker || next.style != line.style || asideEnd.MatchString(line.plain) || asideStart.MatchString(next.plain) {
+	aside := asideEnd.MatchString(line.plain) || asideStart.MatchString(next.plain)
+	if next.speaker || next.style != line.style || aside {
 		return false
 	}
 	if next.cue != line.cue {

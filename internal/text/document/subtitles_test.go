@@ -2,11 +2,11 @@ package document
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 )
 
 // cueFile returns a file with a cue for each text, two seconds apart.
@@ -31,7 +31,8 @@ func TestSubtitlesAreTranslatedBySentence(t *testing.T) {
 			"a.srt", []string{"When the rain stops,", "we will walk\nto the lake.", "Good."},
 			[]string{"Quand la pluie cessera,", "nous marcherons\njusqu'au lac.", "Bien."},
 			map[string]string{
-				"When the rain stops, we will walk to the lake.": "Quand la pluie cessera, nous marcherons jusqu'au lac.",
+				"When the rain stops, we will walk to the lake.": "" +
+					"Quand la pluie cessera, nous marcherons jusqu'au lac.",
 				"Good.": "Bien.",
 			},
 		},
@@ -44,7 +45,8 @@ func TestSubtitlesAreTranslatedBySentence(t *testing.T) {
 			},
 		},
 		{
-			"a.srt", []string{"I saw <b>it</b> with", "my own eyes."}, []string{"Je <b>l'ai bien</b>", "<b>vu</b> moi-même."},
+			"a.srt", []string{"I saw <b>it</b> with", "my own eyes."},
+			[]string{"Je <b>l'ai bien</b>", "<b>vu</b> moi-même."},
 			map[string]string{"I saw <b>it</b> with my own eyes.": "Je <b>l'ai bien vu</b> moi-même."},
 		},
 		{
@@ -106,7 +108,8 @@ func TestAllButTheTextOfCuesStaysAndAPauseEndsASentence(t *testing.T) {
 }
 
 var sampleCues = []string{
-	"The boat <i>that we\nsaw</i> last night", "has left <b>the <u>old</u></b> harbour,", "<i>or so</i>\n<i>they say.</i>",
+	"The boat <i>that we\nsaw</i> last night", "has left <b>the <u>old</u></b> harbour,",
+	"<i>or so</i>\n<i>they say.</i>",
 	"- Who says?\n- <font color=\"red\">They</font> do.", "♪ ♪", "<b><i>And</i> then\nnothing</b>", "at", "all", "...",
 }
 
@@ -132,12 +135,39 @@ func TestNoTranslationBreaksACue(t *testing.T) {
 						open = append(open, match[1]+match[2])
 					}
 				}
-				isEmpty := func(line string) bool { return strings.TrimFunc(tag.ReplaceAllString(line, ""), unicode.IsSpace) == "" }
+				isEmpty := func(line string) bool { return strings.TrimSpace(tag.ReplaceAllString(line, "")) == "" }
 				sameTimes := slices.Equal(lines[:2], strings.Split(before[i], "\n")[:2])
 				if !sameTimes || len(lines) < 3 || slices.ContainsFunc(lines, isEmpty) || len(open) > 0 {
 					t.Fatalf("seed %d: the cue\n%s", seed, after[i])
 				}
 			}
+		}
+	}
+}
+
+// jumble returns up to 12 of the pieces, joined.
+func jumble(random *rand.Rand, pieces []string) string {
+	var out strings.Builder
+	for range 1 + random.IntN(12) {
+		out.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	return out.String()
+}
+
+func TestCuesOfJumbledTagsKeepTheirTimes(t *testing.T) {
+	pieces := []string{
+		"<i>", "</i>", "<b>", "</b>", "<v A>", `{\an8}`, "<00:01.000>", "&gt;", "&nbsp;", "&#10;", ">> ", "- ", "–",
+		"word", "Word", "語", " ", "\u00a0", "\t", ".", "♪", "\nand", "\n<i>", "\n</i>", "\n- ",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for seed := range uint64(2000) {
+		name := []string{"a.srt", "a.vtt"}[seed%2]
+		file := cueFile(name, "."+jumble(random, pieces), "<u>"+jumble(random, pieces), jumble(random, pieces)+"end")
+		d := mustParse(t, name, file)
+		out := renderWith(t, d, hostileWith(seed))
+		sameCues := strings.Count(out, "-->") == 3 && strings.Count(out, "\n\n") == strings.Count(file, "\n\n")
+		if !sameCues || renderWith(t, d, identity) != file {
+			t.Fatalf("seed %d: %q became %q", seed, file, out)
 		}
 	}
 }
