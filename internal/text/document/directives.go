@@ -252,8 +252,18 @@ func (s formatSyntax) format(t markup.Text) (string, bool) {
 	}
 	t = b.Text()
 	read, valid := s.parse(t.String)
-	sameBytes := func(a, b markup.Mark) bool { return t.String[a.Start:a.End] == read.String[b.Start:b.End] }
-	return t.String, valid && slices.EqualFunc(t.Marks, read.Marks, sameBytes)
+	return t.String, valid && slices.Equal(marksButEntities(t), marksButEntities(read))
+}
+
+// marksButEntities returns the bytes of the marks in order. Escaping may add entities, which take no argument.
+func marksButEntities(t markup.Text) []string {
+	var marks []string
+	for part := range t.Parts() {
+		if part.Kind != markup.Plain && part.String[0] != '&' {
+			marks = append(marks, part.String)
+		}
+	}
+	return marks
 }
 
 func (s formatSyntax) escape(plain string) string {

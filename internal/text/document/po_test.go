@@ -112,6 +112,7 @@ func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
 		{"python-brace-format", "{{a}} {b}", "{b} {{", known{"{a} {b}": "{b} {"}},
 		{"java-format", "It''s {0}", "C''est {0} (", known{"It's {0}": "C'est {0} {"}},
 		{"qt-format", "Page %1", "%1 0 % 2", known{"Page %1": "%10 %2"}},
+		{"kde-kuit-format", "<b>Few</b>", "<b>Peu</b> &lt; 3", known{"<b>Few</b>": "</b>Peu<b> < 3"}},
 		{"no-c-format", "5% off", "-5 %", known{"5% off": "-5 %"}},
 		{"c-format", "5%", "", nil},
 		{"no-wrap", "default:LTR", "", nil},

@@ -162,7 +162,8 @@ func TestCuesOfJumbledTagsKeepTheirTimes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for seed := range uint64(2000) {
 		name := []string{"a.srt", "a.vtt"}[seed%2]
-		file := cueFile(name, "."+jumble(random, pieces), "<u>"+jumble(random, pieces), jumble(random, pieces)+"end")
+		text := func() string { return strings.TrimPrefix(jumble(random, pieces), "\n") }
+		file := cueFile(name, "."+text(), "<u>"+text(), text()+"end")
 		d := mustParse(t, name, file)
 		out := renderWith(t, d, hostileWith(seed))
 		sameCues := strings.Count(out, "-->") == 3 && strings.Count(out, "\n\n") == strings.Count(file, "\n\n")
