@@ -132,10 +132,13 @@ func isCode(text string) bool { return codeForm.MatchString(text) }
 
 var codeForm = regexp.MustCompile(`^[a-z]{2,3}([_-][A-Za-z0-9]{2,8}){0,2}$`)
 
+// canonical replaces a language by the macrolanguage that it stands for, as cmn by zh, but keeps nb apart from no.
+const canonical = language.Macro | language.CLDR
+
 // splitCode returns the shortest code of a language, and the variant that follows it: zh and hans for cmn_Hans.
 func splitCode(code string) (base, variant string) {
 	base, variant, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
-	if tag, err := language.Macro.Parse(base); err == nil {
+	if tag, err := canonical.Parse(base); err == nil {
 		shortest, _, _ := tag.Raw()
 		base = shortest.String()
 	}

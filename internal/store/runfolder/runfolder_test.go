@@ -1,9 +1,11 @@
 package runfolder
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -115,4 +117,52 @@ func TestDifferencesNameTheFlags(t *testing.T) {
 	if got := Differences(stored, wanted); !slices.Equal(got, []string{"other data", "--dim 10 (not 12)"}) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestOnlyWhatVersion1CannotHoldIsWrittenAsVersion2(t *testing.T) {
+	for want, origin := range map[string]models.Origin{"1": {}, "2": {Name: "a/b", Revision: "c", License: "d"}} {
+		model, description := smallModel()
+		model.Origin = origin
+		folder := Folder(t.TempDir())
+		if err := folder.Create(t.Context(), model, description); err != nil {
+			t.Fatal(err)
+		}
+		err := folder.ReadCheckpoint(BestFile, func(h *Header, file *tensorfile.File) error {
+			if got := file.Metadata["version"]; got != want || models.Origin(h.Origin) != origin {
+				t.Errorf("got version %s with %v, want %s with %v", got, h.Origin, want, origin)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestInterruptedCreateRemovesJustWhatItMade(t *testing.T) {
+	model, description := smallModel()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	parent := t.TempDir()
+	for _, path := range []string{parent, filepath.Join(parent, "new", "run")} {
+		if err := Folder(path).Create(ctx, model, description); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+		if left, err := os.ReadDir(parent); len(left) > 0 || err != nil {
+			t.Errorf("%s: left %v, %v", path, left, err)
+		}
+	}
+}
+
+func TestDamagedSentencePieceFileIsRefused(t *testing.T) {
+	model, description := smallModel()
+	model.Text.SourcePieces = []byte("no model")
+	model.Text.TargetPieces = model.Text.SourcePieces
+	folder := Folder(t.TempDir())
+	err := folder.WriteCheckpoint(BestFile, describe(model, description), Weights(model.Network.Params()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = folder.Load()
+	testenv.ExpectError(t, err, BestFile, "damaged", "SentencePiece")
 }
