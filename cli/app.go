@@ -33,7 +33,7 @@ func Main(args []string) int {
 	followCPULimit()
 
 	app := newApp(os.Stdin, os.Stdout, os.Stderr)
-	err := app.RunContext(ctx, flagsFirst(app.Commands, args))
+	err := runInterruptibly(ctx, func() error { return app.RunContext(ctx, flagsFirst(app.Commands, args)) })
 	if err == nil {
 		return 0
 	}
@@ -92,6 +92,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 		OnUsageError:              badUsage,
 		ExitErrHandler:            func(*ucli.Context, error) {}, // Main chooses the exit code
 	}
+	guardFiles(app.Commands)
 	shortenUsageErrors(app.Commands)
 	return app
 }

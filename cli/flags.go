@@ -102,7 +102,7 @@ func namedFlag(category, name, usage string, add func(name, path string)) ucli.F
 		}
 		return nil
 	}
-	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: addAll}
+	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: addAll, KeepSpace: true}
 }
 
 // listFlag may be repeated, and appends each value to *dst just as it is given.

@@ -206,6 +206,9 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if len(s.job.Inputs) == 0 && progress.IsTerminal(s.job.Stdin) {
 		s.report.Note("Type a sentence and press Enter; Ctrl-D ends.")
 	}
+	if output := s.job.Output; output != "" && !mayBlock(output) {
+		saveBeforeExit()
+	}
 	summary, err := translator.Run(c.Context, s.job)
 	if err != nil {
 		return err

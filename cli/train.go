@@ -180,6 +180,7 @@ func trainJobFlags(o *train.Options) []ucli.Flag {
 func showTraining(display *progress.Display, o *train.Options) {
 	o.Note = func(message string) { display.Printf("%s", message) }
 	o.Progress = func(p train.Progress) {
+		saveBeforeExit() // a corpus from a pipe has been read by now
 		display.Update(p.Step, p.Steps, p.Left, "epoch %d/%d, loss %.3f, %.0f tokens/s",
 			p.Epoch, p.Epochs, p.Loss, p.TokensPerSecond)
 	}

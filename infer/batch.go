@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"nmtx/internal/panics"
 )
 
 // paddedLength returns the length that a sentence is padded to. It depends on no other sentence,
@@ -71,7 +73,7 @@ func (t *Translator) searchAll(ctx context.Context, sentences []*sentence) error
 		case <-ctx.Done():
 		case <-t.idleThreads:
 			running.Go(func() {
-				if err := t.search(ctx, batch); err != nil {
+				if err := panics.Catch(func() error { return t.search(ctx, batch) }); err != nil {
 					fail(err)
 				}
 				t.idleThreads <- struct{}{}

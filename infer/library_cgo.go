@@ -3,25 +3,54 @@
 package infer
 
 /*
+#cgo linux CFLAGS: -D_GNU_SOURCE
 #cgo linux LDFLAGS: -ldl
 #include <stdint.h>
 #include <stdlib.h>
+
+// load_error is why a library did not load: a text, or on Windows the system's number.
+typedef struct {
+	const char *text;
+	uint32_t number;
+} load_error;
+
+// entry_of loads a library and fetches any error in the same call, since the error belongs to the thread,
+// and a goroutine may change threads between two calls.
+// path_in_use writes the path of an ONNX Runtime that is loaded already, if there is one.
+enum { max_path = 4096 };
 #ifdef _WIN32
 #include <windows.h>
-static void *entry_of(const char *path) {
-	wchar_t wide[4096];
-	if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 4096)) return NULL;
-	HMODULE library = LoadLibraryExW(wide, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
-	return library ? (void *)GetProcAddress(library, "OrtGetApiBase") : NULL;
+static void *entry_of(const char *path, load_error *error) {
+	wchar_t wide[max_path];
+	HMODULE library = NULL;
+	if (MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, max_path))
+		library = LoadLibraryExW(wide, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
+	void *entry = library ? (void *)GetProcAddress(library, "OrtGetApiBase") : NULL;
+	if (!entry) error->number = GetLastError();
+	return entry;
 }
-static const char *load_error(void) { return "Windows cannot load it, or it has no OrtGetApiBase"; }
+static void path_in_use(char *path) {
+	wchar_t wide[max_path];
+	HMODULE library = GetModuleHandleW(L"onnxruntime.dll");
+	if (library && GetModuleFileNameW(library, wide, max_path))
+		WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, max_path - 1, NULL, NULL);
+}
 #else
 #include <dlfcn.h>
-static void *entry_of(const char *path) {
+#include <string.h>
+static void *entry_of(const char *path, load_error *error) {
 	void *library = dlopen(path, RTLD_LAZY);
-	return library ? dlsym(library, "OrtGetApiBase") : NULL;
+	void *entry = library ? dlsym(library, "OrtGetApiBase") : NULL;
+	if (!entry) error->text = dlerror();
+	return entry;
 }
-static const char *load_error(void) { return dlerror(); }
+static void path_in_use(char *path) {
+	// The loader knows a library by the name that is written inside it, whatever its file is called.
+	void *library = dlopen("libonnxruntime.so.1", RTLD_LAZY | RTLD_NOLOAD);
+	if (!library) library = dlopen("@rpath/libonnxruntime.1.dylib", RTLD_LAZY | RTLD_NOLOAD);
+	Dl_info info;
+	if (library && dladdr(dlsym(library, "OrtGetApiBase"), &info)) strncpy(path, info.dli_fname, max_path - 1);
+}
 #endif
 
 // OrtApiBase and two entries of OrtApi. The C API never moves an entry.
@@ -31,11 +60,8 @@ typedef struct {
 } api_base;
 enum { get_available_providers = 125, release_available_providers = 126, their_api_version = 4 };
 
-// base_of loads the library and fetches any error in one call, since the error belongs to the thread,
-// and a goroutine may change threads between two calls.
-static const api_base *base_of(const char *path, const char **error) {
-	const api_base *(*entry)(void) = entry_of(path);
-	if (!entry) *error = load_error();
+static const api_base *base_of(const char *path, load_error *error) {
+	const api_base *(*entry)(void) = entry_of(path, error);
 	return entry ? entry() : NULL;
 }
 
@@ -55,10 +81,12 @@ static void release_providers(const api_base *base, char **names, int count) {
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"go/version"
 	"os"
 	"strings"
+	"syscall"
 	"unsafe"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -66,19 +94,59 @@ import (
 	"nmtx/internal/ortlib"
 )
 
-// loadLibrary asks the library for its version and providers itself, which onnxruntime_go cannot
-// do for one that is too old, and then starts it.
+// ONNX Runtime reads its switch for telemetry as it starts, which a host program may make it do before Open.
+func init() { _ = switchTelemetryOff() }
+
+func switchTelemetryOff() error { return os.Setenv("ORT_DISABLE_TELEMETRY", "1") }
+
+// isStarted reports whether this process has an environment of ONNX Runtime, its own or a host program's.
+func isStarted() bool { return ort.IsInitialized() }
+
+// loadLibrary loads the library at path and starts it.
 func loadLibrary(path string) (*Runtime, error) {
-	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
+	if err := switchTelemetryOff(); err != nil {
 		return nil, err
 	}
+	r, err := describeLibrary(path)
+	if err != nil {
+		return nil, err
+	}
+	ort.SetSharedLibraryPath(path)
+	// Failures come back as errors, so the runtime need not print them too.
+	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, ort.DisableTelemetry()
+}
+
+// shareLibrary describes the library that the host program has started through onnxruntime_go,
+// which tells neither its path nor its providers.
+func shareLibrary() (*Runtime, error) {
+	if err := ort.DisableTelemetry(); err != nil {
+		return nil, err
+	}
+	var path [C.max_path]C.char
+	C.path_in_use(&path[0])
+	if path[0] == 0 {
+		return &Runtime{Path: "the program's own library", Version: ort.GetVersion(), Providers: []string{CPU}}, nil
+	}
+	return describeLibrary(C.GoString(&path[0]))
+}
+
+// describeLibrary asks the library for its version and providers itself, which onnxruntime_go cannot
+// do for one that is too old.
+func describeLibrary(path string) (*Runtime, error) {
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
-	var cause *C.char
-	base := C.base_of(name, &cause)
+	var failure C.load_error
+	base := C.base_of(name, &failure)
 	if base == nil {
-		return nil, fmt.Errorf("%s is no usable ONNX Runtime library (%s); nmtx runtime install gets one",
-			path, C.GoString(cause))
+		var cause error = syscall.Errno(failure.number)
+		if failure.text != nil {
+			cause = errors.New(C.GoString(failure.text))
+		}
+		return nil, fmt.Errorf("%s is no usable ONNX Runtime library (%w); %s",
+			path, cause, ortlib.LoadAdvice(path, cause))
 	}
 	r := &Runtime{Path: path, Version: C.GoString(C.version_of(base))}
 	// The runtime numbers its releases as Go does, so go/version can compare them.
@@ -95,11 +163,5 @@ func loadLibrary(path string) (*Runtime, error) {
 		}
 	}
 	C.release_providers(base, names, count)
-
-	ort.SetSharedLibraryPath(path)
-	// Failures come back as errors, so the runtime need not print them too.
-	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return r, ort.DisableTelemetry()
+	return r, nil
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"nmtx/internal/ortlib"
+	"nmtx/internal/store/atomicfile"
 )
 
 // ErrNoCgo is what a program built without cgo gets from Open and LoadRuntime.
@@ -27,28 +28,42 @@ var loaded struct {
 
 // LoadRuntime loads ONNX Runtime, with telemetry off, unless it is loaded already. An empty path
 // means the library that $NMTX_ORT_LIB names, or else the one packaged with nmtx or that of nmtx runtime install.
+//
+// If the program has initialized onnxruntime_go itself, that environment and its library are shared. The program
+// must then close every Translator before it destroys the environment.
 func LoadRuntime(path string) (Runtime, error) {
 	if !withCgo {
 		return Runtime{}, ErrNoCgo
 	}
 	loaded.Lock()
 	defer loaded.Unlock()
-	if loaded.runtime != nil && path == "" {
-		return *loaded.runtime, nil
+	var err error
+	switch {
+	case !isStarted():
+		loaded.runtime, err = findAndLoad(path)
+	case loaded.runtime == nil:
+		loaded.runtime, err = shareLibrary()
 	}
-	path, err := ortlib.Find(path)
 	if err != nil {
 		return Runtime{}, err
 	}
-	if loaded.runtime == nil {
-		r, err := loadLibrary(path)
-		if err != nil {
-			return Runtime{}, err
-		}
-		loaded.runtime = r
+	if path == "" {
+		return *loaded.runtime, nil
 	}
-	if loaded.runtime.Path != path {
+	path, err = ortlib.Find(path)
+	if err != nil {
+		return Runtime{}, err
+	}
+	if atomicfile.Real(path) != atomicfile.Real(loaded.runtime.Path) {
 		return Runtime{}, fmt.Errorf("cannot load %s: this process already uses %s", path, loaded.runtime.Path)
 	}
 	return *loaded.runtime, nil
+}
+
+func findAndLoad(path string) (*Runtime, error) {
+	path, err := ortlib.Find(path)
+	if err != nil {
+		return nil, err
+	}
+	return loadLibrary(path)
 }

@@ -3,6 +3,8 @@ package kernel
 import (
 	"runtime"
 	"sync/atomic"
+
+	"nmtx/internal/panics"
 )
 
 // Job is work in tasks that may run at once. thread is below Engine.Threads.
@@ -20,7 +22,8 @@ type pool struct {
 	job        Job
 	tasks      int
 	wake       chan struct{}
-	_          [64]byte // keeps the counters off the cache lines that tasks read
+	fault      atomic.Pointer[error] // a panic in another thread, which Run passes on
+	_          [64]byte              // keeps the counters off the cache lines that tasks read
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
 	sleeping   atomic.Int64
@@ -31,7 +34,7 @@ func (p *pool) start(threads int) {
 	p.threads = threads
 	p.wake = make(chan struct{}, threads)
 	for thread := 1; thread < threads; thread++ {
-		go p.serve(thread)
+		go p.serveSafely(thread)
 	}
 }
 
@@ -60,6 +63,9 @@ func (p *pool) Run(job Job, tasks int) {
 			runtime.Gosched()
 		}
 	}
+	if p.fault.Load() != nil {
+		panic(*p.fault.Swap(nil))
+	}
 }
 
 // work runs tasks until none is unclaimed, and reports whether it ran any.
@@ -74,6 +80,21 @@ func (p *pool) work(thread int) (worked bool) {
 			p.unfinished.Add(-1)
 			worked = true
 		}
+	}
+}
+
+// serveSafely is serve, but leaves a task's panic to Run, whose caller can recover from it.
+func (p *pool) serveSafely(thread int) {
+	for {
+		err := panics.Catch(func() error {
+			p.serve(thread)
+			return nil
+		})
+		if err == nil {
+			return
+		}
+		p.fault.Store(&err)
+		p.unfinished.Add(-1)
 	}
 }
 

@@ -7,11 +7,14 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"nmtx/internal/panics"
 )
 
 // For calls do(i) for each i from 0 to n-1, on at most so many threads; 0 threads means one for each core.
 // It starts no further call once one has failed or ctx is done, and waits for those that have started.
 // It returns ctx's error, or else the error of the lowest i that failed, which does not depend on timing.
+// A panic in do is such an error.
 func For(ctx context.Context, threads, n int, do func(i int) error) error {
 	return ForWorker(ctx, threads, n, func(_, i int) error { return do(i) })
 }
@@ -37,7 +40,7 @@ func ForWorker(ctx context.Context, threads, n int, do func(worker, i int) error
 			if i >= n {
 				break
 			}
-			if err := do(worker, i); err != nil {
+			if err := panics.Catch(func() error { return do(worker, i) }); err != nil {
 				failures[worker] = failure{i, err}
 				stop()
 				return err

@@ -85,10 +85,10 @@ func Run(ctx context.Context, o Options) (string, error) {
 		return "", err
 	}
 	markdown := report.markdown()
-	if err := writeText(c.path("report.md"), markdown); err != nil {
+	if err := writeText(c.path(markdownFile), markdown); err != nil {
 		return "", err
 	}
-	return markdown, atomicfile.Write(c.path("report.html"), report.writeHTML)
+	return markdown, atomicfile.Write(c.path(htmlFile), report.writeHTML)
 }
 
 func (c *comparison) path(name string) string { return filepath.Join(c.Train.Run, name) }
@@ -210,7 +210,7 @@ func (c *comparison) tokenizeTest(run string) (*train.Checkpoint, [][]string, er
 		sourceWords = append(sourceWords, source)
 		c.referenceWords = append(c.referenceWords, target)
 	}
-	return checkpoint, sourceWords, writeLines(c.path("reference.txt"), c.referenceWords)
+	return checkpoint, sourceWords, writeLines(c.path(referenceFile), c.referenceWords)
 }
 
 func writeLines(path string, sentences [][]string) error {
@@ -254,7 +254,7 @@ func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	for _, t := range translations {
 		r.translations = append(r.translations, t.Words)
 	}
-	return writeLines(c.path(r.name+".txt"), r.translations)
+	return writeLines(c.translationsPath(r), r.translations)
 }
 
 // score scores rows on some of the test lines, and tests each against the first.

@@ -36,14 +36,18 @@ type tenseComparison struct {
 	rowLabels       [][][]tense.Label
 }
 
-// compareTenses compares a model that is told the French tenses with one that is not.
-func (c *comparison) compareTenses(ctx context.Context) (*report, error) {
-	c.rows = []*row{
+func tenseRows() []*row {
+	return []*row{
 		{Title: "baseline", name: plainRun, run: plainRun},
 		{Title: "predicted", name: infer.TensePredicted, run: tenseRun, tense: infer.TensePredicted},
 		{Title: "oracle", name: infer.TenseOracle, run: tenseRun, tense: infer.TenseOracle},
 		{Title: "no labels", name: infer.TenseNone, run: tenseRun, tense: infer.TenseNone},
 	}
+}
+
+// compareTenses compares a model that is told the French tenses with one that is not.
+func (c *comparison) compareTenses(ctx context.Context) (*report, error) {
+	c.rows = tenseRows()
 	// The run with tenses comes first, since more can go wrong with it.
 	for _, r := range []*row{c.rows[predictedRow], c.rows[baselineRow]} {
 		if err := c.trainTenseRow(ctx, r); err != nil {

@@ -45,6 +45,9 @@ func Export(ctx context.Context, o Options) error {
 	if strings.HasSuffix(o.Path, ".safetensors") {
 		return fmt.Errorf("%s is named like a checkpoint; the argument is the file to write, and --run names the run", o.Path)
 	}
+	if err := o.checkOutputs(); err != nil {
+		return err
+	}
 	checkpoint, err := train.Load(o.Run)
 	if err != nil {
 		return err

@@ -54,19 +54,31 @@ func (e *environment) process() (rank, size int, launched bool) {
 	return 0, 1, false
 }
 
+// arrayTask returns this task's place in a Slurm array, from 0, and the number of tasks.
+func (e *environment) arrayTask() (task, tasks int) {
+	first := e.number("SLURM_ARRAY_TASK_MIN")
+	last := e.number("SLURM_ARRAY_TASK_MAX")
+	id := e.number("SLURM_ARRAY_TASK_ID")
+	tasks = e.number("SLURM_ARRAY_TASK_COUNT")
+	step := 1
+	if e.getenv("SLURM_ARRAY_TASK_STEP") != "" {
+		step = max(e.number("SLURM_ARRAY_TASK_STEP"), 1)
+	}
+	evenlySpaced := (last-first)/step+1 == tasks && (id-first)%step == 0
+	if !evenlySpaced && e.err == nil {
+		e.err = errors.New("--shard auto: this Slurm array has uneven gaps; submit a range such as --array 1-8, " +
+			"or give each task its own --shard I/N, with I from 1 to N")
+	}
+	return (id - first) / step, tasks
+}
+
 // scheduled gives each process of each task of an array a shard. stated is the N of auto/N, or 0.
 func scheduled(e environment, stated int) (shard, shards int, err error) {
 	rank, size, launched := e.process()
 	task, tasks := 0, 1
 	switch {
 	case e.getenv("SLURM_ARRAY_TASK_ID") != "":
-		first := e.number("SLURM_ARRAY_TASK_MIN")
-		last := e.number("SLURM_ARRAY_TASK_MAX")
-		task = e.number("SLURM_ARRAY_TASK_ID") - first
-		tasks = e.number("SLURM_ARRAY_TASK_COUNT")
-		if last-first+1 != tasks && e.err == nil {
-			return 0, 0, errors.New("--shard auto: this Slurm array has gaps; give --shard $SLURM_ARRAY_TASK_ID/N")
-		}
+		task, tasks = e.arrayTask()
 	case e.getenv("JOB_COMPLETION_INDEX") != "":
 		if stated == 0 {
 			return 0, 0, errors.New("--shard auto: Kubernetes does not tell a pod the number of completions; " +

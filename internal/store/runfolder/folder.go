@@ -43,6 +43,15 @@ type Folder string
 // Path returns the path of a file in the folder.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name) }
 
+// Files returns the paths of all the files that a run may write.
+func (f Folder) Files() []string {
+	var paths []string
+	for _, name := range writtenFiles {
+		paths = append(paths, f.Path(name))
+	}
+	return paths
+}
+
 // First returns the first of the names that a file in the folder has, or "".
 func (f Folder) First(names ...string) string {
 	for _, name := range names {
