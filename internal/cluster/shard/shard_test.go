@@ -1,9 +1,16 @@
 package shard
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 // parse takes the flag's value followed by variables, and returns "I/N" or the error's message.
@@ -46,6 +53,33 @@ func TestEachSchedulerGivesItsPlace(t *testing.T) {
 	} {
 		if got := parse(c.line); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
+		}
+	}
+}
+
+// TestSlurmArraysAndTheirDocumentedRepeatsAgree takes each array of docs/cluster.md's table, and has a shell
+// work out the --shard that the table gives for repeating a task.
+func TestSlurmArraysAndTheirDocumentedRepeatsAgree(t *testing.T) {
+	row := regexp.MustCompile("(?m)^\\| `--array (\\d+)-(\\d+):?(\\d*)` \\| `--shard (.+)` \\|$")
+	rows := row.FindAllStringSubmatch(string(testenv.Must(os.ReadFile("../../../docs/cluster.md"))), -1)
+	if len(rows) != 3 {
+		t.Fatalf("found %d arrays", len(rows))
+	}
+	for _, row := range rows {
+		first, last := testenv.Must(strconv.Atoi(row[1])), testenv.Must(strconv.Atoi(row[2]))
+		step := testenv.Must(strconv.Atoi(cmp.Or(row[3], "1")))
+		var ids []int
+		for id := first; id <= last; id += step {
+			ids = append(ids, id)
+		}
+		for i, id := range ids {
+			auto := parse(fmt.Sprintf("auto SLURM_ARRAY_TASK_MIN=%d SLURM_ARRAY_TASK_MAX=%d SLURM_ARRAY_TASK_STEP=%d "+
+				"SLURM_ARRAY_TASK_COUNT=%d SLURM_ARRAY_TASK_ID=%d", first, last, step, len(ids), id))
+			script := fmt.Sprintf("SLURM_ARRAY_TASK_ID=%d; printf %%s %s", id, row[4])
+			repeated := parse(string(testenv.Must(exec.Command("sh", "-c", script).Output())))
+			if want := fmt.Sprintf("%d/%d", i+1, len(ids)); auto != want || repeated != want {
+				t.Errorf("%s, task %d: auto gives %q and the recipe %q, want %q", row[0], id, auto, repeated, want)
+			}
 		}
 	}
 }
