@@ -16,8 +16,8 @@ type decoderCache interface {
 	// source returns the keys and the values in kv as [sentences, heads, places, size], their mask, and the grid
 	// that puts the decoder's rows with their sentences.
 	source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid)
-	// noteLinks takes the weights of the attention that gives the links: [sentences, heads, slots, places].
-	noteLinks(weights string)
+	// noteLinks takes the weights of a CrossAttention, [sentences, heads, slots, places], in case it gives links.
+	noteLinks(weights string, a graph.Attention)
 }
 
 // scores returns the scaled dot products of the queries and the keys: [sentences, heads, queries, keys].
@@ -113,8 +113,6 @@ func (e *emitter) CrossAttention(query, kv graph.Value, a graph.Attention) graph
 	keys, values, mask, grid := e.cache.source(e.values[kv], a)
 	queries := grid.spread(e.floats(x), x.cols, a.Heads, 1)[0]
 	weights := e.Op("Softmax", e.Op("Add", e.scores(queries, keys, a), mask))
-	if a.Links {
-		e.cache.noteLinks(weights)
-	}
+	e.cache.noteLinks(weights, a)
 	return e.like(x, grid.gather(e.Op("MatMul", weights, values), x.cols, a.Heads))
 }

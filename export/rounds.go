@@ -42,6 +42,11 @@ type rounds struct {
 	// ages is stepAges with the nodes of the current step, and activeAges the same for the active sentences.
 	ages, activeAges string
 	caches           []cache
+
+	// readAttention is like emitter.attention, for graph.Attention.ReadLinks. If there is one, the other two carry
+	// the attention with which each slot's last token was chosen.
+	readAttention                 string
+	roundAttention, lastAttention *onnx.Carried
 }
 
 // cache holds the keys or the values of one layer: [active sentences, heads, nodes, size].
@@ -69,19 +74,31 @@ func (s *search) searchInRounds(network models.SequenceNetwork, memory models.Me
 	s.Builder = r.steps.Body
 	r.beginStep()
 	hidden := network.Decode(s, s.add(value{name: s.now.words, scope: targetTokens}), memory)
+	r.sharpenLinks()
 	next := s.advance(r.step, s.values[hidden], nil)
-	ages := s.Op("Gather", s.Rows(r.ages), next.parentSlot)
-	r.stepAges.Next = s.Op("Reshape", ages, s.Join(0, s.Op("Shape", next.scores), s.Ints(-1)))
+	r.stepAges.Next = r.inherited(r.ages, next)
+	if r.lastAttention != nil {
+		r.lastAttention.Next = r.inherited(s.attention, next)
+	}
 	setNext(ofStep, next)
 	r.steps.Close(r.round.Body.Int(roundSteps), next.anyLive)
 
 	s.Builder = r.round.Body
 	end := lastBeam(ofStep, first)
 	setNext(ofRound, end)
+	if r.lastAttention != nil {
+		r.roundAttention.Next = r.lastAttention.Last
+	}
 	r.round.Close(s.once.With("ReduceMax", attrs{"keepdims": 0}, s.limits), r.endRound(end))
 
 	s.Builder = s.once
 	return lastBeam(ofRound, first)
+}
+
+// inherited gives each slot of the next beam its parent's part of x, which is [sentences, slots, cols].
+func (r *rounds) inherited(x string, next beam) string {
+	ofParents := r.Op("Gather", r.Rows(x), next.parentSlot)
+	return r.Op("Reshape", ofParents, r.Join(0, r.Op("Shape", next.scores), r.Ints(-1)))
 }
 
 // liveSentences returns [sentences]: whether each has a live hypothesis.
@@ -185,13 +202,4 @@ func (r *rounds) attendToPast(qkv string, cols int, a graph.Attention) string {
 func (r *rounds) source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid) {
 	parts := r.sourceGrid.spread(r.floats(kv), kv.cols, a.Heads, 2)
 	return parts[0], parts[1], r.sourceMask, r.slotGrid
-}
-
-// noteLinks adds up the heads, and leaves out the frame.
-func (r *rounds) noteLinks(weights string) {
-	length := r.once.Size(modelfile.Source, 1)
-	first := r.Ints(len(r.emitter.source.before))
-	sum := r.With("ReduceSum", attrs{"keepdims": 0}, weights, r.Ints(1))
-	ofTokens := r.Op("Slice", sum, first, r.Op("Add", first, length), r.Ints(2))
-	r.attention = r.Op("Add", r.Op("Gather", ofTokens, r.placeOfSentence), paddingMask(r.once, length, r.lengths))
 }

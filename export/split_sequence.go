@@ -61,7 +61,7 @@ type callerCache struct {
 
 func (c *callerCache) position() string { return c.step }
 
-func (c *callerCache) noteLinks(string) {}
+func (c *callerCache) noteLinks(string, graph.Attention) {}
 
 func (c *callerCache) attendToPast(qkv string, cols int, a graph.Attention) string {
 	heads, size := strconv.Itoa(a.Heads), strconv.Itoa(cols/3/a.Heads)

@@ -31,8 +31,9 @@ type Attention struct {
 	Scale float32
 	// Distances is added to those scores. Its Table is nil for none, as it always is in CrossAttention.
 	Distances DistanceBias
-	// Links marks the one CrossAttention that says which source token a target token translates.
-	Links bool
+	// Links marks the one CrossAttention that says which source token the next target token translates.
+	// ReadLinks marks one that says so of the token that has just been read. If there is one, both count.
+	Links, ReadLinks bool
 }
 
 // DistanceBias is T5's relative positions (Raffel et al. 2020, section 2.1): a learned score for each head

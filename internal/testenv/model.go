@@ -45,6 +45,7 @@ func Transformer(seed uint64, family string, words int) *models.Translator {
 		c.Buckets = 8
 		c.MaxDistance = 12
 		c.Activation = graph.ReLU
+		c.ReadLinkLayer = 1
 		c.Prefix = []int32{vocab.Controls + 1, vocab.Controls}
 	}
 	if family == "gated" {

@@ -51,10 +51,29 @@ func (h hypothesis) perToken() float64 {
 	return h.score / float64(len(h.ids)+1)
 }
 
+// withinMargin drops the unfinished hypotheses, of so many tokens, that are too far behind. A margin of 0 drops none.
+func withinMargin(beam []hypothesis, tokens int, margin float64, bestEnded *float64) []hypothesis {
+	best := math.Inf(-1)
+	for _, h := range beam {
+		if h.ended() {
+			*bestEnded = max(*bestEnded, h.perToken())
+		} else {
+			best = max(best, h.score)
+		}
+	}
+	best = max(best, *bestEnded*float64(tokens))
+	return slices.DeleteFunc(beam, func(h hypothesis) bool { return margin > 0 && !h.ended() && h.score < best-margin })
+}
+
 // plainSearch is beam search as a textbook has it, on the trainer's logits.
-func plainSearch(model *models.Translator, source []int32, width int, list *export.Shortlist) hypothesis {
+func plainSearch(model *models.Translator, source []int32, width int, margin float64, list *export.Shortlist) hypothesis {
 	beam := []hypothesis{{}}
-	for range 2*len(source) + 10 {
+	bestEnded := math.Inf(-1)
+	factor := models.LengthFactor
+	if _, ok := model.Network.(models.SequenceNetwork); ok {
+		factor = models.SequenceLengthFactor
+	}
+	for step := range factor*len(source) + models.LengthSlack {
 		var next []hypothesis
 		for _, h := range beam {
 			if h.ended() {
@@ -69,7 +88,7 @@ func plainSearch(model *models.Translator, source []int32, width int, list *expo
 			}
 		}
 		slices.SortFunc(next, func(a, b hypothesis) int { return cmp.Compare(b.score, a.score) })
-		beam = next[:min(len(next), width)]
+		beam = withinMargin(next[:min(len(next), width)], step+1, margin, &bestEnded)
 	}
 	return slices.MaxFunc(beam, func(a, b hypothesis) int { return cmp.Compare(a.perToken(), b.perToken()) })
 }
@@ -85,7 +104,7 @@ func TestTheLoopFindsWhatAPlainSearchFinds(t *testing.T) {
 		}
 		lines := testenv.Lines(6, 4, c.words)
 		for i, got := range translations(t, export.Encode(model, o), infer.Options{Beam: c.beam, Threads: 1}, lines) {
-			want := plainSearch(model, model.Source.IDs(strings.Fields(lines[i])), c.beam, o.Shortlist)
+			want := plainSearch(model, model.Source.IDs(strings.Fields(lines[i])), c.beam, 0, o.Shortlist)
 			if !slices.Equal(got.IDs, want.ids) || math.Abs(got.Score-want.score) > 1e-3 {
 				t.Errorf("%+v, line %d: got %v %g, want %v", c, i, got.IDs, got.Score, want)
 			}
@@ -126,7 +145,7 @@ func checkNeighbours(t *testing.T, model *models.Translator, lines []string) {
 		alone := translations(t, file, infer.Options{Batch: 1}, lines)
 		for _, batch := range []int{3, 64} {
 			for i, got := range translations(t, file, infer.Options{Batch: batch}, lines) {
-				if got.Text != alone[i].Text || got.Score != alone[i].Score {
+				if got.Text != alone[i].Text || got.Score != alone[i].Score || !slices.Equal(got.Links, alone[i].Links) {
 					t.Fatalf("line %d in batches of %d: %v, and alone %v", i, batch, got.Score, alone[i].Score)
 				}
 			}

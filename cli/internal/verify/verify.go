@@ -36,7 +36,9 @@ const Sentences = 8
 
 // Export checks file, which export.Encode made from model and o, on the library at runtime (see
 // infer.LoadRuntime). It returns the mean difference in log-probability per token.
-func Export(ctx context.Context, file []byte, model *models.Translator, o export.Options, runtime string) (float64, error) {
+func Export(
+	ctx context.Context, file []byte, model *models.Translator, o export.Options, runtime string,
+) (float64, error) {
 	c, err := codec.New(model.Text)
 	if err != nil {
 		return 0, err

@@ -70,6 +70,7 @@ func (b *builder) stack(name string, layers int, readsSource bool) stack {
 		}
 		if readsSource {
 			attention.Links = i == b.LinkLayer
+			attention.ReadLinks = i == b.ReadLinkLayer && i > 0
 			l.cross = crossAttention{
 				attention: attention,
 				norm:      b.norm(prefix + "cross.norm"),

@@ -44,6 +44,8 @@ type Config struct {
 	Prefix []int32 `json:"prefix"`
 	// LinkLayer is the decoder layer, from 0, whose attention to the source gives the links.
 	LinkLayer int `json:"link_layer"`
+	// ReadLinkLayer is a layer whose attention, one step later, sharpens them. 0: none.
+	ReadLinkLayer int `json:"read_link_layer,omitzero"`
 }
 
 // Shape is a Config with the sizes of the vocabularies.
@@ -82,6 +84,7 @@ func (s Shape) Check() error {
 		{"greatest relative distance", s.MaxDistance, 0, maxDistance},
 		{"number of prefix tokens", len(s.Prefix), 0, maxPrefix},
 		{"layer of the links", s.LinkLayer, 0, s.DecoderLayers - 1},
+		{"second layer of the links", s.ReadLinkLayer, 0, s.DecoderLayers - 1},
 	} {
 		if size.value < size.least || size.value > size.most {
 			return fmt.Errorf("the %s is %d; it must be from %d to %d", size.name, size.value, size.least, size.most)

@@ -1,0 +1,41 @@
+package export
+
+import (
+	"nmtx/graph"
+	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
+)
+
+// noteLinks adds up the heads, and leaves out the frame.
+func (r *rounds) noteLinks(weights string, a graph.Attention) {
+	if !a.Links && !a.ReadLinks {
+		return
+	}
+	length := r.once.Size(modelfile.Source, 1)
+	first := r.Ints(len(r.emitter.source.before))
+	sum := r.With("ReduceSum", attrs{"keepdims": 0}, weights, r.Ints(1))
+	ofActive := r.Op("Slice", sum, first, r.Op("Add", first, length), r.Ints(2))
+	ofTokens := r.Op("Gather", ofActive, r.placeOfSentence)
+	if a.ReadLinks {
+		r.readAttention = ofTokens
+	}
+	if a.Links {
+		r.attention = r.Op("Add", ofTokens, paddingMask(r.once, length, r.lengths))
+	}
+}
+
+// sharpenLinks chooses the link of each live hypothesis's last token again, now that the decoder has read it:
+// by the product of the attention that chose the token and the attention that it gets as an input.
+func (r *rounds) sharpenLinks() {
+	if r.readAttention == "" {
+		return
+	}
+	none := r.once.Unsqueeze(r.once.Fill(r.once.Float(0), modelfile.Source), 1)
+	r.roundAttention = r.round.Carry("attention", none, onnx.Float, "sentences", "", "length")
+	r.lastAttention = r.steps.Carry("attention", r.roundAttention.Now, onnx.Float, "sentences", "", "length")
+	// The padding has impossible as its first factor, and must stay below every token even if its second is 0.
+	_, place := r.Top(r.Op("Mul", r.lastAttention.Now, r.Op("Add", r.readAttention, r.Float(tiny))), r.Ints(1))
+	isLast := r.Op("Equal", r.Count(r.Size(r.now.attended, 1)), r.step)
+	changes := r.Op("And", r.Reshape(r.now.live, -1, 1), isLast)
+	r.now.attended = r.Op("Where", changes, r.Reshape(place, -1, 1), r.now.attended)
+}
