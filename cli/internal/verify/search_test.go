@@ -75,12 +75,21 @@ func plainSearch(model *models.Translator, source []int32, width int, margin flo
 	}
 	for step := range factor*len(source) + models.LengthSlack {
 		var next []hypothesis
+		var live []hypothesis
+		var pairs []models.Pair
 		for _, h := range beam {
 			if h.ended() {
 				next = append(next, h)
-				continue
+			} else {
+				live = append(live, h)
+				pairs = append(pairs, models.Pair{Source: source, Target: h.ids})
 			}
-			logits := testenv.Must(train.Logits(model, []models.Pair{{Source: source, Target: h.ids}}))[0]
+		}
+		if live == nil {
+			break
+		}
+		for i, logits := range testenv.Must(train.Logits(model, pairs)) {
+			h := live[i]
 			for word, p := range logProbabilities(source, len(h.ids), logits[len(h.ids)], list) {
 				if !math.IsInf(p, -1) {
 					next = append(next, hypothesis{append(slices.Clone(h.ids), int32(word)), h.score + p})

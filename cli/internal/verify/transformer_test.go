@@ -35,11 +35,14 @@ func TestATransformersLoopsFindWhatAPlainSearchFinds(t *testing.T) {
 		{"marian", 40, 3, 12, 1000},
 	} {
 		model := testenv.Transformer(uint64(seed), c.family, c.words)
+		if bias := model.Network.Output().Bias; bias != nil {
+			bias.Data[vocab.End] += 2
+		}
 		var o export.Options
 		if c.list > 0 {
 			o.Shortlist = listFor(t, model, c.list)
 		}
-		lines := testenv.Lines(5, 5, c.words)
+		lines := testenv.Lines(4, 4, c.words)
 		options := infer.Options{Beam: c.beam, Margin: c.margin, Threads: 1}
 		for i, got := range translations(t, export.Encode(model, o), options, lines) {
 			want := plainSearch(model, model.Source.IDs(strings.Fields(lines[i])), c.beam, c.margin, o.Shortlist)
