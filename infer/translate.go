@@ -25,6 +25,8 @@ type Translation struct {
 	// NBest lists the best translations, this one first, if Options.NBest asks for them. They have no Source.
 	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
 	NBest []Translation
+	// Flags names what a person should review, such as a lost number. It is empty for most lines.
+	Flags []string
 }
 
 // Translate returns a translation for each line. A line without tokens gets an empty one, and any other line
