@@ -49,8 +49,7 @@ unrelated sentences, and counts each. It learns what is usual from the corpus it
 }
 
 func cleanFlags(o *cleancmd.Options) []ucli.Flag {
-	table := &o.Table
-	return []ucli.Flag{
+	return append([]ucli.Flag{
 		textFlag("", "src", &o.Source, "`FILE` of source sentences, one a line"),
 		textFlag("", "tgt", &o.Target, "`FILE` of their translations"),
 		textFlag("", "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines or TMX"),
@@ -60,15 +59,9 @@ func cleanFlags(o *cleancmd.Options) []ucli.Flag {
 		listFlag("keep", &o.Keep, "drop nothing for this `REASON`: "+strings.Join(clean.OptionalNames(), ", ")),
 		textFlag("", "src-lang", &o.SourceLang, "the source's language `CODE`"),
 		textFlag("", "tgt-lang", &o.TargetLang, "the target's language `CODE`"),
-		unset("as its name ends", textFlag("", "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl or tmx")),
-		unset("the language's, or 1", textFlag("", "src-column", &table.SourceColumn,
-			"`COLUMN` of the source: a title, a number or a JSON field")),
-		unset("the language's, or 2", textFlag("", "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),
-		headerFlag("", &table.Header),
-		delimiterFlag("", &table.Delimiter),
 		encodingFlag("", &o.Encoding),
 		sizeFlag("", "threads", &o.Threads, "all cores", "use `N` threads; the result is the same"),
-	}
+	}, tableFlags("", &o.Table)...)
 }
 
 // showCleaning returns a callback that shows how many pairs are judged, and the time left at the pace so far.

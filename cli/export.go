@@ -15,7 +15,6 @@ const defaultModel = "model.onnx"
 
 func exportCommand() *ucli.Command {
 	o := ship.Options{Run: "run"}
-	var useShortlist bool
 	return &ucli.Command{
 		Name:      "export",
 		Usage:     "write a run's best model as one ONNX file",
@@ -24,28 +23,42 @@ func exportCommand() *ucli.Command {
 tokenizer's settings. It is written only if its scores on ONNX Runtime match the trainer's.
 
    nmtx export model.onnx
-   nmtx export fast.onnx --run small --int8 --shortlist`,
-		Flags: []ucli.Flag{
-			textFlag("", "run", &o.Run, "`FOLDER` that nmtx train made"),
-			boolFlag("", "int8", &o.Int8, "store and multiply in 8 bits: smaller, and faster on a CPU"),
-			boolFlag("", "shortlist", &useShortlist, "score only each sentence's likely target words"),
-			sizeFlag("", "shortlist-size", &o.Shortlist, fmt.Sprint(shortlist.DefaultSize), "shortlist the `N` commonest words, and N/32 more for each source word"),
-			textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),
-			boolFlag("", "no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
-			runtimeFlag(&o.Runtime),
-		},
+   nmtx export fast.onnx --run small --int8 --shortlist
+   nmtx export fast.onnx --run base --int8 --shortlist --src general.en --tgt general.fr`,
+		Flags: exportFlags(&o),
 		Action: func(c *ucli.Context) error {
 			if c.NArg() > 1 {
 				return badUsage(c, errors.New("export writes one file"), false)
 			}
-			if o.Path = c.Args().First(); o.Split == "" {
-				o.Path = cmp.Or(o.Path, defaultModel)
+			files := o.Corpus
+			if (files.Source == "") != (files.Target == "") || (files.Source != "" && files.Table != "") {
+				return usageErrorf(c, "a corpus is either --src and --tgt, or --corpus")
 			}
-			if useShortlist {
-				o.Shortlist = cmp.Or(o.Shortlist, shortlist.DefaultSize)
+			o.Path = c.Args().First()
+			if o.Split == "" {
+				o.Path = cmp.Or(o.Path, defaultModel)
 			}
 			o.Note = func(message string) { fmt.Fprintln(c.App.ErrWriter, message) }
 			return ship.Export(c.Context, o)
 		},
 	}
+}
+
+func exportFlags(o *ship.Options) []ucli.Flag {
+	const pairs = "Corpus for the shortlist, if not the run's"
+	sizes := fmt.Sprintf("%d, or %d for a Transformer", shortlist.DefaultSize, shortlist.SequenceSize)
+	return append([]ucli.Flag{
+		textFlag("", "run", &o.Run, "`FOLDER` that nmtx train or nmtx import made"),
+		boolFlag("", "int8", &o.Int8, "store and multiply in 8 bits: smaller, and faster on a CPU"),
+		boolFlag("", "shortlist", &o.Shortlist, "score only each sentence's likely target words"),
+		sizeFlag("", "shortlist-size", &o.ShortlistSize, sizes,
+			"shortlist the `N` commonest words, and a few more for each source word"),
+		textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),
+		boolFlag("", "no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
+		runtimeFlag(&o.Runtime),
+		textFlag(pairs, "src", &o.Corpus.Source, "`FILE` of source sentences, one a line"),
+		textFlag(pairs, "tgt", &o.Corpus.Target, "`FILE` of their translations"),
+		textFlag(pairs, "corpus", &o.Corpus.Table, "one `FILE` with both languages, as for nmtx train"),
+		encodingFlag(pairs, &o.Encoding),
+	}, tableFlags(pairs, &o.Table)...)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	ucli "github.com/urfave/cli/v2"
+
+	"nmtx/internal/corpus"
 )
 
 // Each of these flags stores its value in *dst, and has *dst's present value as its default.
@@ -119,3 +121,16 @@ func (l *valueList) Set(value string) error {
 }
 
 func (l *valueList) String() string { return strings.Join(*l, " ") }
+
+// tableFlags say how a corpus of one file is read.
+func tableFlags(group string, table *corpus.Table) []ucli.Flag {
+	return []ucli.Flag{
+		unset("as its name ends",
+			textFlag(group, "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl or tmx")),
+		unset("the language's, or 1", textFlag(group, "src-column", &table.SourceColumn,
+			"`COLUMN` of the source: a title, a number or a JSON field")),
+		unset("the language's, or 2", textFlag(group, "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),
+		headerFlag(group, &table.Header),
+		delimiterFlag(group, &table.Delimiter),
+	}
+}

@@ -16,9 +16,9 @@ const (
 	// A list gets one more place for each source word for every commonPerPlace common words.
 	commonPerPlace = 32
 
-	// Beside a Transformer's layers, thousands of common tokens cost little. They spell the words that the corpus
-	// lacks, so a sentence needs few of its own.
-	sequenceSize, sequencePerWord = 4096, 4
+	// SequenceSize is a Transformer's DefaultSize: beside its layers, thousands of common tokens cost little.
+	// They spell the words that the corpus lacks, so a sentence needs few of its own.
+	SequenceSize, sequencePerWord = 4096, 4
 
 	// The lexicon learns from about this many tokens of a larger corpus.
 	maxLexiconTokens = 8_000_000
@@ -27,7 +27,7 @@ const (
 // DefaultSizeFor returns the size that suits a model.
 func DefaultSizeFor(t *models.Translator) int {
 	if _, ok := t.Network.(models.SequenceNetwork); ok {
-		return sequenceSize
+		return SequenceSize
 	}
 	return DefaultSize
 }

@@ -12,6 +12,7 @@ import (
 	"nmtx/cli/internal/verify"
 	"nmtx/export"
 	"nmtx/infer"
+	"nmtx/internal/corpus"
 	"nmtx/internal/shortlist"
 	"nmtx/internal/store/modelfile"
 	"nmtx/train"
@@ -25,8 +26,13 @@ type Options struct {
 	// Split is a folder for the encoder and the decoder step as flat graphs. Empty: none.
 	Split string
 	Int8  bool
-	// Shortlist is the size for shortlist.Learn. 0: no shortlist.
-	Shortlist int
+	// Shortlist asks for one, and so does a ShortlistSize, which is for shortlist.Learn. 0: what suits the model.
+	Shortlist     bool
+	ShortlistSize int
+	// Corpus, read by Table and Encoding, gives the shortlist's pairs. With no path, the run does.
+	Corpus   corpus.Files
+	Table    corpus.Table
+	Encoding string
 	// NoCheck writes the file without running it.
 	NoCheck bool
 	// Runtime is the path for infer.LoadRuntime.
@@ -36,14 +42,18 @@ type Options struct {
 
 // Export writes the files. One that fails its check is not written.
 func Export(ctx context.Context, o Options) error {
-	if o.Shortlist != 0 && o.Shortlist < shortlist.MinSize {
-		return fmt.Errorf("--shortlist-size is %d; it must be at least %d", o.Shortlist, shortlist.MinSize)
+	if o.ShortlistSize != 0 && o.ShortlistSize < shortlist.MinSize {
+		return fmt.Errorf("--shortlist-size is %d; it must be at least %d", o.ShortlistSize, shortlist.MinSize)
 	}
-	if o.Shortlist != 0 && o.Path == "" {
+	if o.hasCorpus() && !o.wantsShortlist() {
+		return errors.New("export reads a corpus only to learn a shortlist; add --shortlist")
+	}
+	if o.wantsShortlist() && o.Path == "" {
 		return errors.New("the graphs of --split score all words; leave out --shortlist, or name a file for it too")
 	}
 	if strings.HasSuffix(o.Path, ".safetensors") {
-		return fmt.Errorf("%s is named like a checkpoint; the argument is the file to write, and --run names the run", o.Path)
+		return fmt.Errorf("%s is named like a checkpoint; the argument is the file to write, and --run names the run",
+			o.Path)
 	}
 	if err := o.checkOutputs(); err != nil {
 		return err
@@ -73,34 +83,27 @@ func Export(ctx context.Context, o Options) error {
 
 func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
 	if !o.NoCheck {
-		if _, err := infer.LoadRuntime(o.Runtime); errors.Is(err, infer.ErrNoCgo) {
+		_, err := infer.LoadRuntime(o.Runtime)
+		if errors.Is(err, infer.ErrNoCgo) {
 			o.NoCheck = true
 			o.Note("warning: the new file is not checked; " + err.Error())
 		} else if err != nil {
 			return fmt.Errorf("%w (export runs the new file to check it; --no-check skips that)", err)
 		}
 	}
-	options := export.Options{Int8: o.Int8}
-	if o.Shortlist >= checkpoint.Target.Size() {
-		o.Note(fmt.Sprintf("no shortlist: the model has only %d target words", len(checkpoint.Target.Words())))
-	} else if o.Shortlist > 0 {
-		pairs, err := checkpoint.Pairs()
-		if err != nil {
-			return fmt.Errorf("--shortlist: %w; the run's nmtx train command writes that file again", err)
-		}
-		if options.Shortlist, err = export.LearnShortlist(ctx, checkpoint.Translator, pairs, o.Shortlist); err != nil {
-			return err
-		}
-		o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
-			len(pairs), o.Shortlist, options.Shortlist.PerWord))
+	table, err := o.learnShortlist(ctx, checkpoint)
+	if err != nil {
+		return err
 	}
+	options := export.Options{Int8: o.Int8, Shortlist: table}
 	file := export.Encode(checkpoint.Translator, options)
 	if !o.NoCheck {
 		difference, err := verify.Export(ctx, file, checkpoint.Translator, options, o.Runtime)
 		if err != nil {
 			return fmt.Errorf("%s was not written: %w", o.Path, err)
 		}
-		o.Note(fmt.Sprintf("checked on ONNX Runtime: log-probabilities differ from the trainer's by %.1g per token", difference))
+		o.Note(fmt.Sprintf("checked on ONNX Runtime: log-probabilities differ from the trainer's by %.1g per token",
+			difference))
 	}
 	return write(o.Path, file, o)
 }

@@ -45,17 +45,19 @@ func Export(
 	}
 	var lines []infer.Line
 	var pairs []models.Pair
-	random, common := rand.New(rand.NewPCG(1, 1)), model.Source.Words()
+	random := rand.New(rand.NewPCG(1, 1))
+	common := model.Source.Words()
 	common = common[:min(len(common), 200)]
 	for tries := 0; len(lines) < Sentences && tries < 1000; tries++ {
 		words := make([]string, 1+2*len(lines)%cmp.Or(model.Text.MaxLength, 2*Sentences))
 		for i := range words {
 			words[i] = common[random.IntN(len(common))]
 		}
-		line := strings.Join(words, " ")
+		line := strings.ReplaceAll(strings.Join(words, " "), "▁", "") // SentencePiece's mark for a space
 		if sentences := c.Sentences(line, true); len(sentences) == 1 && len(sentences[0].Tokens) > 0 {
 			labelled, pair := randomLabels(line, sentences[0], model, random)
-			lines, pairs = append(lines, labelled), append(pairs, pair)
+			lines = append(lines, labelled)
+			pairs = append(pairs, pair)
 		}
 	}
 	translations, err := translate(ctx, file, lines, runtime)
@@ -69,23 +71,29 @@ func Export(
 	if err != nil {
 		return 0, err
 	}
-	difference, tolerance := 0.0, floatTolerance
+	var difference float64
 	for i, t := range translations {
-		difference += math.Abs(t.Score-score(pairs[i], logits[i], o.Shortlist)) / float64(len(t.IDs)*len(translations))
+		perToken := math.Abs(t.Score-score(pairs[i], logits[i], o.Shortlist)) / float64(len(t.IDs))
+		difference += perToken / float64(len(translations))
 	}
+	tolerance := floatTolerance
 	if o.Int8 {
 		tolerance = int8Tolerance
 	}
 	if !(difference <= tolerance) {
-		return difference, fmt.Errorf("the new file's log-probabilities differ from the trainer's by %.2g per token, and %g is allowed", difference, tolerance)
+		return difference, fmt.Errorf("the new file's log-probabilities differ from the trainer's by %.2g per token, "+
+			"and %g is allowed", difference, tolerance)
 	}
 	return difference, nil
 }
 
 // randomLabels gives the words of a line of one sentence random labels. They all get one tense, since
 // infer gives a phrase only one.
-func randomLabels(text string, s codec.Sentence, model *models.Translator, random *rand.Rand) (infer.Line, models.Pair) {
-	line, pair := infer.Line{Text: text, Factors: map[string]string{}}, models.Pair{Source: model.Source.IDs(s.Tokens)}
+func randomLabels(
+	text string, s codec.Sentence, model *models.Translator, random *rand.Rand,
+) (infer.Line, models.Pair) {
+	line := infer.Line{Text: text, Factors: map[string]string{}}
+	pair := models.Pair{Source: model.Source.IDs(s.Tokens)}
 	for _, f := range model.Factors {
 		choices := f.Labels.Words()
 		if f.Name == models.TenseFactor {
@@ -104,7 +112,8 @@ func randomLabels(text string, s codec.Sentence, model *models.Translator, rando
 			}
 			ids = append(ids, id)
 		}
-		line.Factors[f.Name], pair.Factors = strings.Join(labels, " "), append(pair.Factors, ids)
+		line.Factors[f.Name] = strings.Join(labels, " ")
+		pair.Factors = append(pair.Factors, ids)
 	}
 	return line, pair
 }

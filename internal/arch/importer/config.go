@@ -66,7 +66,6 @@ func parseConfig(config []byte) (f family, shape transformer.Shape, err error) {
 	if err != nil {
 		return nil, shape, err
 	}
-	shape.LinkLayer = max(shape.DecoderLayers-2, 0)
 	for _, rows := range []int{shape.SourceTokens, shape.TargetTokens} {
 		if rows < 1 || rows > arch.MaxVocab {
 			return nil, shape, fmt.Errorf("the vocabulary has %d rows; it must have from 1 to %d", rows, arch.MaxVocab)

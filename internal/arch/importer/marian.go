@@ -100,6 +100,7 @@ func (c *marian) network() (transformer.Shape, error) {
 		SharedEmbedding: c.SharedEmbedding,
 		TiedOutput:      c.Tied,
 		ScaleInputs:     c.ScaleInputs,
+		LinkLayer:       max(c.DecoderLayers-2, 0),
 	}
 	return transformer.Shape{Config: config, SourceTokens: c.Rows, TargetTokens: c.targetRows()}, nil
 }

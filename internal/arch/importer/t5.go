@@ -102,6 +102,12 @@ func (c *t5) network() (transformer.Shape, error) {
 		TiedOutput:      c.Tied,
 		ScaleOutputs:    *cmp.Or(c.ScaleOutputs, &c.Tied),
 	}
+	// Against gold links, a layer two thirds of the way up aligns best. In the first T5's six, the second layer
+	// looks at the source of the token that it has just read, which corrects many links.
+	config.LinkLayer = max(2*config.DecoderLayers-1, 0) / 3
+	if !gated && config.DecoderLayers == 6 {
+		config.ReadLinkLayer = 1
+	}
 	return transformer.Shape{Config: config, SourceTokens: c.Rows, TargetTokens: c.Rows}, nil
 }
 
