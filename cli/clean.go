@@ -52,7 +52,7 @@ func cleanFlags(o *cleancmd.Options) []ucli.Flag {
 	return append([]ucli.Flag{
 		textFlag("", "src", &o.Source, "`FILE` of source sentences, one a line"),
 		textFlag("", "tgt", &o.Target, "`FILE` of their translations"),
-		textFlag("", "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines or TMX"),
+		textFlag("", "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF"),
 		textFlag("", "output", &o.Output, "`FILE` for the kept pairs: .tsv or .jsonl, and then .gz if you like"),
 		textFlag("", "dropped", &o.Dropped, "such a `FILE` for the other pairs, each with its reason and line"),
 		listFlag("exclude", &o.Exclude, "drop the pairs that have a sentence of this `FILE`; may be repeated"),

@@ -34,13 +34,14 @@ func inferCommand() *ucli.Command {
 	}
 	return &ucli.Command{
 		Name:      "infer",
-		Usage:     "translate text, one line out for each line in",
+		Usage:     "translate text line by line, a table's column, or documents",
 		ArgsUsage: "[FILE or FOLDER]...",
 		Description: `With --output, the same command run again goes on from where a job was stopped.
 
    echo "The cat sees the dog." | nmtx infer
    nmtx infer --model fast.onnx --input test.en --output test.fr
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
+   nmtx infer film.srt --output film.fr.srt
    echo "I saw the dog." | nmtx infer --tense imparfait`,
 		Flags:  slices.Concat(s.fileFlags(), s.searchFlags(), s.jobFlags()),
 		Action: s.run,
@@ -63,7 +64,8 @@ func (s *inferSettings) fileFlags() []ucli.Flag {
 			"`FILE` to write, or a folder for several; it appears once it is complete")),
 		encodingFlag(category, &j.Encoding),
 		unset("as the name ends",
-			textFlag(category, "input-format", &j.InputFormat, "`FORMAT`: text, tsv, csv or jsonl")),
+			textFlag(category, "input-format", &j.InputFormat,
+				"`FORMAT`: text, tsv, csv, jsonl, srt, vtt, po, json, html, markdown or xliff")),
 		textFlag(category, "column", &j.Column, "`COLUMN` of a table to translate: a title, a number or a JSON field"),
 		unset("replace --column",
 			textFlag(category, "add-column", &j.AddColumn, "`TITLE` of a new column or field for the translations")),
@@ -168,7 +170,7 @@ func (s *inferSettings) complete(c *ucli.Context) error {
 	case "text", "jsonl":
 		j.JSON = format == "jsonl"
 	default:
-		return usageErrorf(c, "--format is %q; it must be text or jsonl, and --input-format is for tables", format)
+		return usageErrorf(c, "--format is %q; it must be text or jsonl, and --input-format is for the input", format)
 	}
 	if j.Target != "" {
 		s.options.Beam = 1 // scoring given translations searches for nothing

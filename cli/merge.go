@@ -26,7 +26,8 @@ repeated, damaged or foreign one, and leaves the shards in place.
 				return usageErrorf(c, "merge needs --output")
 			}
 			report.Begin(c.App.ErrWriter, &job)
-			counts, err := jobfile.Merge(c.Context, job.Output, c.Args().Slice(), job.OtherOutputs)
+			warn := func(message string) { report.Note("warning: " + message) }
+			counts, err := jobfile.Merge(c.Context, job.Output, c.Args().Slice(), job.OtherOutputs, warn)
 			if err != nil {
 				return err
 			}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/jobfile"
+	"nmtx/internal/text/document"
 	"nmtx/internal/text/table"
 )
 
@@ -24,7 +26,8 @@ type Job struct {
 	// Encoding is that of all that is read. Empty: UTF-8.
 	Encoding string
 
-	// InputFormat is "text", "tsv", "csv" or "jsonl". Empty: as each file's name ends.
+	// InputFormat is "text", a table's ("tsv", "csv" or "jsonl") or a document's ("srt", "vtt", "po", "json",
+	// "html", "markdown" or "xliff"). Empty: as each file's name ends.
 	InputFormat string
 	// Column is the title, the number from 1, or the JSON field of what is translated in a table.
 	Column string
@@ -40,7 +43,7 @@ type Job struct {
 	Reference string
 	// Target is such a file of translations, which are scored in place of translating.
 	Target string
-	// JSON writes an object for each line or row, with scores and word links.
+	// JSON writes an object for each line, row or segment of a document, with scores and word links.
 	JSON bool
 
 	// Shard, from 1, is the one of Shards parts to do; Merge joins them. 0: the whole.
@@ -78,6 +81,7 @@ type Summary struct {
 }
 
 // Run writes exactly one line or row for each that it reads, in order, in memory that does not grow with the input.
+// A document is held in memory, and written again with its text translated.
 //
 // An Output appears once it is complete. Until then the work is kept beside it, and the same job goes on from
 // there after any error or kill. To Stdout, lines are answered as they come, and those before a faulty one are
@@ -105,16 +109,17 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 // Merge joins the shards of a job into what the whole job writes to output. With no shards named it takes those
 // that were made with that Output. It refuses a missing, repeated, damaged or foreign one.
 func Merge(ctx context.Context, output string, shards []string) (Summary, error) {
-	counts, err := jobfile.Merge(ctx, output, shards, nil)
+	counts, err := jobfile.Merge(ctx, output, shards, nil, func(string) {})
 	return Summary{Counts: counts}, err
 }
 
 // check refuses settings that contradict each other or the model.
 func (r *runner) check() error {
 	o := &r.translator.options
+	formats := append([]string{table.Text, table.TSV, table.CSV, table.JSONL}, document.Formats()...)
 	switch {
-	case !slices.Contains([]string{"", table.Text, table.TSV, table.CSV, table.JSONL}, r.InputFormat):
-		return fmt.Errorf("--input-format is %q; it must be text, tsv, csv or jsonl", r.InputFormat)
+	case r.InputFormat != "" && !slices.Contains(formats, r.InputFormat):
+		return fmt.Errorf("--input-format is %q; it must be one of %s", r.InputFormat, strings.Join(formats, ", "))
 	case r.Column == "" && (r.AddColumn != "" || r.Delimiter != "" || r.Header != nil):
 		return errors.New("--add-column, --delimiter and --header are for tables; say which --column to translate")
 	case r.Column != "" && r.hasCompanions():

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,10 +12,11 @@ import (
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/jobfile"
-	"nmtx/internal/text/table"
 )
 
 const stdinPath = "-"
+
+var errTooManyFiles = fmt.Errorf("a job takes up to %d files; give a part of them", jobfile.MaxFiles)
 
 // file is one input of a job.
 type file struct {
@@ -53,7 +53,7 @@ func (r *runner) findFiles() error {
 		}
 	}
 	if len(r.files) > jobfile.MaxFiles {
-		return fmt.Errorf("a job takes up to %d files; give a part of them", jobfile.MaxFiles)
+		return errTooManyFiles
 	}
 	if len(r.files) > 1 && r.hasCompanions() {
 		return errors.New("--factor, --ref and --target go line by line with one input, not with several")
@@ -63,20 +63,23 @@ func (r *runner) findFiles() error {
 			return err
 		}
 	}
+	r.warnOfFormats()
 	if !r.resumable {
 		return nil
 	}
 	return r.settleOutputs()
 }
 
-// addFolder adds all files below a folder, but for hidden ones, the output and what lies in linked folders.
+// addFolder adds all files below a folder, but for hidden ones, assets, the output and what lies in linked folders.
 func (r *runner) addFolder(folder string) error {
 	filesBefore := len(r.files)
 	output, _ := os.Stat(r.Output) // nil if there is none yet, and then no file is the same
 	if err := r.addBelow(folder, "", output); err != nil {
 		return err
 	}
-	if len(r.files) == filesBefore {
+	found := r.withoutAssets(r.files[filesBefore:])
+	r.files = r.files[:filesBefore+len(found)]
+	if len(found) == 0 {
 		return fmt.Errorf("%s holds no file to translate", folder)
 	}
 	return nil
@@ -91,7 +94,7 @@ func (r *runner) addBelow(folder, prefix string, output fs.FileInfo) error {
 	}
 	for _, entry := range entries {
 		if len(r.files) > jobfile.MaxFiles {
-			return nil // findFiles refuses the job
+			return errTooManyFiles
 		}
 		if strings.HasPrefix(entry.Name(), ".") {
 			continue
@@ -110,21 +113,6 @@ func (r *runner) addBelow(folder, prefix string, output fs.FileInfo) error {
 				return err
 			}
 		}
-	}
-	return nil
-}
-
-func (r *runner) chooseFormat(f *file) error {
-	f.format = cmp.Or(r.InputFormat, table.FormatOf(f.path))
-	switch {
-	case f.format == table.TMX:
-		return fmt.Errorf("%s is a translation memory, which train reads and infer does not", f.path)
-	case f.format == table.Text && r.Column != "":
-		return fmt.Errorf("%s is taken for plain text, which has no --column; give --input-format tsv, csv or jsonl",
-			nameOf(f.path))
-	case f.format != table.Text && r.Column == "":
-		return fmt.Errorf("%s is taken for %s; say which --column to translate, "+
-			"or give --input-format text for whole lines", nameOf(f.path), f.format)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ func (r *runner) identity(inputChecksum string) jobfile.Job {
 		Input:    inputChecksum,
 		Settings: r.settings(),
 		Names:    r.outputNames(),
+		Drafts:   r.drafts(),
 		Shards:   r.Shards,
 	}
 }

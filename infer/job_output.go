@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"nmtx/internal/text/table"
 )
 
 // windowOutput is what a window adds to the output.
@@ -25,8 +27,16 @@ func (r *runner) format(w window) (*windowOutput, error) {
 		translations := remaining[:len(rec.lines)]
 		remaining = remaining[len(rec.lines):]
 		sizeBefore := len(out.text)
-		out.text = r.appendRecord(out.text, rec, translations)
-		if rec.row == nil && bytes.Count(out.text[sizeBefore:], []byte("\n")) > 1 {
+		var err error
+		if r.writesDocument(r.files[rec.file]) {
+			out.text, err = r.appendDocumentPart(out.text, rec)
+		} else {
+			out.text = r.appendRecord(out.text, rec, translations)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if r.files[rec.file].format == table.Text && bytes.Count(out.text[sizeBefore:], []byte("\n")) > 1 {
 			return nil, fmt.Errorf("%s:%d: the model wrote a line break, which would shift all later lines",
 				nameOf(r.files[rec.file].path), rec.number)
 		}
@@ -46,7 +56,7 @@ func (r *runner) format(w window) (*windowOutput, error) {
 func (r *runner) appendRecord(dst []byte, rec record, translations []Translation) []byte {
 	if r.JSON {
 		if len(translations) == 0 {
-			return dst // a header or a blank line of a table has no object
+			return dst // a header or a blank line of a table has no object, nor has the end of a document
 		}
 		return r.appendObject(dst, rec, translations[0])
 	}

@@ -114,13 +114,26 @@ func (r *runner) startWindows(ctx context.Context, arrivals <-chan arrival, pend
 // translateRecords translates the lines of some records, or scores them if the job has a Target.
 func (r *runner) translateRecords(ctx context.Context, records []record) ([]Translation, error) {
 	var lines []input
+	var segments []*segment
 	for _, rec := range records {
-		lines = append(lines, rec.lines...)
+		if rec.segment != nil {
+			segments = append(segments, rec.segment)
+		} else {
+			lines = append(lines, rec.lines...)
+		}
 	}
 	if r.Target != "" {
 		return r.translator.score(ctx, lines)
 	}
-	return r.translator.translate(ctx, lines)
+	ofLines, err := r.translator.translate(ctx, lines)
+	if err != nil || len(segments) == 0 {
+		return ofLines, err
+	}
+	ofSegments, err := r.translateSegments(ctx, segments)
+	if err != nil {
+		return nil, err
+	}
+	return interleave(records, ofLines, ofSegments), nil
 }
 
 // fillWindow returns the next window's records, and the error that ended the input, if one did.

@@ -11,19 +11,23 @@ import (
 	"strings"
 
 	"nmtx/internal/text"
+	"nmtx/internal/text/document"
 	"nmtx/internal/text/table"
 )
 
 // maxCellLines is the most lines in a cell of a table.
 const maxCellLines = 100_000
 
-// record is a line of text or a row of a table.
+// record is a line of text, a row of a table, or a part of a document.
 type record struct {
 	// file is its place among the inputs, and number its line there.
 	file, number int
 	// lines is what to translate: a cell may have several lines, and a header has none.
 	lines []input
-	row   *table.Row // nil for text
+	row   *table.Row // nil unless it is a row
+	// A document gives a record with a segment for each of its segments, and then one with itself and no lines.
+	segment  *segment
+	document *document.Document
 	// start and end are positions in the whole input, by which shards are cut and progress is told.
 	// A record takes one position for each byte to translate, and one more.
 	start, end int64
@@ -37,6 +41,9 @@ func (rec *record) size() int {
 	}
 	if rec.row != nil {
 		bytes += rec.row.Size()
+	}
+	if rec.document != nil {
+		bytes += rec.document.Size()
 	}
 	return bytes
 }
@@ -67,6 +74,9 @@ func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(re
 	lines, err := in.open(f.path, r.Encoding)
 	if err != nil {
 		return err
+	}
+	if f.isDocument() {
+		return r.readDocument(lines, f.format, yield)
 	}
 	if f.format != table.Text {
 		return r.readRows(lines, f.format, yield)

@@ -26,6 +26,9 @@ type runner struct {
 	// outputInInput says that the output is a folder inside an input folder.
 	outputInInput bool
 
+	// draft holds the document that is under way, if the output is a stream.
+	draft []byte
+
 	summary Summary
 	spacing text.Spacing
 	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
@@ -108,7 +111,8 @@ func (r *runner) resume(ctx context.Context) error {
 	})
 	switch {
 	case err == nil:
-		return work.Finish(ctx)
+		err = work.Finish(ctx, r.warn)
+		r.summary.Counts = work.Counts
 	case errors.Is(err, errSavedLines):
 		return work.Damaged()
 	case errors.Is(err, errInputChanged):

@@ -227,16 +227,21 @@ func TestJobsThatWouldMisreadOrLoseTextAreRefused(t *testing.T) {
 	translator := echoing(t, small, 9)
 	inFolder(t, map[string]string{"a": "s1\ns2\n", "d/a": "s1\n", "t.csv": "s1\n", "bad": "s1\n\xff\n"})
 	for want, j := range map[string]Job{
-		"would replace the input a":   {Inputs: []string{"a"}, Output: "a"},
-		"would replace the input d/a": {Inputs: []string{"d"}, Output: "d"},
-		"would both go to":            {Inputs: []string{"a", "d"}, Output: "o"},
-		"say which --column":          {Inputs: []string{"t.csv"}},
-		"which has no --column":       {Inputs: []string{"a"}, Column: "1"},
-		"needs an --output":           {Inputs: []string{"a"}, Shard: 1, Shards: 2},
-		"a has 2 lines and d/a has 1": {Inputs: []string{"a"}, Target: "d/a", Output: "o"},
-		"bad:2: not valid":            {Inputs: []string{"bad"}, Output: "o"},
-		"none: no such file":          {Inputs: []string{"none"}, Output: "o"},
-		"cannot write none/o":         {Inputs: []string{"a"}, Output: "none/o"},
+		"would replace the input a":    {Inputs: []string{"a"}, Output: "a"},
+		"would replace the input d/a":  {Inputs: []string{"d"}, Output: "d"},
+		"would both go to":             {Inputs: []string{"a", "d"}, Output: "o"},
+		"say which --column":           {Inputs: []string{"t.csv"}},
+		"which has no --column":        {Inputs: []string{"a"}, Column: "1"},
+		"does not read .docx files":    {Inputs: []string{"a.docx"}, Output: "o"},
+		"a document (json), which":     {Inputs: []string{"a.json"}, Column: "1"},
+		"a:1: expected a cue's times":  {Inputs: []string{"a"}, InputFormat: "srt", Output: "o"},
+		"with plain text, not with po": {Inputs: []string{"a"}, InputFormat: "po", Target: "a"},
+		"it must be one of text, tsv":  {Inputs: []string{"a"}, InputFormat: "docx"},
+		"needs an --output":            {Inputs: []string{"a"}, Shard: 1, Shards: 2},
+		"a has 2 lines and d/a has 1":  {Inputs: []string{"a"}, Target: "d/a", Output: "o"},
+		"bad:2: not valid":             {Inputs: []string{"bad"}, Output: "o"},
+		"none: no such file":           {Inputs: []string{"none"}, Output: "o"},
+		"cannot write none/o":          {Inputs: []string{"a"}, Output: "none/o"},
 	} {
 		_, err := translator.Run(t.Context(), j)
 		testenv.ExpectError(t, err, want)

@@ -74,7 +74,7 @@ type Options struct {
 
 // Table says how to read a file that holds both languages. Its zero value suits most files.
 type Table struct {
-	// Format is "tsv", "csv", "jsonl" or "tmx". Empty: as the file's name ends.
+	// Format is "tsv", "csv", "jsonl", "tmx", "po" or "xliff". Empty: as the file's name ends.
 	Format string
 	// SourceColumn and TargetColumn are titles, numbers from 1, JSON fields or TMX languages.
 	// Empty: those named like the model's languages, or else the first two columns.

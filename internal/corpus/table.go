@@ -96,6 +96,7 @@ func (o Options) openRows(file *text.Reader) (rowReader, error) {
 	}
 	options := table.Options{
 		Format:     cmp.Or(o.Table.Format, table.FormatOf(file.Name())),
+		Encoding:   o.Encoding,
 		Delimiter:  o.Table.Delimiter,
 		Columns:    columns,
 		Header:     o.Table.Header,
@@ -105,8 +106,10 @@ func (o Options) openRows(file *text.Reader) (rowReader, error) {
 	switch options.Format {
 	case table.TMX:
 		return table.NewMemory(file, options)
+	case table.PO, table.XLIFF:
+		return table.NewCatalogue(file, options)
 	case table.TSV, table.CSV, table.JSONL:
 		return table.NewReader(file, options)
 	}
-	return nil, fmt.Errorf("%s: say how to read it: --corpus-format is tsv, csv, jsonl or tmx", file.Name())
+	return nil, fmt.Errorf("%s: say how to read it: --corpus-format is tsv, csv, jsonl, tmx, po or xliff", file.Name())
 }

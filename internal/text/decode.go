@@ -72,17 +72,9 @@ func (c charset) endsInsideCharacter(line []byte) bool {
 
 // decode returns source unzipped and as UTF-8, with the charset that it turned out to have.
 func decode(source io.Reader, cs charset) (*bufio.Reader, charset, error) {
-	in := bufio.NewReaderSize(source, bufferBytes)
-	zipped, err := startsWith(in, gzipMagic)
+	in, err := unzip(source)
 	if err != nil {
 		return nil, cs, err
-	}
-	if zipped {
-		z, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, cs, explainGzip(err)
-		}
-		in = bufio.NewReaderSize(unzipper{z}, bufferBytes)
 	}
 	cs, err = skipBOM(in, cs)
 	if err != nil {
@@ -92,6 +84,20 @@ func decode(source io.Reader, cs charset) (*bufio.Reader, charset, error) {
 		in = bufio.NewReaderSize(cs.encoding.NewDecoder().Reader(in), bufferBytes)
 	}
 	return in, cs, nil
+}
+
+// unzip returns source as it is, or unzipped if it is gzip. It returns io.EOF for an empty source.
+func unzip(source io.Reader) (*bufio.Reader, error) {
+	in := bufio.NewReaderSize(source, bufferBytes)
+	zipped, err := startsWith(in, gzipMagic)
+	if err != nil || !zipped {
+		return in, err
+	}
+	z, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, explainGzip(err)
+	}
+	return bufio.NewReaderSize(unzipper{z}, bufferBytes), nil
 }
 
 // skipBOM drops a byte-order mark and returns its charset, or else the stated one.

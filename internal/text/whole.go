@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +14,19 @@ import (
 type Encoding struct {
 	mark    string
 	charset charset
+}
+
+// Bytes returns the file's first bytes up to a limit, unzipped but not decoded, in place of its lines.
+func (r *Reader) Bytes(limit int) ([]byte, error) {
+	var data []byte
+	unzipped, err := unzip(r.source)
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(unzipped, int64(limit)))
+	}
+	if err != nil && err != io.EOF {
+		return nil, fmt.Errorf("%s: %w", r.name, withoutPath(err))
+	}
+	return data, nil
 }
 
 // DecodeWhole returns a file's text in UTF-8, with its line ends but without its byte-order mark,

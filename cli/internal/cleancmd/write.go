@@ -28,7 +28,7 @@ func writeTable(path string, titles []string, fill func(*tableWriter) error) err
 		return fill(&tableWriter{w: io.Discard})
 	}
 	format := table.FormatOf(path)
-	if format == table.CSV || format == table.TMX {
+	if !slices.Contains([]string{table.Text, table.TSV, table.JSONL}, format) {
 		return fmt.Errorf("%s: clean does not write %s; end the name in .tsv or .jsonl", path, strings.ToUpper(format))
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {

@@ -17,7 +17,7 @@ import (
 const (
 	format = "nmtx-job"
 	// In plainVersion, names and settings stand as they are, which JSON allows only for UTF-8.
-	// In escapedVersion they are percent-encoded, so that they may hold any bytes.
+	// In escapedVersion they are percent-encoded, so that they may hold any bytes, and there may be drafts.
 	plainVersion   = 1
 	escapedVersion = 2
 )
@@ -39,7 +39,7 @@ func ending(before []byte) []byte {
 // write writes the State as one line, in the lowest version that can hold it.
 func (s *State) write(w io.Writer) error {
 	out := stored{Format: format, Version: plainVersion, State: *s}
-	if !s.isUTF8() {
+	if !s.isUTF8() || len(s.Drafts) > 0 {
 		out.Version = escapedVersion
 		out.Job, _ = s.recoded(func(text string) (string, error) { return url.PathEscape(text), nil })
 	}
@@ -94,7 +94,7 @@ func isReleased(line []byte) bool {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	var s stored
-	return decoder.Decode(&s) == nil && s.Version == plainVersion
+	return decoder.Decode(&s) == nil && s.Version == plainVersion && s.Drafts == nil
 }
 
 func (j Job) isUTF8() bool {

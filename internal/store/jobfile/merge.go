@@ -17,7 +17,10 @@ import (
 // Merge writes to output what the job would have written had it not been cut. With no paths it takes the shards
 // that were made with that output. It checks them all first, and leaves them in place.
 // otherOutputs holds, by flag, the files that the caller will write, which are checked with the output.
-func Merge(ctx context.Context, output string, paths []string, otherOutputs map[string]string) (Counts, error) {
+// warn is told what stays untranslated in a document.
+func Merge(
+	ctx context.Context, output string, paths []string, otherOutputs map[string]string, warn func(string),
+) (Counts, error) {
 	target := NewTarget(output)
 	if len(paths) == 0 {
 		paths = target.findShards()
@@ -61,7 +64,9 @@ func Merge(ctx context.Context, output string, paths []string, otherOutputs map[
 		}
 		defer work.Close()
 	}
-	return total, target.write(ctx, pieces)
+	omitted, err := target.write(ctx, pieces, warn)
+	total.Skipped += omitted
+	return total, err
 }
 
 // findShards lists the files that are named like shards of the target.

@@ -31,13 +31,17 @@ type Job struct {
 	Settings map[string]string `json:"settings"`
 	// Names are those of the outputs inside their folder, with slashes. A job with one output file has just "".
 	Names []string `json:"names"`
+	// Drafts lists, in order, the places in Names of the outputs that are documents. Until such an output is
+	// written, it is kept as a draft, which package document defines.
+	Drafts []int `json:"drafts,omitempty"`
 	// Shards is 0 for a job that is not cut.
 	Shards int `json:"shards"`
 }
 
 // Counts sums up the lines that are done.
 type Counts struct {
-	// Lines counts the lines or rows of data, and Skipped those of them that lack the column or could not be scored.
+	// Lines counts the lines, the rows of data and the segments of documents. Skipped counts the rows that lack
+	// the column, the lines that could not be scored, and the texts of documents that stay untranslated.
 	Lines   int64 `json:"lines"`
 	Skipped int64 `json:"skipped"`
 	// Tokens counts the target tokens, with </s>.
@@ -74,6 +78,10 @@ func (s *State) hasValidOutputs() bool {
 		return false
 	}
 	if slices.Min(s.Sizes) < 0 || slices.Max(s.Sizes) > maxOutputBytes {
+		return false
+	}
+	isOutside := func(place int) bool { return place < 0 || place >= len(s.Names) }
+	if !slices.IsSorted(s.Drafts) || slices.ContainsFunc(s.Drafts, isOutside) {
 		return false
 	}
 	oneFile := len(s.Names) == 1 && s.Names[0] == ""
@@ -126,6 +134,9 @@ func (j Job) differences(other Job) string {
 		if value := j.Settings[flag]; value != other.Settings[flag] {
 			found = append(found, fmt.Sprintf("--%s %s", flag, value))
 		}
+	}
+	if len(found) == 0 && !slices.Equal(j.Drafts, other.Drafts) {
+		return "files of other formats"
 	}
 	return strings.Join(found, ", ")
 }

@@ -1,15 +1,18 @@
 package jobfile
 
 import (
+	"bytes"
 	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/text/document"
 )
 
 // Target is where a job's output goes: a file, or a folder with a file for each input.
@@ -88,31 +91,48 @@ func (p *piece) copyNext(out io.Writer, i int) error {
 	return err
 }
 
-// write makes each output from the pieces, in order. A name that ends in .gz gets gzip.
-func (t Target) write(ctx context.Context, pieces []piece) error {
+// write makes each output from the pieces, in order. It returns how many texts of documents stay untranslated,
+// and warns of them.
+func (t Target) write(ctx context.Context, pieces []piece, warn func(string)) (omitted int64, err error) {
 	var batch atomicfile.Batch
 	for i, name := range pieces[0].Names {
 		path := t.File(name)
 		if t.Folder {
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+				return 0, err
+			}
+		}
+		fill := func(out io.Writer) error { return joinParts(ctx, out, pieces, i) }
+		if _, isDraft := slices.BinarySearch(pieces[0].Drafts, i); isDraft {
+			fill = func(out io.Writer) error {
+				var draft bytes.Buffer
+				if err := joinParts(ctx, &draft, pieces, i); err != nil {
+					return err
+				}
+				count, err := document.WriteDraft(out, &draft, warn)
+				omitted += int64(count)
 				return err
 			}
 		}
-		err := batch.Write(path, func(out io.Writer) error {
-			if !strings.HasSuffix(path, ".gz") {
-				return joinParts(ctx, out, pieces, i)
-			}
-			zipped := gzip.NewWriter(out)
-			if err := joinParts(ctx, zipped, pieces, i); err != nil {
-				return err
-			}
-			return zipped.Close()
-		})
-		if err != nil {
-			return err
+		if err := batch.Write(path, zippedByName(path, fill)); err != nil {
+			return 0, err
 		}
 	}
-	return nil
+	return omitted, nil
+}
+
+// zippedByName makes fill write gzip if the path ends in .gz.
+func zippedByName(path string, fill func(io.Writer) error) func(io.Writer) error {
+	if !strings.HasSuffix(path, ".gz") {
+		return fill
+	}
+	return func(out io.Writer) error {
+		zipped := gzip.NewWriter(out)
+		if err := fill(zipped); err != nil {
+			return err
+		}
+		return zipped.Close()
+	}
 }
 
 // joinParts copies each piece's part of the i-th output.

@@ -13,6 +13,7 @@ import (
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/lock"
+	"nmtx/internal/text/document"
 )
 
 // The files of a work folder.
@@ -185,7 +186,8 @@ func withResumeAdvice(err error) error {
 }
 
 // Finish writes the output, or the shard's file, and gives up what was saved.
-func (w *Work) Finish(ctx context.Context) error {
+// What stays untranslated in the documents that it writes is told to warn, and added to Skipped.
+func (w *Work) Finish(ctx context.Context, warn func(string)) error {
 	intact, err := w.matches(io.NewSectionReader(w.output, 0, w.size()))
 	if err != nil {
 		return withResumeAdvice(err)
@@ -194,14 +196,19 @@ func (w *Work) Finish(ctx context.Context) error {
 		w.Drop()
 		return fmt.Errorf("%s was changed while the job ran; run the job again", w.path(outputFile))
 	}
+	var omitted int64
 	if w.Shards == 0 {
-		err = w.target.write(ctx, []piece{{State: w.State, path: w.path(outputFile)}})
+		omitted, err = w.target.write(ctx, []piece{{State: w.State, path: w.path(outputFile)}}, warn)
 	} else {
 		err = w.writeShard()
+	}
+	if errors.Is(err, document.ErrForeignDraft) {
+		return err
 	}
 	if err != nil {
 		return withResumeAdvice(err)
 	}
+	w.Skipped += omitted
 	w.Drop()
 	return nil
 }

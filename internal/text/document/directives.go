@@ -295,18 +295,9 @@ func (s formatSyntax) keepArguments(t markup.Text) markup.Text {
 	}
 	slices.SortFunc(directives, byID)
 	numbered := map[int]string{}
-	argument := 0
-	next := func() string {
-		argument++
-		return strconv.Itoa(argument) + "$"
-	}
+	var arguments argumentCounter
 	for _, directive := range directives {
-		// Each * takes an argument of its own, before the one that is printed.
-		pieces := strings.SplitAfter(directive.String[1:], "*")
-		for i := range len(pieces) - 1 {
-			pieces[i] += next()
-		}
-		numbered[directive.ID] = "%" + next() + strings.Join(pieces, "")
+		numbered[directive.ID] = arguments.number(directive.String)
 	}
 	var b markup.Builder
 	for part := range t.Parts() {
@@ -316,4 +307,21 @@ func (s formatSyntax) keepArguments(t markup.Text) markup.Text {
 		b.Add(part)
 	}
 	return b.Text()
+}
+
+// An argumentCounter is the number of arguments that the directives of a printf format have taken so far.
+type argumentCounter int
+
+// number returns the format's next directive with the number of its argument, such as %2$s for %s.
+func (c *argumentCounter) number(directive string) string {
+	next := func() string {
+		*c++
+		return strconv.Itoa(int(*c)) + "$"
+	}
+	// Each * takes an argument of its own, before the one that is printed.
+	pieces := strings.SplitAfter(directive[1:], "*")
+	for i := range len(pieces) - 1 {
+		pieces[i] += next()
+	}
+	return "%" + next() + strings.Join(pieces, "")
 }

@@ -7,6 +7,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,8 @@ type Options struct {
 	// Encoding is an IANA name. With "", it is what the file declares, or else UTF-8.
 	// A byte-order mark overrides it.
 	Encoding string
+	// PairsOnly reads a bilingual document for its Pairs, whatever its languages are. It cannot be rendered.
+	PairsOnly bool
 }
 
 // A Segment is a piece of a document to translate: one or more sentences.
@@ -40,6 +43,14 @@ type Segment struct {
 type Pair struct {
 	Source, Target string
 	Line           int
+	// SourceLang and TargetLang are the codes that the document declares, or "".
+	SourceLang, TargetLang string
+}
+
+// An Omission is a piece of text that stays untranslated, although the format does not ask for that.
+type Omission struct {
+	Line   int
+	Reason string
 }
 
 // A Document is a parsed file.
@@ -53,7 +64,16 @@ type Document struct {
 	data     []byte
 	source   *source
 	encoding text.Encoding
-	render   func([]markup.Text) (string, error)
+	render   func([]markup.Text) (string, []Omission)
+}
+
+// Read parses all that a reader holds, unzipped.
+func Read(file *text.Reader, formatName string, options Options) (*Document, error) {
+	data, err := file.Bytes(MaxBytes + 1)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(file.Name(), formatName, data, options)
 }
 
 // Parse reads data, which errors call name and which must not change afterwards. The format is
@@ -85,35 +105,42 @@ func Parse(name, formatName string, data []byte, options Options) (*Document, er
 	}, nil
 }
 
+// Size returns the bytes of the file.
+func (d *Document) Size() int { return len(d.data) }
+
 // Render returns the file with a translation in place of each segment. The translations must keep
 // their segments' marks (see [markup.Check]), and their plain text may be anything. A translation
 // that is blank, or equal to its segment, leaves the segment's bytes as they were.
+// The omissions are in the order of their lines.
 //
 // The file keeps its encoding and byte-order mark. If that encoding lacks a character and the
 // format has no escape for it, the file becomes UTF-8 with a byte-order mark.
-func (d *Document) Render(translations []markup.Text) ([]byte, error) {
+func (d *Document) Render(translations []markup.Text) ([]byte, []Omission, error) {
 	if len(translations) != len(d.Segments) {
-		return nil, fmt.Errorf("%s: got %d translations for %d segments", d.Name, len(translations), len(d.Segments))
+		return nil, nil, fmt.Errorf("%s: got %d translations for %d segments",
+			d.Name, len(translations), len(d.Segments))
 	}
+	var omissions []Omission
 	cleaned := make([]markup.Text, len(translations))
 	for i, segment := range d.Segments {
 		translation := translations[i]
 		if err := markup.Check(segment.Text, translation); err != nil {
-			return nil, fmt.Errorf("%s:%d: the translation is faulty: %w", d.Name, segment.Line, err)
+			return nil, nil, fmt.Errorf("%s:%d: the translation is faulty: %w", d.Name, segment.Line, err)
 		}
 		if !translation.Equal(segment.Text) {
 			translation = translation.MapPlain(printable)
 		}
 		if strings.TrimSpace(translation.Plain()) == "" {
 			translation = segment.Text
+			omissions = append(omissions, Omission{segment.Line, "the model wrote no text for it"})
 		}
 		cleaned[i] = translation
 	}
-	rendered, err := d.render(cleaned)
-	if err != nil {
-		return nil, err
-	}
-	return d.encode(rendered)
+	rendered, unwritten := d.render(cleaned)
+	omissions = append(omissions, unwritten...)
+	slices.SortStableFunc(omissions, func(a, b Omission) int { return a.Line - b.Line })
+	encoded, err := d.encode(rendered)
+	return encoded, omissions, err
 }
 
 // encode saves the rendered text as the source was saved.

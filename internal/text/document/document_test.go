@@ -113,9 +113,9 @@ func TestAMalformedFileIsRefusedWithItsLine(t *testing.T) {
 func TestRenderRefusesALostMarkAndIgnoresABlankTranslation(t *testing.T) {
 	const file = "1\n00:00:01,000 --> 00:00:02,000\nGo <i>now</i>.\n"
 	d := mustParse(t, "a.srt", file)
-	_, err := d.Render([]markup.Text{{String: "Va."}})
+	_, _, err := d.Render([]markup.Text{{String: "Va."}})
 	testenv.ExpectError(t, err, "a.srt:3: ", "<i>", "lost")
-	_, err = d.Render(nil)
+	_, _, err = d.Render(nil)
 	testenv.ExpectError(t, err, "0 translations for 1")
 	if got := renderWith(t, d, lookUp(t, map[string]string{"Go <i>now</i>.": "<i>\n</i> "})); got != file {
 		t.Errorf("got %q", got)

@@ -52,7 +52,7 @@ var binaryFormats = []struct{ extensions, advice string }{
 	{".mo .gmo", "turn it into a PO file with msgunfmt"},
 	{".qm", "turn it into a PO file with lconvert"},
 	{".zip .7z .rar .tar .tgz .xz .bz2 .zst", "unpack it first"},
-	{".png .jpg .jpeg .gif .webp .ico .mp3 .mp4 .mkv .wav", "name a file of text or subtitles"},
+	{".png .jpg .jpeg .gif .webp .avif .ico .mp3 .mp4 .mkv .webm .wav", "name a file of text or subtitles"},
 }
 
 // Formats returns the names of the formats.
@@ -64,10 +64,23 @@ func Formats() []string {
 	return names
 }
 
+// assetExtensions are the endings of what lies among the pages of a site or the resources of a program,
+// and is not prose.
+var assetExtensions = strings.Fields(`.css .scss .js .mjs .ts .map .wasm .svg .woff .woff2 .ttf .otf .eot
+	.xml .yml .yaml .toml .ini .py .sh .go`)
+
+// Extension returns the ending of a file's name in small letters, before any .gz.
+func Extension(fileName string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))
+}
+
+// IsAsset reports whether a name is that of a style sheet, a script, a font or the like.
+func IsAsset(fileName string) bool { return slices.Contains(assetExtensions, Extension(fileName)) }
+
 // FormatOf returns the format that a file's name ends in, or "" if it is not a document's.
 // It returns an error for a known binary format.
 func FormatOf(fileName string) (string, error) {
-	extension := strings.ToLower(filepath.Ext(fileName))
+	extension := Extension(fileName)
 	for _, f := range formats {
 		if slices.Contains(f.extensions, extension) {
 			return f.name, nil
@@ -80,6 +93,9 @@ func FormatOf(fileName string) (string, error) {
 	}
 	return "", nil
 }
+
+// IsFormat reports whether a name is one of [Formats].
+func IsFormat(formatName string) bool { return slices.Contains(Formats(), formatName) }
 
 // Bilingual reports whether the documents of a format can have Pairs.
 func Bilingual(formatName string) bool {

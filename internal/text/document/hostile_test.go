@@ -92,7 +92,7 @@ func renderWith(t testing.TB, d *Document, translate func(markup.Text) markup.Te
 		}
 		translations = append(translations, translate(segment.Text))
 	}
-	out, err := d.Render(translations)
+	out, _, err := d.Render(translations)
 	if err != nil {
 		t.Fatal(err)
 	}

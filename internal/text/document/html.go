@@ -20,7 +20,7 @@ func parseHTML(src *source) (*content, error) {
 	runs := r.takeRuns()
 	c := &content{}
 	c.addSegments(src, append(r.attributeRuns(), runs...))
-	c.render = func(translations []markup.Text) (string, error) {
+	c.render = func(translations []markup.Text) (string, []Omission) {
 		patched := patchedText{src.text, r.attributePatches(translations)}
 		return patched.write(0, len(src.text), placeEscaped(runs, translations, htmlEscaper.Replace)), nil
 	}

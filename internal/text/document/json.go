@@ -198,7 +198,7 @@ func (r *resources) marked(line string) markup.Text {
 	return b.Text()
 }
 
-func (r *resources) render(translations []markup.Text) (string, error) {
+func (r *resources) render(translations []markup.Text) (string, []Omission) {
 	var edits []edit
 	for i, translation := range translations {
 		if translation.Equal(r.segments[i].Text) {

@@ -16,29 +16,38 @@ import (
 // markdownFiller is a space of no width. It stands where Markdown needs text and the translation has none.
 const markdownFiller = "\u200b"
 
-func (f *markdownFile) render(translations []markup.Text) (string, error) {
+func (f *markdownFile) render(translations []markup.Text) (string, []Omission) {
 	patches := f.attributePatches(translations)
 	var layouts []placedLayout
+	var omissions []Omission
 	for _, block := range f.blocks {
 		if block.isHTML {
 			layouts = append(layouts, placeEscaped(block.runs, translations, htmlEscaper.Replace)...)
 			continue
 		}
-		placed, labels := f.placeBlock(block, translations)
+		changed := slices.DeleteFunc(slices.Clone(block.runs), func(r *inlineRun) bool {
+			return !r.changed(translations)
+		})
+		if len(changed) == 0 {
+			continue
+		}
+		placed, labels := f.placeBlock(block, changed, translations)
+		if placed == nil {
+			const reason = "its translation would change the paragraph's emphasis or links"
+			omissions = append(omissions, Omission{f.src.line(block.start), reason})
+		}
 		layouts = append(layouts, placed...)
 		patches = append(patches, labels...)
 	}
 	slices.SortFunc(patches, func(a, b edit) int { return a.start - b.start })
-	return patchedText{f.src.text, patches}.write(0, len(f.src.text), layouts), nil
+	return patchedText{f.src.text, patches}.write(0, len(f.src.text), layouts), omissions
 }
 
-// placeBlock lays out a block's translations, and parses the result to see that it has the source's elements.
-// If it has not, the marks are set apart with spaces. If even that fails, the block stays as it was.
-func (f *markdownFile) placeBlock(block *markdownBlock, translations []markup.Text) ([]placedLayout, []edit) {
-	runs := slices.DeleteFunc(slices.Clone(block.runs), func(r *inlineRun) bool { return !r.changed(translations) })
-	if len(runs) == 0 {
-		return nil, nil
-	}
+// placeBlock lays out the translations of some runs, and parses the result to see that it has the block's elements.
+// If it has not, the marks are set apart with spaces. If even that fails, it returns nil.
+func (f *markdownFile) placeBlock(
+	block *markdownBlock, runs []*inlineRun, translations []markup.Text,
+) ([]placedLayout, []edit) {
 	var labels []edit
 	for _, label := range block.labels {
 		next, _ := slices.BinarySearchFunc(runs, label.linkStart, func(r *inlineRun, at int) int { return r.end - at })

@@ -17,12 +17,15 @@ var notText = regexp.MustCompile(`^(?:translator[-_]credits|Your names|Your emai
 type catalogue struct {
 	src       *source
 	header    *poEntry // nil if there is none
+	language  string   // the code in the header, or ""
 	newFields []poHeaderField
 	forms     pluralForms
 	labels    labels
 	tasks     []poTask
 	segments  []Segment
 	pairs     []Pair
+	// omissions holds the entries that get no task, although they have text and no translation.
+	omissions []Omission
 }
 
 // A poTask is an entry to translate.
@@ -51,6 +54,7 @@ func parsePO(src *source) (*content, error) {
 	for _, e := range entries {
 		switch {
 		case notText.MatchString(e.id.value()):
+		case !e.isTranslated() && src.options.PairsOnly:
 		case !e.isTranslated():
 			c.addTask(e)
 		case !e.hasFlag("fuzzy"):
@@ -62,18 +66,27 @@ func parsePO(src *source) (*content, error) {
 
 // addTask adds the segments of an entry. It leaves one untranslated if msgfmt might refuse any translation of it.
 func (c *catalogue) addTask(e *poEntry) {
+	const invalid = "it is not a format string of the kind that its flag names, or one too complex for nmtx"
+	omit := func(reason string) { c.omissions = append(c.omissions, Omission{c.src.line(e.id.start), reason}) }
 	syntax, known := formatSyntaxOf(e.flags)
 	if !known {
+		omit("its -format flags are unknown, or at odds with each other")
 		return
 	}
 	singular := newPOMessage(e.id.value(), syntax, c.labels)
 	if singular == nil {
+		omit(invalid)
 		return
 	}
 	forms := []*poMessage{singular}
 	if e.isPlural() {
 		plural := newPOMessage(e.plural.value(), syntax, c.labels)
-		if plural == nil || !sameNewlinesAtEnds(singular.raw, plural.raw) {
+		if plural == nil {
+			omit(invalid)
+			return
+		}
+		if !sameNewlinesAtEnds(singular.raw, plural.raw) {
+			omit(`its singular and plural differ in a \n at one end`)
 			return
 		}
 		forms = slices.Repeat([]*poMessage{plural}, c.forms.count)
@@ -105,6 +118,7 @@ func (c *catalogue) addPairs(e *poEntry) {
 		source, accelerator := c.labels.strip(from.value())
 		target := accelerator.remove(e.translations[form].value())
 		pair := Pair{Source: onOneLine(source), Target: onOneLine(target), Line: c.src.line(from.start)}
+		pair.TargetLang = c.language
 		if pair.Source != "" && pair.Target != "" && utf8.ValidString(source) && utf8.ValidString(target) {
 			c.pairs = append(c.pairs, pair)
 		}
@@ -126,8 +140,9 @@ func onOneLine(s string) string {
 	return strings.Join(strings.FieldsFunc(printable(s), func(r rune) bool { return r == ' ' || r == '\t' }), " ")
 }
 
-func (c *catalogue) render(translations []markup.Text) (string, error) {
+func (c *catalogue) render(translations []markup.Text) (string, []Omission) {
 	lineEnd := c.src.lineEnd()
+	omissions := slices.Clone(c.omissions)
 	edits := c.headerEdits()
 	for _, task := range c.tasks {
 		e := task.entry
@@ -139,15 +154,22 @@ func (c *catalogue) render(translations []markup.Text) (string, error) {
 			edits = append(edits, edit{e.start, e.start, "#, fuzzy" + lineEnd})
 		}
 		var lines []string
+		allValid := true
 		for i, m := range task.forms {
 			keyword := "msgstr"
 			if e.isPlural() {
 				keyword = fmt.Sprintf("msgstr[%d]", i)
 			}
-			lines = append(lines, poFieldLines(keyword, m.translate(translations), !e.hasFlag("no-wrap"))...)
+			message, valid := m.translate(translations)
+			allValid = allValid && valid
+			lines = append(lines, poFieldLines(keyword, message, !e.hasFlag("no-wrap"))...)
+		}
+		if !allValid {
+			const reason = "its translation would take other arguments as a format string"
+			omissions = append(omissions, Omission{c.src.line(e.id.start), reason})
 		}
 		last := e.translations[len(e.translations)-1]
 		edits = append(edits, edit{e.translations[0].start, last.end(), strings.Join(lines, lineEnd)})
 	}
-	return c.src.apply(edits), nil
+	return c.src.apply(edits), omissions
 }

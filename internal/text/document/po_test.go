@@ -69,7 +69,7 @@ func TestATemplateBecomesACatalogue(t *testing.T) {
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if want := []Pair{{"Oar", "Rame", 24}}; !slices.Equal(d.Pairs, want) {
+	if want := []Pair{{Source: "Oar", Target: "Rame", Line: 24}}; !slices.Equal(d.Pairs, want) {
 		t.Errorf("got the pairs %v", d.Pairs)
 	}
 	if again := renderWith(t, mustParse(t, "a.po", got), capitals); again != got {
@@ -171,7 +171,8 @@ func TestALatin1CatalogueBecomesUTF8AndGivesItsPairs(t *testing.T) {
 	const file = "msgid \"\"\r\nmsgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n\"\r\n\r\n" +
 		"msgid \"a\\nkey\"\r\nmsgid_plural \"keys\"\r\nmsgstr[0] \"cl\xe9\"\r\nmsgstr[1] \"cl\xe9s\""
 	d := mustParse(t, "a.po", file)
-	if want := []Pair{{"a key", "clé", 4}, {"keys", "clés", 5}}; !slices.Equal(d.Pairs, want) {
+	want := []Pair{{Source: "a key", Target: "clé", Line: 4}, {Source: "keys", Target: "clés", Line: 5}}
+	if !slices.Equal(d.Pairs, want) {
 		t.Errorf("got %v", d.Pairs)
 	}
 	const header = "UTF-8\\n\"\r\n\"Language: fr\\n\"\r\n\"Plural-Forms: nplurals=2; plural=(n > 1);"

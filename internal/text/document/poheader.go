@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,6 +73,12 @@ func (c *catalogue) planHeader(entries []*poEntry) error {
 	stated, target := c.headerValue("Language"), gettextLocale(c.src.options.TargetLang)
 	// Some headers name their language in English, or hold a template's LANGUAGE.
 	isCode := stated != "" && len(languageOfLocale(stated)) <= 3
+	if isCode {
+		c.language = stated
+	}
+	if c.src.options.PairsOnly {
+		return c.planPlurals(cmp.Or(c.language, target), false, false)
+	}
 	other := isCode && target != "" && languageOfLocale(stated) != languageOfLocale(target)
 	switch {
 	case other && translated:

@@ -105,7 +105,8 @@ func isWrapped(message string, cells []extent) bool {
 var openEnded = regexp.MustCompile(`(?:,| (?:a|an|the|of|to|in|on|for|by|with|from|and|or|that|is|are))$`)
 
 // translate returns the message with the document's translations in place of its segments.
-func (m *poMessage) translate(translations []markup.Text) string {
+// If that would not be a valid format string, it returns the source and false.
+func (m *poMessage) translate(translations []markup.Text) (string, bool) {
 	var kept []extent        // the stretches of the source between the translations
 	var shares []markup.Text // the translation that follows each of those
 	at := 0
@@ -126,7 +127,7 @@ func (m *poMessage) translate(translations []markup.Text) string {
 		at = cells[len(cells)-1].end // lines that got no word are dropped
 	}
 	if len(shares) == 0 {
-		return m.raw
+		return m.raw, true
 	}
 	var pieces []markup.Text
 	for i, piece := range excerpts(m.text, append(kept, extent{at, len(m.text.String)})) {
@@ -137,7 +138,7 @@ func (m *poMessage) translate(translations []markup.Text) string {
 	}
 	formatted, valid := m.syntax.format(m.accelerator.insert(joinTexts(pieces, "")))
 	if !valid {
-		return m.raw
+		return m.raw, false
 	}
-	return formatted
+	return formatted, true
 }

@@ -20,10 +20,10 @@ type source struct {
 type content struct {
 	segments []Segment
 	pairs    []Pair
-	// render returns the whole text of the file. It gets a translation for each segment, with that
-	// segment's marks, and never changes the parser's state. A translation that differs from its
-	// segment is not blank, and its plain parts have no line break and no control character but tabs.
-	render func(translations []markup.Text) (string, error)
+	// render returns the whole text of the file, and what it had to leave untranslated. It gets a translation for
+	// each segment, with that segment's marks, and never changes the parser's state. A translation that differs
+	// from its segment is not blank, and its plain parts have no line break and no control character but tabs.
+	render func(translations []markup.Text) (string, []Omission)
 }
 
 func newSource(name, text string, options Options) *source {

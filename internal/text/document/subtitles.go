@@ -135,7 +135,7 @@ func (s *subtitles) addSentence(lines []cueLine) {
 	}
 }
 
-func (s *subtitles) render(translations []markup.Text) (string, error) {
+func (s *subtitles) render(translations []markup.Text) (string, []Omission) {
 	var edits []edit
 	for i, translation := range translations {
 		if !translation.Equal(s.segments[i].Text) {

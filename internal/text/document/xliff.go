@@ -18,8 +18,6 @@ type xliffFile struct {
 	translated bool
 	// forms are the plural forms of the current <file>.
 	forms pluralForms
-	// renderError is a reason why the file can be read, as a corpus is, but not translated.
-	renderError error
 }
 
 // An xliffTarget replaces the bytes [start, end) with the translation of text, between before and after.
@@ -49,10 +47,7 @@ func parseXLIFF(src *source) (*content, error) {
 	return &f.content, err
 }
 
-func (f *xliffFile) write(translations []markup.Text) (string, error) {
-	if f.renderError != nil {
-		return "", f.renderError
-	}
+func (f *xliffFile) write(translations []markup.Text) (string, []Omission) {
 	edits := slices.Clone(f.edits)
 	for _, t := range f.targets {
 		edits = append(edits, edit{t.start, t.end, t.before + t.text.translated(translations) + t.after})
@@ -77,7 +72,7 @@ func sameBaseLanguage(a, b string) bool { return languageOfLocale(a) == language
 // setLanguage records the target language in an attribute, unless it is there, perhaps with a region.
 func (f *xliffFile) setLanguage(element *xmlNode, attribute string) error {
 	declared := element.get(attribute)
-	if f.language() == "" || sameBaseLanguage(declared, f.language()) {
+	if f.language() == "" || f.src.options.PairsOnly || sameBaseLanguage(declared, f.language()) {
 		return nil
 	}
 	if declared != "" && f.translated {
@@ -161,11 +156,17 @@ func (f *xliffFile) keepTarget(source, target *xmlNode, reviewed bool) {
 	if isBlankElement(target) || source.inherited("translate") == "no" {
 		return
 	}
-	pair := Pair{Source: xliffWords(source), Target: xliffWords(target), Line: f.src.line(source.start)}
-	f.translated = f.translated || pair.Source != pair.Target
-	if reviewed && pair.Source != "" && pair.Target != "" {
-		f.pairs = append(f.pairs, pair)
+	f.translated = f.translated || xliffWords(source) != xliffWords(target)
+	if !reviewed || xliffWords(source) == "" || xliffWords(target) == "" {
+		return
 	}
+	f.pairs = append(f.pairs, Pair{
+		Source:     xliffSentence(source),
+		Target:     xliffSentence(target),
+		Line:       f.src.line(source.start),
+		SourceLang: cmp.Or(source.inherited("source-language"), source.inherited("srcLang")),
+		TargetLang: cmp.Or(target.inherited("target-language"), target.inherited("trgLang"), target.get("xml:lang")),
+	})
 }
 
 // xliffNeedsReview is the state of a new target in XLIFF 1.2.
@@ -270,8 +271,8 @@ func (f *xliffFile) readVersion2(root *xmlNode) error {
 	if err := f.units(root, f.readSegments); err != nil {
 		return err
 	}
-	if len(f.targets) > 0 && f.language() == "" && root.get("trgLang") == "" {
-		f.renderError = f.src.errorf(root.start, "XLIFF 2.0 needs a target language; add trgLang to <xliff>")
+	if len(f.targets) > 0 && f.language() == "" && root.get("trgLang") == "" && !f.src.options.PairsOnly {
+		return f.src.errorf(root.start, "XLIFF 2.0 needs a target language; add trgLang to <xliff>")
 	}
 	return f.setLanguage(root, "trgLang")
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"nmtx/internal/text/codetext"
 	"nmtx/internal/text/markup"
 )
 
@@ -12,11 +13,14 @@ import (
 type xliffText struct {
 	text string
 	runs []*inlineRun
+	// arguments holds the printf directives that take their argument by their order, if there are several.
+	arguments xliffArguments
 }
 
 // translated returns the content of the <target>.
 func (t xliffText) translated(translations []markup.Text) string {
-	return patchedText{text: t.text}.write(0, len(t.text), placeEscaped(t.runs, translations, xmlEscaper.Replace))
+	layouts := placeEscaped(t.runs, translations, xmlEscaper.Replace)
+	return patchedText{t.text, t.arguments.patches(t.text, layouts)}.write(0, len(t.text), layouts)
 }
 
 // An xliffInlineReader turns inline codes into marks.
@@ -30,6 +34,9 @@ type xliffInlineReader struct {
 	started map[string]*inlineNode // by key, the start codes that have such an end
 	// protected holds the keys of the <sm translate="no"/> that have not ended, which may span a unit's segments.
 	protected map[string]bool
+
+	marksDirectives bool // the text is a printf format with several arguments
+	arguments       xliffArguments
 }
 
 // readXLIFFText reads the content of element, and adds its segments to c.
@@ -37,9 +44,11 @@ func readXLIFFText(src *source, c *content, element *xmlNode, protected map[stri
 	r := xliffInlineReader{source: src.text, ended: map[string]bool{}, started: map[string]*inlineNode{}}
 	r.preserve = element.inherited("xml:space") == "preserve"
 	r.protected = protected
+	r.marksDirectives = takesSeveralArguments(element)
+	r.arguments.numberable = r.marksDirectives && allowsNumberedArguments(src, element)
 	r.findEnds(element)
 	r.readChildren(element, element.inherited("translate") != "no")
-	t := xliffText{text: r.out.String(), runs: r.takeRuns()}
+	t := xliffText{text: r.out.String(), runs: r.takeRuns(), arguments: r.arguments}
 	for _, run := range t.runs {
 		c.addSegment(run, t.text, src.line(element.start))
 	}
@@ -95,6 +104,7 @@ func (r *xliffInlineReader) readChildren(parent *xmlNode, translate bool) {
 		case n.text != "":
 			start, end := r.write(xmlEscaper.Replace(n.text))
 			r.addMark(start, end, roleWord)
+			r.addHiddenArguments(start, end, n.text)
 		case n.name.Local == "" && strings.HasPrefix(r.source[n.start:], "<![CDATA["):
 			// It is empty.
 		case holdsText(n) && n.innerEnd < n.end:
@@ -120,6 +130,7 @@ func (r *xliffInlineReader) readPair(n *xmlNode, role inlineRole, translate bool
 
 func (r *xliffInlineReader) readCode(n *xmlNode, role inlineRole) {
 	start, end := r.write(r.source[n.start:n.end])
+	r.addHiddenArguments(start, end, nativeCode(n))
 	key, starts := codeKey(n)
 	if n.is("sm") && n.get("translate") == "no" {
 		r.protected[key] = true
@@ -157,7 +168,30 @@ func (r *xliffInlineReader) readText(text string) {
 	r.readWords(text[at:])
 }
 
+// addHiddenArguments notes a mark whose content, which must not change, has a printf directive.
+func (r *xliffInlineReader) addHiddenArguments(start, end int, content string) {
+	if r.marksDirectives && len(printfDirectives(content)) > 0 {
+		r.arguments.places = append(r.arguments.places, extent{start, end})
+		r.arguments.numberable = false
+	}
+}
+
+// readWords adds text with marks on its printf directives, so that a change of their order can be seen.
 func (r *xliffInlineReader) readWords(text string) {
+	at := 0
+	if r.marksDirectives {
+		for _, directive := range printfDirectives(text) {
+			r.readPlain(text[at:directive.start])
+			start, end := r.write(text[directive.start:directive.end])
+			r.addMark(start, end, roleWord)
+			r.arguments.places = append(r.arguments.places, extent{start, end})
+			at = directive.end
+		}
+	}
+	r.readPlain(text[at:])
+}
+
+func (r *xliffInlineReader) readPlain(text string) {
 	first := len(text) - len(strings.TrimLeft(text, asciiSpace))
 	last := max(first, len(strings.TrimRight(text, asciiSpace)))
 	for _, piece := range []string{text[:first], text[first:last], text[last:]} {
@@ -180,6 +214,61 @@ func xliffWords(element *xmlNode) string {
 	}
 	add(element)
 	return collapseSpace(words.String())
+}
+
+// xliffSentence returns the text of an element as a corpus wants it: on one line, with a space for a code
+// that separates words, and a placeholder for one that stands for something.
+func xliffSentence(element *xmlNode) string {
+	var b codetext.Builder
+	var add func(parent *xmlNode)
+	add = func(parent *xmlNode) {
+		for _, n := range parent.children {
+			key, _ := codeKey(n)
+			switch {
+			case holdsText(n) || n.is("mrk"):
+				add(n)
+			case n.name.Local == "":
+				b.Add(n.text)
+			case !n.is("cp"):
+				b.AddCode(codetext.Code{
+					Native:   nativeCode(n),
+					Number:   n.get("id"),
+					Type:     cmp.Or(n.get("ctype"), strings.TrimPrefix(n.get("subType"), "xlf:")),
+					EndsSpan: key != "" || n.is("it"),
+					HasNote:  n.child("sub") != nil,
+				})
+			}
+		}
+	}
+	add(element)
+	return collapseSpace(b.String())
+}
+
+// nativeCode returns what an inline code stands for in the original document, as far as the file says.
+func nativeCode(n *xmlNode) string {
+	if id := n.get("dataRef"); id != "" {
+		for unit := n.parent; unit.parent != nil; unit = unit.parent {
+			table := unit.child("originalData")
+			if table == nil {
+				continue
+			}
+			for _, data := range table.children {
+				if data.get("id") == id {
+					return ownText(data)
+				}
+			}
+		}
+	}
+	return cmp.Or(ownText(n), n.get("equiv-text"), n.get("equiv"), n.get("disp"))
+}
+
+// ownText returns the text of an element, without that of the elements in it.
+func ownText(element *xmlNode) string {
+	var text strings.Builder
+	for _, n := range element.children {
+		text.WriteString(n.text)
+	}
+	return text.String()
 }
 
 // isBlankElement reports whether an element of text is missing, or has neither text nor codes.

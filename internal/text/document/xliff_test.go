@@ -89,6 +89,34 @@ func TestXLIFFCodesAreMarks(t *testing.T) {
 	}
 }
 
+func TestXLIFFDirectivesKeepTheirArguments(t *testing.T) {
+	const python = `<context-group><context context-type="sourcefile">app/views.py</context></context-group>`
+	for _, c := range []struct{ source, notes, translation, want string }{
+		{"%s of %d", "", "① de ②", "%s de %d"},
+		{"%s's %s is 5%%", "", "② de ① : 5%%", "%2$s de %1$s : 5%%"},
+		{"%@ has %.*f", "", "② à ①", "%3$.*2$f à %1$@"},
+		{`a <g id="1">%s</g> %d`, "", "② z ①", `%2$d z <g id="1">%1$s</g>`},
+		{"%s of %d", python, "② de ①", "%s de %d"},
+		{`<ph id="1">%s</ph> of %d`, "", "② de ①", `<ph id="1">%s</ph> de %d`},
+		{`<x equiv-text="%s"/> of <x equiv-text="%d"/>`, "", "②z①", `<x equiv-text="%s"/>z<x equiv-text="%d"/>`},
+		// These are no formats of several arguments, so they have no marks to follow.
+		{"on %d %B, %x", "", "%x le %d %B", "%x le %d %B"},
+		{"%2$s of %1$s", "", "%1$s : %2$s", "%1$s : %2$s"},
+	} {
+		source := "<source>" + c.source + "</source>"
+		got := renderWith(t, mustParse(t, "a.xlf", transUnit(source+c.notes)), following(c.translation))
+		if want := transUnit(source + newTarget1 + c.want + "</target>" + c.notes); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+	// The other segment's directive has no number, so these can have none.
+	segments := `<segment><source>%s of %d</source></segment><segment state="final"><source>%s</source></segment>`
+	got := renderWith(t, mustParse(t, "a.xlf", xliff2("<unit>"+segments+"</unit>")), following("② de ①"))
+	if !strings.Contains(got, "<target>%s de %d</target>") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestXLIFFGetsAUnitForEachPluralForm(t *testing.T) {
 	file := xliff1(`<group restype="x-gettext-plurals"><trans-unit id="1[0]"><source>file</source></trans-unit>` +
 		`<trans-unit id="1[1]"><source>files</source></trans-unit></group>`)
@@ -110,13 +138,14 @@ func TestXLIFFGetsAUnitForEachPluralForm(t *testing.T) {
 
 func TestXLIFFPairsAreTheReviewedOnes(t *testing.T) {
 	for _, file := range []string{
-		xliff1(`<trans-unit><source>a <g>b</g><ph>c</ph></source><target state="final">x` + "\n" + `y</target>` +
+		xliff1(`<trans-unit><source>a <g>b</g><ph>&lt;br/></ph>c <x id="7"/></source><target state="final">x` + "\n" + `y</target>` +
 			`</trans-unit><trans-unit approved="no"><source>d</source><target>z</target></trans-unit>` +
 			`<trans-unit><source>e</source>` + newTarget1 + `z</target></trans-unit>`),
-		xliff2(`<unit><segment state="reviewed"><source>a <pc>b</pc></source><target>x y</target></segment>` +
+		xliff2(`<unit><segment state="reviewed"><source>a <pc>b</pc><ph subType="xlf:lb"/>c <ph dataRef="d"/>` +
+			`</source><target>x y</target></segment><originalData><data id="d">{7}</data></originalData>` +
 			newSegment2 + `<source>d</source><target>z</target></segment></unit>`),
 	} {
-		want := []Pair{{Source: "a b", Target: "x y", Line: 1}}
+		want := []Pair{{Source: "a b c {7}", Target: "x y", Line: 1, SourceLang: "en", TargetLang: "fr"}}
 		if got := mustParse(t, "a.xlf", file).Pairs; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -1,5 +1,6 @@
 // Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row
-// again with one cell changed or added and every other byte as it was. It also reads the pairs of TMX files.
+// again with one cell changed or added and every other byte as it was. It also reads the pairs of TMX files,
+// gettext catalogues and XLIFF files.
 package table
 
 import (
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"nmtx/internal/text"
+	"nmtx/internal/text/document"
 )
 
 // The formats.
@@ -21,6 +23,8 @@ const (
 	CSV   = "csv"
 	JSONL = "jsonl"
 	TMX   = "tmx"
+	PO    = "po"
+	XLIFF = "xliff"
 )
 
 // FormatOf returns the format that a file's name stands for.
@@ -30,6 +34,9 @@ func FormatOf(path string) string {
 		return ext[1:]
 	case ".ndjson":
 		return JSONL
+	}
+	if format, _ := document.FormatOf(path); document.Bilingual(format) {
+		return format
 	}
 	return Text
 }
@@ -47,8 +54,10 @@ type Column struct {
 
 // Options says how to read a table.
 type Options struct {
-	// Format is TSV, CSV or JSONL.
+	// Format is TSV, CSV or JSONL, and for NewCatalogue PO or XLIFF.
 	Format string
+	// Encoding is the one that the user has stated, for NewCatalogue. Empty: the one that the file declares.
+	Encoding string
 	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
 	Delimiter string
 	Columns   []Column
