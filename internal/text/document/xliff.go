@@ -69,6 +69,11 @@ func (f *xliffFile) language() string { return strings.ReplaceAll(f.src.options.
 
 func sameBaseLanguage(a, b string) bool { return languageOfLocale(a) == languageOfLocale(b) }
 
+// replacesLanguage reports whether the file is translated into another language than the one that it declares.
+func (f *xliffFile) replacesLanguage(declared string) bool {
+	return declared != "" && f.language() != "" && !f.src.options.PairsOnly && !sameBaseLanguage(declared, f.language())
+}
+
 // setLanguage records the target language in an attribute, unless it is there, perhaps with a region.
 func (f *xliffFile) setLanguage(element *xmlNode, attribute string) error {
 	declared := element.get(attribute)
@@ -142,12 +147,18 @@ func (f *xliffFile) newTarget(last *xmlNode, text xliffText, attributes ...strin
 	return t
 }
 
-// needsTarget reports whether a target is missing, or only a copy of the source that its state calls untranslated.
-func needsTarget(source, target *xmlNode, state string) bool {
-	if isBlankElement(source) || slices.Contains([]string{"final", "signed-off", "reviewed"}, state) {
+// needsTarget reports whether a target is missing, or only a copy of the source that is no translation.
+// Its state may say so, or the file's target language, as in the English-to-English files of Xcode and Symfony.
+func (f *xliffFile) needsTarget(source, target *xmlNode, state string) bool {
+	if isBlankElement(source) {
 		return false
 	}
-	untranslated := state == "new" || state == "needs-translation" || state == "initial"
+	declared := cmp.Or(source.inherited("target-language"), source.inherited("trgLang"))
+	otherLanguage := f.replacesLanguage(declared)
+	if !otherLanguage && slices.Contains([]string{"final", "signed-off", "reviewed"}, state) {
+		return false
+	}
+	untranslated := otherLanguage || state == "new" || state == "needs-translation" || state == "initial"
 	return isBlankElement(target) || untranslated && xliffWords(target) == xliffWords(source)
 }
 
@@ -210,7 +221,7 @@ func (f *xliffFile) readTransUnit(unit, from *xmlNode) error {
 	target := unit.child("target")
 	state := target.get("state")
 	isOpen := unit.inherited("translate") != "no" && unit.get("approved") != "yes"
-	if isOpen && needsTarget(source, target, state) {
+	if isOpen && f.needsTarget(source, target, state) {
 		text := readXLIFFText(f.src, &f.content, segmentedSource(from), map[string]bool{})
 		f.targets = append(f.targets, f.newTarget(segmentedSource(unit), text, "state", xliffNeedsReview))
 		return nil
@@ -235,7 +246,7 @@ func (f *xliffFile) fillSegments(unit, target *xmlNode) bool {
 	filled := false
 	for _, mark := range segmentMarks(target, nil) {
 		source := sources[mark.get("mid")]
-		if !needsTarget(source, mark, target.get("state")) {
+		if !f.needsTarget(source, mark, target.get("state")) {
 			continue
 		}
 		delete(sources, mark.get("mid"))
@@ -289,7 +300,7 @@ func (f *xliffFile) readSegments(unit *xmlNode) error {
 		}
 		target, state := segment.child("target"), segment.get("state")
 		isOpen := unit.inherited("translate") != "no" || asksForTranslation(source)
-		if segment.is("segment") && isOpen && needsTarget(source, target, state) {
+		if segment.is("segment") && isOpen && f.needsTarget(source, target, state) {
 			f.setAttributes(segment, "state", "translated", "subState", xliffSubState)
 			f.targets = append(f.targets, f.newTarget(source, readXLIFFText(f.src, &f.content, source, protected)))
 			continue

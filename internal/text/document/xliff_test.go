@@ -37,6 +37,9 @@ var xliffCases = []struct{ file, want string }{
 	{transUnit(`<source>a</source><target state="new">a</target>`),
 		transUnit(`<source>a</source>` + newTarget1 + `A</target>`)},
 	{transUnit(`<source>a</source><target state="new">b</target>`), ""},
+	{transUnit(`<source>a</source><target>a</target>`), ""},
+	{strings.Replace(transUnit(`<source>a</source><target>a</target>`), `"fr"`, `"en"`, 1),
+		transUnit(`<source>a</source>` + newTarget1 + `A</target>`)},
 	{xliff1(`<group translate="no"><trans-unit id="1"><source>a</source></trans-unit></group>`), ""},
 	{transUnit("<source xml:space='preserve'> a\nb  c </source>"),
 		transUnit("<source xml:space='preserve'> a\nb  c </source>" +
