@@ -21,7 +21,7 @@ func compareCommand() *ucli.Command {
 
 	// These flags of train would give the rows different numbers of updates, need labels for the test files,
 	// or are always on.
-	leftOut := []string{"init", "steps", "patience", "factor", "valid-factor", "valid-bleu"}
+	leftOut := []string{"init", "freeze", "keep", "preset", "steps", "patience", "factor", "valid-factor", "valid-bleu"}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
 		return slices.Contains(leftOut, f.Names()[0])
 	})

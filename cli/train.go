@@ -20,7 +20,8 @@ func trainCommand() *ucli.Command {
 		Description: `The same command run again resumes, and Ctrl-C saves first.
 Without a corpus it trains a small model on a built-in sample.
 
-   nmtx train --src train.en --tgt train.fr --dim 256
+   nmtx train --src train.en --tgt train.fr --preset auto
+   nmtx train --init base --corpus memory.tmx
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
@@ -30,6 +31,7 @@ Without a corpus it trains a small model on a built-in sample.
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			showTraining(display, &o)
+			o.Given = c.LocalFlagNames()
 			if err := train.Run(c.Context, o); err != nil {
 				return err
 			}
@@ -129,13 +131,23 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 	const recipe = "Recipe"
 	return []ucli.Flag{
 		configFlag(recipe),
+		unset("none", textFlag(recipe, "preset", &o.Preset,
+			"`NAME` of a model and recipe: auto, tiny, small, base or paper; other flags override it")),
 		textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
 		textFlag(recipe, "emb-form", &o.EmbForm, "`FORM` of the embedding loss: nearest, or paper for its equation 12"),
 		amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
 		unset("mixed", textFlag(recipe, "tense-labels", &o.TenseLabels,
 			"`KIND` of tenses to train on: oracle, predicted, or mixed for both and none")),
 		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
-		textFlag(recipe, "init", &o.Init, "start from the best weights of another `RUN`, with its Model settings"),
+		textFlag(recipe, "init", &o.Init,
+			"start from another `RUN` or a float32 model.onnx; fine-tuning has defaults of its own"),
+		unset("none; in fine-tuning, embeddings", textFlag(recipe, "freeze", &o.Freeze,
+			"`PARTS` of --init that do not learn, with commas: embeddings, encoder, decoder, or none")),
+		floatFlag(recipe, "keep", &o.Keep, "`SHARE` of the weights of --init in the result, against forgetting"),
+		unset("adam", textFlag(recipe, "optimizer", &o.Optimizer,
+			"`NAME`: adam, muon, or relative for Adam with steps in proportion to the weights of --init")),
+		unset("plateau", textFlag(recipe, "schedule", &o.Schedule,
+			"`KIND` of fall in the rate: plateau, linear or inverse-sqrt")),
 		intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
 		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in an update, in place of --batch"),
 		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing,
@@ -143,7 +155,7 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
 		floatFlag(recipe, "average", &o.Average, "keep a moving average of the weights, with a `DECAY` such as 0.999"),
 		intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
-		amountFlag(recipe, "lr", &o.Rate, "0.001", "Adam's first learning `RATE`"),
+		amountFlag(recipe, "lr", &o.Rate, "0.001", "highest learning `RATE`"),
 		floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
 		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
 		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
@@ -187,11 +199,18 @@ func showTraining(display *progress.Display, o *train.Options) {
 	}
 	o.Validated = func(v train.Validation) {
 		mark := ""
-		if v.Best {
+		if v.Best && v.Step > 0 {
 			mark = " (best)"
 		}
 		if v.ValidBLEU != nil {
 			mark += fmt.Sprintf(", BLEU %.2f", *v.ValidBLEU)
+		}
+		if v.ValidChrF != nil {
+			mark += fmt.Sprintf(", chrF %.2f", *v.ValidChrF)
+		}
+		if v.Step == 0 {
+			display.Printf("before training: %s loss %.4f in validation%s", v.Loss, v.ValidLoss, mark)
+			return
 		}
 		display.Printf("epoch %d, step %d: %s loss %.4f in training, %.4f in validation%s, %.0f tokens/s",
 			v.Epoch, v.Step, v.Loss, v.TrainLoss, v.ValidLoss, mark, v.TokensPerSecond)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 
+	"nmtx/internal/arch/transformer"
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
 	"nmtx/internal/store/modelfile"
@@ -71,6 +72,9 @@ func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []by
 		Network: t.Network.String(), Precision: modelfile.Float32, Origin: t.Origin, Margin: margin,
 	}
 	_, info.Sequence = t.Network.(models.SequenceNetwork)
+	if network, ok := t.Network.(*transformer.Model); ok {
+		info.Details = network.Config().JSON()
+	}
 	for _, p := range t.Network.Params() {
 		info.Weights += len(p.Data)
 	}

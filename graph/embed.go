@@ -31,6 +31,8 @@ func (op *embed) scatter(t *Tape) {
 	dTable := t.Gradient(op.table)
 	dy := t.grad(op.out)
 	for i, token := range op.tokens {
-		t.engine.Axpy(dTable.writableRow(t, int(token)), kernel.Row(dy, i), 1)
+		if int(token) >= dTable.frozenRows {
+			t.engine.Axpy(dTable.writableRow(t, int(token)), kernel.Row(dy, i), 1)
+		}
 	}
 }

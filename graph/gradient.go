@@ -6,6 +6,8 @@ import "nmtx/internal/kernel"
 type Gradient struct {
 	param  *Param
 	frozen bool
+	// frozenRows counts the first rows of a table that do not learn, while the others do.
+	frozenRows int
 	// A parameter has a whole matrix of gradients if it is a weight or a bias. One that is only
 	// looked up has just the rows that the batch touched.
 	whole kernel.Matrix
@@ -32,6 +34,11 @@ func (t *Tape) Freeze(p *Param) {
 	*t.Gradient(p) = Gradient{param: p, frozen: true}
 }
 
+// FreezeRows is Freeze for the first rows of a weight or an embedding, such as those that a grown vocabulary had before.
+func (t *Tape) FreezeRows(p *Param, rows int) {
+	*t.Gradient(p) = Gradient{param: p, frozen: rows == p.Rows, frozenRows: rows}
+}
+
 // learns reports whether this pass finds the gradient of p, which may be nil.
 func (t *Tape) learns(p *Param) bool {
 	return t.pass.Learn && p != nil && !t.Gradient(p).frozen
@@ -42,6 +49,8 @@ func (t *Tape) learnsLayer(layer Dense) bool { return t.learns(layer.Weight) || 
 // Row returns row i, or nil if it is all zero.
 func (g *Gradient) Row(i int) []float32 {
 	switch {
+	case i < g.frozenRows:
+		return nil
 	case g.whole.Data != nil:
 		return kernel.Row(g.whole, i)
 	case g.rows != nil:
@@ -49,6 +58,10 @@ func (g *Gradient) Row(i int) []float32 {
 	}
 	return nil
 }
+
+// Scratch lends the gradient's memory, which has the size of the parameter, until the next pass that learns.
+// It returns nil if the gradient has no memory of its own.
+func (g *Gradient) Scratch() []float32 { return g.whole.Data }
 
 // matrix returns the whole gradient, which has no gaps between its rows.
 func (g *Gradient) matrix() kernel.Matrix {

@@ -95,8 +95,9 @@ func (w *weightPart) backward(t *Tape, x *tensor, dy kernel.Matrix) {
 // noteUse notes that dyᵀ·x belongs to the gradient, unless the weight is frozen.
 func (w *weightPart) noteUse(x, dy kernel.Matrix) {
 	if !w.gradient.frozen {
+		first := w.gradient.frozenRows
 		w.inputs = append(w.inputs, x)
-		w.outputGrads = append(w.outputGrads, dy)
+		w.outputGrads = append(w.outputGrads, columnsOf(dy, first, dy.Cols-first))
 	}
 }
 
@@ -105,7 +106,8 @@ func (w *weightPart) gather(t *Tape) {
 	if w.gradient.frozen {
 		return
 	}
-	grad := columnsOf(w.gradient.matrix(), w.firstColumn, w.weight.Cols)
+	first := w.gradient.frozenRows
+	grad := kernel.View(w.gradient.matrix(), first, w.weight.Rows-first, w.firstColumn, w.weight.Cols)
 	switch {
 	case len(w.inputs) > 0:
 		t.engine.Outer(grad, w.outputGrads, w.inputs, w.written, t.bf16)

@@ -3,11 +3,15 @@ package train
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
+	"nmtx/internal/arch"
 	"nmtx/internal/kernel"
 	"nmtx/internal/testenv"
+	"nmtx/models"
 	"nmtx/models/vocab"
 )
 
@@ -62,4 +66,57 @@ func BenchmarkEmbeddingLoss(b *testing.B) {
 		without += update(batch, LossEntropy)
 	}
 	b.ReportMetric(100*(float64(with)/float64(without)-1), "%added")
+}
+
+// BenchmarkFineTuning is BenchmarkUpdate for all the weights of the run that NMTX_BASE names, such as t5-small's.
+// Its share of the peak counts the products of the dense layers.
+func BenchmarkFineTuning(b *testing.B) {
+	o := Defaults()
+	o.Source = testenv.Data(b, "multi30k", "valid.en")
+	o.Target = testenv.Data(b, "multi30k", "valid.fr")
+	o.Init = os.Getenv("NMTX_BASE")
+	if o.Init == "" {
+		b.Skip("set NMTX_BASE to an imported run")
+	}
+	o.Freeze = freezeNone
+	o.Batch = 32
+	o.Given = []string{"precision"}
+	for _, o.Precision = range []string{"fp32", "bf16"} {
+		b.Run(o.Precision, func(b *testing.B) {
+			t := started(b, o)
+			batches := t.corpus.Batches(t.corpus.Train, o.batchSize(), rand.New(rand.NewPCG(1, 1)))
+			var flops float64
+			for b.Loop() {
+				pairs := batches[t.schedule.Step%len(batches)]
+				if err := t.update(pairs); err != nil {
+					b.Fatal(err)
+				}
+				flops += t.denseFlops(pairs)
+			}
+			b.ReportMetric(t.schedule.Since.TokensPerSecond(), "tokens/s")
+			b.ReportMetric(100*flops/t.schedule.Since.Seconds/t.engine.Peak(t.bf16, time.Second/4), "%-of-peak")
+		})
+	}
+}
+
+// denseFlops counts, for a Transformer's update, a multiplication and an addition in three products for each weight
+// and each token that it is applied to.
+func (t *trainer) denseFlops(pairs []int32) float64 {
+	before, after := t.model.Network.(models.SequenceNetwork).Frame()
+	var source, target int
+	for _, pair := range pairs {
+		source += len(before) + len(t.corpus.Source.Sentence(pair)) + len(after)
+		target += len(t.corpus.Target.Sentence(pair)) + 1
+	}
+	uses := target * len(t.model.Network.Output().Weight.Data)
+	for _, p := range t.model.Network.Params() {
+		switch {
+		case !arch.IsHiddenWeight(p.Name):
+		case arch.PartOf(p.Name) == arch.Encoder || strings.Contains(p.Name, "cross.kv"):
+			uses += source * len(p.Data)
+		default:
+			uses += target * len(p.Data)
+		}
+	}
+	return 6 * float64(uses)
 }

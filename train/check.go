@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+
+	"nmtx/internal/arch"
+	"nmtx/internal/text/subword/sentencepiece"
 )
 
 // maxCount is the limit on numbers of epochs and updates.
@@ -12,7 +16,7 @@ const maxCount = 1_000_000_000
 // check returns the first fault in completed options, apart from those of the Model, which package arch finds.
 // None of the checks has a side effect, so all may run.
 func (o *Options) check() error {
-	return cmp.Or(o.checkRecipe(), o.checkJob(), o.checkFactors(), o.checkTense())
+	return cmp.Or(o.checkRecipe(), o.checkPieces(), o.checkOptimizer(), o.checkJob(), o.checkFactors(), o.checkTense())
 }
 
 // checkPaths refuses files that do not go together.
@@ -60,6 +64,41 @@ func (o *Options) checkRecipe() error {
 		require(isLoss, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
 		require(defaultEmbWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest or paper", o.EmbForm),
 		within("emb-weight", o.EmbWeight, 0, 1e6),
+	)
+}
+
+func (o *Options) checkPieces() error {
+	if o.Pieces == 0 {
+		return nil
+	}
+	const least = sentencepiece.MinLearnedPieces
+	return cmp.Or(
+		require(o.Pieces >= least, "--pieces is %d; it must be at least %d, since 256 are bytes", o.Pieces, least),
+		require(o.BPE == 0 && !o.Lowercase, "--pieces reads text as it is; leave out --bpe and --lowercase"),
+		require(min(o.SourceVocab, o.TargetVocab) >= o.Pieces,
+			"--pieces sets the size of both vocabularies; leave out --src-vocab and --tgt-vocab"),
+		require(o.Vectors == "",
+			"--vectors holds whole words, and --pieces cuts them; leave out --vectors to learn vectors of the subwords"),
+	)
+}
+
+func (o *Options) checkOptimizer() error {
+	optimizers := []string{"", OptimizerAdam, OptimizerRelative, OptimizerMuon}
+	schedules := []string{"", SchedulePlateau, ScheduleLinear, ScheduleInverseSqrt}
+	frozen := o.frozenParts()
+	isNoPart := func(name string) bool { return name != arch.Embeddings && name != arch.Encoder && name != arch.Decoder }
+	needsInit := len(frozen) > 0 || o.Keep > 0 || o.Optimizer == OptimizerRelative
+	return cmp.Or(
+		require(slices.Contains(optimizers, o.Optimizer),
+			"--optimizer is %q; it must be adam, muon or relative", o.Optimizer),
+		require(slices.Contains(schedules, o.Schedule),
+			"--schedule is %q; it must be plateau, linear or inverse-sqrt", o.Schedule),
+		require(o.Schedule != ScheduleInverseSqrt || o.Warmup > 0, "--schedule inverse-sqrt needs a --warmup"),
+		require(!slices.ContainsFunc(frozen, isNoPart),
+			"--freeze is %q; it must be none, or list some of embeddings, encoder and decoder", o.Freeze),
+		require(len(frozen) < 3, "--freeze leaves nothing to learn"),
+		within("keep", o.Keep, 0, 0.95),
+		require(o.Init != "" || !needsInit, "--freeze, --keep and --optimizer relative need --init"),
 	)
 }
 

@@ -70,8 +70,10 @@ func (t *trainer) chooseLabels() ([]runfolder.Factor, error) {
 	return factors, nil
 }
 
-// checkSameFactors refuses to start from a model that has other factors than this run.
-func (o *Options) checkSameFactors(init *runfolder.Checkpoint) error {
+// factorOrigins returns, for each of this run's factors, its number in init, or -1 if init lacks it.
+// The run must have all of init's, and only fine-tuning may add some.
+func (t *trainer) factorOrigins(init *runfolder.Checkpoint) ([]int, error) {
+	o := t.options
 	var inherited, own []string
 	for _, f := range init.Header.Factors {
 		inherited = append(inherited, f.Name)
@@ -82,8 +84,13 @@ func (o *Options) checkSameFactors(init *runfolder.Checkpoint) error {
 	if o.Tense {
 		own = append(own, models.TenseFactor)
 	}
-	if !slices.Equal(inherited, own) {
-		return fmt.Errorf("--init: %s has the factors %v, and this run has %v", init.Path, inherited, own)
+	var origins []int
+	for _, name := range own {
+		origins = append(origins, slices.Index(inherited, name))
 	}
-	return nil
+	isDropped := func(name string) bool { return !slices.Contains(own, name) }
+	if slices.ContainsFunc(inherited, isDropped) || len(own) > len(inherited) && !t.fineTunes {
+		return nil, fmt.Errorf("--init: %s has the factors %v, and this run has %v", init.Path, inherited, own)
+	}
+	return origins, nil
 }

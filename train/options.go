@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
+	"nmtx/internal/store/runfolder"
 )
 
 // The losses of the paper's section 3, as values of Options.Loss.
@@ -26,6 +29,25 @@ const (
 	FormPaper = "paper"
 )
 
+// The values of Options.Optimizer.
+const (
+	OptimizerAdam = "adam"
+	// OptimizerRelative is Adam with each parameter's rate multiplied by the size of its starting weights.
+	OptimizerRelative = "relative"
+	// OptimizerMuon makes the steps of the hidden layers' matrices orthogonal, and leaves the rest to Adam.
+	OptimizerMuon = "muon"
+)
+
+// How the learning rate falls after any warm-up, as values of Options.Schedule.
+const (
+	// SchedulePlateau divides it by √2 after each epoch that worsens the validation loss.
+	SchedulePlateau = "plateau"
+	// ScheduleLinear takes it to zero at the end of the epochs.
+	ScheduleLinear = "linear"
+	// ScheduleInverseSqrt divides it by the square root of the updates so far, counted in warm-ups.
+	ScheduleInverseSqrt = "inverse-sqrt"
+)
+
 // Options says what to train. Start from Defaults. Errors name a field by its flag in nmtx train.
 type Options struct {
 	// Run is the folder for the checkpoints and the log.
@@ -39,8 +61,13 @@ type Options struct {
 	Table               Table
 	// Encoding is that of all those files. Empty: UTF-8.
 	Encoding string
-	// Init is a run whose best weights and vocabularies this one starts from. Empty: random weights.
+	// Init is a run whose best weights and vocabularies this one starts from, or a float32 model.onnx.
+	// Empty: random weights. It is fine-tuned if it is a Transformer or a file, or if Preset is PresetAuto.
 	Init string
+	// Preset chooses the settings that are left as Defaults has them. Empty: none, unless Init is fine-tuned.
+	Preset string
+	// Given names the flags whose settings a preset must leave, even if they are as Defaults has them.
+	Given []string
 	// Vectors is a file of target word vectors, for the embedding loss. Empty: they are learned.
 	Vectors string
 	// Factors give each source word labels, whose embeddings are added to its own.
@@ -60,7 +87,7 @@ type Options struct {
 	ValidBLEU bool
 	// Threads changes the speed and not the result. 0: as many as the process may use.
 	Threads int
-	// Precision is "fp32", or "bf16" for products in bfloat16 where the CPU has them.
+	// Precision is "fp32", or "bf16" for products in bfloat16 where they are faster.
 	Precision string
 	// SaveEvery is the longest time without a checkpoint. 0: only at each validation.
 	SaveEvery time.Duration
@@ -70,6 +97,9 @@ type Options struct {
 	Note      func(message string)
 	Progress  func(Progress)
 	Validated func(Validation)
+
+	// chosen spells the settings that a preset has filled in, as flags.
+	chosen []string
 }
 
 // Table says how to read a file that holds both languages. Its zero value suits most files.
@@ -100,6 +130,10 @@ type Table struct {
 //	BPE         int     --bpe          number of merges to learn for subwords; 0: whole words
 //	Tied        bool    --tie-weights  makes the target embedding the output layer's weight too
 //	Tense       bool    --tense        adds a factor: the French tense of each English verb phrase
+//	Arch        string  --arch         "lstm" or "transformer"
+//	Heads       int     --heads        attention heads of a Transformer; 0: one to each 64 of Dim
+//	FeedForward int     --ff-dim       width of its feed-forward layers; 0: four times Dim
+//	Pieces      int     --pieces       most subwords to learn from the raw text, with byte fallback; 0: none
 type Model arch.Settings
 
 // or fills the zero fields from other.
@@ -136,9 +170,45 @@ type Recipe struct {
 	WeightDecay float64 `json:"weight-decay"`
 	Dropout     float64 `json:"dropout"`
 	Seed        uint64  `json:"seed"`
+
+	// Optimizer is OptimizerAdam, OptimizerRelative or OptimizerMuon. Empty: the first.
+	Optimizer string `json:"optimizer,omitzero"`
+	// Schedule is SchedulePlateau, ScheduleLinear or ScheduleInverseSqrt. Empty: the first.
+	Schedule string `json:"schedule,omitzero"`
+	// Freeze lists, with commas, the parts of Init that do not learn: "embeddings", "encoder" and "decoder".
+	// New tokens and factors always learn. Empty, or "none": no part.
+	Freeze string `json:"freeze,omitzero"`
+	// Keep is the share of Init's weights in those that are validated and exported. 0: off.
+	Keep float64 `json:"keep,omitzero"`
 }
 
-const paperRate = 0.001
+// stored returns the recipe with each default spelled as its zero value, which older formats can hold.
+func (r Recipe) stored() runfolder.Recipe {
+	if r.Optimizer == OptimizerAdam {
+		r.Optimizer = ""
+	}
+	if r.Schedule == SchedulePlateau {
+		r.Schedule = ""
+	}
+	r.Freeze = strings.Join(r.frozenParts(), ",")
+	return runfolder.Recipe(r)
+}
+
+// frozenParts returns the distinct parts that Freeze lists, sorted.
+func (r Recipe) frozenParts() []string {
+	if r.Freeze == freezeNone {
+		return nil
+	}
+	parts := strings.Fields(strings.ReplaceAll(r.Freeze, ",", " "))
+	slices.Sort(parts)
+	return slices.Compact(parts)
+}
+
+const (
+	archLSTM   = "lstm"
+	freezeNone = "none"
+	paperRate  = 0.001
+)
 
 // These settings learn the built-in sample quickly.
 const (
@@ -176,7 +246,10 @@ func (o *Options) complete() {
 		o.Model = o.or(arch.Settings{Dim: sampleDim, Layers: sampleLayers})
 		o.Rate = cmp.Or(o.Rate, sampleRate)
 	}
-	if o.BPE > 0 { // every subword is kept
+	if o.Arch == archLSTM {
+		o.Arch = "" // as in the runs that were made before there was a choice
+	}
+	if o.BPE > 0 || o.Pieces > 0 { // every subword is kept
 		o.Model = o.or(arch.Settings{SourceVocab: arch.MaxVocab, TargetVocab: arch.MaxVocab})
 	}
 	o.Model = o.or(arch.Defaults())

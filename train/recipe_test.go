@@ -29,7 +29,7 @@ func TestWarmupRaisesTheRateAndTheAverageFollowsTheWeights(t *testing.T) {
 	}
 	latest := bias[vocab.Pad]
 	t.Cleanup(testenv.Must(tr.folder.Lock()))
-	if err := tr.validate(); err != nil {
+	if err := tr.validate(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	best := testenv.Must(Load(o.Run)).Network.Output().Bias.Data[vocab.Pad]

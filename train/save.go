@@ -24,11 +24,16 @@ func (t *trainer) describeRun() error {
 	}
 	config := runfolder.Config{
 		Model:     t.header.Settings.Model,
-		Recipe:    t.header.Settings.Recipe,
+		Recipe:    runfolder.Recipe(o.Recipe),
 		Epochs:    o.Epochs,
 		Steps:     o.Steps,
-		Patience:  o.Patience,
 		Precision: o.Precision,
+	}
+	if t.fineTunes || o.Keep > 0 {
+		config.Keep = &o.Keep
+	}
+	if t.fineTunes || o.Patience > 0 {
+		config.Patience = &o.Patience
 	}
 	// The default weight is left out, so that it follows another --emb-form.
 	if o.EmbWeight != defaultEmbWeights[o.EmbForm] {
@@ -94,13 +99,13 @@ func (t *trainer) resume() error {
 	return refusal
 }
 
-// storedData returns the checksum of the corpus of the run in the folder, or "". Any fault is left for resume to tell.
-func (t *trainer) storedData() (checksum string) {
+// storedHeader describes the run in the folder. It is zero if there is none. Any fault is left for resume to tell.
+func (t *trainer) storedHeader() (header runfolder.Header) {
 	_ = t.folder.ReadCheckpoint(runfolder.LastFile, func(stored *runfolder.Header, _ *tensorfile.File) error {
-		checksum = stored.Settings.Data
+		header = *stored
 		return nil
 	})
-	return checksum
+	return header
 }
 
 // checkResumable refuses a checkpoint of another run, and one that is too little to go on from.
@@ -112,8 +117,9 @@ func (t *trainer) checkResumable(name string, stored *runfolder.Header) error {
 		found := strings.Join(runfolder.Differences(stored.Settings, t.header.Settings), ", ")
 		return fmt.Errorf("%s holds a run made with %s; choose another --run, or remove that folder", t.folder, found)
 	}
-	// With one line in its log, the run was killed between its first two saves, and starts again.
-	if name != runfolder.LastFile && len(stored.Schedule.Log) > 1 {
+	// With at most one validation since its start, the run was killed between its first two saves, and starts again.
+	log := stored.Schedule.Log
+	if name != runfolder.LastFile && len(log) > 1 && log[len(log)-2].Step > 0 {
 		return fmt.Errorf("%s cannot resume without %s; "+
 			"to go on from its best weights, give --init %[1]s and another --run", t.folder, runfolder.LastFile)
 	}

@@ -10,6 +10,7 @@ import (
 // Validation is one line of log.jsonl.
 type Validation struct {
 	// Step counts the updates so far, and Epoch is the one that the last of them belongs to, from 1.
+	// Fine-tuning has a line before its first update, where both are 0.
 	Step  int `json:"step"`
 	Epoch int `json:"epoch"`
 	// Loss names the loss in use. TrainLoss and ValidLoss are its means per target token.
@@ -18,7 +19,9 @@ type Validation struct {
 	ValidLoss float64 `json:"valid_loss"`
 	// ValidBLEU is that of greedy translations, if it was asked for.
 	ValidBLEU *float64 `json:"valid_bleu,omitempty"`
-	// Rate is the learning rate of the updates since the last line.
+	// ValidChrF goes with it in fine-tuning and with Model.Pieces, where both are computed on the lines as they are.
+	ValidChrF *float64 `json:"valid_chrf,omitempty"`
+	// Rate is the learning rate of the updates since the last line, before warm-up and any steady decay.
 	Rate float64 `json:"lr"`
 	// Seconds is the time that those updates took, and TokensPerSecond their target tokens,
 	// with </s> and without padding, over that time.
@@ -58,14 +61,27 @@ func (s *schedule) learningRate(warmup int) float64 {
 	return s.Rate * min(1, float64(s.stepInPhase())/float64(max(warmup, 1)))
 }
 
+// decay returns the share of the learning rate that a kind of schedule leaves to the update numbered Step.
+// phaseEnd is the last step of the present phase.
+func (s *schedule) decay(kind string, warmup, phaseEnd int) float64 {
+	switch {
+	case s.stepInPhase() <= warmup:
+		return 1
+	case kind == ScheduleLinear:
+		return float64(phaseEnd-s.Step+1) / float64(phaseEnd-s.PhaseStart-warmup)
+	case kind == ScheduleInverseSqrt:
+		return math.Sqrt(float64(warmup) / float64(s.stepInPhase()))
+	}
+	return 1
+}
+
 // timeLeft estimates how long the updates up to lastStep will take, from those since the last validation.
 func (s *schedule) timeLeft(lastStep int) time.Duration {
 	secondsPerUpdate := s.Since.Seconds / float64(s.Since.Updates)
 	return time.Duration(secondsPerUpdate * float64(lastStep-s.Step) * float64(time.Second))
 }
 
-// record completes a validation that has its Epoch, Loss, ValidLoss and ValidBLEU, and logs it.
-// If it ends an epoch and is worse than the last one that did, the learning rate is divided by √2.
+// record completes a validation that has its Epoch, Loss and scores, and logs it.
 func (s *schedule) record(v Validation, endsEpoch bool) Validation {
 	loss := v.ValidLoss
 	v.Step = s.Step
@@ -83,11 +99,13 @@ func (s *schedule) record(v Validation, endsEpoch bool) Validation {
 	} else if endsEpoch {
 		s.Stale++
 	}
-	if endsEpoch {
-		if s.Previous != nil && loss > *s.Previous {
-			s.Rate /= math.Sqrt2
-		}
-		s.Previous = &loss
-	}
 	return v
+}
+
+// cutRateIfWorse takes the validation loss of an epoch. If the one before had a lower, it divides the rate by √2.
+func (s *schedule) cutRateIfWorse(loss float64) {
+	if s.Previous != nil && loss > *s.Previous {
+		s.Rate /= math.Sqrt2
+	}
+	s.Previous = &loss
 }

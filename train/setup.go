@@ -2,10 +2,8 @@ package train
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
@@ -13,82 +11,82 @@ import (
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/store/runfolder"
-	"nmtx/internal/text/codec"
 )
 
-// newTrainer checks the options, reads the input and builds the model at step 0. It touches no file of the run.
+// newTrainer checks the options, reads the input and builds the model at step 0. It writes no file of the run.
 // The caller closes its engine.
 func newTrainer(ctx context.Context, o *Options) (*trainer, error) {
-	init, err := inherit(o)
+	t := &trainer{options: o, folder: runfolder.Folder(o.Run)}
+	init, err := t.inherit()
 	if err != nil {
 		return nil, err
 	}
-	o.complete()
-	if err := o.checkPaths(); err != nil {
+	// A preset depends on the corpus, so the options are settled twice: to check and read them, and for good.
+	given := *o
+	if err := t.settle(given, init); err != nil {
 		return nil, err
 	}
-	t := &trainer{options: o, folder: runfolder.Folder(o.Run), header: newHeader(o, init)}
-	t.architecture, err = arch.Find(t.header.Architecture, t.header.Shape())
-	if err != nil {
-		return nil, err
-	}
-	if err := o.check(); err != nil {
-		return nil, err
-	}
-	t.schedule.startPhase(o.Rate)
 	t.engine, err = kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.build(ctx, init); err != nil {
+	if err := t.build(ctx, given, init); err != nil {
 		t.engine.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-// inherit loads Init and takes its model's settings. It returns nil if there is no Init.
-func inherit(o *Options) (*runfolder.Checkpoint, error) {
-	if o.Init == "" {
-		return nil, nil
+// settle completes and checks the given options by what is known so far, and describes the run in its header.
+// init may be nil.
+func (t *trainer) settle(given Options, init *runfolder.Checkpoint) error {
+	o, h := t.options, &t.header
+	*o = given
+	if err := t.applyPreset(init); err != nil {
+		return err
 	}
-	init, err := runfolder.Folder(o.Init).Load()
-	if err != nil {
-		return nil, fmt.Errorf("--init: %w", err)
+	o.complete()
+	if err := o.checkPaths(); err != nil {
+		return err
 	}
-	if init.Header.Architecture != arch.LSTM {
-		return nil, fmt.Errorf("--init: %s holds a Transformer, and nmtx train cannot fine-tune one", o.Init)
+	settings := runfolder.Settings{Model: arch.Settings(o.Model), Recipe: o.stored()}
+	if o.Schedule == ScheduleLinear {
+		settings.Epochs = o.Epochs
 	}
-	inherited := init.Header.Settings.Model
-	o.Model = o.or(inherited)
-	if found := runfolder.Differences(inherited, arch.Settings(o.Model)); found != nil {
-		return nil, fmt.Errorf("--init: %s was made with %s; leave that out to inherit it",
-			init.Path, strings.Join(found, ", "))
+	if t.corpus != nil {
+		settings.Data = t.corpus.Checksum
 	}
-	return init, nil
-}
-
-// newHeader describes the run as far as is known before its corpus is read. init may be nil.
-func newHeader(o *Options, init *runfolder.Checkpoint) runfolder.Header {
-	h := runfolder.Header{Architecture: arch.LSTM}
-	settings := runfolder.Settings{Model: arch.Settings(o.Model), Recipe: runfolder.Recipe(o.Recipe)}
+	err := settings.CheckLimits()
 	if init != nil {
-		h = *init.Header // for its architecture, vocabularies, merges and factors
+		*h = *init.Header // for its architecture, vocabularies, subwords and factors
 		settings.Init = init.Checksum
+	} else if err == nil {
+		h.Architecture, h.Details, err = arch.Choose(settings.Model)
+	}
+	if err != nil {
+		return err
 	}
 	h.Settings = settings
-	return h
+	t.architecture, err = arch.Find(h.Architecture, h.Shape())
+	if err != nil {
+		return err
+	}
+	t.schedule.startPhase(o.Rate)
+	return o.check()
 }
 
 // build takes the corpus from its files to the model's ids, and makes the model and its learner.
-func (t *trainer) build(ctx context.Context, init *runfolder.Checkpoint) error {
+func (t *trainer) build(ctx context.Context, given Options, init *runfolder.Checkpoint) error {
 	if err := t.readCorpus(ctx); err != nil {
 		return err
 	}
-	if t.options.BPE > 0 {
-		if err := t.cutSubwords(ctx); err != nil {
-			return err
-		}
+	if err := t.settle(given, init); err != nil {
+		return err
+	}
+	t.describePreset(given)
+	t.choosePrecision()
+	if err := t.cutSubwords(ctx); err != nil {
+		return err
 	}
 	var err error
 	if init != nil {
@@ -122,10 +120,12 @@ func (t *trainer) readCorpus(ctx context.Context) error {
 		Table:    corpus.Table(o.Table),
 		Encoding: o.Encoding,
 		Text:     t.header.Settings.Text(o.MaxLength, nil),
+		Pieces:   t.usesPieces(),
 		Note:     o.Note,
 	}
+	input.KeepLines = input.Pieces || t.fineTunes
 	if o.Corpus != "" || o.ValidCorpus != "" {
-		input.Resumed = t.storedData()
+		input.Resumed = t.storedHeader().Settings.Data
 	}
 	for _, f := range o.Factors {
 		input.FactorNames = append(input.FactorNames, f.Name)
@@ -140,36 +140,6 @@ func (t *trainer) readCorpus(ctx context.Context) error {
 		o.notef("warning: %s", warning)
 	}
 	t.corpus = c
-	t.header.Settings.Data = c.Checksum
-	return nil
-}
-
-// cutSubwords learns the merges unless they are inherited, and drops the pairs that they make far too long.
-func (t *trainer) cutSubwords(ctx context.Context) error {
-	o, c := t.options, t.corpus
-	if o.Init == "" {
-		merges, err := c.LearnMerges(ctx, o.BPE)
-		if err != nil {
-			return err
-		}
-		t.header.Merges = merges
-	}
-	maxTokens := codec.PiecesPerWord * o.MaxLength
-	dropped := c.Segment(t.header.Merges, maxTokens)
-	o.notef("subwords: %d merges; dropped %d pairs over %d subwords", len(t.header.Merges), dropped, maxTokens)
-	if len(c.Train) == 0 || len(c.Valid) == 0 {
-		return errors.New("no training or no validation pair is left; raise --bpe or --max-length")
-	}
-	return nil
-}
-
-// adoptModel goes on with the network of Init.
-func (t *trainer) adoptModel(init *runfolder.Checkpoint) error {
-	if err := t.options.checkSameFactors(init); err != nil {
-		return err
-	}
-	t.model = init.Model
-	t.model.Text.MaxLength = t.options.MaxLength
 	return nil
 }
 
@@ -181,10 +151,11 @@ func (t *trainer) newModel() error {
 		return err
 	}
 	h.Factors = factors
-	h.SourceWords, h.TargetWords = t.corpus.Vocabularies(t.options.SourceVocab, t.options.TargetVocab)
-	if weights := t.architecture.Weights(h.Shape()); weights > arch.MaxWeights {
-		return fmt.Errorf("this model has %d weights, and an ONNX file holds %d; "+
-			"lower --dim, --layers or the vocabularies", weights, arch.MaxWeights)
+	if !t.usesPieces() {
+		h.SourceWords, h.TargetWords = t.corpus.Vocabularies(t.options.SourceVocab, t.options.TargetVocab)
+	}
+	if err := t.checkSize(); err != nil {
+		return err
 	}
 	network := t.architecture.New(h.Shape())
 	t.architecture.Initialize(network, t.random(streamWeights))
@@ -192,27 +163,45 @@ func (t *trainer) newModel() error {
 	return nil
 }
 
+// choosePrecision takes bfloat16 if it is asked for and faster, or if the user has also named the kernels.
+func (t *trainer) choosePrecision() {
+	o, e := t.options, t.engine
+	switch {
+	case o.Precision != "bf16":
+	case !e.HasBF16():
+		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", e.Path())
+	case !e.BF16IsFaster() && os.Getenv(kernel.PathVariable) == "":
+		o.notef("on this CPU, the %s kernels are slower in bfloat16: using float32", e.Path())
+	default:
+		t.bf16 = true
+	}
+}
+
 func (t *trainer) newLearner() {
 	o, h := t.options, &t.header
-	bf16 := o.Precision == "bf16" && t.engine.HasBF16()
 	precision := "float32"
-	if bf16 {
+	if t.bf16 {
 		precision = "bfloat16"
-	} else if o.Precision == "bf16" {
-		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32",
-			t.engine.Path())
 	}
-	o.notef("model: dim %d, layers %d, %d source and %d target words, %d weights; %s kernels, %s, threads %d",
-		o.Dim, o.Layers, len(h.SourceWords), len(h.TargetWords), t.architecture.Weights(h.Shape()),
+	sizes := fmt.Sprintf("dim %d, layers %d", o.Dim, o.Layers)
+	if h.Architecture != arch.LSTM {
+		sizes = t.model.Network.String()
+	}
+	o.notef("model: %s, %d source and %d target words, %d weights; %s kernels, %s, threads %d",
+		sizes, len(h.SourceWords), len(h.TargetWords), t.architecture.Weights(h.Shape()),
 		t.engine.Path(), precision, o.Threads)
 	t.learner = learner.New(t.engine, t.model, learner.Options{
-		BF16:            bf16,
+		BF16:            t.bf16,
 		Dropout:         o.Dropout,
 		LabelSmoothing:  o.LabelSmoothing,
 		EmbeddingWeight: o.EmbWeight,
 		Clip:            o.Clip,
 		WeightDecay:     o.WeightDecay,
 		AverageDecay:    o.Average,
+		Muon:            o.Optimizer == OptimizerMuon,
+		Relative:        o.Optimizer == OptimizerRelative,
+		Keep:            o.Keep,
+		Starts:          t.starts,
 	})
 }
 

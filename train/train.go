@@ -42,13 +42,18 @@ func Run(ctx context.Context, o Options) error {
 	if err := t.describeRun(); err != nil {
 		return err
 	}
+	if t.fineTunes {
+		return t.fineTune(ctx)
+	}
 	return t.train(ctx)
 }
 
 // trainer is a run under way.
 type trainer struct {
 	options *Options
-	folder  runfolder.Folder
+	// fineTunes says that the run starts from a model which it may enlarge, and must not make worse.
+	fineTunes bool
+	folder    runfolder.Folder
 	// header goes into each checkpoint, with a copy of schedule.
 	header   runfolder.Header
 	schedule schedule
@@ -58,10 +63,14 @@ type trainer struct {
 
 	architecture arch.Architecture
 	model        *models.Translator
+	starts       []learner.Start // by parameter; nil without Init
 	engine       *kernel.Engine
+	bf16         bool
 	learner      *learner.Learner
 
 	lastSave time.Time
+	// owesEstimate says that the user has yet to be told how long the run will take.
+	owesEstimate bool
 }
 
 // Each use of randomness has a stream of its own. The epoch or the step goes into the stream's low bits,
@@ -85,9 +94,13 @@ func (t *trainer) train(ctx context.Context) error {
 		lastStep = min(lastStep, o.Steps)
 	}
 	if s.Step >= lastStep {
-		o.notef("%s has already had %d updates; raise --epochs or --steps to train it further", t.folder, s.Step)
+		advice := "raise --epochs or --steps to train it further"
+		if o.Schedule == ScheduleLinear && s.Step >= o.Epochs*t.stepsPerEpoch {
+			advice = "to train it further, give it as --init, with another --run"
+		}
+		o.notef("%s has already had %d updates; %s", t.folder, s.Step, advice)
 		if s.Since.Updates > 0 {
-			return t.validate()
+			return t.validate(ctx)
 		}
 		return nil
 	}
@@ -104,7 +117,7 @@ func (t *trainer) train(ctx context.Context) error {
 		if err := t.trainEpoch(ctx, epoch, lastStep); err != nil {
 			return err
 		}
-		if err := t.validate(); err != nil {
+		if err := t.validate(ctx); err != nil {
 			return err
 		}
 	}
@@ -126,6 +139,7 @@ func (t *trainer) trainEpoch(ctx context.Context, epoch, lastStep int) error {
 		if err := t.update(pairs); err != nil {
 			return err
 		}
+		t.estimateOnce(lastStep)
 		t.options.Progress(Progress{
 			Step:            s.Step,
 			Steps:           lastStep,
@@ -137,6 +151,27 @@ func (t *trainer) trainEpoch(ctx context.Context, epoch, lastStep int) error {
 		})
 	}
 	return nil
+}
+
+// estimateOnce says how long the run will take, as soon as enough updates have been timed.
+func (t *trainer) estimateOnce(lastStep int) {
+	const leastSeconds = 10
+	since := t.schedule.Since
+	if t.owesEstimate && (since.Seconds >= leastSeconds || since.Updates == t.stepsPerEpoch) {
+		t.owesEstimate = false
+		t.options.notef("the %d updates that are left will take about %v",
+			lastStep-t.schedule.Step, t.schedule.timeLeft(lastStep).Round(time.Second))
+	}
+}
+
+// learningRate is that of the update numbered by the schedule's Step.
+func (t *trainer) learningRate() float64 {
+	o, s := t.options, &t.schedule
+	phaseEnd := o.PretrainEpochs * t.stepsPerEpoch
+	if s.Step > phaseEnd {
+		phaseEnd = o.Epochs * t.stepsPerEpoch
+	}
+	return s.learningRate(o.Warmup) * s.decay(o.Schedule, o.Warmup, phaseEnd)
 }
 
 // lossOf names the loss of an epoch, counted from 0.
@@ -161,7 +196,7 @@ func (t *trainer) update(pairs []int32) error {
 		return t.diverged()
 	}
 	s.Step++
-	t.learner.Update(s.stepInPhase(), s.learningRate(t.options.Warmup), gradientNorm)
+	t.learner.Update(s.stepInPhase(), t.learningRate(), gradientNorm)
 
 	s.Since.Updates++
 	s.Since.Tokens += tokens

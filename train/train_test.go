@@ -140,6 +140,9 @@ func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
 		{loss: 4, endsEpoch: true, rate: 0.5, best: true},
 	} {
 		v := s.record(Validation{Epoch: i, Loss: LossEntropy, ValidLoss: c.loss}, c.endsEpoch)
+		if c.endsEpoch {
+			s.cutRateIfWorse(c.loss)
+		}
 		if math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
 			t.Errorf("validation %d: rate %g, best %v", i, s.Rate, v.Best)
 		}
@@ -250,7 +253,7 @@ func TestACreatedRunCanBeStartedFromButNotOverwritten(t *testing.T) {
 	settings := arch.Settings{Dim: 6, Layers: 1, Tokenizer: "space"}.Or(arch.Defaults())
 	model.Text = settings.Text(20, nil)
 	created := runfolder.Folder(t.TempDir())
-	if err := created.Create(model, runfolder.Description{Architecture: arch.LSTM, Settings: settings}); err != nil {
+	if err := created.Create(t.Context(), model, runfolder.Description{Architecture: arch.LSTM, Settings: settings}); err != nil {
 		t.Fatal(err)
 	}
 	o := tiny(t)
@@ -263,7 +266,7 @@ func TestACreatedRunCanBeStartedFromButNotOverwritten(t *testing.T) {
 		t.Error("the model was not taken over")
 	}
 	o.Run = string(created)
-	testenv.ExpectError(t, Run(t.Context(), o), "holds a run made with", "other data")
+	testenv.ExpectError(t, Run(t.Context(), o), "holds an imported model")
 }
 
 func TestSteadyUpdateAllocatesNothing(t *testing.T) {

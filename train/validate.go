@@ -1,22 +1,22 @@
 package train
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"nmtx/internal/learner"
-	"nmtx/internal/score"
 	"nmtx/internal/store/runfolder"
 	"nmtx/internal/store/tensorfile"
-	"nmtx/internal/text/codec"
-	"nmtx/models/vocab"
 )
 
 // validate follows the last update of an epoch or of the run. It saves the best weights before
 // the checkpoint that records them, so a kill between the two only repeats work.
-func (t *trainer) validate() error {
+func (t *trainer) validate(ctx context.Context) error {
 	o := t.options
-	validation, err := t.keepIfBest()
+	restore := t.learner.Blend()
+	// The work since the last checkpoint is saved only afterwards, so an interruption waits.
+	validation, err := t.keepIfBest(context.WithoutCancel(ctx), o.ValidBLEU)
+	restore()
 	if err != nil {
 		return err
 	}
@@ -36,26 +36,27 @@ func (t *trainer) validate() error {
 	return t.folder.WriteLog(t.schedule.Log)
 }
 
-// keepIfBest judges the weights, or their average, on the validation pairs, and saves them if they are the best.
-func (t *trainer) keepIfBest() (Validation, error) {
-	t.learner.SwapAverage()
-	defer t.learner.SwapAverage()
-	epoch := (t.schedule.Step - 1) / t.stepsPerEpoch
-	v := Validation{Epoch: epoch + 1, Loss: t.lossOf(epoch)}
+// keepIfBest judges the model on the validation pairs, and saves its weights if they are the best.
+func (t *trainer) keepIfBest(ctx context.Context, translates bool) (Validation, error) {
+	step := t.schedule.Step
+	v := Validation{Epoch: (step + t.stepsPerEpoch - 1) / t.stepsPerEpoch}
+	epoch := max(v.Epoch-1, 0)
+	v.Loss = t.lossOf(epoch)
 	t.useLoss(v.Loss)
 	v.ValidLoss = t.validLoss()
 	if !learner.IsFinite(v.ValidLoss) {
 		return Validation{}, t.diverged()
 	}
-	if t.options.ValidBLEU {
-		bleu, err := t.validBLEU()
-		if err != nil {
+	if translates {
+		if err := t.scoreTranslations(ctx, &v); err != nil {
 			return Validation{}, err
 		}
-		v.ValidBLEU = &bleu
 	}
-	endsEpoch := t.schedule.Step%t.stepsPerEpoch == 0
+	endsEpoch := step > 0 && step%t.stepsPerEpoch == 0
 	v = t.schedule.record(v, endsEpoch)
+	if endsEpoch && cmp.Or(t.options.Schedule, SchedulePlateau) == SchedulePlateau {
+		t.schedule.cutRateIfWorse(v.ValidLoss)
+	}
 	switch {
 	case !v.Best:
 		return v, nil
@@ -81,30 +82,16 @@ func (t *trainer) validLoss() float64 {
 	return totals.MeanLoss()
 }
 
-// validBLEU scores the greedy translations of the validation pairs, on the tokenizer's words.
-func (t *trainer) validBLEU() (float64, error) {
-	modelCodec, err := codec.New(t.model.Text)
-	if err != nil {
-		return 0, err
-	}
-	// This vocabulary also spells the references' tokens that the model's lacks.
-	allTokens := vocab.New(t.corpus.Target.Types)
-	spell := func(ids []int32) string { return strings.Join(modelCodec.Spell(ids, allTokens, nil), " ") }
-	var references, translations []string
-	for _, pairs := range t.validBatches() {
-		for i, translation := range t.learner.Greedy(t.corpus, pairs) {
-			translations = append(translations, spell(translation))
-			references = append(references, spell(t.corpus.Target.Sentence(pairs[i])))
-		}
-	}
-	return score.BLEU(context.Background(), references, translations, score.Options{Tokenizer: "none"})
-}
-
 // startFromPretrained begins a new phase with the best weights of pre-training.
 func (t *trainer) startFromPretrained() error {
 	t.learner.ResetOptimizer()
 	t.schedule.startPhase(t.options.Rate)
-	return t.folder.ReadCheckpoint(runfolder.PretrainedFile, func(_ *runfolder.Header, file *tensorfile.File) error {
+	return t.readWeights(runfolder.PretrainedFile)
+}
+
+// readWeights gives the model the weights of one of the run's checkpoints.
+func (t *trainer) readWeights(name string) error {
+	return t.folder.ReadCheckpoint(name, func(_ *runfolder.Header, file *tensorfile.File) error {
 		return file.Read(t.weights()...)
 	})
 }

@@ -6,6 +6,7 @@ package arch
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -30,6 +31,8 @@ type Architecture interface {
 	Check(Shape) error
 	// Weights counts the numbers that the network learns, without allocating them.
 	Weights(Shape) int64
+	// Activations estimates how many numbers a pass that learns holds for each source and each target token.
+	Activations(Shape) (source, target int64)
 	// New builds the network with all weights zero.
 	New(Shape) models.Network
 	// Initialize draws the weights from which a network that New has built starts training.
@@ -60,6 +63,20 @@ func Find(name string, shape Shape) (Architecture, error) {
 		return nil, err
 	}
 	return architecture, nil
+}
+
+// Choose returns the name and the Details of the architecture that the settings of a new model ask for.
+func Choose(s Settings) (name string, details json.RawMessage, err error) {
+	switch {
+	case s.Arch == Transformer:
+		details, err = transformerDetails(s)
+		return Transformer, details, err
+	case s.Arch != "":
+		return "", nil, fmt.Errorf("--arch is %q; it must be lstm or transformer", s.Arch)
+	case s.Heads != 0 || s.FeedForward != 0:
+		return "", nil, errors.New("--heads and --ff-dim need --arch transformer")
+	}
+	return LSTM, nil, nil
 }
 
 // NewestFormatVersion is the highest FormatVersion of any architecture.

@@ -28,6 +28,12 @@ func (lstm) Check(s Shape) error {
 
 func (lstm) Weights(s Shape) int64 { return lstmShape(s).Weights() }
 
+// Activations counts each layer's gates, state and dropout, and the gradients that are alive at once.
+func (lstm) Activations(s Shape) (source, target int64) {
+	dim, layers := int64(s.Dim), int64(s.Layers)
+	return dim * (7*layers + 4), dim * (7*layers + 9)
+}
+
 func (lstm) New(s Shape) models.Network { return seq2seq.New(lstmShape(s)) }
 
 // Initialize draws every weight and bias uniformly from -0.1 to 0.1.

@@ -43,6 +43,16 @@ type Settings struct {
 	Tied bool `json:"tie-weights" help:"use the target embedding as the output layer"`
 
 	Tense bool `json:"tense" help:"learn to predict each English verb's French tense, and tell the model"`
+
+	// Arch is empty for the LSTM.
+	Arch string `json:"arch,omitzero" help:"KIND of network: lstm, the default, or transformer"`
+
+	// Heads and FeedForward belong to the Transformer, and follow from Dim if they are 0.
+	Heads       int `json:"heads,omitzero" range:"0 128" help:"N attention heads; 0 for one to each 64 of --dim"`
+	FeedForward int `json:"ff-dim,omitzero" range:"0 32768" help:"width N of the feed-forward layers; 0 for 4 × --dim"`
+
+	// Pieces is 0 if the tokens are cut from the tokenizer's words.
+	Pieces int `json:"pieces,omitzero" range:"0 250000" help:"cut raw text of any script into N learned subwords"`
 }
 
 // Text says how a model with these settings turns lines into tokens.

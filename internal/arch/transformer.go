@@ -2,12 +2,14 @@ package arch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
 
+	"nmtx/graph"
 	"nmtx/internal/arch/transformer"
 	"nmtx/models"
 )
@@ -33,6 +35,19 @@ func (transformerRow) Weights(s Shape) int64 {
 	return shape.Weights()
 }
 
+// Activations counts the results of each layer's operations. The backward pass reuses their memory.
+func (transformerRow) Activations(s Shape) (source, target int64) {
+	shape, _ := transformerShape(s) // Check has accepted it
+	dim, inner := int64(shape.Dim), int64(shape.Heads*shape.HeadDim)
+	hidden := 2 * int64(shape.FeedForward)
+	if shape.Gated {
+		hidden *= 2
+	}
+	encoderLayers, decoderLayers := int64(shape.EncoderLayers), int64(shape.DecoderLayers)
+	source = encoderLayers*(8*dim+4*inner+hidden) + decoderLayers*2*inner
+	return source, decoderLayers * (12*dim + 6*inner + hidden)
+}
+
 func (transformerRow) New(s Shape) models.Network {
 	shape, _ := transformerShape(s) // Check has accepted it
 	return transformer.New(shape)
@@ -40,6 +55,7 @@ func (transformerRow) New(s Shape) models.Network {
 
 // Initialize sets the norms' gains to 1 and leaves the biases at 0. Every other weight is drawn from a normal
 // distribution whose variance is 1 over its matrix's columns, so that a layer keeps the scale of its input.
+// The last layer of each sublayer starts smaller, so that at first the embeddings pass through the stack.
 func (transformerRow) Initialize(network models.Network, random *rand.Rand) {
 	for _, p := range network.Params() {
 		if strings.HasSuffix(p.Name, ".bias") {
@@ -47,6 +63,9 @@ func (transformerRow) Initialize(network models.Network, random *rand.Rand) {
 		}
 		isGain := strings.HasSuffix(p.Name, ".gain")
 		deviation := 1 / math.Sqrt(float64(p.Cols))
+		if strings.HasSuffix(p.Name, ".out.weight") {
+			deviation /= 4
+		}
 		for i := range p.Data {
 			if isGain {
 				p.Data[i] = 1
@@ -55,6 +74,32 @@ func (transformerRow) Initialize(network models.Network, random *rand.Rand) {
 			}
 		}
 	}
+}
+
+// transformerDetails describes a Transformer that is trained from nothing. It normalizes before each sublayer,
+// which needs little warm-up, and has no biases, which int8 products are faster without.
+func transformerDetails(s Settings) (json.RawMessage, error) {
+	const usualHeadDim = 64
+	heads := cmp.Or(s.Heads, max(s.Dim/usualHeadDim, 1))
+	if s.Dim%heads != 0 {
+		return nil, fmt.Errorf("--dim is %d; it must be a multiple of --heads (%d)", s.Dim, heads)
+	}
+	return json.Marshal(transformer.Config{
+		Dim:             s.Dim,
+		FeedForward:     cmp.Or(s.FeedForward, 4*s.Dim),
+		Heads:           heads,
+		HeadDim:         s.Dim / heads,
+		EncoderLayers:   s.Layers,
+		DecoderLayers:   s.Layers,
+		PreNorm:         true,
+		Epsilon:         1e-6,
+		ScaleScores:     true,
+		Activation:      graph.ReLU,
+		SharedEmbedding: s.Tied && s.Pieces > 0,
+		TiedOutput:      s.Tied,
+		ScaleInputs:     true,
+		LinkLayer:       max(s.Layers-2, 0),
+	})
 }
 
 func transformerShape(s Shape) (transformer.Shape, error) {

@@ -3,7 +3,8 @@
 // The data goes one way: words, labels, subwords, ids.
 //
 //  1. [Read] tokenizes each line once, into words, and reads a label for each source word.
-//  2. [Corpus.Segment] cuts the words into subwords, if the model has those. The words are kept.
+//  2. [Corpus.Segment] cuts the words into subwords, or [Corpus.CutPieces] the lines, if the model has those.
+//     The words are kept.
 //  3. [Corpus.Number] gives the tokens, whether words or subwords, their ids in the model's vocabularies.
 //  4. [Corpus.AttachLabels] gives each source token the ids of its word's labels, and lets go of the words.
 //     Until then, more labels can be worked out from the words.
@@ -32,6 +33,10 @@ type Corpus struct {
 	SourceWords, TargetWords *Side
 	WordLabels               []*Side
 
+	// SourceLines and TargetLines hold each pair's text, if Options.KeepLines asks for it.
+	// After AttachLabels, only TargetLines is left, with those of the validation pairs.
+	SourceLines, TargetLines []string
+
 	// Source and Target are the model's tokens. Without Segment they are the same sides as the words.
 	Source, Target *Side
 	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
@@ -39,18 +44,24 @@ type Corpus struct {
 
 	// subwordCounts says into how many subwords each of SourceWords.Types was cut. nil: none was cut.
 	subwordCounts []int
+	// wordOfPiece has, for each of Source.IDs, the place of its word in its sentence. It is nil without CutPieces.
+	wordOfPiece []int32
 }
 
 // Vocabularies returns the commonest tokens of the training pairs, up to so many for each language.
 func (c *Corpus) Vocabularies(sourceLimit, targetLimit int) (source, target []string) {
-	source = c.Source.byFrequency(c.Train)
-	target = c.Target.byFrequency(c.Train)
+	source, target = c.TokensFrom(1)
 	return source[:min(len(source), sourceLimit)], target[:min(len(target), targetLimit)]
+}
+
+// TokensFrom returns the tokens that the training pairs have at least so many times, the commonest first.
+func (c *Corpus) TokensFrom(leastCount int) (source, target []string) {
+	return c.Source.byFrequency(c.Train, leastCount), c.Target.byFrequency(c.Train, leastCount)
 }
 
 // CommonestLabels returns up to limit labels that a factor gives to the training pairs, without factor.None.
 func (c *Corpus) CommonestLabels(factorIndex, limit int) []string {
-	labels := c.WordLabels[factorIndex].byFrequency(c.Train)
+	labels := c.WordLabels[factorIndex].byFrequency(c.Train, 1)
 	labels = slices.DeleteFunc(labels, func(label string) bool { return label == factor.None })
 	return labels[:min(len(labels), limit)]
 }
@@ -69,12 +80,21 @@ func (c *Corpus) AttachLabels(model *models.Translator) {
 		labels.renumber(f.Labels)
 		if c.subwordCounts != nil {
 			labels = c.repeatForSubwords(labels)
+		} else if c.wordOfPiece != nil {
+			labels = c.repeatForPieces(labels)
 		}
 		c.Factors = append(c.Factors, labels)
 	}
 	c.SourceWords = nil
 	c.TargetWords = nil
 	c.WordLabels = nil
+	c.wordOfPiece = nil
+	c.SourceLines = nil
+	if c.TargetLines != nil {
+		for _, pair := range c.Train {
+			c.TargetLines[pair] = ""
+		}
+	}
 }
 
 // ReplaceTargets puts other target sentences, given as ids by the number of their pair, in place of those read.

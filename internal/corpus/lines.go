@@ -38,14 +38,14 @@ func (r *reader) readLines(ctx context.Context, role string, files Files) ([]int
 		if err != nil {
 			return nil, err
 		}
-		source, target := r.codec.Words(lines[0], lines[1])
+		pair := r.tokenize(lines[0], lines[1])
 		for i, file := range labelFiles {
-			labels[i], err = readLabels(file, len(source))
+			labels[i], err = readLabels(file, len(pair.source))
 			if err != nil {
 				return nil, err
 			}
 		}
-		r.add(&t, source, target, labels)
+		r.add(&t, pair, labels)
 	}
 	for _, file := range labelFiles {
 		if err := checkNoLabelIsLeft(file); err != nil {

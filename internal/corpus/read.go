@@ -37,6 +37,9 @@ type Options struct {
 	Encoding string
 	// Text says how lines become words, and how many a sentence may have. Its Merges are not used.
 	Text models.Text
+	// KeepLines keeps the text of the pairs, for CutPieces or for scoring.
+	// Pieces says that CutPieces will follow, so that a script without spaces needs no segmenter.
+	KeepLines, Pieces bool
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
 	// Resumed is the Checksum of the corpus of a run that is to be resumed, or "".
@@ -154,8 +157,20 @@ type tally struct {
 	sourceSpacing, targetSpacing text.Spacing
 }
 
+// linePair is a sentence and its translation, with their words.
+type linePair struct {
+	sourceLine, targetLine string
+	source, target         []string
+}
+
+func (r *reader) tokenize(sourceLine, targetLine string) linePair {
+	source, target := r.codec.Words(sourceLine, targetLine)
+	return linePair{sourceLine, targetLine, source, target}
+}
+
 // add keeps or drops a pair of sentences. labels has those of the source's words, for each factor.
-func (r *reader) add(t *tally, source, target []string, labels [][]string) {
+func (r *reader) add(t *tally, pair linePair, labels [][]string) {
+	source, target := pair.source, pair.target
 	t.sourceSpacing.Add(source)
 	t.targetSpacing.Add(target)
 	if len(source) == 0 || len(target) == 0 {
@@ -172,6 +187,19 @@ func (r *reader) add(t *tally, source, target []string, labels [][]string) {
 	for i := range labels {
 		r.addTo(r.corpus.WordLabels[i], labels[i])
 	}
+	if r.options.KeepLines {
+		r.corpus.SourceLines = r.keepLine(r.corpus.SourceLines, pair.sourceLine)
+		r.corpus.TargetLines = r.keepLine(r.corpus.TargetLines, pair.targetLine)
+	}
+}
+
+// keepLine appends a line. Pieces are cut from the text itself, so with them it counts for the checksum.
+func (r *reader) keepLine(lines []string, line string) []string {
+	line = strings.Clone(strings.TrimSpace(line))
+	if r.options.Pieces {
+		fmt.Fprintln(r.digest, line)
+	}
+	return append(lines, line)
 }
 
 func (r *reader) addTo(side *Side, sentence []string) {
@@ -193,8 +221,8 @@ func (r *reader) report(t *tally, role, sourceName, targetName string) error {
 		return fmt.Errorf("%s and %s leave no pair: %s", sourceName, targetName, dropped)
 	}
 	unspaced := cmp.Or(t.sourceSpacing.Check(sourceName), t.targetSpacing.Check(targetName))
-	if unspaced != nil && !settings.Subwords {
-		return fmt.Errorf("%w; see --src-lang and --tgt-lang, or let --bpe learn subwords", unspaced)
+	if unspaced != nil && !settings.Subwords && !r.options.Pieces {
+		return fmt.Errorf("%w; see --src-lang and --tgt-lang, or let --bpe or --preset auto learn subwords", unspaced)
 	}
 	r.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
 	return nil
@@ -203,8 +231,7 @@ func (r *reader) report(t *tally, role, sourceName, targetName string) error {
 func (r *reader) readSample() []int32 {
 	var t tally
 	for _, pair := range sample.Pairs(samplePairs, 1) {
-		source, target := r.codec.Words(pair.English, pair.French)
-		r.add(&t, source, target, nil)
+		r.add(&t, r.tokenize(pair.English, pair.French), nil)
 	}
 	r.notef("no --src and --tgt: using the built-in sample, %d generated English-French pairs", len(t.kept))
 	return t.kept

@@ -90,8 +90,9 @@ func (s *Side) intern(token string) int32 {
 	return id
 }
 
-// byFrequency lists the types of the given sentences, the commonest first, ties in order of appearance.
-func (s *Side) byFrequency(sentences []int32) []string {
+// byFrequency lists the types that the given sentences have at least so many times, the commonest first,
+// ties in order of appearance.
+func (s *Side) byFrequency(sentences []int32, leastCount int) []string {
 	counts := make([]int, int(vocab.Controls)+len(s.Types))
 	var seen []int32
 	for _, i := range sentences {
@@ -102,6 +103,7 @@ func (s *Side) byFrequency(sentences []int32) []string {
 			counts[id]++
 		}
 	}
+	seen = slices.DeleteFunc(seen, func(id int32) bool { return counts[id] < leastCount })
 	slices.SortStableFunc(seen, func(a, b int32) int { return counts[b] - counts[a] })
 	types := make([]string, len(seen))
 	for i, id := range seen {

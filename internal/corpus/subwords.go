@@ -27,13 +27,16 @@ func (c *Corpus) Segment(merges []string, maxTokens int) (dropped int) {
 	codes := bpe.New(merges)
 	c.Source, c.subwordCounts = segment(c.SourceWords, codes)
 	c.Target, _ = segment(c.TargetWords, codes)
-
-	tooLong := func(pair int32) bool {
+	return c.drop(func(pair int32) bool {
 		return max(len(c.Source.Sentence(pair)), len(c.Target.Sentence(pair))) > maxTokens
-	}
+	})
+}
+
+// drop takes some pairs out of training and validation, and counts them.
+func (c *Corpus) drop(isUnfit func(pair int32) bool) (dropped int) {
 	before := len(c.Train) + len(c.Valid)
-	c.Train = slices.DeleteFunc(c.Train, tooLong)
-	c.Valid = slices.DeleteFunc(c.Valid, tooLong)
+	c.Train = slices.DeleteFunc(c.Train, isUnfit)
+	c.Valid = slices.DeleteFunc(c.Valid, isUnfit)
 	return before - len(c.Train) - len(c.Valid)
 }
 

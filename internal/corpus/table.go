@@ -35,8 +35,7 @@ func (r *reader) readTable(ctx context.Context, role, path string) ([]int32, err
 		case pair.Damaged:
 			t.damaged++
 		default:
-			source, target := r.codec.Words(pair.Source, pair.Target)
-			r.add(&t, source, target, nil)
+			r.add(&t, r.tokenize(pair.Source, pair.Target), nil)
 		}
 		return nil
 	})

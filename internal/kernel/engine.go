@@ -44,6 +44,9 @@ func (e *Engine) Path() string { return e.name }
 // HasBF16 reports whether the engine can multiply in bfloat16.
 func (e *Engine) HasBF16() bool { return e.pairTiles != nil }
 
+// BF16IsFaster reports whether those products are faster than float32's.
+func (e *Engine) BF16IsFaster() bool { return e.HasBF16() && !e.slowPairs }
+
 // Share returns the bounds of part i when n items are divided evenly into parts.
 func Share(n, parts, i int) (from, to int) { return n * i / parts, n * (i + 1) / parts }
 

@@ -15,6 +15,8 @@ type path struct {
 	// tiles[r-1] computes r rows by width columns; pairTiles does so in bfloat16, and may be nil.
 	tiles, pairTiles []func(*tileArgs)
 	width            int
+	// slowPairs says that pairTiles take longer than tiles do for the same product.
+	slowPairs bool
 	// depth is the most words that one tile call sums over.
 	depth int
 	// transpose8 turns 8 rows of n words, n a positive multiple of 8, into n rows of 8. It may be nil.

@@ -18,6 +18,7 @@ func nativePaths() []path {
 	// Slower than float32: it lets bfloat16 arithmetic be tested on CPUs that lack it.
 	emulated := avx2
 	emulated.name, emulated.pairTiles = "avx2-emulate-bf16", tilesAVX2Pairs
+	emulated.slowPairs = true
 	if !cpu.X86.HasAVX512F {
 		return []path{avx2, emulated}
 	}
@@ -27,6 +28,8 @@ func nativePaths() []path {
 	}
 	if cpu.X86.HasAVX512BF16 {
 		avx512.pairTiles, avx512.pairPeak = tilesAVX512Pairs, peakAVX512Pairs
+		// Intel's cores with AMX run VDPBF16PS at a fraction of the rate of their float32 multiplications.
+		avx512.slowPairs = cpu.X86.HasAMXBF16
 	}
 	return []path{avx512, avx2, emulated}
 }

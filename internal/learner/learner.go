@@ -1,5 +1,5 @@
 // Package learner takes batches through a network and updates its weights. It holds the losses with their
-// word vectors, Adam, the moving average and greedy decoding. It knows nothing of epochs or run folders.
+// word vectors, the optimizers, the averages of weights and greedy decoding. It knows nothing of epochs or run folders.
 //
 // An update is [Learner.Backward], [Learner.GradientNorm] and [Learner.Update]. Once the buffers have grown
 // to the largest batch, it allocates nothing. Equation numbers are those of arXiv 1807.11219.
@@ -28,6 +28,31 @@ type Options struct {
 	Clip, WeightDecay float64
 	// AverageDecay is the decay, for each update, of a moving average of the weights.
 	AverageDecay float64
+	// Muon updates the matrices of the hidden layers by that optimizer, and leaves only the rest to Adam.
+	// WeightDecay then shrinks just those matrices, by its product with the learning rate.
+	Muon bool
+	// Relative multiplies each parameter's learning rate by the root mean square of its starting weights.
+	Relative bool
+	// Keep is the share of the starting weights in those that Blend makes.
+	Keep float64
+	// Starts has an entry for each parameter of a model that was trained before. nil: all rows are its own.
+	Starts []Start
+}
+
+// Start says what a parameter has from the model that training starts from.
+type Start struct {
+	// Rows counts the first rows, which come from that model. The others are new, and always learn.
+	Rows int
+	// Frozen keeps those first rows as they are.
+	Frozen bool
+}
+
+// FrozenRows returns how many first rows do not learn.
+func (s Start) FrozenRows() int {
+	if s.Frozen {
+		return s.Rows
+	}
+	return 0
 }
 
 // Loss says which terms are summed: the cross-entropy (eq. 11), the embedding loss (eq. 12), or both.
@@ -42,14 +67,23 @@ type Learner struct {
 	engine    *kernel.Engine
 	criterion criterion
 	space     *space // nil until UseVectors
-	adam      *adam
+	optimizer *optimizer
 	average   *average // nil if it is off
+	anchor    *anchor  // likewise
 }
 
 // New returns a learner that uses the cross-entropy. The caller keeps the engine, and closes it afterwards.
 func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 	tape := graph.NewTape(engine, o.BF16)
 	params := model.Network.Params()
+	if o.Starts == nil {
+		for _, p := range params {
+			o.Starts = append(o.Starts, Start{Rows: p.Rows})
+		}
+	}
+	for i, p := range params {
+		tape.FreezeRows(p, o.Starts[i].FrozenRows())
+	}
 	l := &Learner{
 		runner:  runner{tape: tape, model: model},
 		options: o,
@@ -60,10 +94,13 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 			embeddingWeight: float32(o.EmbeddingWeight),
 			ones:            slices.Repeat([]float32{1}, model.Target.Size()),
 		},
-		adam: newAdam(engine, tape, params, o),
+		optimizer: newOptimizer(engine, tape, params, o),
 	}
 	if o.AverageDecay > 0 {
-		l.average = newAverage(engine, params, o.AverageDecay)
+		l.average = newAverage(engine, params, o)
+	}
+	if o.Keep > 0 {
+		l.anchor = newAnchor(engine, tape, params, o)
 	}
 	return l
 }
@@ -111,33 +148,45 @@ func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass) (loss f
 }
 
 // GradientNorm returns the Euclidean norm, over all parameters, of the gradient of the last Backward.
-func (l *Learner) GradientNorm() float64 { return l.adam.gradientNorm() }
+func (l *Learner) GradientNorm() float64 { return l.optimizer.gradientNorm() }
 
 // Update moves the weights along that gradient, whose norm is given, and then the average.
 // step counts the updates since New or ResetOptimizer, from 1.
 func (l *Learner) Update(step int, learningRate, gradientNorm float64) {
-	l.adam.update(step, learningRate, gradientNorm)
+	l.optimizer.update(step, learningRate, gradientNorm)
 	if l.average != nil {
 		l.average.update(step)
 	}
 }
 
-// ResetOptimizer sets Adam's moments to zero. The average forgets its past at the next step 1.
-func (l *Learner) ResetOptimizer() { l.adam.reset() }
+// ResetOptimizer sets the moments to zero. The average forgets its past at the next step 1.
+func (l *Learner) ResetOptimizer() { l.optimizer.reset() }
 
-// SwapAverage exchanges the model's weights and their moving average. It does nothing if that is off.
-func (l *Learner) SwapAverage() {
+// Blend gives the model the weights that are validated and exported: the moving average if there is one, mixed with
+// the starting weights by Options.Keep. It follows an update, and restore must be called before the next.
+func (l *Learner) Blend() (restore func()) {
 	if l.average != nil {
 		l.average.swap()
+	}
+	if l.anchor != nil {
+		l.anchor.mix()
+	}
+	return func() {
+		if l.anchor != nil {
+			l.anchor.restore()
+		}
+		if l.average != nil {
+			l.average.swap()
+		}
 	}
 }
 
 // State returns all that Update changes besides the weights, each with a slice for each parameter, to be
-// saved or overwritten. average is nil if it is off.
+// saved or overwritten. Each has only the rows that need it, which are the last. average is nil if it is off.
 func (l *Learner) State() (firstMoments, secondMoments, average [][]float32) {
-	for i := range l.adam.firstMoments {
-		firstMoments = append(firstMoments, l.adam.firstMoments[i].Data)
-		secondMoments = append(secondMoments, l.adam.secondMoments[i].Data)
+	for i := range l.optimizer.firstMoments {
+		firstMoments = append(firstMoments, l.optimizer.firstMoments[i].Data)
+		secondMoments = append(secondMoments, l.optimizer.secondMoments[i].Data)
 	}
 	if l.average != nil {
 		average = l.average.weights

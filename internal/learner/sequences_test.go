@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"nmtx/graph"
@@ -68,5 +69,60 @@ func TestTransformerReadsItsFactors(t *testing.T) {
 	logits := Logits(f.engine, f.model, []models.Pair{pair(4, 5), pair(4, 4), pair(4, 5)})
 	if reflect.DeepEqual(logits[0], logits[1]) || !reflect.DeepEqual(logits[0], logits[2]) {
 		t.Error("the logits do not follow the label of the last word")
+	}
+}
+
+func TestTransformersLossesAgreeWithFiniteDifferences(t *testing.T) {
+	for name, loss := range losses {
+		lstm := tiny(t).start(t)
+		f := lstm.withTransformer()
+		f.criterion.embeddingWeight = 1.5
+		f.space = lstm.space
+		f.UseLoss(loss)
+		_, gradients := f.gradients(f.mixed(), 0)
+		for _, p := range f.model.Network.Params() {
+			i := slices.Index(gradients[p.Name], slices.Max(gradients[p.Name]))
+			got, want := float64(gradients[p.Name][i]), f.finiteDifference(&p.Data[i], graph.Pass{Learn: true})
+			if !(math.Abs(got-want) <= 1e-3+1e-2*math.Abs(want)) {
+				t.Errorf("%s, %s[%d]: gradient %g, finite difference %g", name, p.Name, i, got, want)
+			}
+		}
+	}
+}
+
+func TestFrozenRowsLeaveTheOthersTheirGradients(t *testing.T) {
+	const frozenRows = 9
+	f := tiny(t).start(t).withTransformer()
+	_, want := f.gradients(f.mixed(), 0)
+	var starts []Start
+	for _, p := range f.model.Network.Params() {
+		start := Start{Rows: p.Rows}
+		if arch.IsTokenTable(p.Name) && p.Rows > 1 {
+			start = Start{Rows: frozenRows, Frozen: true}
+			clear(want[p.Name][:frozenRows*p.Cols])
+		}
+		starts = append(starts, start)
+	}
+	f.Learner = New(f.engine, f.model, Options{Starts: starts})
+	if _, got := f.gradients(f.mixed(), 0); !reflect.DeepEqual(got, want) {
+		t.Error("the gradients differ")
+	}
+}
+
+func TestTransformersGreedyTokensAreTheLikeliestGivenThoseBefore(t *testing.T) {
+	f := tiny(t).start(t).withTransformer()
+	f.model.Network.Output().Bias.Data[vocab.End] = 1.5 // so that some sentences end early
+	pairs := f.mixed()
+	for i, translation := range NewDecoder(f.engine, f.model, false).Greedy(f.corpus, pairs) {
+		pair := models.Pair{Source: f.corpus.Source.Sentence(pairs[i]), Target: translation}
+		logits := Logits(f.engine, f.model, []models.Pair{pair})[0]
+		for position, token := range translation {
+			if best := slices.Max(logits[position][vocab.Controls:]); logits[position][token] < best-1e-4 {
+				t.Fatalf("sentence %d: token %d is not the likeliest", i, position)
+			}
+		}
+		if len(translation) == 0 {
+			t.Errorf("sentence %d has no translation", i)
+		}
 	}
 }

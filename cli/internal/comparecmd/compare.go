@@ -197,7 +197,7 @@ func (c *comparison) tokenizeTest(run string) (*train.Checkpoint, [][]string, er
 	if err != nil {
 		return nil, nil, err
 	}
-	if !checkpoint.Text.Subwords {
+	if !checkpoint.Text.Subwords && checkpoint.Text.TargetPieces == nil {
 		c.vocabulary = checkpoint.Target
 	}
 	coder, err := codec.New(checkpoint.Text)

@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -46,6 +47,12 @@ type Config struct {
 	LinkLayer int `json:"link_layer"`
 	// ReadLinkLayer is a layer whose attention, one step later, sharpens them. 0: none.
 	ReadLinkLayer int `json:"read_link_layer,omitzero"`
+}
+
+// JSON returns the stored form of a Config that has passed Shape.Check.
+func (c Config) JSON() string {
+	text, _ := json.Marshal(c) // it has only plain, finite fields
+	return string(text)
 }
 
 // Shape is a Config with the sizes of the vocabularies.

@@ -72,7 +72,9 @@ type Info struct {
 	// Tense is as in models.Translator.
 	Tense []byte
 	// Network describes the architecture and its sizes in words.
-	Network   string
+	Network string
+	// Details is a Transformer's settings as JSON, as a checkpoint has them. Only nmtx train --init needs them.
+	Details   string
 	Weights   int
 	Precision string
 	// Shortlist is the number of commonest tokens that are scored besides each sentence's own. 0: all.
@@ -104,6 +106,7 @@ const (
 	marginKey    = prefix + "margin"
 	// These are in version 2 only.
 	sequenceKey     = prefix + "sequence"
+	detailsKey      = prefix + "details"
 	sourcePiecesKey = prefix + "src_sentencepiece"
 	targetPiecesKey = prefix + "tgt_sentencepiece"
 )
@@ -174,6 +177,9 @@ func (i *Info) Metadata() map[string]string {
 // addVersion2 adds the entries of version 2 that fields does not name.
 func (i *Info) addVersion2(metadata map[string]string) {
 	metadata[sequenceKey] = strconv.FormatBool(i.Sequence)
+	if i.Details != "" {
+		metadata[detailsKey] = i.Details
+	}
 	if i.Text.SourcePieces != nil {
 		metadata[sourcePiecesKey] = base64.StdEncoding.EncodeToString(i.Text.SourcePieces)
 	}
@@ -283,6 +289,7 @@ func (i *Info) parseVersion2(metadata map[string]string) error {
 	if err != nil {
 		return damaged(sequenceKey)
 	}
+	i.Details = metadata[detailsKey]
 	source, hasSource := metadata[sourcePiecesKey]
 	target, hasTarget := metadata[targetPiecesKey]
 	if i.Sequence && !hasSource && !hasTarget {

@@ -25,16 +25,19 @@ func Weights(params []*graph.Param) []tensorfile.Tensor {
 }
 
 // Resumable lists the tensors of LastFile: the weights, Adam's two moments, and the moving average
-// unless that is nil. Each of those has a slice for each parameter.
+// unless that is nil. Each of those has a slice for each parameter, which may hold only its last rows, or none.
 func Resumable(params []*graph.Param, firstMoments, secondMoments, average [][]float32) []tensorfile.Tensor {
 	tensors := Weights(params)
+	add := func(prefix string, p *graph.Param, rows []float32) {
+		if len(rows) > 0 {
+			tensors = append(tensors, tensorfile.Floats(prefix+p.Name, len(rows)/p.Cols, p.Cols, rows))
+		}
+	}
 	for i, p := range params {
-		tensors = append(tensors,
-			tensorfile.Floats("adam.first."+p.Name, p.Rows, p.Cols, firstMoments[i]),
-			tensorfile.Floats("adam.second."+p.Name, p.Rows, p.Cols, secondMoments[i]),
-		)
+		add("adam.first.", p, firstMoments[i])
+		add("adam.second.", p, secondMoments[i])
 		if average != nil {
-			tensors = append(tensors, tensorfile.Floats("average."+p.Name, p.Rows, p.Cols, average[i]))
+			add("average.", p, average[i])
 		}
 	}
 	return tensors

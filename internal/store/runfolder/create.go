@@ -44,6 +44,11 @@ func (f Folder) Create(ctx context.Context, model *models.Translator, descriptio
 	return err
 }
 
+// Unsaved returns a model as if it had been loaded from a run that Create made, to be started from.
+func Unsaved(model *models.Translator, description Description) *Checkpoint {
+	return &Checkpoint{Model: model, Header: describe(model, description)}
+}
+
 // missingFolders returns path and the folders above it, from the innermost, as far as they do not exist.
 func missingFolders(path string) []string {
 	var missing []string

@@ -44,6 +44,9 @@ func (h *Header) formatVersion(architecture arch.Architecture) int {
 	if h.SourcePieces != nil || h.TargetPieces != nil || h.MaxTokens != 0 || h.Origin != (Origin{}) {
 		version = 2
 	}
+	if r := h.Settings.Recipe; r.Optimizer != "" || r.Schedule != "" || r.Freeze != "" || r.Keep != 0 {
+		version = 2
+	}
 	return max(version, architecture.FormatVersion())
 }
 
@@ -127,8 +130,8 @@ type Totals struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// MeanLoss returns the loss per token.
-func (t Totals) MeanLoss() float64 { return t.Loss / float64(t.Tokens) }
+// MeanLoss returns the loss per token, or 0 if there was none.
+func (t Totals) MeanLoss() float64 { return t.Loss / float64(max(t.Tokens, 1)) }
 
 // TokensPerSecond is finite even if the clock is too coarse for a tiny model.
 func (t Totals) TokensPerSecond() float64 { return float64(t.Tokens) / max(t.Seconds, 1e-6) }

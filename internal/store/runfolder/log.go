@@ -16,6 +16,7 @@ type Validation struct {
 	TrainLoss       float64  `json:"train_loss"`
 	ValidLoss       float64  `json:"valid_loss"`
 	ValidBLEU       *float64 `json:"valid_bleu,omitempty"`
+	ValidChrF       *float64 `json:"valid_chrf,omitempty"`
 	Rate            float64  `json:"lr"`
 	Seconds         float64  `json:"seconds"`
 	TokensPerSecond float64  `json:"tokens_per_s"`

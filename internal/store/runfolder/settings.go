@@ -20,6 +20,8 @@ type Settings struct {
 	Data    string `json:"data"`
 	Vectors string `json:"vectors"`
 	Init    string `json:"init"`
+	// Epochs is 0 unless the learning rate depends on it.
+	Epochs int `json:"epochs,omitzero"`
 }
 
 // Model is the part of the settings that a run inherits from the one that it starts from.
@@ -44,6 +46,12 @@ type Recipe struct {
 	WeightDecay    float64 `json:"weight-decay"`
 	Dropout        float64 `json:"dropout"`
 	Seed           uint64  `json:"seed"`
+
+	// The rest came with version 2.
+	Optimizer string  `json:"optimizer,omitzero"`
+	Schedule  string  `json:"schedule,omitzero"`
+	Freeze    string  `json:"freeze,omitzero"`
+	Keep      float64 `json:"keep,omitzero"`
 }
 
 // checksumDifferences words a difference in each checksum, whose value would tell the user nothing.
@@ -87,8 +95,10 @@ type Config struct {
 	EmbWeight float64 `json:"emb-weight,omitzero"`
 	Epochs    int     `json:"epochs"`
 	Steps     int     `json:"steps,omitzero"`
-	Patience  int     `json:"patience,omitzero"`
-	Precision string  `json:"precision"`
+	// Keep and Patience are nil where their default is 0 and they have it. That of fine-tuning is another.
+	Keep      *float64 `json:"keep,omitempty"`
+	Patience  *int     `json:"patience,omitempty"`
+	Precision string   `json:"precision"`
 }
 
 // WriteConfig writes ConfigFile.

@@ -64,5 +64,13 @@ func (c *Codec) starts(ids []int32, v *vocab.Vocab) []int {
 	return starts
 }
 
+// Text returns a translation as a line, with any <unk> as it is.
+func (c *Codec) Text(ids []int32, v *vocab.Vocab) string {
+	if c.targetPieces != nil {
+		return c.spellFragments(c.decodePieces(ids, v)).Text
+	}
+	return c.Line(c.Spell(ids, v, nil))
+}
+
 // Line joins the words of the target language.
 func (c *Codec) Line(words []string) string { return c.target.Detokenize(words) }

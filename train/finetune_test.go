@@ -1,0 +1,215 @@
+package train
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"nmtx/export"
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus/corpustest"
+	"nmtx/internal/corpus/sample"
+	"nmtx/internal/store/runfolder"
+	"nmtx/internal/testenv"
+	"nmtx/internal/text/codec"
+	"nmtx/models"
+	"nmtx/models/vocab"
+)
+
+// importedT5 is a tiny imported model whose SentencePiece file has no byte fallback.
+const importedT5 = "../cli/testdata/formats/2/run"
+
+// tuning returns the options of a user who names only a model and some pairs.
+func tuning(t testing.TB, init string) Options {
+	o := elsewhere(t, Defaults())
+	o.Source, o.Target, _ = corpustest.Tiny(t)
+	o.Init = init
+	o.Threads = 2
+	return o
+}
+
+func paramNamed(model *models.Translator, name string) []float32 {
+	for _, p := range model.Network.Params() {
+		if p.Name == name {
+			return p.Data
+		}
+	}
+	panic("no parameter " + name)
+}
+
+func TestFineTuningGainsAndResumesBitForBit(t *testing.T) {
+	whole := tuning(t, importedT5)
+	whole.BatchTokens = 500
+	whole.Epochs = 3
+	reports := countNotes(&whole, "before and after: BLEU")
+	run(t, whole)
+	log := logOf(whole.Run)
+	if len(log) != 4 || log[0].Step != 0 || log[0].ValidChrF == nil || log[3].ValidLoss >= log[0].ValidLoss {
+		t.Fatalf("got %+v", log)
+	}
+	if *reports != 1 {
+		t.Errorf("%d reports of the gain", *reports)
+	}
+	for _, step := range []int{1, log[1].Step + 1} {
+		broken := elsewhere(t, whole)
+		broken.Threads = 1
+		interrupt(t, broken, step)
+		run(t, broken)
+		for _, name := range []string{runfolder.LastFile, runfolder.BestFile} {
+			if stored(t, broken.Run, name) != stored(t, whole.Run, name) {
+				t.Errorf("stopped at step %d: %s differs", step, name)
+			}
+		}
+	}
+
+	// A kill between the first epoch's two saves leaves only the best checkpoint.
+	killed := elsewhere(t, whole)
+	killed.Steps = log[1].Step
+	run(t, killed)
+	if err := os.Remove(filepath.Join(killed.Run, runfolder.LastFile)); err != nil {
+		t.Fatal(err)
+	}
+	killed.Steps = 0
+	run(t, killed)
+	if lastOf(t, killed) != lastOf(t, whole) {
+		t.Error("a run that starts again differs")
+	}
+
+	whole.Epochs = 4
+	testenv.ExpectError(t, Run(t.Context(), whole), "--epochs 3 (not 4)")
+}
+
+func TestFineTuningThatOnlyHarmsStopsAndKeepsTheStart(t *testing.T) {
+	o := tuning(t, importedT5)
+	o.Rate = 300
+	warnings := countNotes(&o, "did not lower the validation loss")
+	run(t, o)
+	best, start := testenv.Must(Load(o.Run)), testenv.Must(Load(importedT5))
+	const name = "decoder.0.ff.in.weight"
+	if best.Step != 0 || !slices.Equal(paramNamed(best.Translator, name), paramNamed(start.Translator, name)) {
+		t.Errorf("the best checkpoint is that of step %d", best.Step)
+	}
+	if lines := len(logOf(o.Run)); lines != 3 || *warnings != 1 {
+		t.Errorf("%d validations and %d warnings", lines, *warnings)
+	}
+}
+
+func TestFrozenPartsStayAndNewCharactersLearn(t *testing.T) {
+	o := tuning(t, importedT5)
+	o.Source = write(t, o.Source, strings.Repeat("Zoë has a heart.\n", 30))
+	o.Target = write(t, o.Target, strings.Repeat("Zoë a un cœur.\n", 30))
+	o.Freeze = "encoder,embeddings"
+	run(t, o)
+	tuned, start := testenv.Must(Load(o.Run)), testenv.Must(Load(importedT5))
+	for _, p := range start.Network.Params() {
+		stayed := slices.Equal(paramNamed(tuned.Translator, p.Name)[:len(p.Data)], p.Data)
+		if stayed == (arch.PartOf(p.Name) == arch.Decoder) {
+			t.Errorf("%s stayed: %t", p.Name, stayed)
+		}
+	}
+
+	const line = "Zoë a un cœur."
+	idsOf := func(c *Checkpoint) []int32 {
+		return c.Target.IDs(testenv.Must(codec.New(c.Text)).Target(line, 100).Tokens)
+	}
+	if !slices.Contains(idsOf(start), vocab.Unknown) {
+		t.Fatal("the starting model should lack a character")
+	}
+	if got := testenv.Must(codec.New(tuned.Text)).Text(idsOf(tuned), tuned.Target); got != line {
+		t.Errorf("the grown vocabulary spells %q", got)
+	}
+	row := func(id int32) []float32 {
+		table := tuned.Network.Params()[0]
+		return table.Data[int(id)*table.Cols:][:table.Cols]
+	}
+	if slices.Equal(row(tuned.Target.ID("œ")), row(vocab.Unknown)) {
+		t.Error("the new row has not learned")
+	}
+}
+
+func TestKeepMixesTheStartIntoTheResultAndNotIntoTraining(t *testing.T) {
+	plain := tuning(t, importedT5)
+	plain.Epochs = 2
+	plain.Given = []string{"keep"}
+	mixed := elsewhere(t, plain)
+	mixed.Keep = 0.25
+	run(t, plain)
+	run(t, mixed)
+	if lastOf(t, plain) != lastOf(t, mixed) {
+		t.Error("training differs")
+	}
+	weights := func(run string) []float32 {
+		return paramNamed(testenv.Must(Load(run)).Translator, "encoder.0.self.qkv.weight")
+	}
+	start, trained := weights(importedT5), weights(plain.Run)
+	if slices.Equal(start, trained) {
+		t.Fatal("nothing was learned")
+	}
+	for i, got := range weights(mixed.Run) {
+		if want := 0.25*start[i] + 0.75*trained[i]; math.Abs(float64(got-want)) > 1e-6 {
+			t.Fatalf("weight %d is %g, want %g", i, got, want)
+		}
+	}
+}
+
+func TestANewFactorChangesNothingAtFirstAndThenLearns(t *testing.T) {
+	plain := tuning(t, importedT5)
+	plain.Epochs = 1
+	var english, french strings.Builder
+	for _, pair := range sample.Pairs(300, 1) {
+		english.WriteString(pair.English + "\n")
+		french.WriteString(pair.French + "\n")
+	}
+	write(t, plain.Source, english.String())
+	write(t, plain.Target, french.String())
+	withTense := elsewhere(t, plain)
+	withTense.Tense = true
+	run(t, plain)
+	run(t, withTense)
+	if got, want := logOf(withTense.Run)[0].ValidLoss, logOf(plain.Run)[0].ValidLoss; got != want {
+		t.Errorf("the loss at the start is %g, want %g", got, want)
+	}
+	tuned := testenv.Must(Load(withTense.Run))
+	table := paramNamed(tuned.Translator, "encoder.factor.0")
+	controls := int(vocab.Controls) * len(table) / tuned.Factors[0].Labels.Size()
+	isLearned := func(x float32) bool { return x != 0 }
+	if tuned.Tense == nil || slices.ContainsFunc(table[:controls], isLearned) || !slices.ContainsFunc(table, isLearned) {
+		t.Errorf("the tense's table is %v", table)
+	}
+}
+
+func TestAFileFineTunesAsItsRunDoes(t *testing.T) {
+	fromRun := tuning(t, importedT5)
+	fromRun.Epochs = 1
+	fromFile := elsewhere(t, fromRun)
+	fromFile.Init = testenv.File(t, "model.onnx", export.Encode(testenv.Must(Load(importedT5)).Translator, export.Options{}))
+	run(t, fromRun)
+	run(t, fromFile)
+	got, want := logOf(fromFile.Run)[1].ValidLoss, logOf(fromRun.Run)[1].ValidLoss
+	if !(math.Abs(got-want) < 1e-3*want) {
+		t.Errorf("the validation loss is %g, want %g", got, want)
+	}
+}
+
+func TestAnLSTMIsFineTunedOnlyOnRequest(t *testing.T) {
+	base := tiny(t)
+	run(t, base)
+	asReleased := tuning(t, base.Run)
+	asReleased.Epochs = 1
+	tuned := elsewhere(t, asReleased)
+	tuned.Preset = PresetAuto
+	run(t, asReleased)
+	run(t, tuned)
+	start := testenv.Must(Load(base.Run))
+	if same := testenv.Must(Load(asReleased.Run)); logOf(asReleased.Run)[0].Step == 0 ||
+		!reflect.DeepEqual(same.Target.Words(), start.Target.Words()) {
+		t.Error("plain --init has changed")
+	}
+	if grown := testenv.Must(Load(tuned.Run)); logOf(tuned.Run)[0].Step != 0 || grown.Target.Size() <= start.Target.Size() {
+		t.Error("--preset auto does not fine-tune")
+	}
+}
