@@ -27,6 +27,9 @@ func (r *runner) readDocument(file *text.Reader, format string, yield func(recor
 	if err != nil {
 		return err
 	}
+	if len(d.Segments) == 0 && len(r.files) == 1 {
+		r.warn(d.Name + " has no text that needs a translation")
+	}
 	for _, s := range d.Segments {
 		line := input{Line: Line{Text: s.Text.String}}
 		if err := yield(record{number: s.Line, lines: []input{line}, segment: &segment{Segment: s}}); err != nil {

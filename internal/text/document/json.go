@@ -15,8 +15,10 @@ import (
 var (
 	// jsonComment also matches strings, so that it finds no comment inside one.
 	jsonComment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.*?)\*/`)
-	// chromeVariable is $NAME$, $1, or an escaped dollar sign.
-	chromeVariable = regexp.MustCompile(`\$[\w@]+\$|\$[1-9]|\$\$`)
+	// jsonControl is a terminal's colour code, or a control character that is not white space.
+	jsonControl = regexp.MustCompile(colourCode + `|[\x00-\x08\x0e-\x1f]`)
+	// chromeSyntax is that, $NAME$, $1, or an escaped dollar sign.
+	chromeSyntax = regexp.MustCompile(jsonControl.String() + `|\$[\w@]+\$|\$[1-9]|\$\$`)
 )
 
 // A jsonValue is a value with its key, if it is the member of an object.
@@ -151,7 +153,7 @@ func (r *resources) addString(place extent) {
 	r.style.learn(raw)
 	decoded, offsets := decodeJSONString(raw)
 	for _, line := range messageLines(decoded) {
-		text := r.marked(printable(decoded[line.start:line.end]))
+		text := r.marked(decoded[line.start:line.end])
 		if hasLetters(text) {
 			r.segments = append(r.segments, Segment{Text: text, Line: r.src.line(place.start)})
 			r.places = append(r.places, extent{place.start + offsets[line.start], place.start + offsets[line.end]})
@@ -178,15 +180,16 @@ func messageLines(message string) []extent {
 	return append(lines, extent{start, len(message)}.trimmed(message))
 }
 
-// marked returns a line with marks on Chrome's variables.
+// marked returns a line with marks on its control codes, and on Chrome's variables.
 func (r *resources) marked(line string) markup.Text {
-	if !r.chrome {
-		return markup.Text{String: line}
+	syntax := jsonControl
+	if r.chrome {
+		syntax = chromeSyntax
 	}
 	var b markup.Builder
 	at := 0
-	for _, match := range chromeVariable.FindAllStringIndex(line, -1) {
-		b.Plain(line[at:match[0]])
+	for _, match := range syntax.FindAllStringIndex(line, -1) {
+		b.Plain(printable(line[at:match[0]]))
 		if variable := line[match[0]:match[1]]; variable == "$$" {
 			b.Plain("$")
 		} else {
@@ -194,7 +197,7 @@ func (r *resources) marked(line string) markup.Text {
 		}
 		at = match[1]
 	}
-	b.Plain(line[at:])
+	b.Plain(printable(line[at:]))
 	return b.Text()
 }
 

@@ -21,6 +21,10 @@ func TestJSONChangesOnlyItsTexts(t *testing.T) {
 			map[string]string{"Café / <b> 😊": "Été / <i> 😊"},
 		},
 		{
+			`["\u001b[32mAll\u001b[0m done\u0000"]`, `["Fini, \u001b[32mtout\u001b[0m\u0000"]`,
+			map[string]string{"\x1b[32mAll\x1b[0m done\x00": "Fini, \x1b[32mtout\x1b[0m\x00"},
+		},
+		{
 			`{"@@locale":"en","n":"{n, plural,\n other{cats}}","@n":{"description":"Pets"}}`,
 			`{"@@locale":"en","n":"{n, plural,  other{chats}}","@n":{"description":"Pets"}}`,
 			map[string]string{"{n, plural,  other{cats}}": "{n, plural,  other{chats}}"},

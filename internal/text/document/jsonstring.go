@@ -73,7 +73,7 @@ func (s *jsonStyle) learn(raw string) {
 	}
 }
 
-// escape spells text, which has no control character but tabs, for the inside of a string.
+// escape spells text for the inside of a string.
 func (s *jsonStyle) escape(text string) string {
 	format := `\u%04x`
 	if s.upperHex {
@@ -90,6 +90,8 @@ func (s *jsonStyle) escape(text string) string {
 			out.WriteString(`\` + string(r))
 		case r == '\t':
 			out.WriteString(`\t`)
+		case r < ' ':
+			fmt.Fprintf(&out, format, r)
 		case !ascii && s.escaped && !s.unicode:
 			for _, unit := range utf16.AppendRune(nil, r) {
 				fmt.Fprintf(&out, format, unit)

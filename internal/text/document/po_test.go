@@ -114,6 +114,7 @@ func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
 		{"qt-format", "Page %1", "%1 0 % 2", known{"Page %1": "%10 %2"}},
 		{"kde-kuit-format", "<b>Few</b>", "<b>Peu</b> &lt; 3", known{"<b>Few</b>": "</b>Peu<b> < 3"}},
 		{"no-c-format", "5% off", "-5 %", known{"5% off": "-5 %"}},
+		{"no-wrap", "\x1b[1mDone\x1b[0m", "\x1b[1mFini\x1b[0m", known{"Done": "Fini"}},
 		{"c-format", "5%", "", nil},
 		{"no-wrap", "default:LTR", "", nil},
 		{"unheard-of-format", "Boat", "", nil},

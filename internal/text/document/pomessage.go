@@ -13,9 +13,12 @@ import (
 // minWrappedLine is the length from which a line may have been wrapped in the middle of a sentence.
 const minWrappedLine = 30
 
+// colourCode is the pattern of the codes that colour a terminal's text.
+const colourCode = `\x1b\[[\d;]*[A-Za-z]`
+
 var (
-	// cellGap is a control character or, as between the columns of a program's help, several spaces.
-	cellGap = regexp.MustCompile(`(?: *[\p{Cc}\x{2028}\x{2029}])+ *| {2,}`)
+	// cellGap is a colour code, a control character or, as between the columns of a program's help, several spaces.
+	cellGap = regexp.MustCompile(`(?: *(?:` + colourCode + `|[\p{Cc}\x{2028}\x{2029}]))+ *| {2,}`)
 	// optionCell is a column of options, such as "-o, --output=FILE".
 	optionCell = regexp.MustCompile(`^--?\w\S*(?:,? (?:-\S+|[A-Z<\[]\S*))*$`)
 	itemStart  = regexp.MustCompile(`^\w+[:)]`)
