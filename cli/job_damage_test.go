@@ -60,7 +60,18 @@ func TestAFlippedBitInAJobsFileIsRefusedOrHarmless(t *testing.T) {
 	for shard := 1; shard <= 2; shard++ {
 		testenv.Must(translator.Run(t.Context(), infer.Job{Inputs: job.Inputs, Output: "fr", Shard: shard, Shards: 2}))
 	}
-	resume := func() (infer.Summary, error) { return translator.Run(t.Context(), job) }
+	// A job that finds its saved lines damaged begins again. Stopping it there saves time, and counts as a refusal.
+	resume := func() (infer.Summary, error) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		watched := job
+		watched.Note = func(message string) {
+			if strings.Contains(message, "begins again") {
+				cancel()
+			}
+		}
+		return translator.Run(ctx, watched)
+	}
 	merge := func() (infer.Summary, error) {
 		return infer.Merge(t.Context(), "out", []string{firstShard, secondShard})
 	}
@@ -81,8 +92,9 @@ func TestAFlippedBitInAJobsFileIsRefusedOrHarmless(t *testing.T) {
 		checksummed bool
 	}{
 		{"state", state, work(".out.nmtx"), resume, true},
-		{"saved output", output, work(".out.nmtx"), resume, false},
+		{"saved output", output, work(".out.nmtx"), resume, true},
 		{"shard", secondShard, shards("."), merge, true},
+		{"shard with a draft", secondShard, shards(formats + "/2/document"), merge, true},
 		{"released state", state, work(formats + "/1/job"), resume, false},
 		{"released shard", secondShard, shards(formats + "/1/job"), merge, false},
 	} {

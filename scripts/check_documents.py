@@ -2,12 +2,13 @@
 
     python scripts/check_documents.py SOURCE TRANSLATION
 
-It needs msgfmt, and the packages translate-toolkit, html5lib, markdown-it-py, mdit-py-plugins and linkify-it-py.
+It needs msgfmt, and the packages translate-toolkit, html5lib and cmarkgfm, which is GitHub's Markdown.
 It prints each fault and the totals by format, and exits with 1 if there was a fault.
 """
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -16,10 +17,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+import cmarkgfm
 import html5lib
-from markdown_it import MarkdownIt
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 from translate.storage import po, xliff, xliff2
 
 # Elements that may change places with their neighbours, those whose text must stay, and attributes that are text.
@@ -30,8 +29,8 @@ INLINE = set(
 VERBATIM = set("code kbd samp tt var pre textarea script style comment".split())
 TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "aria-label"}
 
-MARKDOWN = MarkdownIt("gfm-like").use(footnote_plugin).use(front_matter_plugin)
-MARKDOWN.linkify.set({"fuzzy_link": False})  # GitHub makes no link of a name such as setup.py
+FORMAT_FLAG = re.compile(r", (?!no-)[\w-]+-format")
+FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 
 class Fault(Exception):
@@ -54,7 +53,7 @@ def check_catalogue(source: Path, translation: Path, totals: Counter[str]) -> No
             if not new.isfuzzy():
                 raise Fault(f"the translation of {old.source!r} is not fuzzy")
             totals["new messages"] += 1
-            totals["of them format strings"] += new.hastypecomment(r"(?<!no-)\w+-format")
+            totals["of them format strings"] += bool(FORMAT_FLAG.search("".join(new.typecomments)))
             totals["of them plurals"] += new.hasplural()
 
 
@@ -110,9 +109,15 @@ def check_html(source: Path, translation: Path, totals: Counter[str]) -> None:
     compare_trees(source.read_bytes(), translation.read_bytes(), totals)
 
 
+def page_of(markdown: Path) -> str:
+    """Returns a file as HTML, with its front matter as a block of code."""
+    text = FRONT_MATTER.sub(r"~~~\n\g<0>~~~\n", markdown.read_text(encoding="utf-8-sig"))
+    options = cmarkgfm.Options.CMARK_OPT_UNSAFE | cmarkgfm.Options.CMARK_OPT_FOOTNOTES
+    return cmarkgfm.markdown_to_html_with_extensions(text, options, ["table", "autolink", "strikethrough", "tasklist"])
+
+
 def check_markdown(source: Path, translation: Path, totals: Counter[str]) -> None:
-    before, after = (MARKDOWN.render(p.read_text(encoding="utf-8-sig")) for p in (source, translation))
-    compare_trees(before, after, totals)
+    compare_trees(page_of(source), page_of(translation), totals)
 
 
 def without_strings(value: Any) -> Any:
