@@ -84,5 +84,5 @@ func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []by
 	if o.Shortlist != nil {
 		info.Shortlist = o.Shortlist.Common
 	}
-	return (&onnx.Model{Graph: g, Metadata: info.Metadata()}).Encode()
+	return modelfile.Encode(g, &info)
 }

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"fmt"
-	"hash/crc32"
 	"sync"
 	"sync/atomic"
 
@@ -51,7 +50,7 @@ func Open(path string, o Options) (*Translator, error) {
 	t := &Translator{
 		path:        path,
 		info:        file.Info,
-		checksum:    fmt.Sprintf("%d-%08x", len(file.Bytes), crc32.ChecksumIEEE(file.Bytes)),
+		checksum:    fmt.Sprintf("%d-%08x", len(file.Bytes), file.CRC32),
 		takesPrefix: file.TakesPrefix(),
 		options:     o,
 		idleThreads: make(chan struct{}, o.Threads),

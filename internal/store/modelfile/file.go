@@ -17,6 +17,8 @@ type File struct {
 	Info
 	Bytes []byte
 	Graph *onnx.Graph
+	// CRC32 is that of all the Bytes.
+	CRC32 uint32
 }
 
 // Read reads and checks a file.
@@ -68,11 +70,15 @@ func decode(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	sum, err := verify(data, model.Metadata)
+	if err != nil {
+		return nil, err
+	}
 	info, err := parse(model.Metadata)
 	if err != nil {
 		return nil, err
 	}
-	return &File{*info, data, model.Graph}, nil
+	return &File{Info: *info, Bytes: data, Graph: model.Graph, CRC32: sum}, nil
 }
 
 // TakesPrefix reports whether the graph has the input Prefix.
