@@ -25,7 +25,7 @@ BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-webgpu clean
+.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -125,6 +125,10 @@ test-avx512:
 	CGO_ENABLED=0 go test -c -o build/emulated/ ./internal/kernel ./internal/learner
 	scripts/bochs.sh build/emulated/kernel.test -test.v -test.run 'Products/avx512|Routines|Extremes|Threads|Dropout|Peak'
 	scripts/bochs.sh build/emulated/learner.test -test.v -test.run 'Path'
+
+test-amx:
+	CGO_ENABLED=0 go test -c -o build/emulated/ ./internal/kernel
+	BOCHS_AMX=1 scripts/bochs.sh build/emulated/kernel.test -test.v -test.run 'Products/amx/bf16'
 
 # The WebGPU provider, on a Vulkan driver that computes on the CPU.
 test-webgpu: runtime $(LAVAPIPE)

@@ -22,6 +22,7 @@
 #   BOCHS_BIOS     the folder of BIOS-bochs-latest and VGABIOS-lgpl-latest (usr/share/bochs)
 #   BOCHS_KERNEL   the kernel (the newest boot/vmlinuz-*)
 #   BOCHS_CPU      a model from `bochs --help cpu` (sapphire_rapids; corei7_skylake_x lacks BF16)
+#   BOCHS_AMX      1 turns AMX on, which needs Linux 6.15 or later, as in trixie-backports (off)
 #   BOCHS_MEMORY   the guest's memory in MiB, at most 2048 (1024)
 #   BOCHS_TIMEOUT  the time limit in seconds, with the boot (600)
 set -euo pipefail
@@ -108,14 +109,19 @@ chmod +x "$work/guest/init"
 
 # A reboot or a panic becomes a triple fault, at which Bochs exits.
 options=("console=ttyS0,115200" quiet reboot=t panic=-1)
-# Linux crashes when it enables Bochs's AMX, and the counters of aperfmperf are missing.
-options+=("clearcpuid=amx_tile,aperfmperf")
+# The counters of aperfmperf are missing. So is XFD, feature 324, without which Linux crashes when it enables AMX.
+# Told that XFD is there, it gives a program the tiles, but does not save them when it switches threads.
+if [[ ${BOCHS_AMX:-} ]]; then
+	options+=("clearcpuid=aperfmperf" setcpuid=324)
+else
+	options+=("clearcpuid=amx_tile,aperfmperf")
+fi
 # The guest's clock counts instructions, about as many a second as Bochs executes.
 ips=50000000
 options+=("tsc_early_khz=$((ips / 1000))" tsc=reliable)
 # The rest shortens the boot.
 options+=(nokaslr nosmp mitigations=off acpi=off pci=off cryptomgr.notests init_on_alloc=0)
-options+=("initcall_blacklist=trace_eval_init,tracer_init_tracefs,init_kprobe_trace,jent_mod_init,load_system_certificate_list,slab_sysfs_init,param_sysfs_builtin_init")
+options+=("initcall_blacklist=init_hw_perf_events,trace_eval_init,tracer_init_tracefs,init_kprobe_trace,jent_mod_init,load_system_certificate_list,slab_sysfs_init,param_sysfs_builtin_init")
 cp "$kernel" "$work/cd/linux"
 cp "$isolinux" "$ldlinux" "$work/cd"
 echo "default linux initrd=initrd ${options[*]}" >"$work/cd/isolinux.cfg"

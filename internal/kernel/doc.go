@@ -1,6 +1,7 @@
 // Package kernel holds the arithmetic that training spends its time in: matrix products over
 // gonum's blas32.General, and loops over slices. Each exists in assembly for AVX-512, AVX2 and
 // NEON, and in plain Go on gonum, which is the fallback and what the assembly is tested against.
+// Products in bfloat16 also exist for AMX.
 //
 // Conventions: the destination comes first; slices of one call have one length, or the call
 // panics; nothing allocates once the buffers have grown; and no result depends on the number of

@@ -268,6 +268,9 @@ func tileAVX512Pairs_6(t *tileArgs)
 var tilesAVX512Pairs = []func(*tileArgs){tileAVX512Pairs_1, tileAVX512Pairs_2, tileAVX512Pairs_3, tileAVX512Pairs_4, tileAVX512Pairs_5, tileAVX512Pairs_6}
 
 //go:noescape
+func tileAMX(t *tileArgs)
+
+//go:noescape
 func transposeAVX2(dst *float32, dstBytes int, src *float32, srcBytes, n int)
 
 //go:noescape

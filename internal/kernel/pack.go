@@ -15,20 +15,23 @@ type Packed struct {
 	bf16        bool
 	blockRows   int // of the matrix, in every block but the last
 	blockWords  int
+	depthStep   int // a block's depth is padded with zeros to a multiple of this
 }
 
 // block is one stretch of the depth.
 type block struct {
 	first, rows int
-	depth       int // in words: rows, or half as many in bfloat16
+	depth       int // in words: rows, or half as many in bfloat16, with any padding
 	words       []float32
 }
 
 // shape lays out p for a matrix of depth×cols, and makes room for it.
 func (p *Packed) shape(e *Engine, depth, cols int, bf16 bool) {
 	perWord := 1
+	p.depthStep = 1
 	if bf16 {
 		perWord = 2
+		p.depthStep = max(e.pairDepthStep, 1)
 	}
 	p.depth, p.cols = depth, cols
 	p.bf16 = bf16
@@ -37,7 +40,8 @@ func (p *Packed) shape(e *Engine, depth, cols int, bf16 bool) {
 	words := ceilDiv(depth, perWord)
 	fewestBlocks := ceilDiv(words, e.depth)
 	evenDepth := ceilDiv(words, fewestBlocks)
-	blockDepth := min(ceilDiv(evenDepth, 8)*8, e.depth) // a tile's loop is unrolled 8 times
+	step := max(8, p.depthStep) // a tile's loop is unrolled 8 times
+	blockDepth := min(ceilDiv(evenDepth, step)*step, e.depth)
 	p.blockRows = blockDepth * perWord
 	p.blockWords = blockDepth * p.panels * e.width
 	p.blocks = ceilDiv(depth, p.blockRows)
@@ -49,7 +53,7 @@ func (p *Packed) block(i int) block {
 	b.rows = min(p.blockRows, p.depth-b.first)
 	b.depth = b.rows
 	if p.bf16 {
-		b.depth = ceilDiv(b.rows, 2)
+		b.depth = ceilDiv(b.rows, 2*p.depthStep) * p.depthStep
 	}
 	return b
 }
@@ -57,6 +61,9 @@ func (p *Packed) block(i int) block {
 // acrossDepth returns the block's row j of words, cut from rows that lie across the depth.
 // scratch is used in bfloat16.
 func (e *Engine) acrossDepth(b block, rows [][]float32, j, from, to int, bf16 bool, scratch []float32) []float32 {
+	if j >= b.rows {
+		return zeros[:to-from]
+	}
 	low := rows[b.first+j][from:to]
 	if !bf16 {
 		return low
@@ -75,12 +82,15 @@ func (e *Engine) alongDepth(b block, m Matrix, bf16 bool, scratch []float32) Mat
 		return View(m, 0, m.Rows, b.first, b.rows)
 	}
 	words := Matrix{Rows: m.Rows, Cols: b.depth, Stride: Stride(b.depth), Data: scratch}
-	whole := b.rows - b.depth // the words that hold two numbers; an odd last number is paired with 0
+	// The first words hold two numbers, the next pair one with 0, and any others are padding.
+	filled := min(b.rows, b.depth)
+	whole := b.rows - filled
 	for i := range m.Rows {
 		dst, row := Row(words, i), Row(m, i)[b.first:]
-		e.pairUp(dst[:whole], row[:whole], row[b.depth:b.rows])
+		e.pairUp(dst[:whole], row[:whole], row[filled:b.rows])
 		if whole < b.depth {
-			e.pairUp(dst[whole:], row[whole:b.depth], zeros[:1])
+			e.pairUp(dst[whole:filled], row[whole:filled], zeros[:filled-whole])
+			clear(dst[filled:])
 		}
 	}
 	return words

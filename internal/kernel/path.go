@@ -15,6 +15,10 @@ type path struct {
 	// tiles[r-1] computes r rows by width columns; pairTiles does so in bfloat16, and may be nil.
 	tiles, pairTiles []func(*tileArgs)
 	width            int
+	// wholePairTiles says that each of pairTiles computes as many rows as the last, and pairDepthStep, unless it is 0,
+	// that they take only multiples of that depth.
+	wholePairTiles bool
+	pairDepthStep  int
 	// slowPairs says that pairTiles take longer than tiles do for the same product.
 	slowPairs bool
 	// depth is the most words that one tile call sums over.

@@ -31,5 +31,8 @@ func nativePaths() []path {
 		// Intel's cores with AMX run VDPBF16PS at a fraction of the rate of their float32 multiplications.
 		avx512.slowPairs = cpu.X86.HasAMXBF16
 	}
+	if hasAMX() {
+		return []path{withAMX(avx512), avx512, avx2, emulated}
+	}
 	return []path{avx512, avx2, emulated}
 }

@@ -41,7 +41,7 @@ func newWorkspace(p path) workspace {
 	return workspace{
 		left:       Floats(taskRows * Stride(p.depth)),
 		eight:      NewMatrix(8, taskRows),
-		edge:       NewMatrix(len(p.tiles), p.width),
+		edge:       NewMatrix(max(len(p.tiles), len(p.pairTiles)), p.width),
 		smallPanel: Floats(smallDepth * p.width),
 	}
 }
@@ -92,10 +92,17 @@ func (e *Engine) multiply(p product) {
 
 func (p *product) tasks() int { return p.rowGroups * p.colGroups }
 
+func (p *product) tiles() []func(*tileArgs) {
+	if p.b.bf16 {
+		return p.e.pairTiles
+	}
+	return p.e.tiles
+}
+
 // divide cuts the result into tasks: groups of strips by groups of panels. A strip is the rows of one tile.
 func (p *product) divide() {
 	e := p.e
-	height := len(e.tiles)
+	height := len(p.tiles())
 	strips := ceilDiv(p.c.Rows, height)
 	p.rowGroups = ceilDiv(strips, taskRows/height)
 	p.colGroups = 1
@@ -126,11 +133,10 @@ func (p *product) divide() {
 func (p *product) Do(thread, task int) {
 	e := p.e
 	space := &e.spaces[thread]
-	tiles := e.tiles
-	if p.b.bf16 {
-		tiles = e.pairTiles
-	}
+	tiles := p.tiles()
 	height := len(tiles)
+	// A tile that computes too many rows reads them from the workspace, where bfloat16 always has its left operand.
+	anyHeight := !p.b.bf16 || !e.wholePairTiles
 	t := &space.tile
 	firstStrip, lastStrip := Share(ceilDiv(p.c.Rows, height), p.rowGroups, task%p.rowGroups)
 	top, bottom := firstStrip*height, min(lastStrip*height, p.c.Rows)
@@ -167,7 +173,7 @@ func (p *product) Do(thread, task int) {
 				default:
 					t.start, t.startBytes = zeros[:], 0
 				}
-				if cols == e.width {
+				if cols == e.width && (anyHeight || rows == height) {
 					tiles[rows-1](t)
 				} else {
 					space.narrowTile(tiles[rows-1], rows, cols)
@@ -201,7 +207,7 @@ func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 	return left
 }
 
-// narrowTile runs the workspace's tile where the result has fewer columns than a tile writes.
+// narrowTile runs the workspace's tile where the result has fewer rows or columns than a tile writes.
 func (w *workspace) narrowTile(tile func(*tileArgs), rows, cols int) {
 	t := &w.tile
 	c, stride := t.c, t.cBytes/4

@@ -118,6 +118,26 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 	})
 }
 
+// Any bfloat16 tile can run with the padding that AMX needs, so that is tested on CPUs without AMX too.
+func TestPaddingTheDepthChangesNoProduct(t *testing.T) {
+	eachPrecision(t, func(t *testing.T, name string, bf16 bool) {
+		r := rand.New(rand.NewPCG(5, 6))
+		e := newEngine(t, name, 2)
+		e.pairDepthStep = 16
+		for _, depth := range []int{1, 15, 17, 32, 33, 530, 1100} {
+			a, aT, b := guarded(r, 9, depth), guarded(r, depth, 9), guarded(r, depth, 70)
+			got, want := NewMatrix(9, 70), NewMatrix(9, 70)
+			var packed Packed
+			e.Pack(&packed, bf16, b)
+			e.Mul(got, a, &packed, nil)
+			e.Outer(got, []Matrix{aT}, []Matrix{b}, true, bf16)
+			blas32.Gemm(blas.NoTrans, blas.NoTrans, 1, rounded(a, bf16), rounded(b, bf16), 0, want)
+			blas32.Gemm(blas.Trans, blas.NoTrans, 1, rounded(aT, bf16), rounded(b, bf16), 1, want)
+			expectClose(t, fmt.Sprint("depth ", depth), got.Data, want.Data, 1e-4)
+		}
+	})
+}
+
 func TestThreadsChangeNoBitAndShareEvenly(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	a, b := guarded(r, 64, 40), guarded(r, 40, 512)

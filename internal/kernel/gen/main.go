@@ -71,6 +71,7 @@ func amd64() *output {
 	emitPeak(o, avx512, "AVX512Pairs", avx512.dotPairs)
 	emitTiles(o, avx512, "AVX512", 4, multiplyFloat)
 	emitTiles(o, avx512, "AVX512Pairs", 4, multiplyPairs(avx512))
+	amx{avx512}.emitTile()
 	avx2.emitTranspose()
 	emitFetch(o, avx2)
 	o.begin("pause", "()", 0, 0)
