@@ -35,7 +35,7 @@ func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
 		_ = os.RemoveAll("run")
 		nmtx(t, "", "train --src en --tgt fr --dim 32 --layers 1 --lr 0.02 --epochs 6 "+model.trainFlags)
 		nmtx(t, "", "export "+model.exportFlags)
-		want := nmtx(t, input, "infer")
+		want := nmtx(t, input, "infer --no-protect")
 		tokens := nmtx(t, input, "tokenize --model model.onnx")
 		for name, translate := range examples {
 			t.Run(name+" "+model.trainFlags, func(t *testing.T) {

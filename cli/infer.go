@@ -43,7 +43,7 @@ func inferCommand() *ucli.Command {
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
    nmtx infer film.srt --output film.fr.srt
    echo "I saw the dog." | nmtx infer --tense imparfait`,
-		Flags:  slices.Concat(s.fileFlags(), s.searchFlags(), s.jobFlags()),
+		Flags:  slices.Concat(s.fileFlags(), s.textFlags(), s.searchFlags(), s.jobFlags()),
 		Action: s.run,
 	}
 }
@@ -82,6 +82,22 @@ func (s *inferSettings) fileFlags() []ucli.Flag {
 		textFlag(category, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle"),
 		namedFlag(category, "factor", "`NAME=FILE` with a label for each source token",
 			func(name, path string) { j.Factors[name] = path }),
+	}
+}
+
+func (s *inferSettings) textFlags() []ucli.Flag {
+	const category = "Text"
+	o := &s.options
+	return []ucli.Flag{
+		textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of source terms and their translations"),
+		&ucli.GenericFlag{
+			Category: category,
+			Name:     "protect",
+			Value:    (*valueList)(&o.Protect),
+			Usage:    "keep what `REGEX` matches as it is, as placeholders and URLs are; may be repeated",
+		},
+		boolFlag(category, "no-protect", &o.NoProtect,
+			"give the model each line as it stands, and neither correct nor check what it writes"),
 	}
 }
 
@@ -159,6 +175,7 @@ func (s *inferSettings) readTenses(c *ucli.Context, values []string) error {
 func (s *inferSettings) complete(c *ucli.Context) error {
 	j := &s.job
 	j.Inputs = append(c.StringSlice("input"), c.Args().Slice()...)
+	s.options.GlossaryEncoding = j.Encoding
 	j.Stdin = c.App.Reader
 	j.Stdout = c.App.Writer
 	if j.Output == "-" {

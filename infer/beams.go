@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nmtx/internal/store/modelfile"
+	"nmtx/internal/text/review"
 	"nmtx/models/vocab"
 )
 
@@ -24,6 +25,11 @@ type candidate struct {
 	// attended holds a position in the source for each of target.
 	attended []int64
 	score    float64
+
+	// Once the candidates are ranked, flags says what is wrong with this one. faults counts that and the slots
+	// that it lacks, but not the forced tenses, which missingTenses counts.
+	flags                 review.Flags
+	faults, missingTenses int
 }
 
 // fits reports whether the shapes agree, and every token is in a vocabulary of the given size.

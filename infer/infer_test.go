@@ -79,7 +79,7 @@ func echoing(t *testing.T, o Options, most int) *Translator {
 func echoed(lines []string) (want string) {
 	translate := strings.NewReplacer(fmt.Sprint("s", words), "<unk>", "s", "t")
 	for _, line := range lines {
-		want += translate.Replace(strings.TrimSpace(line)) + "\n"
+		want += translate.Replace(line) + "\n"
 	}
 	return want
 }
@@ -97,7 +97,7 @@ func TestEachLineGetsOneLineInOrder(t *testing.T) {
 		"":                              "",
 		"s1\n\n \ns2":                   "t1\n\n\nt2\n",
 		"\ufeffs1\r\ns2\rs3\u2028s4":    "t1\nt2 t3 t4\n",
-		"</s> <pad> s1\n":               "<unk> <unk> t1\n",
+		"</s> <pad> s1\n":               "</s> <pad> t1\n",
 		strings.Join(many, "\n"):        echoed(many),
 		strings.Repeat("s1 s2 ", 20000): echoed([]string{strings.Repeat("s1 s2 ", 20000)}),
 	} {

@@ -67,8 +67,8 @@ type Progress struct {
 	Left  time.Duration
 }
 
-// Counts has the int64 fields Lines, Skipped, Tokens, UnknownSource and UnknownTarget;
-// docs/jobs.md says what they count.
+// Counts has the int64 fields Lines, Skipped, Tokens, UnknownSource, UnknownTarget and Flagged, and Flags
+// with one for each name in Translation.Flags; docs/jobs.md says what they count.
 type Counts = jobfile.Counts
 
 // Summary counts what a job has done, in this call and in any that it resumed.
@@ -78,6 +78,8 @@ type Summary struct {
 	Resumed         int64   `json:"resumed_lines"`
 	Seconds         float64 `json:"seconds"`
 	TokensPerSecond float64 `json:"tokens_per_s"`
+	// UnmetVerbs counts the keys of Options.VerbTenses that named no verb in the lines of this call.
+	UnmetVerbs int64 `json:"unmet_verbs,omitzero"`
 }
 
 // Run writes exactly one line or row for each that it reads, in order, in memory that does not grow with the input.
@@ -102,7 +104,11 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 	if r.resumable {
 		run = r.resume
 	}
+	r.metVerbs = map[string]bool{}
 	err := run(ctx)
+	if err == nil {
+		r.warnOfUnmetVerbs()
+	}
 	return r.summary, err
 }
 
@@ -128,6 +134,8 @@ func (r *runner) check() error {
 		return errors.New("--format jsonl writes objects of its own, so there is no table for --add-column")
 	case r.Target != "" && (r.Reference != "" || o.ReplaceUnknown || o.NBest > 0):
 		return errors.New("--target scores given translations, so --ref, --replace-unk and --n-best do not apply")
+	case r.Target != "" && (len(o.Protect) > 0 || o.Glossary != ""):
+		return errors.New("--target scores given translations as they stand, so --protect and --glossary do not apply")
 	case r.Target == "" && (o.Tense == TenseOracle) != (r.Reference != ""):
 		return errors.New("give both --tense oracle and --ref, or neither")
 	case o.NBest > 0 && !r.JSON:

@@ -150,6 +150,9 @@ func (r *runner) outputNames() []string {
 func (r *runner) checkOutputs() error {
 	var plan atomicfile.Plan
 	plan.Read(r.translator.path)
+	if glossary := r.translator.options.Glossary; glossary != "" {
+		plan.Read(glossary)
+	}
 	for _, path := range r.inputPaths() {
 		if path == stdinPath {
 			plan.ReadStdin(r.Stdin)

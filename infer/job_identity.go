@@ -43,6 +43,12 @@ func (r *runner) settings() map[string]string {
 		"target":         r.Target != "",
 		"factor":         strings.Join(slices.Sorted(maps.Keys(r.Factors)), " "),
 	}
+	if !o.NoProtect {
+		flags[protectSetting] = strings.Join(append([]string{"on"}, o.Protect...), " --protect ")
+	}
+	if o.Glossary != "" {
+		flags["glossary"] = "with the checksum " + r.translator.glossaryChecksum
+	}
 	if o.Margin != 0 {
 		flags["beam-margin"] = o.Margin
 	}

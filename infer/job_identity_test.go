@@ -25,7 +25,8 @@ var exempt = map[string]string{
 	"Job.Note":        "it only reports",
 	"Job.Progress":    "it only reports",
 
-	"Job.OtherOutputs": "they are only checked",
+	"Job.OtherOutputs":         "they are only checked",
+	"Options.GlossaryEncoding": "the identity holds the checksum of the terms",
 }
 
 // change gives a field a value that is none of the defaults.

@@ -23,6 +23,7 @@ type jsonTranslation struct {
 	Words         []string     `json:"words"`
 	// Links holds pairs of a source word's place and a target word's.
 	Links [][2]int `json:"links"`
+	Flags []string `json:"flags,omitempty"`
 }
 
 // newJSONTranslation leaves no list nil, so that an empty one is written as [] and not as null.
@@ -32,6 +33,7 @@ func newJSONTranslation(t Translation) jsonTranslation {
 		Unknown:     countUnknown(t.IDs),
 		Words:       append([]string{}, t.Words...),
 		Links:       [][2]int{},
+		Flags:       t.Flags,
 	}
 	if len(t.IDs) > 0 {
 		object.Score = new(json.Number(formatScore(t.Score)))

@@ -91,6 +91,7 @@ func (r *runner) count(rec record, translations []Translation) {
 	}
 	counts := &r.summary.Counts
 	counts.Lines++
+	r.countFlags(rec, translations)
 	lacksColumn := rec.row != nil && rec.row.Missing
 	if lacksColumn || math.IsInf(translations[0].Score, -1) {
 		counts.Skipped++

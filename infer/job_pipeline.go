@@ -122,6 +122,9 @@ func (r *runner) translateRecords(ctx context.Context, records []record) ([]Tran
 			lines = append(lines, rec.lines...)
 		}
 	}
+	for i := range lines {
+		lines[i].unprotected = r.unprotected
+	}
 	if r.Target != "" {
 		return r.translator.score(ctx, lines)
 	}

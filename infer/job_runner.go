@@ -29,6 +29,11 @@ type runner struct {
 	// draft holds the document that is under way, if the output is a stream.
 	draft []byte
 
+	// unprotected says that the job was begun without protection, though the translator has it.
+	unprotected bool
+	// metVerbs holds the verbs with a forced tense that a line has had.
+	metVerbs map[string]bool
+
 	summary Summary
 	spacing text.Spacing
 	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
@@ -79,7 +84,7 @@ func (r *runner) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	identity := r.identity(firstPass.checksum())
+	identity := r.identityToResume(work, firstPass.checksum())
 	if !r.Restart && work.Finished(identity) {
 		r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
 		r.note(fmt.Sprintf("shard %d of %d is already done", r.Shard, r.Shards))

@@ -2,8 +2,6 @@ package infer
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"nmtx/internal/text/markup"
 )
@@ -12,32 +10,17 @@ import (
 // once, and its pairs are well nested, whatever the model does. The Translation beside it has the same string, and
 // holds what a job counts and flags.
 func (t *Translator) translateMarked(ctx context.Context, texts []markup.Text) ([]markup.Text, []Translation, error) {
-	var lines []string
-	for _, text := range texts {
-		for part := range text.Parts() {
-			if part.Kind == markup.Plain {
-				lines = append(lines, strings.TrimSpace(part.String))
-			}
-		}
+	inputs := make([]input, len(texts))
+	for i, text := range texts {
+		inputs[i] = input{Line: Line{Text: text.String}, marked: true, marks: text.Marks}
 	}
-	parts, err := t.Translate(ctx, lines)
+	translations, err := t.translate(ctx, inputs)
 	if err != nil {
 		return nil, nil, err
 	}
 	results := make([]markup.Text, len(texts))
-	translations := make([]Translation, len(texts))
-	for i, text := range texts {
-		whole := &translations[i]
-		results[i] = text.MapPlain(func(plain string) string {
-			part := parts[0]
-			parts = parts[1:]
-			whole.IDs = append(whole.IDs, part.IDs...)
-			whole.Score += part.Score
-			whole.UnknownSource += part.UnknownSource
-			start := len(plain) - len(strings.TrimLeftFunc(plain, unicode.IsSpace))
-			return plain[:start] + part.Text + plain[start+len(strings.TrimSpace(plain)):]
-		})
-		whole.Text = results[i].String
+	for i, translation := range translations {
+		results[i] = markup.Text{String: translation.Text, Marks: translation.marks}
 	}
 	return results, translations, nil
 }

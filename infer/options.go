@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"runtime"
+	"slices"
 )
 
 // Options says how to translate. The zero value is beam 5 on all cores of the CPU.
@@ -28,6 +29,14 @@ type Options struct {
 	BanUnknown bool
 	// ReplaceUnknown writes, in place of <unk>, the source word that the model attended to most.
 	ReplaceUnknown bool
+	// NoProtect gives the model each line as it stands, and returns what the model wrote. Without it, placeholders,
+	// addresses, tags and emoji are kept, lost letters are mended, and faults count against a hypothesis.
+	NoProtect bool
+	// Protect holds regular expressions, in Go's syntax, for more text that is kept as it is.
+	Protect []string
+	// Glossary is the path of a TSV or CSV file of source terms and their translations.
+	// GlossaryEncoding is that of the file. Empty: UTF-8.
+	Glossary, GlossaryEncoding string
 	// Tense labels the verb phrases, for a model trained with them: TensePredicted, TenseNone,
 	// TenseOracle, or a French tense to force on all. Empty: the first.
 	Tense string
@@ -74,6 +83,7 @@ func (o *Options) complete() error {
 	}
 	o.LengthPenalty = &penalty
 	o.VerbTenses = maps.Clone(o.VerbTenses)
+	o.Protect = slices.Clone(o.Protect)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
@@ -118,6 +128,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("--beam-margin is %v; it must be more than 0 and at most %d", o.Margin, maxMargin)
 	case o.BanUnknown && o.ReplaceUnknown:
 		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
+	case o.NoProtect && (len(o.Protect) > 0 || o.Glossary != ""):
+		return errors.New("--no-protect leaves the text to the model, so --protect and --glossary do not apply")
 	case o.Device < 0:
 		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
 	case o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML:

@@ -3,6 +3,7 @@ package infer
 import (
 	"nmtx/internal/tense/label"
 	"nmtx/internal/text/codec"
+	"nmtx/internal/text/markup"
 	"nmtx/models"
 )
 
@@ -21,6 +22,11 @@ type input struct {
 	Line
 	// tokenized is set if a job has had to tokenize Text already, to check the labels.
 	tokenized *codec.Source
+	// marked says that Text is a segment of a document, and marks are then the document's own.
+	marked bool
+	marks  []markup.Mark
+	// unprotected translates the line as the first release did, for a job that was begun so.
+	unprotected bool
 }
 
 func inputsOf(lines []Line) []input {
@@ -43,6 +49,8 @@ func (t *Translator) tokenize(in input) codec.Source {
 type preparedLine struct {
 	source    codec.Source
 	sentences []*sentence
+	// verbs holds the keys of Options.VerbTenses, in lower case, that name one of its verbs.
+	verbs []string
 }
 
 // sentence is a line, or a part of one, as the model reads it.
@@ -54,20 +62,18 @@ type sentence struct {
 	prefix []int32
 	// faults counts the forced tenses that a translation lacks. It is nil if none is forced.
 	faults func(target []int32) int
+	// keepsBeam asks the search for all its hypotheses, which are ranked again.
+	keepsBeam bool
 	// candidates holds the best translations, at least one, once the sentence has been searched.
 	// One without tokens is never searched.
 	candidates []candidate
 }
 
 // prepare numbers the tokens and the labels of a line, which has been cut into parts.
-// given is its Line.Factors, and reference holds the words of its Line.Reference.
+// labels is [factors, words], and reference holds the words of its Line.Reference.
 func (t *Translator) prepare(
-	given map[string]string, source codec.Source, parts []codec.Sentence, reference []string,
-) (preparedLine, error) {
-	labels, err := t.givenLabels(given, len(source.Words))
-	if err != nil {
-		return preparedLine{}, err
-	}
+	labels [][]string, source codec.Source, parts []codec.Sentence, reference []string,
+) preparedLine {
 	labelIDs := make([][]int32, len(labels)) // [factors, words]
 	var tenses label.Choice
 	for i, f := range t.info.Factors {
@@ -83,7 +89,7 @@ func (t *Translator) prepare(
 		labelIDs[i] = tenses.IDs
 	}
 
-	line := preparedLine{source: source}
+	line := preparedLine{source: source, verbs: tenses.Verbs}
 	for _, part := range parts {
 		s := &sentence{Sentence: part, source: t.info.Source.IDs(part.Tokens)}
 		for _, perWord := range labelIDs {
@@ -96,7 +102,7 @@ func (t *Translator) prepare(
 		}
 		line.sentences = append(line.sentences, s)
 	}
-	return line, nil
+	return line
 }
 
 func spanOf(s codec.Sentence) label.Span {

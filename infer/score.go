@@ -15,7 +15,8 @@ import (
 const maxScoredTokens = 1000
 
 // Score returns each line's Reference as if the model had written it, with its log-probability and its links.
-// A pair is read whole. One with a blank side, or with over 1,000 tokens on a side, gets no IDs and the Score -Inf.
+// A pair is read whole and as it stands, with nothing protected.
+// One with a blank side, or with over 1,000 tokens on a side, gets no IDs and the Score -Inf.
 // So does one whose source has more tokens than an imported model can read.
 func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, error) {
 	return t.score(ctx, inputsOf(lines))
@@ -44,10 +45,11 @@ func (t *Translator) score(ctx context.Context, inputs []input) ([]Translation, 
 		if len(whole.Tokens) == 0 || len(whole.Tokens) > maxSource || len(target.Tokens) == 0 {
 			continue
 		}
-		line, err := t.prepare(in.Factors, source, []codec.Sentence{whole}, target.Words)
+		labels, err := t.givenLabels(in.Factors, len(source.Words))
 		if err != nil {
 			return nil, inLine(i, err)
 		}
+		line := t.prepare(labels, source, []codec.Sentence{whole}, target.Words)
 		s := line.sentences[0]
 		s.prefix = append(t.info.Target.IDs(target.Tokens), vocab.End)
 		s.faults = nil // there is only one hypothesis, so nothing to rank

@@ -43,6 +43,9 @@ func (t *Translator) runBatch(ctx context.Context, model session, batch []*sente
 			return errOutputs
 		}
 		kept := min(len(ranked), max(t.options.NBest, 1))
+		if s.keepsBeam {
+			kept = len(ranked)
+		}
 		for _, hypothesis := range ranked[:kept] {
 			c := found.candidate(hypothesis)
 			if !c.fits(s) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"nmtx/internal/text/codec"
+	"nmtx/internal/text/markup"
+	"nmtx/internal/text/review"
 	"nmtx/models/vocab"
 )
 
@@ -13,7 +15,8 @@ type Translation struct {
 	Text string
 	// Words are those of Text as the tokenizer has them.
 	Words []string
-	// IDs numbers its tokens as the model's target vocabulary does, </s> included.
+	// IDs numbers the tokens that the model wrote as its target vocabulary does, </s> included.
+	// They have stand-ins for what is protected, and a line that is only copied has none.
 	IDs []int32
 	// Score is the model's log-probability of those tokens.
 	Score float64
@@ -25,8 +28,14 @@ type Translation struct {
 	// NBest lists the best translations, this one first, if Options.NBest asks for them. They have no Source.
 	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
 	NBest []Translation
-	// Flags names what a person should review, such as a lost number. It is empty for most lines.
+	// Flags names the reasons for a person to review Text: "number", "repetition", "short", "long", "unknown",
+	// "placeholder", "term" and "tense". Most lines have none.
 	Flags []string
+
+	// marks are those that the line was given with, at their places in Text.
+	marks []markup.Mark
+	// verbs holds the keys of Options.VerbTenses, in lower case, that name a verb of the line.
+	verbs []string
 }
 
 // Translate returns a translation for each line. A line without tokens gets an empty one, and any other line
@@ -44,69 +53,114 @@ func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Transl
 	return t.translate(ctx, inputsOf(lines))
 }
 
-// translate takes each line to words, sentences of tokens, and ids. It searches all the sentences together,
-// and joins what is found for each line.
+// translate takes each line to passages, sentences of tokens, and ids. It searches all the sentences together,
+// corrects what is found, and joins that for each line. The model runs again only for a passage that lacks a term,
+// or has a gap that nothing else can fill.
 func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translation, error) {
-	lines := make([]preparedLine, len(inputs))
-	var sentences []*sentence
+	tasks := make([]task, len(inputs))
+	var passages []*passage
 	for i, in := range inputs {
-		source := t.tokenize(in)
-		var reference []string
-		if t.options.Tense == TenseOracle {
-			reference = t.codec.TargetWords(in.Reference)
-		}
-		line, err := t.prepare(in.Factors, source, t.codec.Cut(source, !t.options.NoSplit), reference)
-		if err != nil {
+		if err := t.plan(&tasks[i], in); err != nil {
 			return nil, inLine(i, err)
 		}
-		lines[i] = line
-		for _, s := range line.sentences {
-			if len(s.Tokens) > 0 {
+		passages = append(passages, tasks[i].passages...)
+	}
+	if err := t.searchPassages(ctx, passages); err != nil {
+		return nil, err
+	}
+	if err := t.hintTerms(ctx, passages); err != nil {
+		return nil, err
+	}
+	if err := t.tryLetters(ctx, passages); err != nil {
+		return nil, err
+	}
+	translations := make([]Translation, len(tasks))
+	for i := range tasks {
+		translations[i] = t.best(&tasks[i])
+	}
+	return translations, nil
+}
+
+// searchPassages gives each sentence its candidates in their final order, and each passage that needs them its drafts.
+func (t *Translator) searchPassages(ctx context.Context, passages []*passage) error {
+	var sentences []*sentence
+	for _, p := range passages {
+		for _, s := range p.sentences {
+			if len(s.Tokens) > 0 && len(s.candidates) == 0 {
 				sentences = append(sentences, s)
 			}
 		}
 	}
 	if err := t.searchAll(ctx, sentences); err != nil {
-		return nil, err
+		return err
 	}
-	translations := make([]Translation, len(lines))
-	for i, line := range lines {
-		translations[i] = t.best(line)
+	for _, p := range passages {
+		for _, s := range p.sentences {
+			t.rank(p, s)
+		}
+		t.draft(p)
 	}
-	return translations, nil
+	return nil
 }
 
-// best returns the translation of a line whose sentences have been searched.
-func (t *Translator) best(line preparedLine) Translation {
-	translation := t.join(line, 0)
-	line.describeSource(&translation)
+// best returns the translation of a line whose passages are ready.
+func (t *Translator) best(k *task) Translation {
+	translation := t.join(k, 0)
 	mostCandidates := 0
-	for _, s := range line.sentences {
-		mostCandidates = max(mostCandidates, len(s.candidates))
+	for _, p := range k.passages {
+		p.describeSource(&translation)
+		mostCandidates = max(mostCandidates, p.mostCandidates())
+	}
+	translation.Source = nil
+	if len(k.source.Written) > 0 {
+		translation.Source = slices.Clip(k.source.Written)
+	}
+	if len(k.passages) == 0 {
+		mostCandidates = 1 // the copy
 	}
 	for n := range min(mostCandidates, t.options.NBest) {
-		translation.NBest = append(translation.NBest, t.join(line, n))
+		translation.NBest = append(translation.NBest, t.join(k, n))
 	}
 	return translation
 }
 
 // join puts together the n-th translation of each sentence of a line, counting from 0.
-func (t *Translator) join(line preparedLine, n int) Translation {
+func (t *Translator) join(k *task, n int) Translation {
 	var whole Translation
-	hypotheses := make([]codec.Hypothesis, len(line.sentences))
-	for i, s := range line.sentences {
-		var c candidate // a sentence without tokens has none
-		if len(s.candidates) > 0 {
-			c = s.candidates[min(n, len(s.candidates)-1)]
+	var flags review.Flags
+	for _, p := range k.passages {
+		for _, s := range p.sentences {
+			c := s.candidate(n)
+			whole.IDs = append(whole.IDs, c.target...)
+			whole.Score += c.score
+			flags |= c.flags
 		}
-		hypotheses[i] = codec.Hypothesis{Sentence: s.Sentence, SourceIDs: s.source, IDs: c.target, Attended: c.attended}
-		whole.IDs = append(whole.IDs, c.target...)
-		whole.Score += c.score
 	}
-	written := t.codec.Assemble(line.source, hypotheses, t.info.Target, t.options.ReplaceUnknown)
+	var written codec.Translation
+	if len(k.passages) == 1 && k.passages[0].variants == nil {
+		p := k.passages[0]
+		written = t.codec.Assemble(p.source, p.hypotheses(n), t.info.Target, t.options.ReplaceUnknown)
+		written.Text = k.before + written.Text + k.after
+		if k.reviewed && !t.options.ReplaceUnknown && slices.Contains(whole.IDs, vocab.Unknown) {
+			flags |= review.Unknown
+		}
+	} else {
+		drafts := make([][]codec.Draft, len(k.passages))
+		for i, p := range k.passages {
+			v := p.variants[min(n, len(p.variants)-1)]
+			drafts[i] = v.drafts
+			flags |= v.flags
+			k.line.Passages[i] = p.masked
+		}
+		result := k.line.Restore(drafts)
+		written = t.codec.Describe(result.Text.String, result.Origins, k.source)
+		whole.marks = result.Text.Marks
+		flags |= result.Flags
+	}
 	whole.Text = written.Text
 	whole.Words = written.Words
 	whole.Links = written.Links
+	whole.Flags = flags.Names()
 	return whole
 }
 
@@ -119,7 +173,7 @@ func (s *sentence) links(c candidate, positions []int) []int {
 	return links
 }
 
-// describeSource fills in what a translation says of its source.
+// describeSource fills in what a translation says of its source, and adds to what it counts of that.
 func (line preparedLine) describeSource(translation *Translation) {
 	if len(line.source.Written) > 0 {
 		translation.Source = slices.Clip(line.source.Written)
@@ -127,6 +181,7 @@ func (line preparedLine) describeSource(translation *Translation) {
 	for _, s := range line.sentences {
 		translation.UnknownSource += countUnknown(s.source)
 	}
+	translation.verbs = append(translation.verbs, line.verbs...)
 }
 
 func countUnknown(ids []int32) int {

@@ -8,6 +8,8 @@ import (
 	"nmtx/internal/store/modelfile"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/text/codec"
+	"nmtx/internal/text/mend"
+	"nmtx/internal/text/protect"
 )
 
 // Translator is a loaded model. It is safe for concurrent use.
@@ -21,6 +23,11 @@ type Translator struct {
 	options     Options
 	codec       *codec.Codec
 	tenses      *label.Policy // nil without the tense factor
+
+	protector *protect.Protector
+	mender    *mend.Mender
+	// targetLang is the target's language without its region, and glossaryChecksum tells the glossary from others.
+	targetLang, glossaryChecksum string
 
 	// idleThreads holds a value for each further batch that may start now.
 	idleThreads chan struct{}
@@ -71,6 +78,9 @@ func Open(path string, o Options) (*Translator, error) {
 	}
 	t.tenses, err = t.newTensePolicy()
 	if err != nil {
+		return nil, err
+	}
+	if err := t.startProtection(); err != nil {
 		return nil, err
 	}
 	if err := t.startSession(file); err != nil {

@@ -237,7 +237,8 @@ func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	o.ReplaceUnknown = r.replaceUnknown
 	o.Tense = r.tense
 	o.Threads = c.Train.Threads
-	o.NoSplit = true // a test line stays one sentence, as a line of training does
+	o.NoProtect = true // the models are compared by what they write themselves
+	o.NoSplit = true   // a test line stays one sentence, as a line of training does
 	translator, err := infer.Open(c.modelPath(r.run), o)
 	if err != nil {
 		return err

@@ -90,6 +90,15 @@ func describe(job *infer.Job, s infer.Summary) string {
 		line += fmt.Sprintf(" in %.1f s, %.0f tokens/s", s.Seconds, s.TokensPerSecond)
 	}
 	line += fmt.Sprintf("; unknown words: %d in the source, %d in the translations", s.UnknownSource, s.UnknownTarget)
+	if s.Flagged > 0 {
+		line += fmt.Sprintf("; lines to review: %d (%s)", s.Flagged, s.Flags)
+		if !job.JSON {
+			line += ", which --format jsonl shows"
+		}
+	}
+	if s.UnmetVerbs > 0 {
+		line += fmt.Sprintf("; verbs of --tense that were not found: %d", s.UnmetVerbs)
+	}
 	if job.Shards > 0 {
 		line += fmt.Sprintf("; this was shard %d of %d, and once all are done: nmtx merge --output %s",
 			job.Shard, job.Shards, job.Output)

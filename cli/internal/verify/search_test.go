@@ -18,6 +18,7 @@ import (
 )
 
 func open(t *testing.T, file []byte, o infer.Options) *infer.Translator {
+	o.NoProtect = true // these tests compare the search's own choice
 	translator := testenv.Must(infer.Open(testenv.File(t, "model.onnx", file), o))
 	t.Cleanup(func() { _ = translator.Close() })
 	return translator

@@ -128,7 +128,7 @@ func translate(ctx context.Context, file []byte, lines []infer.Line, runtime str
 	if err := os.WriteFile(path, file, 0o600); err != nil {
 		return nil, err
 	}
-	translator, err := infer.Open(path, infer.Options{Runtime: runtime})
+	translator, err := infer.Open(path, infer.Options{Runtime: runtime, NoProtect: true})
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,9 @@ type Counts struct {
 	// UnknownSource and UnknownTarget count the tokens outside the vocabularies.
 	UnknownSource int64 `json:"unknown_source"`
 	UnknownTarget int64 `json:"unknown_target"`
+	// Flagged counts the lines that a person should review, and Flags says why.
+	Flagged int64      `json:"flagged,omitzero"`
+	Flags   FlagCounts `json:"flags,omitzero"`
 }
 
 func (c *Counts) add(other Counts) {
@@ -57,6 +60,8 @@ func (c *Counts) add(other Counts) {
 	c.Tokens += other.Tokens
 	c.UnknownSource += other.UnknownSource
 	c.UnknownTarget += other.UnknownTarget
+	c.Flagged += other.Flagged
+	c.Flags.add(other.Flags)
 }
 
 // State describes the output so far, which is that of all files one after the other.

@@ -109,6 +109,8 @@ type Line struct {
 type Choice struct {
 	// IDs holds the number of each word's label.
 	IDs []int32
+	// Verbs holds the keys of Request.VerbTenses, in lower case, that name a verb of the line.
+	Verbs []string
 
 	// tagged holds the sentences that have a forced tense, to compare them with their translations.
 	tagged map[Span]*tense.Sentence
@@ -135,6 +137,11 @@ func (p *Policy) Choose(line Line) Choice {
 		for _, phrase := range tagged.Predict() {
 			verb := sentence.First + phrase.Verb
 			choice.wanted[verb] = p.forcedTense(line, sentence, phrase)
+			for _, name := range []string{line.Words[verb], phrase.Lemma} {
+				if key := strings.ToLower(name); p.byVerb[key] != "" {
+					choice.Verbs = append(choice.Verbs, key)
+				}
+			}
 			id := p.id(cmp.Or(choice.wanted[verb], observed[verb]), phrase.French)
 			for _, word := range phrase.Tokens {
 				choice.IDs[sentence.First+word] = id

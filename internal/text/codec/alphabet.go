@@ -1,0 +1,57 @@
+package codec
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"nmtx/internal/text"
+	"nmtx/internal/text/subword/sentencepiece"
+	"nmtx/models/vocab"
+)
+
+// HasPieces reports whether the model cuts text with SentencePiece. An unknown token then stands for characters,
+// and not for a word.
+func (c *Codec) HasPieces() bool { return c.targetPieces != nil }
+
+// Reads reports whether a model of subwords has a source token for a character. A model of words reads them all.
+func (c *Codec) Reads(r rune, source *vocab.Vocab) bool {
+	if !c.HasSubwords() || !text.HasToken(string(r)) {
+		return true
+	}
+	if c.sourcePieces != nil {
+		return spells(c.sourcePieces, string(r), source)
+	}
+	for _, word := range c.Source(string(r)).Words {
+		if source.ID(word) == vocab.Unknown && source.ID(word+" ") == vocab.Unknown {
+			return false
+		}
+	}
+	return true
+}
+
+// Writes reports whether a model with SentencePiece has a target token for a character.
+func (c *Codec) Writes(r rune, target *vocab.Vocab) bool {
+	return spells(c.targetPieces, string(r), target)
+}
+
+func spells(model *sentencepiece.Model, s string, v *vocab.Vocab) bool {
+	for _, piece := range model.Encode(s) {
+		if v.ID(piece.Text) == vocab.Unknown && strings.Trim(piece.Text, "▁") != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// Rarity tells how strange a spelling of a source word is to the model: it counts the word's tokens,
+// and an unknown one as more than any word of that length has.
+func (c *Codec) Rarity(word string, source *vocab.Vocab) int {
+	rarity := 0
+	for _, token := range c.Whole(c.Source(word)).Tokens {
+		rarity++
+		if source.ID(token) == vocab.Unknown {
+			rarity += utf8.RuneCountInString(word) + 1
+		}
+	}
+	return rarity
+}

@@ -1,0 +1,112 @@
+package protect
+
+import (
+	"regexp"
+	"strings"
+)
+
+// anchored matches any of the alternatives at the start of a text, and prefers the earlier.
+func anchored(alternatives ...string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
+}
+
+const (
+	printfSize = `(?:\*(?:\d+\$)?|\d+)?`
+	// printfRest follows a directive's % and its number or name. The flag " " is left out, or "5% of" would be one.
+	printfRest = `[-+#0'_^,]*` + printfSize + `(?:\.` + printfSize + `)?` +
+		`(?:<PRI\w+>|(?:hh|ll|I64|[hlLqjzt])[diouxXeEfFgGcsnu]|[A-Za-z@])`
+	identifier = `[A-Za-z_]\w*`
+)
+
+// placeholders holds the patterns of words by their first byte.
+var placeholders = map[byte]*regexp.Regexp{
+	'%': anchored(
+		`%%`,
+		`%#@\w+@`,                                   // Apple's stringsdict
+		`%[A-Z][A-Z0-9_]+%`,                         // Windows
+		`%\{[^{}]+\}`, `%<\w+>(?:[-+#0\d.]*[a-z])?`, // Ruby
+		`%(?:\d+\$|\([\w .-]+\))?`+printfRest, // C, Java, Apple, Python and strftime
+		`%L?\d+(?:![^!\s]+!)?`,                // Qt, KDE and FormatMessage
+	),
+	'{': anchored(
+		`\{\{\{[^{}]*\}\}\}`, `\{\{[^{}]*\}\}`, // Mustache, Jinja, Angular and i18next
+		`\{%[^{}]*%\}`, `\{#[^{}]*#\}`, // Jinja and Liquid
+		`\{ *[$-]?[\pL\d_.\[\]@#/*-]*(?:\([^(){}]*\))? *(?:[,:!|=](?:[^{}]|\{[^{}]*\})*)?\}`, // Python, .NET, ICU, Fluent
+	),
+	'$': anchored(
+		`\$\{(?:[^{}]|\{[^{}]*\})*\}`, `\$t?\([^()]+\)`,
+		`\$`+identifier+`\$`, // browser extensions
+		`\$`+identifier+`(?:(?:->|::)`+identifier+`)*`,
+		`\$[\d@*#?]`,
+	),
+	'#':  anchored(`#\{[^{}]+\}`, `#\pL[\pL\d_]+`, `#[\da-fA-F]{6}\b`),
+	'@':  anchored(`@[A-Z][A-Z\d_]*@`, `@\{[^{}]+\}`, `@\w+(?:[./-]\w+)*(?:@\w+(?:[.-]\w+)+)?`),
+	'`':  anchored("```.+?```", "``.+?``", "`[^`\\s](?:[^`]*[^`\\s])?`"),
+	'\\': anchored(`\\\([\w.]+\)`, `\\u[\da-fA-F]{4}`, `\\x[\da-fA-F]{2}`, `\\\\[\w.$-]+(?:\\[\w.$-]+)+`),
+	'-':  anchored(`--[A-Za-z][\w-]*\w`),
+	':':  anchored(`:[a-z][a-z\d_+-]+:`), // an emoji's short code
+	'/':  anchored(`(?:/` + pathPart + `)+/?`),
+	'~':  anchored(`~\w*(?:/` + pathPart + `)+/?`),
+	'.':  anchored(`\.\.?(?:/` + pathPart + `)+/?`),
+	'<':  anchored(`<%.*?%>`, `<\?.*?\?>`),
+}
+
+// startsWord holds the first bytes of the patterns that cannot follow a letter or a digit.
+const startsWord = "#@-:/~."
+
+const (
+	pathPart   = `[\w.+@~*-]*[\w+*]`
+	hostPart   = `[A-Za-z\d][A-Za-z\d-]*`
+	domains    = `com|org|net|edu|gov|info|io|dev|app|eu|fr|de|uk|ca|ch`
+	extensions = `txt|md|pdf|docx?|xlsx?|pptx?|odt|csv|tsv|json|ya?ml|toml|ini|cfg|conf|log|xml|html?|css|js|ts|py|go|` +
+		`rs|java|cpp|sh|exe|dll|so|png|jpe?g|gif|svg|mp[34]|zip|tar|gz|deb|rpm`
+)
+
+var (
+	// url matches the start of an address, which goes on up to the next space.
+	url = anchored(`[A-Za-z][A-Za-z\d+.-]*://[\w/\[%{$]`, `(?:mailto|tel|urn):[\w+]`, `www\.\w`,
+		`(?:`+hostPart+`\.)+[a-z]{2,}(?::\d+)?/\w`)
+	// name matches the other things that start with a letter or a digit.
+	name = anchored(
+		`[\pL\d][\pL\d_.+-]*@[\pL\d][\pL\d-]*(?:\.[\pL\d][\pL\d-]*)+`,
+		`[A-Za-z]:(?:[\\/]+(?:Program Files(?: \(x86\))?|`+pathPart+`))+\\?`,
+		`\w[\w.-]*(?:[/\\][\w.-]+)*\.(?:`+extensions+`)\b`,
+		`(?:`+hostPart+`\.)+(?:`+domains+`)\b`,
+		`[A-Za-z][A-Za-z\d]+(?:_+[A-Za-z\d]+)+(?:\(\))?`,
+	)
+
+	entity = anchored(`&(?:[A-Za-z][A-Za-z\d]+|#\d+|#[xX][\da-fA-F]+);`)
+	// tag captures the slash of a closing tag, the name, and the slash of an empty element.
+	tag = anchored(`<(/?)([A-Za-z][\w:.-]*|\d+)(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>])*?)?(/?)>`)
+	// comment also matches what subtitles have for times and positions.
+	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
+
+	// icuStart matches an ICU plural or select up to the text of its first branch, icuNext what lies between two
+	// branches, and icuEnd what follows the last.
+	icuStart = anchored(`\{\s*[\w.]+\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?\s*=?[\w-]+\s*\{`)
+	icuNext  = anchored(`\}\s*=?[\w-]+\s*\{`)
+	icuEnd   = anchored(`\}\s*\}`)
+
+	// positional matches the directives that take their arguments by their order.
+	positional = regexp.MustCompile(`%` + printfRest + `|\{(?:[:!][^{}]*)?\}`)
+	// magnitude matches what shows the $5 before it to be money.
+	magnitude = anchored(`\w`, `[.,]\d`, `[ -](?:[mb]|tr)illion`, ` (?:a|an|per|each)\b`)
+)
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}
+
+var (
+	// blockTags are the elements of HTML that no sentence runs through.
+	blockTags = set(`p div li ul ol dl dt dd table thead tbody tr td th h1 h2 h3 h4 h5 h6 hr blockquote section article
+		header footer nav form body head html option caption figcaption`)
+	// inlineTags are those that say nothing without their partner. Any other lone tag is a word, as <file> is.
+	inlineTags = set(`a b i u s em strong span small big sub sup font mark br wbr bx ex bpt ept sc ec sm it`)
+	// codeTags hold text that is not translated.
+	codeTags = set(`code kbd samp tt var pre script style`)
+)

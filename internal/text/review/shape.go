@@ -1,0 +1,79 @@
+package review
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxPeriod is the longest phrase, in tokens, whose repetition is looked for.
+const maxPeriod = 40
+
+// Repeats reports whether a translation says something again at once, and its source does nothing like it.
+// Both are given as tokens.
+func Repeats(source, target []int32) bool {
+	const fewest = 3 // so that "very very" and "de la de la" pass
+	repeated := repeatedTokens(target)
+	if repeated < fewest {
+		return false
+	}
+	excuse := repeatedTokens(source)
+	return excuse == 0 || repeated > 4*excuse+8
+}
+
+// repeatedTokens returns the length of the longest stretch that copies, at least once in full, the phrase before it.
+func repeatedTokens(ids []int32) int {
+	longest := 0
+	for period := 1; period <= min(len(ids)/2, maxPeriod); period++ {
+		run := 0
+		for i := period; i < len(ids); i++ {
+			run++
+			if ids[i] != ids[i-period] {
+				run = 0
+			} else if run >= period {
+				longest = max(longest, run)
+			}
+		}
+	}
+	return longest
+}
+
+// Width measures tokens so that a text and its translation come out alike in any script: it counts letters and
+// digits, and a character that stands for a syllable or a word as several.
+func Width(tokens ...string) int {
+	width := 0
+	for _, token := range tokens {
+		width += tokenWidth(token)
+	}
+	return width
+}
+
+func tokenWidth(token string) int {
+	width := 0
+	for _, r := range token {
+		switch {
+		case r < utf8.RuneSelf:
+			if r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' {
+				width++
+			}
+		case r >= '\u3000' && unicode.Is(unicode.Han, r):
+			width += 3
+		case r >= '\u3000' && unicode.Is(unicode.Hangul, r):
+			width += 2
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r):
+			width++
+		}
+	}
+	return width
+}
+
+// Length returns Short or Long if the Width of a translation is far from that of its source, and otherwise 0.
+func Length(source, target int) Flags {
+	const slack = 12 // a word or two may have any translation
+	switch {
+	case 10*target+5*slack < 6*source:
+		return Short
+	case target > 2*(source+slack):
+		return Long
+	}
+	return 0
+}
