@@ -110,7 +110,7 @@ func (d *Document) Size() int { return len(d.data) }
 
 // Render returns the file with a translation in place of each segment. The translations must keep
 // their segments' marks (see [markup.Check]), and their plain text may be anything. A translation
-// that is blank, or equal to its segment, leaves the segment's bytes as they were.
+// that is blank, only punctuation, or equal to its segment, leaves the segment's bytes as they were.
 // The omissions are in the order of their lines.
 //
 // The file keeps its encoding and byte-order mark. If that encoding lacks a character and the
@@ -130,9 +130,9 @@ func (d *Document) Render(translations []markup.Text) ([]byte, []Omission, error
 		if !translation.Equal(segment.Text) {
 			translation = translation.MapPlain(printable)
 		}
-		if strings.TrimSpace(translation.Plain()) == "" {
+		if isWordless(translation) {
 			translation = segment.Text
-			omissions = append(omissions, Omission{segment.Line, "the model wrote no text for it"})
+			omissions = append(omissions, Omission{segment.Line, "the model wrote no word for it"})
 		}
 		cleaned[i] = translation
 	}
@@ -141,6 +141,14 @@ func (d *Document) Render(translations []markup.Text) ([]byte, []Omission, error
 	slices.SortStableFunc(omissions, func(a, b Omission) int { return a.Line - b.Line })
 	encoded, err := d.encode(rendered)
 	return encoded, omissions, err
+}
+
+// isWordless reports whether a translation is blank or, with no mark to make sense of it, only punctuation.
+func isWordless(translation markup.Text) bool {
+	if len(translation.Marks) > 0 {
+		return strings.TrimSpace(translation.Plain()) == ""
+	}
+	return !strings.ContainsFunc(translation.String, isAlphanumeric)
 }
 
 // encode saves the rendered text as the source was saved.

@@ -68,7 +68,7 @@ func TestWhatStaysUntranslatedIsCountedAndTold(t *testing.T) {
 		warning    string
 	}{
 		{"a.md", "Fine.\n\n`<b>!a``]", capitals, 1, "a.md:3: left untranslated: its translation would change"},
-		{"a.json", "[\n\"One\"]", following(" "), 1, "a.json:2: left untranslated: the model wrote no text"},
+		{"a.json", "[\n\"One\"]", following("- -"), 1, "a.json:2: left untranslated: the model wrote no word"},
 		{"a.po", poEntryText("c-format", "Up 5%", ""), capitals, 1, "a.po:2: left untranslated: it is not a format"},
 		{"a.po", poEntryText("c-format", "Boat\n", "Boats"), capitals, 1, "a.po:2: left untranslated: its singular"},
 		{"a.po", strings.Repeat(unknown, 23), capitals, 23, "a.po: 3 more texts are left untranslated"},

@@ -110,6 +110,9 @@ func (c *inlineCollector) close(pair *inlineNode, start, end int) {
 		return
 	}
 	pair.kind = markup.Standalone
+	if slices.ContainsFunc(content, func(n *inlineNode) bool { return n.role == roleUnmovable }) {
+		pair.role = roleUnmovable
+	}
 	if len(content) == 0 && pair.role != roleUnmovable {
 		pair.role = roleSilent
 	}

@@ -60,7 +60,7 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"a http://b.org c", "x①y", "x http://b.org y"},
 		{"a\n---", "b|c", "b&#124;c\n---"},
 		{"**`a`<T>**, b", "c", "**`a`<T>**&#8203;c"},
-		{"<p>\na\n</p>", "*<", "<p>\n*&lt;\n</p>"},
+		{"<p>\na\n</p>", "*<b", "<p>\n*&lt;b\n</p>"},
 	} {
 		if got := renderWith(t, mustParse(t, "a.md", c.file), following(c.translation)); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.file, got, c.want)

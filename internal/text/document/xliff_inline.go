@@ -35,8 +35,9 @@ type xliffInlineReader struct {
 	// protected holds the keys of the <sm translate="no"/> that have not ended, which may span a unit's segments.
 	protected map[string]bool
 
-	marksDirectives bool // the text is a printf format with several arguments
-	arguments       xliffArguments
+	severalDirectives bool
+	marksDirectives   bool // all its percent signs read as printf directives, too
+	arguments         xliffArguments
 }
 
 // readXLIFFText reads the content of element, and adds its segments to c.
@@ -44,7 +45,9 @@ func readXLIFFText(src *source, c *content, element *xmlNode, protected map[stri
 	r := xliffInlineReader{source: src.text, ended: map[string]bool{}, started: map[string]*inlineNode{}}
 	r.preserve = element.inherited("xml:space") == "preserve"
 	r.protected = protected
-	r.marksDirectives = takesSeveralArguments(element)
+	message := nativeMessage(element)
+	r.severalDirectives = len(printfDirectives(message)) > 1
+	r.marksDirectives = r.severalDirectives && isPrintfFormat(message)
 	r.arguments.numberable = r.marksDirectives && allowsNumberedArguments(src, element)
 	r.findEnds(element)
 	r.readChildren(element, element.inherited("translate") != "no")
@@ -103,8 +106,7 @@ func (r *xliffInlineReader) readChildren(parent *xmlNode, translate bool) {
 			r.readText(n.text)
 		case n.text != "":
 			start, end := r.write(xmlEscaper.Replace(n.text))
-			r.addMark(start, end, roleWord)
-			r.addHiddenArguments(start, end, n.text)
+			r.addMark(start, end, r.roleOfContent(n.text, roleWord))
 		case n.name.Local == "" && strings.HasPrefix(r.source[n.start:], "<![CDATA["):
 			// It is empty.
 		case holdsText(n) && n.innerEnd < n.end:
@@ -130,7 +132,7 @@ func (r *xliffInlineReader) readPair(n *xmlNode, role inlineRole, translate bool
 
 func (r *xliffInlineReader) readCode(n *xmlNode, role inlineRole) {
 	start, end := r.write(r.source[n.start:n.end])
-	r.addHiddenArguments(start, end, nativeCode(n))
+	role = r.roleOfContent(nativeCode(n), role)
 	key, starts := codeKey(n)
 	if n.is("sm") && n.get("translate") == "no" {
 		r.protected[key] = true
@@ -168,12 +170,14 @@ func (r *xliffInlineReader) readText(text string) {
 	r.readWords(text[at:])
 }
 
-// addHiddenArguments notes a mark whose content, which must not change, has a printf directive.
-func (r *xliffInlineReader) addHiddenArguments(start, end int, content string) {
-	if r.marksDirectives && len(printfDirectives(content)) > 0 {
-		r.arguments.places = append(r.arguments.places, extent{start, end})
-		r.arguments.numberable = false
+// roleOfContent returns the usual role of a mark, unless its content has one of several printf directives.
+// That one cannot be numbered, so the mark must keep its order.
+func (r *xliffInlineReader) roleOfContent(content string, usual inlineRole) inlineRole {
+	if !r.severalDirectives || len(printfDirectives(content)) == 0 {
+		return usual
 	}
+	r.arguments.numberable = false
+	return roleUnmovable
 }
 
 // readWords adds text with marks on its printf directives, so that a change of their order can be seen.

@@ -28,8 +28,12 @@ func printfDirectives(text string) []extent {
 	return places
 }
 
-// takesSeveralArguments reports whether an element holds a printf format with more than one directive.
-func takesSeveralArguments(element *xmlNode) bool {
+func isPrintfFormat(message string) bool {
+	return !strings.Contains(plainDirective.ReplaceAllString(message, ""), "%")
+}
+
+// nativeMessage returns the text of an element, with what each of its codes stands for.
+func nativeMessage(element *xmlNode) string {
 	var native strings.Builder
 	var add func(parent *xmlNode)
 	add = func(parent *xmlNode) {
@@ -43,8 +47,7 @@ func takesSeveralArguments(element *xmlNode) bool {
 		}
 	}
 	add(element)
-	message := native.String()
-	return len(printfDirectives(message)) > 1 && !strings.Contains(plainDirective.ReplaceAllString(message, ""), "%")
+	return native.String()
 }
 
 // allowsNumberedArguments reports whether the directives of an element may be numbered. It must hold a whole
@@ -64,7 +67,7 @@ func allowsNumberedArguments(src *source, element *xmlNode) bool {
 
 // xliffArguments describes the directives of a text.
 type xliffArguments struct {
-	// places holds, in order, each directive, or the inline code that stands for it.
+	// places holds, in order, each directive that is not inside a code.
 	places     []extent
 	numberable bool
 }

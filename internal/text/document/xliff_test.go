@@ -102,6 +102,8 @@ func TestXLIFFDirectivesKeepTheirArguments(t *testing.T) {
 		{"%s of %d", python, "② de ①", "%s de %d"},
 		{`<ph id="1">%s</ph> of %d`, "", "② de ①", `<ph id="1">%s</ph> de %d`},
 		{`<x equiv-text="%s"/> of <x equiv-text="%d"/>`, "", "②z①", `<x equiv-text="%s"/>z<x equiv-text="%d"/>`},
+		{`<g><ph>%s</ph></g> is 5% of <ph>%d</ph>`, "", "② z ①", `<g><ph>%s</ph></g> z <ph>%d</ph>`},
+		{`%d <bpt id="1">%s</bpt>a<ept id="1"/>`, "", "②y③ ①", `%dy<bpt id="1">%s</bpt> <ept id="1"/>`},
 		// These are no formats of several arguments, so they have no marks to follow.
 		{"on %d %B, %x", "", "%x le %d %B", "%x le %d %B"},
 		{"%2$s of %1$s", "", "%1$s : %2$s", "%1$s : %2$s"},
