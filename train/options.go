@@ -27,6 +27,8 @@ const (
 	FormNearest = "nearest"
 	// FormPaper is equation 12 as it stands.
 	FormPaper = "paper"
+	// FormUnit is equation 12 on standardized vectors, of which none lies near all others.
+	FormUnit = "unit"
 )
 
 // The values of Options.Optimizer.
@@ -143,7 +145,7 @@ func (m Model) or(other arch.Settings) Model { return Model(arch.Settings(m).Or(
 type Recipe struct {
 	// Loss is LossEntropy, LossEmbedding or LossBoth.
 	Loss string `json:"loss"`
-	// EmbForm is FormNearest or FormPaper, and EmbWeight multiplies that loss. 0: what suits the form.
+	// EmbForm is FormNearest, FormPaper or FormUnit. EmbWeight multiplies that loss. 0: what suits the form.
 	EmbForm   string  `json:"emb-form"`
 	EmbWeight float64 `json:"emb-weight"`
 	// TenseLabels is TenseMixed, TenseOracle or TensePredicted. Empty: the first, if Tense is set.
@@ -218,7 +220,7 @@ const (
 )
 
 // defaultEmbWeights holds the EmbWeight that suits each form of the embedding loss.
-var defaultEmbWeights = map[string]float64{FormNearest: 4, FormPaper: 1}
+var defaultEmbWeights = map[string]float64{FormNearest: 4, FormPaper: 1, FormUnit: 4}
 
 // Defaults returns the settings of the paper's section 4.1.
 func Defaults() Options {

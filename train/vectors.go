@@ -57,5 +57,14 @@ func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
 }
 
 func (t *trainer) useVectors(vectors kernel.Matrix) {
-	t.learner.UseVectors(vectors, t.corpus.Target, t.options.EmbForm == FormNearest)
+	o := t.options
+	form := learner.Form{Standardized: o.EmbForm != FormPaper, StandIns: o.EmbForm == FormNearest}
+	t.learner.UseVectors(vectors, t.corpus.Target, form)
+	if form.Standardized {
+		return
+	}
+	if hubs := t.learner.Hubs(t.corpus.Target); hubs != nil {
+		o.notef("warning: the vectors of %q lie near all others, so a model that is unsure will write those; "+
+			"--emb-form unit or nearest has no such hubs", hubs)
+	}
 }

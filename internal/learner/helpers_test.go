@@ -92,7 +92,7 @@ func (s setup) start(t testing.TB) fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l.UseVectors(vectors, c.Target, s.nearest)
+	l.UseVectors(vectors, c.Target, Form{Standardized: s.nearest, StandIns: s.nearest})
 	l.UseLoss(s.loss)
 	return fixture{l, c}
 }

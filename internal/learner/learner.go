@@ -60,6 +60,14 @@ type Loss struct {
 	Entropy, Embedding bool
 }
 
+// Form says how the embedding loss differs from the paper's.
+type Form struct {
+	// Standardized centres the vectors and gives each the norm 1.
+	Standardized bool
+	// StandIns lets the nearest token inside the vocabulary stand in for one outside.
+	StandIns bool
+}
+
 // Learner trains one model, whose weights it changes in place. It is not safe for concurrent use.
 type Learner struct {
 	runner
@@ -106,10 +114,9 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 }
 
 // UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
-// of target's Spellings, of zeros where a token has none. nearest chooses the form in which the vectors are
-// standardized and the nearest token inside the vocabulary stands in for one outside; otherwise it is the paper's.
-func (l *Learner) UseVectors(vectors kernel.Matrix, target *corpus.Side, nearest bool) {
-	l.space = newSpace(l.engine, vectors, target.Spellings(), l.model.Target.Size(), nearest)
+// of target's Spellings, of zeros where a token has none.
+func (l *Learner) UseVectors(vectors kernel.Matrix, target *corpus.Side, form Form) {
+	l.space = newSpace(l.engine, vectors, target.Spellings(), l.model.Target.Size(), form)
 }
 
 // UseLoss chooses the loss from here on. The embedding loss needs UseVectors first.

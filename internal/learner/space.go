@@ -29,9 +29,9 @@ type space struct {
 }
 
 // newSpace takes a vector for each of the spellings, and changes the vectors.
-func newSpace(engine *kernel.Engine, vectors kernel.Matrix, spellings []string, vocabSize int, nearest bool) *space {
+func newSpace(engine *kernel.Engine, vectors kernel.Matrix, spellings []string, vocabSize int, form Form) *space {
 	missing := missingRows(vectors)
-	if nearest {
+	if form.Standardized {
 		standardize(vectors, missing)
 	}
 	fillMissing(vectors, missing, spellings)
@@ -47,7 +47,7 @@ func newSpace(engine *kernel.Engine, vectors kernel.Matrix, spellings []string, 
 		s.squaredNorms[i] = engine.Dot(row, row)
 	}
 	engine.PackTransposed(&s.vocabVectors, false, kernel.View(vectors, 0, vocabSize, 0, vectors.Cols))
-	if nearest {
+	if form.StandIns {
 		s.findStandIns(missing)
 	}
 	return s

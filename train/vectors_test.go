@@ -1,0 +1,45 @@
+package train
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestHubsAreWarnedOfInThePapersFormOnly(t *testing.T) {
+	o := tiny(t)
+	tr := started(t, o)
+	hub := tr.model.Target.Words()[0]
+	// vectors returns random directions, of which the hub's is scaled by a factor.
+	vectors := func(hubFactor float64) string {
+		random := rand.New(rand.NewPCG(1, 1))
+		var rows strings.Builder
+		for _, word := range tr.corpus.Target.Types {
+			factor := 1.0
+			if word == hub {
+				factor = hubFactor
+			}
+			rows.WriteString(word)
+			for range 100 {
+				fmt.Fprint(&rows, " ", factor*random.NormFloat64())
+			}
+			rows.WriteString("\n")
+		}
+		return rows.String()
+	}
+	o.Loss = LossBoth
+	for _, c := range []struct {
+		form      string
+		hubFactor float64
+		warnings  int
+	}{{FormPaper, 0.2, 1}, {FormPaper, 1, 0}, {FormUnit, 0.2, 0}} {
+		o.EmbForm = c.form
+		write(t, o.Vectors, vectors(c.hubFactor))
+		warnings := countNotes(&o, fmt.Sprintf("the vectors of [%q] lie near all others", hub))
+		started(t, o)
+		if *warnings != c.warnings {
+			t.Errorf("%+v: %d warnings", c, *warnings)
+		}
+	}
+}
