@@ -139,6 +139,7 @@ func (s *inferSettings) jobFlags() []ucli.Flag {
 		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
 		textFlag(category, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
 		intFlag(category, "device", &o.Device, "use GPU number `N`"),
+		boolFlag(category, "tf32", &o.TF32, "let cuda and tensorrt multiply faster and less exactly"),
 		runtimeFlag(&o.Runtime),
 		boolFlag(category, "verbose", &s.verbose, "show which operators run where"),
 	}

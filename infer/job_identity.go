@@ -35,6 +35,7 @@ func (r *runner) settings() map[string]string {
 		"no-split":       o.NoSplit,
 		"tense":          tenseSetting(o),
 		"provider":       o.Provider,
+		"tf32":           o.TF32,
 		"encoding":       r.Encoding,
 		"input-format":   r.formatSetting(),
 		"column":         r.Column,

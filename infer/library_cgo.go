@@ -67,6 +67,9 @@ static const api_base *base_of(const char *path, load_error *error) {
 
 static const char *version_of(const api_base *base) { return base->version(); }
 
+// The oldest release that nmtx loads has this version of the API.
+static void *api_of(const api_base *base) { return base->api(24); }
+
 static int providers_of(const api_base *base, char ***names) {
 	void *(*get)(char ***, int *) = base->api(their_api_version)[get_available_providers];
 	int count = 0;
@@ -93,6 +96,9 @@ import (
 
 	"nmtx/internal/ortlib"
 )
+
+// cAPI is the OrtApi of the library that is loaded.
+var cAPI unsafe.Pointer
 
 // ONNX Runtime reads its switch for telemetry as it starts, which a host program may make it do before Open.
 func init() { _ = switchTelemetryOff() }
@@ -155,6 +161,7 @@ func describeLibrary(path string) (*Runtime, error) {
 		return nil, fmt.Errorf("%s is ONNX Runtime %s, and nmtx needs %s or later; nmtx runtime install gets %s",
 			path, r.Version, ortlib.MinVersion, ortlib.Version)
 	}
+	cAPI = C.api_of(base)
 	var names **C.char
 	count := C.providers_of(base, &names)
 	for _, name := range unsafe.Slice(names, count) {

@@ -51,6 +51,8 @@ type Options struct {
 	Provider string
 	// Device numbers the GPU for CUDA, TensorRT and DirectML, from 0.
 	Device int
+	// TF32 lets CUDA and TensorRT round the factors of a product to 10 bits, which is faster and may change words.
+	TF32 bool
 	// Runtime is the path for LoadRuntime.
 	Runtime string
 	// Warn is told what the user should know, from any goroutine. It may be nil.
@@ -130,6 +132,8 @@ func (o *Options) check() error {
 		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
 	case o.NoProtect && (len(o.Protect) > 0 || o.Glossary != ""):
 		return errors.New("--no-protect leaves the text to the model, so --protect and --glossary do not apply")
+	case o.TF32 && o.Provider != CUDA && o.Provider != TensorRT:
+		return fmt.Errorf("--tf32 works with cuda and tensorrt, and --provider is %s", o.Provider)
 	case o.Device < 0:
 		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
 	case o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML:

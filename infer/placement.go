@@ -34,20 +34,45 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 	if err != nil {
 		return nil, err
 	}
+	load := func(profile string) (session, error) { return newSession(file, t.options, profile) }
+	events, err := t.profile(ctx, load, t.madeUpBatch())
+	return summarize(events), err
+}
+
+// event is an entry of a profile.
+type event struct {
+	Microseconds int `json:"dur"`
+	Args         struct {
+		Provider string `json:"provider"`
+		Operator string `json:"op_name"`
+		Size     string `json:"output_size"`
+		// Shapes has the dimensions of each output, under the name of its type.
+		Shapes []map[string][]int64 `json:"output_type_shape"`
+	} `json:"args"`
+}
+
+// profile runs a batch in a session of its own, and returns the events of all the profiles that this writes.
+func (t *Translator) profile(
+	ctx context.Context, load func(profile string) (session, error), batch []*sentence,
+) ([]event, error) {
 	folder, err := os.MkdirTemp("", "nmtx-profile-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	s, err := newSession(file, t.options, filepath.Join(folder, "profile"))
+	s, err := load(filepath.Join(folder, "profile"))
 	if err != nil {
 		return nil, err
 	}
-	runErr := t.runBatch(ctx, s, t.madeUpBatch())
-	closeErr := s.close() // which writes the profile
+	runErr := t.runBatch(ctx, s, batch)
+	closeErr := s.close() // which writes the profiles
 	if err := cmp.Or(runErr, closeErr); err != nil {
 		return nil, err
 	}
+	return readProfiles(folder)
+}
+
+func readProfiles(folder string) (all []event, err error) {
 	written, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
@@ -55,11 +80,18 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 	if len(written) == 0 {
 		return nil, errors.New("ONNX Runtime wrote no profile")
 	}
-	profile, err := os.ReadFile(filepath.Join(folder, written[0].Name()))
-	if err != nil {
-		return nil, err
+	for _, file := range written {
+		profile, err := os.ReadFile(filepath.Join(folder, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		var events []event
+		if err := json.Unmarshal(profile, &events); err != nil {
+			return nil, err
+		}
+		all = append(all, events...)
 	}
-	return summarize(profile)
+	return all, nil
 }
 
 // madeUpBatch returns a few sentences of the first tokens in the vocabulary, without labels.
@@ -78,18 +110,7 @@ func (t *Translator) madeUpBatch() []*sentence {
 }
 
 // summarize adds up the events of a profile by provider and operator.
-func summarize(profile []byte) ([]Placed, error) {
-	var events []struct {
-		Microseconds int `json:"dur"`
-		Args         struct {
-			Provider string `json:"provider"`
-			Operator string `json:"op_name"`
-			Size     string `json:"output_size"`
-		} `json:"args"`
-	}
-	if err := json.Unmarshal(profile, &events); err != nil {
-		return nil, err
-	}
+func summarize(events []event) []Placed {
 	all := map[[2]string]Placed{}
 	for _, e := range events {
 		provider := providerName(e.Args.Provider)
@@ -109,5 +130,5 @@ func summarize(profile []byte) ([]Placed, error) {
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b Placed) int {
 		return cmp.Or(cmp.Compare(a.Provider, b.Provider), cmp.Compare(a.Operator, b.Operator))
-	}), nil
+	})
 }

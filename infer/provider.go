@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"nmtx/internal/ortlib"
+	"nmtx/internal/store/modelfile"
 )
 
 // The values of Options.Provider.
@@ -22,12 +26,26 @@ const (
 var providerNeeds = map[string]string{
 	CPU: "a whole ONNX Runtime library, as nmtx runtime install gets",
 	CUDA: "an NVIDIA driver, CUDA, cuDNN and a CUDA build of ONNX Runtime, " +
-		`such as conda-forge's "onnxruntime-cpp=1.26=*cuda*", named with --runtime`,
+		`such as conda-forge's "onnxruntime-cpp=1.26=*cuda*", named with --runtime ` +
+		"(to install that on a machine with no driver, set CONDA_OVERRIDE_CUDA=12.9)",
 	TensorRT: "an NVIDIA driver, CUDA, cuDNN, TensorRT and Microsoft's GPU build of ONNX Runtime, named with --runtime",
 	CoreML:   "macOS and the library of nmtx runtime install",
 	DirectML: "Windows, a DirectX 12 device and the library of nmtx runtime install",
-	WebGPU: "a GPU with a Vulkan, Metal or DirectX 12 driver (on Linux also libvulkan), " +
-		"and a library with WebGPU, as nmtx runtime install gets",
+	WebGPU:   webGPUDevice + ", and a library with WebGPU, as nmtx runtime install gets",
+}
+
+const (
+	webGPUDevice = "a GPU with a Vulkan, Metal or DirectX 12 driver (on Linux also libvulkan)"
+	thisPlatform = runtime.GOOS + "/" + runtime.GOARCH
+)
+
+// needs says what to install for a provider on a platform.
+func needs(provider, platform string) string {
+	if provider == WebGPU && !ortlib.HasWebGPU(platform) {
+		return webGPUDevice + ", and your own build of ONNX Runtime with WebGPU, named with --runtime: " +
+			"nmtx runtime install has none for " + platform
+	}
+	return providerNeeds[provider]
 }
 
 // providerName turns the runtime's name of a provider into ours.
@@ -57,5 +75,22 @@ func (r Runtime) require(provider string) error {
 		return nil
 	}
 	return fmt.Errorf("--provider %s: %s has only %s; %[1]s needs %[4]s",
-		provider, r.Path, strings.Join(r.Providers, ", "), providerNeeds[provider])
+		provider, r.Path, strings.Join(r.Providers, ", "), needs(provider, thisPlatform))
+}
+
+// checkFit returns the reason why a provider cannot work with a file, if there is one. Files that
+// describe their values have neither of these faults, which those of the first release have.
+func checkFit(provider string, file *modelfile.File) error {
+	var reason string
+	switch {
+	case len(file.Graph.Values) > 0:
+		return nil
+	case provider == CoreML:
+		reason = "its last step has empty tensors, which CoreML refuses"
+	case (provider == CUDA || provider == TensorRT) && file.Shortlist > 0:
+		reason = "its shortlist depends on how ties are broken, and CUDA would choose other words"
+	default:
+		return nil
+	}
+	return fmt.Errorf("--provider %s cannot run this file of an earlier nmtx: %s; export it again", provider, reason)
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -20,8 +19,50 @@ const withCgo = true
 
 type ortSession struct{ *ort.DynamicAdvancedSession }
 
-// newSession loads a model. Unless profile is empty, the runtime writes a profile there on close.
+// newSession loads a model. Unless profile is empty, closing it writes profiles whose paths start with that.
 func newSession(model *modelfile.File, o Options, profile string) (session, error) {
+	if !takesLoops(o.Provider) {
+		d, err := newDriver(model, o, profile)
+		if err != nil {
+			return nil, err
+		}
+		return d, nil
+	}
+	outputs := []string{modelfile.Target, modelfile.Scores, modelfile.Attended}
+	s, err := loadGraph(model.Bytes, inputNames(model), outputs, newTarget(model, o), profile)
+	if err != nil {
+		return nil, err
+	}
+	return ortSession{s}, nil
+}
+
+// inputNames names what request.shaped returns.
+func inputNames(model *modelfile.File) []string {
+	names := []string{modelfile.Beam, modelfile.BanUnknown, modelfile.Source}
+	for _, f := range model.Factors {
+		names = append(names, modelfile.FactorInput(f.Name))
+	}
+	if model.TakesPrefix() {
+		names = append(names, modelfile.Prefix)
+	}
+	return names
+}
+
+type integers struct{ dims, data []int64 }
+
+// shaped returns the inputs of the graph.
+func (r request) shaped() (all []integers) {
+	for _, data := range [][]int64{r.beam, r.banUnknown} {
+		all = append(all, integers{dims: []int64{int64(len(data))}, data: data})
+	}
+	for _, data := range r.inputs {
+		all = append(all, integers{dims: []int64{int64(r.sentences), int64(len(data) / r.sentences)}, data: data})
+	}
+	return all
+}
+
+// loadGraph loads the content of an ONNX file.
+func loadGraph(file []byte, inputs, outputs []string, on target, profile string) (*ort.DynamicAdvancedSession, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -30,23 +71,15 @@ func newSession(model *modelfile.File, o Options, profile string) (session, erro
 	if err := configure(options, profile); err != nil {
 		return nil, err
 	}
-	if err := appendProvider(options, o.Provider, o.Device); err != nil {
+	if err := appendProvider(options, on); err != nil {
 		return nil, fmt.Errorf("--provider %s cannot start (%s); it needs %s",
-			o.Provider, oneLine(err), providerNeeds[o.Provider])
+			on.provider, oneLine(err), needs(on.provider, thisPlatform))
 	}
-	inputs := []string{modelfile.Beam, modelfile.BanUnknown, modelfile.Source}
-	for _, f := range model.Factors {
-		inputs = append(inputs, modelfile.FactorInput(f.Name))
-	}
-	if model.TakesPrefix() {
-		inputs = append(inputs, modelfile.Prefix)
-	}
-	outputs := []string{modelfile.Target, modelfile.Scores, modelfile.Attended}
-	s, err := ort.NewDynamicAdvancedSessionWithONNXData(model.Bytes, inputs, outputs, options)
+	s, err := ort.NewDynamicAdvancedSessionWithONNXData(file, inputs, outputs, options)
 	if err != nil {
-		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", o.Provider, oneLine(err))
+		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", on.provider, oneLine(err))
 	}
-	return ortSession{s}, nil
+	return s, nil
 }
 
 // configure sets the options that are the same for every provider.
@@ -73,30 +106,34 @@ func configure(options *ort.SessionOptions, profile string) error {
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
 
-func appendProvider(options *ort.SessionOptions, provider string, device int) error {
-	onDevice := map[string]string{"device_id": strconv.Itoa(device)}
-	switch provider {
+func appendProvider(options *ort.SessionOptions, on target) error {
+	switch on.provider {
 	case TensorRT:
+		wanted, err := on.prepareTensorRT()
+		if err != nil {
+			return err
+		}
 		settings, err := ort.NewTensorRTProviderOptions()
 		if err != nil {
 			return err
 		}
 		defer func() { _ = settings.Destroy() }()
-		if err := settings.Update(onDevice); err != nil {
+		if err := settings.Update(wanted); err != nil {
 			return err
 		}
 		if err := options.AppendExecutionProviderTensorRT(settings); err != nil {
 			return err
 		}
 		// What TensorRT does not take should go to CUDA, not to the CPU.
-		return appendProvider(options, CUDA, device)
+		on.provider = CUDA
+		return appendProvider(options, on)
 	case CUDA:
 		settings, err := ort.NewCUDAProviderOptions()
 		if err != nil {
 			return err
 		}
 		defer func() { _ = settings.Destroy() }()
-		if err := settings.Update(onDevice); err != nil {
+		if err := settings.Update(on.cudaSettings()); err != nil {
 			return err
 		}
 		return options.AppendExecutionProviderCUDA(settings)
@@ -104,7 +141,7 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 		settings := map[string]string{"ModelFormat": "MLProgram", "EnableOnSubgraphs": "1"}
 		return options.AppendExecutionProviderCoreMLV2(settings)
 	case DirectML:
-		return options.AppendExecutionProviderDirectML(device)
+		return options.AppendExecutionProviderDirectML(on.device)
 	case WebGPU:
 		return options.AppendExecutionProvider("WebGPU", nil)
 	}
@@ -114,19 +151,15 @@ func appendProvider(options *ort.SessionOptions, provider string, device int) er
 func (s ortSession) close() error { return s.Destroy() }
 
 func (s ortSession) run(ctx context.Context, r request) (found beams, err error) {
-	vectors := [][]int64{r.beam, r.banUnknown}
-	inputs := make([]ort.Value, len(vectors)+len(r.inputs))
+	given := r.shaped()
+	inputs := make([]ort.Value, len(given))
 	outputs := make([]ort.Value, 3) // the runtime makes them: target, scores and attended
 	defer func() {
 		destroyErr := destroy(slices.Concat(outputs, inputs))
 		err = cmp.Or(err, destroyErr)
 	}()
-	for i, data := range slices.Concat(vectors, r.inputs) {
-		shape := ort.Shape{int64(len(data))}
-		if i >= len(vectors) {
-			shape = ort.Shape{int64(r.sentences), int64(len(data) / r.sentences)}
-		}
-		tensor, err := ort.NewTensor(shape, data)
+	for i, input := range given {
+		tensor, err := ort.NewTensor(input.dims, input.data)
 		if err != nil {
 			return beams{}, err
 		}

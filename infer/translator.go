@@ -57,7 +57,7 @@ func Open(path string, o Options) (*Translator, error) {
 	t := &Translator{
 		path:        path,
 		info:        file.Info,
-		checksum:    fmt.Sprintf("%d-%08x", len(file.Bytes), file.CRC32),
+		checksum:    file.Identity(),
 		takesPrefix: file.TakesPrefix(),
 		options:     o,
 		idleThreads: make(chan struct{}, o.Threads),
@@ -92,6 +92,9 @@ func Open(path string, o Options) (*Translator, error) {
 // startSession loads ONNX Runtime, and the model into it.
 func (t *Translator) startSession(file *modelfile.File) error {
 	o := t.options
+	if err := checkFit(o.Provider, file); err != nil {
+		return fmt.Errorf("%s: %w", t.path, err)
+	}
 	runtime, err := LoadRuntime(o.Runtime)
 	if err != nil {
 		return err

@@ -106,6 +106,8 @@ func (d *decoder) graph(data []byte) *Graph {
 			g.Inputs = append(g.Inputs, d.port(f.bytes))
 		case graphOutput:
 			g.Outputs = append(g.Outputs, d.port(f.bytes))
+		case graphValue:
+			g.Values = append(g.Values, d.port(f.bytes))
 		}
 	}
 	d.nesting--

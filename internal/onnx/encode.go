@@ -83,6 +83,9 @@ func (g *Graph) encode() *message {
 	for _, p := range g.Outputs {
 		m.nested(graphOutput, p.encode())
 	}
+	for _, p := range g.Values {
+		m.nested(graphValue, p.encode())
+	}
 	return m
 }
 

@@ -28,6 +28,7 @@ const (
 	graphInitializer = 5
 	graphInput       = 11
 	graphOutput      = 12
+	graphValue       = 13
 )
 
 // The numbers of the fields of NodeProto.

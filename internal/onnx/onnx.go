@@ -40,6 +40,8 @@ type Graph struct {
 	Nodes           []Node
 	Initializers    []Tensor
 	Inputs, Outputs []Port
+	// Values describes what the nodes compute, except for the outputs. It may be empty.
+	Values []Port
 }
 
 // Node is a NodeProto.
@@ -47,6 +49,12 @@ type Node struct {
 	Op, Domain      string
 	Inputs, Outputs []string
 	Attributes      Attributes
+}
+
+// Body returns the graph that a Loop repeats, and nil for other nodes.
+func (n Node) Body() *Graph {
+	body, _ := n.Attributes["body"].(*Graph)
+	return body
 }
 
 // Attributes are of type float32, int, []int, string or *Graph.

@@ -74,6 +74,9 @@ var archiveDirs = map[string]string{
 	"windows/arm64": "package/bin/napi-v6/win32/arm64",
 }
 
+// HasWebGPU reports whether Install gets a library with the WebGPU provider on a platform, given as GOOS/GOARCH.
+func HasWebGPU(platform string) bool { return archiveDirs[platform] != "" && platform != "linux/arm64" }
+
 func (h host) platform() string {
 	return h.goos + "/" + h.goarch
 }

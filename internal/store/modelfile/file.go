@@ -81,6 +81,9 @@ func decode(data []byte) (*File, error) {
 	return &File{Info: *info, Bytes: data, Graph: model.Graph, CRC32: sum}, nil
 }
 
+// Identity tells the file from others.
+func (f *File) Identity() string { return fmt.Sprintf("%d-%08x", len(f.Bytes), f.CRC32) }
+
 // TakesPrefix reports whether the graph has the input Prefix.
 func (f *File) TakesPrefix() bool {
 	return slices.ContainsFunc(f.Graph.Inputs, func(p onnx.Port) bool { return p.Name == Prefix })

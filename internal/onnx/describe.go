@@ -1,0 +1,139 @@
+package onnx
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// known is what is known of a value before the graph runs. A size is a number or a name, as in a Port,
+// and "" while it has neither.
+type known struct {
+	kind Type
+	dims []string
+	// elements holds the content of a short vector of integers, as sizes. It is nil if nothing is known of that.
+	elements []string
+}
+
+// maxElements is the length of the longest vector whose content is followed, which is enough for any shape or padding.
+const maxElements = 8
+
+// Describe fills in the Values of g and of the graphs within it. A size that follows from nothing that is known
+// gets a name of its own, so equal names always mean equal sizes. Runtimes rely on that when they reuse memory.
+func (g *Graph) Describe() error { return g.describe(map[string]known{}) }
+
+func (g *Graph) describe(outer map[string]known) error {
+	values := maps.Clone(outer)
+	for _, t := range g.Initializers {
+		values[t.Name] = t.known()
+	}
+	for _, p := range g.Inputs {
+		values[p.Name] = known{kind: p.Type, dims: p.Dims}
+	}
+	g.Values = nil
+	for _, n := range g.Nodes {
+		if body := n.Body(); body != nil {
+			if err := body.describe(values); err != nil {
+				return err
+			}
+		}
+		results, err := n.results(values)
+		if err != nil {
+			return err
+		}
+		for i, name := range n.Outputs {
+			result := results[i].named(name)
+			values[name] = result
+			if !slices.ContainsFunc(g.Outputs, func(p Port) bool { return p.Name == name }) {
+				g.Values = append(g.Values, Port{Name: name, Type: result.kind, Dims: result.dims})
+			}
+		}
+	}
+	return nil
+}
+
+// results returns what is known of each output of a node.
+func (n Node) results(values map[string]known) ([]known, error) {
+	inputs := make([]known, len(n.Inputs))
+	for i, name := range n.Inputs {
+		input, exists := values[name]
+		if !exists && name != "" {
+			return nil, fmt.Errorf("%s reads %s, which nothing computes", n.Op, name)
+		}
+		inputs[i] = input
+	}
+	results := shapeRule(n, inputs)
+	if len(results) < len(n.Outputs) {
+		return nil, fmt.Errorf("the shapes that %s gives are not known", n.Op)
+	}
+	return results, nil
+}
+
+// named gives the sizes that have no name one after the value.
+func (k known) named(value string) known {
+	k.dims = slices.Clone(k.dims)
+	for axis, dim := range k.dims {
+		if dim == "" {
+			k.dims[axis] = fmt.Sprint(value, "_size", axis)
+		}
+	}
+	return k
+}
+
+func (t Tensor) known() known {
+	k := known{kind: t.Type}
+	for _, dim := range t.Dims {
+		k.dims = append(k.dims, strconv.Itoa(dim))
+	}
+	const size = 8
+	if t.Type == Int64 && len(t.Dims) <= 1 && len(t.Data) <= size*maxElements {
+		for element := range slices.Chunk(t.Data, size) {
+			k.elements = append(k.elements, strconv.Itoa(int(int64(binary.LittleEndian.Uint64(element)))))
+		}
+	}
+	return k
+}
+
+// number returns a size that is a number.
+func number(size string) (n int, ok bool) {
+	n, err := strconv.Atoi(size)
+	return n, err == nil
+}
+
+// numbers returns the elements of a constant.
+func (k known) numbers() (all []int) {
+	for _, element := range k.elements {
+		n, _ := number(element)
+		all = append(all, n)
+	}
+	return all
+}
+
+// sizes returns the elements of a vector of known length, with "" for those that are not known.
+func (k known) sizes() []string {
+	if k.elements != nil {
+		return slices.Clone(k.elements)
+	}
+	length, _ := number(k.dims[0])
+	return make([]string, length)
+}
+
+// axis counts an axis from the first, where a negative one counts from the last.
+func (k known) axis(axis int) int {
+	if axis < 0 {
+		return axis + len(k.dims)
+	}
+	return axis
+}
+
+// resized returns a tensor like k with another size along an axis.
+func (k known) resized(axis int, size string) known {
+	dims := slices.Clone(k.dims)
+	dims[k.axis(axis)] = size
+	return known{kind: k.kind, dims: dims}
+}
+
+// as returns a tensor of k's shape and another type.
+func (k known) as(kind Type) known { return known{kind: kind, dims: k.dims} }

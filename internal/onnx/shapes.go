@@ -1,0 +1,278 @@
+package onnx
+
+import (
+	"slices"
+	"strconv"
+)
+
+// shapeRule returns the outputs of a node that has the given inputs. It covers the operators as nmtx uses them,
+// and returns nil for others.
+func shapeRule(n Node, in []known) []known {
+	one := func(k known) []known { return []known{k} }
+	x := in[0]
+	switch n.Op {
+	case "Abs", "Cos", "CumSum", "Exp", "Identity", "LayerNormalization", "Log", "Neg", "Not", "Relu",
+		"ScatterElements", "Sigmoid", "Sin", "Softmax", "Sqrt", "Tanh":
+		return one(x.as(x.kind))
+	case "Cast":
+		return one(x.as(Type(n.integer("to", 0))))
+	case "QuantizeLinear":
+		return one(x.as(Uint8))
+	case "Add", "And", "Div", "Max", "Min", "Mod", "Mul", "Or", "Sub":
+		return one(broadcast(x.kind, in...))
+	case "Equal", "Greater", "Less":
+		return one(broadcast(Bool, in...))
+	case "Where":
+		return one(broadcast(in[1].kind, in...))
+	case "Expand":
+		return one(broadcast(x.kind, x, known{dims: in[1].sizes()}))
+	case "Gemm":
+		return one(x.resized(1, in[1].dims[1-n.integer("transB", 0)]))
+	case "MatMul", "MatMulIntegerToFloat":
+		return one(matrixProduct(Float, x, in[1]))
+	case "MatMulInteger":
+		return one(matrixProduct(Int32, x, in[1]))
+	case "ReduceMax", "ReduceMean", "ReduceMin":
+		axes, _ := n.Attributes["axes"].([]int)
+		return one(reduced(n, x, axes))
+	case "ReduceSum":
+		return one(reduced(n, x, optional(in, 1).numbers()))
+	case "ArgMax":
+		return one(reduced(n, x, []int{n.integer("axis", 0)}).as(Int64))
+	case "Concat":
+		return one(concatenated(in, n.integer("axis", 0)))
+	case "Gather":
+		return one(gathered(x, in[1], n.integer("axis", 0)))
+	case "GatherElements":
+		return one(in[1].as(x.kind))
+	case "Reshape":
+		return one(reshaped(x, in[1].sizes()))
+	case "Shape":
+		sizes := x.dims[n.integer("start", 0):n.integer("end", len(x.dims))]
+		return one(known{kind: Int64, dims: []string{strconv.Itoa(len(sizes))}, elements: sizes})
+	case "Squeeze":
+		dims := slices.DeleteFunc(slices.Clone(x.dims), func(dim string) bool { return dim == "1" })
+		return one(known{kind: x.kind, dims: dims, elements: x.elements})
+	case "Unsqueeze":
+		return one(known{kind: x.kind, dims: slices.Insert(slices.Clone(x.dims), in[1].numbers()[0], "1")})
+	case "Transpose":
+		return one(transposed(x, n.Attributes["perm"].([]int)))
+	case "Slice":
+		return one(x.resized(in[3].numbers()[0], ""))
+	case "Pad":
+		return one(padded(x, in[1].sizes()))
+	case "Range":
+		return one(counted(x, in[1], in[2]))
+	case "NonZero":
+		return one(known{kind: Int64, dims: []string{strconv.Itoa(len(x.dims)), ""}})
+	case "Split":
+		return split(n, x, optional(in, 1))
+	case "TopK":
+		top := x.resized(-1, in[1].sizes()[0]).named(n.Outputs[0])
+		return []known{top, top.as(Int64)}
+	case "Unique":
+		distinct := x.resized(0, "").named(n.Outputs[0])
+		return []known{distinct, distinct.as(Int64), x.as(Int64)}
+	case "LSTM":
+		state := []string{in[1].dims[0], x.dims[1], strconv.Itoa(n.integer("hidden_size", 0))}
+		sequence := slices.Concat(x.dims[:1], state)
+		return []known{{kind: Float, dims: sequence}, {kind: Float, dims: state}, {kind: Float, dims: state}}
+	case "Loop":
+		return afterLoop(n.Body(), in[2:])
+	}
+	return nil
+}
+
+// integer returns an attribute, or its default.
+func (n Node) integer(name string, otherwise int) int {
+	if value, ok := n.Attributes[name].(int); ok {
+		return value
+	}
+	return otherwise
+}
+
+func optional(in []known, i int) known {
+	if i < len(in) {
+		return in[i]
+	}
+	return known{}
+}
+
+func broadcast(kind Type, in ...known) known {
+	var dims []string
+	for _, x := range in {
+		for len(dims) < len(x.dims) {
+			dims = slices.Insert(dims, 0, "1")
+		}
+		last := dims[len(dims)-len(x.dims):]
+		for i, dim := range x.dims {
+			last[i] = broadcastSize(last[i], dim)
+		}
+	}
+	return known{kind: kind, dims: dims}
+}
+
+// broadcastSize gives neither of two different names, since either may stand for 1.
+func broadcastSize(a, b string) string {
+	_, aIsNumber := number(a)
+	_, bIsNumber := number(b)
+	switch {
+	case a == b || b == "1":
+		return a
+	case a == "1" || bIsNumber:
+		return b
+	case aIsNumber:
+		return a
+	}
+	return ""
+}
+
+func matrixProduct(kind Type, a, b known) known {
+	if len(a.dims) == 1 {
+		return known{kind: kind, dims: b.dims[1:]}
+	}
+	rows, cols := len(a.dims)-2, len(b.dims)-1
+	batch := broadcast(kind, known{dims: a.dims[:rows]}, known{dims: b.dims[:cols-1]})
+	batch.dims = append(batch.dims, a.dims[rows], b.dims[cols])
+	return batch
+}
+
+// reduced reduces along some axes, or along all if none is given.
+func reduced(n Node, x known, axes []int) known {
+	result := known{kind: x.kind}
+	for i, dim := range x.dims {
+		isReduced := len(axes) == 0 || slices.ContainsFunc(axes, func(axis int) bool { return x.axis(axis) == i })
+		if !isReduced {
+			result.dims = append(result.dims, dim)
+		} else if n.integer("keepdims", 1) == 1 {
+			result.dims = append(result.dims, "1")
+		}
+	}
+	return result
+}
+
+func concatenated(parts []known, axis int) known {
+	total := 0
+	for _, part := range parts {
+		size, ok := number(part.dims[part.axis(axis)])
+		if !ok {
+			return parts[0].resized(axis, "")
+		}
+		total += size
+	}
+	whole := parts[0].resized(axis, strconv.Itoa(total))
+	if whole.kind == Int64 && len(whole.dims) == 1 && total <= maxElements {
+		for _, part := range parts {
+			whole.elements = append(whole.elements, part.sizes()...)
+		}
+	}
+	return whole
+}
+
+func gathered(x, indices known, axis int) known {
+	result := known{kind: x.kind, dims: slices.Concat(x.dims[:axis], indices.dims, x.dims[axis+1:])}
+	if x.elements != nil && len(indices.elements) == 1 {
+		if i, ok := number(indices.elements[0]); ok {
+			result.elements = x.elements[i : i+1]
+		}
+	}
+	return result
+}
+
+func reshaped(x known, dims []string) known {
+	for i, dim := range dims {
+		if dim == "0" {
+			dims[i] = x.dims[i]
+		}
+	}
+	if rest := slices.Index(dims, "-1"); rest >= 0 {
+		dims[rest] = quotient(x.dims, slices.Concat(dims[:rest], dims[rest+1:]))
+	}
+	return known{kind: x.kind, dims: dims}
+}
+
+// quotient divides one product of sizes by another. It returns "" unless a number or one name is left.
+func quotient(dividend, divisor []string) string {
+	above, names := factors(dividend)
+	below, cancelling := factors(divisor)
+	for _, name := range cancelling {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return ""
+		}
+		names = slices.Delete(names, i, i+1)
+	}
+	switch {
+	case len(names) == 0:
+		return strconv.Itoa(above / below)
+	case len(names) == 1 && above == below:
+		return names[0]
+	}
+	return ""
+}
+
+// factors returns the product of the sizes that are numbers, and the others.
+func factors(sizes []string) (product int, names []string) {
+	product = 1
+	for _, size := range sizes {
+		if n, ok := number(size); ok {
+			product *= n
+		} else {
+			names = append(names, size)
+		}
+	}
+	return product, names
+}
+
+func transposed(x known, order []int) known {
+	result := known{kind: x.kind}
+	for _, axis := range order {
+		result.dims = append(result.dims, x.dims[axis])
+	}
+	return result
+}
+
+// padded takes the padding before each axis, and then that after each.
+func padded(x known, pads []string) known {
+	for axis := range x.dims {
+		if pads[axis] != "0" || pads[len(x.dims)+axis] != "0" {
+			x = x.resized(axis, "")
+		}
+	}
+	return x
+}
+
+func counted(first, end, step known) known {
+	result := known{kind: first.kind, dims: []string{""}}
+	if slices.Equal(first.elements, []string{"0"}) && slices.Equal(step.elements, []string{"1"}) {
+		copy(result.dims, end.elements)
+	}
+	return result
+}
+
+// split cuts x into equal parts unless it has their sizes.
+func split(n Node, x, sizes known) (parts []known) {
+	axis := n.integer("axis", 0)
+	for i := range n.Outputs {
+		size := quotient([]string{x.dims[x.axis(axis)]}, []string{strconv.Itoa(len(n.Outputs))})
+		if sizes.dims != nil {
+			size = sizes.sizes()[i]
+		}
+		parts = append(parts, x.resized(axis, size))
+	}
+	return parts
+}
+
+// afterLoop returns what a loop has carried. Only the sizes that no turn changes keep their names.
+func afterLoop(body *Graph, first []known) (last []known) {
+	for i, x := range first {
+		before, after := body.Inputs[2+i], body.Outputs[1+i]
+		for axis, dim := range before.Dims {
+			if dim != after.Dims[axis] {
+				x = x.resized(axis, "")
+			}
+		}
+		last = append(last, x.as(after.Type))
+	}
+	return last
+}
