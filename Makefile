@@ -25,7 +25,7 @@ BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu clean
+.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -137,6 +137,10 @@ test-webgpu: runtime $(LAVAPIPE)
 
 $(LAVAPIPE):
 	$(CONDA) $@ mesa-lavapipe libvulkan-loader
+
+# A build for Windows, under Wine.
+test-windows:
+	scripts/try-windows.sh build/windows
 
 clean:
 	rm -rf bin build dist
