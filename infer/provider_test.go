@@ -53,6 +53,10 @@ func TestTensorRTGetsTheEncoderAndACacheForEachModel(t *testing.T) {
 
 func TestAProviderThatCannotWorkWithAFileIsRefusedWithTheReason(t *testing.T) {
 	const plain, listed = "../cli/testdata/formats/1/model.onnx", "../cli/testdata/formats/1/int8.onnx"
+	// The refusal comes before the provider would start, so the library need only claim to have it.
+	own := testenv.Must(LoadRuntime("")).Providers
+	loaded.runtime.Providers = []string{CoreML, CUDA, TensorRT}
+	defer func() { loaded.runtime.Providers = own }()
 	for _, c := range []struct{ provider, path, reason string }{
 		{CoreML, plain, "empty tensors"},
 		{CUDA, listed, "ties"},

@@ -92,15 +92,15 @@ func Open(path string, o Options) (*Translator, error) {
 // startSession loads ONNX Runtime, and the model into it.
 func (t *Translator) startSession(file *modelfile.File) error {
 	o := t.options
-	if err := checkFit(o.Provider, file); err != nil {
-		return fmt.Errorf("%s: %w", t.path, err)
-	}
 	runtime, err := LoadRuntime(o.Runtime)
 	if err != nil {
 		return err
 	}
 	if err := runtime.require(o.Provider); err != nil {
 		return err
+	}
+	if err := checkFit(o.Provider, file); err != nil {
+		return fmt.Errorf("%s: %w", t.path, err)
 	}
 	t.session, err = newSession(file, o, "")
 	if err != nil {
