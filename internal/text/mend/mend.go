@@ -193,6 +193,13 @@ const linkedFit, exactFit = 1000, 2000
 // carried returns the unreadable characters of the source that fit a gap best, and how well. 0: none does.
 func (g gap) carried(source []word) (best string, bestFit int) {
 	for _, w := range source {
+		if w.pattern == string(codec.Gap) {
+			if fit := g.symbolFit(w); fit > bestFit {
+				best = w.text
+				bestFit = fit
+			}
+			continue
+		}
 		sides := strings.Split(w.pattern, string(codec.Gap))
 		left := "" // of the run, with the runs before it as they are written
 		for i, run := range w.unread {
@@ -208,17 +215,23 @@ func (g gap) carried(source []word) (best string, bestFit int) {
 	return best, bestFit
 }
 
+// symbolFit compares a gap with a source word that is all unreadable. A symbol may touch a word, but is not inside one.
+func (g gap) symbolFit(w word) int {
+	switch {
+	case linked(g.links[len(g.left):][:1], w):
+		return linkedFit
+	case g.alone() || (g.left == "" || g.right == "") && !strings.Contains(g.before, w.text):
+		return 1
+	}
+	return 0
+}
+
 // fit compares a gap with unreadable characters that have left and right beside them in their word.
 func (g gap) fit(left, right string, linked bool) int {
 	shared := sharedEnd(g.left, left) + sharedStart(g.right, right)
-	alone := left == "" && right == ""
 	switch {
-	case alone != g.alone():
+	case g.alone():
 		return 0
-	case alone && linked:
-		return linkedFit
-	case alone:
-		return 1
 	case strings.EqualFold(g.left, left) && strings.EqualFold(g.right, right):
 		return exactFit
 	case linked && shared >= 2:

@@ -34,6 +34,7 @@ func TestGapsAreFilledFromTheSourceOrByFrenchSpelling(t *testing.T) {
 		{"At Piñera's", "_ Pi_era", "À Piñera"},
 		{"Ask Pena", "Voir Pe_a", "Voir Pena"},
 		{"a ≥ b", "a _ b", "a ≥ b"},
+		{"see ≥b", "voir _b", "voir ≥b"},
 		{"x", "Mon c_ur, l'_uvre, un _il, le v_u, la man_uvre", "Mon cœur, l'œuvre, un œil, le vœu, la manœuvre"},
 		{"x", "coca_ne, na_f, héro_que, ambigu_té, pa_en, Hawa_", "cocaïne, naïf, héroïque, ambiguïté, païen, Hawaï"},
 		{"x", "aigu_, No_l, Tha_lande", "aiguë, Noël, Thaïlande"},

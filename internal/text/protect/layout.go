@@ -91,7 +91,7 @@ func (l *layout) placePair(i int) {
 	isFree := func(place int) bool { return l.owners[window.Start+place] == n.parent }
 	run, found := l.bestRun(units, held, isFree)
 	if !found {
-		run, found = nearestWord(units, boundary(units, held.Start), isFree)
+		run, found = nearestWord(units, boundary(units, held.Start), isShort(held.In(l.Text)), isFree)
 	}
 	if !found {
 		l.flags |= review.Placeholder
@@ -104,13 +104,18 @@ func (l *layout) placePair(i int) {
 	}
 }
 
-// nearestWord returns the first free word from a place on, or else the last before it.
-func nearestWord(units []unit, from int, isFree func(int) bool) (text.Span, bool) {
-	best := -1
+// nearestWord returns the free word after a place, or else the one before it. With short set,
+// it prefers one that is short.
+func nearestWord(units []unit, place int, short bool, isFree func(int) bool) (text.Span, bool) {
+	before, best := -1, -1
 	for i, u := range units {
-		if u.isWord() && isFree(i) && best < from {
+		if u.isWord() && isFree(i) && best < place {
+			before = best
 			best = i
 		}
+	}
+	if short && best >= place && before >= 0 && isShort(units[before].text) && !isShort(units[best].text) {
+		best = before
 	}
 	return text.Span{Start: best, End: best + 1}, best >= 0
 }
@@ -125,7 +130,7 @@ func (l *layout) widened(units []unit, run, held text.Span, isFree func(int) boo
 	if next < len(l.sentences) {
 		end = l.sentences[next]
 	}
-	whole := strings.TrimSpace(l.Text[l.sentences[first]:held.Start]) == "" && strings.TrimSpace(l.Text[held.End:end]) == ""
+	whole := isBlank(l.Text[l.sentences[first]:held.Start]) && isBlank(l.Text[held.End:end])
 	grow := func(edge, step int, outermost rune) int {
 		for reach := edge + step; reach >= 0 && reach < len(units) && isFree(reach); reach += step {
 			u := units[reach]
@@ -135,6 +140,9 @@ func (l *layout) widened(units []unit, run, held text.Span, isFree func(int) boo
 			case whole:
 				edge = reach
 			case u.kind == markUnit && !isAlphanumeric(outermost) && alike(text.RuneAt(u.text, 0), outermost):
+				return reach
+			case reach == edge+1 && isApostrophe(text.RuneAt(u.text, 0)) && beyond < len(units) &&
+				units[beyond].isWord() && isShort(units[edge].text): // l'
 				return reach
 			case reach == edge+step && beyond >= 0 && beyond < len(units) && isFree(beyond) &&
 				joins(units[edge], u, units[beyond]) && !l.isPartOfWord(held):
@@ -146,7 +154,7 @@ func (l *layout) widened(units []unit, run, held text.Span, isFree func(int) boo
 		}
 		return edge
 	}
-	var start, last rune = 'a', 'a'
+	start, last := 'a', 'a' // a run that ends in punctuation takes in no more
 	if units[run.Start].isWord() {
 		start = text.RuneAt(source, 0)
 	}
@@ -156,7 +164,9 @@ func (l *layout) widened(units []unit, run, held text.Span, isFree func(int) boo
 	return text.Span{Start: grow(run.Start, -1, start), End: grow(run.End-1, 1, last) + 1}
 }
 
-// joins reports whether a mark makes one number of its neighbours, or one word such as aujourd'hui.
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// joins reports whether a mark makes one number of its neighbours, or one word such as moi-même.
 func joins(a, mark, b unit) bool {
 	if a.kind != wordUnit || mark.kind != markUnit || b.kind != wordUnit {
 		return false
@@ -198,7 +208,7 @@ func (l *layout) anchor(n node) int {
 		}
 	}
 	next := sort.SearchInts(l.sentences, n.Start)
-	if !leads && next < len(l.sentences) && strings.TrimSpace(l.Text[n.Start:l.sentences[next]]) == "" {
+	if !leads && next < len(l.sentences) && isBlank(l.Text[n.Start:l.sentences[next]]) {
 		return window.End // it lies between two sentences
 	}
 	return window.Start + boundary(units, n.Start)
@@ -275,7 +285,8 @@ func (l *layout) appendSilent(out []piece, n node, place int) []piece {
 	spaceBefore, spaceAfter := l.spacing(n)
 	space := piece{text: " ", link: n.Start}
 	spaceFollows := place < len(l.units) && l.units[place].kind == spaceUnit
-	if last := len(out) - 1; spaceBefore && last >= 0 && strings.TrimSpace(out[last].text+out[last].mark.In(l.line)) != "" {
+	last := len(out) - 1
+	if spaceBefore && last >= 0 && (out[last].mark.Len() > 0 || !isBlank(out[last].text)) {
 		out = append(out, space)
 	}
 	out = append(out, piece{mark: n.first})

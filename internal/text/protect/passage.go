@@ -80,7 +80,7 @@ func (p *Protector) mask(line string, span text.Span, marks []mark) *Passage {
 }
 
 func (m *masker) maskAll(marks []mark) {
-	standIns := newStandIns(m.Text)
+	standIns := newStandIns(m.Text, m.protector.options.Copies)
 	at := m.span.Start
 	parent := -1
 	for _, k := range marks {

@@ -49,7 +49,7 @@ func TestEachKindOfPlaceholderIsFoundWhole(t *testing.T) {
 		"https://example.org/a?b=1&c=%20#d", "https://example.org/a_(b)", "www.example.org", "example.org/a", "example.com",
 		"mailto:sam@example.org", "sam.lee+x@mail.example.org", "@sam", "@sam@example.org", "#topic",
 		"/usr/bin/env", "~/.config", "../a/b.c", `C:\Program Files\nmtx\a.exe`, `\\host\share`, "src/main.go", "a.txt",
-		"max_size", "--dry-run", "`go test ./...`", "``a ` b``", "caf&eacute;", ":smile:", "你好", "Привет",
+		"max_size", "--dry-run", "`go test ./...`", "``a ` b``", "`on'", "caf&eacute;", ":smile:", "你好", "Привет",
 	} {
 		line := split(testOptions(), "See "+kept+", then go.")
 		if got := passagesOf(line); got != "See X1, then go." {
@@ -62,7 +62,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 	for _, prose := range []string{
 		"It rose 5% in May, 50%off, or 5%-10% of it.", "It costs $5.50, $20, US$5 or $3 million.", "R&D; Tom & Ann.",
 		"Yes and/or no, at 5 km/h, on 1/2/2020.", "The U.S. met at 5 p.m., e.g. here...", "Wait--he said -- no.",
-		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a' or `b' now.", "Zoë met Muñoz.", "A set {a and b} is.",
+		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.", "A set {a and b} is.",
 	} {
 		if _, _, plain := split(testOptions(), prose).Plain(); !plain {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
@@ -165,6 +165,9 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "Laptop sale", model: "ordinateur@Lap portable@Lap soldé@sale", want: "Ordinateur portable soldé"},
 		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs", want: "L'<b>ordinateur portable</b> tourne",
 			flags: review.Term},
+		{line: "An app", model: "Un@An outil@app", want: "Une solution", flags: review.Term},
+		{line: "Of the laptop", model: "De@Of la@the tour@lap", want: "De l'ordinateur portable", flags: review.Term},
+		{line: "Of the app", model: "Du@Of truc@app", want: "De la solution", flags: review.Term},
 		{line: "The app runs", model: "L'@The +appli@app tourne@runs", want: "La solution tourne", flags: review.Term},
 	} {
 		o.Copies = !c.invents

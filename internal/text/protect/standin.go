@@ -18,10 +18,13 @@ type standIns struct {
 	name, count int
 }
 
-func newStandIns(s string) *standIns {
+func newStandIns(s string, copies bool) *standIns {
 	taken := map[string]bool{}
 	for _, number := range numberPattern.FindAllString(s, -1) {
 		taken[strings.ToUpper(strings.Replace(number, " ", "", 1))] = true
+	}
+	if !copies {
+		return &standIns{taken: taken, count: 1} // such a model knows only the commonest numbers
 	}
 	// Smaller numbers may be spelled out, or read as hours and days.
 	return &standIns{taken: taken, count: 31}

@@ -71,37 +71,3 @@ func (p *Passage) Hinted(drafts []codec.Draft) *Passage {
 	return &hinted
 }
 
-// frenchElisions holds the words that lose their vowel before another, and frenchElided what is then left.
-var (
-	frenchElisions  = set("le la de que ne se je me te")
-	frenchElided    = set("l d qu n s j m")
-	feminineEndings = strings.Fields("ion té ée ure ence ance ie ette elle ise ode ude")
-)
-
-// elide fits the French word before a term, which is the unit at a place, to the term's first letter.
-// An h may or may not be mute, so it changes nothing.
-func elide(units []unit, place int) {
-	if place < 2 || units[place-2].kind != wordUnit {
-		return
-	}
-	before, link := &units[place-2], &units[place-1]
-	lower := strings.ToLower(before.text)
-	term := strings.ToLower(units[place].text)
-	first := text.RuneAt(term, 0)
-	isVowel := strings.ContainsRune("aeiouéèêàâîôœ", first)
-	switch {
-	case isVowel && link.kind == spaceUnit && frenchElisions[lower]:
-		before.text = before.text[:len(before.text)-1]
-		link.text = "'"
-		link.kind = markUnit
-	case !isVowel && first != 'h' && isApostrophe(text.RuneAt(link.text, 0)) && frenchElided[lower]:
-		noun, _, _ := strings.Cut(term, " ")
-		if lower == "l" && slices.ContainsFunc(feminineEndings, func(e string) bool { return strings.HasSuffix(noun, e) }) {
-			before.text += "a"
-		} else {
-			before.text += "e"
-		}
-		link.text = " "
-		link.kind = spaceUnit
-	}
-}

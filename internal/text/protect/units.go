@@ -175,7 +175,7 @@ func (p *Passage) force(units []unit, s *slot) ([]unit, review.Flags) {
 		}
 	}
 	if s.isTerm() && p.protector.options.TargetLang == "fr" {
-		elide(units, place)
+		fitFrenchArticle(units, place)
 	}
 	return units, flag
 }
@@ -200,7 +200,8 @@ func (p *Passage) writtenFor(units []unit, s *slot) (text.Span, bool) {
 	case s.isStandIn(): // a garbled copy, such as X or X1s
 		return find(func(u unit) bool {
 			if s.wanted[0] != 'X' { // a number may be changed or spelled out
-				return isLinked(u) && (review.HasDigit(u.text) && !strings.Contains(p.Text, u.text) || s.wanted == "1" && isShort(u.text))
+				isChanged := review.HasDigit(u.text) && !strings.Contains(p.Text, u.text)
+				return isLinked(u) && (isChanged || s.wanted == "1" && isShort(u.text))
 			}
 			return strings.Contains(u.text, s.wanted) || isLinked(u) && (u.text[0] == 'X' || u.text == s.wanted[1:])
 		})

@@ -1,0 +1,215 @@
+"""Measures how nmtx infer treats placeholders, tags, glossaries, gaps and plain prose, from English to French.
+
+docs/results/real-text.md gives the figures. The corpora are in the folder that NMTX_DATA names.
+"""
+
+import argparse
+import gettext
+import gzip
+import json
+import os
+import random
+import re
+import subprocess
+import tempfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sacrebleu
+
+# These are simpler than nmtx's own patterns, and written apart from them.
+PLACEHOLDER = re.compile(
+    r"%(?:\d+\$|\(\w+\))?[-#0]*[\d*]*(?:\.[\d*]+)?(?:hh|ll|[hlzjt])?[sdiuoxXcfgpm]|\$?\{\w*\}|\$[A-Za-z_]\w+"
+)
+WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass
+class Bench:
+    nmtx: str
+    model: str
+    split: str
+    verbose: bool
+
+    def translate(self, lines: Sequence[str], *flags: str) -> list[dict[str, Any]]:
+        command = [self.nmtx, "infer", "--quiet", "--format=jsonl", f"--model={self.model}", *flags]
+        output = subprocess.run(command, input="\n".join(lines).encode(), stdout=subprocess.PIPE, check=True).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def corpus(self, name: str) -> list[str]:
+        path = Path(os.environ["NMTX_DATA"], name)
+        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        return content.decode().rstrip("\n").split("\n")
+
+    def show(self, *lines: object) -> None:
+        if self.verbose:
+            print(*lines, "", sep="\n")
+
+
+def texts(records: list[dict[str, Any]]) -> list[str]:
+    return [record["translation"] for record in records]
+
+
+def flags_of(records: list[dict[str, Any]]) -> str:
+    counts = Counter(flag for record in records for flag in record.get("flags", []))
+    return f"{sum('flags' in record for record in records)} flagged {dict(counts)}"
+
+
+def translated_messages(split: str) -> list[tuple[str, str]]:
+    """Returns up to 20 messages of one line with placeholders from each catalogue. A third of those are for tuning."""
+    pairs = {}
+    for path in sorted(Path("/usr/share/locale/fr/LC_MESSAGES").glob("*.mo")):
+        if (zlib.crc32(path.name.encode()) % 3 == 0) != (split == "valid"):
+            continue
+        with path.open("rb") as file:
+            catalogue = vars(gettext.GNUTranslations(file))["_catalog"]
+        found = []
+        for key, translation in catalogue.items():
+            if isinstance(key, tuple):  # a form of a plural, whose English is the singular's
+                if key[1] > 0:
+                    continue
+                key = key[0]
+            source, translation = key.split("\x04")[-1].strip(), translation.strip()
+            if PLACEHOLDER.search(source) and source.isprintable() and "\n" not in translation:
+                found.append((source, translation))
+        pairs.update(random.Random(1).sample(sorted(found), min(len(found), 20)))
+    return list(pairs.items())
+
+
+def messages(bench: Bench) -> None:
+    sources, references = zip(*translated_messages(bench.split), strict=True)
+    for name, flags in ("on", []), ("off", ["--no-protect"]):
+        records = bench.translate(sources, *flags)
+        kept = 0
+        for source, record in zip(sources, records, strict=True):
+            is_kept = Counter(PLACEHOLDER.findall(source)) == Counter(PLACEHOLDER.findall(record["translation"]))
+            kept += is_kept
+            if name == "on" and (not is_kept or "flags" in record):
+                bench.show(source, record["translation"], (is_kept, record.get("flags")))
+        chrf = sacrebleu.corpus_chrf(texts(records), [references]).score
+        print(f"protection {name}: {kept} of {len(sources)} messages whole, chrF {chrf:.2f}, {flags_of(records)}")
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
+def tags(bench: Bench) -> None:
+    """Tags up to 4 words of each sentence, one at a time. The first 100 sentences are for tuning."""
+    part = slice(100) if bench.split == "valid" else slice(100, None)
+    pairs = [[side.split() for side in line.split("|||")] for line in bench.corpus("hansards/test.en-fr")[part]]
+    plain = texts(bench.translate([" ".join(english) for english, _ in pairs]))
+    lines, wanted, allowed = [], [], []
+    for (english, french), gold, translation in zip(pairs, bench.corpus("hansards/test.gold")[part], plain, strict=True):
+        sure, possible = defaultdict(set), defaultdict(set)
+        for i, kind, j in re.findall(r"(\d+)([-p])(\d+)", gold):
+            linked = words_of(french[int(j) - 1])
+            possible[int(i) - 1].update(linked)
+            if kind == "-":
+                sure[int(i) - 1].update(linked)
+        present = set(words_of(translation))
+        places = [i for i in sorted(sure) if words_of(english[i]) and sure[i] and sure[i] <= present]
+        for i in random.Random(len(lines)).sample(places, min(len(places), 4)):
+            lines.append(" ".join([*english[:i], f"<b>{english[i]}</b>", *english[i + 1 :]]))
+            wanted.append(sure[i])
+            allowed.append(possible[i])
+    landed = exact = 0
+    for line, record, gold_words, others in zip(lines, bench.translate(lines), wanted, allowed, strict=True):
+        inside = set(words_of(record["translation"].split("<b>")[1].split("</b>")[0]))
+        landed += bool(inside & gold_words)
+        is_exact = bool(inside & gold_words) and inside <= others
+        exact += is_exact
+        if not is_exact:
+            bench.show(line, record["translation"], gold_words)
+    print(f"{len(lines)} tags: {landed / len(lines):.1%} hold a linked word, {exact / len(lines):.1%} and no other")
+
+
+def phrases(line: str, longest: int) -> set[str]:
+    """Returns the phrases in lower case that start and end with a word of five letters or more."""
+    words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*|\S", line)
+    runs = (words[i : i + n] for n in range(1, longest + 1) for i in range(len(words) - n + 1))
+    return {
+        " ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= 5 and all(map(str.islower, run))
+    }
+
+
+def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
+    """Draws 200 English phrases, each with the French one that its references have most surely, by Dice's score."""
+    lines_with = defaultdict(list)
+    for i, source in enumerate(sources):
+        for phrase in phrases(source, 2):
+            lines_with[phrase].append(i)
+    french = [phrases(reference, 3) for reference in references]
+    counts = Counter(phrase for found in french for phrase in found)
+    terms = []
+    for phrase, lines in sorted(lines_with.items()):
+        together = Counter(other for i in lines for other in french[i])
+        scores = [(2 * n / (len(lines) + counts[other]), len(other), other) for other, n in together.items() if n >= 3]
+        if scores and max(scores)[0] >= 0.75:
+            terms.append((phrase, max(scores)[2]))
+    return dict(random.Random(1).sample(terms, 200))
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    return re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", text, re.IGNORECASE) is not None
+
+
+def glossary(bench: Bench) -> None:
+    """Draws terms from the first 2,000 pairs, and translates the first 600 of those that have a term."""
+    sources, references = (bench.corpus(f"europarl/{bench.split}.{lang}.gz")[:2000] for lang in ("en", "fr"))
+    terms = draw_terms(sources, references)
+    any_term = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(terms, key=len, reverse=True))})(?![\w-])", re.IGNORECASE)
+    chosen = [i for i, source in enumerate(sources) if any_term.search(source)][:600]
+    lines = [sources[i] for i in chosen]
+    with tempfile.NamedTemporaryFile("w", suffix=".tsv") as file:
+        file.writelines(f"{source}\t{target}\n" for source, target in terms.items())
+        file.flush()
+        for name, flags in ("with", [f"--glossary={file.name}"]), ("without", []):
+            records = bench.translate(lines, *flags)
+            found = []
+            for line, record in zip(lines, records, strict=True):
+                wanted = [terms[term.lower()] for term in any_term.findall(line)]
+                present = [has_phrase(record["translation"], term) for term in wanted]
+                found += present
+                if name == "with" and (not all(present) or "term" in record.get("flags", [])):
+                    bench.show(line, record["translation"], (wanted, present))
+            bleu = sacrebleu.corpus_bleu(texts(records), [[references[i] for i in chosen]]).score
+            print(f"{name}: {sum(found)} of {len(found)} terms in {len(lines)} lines, BLEU {bleu:.2f},", flags_of(records))
+
+
+def news(bench: Bench) -> None:
+    """Scores prose, and lists each mended word that neither the source nor any reference has."""
+    sources, references = (bench.corpus(f"news/{bench.split}.{lang}") for lang in ("en", "fr"))
+    on, off = bench.translate(sources), bench.translate(sources, "--no-protect")
+    for name, records in ("on", on), ("off", off):
+        bleu = sacrebleu.corpus_bleu(texts(records), [references]).score
+        gaps = sum("<unk>" in text for text in texts(records))
+        print(f"protection {name}: BLEU {bleu:.2f}, {gaps} of {len(sources)} lines with a gap, {flags_of(records)}")
+    attested = set(WORD.findall(" ".join(references + bench.corpus("europarl/train.fr.gz"))))
+    for source, record, raw in zip(sources, on, texts(off), strict=True):
+        if "<unk>" in raw:
+            new = set(WORD.findall(record["translation"])) - set(WORD.findall(raw)) - set(WORD.findall(source))
+            for word in sorted(new - attested):
+                print(f"line {record['line']}: {word} is not attested")
+        if "flags" in record or record["translation"] != raw:
+            bench.show(source, raw, record["translation"], record.get("flags"))
+
+
+def main() -> None:
+    measures = {"messages": messages, "tags": tags, "glossary": glossary, "news": news}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("--nmtx", default="nmtx")
+    parser.add_argument("--model", default="model.onnx")
+    parser.add_argument("--split", choices=["valid", "test"], default="valid")
+    parser.add_argument("--verbose", action="store_true", help="show the lines that went wrong or were changed")
+    args = parser.parse_args()
+    measures[args.measure](Bench(args.nmtx, args.model, args.split, args.verbose))
+
+
+if __name__ == "__main__":
+    main()
