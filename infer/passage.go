@@ -85,6 +85,11 @@ func (t *Translator) newPassage(k *task, masked *protect.Passage) *passage {
 	p := &passage{preparedLine: t.prepare(labels, source, parts, k.reference), task: k, masked: masked}
 	for _, s := range p.sentences {
 		s.keepsBeam = masked != nil
+		// A model would invent words for a sentence that is only a number or an address.
+		if masked != nil && len(p.sentences) > 1 && !masked.HasLetters(s.Span) {
+			s.Tokens, s.source = nil, nil
+			k.plain = false
+		}
 	}
 	return p
 }

@@ -217,6 +217,10 @@ func TestEveryModelKeepsWhatMustNotBeTranslated(t *testing.T) {
 		if got := translateOne(t, translator, "\t Where is the cat?  ").Text; got != "\t "+ordinary+"  " {
 			t.Errorf("%s: got %q for %q with white space around", name, got, ordinary)
 		}
+		last := translateOne(t, translator, "Where is the cat ? www.a.org").Text
+		if !strings.HasSuffix(last, " www.a.org") {
+			t.Errorf("%s: got %q for an address after a sentence", name, last)
+		}
 		want := strings.ReplaceAll(strings.ToUpper(ordinary), "<UNK>", "<unk>")
 		if got := translateOne(t, translator, "WHERE IS THE CAT?").Text; got != want {
 			t.Errorf("%s: got %q for %q in capitals", name, got, ordinary)

@@ -6,12 +6,14 @@ docs/results/real-text.md gives the figures. The corpora are in the folder that 
 import argparse
 import gettext
 import gzip
+import itertools
 import json
 import os
 import random
 import re
 import subprocess
 import tempfile
+import time
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -61,7 +63,7 @@ def flags_of(records: list[dict[str, Any]]) -> str:
 
 def translated_messages(split: str) -> list[tuple[str, str]]:
     """Returns up to 20 messages of one line with placeholders from each catalogue. A third of those are for tuning."""
-    pairs = {}
+    pairs: dict[str, str] = {}
     for path in sorted(Path("/usr/share/locale/fr/LC_MESSAGES").glob("*.mo")):
         if (zlib.crc32(path.name.encode()) % 3 == 0) != (split == "valid"):
             continue
@@ -103,8 +105,10 @@ def tags(bench: Bench) -> None:
     part = slice(100) if bench.split == "valid" else slice(100, None)
     pairs = [[side.split() for side in line.split("|||")] for line in bench.corpus("hansards/test.en-fr")[part]]
     plain = texts(bench.translate([" ".join(english) for english, _ in pairs]))
-    lines, wanted, allowed = [], [], []
-    for (english, french), gold, translation in zip(pairs, bench.corpus("hansards/test.gold")[part], plain, strict=True):
+    lines: list[str] = []
+    wanted, allowed = [], []
+    links = bench.corpus("hansards/test.gold")[part]
+    for (english, french), gold, translation in zip(pairs, links, plain, strict=True):
         sure, possible = defaultdict(set), defaultdict(set)
         for i, kind, j in re.findall(r"(\d+)([-p])(\d+)", gold):
             linked = words_of(french[int(j) - 1])
@@ -132,9 +136,7 @@ def phrases(line: str, longest: int) -> set[str]:
     """Returns the phrases in lower case that start and end with a word of five letters or more."""
     words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*|\S", line)
     runs = (words[i : i + n] for n in range(1, longest + 1) for i in range(len(words) - n + 1))
-    return {
-        " ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= 5 and all(map(str.islower, run))
-    }
+    return {" ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= 5 and all(map(str.islower, run))}
 
 
 def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
@@ -178,7 +180,7 @@ def glossary(bench: Bench) -> None:
                 if name == "with" and (not all(present) or "term" in record.get("flags", [])):
                     bench.show(line, record["translation"], (wanted, present))
             bleu = sacrebleu.corpus_bleu(texts(records), [[references[i] for i in chosen]]).score
-            print(f"{name}: {sum(found)} of {len(found)} terms in {len(lines)} lines, BLEU {bleu:.2f},", flags_of(records))
+            print(f"{name}: {sum(found)} of {len(found)} terms, BLEU {bleu:.2f}, {flags_of(records)}")
 
 
 def news(bench: Bench) -> None:
@@ -199,8 +201,32 @@ def news(bench: Bench) -> None:
             bench.show(source, raw, record["translation"], record.get("flags"))
 
 
+def speed(bench: Bench) -> None:
+    """Times 200 news lines on one thread: three runs of each setting by turns, of which the fastest counts."""
+    lines = bench.corpus(f"news/{bench.split}.en")[:200]
+    text = "\n".join(lines)
+    # Each term is two words of the text that never stand together there, so every word starts a look-up.
+    words = sorted(set(words_of(text)))
+    adjacent = set(itertools.pairwise(words_of(text)))
+    terms = random.Random(1).sample([pair for pair in itertools.product(words, words) if pair not in adjacent], 100_000)
+    with tempfile.TemporaryDirectory() as folder:
+        source, summary, glossary_file = (Path(folder, name) for name in ("text", "summary", "terms.tsv"))
+        source.write_text(text)
+        glossary_file.write_text("".join(f"{first} {second}\t{second}\n" for first, second in terms))
+        settings = {"off": ["--no-protect"], "on": [], "100,000 terms": [f"--glossary={glossary_file}"]}
+        times = defaultdict(list)
+        for _, (name, flags) in itertools.product(range(3), settings.items()):
+            command = [bench.nmtx, "infer", "--quiet", "--threads=1", f"--model={bench.model}", f"--summary={summary}"]
+            start = time.monotonic()
+            subprocess.run([*command, *flags, source], stdout=subprocess.DEVNULL, check=True)
+            seconds = json.loads(summary.read_text())["seconds"]
+            times[name].append((round(seconds, 3), round(time.monotonic() - start - seconds, 2)))
+    for name, runs in times.items():
+        print(f"{name}: {min(runs)[0]} s; each run's seconds of translating and of starting: {runs}")
+
+
 def main() -> None:
-    measures = {"messages": messages, "tags": tags, "glossary": glossary, "news": news}
+    measures = {"messages": messages, "tags": tags, "glossary": glossary, "news": news, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--nmtx", default="nmtx")

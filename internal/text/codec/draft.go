@@ -35,39 +35,53 @@ func (d Draft) Replace(span text.Span, s string) Draft {
 }
 
 // Drafts is Assemble for a translation that is to be corrected. Its drafts, one after the other, are the line.
+// A sentence for which the model wrote nothing to read is copied.
 // replaceUnknown holds only for models without SentencePiece, since the gaps of the others can be mended.
 func (c *Codec) Drafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) []Draft {
+	var drafts []Draft
 	if c.targetPieces == nil {
-		return c.wordDrafts(source, hypotheses, v, replaceUnknown)
+		drafts = c.wordDrafts(source, hypotheses, v, replaceUnknown)
+	} else {
+		drafts = c.pieceDrafts(source, hypotheses, v)
 	}
-	drafts := make([]Draft, len(hypotheses))
+	afterCopy := false
 	for i, h := range hypotheses {
 		d := &drafts[i]
 		d.Sentence = h.Sentence.Span
-		var written strings.Builder
-		add := func(s string, link int) {
-			written.WriteString(s)
-			for range len(s) {
-				d.Links = append(d.Links, link)
-			}
-		}
-		if i > 0 && c.target.SpacesSentences() {
-			add(" ", d.Sentence.Start)
-		}
-		fragments := c.decodePieces(h.IDs, v)
-		if !slices.ContainsFunc(fragments, func(f fragment) bool { return text.HasToken(f.text) }) {
-			fragments = nil
+		isCopy := !text.HasToken(d.Text)
+		if isCopy {
+			d.Text, d.Links = "", nil
 			for _, f := range h.Sentence.copied(source) {
-				add(f.text, source.Spans[f.link].Start)
+				d.add(f.text, source.Spans[f.link].Start)
 			}
 		}
-		for position, f := range fragments {
+		// Words have been joined across sentences already, but for those beside a copy.
+		isApart := c.targetPieces != nil || isCopy || afterCopy
+		if i > 0 && isApart && c.target.SpacesSentences() && !strings.HasPrefix(d.Text, " ") {
+			d.Text = " " + d.Text
+			d.Links = slices.Insert(d.Links, 0, d.Sentence.Start)
+		}
+		afterCopy = isCopy
+	}
+	return drafts
+}
+
+func (d *Draft) add(s string, link int) {
+	d.Text += s
+	for range len(s) {
+		d.Links = append(d.Links, link)
+	}
+}
+
+func (c *Codec) pieceDrafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab) []Draft {
+	drafts := make([]Draft, len(hypotheses))
+	for i, h := range hypotheses {
+		for position, f := range c.decodePieces(h.IDs, v) {
 			if f.unknown {
 				f.text = string(Gap)
 			}
-			add(f.text, h.offset(position, source.Line))
+			drafts[i].add(f.text, h.offset(position, source.Line))
 		}
-		d.Text = written.String()
 	}
 	return drafts
 }
@@ -89,9 +103,6 @@ func (c *Codec) wordDrafts(source Source, hypotheses []Hypothesis, v *vocab.Voca
 	rest := whole.Text
 	next := 0 // the first word that is in no draft yet
 	for i, h := range hypotheses {
-		d := &drafts[i]
-		d.Sentence = h.Sentence.Span
-		var written strings.Builder
 		for _, position := range c.starts(h.IDs, v) {
 			if next == len(whole.Words) {
 				break
@@ -103,12 +114,8 @@ func (c *Codec) wordDrafts(source Source, hypotheses []Hypothesis, v *vocab.Voca
 			if word == unknownMark {
 				spelled = strings.Replace(spelled, unknownMark, string(Gap), 1)
 			}
-			written.WriteString(spelled)
-			for range len(spelled) {
-				d.Links = append(d.Links, h.offset(position, source.Line))
-			}
+			drafts[i].add(spelled, h.offset(position, source.Line))
 		}
-		d.Text = written.String()
 	}
 	return drafts
 }

@@ -77,7 +77,8 @@ func TestTrialsSpellTheMissingLettersPlainly(t *testing.T) {
 }
 
 func TestAModelOfWordsGetsItsNumbersBackOnce(t *testing.T) {
-	source := codec.Source{Line: "Bob 247", Written: []string{"Bob", "247"}, Spans: []text.Span{{End: 3}, {Start: 4, End: 7}}}
+	spans := []text.Span{{End: 3}, {Start: 4, End: 7}}
+	source := codec.Source{Line: "Bob 247", Written: []string{"Bob", "247"}, Spans: spans}
 	d := draftOf(source.Line, "_ _ _")
 	if got := codec.ShowGaps(CopyNumbers(d, source).Text); got != "<unk> 247 <unk>" {
 		t.Errorf("got %q", got)

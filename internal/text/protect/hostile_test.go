@@ -54,7 +54,8 @@ func restoreHostile(t *testing.T, random *rand.Rand, source markup.Text) string 
 	if err := markup.Check(source, got.Text); err != nil {
 		t.Fatalf("%q became %q: %v", source.String, got.Text.String, err)
 	}
-	if len(got.Origins) != len(got.Text.String) || utf8.ValidString(source.String) && !utf8.ValidString(got.Text.String) {
+	cutsCharacter := utf8.ValidString(source.String) && !utf8.ValidString(got.Text.String)
+	if len(got.Origins) != len(got.Text.String) || cutsCharacter {
 		t.Fatalf("%q became %q, with %d origins", source.String, got.Text.String, len(got.Origins))
 	}
 	return got.Text.String

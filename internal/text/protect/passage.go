@@ -180,6 +180,12 @@ func (p *Passage) slotsIn(span text.Span) []slot {
 // HasSlots reports whether the translation of a sentence of Text must hold a stand-in, a sign or a term.
 func (p *Passage) HasSlots(sentence text.Span) bool { return len(p.slotsIn(sentence)) > 0 }
 
+// HasLetters reports whether a sentence of Text has any that are no stand-in.
+func (p *Passage) HasLetters(sentence text.Span) bool {
+	hasTerm := slices.ContainsFunc(p.slotsIn(sentence), slot.isTerm)
+	return hasTerm || strings.ContainsFunc(p.Prose(sentence), unicode.IsLetter)
+}
+
 // Prose returns a sentence of Text without its slots.
 func (p *Passage) Prose(sentence text.Span) string {
 	prose := ""

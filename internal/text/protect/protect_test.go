@@ -233,7 +233,8 @@ func restoreCopy(line Line) string {
 func TestAModelThatCopiesGivesTheLineBack(t *testing.T) {
 	for _, line := range []string{
 		"Hello %1$s, you have %d items.", "\tClick <b>Save</b>, <i>or <u>not</u></i>. ", "A dog. 😊 A cat 😴. The end 🎉!",
-		"<b>One. Two</b> three.<br>Four<br>five <br/> six", `a\nb\tc`, "Go<b></b> on <i>now", "x </i>y</b> z",
+		"<b>One. Two</b> three.<br>Four<br>five <br/> six", `a\nb\tc`,
+		"Go<b></b> on <i>now", "x </i>y</b> z",
 		"{n, plural, one {# a} other {{x} b}}", "OPEN %s, DON'T WAIT.", "Nmtx™ is <b>(new)</b> and <i>\"good\"</i>.",
 		"<b>Bold <p> across</b> blocks", "Tom &amp; Ann &lt;3 &copy; us", "Use 😊smiles and <br>breaks",
 	} {
@@ -247,7 +248,8 @@ func TestLongLinesTakeLinearTime(t *testing.T) {
 	o := testOptions()
 	o.Glossary = testGlossary()
 	for _, part := range []string{
-		"An <b>app</b> of %s 😊. ", "<b>a. ", "{", "<a ", "a.", "`a ", "%", "&", "<!--", "WORD. ", "~", "é你", "${", "</b>a. ",
+		"An <b>app</b> of %s 😊. ", "<b>a. ", "{", "<a ", "a.", "`a ", "%", "&", "<!--",
+		"WORD. ", "~", "é你", "${", "</b>a. ",
 	} {
 		start := time.Now()
 		restoreCopy(split(o, strings.Repeat(part, 50_000/len(part))))

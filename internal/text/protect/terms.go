@@ -11,9 +11,6 @@ import (
 // MissingTerms counts the terms that the drafts of a passage's sentences lack.
 func (p *Passage) MissingTerms(drafts []codec.Draft) int { return len(p.missingTerms(drafts)) }
 
-// HasTerms reports whether the passage has a term of the glossary.
-func (p *Passage) HasTerms() bool { return slices.ContainsFunc(p.slots, slot.isTerm) }
-
 // missingTerms returns the offsets of those terms in Text.
 func (p *Passage) missingTerms(drafts []codec.Draft) map[int]bool {
 	missing := map[int]bool{}
@@ -70,4 +67,3 @@ func (p *Passage) Hinted(drafts []codec.Draft) *Passage {
 	}
 	return &hinted
 }
-
