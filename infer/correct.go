@@ -59,6 +59,7 @@ func (t *Translator) startProtection() error {
 
 // mend puts back the characters that the model could not read or write, where that needs no run of the model.
 func (t *Translator) mend(v *variant, source codec.Source) {
+	t.mender.JoinClauses(v.drafts, source.Line)
 	for i, d := range v.drafts {
 		if !t.codec.HasSubwords() {
 			v.drafts[i] = mend.CopyNumbers(d, source)
@@ -88,7 +89,9 @@ func (t *Translator) hintTerms(ctx context.Context, passages []*passage) error {
 	for _, p := range passages {
 		if missing(p) > 0 {
 			lacking = append(lacking, p)
-			hinted = append(hinted, t.hinted(p))
+			again := t.newPassage(p.task, p.masked.Hinted(p.variants[0].drafts))
+			again.takeCandidates(p)
+			hinted = append(hinted, again)
 		}
 	}
 	if err := t.searchPassages(ctx, hinted); err != nil {
@@ -102,15 +105,26 @@ func (t *Translator) hintTerms(ctx context.Context, passages []*passage) error {
 	return nil
 }
 
-// hinted returns a passage with hints. Its sentences that have none keep their candidates.
-func (t *Translator) hinted(p *passage) *passage {
-	hinted := t.newPassage(p.task, p.masked.Hinted(p.variants[0].drafts))
-	for i, s := range hinted.sentences[:min(len(hinted.sentences), len(p.sentences))] {
-		if first := p.sentences[i]; slices.Equal(s.source, first.source) {
-			s.candidates = slices.Clone(first.candidates)
+// recut cuts each sentence of a passage whose translation breaks off into shorter ones, which wait for the search.
+// It reports whether there was any.
+func (t *Translator) recut(p *passage) bool {
+	breaksOff := func(s *sentence) bool { return t.breaksOff(s, s.candidate(0).target) }
+	if !p.task.reviewed || t.options.NoSplit || !slices.ContainsFunc(p.sentences, breaksOff) {
+		return false
+	}
+	var parts []codec.Sentence
+	for _, s := range p.sentences {
+		if breaksOff(s) {
+			parts = append(parts, t.codec.Recut(p.source, s.Sentence, longSentence)...)
+		} else {
+			parts = append(parts, s.Sentence)
 		}
 	}
-	return hinted
+	shorter := t.passageOf(p.task, p.masked, p.source, parts)
+	shorter.takeCandidates(p)
+	*p = *shorter
+	p.task.plain = false
+	return true
 }
 
 // gappedDraft is a draft whose gaps are put to the model. Both lists are [gaps, letters].

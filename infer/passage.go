@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -76,12 +77,19 @@ func (t *Translator) plan(k *task, in input) error {
 
 // newPassage numbers the tokens of a passage of a line, or with nil those of the line as it stands.
 func (t *Translator) newPassage(k *task, masked *protect.Passage) *passage {
-	source, labels := k.source, k.labels
-	if masked != nil && masked.Text != k.source.Line {
+	source := k.source
+	if masked != nil && masked.Text != source.Line {
 		source = t.codec.Source(masked.Text)
+	}
+	return t.passageOf(k, masked, source, t.codec.Cut(source, !t.options.NoSplit))
+}
+
+// passageOf is newPassage for one that has been tokenized and cut.
+func (t *Translator) passageOf(k *task, masked *protect.Passage, source codec.Source, parts []codec.Sentence) *passage {
+	labels := k.labels
+	if source.Line != k.source.Line {
 		labels = k.labelsOf(source, masked)
 	}
-	parts := t.codec.Cut(source, !t.options.NoSplit)
 	p := &passage{preparedLine: t.prepare(labels, source, parts, k.reference), task: k, masked: masked}
 	for _, s := range p.sentences {
 		s.keepsBeam = masked != nil
@@ -106,6 +114,18 @@ func (k *task) labelsOf(source codec.Source, masked *protect.Passage) [][]string
 		}
 	}
 	return all
+}
+
+// takeCandidates spares the search of each sentence that another passage has had translated already.
+func (p *passage) takeCandidates(other *passage) {
+	key := func(s *sentence) string { return fmt.Sprint(s.source, s.factors) }
+	found := map[string][]candidate{}
+	for _, s := range other.sentences {
+		found[key(s)] = s.candidates
+	}
+	for _, s := range p.sentences {
+		s.candidates = slices.Clone(found[key(s)])
+	}
 }
 
 func (line preparedLine) mostCandidates() int {

@@ -12,6 +12,7 @@ import (
 
 	"nmtx/export"
 	"nmtx/internal/testenv"
+	"nmtx/internal/text/codec"
 	"nmtx/internal/text/markup"
 	"nmtx/models/vocab"
 )
@@ -40,7 +41,7 @@ func (m scripted) spell(row []int64) string {
 }
 
 func (m scripted) run(_ context.Context, r request) (beams, error) {
-	const beam, steps = 3, 80
+	const beam, steps = 3, 200
 	b := beams{steps: steps}
 	for i := range r.sentences {
 		row := func(input []int64) []int64 { return input[i*len(input)/r.sentences:][:len(input)/r.sentences] }
@@ -107,6 +108,20 @@ func TestFaultsCountAgainstAHypothesisAndThoseLeftAreFlagged(t *testing.T) {
 	} {
 		if got := translateOne(t, translator, line); got.Text != want[0] || strings.Join(got.Flags, " ") != want[1] {
 			t.Errorf("%q: got %q %v, want %q", line, got.Text, got.Flags, want)
+		}
+	}
+}
+
+func TestALongSentenceThatBreaksOffIsTranslatedInParts(t *testing.T) {
+	line := strings.Repeat("the cat sees the dog, ", 11) + "the cat."
+	for _, noSplit := range []bool{false, true} {
+		translator, _ := openScripted(t, Options{NoSplit: noSplit}, map[string][]string{line: {line[:len(line)-5]}})
+		settings := translator.info.Text
+		settings.MaxTokens = 200
+		translator.codec = testenv.Must(codec.New(settings))
+		got := translateOne(t, translator, line)
+		if (got.Text == line) == noSplit || slices.Contains(got.Flags, "short") != noSplit {
+			t.Errorf("with NoSplit %v: got %q %v", noSplit, got.Text, got.Flags)
 		}
 	}
 }

@@ -65,11 +65,24 @@ func (t *Translator) shapeFlags(s *sentence, target []int32) review.Flags {
 	flags := review.Length(review.Width(s.Tokens...), t.width(target))
 	if !slices.Contains(target, vocab.End) {
 		flags = review.Long // the search cut it short
+	} else if t.breaksOff(s, target) {
+		flags = review.Short
 	}
 	if review.Repeats(s.source, target) {
 		flags |= review.Repetition
 	}
 	return flags
+}
+
+// longSentence is the number of source tokens above which a model may stop before the end. t5-small writes
+// at most 114 tokens.
+const longSentence = 56
+
+// breaksOff reports whether the translation of a long sentence ends, with </s>, before its last words.
+func (t *Translator) breaksOff(s *sentence, target []int32) bool {
+	last := len(target) - 2
+	return len(s.Tokens) > longSentence && last >= 0 && target[last+1] == vocab.End &&
+		review.BreaksOff(s.Tokens[len(s.Tokens)-1], t.info.Target.Word(target[last]))
 }
 
 // width returns the review.Width of a translation. An unknown word counts as one of a usual length.

@@ -54,8 +54,8 @@ func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Transl
 }
 
 // translate takes each line to passages, sentences of tokens, and ids. It searches all the sentences together,
-// corrects what is found, and joins that for each line. The model runs again only for a passage that lacks a term,
-// or has a gap that nothing else can fill.
+// corrects what is found, and joins that for each line. The model runs again only for a passage that breaks off,
+// lacks a term, or has a gap that nothing else can fill.
 func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translation, error) {
 	tasks := make([]task, len(inputs))
 	var passages []*passage
@@ -83,6 +83,26 @@ func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translati
 
 // searchPassages gives each sentence its candidates in their final order, and each passage that needs them its drafts.
 func (t *Translator) searchPassages(ctx context.Context, passages []*passage) error {
+	if err := t.searchAndRank(ctx, passages); err != nil {
+		return err
+	}
+	var shortened []*passage
+	for _, p := range passages {
+		if t.recut(p) {
+			shortened = append(shortened, p)
+		}
+	}
+	if err := t.searchAndRank(ctx, shortened); err != nil {
+		return err
+	}
+	for _, p := range passages {
+		t.draft(p)
+	}
+	return nil
+}
+
+// searchAndRank searches the sentences that have no candidates yet, and ranks those of all.
+func (t *Translator) searchAndRank(ctx context.Context, passages []*passage) error {
 	var sentences []*sentence
 	for _, p := range passages {
 		for _, s := range p.sentences {
@@ -98,7 +118,6 @@ func (t *Translator) searchPassages(ctx context.Context, passages []*passage) er
 		for _, s := range p.sentences {
 			t.rank(p, s)
 		}
-		t.draft(p)
 	}
 	return nil
 }

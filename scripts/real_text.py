@@ -157,7 +157,7 @@ def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
 
 
 def has_phrase(text: str, phrase: str) -> bool:
-    return re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", text, re.IGNORECASE) is not None
+    return re.search(rf"\b{re.escape(phrase)}\b", text, re.IGNORECASE) is not None
 
 
 def glossary(bench: Bench) -> None:

@@ -39,6 +39,17 @@ func (c *Codec) Cut(source Source, paragraph bool) []Sentence {
 	return k.sentences
 }
 
+// Recut cuts a sentence of a line at its best breaks, into parts of at most maxTokens.
+// It leaves one alone that starts or ends inside a word.
+func (c *Codec) Recut(source Source, s Sentence, maxTokens int) []Sentence {
+	if s.end-s.first < 2 || len(c.sentence(source, s.first, s.end).Tokens) != len(s.Tokens) {
+		return []Sentence{s}
+	}
+	k := cutter{codec: c, source: source, maxTokens: maxTokens}
+	k.addFitted(s.first, s.end, nil)
+	return k.sentences
+}
+
 // SentenceWords cuts a source line as Sentences does, but not into subwords. Each word is in one sentence.
 func (c *Codec) SentenceWords(line string, paragraph bool) [][]string {
 	if !c.cutsByTokens() {

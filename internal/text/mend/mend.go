@@ -18,8 +18,8 @@ import (
 
 // A Mender is safe for concurrent use.
 type Mender struct {
-	reads  func(rune) bool
-	french bool
+	reads          func(rune) bool
+	french, german bool
 	// missing holds the letters of the target language that the model cannot write, the likeliest first.
 	missing []rune
 }
@@ -27,10 +27,9 @@ type Mender struct {
 // New returns a mender for a model that reads and writes those characters, given its target language.
 // writes is nil for a model whose gaps stand for whole words.
 func New(lang string, reads, writes func(rune) bool) *Mender {
-	m := &Mender{reads: reads}
+	lang = text.PrimaryLanguage(lang)
+	m := &Mender{reads: reads, french: lang == "fr", german: lang == "de"}
 	if writes != nil {
-		lang = text.PrimaryLanguage(lang)
-		m.french = lang == "fr"
 		m.missing = missingLetters(lang, writes)
 	}
 	return m

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -64,6 +65,15 @@ func tokenWidth(token string) int {
 		}
 	}
 	return width
+}
+
+// BreaksOff reports, given the last token of each, whether a source ends in a stop and its translation in mid-sentence.
+func BreaksOff(lastSource, lastTarget string) bool {
+	source, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(lastSource))
+	target, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(lastTarget))
+	// Thai and Lao have no stop.
+	isLetter := unicode.IsLetter(target) && !unicode.In(target, unicode.Thai, unicode.Lao)
+	return strings.ContainsRune(`.!?。"”`, source) && (isLetter || strings.ContainsRune(",;'’-▁", target))
 }
 
 // Length returns Short or Long if the Width of a translation is far from that of its source, and otherwise 0.
