@@ -18,7 +18,7 @@ const (
 
 	// SequenceSize is a Transformer's DefaultSize: beside its layers, thousands of common tokens cost little.
 	// They spell the words that the corpus lacks, so a sentence needs few of its own.
-	SequenceSize, sequencePerWord = 4096, 4
+	SequenceSize, sequencePerWord = 6144, 2
 
 	// The lexicon learns from about this many tokens of a larger corpus.
 	maxLexiconTokens = 8_000_000
@@ -44,7 +44,7 @@ func Learn(ctx context.Context, t *models.Translator, pairs []models.Pair, size 
 		table.Order = byFrequency(pairs, t.Target.Size())
 		pairs = thinned(pairs)
 	}
-	lexicon, err := learnLexicon(ctx, pairs, t.Source.Size())
+	lexicon, err := learnLexicon(ctx, pairs, t.Source.Size(), t.Target.Size())
 	if err != nil {
 		return nil, err
 	}

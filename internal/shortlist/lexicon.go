@@ -18,74 +18,97 @@ const (
 
 // entry is the probability of a target word given a source word.
 type entry struct {
-	target             int32
-	probability, count float32
+	target      int32
+	probability float32
 }
 
 // learnLexicon runs IBM Model 1. It returns each source word's entries, sorted by target word.
-func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords int) ([][]entry, error) {
-	lexicon := cooccurring(pairs, sourceWords)
-	var explanations []*entry
-	for range iterations {
-		for _, pair := range pairs {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			source := append([]int32{nullWord}, pair.Source...)
-			for _, target := range pair.Target {
-				var total float32
-				explanations = explanations[:0]
-				for _, word := range source {
-					if e := find(lexicon[word], target); e != nil {
-						explanations = append(explanations, e)
-						total += e.probability
-					}
-				}
-				for _, e := range explanations {
-					e.count += e.probability / total
-				}
+// It goes through the corpus by source word, so that the word's probabilities can lie in a plain table.
+func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords, targetWords int) ([][]entry, error) {
+	pairsOf := occurrences(pairs, sourceWords)
+	lexicon := cooccurring(pairs, pairsOf, targetWords)
+	probabilities := make([]float32, targetWords) // of the source word at hand; zero in between
+	counts := make([]float32, targetWords)
+	// totals holds, for each target token of each pair, the sum of its probabilities given each source token.
+	totals := make([][]float32, len(pairs))
+	for i, pair := range pairs {
+		totals[i] = make([]float32, len(pair.Target))
+	}
+	eachOccurrence := func(word int, visit func(targets []int32, totals []float32)) {
+		for _, e := range lexicon[word] {
+			probabilities[e.target] = e.probability
+		}
+		for _, i := range pairsOf[word] {
+			visit(pairs[i].Target, totals[i])
+		}
+		for _, e := range lexicon[word] {
+			probabilities[e.target] = 0
+		}
+	}
+	addToTotals := func(targets []int32, totals []float32) {
+		for position, target := range targets {
+			totals[position] += probabilities[target]
+		}
+	}
+	addToCounts := func(targets []int32, totals []float32) {
+		for position, target := range targets {
+			if p := probabilities[target]; p > 0 {
+				counts[target] += p / totals[position]
 			}
 		}
-		for word, entries := range lexicon {
-			var total float32
-			for _, e := range entries {
-				total += e.count
-			}
-			for i := range entries {
-				entries[i].probability = entries[i].count / total
-				entries[i].count = 0
-			}
-			lexicon[word] = slices.DeleteFunc(entries, func(e entry) bool { return e.probability < leastProbability })
+	}
+	for range iterations {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for _, ofPair := range totals {
+			clear(ofPair)
+		}
+		for word := range lexicon {
+			eachOccurrence(word, addToTotals)
+		}
+		for word := range lexicon {
+			eachOccurrence(word, addToCounts)
+			lexicon[word] = normalize(lexicon[word], counts)
 		}
 	}
 	return lexicon, nil
 }
 
-func find(entries []entry, target int32) *entry {
-	compare := func(e entry, target int32) int { return int(e.target - target) }
-	i, found := slices.BinarySearchFunc(entries, target, compare)
-	if !found {
-		return nil
+// normalize turns the counts of a source word's entries into their probabilities, and sets those counts to zero.
+func normalize(entries []entry, counts []float32) []entry {
+	var total float32
+	for _, e := range entries {
+		total += counts[e.target]
 	}
-	return &entries[i]
+	for i, e := range entries {
+		entries[i].probability = counts[e.target] / total
+		counts[e.target] = 0
+	}
+	return slices.DeleteFunc(entries, func(e entry) bool { return e.probability < leastProbability })
 }
 
-// cooccurring gives each source word an equal entry for every target word that it meets.
-func cooccurring(pairs []models.Pair, sourceWords int) [][]entry {
+// occurrences lists, for each source word, the number of a pair for each time that the word is in it.
+func occurrences(pairs []models.Pair, sourceWords int) [][]int32 {
 	pairsOf := make([][]int32, sourceWords)
 	for i, pair := range pairs {
-		for _, word := range append([]int32{nullWord}, pair.Source...) {
+		pairsOf[nullWord] = append(pairsOf[nullWord], int32(i))
+		for _, word := range pair.Source {
 			pairsOf[word] = append(pairsOf[word], int32(i))
 		}
 	}
-	lexicon := make([][]entry, sourceWords)
-	met := map[int32]bool{}
+	return pairsOf
+}
+
+// cooccurring gives each source word an equal entry for every target word that it meets.
+func cooccurring(pairs []models.Pair, pairsOf [][]int32, targetWords int) [][]entry {
+	lexicon := make([][]entry, len(pairsOf))
+	lastMet := slices.Repeat([]int{-1}, targetWords) // the last source word that met each target word
 	for word, indices := range pairsOf {
-		clear(met)
-		for _, i := range slices.Compact(indices) {
+		for _, i := range indices {
 			for _, target := range pairs[i].Target {
-				if !met[target] {
-					met[target] = true
+				if lastMet[target] != word {
+					lastMet[target] = word
 					lexicon[word] = append(lexicon[word], entry{target: target, probability: 1})
 				}
 			}

@@ -40,8 +40,8 @@ func TestLexiconExplainsAway(t *testing.T) {
 		{Source: []int32{the, house}, Target: []int32{la, maison}},
 		{Source: []int32{the, book}, Target: []int32{la, livre}},
 	}
-	lexicon := testenv.Must(learnLexicon(t.Context(), pairs, 7))
-	right, wrong := find(lexicon[house], maison).probability, find(lexicon[house], la).probability
+	lexicon := testenv.Must(learnLexicon(t.Context(), pairs, 7, 10))
+	wrong, right := lexicon[house][0].probability, lexicon[house][1].probability // la, and then maison
 	if right < 2*wrong || math.Abs(float64(right+wrong-1)) > 1e-6 {
 		t.Errorf("house gives maison %g and la %g", right, wrong)
 	}
