@@ -13,21 +13,11 @@ type decoderCache interface {
 	position() string
 	// attendToPast is CausalAttention for the latest tokens.
 	attendToPast(qkv string, cols int, a graph.Attention) string
-	// source returns the keys and the values in kv as [sentences, heads, places, size], their mask, and the grid
-	// that puts the decoder's rows with their sentences.
-	source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid)
+	// source returns the keys and the values in kv, their mask, and the grid that puts the decoder's rows with
+	// their sentences.
+	source(kv *value, a graph.Attention) (m memory, mask string, grid *headGrid)
 	// noteLinks takes the weights of a CrossAttention, [sentences, heads, slots, places], in case it gives links.
 	noteLinks(weights string, a graph.Attention)
-}
-
-// scores returns the scaled dot products of the queries and the keys: [sentences, heads, queries, keys].
-// ONNX Runtime makes one operator of this, which reads the keys where they lie.
-func (e *emitter) scores(queries, keys string, a graph.Attention) string {
-	products := e.Op("MatMul", queries, e.Transpose(keys, 0, 1, 3, 2))
-	if a.Scale == 1 {
-		return products
-	}
-	return e.Op("Mul", products, e.Float(a.Scale))
 }
 
 // distanceRows returns the bias for each of the offsets from a query to a key, and then a row that hides a key:
@@ -96,8 +86,9 @@ func (e *emitter) pastBias(d graph.DistanceBias, ages string) string {
 func (e *emitter) SelfAttention(qkv graph.Value, a graph.Attention) graph.Value {
 	x := e.values[qkv]
 	parts := e.source.grid.spread(e.floats(x), x.cols, a.Heads, 3)
-	weights := e.Op("Softmax", e.Op("Add", e.scores(parts[0], parts[1], a), e.sourceBias(a.Distances)))
-	context := e.source.grid.gather(e.Op("MatMul", weights, parts[2]), x.cols/3, a.Heads)
+	m := floatMemory(e.Builder, parts[1], parts[2])
+	weights := e.Op("Softmax", e.Op("Add", e.scores(parts[0], m, a), e.sourceBias(a.Distances)))
+	context := e.source.grid.gather(e.mix(weights, m), x.cols/3, a.Heads)
 	return e.add(value{name: context, cols: x.cols / 3, scope: sourceTokens})
 }
 
@@ -110,9 +101,9 @@ func (e *emitter) CausalAttention(qkv graph.Value, a graph.Attention) graph.Valu
 // CrossAttention keeps one copy of the keys and the values for all the hypotheses of a sentence.
 func (e *emitter) CrossAttention(query, kv graph.Value, a graph.Attention) graph.Value {
 	x := e.values[query]
-	keys, values, mask, grid := e.cache.source(e.values[kv], a)
+	m, mask, grid := e.cache.source(e.values[kv], a)
 	queries := grid.spread(e.floats(x), x.cols, a.Heads, 1)[0]
-	weights := e.Op("Softmax", e.Op("Add", e.scores(queries, keys, a), mask))
+	weights := e.Op("Softmax", e.Op("Add", e.scores(queries, m, a), mask))
 	e.cache.noteLinks(weights, a)
-	return e.like(x, grid.gather(e.Op("MatMul", weights, values), x.cols, a.Heads))
+	return e.like(x, grid.gather(e.mix(weights, m), x.cols, a.Heads))
 }

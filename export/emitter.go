@@ -32,6 +32,10 @@ type emitter struct {
 	cache  decoderCache
 	tables map[tableKey]storedTable
 	biases map[biasKey]string
+	// outliers is set in int8, if the model has any.
+	outliers *splitting
+	// zeroPoints holds a zero point for each row of a scope.
+	zeroPoints [targetTokens + 1]string
 }
 
 func newEmitter(name string, int8 bool) *emitter {

@@ -16,6 +16,9 @@ func (e *emitter) encode(t *models.Translator) (models.Memory, []graph.Value) {
 	lengths := e.With("ReduceSum", attrs{"keepdims": 0}, isWord, e.Ints(1))
 	sequence := func(ids string, _ bool) graph.Value { return e.add(value{name: e.Transpose(ids, 1, 0)}) }
 	if network, ok := t.Network.(models.SequenceNetwork); ok {
+		if e.int8 {
+			e.outliers = findOutliers(t, network)
+		}
 		before, after := network.Frame()
 		e.layOut(words, lengths, before, after)
 		sequence = e.framed

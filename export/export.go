@@ -26,8 +26,8 @@ type Options struct {
 type Shortlist = shortlist.Table
 
 // LearnShortlist learns from pairs, such as those that a model was trained on. It keeps the size commonest words, and
-// size/32 more for each source word. Size 0 means 256. A Transformer gets 4 more for each source token,
-// and its 0 means 4096.
+// size/32 more for each source word. Size 0 means 256. A Transformer gets 2 more for each source token,
+// and its 0 means 6144.
 func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
 	size = cmp.Or(size, shortlist.DefaultSizeFor(t))
 	if size < shortlist.MinSize || size >= t.Target.Size() {
@@ -57,8 +57,11 @@ func Encode(t *models.Translator, o Options) []byte {
 		s.choice = allWords{output}
 	}
 	var margin float64
-	if isSequence {
+	switch {
+	case isSequence:
 		margin = sequenceMargin
+	case o.Int8:
+		margin = recurrentMargin
 	}
 	s.translator(t, margin > 0)
 	return finish(s.Graph, t, o, margin)

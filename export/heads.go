@@ -30,7 +30,7 @@ func (g *headGrid) spread(x string, cols, heads, parts int) []string {
 		key := headIndex{heads, part, parts}
 		if g.indices[key] == "" {
 			firstOfRow := g.Op("Mul", g.Unsqueeze(g.rowOfPlace, 1), g.Int(parts*heads))
-			g.indices[key] = g.Op("Add", firstOfRow, g.numbers(part*heads, heads, heads, 1))
+			g.indices[key] = g.Op("Add", firstOfRow, numbers(g.Builder, part*heads, heads, heads, 1))
 		}
 		grids[part] = g.Op("Gather", byHead, g.indices[key])
 	}
@@ -44,17 +44,17 @@ func (g *headGrid) gather(grid string, cols, heads int) string {
 		place := g.Unsqueeze(g.placeOfRow, 1)
 		sentence := g.Op("Div", place, g.places)
 		// The index is (sentence·heads + head)·places + position, and place is sentence·places + position.
-		skipped := g.Op("Add", g.Op("Mul", sentence, g.Int(heads-1)), g.numbers(0, heads, heads))
+		skipped := g.Op("Add", g.Op("Mul", sentence, g.Int(heads-1)), numbers(g.Builder, 0, heads, heads))
 		g.indices[key] = g.Op("Add", place, g.Op("Mul", skipped, g.places))
 	}
 	return g.Reshape(g.Op("Gather", g.Reshape(grid, -1, cols/heads), g.indices[key]), -1, cols)
 }
 
 // numbers returns a constant of count numbers from first on, in the given dimensions.
-func (g *headGrid) numbers(first, count int, dims ...int) string {
+func numbers(b *onnx.Builder, first, count int, dims ...int) string {
 	data := make([]int64, count)
 	for i := range data {
 		data[i] = int64(first + i)
 	}
-	return g.Constant(onnx.NewTensor(data, dims...))
+	return b.Constant(onnx.NewTensor(data, dims...))
 }

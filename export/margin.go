@@ -9,8 +9,8 @@ import (
 // A file with a margin drops the hypotheses that have fallen far behind, which spares the decoder their rows.
 // The margin is a log-probability. Its value comes with each run, and these are what the file recommends.
 const (
-	sequenceMargin  = 3
-	recurrentMargin = 4
+	sequenceMargin  = 1.5
+	recurrentMargin = 2
 )
 
 // readMargin splits the input that holds the beam's width and perhaps the margin.

@@ -17,9 +17,10 @@ import (
 // and appends one recent node for each slot. Between rounds, the recent nodes join the old ones, and the nodes
 // that no live hypothesis sees are dropped, as are the sentences that have ended.
 const (
-	roundSteps = 8
-	// Old nodes are padded to a multiple of this. Sums then give each node the same lane of a vector register
-	// whatever the padding, which depends on the other sentences.
+	// Caches of bytes are cheaper to compact, so their rounds are shorter.
+	floatRoundSteps, int8RoundSteps = 8, 5
+	// Old nodes and source tokens are padded to a multiple of this. Sums then give each the same lane of a vector
+	// register whatever the padding, which depends on the other sentences.
 	nodeMultiple = 16
 )
 
@@ -27,14 +28,14 @@ const (
 type rounds struct {
 	*search
 	round, steps *onnx.Loop
+	length       int    // of a round, in steps
 	step         string // a scalar
 
 	// active lists the sentences that are live as the round starts. Only those have caches.
 	active *onnx.Carried
 	// placeOfSentence is [sentences]: the place in active, or any place.
 	placeOfSentence string
-	sourceGrid      *headGrid // of the active sentences
-	sourceMask      string
+	sourceMask      string // of the active sentences
 	slotGrid        *headGrid
 
 	// roundAges and stepAges are [sentences, slots, nodes], with the old nodes first.
@@ -42,6 +43,8 @@ type rounds struct {
 	// ages is stepAges with the nodes of the current step, and activeAges the same for the active sentences.
 	ages, activeAges string
 	caches           []cache
+	// nodeCounts is [2]: how many nodes are old, and how many recent.
+	nodeCounts string
 
 	// readAttention is like emitter.attention, for graph.Attention.ReadLinks. If there is one, the other two carry
 	// the attention with which each slot's last token was chosen.
@@ -52,12 +55,16 @@ type rounds struct {
 // cache holds the keys or the values of one layer: [active sentences, heads, nodes, size].
 type cache struct {
 	old, recent *onnx.Carried
+	oldScales   *onnx.Carried // in int8, where the old nodes are bytes
 	heads, size int
 }
 
 // searchInRounds writes the loops, and returns the beam that they end with.
 func (s *search) searchInRounds(network models.SequenceNetwork, memory models.Memory, first beam) beam {
-	r := &rounds{search: s, round: s.once.NewLoop(modelfile.RoundGraph)}
+	r := &rounds{search: s, round: s.once.NewLoop(modelfile.RoundGraph), length: floatRoundSteps}
+	if s.int8 {
+		r.length = int8RoundSteps
+	}
 	r.steps = r.round.Body.NewLoop(modelfile.StepGraph)
 	s.cache = r
 	s.grid = s
@@ -81,7 +88,7 @@ func (s *search) searchInRounds(network models.SequenceNetwork, memory models.Me
 		r.lastAttention.Next = r.inherited(s.attention, next)
 	}
 	setNext(ofStep, next)
-	r.steps.Close(r.round.Body.Int(roundSteps), next.anyLive)
+	r.steps.Close(r.round.Body.Int(r.length), next.anyLive)
 
 	s.Builder = r.round.Body
 	end := lastBeam(ofStep, first)
@@ -109,16 +116,14 @@ func (r *rounds) liveSentences(b beam) string {
 
 func (r *rounds) beginRound(start beam) {
 	r.placeOfSentence = r.ranks(r.liveSentences(start))
-	source := r.emitter.source
-	r.sourceGrid = newHeadGrid(r.Builder, r.Op("Gather", source.grid.rowOfPlace, r.active.Now), "")
-	r.sourceMask = r.Op("Gather", source.mask, r.active.Now)
+	r.sourceMask = r.Op("Gather", r.emitter.source.mask, r.active.Now)
 	// Not every provider takes an empty tensor, so the recent nodes start with one that nothing sees.
 	unseen := r.Fill(r.Int(hiddenAge), r.Unsqueeze(start.scores, 2))
 	r.stepAges = r.steps.Carry("ages", r.Join(2, r.roundAges.Now, unseen), onnx.Int64, "sentences", "", "")
 }
 
 func (r *rounds) beginStep() {
-	r.step = r.Op("Add", r.Op("Mul", r.round.Turn, r.Int(roundSteps)), r.steps.Turn)
+	r.step = r.Op("Add", r.Op("Mul", r.round.Turn, r.Int(r.length)), r.steps.Turn)
 	slots := r.Size(r.now.scores, 1)
 	sentenceOfRow := r.Op("Div", r.now.slotOfRow, slots)
 	dropped := r.Op("Sub", sentenceOfRow, r.Op("Gather", r.placeOfSentence, sentenceOfRow))
@@ -159,30 +164,41 @@ func (r *rounds) endRound(end beam) (anyLive string) {
 	indices := map[int]string{} // by the number of heads: [active sentences, heads, kept]
 	for _, c := range r.caches {
 		if indices[c.heads] == "" {
-			head := r.Op("Add", r.Op("Mul", place, r.Int(c.heads)), r.sourceGrid.numbers(0, c.heads, c.heads, 1))
+			head := r.Op("Add", r.Op("Mul", place, r.Int(c.heads)), numbers(r.Builder, 0, c.heads, c.heads, 1))
 			indices[c.heads] = r.Op("Add", r.Op("Mul", head, nodes), order)
 		}
-		all := r.Reshape(r.Join(2, c.old.Now, c.recent.Last), -1, c.size)
-		c.old.Next = r.Op("Gather", all, indices[c.heads])
+		compact := func(old *onnx.Carried, recent string, size int) {
+			old.Next = r.Op("Gather", r.Reshape(r.Join(2, old.Now, recent), -1, size), indices[c.heads])
+		}
+		recent := r.keep(r.Builder, c.recent.Last)
+		compact(c.old, recent.data, c.size)
+		if c.oldScales != nil {
+			compact(c.oldScales, recent.scales, 1)
+		}
 	}
 	return anyLive
 }
 
 // extend makes a cache, and returns its old nodes and its recent ones, which end with latest.
-func (r *rounds) extend(latest string, heads, size int) (old, recent string) {
+func (r *rounds) extend(latest string, heads, size int) (old vectors, recent string) {
 	zeros := func(b *onnx.Builder, sentences string, nodes int) string {
 		return b.Op("Expand", b.Float(0), b.Join(0, b.Size(sentences, 0), b.Ints(heads, nodes, size)))
 	}
 	dims := []string{"", strconv.Itoa(heads), "", strconv.Itoa(size)}
-	c := cache{
-		old:    r.round.Carry("old", zeros(r.once, r.lengths, nodeMultiple), onnx.Float, dims...),
-		recent: r.steps.Carry("recent", zeros(r.round.Body, r.active.Now, 1), onnx.Float, dims...),
-		heads:  heads,
-		size:   size,
+	c := cache{heads: heads, size: size}
+	none := r.keep(r.once, zeros(r.once, r.lengths, nodeMultiple))
+	if r.int8 {
+		c.old = r.round.Carry("old", none.data, onnx.Uint8, dims...)
+		c.oldScales = r.round.Carry("old_scales", none.scales, onnx.Float, "", strconv.Itoa(heads), "", "1")
+		old.scales = c.oldScales.Now
+	} else {
+		c.old = r.round.Carry("old", none.data, onnx.Float, dims...)
 	}
+	old.data = c.old.Now
+	c.recent = r.steps.Carry("recent", zeros(r.round.Body, r.active.Now, 1), onnx.Float, dims...)
 	c.recent.Next = r.Join(2, c.recent.Now, latest)
 	r.caches = append(r.caches, c)
-	return c.old.Now, c.recent.Next
+	return old, c.recent.Next
 }
 
 func (r *rounds) position() string { return r.step }
@@ -192,14 +208,19 @@ func (r *rounds) attendToPast(qkv string, cols int, a graph.Attention) string {
 	parts := r.slotGrid.spread(qkv, cols, a.Heads, 3)
 	oldKeys, recentKeys := r.extend(parts[1], a.Heads, size)
 	oldValues, recentValues := r.extend(parts[2], a.Heads, size)
-	scores := r.Join(3, r.scores(parts[0], oldKeys, a), r.scores(parts[0], recentKeys, a))
+	old := newMemory(r.round.Body, oldKeys, oldValues)
+	recent := floatMemory(r.Builder, recentKeys, recentValues)
+	scores := r.Join(3, r.scores(parts[0], old, a), r.scores(parts[0], recent, a))
 	weights := r.Op("Softmax", r.Op("Add", scores, r.pastBias(a.Distances, r.activeAges)))
-	halves := r.Node("Split", attrs{"axis": 3}, 2, weights, r.Join(0, r.Size(oldKeys, 2), r.Size(recentKeys, 2)))
-	context := r.Op("Add", r.Op("MatMul", halves[0], oldValues), r.Op("MatMul", halves[1], recentValues))
-	return r.slotGrid.gather(context, cols/3, a.Heads)
+	if r.nodeCounts == "" {
+		r.nodeCounts = r.Join(0, r.Size(old.values, 2), r.Size(recent.values, 2))
+	}
+	halves := r.Node("Split", attrs{"axis": 3}, 2, weights, r.nodeCounts)
+	return r.slotGrid.gather(r.Op("Add", r.mix(halves[0], old), r.mix(halves[1], recent)), cols/3, a.Heads)
 }
 
-func (r *rounds) source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid) {
-	parts := r.sourceGrid.spread(r.floats(kv), kv.cols, a.Heads, 2)
-	return parts[0], parts[1], r.sourceMask, r.slotGrid
+func (r *rounds) source(kv *value, a graph.Attention) (m memory, mask string, grid *headGrid) {
+	parts := r.emitter.source.grid.spread(r.floats(kv), kv.cols, a.Heads, 2)
+	all := newMemory(r.once, r.keep(r.once, parts[0]), r.keep(r.once, parts[1]))
+	return all.of(r.round.Body, r.active.Now), r.sourceMask, r.slotGrid
 }

@@ -69,7 +69,10 @@ func (e *emitter) quantizeRows(v *value) *rowBytes {
 	q := &rowBytes{zero: e.Constant(onnx.NewTensor([]uint8{zero})), scales: step}
 	var zeros string // left out, they are 0
 	if zero != 0 {
-		zeros = e.Op("Expand", q.zero, e.Size(p.raw, 0))
+		if e.zeroPoints[v.scope] == "" {
+			e.zeroPoints[v.scope] = e.Op("Expand", q.zero, e.Size(p.raw, 0))
+		}
+		zeros = e.zeroPoints[v.scope]
 	}
 	q.bytes = e.With("QuantizeLinear", attrs{"axis": 0}, p.raw, e.Flat(step), zeros)
 	if p.rowScales != "" {
@@ -97,7 +100,8 @@ func (e *emitter) rawProduct(x *rowBytes, integers, scales, bias string) string 
 const pairLevels = 128
 
 // quantizePairs quantizes each row of a weight as finely as pairLevels allows, and pads it with rows of zeros.
-func quantizePairs(weight kernel.Matrix, rows int) quantized {
+// Unless offsets is nil, it holds less than half a step for each column, which is added before rounding.
+func quantizePairs(weight kernel.Matrix, rows int, offsets []float32) quantized {
 	q := quantized{rows: rows, cols: weight.Cols, data: make([]int8, rows*weight.Cols), scales: make([]float32, rows)}
 	for i := range weight.Rows {
 		row := kernel.Row(weight, i)
@@ -111,6 +115,9 @@ func quantizePairs(weight kernel.Matrix, rows int) quantized {
 		// Rounding may add 1 to the sum of a pair.
 		q.scales[i] = max(stepFor(largest, levels), stepFor(largestPair, pairLevels-1))
 		for j, w := range row {
+			if offsets != nil {
+				w += offsets[j] * q.scales[i]
+			}
 			q.data[i*q.cols+j] = int8(divide(w, q.scales[i]))
 		}
 	}
@@ -138,8 +145,13 @@ func (e *emitter) table(p *graph.Param) storedTable {
 	}
 	rows := paddedWords(p.Rows)
 	if e.int8 {
-		q := quantizePairs(p.General, rows)
-		stored.rows = e.Weights(p.Name, onnx.NewTensor(q.data, rows, p.Cols))
+		var q quantized
+		if e.splits(p) {
+			q = e.outliers.quantize(rows)
+		} else {
+			q = quantizePairs(p.General, rows, nil)
+		}
+		stored.rows = e.Weights(p.Name, onnx.NewTensor(q.data, rows, q.cols))
 		stored.scales = e.Weights(p.Name+".scale", q.scaleTensor())
 	} else {
 		data := make([]float32, rows*p.Cols)

@@ -33,7 +33,8 @@ type sourceLayout struct {
 func (e *emitter) layOut(source, lengths string, before, after []int32) {
 	l := &sourceLayout{before: before, after: after, lengths: e.Unsqueeze(lengths, 1)}
 	frame := len(before) + len(after)
-	places := e.Op("Add", e.Size(source, 1), e.Ints(frame))
+	blocks := e.Op("Div", e.Op("Add", e.Size(source, 1), e.Ints(frame+nodeMultiple-1)), e.Int(nodeMultiple))
+	places := e.Op("Mul", blocks, e.Int(nodeMultiple))
 	framedLengths := e.Op("Add", l.lengths, e.Int(frame))
 	isToken := e.Op("Less", e.Count(places), framedLengths)
 	placeOfRow := e.Flat(e.Op("NonZero", e.Flat(isToken)))
@@ -61,14 +62,12 @@ func (e *emitter) framed(ids string, labels bool) graph.Value {
 	for _, id := range l.before {
 		columns = append(columns, e.Fill(token(id), l.lengths))
 	}
-	columns = append(columns, ids)
-	for range l.after {
-		columns = append(columns, l.lengths) // makes room; the value does not matter
-	}
-	all := e.Join(1, columns...)
+	unpadded := e.Join(1, append(columns, ids)...)
+	padding := e.Op("Sub", l.grid.places, e.Size(unpadded, 1))
+	all := e.Op("Pad", unpadded, e.Join(0, e.Ints(0, 0, 0), padding))
 	for i, id := range l.after {
 		place := e.Op("Add", l.lengths, e.Int(len(l.before)+i))
-		all = e.Op("Where", e.Op("Equal", e.Count(e.Size(all, 1)), place), token(id), all)
+		all = e.Op("Where", e.Op("Equal", e.Count(l.grid.places), place), token(id), all)
 	}
 	return e.add(value{name: e.Op("Gather", e.Flat(all), l.grid.placeOfRow), scope: sourceTokens})
 }
@@ -108,6 +107,9 @@ func (e *emitter) packable(stored string) string {
 func (e *emitter) embedSequence(table *graph.Param, tokens *value) graph.Value {
 	stored := e.table(table)
 	rows := e.Op("Gather", stored.rows, tokens.name)
+	if e.splits(table) {
+		rows = e.Op("Slice", rows, e.Ints(0), e.Ints(table.Cols), e.Ints(1))
+	}
 	if e.int8 {
 		scales := e.Unsqueeze(e.Op("Gather", stored.scales, tokens.name), 1)
 		rows = e.Op("Mul", e.Cast(rows, onnx.Float), scales)
@@ -126,7 +128,7 @@ func (e *emitter) linearSequence(x *value, layer graph.Dense) graph.Value {
 		result.name = e.With("Gemm", attrs{"transB": 1}, e.floats(x), e.packable(e.param(layer.Weight)), bias)
 		return e.add(result)
 	}
-	q := quantizePairs(layer.Weight.General, layer.Weight.Rows)
+	q := quantizePairs(layer.Weight.General, layer.Weight.Rows, nil)
 	integers := e.packable(e.Weights(layer.Weight.Name, q.transposed()))
 	scales := e.Weights(layer.Weight.Name+".scale", q.scaleTensor())
 	input := e.quantizeRows(x)

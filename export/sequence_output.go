@@ -50,7 +50,7 @@ func (s *search) tableLogits(hidden *value, step string, table storedTable, word
 	if !s.int8 {
 		return &pending{raw: s.With("Gemm", attrs{"transB": 1}, s.floats(hidden), s.packable(table.rows), ofStep)}
 	}
-	input := s.quantizeRows(hidden)
+	input := s.outputBytes(hidden)
 	integers := s.Transpose(table.rows, 1, 0) // which the runtime does as it loads the file, as for packable
 	if unscaled {
 		return &pending{raw: s.rawProduct(input, integers, table.scales, ofStep), rowScales: input.scales}
@@ -75,7 +75,8 @@ func (o wholeTable) likeliest(s *search, hidden *value, step string) (probabilit
 	var probabilityOf func(words string) string
 	switch blocks := padded / blockWords; {
 	case blocks >= leastBlocks && s.int8:
-		probabilities, words, probabilityOf = s.topOfBestBlocks(logits, blocks)
+		probabilities, words = s.topOfBestBlocks(logits, blocks, "")
+		probabilityOf = func(wanted string) string { return s.probabilityBeside(logits, probabilities, words, wanted) }
 	default:
 		all := s.Op("Softmax", s.settle(logits))
 		probabilityOf = func(words string) string { return s.Pick(all, words) }
@@ -91,26 +92,39 @@ func (o wholeTable) likeliest(s *search, hidden *value, step string) (probabilit
 // exactBlocks is the least number of blocks that topOfBestBlocks sums in full.
 const exactBlocks = 16
 
-// topOfBestBlocks returns the likeliest words of each row, and a way to get the probability of any other. It reads
-// the logits, [rows, blocks·blockWords], only once: the softmax is over the best blocks and the maximum of each other
-// one. What that leaves out is less than int8's own error, and a whole softmax takes half as long as the product.
-func (s *search) topOfBestBlocks(logits *pending, blocks int) (probabilities, words string, of func(string) string) {
-	scaled := func(raw string) string { return s.settle(&pending{raw: raw, rowScales: logits.rowScales}) }
-	count := s.Op("Min", s.Op("Max", s.width, s.Int(exactBlocks)), s.Int(blocks))
+// topOfBestBlocks returns the likeliest columns of each row. It reads the logits, [rows, blocks·blockWords], only
+// once: the softmax is over the best blocks and the maximum of each other one. What that leaves out is less than
+// int8's own error, and a whole softmax takes half as long as the product.
+// Unless more is "", it holds further logits, whose columns count on from the blocks'.
+func (s *search) topOfBestBlocks(logits *pending, blocks int, more string) (probabilities, columns string) {
+	b := s.once
+	count := b.Op("Min", b.Op("Max", s.width, b.Int(exactBlocks)), b.Int(blocks))
 	byBlock, maxima := s.blockMaxima(logits.raw, blocks)
 	best, candidates := s.bestBlocks(byBlock, maxima, blocks, count)
 	others := s.With("ScatterElements", attrs{"axis": 1}, maxima, best, s.Fill(s.Float(unscaledImpossible), best))
-	summed := s.Op("Softmax", scaled(s.Join(1, candidates, others)))
+	summed := s.settle(&pending{raw: s.Join(1, candidates, others), rowScales: logits.rowScales})
+	between := func(x, from, to string) string { return s.Op("Slice", x, from, to, s.Ints(1)) }
 
 	// The likeliest words lie in as many first blocks as the beam is wide.
-	first := s.Op("Mul", s.Op("Min", s.width, count), s.Int(blockWords))
-	probabilities, places := s.Top(s.Op("Slice", summed, s.Ints(0), first, s.Ints(1)), s.width)
-	words = s.indexInBlocks(best, places)
-	return probabilities, words, func(wanted string) string {
-		leading := func(x string) string { return s.Op("Slice", x, s.Ints(0), s.Ints(1), s.Ints(1)) }
-		behind := s.Op("Sub", s.Pick(logits.raw, wanted), s.Pick(logits.raw, leading(words)))
-		return s.Op("Mul", leading(probabilities), s.Op("Exp", scaled(behind)))
+	first := b.Op("Mul", b.Op("Min", s.width, count), b.Int(blockWords))
+	if more == "" {
+		probabilities, places := s.Top(between(s.Op("Softmax", summed), s.Ints(0), first), s.width)
+		return probabilities, s.indexInBlocks(best, places)
 	}
+	all := s.Op("Softmax", s.Join(1, summed, more))
+	ofMore := between(all, s.Size(summed, 1), s.Size(all, 1))
+	probabilities, places := s.Top(s.Join(1, between(all, s.Ints(0), first), ofMore), s.width)
+	inBlocks := s.indexInBlocks(best, s.Op("Min", places, b.Op("Sub", first, b.Int(1))))
+	inMore := s.Op("Add", places, b.Op("Sub", b.Int(blocks*blockWords), first))
+	return probabilities, s.Op("Where", s.Op("Less", places, first), inBlocks, inMore)
+}
+
+// probabilityBeside returns the probability of a wanted word in each row, from that of the likeliest word and
+// the distance between their logits.
+func (s *search) probabilityBeside(logits *pending, probabilities, words, wanted string) string {
+	leading := func(x string) string { return s.Op("Slice", x, s.Ints(0), s.Ints(1), s.Ints(1)) }
+	behind := s.Op("Sub", s.Pick(logits.raw, wanted), s.Pick(logits.raw, leading(words)))
+	return s.Op("Mul", leading(probabilities), s.Op("Exp", s.settle(&pending{raw: behind, rowScales: logits.rowScales})))
 }
 
 // listedTable is someWords for a shortlist that may have an order of its own.
@@ -124,7 +138,7 @@ func (o listedTable) choices() int { return o.Common }
 func (o listedTable) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
 	b := s.once
 	order := o.Ranking()
-	ranks, mask := someWords(o).own(b, s.lengths)
+	ranks, mask := someWords(o).own(b, s.lengths, nodeMultiple)
 	common := b.Cast(b.Weights("shortlist.common", onnx.NewTensor(order[:o.Common], o.Common)), onnx.Int64)
 	rare := b.Weights("shortlist.rare", onnx.NewTensor(order[o.Common:], len(order)-o.Common))
 	own := b.Cast(b.Op("Gather", rare, ranks), onnx.Int64) // [sentences, places]
@@ -144,20 +158,25 @@ func (o listedTable) likeliest(s *search, hidden *value, step string) (probabili
 		}
 		mask = b.Op("Add", mask, b.Unsqueeze(b.Op("Gather", s.vector(o.Bias, 1), own), 1))
 	}
-	commonLogits := s.settle(s.tableLogits(hidden, step, rowsOf(common), o.Common, o.Common, commonBias))
+	commonLogits := s.tableLogits(hidden, step, rowsOf(common), o.Common, o.Common, commonBias)
 
 	listed := rowsOf(own)
 	byColumn := b.Transpose(listed.rows, 0, 2, 1)
 	var ownLogits string // [sentences, slots, places]
 	if s.int8 {
-		input := *s.quantizeRows(hidden)
+		input := *s.outputBytes(hidden)
 		input.bytes = s.spread(input.bytes)
 		ownLogits = s.Op("Mul", s.rawProduct(&input, byColumn, b.Unsqueeze(listed.scales, 1), ""), s.spread(input.scales))
 	} else {
 		ownLogits = s.Op("MatMul", s.spread(s.floats(hidden)), byColumn)
 	}
-	logits := s.Join(1, commonLogits, s.gather(s.Op("Add", ownLogits, mask)))
-	probabilities, places := s.Top(s.Op("Softmax", logits), s.width)
+	ownLogits = s.gather(s.Op("Add", ownLogits, mask))
+	var places string
+	if blocks := o.Common / blockWords; s.int8 && blocks >= leastBlocks && o.Common%blockWords == 0 {
+		probabilities, places = s.topOfBestBlocks(commonLogits, blocks, ownLogits)
+	} else {
+		probabilities, places = s.Top(s.Op("Softmax", s.Join(1, s.settle(commonLogits), ownLogits)), s.width)
+	}
 
 	list := b.Join(1, b.Op("Expand", common, b.Join(0, b.Size(own, 0), b.Ints(1))), own)
 	places = s.spread(places)

@@ -19,8 +19,9 @@ func (o someWords) choices() int { return o.Common }
 
 // own computes the rest of what Table.Select returns, for each sentence: [sentences, places].
 // The words are numbered from the first that is not common. There are places for the padding
-// too, and the mask, which is added to the logits, rules those out.
-func (o someWords) own(b *onnx.Builder, lengths string) (words, mask string) {
+// too, and the mask, which is added to the logits, rules those out. A vector's worth of spare places keeps the real
+// ones out of the last, partial vector of a sum, where the padding would decide their order.
+func (o someWords) own(b *onnx.Builder, lengths string, spare int) (words, mask string) {
 	sources := len(o.Words) / shortlist.Candidates
 	rare := o.TargetWords - o.Common
 	lookUp := func(hint string, table onnx.Tensor) string {
@@ -29,7 +30,8 @@ func (o someWords) own(b *onnx.Builder, lengths string) (words, mask string) {
 	candidates := lookUp("shortlist.words", onnx.NewTensor(o.Words, sources, shortlist.Candidates))
 	votes := b.Cast(lookUp("shortlist.votes", onnx.NewTensor(o.Votes, sources, shortlist.Candidates)), onnx.Float)
 	none := b.Op("Expand", b.Float(0), b.Join(0, b.Size(votes, 0), b.Ints(rare)))
-	places := b.Op("Min", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(o.PerWord)), b.Int(rare))
+	wanted := b.Op("Add", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(o.PerWord)), b.Int(spare))
+	places := b.Op("Min", wanted, b.Int(rare))
 	totals := b.With("ScatterElements", attrs{"axis": 1, "reduction": "add"}, none, candidates, votes)
 	_, words = b.Top(totals, places)
 	return words, paddingMask(b, places, b.Op("Mul", lengths, b.Int(o.PerWord)))
@@ -57,7 +59,7 @@ func (o someWords) ownLogits(s *search, hidden *value, own, mask string) string 
 
 func (o someWords) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
 	b := s.once
-	own, mask := o.own(b, s.lengths)
+	own, mask := o.own(b, s.lengths, 0)
 	ownLogits := o.ownLogits(s, hidden, own, mask)
 	logits := s.Join(1, s.logits(hidden, step, o.Dense, o.Common, o.Common), s.gather(ownLogits))
 	probabilities, places := s.Top(s.Op("Softmax", logits), s.width)

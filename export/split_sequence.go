@@ -38,7 +38,7 @@ func (e *emitter) allLogits(hidden *value, layer graph.Dense) string {
 	table := e.table(layer.Weight)
 	var logits string
 	if e.int8 {
-		input := e.quantizeRows(hidden)
+		input := e.outputBytes(hidden)
 		logits = e.Op("Mul", e.rawProduct(input, e.Transpose(table.rows, 1, 0), table.scales, ""), input.scales)
 	} else {
 		logits = e.With("Gemm", attrs{"transB": 1}, e.floats(hidden), table.rows)
@@ -76,11 +76,12 @@ func (c *callerCache) attendToPast(qkv string, cols int, a graph.Attention) stri
 	keys := extend(parts[1])
 	values := extend(parts[2])
 	ages := c.Reshape(c.Op("Sub", c.step, c.Count(c.Size(keys, 2))), 1, 1, -1)
-	weights := c.Op("Softmax", c.Op("Add", c.scores(parts[0], keys, a), c.pastBias(a.Distances, ages)))
-	return c.byRow.gather(c.Op("MatMul", weights, values), cols/3, a.Heads)
+	m := floatMemory(c.Builder, keys, values)
+	weights := c.Op("Softmax", c.Op("Add", c.scores(parts[0], m, a), c.pastBias(a.Distances, ages)))
+	return c.byRow.gather(c.mix(weights, m), cols/3, a.Heads)
 }
 
-func (c *callerCache) source(kv *value, a graph.Attention) (keys, values, mask string, grid *headGrid) {
+func (c *callerCache) source(kv *value, a graph.Attention) (m memory, mask string, grid *headGrid) {
 	dims := []string{"sentences", strconv.Itoa(a.Heads), "places", strconv.Itoa(kv.cols / 2 / a.Heads)}
 	parts := c.emitter.source.grid.spread(c.floats(kv), kv.cols, a.Heads, 2)
 	for i, part := range parts {
@@ -89,5 +90,5 @@ func (c *callerCache) source(kv *value, a graph.Attention) (keys, values, mask s
 		c.once.Output(name, part, onnx.Float, dims...)
 		parts[i] = c.Input(name, onnx.Float, dims...)
 	}
-	return parts[0], parts[1], c.mask, c.bySentence
+	return floatMemory(c.Builder, parts[0], parts[1]), c.mask, c.bySentence
 }

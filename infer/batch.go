@@ -23,6 +23,9 @@ func divideUp(a, b int) int { return (a + b - 1) / b }
 
 // batches groups sentences of one padded length and one margin, the longest first, into batches of at most maxSize.
 func (t *Translator) batches(sentences []*sentence, maxSize int) [][]*sentence {
+	if t.info.Sequence {
+		return t.mixedBatches(sentences, maxSize)
+	}
 	compare := func(a, b *sentence) int {
 		return cmp.Or(b.paddedLength()-a.paddedLength(), cmp.Compare(t.margin(a), t.margin(b)))
 	}
@@ -37,7 +40,7 @@ func (t *Translator) batches(sentences []*sentence, maxSize int) [][]*sentence {
 			alike++
 		}
 		// They make the fewest batches that hold them, of nearly equal sizes.
-		count := divideUp(alike, min(maxSize, t.cacheLimit(sentences[0].paddedLength())))
+		count := divideUp(alike, maxSize)
 		for i := range count {
 			all = append(all, sentences[alike*i/count:alike*(i+1)/count])
 		}
@@ -46,15 +49,32 @@ func (t *Translator) batches(sentences []*sentence, maxSize int) [][]*sentence {
 	return all
 }
 
-// cacheLimit returns how many sentences of a length make a default batch of a Transformer, whose memory grows
-// with the tokens.
-func (t *Translator) cacheLimit(length int) int {
-	if t.batchTokens == 0 {
-		return maxBatch
-	}
+// mixedBatches is batches for a Transformer, whose file pads in a way that changes no sum. Lengths may then mix,
+// and a batch is bounded by its tokens too, which its memory grows with.
+func (t *Translator) mixedBatches(sentences []*sentence, maxSize int) (all [][]*sentence) {
 	// The frame, and the padding and the dead ends in the decoder's cache, count about this many tokens more.
 	const overhead = 16
-	return max(t.batchTokens/(length+overhead), 1)
+	sentences = slices.Clone(sentences)
+	slices.SortStableFunc(sentences, func(a, b *sentence) int {
+		return cmp.Or(cmp.Compare(t.margin(a), t.margin(b)), len(b.source)-len(a.source))
+	})
+	for len(sentences) > 0 {
+		longest := sentences[0]
+		limit := min(maxSize, len(sentences))
+		if t.batchTokens > 0 {
+			fitting := t.batchTokens / (len(longest.source) + overhead)
+			// The last batches are smaller, so that the threads end together.
+			share := max(divideUp(len(sentences), t.options.Threads), fitting/3)
+			limit = min(limit, fitting, share)
+		}
+		size := 1
+		for size < limit && t.margin(sentences[size]) == t.margin(longest) {
+			size++
+		}
+		all = append(all, sentences[:size])
+		sentences = sentences[size:]
+	}
+	return all
 }
 
 // searchAll fills in the candidates of each sentence. Each batch runs on a thread of its own, once one is idle.

@@ -69,8 +69,8 @@ const (
 	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
 	// weight and few enough for the cache, and on a GPU enough to fill it.
 	cpuRows, gpuRows = 320, 1280
-	// It gives a Transformer at most about this many tokens, since each takes some kilobytes in every layer's caches.
-	cpuTokens, gpuTokens = 1800, 16000
+	// It gives a Transformer's greedy search about this many tokens, each of which takes some kilobytes of memory.
+	cpuTokens, gpuTokens = 4400, 40000
 	// No batch has more rows than this, whatever is asked for.
 	maxRows = 20000
 )
@@ -102,6 +102,16 @@ func (o *Options) complete() error {
 	defaultBatch := max(rows/o.Beam, 1)
 	o.Batch = min(cmp.Or(o.Batch, defaultBatch), maxRows/o.Beam)
 	return nil
+}
+
+// defaultTokens bounds the default batch of a Transformer. The hypotheses of a sentence share much of its memory,
+// so each further one takes about three fifths of what the first does.
+func (o *Options) defaultTokens() int {
+	tokens := cpuTokens
+	if o.Provider != CPU {
+		tokens = gpuTokens
+	}
+	return tokens * 5 / (5 + 3*(o.Beam-1))
 }
 
 func (o *Options) check() error {

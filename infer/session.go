@@ -84,9 +84,12 @@ func (t *Translator) margin(s *sentence) float64 {
 	return t.info.Margin
 }
 
-// tensors lays out the inputs of a request.
+// tensors lays out the inputs of a request. The first sentence is the longest.
 func (t *Translator) tensors(batch []*sentence) [][]int64 {
 	length := batch[0].paddedLength()
+	if t.info.Sequence {
+		length = len(batch[0].source)
+	}
 	inputs := [][]int64{padRows(batch, length, func(s *sentence) []int32 { return s.source })}
 	for k := range t.info.Factors {
 		inputs = append(inputs, padRows(batch, length, func(s *sentence) []int32 { return s.factors[k] }))

@@ -79,6 +79,7 @@ func loadGraph(file []byte, inputs, outputs []string, on target, profile string)
 	if err != nil {
 		return nil, fmt.Errorf("ONNX Runtime cannot load the model on %s: %s", on.provider, oneLine(err))
 	}
+	trimHeap()
 	return s, nil
 }
 

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -11,6 +12,9 @@ import (
 	"nmtx/internal/text/mend"
 	"nmtx/internal/text/protect"
 )
+
+// largeModel is the size in bytes from which a file is worth a garbage collection.
+const largeModel = 32 << 20
 
 // Translator is a loaded model. It is safe for concurrent use.
 type Translator struct {
@@ -64,10 +68,7 @@ func Open(path string, o Options) (*Translator, error) {
 	}
 	t.batchSize.Store(int64(o.Batch))
 	if choosesBatch && file.Sequence {
-		t.batchTokens = cpuTokens
-		if o.Provider != CPU {
-			t.batchTokens = gpuTokens
-		}
+		t.batchTokens = o.defaultTokens()
 	}
 	for range o.Threads {
 		t.idleThreads <- struct{}{}
@@ -83,8 +84,12 @@ func Open(path string, o Options) (*Translator, error) {
 	if err := t.startProtection(); err != nil {
 		return nil, err
 	}
+	size := len(file.Bytes)
 	if err := t.startSession(file); err != nil {
 		return nil, err
+	}
+	if size > largeModel {
+		debug.FreeOSMemory() // the runtime has its own copy of the file, and little else would start a collection
 	}
 	return t, nil
 }

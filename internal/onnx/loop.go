@@ -1,5 +1,7 @@
 package onnx
 
+import "slices"
+
 // Loop builds a Loop node. What it carries may be declared at any time while its body is being written.
 type Loop struct {
 	Body *Builder
@@ -16,9 +18,9 @@ type Carried struct {
 	// Last names it after the loop, once that is closed.
 	Last string
 
-	first, hint string
-	kind        Type
-	dims        []string
+	first string
+	kind  Type
+	dims  []string
 }
 
 // NewLoop starts a loop in b's graph.
@@ -31,7 +33,7 @@ func (b *Builder) NewLoop(name string) *Loop {
 
 // Carry declares a tensor that starts as first. A dimension given as "" may change from turn to turn.
 func (l *Loop) Carry(hint, first string, kind Type, dims ...string) *Carried {
-	c := &Carried{first: first, hint: hint, kind: kind, dims: dims}
+	c := &Carried{first: first, kind: kind, dims: dims}
 	c.Now = l.Body.Input(l.outer.NewName(hint), kind, l.named(dims)...)
 	l.carried = append(l.carried, c)
 	return c
@@ -53,12 +55,24 @@ func (l *Loop) named(dims []string) []string {
 func (l *Loop) Close(turns, goOn string) {
 	// A cast, since onnx-go cannot read a stored boolean.
 	inputs := []string{turns, l.outer.Cast(l.outer.Int(1), Bool)}
-	l.Body.Output(l.outer.NewName("go_on"), goOn, Bool)
+	l.output(goOn, Bool, nil)
 	for _, c := range l.carried {
 		inputs = append(inputs, c.first)
-		l.Body.Output(l.outer.NewName("next_"+c.hint), c.Next, c.kind, l.named(c.dims)...)
+		l.output(c.Next, c.kind, l.named(c.dims))
 	}
 	for i, name := range l.outer.Node("Loop", Attributes{"body": l.Body.Graph}, len(l.carried), inputs...) {
 		l.carried[i].Last = name
+	}
+}
+
+// output makes x an output of the body. ONNX Runtime copies what passes through Identity, so x goes out under
+// its own name, unless the body did not compute it or gives it out already.
+func (l *Loop) output(x string, t Type, dims []string) {
+	isComputed := slices.ContainsFunc(l.Body.Nodes, func(n Node) bool { return slices.Contains(n.Outputs, x) })
+	isOutput := slices.ContainsFunc(l.Body.Outputs, func(p Port) bool { return p.Name == x })
+	if isComputed && !isOutput {
+		l.Body.Outputs = append(l.Body.Outputs, Port{Name: x, Type: t, Dims: dims})
+	} else {
+		l.Body.Output(l.outer.NewName("next"), x, t, dims...)
 	}
 }

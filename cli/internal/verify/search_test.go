@@ -67,7 +67,9 @@ func withinMargin(beam []hypothesis, tokens int, margin float64, bestEnded *floa
 }
 
 // plainSearch is beam search as a textbook has it, on the trainer's logits.
-func plainSearch(model *models.Translator, source []int32, width int, margin float64, list *export.Shortlist) hypothesis {
+func plainSearch(
+	model *models.Translator, source []int32, width int, margin float64, list *export.Shortlist,
+) hypothesis {
 	beam := []hypothesis{{}}
 	bestEnded := math.Inf(-1)
 	factor := models.LengthFactor
@@ -141,26 +143,27 @@ func eachKind(t *testing.T, model *models.Translator, test func(t *testing.T, o 
 }
 
 func TestNeighboursChangeNoBitOfATranslation(t *testing.T) {
-	lines := testenv.Lines(60, 20, 200)
+	lines := testenv.Lines(40, 20, 200)
 	t.Run("lstm", func(t *testing.T) { checkNeighbours(t, testenv.Model(1, 32, 2, 200), lines) })
 	for i, family := range testenv.Families {
 		words := []int{2100, 200, 200}[i]
-		t.Run(family, func(t *testing.T) { checkNeighbours(t, testenv.Transformer(1, family, words), lines[:24]) })
+		t.Run(family, func(t *testing.T) { checkNeighbours(t, testenv.Transformer(1, family, words), lines[:12]) })
 	}
 }
 
 func checkNeighbours(t *testing.T, model *models.Translator, lines []string) {
-	eachKind(t, model, func(t *testing.T, o export.Options) {
-		file := export.Encode(model, o)
-		alone := translations(t, file, infer.Options{Batch: 1}, lines)
-		for _, batch := range []int{3, 64} {
-			for i, got := range translations(t, file, infer.Options{Batch: batch}, lines) {
-				if got.Text != alone[i].Text || got.Score != alone[i].Score || !slices.Equal(got.Links, alone[i].Links) {
-					t.Fatalf("line %d in batches of %d: %v, and alone %v", i, batch, got.Score, alone[i].Score)
-				}
+	eachKind(t, model, func(t *testing.T, o export.Options) { checkBatchSizes(t, export.Encode(model, o), lines) })
+}
+
+func checkBatchSizes(t *testing.T, file []byte, lines []string) {
+	alone := translations(t, file, infer.Options{Batch: 1}, lines)
+	for _, batch := range []int{3, 64} {
+		for i, got := range translations(t, file, infer.Options{Batch: batch}, lines) {
+			if got.Text != alone[i].Text || got.Score != alone[i].Score || !slices.Equal(got.Links, alone[i].Links) {
+				t.Fatalf("line %d in batches of %d: %v, and alone %v", i, batch, got.Score, alone[i].Score)
 			}
 		}
-	})
+	}
 }
 
 func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {

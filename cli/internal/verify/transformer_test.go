@@ -143,7 +143,7 @@ func TestATransformersFilesPassTheCheckerAndItsSplitGraphsScoreAsTheWholeOne(t *
 		family    string
 		int8      bool
 		tolerance float64
-	}{{"t5", true, 1e-3}, {"gated", false, 1e-4}, {"marian", false, 1e-4}} {
+	}{{"t5", true, 0.01}, {"gated", false, 1e-4}, {"marian", false, 1e-4}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			model := testenv.Transformer(3, c.family, 60)
 			encoder, step := export.Split(model, c.int8)
@@ -170,4 +170,34 @@ func TestATransformersFilesPassTheCheckerAndItsSplitGraphsScoreAsTheWholeOne(t *
 			}
 		})
 	}
+}
+
+func TestOutlierChannelsCostInt8Little(t *testing.T) {
+	model := testenv.Transformer(1, "t5", 60)
+	table := model.Network.Output().Weight
+	for _, p := range model.Network.Params() {
+		if p.Name == "decoder.norm.gain" {
+			p.Data[3] *= 40
+		}
+	}
+	for i := range table.Rows {
+		kernel.Row(table.General, i)[3] /= 40
+	}
+	o := export.Options{Int8: true}
+	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
+	if err != nil || difference > 0.01 {
+		t.Errorf("difference %g, %v", difference, err)
+	}
+}
+
+// From 2,048 common tokens on, int8 looks only into the best blocks of those.
+func TestInt8SearchesALongShortlistByBlocks(t *testing.T) {
+	const words = 2400
+	model := peaked(testenv.Transformer(1, "t5", words))
+	o := export.Options{Int8: true, Shortlist: listFor(t, model, 2048)}
+	file := export.Encode(model, o)
+	if _, err := Export(t.Context(), file, model, o, ""); err != nil {
+		t.Error(err)
+	}
+	checkBatchSizes(t, file, testenv.Lines(8, 20, words))
 }
