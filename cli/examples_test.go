@@ -83,7 +83,7 @@ fetch("/shown", { method: "POST", body: find("pre").textContent });
 func inChromium(t *testing.T, examples, tokens string) string {
 	folder := javascriptFolder(t, examples)
 	if _, err := exec.LookPath("chromium"); err != nil {
-		t.Skip("chromium is not installed")
+		t.Skip("install chromium")
 	}
 	shown := make(chan string, 1)
 	mux := http.NewServeMux()

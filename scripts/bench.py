@@ -1,4 +1,4 @@
-"""Times nmtx beside the PyTorch baseline on Multi30k, and prints the tables of docs/performance.md.
+"""Times nmtx beside the PyTorch baseline on Multi30k, and prints the tables of docs/results/speed.md.
 
 make bench runs it. The two sides alternate, and each figure is the median over the rounds.
 """

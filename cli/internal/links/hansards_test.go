@@ -10,7 +10,7 @@ import (
 	"nmtx/models/align"
 )
 
-// TestHansards gives the figures of docs/align.md.
+// TestHansards gives the figures of docs/results/alignment.md.
 func TestHansards(t *testing.T) {
 	if os.Getenv("NMTX_ALIGN_HANSARDS") == "" {
 		t.Skip("this aligns all of Europarl; set NMTX_ALIGN_HANSARDS=1 to run it")
