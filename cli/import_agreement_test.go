@@ -30,7 +30,7 @@ func TestImportedModelAgreesOnTheNewsTest(t *testing.T) {
 	nmtx(t, "", "import "+folder+" --src-lang en --tgt-lang fr --run "+run)
 	nmtx(t, "", "export "+model+" --run "+run)
 	info := testenv.Must(modelfile.Read(model)).Info
-	translator := testenv.Must(infer.Open(model, infer.Options{Beam: 1, NoSplit: true}))
+	translator := testenv.Must(infer.Open(model, infer.Options{Beam: 1, NoSplit: true, NoProtect: true}))
 	defer func() { _ = translator.Close() }()
 	translations := testenv.Must(translator.Translate(t.Context(), sources))
 
