@@ -23,9 +23,10 @@ LINT_STAMP := $(call stamp,lint,$(LINT_PACKAGES))
 
 BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
+BENCH_PYTHON = $(or $(NMTX_PYTHON),$(PYTHON))
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python python examples bench scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
+.PHONY: build runtime demo dist test lint lint-python python examples bench bench-transformer bench-lstm scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -96,9 +97,17 @@ $(PYTHON_STAMP) $(LINT_STAMP):
 examples:
 	cd examples/javascript && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 
-bench: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
+bench: bench-transformer bench-lstm
+
+# conda-forge has no CTranslate2, so it comes from its makers' own package.
+bench-transformer: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
+	@test -n "$$NMTX_DATA" || { echo "skipped: set NMTX_DATA; see docs/development.md"; exit 0; }; \
+	$(BENCH_PYTHON) -m pip install --quiet ctranslate2 && \
+	$(BENCH_PYTHON) scripts/bench_transformer.py --nmtx $(NMTX) $(BENCH_FLAGS)
+
+bench-lstm: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
 	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
-	$(or $(NMTX_PYTHON),$(PYTHON)) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
+	$(BENCH_PYTHON) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
 
 scale: runtime
 	scripts/scale.sh $(NMTX) "$$NMTX_DATA" build/scale

@@ -90,9 +90,9 @@ class Bench:
         path, threads = re.search(r"(\S+) kernels, \w+, threads (\d+)", said).groups()
         print(f"{cpu_name()}, {threads} threads, {path} kernels\n")
         rows, flop = [], flop_per_token()
-        for precision, flags, target in (("fp32", [], 1.6), ("bf16", ["--bf16"], 2.2)):
+        for precision, flags in (("fp32", []), ("bf16", ["--bf16"])):
             if precision == "bf16" and "using float32" in said:
-                rows.append(f"bf16 | not measured: this CPU has no bfloat16 products | | | {target} | |")
+                rows.append(f"bf16 | not measured: this CPU has no bfloat16 products | | | |")
                 continue
             ours, theirs, peaks = [], [], []
             for _ in self.rounds:
@@ -102,10 +102,10 @@ class Bench:
             speeds, memory, their_memory = [o[0] for o in ours], median(o[1] for o in ours), median(t["peak_mib"] for t in theirs)
             share = f"{median(speeds) * flop / 1e9 / median(peaks):.0%} of {median(peaks):.0f} GFLOP/s" if median(peaks) else "unknown"
             rows.append(
-                f"{precision} | {spread(speeds, [t['tokens_per_s'] for t in theirs])} | {target} | {share}"
+                f"{precision} | {spread(speeds, [t['tokens_per_s'] for t in theirs])} | {share}"
                 f" | {memory:,.0f} / {their_memory:,.0f} MiB, {memory / their_memory:.0%}"
             )
-        table("Training, dim 512 | nmtx, tokens/s | PyTorch | Ratio (range) | Target | Share of the matrix peak | Peak memory", rows)
+        table("Training, dim 512 | nmtx, tokens/s | PyTorch | Ratio (range) | Share of the matrix peak | Peak memory", rows)
 
         others = {"one thread": (["--threads=1"], {})} | ({"AVX2 kernels": ([], {"NMTX_KERNEL": "avx2"})} if path == "avx512" else {})
         rows = []
@@ -154,11 +154,12 @@ class Bench:
         options.intra_op_num_threads, options.enable_profiling, options.profile_file_prefix = 1, True, str(self.work / "profile")
         session = onnxruntime.InferenceSession(model, options)
         index = {word: i for i, word in enumerate(session.get_modelmeta().custom_metadata_map["nmtx.src_vocab"].split("\n"))}
+        margin = [round(100 * float(m)) for key, m in session.get_modelmeta().custom_metadata_map.items() if key == "nmtx.margin"]
         sentences, tokens = sorted(([index.get(word, 1) for word in line.decode().split()] for line in lines), key=len), 0
         for at in range(0, len(sentences), 256):
             batch = sentences[at : at + 64]
             source = np.array([s + [0] * (-(-len(batch[-1]) // 8) * 8 - len(s)) for s in batch])
-            values = {"source": source, "beam": np.array([5]), "ban_unk": np.array([0]), "prefix": 0 * source[:, :1]}
+            values = {"source": source, "beam": np.array([5, *margin]), "ban_unk": np.array([0]), "prefix": 0 * source[:, :1]}
             tokens += (session.run(["target"], {i.name: values[i.name] for i in session.get_inputs()})[0][:, 0] > 0).sum() - len(batch)
         spent = dict.fromkeys([*PARTS, "rest"], 0)
         for event in json.loads(Path(session.end_profiling()).read_text()):
@@ -177,7 +178,7 @@ class Bench:
         for mode, flags in MODES.items():
             run([self.nmtx, "export", models[mode], f"--run={self.trained}", *flags])
         rows = []
-        for beam, targets in ((5, (2.5, 4, 6)), (1, ("", "", ""))):
+        for beam in (5, 1):
             speeds, their_speeds, quality = {mode: [] for mode in MODES}, {mode: [] for mode in MODES}, {}
             for _ in self.rounds:
                 for mode, flags in MODES.items():
@@ -189,8 +190,8 @@ class Bench:
                     their_speeds[mode].append(baseline)
                     equal = sum(a == b for a, b in zip(ours.read_bytes().splitlines(), theirs.read_bytes().splitlines()))
                     quality[mode] = f"{self.bleu(ours):.2f} | {self.bleu(theirs):.2f} | {equal:,}"
-            rows += [f"{beam} | {mode} | {spread(speeds[mode], their_speeds[mode])} | {t} | {quality[mode]}" for mode, t in zip(MODES, targets)]
-        table("Beam | File | nmtx, tokens/s | PyTorch | Ratio (range) | Target | BLEU | PyTorch's BLEU | Equal lines of 3,000", rows)
+            rows += [f"{beam} | {mode} | {spread(speeds[mode], their_speeds[mode])} | {quality[mode]}" for mode in MODES]
+        table("Beam | File | nmtx, tokens/s | PyTorch | Ratio (range) | BLEU | PyTorch's BLEU | Equal lines of 3,000", rows)
         rows = [f"{mode} | {model.stat().st_size / 1e6:.1f} MB | {self.latency(model, lines[:101])}" for mode, model in models.items()]
         table("File | Size | One sentence, beam 5 | Start-up and first sentence", rows)
         rows = [f"{mode} | {self.profile(model, lines)}" for mode, model in models.items()]
