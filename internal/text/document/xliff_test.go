@@ -143,7 +143,8 @@ func TestXLIFFGetsAUnitForEachPluralForm(t *testing.T) {
 
 func TestXLIFFPairsAreTheReviewedOnes(t *testing.T) {
 	for _, file := range []string{
-		xliff1(`<trans-unit><source>a <g>b</g><ph>&lt;br/></ph>c <x id="7"/></source><target state="final">x` + "\n" + `y</target>` +
+		xliff1(`<trans-unit><source>a <g>b</g><ph>&lt;br/></ph>c <x id="7"/></source>` +
+			`<target state="final">x` + "\n" + `y</target>` +
 			`</trans-unit><trans-unit approved="no"><source>d</source><target>z</target></trans-unit>` +
 			`<trans-unit><source>e</source>` + newTarget1 + `z</target></trans-unit>`),
 		xliff2(`<unit><segment state="reviewed"><source>a <pc>b</pc><ph subType="xlf:lb"/>c <ph dataRef="d"/>` +
