@@ -35,6 +35,7 @@ class Bench:
     nmtx: str
     model: str
     split: str
+    agreement: float
     verbose: bool
 
     def translate(self, lines: Sequence[str], *flags: str) -> list[dict[str, Any]]:
@@ -139,8 +140,11 @@ def phrases(line: str, longest: int) -> set[str]:
     return {" ".join(run) for run in runs if min(len(run[0]), len(run[-1])) >= 5 and all(map(str.islower, run))}
 
 
-def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
-    """Draws 200 English phrases, each with the French one that its references have most surely, by Dice's score."""
+def draw_terms(sources: list[str], references: list[str], agreement: float) -> dict[str, str]:
+    """Draws 200 English phrases, each with the French one that goes with it best by Dice's score.
+
+    That one is in at least the given share of the references of the lines that have the English.
+    """
     lines_with = defaultdict(list)
     for i, source in enumerate(sources):
         for phrase in phrases(source, 2):
@@ -151,7 +155,7 @@ def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
     for phrase, lines in sorted(lines_with.items()):
         together = Counter(other for i in lines for other in french[i])
         scores = [(2 * n / (len(lines) + counts[other]), len(other), other) for other, n in together.items() if n >= 3]
-        if scores and max(scores)[0] >= 0.75:
+        if scores and max(scores)[0] >= 0.75 and together[max(scores)[2]] >= agreement * len(lines):
             terms.append((phrase, max(scores)[2]))
     return dict(random.Random(1).sample(terms, 200))
 
@@ -161,11 +165,11 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 
 def glossary(bench: Bench) -> None:
-    """Draws terms from the first 2,000 pairs, and translates the first 600 of those that have a term."""
+    """Draws terms from the first 2,000 pairs, and translates the first 400 of those that have a term."""
     sources, references = (bench.corpus(f"europarl/{bench.split}.{lang}.gz")[:2000] for lang in ("en", "fr"))
-    terms = draw_terms(sources, references)
+    terms = draw_terms(sources, references, bench.agreement)
     any_term = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(terms, key=len, reverse=True))})(?![\w-])", re.IGNORECASE)
-    chosen = [i for i, source in enumerate(sources) if any_term.search(source)][:600]
+    chosen = [i for i, source in enumerate(sources) if any_term.search(source)][:400]
     lines = [sources[i] for i in chosen]
     with tempfile.NamedTemporaryFile("w", suffix=".tsv") as file:
         file.writelines(f"{source}\t{target}\n" for source, target in terms.items())
@@ -232,9 +236,10 @@ def main() -> None:
     parser.add_argument("--nmtx", default="nmtx")
     parser.add_argument("--model", default="model.onnx")
     parser.add_argument("--split", choices=["valid", "test"], default="valid")
+    parser.add_argument("--agreement", type=float, default=0.9, help="share of its references that have a term")
     parser.add_argument("--verbose", action="store_true", help="show the lines that went wrong or were changed")
     args = parser.parse_args()
-    measures[args.measure](Bench(args.nmtx, args.model, args.split, args.verbose))
+    measures[args.measure](Bench(args.nmtx, args.model, args.split, args.agreement, args.verbose))
 
 
 if __name__ == "__main__":

@@ -61,6 +61,8 @@ type Match struct {
 	text.Span
 	// Target is its translation, with the capitals that the text adds to the term, but for one that starts a sentence.
 	Target string
+	// AnyCase says that neither the glossary nor the text insists on its case: a capital is only that of a title.
+	AnyCase bool
 }
 
 // Find returns the terms of a text in order. Of two that overlap, the longer is taken.
@@ -82,7 +84,9 @@ func (g *Glossary) Find(s string, anyCase bool) []Match {
 			span := text.Span{Start: spans[first].Start, End: spans[last].End}
 			e, found := choose(g.entries[node], span.In(s), anyCase)
 			if found && isWhole(s, span) {
-				matches = append(matches, Match{span, e.adapted(s, span)})
+				target := e.adapted(s, span)
+				isSmall := hasLower(target) && e.target == strings.ToLower(e.target)
+				matches = append(matches, Match{Span: span, Target: target, AnyCase: isSmall})
 			}
 		}
 	}

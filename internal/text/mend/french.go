@@ -17,7 +17,7 @@ var frenchRules = []struct {
 	{regexp.MustCompile(`(^|[^aoué]|cho)_u|^_(il|cum|soph|strog|d[èéi]|no)|^f_t|^c_l[ai]|^ph_nix`), 'œ'},
 	{regexp.MustCompile(`^(cur+iculum)?vit_$|^_quo$|^n_vus|^c_cum`), 'æ'},
 	{regexp.MustCompile(`gu_s?$|[ao]_l(s|le|les)?$|^cano_s?$|^citro_n|^sa_ns$`), 'ë'},
-	{regexp.MustCompile(`[aoué]_([^aeiouyéè]|$)|a_(eu|en|a|è)`), 'ï'},
+	{regexp.MustCompile(`[aeoué]_([^aeiouyéè]|$)|a_(eu|en|a|è)`), 'ï'},
 	{regexp.MustCompile(`^_t(re|res|es)$`), 'ê'},
 	{regexp.MustCompile(`^_l(e|ot)s?$`), 'î'},
 	{regexp.MustCompile(`^_a$`), 'ç'},

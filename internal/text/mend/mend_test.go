@@ -37,7 +37,7 @@ func TestGapsAreFilledFromTheSourceOrByFrenchSpelling(t *testing.T) {
 		{"see ≥b", "voir _b", "voir ≥b"},
 		{"x", "Mon c_ur, l'_uvre, un _il, le v_u, la man_uvre", "Mon cœur, l'œuvre, un œil, le vœu, la manœuvre"},
 		{"x", "coca_ne, na_f, héro_que, ambigu_té, pa_en, Hawa_", "cocaïne, naïf, héroïque, ambiguïté, païen, Hawaï"},
-		{"x", "aigu_, No_l, Tha_lande", "aiguë, Noël, Thaïlande"},
+		{"x", "aigu_, No_l, Tha_lande, Kowe_t", "aiguë, Noël, Thaïlande, Koweït"},
 		{"x", "_uvrer. _le. Il dit : « _ moi, C_UR", "Œuvrer. Île. Il dit : « À moi, CŒUR"},
 		{"x", "un _ et se_or", "un _ et se_or"},
 	} {

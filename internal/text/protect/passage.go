@@ -34,6 +34,8 @@ type slot struct {
 	wanted string
 	// mark is what takes the place of that. It is empty for a term.
 	mark mark
+	// anyCase says that a term which the model has written keeps the model's capitals.
+	anyCase bool
 }
 
 func (s slot) isTerm() bool    { return s.mark.Len() == 0 }
@@ -162,7 +164,7 @@ func (p *Passage) addTerms() {
 			marks = marks[1:]
 		}
 		if len(marks) == 0 || marks[0].Start >= term.End {
-			slots = append(slots, slot{Span: term.Span, wanted: term.Target})
+			slots = append(slots, slot{Span: term.Span, wanted: term.Target, anyCase: term.AnyCase})
 		}
 	}
 	p.slots = append(slots, marks...)

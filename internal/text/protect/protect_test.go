@@ -165,6 +165,8 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "Laptop sale", model: "ordinateur@Lap portable@Lap soldé@sale", want: "Ordinateur portable soldé"},
 		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs", want: "L'<b>ordinateur portable</b> tourne",
 			flags: review.Term},
+		{line: "The App", model: "La@The solution@App", want: "La solution"},
+		{line: "The APP", model: "La@The solution@APP", want: "La SOLUTION"},
 		{line: "An app", model: "Un@An outil@app", want: "Une solution", flags: review.Term},
 		{line: "Of the laptop", model: "De@Of la@the tour@lap", want: "De l'ordinateur portable", flags: review.Term},
 		{line: "Of the app", model: "Du@Of truc@app", want: "De la solution", flags: review.Term},

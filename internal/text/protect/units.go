@@ -100,6 +100,9 @@ func (p *Passage) sentenceUnits(d codec.Draft, slots []slot) ([]unit, review.Fla
 				at++
 			}
 			units = append(units, slotUnitOf(s.slot))
+			if written := s.In(d.Text); s.slot.anyCase && strings.EqualFold(written, s.slot.wanted) {
+				units[len(units)-1].text = written
+			}
 			placed[s.slot] = true
 		}
 	}

@@ -134,6 +134,12 @@ var numberWords = map[string]string{
 	"ro": "zero un/unu/una/o doi/două trei patru cinci șase șapte opt nouă zece unsprezece doisprezece",
 }
 
+// frenchRoundNumbers holds the words for larger numbers, exact and rough.
+var frenchRoundNumbers = map[int]string{
+	15: "quinze quinzaine", 20: "vingt vingtaine", 30: "trente trentaine", 40: "quarante quarantaine",
+	50: "cinquante cinquantaine", 60: "soixante soixantaine", 100: "cent centaine",
+}
+
 // romanNumerals are those from 1 on in which centuries are written.
 var romanNumerals = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi")
 
@@ -142,6 +148,9 @@ func isSpelled(value int, s, lang string) bool {
 	var forms []string
 	if words := strings.Fields(numberWords[lang]); value < len(words) {
 		forms = strings.Split(words[value], "/")
+	}
+	if lang == "fr" {
+		forms = append(forms, strings.Fields(frenchRoundNumbers[value])...)
 	}
 	if value >= 2 && value <= len(romanNumerals) {
 		numeral := romanNumerals[value-1]
