@@ -61,6 +61,7 @@ func TestFilesAsUsersSaveThemGiveTheSameTerms(t *testing.T) {
 	for name, content := range map[string]string{
 		"windows.tsv":   "\ufeffcat\tminet\r\n\r\n hot  dog \tchien, chaud",
 		"notes.txt":     "cat\tminet\ta noun\nhot dog\tchien, chaud\t\n\t\n",
+		"quoted.tsv":    "\"cat\"\t\"minet\"\nhot dog\t\"chien, chaud\"\n",
 		"header.csv":    "Term,Translation\ncat,minet\n\"hot\ndog\",\"chien, chaud\"\n,\n",
 		"swapped.tsv":   "fr\ten\nminet\tcat\nchien, chaud\thot dog\n",
 		"semicolon.csv": "English;French\ncat;minet\nhot dog;chien, chaud\n",

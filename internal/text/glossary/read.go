@@ -132,8 +132,8 @@ func termOf(row table.Row) (source, target string, err error) {
 	if row.Cells == nil {
 		return "", "", nil
 	}
-	source = oneLine(row.Cells[0])
-	target = oneLine(row.Cells[1])
+	source = oneLine(unquoted(row.Cells[0]))
+	target = oneLine(unquoted(row.Cells[1]))
 	switch {
 	case len(source) > MaxTermBytes || len(target) > MaxTermBytes:
 		err = fmt.Errorf("a term may have %d bytes at most", MaxTermBytes)
@@ -143,6 +143,16 @@ func termOf(row table.Row) (source, target string, err error) {
 		err = fmt.Errorf("%q has no translation; to keep a term as it is, write it in both columns", source)
 	}
 	return source, target, err
+}
+
+// unquoted takes off the quotes that a spreadsheet puts around a cell, in TSV too.
+func unquoted(cell string) string {
+	inside, opens := strings.CutPrefix(cell, `"`)
+	inside, closes := strings.CutSuffix(inside, `"`)
+	if !opens || !closes || strings.Contains(strings.ReplaceAll(inside, `""`, ""), `"`) {
+		return cell
+	}
+	return strings.ReplaceAll(inside, `""`, `"`)
 }
 
 // oneLine trims a cell, and makes one space of each run of spaces and line breaks in it.

@@ -14,7 +14,7 @@ func TestANumberMayBeWrittenAnotherWayButNotLost(t *testing.T) {
 		"5 p.m.|17 h": false, "at 5:30pm|à 17h30": false, "10:00|10 h": false, "the 1990s|les années 90": false,
 		"19th century|XIXe siècle": false, "007|7": false, "42|٤٢": false, "1,2,3|1, 2, 3": false, "G20|G 20": false,
 		"some 30|une trentaine": false,
-		"2010-11|2010-2011": false, "in 2010 300 came|en 2010, 300": false, "page 12 345|pages 12, 345": false,
+		"2010-11|2010-2011":     false, "in 2010 300 came|en 2010, 300": false, "page 12 345|pages 12, 345": false,
 	} {
 		source, translation, _ := strings.Cut(pair, "|")
 		if LosesNumber(source, translation, "fr") != lost {
