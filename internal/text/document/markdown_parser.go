@@ -63,7 +63,11 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 	blocks := append(parser.DefaultBlockParsers(),
 		util.Prioritized(footnoteInPlace{extension.NewFootnoteBlockParser()}, 999))
 	for i := range blocks {
-		blocks[i].Value = depthLimiter{blocks[i].Value.(parser.BlockParser)}
+		block := blocks[i].Value.(parser.BlockParser)
+		if block == parser.NewListParser() {
+			block = tabbedListParser{block}
+		}
+		blocks[i].Value = depthLimiter{block}
 	}
 	inlines := append(parser.DefaultInlineParsers(),
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
@@ -123,6 +127,31 @@ func (l depthLimiter) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 		return nil, parser.NoChildren
 	}
 	return l.BlockParser.Open(parent, reader, pc)
+}
+
+// A tabbedListParser also finds an item whose marker follows a tab of under four columns, as CommonMark does.
+// goldmark allows only spaces there, and would take such a list for a paragraph.
+type tabbedListParser struct{ parser.BlockParser }
+
+var tabbedItem = regexp.MustCompile(`^ *\t[ \t]*(?:[-+*]|\d{1,9}[.)])\s`)
+
+func expandTabBeforeItem(reader text.Reader) {
+	const codeIndent = 4
+	line, _ := reader.PeekLine()
+	width, length := util.IndentWidth(line, reader.LineOffset())
+	if width < codeIndent && tabbedItem.Match(line) {
+		reader.AdvanceAndSetPadding(length, width)
+	}
+}
+
+func (p tabbedListParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	expandTabBeforeItem(reader)
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+func (p tabbedListParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	expandTabBeforeItem(reader)
+	return p.BlockParser.Continue(node, reader, pc)
 }
 
 // A definitionLimiter refuses, and removes, a paragraph with too many definitions.

@@ -58,6 +58,8 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"[b]: u\na", `"x"`, "[b]: u\n\\\"x\""},
 		{"> a  \n> b", "x① # y", "> x  \n> \\# y"},
 		{"a http://b.org c", "x①y", "x http://b.org y"},
+		{"- a\n\n  \t- b\n  \t- c\n", "x", "- x\n\n  \t- x\n  \t- x\n"},
+		{"> \t1. b\n> \t2. c\n", "x", "> \t1. x\n> \t2. x\n"},
 		{"a\n---", "b|c", "b&#124;c\n---"},
 		{"**`a`<T>**, b", "c", "**`a`<T>**&#8203;c"},
 		{"<p>\na\n</p>", "*<b", "<p>\n*&lt;b\n</p>"},
