@@ -148,8 +148,11 @@ CHECKS: dict[str, tuple[str, Callable[[Path, Path, Counter[str]], None]]] = {
 def main(sources: Path, translations: Path) -> int:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for source in sorted(p for p in sources.rglob("*") if p.suffix in CHECKS):
+        relative = source.relative_to(sources)
+        if any(part.startswith(".") for part in relative.parts):
+            continue  # nmtx leaves out hidden files
         name, check = CHECKS[source.suffix]
-        translation = translations / source.relative_to(sources)
+        translation = translations / relative
         totals[name]["files"] += 1
         try:
             check(source, translation, totals[name])
