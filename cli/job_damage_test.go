@@ -66,7 +66,7 @@ func TestAFlippedBitInAJobsFileIsRefusedOrHarmless(t *testing.T) {
 		defer cancel()
 		watched := job
 		watched.Note = func(message string) {
-			if strings.Contains(message, "begins again") {
+			if strings.Contains(message, "output is damaged") {
 				cancel()
 			}
 		}
