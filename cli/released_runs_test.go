@@ -2,14 +2,17 @@ package cli
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"nmtx/internal/kernel"
-	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/internal/testenv"
 	"nmtx/train"
 )
@@ -31,10 +34,38 @@ func weightsDigest(run string) string {
 	})
 }
 
-// graphDigest covers a file's nodes and tensors. It leaves out the metadata, which may gain entries.
-func graphDigest(path string) string {
-	graph := testenv.Must(modelfile.Read(path)).Graph
-	return digest(func(w io.Writer) { _, _ = w.Write((&onnx.Model{Graph: graph}).Encode()) })
+// hypotheses returns what "nmtx infer --n-best" wrote for each line.
+func hypotheses(t *testing.T, jsonLines string) (all []hypothesis) {
+	for line := range strings.Lines(jsonLines) {
+		var record struct {
+			NBest []hypothesis `json:"n_best"`
+		}
+		if err := json.Unmarshal([]byte(line), &record); err != nil || len(record.NBest) == 0 {
+			t.Fatalf("%q: %v", line, err)
+		}
+		all = append(all, record.NBest...)
+	}
+	return all
+}
+
+type hypothesis struct {
+	Words []string
+	Links [][2]int
+	Score float64
+}
+
+// expectReleasedTranslations compares a model's two best translations of some lines with those that the release
+// made from its own export. The order of a sum depends on the CPU, so scores may differ by the tolerance.
+func expectReleasedTranslations(t *testing.T, model, released string, tolerance float64) {
+	const lines = "The cat sees the dog.\nWe will buy a small house.\nThe girl did not find the zebra yesterday.\n"
+	got := hypotheses(t, nmtx(t, lines, "infer --quiet --no-protect --n-best 2 --model "+model))
+	want := hypotheses(t, content(released))
+	alike := func(a, b hypothesis) bool {
+		return slices.Equal(a.Words, b.Words) && slices.Equal(a.Links, b.Links) && math.Abs(a.Score-b.Score) <= tolerance
+	}
+	if !slices.EqualFunc(got, want, alike) {
+		t.Errorf("%s: got %v, and the release gives %v", model, got, want)
+	}
 }
 
 // TestSeededRunsGiveTheReleasedResults holds today's code to what release 0fa5c18 computes. A run that
@@ -45,32 +76,30 @@ func TestSeededRunsGiveTheReleasedResults(t *testing.T) {
 		t.Skip("the digests are those of amd64; elsewhere Go fuses multiplications and additions")
 	}
 	t.Setenv(kernel.PathVariable, "go")
+	released := testenv.Must(filepath.Abs("testdata/released/translations"))
 	withCorpus(t, 400)
 	const small = " --src en --tgt fr --dim 12 --batch 32 --epochs 2 --lr 0.01 --seed 7 "
-	for _, run := range []struct{ name, flags, weights, float32Graph, int8Graph string }{
-		{"words", "--layers 2", "4e4483cfa61f3c3a", "b99bd51bcf863585", "46ee3a0f7b6f9cf3"},
+	for _, run := range []struct{ name, flags, weights string }{
+		{"words", "--layers 2", "4e4483cfa61f3c3a"},
 		{"subwords", "--layers 1 --bpe 60 --tie-weights --label-smoothing 0.1 --average 0.9 --batch-tokens 500",
-			"a1ec25b4f8f86caa", "0b13e5c8e8ca1bba", "7ee59cc896f95832"},
+			"a1ec25b4f8f86caa"},
 		{"emb", "--layers 1 --tgt-vocab 80 --loss emb --emb-form paper --pretrain-epochs 1",
-			"739103ceb9282ab8", "5cc838bb52e7df04", "e78f6b453f9501a2"},
+			"739103ceb9282ab8"},
 		{"ent+emb", "--layers 1 --tgt-vocab 80 --loss ent+emb",
-			"c8bbea626693cc41", "b68544da689ddd61", "f8a11adfbc361bf4"},
-		{"tense", "--layers 1 --tense", "ed21e678a8c8487c", "f0bca807e0fea31b", "4b13ee1dbfd68964"},
+			"c8bbea626693cc41"},
+		{"tense", "--layers 1 --tense", "ed21e678a8c8487c"},
 		{"tense-subwords", "--layers 1 --tense --bpe 200",
-			"46f17a0a1ee59c6f", "f46650b5cf7666d0", "a452dbf75e93cfb9"},
+			"46f17a0a1ee59c6f"},
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			nmtx(t, "", "train --run "+run.name+small+run.flags)
 			nmtx(t, "", "export float32.onnx --no-check --run "+run.name)
 			nmtx(t, "", "export int8.onnx --no-check --int8 --shortlist-size 32 --run "+run.name)
-			check := func(what, got, want string) {
-				if got != want {
-					t.Errorf("%s: got %s, and the release gives %s", what, got, want)
-				}
+			if got := weightsDigest(run.name); got != run.weights {
+				t.Errorf("weights: got %s, and the release gives %s", got, run.weights)
 			}
-			check("weights", weightsDigest(run.name), run.weights)
-			check("float32 graph", graphDigest("float32.onnx"), run.float32Graph)
-			check("int8 graph with a shortlist", graphDigest("int8.onnx"), run.int8Graph)
+			expectReleasedTranslations(t, "float32.onnx", filepath.Join(released, run.name+".float32.jsonl"), 1e-3)
+			expectReleasedTranslations(t, "int8.onnx", filepath.Join(released, run.name+".int8.jsonl"), 1e-2)
 		})
 	}
 }

@@ -27,7 +27,7 @@ type beam struct {
 
 	// These describe the step that made the beam, and are not carried.
 	parentSlot string // [sentences·slots]
-	anyLive    string // a scalar, in a Transformer's search
+	anyLive    string // a scalar
 }
 
 // carried is one tensor that a loop hands from one turn to the next.
@@ -114,7 +114,7 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	extend := func(past, latest string) string {
 		return s.Join(1, s.Op("Gather", past, next.parentSlot), s.Reshape(latest, -1, 1))
 	}
-	_, place := s.Top(s.attention, s.Ints(1))
+	place := s.ArgMax(s.attention)
 	next.scores = scores
 	next.history = extend(now.history, word)
 	next.attended = extend(now.attended, s.Op("Gather", s.Flat(place), next.parentSlot))
@@ -122,13 +122,8 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	goesOn := s.Op("And", withinLimit, s.Op("Greater", scores, s.Float(impossible/2)))
 	next.live = s.Op("And", s.isWord(word), goesOn)
 
-	flags := s.Flat(next.live)
-	if len(state) == 0 {
-		next.slotOfRow, next.anyLive = s.placesOf(flags)
-	} else {
-		next.slotOfRow = s.Flat(s.Op("NonZero", flags))
-	}
-	liveUpTo := s.Op("CumSum", s.Cast(flags, onnx.Int64), s.Int(0))
+	var liveUpTo string
+	next.slotOfRow, liveUpTo, next.anyLive = s.placesOf(s.Flat(next.live), s.width)
 	next.rowOfSlot = s.ReshapeLike(s.Op("Max", s.Op("Sub", liveUpTo, s.Int(1)), s.Int(0)), scores)
 	next.words = s.Op("Gather", s.Flat(word), next.slotOfRow)
 	if len(state) == 0 {
@@ -142,13 +137,16 @@ func (s *search) advance(step string, hidden *value, state []graph.Value) (next 
 	return next
 }
 
-// placesOf returns the places of the true elements of a vector, and whether there are any. If there are none,
-// it returns the first place, since not every provider takes an empty tensor.
-func (s *search) placesOf(flags string) (places, anyTrue string) {
-	ones := s.Cast(flags, onnx.Float)
-	anyTrue = s.Op("Greater", s.With("ReduceMax", attrs{"keepdims": 0}, ones), s.Float(0))
-	isFirst := s.Op("Equal", s.Count(s.Size(flags, 0)), s.Int(0))
-	return s.Flat(s.Op("NonZero", s.Op("Or", flags, s.Op("And", isFirst, s.Op("Not", anyTrue))))), anyTrue
+// placesOf takes a vector with perSentence flags for each sentence. It returns the places of the true ones, how many
+// are true up to each place, and whether any is. If none is, it returns the last place, since not every provider
+// takes an empty tensor.
+func (s *search) placesOf(flags, perSentence string) (places, upTo, anyTrue string) {
+	b := s.once
+	size := b.Op("Mul", b.Size(s.lengths, 0), perSentence)
+	oneAtLast := b.Cast(b.Op("Equal", b.Count(size), b.Op("Sub", size, b.Int(1))), onnx.Int64)
+	upTo = s.Op("CumSum", s.Cast(flags, onnx.Int64), s.Int(0))
+	places = s.Flat(s.Op("NonZero", s.Op("Or", flags, s.Op("Less", upTo, oneAtLast))))
+	return places, upTo, s.Op("Greater", s.Op("Gather", upTo, s.Int(-1)), s.Int(0))
 }
 
 // logarithm is taken after the softmax and the top-k, which more providers have than LogSoftmax.

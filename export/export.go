@@ -70,6 +70,9 @@ func Encode(t *models.Translator, o Options) []byte {
 // finish adds the metadata to a graph and encodes it.
 func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []byte {
 	g.Prune()
+	if err := g.Describe(); err != nil {
+		panic(err) // the emitter has written an operator that package onnx has no rule for
+	}
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
 		Network: t.Network.String(), Precision: modelfile.Float32, Origin: t.Origin, Margin: margin,

@@ -34,7 +34,7 @@ func (r *rounds) sharpenLinks() {
 	r.roundAttention = r.round.Carry("attention", none, onnx.Float, "sentences", "", "length")
 	r.lastAttention = r.steps.Carry("attention", r.roundAttention.Now, onnx.Float, "sentences", "", "length")
 	// The padding has impossible as its first factor, and must stay below every token even if its second is 0.
-	_, place := r.Top(r.Op("Mul", r.lastAttention.Now, r.Op("Add", r.readAttention, r.Float(tiny))), r.Ints(1))
+	place := r.ArgMax(r.Op("Mul", r.lastAttention.Now, r.Op("Add", r.readAttention, r.Float(tiny))))
 	isLast := r.Op("Equal", r.Count(r.Size(r.now.attended, 1)), r.step)
 	changes := r.Op("And", r.Reshape(r.now.live, -1, 1), isLast)
 	r.now.attended = r.Op("Where", changes, r.Reshape(place, -1, 1), r.now.attended)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"math"
 	"strconv"
 
 	"nmtx/graph"
@@ -43,8 +44,7 @@ type rounds struct {
 	// ages is stepAges with the nodes of the current step, and activeAges the same for the active sentences.
 	ages, activeAges string
 	caches           []cache
-	// nodeCounts is [2]: how many nodes are old, and how many recent.
-	nodeCounts string
+	oldNodes         string // a size
 
 	// readAttention is like emitter.attention, for graph.Attention.ReadLinks. If there is one, the other two carry
 	// the attention with which each slot's last token was chosen.
@@ -140,7 +140,7 @@ func (r *rounds) beginStep() {
 
 // endRound compacts the caches, and returns whether any sentence goes on.
 func (r *rounds) endRound(end beam) (anyLive string) {
-	r.active.Next, anyLive = r.placesOf(r.liveSentences(end))
+	r.active.Next, _, anyLive = r.placesOf(r.liveSentences(end), r.once.Int(1))
 
 	ages := r.Op("Where", r.Unsqueeze(end.live, 2), r.stepAges.Last, r.Int(hiddenAge))
 	visible := r.Cast(r.Op("Less", ages, r.Int(hiddenAge)), onnx.Float)
@@ -155,7 +155,7 @@ func (r *rounds) endRound(end beam) (anyLive string) {
 	number := r.Cast(r.Count(r.Size(seen, 1)), onnx.Float)
 	ranks, order := r.Top(r.Op("Sub", r.Op("Mul", seen, r.Float(hiddenAge)), number), kept)
 	order = r.Unsqueeze(r.Op("Min", order, r.Op("Sub", nodes, r.Int(1))), 1) // [sentences, 1, kept]
-	ofSlots := r.Op("Expand", order, r.Join(0, r.Op("Shape", end.scores), kept))
+	ofSlots := r.Op("Expand", order, r.Join(0, r.Op("Shape", end.scores), r.Ints(1)))
 	isSeen := r.Unsqueeze(r.Op("Greater", ranks, r.Float(0)), 1)
 	r.roundAges.Next = r.Op("Where", isSeen, r.With("GatherElements", attrs{"axis": 2}, ages, ofSlots), r.Int(hiddenAge))
 
@@ -212,11 +212,14 @@ func (r *rounds) attendToPast(qkv string, cols int, a graph.Attention) string {
 	recent := floatMemory(r.Builder, recentKeys, recentValues)
 	scores := r.Join(3, r.scores(parts[0], old, a), r.scores(parts[0], recent, a))
 	weights := r.Op("Softmax", r.Op("Add", scores, r.pastBias(a.Distances, r.activeAges)))
-	if r.nodeCounts == "" {
-		r.nodeCounts = r.Join(0, r.Size(old.values, 2), r.Size(recent.values, 2))
+	// A Split of sizes that are not constant would stop ONNX Runtime's symbolic_shape_infer. Abs hides the size
+	// from that tool, which would otherwise conclude that there are no recent nodes.
+	if r.oldNodes == "" {
+		r.oldNodes = r.round.Body.Op("Abs", r.round.Body.Size(old.values, 2))
 	}
-	halves := r.Node("Split", attrs{"axis": 3}, 2, weights, r.nodeCounts)
-	return r.slotGrid.gather(r.Op("Add", r.mix(halves[0], old), r.mix(halves[1], recent)), cols/3, a.Heads)
+	ofOld := r.Op("Slice", weights, r.Ints(0), r.oldNodes, r.Ints(3))
+	ofRecent := r.Op("Slice", weights, r.oldNodes, r.Ints(math.MaxInt32), r.Ints(3))
+	return r.slotGrid.gather(r.Op("Add", r.mix(ofOld, old), r.mix(ofRecent, recent)), cols/3, a.Heads)
 }
 
 func (r *rounds) source(kv *value, a graph.Attention) (m memory, mask string, grid *headGrid) {

@@ -120,7 +120,7 @@ func (s *search) body(memory models.Memory, first []graph.Value) *onnx.Graph {
 	hidden := s.network.Step(s, s.repeated(&value{name: words}, wordOfRow), memory, state)
 	next := s.advance(step, s.values[hidden], state)
 
-	s.Output("any_live", s.Op("Greater", s.Op("Squeeze", s.Size(next.words, 0)), s.Int(0)), onnx.Bool)
+	s.Output("any_live", next.anyLive, onnx.Bool)
 	for _, t := range next.tensors(s.NewName, s.valuesOf(state)) {
 		s.Output(s.NewName("next_"+t.hint), *t.name, t.kind, t.dims...)
 	}

@@ -28,8 +28,10 @@ func (o someWords) own(b *onnx.Builder, lengths string, spare int) (words, mask 
 		return b.Reshape(b.Op("Gather", b.Weights(hint, table), modelfile.Source), 0, -1)
 	}
 	candidates := lookUp("shortlist.words", onnx.NewTensor(o.Words, sources, shortlist.Candidates))
-	votes := b.Cast(lookUp("shortlist.votes", onnx.NewTensor(o.Votes, sources, shortlist.Candidates)), onnx.Float)
-	none := b.Op("Expand", b.Float(0), b.Join(0, b.Size(votes, 0), b.Ints(rare)))
+	votes := b.Cast(lookUp("shortlist.votes", onnx.NewTensor(o.Votes, sources, shortlist.Candidates)), onnx.Int64)
+	// A word's total is votes·rare − its number. No two are equal, and of words with equal votes the commoner wins.
+	votes = b.Op("Mul", votes, b.Int(rare))
+	none := b.Op("Expand", b.Op("Range", b.Int(0), b.Int(-rare), b.Int(-1)), b.Join(0, b.Size(votes, 0), b.Ints(rare)))
 	wanted := b.Op("Add", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(o.PerWord)), b.Int(spare))
 	places := b.Op("Min", wanted, b.Int(rare))
 	totals := b.With("ScatterElements", attrs{"axis": 1, "reduction": "add"}, none, candidates, votes)

@@ -7,12 +7,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"nmtx/export"
@@ -28,25 +30,38 @@ const manyWords = 2100
 // testedProvider is the one that make test-webgpu names, or else the CPU.
 func testedProvider() string { return cmp.Or(os.Getenv("NMTX_TEST_PROVIDER"), CPU) }
 
-// eachFile exports both architectures in every way, as tiny models of width 16.
-func eachFile(t *testing.T, test func(t *testing.T, file *modelfile.File, path string)) {
-	for name, model := range map[string]*models.Translator{
-		"lstm":   testenv.Model(1, 16, 2, manyWords),
-		"t5":     testenv.Transformer(1, "t5", manyWords),
-		"marian": testenv.Transformer(1, "marian", 60),
+// tinyFiles holds both architectures, of width 16. The second kind of Transformer is there in only two ways.
+var tinyFiles = sync.OnceValue(func() map[string][]byte {
+	files := exportEachWay("lstm", testenv.Model(1, 16, 2, manyWords))
+	maps.Copy(files, exportEachWay("t5", testenv.Transformer(1, "t5", manyWords)))
+	marian := testenv.Transformer(1, "marian", 60)
+	files["marian,int8=false"] = export.Encode(marian, export.Options{})
+	files["marian,int8=true"] = export.Encode(marian, export.Options{Int8: true, Shortlist: randomShortlist(marian, 32)})
+	return files
+})
+
+// exportEachWay takes a model of manyWords. Its int8 shortlist is long enough to be searched by blocks too.
+func exportEachWay(name string, model *models.Translator) map[string][]byte {
+	files := map[string][]byte{}
+	for _, o := range []export.Options{
+		{}, {Shortlist: randomShortlist(model, 32)}, {Int8: true}, {Int8: true, Shortlist: randomShortlist(model, 2048)},
 	} {
-		list := randomShortlist(t, model)
-		for _, o := range []export.Options{{}, {Int8: true}, {Shortlist: list}, {Int8: true, Shortlist: list}} {
-			t.Run(fmt.Sprintf("%s,int8=%v,shortlist=%v", name, o.Int8, o.Shortlist != nil), func(t *testing.T) {
-				path := testenv.File(t, "model.onnx", export.Encode(model, o))
-				test(t, testenv.Must(modelfile.Read(path)), path)
-			})
-		}
+		files[fmt.Sprintf("%s,int8=%v,shortlist=%v", name, o.Int8, o.Shortlist != nil)] = export.Encode(model, o)
+	}
+	return files
+}
+
+func eachFile(t *testing.T, test func(t *testing.T, file *modelfile.File, path string)) {
+	for name, content := range tinyFiles() {
+		t.Run(name, func(t *testing.T) {
+			path := testenv.File(t, "model.onnx", content)
+			test(t, testenv.Must(modelfile.Read(path)), path)
+		})
 	}
 }
 
 // randomShortlist is learned from so few pairs that many words have equal votes.
-func randomShortlist(t *testing.T, model *models.Translator) *export.Shortlist {
+func randomShortlist(model *models.Translator, size int) *export.Shortlist {
 	random := rand.New(rand.NewPCG(1, 1))
 	pairs := make([]models.Pair, 100)
 	for i := range pairs {
@@ -55,7 +70,7 @@ func randomShortlist(t *testing.T, model *models.Translator) *export.Shortlist {
 			pairs[i].Target = append(pairs[i].Target, vocab.Controls+random.Int32N(60))
 		}
 	}
-	return testenv.Must(export.LearnShortlist(t.Context(), model, pairs, 32))
+	return testenv.Must(export.LearnShortlist(context.Background(), model, pairs, size))
 }
 
 // openDriven opens a file on the tested provider, with a driver even where that has a Loop.

@@ -41,7 +41,8 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 
 // event is an entry of a profile.
 type event struct {
-	Microseconds int `json:"dur"`
+	Name         string `json:"name"`
+	Microseconds int    `json:"dur"`
 	Args         struct {
 		Provider string `json:"provider"`
 		Operator string `json:"op_name"`

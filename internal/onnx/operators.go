@@ -35,9 +35,10 @@ func (b *Builder) Join(axis int, parts ...string) string {
 	return b.With("Concat", Attributes{"axis": axis}, parts...)
 }
 
-// Size returns one dimension of x.
+// Size returns one dimension of x. Shape could do that alone, but ONNX Runtime's symbolic_shape_infer
+// overlooks its start and end.
 func (b *Builder) Size(x string, axis int) string {
-	return b.With("Shape", Attributes{"start": axis, "end": axis + 1}, x)
+	return b.Op("Gather", b.Op("Shape", x), b.Ints(axis))
 }
 
 // Count returns 0, 1, ... up to a size.
@@ -61,7 +62,11 @@ func (b *Builder) Distinct(x string) (numbers, places string) {
 	return out[0], out[2]
 }
 
+// ArgMax returns the index of the first largest value along the last axis, which it leaves with size 1.
+func (b *Builder) ArgMax(x string) string { return b.With("ArgMax", Attributes{"axis": -1}, x) }
+
 // Top returns the k largest values along the last axis, largest first, and their indices. k is a size.
+// Providers differ in the order that they give to equal values.
 func (b *Builder) Top(x, k string) (values, indices string) {
 	out := b.Node("TopK", nil, 2, x, k)
 	return out[0], out[1]

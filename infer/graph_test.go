@@ -1,0 +1,206 @@
+//go:build cgo
+
+package infer
+
+// These test the properties of exported files that GPU providers rely on, and that the CPU can show.
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	ort "github.com/yalue/onnxruntime_go"
+
+	"nmtx/export"
+	"nmtx/internal/arch/transformer"
+	"nmtx/internal/onnx"
+	"nmtx/internal/store/modelfile"
+	"nmtx/internal/testenv"
+)
+
+func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {
+	eachFile(t, func(t *testing.T, file *modelfile.File, path string) {
+		translator := openFile(t, path, Options{Beam: 2})
+		load := func(profile string) (session, error) { return unoptimized(file, profile) }
+		batch := translator.madeUpBatch()[:2]
+		batch[0].source = batch[0].source[:2]
+		batch[1].source = batch[1].source[:1]
+		shapes := namedShapes(t, file.Graph)
+		for _, e := range testenv.Must(translator.profile(t.Context(), load, batch)) {
+			shapes.compare(t, e)
+		}
+		for name := range shapes.outputs {
+			if !shapes.seen[name] {
+				t.Fatalf("the profile does not tell of %s", name)
+			}
+		}
+	})
+}
+
+// unoptimized is newSession for a run in which every node stays as the file has it.
+func unoptimized(file *modelfile.File, profile string) (session, error) {
+	options := testenv.Must(ort.NewSessionOptions())
+	defer func() { _ = options.Destroy() }()
+	err := errors.Join(configure(options, profile), options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll))
+	if err != nil {
+		return nil, err
+	}
+	outputs := onnx.Names(file.Graph.Outputs)
+	s, err := ort.NewDynamicAdvancedSessionWithONNXData(file.Bytes, inputNames(file), outputs, options)
+	return ortSession{s}, err
+}
+
+// shapeChecker compares the shapes of a run, in their order, with those that the file names.
+type shapeChecker struct {
+	// outputs and seen go by the name of a node, which is that of its first output.
+	outputs map[string][]onnx.Port
+	seen    map[string]bool
+	// A named size is what it was in the value that had it first, which sets it anew in each turn of a loop.
+	setters map[string]string
+	sizes   map[string]int64
+}
+
+// namedShapes fails the test unless the file gives a number or a name for every size of every value.
+func namedShapes(t *testing.T, whole *onnx.Graph) *shapeChecker {
+	c := &shapeChecker{map[string][]onnx.Port{}, map[string]bool{}, map[string]string{}, map[string]int64{}}
+	whole.Walk(func(g *onnx.Graph) {
+		ports := map[string]onnx.Port{}
+		for _, p := range slices.Concat(g.Values, g.Outputs) {
+			ports[p.Name] = p
+		}
+		for _, n := range g.Nodes {
+			for _, output := range n.Outputs {
+				p, ok := ports[output]
+				if !ok || slices.Contains(p.Dims, "") {
+					t.Fatalf("%s has no named shape: %v", output, p)
+				}
+				c.outputs[n.Outputs[0]] = append(c.outputs[n.Outputs[0]], p)
+			}
+		}
+	})
+	return c
+}
+
+func (c *shapeChecker) compare(t *testing.T, e event) {
+	node := strings.TrimSuffix(e.Name, "_kernel_time")
+	c.seen[node] = true
+	for i, shape := range e.Args.Shapes {
+		port := c.outputs[node][i]
+		dims, hasType := shape[elementTypes[port.Type].name]
+		if !hasType || len(dims) != len(port.Dims) || slices.Contains(dims, 0) {
+			t.Fatalf("the file has %v, and the run %v", port, shape)
+		}
+		for axis, name := range port.Dims {
+			if want := c.size(name, port.Name, dims[axis]); dims[axis] != want {
+				t.Fatalf("the file has %v, and the run %v where %s is %d", port, dims, name, want)
+			}
+		}
+	}
+}
+
+// size returns what a dimension stands for, given the size that a value has there.
+func (c *shapeChecker) size(name, value string, actual int64) int64 {
+	if number, err := strconv.ParseInt(name, 10, 64); err == nil {
+		return number
+	}
+	if c.setters[name] == "" || c.setters[name] == value {
+		c.setters[name] = value
+		c.sizes[name] = actual
+	}
+	return c.sizes[name]
+}
+
+func TestSymbolicShapeInferencePasses(t *testing.T) {
+	// The tool's time grows with the square of the layers, so this Transformer has only one on each side.
+	shallow := testenv.Transformer(1, "t5", manyWords)
+	config := shallow.Network.(*transformer.Model).Config()
+	config.EncoderLayers = 1
+	config.DecoderLayers = 1
+	config.ReadLinkLayer = 0
+	tokens := shallow.Source.Size()
+	shallow.Network = transformer.New(transformer.Shape{Config: config, SourceTokens: tokens, TargetTokens: tokens})
+	files := exportEachWay("t5", shallow)
+	maps.Copy(files, exportEachWay("lstm", testenv.Model(1, 4, 2, manyWords)))
+
+	args := []string{"testdata/symbolic.py"}
+	for _, content := range files {
+		args = append(args, testenv.File(t, "model.onnx", content))
+	}
+	if passed := strings.Count(string(testenv.Python(t, nil, args...)), "passes"); passed != len(args)-1 {
+		t.Errorf("%d of %d files pass", passed, len(args)-1)
+	}
+}
+
+// withTiesReversed writes a copy of a file in which every TopK prefers the last of equal elements.
+func withTiesReversed(t *testing.T, path string) string {
+	file := testenv.Must(modelfile.Read(path))
+	constant := func(name string, n int64) string {
+		tensor := onnx.NewTensor([]int64{n}, 1)
+		tensor.Name = name
+		file.Graph.Initializers = append(file.Graph.Initializers, tensor)
+		return name
+	}
+	last, beforeFirst := constant("minus_one", -1), constant("before_first", math.MinInt64)
+	node := func(op, output string, inputs ...string) onnx.Node {
+		return onnx.Node{Op: op, Inputs: inputs, Outputs: []string{output}}
+	}
+	file.Graph.Walk(func(g *onnx.Graph) {
+		var nodes []onnx.Node
+		for _, n := range g.Nodes {
+			if n.Op != "TopK" {
+				nodes = append(nodes, n)
+				continue
+			}
+			x, k, indices := n.Inputs[0], n.Inputs[1], n.Outputs[1]
+			size := node("Shape", indices+"_size", x)
+			size.Attributes = onnx.Attributes{"start": -1}
+			n.Inputs = []string{indices + "_reversed", k}
+			n.Outputs = []string{n.Outputs[0], indices + "_from_end"}
+			nodes = append(nodes, node("Slice", n.Inputs[0], x, last, beforeFirst, last, last), n, size,
+				node("Add", indices+"_last", size.Outputs[0], last),
+				node("Sub", indices, indices+"_last", n.Outputs[1]))
+		}
+		g.Nodes = nodes
+	})
+	return testenv.File(t, "reversed.onnx", modelfile.Encode(file.Graph, &file.Info))
+}
+
+// dependsOnTies compares the hypotheses, scores and links of a file with those that reversed ties give.
+func dependsOnTies(t *testing.T, path string, o Options, lines []string) bool {
+	want := testenv.Must(openFile(t, path, o).Translate(t.Context(), lines))
+	got := testenv.Must(openFile(t, withTiesReversed(t, path), o).Translate(t.Context(), lines))
+	return !reflect.DeepEqual(got, want)
+}
+
+func TestNoResultDependsOnHowTopKBreaksTies(t *testing.T) {
+	eachFile(t, func(t *testing.T, _ *modelfile.File, path string) {
+		if dependsOnTies(t, path, Options{NBest: 3, Margin: 2}, testenv.Lines(6, 3, 60)) {
+			t.Error("the translations differ")
+		}
+	})
+}
+
+func TestTheFirstReleasesShortlistDependsOnTies(t *testing.T) {
+	lines := []string{"I drink water.", "Where is the cat?"}
+	if !dependsOnTies(t, "../cli/testdata/formats/1/int8.onnx", Options{NBest: 5}, lines) {
+		t.Error("reversing the ties seems to do nothing")
+	}
+}
+
+func TestLinksDoNotDependOnTiesWhereAttentionIsEven(t *testing.T) {
+	model := testenv.Model(1, 8, 1, 60)
+	for _, p := range model.Network.Params() {
+		if strings.Contains(p.Name, "ward") { // the encoder's two directions
+			clear(p.Data)
+		}
+	}
+	path := testenv.File(t, "model.onnx", export.Encode(model, export.Options{}))
+	if dependsOnTies(t, path, Options{}, []string{"s1 s2 s3"}) {
+		t.Error("the translations differ")
+	}
+}
