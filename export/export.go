@@ -27,7 +27,7 @@ type Shortlist = shortlist.Table
 
 // LearnShortlist learns from pairs, such as those that a model was trained on. It keeps the size commonest words, and
 // size/32 more for each source word. Size 0 means 256. A Transformer gets 2 more for each source token,
-// and its 0 means 6144.
+// and its 0 means 10240.
 func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
 	size = cmp.Or(size, shortlist.DefaultSizeFor(t))
 	if size < shortlist.MinSize || size >= t.Target.Size() {

@@ -9,7 +9,7 @@ import (
 // A file with a margin drops the hypotheses that have fallen far behind, which spares the decoder their rows.
 // The margin is a log-probability. Its value comes with each run, and these are what the file recommends.
 const (
-	sequenceMargin  = 1.5
+	sequenceMargin  = 1.2
 	recurrentMargin = 2
 )
 

@@ -64,7 +64,10 @@ func (t *Translator) mixedBatches(sentences []*sentence, maxSize int) (all [][]*
 		if t.batchTokens > 0 {
 			fitting := t.batchTokens / (len(longest.source) + overhead)
 			// The last batches are smaller, so that the threads end together.
-			share := max(divideUp(len(sentences), t.options.Threads), fitting/3)
+			share := divideUp(len(sentences), t.options.Threads)
+			if share < fitting/3 {
+				share = len(sentences)
+			}
 			limit = min(limit, fitting, share)
 		}
 		size := 1

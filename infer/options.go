@@ -105,13 +105,13 @@ func (o *Options) complete() error {
 }
 
 // defaultTokens bounds the default batch of a Transformer. The hypotheses of a sentence share much of its memory,
-// so each further one takes about three fifths of what the first does.
+// so each further one takes about half of what the first does.
 func (o *Options) defaultTokens() int {
 	tokens := cpuTokens
 	if o.Provider != CPU {
 		tokens = gpuTokens
 	}
-	return tokens * 5 / (5 + 3*(o.Beam-1))
+	return tokens * 2 / (o.Beam + 1)
 }
 
 func (o *Options) check() error {

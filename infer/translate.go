@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/internal/parallel"
 	"nmtx/internal/text/codec"
 	"nmtx/internal/text/markup"
 	"nmtx/internal/text/review"
@@ -65,13 +66,9 @@ func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translati
 		}
 		passages = append(passages, tasks[i].passages...)
 	}
-	if err := t.searchPassages(ctx, passages); err != nil {
-		return nil, err
-	}
-	if err := t.hintTerms(ctx, passages); err != nil {
-		return nil, err
-	}
-	if err := t.tryLetters(ctx, passages); err != nil {
+	groups := t.groupsOf(passages)
+	err := parallel.For(ctx, len(groups), len(groups), func(i int) error { return t.translatePassages(ctx, groups[i]) })
+	if err != nil {
 		return nil, err
 	}
 	translations := make([]Translation, len(tasks))
@@ -79,6 +76,40 @@ func (t *Translator) translate(ctx context.Context, inputs []input) ([]Translati
 		translations[i] = t.best(&tasks[i])
 	}
 	return translations, nil
+}
+
+// groupsOf sets the longest of many passages apart. A second run for a few of those takes many steps on one thread,
+// which the other group then keeps from idling.
+func (t *Translator) groupsOf(passages []*passage) [][]*passage {
+	const many, longShare = 400, 8
+	if len(passages) < many || t.options.Threads == 1 || t.options.NoProtect || !t.info.Sequence {
+		return [][]*passage{passages}
+	}
+	slices.SortStableFunc(passages, func(a, b *passage) int { return len(b.source.Line) - len(a.source.Line) })
+	// The passages of one line share its task, and so stay together.
+	isLong := map[*task]bool{}
+	for _, p := range passages[:len(passages)/longShare] {
+		isLong[p.task] = true
+	}
+	var long, short []*passage
+	for _, p := range passages {
+		if isLong[p.task] {
+			long = append(long, p)
+		} else {
+			short = append(short, p)
+		}
+	}
+	return [][]*passage{long, short}
+}
+
+func (t *Translator) translatePassages(ctx context.Context, passages []*passage) error {
+	if err := t.searchPassages(ctx, passages); err != nil {
+		return err
+	}
+	if err := t.hintTerms(ctx, passages); err != nil {
+		return err
+	}
+	return t.tryLetters(ctx, passages)
 }
 
 // searchPassages gives each sentence its candidates in their final order, and each passage that needs them its drafts.

@@ -18,7 +18,7 @@ const (
 
 	// SequenceSize is a Transformer's DefaultSize: beside its layers, thousands of common tokens cost little.
 	// They spell the words that the corpus lacks, so a sentence needs few of its own.
-	SequenceSize, sequencePerWord = 6144, 2
+	SequenceSize, sequencePerWord = 10240, 2
 
 	// The lexicon learns from about this many tokens of a larger corpus.
 	maxLexiconTokens = 8_000_000
