@@ -81,7 +81,25 @@ func (t *Translator) newPassage(k *task, masked *protect.Passage) *passage {
 	if masked != nil && masked.Text != source.Line {
 		source = t.codec.Source(masked.Text)
 	}
-	return t.passageOf(k, masked, source, t.codec.Cut(source, !t.options.NoSplit))
+	parts := t.codec.Cut(source, !t.options.NoSplit)
+	if k.reviewed && !t.options.NoSplit && t.info.Origin.Name != "" {
+		parts = t.shortened(source, parts)
+	}
+	return t.passageOf(k, masked, source, parts)
+}
+
+// shortened cuts the sentences whose translation by a public model would most likely break off, and so spares
+// them a first search in vain.
+func (t *Translator) shortened(source codec.Source, sentences []codec.Sentence) (parts []codec.Sentence) {
+	const tooLong = 80
+	for _, s := range sentences {
+		if len(s.Tokens) > tooLong {
+			parts = append(parts, t.codec.Recut(source, s, tooLong)...)
+		} else {
+			parts = append(parts, s)
+		}
+	}
+	return parts
 }
 
 // passageOf is newPassage for one that has been tokenized and cut.

@@ -67,6 +67,14 @@ def run(*command: object) -> tuple[str, float, float]:
     return output, time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def warm(*paths: Path) -> None:
+    """Brings files into the system's cache, so that the disk is not timed."""
+    for path in paths:
+        with path.open("rb") as file:
+            while file.read(2**20):
+                pass
+
+
 def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
@@ -121,6 +129,7 @@ class Bench:
     def time_nmtx(self, mode: Mode) -> Timing:
         output = self.work / "nmtx.fr"
         files = [f"--model={self.model(mode.file)}", f"--input={self.news('en')}", f"--output={output}"]
+        warm(Path(self.nmtx), self.model(mode.file))
         _, seconds, peak = run(self.nmtx, "infer", "--quiet", f"--beam={mode.peer.beam}", *files)
         return Timing(seconds, peak, self.bleu(output))
 
@@ -158,6 +167,7 @@ class Bench:
 
     def lone_sentences(self, file: str) -> list[float]:
         """Sends one line at a time through a pipe, and returns the seconds of each. The first include the start-up."""
+        warm(Path(self.nmtx), self.model(file))
         times = []
         start = time.perf_counter()
         command = [self.nmtx, "infer", "--quiet", "--beam=4", f"--model={self.model(file)}"]
@@ -180,6 +190,7 @@ class Bench:
             times = self.lone_sentences(file)
             show(f"nmtx, {file}", self.model(file).stat().st_size, times[0], median(times[1:]))
         for precision in ("float32", "int8"):
+            warm(*(self.work / precision).iterdir())
             figures, _ = self.ask_peer("latency", Peer(precision, 4, 1), f"--lines={LONE_SENTENCES + 1}")
             size = sum(path.stat().st_size for path in (self.work / precision).iterdir())
             show(f"CTranslate2, {precision}", size, figures["first"], figures["later"])
