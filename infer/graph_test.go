@@ -5,7 +5,6 @@ package infer
 // These test the properties of exported files that GPU providers rely on, and that the CPU can show.
 
 import (
-	"errors"
 	"maps"
 	"math"
 	"reflect"
@@ -46,8 +45,10 @@ func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {
 func unoptimized(file *modelfile.File, profile string) (session, error) {
 	options := testenv.Must(ort.NewSessionOptions())
 	defer func() { _ = options.Destroy() }()
-	err := errors.Join(configure(options, profile), options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll))
-	if err != nil {
+	if err := configure(options, profile); err != nil {
+		return nil, err
+	}
+	if err := options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll); err != nil {
 		return nil, err
 	}
 	outputs := onnx.Names(file.Graph.Outputs)
