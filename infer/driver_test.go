@@ -97,6 +97,9 @@ func expectSameTranslations(t *testing.T, got, want *Translator, lines []string)
 
 func TestTheDriverTranslatesAsTheLoopOnTheCPU(t *testing.T) {
 	eachFile(t, func(t *testing.T, file *modelfile.File, path string) {
+		if err := checkFit(testedProvider(), file); err != nil {
+			t.Skip(err)
+		}
 		driven, lines := openDriven(t, path, Options{}), testenv.Lines(4, 4, 60)
 		if file.Precision == modelfile.Int8 && testedProvider() != CPU {
 			// Other roundings may lead the search of a random model elsewhere.

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,12 +79,15 @@ func (r Runtime) require(provider string) error {
 		provider, r.Path, strings.Join(r.Providers, ", "), needs(provider, thisPlatform))
 }
 
-// checkFit returns the reason why a provider cannot work with a file, if there is one. Files that
-// describe their values have neither of these faults, which those of the first release have.
+// checkFit returns the reason why a provider cannot work with a file, if there is one.
 func checkFit(provider string, file *modelfile.File) error {
+	if provider == WebGPU && file.Sequence && file.Precision == modelfile.Int8 {
+		return errors.New("--provider webgpu cannot run an int8 Transformer: it has no int8 products, " +
+			"and fails on the tensors of bytes; export without --int8")
+	}
 	var reason string
 	switch {
-	case len(file.Graph.Values) > 0:
+	case len(file.Graph.Values) > 0: // which no file of the first release has
 		return nil
 	case provider == CoreML:
 		reason = "its last step has empty tensors, which CoreML refuses"

@@ -9,6 +9,7 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer"
+	"nmtx/internal/shortlist"
 	"nmtx/internal/testenv"
 )
 
@@ -38,11 +39,15 @@ func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 		}
 		heavy := []string{"Gemm", "FusedGemm", "MatMul", "FusedMatMul", "LSTM", "Softmax", "TopK"}
 		for _, p := range testenv.Must(device.Placement(t.Context())) {
-			if p.Provider == infer.CPU && slices.Contains(heavy, p.Operator) {
+			// A shortlist is chosen once for the batch, in int64, which WebGPU leaves to the CPU.
+			choosesShortlist := o.Shortlist != nil && p.Operator == "TopK" && p.Runs == 1
+			if p.Provider == infer.CPU && slices.Contains(heavy, p.Operator) && !choosesShortlist {
 				t.Errorf("%s runs on the CPU", p.Operator)
 			}
+			const candidatesOfBatch = 8 * 8 * shortlist.Candidates
+			fetchesCandidates := o.Shortlist != nil && p.Largest == 4*candidatesOfBatch
 			// The batch has 40 rows, so their logits would take 40 times this.
-			if strings.HasPrefix(p.Operator, "Memcpy") && p.Largest > 4*words {
+			if strings.HasPrefix(p.Operator, "Memcpy") && p.Largest > 4*words && !fetchesCandidates {
 				t.Errorf("%s copies %d bytes", p.Operator, p.Largest)
 			}
 		}
