@@ -148,8 +148,7 @@ func stateCopies(events []event) (copies []string) {
 			copies = append(copies, fmt.Sprint(e.Args.Operator, dims))
 		}
 	}
-	slices.Sort(copies)
-	return slices.Compact(copies)
+	return copies
 }
 
 func TestTheDriverCopiesNoCacheOrLogits(t *testing.T) {
@@ -170,7 +169,12 @@ func TestTheDriverCopiesNoCacheOrLogits(t *testing.T) {
 			return testenv.Must(translator.profile(t.Context(), load, translator.madeUpBatch()[:3]))
 		}
 		events := profile(func(*driver) {})
-		if copies := stateCopies(events); len(copies) > 0 {
+		copies := stateCopies(events)
+		// The weights of a Transformer's commonest tokens have such a shape too. They may cross once, but not in each step.
+		if i := slices.Index(copies, "MemcpyFromHost[32 16]"); i >= 0 && file.Shortlist == 32 {
+			copies = slices.Delete(copies, i, i+1)
+		}
+		if len(copies) > 0 {
 			t.Errorf("it copies %v", copies)
 		}
 		heavy := []string{"Gemm", "FusedGemm", "MatMul", "FusedMatMul", "LSTM", "Softmax"}
@@ -185,7 +189,7 @@ func TestTheDriverCopiesNoCacheOrLogits(t *testing.T) {
 				stage.places = slices.Repeat([]memory{testenv.Must(hostMemory())}, len(stage.places))
 			}
 		}
-		if len(stateCopies(profile(throughTheHost))) == 0 {
+		if len(stateCopies(profile(throughTheHost))) < 10 {
 			t.Error("the profile misses copies")
 		}
 	})

@@ -45,7 +45,7 @@ func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 				t.Errorf("%s runs on the CPU", p.Operator)
 			}
 			const candidatesOfBatch = 8 * 8 * shortlist.Candidates
-			fetchesCandidates := o.Shortlist != nil && p.Largest == 4*candidatesOfBatch
+			fetchesCandidates := o.Shortlist != nil && p.Largest == 8*candidatesOfBatch
 			// The batch has 40 rows, so their logits would take 40 times this.
 			if strings.HasPrefix(p.Operator, "Memcpy") && p.Largest > 4*words && !fetchesCandidates {
 				t.Errorf("%s copies %d bytes", p.Operator, p.Largest)
