@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/score"
 	"nmtx/internal/text/codec"
@@ -23,7 +24,13 @@ func (t *trainer) scoreTranslations(ctx context.Context, v *Validation) error {
 	}
 	var pairs []int32
 	var translations [][]int32
-	decoder := learner.NewDecoder(t.engine, t.model, t.bf16)
+	// An engine keeps its last operands alive, so the run's own would hold on to the decoder's buffers.
+	engine, err := kernel.New(t.engine.Path(), t.engine.Threads())
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	decoder := learner.NewDecoder(engine, t.model, t.bf16)
 	for _, batch := range c.Batches(c.Valid, decodingBatch, nil) {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -63,6 +63,7 @@ func (p *pool) Run(job Job, tasks int) {
 			runtime.Gosched()
 		}
 	}
+	p.job = nil // which may be a part of something large
 	if p.fault.Load() != nil {
 		panic(*p.fault.Swap(nil))
 	}
