@@ -18,7 +18,8 @@ for path in sys.argv[1:]:
 
 encoder, step = (onnxruntime.InferenceSession(path) for path in sys.argv[1:3])
 sources, targets = map(np.array, json.load(sys.stdin))
-memory = dict(zip((output.name for output in encoder.get_outputs()), encoder.run(None, {"source": sources})))
+names = [output.name for output in encoder.get_outputs()]
+memory = dict(zip(names, encoder.run(None, {"source": sources}), strict=True))
 targets = np.repeat(targets, COPIES, 0)
 rows = len(targets)
 caches = [port for port in step.get_inputs() if port.name.startswith("state_")]
