@@ -157,7 +157,8 @@ func (r *rounds) endRound(end beam) (anyLive string) {
 	order = r.Unsqueeze(r.Op("Min", order, r.Op("Sub", nodes, r.Int(1))), 1) // [sentences, 1, kept]
 	ofSlots := r.Op("Expand", order, r.Join(0, r.Op("Shape", end.scores), r.Ints(1)))
 	isSeen := r.Unsqueeze(r.Op("Greater", ranks, r.Float(0)), 1)
-	r.roundAges.Next = r.Op("Where", isSeen, r.With("GatherElements", attrs{"axis": 2}, ages, ofSlots), r.Int(hiddenAge))
+	keptAges := r.With("GatherElements", attrs{"axis": 2}, ages, ofSlots)
+	r.roundAges.Next = r.Op("Where", isSeen, keptAges, r.Int(hiddenAge))
 
 	order = r.Op("Gather", order, r.active.Next)
 	place := r.Reshape(r.Op("Gather", r.placeOfSentence, r.active.Next), -1, 1, 1)

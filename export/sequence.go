@@ -177,12 +177,14 @@ func (e *emitter) Normalize(x graph.Value, norm graph.Norm) graph.Value {
 	input := e.floats(v)
 	gain := e.vector(norm.Gain, 1)
 	if norm.Bias != nil {
-		return e.like(v, e.With("LayerNormalization", attrs{"epsilon": norm.Epsilon}, input, gain, e.vector(norm.Bias, 1)))
+		bias := e.vector(norm.Bias, 1)
+		return e.like(v, e.With("LayerNormalization", attrs{"epsilon": norm.Epsilon}, input, gain, bias))
 	}
 	// ReduceSumSquare would be shorter, but ONNX Runtime has no vector loop for it.
 	meanSquare := e.With("ReduceMean", attrs{"axes": []int{1}}, e.Op("Mul", input, input))
 	inverse := e.Op("Div", e.Float(1), e.Op("Sqrt", e.Op("Add", meanSquare, e.Float(norm.Epsilon))))
-	return e.add(value{pending: &pending{raw: e.Op("Mul", input, gain), rowScales: inverse}, cols: v.cols, scope: v.scope})
+	scaled := &pending{raw: e.Op("Mul", input, gain), rowScales: inverse}
+	return e.add(value{pending: scaled, cols: v.cols, scope: v.scope})
 }
 
 // AddPositions computes the sinusoids in the graph, so that no table limits the length of a sentence.

@@ -124,7 +124,8 @@ func (s *search) topOfBestBlocks(logits *pending, blocks int, more string) (prob
 func (s *search) probabilityBeside(logits *pending, probabilities, words, wanted string) string {
 	leading := func(x string) string { return s.Op("Slice", x, s.Ints(0), s.Ints(1), s.Ints(1)) }
 	behind := s.Op("Sub", s.Pick(logits.raw, wanted), s.Pick(logits.raw, leading(words)))
-	return s.Op("Mul", leading(probabilities), s.Op("Exp", s.settle(&pending{raw: behind, rowScales: logits.rowScales})))
+	ratio := s.Op("Exp", s.settle(&pending{raw: behind, rowScales: logits.rowScales}))
+	return s.Op("Mul", leading(probabilities), ratio)
 }
 
 // listedTable is someWords for a shortlist that may have an order of its own.
@@ -166,7 +167,8 @@ func (o listedTable) likeliest(s *search, hidden *value, step string) (probabili
 	if s.int8 {
 		input := *s.outputBytes(hidden)
 		input.bytes = s.spread(input.bytes)
-		ownLogits = s.Op("Mul", s.rawProduct(&input, byColumn, b.Unsqueeze(listed.scales, 1), ""), s.spread(input.scales))
+		raw := s.rawProduct(&input, byColumn, b.Unsqueeze(listed.scales, 1), "")
+		ownLogits = s.Op("Mul", raw, s.spread(input.scales))
 	} else {
 		ownLogits = s.Op("MatMul", s.spread(s.floats(hidden)), byColumn)
 	}

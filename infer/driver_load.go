@@ -122,7 +122,8 @@ func (d *driver) place() error {
 			ask(input.Name, demand{place: d.stages[part.Graph].reads[i], depth: depth})
 		}
 	})
-	// What a loop starts from, and what a turn hands on, is wanted where the next turn reads it. Inner loops come first.
+	// What a loop starts from, and what a turn hands on, is wanted where the next turn reads it.
+	// Inner loops come first.
 	for _, loop := range slices.Backward(loops) {
 		for i, name := range loop.Body.Inputs[1:] {
 			if want, isRead := demands[name]; isRead {

@@ -36,16 +36,16 @@ var tinyFiles = sync.OnceValue(func() map[string][]byte {
 	maps.Copy(files, exportEachWay("t5", testenv.Transformer(1, "t5", manyWords)))
 	marian := testenv.Transformer(1, "marian", 60)
 	files["marian,int8=false"] = export.Encode(marian, export.Options{})
-	files["marian,int8=true"] = export.Encode(marian, export.Options{Int8: true, Shortlist: randomShortlist(marian, 32)})
+	list := randomShortlist(marian, 32)
+	files["marian,int8=true"] = export.Encode(marian, export.Options{Int8: true, Shortlist: list})
 	return files
 })
 
 // exportEachWay takes a model of manyWords. Its int8 shortlist is long enough to be searched by blocks too.
 func exportEachWay(name string, model *models.Translator) map[string][]byte {
 	files := map[string][]byte{}
-	for _, o := range []export.Options{
-		{}, {Shortlist: randomShortlist(model, 32)}, {Int8: true}, {Int8: true, Shortlist: randomShortlist(model, 2048)},
-	} {
+	short, long := randomShortlist(model, 32), randomShortlist(model, 2048)
+	for _, o := range []export.Options{{}, {Shortlist: short}, {Int8: true}, {Int8: true, Shortlist: long}} {
 		files[fmt.Sprintf("%s,int8=%v,shortlist=%v", name, o.Int8, o.Shortlist != nil)] = export.Encode(model, o)
 	}
 	return files
@@ -89,7 +89,8 @@ func expectSameTranslations(t *testing.T, got, want *Translator, lines []string)
 	wanted := testenv.Must(want.Translate(t.Context(), lines))
 	for i, a := range testenv.Must(got.Translate(t.Context(), lines)) {
 		b := wanted[i]
-		if a.Text == "" || a.Text != b.Text || !reflect.DeepEqual(a.Links, b.Links) || math.Abs(a.Score-b.Score) > 1e-2 {
+		sameWords := a.Text != "" && a.Text == b.Text
+		if !sameWords || !reflect.DeepEqual(a.Links, b.Links) || math.Abs(a.Score-b.Score) > 1e-2 {
 			t.Errorf("line %d: got %v, want %v", i, a, b)
 		}
 	}
@@ -129,7 +130,8 @@ func TestTheDriverStopsWhenItIsCancelled(t *testing.T) {
 	translator := openDriven(t, path, Options{})
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := translator.runBatch(ctx, translator.session, translator.madeUpBatch()); !errors.Is(err, context.Canceled) {
+	err := translator.runBatch(ctx, translator.session, translator.madeUpBatch())
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -170,7 +172,8 @@ func TestTheDriverCopiesNoCacheOrLogits(t *testing.T) {
 		}
 		events := profile(func(*driver) {})
 		copies := stateCopies(events)
-		// The weights of a Transformer's commonest tokens have such a shape too. They may cross once, but not in each step.
+		// The weights of a Transformer's commonest tokens have such a shape too.
+		// They may cross once, but not in each step.
 		if i := slices.Index(copies, "MemcpyFromHost[32 16]"); i >= 0 && file.Shortlist == 32 {
 			copies = slices.Delete(copies, i, i+1)
 		}
