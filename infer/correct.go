@@ -179,7 +179,8 @@ func (t *Translator) trialSentences(s *sentence, trials []mend.Trial) []*sentenc
 			return nil
 		}
 		prefix := append(t.info.Target.IDs(tokens), vocab.End)
-		sentences = append(sentences, &sentence{Sentence: s.Sentence, source: s.source, factors: s.factors, prefix: prefix})
+		forced := &sentence{Sentence: s.Sentence, source: s.source, factors: s.factors, prefix: prefix}
+		sentences = append(sentences, forced)
 	}
 	return sentences
 }

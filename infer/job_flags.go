@@ -66,7 +66,8 @@ func (r *runner) warnOfUnmetVerbs() {
 	for _, verb := range slices.Sorted(maps.Keys(tenses)) {
 		if !r.metVerbs[strings.ToLower(verb)] {
 			r.summary.UnmetVerbs++
-			r.warn(fmt.Sprintf("--tense %s=%s changed nothing: there is no verb %[1]q in %[3]s", verb, tenses[verb], where))
+			r.warn(fmt.Sprintf("--tense %s=%s changed nothing: there is no verb %[1]q in %[3]s",
+				verb, tenses[verb], where))
 		}
 	}
 }

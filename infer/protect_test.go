@@ -139,7 +139,8 @@ func TestNoProtectReturnsWhatTheModelWrote(t *testing.T) {
 }
 
 func TestOnlyAGapThatNothingElseFillsIsPutToTheModel(t *testing.T) {
-	translator, sources := openScripted(t, Options{}, map[string][]string{"the heart": {"le c_ur"}, "the tea": {"le te_"}})
+	answers := map[string][]string{"the heart": {"le c_ur"}, "the tea": {"le te_"}}
+	translator, sources := openScripted(t, Options{}, answers)
 	for _, c := range []struct {
 		line, want, flags string
 		runs              bool

@@ -206,8 +206,8 @@ def news(bench: Bench) -> None:
 
 
 def speed(bench: Bench) -> None:
-    """Times 200 news lines on one thread: three runs of each setting by turns, of which the fastest counts."""
-    lines = bench.corpus(f"news/{bench.split}.en")[:200]
+    """Times 150 news lines on one thread: three runs of each setting by turns, of which the fastest counts."""
+    lines = bench.corpus(f"news/{bench.split}.en")[:150]
     text = "\n".join(lines)
     # Each term is two words of the text that never stand together there, so every word starts a look-up.
     words = sorted(set(words_of(text)))

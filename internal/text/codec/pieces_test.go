@@ -101,7 +101,8 @@ func TestPiecesKnowTheirWords(t *testing.T) {
 	if got := strings.Join(target.Tokens[target.Starts[1]:], ""); got != "été" || target.Places[target.Starts[1]] != 1 {
 		t.Errorf("got the target %v", target)
 	}
-	if _, target = c.Pair("a", "l’été", 2); target.Tokens != nil || len(target.Words) != 2 {
+	_, target = c.Pair("a", "l’été", 2)
+	if target.Tokens != nil || len(target.Words) != 2 {
 		t.Errorf("over the limit, got %v", target)
 	}
 }

@@ -16,8 +16,8 @@ import (
 // hostileDrafts cuts a passage anywhere, and writes for each part whatever might confuse, with random links.
 func hostileDrafts(random *rand.Rand, p *Passage) []codec.Draft {
 	tokens := []string{
-		" X1", " X2", "X3", " x1", " X 2", " 32", " 1", " mot", "s", " ", "  ", ".", "'", " l'", " le", "&", "«", "»", "-",
-		string(codec.Gap), " solution", "水", " é",
+		" X1", " X2", "X3", " x1", " X 2", " 32", " 1", " mot", "s", " ", "  ", ".", "'", " l'", " le", "&",
+		"«", "»", "-", string(codec.Gap), " solution", "水", " é",
 	}
 	var drafts []codec.Draft
 	for start := 0; start < len(p.Text); {
@@ -62,7 +62,9 @@ func restoreHostile(t *testing.T, random *rand.Rand, source markup.Text) string 
 }
 
 func TestEveryMarkComesOutOnceWhateverTheModelWrites(t *testing.T) {
-	prose := []string{" word", " Word", "s", " ", ".", ",", " app", " laptop", " X1", " 7", " items", "<p>", `\n`, "~", "%s"}
+	prose := []string{
+		" word", " Word", "s", " ", ".", ",", " app", " laptop", " X1", " 7", " items", "<p>", `\n`, "~", "%s",
+	}
 	for seed := range uint64(5000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var b markup.Builder

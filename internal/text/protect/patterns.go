@@ -31,7 +31,8 @@ var placeholders = map[byte]*regexp.Regexp{
 	'{': anchored(
 		`\{\{\{[^{}]*\}\}\}`, `\{\{[^{}]*\}\}`, // Mustache, Jinja, Angular and i18next
 		`\{%[^{}]*%\}`, `\{#[^{}]*#\}`, // Jinja and Liquid
-		`\{ *[$-]?[\pL\d_.\[\]@#/*-]*(?:\([^(){}]*\))? *(?:[,:!|=](?:[^{}]|\{[^{}]*\})*)?\}`, // Python, .NET, ICU, Fluent
+		// Python, .NET, ICU and Fluent
+		`\{ *[$-]?[\pL\d_.\[\]@#/*-]*(?:\([^(){}]*\))? *(?:[,:!|=](?:[^{}]|\{[^{}]*\})*)?\}`,
 	),
 	'$': anchored(
 		`\$\{(?:[^{}]|\{[^{}]*\})*\}`, `\$t?\([^()]+\)`,
@@ -58,8 +59,8 @@ const (
 	pathPart   = `[\w.+@~*-]*[\w+*]`
 	hostPart   = `[A-Za-z\d][A-Za-z\d-]*`
 	domains    = `com|org|net|edu|gov|info|io|dev|app|eu|fr|de|uk|ca|ch`
-	extensions = `txt|md|pdf|docx?|xlsx?|pptx?|odt|csv|tsv|json|ya?ml|toml|ini|cfg|conf|log|xml|html?|css|js|ts|py|go|` +
-		`rs|java|cpp|sh|exe|dll|so|png|jpe?g|gif|svg|mp[34]|zip|tar|gz|deb|rpm`
+	extensions = `txt|md|pdf|docx?|xlsx?|pptx?|odt|csv|tsv|json|ya?ml|toml|ini|cfg|conf|log|xml|html?|css|js|ts|py|` +
+		`go|rs|java|cpp|sh|exe|dll|so|png|jpe?g|gif|svg|mp[34]|zip|tar|gz|deb|rpm`
 )
 
 var (

@@ -44,9 +44,11 @@ func TestEachKindOfPlaceholderIsFoundWhole(t *testing.T) {
 		"%s", "%1$s", "%-10.3f", "%lld", "%.*s", "%<PRIu64>", "%(name)s", "%@", "%2$@", "%#@files@", "%1", "%L2", "%%",
 		"%{name}", "%<name>s", "%PATH%", "%Y-%m-%d", "%s:%d", "%dx%d", "0x%x", "%d%%", "%1!s!",
 		"{}", "{0}", "{0:N2}", "{name}", "{user.name!r:>{width}}", "{when, date, short}", "{ $user }",
-		"{{name}}", "{{{html}}}", "{{ a | b }}", "{% if x %}", "${HOME}", "${a:-${b}}", "$HOME", "$(pwd)", "$1", "$NAME$",
+		"{{name}}", "{{{html}}}", "{{ a | b }}", "{% if x %}", "${HOME}", "${a:-${b}}", "$HOME", "$(pwd)",
+		"$1", "$NAME$",
 		"$t(key)", "#{name}", "@NAME@", "<%= name %>", `\(name)`, "<file>", "<x id='1'/>", "<code>a b</code>",
-		"https://example.org/a?b=1&c=%20#d", "https://example.org/a_(b)", "www.example.org", "example.org/a", "example.com",
+		"https://example.org/a?b=1&c=%20#d", "https://example.org/a_(b)", "www.example.org",
+		"example.org/a", "example.com",
 		"mailto:sam@example.org", "sam.lee+x@mail.example.org", "@sam", "@sam@example.org", "#topic",
 		"/usr/bin/env", "~/.config", "../a/b.c", `C:\Program Files\nmtx\a.exe`, `\\host\share`, "src/main.go", "a.txt",
 		"max_size", "--dry-run", "`go test ./...`", "``a ` b``", "`on'", "caf&eacute;", ":smile:", "你好", "Привет",
@@ -62,7 +64,8 @@ func TestProseIsLeftAlone(t *testing.T) {
 	for _, prose := range []string{
 		"It rose 5% in May, 50%off, or 5%-10% of it.", "It costs $5.50, $20, US$5 or $3 million.", "R&D; Tom & Ann.",
 		"Yes and/or no, at 5 km/h, on 1/2/2020.", "The U.S. met at 5 p.m., e.g. here...", "Wait--he said -- no.",
-		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.", "A set {a and b} is.",
+		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.",
+		"A set {a and b} is.",
 	} {
 		if _, _, plain := split(testOptions(), prose).Plain(); !plain {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
@@ -163,7 +166,8 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "Ask Bob %s", model: "Demande@Ask _@Bob X1@X1", want: "Demande <unk> %s", flags: review.Unknown},
 
 		{line: "Laptop sale", model: "ordinateur@Lap portable@Lap soldé@sale", want: "Ordinateur portable soldé"},
-		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs", want: "L'<b>ordinateur portable</b> tourne",
+		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs",
+			want:  "L'<b>ordinateur portable</b> tourne",
 			flags: review.Term},
 		{line: "The App", model: "La@The solution@App", want: "La solution"},
 		{line: "The APP", model: "La@The solution@APP", want: "La SOLUTION"},
@@ -183,7 +187,8 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 
 func TestFaultsCountLostRepeatedAndSwappedStandIns(t *testing.T) {
 	p := split(testOptions(), "Copy %s to %s").Passages[0]
-	for translation, want := range map[string]int{"X1 à X2": 0, "X1 à X21": 1, "rien": 2, "X1 X1 X2": 1, "X2 de X1": 1} {
+	faults := map[string]int{"X1 à X2": 0, "X1 à X21": 1, "rien": 2, "X1 X1 X2": 1, "X2 de X1": 1}
+	for translation, want := range faults {
 		if got := p.Faults(text.Span{End: len(p.Text)}, translation); got != want {
 			t.Errorf("%q has %d faults, want %d", translation, got, want)
 		}
