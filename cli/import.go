@@ -26,7 +26,8 @@ the Hugging Face Hub, as owner/name or owner/name@revision.
 			textFlag("", "run", &o.Run, "`FOLDER` to make"),
 			unset("the model's only one", textFlag("", "src-lang", &o.SourceLang, "source language `CODE`")),
 			unset("the model's only one", textFlag("", "tgt-lang", &o.TargetLang, "target language `CODE`")),
-			unset("by the languages", textFlag("", "prefix", &prefix, "`TEXT` that the model reads before each sentence")),
+			unset("by the languages",
+				textFlag("", "prefix", &prefix, "`TEXT` that the model reads before each sentence")),
 		},
 		Action: func(c *ucli.Context) error {
 			o.Model = c.Args().First()

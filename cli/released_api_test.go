@@ -43,7 +43,8 @@ func TestReleasedGoNamesStayCompatible(t *testing.T) {
 		t.Fatalf("apidiff: %v\n%s", err, &messages)
 	}
 	for line := range strings.Lines(string(report)) {
-		if !slices.ContainsFunc(allowedChanges, func(allowed *regexp.Regexp) bool { return allowed.MatchString(line) }) {
+		allows := func(change *regexp.Regexp) bool { return change.MatchString(line) }
+		if !slices.ContainsFunc(allowedChanges, allows) {
 			t.Error(line)
 		}
 	}

@@ -61,7 +61,8 @@ func expectReleasedTranslations(t *testing.T, model, released string, tolerance 
 	got := hypotheses(t, nmtx(t, lines, "infer --quiet --no-protect --n-best 2 --model "+model))
 	want := hypotheses(t, content(released))
 	alike := func(a, b hypothesis) bool {
-		return slices.Equal(a.Words, b.Words) && slices.Equal(a.Links, b.Links) && math.Abs(a.Score-b.Score) <= tolerance
+		return slices.Equal(a.Words, b.Words) && slices.Equal(a.Links, b.Links) &&
+			math.Abs(a.Score-b.Score) <= tolerance
 	}
 	if !slices.EqualFunc(got, want, alike) {
 		t.Errorf("%s: got %v, and the release gives %v", model, got, want)

@@ -34,7 +34,7 @@ func (t *Tape) Freeze(p *Param) {
 	*t.Gradient(p) = Gradient{param: p, frozen: true}
 }
 
-// FreezeRows is Freeze for the first rows of a weight or an embedding, such as those that a grown vocabulary had before.
+// FreezeRows is Freeze for the first rows of a weight or an embedding, such as those a vocabulary had before it grew.
 func (t *Tape) FreezeRows(p *Param, rows int) {
 	*t.Gradient(p) = Gradient{param: p, frozen: rows == p.Rows, frozenRows: rows}
 }

@@ -77,8 +77,8 @@ func (o *Options) checkPieces() error {
 		require(o.BPE == 0 && !o.Lowercase, "--pieces reads text as it is; leave out --bpe and --lowercase"),
 		require(min(o.SourceVocab, o.TargetVocab) >= o.Pieces,
 			"--pieces sets the size of both vocabularies; leave out --src-vocab and --tgt-vocab"),
-		require(o.Vectors == "",
-			"--vectors holds whole words, and --pieces cuts them; leave out --vectors to learn vectors of the subwords"),
+		require(o.Vectors == "", "--vectors holds whole words, and --pieces cuts them; "+
+			"leave out --vectors to learn vectors of the subwords"),
 	)
 }
 
@@ -86,7 +86,9 @@ func (o *Options) checkOptimizer() error {
 	optimizers := []string{"", OptimizerAdam, OptimizerRelative, OptimizerMuon}
 	schedules := []string{"", SchedulePlateau, ScheduleLinear, ScheduleInverseSqrt}
 	frozen := o.frozenParts()
-	isNoPart := func(name string) bool { return name != arch.Embeddings && name != arch.Encoder && name != arch.Decoder }
+	isNoPart := func(name string) bool {
+		return name != arch.Embeddings && name != arch.Encoder && name != arch.Decoder
+	}
 	needsInit := len(frozen) > 0 || o.Keep > 0 || o.Optimizer == OptimizerRelative
 	return cmp.Or(
 		require(slices.Contains(optimizers, o.Optimizer),

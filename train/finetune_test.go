@@ -177,7 +177,8 @@ func TestANewFactorChangesNothingAtFirstAndThenLearns(t *testing.T) {
 	table := paramNamed(tuned.Translator, "encoder.factor.0")
 	controls := int(vocab.Controls) * len(table) / tuned.Factors[0].Labels.Size()
 	isLearned := func(x float32) bool { return x != 0 }
-	if tuned.Tense == nil || slices.ContainsFunc(table[:controls], isLearned) || !slices.ContainsFunc(table, isLearned) {
+	controlsMoved := slices.ContainsFunc(table[:controls], isLearned)
+	if tuned.Tense == nil || controlsMoved || !slices.ContainsFunc(table, isLearned) {
 		t.Errorf("the tense's table is %v", table)
 	}
 }
@@ -186,7 +187,8 @@ func TestAFileFineTunesAsItsRunDoes(t *testing.T) {
 	fromRun := tuning(t, importedT5)
 	fromRun.Epochs = 1
 	fromFile := elsewhere(t, fromRun)
-	fromFile.Init = testenv.File(t, "model.onnx", export.Encode(testenv.Must(Load(importedT5)).Translator, export.Options{}))
+	exported := export.Encode(testenv.Must(Load(importedT5)).Translator, export.Options{})
+	fromFile.Init = testenv.File(t, "model.onnx", exported)
 	run(t, fromRun)
 	run(t, fromFile)
 	got, want := logOf(fromFile.Run)[1].ValidLoss, logOf(fromRun.Run)[1].ValidLoss
@@ -209,7 +211,8 @@ func TestAnLSTMIsFineTunedOnlyOnRequest(t *testing.T) {
 		!reflect.DeepEqual(same.Target.Words(), start.Target.Words()) {
 		t.Error("plain --init has changed")
 	}
-	if grown := testenv.Must(Load(tuned.Run)); logOf(tuned.Run)[0].Step != 0 || grown.Target.Size() <= start.Target.Size() {
+	grown := testenv.Must(Load(tuned.Run))
+	if logOf(tuned.Run)[0].Step != 0 || grown.Target.Size() <= start.Target.Size() {
 		t.Error("--preset auto does not fine-tune")
 	}
 }

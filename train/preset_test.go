@@ -156,7 +156,8 @@ func TestARunThatCannotFitIsRefusedWithTheFlagToLower(t *testing.T) {
 	for name, layers := range map[string]int{archLSTM: 8, arch.Transformer: 4} {
 		o := tuning(t, "")
 		o.Model = Model{Arch: name, Dim: 2048, Layers: layers}
-		testenv.ExpectError(t, Run(t.Context(), o), "this run needs about", "this test has 6.0 GiB; lower --dim, --layers")
+		testenv.ExpectError(t, Run(t.Context(), o),
+			"this run needs about", "this test has 6.0 GiB; lower --dim, --layers")
 	}
 	o := tuning(t, "")
 	o.Dim = 64

@@ -37,7 +37,8 @@ func (t *trainer) checkSize() error {
 	}
 	return fmt.Errorf("this run needs about %s of memory (%s for the weights, their gradients and the optimizer, "+
 		"and %s for a batch), and %s has %s; %s",
-		machine.Size(model+batch), machine.Size(model), machine.Size(batch), limit.Holder, machine.Size(limit.Bytes), advice)
+		machine.Size(model+batch), machine.Size(model), machine.Size(batch),
+		limit.Holder, machine.Size(limit.Bytes), advice)
 }
 
 // modelBytes estimates the memory that does not depend on the batch. It errs low, so as to refuse no run that fits.

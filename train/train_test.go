@@ -253,7 +253,8 @@ func TestACreatedRunCanBeStartedFromButNotOverwritten(t *testing.T) {
 	settings := arch.Settings{Dim: 6, Layers: 1, Tokenizer: "space"}.Or(arch.Defaults())
 	model.Text = settings.Text(20, nil)
 	created := runfolder.Folder(t.TempDir())
-	if err := created.Create(t.Context(), model, runfolder.Description{Architecture: arch.LSTM, Settings: settings}); err != nil {
+	description := runfolder.Description{Architecture: arch.LSTM, Settings: settings}
+	if err := created.Create(t.Context(), model, description); err != nil {
 		t.Fatal(err)
 	}
 	o := tiny(t)

@@ -28,7 +28,8 @@ func newAnchor(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param, o
 	for i, p := range params {
 		if start := o.Starts[i]; !start.Frozen {
 			weights := p.Data[:start.Rows*p.Cols]
-			a.parts = append(a.parts, anchored{weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p)})
+			part := anchored{weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p)}
+			a.parts = append(a.parts, part)
 		}
 	}
 	return a

@@ -18,7 +18,7 @@ func newtonSchulzBySVD(m *mat.Dense) *mat.Dense {
 	for i := range values {
 		x := values[i] / mat.Norm(m, 2)
 		for range 5 {
-			x = 3.4445*x - 4.7750*math.Pow(x, 3) + 2.0315*math.Pow(x, 5)
+			x = 3.4445*x - 4.7750*x*x*x + 2.0315*math.Pow(x, 5)
 		}
 		values[i] = x
 	}

@@ -55,7 +55,8 @@ func Transformer(seed uint64, family string, words int) *models.Translator {
 		c.TiedOutput = false
 	}
 	t := withWords(words)
-	t.Network = transformer.New(transformer.Shape{Config: c, SourceTokens: t.Source.Size(), TargetTokens: t.Target.Size()})
+	shape := transformer.Shape{Config: c, SourceTokens: t.Source.Size(), TargetTokens: t.Target.Size()}
+	t.Network = transformer.New(shape)
 	randomize(t.Network, seed, func(p *graph.Param) float32 {
 		if strings.HasSuffix(p.Name, ".gain") || strings.HasSuffix(p.Name, ".distances") {
 			return 1.5

@@ -85,7 +85,8 @@ func open(ctx context.Context, o Options) (importer.Files, models.Origin, error)
 		return nil, models.Origin{}, err
 	}
 	if !info.IsDir() {
-		return nil, models.Origin{}, fmt.Errorf("%s is a file; name the folder that has the model's config.json", o.Model)
+		return nil, models.Origin{}, fmt.Errorf(
+			"%s is a file; name the folder that has the model's config.json", o.Model)
 	}
 	// The name goes into files that are handed on, so it leaves out the folders above.
 	path, err := filepath.Abs(o.Model)

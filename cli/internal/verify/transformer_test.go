@@ -107,7 +107,8 @@ func TestATransformerScoresGivenTranslationsAsTheTrainerDoes(t *testing.T) {
 		translator := open(t, export.Encode(model, export.Options{Int8: int8}), infer.Options{})
 		for i, got := range testenv.Must(translator.Score(t.Context(), lines)) {
 			want := score(pairs[i], logits[i], nil)
-			if !(math.Abs(got.Score-want) < tolerance*float64(len(got.IDs))) || !slices.Equal(got.IDs, pairs[i].Target) {
+			isClose := math.Abs(got.Score-want) < tolerance*float64(len(got.IDs))
+			if !isClose || !slices.Equal(got.IDs, pairs[i].Target) {
 				t.Errorf("int8 %v, line %d: got %g, want %g", int8, i, got.Score, want)
 			}
 		}
@@ -159,8 +160,9 @@ func TestATransformersFilesPassTheCheckerAndItsSplitGraphsScoreAsTheWholeOne(t *
 				pairs[0] = append(pairs[0], pad(model.Source.IDs(strings.Fields(line))))
 				pairs[1] = append(pairs[1], pad(want[i].IDs))
 			}
+			printed := testenv.Python(t, testenv.Must(json.Marshal(pairs)), args...)
 			var scores []float64
-			if err := json.Unmarshal(testenv.Python(t, testenv.Must(json.Marshal(pairs)), args...), &scores); err != nil {
+			if err := json.Unmarshal(printed, &scores); err != nil {
 				t.Fatal(err)
 			}
 			for i, w := range want {

@@ -162,5 +162,6 @@ func findWeights(ctx context.Context, files Files) ([]string, error) {
 	if notCached != nil {
 		return nil, notCached
 	}
-	return nil, fmt.Errorf("there are no weights: neither %s nor %s, whole or in shards", weightFiles[0], weightFiles[1])
+	return nil, fmt.Errorf("there are no weights: neither %s nor %s, whole or in shards",
+		weightFiles[0], weightFiles[1])
 }

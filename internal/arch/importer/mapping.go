@@ -79,7 +79,8 @@ func (m *mapping) checkNames(stored *weights.File) error {
 		return slices.Contains(known, name)
 	})
 	if len(leftOver) > 0 {
-		return fmt.Errorf("the weights have %s, which the network in %s has no place for", firstFew(leftOver), configFile)
+		return fmt.Errorf("the weights have %s, which the network in %s has no place for",
+			firstFew(leftOver), configFile)
 	}
 	return nil
 }
@@ -196,7 +197,8 @@ func (m *mapping) checkSinusoids(name string, dim int, stored *weights.File) err
 		graph.Sinusoids(want, position)
 		for i, got := range m.buffer[position*dim : (position+1)*dim] {
 			if max(got-want[i], want[i]-got) > tolerance {
-				return fmt.Errorf("the tensor %s does not hold the sinusoids; learned positions are not implemented", name)
+				return fmt.Errorf(
+					"the tensor %s does not hold the sinusoids; learned positions are not implemented", name)
 			}
 		}
 	}

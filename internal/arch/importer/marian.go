@@ -187,7 +187,8 @@ func marianVocabulary(rows map[string]int, storedRows int, controls controlRows)
 	tokens := make([]string, storedRows)
 	for token, row := range rows {
 		if row < 0 || row >= storedRows {
-			return nil, fmt.Errorf("it has the id %d, and %s gives the model only %d tokens", row, configFile, storedRows)
+			return nil, fmt.Errorf("it has the id %d, and %s gives the model only %d tokens",
+				row, configFile, storedRows)
 		}
 		if tokens[row] != "" {
 			return nil, fmt.Errorf("two tokens have the id %d", row)

@@ -79,7 +79,8 @@ func Real(path string) string {
 	if target, _, err := resolve(path); err == nil {
 		return target
 	}
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	isSeparator := func(r rune) bool { return r == '/' || r == filepath.Separator }
+	dir, name := filepath.Split(strings.TrimRightFunc(path, isSeparator))
 	if name == "" || dir == "" {
 		return path
 	}

@@ -15,7 +15,8 @@ func fillLSTM(network models.Network, stored tensors) error {
 		var err error
 		switch {
 		case strings.HasSuffix(p.Name, ".forward.weight"):
-			err = fillBiLSTM([]graph.Dense{{Weight: p, Bias: params[i+1]}, {Weight: params[i+2], Bias: params[i+3]}}, stored)
+			directions := []graph.Dense{{Weight: p, Bias: params[i+1]}, {Weight: params[i+2], Bias: params[i+3]}}
+			err = fillBiLSTM(directions, stored)
 		case strings.Contains(p.Name, "ward.") || strings.HasPrefix(p.Name, "output."):
 			// It is filled with the rest of its layer.
 		case strings.HasSuffix(p.Name, ".weight"):

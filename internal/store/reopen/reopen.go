@@ -36,7 +36,8 @@ func Read(path string) (*runfolder.Checkpoint, error) {
 
 func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 	if file.Precision != modelfile.Float32 {
-		return nil, errors.New("its weights are rounded to int8; start from its run, or from a file exported without --int8")
+		return nil, errors.New(
+			"its weights are rounded to int8; start from its run, or from a file exported without --int8")
 	}
 	if file.Graph.Name != modelfile.TranslatorGraph {
 		return nil, errors.New("it is half of a split model; start from the whole one")
@@ -86,7 +87,9 @@ func describe(file *modelfile.File, stored tensors) (runfolder.Description, erro
 		Lowercase:   text.Lowercase,
 		BPE:         len(text.Merges),
 		Tied:        stored["output.weight"] == nil,
-		Tense:       slices.ContainsFunc(file.Factors, func(f models.Factor) bool { return f.Name == models.TenseFactor }),
+		Tense: slices.ContainsFunc(file.Factors, func(f models.Factor) bool {
+			return f.Name == models.TenseFactor
+		}),
 	}
 	if !file.Sequence {
 		_, err := fmt.Sscanf(file.Network, "attentional LSTM, dim %d, layers %d", &settings.Dim, &settings.Layers)

@@ -60,7 +60,8 @@ func TestAFileGivesTheLogitsOfItsModel(t *testing.T) {
 					for id := range got {
 						isWritten := int32(id) != vocab.Pad && int32(id) != vocab.Start
 						if isWritten && !(math.Abs(float64(got[id]-want[position][id])) < 1e-4) {
-							t.Fatalf("%s, %d words, shortlist %t: logit %d differs", name, words, o.Shortlist != nil, id)
+							t.Fatalf("%s, %d words, shortlist %t: logit %d differs",
+								name, words, o.Shortlist != nil, id)
 						}
 					}
 				}
