@@ -80,7 +80,7 @@ func openScripted(t *testing.T, o Options, answers map[string][]string) (*Transl
 		}
 		return []string{source}
 	}
-	m.score = func(target string) float32 { return -9 + float32(strings.Count(target, "teoe")) }
+	m.score = func(target string) float32 { return -9 + float32(strings.Count(target, "toe")) }
 	translator.session = m
 	return translator, m.sources
 }
@@ -139,7 +139,7 @@ func TestNoProtectReturnsWhatTheModelWrote(t *testing.T) {
 }
 
 func TestOnlyAGapThatNothingElseFillsIsPutToTheModel(t *testing.T) {
-	answers := map[string][]string{"the heart": {"le c_ur"}, "the tea": {"le te_"}}
+	answers := map[string][]string{"the heart": {"le c_ur"}, "the tea": {"le t_"}}
 	translator, sources := openScripted(t, Options{}, answers)
 	for _, c := range []struct {
 		line, want, flags string
@@ -148,7 +148,7 @@ func TestOnlyAGapThatNothingElseFillsIsPutToTheModel(t *testing.T) {
 		{"the cat", "the cat", "", false},
 		{"the heart", "le cœur", "", false},
 		{"the caŧ", "the caŧ", "", false},
-		{"the tea", "le teœ", "unknown", true},
+		{"the tea", "le tœ", "unknown", true},
 	} {
 		*sources = nil
 		got := translateOne(t, translator, c.line)
