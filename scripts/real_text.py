@@ -16,7 +16,7 @@ import tempfile
 import time
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -164,12 +164,20 @@ def has_phrase(text: str, phrase: str) -> bool:
     return re.search(rf"\b{re.escape(phrase)}\b", text, re.IGNORECASE) is not None
 
 
+def terms_in(line: str, terms: Iterable[str]) -> list[str]:
+    """Returns each occurrence of a term as whole words. Of two that overlap, the longer counts."""
+    found = []
+    for term in sorted(terms, key=len, reverse=True):
+        line, count = re.subn(rf"(?<![\w-]){re.escape(term)}(?![\w-])", "#", line, flags=re.IGNORECASE)
+        found += [term] * count
+    return found
+
+
 def glossary(bench: Bench) -> None:
     """Draws terms from the first 2,000 pairs, and translates the first 400 of those that have a term."""
     sources, references = (bench.corpus(f"europarl/{bench.split}.{lang}.gz")[:2000] for lang in ("en", "fr"))
     terms = draw_terms(sources, references, bench.agreement)
-    any_term = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(terms, key=len, reverse=True))})(?![\w-])", re.IGNORECASE)
-    chosen = [i for i, source in enumerate(sources) if any_term.search(source)][:400]
+    chosen = [i for i, source in enumerate(sources) if terms_in(source, terms)][:400]
     lines = [sources[i] for i in chosen]
     with tempfile.NamedTemporaryFile("w", suffix=".tsv") as file:
         file.writelines(f"{source}\t{target}\n" for source, target in terms.items())
@@ -178,7 +186,7 @@ def glossary(bench: Bench) -> None:
             records = bench.translate(lines, *flags)
             found = []
             for line, record in zip(lines, records, strict=True):
-                wanted = [terms[term.lower()] for term in any_term.findall(line)]
+                wanted = [terms[term] for term in terms_in(line, terms)]
                 present = [has_phrase(record["translation"], term) for term in wanted]
                 found += present
                 if name == "with" and (not all(present) or "term" in record.get("flags", [])):

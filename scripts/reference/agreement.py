@@ -2,7 +2,8 @@
 
 It reads a Job as JSON on standard input, and prints a Verdict for each line. If transformers finds every token the
 likeliest after those before it, its own greedy search writes the same line. Nothing is ruled out for it, except
-what the model's own settings do: MarianMT's <pad>.
+what the model's own settings do: MarianMT's <pad>. The log-probability also leaves out </s> as the first token,
+as nmtx's does, and as transformers' does with min_new_tokens=1.
 """
 
 import json
@@ -49,9 +50,11 @@ def run(job: Job) -> list[Verdict]:
         if model.config.model_type == "marian":
             logits[..., pad] = -torch.inf
         for line, target, padded in zip(lines, targets, logits, strict=True):
-            scores = padded[: len(target)].log_softmax(1)  # [tokens, rows]
-            total = scores[torch.arange(len(target)), target].double().sum()
-            verdicts[line] = Verdict(torch.equal(scores.argmax(1), target), total.item())
+            scores = padded[: len(target)]  # [tokens, rows]
+            is_greedy = torch.equal(scores.argmax(1), target)
+            scores[0, model.config.eos_token_id] = -torch.inf
+            total = scores.log_softmax(1)[torch.arange(len(target)), target].double().sum()
+            verdicts[line] = Verdict(is_greedy, total.item())
     return [verdicts[line] for line in range(len(order))]
 
 
