@@ -43,7 +43,7 @@ class Mode:
 MODES = [
     Mode("int8, beam 4", "int8", Peer("int8", 4, 32)),
     Mode("int8 with a shortlist, beam 4", "shortlist", Peer("int8", 4, 32)),
-    Mode("int8, greedy", "int8", Peer("int8", 1, 128)),
+    Mode("int8, greedy", "int8", Peer("int8", 1, 64)),
     Mode("float32, beam 4", "float32", Peer("float32", 4, 32)),
 ]
 
