@@ -47,6 +47,7 @@ def main() -> None:
     parser.add_argument("--beam", type=int)
     parser.add_argument("--batch", type=int)
     parser.add_argument("--lines", type=int)
+    parser.add_argument("--threads", type=int, default=1, help="for a lone sentence")
     parser.add_argument("--output", type=Path)
     arguments = parser.parse_args()
     if arguments.command == "convert":
@@ -54,9 +55,8 @@ def main() -> None:
         return
 
     lines = arguments.path.read_text("utf-8").splitlines()[: arguments.lines]
-    cores = os.cpu_count() or 1
     if arguments.command == "translate":
-        model = Model(arguments, workers=cores, threads=1)  # which is faster than one worker on all cores
+        model = Model(arguments, workers=os.cpu_count() or 1, threads=1)  # faster than one worker on all cores
         start = time.perf_counter()
         arguments.output.write_text("".join(line + "\n" for line in model.translate(lines)), "utf-8")
         print(json.dumps({"seconds": time.perf_counter() - start}))
@@ -64,7 +64,7 @@ def main() -> None:
 
     times = []
     start = time.perf_counter()
-    model = Model(arguments, workers=1, threads=cores)
+    model = Model(arguments, workers=1, threads=arguments.threads)
     for line in lines:
         model.translate([line])
         times.append(time.perf_counter() - start)

@@ -191,7 +191,12 @@ class Bench:
             show(f"nmtx, {file}", self.model(file).stat().st_size, times[0], median(times[1:]))
         for precision in ("float32", "int8"):
             warm(*(self.work / precision).iterdir())
-            figures, _ = self.ask_peer("latency", Peer(precision, 4, 1), f"--lines={LONE_SENTENCES + 1}")
+            lines = f"--lines={LONE_SENTENCES + 1}"
+            trials = [
+                self.ask_peer("latency", Peer(precision, 4, 1), lines, f"--threads={threads}")[0]
+                for threads in (1, os.cpu_count())
+            ]
+            figures = min(trials, key=lambda trial: trial["later"])
             size = sum(path.stat().st_size for path in (self.work / precision).iterdir())
             show(f"CTranslate2, {precision}", size, figures["first"], figures["later"])
 
