@@ -1,6 +1,6 @@
 """Times nmtx beside CTranslate2 on an imported model, and prints the tables of docs/results/imported.md.
 
-make bench runs it. The two sides alternate, and each figure is the median over the rounds. nmtx is timed as a whole
+make bench-transformer runs it. The two sides alternate, and each figure is the median over the rounds. nmtx is timed as a whole
 process, and CTranslate2 without Python's start-up and without loading the model.
 """
 
