@@ -22,11 +22,16 @@ func (c *Codec) Reads(r rune, source *vocab.Vocab) bool {
 		return spells(c.sourcePieces, string(r), source)
 	}
 	for _, word := range c.Source(string(r)).Words {
-		if source.ID(word) == vocab.Unknown && source.ID(word+" ") == vocab.Unknown {
+		if !IsToken(word, source) {
 			return false
 		}
 	}
 	return true
+}
+
+// IsToken reports whether a vocabulary has a text as a word or as one subword, within a word or at its end.
+func IsToken(s string, v *vocab.Vocab) bool {
+	return v.ID(s) != vocab.Unknown || v.ID(s+" ") != vocab.Unknown
 }
 
 // Writes reports whether a model with SentencePiece has a target token for a character.

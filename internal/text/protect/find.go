@@ -254,10 +254,12 @@ func (s *scanner) markup(at int) (mark, bool) {
 	switch s.line[at] {
 	case '&':
 		m, found := s.match(entity, at, word)
-		if found {
-			m.role, m.reading = readEntity(m.In(s.line))
+		if !found {
+			return m, false
 		}
-		return m, found
+		m.role, m.reading = readEntity(m.In(s.line))
+		isText := m.role == sign && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
+		return m, !isText
 	case '<', '{':
 		if m, found := s.match(comment, at, silent); found {
 			return m, true

@@ -149,6 +149,7 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "A big&nbsp;dog", model: "Un@A gros@big chien@dog", want: "Un gros&nbsp;chien"},
 		{line: "New file%s here", model: "Fichier@file neuf@New ici@here", want: "Fichier%s neuf ici"},
 		{line: "Say &quot;yes&quot;", model: `Dis@Say «@" oui@yes »@"`, want: "Dis &quot;oui&quot;"},
+		{line: "The <b>water</b>", model: "L&@The +apos@water +;@The eau@water", want: "L&apos; <b>eau</b>"},
 		{line: "OPEN {a} HERE", model: "Ouvrez@Open X1@X1 là@here", want: "OUVREZ {a} LÀ"},
 
 		{line: "Ask %s now.", model: "Demande@Ask vite@now +.@.", want: "Demande %s vite.", flags: review.Placeholder},

@@ -46,6 +46,8 @@ func appendUnits(units []unit, d codec.Draft, span text.Span) []unit {
 		case inWord(r):
 			kind = wordUnit
 			size = len(rest) - len(strings.TrimLeftFunc(rest, inWord))
+		case r == '&': // a model that was trained on escaped text writes entities
+			size = max(size, len(entity.FindString(rest)))
 		case unicode.IsSpace(r):
 			kind = spaceUnit
 			size = len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
