@@ -35,6 +35,15 @@ func TestARepetitionIsOneThatTheSourceLacks(t *testing.T) {
 	}
 }
 
+func TestATranslationWithNoWordIsShort(t *testing.T) {
+	for pair, want := range map[string]Flags{"Hi|- -": Short, "Hi|Salut": 0, "Yes|O": 0, "...|…": 0} {
+		source, translation, _ := strings.Cut(pair, "|")
+		if got := Length(Width(source), Width(translation)); got != want {
+			t.Errorf("%s: got %v", pair, got.Names())
+		}
+	}
+}
+
 func TestLengthIsJudgedAlikeInAnyScript(t *testing.T) {
 	const english = "The committee has not yet published its report."
 	for translation, want := range map[string]Flags{

@@ -78,9 +78,9 @@ func BreaksOff(lastSource, lastTarget string) bool {
 
 // Length returns Short or Long if the Width of a translation is far from that of its source, and otherwise 0.
 func Length(source, target int) Flags {
-	const slack = 12 // a word or two may have any translation
+	const slack = 12 // a word or two may have any translation that has a word
 	switch {
-	case 10*target+5*slack < 6*source:
+	case 10*target+5*slack < 6*source, target == 0 && source > 0:
 		return Short
 	case target > 2*(source+slack):
 		return Long
