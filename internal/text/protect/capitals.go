@@ -39,7 +39,7 @@ func (p *Protector) ordinarySpelling(capitals, before string) string {
 		return capitals
 	case isEnding || text.InSpacedWord(previous) || len(capitals) > maxWordBytes:
 		return best
-	case best == "i" && p.options.SourceLang == "en":
+	case (best == "i" || best == "ok") && p.options.SourceLang == "en":
 		return capitals
 	}
 	spellings := []string{text.Capitalize(best), capitals}

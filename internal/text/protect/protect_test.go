@@ -90,7 +90,7 @@ func TestWhatTheModelReads(t *testing.T) {
 		"Is X1 or x 2 like %s?":                   "Is X1 or x 2 like X3?",
 		"%sUsage of file%s here":                  "Usage of file here",
 		"About ~5 km":                             "About ~5 km",
-		"I DON'T SEE PARIS. NASA HAS %s, OK?":     "I don't see Paris. NASA has X1, ok?",
+		"I DON'T SEE PARIS. NASA HAS %s, OK?":     "I don't see Paris. NASA has X1, OK?",
 		"Use Acme Cloud at https://Acme.org/Acme": "Use X1 at X2",
 		"See [[a %s b]] now":                      "See X1 now",
 
