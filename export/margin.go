@@ -32,6 +32,9 @@ func (s *search) prune(step, scores, words string) (pruned, ended string) {
 	tokens := s.Cast(s.Op("Add", step, s.Int(1)), onnx.Float)
 	ended = s.Op("Max", s.now.ended, s.Op("Div", bestOf(s.Op("Equal", words, s.Int(int(vocab.End)))), tokens))
 	goesOn := s.isWord(words)
+	// Those that have ended can be pushed out of the beam. They must then drop no others, or none might be left.
+	bestEnded := s.With("ReduceMax", attrs{"axes": []int{1}}, s.Op("Where", goesOn, s.Float(impossible), scores))
+	ended = s.Op("Where", s.Op("Greater", bestEnded, s.Float(impossible/2)), ended, s.Float(impossible))
 	best := s.Op("Max", bestOf(goesOn), s.Op("Mul", ended, tokens))
 	hopeless := s.Op("And", goesOn, s.Op("Less", scores, s.Op("Sub", best, s.margin)))
 	return s.Op("Where", hopeless, s.Float(impossible), scores), ended

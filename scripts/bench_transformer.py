@@ -1,7 +1,7 @@
 """Times nmtx beside CTranslate2 on an imported model, and prints the tables of docs/results/imported.md.
 
-make bench-transformer runs it. The two sides alternate, and each figure is the median over the rounds. nmtx is timed as a whole
-process, and CTranslate2 without Python's start-up and without loading the model.
+make bench-transformer runs it. The two sides alternate, and each figure is the median over the rounds.
+nmtx is timed as a whole process, and CTranslate2 without Python's start-up and without loading the model.
 """
 
 import argparse

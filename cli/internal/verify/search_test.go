@@ -62,6 +62,9 @@ func withinMargin(beam []hypothesis, tokens int, margin float64, bestEnded *floa
 			best = max(best, h.score)
 		}
 	}
+	if !slices.ContainsFunc(beam, hypothesis.ended) {
+		*bestEnded = math.Inf(-1)
+	}
 	best = max(best, *bestEnded*float64(tokens))
 	return slices.DeleteFunc(beam, func(h hypothesis) bool { return margin > 0 && !h.ended() && h.score < best-margin })
 }
