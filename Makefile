@@ -9,6 +9,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nmtx/tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 PYTHON := $(TOOLS)/python/bin/python
 LINTERS := $(TOOLS)/lint/bin
+JS_LINTERS := $(TOOLS)/lint-js/node_modules
 NOTICES := $(TOOLS)/notices
 LAVAPIPE := $(TOOLS)/lavapipe
 export NMTX_PYTHON ?= $(wildcard $(PYTHON))
@@ -16,20 +17,25 @@ export NMTX_PYTHON ?= $(wildcard $(PYTHON))
 PYTHON_PACKAGES := python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim \
 	sentencepiece protobuf transformers
 LINT_PACKAGES := golangci-lint=2.12.2 ruff mypy python=3.12
+JS_LINT_PACKAGES := eslint@9.39.1 @eslint/js@9.39.1 globals@17.15.1 typescript@7.1.2 @types/node@20.19.9
+NPM_INSTALL := npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 # A stamp's name holds the checksum of its list, so an environment is brought up to date when the list changes.
 stamp = $(TOOLS)/$(1)/installed-$(firstword $(shell echo $(2) | cksum))
 PYTHON_STAMP := $(call stamp,python,$(PYTHON_PACKAGES))
 LINT_STAMP := $(call stamp,lint,$(LINT_PACKAGES))
+JS_LINT_STAMP := $(call stamp,lint-js,$(JS_LINT_PACKAGES))
 
 BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
 BENCH_PYTHON = $(or $(NMTX_PYTHON),$(PYTHON))
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python python examples bench bench-transformer bench-lstm scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
+.PHONY: build runtime demo dist test lint lint-python lint-js python examples bench bench-transformer bench-lstm scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
+
+include $(wildcard scripts/*.mk)
 
 runtime: build
 	@test -n "$$NMTX_ORT_LIB" || $(NMTX) runtime install
@@ -71,7 +77,7 @@ test-race: runtime
 test-kills: runtime
 	NMTX_KILLS=100 go test -count=1 -timeout 60m -v ./cli -run Killed
 
-lint: $(LINT_STAMP) lint-python
+lint: $(LINT_STAMP) lint-python lint-js
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
@@ -85,6 +91,15 @@ lint-python: $(LINT_STAMP)
 	$(LINTERS)/ruff check --quiet --show-files | sed -n 's|^$(CURDIR)/\(.*\.py\)$$|\1|p' \
 		| grep -Ev '(^|/)(testdata/|tests/|test_)|_test\.py$$' | xargs -r $(LINTERS)/mypy
 
+# tsc reads the types of ONNX Runtime from the examples' packages.
+lint-js: $(JS_LINT_STAMP) examples
+	NODE_PATH=$(JS_LINTERS) $(JS_LINTERS)/.bin/eslint --config scripts/lint-js/eslint.config.cjs --max-warnings 0 .
+	$(JS_LINTERS)/.bin/tsc --project scripts/lint-js --typeRoots $(JS_LINTERS)/@types
+
+$(JS_LINT_STAMP):
+	$(NPM_INSTALL) --prefix $(@D) $(JS_LINT_PACKAGES)
+	touch $@
+
 python: $(PYTHON_STAMP)
 
 $(PYTHON_STAMP): PACKAGES := $(PYTHON_PACKAGES)
@@ -94,8 +109,11 @@ $(PYTHON_STAMP) $(LINT_STAMP):
 		--prefix $(@D) $(PACKAGES)
 	touch $@
 
-examples:
-	cd examples/javascript && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+examples: examples/javascript/node_modules/.installed
+
+%/node_modules/.installed: %/package.json
+	cd $* && $(NPM_INSTALL)
+	touch $@
 
 bench: bench-transformer bench-lstm
 
