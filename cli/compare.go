@@ -20,8 +20,10 @@ func compareCommand() *ucli.Command {
 	o.Train.Loss = train.LossBoth
 
 	// These flags of train would give the rows different numbers of updates, need labels for the test files,
-	// or are always on.
-	leftOut := []string{"init", "freeze", "keep", "preset", "steps", "patience", "factor", "valid-factor", "valid-bleu"}
+	// are always on, or serve only one run.
+	leftOut := []string{
+		"init", "freeze", "keep", "preset", "steps", "patience", "factor", "valid-factor", "mix-factor", "valid-bleu", "mpi",
+	}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
 		return slices.Contains(leftOut, f.Names()[0])
 	})

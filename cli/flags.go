@@ -72,13 +72,18 @@ func tokenizerKindFlag(dst *string) ucli.Flag {
 	return textFlag("", "tokenizer", dst, "`KIND`: moses, or space for text that is already tokenized")
 }
 
-// headerFlag leaves *dst nil unless it is given.
 func headerFlag(category string, dst **bool) ucli.Flag {
+	return optionalBoolFlag(category, "header", dst, "if it reads like that",
+		"the first row holds titles; --header=false says that it does not")
+}
+
+// optionalBoolFlag leaves *dst nil unless it is given.
+func optionalBoolFlag(category, name string, dst **bool, defaultText, usage string) ucli.Flag {
 	return &ucli.BoolFlag{
 		Category:    category,
-		Name:        "header",
-		Usage:       "the first row holds titles; --header=false says that it does not",
-		DefaultText: "if it reads like that",
+		Name:        name,
+		Usage:       usage,
+		DefaultText: defaultText,
 		Action: func(_ *ucli.Context, value bool) error {
 			*dst = &value
 			return nil

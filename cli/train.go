@@ -1,14 +1,20 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"os"
+	"os/signal"
 	"regexp"
 	"slices"
+	"syscall"
 
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/progress"
 	"nmtx/internal/arch"
+	"nmtx/internal/cluster/launcher"
 	"nmtx/train"
 )
 
@@ -22,6 +28,7 @@ Without a corpus it trains a small model on a built-in sample.
 
    nmtx train --src train.en --tgt train.fr --preset auto
    nmtx train --init base --corpus memory.tmx
+   mpirun -n 8 nmtx train --src big.en --tgt big.fr --preset auto --mpi
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
@@ -32,7 +39,18 @@ Without a corpus it trains a small model on a built-in sample.
 			defer display.Close()
 			showTraining(display, &o)
 			o.Given = c.LocalFlagNames()
-			if err := train.Run(c.Context, o); err != nil {
+			if o.MPI {
+				// A rank may get SIGTERM twice: from the scheduler, and through its launcher.
+				signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
+				saveBeforeExit()
+			}
+			err := train.Run(c.Context, o)
+			rank, _ := launcher.Process(os.Getenv)
+			if isWorker := o.MPI && rank > 0; isWorker && err == nil || errors.Is(err, launcher.ErrTold) {
+				c.App.ErrWriter = io.Discard
+				return err
+			}
+			if err != nil {
 				return err
 			}
 			display.Printf("done; next: nmtx export model.onnx --run %s", o.Run)
@@ -42,7 +60,8 @@ Without a corpus it trains a small model on a built-in sample.
 }
 
 func trainFlags(o *train.Options) []ucli.Flag {
-	return slices.Concat(trainDataFlags(o), trainModelFlags(&o.Model), trainRecipeFlags(o), trainJobFlags(o))
+	return slices.Concat(
+		trainDataFlags(o), trainMixFlags(o), trainModelFlags(&o.Model), trainRecipeFlags(o), trainJobFlags(o))
 }
 
 func trainDataFlags(o *train.Options) []ucli.Flag {
@@ -149,8 +168,10 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 			"`NAME`: adam, muon, or relative for Adam with steps in proportion to the weights of --init")),
 		unset("plateau", textFlag(recipe, "schedule", &o.Schedule,
 			"`KIND` of fall in the rate: plateau, linear or inverse-sqrt")),
-		intFlag(recipe, "batch", &o.Batch, "`N` sentences in an update"),
-		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in an update, in place of --batch"),
+		intFlag(recipe, "batch", &o.Batch, "`N` sentences in a batch"),
+		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in a batch, in place of --batch"),
+		sizeFlag(recipe, "accumulate", &o.Accumulate, "1 for each rank", "make an update of `N` such batches"),
+		sizeFlag(recipe, "valid-every", &o.ValidEvery, "an epoch", "validate after every `N` updates"),
 		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing,
 			"`SHARE` of the target spread over all words, such as 0.1"),
 		intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
@@ -176,9 +197,12 @@ func trainJobFlags(o *train.Options) []ucli.Flag {
 		textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
 		intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
 		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
-		intFlag(job, "patience", &o.Patience, "stop after `N` epochs without a better validation loss"),
+		intFlag(job, "patience", &o.Patience, "stop after `N` validations without a better loss"),
 		boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
 		sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
+		boolFlag(job, "mpi", &o.MPI, "train one model on all the ranks that mpirun or srun has started"),
+		optionalBoolFlag(job, "blocks", &o.Blocks, "if it is large",
+			"tokenize the corpus into blocks on disk; --blocks=false holds it in memory"),
 		textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
 		&ucli.DurationFlag{
 			Category:    job,

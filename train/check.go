@@ -16,7 +16,8 @@ const maxCount = 1_000_000_000
 // check returns the first fault in completed options, apart from those of the Model, which package arch finds.
 // None of the checks has a side effect, so all may run.
 func (o *Options) check() error {
-	return cmp.Or(o.checkRecipe(), o.checkPieces(), o.checkOptimizer(), o.checkJob(), o.checkFactors(), o.checkTense())
+	return cmp.Or(o.checkRecipe(), o.checkPieces(), o.checkOptimizer(), o.checkJob(), o.checkFactors(), o.checkTense(),
+		o.checkMix())
 }
 
 // checkPaths refuses files that do not go together.
@@ -24,6 +25,7 @@ func (o *Options) checkPaths() error {
 	hasLines := o.Source != "" || o.Target != ""
 	hasValidLines := o.ValidSource != "" || o.ValidTarget != ""
 	hasTable := o.Corpus != "" || o.ValidCorpus != ""
+	mixesTable := slices.ContainsFunc(o.Mix, func(m Mixed) bool { return m.Corpus != "" })
 	switch {
 	case o.Run == "":
 		return errors.New("--run is empty; name a folder")
@@ -37,7 +39,7 @@ func (o *Options) checkPaths() error {
 		return errors.New("give both --valid-src and --valid-tgt, or neither")
 	case o.usesSample() && (hasValidLines || o.ValidCorpus != ""):
 		return errors.New("validation files need a corpus: give --src and --tgt, or --corpus")
-	case o.Table != Table{} && !hasTable:
+	case o.Table != Table{} && !hasTable && !mixesTable:
 		return errors.New("columns, a header, a delimiter and a format belong to --corpus, which is not given")
 	case len(o.Factors) > 0 && hasTable:
 		return errors.New("--factor goes line by line with --src; give --src and --tgt in place of --corpus")
@@ -52,6 +54,8 @@ func (o *Options) checkRecipe() error {
 		within("batch-tokens", o.BatchTokens, 0, 250_000),
 		require(o.BPE == 0 || o.Vectors == "",
 			"--vectors holds whole words, and --bpe cuts them; leave out --vectors to learn vectors of the subwords"),
+		within("accumulate", o.Accumulate, 0, 4096),
+		within("valid-every", o.ValidEvery, 0, maxCount),
 		within("label-smoothing", o.LabelSmoothing, 0, 0.9),
 		within("warmup", o.Warmup, 0, maxCount),
 		within("average", o.Average, 0, 0.99999),

@@ -70,8 +70,8 @@ func TestAFlippedBitInARunsTensesIsRefusedOrChangesNothing(t *testing.T) {
 	o.Tokenizer = "moses"
 	o.TargetVocab = 200
 	run(t, o)
-	tr := testenv.Must(newTrainer(t.Context(), &o))
-	t.Cleanup(tr.engine.Close)
+	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
+	t.Cleanup(tr.close)
 	if err := tr.resume(); err != nil {
 		t.Fatal(err)
 	}

@@ -36,8 +36,8 @@ func TestARunWithTensesResumesToTheSameWeightsWithoutLearningThemAgain(t *testin
 	o.TargetVocab = 200
 	run(t, o)
 	want := testenv.Must(os.ReadFile(filepath.Join(o.Run, runfolder.LastFile)))
-	tr := testenv.Must(newTrainer(t.Context(), &o))
-	t.Cleanup(tr.engine.Close)
+	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
+	t.Cleanup(tr.close)
 	labels, err := tr.folder.ReadTenseLabels(len(tr.corpus.SourceWords.IDs), tr.model)
 	if err != nil || len(labels.Recast) == 0 {
 		t.Errorf("no pair was recast: %v", err)

@@ -52,8 +52,8 @@ func countNotes(o *Options, text string) *int {
 
 // started returns a trainer at step 0 that is ready for an update.
 func started(t testing.TB, o Options) *trainer {
-	tr := testenv.Must(newTrainer(t.Context(), &o))
-	t.Cleanup(tr.engine.Close)
+	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
+	t.Cleanup(tr.close)
 	if err := tr.finishData(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -127,4 +127,11 @@ func logOf(run string) []Validation {
 		log = append(log, validation)
 	}
 	return log
+}
+
+// update takes a step on one batch of the trainer's corpus.
+func (t *trainer) update(pairs []int32) error {
+	t.work.empty()
+	t.work.add(t.corpus, pairs)
+	return t.step()
 }

@@ -56,10 +56,8 @@ func (t *trainer) inherit() (*runfolder.Checkpoint, error) {
 	return init, nil
 }
 
-// adoptModel goes on with the network of Init, which it takes from there. Fine-tuning first adds the tokens and
-// the factors that it lacks.
-func (t *trainer) adoptModel(init *runfolder.Checkpoint) error {
-	h := &t.header
+// growTokens adds to the header of Init the tokens and the factors that fine-tuning needs and it lacks.
+func (t *trainer) growTokens(init *runfolder.Checkpoint) error {
 	origins, err := t.factorOrigins(init)
 	if err != nil {
 		return err
@@ -72,7 +70,14 @@ func (t *trainer) adoptModel(init *runfolder.Checkpoint) error {
 	if t.fineTunes {
 		t.addTokens(init.Model)
 	}
-	if err := t.checkSize(); err != nil {
+	return nil
+}
+
+// adoptModel goes on with the network of Init, which it takes from there and grows to the header's shape.
+func (t *trainer) adoptModel(init *runfolder.Checkpoint) error {
+	h := &t.header
+	origins, err := t.factorOrigins(init)
+	if err != nil {
 		return err
 	}
 	network := t.architecture.New(h.Shape())

@@ -42,7 +42,7 @@ const (
 
 // How the learning rate falls after any warm-up, as values of Options.Schedule.
 const (
-	// SchedulePlateau divides it by √2 after each epoch that worsens the validation loss.
+	// SchedulePlateau divides it by √2 after each validation that is worse than the one before.
 	SchedulePlateau = "plateau"
 	// ScheduleLinear takes it to zero at the end of the epochs.
 	ScheduleLinear = "linear"
@@ -61,6 +61,13 @@ type Options struct {
 	// Corpus and ValidCorpus each hold both languages in one file, which Table describes.
 	Corpus, ValidCorpus string
 	Table               Table
+	// Mix lists more training corpora. Weights says, by a corpus's name or MainCorpus, how many times an epoch
+	// goes over it, such as 0.1 or 3. Absent: once.
+	Mix     []Mixed
+	Weights map[string]float64
+	// Blocks says whether the training pairs are tokenized into the run folder, and not held in memory.
+	// nil: if they are large, or mixed.
+	Blocks *bool
 	// Encoding is that of all those files. Empty: UTF-8.
 	Encoding string
 	// Init is a run whose best weights and vocabularies this one starts from, or a float32 model.onnx.
@@ -82,13 +89,16 @@ type Options struct {
 	Epochs int
 	// Steps ends training after that many updates in all. 0: no limit.
 	Steps int
-	// Patience ends training after that many epochs without a better validation loss, not counting
+	// Patience ends training after that many validations without a better loss, not counting
 	// pre-training. 0: never.
 	Patience int
 	// ValidBLEU adds the BLEU of greedy translations to each validation.
 	ValidBLEU bool
 	// Threads changes the speed and not the result. 0: as many as the process may use.
 	Threads int
+	// MPI makes this process one rank of a job that mpirun or srun has started, once in its life. Only rank 0
+	// writes, calls the functions below, and returns the run's error. The end of any rank's context stops all.
+	MPI bool
 	// Precision is "fp32", or "bf16" for products in bfloat16 where they are faster.
 	Precision string
 	// SaveEvery is the longest time without a checkpoint. 0: only at each validation.
@@ -182,6 +192,12 @@ type Recipe struct {
 	Freeze string `json:"freeze,omitzero"`
 	// Keep is the share of Init's weights in those that are validated and exported. 0: off.
 	Keep float64 `json:"keep,omitzero"`
+	// Accumulate makes an update of that many micro-batches, each of Batch or BatchTokens.
+	// 0: as many as the run in the folder has, or else one for each rank.
+	Accumulate int `json:"accumulate,omitzero"`
+	// ValidEvery is the number of updates between validations.
+	// 0: an epoch's or, for a corpus in blocks whose epoch has over 10,000, 5,000.
+	ValidEvery int `json:"valid-every,omitzero"`
 }
 
 // stored returns the recipe with each default spelled as its zero value, which older formats can hold.
@@ -191,6 +207,9 @@ func (r Recipe) stored() runfolder.Recipe {
 	}
 	if r.Schedule == SchedulePlateau {
 		r.Schedule = ""
+	}
+	if r.Accumulate == 1 {
+		r.Accumulate = 0
 	}
 	r.Freeze = strings.Join(r.frozenParts(), ",")
 	return runfolder.Recipe(r)
@@ -262,6 +281,7 @@ func (o *Options) complete() {
 		o.TenseLabels = cmp.Or(o.TenseLabels, TenseMixed)
 	}
 	o.Factors = sortedByName(o.Factors)
+	o.Mix = sortedCorpora(o.Mix)
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
@@ -276,6 +296,8 @@ func (o *Options) complete() {
 func (o *Options) usesSample() bool { return o.Source == "" && o.Corpus == "" }
 
 func (o *Options) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }
+
+func (o *Options) microBatches() int { return max(o.Accumulate, 1) }
 
 func (o *Options) batchSize() corpus.BatchSize {
 	return corpus.BatchSize{Sentences: o.Batch, Tokens: o.BatchTokens}

@@ -83,10 +83,7 @@ func fineTuningEpochs(pairs int) int {
 // applyPreset fills in the settings that the user has left. Before the corpus is read, they are provisional.
 func (t *trainer) applyPreset(init *runfolder.Checkpoint) error {
 	o := t.options
-	pairs := 1
-	if t.corpus != nil {
-		pairs = len(t.corpus.Train)
-	}
+	pairs := max(t.pairs, 1)
 	p, isFixed := presets[o.Preset]
 	switch {
 	case !isFixed && !slices.Contains([]string{"", PresetAuto, PresetPaper}, o.Preset):

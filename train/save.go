@@ -13,11 +13,17 @@ import (
 // maxKeptTokens is about the most tokens of training pairs that a run folder keeps for learning a shortlist.
 const maxKeptTokens = 8_000_000
 
+func (t *trainer) writePairs() error {
+	return t.folder.WritePairs(t.corpus.TrainingPairs(t.model, maxKeptTokens), t.data)
+}
+
 // describeRun writes the files that do not wait for a checkpoint: the pairs, the log so far and the recipe.
 func (t *trainer) describeRun() error {
 	o := t.options
-	if err := t.folder.WritePairs(t.corpus.TrainingPairs(t.model, maxKeptTokens), t.corpus.Checksum); err != nil {
-		return err
+	if !t.inBlocks { // blocks are written with the pairs of their sample
+		if err := t.writePairs(); err != nil {
+			return err
+		}
 	}
 	if err := t.folder.WriteLog(t.schedule.Log); err != nil {
 		return err
@@ -60,6 +66,14 @@ func (t *trainer) save(name string, tensors []tensorfile.Tensor) error {
 	return t.folder.WriteCheckpoint(name, &t.header, tensors)
 }
 
+// saveLast writes the checkpoint that the run resumes from.
+func (t *trainer) saveLast() error {
+	if err := t.gatherState(); err != nil {
+		return err
+	}
+	return t.save(runfolder.LastFile, t.resumable())
+}
+
 // saveIfDue saves when the time has come or ctx has ended, and then returns ctx's error.
 func (t *trainer) saveIfDue(ctx context.Context) error {
 	stop := ctx.Err()
@@ -68,7 +82,7 @@ func (t *trainer) saveIfDue(ctx context.Context) error {
 		return nil
 	}
 	if t.schedule.Since.Updates > 0 {
-		if err := t.save(runfolder.LastFile, t.resumable()); err != nil {
+		if err := t.saveLast(); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func (s *schedule) timeLeft(lastStep int) time.Duration {
 }
 
 // record completes a validation that has its Epoch, Loss and scores, and logs it.
-func (s *schedule) record(v Validation, endsEpoch bool) Validation {
+func (s *schedule) record(v Validation, isRegular bool) Validation {
 	loss := v.ValidLoss
 	v.Step = s.Step
 	v.TrainLoss = s.Since.MeanLoss()
@@ -96,13 +96,13 @@ func (s *schedule) record(v Validation, endsEpoch bool) Validation {
 	if v.Best {
 		s.Best = &loss
 		s.Stale = 0
-	} else if endsEpoch {
+	} else if isRegular {
 		s.Stale++
 	}
 	return v
 }
 
-// cutRateIfWorse takes the validation loss of an epoch. If the one before had a lower, it divides the rate by √2.
+// cutRateIfWorse takes the loss of a regular validation. If the one before had a lower, it divides the rate by √2.
 func (s *schedule) cutRateIfWorse(loss float64) {
 	if s.Previous != nil && loss > *s.Previous {
 		s.Rate /= math.Sqrt2

@@ -1,22 +1,27 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 
 	"nmtx/internal/arch"
-	"nmtx/internal/corpus"
-	"nmtx/internal/corpus/clean"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/store/runfolder"
 )
 
 // newTrainer checks the options, reads the input and builds the model at step 0. It writes no file of the run.
-// The caller closes its engine.
-func newTrainer(ctx context.Context, o *Options) (*trainer, error) {
-	t := &trainer{options: o, folder: runfolder.Folder(o.Run)}
+// The caller closes it.
+func newTrainer(ctx context.Context, o *Options, ranks *ranks) (*trainer, error) {
+	t := &trainer{options: o, folder: runfolder.Folder(o.Run), ranks: ranks}
+	t.stored = t.storedHeader()
+	if t.stored.Settings.Data != "" {
+		o.Accumulate = cmp.Or(o.Accumulate, t.stored.Settings.Accumulate)
+	} else if ranks != nil {
+		o.Accumulate = cmp.Or(o.Accumulate, ranks.size())
+	}
 	init, err := t.inherit()
 	if err != nil {
 		return nil, err
@@ -24,6 +29,9 @@ func newTrainer(ctx context.Context, o *Options) (*trainer, error) {
 	// A preset depends on the corpus, so the options are settled twice: to check and read them, and for good.
 	given := *o
 	if err := t.settle(given, init); err != nil {
+		return nil, err
+	}
+	if err := t.chooseStorage(); err != nil {
 		return nil, err
 	}
 	t.engine, err = kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
@@ -49,12 +57,15 @@ func (t *trainer) settle(given Options, init *runfolder.Checkpoint) error {
 	if err := o.checkPaths(); err != nil {
 		return err
 	}
-	settings := runfolder.Settings{Model: arch.Settings(o.Model), Recipe: o.stored()}
+	settings := runfolder.Settings{
+		Model:   arch.Settings(o.Model),
+		Recipe:  o.stored(),
+		Data:    t.data,
+		Blocks:  t.inBlocks,
+		Weights: o.storedWeights(),
+	}
 	if o.Schedule == ScheduleLinear {
 		settings.Epochs = o.Epochs
-	}
-	if t.corpus != nil {
-		settings.Data = t.corpus.Checksum
 	}
 	err := settings.CheckLimits()
 	if init != nil {
@@ -77,7 +88,7 @@ func (t *trainer) settle(given Options, init *runfolder.Checkpoint) error {
 
 // build takes the corpus from its files to the model's ids, and makes the model and its learner.
 func (t *trainer) build(ctx context.Context, given Options, init *runfolder.Checkpoint) error {
-	if err := t.readCorpus(ctx); err != nil {
+	if err := t.readCorpus(ctx, given, init); err != nil {
 		return err
 	}
 	if err := t.settle(given, init); err != nil {
@@ -85,21 +96,22 @@ func (t *trainer) build(ctx context.Context, given Options, init *runfolder.Chec
 	}
 	t.describePreset(given)
 	t.choosePrecision()
-	if err := t.cutSubwords(ctx); err != nil {
+	if err := t.chooseTokens(ctx, init); err != nil {
 		return err
 	}
-	var err error
-	if init != nil {
-		err = t.adoptModel(init)
-	} else {
-		err = t.newModel()
-	}
-	if err != nil {
+	if err := t.checkSize(); err != nil {
 		return err
 	}
-	t.corpus.Number(t.model)
-	t.options.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
-		t.corpus.Source.UnknownPercent(t.model.Source), t.corpus.Target.UnknownPercent(t.model.Target))
+	if init == nil {
+		t.newModel()
+	} else if err := t.adoptModel(init); err != nil {
+		return err
+	}
+	if t.index == nil {
+		t.corpus.Number(t.model)
+		t.options.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
+			t.corpus.Source.UnknownPercent(t.model.Source), t.corpus.Target.UnknownPercent(t.model.Target))
+	}
 
 	vectors, err := t.readVectors(ctx)
 	if err != nil {
@@ -112,55 +124,31 @@ func (t *trainer) build(ctx context.Context, given Options, init *runfolder.Chec
 	return nil
 }
 
-func (t *trainer) readCorpus(ctx context.Context) error {
-	o := t.options
-	input := corpus.Options{
-		Train:    corpus.Files{Source: o.Source, Target: o.Target, Table: o.Corpus},
-		Valid:    corpus.Files{Source: o.ValidSource, Target: o.ValidTarget, Table: o.ValidCorpus},
-		Table:    corpus.Table(o.Table),
-		Encoding: o.Encoding,
-		Text:     t.header.Settings.Text(o.MaxLength, nil),
-		Pieces:   t.usesPieces(),
-		Note:     o.Note,
-	}
-	input.KeepLines = input.Pieces || t.fineTunes
-	if o.Corpus != "" || o.ValidCorpus != "" {
-		input.Resumed = t.storedHeader().Settings.Data
-	}
-	for _, f := range o.Factors {
-		input.FactorNames = append(input.FactorNames, f.Name)
-		input.Train.Labels = append(input.Train.Labels, f.Labels)
-		input.Valid.Labels = append(input.Valid.Labels, f.ValidLabels)
-	}
-	c, err := corpus.Read(ctx, input)
-	if err != nil {
-		return err
-	}
-	for _, warning := range clean.Warnings(c, input.Text.SourceLang, input.Text.TargetLang) {
-		o.notef("warning: %s", warning)
-	}
-	t.corpus = c
-	return nil
-}
-
-// newModel chooses the vocabularies, and builds a network with random weights.
-func (t *trainer) newModel() error {
+// chooseTokens gives the header its subwords, vocabularies and factors. init may be nil.
+func (t *trainer) chooseTokens(ctx context.Context, init *runfolder.Checkpoint) (err error) {
 	h := &t.header
-	factors, err := t.chooseLabels()
-	if err != nil {
+	if t.index != nil {
+		h.TakeTokens(&t.index.Header)
+		return nil
+	}
+	if err := t.cutSubwords(ctx); err != nil {
 		return err
 	}
-	h.Factors = factors
+	if init != nil {
+		return t.growTokens(init)
+	}
 	if !t.usesPieces() {
 		h.SourceWords, h.TargetWords = t.corpus.Vocabularies(t.options.SourceVocab, t.options.TargetVocab)
 	}
-	if err := t.checkSize(); err != nil {
-		return err
-	}
-	network := t.architecture.New(h.Shape())
+	h.Factors, err = t.chooseLabels()
+	return err
+}
+
+// newModel builds a network with random weights.
+func (t *trainer) newModel() {
+	network := t.architecture.New(t.header.Shape())
 	t.architecture.Initialize(network, t.random(streamWeights))
-	t.model = h.Translator(network)
-	return nil
+	t.model = t.header.Translator(network)
 }
 
 // choosePrecision takes bfloat16 if it is asked for and faster, or if the user has also named the kernels.
@@ -205,16 +193,39 @@ func (t *trainer) newLearner() {
 	})
 }
 
-// finishData learns the word vectors and the tense labels. That takes long and is kept in the run folder,
-// so it comes after locking and resuming.
+// finishData learns the word vectors and the tense labels, and writes any blocks. That takes long and is kept
+// in the run folder, so it comes after locking and resuming.
 func (t *trainer) finishData(ctx context.Context) error {
-	if t.header.Settings.Vectors == learnedVectors {
+	if t.survey != nil {
+		if err := t.folder.RemoveBlockIndex(); err != nil {
+			return err
+		}
+	}
+	if t.options.learnsVectors() {
 		vectors, err := t.learnVectors(ctx)
 		if err != nil {
 			return err
 		}
 		t.useVectors(vectors)
 	}
+	if t.index == nil {
+		if err := t.finishPairs(ctx); err != nil {
+			return err
+		}
+	}
+	if !t.inBlocks {
+		t.batches = t.holdBatches()
+	} else if err := t.mixBlocks(); err != nil {
+		return err
+	}
+	t.updater.packing = t.corpus.Packing()
+	microBatches := t.options.microBatches()
+	t.stepsPerEpoch = (t.batches.PerEpoch() + microBatches - 1) / microBatches
+	return nil
+}
+
+// finishPairs takes the pairs that were read from words and labels to the ids that the model reads.
+func (t *trainer) finishPairs(ctx context.Context) error {
 	if t.options.Tense {
 		lesson, err := t.tenseLesson(ctx)
 		if err != nil {
@@ -223,6 +234,8 @@ func (t *trainer) finishData(ctx context.Context) error {
 		lesson.Apply(t.corpus, t.model)
 	}
 	t.corpus.AttachLabels(t.model)
-	t.stepsPerEpoch = len(t.corpus.Batches(t.corpus.Train, t.options.batchSize(), nil))
+	if t.inBlocks {
+		return t.writeBlocks(ctx)
+	}
 	return nil
 }

@@ -73,6 +73,12 @@ func (t *trainer) modelBytes() int64 {
 	if o.Keep > 0 {
 		floats += learned
 	}
+	switch {
+	case t.ranks != nil:
+		floats += 2 * learned // a gradient that is sent, and one that is received
+	case o.microBatches() > 1:
+		floats += learned
+	}
 
 	// A weight that a pass uses many times stays packed for its forward and for its backward products.
 	packed := 2 * outputLayer

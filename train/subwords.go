@@ -15,6 +15,11 @@ import (
 // usesPieces reports whether the tokens are SentencePiece's.
 func (t *trainer) usesPieces() bool { return t.options.Pieces > 0 || t.header.SourcePieces != nil }
 
+// maxTokens is the most that a side of a pair may have once it is cut into subwords.
+func (t *trainer) maxTokens() int {
+	return cmp.Or(t.header.MaxTokens, codec.PiecesPerWord*t.options.MaxLength)
+}
+
 // cutSubwords makes subwords the tokens of the corpus, if the model has those.
 func (t *trainer) cutSubwords(ctx context.Context) error {
 	var err error
@@ -40,7 +45,7 @@ func (t *trainer) cutBytePairs(ctx context.Context) error {
 		}
 		t.header.Merges = merges
 	}
-	maxTokens := codec.PiecesPerWord * o.MaxLength
+	maxTokens := t.maxTokens()
 	dropped := c.Segment(t.header.Merges, maxTokens)
 	o.notef("subwords: %d merges; dropped %d pairs over %d subwords", len(t.header.Merges), dropped, maxTokens)
 	return nil
@@ -62,7 +67,7 @@ func (t *trainer) cutPieces(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	maxTokens := cmp.Or(h.MaxTokens, codec.PiecesPerWord*o.MaxLength)
+	maxTokens := t.maxTokens()
 	dropped, err := t.corpus.CutPieces(ctx, pieces, maxTokens)
 	if err != nil {
 		return err
@@ -76,7 +81,7 @@ func (t *trainer) cutPieces(ctx context.Context) error {
 func (t *trainer) learnPieces(ctx context.Context) error {
 	h, c := &t.header, t.corpus
 	var err error
-	if stored := t.storedHeader(); stored.Settings.Data == c.Checksum && stored.Settings.Pieces == h.Settings.Pieces {
+	if stored := t.stored; stored.Settings.Data == t.data && stored.Settings.Pieces == h.Settings.Pieces {
 		h.SourcePieces = stored.SourcePieces
 	} else {
 		h.SourcePieces, err = sentencepiece.Learn(ctx, c.TrainingLines(c.SourceLines, c.TargetLines), h.Settings.Pieces)

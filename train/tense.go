@@ -5,6 +5,7 @@ import (
 
 	"nmtx/internal/store/runfolder"
 	"nmtx/internal/tense/teach"
+	"nmtx/models/tense"
 )
 
 // What the verb phrases of the training pairs are labelled with, as values of Options.TenseLabels.
@@ -51,4 +52,21 @@ func (t *trainer) tenseLesson(ctx context.Context) (teach.Lesson, error) {
 		return teach.Lesson{}, err
 	}
 	return lesson, t.folder.WriteTenseLabels(runfolder.TenseLabels(lesson))
+}
+
+// tenseTeacher labels the pairs outside a sample, by the tense model that tenseLesson has kept.
+func (t *trainer) tenseTeacher() (*teach.Teacher, error) {
+	policy, err := teach.FindPolicy(t.options.TenseLabels)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := t.folder.ReadTenseModel()
+	if err != nil {
+		return nil, err
+	}
+	predictor, err := tense.Load(stored)
+	if err != nil {
+		return nil, err
+	}
+	return teach.NewTeacher(t.model, predictor, policy)
 }

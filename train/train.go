@@ -5,8 +5,8 @@ package train
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"os"
 	"time"
 
 	"nmtx/internal/arch"
@@ -23,11 +23,22 @@ var ErrDiverged = errors.New("the loss turned NaN or infinite")
 // Run trains until the epochs or the steps are done. If the run folder holds the same run, it
 // resumes it; if it holds another, it is an error. When ctx ends, Run saves and returns ctx's error.
 func Run(ctx context.Context, o Options) error {
-	t, err := newTrainer(ctx, &o)
+	if o.MPI {
+		return runOnRanks(ctx, o)
+	}
+	if err := refuseStrays(o.Run); err != nil {
+		return err
+	}
+	return lead(ctx, o, nil)
+}
+
+// lead is Run for a lone process, whose ranks are nil, or for rank 0.
+func lead(ctx context.Context, o Options, ranks *ranks) error {
+	t, err := newTrainer(ctx, &o, ranks)
 	if err != nil {
 		return err
 	}
-	defer t.engine.Close()
+	defer t.close()
 	unlock, err := t.folder.Lock()
 	if err != nil {
 		return err
@@ -42,6 +53,7 @@ func Run(ctx context.Context, o Options) error {
 	if err := t.describeRun(); err != nil {
 		return err
 	}
+	t.enlist()
 	if t.fineTunes {
 		return t.fineTune(ctx)
 	}
@@ -58,8 +70,23 @@ type trainer struct {
 	header   runfolder.Header
 	schedule schedule
 
+	// stored describes the run that is in the folder. It is zero if there is none.
+	stored runfolder.Header
+
+	// corpus has the validation pairs, and the training pairs unless those are in blocks; until the blocks are
+	// written, it has a sample of them. pairs counts the training pairs, and data is their checksum.
 	corpus        *corpus.Corpus
+	pairs         int
+	data          string
+	batches       batchSource
 	stepsPerEpoch int
+
+	// A run in blocks has a survey while they have yet to be written, and from then on an index.
+	inBlocks   bool
+	stamp      string
+	survey     *corpus.Survey
+	index      *runfolder.BlockIndex
+	blocksFile *os.File
 
 	architecture arch.Architecture
 	model        *models.Translator
@@ -67,10 +94,20 @@ type trainer struct {
 	engine       *kernel.Engine
 	bf16         bool
 	learner      *learner.Learner
+	ranks        *ranks
+	updater      updater
+	work         work
 
 	lastSave time.Time
 	// owesEstimate says that the user has yet to be told how long the run will take.
 	owesEstimate bool
+}
+
+func (t *trainer) close() {
+	t.engine.Close()
+	if t.blocksFile != nil {
+		_ = t.blocksFile.Close()
+	}
 }
 
 // Each use of randomness has a stream of its own. The epoch or the step goes into the stream's low bits,
@@ -86,7 +123,7 @@ func (t *trainer) random(stream uint64) *rand.Rand {
 	return rand.New(rand.NewPCG(t.options.Seed, stream))
 }
 
-// train goes from the schedule's step to the last, and validates after each epoch and at the end.
+// train goes from the schedule's step to the last, and validates regularly and at the end.
 func (t *trainer) train(ctx context.Context) error {
 	o, s := t.options, &t.schedule
 	lastStep := o.Epochs * t.stepsPerEpoch
@@ -111,10 +148,14 @@ func (t *trainer) train(ctx context.Context) error {
 	for s.Step < lastStep {
 		epoch := s.Step / t.stepsPerEpoch
 		if o.Patience > 0 && s.Stale >= o.Patience && epoch >= o.PretrainEpochs {
-			o.notef("stopping early: %d epochs without a better validation loss", s.Stale)
+			unit := "validations"
+			if t.validationPeriod() == t.stepsPerEpoch {
+				unit = "epochs"
+			}
+			o.notef("stopping early: %d %s without a better validation loss", s.Stale, unit)
 			return nil
 		}
-		if err := t.trainEpoch(ctx, epoch, lastStep); err != nil {
+		if err := t.trainUntil(ctx, min(t.nextValidation(), lastStep), lastStep); err != nil {
 			return err
 		}
 		if err := t.validate(ctx); err != nil {
@@ -124,19 +165,19 @@ func (t *trainer) train(ctx context.Context) error {
 	return nil
 }
 
-// trainEpoch makes the updates that are left of an epoch, counted from 0, but none past lastStep.
-func (t *trainer) trainEpoch(ctx context.Context, epoch, lastStep int) error {
+// trainUntil makes updates until the schedule's step is the given one.
+func (t *trainer) trainUntil(ctx context.Context, step, lastStep int) error {
 	s := &t.schedule
-	t.useLoss(t.lossOf(epoch))
-	batches := t.corpus.Batches(t.corpus.Train, t.options.batchSize(), t.random(streamBatches|uint64(epoch)))
-	epochStart := epoch * t.stepsPerEpoch
-	from := s.Step - epochStart
-	to := min(t.stepsPerEpoch, lastStep-epochStart)
-	for _, pairs := range batches[from:to] {
+	for s.Step < step {
 		if err := t.saveIfDue(ctx); err != nil {
 			return err
 		}
-		if err := t.update(pairs); err != nil {
+		epoch := s.Step / t.stepsPerEpoch
+		t.useLoss(t.lossOf(epoch))
+		if err := t.fetchBatches(); err != nil {
+			return err
+		}
+		if err := t.step(); err != nil {
 			return err
 		}
 		t.estimateOnce(lastStep)
@@ -157,7 +198,7 @@ func (t *trainer) trainEpoch(ctx context.Context, epoch, lastStep int) error {
 func (t *trainer) estimateOnce(lastStep int) {
 	const leastSeconds = 10
 	since := t.schedule.Since
-	if t.owesEstimate && (since.Seconds >= leastSeconds || since.Updates == t.stepsPerEpoch) {
+	if t.owesEstimate && (since.Seconds >= leastSeconds || since.Updates == t.validationPeriod()) {
 		t.owesEstimate = false
 		t.options.notef("the %d updates that are left will take about %v",
 			lastStep-t.schedule.Step, t.schedule.timeLeft(lastStep).Round(time.Second))
@@ -183,36 +224,6 @@ func (t *trainer) lossOf(epoch int) string {
 }
 
 func (t *trainer) useLoss(name string) {
-	t.learner.UseLoss(learner.Loss{Entropy: name != LossEmbedding, Embedding: name != LossEntropy})
-}
-
-// update takes one step on a batch. It leaves the weights as they are if the loss or the gradient is not finite.
-func (t *trainer) update(pairs []int32) error {
-	s := &t.schedule
-	start := time.Now()
-	loss, tokens := t.learner.Backward(t.corpus, pairs, t.dropoutSeed())
-	gradientNorm := t.learner.GradientNorm()
-	if !learner.IsFinite(loss + gradientNorm) {
-		return t.diverged()
-	}
-	s.Step++
-	t.learner.Update(s.stepInPhase(), t.learningRate(), gradientNorm)
-
-	s.Since.Updates++
-	s.Since.Tokens += tokens
-	s.Since.Loss += loss
-	s.Since.Seconds += time.Since(start).Seconds()
-	return nil
-}
-
-// dropoutSeed returns the seed of the next update. Its generator is a value, since t.random would allocate.
-func (t *trainer) dropoutSeed() uint32 {
-	var random rand.PCG
-	random.Seed(t.options.Seed, streamDropout|uint64(t.schedule.Step))
-	return uint32(random.Uint64())
-}
-
-func (t *trainer) diverged() error {
-	return fmt.Errorf("%w after step %d; any checkpoints in %s are from before that; try a lower --lr in another --run",
-		ErrDiverged, t.schedule.Step, t.folder)
+	t.work.Loss = learner.Loss{Entropy: name != LossEmbedding, Embedding: name != LossEntropy}
+	t.learner.UseLoss(t.work.Loss)
 }

@@ -9,7 +9,32 @@ import (
 	"nmtx/internal/store/tensorfile"
 )
 
-// validate follows the last update of an epoch or of the run. It saves the best weights before
+// A run in blocks whose epoch has more than longEpoch updates is validated after every longEpoch/2.
+const longEpoch = 10_000
+
+// validationPeriod is the number of updates from one regular validation to the next.
+// Only those count towards the patience, and cut the learning rate.
+func (t *trainer) validationPeriod() int {
+	switch {
+	case t.options.ValidEvery > 0:
+		return t.options.ValidEvery
+	case t.inBlocks && t.stepsPerEpoch > longEpoch:
+		return longEpoch / 2
+	}
+	return t.stepsPerEpoch
+}
+
+// nextValidation returns the step of the next regular validation, or that at which pre-training ends before it.
+func (t *trainer) nextValidation() int {
+	step, period := t.schedule.Step, t.validationPeriod()
+	next := (step/period + 1) * period
+	if pretrainingEnd := t.options.PretrainEpochs * t.stepsPerEpoch; step < pretrainingEnd {
+		return min(next, pretrainingEnd)
+	}
+	return next
+}
+
+// validate follows the last update of a period, of pre-training or of the run. It saves the best weights before
 // the checkpoint that records them, so a kill between the two only repeats work.
 func (t *trainer) validate(ctx context.Context) error {
 	o := t.options
@@ -26,7 +51,7 @@ func (t *trainer) validate(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := t.save(runfolder.LastFile, t.resumable()); err != nil {
+	if err := t.saveLast(); err != nil {
 		return err
 	}
 	o.Validated(validation)
@@ -52,9 +77,9 @@ func (t *trainer) keepIfBest(ctx context.Context, translates bool) (Validation, 
 			return Validation{}, err
 		}
 	}
-	endsEpoch := step > 0 && step%t.stepsPerEpoch == 0
-	v = t.schedule.record(v, endsEpoch)
-	if endsEpoch && cmp.Or(t.options.Schedule, SchedulePlateau) == SchedulePlateau {
+	isRegular := step > 0 && step%t.validationPeriod() == 0
+	v = t.schedule.record(v, isRegular)
+	if isRegular && cmp.Or(t.options.Schedule, SchedulePlateau) == SchedulePlateau {
 		t.schedule.cutRateIfWorse(v.ValidLoss)
 	}
 	switch {
@@ -86,7 +111,11 @@ func (t *trainer) validLoss() float64 {
 func (t *trainer) startFromPretrained() error {
 	t.learner.ResetOptimizer()
 	t.schedule.startPhase(t.options.Rate)
-	return t.readWeights(runfolder.PretrainedFile)
+	if err := t.readWeights(runfolder.PretrainedFile); err != nil {
+		return err
+	}
+	t.shareState()
+	return nil
 }
 
 // readWeights gives the model the weights of one of the run's checkpoints.

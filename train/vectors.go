@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"slices"
 
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
@@ -10,6 +11,12 @@ import (
 
 // learnedVectors takes the place of the checksum of vectors that follow from the data and the seed.
 const learnedVectors = "learned"
+
+func (o *Options) learnsVectors() bool { return o.Loss != LossEntropy && o.Vectors == "" }
+
+func (o *Options) form() learner.Form {
+	return learner.Form{Standardized: o.EmbForm != FormPaper, StandIns: o.EmbForm == FormNearest}
+}
 
 // readVectors reads the user's word vectors if the loss needs them, and notes in the settings where vectors
 // come from. It returns no rows if there is nothing to read.
@@ -24,7 +31,7 @@ func (t *trainer) readVectors(ctx context.Context) (kernel.Matrix, error) {
 	if o.Loss == LossEmbedding && o.Init == "" && o.PretrainEpochs == 0 {
 		o.Note("warning: the paper found that --loss emb fails from random weights; give --pretrain-epochs or --init")
 	}
-	if o.Vectors == "" {
+	if o.learnsVectors() {
 		t.header.Settings.Vectors = learnedVectors
 		return kernel.Matrix{}, nil
 	}
@@ -47,7 +54,7 @@ func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
 		Note:     t.options.Note,
 	}
 	vectors := source.NewMatrix()
-	if t.schedule.Step > 0 && t.folder.Has(runfolder.VectorsFile) {
+	if t.index != nil || t.schedule.Step > 0 && t.folder.Has(runfolder.VectorsFile) {
 		return vectors, t.folder.ReadVectors(vectors)
 	}
 	if err := source.Learn(ctx, vectors); err != nil {
@@ -58,7 +65,11 @@ func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
 
 func (t *trainer) useVectors(vectors kernel.Matrix) {
 	o := t.options
-	form := learner.Form{Standardized: o.EmbForm != FormPaper, StandIns: o.EmbForm == FormNearest}
+	if t.ranks != nil {
+		t.ranks.vectors = vectors
+		t.ranks.vectors.Data = slices.Clone(vectors.Data)
+	}
+	form := o.form()
 	t.learner.UseVectors(vectors, t.corpus.Target, form)
 	if form.Standardized {
 		return

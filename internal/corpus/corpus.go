@@ -10,6 +10,9 @@
 //     Until then, more labels can be worked out from the words.
 //
 // [Corpus.Batches] then groups the pairs, and a [Batch] lays out one group.
+//
+// Of a corpus that is too large for that, only the sample of a [Survey] goes this way.
+// The rest is encoded pair by pair, for package blocks.
 package corpus
 
 import (

@@ -3,11 +3,9 @@ package corpus
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"nmtx/internal/text"
-	"nmtx/internal/text/factor"
 )
 
 // readLines reads a set from a file for each language, and a file for each factor.
@@ -18,15 +16,11 @@ func (r *reader) readLines(ctx context.Context, role string, files Files) ([]int
 	}
 	defer func() { _ = languages.Close() }()
 	languages.RefuseEmpty = true
-	var labelFiles []*text.Reader
-	for _, path := range files.Labels {
-		file, err := text.Open(path, r.options.Encoding)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		labelFiles = append(labelFiles, file)
+	labelFiles, err := openLabels(files.Labels, r.options.Encoding)
+	if err != nil {
+		return nil, err
 	}
+	defer labelFiles.close()
 
 	var t tally
 	labels := make([][]string, len(labelFiles))
@@ -47,42 +41,8 @@ func (r *reader) readLines(ctx context.Context, role string, files Files) ([]int
 		}
 		r.add(&t, pair, labels)
 	}
-	for _, file := range labelFiles {
-		if err := checkNoLabelIsLeft(file); err != nil {
-			return nil, err
-		}
-	}
-	return t.kept, r.report(&t, role, files.Source, files.Target)
-}
-
-// readLabels reads the next line of a factor's file, whose source line has so many words.
-// The file may end early if no word is left to label.
-func readLabels(file *text.Reader, words int) ([]string, error) {
-	line, err := file.Read()
-	ended := errors.Is(err, io.EOF)
-	if err != nil && !ended {
+	if err := labelFiles.checkNoneIsLeft(); err != nil {
 		return nil, err
 	}
-	if ended && words > 0 {
-		return nil, fmt.Errorf("%s ends after %d lines; it needs one for each line of the source",
-			file.Name(), file.Line())
-	}
-	labels, err := factor.Labels(line, words)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", file.Name(), file.Line(), err)
-	}
-	return labels, nil
-}
-
-// checkNoLabelIsLeft reads the rest of a factor's file, which must be blank.
-func checkNoLabelIsLeft(file *text.Reader) error {
-	for {
-		before := file.Line()
-		if _, err := readLabels(file, 0); err != nil {
-			return err
-		}
-		if file.Line() == before {
-			return nil
-		}
-	}
+	return t.kept, r.report(&t, role, files.Source, files.Target)
 }

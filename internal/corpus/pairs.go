@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"nmtx/internal/text"
 )
@@ -12,6 +14,8 @@ import (
 // Pair is a sentence and its translation, as a file has them.
 type Pair struct {
 	Source, Target string
+	// Labels has its line of each factor's file.
+	Labels []string
 	// Line is its place in the file, from 1.
 	Line int
 	// Lacking marks a row without one of the languages, and Damaged one with an invalid character.
@@ -30,10 +34,15 @@ func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 	}
 	defer func() { _ = files.Close() }()
 	files.RefuseEmpty = true
+	labelFiles, err := openLabels(o.Train.Labels, o.Encoding)
+	if err != nil {
+		return err
+	}
+	defer labelFiles.close()
 	for {
 		lines, err := files.Read(ctx)
 		if errors.Is(err, io.EOF) {
-			return nil
+			return labelFiles.checkNoneIsLeft()
 		}
 		if err != nil {
 			return err
@@ -41,15 +50,29 @@ func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 		if !files.Complete() {
 			continue // a blank line after the end of the other file
 		}
-		if err := yield(Pair{Source: lines[0], Target: lines[1], Line: files.File(0).Line()}); err != nil {
+		pair := Pair{Source: lines[0], Target: lines[1], Line: files.File(0).Line()}
+		for _, file := range labelFiles {
+			line, err := readLabelLine(file, strings.TrimSpace(pair.Source) != "")
+			if err != nil {
+				return err
+			}
+			pair.Labels = append(pair.Labels, line)
+		}
+		if err := yield(pair); err != nil {
 			return err
 		}
 	}
 }
 
+// Paths lists the files.
+func (f Files) Paths() []string {
+	paths := append([]string{f.Source, f.Target, f.Table}, f.Labels...)
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
 // Pipe returns the first of the files that can be read only once, or "".
 func (f Files) Pipe() string {
-	for _, path := range append([]string{f.Source, f.Target, f.Table}, f.Labels...) {
+	for _, path := range f.Paths() {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 			return path
 		}

@@ -67,9 +67,8 @@ func Read(ctx context.Context, o Options) (*Corpus, error) {
 	if o.Resumed == "" || !hasTable || err == nil && c.Checksum == o.Resumed || !o.canReadAgain() {
 		return c, err
 	}
-	first := o
+	first := o.quiet()
 	first.firstRules = true
-	first.Note = func(string) {}
 	earlier, earlierErr := readOnce(ctx, first)
 	if earlierErr != nil || earlier.Checksum != o.Resumed {
 		return c, cmp.Or(err, ctx.Err())
@@ -97,12 +96,7 @@ func readOnce(ctx context.Context, o Options) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Valid.given() {
-		c.Valid, err = r.readSet(ctx, "validation", o.Valid)
-	} else {
-		err = r.holdOut()
-	}
-	if err != nil {
+	if err := r.readValidation(ctx); err != nil {
 		return nil, err
 	}
 	trainingPairs := fmt.Append(nil, len(c.Train))
@@ -144,6 +138,15 @@ func (r *reader) readSet(ctx context.Context, role string, files Files) ([]int32
 		return r.readTable(ctx, role, files.Table)
 	}
 	return r.readLines(ctx, role, files)
+}
+
+// readValidation follows the training pairs, of which it may hold some out.
+func (r *reader) readValidation(ctx context.Context) (err error) {
+	if !r.options.Valid.given() {
+		return r.holdOut()
+	}
+	r.corpus.Valid, err = r.readSet(ctx, "validation", r.options.Valid)
+	return err
 }
 
 // tally counts what became of the pairs of one set.

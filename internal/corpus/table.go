@@ -42,14 +42,18 @@ func (r *reader) readTable(ctx context.Context, role, path string) ([]int32, err
 	if err != nil {
 		return nil, err
 	}
-	if err := r.report(&t, role, "the source side of "+path, "the target side of "+path); err != nil {
-		return nil, err
+	return t.kept, r.reportTable(&t, role, path)
+}
+
+func (r *reader) reportTable(t *tally, role, path string) error {
+	if err := r.report(t, role, "the source side of "+path, "the target side of "+path); err != nil {
+		return err
 	}
 	// The first pair shows the user whether the right columns were taken.
 	source := strings.Join(r.corpus.SourceWords.Spell(t.kept[0]), " ")
 	target := strings.Join(r.corpus.TargetWords.Spell(t.kept[0]), " ")
 	r.notef("the first is %.60q and %.60q", source, target)
-	return t.kept, nil
+	return nil
 }
 
 // eachRow yields the pair of each row that has data.

@@ -1,7 +1,7 @@
 // Package learner takes batches through a network and updates its weights. It holds the losses with their
 // word vectors, the optimizers, the averages of weights and greedy decoding. It knows nothing of epochs or run folders.
 //
-// An update is [Learner.Backward], [Learner.GradientNorm] and [Learner.Update]. Once the buffers have grown
+// An update is [Learner.Gradient] and [Learner.Update]. Once the buffers have grown
 // to the largest batch, it allocates nothing. Equation numbers are those of arXiv 1807.11219.
 package learner
 
@@ -32,7 +32,9 @@ type Options struct {
 	// WeightDecay then shrinks just those matrices, by its product with the learning rate.
 	Muon bool
 	// Relative multiplies each parameter's learning rate by the root mean square of its starting weights.
+	// Scales has those factors, by parameter. nil: New takes them from the model's weights.
 	Relative bool
+	Scales   []float32
 	// Keep is the share of the starting weights in those that Blend makes.
 	Keep float64
 	// Starts has an entry for each parameter of a model that was trained before. nil: all rows are its own.
@@ -78,6 +80,8 @@ type Learner struct {
 	optimizer *optimizer
 	average   *average // nil if it is off
 	anchor    *anchor  // likewise
+	// accumulator is nil until Accumulate.
+	accumulator *accumulator
 }
 
 // New returns a learner that uses the cross-entropy. The caller keeps the engine, and closes it afterwards.
@@ -91,6 +95,11 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 	}
 	for i, p := range params {
 		tape.FreezeRows(p, o.Starts[i].FrozenRows())
+	}
+	if o.Relative && o.Scales == nil {
+		for i, p := range params {
+			o.Scales = append(o.Scales, scaleOf(p, o.Starts[i], params[0]))
+		}
 	}
 	l := &Learner{
 		runner:  runner{tape: tape, model: model},
@@ -113,6 +122,9 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 	return l
 }
 
+// Options returns options that make the same learner from a model with any weights, but for Keep.
+func (l *Learner) Options() Options { return l.options }
+
 // UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
 // of target's Spellings, of zeros where a token has none.
 func (l *Learner) UseVectors(vectors kernel.Matrix, target *corpus.Side, form Form) {
@@ -130,17 +142,22 @@ func (l *Learner) UseLoss(loss Loss) {
 
 // Evaluate returns the summed loss of a batch, and the number of its target tokens.
 func (l *Learner) Evaluate(c *corpus.Corpus, pairs []int32) (loss float64, tokens int) {
-	return l.loss(c, pairs, graph.Pass{})
+	return l.loss(c, pairs, graph.Pass{}, len(pairs))
 }
 
 // Backward is like Evaluate, and also computes the gradient of the loss per sentence. seed decides the dropout.
 func (l *Learner) Backward(c *corpus.Corpus, pairs []int32, seed uint32) (loss float64, tokens int) {
-	loss, tokens = l.loss(c, pairs, graph.Pass{Learn: true, Dropout: float32(l.options.Dropout), Seed: seed})
+	return l.backward(c, pairs, seed, len(pairs))
+}
+
+// backward divides the gradient by the sentences of the whole update.
+func (l *Learner) backward(c *corpus.Corpus, pairs []int32, seed uint32, sentences int) (loss float64, tokens int) {
+	loss, tokens = l.loss(c, pairs, graph.Pass{Learn: true, Dropout: float32(l.options.Dropout), Seed: seed}, sentences)
 	l.tape.Backward()
 	return loss, tokens
 }
 
-func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass) (loss float64, tokens int) {
+func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass, sentences int) (loss float64, tokens int) {
 	l.load(c, pairs)
 	if space := l.criterion.space; space != nil && space.standIns != nil {
 		l.batch.ReadStandIns(space.standIns)
@@ -149,7 +166,7 @@ func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass) (loss f
 	if pass.Learn {
 		smoothing = l.options.LabelSmoothing
 	}
-	l.criterion.begin(l.references(), len(l.batch.Sources), smoothing)
+	l.criterion.begin(l.references(), sentences, smoothing)
 	l.forward(pass, &l.criterion)
 	return l.criterion.total(), len(l.batch.References)
 }
@@ -161,6 +178,7 @@ func (l *Learner) GradientNorm() float64 { return l.optimizer.gradientNorm() }
 // step counts the updates since New or ResetOptimizer, from 1.
 func (l *Learner) Update(step int, learningRate, gradientNorm float64) {
 	l.optimizer.update(step, learningRate, gradientNorm)
+	l.accumulator.gather(weightsOf)
 	if l.average != nil {
 		l.average.update(step)
 	}

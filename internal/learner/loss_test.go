@@ -59,7 +59,7 @@ func (f fixture) finiteDifference(weight *float32, pass graph.Pass) float64 {
 	defer func() { *weight = original }()
 	lossAt := func(x float64) float64 {
 		*weight = float32(x)
-		loss, _ := f.loss(f.corpus, f.mixed(), pass)
+		loss, _ := f.loss(f.corpus, f.mixed(), pass, mixedSentences)
 		return loss / mixedSentences
 	}
 	return fd.Derivative(lossAt, float64(original), &fd.Settings{Formula: fd.Central, Step: 1.0 / 128})

@@ -3,7 +3,6 @@ package learner
 import (
 	"math"
 
-	"nmtx/graph"
 	"nmtx/internal/kernel"
 )
 
@@ -27,7 +26,6 @@ type muon struct {
 	engine      *kernel.Engine
 	bf16        bool
 	weightDecay float64
-	matrices    []muonMatrix
 
 	// The rest serves one matrix at a time. x and next have its shape; gram and polynomial are square, on its
 	// shorter side.
@@ -38,25 +36,19 @@ type muon struct {
 
 type muonMatrix struct {
 	weights, momentum kernel.Matrix
-	gradient          *graph.Gradient
+	gradient          rows
 }
 
-func (m *muon) add(weights kernel.Matrix, gradient *graph.Gradient, momentum kernel.Matrix) {
-	m.matrices = append(m.matrices, muonMatrix{weights, momentum, gradient})
-}
-
-func (m *muon) update(learningRate, clipFactor float64) {
+func (m *muon) update(matrix muonMatrix, learningRate, clipFactor float64) {
 	shrink := float32(1 - learningRate*m.weightDecay)
-	for _, matrix := range m.matrices {
-		weights := matrix.weights
-		m.lookAhead(matrix, float32(clipFactor))
-		m.orthogonalize()
-		// An orthogonal matrix has the root mean square 1/√(its longer side).
-		rate := float32(learningRate * muonStepSize * math.Sqrt(float64(max(weights.Rows, weights.Cols))))
-		for i := range weights.Rows {
-			m.engine.Scale(kernel.Row(weights, i), shrink)
-			m.engine.Axpy(kernel.Row(weights, i), kernel.Row(m.x, i), -rate)
-		}
+	weights := matrix.weights
+	m.lookAhead(matrix, float32(clipFactor))
+	m.orthogonalize()
+	// An orthogonal matrix has the root mean square 1/√(its longer side).
+	rate := float32(learningRate * muonStepSize * math.Sqrt(float64(max(weights.Rows, weights.Cols))))
+	for i := range weights.Rows {
+		m.engine.Scale(kernel.Row(weights, i), shrink)
+		m.engine.Axpy(kernel.Row(weights, i), kernel.Row(m.x, i), -rate)
 	}
 }
 

@@ -40,14 +40,26 @@ type optimizer struct {
 // block is the rows of one parameter that one task handles.
 type block struct {
 	weights  kernel.Matrix
-	gradient *graph.Gradient
 	from, to int
+	// taped is the gradient of the last micro-batch. gradient is that of the update: the same, or a sum,
+	// or nil if another rank updates this block.
+	taped    *graph.Gradient
+	gradient rows
+	// owner is that rank, and offset is as in shares.
+	owner, offset int
 	// firstMoment and secondMoment start at the row frozenRows of the weights.
 	firstMoment, secondMoment kernel.Matrix
 	frozenRows                int
 	rateFactor                float32
 	squaredNorm               float64 // of the gradient in those rows
 }
+
+// rows is a parameter's gradient. A row that is nil is all zero.
+type rows interface {
+	Row(i int) []float32
+}
+
+func (b *block) usesMuon() bool { return b.secondMoment.Rows == 0 }
 
 func newOptimizer(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param, o Options) *optimizer {
 	a := &optimizer{engine: engine, clip: o.Clip, weightDecay: o.WeightDecay}
@@ -58,11 +70,10 @@ func newOptimizer(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param
 	widest := 0
 	for i, p := range params {
 		start := o.Starts[i]
-		b := block{weights: p.General, gradient: tape.Gradient(p), frozenRows: start.FrozenRows(), rateFactor: 1}
+		b := block{weights: p.General, taped: tape.Gradient(p), frozenRows: start.FrozenRows(), rateFactor: 1}
+		b.gradient = b.taped
 		b.firstMoment = kernel.NewMatrix(p.Rows-b.frozenRows, p.Cols)
-		if o.Muon && arch.IsHiddenWeight(p.Name) && !start.Frozen {
-			a.muon.add(p.General, b.gradient, b.firstMoment)
-		} else {
+		if usesMuon := o.Muon && arch.IsHiddenWeight(p.Name) && !start.Frozen; !usesMuon {
 			b.secondMoment = kernel.NewMatrix(p.Rows-b.frozenRows, p.Cols)
 		}
 		a.firstMoments = append(a.firstMoments, b.firstMoment)
@@ -70,7 +81,7 @@ func newOptimizer(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param
 		widest = max(widest, p.Cols)
 
 		if o.Relative {
-			b.rateFactor = scaleOf(p, start, params[0])
+			b.rateFactor = o.Scales[i]
 		}
 		a.addBlocks(b, b.frozenRows, start.Rows)
 		if o.Relative {
@@ -124,7 +135,7 @@ type normJob optimizer
 func (j *normJob) Do(_, task int) {
 	b := &j.blocks[task]
 	var squaredNorm float64
-	for i := b.from; i < b.to; i++ {
+	for i := b.from; i < b.to && b.gradient != nil; i++ {
 		if row := b.gradient.Row(i); row != nil {
 			squaredNorm += float64(j.engine.Dot(row, row))
 		}
@@ -148,8 +159,11 @@ func (a *optimizer) update(step int, learningRate, gradientNorm float64) {
 		Epsilon: float32(adamEpsilon * secondCorrection),
 	}
 	a.engine.Run((*adamJob)(a), len(a.blocks))
-	if a.muon != nil {
-		a.muon.update(learningRate, clipFactor)
+	for i := range a.blocks {
+		// The first block of a matrix has the gradient of all its rows.
+		if b := &a.blocks[i]; b.usesMuon() && b.from == 0 && b.gradient != nil {
+			a.muon.update(muonMatrix{b.weights, b.firstMoment, b.gradient}, learningRate, clipFactor)
+		}
 	}
 }
 
@@ -158,8 +172,8 @@ type adamJob optimizer
 
 func (j *adamJob) Do(_, task int) {
 	b := &j.blocks[task]
-	if b.secondMoment.Rows == 0 {
-		return // Muon updates it
+	if b.usesMuon() || b.gradient == nil {
+		return
 	}
 	step := j.step
 	step.Rate *= b.rateFactor

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"nmtx/internal/cluster/launcher"
 )
 
 // Parse returns the shard, counted from 1, and the number of shards for "I/N", "auto" or "auto/N".
@@ -20,14 +22,6 @@ func Parse(flag string, getenv func(string) string) (shard, shards int, err erro
 		return 0, 0, fmt.Errorf("--shard is %q; it must be I/N with I from 1 to N, auto or auto/N", flag)
 	}
 	return shard, shards, nil
-}
-
-// launchers lists the variables with a process's number, from 0, and the number of processes.
-var launchers = []struct{ rank, size string }{
-	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, // Open MPI
-	{"PMI_RANK", "PMI_SIZE"},                         // MPICH and Intel MPI
-	// srun. SLURM_NTASKS would not do, since a batch script has it too and runs only once.
-	{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
 }
 
 // environment keeps the first fault in the numbers that it was asked for.
@@ -46,12 +40,11 @@ func (e *environment) number(name string) int {
 
 // process returns this process's rank among those that a launcher started together. Without one it is alone.
 func (e *environment) process() (rank, size int, launched bool) {
-	for _, names := range launchers {
-		if e.getenv(names.size) != "" {
-			return e.number(names.rank), e.number(names.size), true
-		}
+	names, launched := launcher.Find(e.getenv)
+	if !launched {
+		return 0, 1, false
 	}
-	return 0, 1, false
+	return e.number(names.Rank), e.number(names.Size), true
 }
 
 // arrayTask returns this task's place in a Slurm array, from 0, and the number of tasks.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"nmtx/internal/store/atomicfile"
 	"nmtx/internal/store/lock"
@@ -29,12 +30,15 @@ const (
 	TenseLabelsFile = "tense.safetensors"
 	ConfigFile      = "config.json"
 	LogFile         = "log.jsonl"
+	BlocksFile      = "blocks.bin"
+	BlockIndexFile  = "blocks.index"
 
 	lockFile = ".lock"
 )
 
 var writtenFiles = []string{
 	LastFile, BestFile, PretrainedFile, PairsFile, VectorsFile, TenseModelFile, TenseLabelsFile, ConfigFile, LogFile,
+	BlocksFile, BlockIndexFile,
 }
 
 // Folder is the path of a run.
@@ -69,13 +73,14 @@ func (f Folder) Has(name string) bool {
 }
 
 // Lock makes the folder if need be, keeps other writers out of it, and removes what killed ones left behind.
+// If another writer has it, the error wraps lock.ErrHeld.
 func (f Folder) Lock() (unlock func(), err error) {
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
 		return nil, err
 	}
 	held, err := lock.Try(f.Path(lockFile))
 	if errors.Is(err, lock.ErrHeld) {
-		return nil, fmt.Errorf("another nmtx train is using %s; wait for it, or choose another --run", f)
+		return nil, takenError{f}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", f, err)
@@ -84,6 +89,26 @@ func (f Folder) Lock() (unlock func(), err error) {
 		atomicfile.Sweep(f.Path(name))
 	}
 	return held.Release, nil
+}
+
+type takenError struct{ folder Folder }
+
+func (e takenError) Error() string {
+	return fmt.Sprintf("another nmtx train is using %s; wait for it, or choose another --run", e.folder)
+}
+
+func (takenError) Unwrap() error { return lock.ErrHeld }
+
+// IsLocked reports whether a writer has the folder. It tries a few times, since another IsLocked may have it briefly.
+func (f Folder) IsLocked() bool {
+	for range 10 {
+		if held, err := lock.Try(f.Path(lockFile)); err == nil {
+			held.Release()
+			return false
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return true
 }
 
 // CheckUnused refuses a folder with no checkpoint if a run would overwrite something there: the

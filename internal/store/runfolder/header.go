@@ -47,6 +47,9 @@ func (h *Header) formatVersion(architecture arch.Architecture) int {
 	if r := h.Settings.Recipe; r.Optimizer != "" || r.Schedule != "" || r.Freeze != "" || r.Keep != 0 {
 		version = 2
 	}
+	if s := h.Settings; s.Accumulate != 0 || s.ValidEvery != 0 || s.Blocks {
+		version = 2
+	}
 	return max(version, architecture.FormatVersion())
 }
 
@@ -70,6 +73,16 @@ func (h *Header) checkText() error {
 type Factor struct {
 	Name   string   `json:"name"`
 	Labels []string `json:"labels"`
+}
+
+// TakeTokens gives h the vocabularies, the subwords and the factors of another.
+func (h *Header) TakeTokens(other *Header) {
+	h.SourceWords = other.SourceWords
+	h.TargetWords = other.TargetWords
+	h.Merges = other.Merges
+	h.Factors = other.Factors
+	h.SourcePieces = other.SourcePieces
+	h.TargetPieces = other.TargetPieces
 }
 
 // Shape returns the sizes of the network that h describes.
@@ -112,10 +125,10 @@ type Schedule struct {
 	PhaseStart int `json:"phase_start"`
 	// Rate is the learning rate, before warm-up scales it.
 	Rate float64 `json:"lr"`
-	// Best is the phase's lowest validation loss, and Previous that of its last whole epoch.
+	// Best is the phase's lowest validation loss, and Previous that of its last regular validation.
 	Best     *float64 `json:"best"`
 	Previous *float64 `json:"previous"`
-	// Stale counts the whole epochs since the one with the best.
+	// Stale counts the regular validations since the best.
 	Stale int `json:"stale"`
 	// Since sums up the updates since the last validation.
 	Since Totals       `json:"since"`

@@ -42,7 +42,7 @@ func (f Folder) Load() (*Checkpoint, error) {
 		return nil, err
 	}
 	if c.Header.Settings.Tense {
-		c.Model.Tense, err = f.readTenseModel()
+		c.Model.Tense, err = f.ReadTenseModel()
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,8 @@ func (f Folder) Load() (*Checkpoint, error) {
 	return c, nil
 }
 
-func (f Folder) readTenseModel() ([]byte, error) {
+// ReadTenseModel returns the content of TenseModelFile, which it has checked.
+func (f Folder) ReadTenseModel() ([]byte, error) {
 	path := f.Path(TenseModelFile)
 	model, err := os.ReadFile(path)
 	if err != nil {

@@ -22,6 +22,10 @@ type Settings struct {
 	Init    string `json:"init"`
 	// Epochs is 0 unless the learning rate depends on it.
 	Epochs int `json:"epochs,omitzero"`
+	// Blocks says that the batches come from BlocksFile. Weights then spells those of the corpora, or is "" for one
+	// corpus of weight 1.
+	Blocks  bool   `json:"blocks,omitzero"`
+	Weights string `json:"weight,omitzero"`
 }
 
 // Model is the part of the settings that a run inherits from the one that it starts from.
@@ -52,6 +56,9 @@ type Recipe struct {
 	Schedule  string  `json:"schedule,omitzero"`
 	Freeze    string  `json:"freeze,omitzero"`
 	Keep      float64 `json:"keep,omitzero"`
+	// Accumulate is 0 for one micro-batch.
+	Accumulate int `json:"accumulate,omitzero"`
+	ValidEvery int `json:"valid-every,omitzero"`
 }
 
 // checksumDifferences words a difference in each checksum, whose value would tell the user nothing.

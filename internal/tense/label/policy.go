@@ -47,6 +47,39 @@ type Policy struct {
 // NewPolicy returns the policy for the translation model at path, which has the given factors and stores
 // the given tense model. It returns nil for a model without the tense factor, of which nothing may be requested.
 func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byte) (*Policy, error) {
+	p, err := policyOf(r)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(factors, func(f models.Factor) bool { return f.Name == models.TenseFactor })
+	if i < 0 {
+		if r.Tense != "" || len(r.VerbTenses) > 0 {
+			return nil, fmt.Errorf("--tense: %s has no tense factor; train a model with nmtx train --tense", path)
+		}
+		return nil, nil
+	}
+	model, err := tense.Load(tenseModel)
+	if err != nil {
+		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
+	}
+	p.model = model
+	p.labels = factors[i].Labels
+	return p, nil
+}
+
+// With returns the policy for another request of the same model, which it does not load again.
+func (p *Policy) With(r Request) (*Policy, error) {
+	other, err := policyOf(r)
+	if err != nil {
+		return nil, err
+	}
+	other.model = p.model
+	other.labels = p.labels
+	return other, nil
+}
+
+// policyOf checks a request, and returns a policy that still lacks its model.
+func policyOf(r Request) (*Policy, error) {
 	p := &Policy{mode: cmp.Or(r.Tense, ModePredicted), byVerb: map[string]string{}}
 	if !slices.Contains([]string{ModePredicted, ModeNone, ModeOracle}, p.mode) {
 		if err := CheckTense(r.Tense); err != nil {
@@ -61,20 +94,6 @@ func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byt
 		}
 		p.byVerb[strings.ToLower(verb)] = name
 	}
-
-	i := slices.IndexFunc(factors, func(f models.Factor) bool { return f.Name == models.TenseFactor })
-	if i < 0 {
-		if r.Tense != "" || len(r.VerbTenses) > 0 {
-			return nil, fmt.Errorf("--tense: %s has no tense factor; train a model with nmtx train --tense", path)
-		}
-		return nil, nil
-	}
-	model, err := tense.Load(tenseModel)
-	if err != nil {
-		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
-	}
-	p.model = model
-	p.labels = factors[i].Labels
 	return p, nil
 }
 

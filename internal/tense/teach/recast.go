@@ -12,20 +12,23 @@ import (
 // maybeRecast rewrites the French of the policy's share of pairs in another past tense, and labels them with it.
 // A corpus has most verbs in one past tense only, so a model could not otherwise learn to write the other
 // when it is told to. A pair stays as it is if its new form needs a token outside the vocabulary.
-func (t *teacher) maybeRecast(pair int32, english, french []string, oracle []tense.Label) {
-	to := otherPastTense(oracle, t.Random)
-	if to == "" || t.Random.Float64() >= t.Policy.recast {
-		return
+// It returns the ids of the new form, or nil.
+func (t *Teacher) maybeRecast(
+	labels []int32, english, french []string, oracle []tense.Label, random *rand.Rand,
+) []int32 {
+	to := otherPastTense(oracle, random)
+	if to == "" || random.Float64() >= t.policy.recast {
+		return nil
 	}
 	changed, words := t.predictor.Recast(english, french, to)
 	ids := t.model.Target.IDs(t.codec.TargetTokens(words))
 	if changed == nil || len(ids) == 0 || slices.Contains(ids, vocab.Unknown) {
-		return
+		return nil
 	}
-	t.recast[pair] = ids
 	for _, phrase := range changed {
-		t.label(pair, phrase, false)
+		t.label(labels, phrase, false)
 	}
+	return ids
 }
 
 // otherPastTense returns the tense that a pair would be recast in, or "" if it has no simple past that was

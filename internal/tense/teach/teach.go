@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"nmtx/internal/corpus"
-	"nmtx/internal/tense/label"
-	"nmtx/internal/text/codec"
 	"nmtx/internal/text/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
@@ -62,84 +60,20 @@ func Learn(ctx context.Context, c *corpus.Corpus, model *models.Translator, o Op
 	if err != nil {
 		return nil, Lesson{}, fmt.Errorf("--tense: %w", err)
 	}
-	t, err := newTeacher(c, model, predictor, o)
+	t, err := NewTeacher(model, predictor, o.Policy)
 	if err != nil {
 		return nil, Lesson{}, err
 	}
+	lesson := Lesson{Labels: t.unlabelled(len(c.SourceWords.IDs)), Recast: map[int32][]int32{}}
+	labels := labelSide(c, lesson.Labels, tenseVocab(model))
 	for i, pair := range c.Train {
-		t.labelTraining(pair, oracle[i], predicted[i])
-		t.maybeRecast(pair, english[i], french[i], oracle[i])
-	}
-	for _, pair := range c.Valid {
-		t.labelValidation(pair, c.SourceWords.Spell(pair), c.TargetWords.Spell(pair))
-	}
-	return predictor, Lesson{Labels: t.labels.IDs, Recast: t.recast}, nil
-}
-
-// teacher builds a Lesson, pair by pair.
-type teacher struct {
-	Options
-	model     *models.Translator
-	codec     *codec.Codec
-	predictor *tense.Model
-
-	labels *corpus.Side
-	recast map[int32][]int32
-}
-
-func newTeacher(c *corpus.Corpus, model *models.Translator, predictor *tense.Model, o Options) (*teacher, error) {
-	modelCodec, err := codec.New(model.Text)
-	if err != nil {
-		return nil, err
-	}
-	noLabel := int32(tenseVocab(model).Size())
-	unlabelled := slices.Repeat([]int32{noLabel}, len(c.SourceWords.IDs))
-	return &teacher{
-		Options:   o,
-		model:     model,
-		codec:     modelCodec,
-		predictor: predictor,
-		labels:    labelSide(c, unlabelled, tenseVocab(model)),
-		recast:    map[int32][]int32{},
-	}, nil
-}
-
-// labelTraining draws, for each phrase of a pair, between its aligned tense, its predicted one, and none.
-func (t *teacher) labelTraining(pair int32, oracle, predicted []tense.Label) {
-	for i := range oracle {
-		draw := t.Random.Float64()
-		switch {
-		case draw < t.Policy.oracle:
-			t.label(pair, oracle[i], false)
-		case draw < t.Policy.oracle+t.Policy.predicted:
-			t.label(pair, predicted[i], true)
+		t.labelTraining(labels.Sentence(pair), oracle[i], predicted[i], o.Random)
+		if ids := t.maybeRecast(labels.Sentence(pair), english[i], french[i], oracle[i], o.Random); ids != nil {
+			lesson.Recast[pair] = ids
 		}
 	}
-}
-
-// labelValidation gives a pair predictions, as new text will get. If training has none, it gives the pair its
-// own tenses: wrong labels would make the loss rise as the model learns to obey, and so cut the learning rate.
-func (t *teacher) labelValidation(pair int32, english, french []string) {
-	isPredicted := t.Policy.predicted > 0
-	var phrases []tense.Label
-	if isPredicted {
-		phrases = t.predictor.Predict(english)
-	} else {
-		phrases = t.predictor.Observe(english, french)
+	for _, pair := range c.Valid {
+		t.labelValidation(labels.Sentence(pair), c.SourceWords.Spell(pair), c.TargetWords.Spell(pair))
 	}
-	for _, phrase := range phrases {
-		t.label(pair, phrase, isPredicted)
-	}
-}
-
-// label gives the words of a phrase its French tense, if the model has a label for that.
-func (t *teacher) label(pair int32, phrase tense.Label, isPredicted bool) {
-	id := label.TenseID(tenseVocab(t.model), phrase.French, isPredicted)
-	if id == vocab.Unknown {
-		return
-	}
-	sentence := t.labels.Sentence(pair)
-	for _, word := range phrase.Tokens {
-		sentence[word] = id
-	}
+	return predictor, lesson, nil
 }

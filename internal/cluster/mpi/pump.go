@@ -1,0 +1,160 @@
+package mpi
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// heartbeatPause lies between one heartbeat and the next.
+	heartbeatPause = 100 * time.Millisecond
+	// idlePause is how long the pump sleeps when it has nothing to do, or has long waited for a busy rank.
+	idlePause = 10 * time.Millisecond
+	// After eagerWait, a collective is taken to wait for a rank that does something else, such as validating.
+	eagerWait = 5 * time.Second
+	// napsPerPoll keeps the pump in C for some 20 ms at a time, where it needs no turn from Go's scheduler.
+	napsPerPoll = 200
+)
+
+// maxSilence is how long a heartbeat may take before a rank counts as dead.
+const maxSilence = 40 * time.Second
+
+// pump owns the thread that calls MPI. It drives one collective at a time, and beside it a heartbeat: a small sum
+// over all ranks, again and again. That carries requests to stop, and finds a rank whose machine has died without
+// the launcher's noticing. A rank that is merely busy still takes part.
+type pump struct {
+	calls chan func(*request) error
+	done  chan struct{}
+	// ended is closed when run returns. err is set before.
+	ended chan struct{}
+	err   error
+
+	wantsStop, leaving, abandoned atomic.Bool
+	onStop                        func()
+
+	// work is the collective under way, which began at workStart. That is zero if there is none.
+	work      request
+	workStart time.Time
+
+	beat request
+	// votes counts the ranks that want to stop, and those that are leaving. It is nil between heartbeats.
+	votes              []float64
+	lastBeat, lastPoll time.Time
+	silence            time.Duration
+}
+
+func newPump(onStop func()) *pump {
+	return &pump{
+		calls:  make(chan func(*request) error, 1),
+		done:   make(chan struct{}, 1),
+		ended:  make(chan struct{}),
+		onStop: onStop,
+	}
+}
+
+// start hands over a collective, and wait waits for it. Both return at once when the pump has ended.
+func (p *pump) start(call func(*request) error) {
+	select {
+	case p.calls <- call:
+	case <-p.ended:
+	}
+}
+
+func (p *pump) wait() {
+	select {
+	case <-p.done:
+	case <-p.ended:
+	}
+}
+
+func (p *pump) failure() error {
+	select {
+	case <-p.ended:
+		return p.err
+	default:
+		return nil
+	}
+}
+
+// run ends MPI once all ranks are leaving. After a failure it only ceases to call it, since MPI_Finalize would wait
+// for the dead; the process's exit then has the launcher end the job.
+func (p *pump) run(ranks int) {
+	defer close(p.ended)
+	defer p.work.release()
+	defer p.beat.release()
+	for leaving := 0; leaving < ranks; {
+		if p.abandoned.Load() {
+			p.err = errors.New("this rank has left the others")
+			return
+		}
+		if p.err = p.driveWork(); p.err != nil {
+			return
+		}
+		if leaving, p.err = p.driveHeartbeat(); p.err != nil {
+			return
+		}
+	}
+	p.err = finalize()
+}
+
+func (p *pump) driveWork() error {
+	if p.workStart.IsZero() {
+		select {
+		case call := <-p.calls:
+			p.workStart = time.Now()
+			return call(&p.work)
+		case <-time.After(idlePause):
+			return nil
+		}
+	}
+	naps := napsPerPoll
+	if time.Since(p.workStart) > eagerWait {
+		time.Sleep(idlePause)
+		naps /= 10
+	}
+	done, err := p.work.poll(naps)
+	if done {
+		p.workStart = time.Time{}
+		p.done <- struct{}{}
+	}
+	return err
+}
+
+// driveHeartbeat returns how many ranks are leaving, or 0 until a heartbeat has told.
+func (p *pump) driveHeartbeat() (leaving int, err error) {
+	// A job that the scheduler has suspended was not silent for all that time.
+	sinceLastPoll := min(time.Since(p.lastPoll), time.Second)
+	p.lastPoll = time.Now()
+	if p.votes == nil {
+		if time.Since(p.lastBeat) < heartbeatPause {
+			return 0, nil
+		}
+		p.silence = 0
+		p.votes = []float64{vote(&p.wantsStop), vote(&p.leaving)}
+		return 0, p.beat.sumHeartbeat(p.votes)
+	}
+	done, err := p.beat.poll(0)
+	if !done {
+		p.silence += sinceLastPoll
+		if err == nil && p.silence > maxSilence {
+			err = fmt.Errorf("a rank has not answered for %v, so its machine or its network has failed", maxSilence)
+		}
+		return 0, err
+	}
+	if p.votes[0] > 0 {
+		p.onStop()
+	}
+	leaving = int(p.votes[1])
+	p.votes = nil
+	p.lastBeat = time.Now()
+	return leaving, nil
+}
+
+func vote(flag *atomic.Bool) float64 {
+	if flag.Load() {
+		return 1
+	}
+	return 0
+}

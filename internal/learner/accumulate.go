@@ -1,0 +1,214 @@
+package learner
+
+import (
+	"math"
+	"slices"
+
+	"nmtx/internal/corpus"
+	"nmtx/internal/kernel"
+)
+
+// accumulator sums the gradients of an update's micro-batches, alone or in a group.
+//
+// A group works in rounds, in each of which every rank takes one micro-batch and sends each block of its gradient to
+// the block's owner. The owner adds them in the order of the micro-batches, just as a lone process does, so the
+// sum has the same bits on any number of ranks. A round's exchange goes on while the next round computes.
+type accumulator struct {
+	shares
+	engine *kernel.Engine
+	group  Group // nil for a lone process
+	rank   int
+	// own lists this rank's blocks. sum has their gradient, and is the part of the vector that begins at ownStart.
+	own      []*block
+	sum      []float32
+	ownStart int
+
+	// vector has all the blocks, as they are sent or gathered. received has this rank's part from each sender.
+	vector, received []float32
+	// senders counts the ranks whose exchange is under way.
+	senders                 int
+	sendParts, receiveParts []int32
+	// scalars has the loss and the tokens of each micro-batch, and each block's squared norm.
+	scalars []float64
+	field   field // that the copying jobs work on
+}
+
+// Accumulate lets Gradient take several micro-batches, and shares them out in a group, unless that is nil.
+func (l *Learner) Accumulate(group Group) {
+	a := &accumulator{engine: l.engine, group: group}
+	ranks := 1
+	if group != nil {
+		a.rank, ranks = group.Rank(), group.Size()
+	}
+	a.shares = shareOut(l.optimizer.blocks, ranks)
+	from, to := a.span(a.rank)
+	a.ownStart = from
+	a.sum = kernel.Floats(to - from)
+	for _, b := range a.blocks {
+		b.gradient = nil
+		if b.owner == a.rank {
+			b.gradient = &summedRows{data: a.sum[b.offset-from:], first: b.from, cols: b.weights.Cols}
+			a.own = append(a.own, b)
+		}
+	}
+	if group != nil {
+		_, all := a.span(ranks - 1)
+		a.vector = kernel.Floats(all)
+		a.received = kernel.Floats(ranks * len(a.sum))
+		a.sendParts = make([]int32, ranks)
+		a.receiveParts = make([]int32, ranks)
+	}
+	l.accumulator = a
+}
+
+// Gradient finds the gradient of the loss per sentence of some micro-batches, each with its seed for the dropout.
+// More than one needs Accumulate. It returns their summed loss, their target tokens and the gradient's norm.
+func (l *Learner) Gradient(
+	c *corpus.Corpus, batches [][]int32, seeds []uint32,
+) (loss float64, tokens int, gradientNorm float64) {
+	a := l.accumulator
+	if a == nil {
+		loss, tokens = l.Backward(c, batches[0], seeds[0])
+		return loss, tokens, l.GradientNorm()
+	}
+	sentences := 0
+	for _, pairs := range batches {
+		sentences += len(pairs)
+	}
+	losses, counts, squaredNorms := a.begin(len(batches))
+	ranks := len(a.parts)
+	for first := 0; first < len(batches); first += ranks {
+		if i := first + a.rank; i < len(batches) {
+			loss, tokens := l.backward(c, batches[i], seeds[i], sentences)
+			losses[i] = loss
+			counts[i] = float64(tokens)
+		}
+		a.addRound(min(ranks, len(batches)-first))
+	}
+	a.finishExchange()
+
+	l.optimizer.gradientNorm()
+	for i := range squaredNorms {
+		squaredNorms[i] = l.optimizer.blocks[i].squaredNorm
+	}
+	if a.group != nil {
+		a.group.Sum(a.scalars) // each has one term that is not zero, so the order does not matter
+	}
+	return sum(losses), int(sum(counts)), math.Sqrt(sum(squaredNorms))
+}
+
+// sum adds from left to right.
+func sum(terms []float64) (total float64) {
+	for _, term := range terms {
+		total += term
+	}
+	return total
+}
+
+// begin starts an update, and returns the three parts of scalars as zeros.
+func (a *accumulator) begin(batches int) (losses, counts, squaredNorms []float64) {
+	clear(a.sum)
+	size := 2*batches + len(a.blocks)
+	a.scalars = slices.Grow(a.scalars[:0], size)[:size]
+	clear(a.scalars)
+	return a.scalars[:batches], a.scalars[batches : 2*batches], a.scalars[2*batches:]
+}
+
+// addRound takes the gradient from the tape of each of the first ranks.
+func (a *accumulator) addRound(senders int) {
+	if a.group == nil {
+		a.engine.Run((*addTapeJob)(a), len(a.own))
+		return
+	}
+	a.finishExchange()
+	clear(a.sendParts)
+	if a.rank < senders {
+		a.engine.Run((*copyTapeJob)(a), len(a.blocks))
+		copy(a.sendParts, a.parts)
+	}
+	clear(a.receiveParts)
+	for rank := range senders {
+		a.receiveParts[rank] = int32(len(a.sum))
+	}
+	a.senders = senders
+	a.group.StartExchange(a.vector, a.sendParts, a.received, a.receiveParts)
+}
+
+func (a *accumulator) finishExchange() {
+	if a.senders == 0 {
+		return
+	}
+	a.group.Wait()
+	a.engine.Run((*addReceivedJob)(a), len(a.own))
+	a.senders = 0
+}
+
+// addTapeJob adds the tape's gradient to the sum.
+type addTapeJob accumulator
+
+func (j *addTapeJob) Do(_, task int) {
+	b := j.own[task]
+	for i := b.from; i < b.to; i++ {
+		if row := b.taped.Row(i); row != nil {
+			j.engine.Axpy(b.gradient.Row(i), row, 1)
+		}
+	}
+}
+
+// copyTapeJob copies the tape's gradient to the vector.
+type copyTapeJob accumulator
+
+func (j *copyTapeJob) Do(_, task int) {
+	b := j.blocks[task]
+	dst := summedRows{data: b.in(j.vector), first: b.from, cols: b.weights.Cols}
+	for i := b.from; i < b.to; i++ {
+		copied := copy(dst.Row(i), b.taped.Row(i))
+		clear(dst.Row(i)[copied:])
+	}
+}
+
+// addReceivedJob adds each sender's gradient to the sum.
+type addReceivedJob accumulator
+
+func (j *addReceivedJob) Do(_, task int) {
+	b := j.own[task]
+	from := b.offset - j.ownStart
+	for sender := range j.senders {
+		j.engine.Axpy(j.sum[from:][:b.size()], j.received[sender*len(j.sum)+from:][:b.size()], 1)
+	}
+}
+
+// GatherMoments brings this learner's State up to date, of which each rank of a group updates only its share.
+// All ranks call it.
+func (l *Learner) GatherMoments() {
+	l.accumulator.gather(firstMomentOf)
+	l.accumulator.gather(secondMomentOf)
+}
+
+// gather gives every rank each block's field as the block's owner has it. a may be nil.
+func (a *accumulator) gather(f field) {
+	if a == nil || a.group == nil {
+		return
+	}
+	a.field = f
+	a.engine.Run((*offerJob)(a), len(a.own))
+	a.group.Gather(a.vector, a.parts)
+	a.engine.Run((*takeJob)(a), len(a.blocks))
+}
+
+// offerJob copies a field of this rank's blocks to the vector, and takeJob that of the others from there.
+type (
+	offerJob accumulator
+	takeJob  accumulator
+)
+
+func (j *offerJob) Do(_, task int) {
+	b := j.own[task]
+	copy(b.in(j.vector), j.field(b))
+}
+
+func (j *takeJob) Do(_, task int) {
+	if b := j.blocks[task]; b.owner != j.rank {
+		copy(j.field(b), b.in(j.vector))
+	}
+}
