@@ -155,6 +155,7 @@ func (t *Tape) Activate(x Value, f Activation) Value {
 	default:
 		panic("graph: unknown activation " + string(f))
 	}
+	in.activated = in.activated || !op.relu
 	t.apply(op, out)
 	return v
 }
@@ -171,7 +172,7 @@ func (op *activation) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
 
 func (op *activation) backwardRow(e *kernel.Engine, i int) {
 	if op.relu {
-		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i))
+		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i)) // positive just where x is
 	} else {
 		e.SwishBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i), op.linear, op.cubic)
 	}

@@ -57,7 +57,7 @@ func (op *linear) backward(t *Tape) {
 	}
 	t.addColumnSums(op.layer.Bias, dy)
 	// The gradient of an LSTM's gates lies in the memory of their values, which Backward recycles.
-	if &dy.Data[0] != &op.out.data.Data[0] {
+	if op.out.discarded || &dy.Data[0] != &op.out.data.Data[0] {
 		t.memory.recycle(dy)
 	}
 }

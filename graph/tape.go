@@ -67,6 +67,8 @@ type tensor struct {
 	sequence *sequenceLayout
 	// needsGrad is set, in a pass that learns, if the value depends on a parameter that is not frozen.
 	needsGrad bool
+	// activated is set if an activation reads the value in its backward pass, and discarded if its memory is gone.
+	activated, discarded bool
 }
 
 type operation interface {
@@ -145,7 +147,7 @@ func (t *Tape) Backward() {
 	for i := len(t.recorded) - 1; i >= 0; i-- {
 		op := t.recorded[i]
 		op.backward(t)
-		if t.mode == wholeSequences && op.result != nil {
+		if t.mode == wholeSequences && op.result != nil && !op.result.discarded {
 			t.memory.recycle(op.result.data)
 		}
 	}
@@ -155,6 +157,19 @@ func (t *Tape) Backward() {
 	// The products have overwritten the gradient of a table that is also a weight, so its lookups come last.
 	for _, e := range t.operations.embeds.all() {
 		e.scatter(t)
+	}
+}
+
+// Discard lets a Tape reuse the memory of x, the result of Linear or Dropout, in a pass over Sequences.
+// x must have been read by just one operation, which is Add, Dropout or Activate, and is not read again.
+func Discard(g Ops, x Value) {
+	t, isTape := g.(*Tape)
+	if !isTape || t.mode != wholeSequences {
+		return
+	}
+	if x := t.at(x); !x.activated && !x.discarded {
+		x.discarded = true
+		t.memory.recycle(x.data)
 	}
 }
 

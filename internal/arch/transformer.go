@@ -35,7 +35,7 @@ func (transformerRow) Weights(s Shape) int64 {
 	return shape.Weights()
 }
 
-// Activations counts the results of each layer's operations. The backward pass reuses their memory.
+// Activations counts the results that each layer keeps for the backward pass, which reuses their memory.
 func (transformerRow) Activations(s Shape) (source, target int64) {
 	shape, _ := transformerShape(s) // Check has accepted it
 	dim, inner := int64(shape.Dim), int64(shape.Heads*shape.HeadDim)
@@ -43,9 +43,12 @@ func (transformerRow) Activations(s Shape) (source, target int64) {
 	if shape.Gated {
 		hidden *= 2
 	}
+	if shape.Activation == graph.ReLU {
+		hidden -= int64(shape.FeedForward)
+	}
 	encoderLayers, decoderLayers := int64(shape.EncoderLayers), int64(shape.DecoderLayers)
-	source = encoderLayers*(8*dim+4*inner+hidden) + decoderLayers*2*inner
-	return source, decoderLayers * (12*dim + 6*inner + hidden)
+	source = encoderLayers*(4*dim+4*inner+hidden) + decoderLayers*2*inner
+	return source, decoderLayers * (6*dim + 6*inner + hidden)
 }
 
 func (transformerRow) New(s Shape) models.Network {

@@ -127,7 +127,9 @@ func (m *Model) position(g graph.Ops, x graph.Value) graph.Value {
 // feedForward is the last sublayer of a layer (section 3.3), with its residual connection.
 func (m *Model) feedForward(g graph.Ops, x graph.Value, f *feedForward) graph.Value {
 	input := m.before(g, x, f.norm)
-	hidden := g.Activate(g.Linear(input, f.in), m.config.Activation)
+	projected := g.Linear(input, f.in)
+	hidden := g.Activate(projected, m.config.Activation)
+	graph.Discard(g, projected)
 	if m.config.Gated {
 		hidden = g.Mul(hidden, g.Linear(input, f.linear))
 	}
@@ -144,7 +146,10 @@ func (m *Model) before(g graph.Ops, x graph.Value, norm graph.Norm) graph.Value 
 
 // after adds a sublayer's output to the residual stream x.
 func (m *Model) after(g graph.Ops, x, output graph.Value, norm graph.Norm) graph.Value {
-	x = g.Add(x, g.Dropout(output))
+	dropped := g.Dropout(output)
+	x = g.Add(x, dropped)
+	graph.Discard(g, output)
+	graph.Discard(g, dropped)
 	if m.config.PreNorm {
 		return x
 	}
