@@ -52,8 +52,6 @@ func (t *Translator) batches(sentences []*sentence, maxSize int) [][]*sentence {
 // mixedBatches is batches for a Transformer, whose file pads in a way that changes no sum. Lengths may then mix,
 // and a batch is bounded by its tokens too, which its memory grows with.
 func (t *Translator) mixedBatches(sentences []*sentence, maxSize int) (all [][]*sentence) {
-	// The frame, and the padding and the dead ends in the decoder's cache, count about this many tokens more.
-	const overhead = 16
 	sentences = slices.Clone(sentences)
 	slices.SortStableFunc(sentences, func(a, b *sentence) int {
 		return cmp.Or(cmp.Compare(t.margin(a), t.margin(b)), len(b.source)-len(a.source))
@@ -62,7 +60,7 @@ func (t *Translator) mixedBatches(sentences []*sentence, maxSize int) (all [][]*
 		longest := sentences[0]
 		limit := min(maxSize, len(sentences))
 		if t.batchTokens > 0 {
-			fitting := t.batchTokens / (len(longest.source) + overhead)
+			fitting := t.fitting(len(longest.source))
 			// The last batches are smaller, so that the threads end together.
 			share := divideUp(len(sentences), t.options.Threads)
 			if share < fitting/3 {
@@ -80,12 +78,22 @@ func (t *Translator) mixedBatches(sentences []*sentence, maxSize int) (all [][]*
 	return all
 }
 
+// fitting returns how many sentences batchTokens allows in a batch whose longest has so many tokens.
+func (t *Translator) fitting(longest int) int {
+	// The frame, and the padding and the dead ends in the decoder's cache, count about this many tokens more.
+	const overhead = 16
+	return t.batchTokens / (longest + overhead)
+}
+
 // searchAll fills in the candidates of each sentence. Each batch runs on a thread of its own, once one is idle.
 func (t *Translator) searchAll(ctx context.Context, sentences []*sentence) error {
 	t.sessionLock.RLock()
 	defer t.sessionLock.RUnlock()
 	if t.session == nil {
 		return errors.New("the translator is closed")
+	}
+	if t.scheduled {
+		return t.scheduler.search(ctx, t, sentences)
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)

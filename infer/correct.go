@@ -49,6 +49,7 @@ func (t *Translator) startProtection() error {
 			return err
 		}
 	}
+	t.protection = protection
 	t.protector = protect.New(protection)
 	var writes func(rune) bool
 	if t.codec.HasPieces() {

@@ -3,4 +3,5 @@
 //
 // [Open] loads a model. [Translator.Translate] translates lines in memory, [Translator.Score] scores
 // given translations, and [Translator.Run] does either for files and streams of any length.
+// For a service, [Translator.With] gives each call its own options, and batches sentences across calls.
 package infer

@@ -49,3 +49,19 @@ func ExampleTranslator_Run() {
 	// 7,I drink water.,Je bois de l'eau.
 	// 1 <nil>
 }
+
+// A service calls With for each request. The sentences of requests that overlap then share batches.
+func ExampleTranslator_With() {
+	translator, err := infer.Open(model, infer.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = translator.Close() }()
+	greedy, err := translator.With(infer.CallOptions{Beam: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	translations, err := greedy.Translate(context.Background(), []string{"I drink water."})
+	fmt.Println(translations[0].Text, err)
+	// Output: Je bois de l'eau. <nil>
+}

@@ -12,8 +12,11 @@ const (
 	TenseOracle = label.ModeOracle
 )
 
-// newTensePolicy returns nil for a model without the tense factor.
+// newTensePolicy returns nil for a model without the tense factor. It reuses the tense model of t.tenses, if any.
 func (t *Translator) newTensePolicy() (*label.Policy, error) {
 	request := label.Request{Tense: t.options.Tense, VerbTenses: t.options.VerbTenses}
+	if t.tenses != nil {
+		return t.tenses.With(request)
+	}
 	return label.NewPolicy(request, t.path, t.info.Factors, t.info.Tense)
 }

@@ -28,17 +28,29 @@ type Translator struct {
 	codec       *codec.Codec
 	tenses      *label.Policy // nil without the tense factor
 
-	protector *protect.Protector
-	mender    *mend.Mender
+	// protection is what protector was made from.
+	protection protect.Options
+	protector  *protect.Protector
+	mender     *mend.Mender
 	// targetLang is the target's language without its region, and glossaryChecksum tells the glossary from others.
 	targetLang, glossaryChecksum string
 
+	// batchTokens bounds a batch's source tokens, as Options.Batch does its sentences. 0: nothing does.
+	batchTokens int
+	// scheduled says that the sentences go through the scheduler, and so may share a batch with those of other calls.
+	scheduled bool
+	*engine
+}
+
+// engine is what a translator shares with those that Translator.With makes from it.
+type engine struct {
+	// choosesBatch says that Open was given no Options.Batch.
+	choosesBatch bool
 	// idleThreads holds a value for each further batch that may start now.
 	idleThreads chan struct{}
 	// batchSize starts as Options.Batch, and shrinks when memory runs out.
 	batchSize atomic.Int64
-	// batchTokens bounds a batch's source tokens too. 0: nothing does.
-	batchTokens int
+	scheduler *scheduler
 
 	// sessionLock is held for reading by each search, so that Close waits for them.
 	sessionLock sync.RWMutex
@@ -47,10 +59,12 @@ type Translator struct {
 
 // Open loads ONNX Runtime and a model.
 func Open(path string, o Options) (*Translator, error) {
-	choosesBatch := o.Batch == 0
+	shared := &engine{choosesBatch: o.Batch == 0}
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
+	shared.idleThreads = make(chan struct{}, o.Threads)
+	shared.scheduler = newScheduler(shared.idleThreads)
 	file, err := modelfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -64,10 +78,10 @@ func Open(path string, o Options) (*Translator, error) {
 		checksum:    file.Identity(),
 		takesPrefix: file.TakesPrefix(),
 		options:     o,
-		idleThreads: make(chan struct{}, o.Threads),
+		engine:      shared,
 	}
 	t.batchSize.Store(int64(o.Batch))
-	if choosesBatch && file.Sequence {
+	if t.choosesBatch && file.Sequence {
 		t.batchTokens = o.defaultTokens()
 	}
 	for range o.Threads {
@@ -119,6 +133,7 @@ func (t *Translator) startSession(file *modelfile.File) error {
 }
 
 // Close waits for the translations under way, and frees the model.
+// The translators that share the model through [Translator.With] are closed with it.
 func (t *Translator) Close() error {
 	t.sessionLock.Lock()
 	defer t.sessionLock.Unlock()
