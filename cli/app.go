@@ -34,7 +34,7 @@ func Main(args []string) int {
 
 	app := newApp(os.Stdin, os.Stdout, os.Stderr)
 	err := runInterruptibly(ctx, func() error { return app.RunContext(ctx, flagsFirst(app.Commands, args)) })
-	if err == nil {
+	if err == nil || errors.Is(err, errStopped) {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
@@ -75,6 +75,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 			importCommand(),
 			exportCommand(),
 			inferCommand(),
+			serveCommand(),
 			mergeCommand(),
 			scoreCommand(),
 			compareCommand(),

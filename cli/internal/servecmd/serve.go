@@ -1,0 +1,78 @@
+// Package servecmd is the body of nmtx serve.
+package servecmd
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+
+	"nmtx/internal/server"
+	"nmtx/internal/text"
+)
+
+// DefaultListen is LibreTranslate's port, on loopback.
+const DefaultListen = "127.0.0.1:5000"
+
+// Options says what to serve, and where. Note must be set.
+type Options struct {
+	server.Options
+	// Listen is a host and a port, or a port on loopback. Port 0 takes any that is free.
+	Listen string
+	// KeyFile holds the API key, in place of APIKey.
+	KeyFile string
+	// Started is called once requests are served. From then on, Run needs time to end.
+	Started func()
+}
+
+// Run serves until ctx ends, and returns nil once it has drained.
+func Run(ctx context.Context, o Options) error {
+	o.APIKey = strings.TrimSpace(o.APIKey)
+	if o.KeyFile != "" {
+		var err error
+		o.APIKey, err = readKey(o.KeyFile)
+		if err != nil {
+			return err
+		}
+	}
+	o.Translate.Warn = func(message string) { o.Note("warning: " + message) }
+	if _, err := strconv.Atoi(o.Listen); err == nil {
+		o.Listen = "127.0.0.1:" + o.Listen
+	}
+	if o.Listen == "" {
+		o.Listen = DefaultListen // to Go, an empty address means every network
+	}
+	listener, err := net.Listen("tcp", o.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen %s: %w; give a free HOST:PORT, such as 127.0.0.1:5001", o.Listen, err)
+	}
+	defer func() { _ = listener.Close() }()
+	service, err := server.Open(o.Options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = service.Close() }()
+
+	address := listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() && o.APIKey == "" {
+		o.Note("warning: other machines can use this server, and it has no API key; see --api-key-file")
+	}
+	o.Started()
+	o.Note(fmt.Sprintf("serving %s at http://%s", strings.Join(service.Pairs(), ", "), address))
+	defer context.AfterFunc(ctx, func() { o.Note("stopping, once the requests under way have ended") })()
+	return service.Serve(ctx, listener)
+}
+
+// readKey returns the one word of a file.
+func readKey(path string) (string, error) {
+	lines, err := text.ReadLines(path, "")
+	if err != nil {
+		return "", fmt.Errorf("--api-key-file: %w", err)
+	}
+	words := strings.Fields(strings.Join(lines, " "))
+	if len(words) != 1 {
+		return "", fmt.Errorf("--api-key-file: %s has %d words; it must hold one key, without spaces", path, len(words))
+	}
+	return words[0], nil
+}

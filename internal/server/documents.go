@@ -1,0 +1,73 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"nmtx/infer"
+	"nmtx/internal/parallel"
+	"nmtx/internal/text/document"
+)
+
+// pagesAtOnce is how many texts of a list of HTML are under way together.
+const pagesAtOnce = 16
+
+// translateHTML fills in the result of each page or fragment. They get no alternatives.
+func (o *order) translateHTML(ctx context.Context, texts []string, results []result) error {
+	return parallel.For(ctx, pagesAtOnce, len(texts), func(i int) (err error) {
+		name := "q"
+		if len(texts) > 1 {
+			name = fmt.Sprintf("q[%d]", i)
+		}
+		// The text has been decoded, whatever charset it declares.
+		file := upload{name: name, content: []byte(texts[i])}
+		results[i], err = o.translateDocument(ctx, file, "html", "utf-8")
+		return err
+	})
+}
+
+// translateDocument translates a file of one of document.Formats, as nmtx infer does.
+func (o *order) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
+	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
+	languages := document.Options{SourceLang: o.model.source, TargetLang: o.model.target, Encoding: encoding}
+	parsed, err := document.Parse(file.name, format, file.content, languages)
+	if err != nil {
+		return result{}, invalidf("%v", withFieldNames(err))
+	}
+	if len(parsed.Segments) > maxLines {
+		return result{}, refusef(http.StatusRequestEntityTooLarge,
+			"%s has over %d segments; send it in parts", file.name, maxLines)
+	}
+	r := resultOf("")
+	var translated strings.Builder
+	summary, err := o.translator.Run(ctx, infer.Job{
+		Stdin:       bytes.NewReader(file.content),
+		Stdout:      &translated,
+		InputFormat: format,
+		Encoding:    encoding,
+		Note: func(message string) {
+			message = strings.TrimPrefix(message, "warning: ")
+			r.warnings = append(r.warnings, strings.Replace(message, "standard input", file.name, 1))
+		},
+	})
+	if err != nil {
+		return result{}, err
+	}
+	r.text = translated.String()
+	r.flags = flagNames(summary.Counts)
+	return r, nil
+}
+
+// flagNames lists the flags that a job has counted.
+func flagNames(counts infer.Counts) []string {
+	encoded, _ := json.Marshal(counts.Flags) // it has a field for each flag whose count is not 0
+	var byName map[string]int64
+	_ = json.Unmarshal(encoded, &byName)
+	return append([]string{}, slices.Sorted(maps.Keys(byName))...)
+}

@@ -1,0 +1,158 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"nmtx/infer"
+)
+
+// linesAtOnce bounds the memory of a long request, whose lines are translated in parts of this many.
+const linesAtOnce = 512
+
+// result is what one text is translated to. Its lists are not nil, so that JSON has [] for an empty one.
+type result struct {
+	text         string
+	alternatives []string
+	// flags are the names of infer.Translation.Flags, and warnings say what of a document stays untranslated.
+	flags, warnings []string
+}
+
+func resultOf(text string) result {
+	return result{text: text, alternatives: []string{}, flags: []string{}, warnings: []string{}}
+}
+
+func (s *Server) translate(r *http.Request, f *fields) (any, error) {
+	texts, isList := f.texts("q")
+	format := f.text("format")
+	if !slices.Contains([]string{"", "text", "html"}, format) {
+		f.failf("the format %.40q is not supported; it must be text or html", format)
+	}
+	if err := checkLines(texts); err != nil {
+		return nil, err
+	}
+	o, err := s.orderOf(f, texts, format != "html")
+	if err != nil {
+		return nil, err
+	}
+	if len(o.tensesAt) > 0 && (isList || format == "html") {
+		return nil, errPositions
+	}
+	results := make([]result, len(texts))
+	if o.model == nil {
+		for i, text := range texts {
+			results[i] = resultOf(text)
+		}
+		return o.reply(results, isList), nil
+	}
+	translate := o.translatePlain
+	if format == "html" {
+		translate = o.translateHTML
+	}
+	err = s.inQueue(r.Context(), o.model, func(ctx context.Context) error { return translate(ctx, texts, results) })
+	if err != nil {
+		return nil, err
+	}
+	s.metrics.countTexts(o.model, texts...)
+	return o.reply(results, isList), nil
+}
+
+// reply has a field only if it was asked for or has something to say. For a list of texts, each field is a list.
+func (o *order) reply(results []result, isList bool) map[string]any {
+	reply := map[string]any{}
+	add := func(name string, of func(result) any) {
+		values := make([]any, len(results))
+		for i, r := range results {
+			values[i] = of(r)
+		}
+		reply[name] = values
+		if !isList {
+			reply[name] = values[0]
+		}
+	}
+	add("translatedText", func(r result) any { return r.text })
+	if o.detected != nil {
+		add("detectedLanguage", func(result) any { return o.detected })
+	}
+	if o.alternatives > 0 {
+		add("alternatives", func(r result) any { return r.alternatives })
+	}
+	if slices.ContainsFunc(results, func(r result) bool { return len(r.flags) > 0 }) {
+		add("flags", func(r result) any { return r.flags })
+	}
+	if slices.ContainsFunc(results, func(r result) bool { return len(r.warnings) > 0 }) {
+		add("warnings", func(r result) any { return r.warnings })
+	}
+	return reply
+}
+
+// translatePlain fills in the result of each text. It is translated line by line, and keeps its line ends.
+func (o *order) translatePlain(ctx context.Context, texts []string, results []result) error {
+	var lines []infer.Line
+	for _, text := range texts {
+		for l := range linesOf(text) {
+			lines = append(lines, infer.Line{Text: l.text})
+		}
+	}
+	if len(o.tensesAt) > 0 {
+		if err := o.model.verbs.label(lines, texts[0], o.tensesAt); err != nil {
+			return err
+		}
+	}
+	var translations []infer.Translation
+	for part := range slices.Chunk(lines, linesAtOnce) {
+		translated, err := o.translator.TranslateLines(ctx, part)
+		if err != nil {
+			return err
+		}
+		for _, t := range translated {
+			translations = append(translations, essentials(t))
+		}
+	}
+	for i, text := range texts {
+		own := slices.Collect(linesOf(text))
+		results[i] = o.join(own, translations[:len(own)])
+		translations = translations[len(own):]
+	}
+	return nil
+}
+
+// essentials drops the words, links and ids of a translation, which take most of its memory.
+func essentials(t infer.Translation) infer.Translation {
+	kept := infer.Translation{Text: t.Text, Flags: t.Flags}
+	for _, other := range t.NBest {
+		kept.NBest = append(kept.NBest, infer.Translation{Text: other.Text})
+	}
+	return kept
+}
+
+// join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.
+func (o *order) join(lines []line, translations []infer.Translation) result {
+	version := func(n int) string {
+		var whole strings.Builder
+		for i, t := range translations {
+			if n > 0 && len(t.NBest) > 0 {
+				t = t.NBest[min(n, len(t.NBest)-1)]
+			}
+			whole.WriteString(t.Text)
+			whole.WriteString(lines[i].end)
+		}
+		return whole.String()
+	}
+	r := resultOf(version(0))
+	for n := 1; n <= o.alternatives; n++ {
+		if other := version(n); other != r.text && !slices.Contains(r.alternatives, other) {
+			r.alternatives = append(r.alternatives, other)
+		}
+	}
+	for _, t := range translations {
+		for _, flag := range t.Flags {
+			if !slices.Contains(r.flags, flag) {
+				r.flags = append(r.flags, flag)
+			}
+		}
+	}
+	return r
+}
