@@ -69,18 +69,23 @@ func inNode(t *testing.T, examples, tokens string) string {
 	return string(testenv.Must(node.Output()))
 }
 
-// driver uses the example page as a visitor does, and posts what it shows.
-const driver = `<iframe src="/index.html"></iframe><script type="module">
+// driver uses an example's page as a visitor does, and posts what it shows.
+const driver = `<iframe src="index.html"></iframe><script type="module">
 const find = (tag) => frames[0].document.querySelector(tag);
 const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 20)); };
 await until(() => find("pre") && !find("pre").textContent.startsWith("Loading"));
-find("textarea").value = await (await fetch("/tokens")).text();
+find("textarea").value = await (await fetch("input")).text();
 find("button").click();
 await until(() => find("pre").textContent);
 fetch("/shown", { method: "POST", body: find("pre").textContent });
 </script>`
 
 func inChromium(t *testing.T, examples, tokens string) string {
+	return usePage(t, examples, "/", "model.onnx", tokens)
+}
+
+// usePage serves the JavaScript examples, and returns what the page at an address shows for a model and an input.
+func usePage(t *testing.T, examples, address, model, input string) string {
 	folder := javascriptFolder(t, examples)
 	if _, err := exec.LookPath("chromium"); err != nil {
 		t.Skip("install chromium")
@@ -88,9 +93,9 @@ func inChromium(t *testing.T, examples, tokens string) string {
 	shown := make(chan string, 1)
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(folder)))
-	pages := map[string]string{"/driver": driver, "/tokens": tokens, "/model.onnx": content("model.onnx")}
+	pages := map[string]string{"driver": driver, "input": input, "model.onnx": content(model)}
 	for path, page := range pages {
-		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
+		mux.HandleFunc(address+path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
 	}
 	mux.HandleFunc("/shown", func(_ http.ResponseWriter, r *http.Request) {
 		shown <- string(testenv.Must(io.ReadAll(r.Body)))
@@ -103,7 +108,7 @@ func inChromium(t *testing.T, examples, tokens string) string {
 	browser := exec.CommandContext(ctx, "chromium",
 		"--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-proxy-server",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir="+profile, server.URL+"/driver")
+		"--user-data-dir="+profile, server.URL+address+"driver")
 	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
 	browser.WaitDelay = 5 * time.Second
 	defer func() {

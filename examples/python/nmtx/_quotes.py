@@ -11,11 +11,12 @@ NOT_PLURALS = "'s is as was has his this its says reads means words terms".split
 def closing_marks(words: list[str]) -> set[int]:
     """Returns the places of the words that close a quotation or a bracket."""
     closing = set()
+    inches = _inch_marks(words)
     double = single = low = guillemet = inwards = False  # whether each is open: " and ' and „ and « and »
     for i, word in enumerate(words):
         opens = False
         if word == '"':
-            double = opens = not double and _starts_quotation(words, i + 1)
+            double = opens = not double and _starts_quotation(words, i + 1) and i not in inches
         elif word == "'":
             single = opens = not single and _starts_quotation(words, i + 1) and not _is_apostrophe(words, i)
         elif word == "‚":
@@ -40,6 +41,18 @@ def closing_marks(words: list[str]) -> set[int]:
 
 def _starts_quotation(words: list[str], i: int) -> bool:
     return i < len(words) and words[i] not in (".", ",", ";", ":", "!", "?", ")", "]")
+
+
+def _inch_marks(words: list[str]) -> set[int]:
+    """Finds each " that is like that of 27": it follows a measure, and leaves an even number of " after it."""
+    marks = set()
+    later_after_words = 0
+    for later, i in enumerate(i for i in range(len(words) - 1, 0, -1) if words[i] == '"'):
+        if not has(r"\p{N}$", words[i - 1]) or has("^[0-9]{4,}$", words[i - 1]):  # a year is no measure
+            later_after_words += 1
+        elif later % 2 == 0 or later_after_words % 2 == 0:
+            marks.add(i)
+    return marks
 
 
 def _next(words: list[str], after: int, marks: str) -> int | None:

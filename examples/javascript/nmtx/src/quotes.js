@@ -15,11 +15,12 @@ const NOT_PLURALS = setOf("'s is as was has his this its says reads means words 
 export function closingMarks(words) {
   /** @type {Set<number>} */
   const closing = new Set();
+  const inches = inchMarks(words);
   const open = { double: false, single: false, low: false, guillemet: false, inwards: false }; // " ' „ « »
   words.forEach((word, i) => {
     let opens = false;
     if (word === '"') {
-      open.double = opens = !open.double && startsQuotation(words, i + 1);
+      open.double = opens = !open.double && startsQuotation(words, i + 1) && !inches.has(i);
     } else if (word === "'") {
       open.single = opens = !open.single && startsQuotation(words, i + 1) && !isApostrophe(words, i);
     } else if (word === "‚") {
@@ -48,6 +49,24 @@ export function closingMarks(words) {
  * @param {number} i
  */
 const startsQuotation = (words, i) => i < words.length && !NEVER_FIRST.has(words[i]);
+
+/**
+ * Finds each " that is like that of 27": it follows a measure, and leaves an even number of " after it.
+ * @param {string[]} words
+ */
+function inchMarks(words) {
+  /** @type {Set<number>} */
+  const marks = new Set();
+  let [later, laterAfterWords] = [0, 0];
+  for (let i = words.length - 1; i > 0; i--) {
+    if (words[i] !== '"') continue;
+    const afterMeasure = /\p{N}$/u.test(words[i - 1]) && !/^[0-9]{4,}$/.test(words[i - 1]); // a year is none
+    if (!afterMeasure) laterAfterWords++;
+    else if (later % 2 === 0 || laterAfterWords % 2 === 0) marks.add(i);
+    later++;
+  }
+  return marks;
+}
 
 /**
  * Tells whether a ' ends a word, as in boys', and opens no quotation.
