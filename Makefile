@@ -15,7 +15,7 @@ LAVAPIPE := $(TOOLS)/lavapipe
 export NMTX_PYTHON ?= $(wildcard $(PYTHON))
 
 PYTHON_PACKAGES := python=3.12 pytorch-cpu onnx onnxruntime safetensors sacrebleu sacremoses gensim \
-	sentencepiece protobuf transformers
+	sentencepiece protobuf transformers regex pip setuptools
 LINT_PACKAGES := golangci-lint=2.12.2 ruff mypy python=3.12
 JS_LINT_PACKAGES := eslint@9.39.1 @eslint/js@9.39.1 globals@17.15.1 typescript@7.1.2 @types/node@20.19.9
 NPM_INSTALL := npm install --ignore-scripts --no-package-lock --no-audit --no-fund

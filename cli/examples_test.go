@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,41 @@ func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestTheExamplesLeadFromRawTextToThePackages(t *testing.T) {
+	examples := testenv.Must(filepath.Abs("../examples"))
+	programs := map[string]func(t *testing.T) []string{
+		"python": func(t *testing.T) []string {
+			python := strings.TrimSpace(string(testenv.Python(t, nil, "-c", "import sys; print(sys.executable)")))
+			return []string{python, filepath.Join(examples, "python", "translate.py")}
+		},
+		"node": func(t *testing.T) []string {
+			return []string{"node", filepath.Join(javascriptFolder(t, examples), "node.mjs")}
+		},
+	}
+	for name, program := range programs {
+		t.Run(name, func(t *testing.T) {
+			words := program(t)
+			for _, c := range []struct {
+				version, input string
+				hints          int
+			}{
+				{"1", "Mrs. Lee sees a cat , a dog , etc .\n", 0},
+				{"1", "The cat sees the dog.\r\nThe dog sees the cat.\r\n", 1},
+				{"2", "", 1},
+			} {
+				run := exec.Command(words[0], words[1], filepath.Join("testdata", "formats", c.version, "model.onnx"))
+				run.Stdin = strings.NewReader(c.input)
+				out, err := run.CombinedOutput()
+				refused := err != nil
+				hints := len(regexp.MustCompile(`(?m)docs/programs.md\r?$`).FindAll(out, -1))
+				if hints != c.hints || refused != (c.version == "2") {
+					t.Errorf("%+v: got %s, %v", c, out, err)
+				}
+			}
+		})
 	}
 }
 

@@ -40,7 +40,8 @@ export async function openTranslator(ort, model, beam = 5) {
     metadata.set(key, value);
   }
   if (metadata.get("nmtx.version") !== "1" || metadata.has("nmtx.factors")) {
-    throw new Error("this example takes nmtx models of version 1, without factors");
+    throw new Error("this example takes nmtx models of version 1, without factors; " +
+      "for imported models and the presets, see the package in docs/programs.md");
   }
   const numbered = (key) => (metadata.get(key) ?? "").split("\n").map((token, i) => [token, i]);
   const ids = new Map(numbered("nmtx.src_vocab").slice(CONTROLS)), ranks = new Map(numbered("nmtx.merges").reverse());
@@ -70,7 +71,13 @@ export async function openTranslator(ort, model, beam = 5) {
     return wordsOf(best.map((id) => (id === UNKNOWN ? " <unk> " : vocabulary[id])).join(subwords ? "" : " "));
   }
 
+  let warns = metadata.get("nmtx.tokenizer") === "moses";
   return async (line) => {
+    if (warns && /[a-z]{3}([,!?] |[.!?]$)/.test(line.trimEnd())) {
+      warns = false;
+      console.warn("warning: raw text translates badly here; pipe it through nmtx tokenize --model, " +
+        "or see the package in docs/programs.md");
+    }
     const translation = [];
     for (const words of line.split("\t").map(wordsOf)) {
       if (words.length) translation.push(...(await translate(words)));

@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 import sys
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before the library loads
@@ -19,7 +20,9 @@ class Translator:
         self.session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
         metadata = self.session.get_modelmeta().custom_metadata_map
         if metadata.get("nmtx.version") != "1" or "nmtx.factors" in metadata:
-            raise ValueError(f"{path}: this example takes nmtx models of version 1, without factors")
+            raise ValueError(f"{path}: this example takes nmtx models of version 1, without factors; "
+                             "for imported models and the presets, see the package in docs/programs.md")
+        self.moses = metadata["nmtx.tokenizer"] == "moses"
         self.ids = {token: i for i, token in enumerate(metadata["nmtx.src_vocab"].split("\n")) if i >= CONTROLS}
         self.target = metadata["nmtx.tgt_vocab"].split("\n")
         self.subwords = "nmtx.merges" in metadata
@@ -46,6 +49,11 @@ class Translator:
 
 if __name__ == "__main__":
     translator = Translator(sys.argv[1])
+    warns = translator.moses
     for line in sys.stdin:
+        if warns and re.search(r"[a-z]{3}([,!?] |[.!?]$)", line.rstrip()):
+            warns = False
+            print("warning: raw text translates badly here; pipe it through nmtx tokenize --model,",
+                  "or see the package in docs/programs.md", file=sys.stderr)
         sentences = [sentence.split() for sentence in line.split("\t")]
         print(*(word for words in sentences if words for word in translator.translate(words)), flush=True)
