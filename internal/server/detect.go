@@ -1,9 +1,11 @@
 package server
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/abadojack/whatlanggo"
 
@@ -14,9 +16,16 @@ const (
 	autoLanguage = "auto"
 	// sampleBytes is how much of a text its language is told from.
 	sampleBytes = 4096
-	// sureConfidence is the confidence from which a text is taken to be in the target language already.
-	sureConfidence = 80
 )
+
+// detectable returns the languages that can be told, by their shortest codes.
+var detectable = sync.OnceValue(func() map[string]whatlanggo.Lang {
+	byCode := map[string]whatlanggo.Lang{}
+	for known := range whatlanggo.Langs {
+		byCode[cmp.Or(known.Iso6391(), known.Iso6393())] = known
+	}
+	return byCode
+})
 
 type detection struct {
 	// Confidence goes from 0 to 100.
@@ -35,12 +44,10 @@ func identify(texts, codes []string) detection {
 	options := whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{}}
 	codeOf := map[whatlanggo.Lang]string{}
 	for _, code := range codes {
-		primary := text.PrimaryLanguage(code)
-		for known := range whatlanggo.Langs {
-			if codeOf[known] == "" && (primary == known.Iso6391() || primary == known.Iso6393()) {
-				options.Whitelist[known] = true
-				codeOf[known] = code
-			}
+		known, isKnown := detectable()[text.PrimaryLanguage(code)]
+		if isKnown && codeOf[known] == "" {
+			options.Whitelist[known] = true
+			codeOf[known] = code
 		}
 	}
 	found := whatlanggo.DetectWithOptions(sample.String(), options)
@@ -58,8 +65,8 @@ func (s *Server) detect(_ *http.Request, f *fields) (any, error) {
 	return []detection{identify(texts, s.codes())}, nil
 }
 
-// detectSource chooses among the languages that are translated into target. It names target itself only if it is sure,
-// since the texts then stay as they are.
+// detectSource chooses among the languages that are translated into target. Texts that look like target itself get
+// no confidence, but are translated all the same: too many short English texts look French to leave them as they are.
 func (s *Server) detectSource(texts []string, target string) detection {
 	var sources []string
 	for _, m := range s.models {
@@ -71,7 +78,7 @@ func (s *Server) detectSource(texts []string, target string) detection {
 		return identify(texts, s.codes())
 	}
 	found := identify(texts, append(sources, target))
-	if found.Language == target && found.Confidence < sureConfidence {
+	if found.Language == target {
 		return detection{Language: identify(texts, sources).Language}
 	}
 	return found

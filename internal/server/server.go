@@ -33,7 +33,7 @@ type Options struct {
 	Timeout time.Duration
 	// Drain is how long the requests under way get to end, once the server stops. 0: DefaultDrain.
 	Drain time.Duration
-	// Note is told of the server's own faults, from any goroutine. It may be nil.
+	// Note is told when the server stops, and of its own faults, from any goroutine. It may be nil.
 	Note func(message string)
 }
 
@@ -133,6 +133,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, web.Close())
 	case <-ctx.Done():
 	}
+	s.options.Note("stopping, once the requests under way have ended")
 	if shutDown(web, s.options.Drain) {
 		return nil
 	}

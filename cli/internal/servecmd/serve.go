@@ -60,7 +60,6 @@ func Run(ctx context.Context, o Options) error {
 	}
 	o.Started()
 	o.Note(fmt.Sprintf("serving %s at http://%s", strings.Join(service.Pairs(), ", "), address))
-	defer context.AfterFunc(ctx, func() { o.Note("stopping, once the requests under way have ended") })()
 	return service.Serve(ctx, listener)
 }
 

@@ -1,0 +1,72 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"nmtx/internal/testenv"
+)
+
+func TestThePageWorksInChromium(t *testing.T) {
+	if _, err := exec.LookPath("chromium"); err != nil {
+		t.Skip("install chromium")
+	}
+	seen := make(chan string, 1)
+	s := start(t, Options{Models: []string{tenseModel}, APIKey: "secret"}, func(s *Server) {
+		s.routes.HandleFunc("/visitor", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><iframe src="/" width="320"></iframe>
+				<script type="module">%s</script>`, testenv.Must(os.ReadFile("testdata/visitor.js")))
+		})
+		s.routes.HandleFunc("/seen", func(_ http.ResponseWriter, r *http.Request) {
+			seen <- string(testenv.Must(io.ReadAll(r.Body)))
+		})
+	})
+	select {
+	case body := <-seen:
+		expectJSON(t, answer{status: http.StatusOK, body: body}, `{
+			"pair": "English → French",
+			"error": "Invalid request: this server needs an API key; send it as api_key",
+			"hasAlternatives": true,
+			"chosen": "Elle disait. Elle a dit.",
+			"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\nElle disait. Elle a dit.",
+			"elements": 0,
+			"warnings": ["The translation lacks a tense that you chose."],
+			"fits": true,
+			"styled": true,
+			"loaded": ["/frontend/settings", "/languages", "/translate", "/verbs"]}`)
+	case <-browse(t, "http://"+s.address+"/visitor"):
+		t.Error("the visitor did not get through the page")
+	}
+}
+
+// browse opens an address in Chromium, until the test ends or the channel closes.
+func browse(t *testing.T, address string) <-chan struct{} {
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	profile := testenv.Must(os.MkdirTemp("", "nmtx-chromium-"))
+	flags := []string{
+		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--no-proxy-server",
+		"--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--user-data-dir=" + profile,
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // it does not start as root otherwise
+	}
+	browser := exec.CommandContext(ctx, "chromium", append(flags, address)...)
+	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
+	browser.WaitDelay = 5 * time.Second
+	t.Cleanup(func() {
+		stop()
+		_ = browser.Wait()
+		_ = os.RemoveAll(profile)
+	})
+	if err := browser.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return ctx.Done()
+}
