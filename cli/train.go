@@ -181,6 +181,7 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
 		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
 		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
+		floatFlag(recipe, "word-dropout", &o.WordDropout, "`SHARE` of the tokens that are read as <unk>"),
 		&ucli.Uint64Flag{
 			Category:    recipe,
 			Name:        "seed",

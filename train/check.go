@@ -65,6 +65,7 @@ func (o *Options) checkRecipe() error {
 		within("clip", o.Clip, 0, 1e6),
 		within("weight-decay", o.WeightDecay, 0, 1),
 		within("dropout", o.Dropout, 0, 0.95),
+		within("word-dropout", o.WordDropout, 0, 0.9),
 		require(isLoss, "--loss is %q; it must be ent, ent+emb or emb", o.Loss),
 		require(defaultEmbWeights[o.EmbForm] > 0, "--emb-form is %q; it must be nearest, paper or unit", o.EmbForm),
 		within("emb-weight", o.EmbWeight, 0, 1e6),

@@ -198,6 +198,8 @@ type Recipe struct {
 	// ValidEvery is the number of updates between validations.
 	// 0: an epoch's or, for a corpus in blocks whose epoch has over 10,000, 5,000.
 	ValidEvery int `json:"valid-every,omitzero"`
+	// WordDropout is the share of the tokens that the network reads as <unk> in training. 0: off.
+	WordDropout float64 `json:"word-dropout,omitzero"`
 }
 
 // stored returns the recipe with each default spelled as its zero value, which older formats can hold.

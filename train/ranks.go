@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"os"
 	"runtime"
-	"time"
 
-	"nmtx/internal/cluster/launcher"
 	"nmtx/internal/cluster/mpi"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
@@ -57,9 +54,6 @@ func runOnRanks(ctx context.Context, o Options) error {
 	defer stop()
 	world, err := mpi.Join(stop)
 	if err != nil {
-		if rank, _ := launcher.Process(os.Getenv); rank > 0 {
-			time.Sleep(secondVoiceDelay)
-		}
 		return err
 	}
 	defer world.Abandon()

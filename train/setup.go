@@ -181,6 +181,7 @@ func (t *trainer) newLearner() {
 	t.learner = learner.New(t.engine, t.model, learner.Options{
 		BF16:            t.bf16,
 		Dropout:         o.Dropout,
+		WordDropout:     o.WordDropout,
 		LabelSmoothing:  o.LabelSmoothing,
 		EmbeddingWeight: o.EmbWeight,
 		Clip:            o.Clip,

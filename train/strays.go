@@ -11,9 +11,8 @@ import (
 	"nmtx/internal/store/runfolder"
 )
 
-// secondVoiceDelay is how long a rank waits before it reports a fault that another may be reporting.
-// By then mpirun has ended the job.
-const secondVoiceDelay = 3 * time.Second
+// strayWait is how long the ranks of a launch get to reach their folder.
+const strayWait = 1500 * time.Millisecond
 
 // strayLockFile is held by ranks that have found their folder taken.
 const strayLockFile = ".ranks.lock"
@@ -36,7 +35,7 @@ func refuseStrays(run string) error {
 		return err
 	}
 	defer unlock()
-	time.Sleep(secondVoiceDelay / 2)
+	time.Sleep(strayWait)
 	strays, err := lock.Try(folder.Path(strayLockFile))
 	if errors.Is(err, lock.ErrHeld) {
 		return refusal
@@ -53,7 +52,7 @@ func waitForRefusal(folder runfolder.Folder) error {
 	if strays, err := lock.Try(folder.Path(strayLockFile)); err == nil {
 		defer strays.Remove()
 	}
-	time.Sleep(secondVoiceDelay)
+	time.Sleep(2 * strayWait)
 	if folder.IsLocked() {
 		return fmt.Errorf("another nmtx train is using %s; if it is a rank of the same job, add --mpi", folder)
 	}

@@ -1,6 +1,9 @@
 package corpus
 
 import (
+	"math"
+	"math/rand/v2"
+
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
@@ -74,6 +77,24 @@ func (b *Batch) fillTargets(side *Side, pairs []int32, v *vocab.Vocab) {
 func (b *Batch) InputsAt(step int) []int32 {
 	sentences := len(b.Sources)
 	return b.Inputs[step*sentences : (step+1)*sentences]
+}
+
+// HideTokens replaces a share of the tokens that the encoder and the decoder read by <unk> (Bowman et al. 2016).
+// What is to be predicted stays.
+func (b *Batch) HideTokens(share float64, seed uint32) {
+	var random rand.PCG
+	random.Seed(uint64(seed), 0)
+	hide := func(tokens []int32) {
+		for i, token := range tokens {
+			if token >= vocab.Controls && float64(random.Uint64()) < share*math.MaxUint64 {
+				tokens[i] = vocab.Unknown
+			}
+		}
+	}
+	for _, sentence := range b.Sources {
+		hide(sentence)
+	}
+	hide(b.Inputs)
 }
 
 // ReadStandIns makes the decoder read standIns[id] after each reference id, in place of <unk>. A model that

@@ -22,6 +22,8 @@ type Options struct {
 	// Dropout is the share of activations dropped, and LabelSmoothing the share of the cross-entropy's target
 	// that is spread over all tokens. Neither applies to Evaluate.
 	Dropout, LabelSmoothing float64
+	// WordDropout is the share of the tokens that the network reads as <unk> while it learns.
+	WordDropout float64
 	// EmbeddingWeight multiplies the embedding loss.
 	EmbeddingWeight float64
 	// Clip is the greatest gradient norm, and WeightDecay the factor of the weights added to the gradient.
@@ -161,6 +163,9 @@ func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass, sentenc
 	l.load(c, pairs)
 	if space := l.criterion.space; space != nil && space.standIns != nil {
 		l.batch.ReadStandIns(space.standIns)
+	}
+	if pass.Learn && l.options.WordDropout > 0 {
+		l.batch.HideTokens(l.options.WordDropout, pass.Seed)
 	}
 	smoothing := 0.0
 	if pass.Learn {

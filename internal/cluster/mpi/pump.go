@@ -27,6 +27,8 @@ const maxSilence = 40 * time.Second
 type pump struct {
 	calls chan func(*request) error
 	done  chan struct{}
+	// allLeaving is closed before MPI is finalized.
+	allLeaving chan struct{}
 	// ended is closed when run returns. err is set before.
 	ended chan struct{}
 	err   error
@@ -47,10 +49,11 @@ type pump struct {
 
 func newPump(onStop func()) *pump {
 	return &pump{
-		calls:  make(chan func(*request) error, 1),
-		done:   make(chan struct{}, 1),
-		ended:  make(chan struct{}),
-		onStop: onStop,
+		calls:      make(chan func(*request) error, 1),
+		done:       make(chan struct{}, 1),
+		ended:      make(chan struct{}),
+		allLeaving: make(chan struct{}),
+		onStop:     onStop,
 	}
 }
 
@@ -96,6 +99,9 @@ func (p *pump) run(ranks int) {
 			return
 		}
 	}
+	close(p.allLeaving)
+	// MPICH 4.0 over TCP hangs if one rank begins to finalize while another still polls.
+	time.Sleep(2 * heartbeatPause)
 	p.err = finalize()
 }
 

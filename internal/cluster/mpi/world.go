@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"nmtx/internal/cluster/launcher"
@@ -80,10 +81,17 @@ func (w *World) Err() error { return w.pump.failure() }
 // RequestStop tells all ranks, this one too. It may be called from any goroutine.
 func (w *World) RequestStop() { w.pump.wantsStop.Store(true) }
 
-// Leave waits until all ranks leave, and ends MPI.
+// Leave waits until all ranks leave, and ends MPI. The work is done by then, so it gives up on a library that hangs.
 func (w *World) Leave() error {
 	w.pump.leaving.Store(true)
-	<-w.pump.ended
+	select {
+	case <-w.pump.allLeaving:
+	case <-w.pump.ended:
+	}
+	select {
+	case <-time.After(maxSilence):
+	case <-w.pump.ended:
+	}
 	return w.Err()
 }
 

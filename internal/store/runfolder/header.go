@@ -47,7 +47,7 @@ func (h *Header) formatVersion(architecture arch.Architecture) int {
 	if r := h.Settings.Recipe; r.Optimizer != "" || r.Schedule != "" || r.Freeze != "" || r.Keep != 0 {
 		version = 2
 	}
-	if s := h.Settings; s.Accumulate != 0 || s.ValidEvery != 0 || s.Blocks {
+	if s := h.Settings; s.Accumulate != 0 || s.ValidEvery != 0 || s.WordDropout != 0 || s.Blocks {
 		version = 2
 	}
 	return max(version, architecture.FormatVersion())

@@ -57,8 +57,9 @@ type Recipe struct {
 	Freeze    string  `json:"freeze,omitzero"`
 	Keep      float64 `json:"keep,omitzero"`
 	// Accumulate is 0 for one micro-batch.
-	Accumulate int `json:"accumulate,omitzero"`
-	ValidEvery int `json:"valid-every,omitzero"`
+	Accumulate  int     `json:"accumulate,omitzero"`
+	ValidEvery  int     `json:"valid-every,omitzero"`
+	WordDropout float64 `json:"word-dropout,omitzero"`
 }
 
 // checksumDifferences words a difference in each checksum, whose value would tell the user nothing.

@@ -1,0 +1,56 @@
+package learner
+
+import (
+	"math"
+	"testing"
+
+	"nmtx/internal/kernel"
+)
+
+// Package cli tests groups of ranks, on the real MPI libraries.
+
+func TestMicroBatchesGiveTheGradientOfOneLargeBatch(t *testing.T) {
+	whole, parts := tiny(t).start(t), tiny(t).start(t)
+	parts.Accumulate(nil)
+	pairs := whole.mixed()
+	wantLoss, wantTokens, wantNorm := whole.Gradient(whole.corpus, [][]int32{pairs}, []uint32{0})
+	loss, tokens, norm := parts.Gradient(parts.corpus, [][]int32{pairs[:1], pairs[1:4], pairs[4:]}, make([]uint32, 3))
+	if tokens != wantTokens || math.Abs(loss/wantLoss-1) > 1e-6 || math.Abs(norm/wantNorm-1) > 1e-5 {
+		t.Errorf("got %v, %v and %v, want %v, %v and %v", loss, tokens, norm, wantLoss, wantTokens, wantNorm)
+	}
+	for i, b := range whole.optimizer.blocks {
+		for row := b.from; row < b.to; row++ {
+			want := make([]float32, b.weights.Cols)
+			copy(want, b.gradient.Row(row))
+			for j, got := range parts.optimizer.blocks[i].gradient.Row(row) {
+				if math.Abs(float64(got-want[j])) > 1e-5*wantNorm {
+					t.Fatalf("block %d, row %d, column %d: got %v, want %v", i, row, j, got, want[j])
+				}
+			}
+		}
+	}
+}
+
+func TestSharesAreEvenAndKeepMuonsMatricesWhole(t *testing.T) {
+	var o optimizer
+	for _, shape := range [][2]int{{8000, 256}, {1024, 256}, {256, 1024}, {768, 256}, {1, 256}, {256, 256}, {512, 256}} {
+		b := block{weights: kernel.Matrix{Rows: shape[0], Cols: shape[1]}}
+		if shape[0] == 8000 || shape[0] == 1 {
+			b.secondMoment.Rows = shape[0]
+		}
+		o.addBlocks(b, 0, shape[0])
+	}
+	for ranks := 1; ranks <= 5; ranks++ {
+		s := shareOut(o.blocks, ranks)
+		_, all := s.span(ranks - 1)
+		for i, b := range o.blocks {
+			from, to := s.span(b.owner)
+			if b.offset < from || b.offset+b.size() > to || to-from > all/ranks+blockSize {
+				t.Errorf("%d ranks: block %d lies at %d, and its rank has %d to %d", ranks, i, b.offset, from, to)
+			}
+			if b.usesMuon() && b.from > 0 && b.offset != o.blocks[i-1].offset+o.blocks[i-1].size() {
+				t.Errorf("%d ranks: block %d does not follow the rest of its matrix", ranks, i)
+			}
+		}
+	}
+}
