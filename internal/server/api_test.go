@@ -75,7 +75,7 @@ func TestLibreTranslatesOwnClientWorks(t *testing.T) {
 	s := start(t, Options{APIKey: "sésame"})
 	got := string(testenv.Python(t, nil, "testdata/client.py", "http://"+s.address, "sésame"))
 	want := chat + "\n" + eau + "\nen\n['English', 'French']\n400\n403\n400\n"
-	if got = strings.ReplaceAll(got, "\r", ""); got != want {
+	if strings.ReplaceAll(got, "\r", "") != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -20,7 +20,8 @@ type metrics struct {
 
 func newMetrics(served []*model) *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(registry)
 	for _, m := range served {
 		add.NewGaugeFunc(prometheus.GaugeOpts{
