@@ -137,7 +137,7 @@ func (s *Server) refusalFor(route string, err error) refusal {
 // refuse writes an error. If the body is unread, it then reads on for a moment: many clients send all of theirs before
 // they look for a reply, and would otherwise see only a broken connection.
 func refuse(w http.ResponseWriter, r *http.Request, reason refusal) {
-	const timeToFinish = 2 * time.Second
+	const timeToFinish = 10 * time.Second
 	reply := map[string]string{"error": reason.message}
 	if reason.status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "1")
