@@ -1,0 +1,103 @@
+"""Times nmtx serve beside nmtx infer and CTranslate2, and prints the tables of docs/results/serving.md.
+
+make bench-serve runs it. nmtx serve is timed through HTTP, and CTranslate2 inside this process, with no HTTP.
+No time includes loading a model.
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from bench_ctranslate2 import Model
+from bench_transformer import MODEL, WORKER, print_header, print_row, run
+from serve_client import BEAM, Load, int8_model, load, percentile, serving
+
+CLIENTS = 32
+CORES = os.cpu_count() or 1
+
+
+def peer(folder: Path, workers: int, threads: int) -> Callable[[str], str]:
+    """Returns CTranslate2 as a function of one line."""
+    settings = argparse.Namespace(model=str(folder), precision="int8", beam=BEAM, batch=1)
+    model = Model(settings, workers, threads)
+    model.translate(["This warms it up."] * workers)
+    return lambda line: model.translate([line])[0]
+
+
+def infer(nmtx: str, model: Path, lines: list[str]) -> Load:
+    with tempfile.TemporaryDirectory() as folder:
+        source, output, summary = (Path(folder, name) for name in ("source", "output", "summary"))
+        source.write_text("".join(line + "\n" for line in lines), "utf-8")
+        files = [f"--model={model}", f"--input={source}", f"--output={output}", f"--summary={summary}"]
+        run(nmtx, "infer", "--quiet", f"--beam={BEAM}", *files)
+        return Load(output.read_text("utf-8").splitlines(), [], json.loads(summary.read_text())["seconds"])
+
+
+def milliseconds(latencies: list[float]) -> list[str]:
+    return [f"{1000 * percentile(latencies, share):,.0f}" if latencies else "" for share in (0.5, 0.99)]
+
+
+def busy(nmtx: str, model: Path, folder: Path, lines: list[str]) -> None:
+    with serving(nmtx, model) as server:
+        served = load(server.translate, lines, CLIENTS)
+    job = infer(nmtx, model, lines)
+    theirs = load(peer(folder, workers=CORES, threads=1), lines, CLIENTS)  # faster than one worker on all cores
+    print_header(f"{len(lines):,} lines", "Lines/s", "`serve` over it", "Median, ms", "99th percentile, ms")
+    for title, result in {
+        f"`nmtx serve`, {CLIENTS} clients": served,
+        "`nmtx infer`": job,
+        f"CTranslate2, {CLIENTS} threads": theirs,
+    }.items():
+        ratio = "" if result is served else f"{result.seconds / served.seconds:.2f}"
+        print_row(title, f"{len(lines) / result.seconds:.1f}", ratio, *milliseconds(result.latencies))
+    same = sum(a == b for a, b in zip(served.translations, job.translations, strict=True))
+    print(f"\n{same:,} of the {len(lines):,} replies are the lines that `nmtx infer` writes.")
+
+
+def lone(nmtx: str, model: Path, folder: Path, lines: list[str]) -> None:
+    """The sides take turns at each line, so that a change in the machine's speed meets all alike."""
+    with serving(nmtx, model) as server:
+        server.translate("This warms it up.")
+        sides = {
+            "`nmtx serve`": server.translate,
+            "CTranslate2, 1 thread": peer(folder, workers=1, threads=1),
+            f"CTranslate2, {CORES} threads": peer(folder, workers=1, threads=CORES),
+        }
+        latencies: dict[str, list[float]] = {title: [] for title in sides}
+        for line in lines:
+            for title, translate in sides.items():
+                start = time.perf_counter()
+                translate(line)
+                latencies[title].append(time.perf_counter() - start)
+    print_header(f"{len(lines):,} lines, one at a time", "Median, ms", "99th percentile, ms")
+    for title, times in latencies.items():
+        print_row(title, *milliseconds(times))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--nmtx", required=True)
+    parser.add_argument("--work", type=Path, help="a folder that keeps the models between runs")
+    parser.add_argument("--split", default="test", choices=["valid", "test"])
+    parser.add_argument("--lines", type=int, default=600, help="for the many clients; 0 skips them")
+    parser.add_argument("--lone-lines", type=int, default=100, help="for the lone client; 0 skips it")
+    arguments = parser.parse_args()
+    lines = Path(os.environ["NMTX_DATA"], "news", f"{arguments.split}.en").read_text("utf-8").splitlines()
+    with tempfile.TemporaryDirectory() as temporary:
+        work = arguments.work or Path(temporary)
+        model, folder = int8_model(arguments.nmtx, work), work / "int8"
+        if not folder.exists():
+            run(sys.executable, WORKER, "convert", MODEL, folder, "--precision=int8")
+        if arguments.lines:
+            busy(arguments.nmtx, model, folder, lines[: arguments.lines])
+        if arguments.lone_lines:
+            lone(arguments.nmtx, model, folder, lines[: arguments.lone_lines])
+
+
+if __name__ == "__main__":
+    main()
