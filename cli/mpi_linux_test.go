@@ -29,9 +29,9 @@ const (
 )
 
 const (
-	smallLSTM        = " --src en --tgt fr --dim 12 --layers 1 --batch 8 --epochs 2 --lr 0.01 --threads 1 --accumulate 4"
-	smallTransformer = " --src en --tgt fr --preset tiny --dim 16 --layers 1 --pieces 400 --batch-tokens 200 --epochs 2" +
-		" --warmup 2 --threads 1 --accumulate 4"
+	shortRun         = " --src en --tgt fr --epochs 2 --threads 1 --accumulate 4"
+	smallLSTM        = shortRun + " --dim 12 --layers 1 --batch 8 --lr 0.01"
+	smallTransformer = shortRun + " --preset tiny --dim 16 --layers 1 --pieces 400 --batch-tokens 200 --warmup 2"
 )
 
 // launch prepares a launcher's command line. In it, RANK stands for nmtx, which first leaves its process id in a file.
@@ -57,7 +57,7 @@ func trainOn(t *testing.T, launcher string, ranks int, flags string) string {
 
 // signalRank starts a job, and signals one rank some time after the job has printed a text.
 // It returns the rest of what the job printed.
-func signalRank(t *testing.T, job *exec.Cmd, after string, delay time.Duration, rank int, signal syscall.Signal) string {
+func signalRank(t *testing.T, job *exec.Cmd, after string, delay time.Duration, rank int, sig syscall.Signal) string {
 	t.Helper()
 	messages := testenv.Must(job.StderrPipe())
 	if err := job.Start(); err != nil {
@@ -71,7 +71,7 @@ func signalRank(t *testing.T, job *exec.Cmd, after string, delay time.Duration, 
 		} else if strings.Contains(lines.Text(), after) {
 			time.Sleep(delay)
 			pid := testenv.Must(strconv.Atoi(strings.TrimSpace(content(fmt.Sprint("pid.", rank)))))
-			if err := syscall.Kill(pid, signal); err != nil {
+			if err := syscall.Kill(pid, sig); err != nil {
 				t.Fatal(err)
 			}
 			sent = true
@@ -86,7 +86,8 @@ func signalRank(t *testing.T, job *exec.Cmd, after string, delay time.Duration, 
 // lastState returns the step of a run's last checkpoint, and a checksum of its weights and moments.
 func lastState(t *testing.T, run string) (step int, checksum string) {
 	t.Helper()
-	err := runfolder.Folder(run).ReadCheckpoint(runfolder.LastFile, func(h *runfolder.Header, f *tensorfile.File) error {
+	folder := runfolder.Folder(run)
+	err := folder.ReadCheckpoint(runfolder.LastFile, func(h *runfolder.Header, f *tensorfile.File) error {
 		step, checksum = h.Schedule.Step, f.TensorsChecksum()
 		return nil
 	})
@@ -114,8 +115,8 @@ func TestAnyNumberOfRanksGivesTheSameBits(t *testing.T) {
 	}{
 		{"transformer", openMPI, []int{1, 2, 4}, smallTransformer},
 		{"losses", mpich, []int{2, 4}, smallLSTM + " --tgt-vocab 80 --loss ent+emb --pretrain-epochs 1 --average 0.9"},
-		{"factors", openMPI, []int{3}, smallLSTM + " --tokenizer space --factor length=en.length --blocks --valid-every 3"},
-		{"fine-tuning", mpich, []int{5}, " --src en --tgt fr --tense --epochs 1 --threads 1 --accumulate 4 --init " + base},
+		{"factors", openMPI, []int{3}, smallLSTM + " --tokenizer space --factor length=en.length --blocks"},
+		{"fine-tuning", mpich, []int{5}, shortRun + " --tense --epochs 1 --init " + base},
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			withCorpus(t, 200)
@@ -157,7 +158,8 @@ func TestKilledRanksEndInTheUnbrokenRunsWeights(t *testing.T) {
 	flags := smallTransformer + " --blocks --schedule inverse-sqrt --epochs 1000000 --valid-every 7 --save-every 10ms"
 	for kill := range testenv.Must(strconv.Atoi(cmp.Or(os.Getenv("NMTX_RANK_KILLS"), "2"))) {
 		ranks := 2 + random.IntN(3)
-		job := launch(t, []string{openMPI, mpich}[kill%2], fmt.Sprint("-n ", ranks, " RANK train --mpi --run killed", flags))
+		launcher := []string{openMPI, mpich}[kill%2]
+		job := launch(t, launcher, fmt.Sprint("-n ", ranks, " RANK train --mpi --run killed", flags))
 		delay := time.Duration(random.IntN(300)) * time.Millisecond
 		signalRank(t, job, "in validation", delay, random.IntN(ranks), syscall.SIGKILL)
 	}

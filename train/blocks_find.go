@@ -45,8 +45,10 @@ func (t *trainer) chooseStorage() error {
 	}
 	return cmp.Or(
 		require(t.inBlocks || !isMixed, "--mix and --weight need blocks; leave out --blocks=false"),
-		require(!t.inBlocks || !o.usesSample(), "--blocks and --weight need a corpus: give --src and --tgt, or --corpus"),
-		require(!t.inBlocks || pipe == "", "%s is a pipe, and a corpus in blocks is read twice; save it to a file", pipe),
+		require(!t.inBlocks || !o.usesSample(),
+			"--blocks and --weight need a corpus: give --src and --tgt, or --corpus"),
+		require(!t.inBlocks || pipe == "",
+			"%s is a pipe, and a corpus in blocks is read twice; save it to a file", pipe),
 	)
 }
 

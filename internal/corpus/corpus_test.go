@@ -168,8 +168,9 @@ func TestEverySubwordGetsTheLabelOfItsWord(t *testing.T) {
 func TestHiddenTokensAreAShareOfTheInputsAndNoReference(t *testing.T) {
 	sentence := slices.Repeat([]int32{vocab.Controls}, 2000)
 	v := vocab.New([]string{"word"})
+	c := OfPair(models.Pair{Source: sentence, Target: sentence})
 	var b Batch
-	b.Fill(OfPair(models.Pair{Source: sentence, Target: sentence}), []int32{0}, &models.Translator{Source: v, Target: v})
+	b.Fill(c, []int32{0}, &models.Translator{Source: v, Target: v})
 	b.HideTokens(0.25, 1)
 	for _, tokens := range [][]int32{b.Sources[0], b.Inputs} {
 		hidden := slices.DeleteFunc(slices.Clone(tokens), func(token int32) bool { return token != vocab.Unknown })
@@ -177,7 +178,7 @@ func TestHiddenTokensAreAShareOfTheInputsAndNoReference(t *testing.T) {
 			t.Errorf("%d of 2000 tokens are hidden", len(hidden))
 		}
 	}
-	if b.Inputs[0] != vocab.Start || slices.Contains(b.References, vocab.Unknown) || slices.Contains(sentence, vocab.Unknown) {
+	if b.Inputs[0] != vocab.Start || slices.Contains(slices.Concat(b.References, sentence), vocab.Unknown) {
 		t.Error("<s>, a reference or the corpus has changed")
 	}
 }

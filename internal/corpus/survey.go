@@ -58,7 +58,7 @@ func Scan(ctx context.Context, o Options, more []Files, sampleBytes int) (*Surve
 		if err != nil {
 			return nil, err
 		}
-		fmt.Fprintln(digest, "validation", checksum)
+		fmt.Fprintf(digest, "validation %x", checksum)
 	}
 	s.Checksum = fmt.Sprintf("%x", digest.Sum(nil))
 	return s, nil

@@ -33,7 +33,8 @@ func TestMicroBatchesGiveTheGradientOfOneLargeBatch(t *testing.T) {
 
 func TestSharesAreEvenAndKeepMuonsMatricesWhole(t *testing.T) {
 	var o optimizer
-	for _, shape := range [][2]int{{8000, 256}, {1024, 256}, {256, 1024}, {768, 256}, {1, 256}, {256, 256}, {512, 256}} {
+	shapes := [][2]int{{8000, 256}, {1024, 256}, {256, 1024}, {768, 256}, {1, 256}, {256, 256}, {512, 256}}
+	for _, shape := range shapes {
 		b := block{weights: kernel.Matrix{Rows: shape[0], Cols: shape[1]}}
 		if shape[0] == 8000 || shape[0] == 1 {
 			b.secondMoment.Rows = shape[0]

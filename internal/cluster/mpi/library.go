@@ -26,10 +26,10 @@ func candidates(getenv func(string) string, folder string) []string {
 		return []string{path}
 	}
 	var names []string
-	switch variables, _ := launcher.Find(getenv); {
-	case variables == launcher.OpenMPI:
+	switch variables, _ := launcher.Find(getenv); variables {
+	case launcher.OpenMPI:
 		names = openMPINames
-	case variables == launcher.PMI:
+	case launcher.PMI:
 		names = mpichNames
 	default:
 		names = slices.Concat(openMPINames, mpichNames)
@@ -55,7 +55,8 @@ func besideLauncher() string {
 
 func loadLibrary() (path string, err error) {
 	for _, path = range candidates(os.Getenv, besideLauncher()) {
-		if err = load(path); err == nil {
+		err = load(path)
+		if err == nil {
 			return path, nil
 		}
 	}

@@ -92,10 +92,12 @@ func (p *pump) run(ranks int) {
 			p.err = errors.New("this rank has left the others")
 			return
 		}
-		if p.err = p.driveWork(); p.err != nil {
+		p.err = p.driveWork()
+		if p.err != nil {
 			return
 		}
-		if leaving, p.err = p.driveHeartbeat(); p.err != nil {
+		leaving, p.err = p.driveHeartbeat()
+		if p.err != nil {
 			return
 		}
 	}
