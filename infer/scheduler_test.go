@@ -3,6 +3,7 @@ package infer
 import (
 	"context"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -39,7 +40,7 @@ func TestScheduledCallsGetWhatTheirOwnTranslatorsWould(t *testing.T) {
 			var calls sync.WaitGroup
 			expect := func(want []Translation, do func() ([]Translation, error)) {
 				calls.Go(func() {
-					if got, err := do(); err != nil || !reflect.DeepEqual(got, want) {
+					if got, err := do(); err != nil || !slices.EqualFunc(got, want, sameButForRounding) {
 						t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 					}
 				})
@@ -64,6 +65,16 @@ func TestScheduledCallsGetWhatTheirOwnTranslatorsWould(t *testing.T) {
 			calls.Wait()
 		})
 	}
+}
+
+// sameButForRounding allows for the last bit of a score, which in greedy search depends on the place in the batch.
+func sameButForRounding(a, b Translation) bool {
+	if math.Abs(a.Score-b.Score) > 1e-4 || !slices.EqualFunc(a.NBest, b.NBest, sameButForRounding) {
+		return false
+	}
+	a.Score = b.Score
+	a.NBest = b.NBest
+	return reflect.DeepEqual(a, b)
 }
 
 func TestBadCallOptionsAreRefused(t *testing.T) {
