@@ -103,7 +103,8 @@ var (
 	numberParts = strings.Fields(`1 3 5 17 05 30 70 1970s 2012 12 1,000 000 1.5 1,5 5:30 17:30 5:00 pm h
 		trois drei XVIIe trentaine and 1234 250 12345678901234567890`)
 	sourceParts = strings.Fields("Zoë Peña Pena naïve Łodz Müller Æsop ≥ heart the The sister . : Citroën Dvořák")
-	draftParts  = strings.Fields("Zo_ Zo Zoe Pe_a na_ve naive _odz odz M_ller _sop _ c_ur C_UR _uf _tre le . : Dvo_k x_")
+	draftParts  = strings.Fields(`Zo_ Zo Zoe Pe_a na_ve naive _odz odz M_ller _sop _ c_ur C_UR
+		_uf _tre le . : Dvo_k x_`)
 )
 
 // randomVectors returns so many for each stage, without what they want.
