@@ -94,7 +94,12 @@ func BenchmarkFineTuning(b *testing.B) {
 				flops += t.denseFlops(pairs)
 			}
 			b.ReportMetric(t.schedule.Since.TokensPerSecond(), "tokens/s")
-			b.ReportMetric(100*flops/t.schedule.Since.Seconds/t.engine.Peak(t.bf16, time.Second/4), "%-of-peak")
+			var peak float64
+			for range 8 { // the best of several, since anything else on the machine only lowers it
+				peak = max(peak, t.engine.Peak(t.bf16, time.Second/4))
+			}
+			b.ReportMetric(peak/1e9, "peak-GFLOP/s")
+			b.ReportMetric(100*flops/t.schedule.Since.Seconds/peak, "%-of-peak")
 		})
 	}
 }

@@ -73,7 +73,7 @@ func fineTuningEpochs(pairs int) int {
 	case pairs < 2000:
 		return 6
 	case pairs < 20_000:
-		return 4
+		return 3
 	case pairs < 100_000:
 		return 2
 	}
@@ -119,7 +119,7 @@ func (o *Options) chooseFineTuning(pairs, maxLength int) {
 	choose(o, "dropout", &o.Dropout, d.Dropout, 0.1)
 	choose(o, "weight-decay", &o.WeightDecay, d.WeightDecay, 0)
 	choose(o, "freeze", &o.Freeze, d.Freeze, arch.Embeddings)
-	choose(o, "keep", &o.Keep, d.Keep, 0.2)
+	choose(o, "keep", &o.Keep, d.Keep, 0.28)
 	choose(o, "max-length", &o.MaxLength, d.MaxLength, maxLength)
 	choose(o, "epochs", &o.Epochs, d.Epochs, o.PretrainEpochs+fineTuningEpochs(pairs))
 	choose(o, "patience", &o.Patience, d.Patience, 2)

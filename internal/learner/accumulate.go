@@ -6,6 +6,7 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
+	"nmtx/models"
 )
 
 // accumulator sums the gradients of an update's micro-batches, alone or in a group.
@@ -30,6 +31,7 @@ type accumulator struct {
 	sendParts, receiveParts []int32
 	// scalars has the loss and the tokens of each micro-batch, and each block's squared norm.
 	scalars []float64
+	dealer  dealer
 	field   field // that the copying jobs work on
 }
 
@@ -74,6 +76,10 @@ func (l *Learner) Gradient(
 	sentences := 0
 	for _, pairs := range batches {
 		sentences += len(pairs)
+	}
+	// A decoder that goes step by step is faster on sentences of like length.
+	if _, readsSequences := l.model.Network.(models.SequenceNetwork); readsSequences && len(batches) > 1 {
+		batches = a.dealer.deal(c, batches)
 	}
 	losses, counts, squaredNorms := a.begin(len(batches))
 	ranks := len(a.parts)

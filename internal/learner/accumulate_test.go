@@ -2,15 +2,41 @@ package learner
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"nmtx/internal/arch"
+	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
 )
 
 // Package cli tests groups of ranks, on the real MPI libraries.
 
 func TestMicroBatchesGiveTheGradientOfOneLargeBatch(t *testing.T) {
-	whole, parts := tiny(t).start(t), tiny(t).start(t)
+	transformer := tiny(t)
+	transformer.settings.Arch = arch.Transformer
+	for _, s := range []setup{tiny(t), transformer} {
+		expectSameGradient(t, s.start(t), s.start(t))
+	}
+}
+
+func TestDealingEvensOutTheTokens(t *testing.T) {
+	f := tiny(t).start(t)
+	batches := f.corpus.Batches(f.corpus.Train, corpus.BatchSize{Sentences: 12}, nil)
+	var totals []int
+	for _, pairs := range new(dealer).deal(f.corpus, batches) {
+		total := 0
+		for _, pair := range pairs {
+			total += tokensOf(f.corpus, pair)
+		}
+		totals = append(totals, total)
+	}
+	if len(totals) != len(batches) || slices.Max(totals) > slices.Min(totals)*11/10 {
+		t.Errorf("the micro-batches have %v tokens", totals)
+	}
+}
+
+func expectSameGradient(t *testing.T, whole, parts fixture) {
 	parts.Accumulate(nil)
 	pairs := whole.mixed()
 	wantLoss, wantTokens, wantNorm := whole.Gradient(whole.corpus, [][]int32{pairs}, []uint32{0})
