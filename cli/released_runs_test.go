@@ -71,6 +71,7 @@ func expectReleasedTranslations(t *testing.T, model, released string, tolerance 
 
 // TestSeededRunsGiveTheReleasedResults holds today's code to what release 0fa5c18 computes. A run that
 // was stopped under that release resumes exactly only if these weights stay the same.
+// That release started factors at random, which only a run's first weights depend on.
 // The int8 graphs are not the release's, whose search has no margin; their digests guard against accidents.
 func TestSeededRunsGiveTheReleasedResults(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
@@ -88,8 +89,8 @@ func TestSeededRunsGiveTheReleasedResults(t *testing.T) {
 			"739103ceb9282ab8"},
 		{"ent+emb", "--layers 1 --tgt-vocab 80 --loss ent+emb",
 			"c8bbea626693cc41"},
-		{"tense", "--layers 1 --tense", "ed21e678a8c8487c"},
-		{"tense-subwords", "--layers 1 --tense --bpe 200",
+		{"tense", "--layers 1 --tense --random-factors", "ed21e678a8c8487c"},
+		{"tense-subwords", "--layers 1 --tense --random-factors --bpe 200",
 			"46f17a0a1ee59c6f"},
 	} {
 		t.Run(run.name, func(t *testing.T) {

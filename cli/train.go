@@ -182,6 +182,7 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
 		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
 		floatFlag(recipe, "word-dropout", &o.WordDropout, "`SHARE` of the tokens that are read as <unk>"),
+		boolFlag(recipe, "random-factors", &o.RandomFactors, "start the labels' embeddings at random, not from zero"),
 		&ucli.Uint64Flag{
 			Category:    recipe,
 			Name:        "seed",

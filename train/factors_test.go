@@ -70,3 +70,16 @@ func TestAFolderWithSomethingToLoseIsNotUsed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactorChangesNothingBeforeItHasLearned(t *testing.T) {
+	plain := tiny(t)
+	labelled := withLengths(t, plain)
+	want := started(t, plain).validLoss()
+	if got := started(t, labelled).validLoss(); got != want {
+		t.Errorf("the loss starts at %v, and without the factor at %v", got, want)
+	}
+	labelled.RandomFactors = true
+	if started(t, labelled).validLoss() == want {
+		t.Error("random factors change nothing")
+	}
+}

@@ -81,6 +81,8 @@ type Options struct {
 	Vectors string
 	// Factors give each source word labels, whose embeddings are added to its own.
 	Factors []Factor
+	// RandomFactors starts those embeddings, and the tense's, at random and not from zero.
+	RandomFactors bool
 
 	Model
 	Recipe

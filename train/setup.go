@@ -148,6 +148,12 @@ func (t *trainer) chooseTokens(ctx context.Context, init *runfolder.Checkpoint) 
 func (t *trainer) newModel() {
 	network := t.architecture.New(t.header.Shape())
 	t.architecture.Initialize(network, t.random(streamWeights))
+	for _, p := range network.Params() {
+		// A label's random embedding would be as large as the word's that it is added to, and so blur that.
+		if arch.IsFactorTable(p.Name) && !t.options.RandomFactors {
+			clear(p.Data)
+		}
+	}
 	t.model = t.header.Translator(network)
 }
 
