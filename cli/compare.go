@@ -22,7 +22,7 @@ func compareCommand() *ucli.Command {
 	// These flags of train would give the rows different numbers of updates, need labels for the test files,
 	// are always on, or serve only one run.
 	leftOut := []string{
-		"init", "freeze", "keep", "preset", "steps", "patience",
+		"init", "no-fine-tuning", "freeze", "keep", "preset", "steps", "patience",
 		"factor", "valid-factor", "mix-factor", "valid-bleu", "mpi",
 	}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"nmtx/internal/kernel"
+	"nmtx/internal/store/runfolder"
 	"nmtx/internal/testenv"
 	"nmtx/train"
 )
@@ -69,6 +71,17 @@ func expectReleasedTranslations(t *testing.T, model, released string, tolerance 
 	}
 }
 
+// startWithReleasedVectors leaves a run of the paper's form as release 0fa5c18 has it after one update of
+// pre-training: with its vectors as skip-gram gives them, which is how the unit form keeps its own.
+func startWithReleasedVectors(t *testing.T, run, flags string) {
+	nmtx(t, "", "train --steps 1 --run "+run+flags)
+	nmtx(t, "", "train --steps 1 --run unit"+flags+" --emb-form unit")
+	const file = runfolder.VectorsFile
+	if err := os.Rename(filepath.Join("unit", file), filepath.Join(run, file)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // TestSeededRunsGiveTheReleasedResults holds today's code to what release 0fa5c18 computes. A run that
 // was stopped under that release resumes exactly only if these weights stay the same.
 // That release started factors at random, which only a run's first weights depend on.
@@ -94,6 +107,9 @@ func TestSeededRunsGiveTheReleasedResults(t *testing.T) {
 			"46f17a0a1ee59c6f"},
 	} {
 		t.Run(run.name, func(t *testing.T) {
+			if run.name == "emb" {
+				startWithReleasedVectors(t, run.name, small+run.flags)
+			}
 			nmtx(t, "", "train --run "+run.name+small+run.flags)
 			nmtx(t, "", "export float32.onnx --no-check --run "+run.name)
 			nmtx(t, "", "export int8.onnx --no-check --int8 --shortlist-size 32 --run "+run.name)

@@ -161,6 +161,8 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
 		textFlag(recipe, "init", &o.Init,
 			"start from another `RUN` or a float32 model.onnx; fine-tuning has defaults of its own"),
+		boolFlag(recipe, "no-fine-tuning", &o.NoFineTuning,
+			"go on from --init with its vocabularies, and the defaults of training from nothing"),
 		unset("none; in fine-tuning, embeddings", textFlag(recipe, "freeze", &o.Freeze,
 			"`PARTS` of --init that do not learn, with commas: embeddings, encoder, decoder, or none")),
 		floatFlag(recipe, "keep", &o.Keep, "`SHARE` of the weights of --init in the result, against forgetting"),

@@ -105,6 +105,7 @@ func (o *Options) checkOptimizer() error {
 			"--freeze is %q; it must be none, or list some of embeddings, encoder and decoder", o.Freeze),
 		require(len(frozen) < 3, "--freeze leaves nothing to learn"),
 		within("keep", o.Keep, 0, 0.95),
+		require(!o.NoFineTuning || o.Init != "" && o.Preset == "", "--no-fine-tuning needs --init, and no --preset"),
 		require(o.Init != "" || !needsInit, "--freeze, --keep and --optimizer relative need --init"),
 	)
 }

@@ -216,3 +216,26 @@ func TestAnLSTMIsFineTunedOnlyOnRequest(t *testing.T) {
 		t.Error("--preset auto does not fine-tune")
 	}
 }
+
+func TestASmallVocabularyStaysSmallWithoutFineTuningOrWithTheEmbeddingLoss(t *testing.T) {
+	base := tuning(t, "")
+	base.Model = Model{Arch: arch.Transformer, Dim: 16, Layers: 1, TargetVocab: 20}
+	base.Epochs = 1
+	run(t, base)
+	size := testenv.Must(Load(base.Run)).Target.Size()
+	for _, c := range []struct {
+		noFineTuning bool
+		loss         string
+		grows        bool
+	}{{false, LossEntropy, true}, {true, LossEntropy, false}, {false, LossBoth, false}} {
+		o := tuning(t, base.Run)
+		o.NoFineTuning = c.noFineTuning
+		o.Loss = c.loss
+		o.Epochs = 1
+		run(t, o)
+		validatesFirst := logOf(o.Run)[0].Step == 0
+		if got := testenv.Must(Load(o.Run)).Target.Size(); got > size != c.grows || validatesFirst == c.noFineTuning {
+			t.Errorf("%+v: %d words became %d; validated first: %t", c, size, got, validatesFirst)
+		}
+	}
+}

@@ -37,7 +37,7 @@ func (t *trainer) inherit() (*runfolder.Checkpoint, error) {
 		return nil, fmt.Errorf("--init: %w", err)
 	}
 	isLSTM := init.Header.Architecture == arch.LSTM
-	t.fineTunes = isFile || !isLSTM || o.Preset == PresetAuto
+	t.fineTunes = !o.NoFineTuning && (isFile || !isLSTM || o.Preset == PresetAuto)
 
 	inherited := init.Header.Settings.Model
 	if !isLSTM {
@@ -122,6 +122,9 @@ func (t *trainer) addTokens(old *models.Translator) {
 	source, target := t.corpus.TokensFrom(leastCount)
 	source = lacking(old.Source, source)
 	target = lacking(old.Target, target)
+	if leastCount > 1 && t.options.Loss != LossEntropy {
+		target = nil // the embedding loss is for a vocabulary that must stay small
+	}
 	both := slices.Concat(target, lacking(vocab.New(target), source))
 	if slices.Equal(h.SourceWords, h.TargetWords) { // the two may share an embedding
 		source, target = both, both

@@ -25,7 +25,7 @@ const (
 	// FormNearest standardizes the vectors. For a word outside the vocabulary, the cross-entropy
 	// and the decoder's next input take the nearest word inside.
 	FormNearest = "nearest"
-	// FormPaper is equation 12 as it stands.
+	// FormPaper is equation 12 as it stands. The vectors that are learned for it are centred and equally long.
 	FormPaper = "paper"
 	// FormUnit is equation 12 on standardized vectors, of which none lies near all others.
 	FormUnit = "unit"
@@ -73,6 +73,8 @@ type Options struct {
 	// Init is a run whose best weights and vocabularies this one starts from, or a float32 model.onnx.
 	// Empty: random weights. It is fine-tuned if it is a Transformer or a file, or if Preset is PresetAuto.
 	Init string
+	// NoFineTuning goes on from Init with its vocabularies, and with the defaults of training from nothing.
+	NoFineTuning bool
 	// Preset chooses the settings that are left as Defaults has them. Empty: none, unless Init is fine-tuned.
 	Preset string
 	// Given names the flags whose settings a preset must leave, even if they are as Defaults has them.

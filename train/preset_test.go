@@ -136,6 +136,7 @@ func TestSettingsThatDoNotGoTogetherAreRefused(t *testing.T) {
 		"at least 300":                  func(o *Options) { o.Pieces = 10 },
 		"leave out --bpe":               func(o *Options) { o.Pieces, o.BPE = 400, 10 },
 		"need --init":                   func(o *Options) { o.Keep = 0.5 },
+		"--no-fine-tuning needs --init": func(o *Options) { o.NoFineTuning = true },
 		`--freeze is "all"`:             func(o *Options) { o.Freeze = "all" },
 		"leaves nothing to learn":       func(o *Options) { o.Freeze = "encoder,decoder,embeddings" },
 		"needs a --warmup":              func(o *Options) { o.Schedule = ScheduleInverseSqrt },

@@ -49,6 +49,7 @@ func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
 	source := learner.VectorSource{
 		Corpus:   t.corpus,
 		Profiles: t.options.EmbForm == FormNearest,
+		Even:     t.options.EmbForm == FormPaper,
 		Seed:     t.options.Seed,
 		Engine:   t.engine,
 		Note:     t.options.Note,

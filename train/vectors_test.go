@@ -3,8 +3,13 @@ package train
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/kernel"
+	"nmtx/internal/testenv"
+	"nmtx/models/vocab"
 )
 
 func TestHubsAreWarnedOfInThePapersFormOnly(t *testing.T) {
@@ -41,5 +46,24 @@ func TestHubsAreWarnedOfInThePapersFormOnly(t *testing.T) {
 		if *warnings != c.warnings {
 			t.Errorf("%+v: %d warnings", c, *warnings)
 		}
+	}
+}
+
+func TestThePapersFormLearnsVectorsOfOneLengthWithoutHubs(t *testing.T) {
+	o := tiny(t)
+	o.Loss = LossBoth
+	o.EmbForm = FormPaper
+	o.Vectors = ""
+	warnings := countNotes(&o, "lie near all others")
+	run(t, o)
+	tr := started(t, o)
+	vectors := testenv.Must(tr.learnVectors(t.Context()))
+	var lengths []float32
+	for i := int(vocab.Controls); i < vectors.Rows; i++ {
+		row := kernel.Row(vectors, i)
+		lengths = append(lengths, tr.engine.Dot(row, row))
+	}
+	if least, most := slices.Min(lengths), slices.Max(lengths); least == 0 || most > 1.001*least || *warnings != 0 {
+		t.Errorf("squared lengths from %g to %g, and %d warnings", least, most, *warnings)
 	}
 }

@@ -43,9 +43,29 @@ func standardize(vectors kernel.Matrix, missing []bool) {
 	}
 }
 
+// even centres the vectors and gives each the mean of their norms. Skip-gram leaves those of the commonest words
+// short, and so near all others.
+func even(vectors kernel.Matrix) {
+	missing := missingRows(vectors)
+	wanted := meanNorm(vectors, missing)
+	standardize(vectors, missing)
+	for i := range vectors.Rows {
+		setNorm(kernel.Row(vectors, i), wanted)
+	}
+}
+
 // fillMissing gives each token without a vector a direction drawn from its spelling, at the mean
 // norm of the others. It is near no other token, so the loss simply asks for it.
 func fillMissing(vectors kernel.Matrix, missing []bool, spellings []string) {
+	wanted := meanNorm(vectors, missing)
+	for i, spelling := range spellings {
+		if missing[i] {
+			drawDirection(kernel.Row(vectors, i), spelling, wanted)
+		}
+	}
+}
+
+func meanNorm(vectors kernel.Matrix, missing []bool) float64 {
 	var sum, count float64
 	for i := range vectors.Rows {
 		if !missing[i] {
@@ -53,12 +73,7 @@ func fillMissing(vectors kernel.Matrix, missing []bool, spellings []string) {
 			count++
 		}
 	}
-	meanNorm := sum / max(count, 1)
-	for i, spelling := range spellings {
-		if missing[i] {
-			drawDirection(kernel.Row(vectors, i), spelling, meanNorm)
-		}
-	}
+	return sum / max(count, 1)
 }
 
 // drawDirection gives a vector the wanted norm, and a random direction that depends on the spelling alone.

@@ -29,7 +29,9 @@ type VectorSource struct {
 	// Profiles appends a profile to each skip-gram vector: a sum over the source tokens that it translates.
 	// Skip-gram vectors alone put a word near those that occur with it; profiles put it near its synonyms.
 	Profiles bool
-	Seed     uint64
+	// Even centres the skip-gram vectors and makes them equally long, for a form that takes vectors as they are.
+	Even bool
+	Seed uint64
 	// Engine gives the kernels, and the number of threads for alignment.
 	Engine *kernel.Engine
 	// Note is told of each stage. It must not be nil.
@@ -51,6 +53,9 @@ func (s VectorSource) Learn(ctx context.Context, dst kernel.Matrix) error {
 	skipgrams, err := s.skipgrams(ctx, s.Corpus.Target)
 	if err != nil {
 		return err
+	}
+	if s.Even {
+		even(skipgrams)
 	}
 	if s.Profiles {
 		standardize(skipgrams, missingRows(skipgrams))
