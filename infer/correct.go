@@ -26,7 +26,7 @@ func (t *Translator) startProtection() error {
 		TargetLang: languages.TargetLang,
 		Reads:      func(r rune) bool { return t.codec.Reads(r, t.info.Source) },
 		Rarity:     func(word string) int { return t.codec.Rarity(word, t.info.Source) },
-		IsToken:    func(entity string) bool { return codec.IsToken(entity, t.info.Source) },
+		IsToken:    func(entity string) bool { return codec.KnowsEntity(entity, t.info.Source) },
 		Copies:     t.codec.HasPieces(),
 		OnlyGiven:  o.NoProtect,
 	}

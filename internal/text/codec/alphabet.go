@@ -34,6 +34,16 @@ func IsToken(s string, v *vocab.Vocab) bool {
 	return v.ID(s) != vocab.Unknown || v.ID(s+" ") != vocab.Unknown
 }
 
+// KnowsEntity reports whether a source vocabulary was learned from text in which an entity spells its character.
+// It then has the entity as a token. The pieces that nmtx learns, among which are bytes, part at punctuation, and
+// have only its name; of the names, only those of the quotation marks are no common part of a word.
+func KnowsEntity(entity string, source *vocab.Vocab) bool {
+	if (entity == "&apos;" || entity == "&quot;") && IsToken("<0x26>", source) {
+		entity = strings.Trim(entity, "&;")
+	}
+	return IsToken(entity, source)
+}
+
 // Writes reports whether a model with SentencePiece has a target token for a character.
 func (c *Codec) Writes(r rune, target *vocab.Vocab) bool {
 	return spells(c.targetPieces, string(r), target)

@@ -18,7 +18,7 @@ type Options struct {
 	Reads func(rune) bool
 	// Rarity tells how strange a spelling of a word is to the model.
 	Rarity func(word string) int
-	// IsToken, unless it is nil, reports whether the model has one token for an entity. Such a model was trained on
+	// IsToken, unless it is nil, reports whether the model knows an entity. Such a model was trained on
 	// escaped text, where &apos; is how an apostrophe is spelled, and so is translated like one.
 	IsToken func(entity string) bool
 	// Copies says that the model has learned to copy what it does not know. Any other invents a word for it.
