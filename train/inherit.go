@@ -37,7 +37,8 @@ func (t *trainer) inherit() (*runfolder.Checkpoint, error) {
 		return nil, fmt.Errorf("--init: %w", err)
 	}
 	isLSTM := init.Header.Architecture == arch.LSTM
-	t.fineTunes = !o.NoFineTuning && (isFile || !isLSTM || o.Preset == PresetAuto)
+	isPapersRun := !isFile && isLSTM && init.Header.Settings.Pieces == 0
+	t.fineTunes = !o.NoFineTuning && (!isPapersRun || o.Preset == PresetAuto)
 
 	inherited := init.Header.Settings.Model
 	if !isLSTM {

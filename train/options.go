@@ -71,7 +71,7 @@ type Options struct {
 	// Encoding is that of all those files. Empty: UTF-8.
 	Encoding string
 	// Init is a run whose best weights and vocabularies this one starts from, or a float32 model.onnx.
-	// Empty: random weights. It is fine-tuned if it is a Transformer or a file, or if Preset is PresetAuto.
+	// Empty: random weights. It is fine-tuned, but the run of an LSTM without Pieces only if Preset is PresetAuto.
 	Init string
 	// NoFineTuning goes on from Init with its vocabularies, and with the defaults of training from nothing.
 	NoFineTuning bool

@@ -23,11 +23,12 @@ const (
 	PresetPaper = "paper"
 )
 
-// preset is a Transformer that is trained from nothing, with the parts of its recipe that depend on its size.
+// preset is a model that is trained from nothing, with the parts of its recipe that depend on its size.
 type preset struct {
+	isLSTM                      bool
 	dim, layers, heads, pieces  int
 	batchTokens, warmup, epochs int
-	rate, dropout               float64
+	rate, dropout, wordDropout  float64
 }
 
 var presets = map[string]preset{
@@ -46,15 +47,20 @@ var presets = map[string]preset{
 }
 
 // autoPreset adapts a preset to a number of training pairs. A smaller corpus gets more epochs, fewer subwords,
-// smaller batches and more dropout.
-func autoPreset(pairs int) preset {
+// smaller batches and more dropout, and an LSTM, which needs fewer examples than a Transformer does.
+func autoPreset(pairs int, needsTransformer bool) preset {
 	var p preset
 	switch {
-	case pairs < 10_000:
-		p = presets[PresetTiny]
-		p.pieces = 2000
-		p.batchTokens = 1000
-		p.dropout = 0.3
+	case pairs < 10_000 && !needsTransformer:
+		p = preset{
+			isLSTM: true, dim: 256, layers: 1, pieces: 1500,
+			batchTokens: 1200, warmup: 100, rate: 0.005, dropout: 0.4, wordDropout: 0.2,
+		}
+	case pairs < 100_000 && !needsTransformer:
+		p = preset{
+			isLSTM: true, dim: 256, layers: 1, pieces: 6000,
+			batchTokens: 3000, warmup: 100, rate: 0.004, dropout: 0.3, wordDropout: 0.1,
+		}
 	case pairs < 100_000:
 		p = presets[PresetTiny]
 	case pairs < 2_000_000:
@@ -62,8 +68,8 @@ func autoPreset(pairs int) preset {
 	default:
 		p = presets[PresetBase]
 	}
-	// That is 30 epochs of 30,000 pairs, and 5 of a million.
-	p.epochs = min(max(int(5200/math.Sqrt(float64(pairs))), 2), 60)
+	// That is 26 epochs of 29,000 pairs, and 4 of a million.
+	p.epochs = min(max(int(4500/math.Sqrt(float64(pairs))), 2), 70)
 	return p
 }
 
@@ -93,7 +99,7 @@ func (t *trainer) applyPreset(init *runfolder.Checkpoint) error {
 	case t.fineTunes:
 		o.chooseFineTuning(pairs, init.Header.Settings.MaxLength)
 	case o.Preset == PresetAuto:
-		o.chooseFromNothing(autoPreset(pairs))
+		o.chooseFromNothing(autoPreset(pairs, o.Arch == arch.Transformer || o.Heads > 0 || o.FeedForward > 0))
 	case isFixed:
 		o.chooseFromNothing(p)
 	default:
@@ -127,7 +133,11 @@ func (o *Options) chooseFineTuning(pairs, maxLength int) {
 
 func (o *Options) chooseFromNothing(p preset) {
 	d := Defaults()
-	choose(o, "arch", &o.Arch, d.Arch, arch.Transformer)
+	if !p.isLSTM {
+		choose(o, "arch", &o.Arch, d.Arch, arch.Transformer)
+	} else if o.Arch == d.Arch {
+		o.chosen = append(o.chosen, "--arch "+archLSTM) // the default, which a run does not name
+	}
 	if o.Dim == 0 && o.Arch == arch.Transformer {
 		choose(o, "heads", &o.Heads, d.Heads, p.heads)
 	}
@@ -151,6 +161,9 @@ func (o *Options) chooseFromNothing(p preset) {
 	choose(o, "warmup", &o.Warmup, d.Warmup, p.warmup)
 	o.chooseBatchTokens(p.batchTokens)
 	choose(o, "dropout", &o.Dropout, d.Dropout, p.dropout)
+	if p.wordDropout > 0 {
+		choose(o, "word-dropout", &o.WordDropout, d.WordDropout, p.wordDropout)
+	}
 	choose(o, "label-smoothing", &o.LabelSmoothing, d.LabelSmoothing, 0.1)
 	choose(o, "max-length", &o.MaxLength, d.MaxLength, 100)
 	choose(o, "epochs", &o.Epochs, d.Epochs, o.PretrainEpochs+p.epochs)

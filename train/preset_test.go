@@ -17,7 +17,7 @@ import (
 func smallPreset(t testing.TB) Options {
 	o := tuning(t, "")
 	o.Preset = PresetAuto
-	o.Model = Model{Dim: 16, Layers: 1}
+	o.Model = Model{Arch: arch.Transformer, Dim: 16, Layers: 1}
 	o.BatchTokens = 150
 	o.Warmup = 2
 	o.Epochs = 3
@@ -35,6 +35,24 @@ func TestFlagsOverrideAPreset(t *testing.T) {
 	}
 	if got.Arch != arch.Transformer || got.Layers != 3 || got.Optimizer != OptimizerMuon || got.Pieces != 8000 {
 		t.Errorf("the preset's settings are lost: %+v", got)
+	}
+}
+
+func TestASmallCorpusGetsAnLSTMThatIsFineTunedLaterWithoutFlags(t *testing.T) {
+	o := smallPreset(t)
+	o.Arch = ""
+	named := countNotes(&o, "--preset auto chooses --arch lstm")
+	run(t, o)
+	if *named != 1 || testenv.Must(runfolder.Folder(o.Run).Load()).Header.Architecture != arch.LSTM {
+		t.Errorf("no LSTM, or %d notes of it", *named)
+	}
+	if !started(t, tuning(t, o.Run)).fineTunes {
+		t.Error("--init does not fine-tune it")
+	}
+	o = elsewhere(t, o)
+	o.Heads = 2
+	if got := started(t, o).options.Arch; got != arch.Transformer {
+		t.Errorf("--heads gives --arch %q", got)
 	}
 }
 
