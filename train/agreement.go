@@ -64,7 +64,8 @@ func identify(o Options) identity {
 	i := identity{
 		Build:    fingerprint(executable),
 		Settings: runfolder.Settings{Model: arch.Settings(o.Model), Recipe: o.stored(), Weights: o.storedWeights()},
-		Job: fmt.Sprintf("--init %q --no-fine-tuning=%t --preset %q --epochs %d --steps %d --patience %d --precision %s",
+		Job: fmt.Sprintf(
+			"--init %q --no-fine-tuning=%t --preset %q --epochs %d --steps %d --patience %d --precision %s",
 			o.Init, o.NoFineTuning, o.Preset, o.Epochs, o.Steps, o.Patience, o.Precision),
 	}
 	if engine, err := kernel.New(os.Getenv(kernel.PathVariable), 1); err == nil {
