@@ -10,7 +10,7 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 const configName = "config"
@@ -49,7 +49,7 @@ func applyConfig(c *ucli.Context) error {
 }
 
 func readConfig(path string) (map[string]json.RawMessage, error) {
-	lines, err := text.ReadLines(path, "")
+	lines, err := lines.ReadLines(path, "")
 	if err != nil {
 		return nil, err
 	}

@@ -7,14 +7,14 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/ship"
+	"nmtx/cli/internal/exportcmd"
 	"nmtx/internal/shortlist"
 )
 
 const defaultModel = "model.onnx"
 
 func exportCommand() *ucli.Command {
-	o := ship.Options{Run: "run"}
+	o := exportcmd.Options{Run: "run"}
 	return &ucli.Command{
 		Name:      "export",
 		Usage:     "write a run's best model as one ONNX file",
@@ -39,12 +39,12 @@ tokenizer's settings. It is written only if its scores on ONNX Runtime match the
 				o.Path = cmp.Or(o.Path, defaultModel)
 			}
 			o.Note = func(message string) { fmt.Fprintln(c.App.ErrWriter, message) }
-			return ship.Export(c.Context, o)
+			return exportcmd.Export(c.Context, o)
 		},
 	}
 }
 
-func exportFlags(o *ship.Options) []ucli.Flag {
+func exportFlags(o *exportcmd.Options) []ucli.Flag {
 	const pairs = "Corpus for the shortlist, if not the run's"
 	sizes := fmt.Sprintf("%d, or %d for a Transformer", shortlist.DefaultSize, shortlist.SequenceSize)
 	return append([]ucli.Flag{

@@ -8,8 +8,8 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/comparecmd"
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/runfolder"
 )
 
 // guardFiles makes every command apply the rule for outputs, atomicfile.Plan's, before it starts.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"nmtx/infer"
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/testenv"
 )
 

@@ -15,7 +15,7 @@ import (
 	"nmtx/infer"
 	"nmtx/internal/corpus/sample"
 	"nmtx/internal/hub"
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/testenv"
 	"nmtx/models"
 	"nmtx/models/vocab"

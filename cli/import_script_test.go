@@ -20,8 +20,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"nmtx/internal/ortlib"
-	"nmtx/internal/store/weights"
 	"nmtx/internal/testenv"
+	"nmtx/internal/weights"
 )
 
 // TestImportScripts runs nmtx import as a user does. Each script has a hub of its own on the loopback interface,

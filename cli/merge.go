@@ -5,7 +5,7 @@ import (
 
 	"nmtx/cli/internal/jobreport"
 	"nmtx/infer"
-	"nmtx/internal/store/jobfile"
+	"nmtx/internal/jobfile"
 )
 
 func mergeCommand() *ucli.Command {

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"nmtx/internal/corpus/corpustest"
-	"nmtx/internal/store/runfolder"
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
 )
 

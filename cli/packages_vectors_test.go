@@ -11,12 +11,12 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"nmtx/internal/guard/mend"
+	"nmtx/internal/guard/review"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/mend"
-	"nmtx/internal/text/review"
-	"nmtx/internal/text/subword/sentencepiece"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
+	"nmtx/internal/token/sentencepiece"
 	"nmtx/models"
 )
 
@@ -42,7 +42,7 @@ type vector struct {
 }
 
 func piecesFile(name string) []byte {
-	return []byte(content(filepath.Join("..", "internal", "text", "subword", "sentencepiece", "testdata", name)))
+	return []byte(content(filepath.Join("..", "internal", "token", "sentencepiece", "testdata", name)))
 }
 
 // stages computes what each kind of vector wants, in the types that JSON gives.
@@ -73,7 +73,7 @@ var stages = map[string]func(v vector) any{
 	"numbers": func(v vector) any { return review.LosesNumber(v.Source, v.Translation, v.Lang) },
 	"mending": func(v vector) any {
 		knows := func(r rune) bool { return r < utf8.RuneSelf || r == 'é' || r == 'è' }
-		draft := codec.Draft{Sentence: text.Span{End: len(v.Source)}}
+		draft := codec.Draft{Sentence: token.Span{End: len(v.Source)}}
 		draft.Text = strings.ReplaceAll(v.Draft, "_", string(codec.Gap))
 		sourceWords := strings.SplitAfter(v.Source, " ")
 		link := 0

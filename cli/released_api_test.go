@@ -30,7 +30,7 @@ var allowedChanges = []*regexp.Regexp{
 	// The release says that only nmtx implements graph.Ops, "which will gain methods".
 	regexp.MustCompile(`^- \./graph\.Ops\.\w+: added\n`),
 	// No program can name the internal package behind an alias. The fields are checked above.
-	regexp.MustCompile(`Counts: changed from nmtx/internal/jobfile\.Counts to nmtx/internal/store/jobfile\.Counts\n`),
+	regexp.MustCompile(`Counts: changed from nmtx/internal/jobfile\.Counts to nmtx/internal/jobfile\.Counts\n`),
 }
 
 func TestReleasedGoNamesStayCompatible(t *testing.T) {

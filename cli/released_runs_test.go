@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"nmtx/internal/kernel"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
 	"nmtx/train"
 )

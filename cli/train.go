@@ -13,8 +13,8 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/progress"
-	"nmtx/internal/arch"
 	"nmtx/internal/cluster/launcher"
+	"nmtx/models/arch"
 	"nmtx/train"
 )
 

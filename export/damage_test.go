@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/testenv"
 )
 

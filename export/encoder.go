@@ -2,8 +2,8 @@ package export
 
 import (
 	"nmtx/graph"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

@@ -7,11 +7,11 @@ import (
 	"context"
 	"fmt"
 
-	"nmtx/internal/arch/transformer"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
-	"nmtx/internal/store/modelfile"
 	"nmtx/models"
+	"nmtx/models/transformer"
 )
 
 // Options says what kind of file to make. The zero value gives float32 and the whole vocabulary.

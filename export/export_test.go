@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 	"gorgonia.org/tensor"
 
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/internal/testenv"
 )
 

@@ -1,8 +1,8 @@
 package export
 
 import (
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 

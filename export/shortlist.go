@@ -3,9 +3,9 @@ package export
 import (
 	"nmtx/graph"
 	"nmtx/internal/kernel"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
-	"nmtx/internal/store/modelfile"
 )
 
 // someWords scores a shortlist: the commonest words in one product for all rows, and each

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"nmtx/graph"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/models"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"nmtx/internal/store/modelfile"
-	"nmtx/internal/text/review"
+	"nmtx/internal/guard/review"
+	"nmtx/internal/modelfile"
 	"nmtx/models/vocab"
 )
 

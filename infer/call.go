@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text/glossary"
-	"nmtx/internal/text/protect"
+	"nmtx/internal/guard/glossary"
+	"nmtx/internal/guard/protect"
 )
 
 // CallOptions are the options that may differ between calls of one loaded model.

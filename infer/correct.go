@@ -8,19 +8,19 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/glossary"
-	"nmtx/internal/text/mend"
-	"nmtx/internal/text/protect"
-	"nmtx/internal/text/review"
+	"nmtx/internal/guard/glossary"
+	"nmtx/internal/guard/mend"
+	"nmtx/internal/guard/protect"
+	"nmtx/internal/guard/review"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
 
 // startProtection reads the glossary, and fits the protection to the model.
 func (t *Translator) startProtection() error {
 	o, languages := &t.options, t.info.Text
-	t.targetLang = text.PrimaryLanguage(languages.TargetLang)
+	t.targetLang = token.PrimaryLanguage(languages.TargetLang)
 	protection := protect.Options{
 		SourceLang: languages.SourceLang,
 		TargetLang: languages.TargetLang,

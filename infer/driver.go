@@ -7,8 +7,8 @@ import (
 	"context"
 	"fmt"
 
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 )
 
 // driver is a session that runs a file's loops itself. Where a provider has no Loop, ONNX Runtime runs that on

@@ -9,9 +9,9 @@ import (
 	"math"
 	"slices"
 
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/panics"
-	"nmtx/internal/store/modelfile"
 )
 
 // newDriver is newSession for a provider that should not get the loops.

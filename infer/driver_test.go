@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"nmtx/export"
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/testenv"
 	"nmtx/models"
 	"nmtx/models/vocab"

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"nmtx/internal/tense/label"
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 )
 

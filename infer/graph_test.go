@@ -16,10 +16,10 @@ import (
 	ort "github.com/yalue/onnxruntime_go"
 
 	"nmtx/export"
-	"nmtx/internal/arch/transformer"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/internal/testenv"
+	"nmtx/models/transformer"
 )
 
 func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {

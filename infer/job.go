@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/store/jobfile"
-	"nmtx/internal/text/document"
-	"nmtx/internal/text/table"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
+	"nmtx/internal/jobfile"
 )
 
 // Job says what Run reads and writes. Errors name a field by its flag in nmtx infer.

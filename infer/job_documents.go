@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/document"
-	"nmtx/internal/text/markup"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/markup"
+	"nmtx/internal/lines"
 )
 
 // segment is a piece of a document, which gets its translation when its window is translated.
@@ -17,7 +17,7 @@ type segment struct {
 }
 
 // readDocument yields a record for each segment of a document, and then one for the document.
-func (r *runner) readDocument(file *text.Reader, format string, yield func(record) error) error {
+func (r *runner) readDocument(file *lines.Reader, format string, yield func(record) error) error {
 	languages := r.translator.info.Text
 	d, err := document.Read(file, format, document.Options{
 		SourceLang: languages.SourceLang,

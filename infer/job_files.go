@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/store/jobfile"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/jobfile"
 )
 
 const stdinPath = "-"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/store/jobfile"
+	"nmtx/internal/jobfile"
 )
 
 // protectSetting is the setting by which a job's identity says that it protects its text. The first release

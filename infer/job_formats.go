@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"nmtx/internal/text/document"
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
 )
 
 func (f file) isDocument() bool { return document.IsFormat(f.format) }

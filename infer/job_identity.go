@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/store/jobfile"
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/table"
+	"nmtx/internal/jobfile"
 )
 
 // identity describes the job, given the checksum of its input. Saved work is resumed only by a job with the same.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"strings"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // readsOnce reports whether path is a pipe or the like, which cannot be read a second time.
@@ -46,7 +46,7 @@ type opener struct {
 }
 
 // open returns a reader of the next input. The caller must call closeFiles, even after an error.
-func (o *opener) open(path, encoding string) (*text.Reader, error) {
+func (o *opener) open(path, encoding string) (*lines.Reader, error) {
 	number := o.opened
 	o.opened++
 	source, err := o.source(cmp.Or(o.spooled[number], path))
@@ -71,7 +71,7 @@ func (o *opener) open(path, encoding string) (*text.Reader, error) {
 	if number < len(o.blockSums) {
 		source = &blockReader{source: source, sums: o.blockSums[number], verifies: !o.hashing}
 	}
-	return text.NewReader(source, nameOf(path), encoding)
+	return lines.NewReader(source, nameOf(path), encoding)
 }
 
 // again returns the opener of a second pass, whose readers fail with errInputChanged at any difference from this one.

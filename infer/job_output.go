@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/table"
 )
 
 // windowOutput is what a window adds to the output.

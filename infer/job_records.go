@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/document"
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
+	"nmtx/internal/lines"
 )
 
 // maxCellLines is the most lines in a cell of a table.
@@ -71,17 +71,17 @@ func (r *runner) read(ctx context.Context, in *opener, yield func(record) error)
 
 func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(record) error) error {
 	defer in.closeFiles()
-	lines, err := in.open(f.path, r.Encoding)
+	source, err := in.open(f.path, r.Encoding)
 	if err != nil {
 		return err
 	}
 	if f.isDocument() {
-		return r.readDocument(lines, f.format, yield)
+		return r.readDocument(source, f.format, yield)
 	}
 	if f.format != table.Text {
-		return r.readRows(lines, f.format, yield)
+		return r.readRows(source, f.format, yield)
 	}
-	readers := []*text.Reader{lines}
+	readers := []*lines.Reader{source}
 	companions := r.companions()
 	for _, c := range companions {
 		reader, err := in.open(c.path, r.Encoding)
@@ -90,7 +90,7 @@ func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(re
 		}
 		readers = append(readers, reader)
 	}
-	return r.readLines(ctx, text.NewParallel(readers...), companions, yield)
+	return r.readLines(ctx, lines.NewParallel(readers...), companions, yield)
 }
 
 // companion is a file that is read in step with the text.
@@ -117,7 +117,7 @@ func (j *Job) hasCompanions() bool { return len(j.companions()) > 0 }
 
 // readLines yields a record for each line of the first of files. The others are its companions.
 func (r *runner) readLines(
-	ctx context.Context, files *text.Parallel, companions []companion, yield func(record) error,
+	ctx context.Context, files *lines.Parallel, companions []companion, yield func(record) error,
 ) error {
 	for {
 		lines, err := files.Read(ctx)
@@ -168,7 +168,7 @@ func (r *runner) labelledLine(source string, companions []companion, contents []
 }
 
 // readRows yields a record for each row of a table.
-func (r *runner) readRows(lines *text.Reader, format string, yield func(record) error) error {
+func (r *runner) readRows(lines *lines.Reader, format string, yield func(record) error) error {
 	rows, err := table.NewReader(lines, table.Options{
 		Format:    format,
 		Delimiter: r.Delimiter,

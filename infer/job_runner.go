@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"nmtx/internal/jobfile"
 	"nmtx/internal/panics"
-	"nmtx/internal/store/jobfile"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // runner is one call of Run.
@@ -35,7 +35,7 @@ type runner struct {
 	metVerbs map[string]bool
 
 	summary Summary
-	spacing text.Spacing
+	spacing token.Spacing
 	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
 	callbackLock sync.Mutex
 	noted        map[string]bool

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
 )
 
 // inFolder makes a new folder with some files the current one.
@@ -143,7 +143,7 @@ func TestAFolderGivesAFolder(t *testing.T) {
 	testenv.ExpectError(t, err, "would replace", "inside the input")
 	got := tree("in/out")
 	zipped := strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b")
-	unzipped := testenv.Must(text.ReadLines("in/out/sub/b.gz", ""))
+	unzipped := testenv.Must(lines.ReadLines("in/out/sub/b.gz", ""))
 	if len(got) != 3 || got["a"] != echoed(manyLines) || !zipped || !slices.Equal(unzipped, []string{"t1"}) {
 		t.Errorf("got %.20q", got)
 	}

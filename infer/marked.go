@@ -3,7 +3,7 @@ package infer
 import (
 	"context"
 
-	"nmtx/internal/text/markup"
+	"nmtx/internal/format/markup"
 )
 
 // translateMarked translates texts with marks, which must be valid. Each result has every mark of its text exactly

@@ -2,7 +2,7 @@
 
 package infer
 
-import "nmtx/internal/store/modelfile"
+import "nmtx/internal/modelfile"
 
 const withCgo = false
 

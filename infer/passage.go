@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/markup"
-	"nmtx/internal/text/protect"
-	"nmtx/internal/text/review"
+	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/protect"
+	"nmtx/internal/guard/review"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
 )
 
 // task is a line on its way through the translator.
@@ -61,7 +61,7 @@ func (t *Translator) plan(k *task, in input) error {
 	}
 	k.flagsTense = !in.unprotected
 	k.reviewed = !t.options.NoProtect && !in.unprotected
-	if !in.marked && (!k.reviewed || !text.HasToken(in.Text) || len(k.source.Words) == 0) {
+	if !in.marked && (!k.reviewed || !token.HasToken(in.Text) || len(k.source.Words) == 0) {
 		k.plain = true
 		k.reviewed = false
 		k.passages = []*passage{t.newPassage(k, nil)}

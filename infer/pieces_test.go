@@ -9,7 +9,7 @@ import (
 
 	"nmtx/export"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text/subword/sentencepiece"
+	"nmtx/internal/token/sentencepiece"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
@@ -17,7 +17,7 @@ import (
 // openWithPieces opens a random model that reads and writes the pieces of a tiny SentencePiece model.
 // Its vocabulary numbers them in another order.
 func openWithPieces(t *testing.T, o Options) (*Translator, *sentencepiece.Model) {
-	file := testenv.Must(os.ReadFile("../internal/text/subword/sentencepiece/testdata/rules.model"))
+	file := testenv.Must(os.ReadFile("../internal/token/sentencepiece/testdata/rules.model"))
 	encoder := testenv.Must(sentencepiece.Parse(file))
 	var pieces []string
 	for id := range int32(encoder.Size()) {

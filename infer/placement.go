@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/models/vocab"
 )
 

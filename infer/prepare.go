@@ -1,9 +1,9 @@
 package infer
 
 import (
+	"nmtx/internal/format/markup"
 	"nmtx/internal/tense/label"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/markup"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 )
 

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"nmtx/export"
+	"nmtx/internal/format/markup"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/markup"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
 

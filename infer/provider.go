@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/modelfile"
 	"nmtx/internal/ortlib"
-	"nmtx/internal/store/modelfile"
 )
 
 // The values of Options.Provider.

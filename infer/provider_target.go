@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 )
 
 // target is where one graph is to run.

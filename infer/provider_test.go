@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/testenv"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"nmtx/internal/text/review"
+	"nmtx/internal/guard/review"
 	"nmtx/models/vocab"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/ortlib"
-	"nmtx/internal/store/atomicfile"
 )
 
 // ErrNoCgo is what a program built without cgo gets from Open and LoadRuntime.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math"
 
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
 

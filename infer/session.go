@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 )
 
 // session is a model in ONNX Runtime. run may be called from many goroutines.

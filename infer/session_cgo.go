@@ -12,7 +12,7 @@ import (
 
 	ort "github.com/yalue/onnxruntime_go"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 )
 
 const withCgo = true

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/review"
 	"nmtx/internal/parallel"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/markup"
-	"nmtx/internal/text/review"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
 

@@ -6,11 +6,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/guard/mend"
+	"nmtx/internal/guard/protect"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/tense/label"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/mend"
-	"nmtx/internal/text/protect"
+	"nmtx/internal/token/codec"
 )
 
 // largeModel is the size in bytes from which a file is worth a garbage collection.

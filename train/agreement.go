@@ -9,10 +9,10 @@ import (
 	"os"
 	"strings"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/cluster/mpi"
 	"nmtx/internal/kernel"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
+	"nmtx/models/arch"
 )
 
 // identity is what all the ranks of a job must have in common.

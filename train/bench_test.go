@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/kernel"
 	"nmtx/internal/testenv"
 	"nmtx/models"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 

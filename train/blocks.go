@@ -8,10 +8,10 @@ import (
 	"os"
 	"runtime/debug"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/blocks"
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // The sizes of blocks and windows. Tests lower them.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"nmtx/internal/corpus"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // maxHeldBytes is the most text that a new run holds in memory, where it takes about five times the room.

@@ -10,7 +10,7 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/corpustest"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
 )
 

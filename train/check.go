@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"nmtx/internal/arch"
-	"nmtx/internal/text/subword/sentencepiece"
+	"nmtx/internal/token/sentencepiece"
+	"nmtx/models/arch"
 )
 
 // maxCount is the limit on numbers of epochs and updates.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"nmtx/internal/store/runfolder"
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
 )
 

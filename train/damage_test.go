@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
 	"nmtx/models/tense"
 )

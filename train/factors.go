@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/tense/teach"
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
 )
 

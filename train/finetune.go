@@ -4,7 +4,7 @@ import (
 	"context"
 	"runtime/debug"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // fineTune is train between two judgements of the model. The first makes the starting weights the best checkpoint,

@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"nmtx/export"
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus/corpustest"
 	"nmtx/internal/corpus/sample"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/corpustest"
-	"nmtx/internal/store/runfolder"
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/learner"
-	"nmtx/internal/store/reopen"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/modelfile/restore"
+	"nmtx/internal/runfolder"
 	"nmtx/models"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 
@@ -28,7 +28,7 @@ func (t *trainer) inherit() (*runfolder.Checkpoint, error) {
 	isFile := err == nil && !info.IsDir() || err != nil && strings.HasSuffix(o.Init, ".onnx")
 	var init *runfolder.Checkpoint
 	if isFile {
-		init, err = reopen.Read(o.Init)
+		init, err = restore.Read(o.Init)
 		debug.FreeOSMemory() // the file's bytes are as large as the weights
 	} else {
 		init, err = runfolder.Folder(o.Init).Load()

@@ -3,7 +3,7 @@ package train
 import (
 	"errors"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/models"
 )
 

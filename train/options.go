@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
+	"nmtx/models/arch"
 )
 
 // The losses of the paper's section 3, as values of Options.Loss.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/arch"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
+	"nmtx/models/arch"
 )
 
 // The values of Options.Preset.

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus/corpustest"
 	"nmtx/internal/machine"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
+	"nmtx/models/arch"
 )
 
 // smallPreset returns PresetAuto with a network that is quick to train.

@@ -9,7 +9,7 @@ import (
 	"nmtx/internal/cluster/mpi"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // Under MPI, rank 0 is a trainer like any other: it alone reads the corpus and has the folder. The others are

@@ -5,7 +5,7 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/clean"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // readCorpus fills in t.corpus, t.pairs and t.data. Of a run in blocks it reads only a sample, or no text at all.

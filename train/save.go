@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"nmtx/internal/store/runfolder"
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/tensorfile"
 )
 
 // maxKeptTokens is about the most tokens of training pairs that a run folder keeps for learning a shortlist.

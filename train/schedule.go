@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // Validation is one line of log.jsonl.

@@ -8,7 +8,7 @@ import (
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/score"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
 

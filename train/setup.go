@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
+	"nmtx/models/arch"
 )
 
 // newTrainer checks the options, reads the input and builds the model at step 0. It writes no file of the run.

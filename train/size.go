@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/machine"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"nmtx/internal/cluster/launcher"
-	"nmtx/internal/store/lock"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/lock"
+	"nmtx/internal/runfolder"
 )
 
 // strayWait is how long the ranks of a launch get to reach their folder.

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"slices"
 
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/subword/sentencepiece"
+	"nmtx/internal/token/codec"
+	"nmtx/internal/token/sentencepiece"
 )
 
 // usesPieces reports whether the tokens are SentencePiece's.

@@ -3,7 +3,7 @@ package train
 import (
 	"context"
 
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/tense/teach"
 	"nmtx/models/tense"
 )

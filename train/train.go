@@ -9,12 +9,12 @@ import (
 	"os"
 	"time"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/models"
+	"nmtx/models/arch"
 )
 
 // ErrDiverged is wrapped by the error that ends a run whose loss is no longer a finite number.

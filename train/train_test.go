@@ -10,11 +10,11 @@ import (
 	"sync"
 	"testing"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus/corpustest"
 	"nmtx/internal/kernel"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
+	"nmtx/models/arch"
 )
 
 func TestInterruptedRunEndsBitForBitAsAnUnbrokenOne(t *testing.T) {

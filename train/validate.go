@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"nmtx/internal/learner"
-	"nmtx/internal/store/runfolder"
-	"nmtx/internal/store/tensorfile"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/tensorfile"
 )
 
 // A run in blocks whose epoch has more than longEpoch updates is validated after every longEpoch/2.

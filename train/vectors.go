@@ -6,7 +6,7 @@ import (
 
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 )
 
 // learnedVectors takes the place of the checksum of vectors that follow from the data and the seed.

@@ -6,12 +6,12 @@ import (
 	"os"
 	"slices"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/cluster/mpi"
 	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/models"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 

@@ -16,7 +16,6 @@
 //
 // A package that serves several commands has a function and an options struct for each, named after the command:
 // "nmtx tense train-tagger" is tensecmd.TrainTagger with tensecmd.TrainTaggerOptions.
-// The one other name is ship, the body of export, which compare calls too.
 //
 //   - The options hold all that the body needs, and its errors name a field by its flag.
 //   - A body that reads or writes line by line takes Stdin and Stdout in its options.

@@ -19,7 +19,7 @@ import (
 	"iter"
 	"slices"
 
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

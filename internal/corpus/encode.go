@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"nmtx/internal/parallel"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )

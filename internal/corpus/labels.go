@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"io"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/factor"
+	"nmtx/internal/lines"
+	"nmtx/internal/token/factor"
 )
 
 // labelFiles has a file for each factor, which goes line by line with the source.
-type labelFiles []*text.Reader
+type labelFiles []*lines.Reader
 
 func openLabels(paths []string, encoding string) (labelFiles, error) {
 	var files labelFiles
 	for _, path := range paths {
-		file, err := text.Open(path, encoding)
+		file, err := lines.Open(path, encoding)
 		if err != nil {
 			files.close()
 			return nil, err
@@ -45,7 +45,7 @@ func (files labelFiles) checkNoneIsLeft() error {
 }
 
 // readLabels reads the next line of a factor's file, whose source line has so many words.
-func readLabels(file *text.Reader, words int) ([]string, error) {
+func readLabels(file *lines.Reader, words int) ([]string, error) {
 	line, err := readLabelLine(file, words > 0)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func readLabels(file *text.Reader, words int) ([]string, error) {
 }
 
 // readLabelLine reads the next line of a factor's file, which may end early if no word is left to label.
-func readLabelLine(file *text.Reader, hasWords bool) (string, error) {
+func readLabelLine(file *lines.Reader, hasWords bool) (string, error) {
 	line, err := file.Read()
 	switch {
 	case !errors.Is(err, io.EOF):

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"io"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // readLines reads a set from a file for each language, and a file for each factor.
 func (r *reader) readLines(ctx context.Context, role string, files Files) ([]int32, error) {
-	languages, err := text.OpenParallel(r.options.Encoding, files.Source, files.Target)
+	languages, err := lines.OpenParallel(r.options.Encoding, files.Source, files.Target)
 	if err != nil {
 		return nil, err
 	}

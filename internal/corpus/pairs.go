@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // Pair is a sentence and its translation, as a file has them.
@@ -28,7 +28,7 @@ func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 	if o.Train.Table != "" {
 		return o.eachRow(ctx, o.Train.Table, yield)
 	}
-	files, err := text.OpenParallel(o.Encoding, o.Train.Source, o.Train.Target)
+	files, err := lines.OpenParallel(o.Encoding, o.Train.Source, o.Train.Target)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 )
 
 // TrainingLines yields the text of each training pair, from SourceLines, TargetLines or both.

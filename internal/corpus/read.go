@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"nmtx/internal/corpus/sample"
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 )
 
@@ -157,7 +157,7 @@ type tally struct {
 	lacking int
 	// damaged counts those that refer to a character that is not allowed.
 	damaged                      int
-	sourceSpacing, targetSpacing text.Spacing
+	sourceSpacing, targetSpacing token.Spacing
 }
 
 // linePair is a sentence and its translation, with their words.

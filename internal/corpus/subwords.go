@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"nmtx/internal/text/subword/bpe"
+	"nmtx/internal/token/bpe"
 	"nmtx/models/vocab"
 )
 

@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/table"
+	"nmtx/internal/lines"
 )
 
 // Table says how to read a file that holds both languages. It has the fields of train.Table, which explains them.
@@ -58,7 +58,7 @@ func (r *reader) reportTable(t *tally, role, path string) error {
 
 // eachRow yields the pair of each row that has data.
 func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) error) error {
-	file, err := text.Open(path, o.Encoding)
+	file, err := lines.Open(path, o.Encoding)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 	return ctx.Err()
 }
 
-func (o Options) openRows(file *text.Reader) (rowReader, error) {
+func (o Options) openRows(file *lines.Reader) (rowReader, error) {
 	columns := []table.Column{
 		{Flag: "--src-column", Name: o.Table.SourceColumn, Lang: o.Text.SourceLang},
 		{Flag: "--tgt-column", Name: o.Table.TargetColumn, Lang: o.Text.TargetLang},

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
+	"nmtx/models/arch"
 )
 
 // Package cli tests groups of ranks, on the real MPI libraries.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
-	"nmtx/internal/arch"
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/corpustest"
 	"nmtx/internal/kernel"
 	"nmtx/internal/testenv"
 	"nmtx/models"
+	"nmtx/models/arch"
 	"nmtx/models/vocab"
 )
 

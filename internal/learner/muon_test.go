@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"nmtx/internal/arch"
+	"nmtx/models/arch"
 )
 
 // newtonSchulzBySVD applies the iterations' polynomial to each singular value of a matrix scaled to the norm 1.

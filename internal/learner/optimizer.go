@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"nmtx/graph"
-	"nmtx/internal/arch"
 	"nmtx/internal/kernel"
+	"nmtx/models/arch"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"nmtx/graph"
-	"nmtx/internal/arch"
-	"nmtx/internal/arch/transformer"
 	"nmtx/internal/testenv"
 	"nmtx/models"
+	"nmtx/models/arch"
+	"nmtx/models/transformer"
 	"nmtx/models/vocab"
 )
 

@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
 )
 
 // maxArchive bounds the memory spent on a wrong file. The right one has 115 MB.

@@ -9,7 +9,7 @@ import (
 	"github.com/kljensen/snowball/english"
 	"github.com/kljensen/snowball/french"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // A stage is a way in which two words can match.
@@ -106,7 +106,7 @@ func newMeteor(o Options) (*meteor, error) {
 }
 
 func readFunctionWords(path, encoding string) (map[string]bool, error) {
-	lines, err := text.ReadLines(path, encoding)
+	lines, err := lines.ReadLines(path, encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -12,13 +12,13 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
 )
 
 func dataLines(t *testing.T, name string) []string {
 	t.Helper()
-	lines, err := text.ReadLines(testenv.Data(t, name), "")
+	lines, err := lines.ReadLines(testenv.Data(t, name), "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
@@ -31,7 +31,7 @@ func warnings(refs, hyps []Text, o Options, withMeteor bool) []string {
 				"convert both to Unicode NFC", ref.Name, other.Name)
 		}
 	}
-	var spacing text.Spacing
+	var spacing token.Spacing
 	for _, line := range ref.Lines {
 		spacing.Add(strings.Fields(line))
 	}

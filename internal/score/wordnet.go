@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // A wordNet knows which English words share a sense.
@@ -42,7 +42,7 @@ func readWordNet(dir string) (*wordNet, error) {
 
 // eachEntry passes the fields of each entry of a file to add, which says if they are well formed.
 func eachEntry(path string, add func(fields []string) bool) error {
-	lines, err := text.ReadLines(path, "")
+	lines, err := lines.ReadLines(path, "")
 	if err != nil {
 		return err
 	}

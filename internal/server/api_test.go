@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"nmtx/infer"
+	"nmtx/internal/format/document"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text/document"
 )
 
 const (

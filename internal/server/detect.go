@@ -9,7 +9,7 @@ import (
 
 	"github.com/abadojack/whatlanggo"
 
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 const (
@@ -38,13 +38,13 @@ func identify(texts, codes []string) detection {
 	var sample strings.Builder
 	for _, t := range texts {
 		if room := sampleBytes - sample.Len(); room > 0 {
-			sample.WriteString(t[:text.FitBytes(t, room)] + " ")
+			sample.WriteString(t[:token.FitBytes(t, room)] + " ")
 		}
 	}
 	options := whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{}}
 	codeOf := map[whatlanggo.Lang]string{}
 	for _, code := range codes {
-		known, isKnown := detectable()[text.PrimaryLanguage(code)]
+		known, isKnown := detectable()[token.PrimaryLanguage(code)]
 		if isKnown && codeOf[known] == "" {
 			options.Whitelist[known] = true
 			codeOf[known] = code

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"nmtx/infer"
+	"nmtx/internal/format/document"
 	"nmtx/internal/parallel"
-	"nmtx/internal/text/document"
 )
 
 // pagesAtOnce is how many texts of a list of HTML are under way together.

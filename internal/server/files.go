@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text"
-	"nmtx/internal/text/document"
+	"nmtx/internal/format/document"
+	"nmtx/internal/lines"
+	"nmtx/internal/token"
 )
 
 // fileEndings are those of plain text and of the document formats.
@@ -29,7 +30,7 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 	}
 	encoding := f.text("encoding")
 	// A document may declare an encoding of its own, so only plain text fails here.
-	decoded, _, err := text.DecodeWhole(file.name, file.content, encoding)
+	decoded, _, err := lines.DecodeWhole(file.name, file.content, encoding)
 	if err != nil && format == "" {
 		return nil, invalidf("%v", withFieldNames(err))
 	}
@@ -56,7 +57,7 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 		s.metrics.countTexts(o.model, decoded)
 	}
 	ending := filepath.Ext(file.name)
-	name := strings.TrimSuffix(file.name, ending) + "." + text.PrimaryLanguage(f.text("target")) + ending
+	name := strings.TrimSuffix(file.name, ending) + "." + token.PrimaryLanguage(f.text("target")) + ending
 	reply := o.reply([]result{translated}, false)
 	delete(reply, "translatedText")
 	delete(reply, "alternatives")

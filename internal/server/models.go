@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/language/display"
 
 	"nmtx/infer"
-	"nmtx/internal/store/modelfile"
-	"nmtx/internal/text"
+	"nmtx/internal/modelfile"
+	"nmtx/internal/token"
 	"nmtx/models"
 )
 
@@ -90,7 +90,7 @@ func likeness(a, b string) int {
 	switch {
 	case strings.EqualFold(a, b):
 		return 2
-	case text.PrimaryLanguage(a) == text.PrimaryLanguage(b):
+	case token.PrimaryLanguage(a) == token.PrimaryLanguage(b):
 		return 1
 	}
 	return 0

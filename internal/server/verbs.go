@@ -9,11 +9,11 @@ import (
 	"unicode/utf8"
 
 	"nmtx/infer"
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
 )
@@ -69,9 +69,9 @@ func (s *Server) verbs(r *http.Request, f *fields) (any, error) {
 }
 
 // wordsOf returns the words of a line, and the characters of the whole text that each covers.
-func (v *verbFinder) wordsOf(l line) (codec.Source, []text.Span) {
+func (v *verbFinder) wordsOf(l line) (codec.Source, []token.Span) {
 	source := v.codec.Source(l.text)
-	spans := make([]text.Span, len(source.Spans))
+	spans := make([]token.Span, len(source.Spans))
 	offset, position := 0, l.start
 	for i, span := range source.Spans {
 		spans[i].Start = position + utf8.RuneCountInString(l.text[offset:span.Start])

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"nmtx/graph"
-	"nmtx/internal/arch/transformer"
 	"nmtx/models"
-	"nmtx/models/seq2seq"
+	"nmtx/models/lstm"
+	"nmtx/models/transformer"
 	"nmtx/models/vocab"
 )
 
@@ -19,8 +19,8 @@ import (
 // source and differ in length. Its words are s0, s1, ... and t0, t1, ...
 func Model(seed uint64, dim, layers, words int) *models.Translator {
 	t := withWords(words)
-	shape := seq2seq.Shape{Dim: dim, Layers: layers, SourceWords: t.Source.Size(), TargetWords: t.Target.Size()}
-	t.Network = seq2seq.New(shape)
+	shape := lstm.Shape{Dim: dim, Layers: layers, SourceWords: t.Source.Size(), TargetWords: t.Target.Size()}
+	t.Network = lstm.New(shape)
 	randomize(t.Network, seed, func(*graph.Param) float32 { return 1 })
 	t.Network.Output().Bias.Data[vocab.End] = 1.5
 	return t

@@ -14,11 +14,11 @@ import (
 	"nmtx/internal/corpus/sample"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 func tokens(lang, line string) []string {
-	return testenv.Must(text.NewTokenizer("moses", lang)).Tokenize(line)
+	return testenv.Must(token.NewTokenizer("moses", lang)).Tokenize(line)
 }
 
 type learned struct {

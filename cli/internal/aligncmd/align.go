@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"nmtx/cli/internal/links"
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
 	"nmtx/models/align"
 )
 

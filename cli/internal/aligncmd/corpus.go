@@ -7,7 +7,8 @@ import (
 	"io"
 
 	"nmtx/cli/internal/links"
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
+	"nmtx/internal/token"
 	"nmtx/models/align"
 )
 
@@ -16,22 +17,22 @@ const maxTokens = 1 << 30
 
 // side tokenizes one of the two files, and keeps count of what it has seen there.
 type side struct {
-	tokenizer *text.Tokenizer
+	tokenizer *token.Tokenizer
 	tokens    int
-	spacing   text.Spacing
+	spacing   token.Spacing
 }
 
 // readCorpus returns the tokenized pairs, and the size of each.
 func (o Options) readCorpus(ctx context.Context) (*align.Corpus, []links.Size, error) {
 	var sides [2]side // the source, then the target
 	for i, lang := range []string{o.SourceLang, o.TargetLang} {
-		tokenizer, err := text.NewTokenizer(o.Tokenizer, lang)
+		tokenizer, err := token.NewTokenizer(o.Tokenizer, lang)
 		if err != nil {
 			return nil, nil, err
 		}
 		sides[i].tokenizer = tokenizer
 	}
-	files, err := text.OpenParallel(o.Encoding, o.Source, o.Target)
+	files, err := lines.OpenParallel(o.Encoding, o.Source, o.Target)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -71,7 +72,7 @@ func (o Options) readCorpus(ctx context.Context) (*align.Corpus, []links.Size, e
 }
 
 // tokenize returns the tokens of the line that was last read from file.
-func (s *side) tokenize(line string, file *text.Reader) ([]string, error) {
+func (s *side) tokenize(line string, file *lines.Reader) ([]string, error) {
 	tokens := s.tokenizer.Tokenize(line)
 	s.spacing.Add(tokens)
 	s.tokens += len(tokens)

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/language"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/clean"
-	"nmtx/internal/store/atomicfile"
 	"nmtx/models"
 )
 

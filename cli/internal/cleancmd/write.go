@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/text/table"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/format/table"
 )
 
 // tableWriter writes rows as TSV or as JSON lines.

@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nmtx/cli/internal/ship"
+	"nmtx/cli/internal/exportcmd"
 	"nmtx/infer"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/lines"
 	"nmtx/internal/score"
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 	"nmtx/train"
 )
@@ -114,11 +114,11 @@ func (c *comparison) prepare(ctx context.Context) error {
 		t.Note("no --test-src and --test-tgt: scoring the validation files")
 	}
 	var err error
-	c.sources, err = text.ReadLines(c.TestSource, t.Encoding)
+	c.sources, err = lines.ReadLines(c.TestSource, t.Encoding)
 	if err != nil {
 		return err
 	}
-	c.references, err = text.ReadLines(c.TestTarget, t.Encoding)
+	c.references, err = lines.ReadLines(c.TestTarget, t.Encoding)
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func trainRun(ctx context.Context, o train.Options) ([]train.Validation, error) 
 func (c *comparison) modelPath(run string) string { return c.path(run + ".onnx") }
 
 func (c *comparison) export(ctx context.Context, run string) error {
-	return ship.Export(ctx, ship.Options{
+	return exportcmd.Export(ctx, exportcmd.Options{
 		Run:     c.path(run),
 		Path:    c.modelPath(run),
 		Runtime: c.Infer.Runtime,

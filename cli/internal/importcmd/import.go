@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nmtx/internal/arch"
-	"nmtx/internal/arch/importer"
 	"nmtx/internal/hub"
-	"nmtx/internal/store/runfolder"
+	"nmtx/internal/runfolder"
 	"nmtx/models"
+	"nmtx/models/arch"
+	"nmtx/models/importer"
 )
 
 // Options says what to import, and where to.

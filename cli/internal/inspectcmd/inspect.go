@@ -4,7 +4,7 @@ package inspectcmd
 import (
 	"context"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 )
 
 // Options says what to describe, and how.

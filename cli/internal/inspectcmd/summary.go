@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/store/modelfile"
 	"nmtx/models/vocab"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"nmtx/cli/internal/progress"
 	"nmtx/infer"
-	"nmtx/internal/store/atomicfile"
-	"nmtx/internal/store/jobfile"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/jobfile"
 )
 
 // Reporter reports on one job. Call Begin before the job, and End once it has succeeded.

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 	"nmtx/models/align"
 )
 
@@ -17,7 +18,7 @@ func TestHansards(t *testing.T) {
 	}
 	var corpus align.Corpus
 	var sizes []Size
-	for _, line := range testenv.Must(text.ReadLines(testenv.Data(t, "hansards", "test.en-fr"), "")) {
+	for _, line := range testenv.Must(lines.ReadLines(testenv.Data(t, "hansards", "test.en-fr"), "")) {
 		english, french, _ := strings.Cut(line, "|||")
 		source, target := strings.Fields(english), strings.Fields(french)
 		corpus.Add(source, target)
@@ -26,10 +27,10 @@ func TestHansards(t *testing.T) {
 	goldFile := Gold{Path: testenv.Data(t, "hansards", "test.gold"), Base: "1"}
 	gold := testenv.Must(goldFile.Read(t.Context(), sizes))
 
-	english := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.en.gz"), ""))
-	french := testenv.Must(text.ReadLines(testenv.Data(t, "europarl", "train.fr.gz"), ""))
-	en := testenv.Must(text.NewTokenizer("moses", "en"))
-	fr := testenv.Must(text.NewTokenizer("moses", "fr"))
+	english := testenv.Must(lines.ReadLines(testenv.Data(t, "europarl", "train.en.gz"), ""))
+	french := testenv.Must(lines.ReadLines(testenv.Data(t, "europarl", "train.fr.gz"), ""))
+	en := testenv.Must(token.NewTokenizer("moses", "en"))
+	fr := testenv.Must(token.NewTokenizer("moses", "fr"))
 	for n := range english {
 		corpus.Add(en.Tokenize(english[n]), fr.Tokenize(french[n]))
 	}

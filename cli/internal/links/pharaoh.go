@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 	"nmtx/models/align"
 )
 
@@ -68,8 +68,8 @@ func Write(w io.Writer, all [][]align.Link) error {
 // line is the links of one pair, sorted. Every sure link is also possible.
 type line struct{ sure, possible []align.Link }
 
-func readLines(ctx context.Context, path string) (lines []line, err error) {
-	reader, err := text.Open(path, "")
+func readLines(ctx context.Context, path string) (all []line, err error) {
+	reader, err := lines.Open(path, "")
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func readLines(ctx context.Context, path string) (lines []line, err error) {
 	for ctx.Err() == nil {
 		s, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return lines, nil
+			return all, nil
 		}
 		if err != nil {
 			return nil, err
@@ -86,7 +86,7 @@ func readLines(ctx context.Context, path string) (lines []line, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, reader.Line(), err)
 		}
-		lines = append(lines, l)
+		all = append(all, l)
 	}
 	return nil, ctx.Err()
 }

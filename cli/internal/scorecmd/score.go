@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/score"
-	"nmtx/internal/text"
 )
 
 // StandardInput is the name of the hypothesis that is read from Options.Stdin.
@@ -49,16 +49,16 @@ func Run(ctx context.Context, o Options) (*score.Report, error) {
 	return report, nil
 }
 
-func (o Options) openFile(path string) (*text.Reader, error) { return text.Open(path, o.Encoding) }
+func (o Options) openFile(path string) (*lines.Reader, error) { return lines.Open(path, o.Encoding) }
 
-func (o Options) openHypothesis(path string) (*text.Reader, error) {
+func (o Options) openHypothesis(path string) (*lines.Reader, error) {
 	if path == StandardInput {
-		return text.NewReader(o.Stdin, "standard input", o.Encoding)
+		return lines.NewReader(o.Stdin, "standard input", o.Encoding)
 	}
 	return o.openFile(path)
 }
 
-func readEach(paths []string, open func(path string) (*text.Reader, error)) ([]score.Text, error) {
+func readEach(paths []string, open func(path string) (*lines.Reader, error)) ([]score.Text, error) {
 	var texts []score.Text
 	for _, path := range paths {
 		reader, err := open(path)

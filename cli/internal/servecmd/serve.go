@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/server"
-	"nmtx/internal/text"
 )
 
 // DefaultListen is LibreTranslate's port, on loopback.
@@ -65,7 +65,7 @@ func Run(ctx context.Context, o Options) error {
 
 // readKey returns the one word of a file.
 func readKey(path string) (string, error) {
-	lines, err := text.ReadLines(path, "")
+	lines, err := lines.ReadLines(path, "")
 	if err != nil {
 		return "", fmt.Errorf("--api-key-file: %w", err)
 	}

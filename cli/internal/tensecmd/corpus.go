@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"nmtx/cli/internal/links"
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/lines"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // maxTokens bounds each file, whose text is held in memory. All of Europarl is within it.
@@ -45,20 +46,20 @@ func (o CorpusOptions) appendText(ctx context.Context, corpus *verbpair.Corpus, 
 	sides := []struct {
 		lang      string
 		sentences *[][]string
-		tokenizer *text.Tokenizer
+		tokenizer *token.Tokenizer
 		tokens    int
 	}{
 		{lang: "en", sentences: &corpus.English},
 		{lang: "fr", sentences: &corpus.French},
 	}
 	for i := range sides {
-		tokenizer, err := text.NewTokenizer(o.Tokenizer, sides[i].lang)
+		tokenizer, err := token.NewTokenizer(o.Tokenizer, sides[i].lang)
 		if err != nil {
 			return err
 		}
 		sides[i].tokenizer = tokenizer
 	}
-	reader, err := text.OpenParallel(o.Encoding, files.English, files.French)
+	reader, err := lines.OpenParallel(o.Encoding, files.English, files.French)
 	if err != nil {
 		return err
 	}

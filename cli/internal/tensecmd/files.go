@@ -5,15 +5,15 @@ import (
 	"io"
 	"os"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // openInput opens the file at path, or stdin if the path is "" or "-".
-func openInput(path string, stdin io.Reader, encoding string) (*text.Reader, error) {
+func openInput(path string, stdin io.Reader, encoding string) (*lines.Reader, error) {
 	if path == "" || path == "-" {
-		return text.NewReader(stdin, "standard input", encoding)
+		return lines.NewReader(stdin, "standard input", encoding)
 	}
-	return text.Open(path, encoding)
+	return lines.Open(path, encoding)
 }
 
 // readAtMost returns the content of a file, cut off after limit bytes.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/tense/verbpair"
 )
 

@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"nmtx/internal/tense/predictor"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // PredictOptions says which English text to predict French tenses for.
@@ -37,7 +37,7 @@ type predictedPhrase struct {
 
 // Predict writes a JSON object for each line, as soon as it has read it.
 func Predict(ctx context.Context, o PredictOptions) error {
-	tokenizer, err := text.NewTokenizer(o.Tokenizer, "en")
+	tokenizer, err := token.NewTokenizer(o.Tokenizer, "en")
 	if err != nil {
 		return err
 	}

@@ -7,9 +7,10 @@ import (
 	"io"
 	"strings"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // TagOptions says which text to find verb phrases in.
@@ -87,7 +88,7 @@ func Tag(ctx context.Context, o TagOptions) error {
 type nextSentence func() (verbs.Sentence, error)
 
 // sentences chooses the reader that suits the input's format.
-func (o TagOptions) sentences(lines *text.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+func (o TagOptions) sentences(lines *lines.Reader, tagger *verbs.Tagger) (nextSentence, error) {
 	namedCoNLLU := strings.HasSuffix(strings.TrimSuffix(lines.Name(), ".gz"), ".conllu")
 	switch {
 	case o.Format == "conllu", o.Format == "" && namedCoNLLU:
@@ -99,7 +100,7 @@ func (o TagOptions) sentences(lines *text.Reader, tagger *verbs.Tagger) (nextSen
 }
 
 // parsedSentences reads CoNLL-U, and finds the phrases from the tags and trees that it gives.
-func parsedSentences(lines *text.Reader, tagger *verbs.Tagger) nextSentence {
+func parsedSentences(lines *lines.Reader, tagger *verbs.Tagger) nextSentence {
 	reader := conllu.NewReader(lines, lines.Name())
 	return func() (verbs.Sentence, error) {
 		parsed, err := reader.Read()
@@ -111,8 +112,8 @@ func parsedSentences(lines *text.Reader, tagger *verbs.Tagger) nextSentence {
 }
 
 // textSentences tokenizes and tags each line.
-func (o TagOptions) textSentences(lines *text.Reader, tagger *verbs.Tagger) (nextSentence, error) {
-	tokenizer, err := text.NewTokenizer("moses", o.Lang)
+func (o TagOptions) textSentences(lines *lines.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+	tokenizer, err := token.NewTokenizer("moses", o.Lang)
 	if err != nil {
 		return nil, err
 	}

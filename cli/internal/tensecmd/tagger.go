@@ -6,11 +6,11 @@ import (
 	"io"
 	"strings"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/lines"
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/tense/verbs/evaluate"
-	"nmtx/internal/text"
 )
 
 // TrainTaggerOptions says what to learn a tagger from.
@@ -34,7 +34,7 @@ func TrainTagger(ctx context.Context, o TrainTaggerOptions) error {
 	}
 	var credit string
 	if o.Credit != "" {
-		lines, err := text.ReadLines(o.Credit, "")
+		lines, err := lines.ReadLines(o.Credit, "")
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/store/atomicfile"
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 )

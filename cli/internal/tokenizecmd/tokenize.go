@@ -8,9 +8,10 @@ import (
 	"io"
 	"strings"
 
-	"nmtx/internal/store/modelfile"
-	"nmtx/internal/text"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/lines"
+	"nmtx/internal/modelfile"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	// FromModel takes the settings from the exported file Model, in place of Lang and Lowercase.
 	FromModel bool
 	Model     string
-	// Joins says that a token which touches the one before it starts with text.Joiner.
+	// Joins says that a token which touches the one before it starts with token.Joiner.
 	Joins bool
 	// Encoding is that of Stdin. Empty: UTF-8.
 	Encoding string
@@ -42,12 +43,12 @@ func Tokenize(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	var spacing text.Spacing
+	var spacing token.Spacing
 	err = o.mapLines(ctx, func(line string) string {
 		var marked []string // the words that are still to be written, with their joins
 		if o.Joins {
 			source := coder.Source(line)
-			marked = text.MarkJoins(line, source.Words, source.Spans)
+			marked = token.MarkJoins(line, source.Words, source.Spans)
 		}
 		var sentences []string
 		for _, words := range coder.SentenceWords(line, o.FromModel) {
@@ -73,7 +74,7 @@ func Detokenize(ctx context.Context, o Options) error {
 	}
 	join := coder.Line
 	if o.Joins {
-		join = text.JoinMarked
+		join = token.JoinMarked
 	}
 	return o.mapLines(ctx, func(line string) string { return join(strings.Fields(line)) })
 }
@@ -92,7 +93,7 @@ func (o Options) codec() (*codec.Codec, error) {
 
 // mapLines writes a line to Stdout for each line of Stdin, as soon as it has read it.
 func (o Options) mapLines(ctx context.Context, change func(line string) string) error {
-	reader, err := text.NewReader(o.Stdin, inputName, o.Encoding)
+	reader, err := lines.NewReader(o.Stdin, inputName, o.Encoding)
 	if err != nil {
 		return err
 	}

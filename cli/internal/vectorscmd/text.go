@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/skipgram"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 const (
@@ -22,18 +23,18 @@ const (
 
 // textBuilder numbers the words of a text in the order in which they first occur.
 type textBuilder struct {
-	tokenizer *text.Tokenizer
+	tokenizer *token.Tokenizer
 	lowercase bool
 
 	text    skipgram.Text
 	ids     map[string]int32
 	tokens  int64
-	spacing text.Spacing
+	spacing token.Spacing
 }
 
 // readText reads all the inputs as one text.
 func (o TrainOptions) readText(ctx context.Context) (skipgram.Text, error) {
-	tokenizer, err := text.NewTokenizer(o.Tokenizer, o.Lang)
+	tokenizer, err := token.NewTokenizer(o.Tokenizer, o.Lang)
 	if err != nil {
 		return skipgram.Text{}, err
 	}
@@ -47,7 +48,7 @@ func (o TrainOptions) readText(ctx context.Context) (skipgram.Text, error) {
 }
 
 func (b *textBuilder) addFile(ctx context.Context, path, encoding string) error {
-	reader, err := text.Open(path, encoding)
+	reader, err := lines.Open(path, encoding)
 	if err != nil {
 		return err
 	}

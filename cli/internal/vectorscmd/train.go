@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/kernel"
 	"nmtx/internal/skipgram"
-	"nmtx/internal/store/atomicfile"
 )
 
 // TrainOptions says how to turn files of text into a file of vectors.

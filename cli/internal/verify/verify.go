@@ -18,7 +18,7 @@ import (
 	"nmtx/infer"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 	"nmtx/models/vocab"
 	"nmtx/train"

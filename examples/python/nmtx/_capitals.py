@@ -1,4 +1,4 @@
-"""Gives a line in capitals its ordinary spelling, and back, as internal/text/protect/capitals.go does."""
+"""Gives a line in capitals its ordinary spelling, and back, as internal/guard/protect/capitals.go does."""
 
 import regex
 

@@ -1,4 +1,4 @@
-"""Writes out the tokens of a translation, as internal/text/codec does."""
+"""Writes out the tokens of a translation, as internal/token/codec does."""
 
 from dataclasses import dataclass
 

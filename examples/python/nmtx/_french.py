@@ -1,4 +1,4 @@
-"""The letters that French spelling has at a gap, as in internal/text/mend/french.go."""
+"""The letters that French spelling has at a gap, as in internal/guard/mend/french.go."""
 
 from ._letters import has, starts_sentence
 

@@ -1,4 +1,4 @@
-"""Finds a number that a translation has lost, as internal/text/review/numbers.go does for the digits 0 to 9."""
+"""Finds a number that a translation has lost, as internal/guard/review/numbers.go does for the digits 0 to 9."""
 
 import regex
 

@@ -1,6 +1,6 @@
 """SentencePiece's unigram model (Kudo 2018), with a file's character map, user-defined symbols and byte fallback.
 
-It follows internal/text/subword/sentencepiece, ties and rounding included.
+It follows internal/token/sentencepiece, ties and rounding included.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-"""Cuts a line into sentences of tokens that are no longer than the model takes, as internal/text/codec does."""
+"""Cuts a line into sentences of tokens that are no longer than the model takes, as internal/token/codec does."""
 
 from dataclasses import dataclass, field
 

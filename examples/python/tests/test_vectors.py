@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[3]
 VECTORS = json.loads(Path(os.environ.get("NMTX_VECTORS", ROOT / "examples/testdata/vectors.json")).read_bytes())
 PIECES = {
     file.name: SentencePiece(file.read_bytes())
-    for file in (ROOT / "internal/text/subword/sentencepiece/testdata").glob("*.model")
+    for file in (ROOT / "internal/token/sentencepiece/testdata").glob("*.model")
 }
 INFO = dataclasses.replace(
     read_info((ROOT / "cli/testdata/formats/2/model.onnx").read_bytes()),

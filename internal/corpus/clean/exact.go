@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nmtx/internal/corpus"
-	"nmtx/internal/text"
-	"nmtx/internal/text/table"
+	"nmtx/internal/format/table"
+	"nmtx/internal/lines"
 )
 
 // exactChecks are those that need nothing learned.
@@ -42,7 +42,7 @@ func (e *exactChecks) excludeFile(ctx context.Context, path string) error {
 		o.Train = corpus.Files{Table: path}
 		return corpus.EachPair(ctx, o, func(pair corpus.Pair) error { return e.exclude(pair.Source, pair.Target) })
 	}
-	file, err := text.Open(path, e.options.Corpus.Encoding)
+	file, err := lines.Open(path, e.options.Corpus.Encoding)
 	if err != nil {
 		return err
 	}

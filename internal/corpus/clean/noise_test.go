@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
 	"nmtx/models"
 )
 
@@ -154,8 +154,8 @@ func checkRemoval(t testing.TB, byKind map[string]*Counts) {
 }
 
 func readPairs(t testing.TB, folder, source, target string) (pairs []sides) {
-	sources := testenv.Must(text.ReadLines(testenv.Data(t, folder, source), ""))
-	targets := testenv.Must(text.ReadLines(testenv.Data(t, folder, target), ""))
+	sources := testenv.Must(lines.ReadLines(testenv.Data(t, folder, source), ""))
+	targets := testenv.Must(lines.ReadLines(testenv.Data(t, folder, target), ""))
 	for i := range sources {
 		pairs = append(pairs, sides{sources[i], targets[i]})
 	}
@@ -188,7 +188,7 @@ func messages(t testing.TB, language string) (sentences []string) {
 
 func noisyEuroparl(t testing.TB, from, to int, seed uint64) noisy {
 	foreign := map[string][]string{"German": messages(t, "de"), "Spanish": messages(t, "es")}
-	foreign["Japanese"] = testenv.Must(text.ReadLines(testenv.Data(t, "tanaka", "train.ja"), ""))
+	foreign["Japanese"] = testenv.Must(lines.ReadLines(testenv.Data(t, "tanaka", "train.ja"), ""))
 	clean := readPairs(t, "europarl", "train.en.gz", "train.fr.gz")[from:to]
 	return plant(clean, readPairs(t, "europarl", "valid.en.gz", "valid.fr.gz"), foreign, seed)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // np builds a noun phrase from English words of the lexicon; the adjective may be "".
@@ -133,9 +133,9 @@ func TestSynonymsAreClearlyTheRarestWords(t *testing.T) {
 	}
 }
 
-func moses(t *testing.T, lang string) *text.Tokenizer {
+func moses(t *testing.T, lang string) *token.Tokenizer {
 	t.Helper()
-	tok, err := text.NewTokenizer("moses", lang)
+	tok, err := token.NewTokenizer("moses", lang)
 	if err != nil {
 		t.Fatal(err)
 	}

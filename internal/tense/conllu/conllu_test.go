@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
 )
 
 // tabs lets the tests write columns with spaces.
@@ -25,7 +25,7 @@ var clean = "# text = Va au lit.\n" + tabs(`1 Va aller VERB _ Mood=Imp|VerbForm=
 `)
 
 func read(content string) ([]Sentence, error) {
-	lines, err := text.NewReader(strings.NewReader(content), "f", "")
+	lines, err := lines.NewReader(strings.NewReader(content), "f", "")
 	if err != nil {
 		return nil, err
 	}

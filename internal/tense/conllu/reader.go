@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"strings"
 
-	"nmtx/internal/text"
+	"nmtx/internal/lines"
 )
 
 // Reader reads sentences. It skips comments and empty nodes.
 type Reader struct {
-	lines *text.Reader
+	lines *lines.Reader
 	name  string
 }
 
 // NewReader reads from lines, which errors call name.
-func NewReader(lines *text.Reader, name string) *Reader { return &Reader{lines, name} }
+func NewReader(lines *lines.Reader, name string) *Reader { return &Reader{lines, name} }
 
 // ReadFiles returns the sentences of all the files, which may be gzipped.
 func ReadFiles(paths ...string) (all []Sentence, err error) {
@@ -36,7 +36,7 @@ func ReadFiles(paths ...string) (all []Sentence, err error) {
 }
 
 func readFile(path string) ([]Sentence, error) {
-	lines, err := text.Open(path, "")
+	lines, err := lines.Open(path, "")
 	if err != nil {
 		return nil, err
 	}

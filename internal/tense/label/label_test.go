@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/store/modelfile"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/tense/names"
 	"nmtx/internal/testenv"
 	"nmtx/models"

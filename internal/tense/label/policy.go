@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"

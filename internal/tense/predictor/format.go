@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"nmtx/internal/store/container"
+	"nmtx/internal/container"
 	"nmtx/internal/tense/maxent"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"

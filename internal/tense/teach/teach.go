@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"nmtx/internal/corpus"
-	"nmtx/internal/text/factor"
+	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"

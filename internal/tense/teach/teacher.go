@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"nmtx/internal/tense/label"
-	"nmtx/internal/text/codec"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 	"nmtx/models/tense"
 	"nmtx/models/vocab"

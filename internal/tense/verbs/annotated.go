@@ -43,7 +43,7 @@ func isTagged(words []Word) bool {
 }
 
 // likelyLemma stands in for an empty LEMMA column, since the rules know the auxiliaries by their lemmas.
-func (t *Tagger) likelyLemma(token *token, w *Word) string {
+func (t *Tagger) likelyLemma(token *wordInfo, w *Word) string {
 	token.label = &t.Labels[token.entry.Top]
 	if token.label.verb != isVerb(w.POS) || token.entry.Seen == neverSeen {
 		token.label = &label{POS: w.POS, Tag: w.Tag, verb: isVerb(w.POS)}

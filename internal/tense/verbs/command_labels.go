@@ -67,7 +67,7 @@ func (ts tokens) opensClause(i int) bool {
 }
 
 // readAsCommand makes a word that ends in e the imperative of a verb in -er that is not listed.
-func (t *token) readAsCommand() {
+func (t *wordInfo) readAsCommand() {
 	t.stem, t.ending = strings.TrimSuffix(t.key, "e"), "er"
 	t.slots = inflect.French("aime")[0].Slots
 }
@@ -138,7 +138,7 @@ func (ts tokens) startsObject(i int, afterListed bool) bool {
 }
 
 // mayBeNoun reports whether the treebank has the word as a noun, unless it is far more often a verb.
-func (t *token) mayBeNoun() bool {
+func (t *wordInfo) mayBeNoun() bool {
 	return t.entry.Flags&nounLemma != 0 && t.label.POS != "AUX" && t.key != "est" && t.key != "fait"
 }
 
@@ -162,7 +162,7 @@ func (ts tokens) standsAsCommand(i int) bool {
 	case pos == "PUNCT":
 		return next.key == "!" && !alsoNoun
 	case pos == "ADP" || pos == "ADV": // "danse avec moi", but not "voyage en Italie"
-		return !alsoNoun || end == "!" || slices.ContainsFunc(ts, func(t token) bool { return ofDialogue[t.key] })
+		return !alsoNoun || end == "!" || slices.ContainsFunc(ts, func(t wordInfo) bool { return ofDialogue[t.key] })
 	default:
 		return pos == "PRON" || pos == "SCONJ" || pos == "PROPN"
 	}

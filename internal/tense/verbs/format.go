@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"nmtx/internal/store/container"
+	"nmtx/internal/container"
 	"nmtx/internal/tense/verbs/lstm"
 	"nmtx/internal/tense/verbs/parser"
 	"nmtx/internal/tense/verbs/perceptron"

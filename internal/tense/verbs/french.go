@@ -124,7 +124,7 @@ func (a analysis) participleOf(i int) int {
 }
 
 // mayBePastParticiple goes by the spelling. Of a verb that is not listed, it believes only an ending with é.
-func (t *token) mayBePastParticiple() bool {
+func (t *wordInfo) mayBePastParticiple() bool {
 	return t.slots&inflect.PastParticiple != 0 && (t.listed || strings.Contains(t.key[len(t.stem):], "é"))
 }
 
@@ -168,7 +168,7 @@ func (a analysis) isPassive(aux, participle int) bool {
 }
 
 // lemmaIn returns the first verb that has the token in one of the slots.
-func (t *token) lemmaIn(slots inflect.Slots) string {
+func (t *wordInfo) lemmaIn(slots inflect.Slots) string {
 	for _, r := range inflect.French(t.key) {
 		if r.Slots&slots != 0 {
 			return r.Lemma

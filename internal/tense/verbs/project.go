@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"nmtx/internal/tense/conllu"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // Match returns for each word the index of the treebank's word at the same place in the text. The words
 // must come from the tokenizer's tokens of s.Text(). One that covers several, as "au" or "well-known" does,
 // gets the first of those whose head lies outside it.
-func Match(words []Word, s conllu.Sentence, tokenizer *text.Tokenizer) []int {
+func Match(words []Word, s conllu.Sentence, tokenizer *token.Tokenizer) []int {
 	spans := wordSpans(s, tokenizer)
 	match := make([]int, len(words))
 	offset, first := 0, 0
@@ -38,7 +38,7 @@ func Match(words []Word, s conllu.Sentence, tokenizer *text.Tokenizer) []int {
 type span struct{ start, end int }
 
 // wordSpans returns the span of each of the treebank's words.
-func wordSpans(s conllu.Sentence, tokenizer *text.Tokenizer) []span {
+func wordSpans(s conllu.Sentence, tokenizer *token.Tokenizer) []span {
 	length := func(form string) (n int) {
 		for _, token := range tokenizer.Tokenize(form) {
 			n += len(token)
@@ -65,7 +65,7 @@ func wordSpans(s conllu.Sentence, tokenizer *text.Tokenizer) []span {
 
 // project carries a treebank's annotation over to the words that Tag would see in the same text,
 // and returns the label of each.
-func project(lang string, s conllu.Sentence, tokenizer *text.Tokenizer) ([]Word, []label) {
+func project(lang string, s conllu.Sentence, tokenizer *token.Tokenizer) ([]Word, []label) {
 	words := split(lang, tokenizer.Tokenize(s.Text()))
 	match := Match(words, s, tokenizer)
 	// owner has, for each of the treebank's words, the word that stands for it, or -1.

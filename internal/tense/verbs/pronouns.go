@@ -125,7 +125,7 @@ func (l *label) frenchSlots() inflect.Slots {
 }
 
 // neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
-func (t *token) neverVerb() bool {
+func (t *wordInfo) neverVerb() bool {
 	return !t.listed && t.entry.Seen > seenRarely && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
 }
 

@@ -7,12 +7,12 @@ import (
 
 	"nmtx/internal/tense/names"
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 func TestRecast(t *testing.T) {
 	tagger := testenv.Must(Builtin("fr"))
-	tokenizer := testenv.Must(text.NewTokenizer("moses", "fr"))
+	tokenizer := testenv.Must(token.NewTokenizer("moses", "fr"))
 	for to, cases := range map[string]map[string]string{
 		names.Imparfait: {
 			"J'ai vu un chien.":                "Je voyais un chien.",

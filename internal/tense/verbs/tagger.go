@@ -119,7 +119,7 @@ func (t *Tagger) annotate(w *workspace, words []Word) {
 }
 
 // lemmaOf returns the lemma of a labelled token, from its label, the lexicon or the conjugations.
-func (t *Tagger) lemmaOf(token *token, form string) string {
+func (t *Tagger) lemmaOf(token *wordInfo, form string) string {
 	l := token.label
 	switch {
 	case l.Lemma != "":

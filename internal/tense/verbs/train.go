@@ -12,7 +12,7 @@ import (
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/tense/verbs/lstm"
 	"nmtx/internal/tense/verbs/parser"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 const (
@@ -66,7 +66,7 @@ func (t *Tagger) prepare(treebank []conllu.Sentence) ([]example, error) {
 	if err := CheckLanguage(t.Lang); err != nil {
 		return nil, err
 	}
-	tokenizer, err := text.NewTokenizer("moses", t.Lang)
+	tokenizer, err := token.NewTokenizer("moses", t.Lang)
 	if err != nil {
 		return nil, err
 	}

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"nmtx/internal/testenv"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 func tag(tagger *Tagger, line string) Sentence {
-	return tagger.Tag(testenv.Must(text.NewTokenizer("moses", tagger.Lang)).Tokenize(line))
+	return tagger.Tag(testenv.Must(token.NewTokenizer("moses", tagger.Lang)).Tokenize(line))
 }
 
 func describe(s Sentence) string {

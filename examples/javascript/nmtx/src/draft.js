@@ -1,4 +1,4 @@
-// Writes out the tokens of a translation, as internal/text/codec does.
+// Writes out the tokens of a translation, as internal/token/codec does.
 
 import { GAP, hasToken } from "./letters.js";
 import { CONTROLS, UNKNOWN } from "./modelfile.js";

@@ -1,4 +1,4 @@
-// The letters that French spelling has at a gap, as in internal/text/mend/french.go.
+// The letters that French spelling has at a gap, as in internal/guard/mend/french.go.
 
 import { byteLength, startsSentence } from "./letters.js";
 

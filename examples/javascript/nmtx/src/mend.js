@@ -1,4 +1,4 @@
-// Puts back the letters that a model cannot read or write, as internal/text/mend does.
+// Puts back the letters that a model cannot read or write, as internal/guard/mend does.
 // Such a model writes an unknown token, a gap, for a letter that its vocabulary lacks: T5 has no œ, ï or À.
 
 import { frenchLetter } from "./french.js";

@@ -1,4 +1,4 @@
-// Finds a number that a translation has lost, as internal/text/review/numbers.go does for the digits 0 to 9.
+// Finds a number that a translation has lost, as internal/guard/review/numbers.go does for the digits 0 to 9.
 
 // Groups of digits with separators between them, as in 1,234.5 or 10:30 or 12 000.
 const NUMBER = /\d+(?:[.,:'’٫٬]\d+|(?<!\d{4})\p{White_Space}\d{3}(?!\d))*/gu;

@@ -1,4 +1,4 @@
-// Counts the faults of a hypothesis, as infer/rank.go and internal/text/review do.
+// Counts the faults of a hypothesis, as infer/rank.go and internal/guard/review do.
 
 import { write } from "./draft.js";
 import { CONTROLS, END } from "./modelfile.js";

@@ -17,7 +17,7 @@ const { NMTX_VECTORS } = process.env;
 const vectors = JSON.parse(NMTX_VECTORS ? readFileSync(NMTX_VECTORS) : read("examples/testdata/vectors.json"));
 const pieces = {};
 for (const name of ["rules.model", "bytes.model"]) {
-  pieces[name] = new SentencePiece(read(`internal/text/subword/sentencepiece/testdata/${name}`));
+  pieces[name] = new SentencePiece(read(`internal/token/sentencepiece/testdata/${name}`));
 }
 const info = {
   ...readInfo(read("cli/testdata/formats/2/model.onnx"), "model.onnx"),

@@ -12,7 +12,7 @@ import (
 	"nmtx/internal/tense/conllu"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/tense/verbs/gold"
-	"nmtx/internal/text"
+	"nmtx/internal/token"
 )
 
 // Options says what the tagger is given. The zero value gives it each sentence's raw text.
@@ -44,7 +44,7 @@ type Report struct {
 // Run tags each sentence of the treebank and compares.
 func Run(ctx context.Context, tagger *verbs.Tagger, treebank []conllu.Sentence, o Options) (*Report, error) {
 	r := &Report{Lang: tagger.Language(), Parts: map[string]Count{}}
-	tokenizer, err := text.NewTokenizer("moses", r.Lang)
+	tokenizer, err := token.NewTokenizer("moses", r.Lang)
 	if err != nil {
 		return nil, err
 	}

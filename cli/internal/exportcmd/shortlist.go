@@ -1,0 +1,113 @@
+package exportcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"nmtx/export"
+	"nmtx/internal/corpus"
+	"nmtx/internal/runfolder"
+	"nmtx/internal/shortlist"
+	"nmtx/internal/token/codec"
+	"nmtx/models"
+	"nmtx/train"
+)
+
+const (
+	// maxShortlistPairs bounds what is kept of a corpus; a larger one is thinned evenly.
+	maxShortlistPairs = 1 << 20
+	// maxPairTokens leaves out the pairs that are too long to tell which word translates which.
+	maxPairTokens = 200
+	// A public model knows many more words than fewer pairs than this can show.
+	fewPairs = 50_000
+)
+
+func (o Options) wantsShortlist() bool { return o.Shortlist || o.ShortlistSize != 0 }
+
+func (o Options) hasCorpus() bool { return o.Corpus.Source != "" || o.Corpus.Table != "" }
+
+// learnShortlist returns nil if none is wanted, or if it would hold the whole vocabulary.
+func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoint) (*export.Shortlist, error) {
+	if !o.wantsShortlist() {
+		return nil, nil
+	}
+	size := o.ShortlistSize
+	if size == 0 {
+		size = shortlist.DefaultSizeFor(checkpoint.Translator)
+	}
+	if size >= checkpoint.Target.Size() {
+		o.Note(fmt.Sprintf("no shortlist: the model has only %d target words", len(checkpoint.Target.Words())))
+		return nil, nil
+	}
+	pairs, err := o.pairs(ctx, checkpoint)
+	if err != nil {
+		return nil, err
+	}
+	table, err := export.LearnShortlist(ctx, checkpoint.Translator, pairs, size)
+	if err != nil {
+		return nil, err
+	}
+	o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
+		len(pairs), size, table.PerWord))
+	if checkpoint.Origin.Name != "" && len(pairs) < fewPairs {
+		o.Note(fmt.Sprintf("warning: the model cannot write most of the words that those pairs lack; "+
+			"give --src and --tgt, or --corpus, with at least %d pairs of varied text", fewPairs))
+	}
+	return table, nil
+}
+
+// pairs returns those of the named corpus, or else those that the run was trained on.
+func (o Options) pairs(ctx context.Context, checkpoint *train.Checkpoint) ([]models.Pair, error) {
+	if o.hasCorpus() {
+		return o.readCorpus(ctx, checkpoint.Translator)
+	}
+	pairs, err := checkpoint.Pairs()
+	switch {
+	case errors.Is(err, runfolder.ErrNoCorpus):
+		return nil, fmt.Errorf("--shortlist: %w; name some with --src and --tgt, or --corpus", err)
+	case err != nil:
+		return nil, fmt.Errorf("--shortlist: %w; the run's nmtx train command writes that file again", err)
+	}
+	return pairs, nil
+}
+
+func (o Options) readCorpus(ctx context.Context, model *models.Translator) ([]models.Pair, error) {
+	cutter, err := codec.New(model.Text)
+	if err != nil {
+		return nil, err
+	}
+	reading := corpus.Options{Train: o.Corpus, Table: o.Table, Encoding: o.Encoding, Text: model.Text, Note: o.Note}
+	var pairs []models.Pair
+	read, stride := 0, 1
+	err = corpus.EachPair(ctx, reading, func(pair corpus.Pair) error {
+		read++
+		if read%stride != 0 || pair.Lacking || pair.Damaged {
+			return nil
+		}
+		source, target := cutter.Pair(pair.Source, pair.Target, maxPairTokens)
+		if len(source.Tokens) == 0 || len(target.Tokens) == 0 {
+			return nil
+		}
+		pairs = append(pairs, models.Pair{
+			Source: model.Source.IDs(source.Tokens),
+			Target: model.Target.IDs(target.Tokens),
+		})
+		if len(pairs) == maxShortlistPairs {
+			pairs = everyOther(pairs)
+			stride *= 2
+		}
+		return nil
+	})
+	if err == nil && len(pairs) == 0 {
+		err = errors.New("--shortlist: the corpus has no pair with text on both sides")
+	}
+	return pairs, err
+}
+
+func everyOther(pairs []models.Pair) []models.Pair {
+	for i := range len(pairs) / 2 {
+		pairs[i] = pairs[2*i+1]
+	}
+	return pairs[:len(pairs)/2]
+}

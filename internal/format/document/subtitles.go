@@ -1,0 +1,189 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nmtx/internal/format/markup"
+)
+
+const (
+	// maxCuePause is the longest silence, in seconds, that a sentence runs over.
+	maxCuePause = 2.5
+	// maxSentenceBytes ends a sentence in captions that have no punctuation.
+	maxSentenceBytes = 300
+)
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?…。！？؟।]["'”’»)\s]*$`)
+	titleEnd    = regexp.MustCompile(`\b(?:Mr|Mrs|Ms|Dr|Prof|St)\.$`)
+	// Sounds such as [door shuts], songs and speakers' names start or end what is translated as one.
+	asideStart = regexp.MustCompile(`^(?:[\[♪♫#]|\(.*\)$|\p{Lu}[\p{Lu}\d .]+:(?:\s|$))`)
+	asideEnd   = regexp.MustCompile(`[\]♪♫#]$|^\(.*\)$`)
+	lineBreaks = regexp.MustCompile(`\s*[\r\n]\s*`)
+)
+
+// subtitles is a parsed SRT or WebVTT file.
+type subtitles struct {
+	src       *source
+	syntax    cueSyntax
+	cues      []cue
+	segments  []Segment
+	sentences [][]cueLine // the lines of each segment
+
+	// pinned marks the cues that have a timestamp or an unpaired tag among their words,
+	// which must not move to another cue.
+	pinned []bool
+	// punctuated says that the file ends its sentences, so that a capital alone starts none.
+	punctuated bool
+}
+
+func parseSRT(src *source) (*content, error) { return parseSubtitles(src, false, srtSyntax) }
+
+func parseWebVTT(src *source) (*content, error) { return parseSubtitles(src, true, vttSyntax) }
+
+func parseSubtitles(src *source, vtt bool, syntax cueSyntax) (*content, error) {
+	cues, err := readCues(src, vtt)
+	if err != nil {
+		return nil, err
+	}
+	s := &subtitles{src: src, syntax: syntax, cues: cues, pinned: make([]bool, len(cues))}
+	var lines []cueLine
+	ends := 0
+	for i, c := range cues {
+		found, err := splitCue(src, c, syntax)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range found {
+			line.cue = i
+			lines = append(lines, line)
+			s.pinned[i] = s.pinned[i] || slices.ContainsFunc(line.parts, isPinned)
+			if sentenceEnd.MatchString(line.plain) {
+				ends++
+			}
+		}
+	}
+	s.punctuated = 5*ends >= len(lines)
+	for len(lines) > 0 {
+		count := s.sentenceLength(lines)
+		s.addSentence(lines[:count])
+		lines = lines[count:]
+	}
+	return &content{segments: s.segments, render: s.render}, nil
+}
+
+func isPinned(part markup.Part) bool { return part.Kind == markup.Standalone && part.String[0] != '&' }
+
+// sentenceLength returns how many of the lines are translated together with the first.
+func (s *subtitles) sentenceLength(lines []cueLine) int {
+	size := 0
+	for i := 1; i < len(lines); i++ {
+		size += len(lines[i-1].plain)
+		if !lines[i].bound && (size > maxSentenceBytes || !s.continues(lines[i-1], lines[i])) {
+			return i
+		}
+	}
+	return len(lines)
+}
+
+// continues reports whether next goes on with the sentence of line.
+func (s *subtitles) continues(line, next cueLine) bool {
+	aside := asideEnd.MatchString(line.plain) || asideStart.MatchString(next.plain)
+	if next.speaker || next.style != line.style || aside {
+		return false
+	}
+	if next.cue != line.cue {
+		pause := s.cues[next.cue].from - s.cues[line.cue].to
+		overlaps := s.cues[next.cue].from <= s.cues[line.cue].from
+		if pause > maxCuePause || overlaps || s.pinned[line.cue] || s.pinned[next.cue] {
+			return false
+		}
+	}
+	if sentenceEnd.MatchString(line.plain) {
+		afterDots := strings.HasSuffix(line.plain, ".") || strings.HasSuffix(line.plain, "…")
+		return titleEnd.MatchString(line.plain) || afterDots && startsLower(strings.TrimLeft(next.plain, ".… "))
+	}
+	first, _ := utf8.DecodeRuneInString(next.plain)
+	return s.punctuated || next.cue == line.cue || !unicode.IsUpper(first)
+}
+
+// addSentence makes a segment of the lines, if they have anything to translate.
+func (s *subtitles) addSentence(lines []cueLine) {
+	var b markup.Builder
+	ids := map[int]int{}
+	for i, line := range lines {
+		if i > 0 {
+			b.Plain(" ")
+		}
+		for _, part := range line.parts {
+			if part.Kind != markup.Plain && part.Kind != markup.Closing {
+				ids[part.ID] = len(ids) + 1
+			}
+			if part.Kind != markup.Plain {
+				part.ID = ids[part.ID]
+			}
+			b.Add(part)
+		}
+	}
+	if text := b.Text(); hasLetters(text) {
+		s.segments = append(s.segments, Segment{Text: text, Line: s.src.line(lines[0].start)})
+		s.sentences = append(s.sentences, lines)
+	}
+}
+
+func (s *subtitles) render(translations []markup.Text) (string, []Omission) {
+	var edits []edit
+	for i, translation := range translations {
+		if !translation.Equal(s.segments[i].Text) {
+			// Timestamps must rise, and a code that turns italics off must follow the one that turns them on.
+			edits = append(edits, s.shareOut(inSourceOrder(translation, isPinned), s.sentences[i])...)
+		}
+	}
+	return s.src.apply(edits), nil
+}
+
+// shareOut shares a translation among the cues of its source, and each cue's share among that cue's lines.
+// If there are fewer words than cues, the last word stays on the screen during the remaining ones.
+func (s *subtitles) shareOut(translation markup.Text, lines []cueLine) []edit {
+	var cues [][]cueLine
+	var weights []int
+	for i, line := range lines {
+		if i == 0 || line.cue != lines[i-1].cue {
+			cues = append(cues, nil)
+			weights = append(weights, 0)
+		}
+		cues[len(cues)-1] = append(cues[len(cues)-1], line)
+		weights[len(cues)-1] += line.weight()
+	}
+	shares := excerpts(translation, extentsOf(shareWords(lineWords(translation), weights)))
+	var edits []edit
+	for i, lines := range cues {
+		edits = append(edits, s.fillCue(shares[min(i, len(shares)-1)], lines)...)
+	}
+	return edits
+}
+
+// fillCue shares a text among lines of one cue. A line that gets no word joins the line before it.
+func (s *subtitles) fillCue(text markup.Text, lines []cueLine) []edit {
+	var weights []int
+	for _, line := range lines {
+		weights = append(weights, line.weight())
+	}
+	shares := excerpts(text, extentsOf(shareWords(lineWords(text), weights)))
+	var edits []edit
+	for i, line := range lines {
+		if i < len(shares) {
+			edits = append(edits, edit{line.start, line.end, shares[i].MapPlain(s.syntax.escape).String})
+			continue
+		}
+		between := s.src.text[lines[i-1].end:line.start]
+		edits = append(edits, edit{lines[i-1].end, line.end, lineBreaks.ReplaceAllString(between, "")})
+	}
+	return edits
+}
+
+func (l cueLine) weight() int { return utf8.RuneCountInString(l.plain) + 1 }

@@ -1,0 +1,76 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"nmtx/internal/format/document"
+	"nmtx/internal/lines"
+)
+
+// Catalogue reads the reviewed translations of a PO or XLIFF file as rows, in either direction.
+type Catalogue struct {
+	rows []Row
+}
+
+// NewCatalogue reads a whole file. Of the options it uses the Format, the Encoding and two Columns,
+// in which the Name, or else the Lang, is a language's code.
+func NewCatalogue(source *lines.Reader, o Options) (*Catalogue, error) {
+	from := cmp.Or(o.Columns[0].Name, o.Columns[0].Lang)
+	to := cmp.Or(o.Columns[1].Name, o.Columns[1].Lang)
+	d, err := document.Read(source, o.Format, document.Options{TargetLang: to, Encoding: o.Encoding, PairsOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	if len(d.Pairs) == 0 {
+		return nil, fmt.Errorf("%s has no translation, or only ones that are marked for review", d.Name)
+	}
+	c := new(Catalogue)
+	anyFits := false
+	for _, pair := range d.Pairs {
+		row := Row{Line: pair.Line}
+		switch {
+		case mayBe(pair.SourceLang, from) && mayBe(pair.TargetLang, to):
+			row.Cells = []string{pair.Source, pair.Target}
+		case mayBe(pair.SourceLang, to) && mayBe(pair.TargetLang, from):
+			row.Cells = []string{pair.Target, pair.Source}
+		default:
+			row.Cells = []string{"", ""}
+			row.Missing = true
+		}
+		anyFits = anyFits || !row.Missing
+		c.rows = append(c.rows, row)
+	}
+	if !anyFits {
+		first := d.Pairs[0]
+		return nil, fmt.Errorf("%s: no translation is between %s and %s; it has %q, so check --src-lang and --tgt-lang",
+			d.Name, from, to, declaredLanguages(first))
+	}
+	return c, nil
+}
+
+// mayBe reports whether a text whose declared language is given, or "", may be in the wanted one.
+func mayBe(declared, wanted string) bool {
+	return declared == "" || primary(declared) == primary(wanted) || isCodeOf(declared, wanted)
+}
+
+func declaredLanguages(pair document.Pair) []string {
+	var codes []string
+	for _, code := range []string{pair.SourceLang, pair.TargetLang} {
+		if code != "" {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
+// Read returns the next pair, or io.EOF.
+func (c *Catalogue) Read() (Row, error) {
+	if len(c.rows) == 0 {
+		return Row{}, io.EOF
+	}
+	row := c.rows[0]
+	c.rows = c.rows[1:]
+	return row, nil
+}

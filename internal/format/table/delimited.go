@@ -1,0 +1,294 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nmtx/internal/lines"
+)
+
+// delimited reads TSV, in which a quote is text, and CSV.
+type delimited struct {
+	*Reader
+	delimiter string
+	csv       *csv.Reader // nil for TSV
+	feed      feed
+	columns   []int // the number of each chosen column, from 0; nil before the first row
+	width     int   // how many cells the first row has
+
+	ahead   []record // read in search of the header, and not yet returned
+	started bool     // whether that search is over
+	quoting quoting
+}
+
+// record is a row as it was split, or the error that came in its place.
+type record struct {
+	raw, end string
+	line     int
+	// cells is nil for a line that is no part of the table: an empty one, a title, or one that states the delimiter.
+	cells []cell
+	err   error
+}
+
+// cell is a field of a row, and the bytes that spell it.
+type cell struct {
+	text       string
+	start, end int
+}
+
+func newDelimited(r *Reader) (next func() (Row, error), err error) {
+	d := &delimited{Reader: r, delimiter: "\t", feed: feed{lines: r.lines}}
+	switch given := r.options.Delimiter; {
+	case given == "tab" || given == `\t`:
+		err = d.quoteWith("\t")
+	case given != "":
+		err = d.quoteWith(given)
+	case r.options.Format == CSV:
+		err = d.quoteWith(",")
+	}
+	return d.nextRow, err
+}
+
+// quoteWith makes d follow the quoting of CSV, with the given delimiter.
+func (d *delimited) quoteWith(delimiter string) error {
+	comma, size := utf8.DecodeRuneInString(delimiter)
+	if size != len(delimiter) || strings.ContainsRune("\"\r\n\x00\ufffd", comma) {
+		return fmt.Errorf("--delimiter is %q; it must be one character, or tab", delimiter)
+	}
+	d.delimiter = delimiter
+	d.csv = csv.NewReader(&d.feed)
+	d.csv.Comma = comma
+	d.csv.FieldsPerRecord = -1 // checkWidth does that
+	d.csv.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
+	d.feed.count = 0
+	return nil
+}
+
+func (d *delimited) nextRow() (Row, error) {
+	if !d.started {
+		d.started = true
+		d.readToHeader()
+	}
+	var rec record
+	if len(d.ahead) > 0 {
+		rec = d.ahead[0]
+		d.ahead = d.ahead[1:]
+	} else {
+		rec = d.readRecord()
+	}
+	if errors.Is(rec.err, io.EOF) && d.quoting.isSpreadsheets() {
+		d.line = d.quoting.line
+		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; " +
+			"if so, pass --delimiter tab")
+	}
+	d.line = rec.line
+	d.end = rec.end
+	if rec.err != nil || rec.cells == nil {
+		return Row{before: rec.raw}, rec.err
+	}
+	return d.parse(rec.raw, rec.cells)
+}
+
+func (d *delimited) readRecord() record {
+	line, err := d.lines.Read()
+	rec := record{raw: line, line: d.lines.Line(), err: err}
+	// As in Excel, a first line such as "sep=;" states the delimiter.
+	stated, isSep := strings.CutPrefix(line, "sep=")
+	switch {
+	case err != nil || strings.TrimSpace(line) == "":
+	case isSep && len(stated) == 1 && rec.line == 1 && d.csv != nil:
+		rec.err = d.quoteWith(stated)
+	default:
+		rec.raw, rec.cells, rec.err = d.split(line)
+		if d.csv == nil {
+			d.quoting.add(rec)
+		}
+	}
+	rec.end = d.lines.End()
+	return rec
+}
+
+func (d *delimited) parse(raw string, cells []cell) (Row, error) {
+	if allBlank(cells) {
+		if d.options.Added != "" {
+			raw += d.delimiter
+		}
+		return Row{before: raw}, nil
+	}
+	if d.columns == nil {
+		header, err := d.choose(cells)
+		if err != nil {
+			return Row{before: raw}, err
+		}
+		if header {
+			if d.options.Added != "" {
+				raw += d.delimiter + d.spell(d.options.Added)
+			}
+			return Row{before: raw}, nil
+		}
+	}
+	if err := d.checkWidth(len(cells)); err != nil {
+		return Row{}, err
+	}
+	row := d.row(raw, cells)
+	return row, d.checkNoCodes(row, d.width)
+}
+
+func allBlank(cells []cell) bool {
+	return !slices.ContainsFunc(cells, func(c cell) bool { return strings.TrimSpace(c.text) != "" })
+}
+
+// checkWidth warns of a row with more or fewer cells than the first. In CSV, a row with more is an error.
+func (d *delimited) checkWidth(cells int) error {
+	const uneven = "%d columns, and the first row has %d; "
+	switch {
+	case cells == d.width:
+	case d.csv == nil:
+		d.warnf(uneven+"a tab or a line end inside a cell shifts the columns", cells, d.width)
+	case cells < d.width:
+		d.warnf(uneven+"check that the --delimiter is %q", cells, d.width, d.delimiter)
+	default:
+		return d.errorf(uneven+"put a cell that holds %q in quotes, or name another --delimiter",
+			cells, d.width, d.delimiter)
+	}
+	return nil
+}
+
+// row picks the chosen cells of a row of data, and notes where its new cell goes.
+func (d *delimited) row(raw string, cells []cell) Row {
+	row := Row{Cells: make([]string, len(d.columns)), before: raw}
+	for i, column := range d.columns {
+		if column >= len(cells) {
+			row.Missing = true
+		} else {
+			row.Cells[i] = cells[column].text
+		}
+	}
+	switch {
+	case d.options.Added != "":
+		lacking := max(d.width-len(cells), 0)
+		row.before = raw + strings.Repeat(d.delimiter, lacking+1)
+		row.spell = d.spell
+	case strings.TrimSpace(row.Cells[0]) != "":
+		replaced := cells[d.columns[0]]
+		row.before = raw[:replaced.start]
+		row.after = raw[replaced.end:]
+		row.spell = d.spell
+	}
+	return row
+}
+
+// split returns the row that starts with line, without its last line end.
+func (d *delimited) split(line string) (raw string, cells []cell, err error) {
+	if d.csv != nil {
+		return d.splitCSV(line)
+	}
+	start := 0
+	for field := range strings.SplitSeq(line, d.delimiter) {
+		end := start + len(field)
+		cells = append(cells, cell{field, start, end})
+		start = end + 1
+	}
+	return line, cells, nil
+}
+
+// splitCSV is split with quoting, so it reads further lines while a quote is open.
+func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) {
+	f := &d.feed
+	firstLine := d.lines.Line()
+	f.begin(line)
+	fields, err := d.csv.Read()
+	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		advice := "for other files, name the --delimiter or the format tsv"
+		if d.delimiter == "\t" {
+			advice = "if a quote is text, use the format tsv without --delimiter"
+		}
+		return "", nil, fmt.Errorf("%s:%d: a quote is out of place or never closed; "+
+			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; %s`,
+			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter, advice)
+	}
+	if errors.Is(err, errLongRow) {
+		return "", nil, fmt.Errorf("%s:%d: %w", d.lines.Name(), firstLine, err)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	raw = string(f.raw[:len(f.raw)-len(d.lines.End())])
+	for i, field := range fields {
+		line, column := d.csv.FieldPos(i)
+		start := min(f.starts[line-f.first]+column-1, len(raw))
+		if i > 0 {
+			cells[i-1].end = strings.LastIndex(raw[:start], d.delimiter)
+		}
+		cells = append(cells, cell{field, start, len(raw)})
+	}
+	return raw, cells, nil
+}
+
+var signedNumber = regexp.MustCompile(`^[-+][0-9]+([.,][0-9]+)?$`)
+
+// spell writes a cell so that it reads back whole, and no spreadsheet runs it as a formula.
+func (d *delimited) spell(text string) string {
+	start := strings.TrimLeft(text, "\" \t\r\n")
+	if !signedNumber.MatchString(text) && strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+		text = "'" + text
+	}
+	if d.csv == nil {
+		return strings.NewReplacer("\t", " ", "\r", " ", "\n", " ").Replace(text)
+	}
+	if strings.ContainsAny(text, "\",;\t\r\n"+d.delimiter) {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+var errLongRow = fmt.Errorf("a quote is never closed, or the row is longer than the limit of %d MiB",
+	lines.MaxLineBytes>>20)
+
+// feed hands encoding/csv one line at a time, so that it reads no further than its row, and keeps the row's bytes.
+type feed struct {
+	lines  *lines.Reader
+	raw    []byte
+	starts []int // where each line begins in raw
+	given  int   // how much of raw has been read
+	count  int   // the lines fed in all
+	first  int   // the number of the row's first line among those
+}
+
+// begin starts a new row with its first line.
+func (f *feed) begin(line string) {
+	f.raw = f.raw[:0]
+	f.starts = f.starts[:0]
+	f.given = 0
+	f.first = f.count + 1
+	f.add(line)
+}
+
+func (f *feed) add(line string) {
+	f.count++
+	f.starts = append(f.starts, len(f.raw))
+	f.raw = append(f.raw, line...)
+	f.raw = append(f.raw, f.lines.End()...)
+}
+
+func (f *feed) Read(p []byte) (int, error) {
+	if f.given == len(f.raw) {
+		if len(f.raw) > lines.MaxLineBytes {
+			return 0, errLongRow
+		}
+		line, err := f.lines.Read()
+		if err != nil {
+			return 0, err
+		}
+		f.add(line)
+	}
+	n := copy(p, f.raw[f.given:])
+	f.given += n
+	return n, nil
+}

@@ -1,0 +1,188 @@
+// Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row
+// again with one cell changed or added and every other byte as it was. It also reads the pairs of TMX files,
+// gettext catalogues and XLIFF files.
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nmtx/internal/format/document"
+	"nmtx/internal/lines"
+)
+
+// The formats.
+const (
+	Text  = "text"
+	TSV   = "tsv"
+	CSV   = "csv"
+	JSONL = "jsonl"
+	TMX   = "tmx"
+	PO    = "po"
+	XLIFF = "xliff"
+)
+
+// FormatOf returns the format that a file's name stands for.
+func FormatOf(path string) string {
+	switch ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")); ext {
+	case ".tsv", ".csv", ".jsonl", ".tmx":
+		return ext[1:]
+	case ".ndjson":
+		return JSONL
+	}
+	if format, _ := document.FormatOf(path); document.Bilingual(format) {
+		return format
+	}
+	return Text
+}
+
+// Column says where a row's text is.
+type Column struct {
+	// Flag is what errors call the choice, such as --column.
+	Flag string
+	// Name is a title, a number from 1, or a field, with dots between those of nested objects.
+	// Empty: the column's place among those chosen, or where Lang is the title or the field.
+	Name string
+	// Lang is the code of its language, or "".
+	Lang string
+}
+
+// Options says how to read a table.
+type Options struct {
+	// Format is TSV, CSV or JSONL, and for NewCatalogue PO or XLIFF.
+	Format string
+	// Encoding is the one that the user has stated, for NewCatalogue. Empty: the one that the file declares.
+	Encoding string
+	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
+	Delimiter string
+	Columns   []Column
+	// Header says whether the first row holds titles.
+	// nil: it does if a column is chosen by title, or its first cell is a usual one.
+	Header *bool
+	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
+	Added string
+	// FirstRules reads as the first release did, which a run that it started needs in order to resume:
+	// no title rows, no three-letter codes as titles, no refusal of a column of codes, and no damaged rows.
+	FirstRules bool
+	Warn       func(message string)
+}
+
+// Row is a row of data, or the header, or a blank line.
+type Row struct {
+	// Line is where it starts in the file, from 1.
+	Line int
+	// Cells holds the text of the chosen columns. It is nil if the row has no data.
+	Cells []string
+	// Missing is set if it lacks a chosen column, whose cell is then empty.
+	Missing bool
+	// Damaged is set if a chosen cell refers to a character that does not exist, or that its format forbids.
+	Damaged bool
+
+	// A new cell goes between before and after. If spell is nil, the row stays as those two have it.
+	before, after string
+	spell         func(cell string) string
+}
+
+// Size returns the bytes that the row takes.
+func (r *Row) Size() int { return len(r.before) + len(r.after) }
+
+// Write appends the row to dst, with its new cell.
+func (r *Row) Write(dst []byte, cell string) []byte {
+	dst = append(dst, r.before...)
+	if r.spell != nil {
+		dst = append(dst, r.spell(cell)...)
+	}
+	return append(dst, r.after...)
+}
+
+// Reader reads rows.
+type Reader struct {
+	lines   *lines.Reader
+	options Options
+	// next returns the next row, or io.EOF. It sets line and end.
+	next func() (Row, error)
+	// line is where the row at hand starts, and end is its last line end.
+	line int
+	end  string
+	// repeated has, for each chosen column, the text that all of the first rows have there, or "".
+	repeated []string
+	// rows counts those with data, and whole those that have every column.
+	rows, whole int
+	warned      []string
+}
+
+// NewReader returns a reader of the rows that lines holds.
+func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
+	r = &Reader{lines: lines, options: o}
+	switch {
+	case o.Format == JSONL && o.Delimiter == "":
+		r.next = objects{r}.nextRow
+	case o.Format == TSV || o.Format == CSV:
+		r.next, err = newDelimited(r)
+	case o.Format == JSONL:
+		err = fmt.Errorf("%s: JSON lines have no --delimiter", lines.Name())
+	default:
+		err = fmt.Errorf("%s: %q is no format of tables; those are tsv, csv and jsonl", lines.Name(), o.Format)
+	}
+	return r, err
+}
+
+// Read returns the next row, or io.EOF. It waits for no more than that row,
+// except at the start of a table whose header may lie further down.
+func (r *Reader) Read() (Row, error) {
+	row, err := r.next()
+	if errors.Is(err, io.EOF) && r.rows > 0 && r.whole == 0 {
+		return row, r.noColumn()
+	}
+	if err != nil {
+		return row, err
+	}
+	row.Line = r.line
+	row.after += r.end
+	if r.line == 1 && r.lines.Marked() && r.options.Format != JSONL {
+		row.before = "\ufeff" + row.before // without the mark, a spreadsheet would not read UTF-8
+	}
+	if row.Cells != nil {
+		r.rows++
+		if !row.Missing {
+			r.whole++
+		}
+	}
+	return row, nil
+}
+
+// noColumn is the error for a file in which no row has all the chosen columns.
+func (r *Reader) noColumn() error {
+	var names []string
+	for _, c := range r.options.Columns {
+		names = append(names, fmt.Sprintf("%q", cmp.Or(c.Name, c.Lang)))
+	}
+	return fmt.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.flags())
+}
+
+// flags names the flags that choose the columns.
+func (r *Reader) flags() string {
+	var flags []string
+	for _, c := range r.options.Columns {
+		flags = append(flags, c.Flag)
+	}
+	return strings.Join(flags, " and ")
+}
+
+// errorf names the line of the row at hand.
+func (r *Reader) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", r.lines.Name(), r.line, fmt.Sprintf(format, args...))
+}
+
+// warnf gives each kind of warning once.
+func (r *Reader) warnf(format string, args ...any) {
+	if r.options.Warn != nil && !slices.Contains(r.warned, format) {
+		r.warned = append(r.warned, format)
+		r.options.Warn(r.errorf(format, args...).Error())
+	}
+}

@@ -1,0 +1,217 @@
+// Package glossary reads terms with their translations, and finds them in a text in time that does not
+// depend on their number.
+package glossary
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"nmtx/internal/token"
+)
+
+// A Glossary is a trie over the atoms of its source terms. Once filled, it is safe for concurrent use.
+// The zero value is empty.
+type Glossary struct {
+	edges map[edge]int32
+	// entries holds those that end at a node. Several differ only in their capitals.
+	entries map[int32][]entry
+}
+
+// An edge leads from a node, of which the root is 0, to the next.
+type edge struct {
+	from int32
+	atom string
+}
+
+type entry struct{ source, target string }
+
+// Add adds a term, both of whose sides must have more than white space. If the glossary has that source term already,
+// it keeps its translation. Add returns the translation that holds.
+func (g *Glossary) Add(source, target string) string {
+	if g.edges == nil {
+		g.edges = map[edge]int32{}
+		g.entries = map[int32][]entry{}
+	}
+	source = norm.NFC.String(strings.Join(strings.Fields(source), " "))
+	var node int32
+	for _, atom := range atoms(source) {
+		step := edge{node, fold(atom.In(source))}
+		node = g.edges[step]
+		if node == 0 {
+			node = int32(len(g.edges) + 1)
+			g.edges[step] = node
+		}
+	}
+	for _, e := range g.entries[node] {
+		if e.source == source {
+			return e.target
+		}
+	}
+	g.entries[node] = append(g.entries[node], entry{source, target})
+	return target
+}
+
+// A Match is a term in a text.
+type Match struct {
+	token.Span
+	// Target is its translation, with the capitals that the text adds to the term, but for one that starts a sentence.
+	Target string
+	// AnyCase says that neither the glossary nor the text insists on its case: a capital is only that of a title.
+	AnyCase bool
+}
+
+// Find returns the terms of a text in order. Of two that overlap, the longer is taken.
+// A term's small letters match either case, and its capitals only capitals, unless anyCase is set.
+func (g *Glossary) Find(s string, anyCase bool) []Match {
+	spans := atoms(s)
+	folded := make([]string, len(spans))
+	for i, span := range spans {
+		folded[i] = fold(span.In(s))
+	}
+	var matches []Match
+	for first := range spans {
+		var node int32
+		for last := first; last < len(spans); last++ {
+			node = g.edges[edge{node, folded[last]}]
+			if node == 0 {
+				break
+			}
+			span := token.Span{Start: spans[first].Start, End: spans[last].End}
+			e, found := choose(g.entries[node], span.In(s), anyCase)
+			if found && isWhole(s, span) {
+				target := e.adapted(s, span)
+				isSmall := hasLower(target) && e.target == strings.ToLower(e.target)
+				matches = append(matches, Match{Span: span, Target: target, AnyCase: isSmall})
+			}
+		}
+	}
+	return longestFirst(matches, len(s))
+}
+
+// longestFirst drops the matches that overlap a longer or an equal earlier one, in a text of so many bytes.
+func longestFirst(matches []Match, bytes int) []Match {
+	if len(matches) < 2 {
+		return matches
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return b.Len() - a.Len() })
+	taken := make([]bool, bytes)
+	var kept []Match
+	for _, m := range matches {
+		if slices.Contains(taken[m.Start:m.End], true) {
+			continue
+		}
+		for i := m.Start; i < m.End; i++ {
+			taken[i] = true
+		}
+		kept = append(kept, m)
+	}
+	slices.SortFunc(kept, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	return kept
+}
+
+// choose returns the entry with the most capitals among those whose capitals the written term has too.
+func choose(entries []entry, written string, anyCase bool) (best entry, found bool) {
+	most := -1
+	for _, e := range entries {
+		capitals, fits := sharedCapitals(e.source, written)
+		if !fits {
+			capitals = -1
+		}
+		if capitals > most || anyCase && !found {
+			best = e
+			most = capitals
+			found = true
+		}
+	}
+	return best, found
+}
+
+// sharedCapitals counts the capitals of a term, and reports whether a text with the same letters has them all.
+func sharedCapitals(term, written string) (count int, all bool) {
+	for _, r := range term {
+		if !unicode.IsLetter(r) {
+			continue
+		}
+		written = strings.TrimLeftFunc(written, func(r rune) bool { return !unicode.IsLetter(r) })
+		other, size := utf8.DecodeRuneInString(written)
+		written = written[size:]
+		if unicode.IsUpper(r) && !unicode.IsUpper(other) {
+			return 0, false
+		}
+		if unicode.IsUpper(r) {
+			count++
+		}
+	}
+	return count, true
+}
+
+// adapted returns the translation for the term at a span of s.
+func (e entry) adapted(s string, span token.Span) string {
+	written := span.In(s)
+	first, size := utf8.DecodeRuneInString(written)
+	own, _ := utf8.DecodeRuneInString(e.source)
+	switch {
+	case !unicode.IsUpper(first):
+		return e.target
+	case len(written) > size && !hasLower(written) && hasLower(e.source):
+		return strings.ToUpper(e.target)
+	case !unicode.IsUpper(own) && !token.StartsSentence(s, span.Start):
+		return token.Capitalize(e.target)
+	}
+	return e.target
+}
+
+func hasLower(s string) bool { return strings.ContainsFunc(s, unicode.IsLower) }
+
+// atoms cuts a text into runs of letters and digits, and single other characters. White space only parts them.
+func atoms(s string) []token.Span {
+	spans := make([]token.Span, 0, len(s)/4)
+	inRun := false
+	for at := 0; at < len(s); {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		joins := token.InSpacedWord(r)
+		switch {
+		case joins && inRun:
+			spans[len(spans)-1].End += size
+		case !unicode.IsSpace(r):
+			spans = append(spans, token.Span{Start: at, End: at + size})
+		}
+		inRun = joins
+		at += size
+	}
+	return spans
+}
+
+// fold gives one spelling to the atoms that match each other.
+func fold(atom string) string {
+	switch atom {
+	case "’":
+		return "'"
+	case "\u2010", "\u2011":
+		return "-"
+	}
+	return norm.NFC.String(strings.ToLower(atom))
+}
+
+// isWhole reports whether a span is no part of a longer word, as "mail" is of "e-mail" and "don" of "don't".
+func isWhole(s string, span token.Span) bool {
+	before, size := utf8.DecodeLastRuneInString(s[:span.Start])
+	if (before == '-' || before == '_') && token.InSpacedWord(token.RuneBefore(s, span.Start-size)) {
+		return false
+	}
+	after, size := utf8.DecodeRuneInString(s[span.End:])
+	rest := s[span.End+size:]
+	ending := rest[:len(rest)-len(strings.TrimLeftFunc(rest, token.InSpacedWord))]
+	switch after {
+	case '-', '_':
+		return ending == ""
+	case '\'', '’':
+		return !strings.EqualFold(ending, "t")
+	}
+	return true
+}

@@ -1,0 +1,335 @@
+// Package mend puts back the characters that a model of subwords cannot read or write.
+//
+// Such a model writes an unknown token, a gap, for a letter that its vocabulary lacks: T5 has no œ, ï or À.
+// A gap is filled from the source if that has the word, or else by the spelling rules of the target language.
+// What those leave, the caller may put to the model itself, as [Trial]s.
+package mend
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
+)
+
+// A Mender is safe for concurrent use.
+type Mender struct {
+	reads          func(rune) bool
+	french, german bool
+	// missing holds the letters of the target language that the model cannot write, the likeliest first.
+	missing []rune
+}
+
+// New returns a mender for a model that reads and writes those characters, given its target language.
+// writes is nil for a model whose gaps stand for whole words.
+func New(lang string, reads, writes func(rune) bool) *Mender {
+	lang = token.PrimaryLanguage(lang)
+	m := &Mender{reads: reads, french: lang == "fr", german: lang == "de"}
+	if writes != nil {
+		m.missing = missingLetters(lang, writes)
+	}
+	return m
+}
+
+// Unreadable reports whether a source has a character that the model cannot read.
+func (m *Mender) Unreadable(source string) bool {
+	return strings.ContainsFunc(source, func(r rune) bool { return !m.reads(r) })
+}
+
+// A word is a run of letters, digits and gaps, or one other character.
+type word struct {
+	token.Span
+	text string
+	// pattern is the text with a gap for each run of characters that the model cannot read.
+	pattern string
+	// unread holds those runs.
+	unread []string
+}
+
+func inWord(r rune) bool { return r == codec.Gap || token.InSpacedWord(r) }
+
+// words yields the words in a span of s.
+func words(s string, span token.Span) []word {
+	var all []word
+	for at := span.Start; at < span.End; {
+		r, size := utf8.DecodeRuneInString(s[at:span.End])
+		end := at + size
+		if inWord(r) {
+			end = span.End - len(strings.TrimLeftFunc(s[at:span.End], inWord))
+		}
+		if !unicode.IsSpace(r) {
+			all = append(all, word{Span: token.Span{Start: at, End: end}, text: s[at:end]})
+		}
+		at = end
+	}
+	return all
+}
+
+// wordAround returns the word of s that holds the character at an offset.
+func wordAround(s string, offset int) token.Span {
+	return token.Span{
+		Start: len(strings.TrimRightFunc(s[:offset], inWord)),
+		End:   len(s) - len(strings.TrimLeftFunc(s[offset:], inWord)),
+	}
+}
+
+// sourceWords returns the words of a sentence as the model reads them.
+func (m *Mender) sourceWords(source string, sentence token.Span) []word {
+	all := words(source, sentence)
+	for i := range all {
+		w := &all[i]
+		w.text = norm.NFC.String(w.text)
+		inRun := false
+		var pattern strings.Builder
+		for _, r := range w.text {
+			switch {
+			case m.reads(r):
+				pattern.WriteRune(r)
+			case inRun:
+				w.unread[len(w.unread)-1] += string(r)
+			default:
+				pattern.WriteRune(codec.Gap)
+				w.unread = append(w.unread, string(r))
+			}
+			inRun = !m.reads(r)
+		}
+		w.pattern = pattern.String()
+	}
+	return all
+}
+
+// Mend fills the gaps of a draft that it can, and restores the source's words that the model wrote without
+// their letters. lost says that a name with such a letter is not in the result.
+func (m *Mender) Mend(d codec.Draft, source string) (mended codec.Draft, lost bool) {
+	if !strings.ContainsRune(d.Text, codec.Gap) && !m.Unreadable(d.Sentence.In(source)) {
+		return d, false
+	}
+	known := m.sourceWords(source, d.Sentence)
+	for at := 0; ; {
+		next := strings.IndexRune(d.Text[at:], codec.Gap)
+		if next < 0 {
+			break
+		}
+		at += next
+		g := gapAt(d, at)
+		filling := m.fill(g, known)
+		d = d.Replace(token.Span{Start: at, End: at + gapBytes}, filling)
+		at += len(filling)
+	}
+	for _, w := range known {
+		if len(w.unread) > 0 && w.pattern != string(codec.Gap) && !strings.Contains(d.Text, w.text) {
+			var restored bool
+			d, restored = restore(d, w)
+			isName := unicode.IsUpper(token.RuneAt(w.text, 0)) && !token.StartsSentence(source, w.Start)
+			lost = lost || isName && !restored
+		}
+	}
+	return d, lost
+}
+
+const gapBytes = len(string(codec.Gap))
+
+// A gap is one unknown token, in its word.
+type gap struct {
+	// left and right are the rest of its word. Only right can hold more gaps that may yet be filled.
+	left, right string
+	// before and after are the text around the word.
+	before, after string
+	// links holds what the bytes of the word attended to.
+	links []int
+}
+
+func gapAt(d codec.Draft, offset int) gap {
+	span := wordAround(d.Text, offset)
+	return gap{
+		left: d.Text[span.Start:offset], right: d.Text[offset+gapBytes : span.End],
+		before: d.Text[:span.Start], after: d.Text[span.End:], links: d.Links[span.Start:span.End],
+	}
+}
+
+func (g gap) alone() bool { return g.left == "" && g.right == "" }
+
+func (g gap) startsSentence() bool {
+	return g.left == "" && token.StartsSentence(g.before, len(g.before))
+}
+
+func linked(links []int, w word) bool {
+	for _, link := range links {
+		if w.Start <= link && link < w.End {
+			return true
+		}
+	}
+	return false
+}
+
+// fill returns the text for a gap, which is the gap itself if nothing tells it. The surest evidence comes first.
+func (m *Mender) fill(g gap, source []word) string {
+	best, fit := g.carried(source)
+	if fit >= linkedFit {
+		return best
+	}
+	if m.french {
+		if letter := frenchLetter(g); letter != 0 && m.lacks(letter) {
+			return string(letter)
+		}
+	}
+	if fit > 0 {
+		return best
+	}
+	if letter := m.spelledInSource(g, source); letter != "" {
+		return letter
+	}
+	return string(codec.Gap)
+}
+
+// How well a gap fits a run of characters that the model could not read, besides the letters that they share.
+const linkedFit, exactFit = 1000, 2000
+
+// carried returns the unreadable characters of the source that fit a gap best, and how well. 0: none does.
+func (g gap) carried(source []word) (best string, bestFit int) {
+	for _, w := range source {
+		if w.pattern == string(codec.Gap) {
+			if fit := g.symbolFit(w); fit > bestFit {
+				best = w.text
+				bestFit = fit
+			}
+			continue
+		}
+		sides := strings.Split(w.pattern, string(codec.Gap))
+		left := "" // of the run, with the runs before it as they are written
+		for i, run := range w.unread {
+			left += sides[i]
+			right := strings.Join(sides[i+1:], string(codec.Gap))
+			if fit := g.fit(left, right, linked(g.links, w)); fit > bestFit {
+				best = run
+				bestFit = fit
+			}
+			left += run
+		}
+	}
+	return best, bestFit
+}
+
+// symbolFit compares a gap with a source word that is all unreadable. A symbol may touch a word, but is not inside one.
+func (g gap) symbolFit(w word) int {
+	switch {
+	case linked(g.links[len(g.left):][:1], w):
+		return linkedFit
+	case g.alone() || (g.left == "" || g.right == "") && !strings.Contains(g.before, w.text):
+		return 1
+	}
+	return 0
+}
+
+// fit compares a gap with unreadable characters that have left and right beside them in their word.
+func (g gap) fit(left, right string, linked bool) int {
+	shared := sharedEnd(g.left, left) + sharedStart(g.right, right)
+	switch {
+	case g.alone():
+		return 0
+	case strings.EqualFold(g.left, left) && strings.EqualFold(g.right, right):
+		return exactFit
+	case linked && shared >= 2:
+		return linkedFit + shared
+	case linked || shared >= 3:
+		return 1 + shared
+	}
+	return 0
+}
+
+// sharedStart counts the letters with which two texts both start, in either case.
+func sharedStart(a, b string) int {
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	n := 0
+	for n < len(x) && n < len(y) && x[n] == y[n] {
+		n++
+	}
+	return n
+}
+
+// sharedEnd is sharedStart for their ends.
+func sharedEnd(a, b string) int {
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	n := 0
+	for n < len(x) && n < len(y) && x[len(x)-1-n] == y[len(y)-1-n] {
+		n++
+	}
+	return n
+}
+
+// spelledInSource returns the letter that a word of the source has where the same word has the gap, as "Pena" has
+// for "Pe?a". The model remembers an accent that the source left out, and the source's spelling is never wrong.
+func (m *Mender) spelledInSource(g gap, source []word) string {
+	if len(g.left)+len(g.right) < 3 {
+		return ""
+	}
+	for _, w := range source {
+		rest, hasLeft := strings.CutPrefix(w.text, g.left)
+		letter, hasRight := strings.CutSuffix(rest, g.right)
+		if hasLeft && hasRight && utf8.RuneCountInString(letter) == 1 {
+			return letter
+		}
+	}
+	return ""
+}
+
+// restore writes a source word in place of the draft's copy of it, which lacks its unreadable letters
+// or has others for them.
+func restore(d codec.Draft, w word) (codec.Draft, bool) {
+	sides := strings.Split(strings.ToLower(w.pattern), string(codec.Gap))
+	start, end := sides[0], sides[len(sides)-1]
+	length := utf8.RuneCountInString(w.text)
+	isName := unicode.IsUpper(token.RuneAt(w.text, 0))
+	for _, copied := range words(d.Text, token.Span{End: len(d.Text)}) {
+		lower := strings.ToLower(copied.text)
+		if lower == strings.ToLower(w.text) {
+			return d, true
+		}
+		rest, hasStart := strings.CutPrefix(lower, start)
+		alike := hasStart && strings.HasSuffix(rest, end) && len(start)+len(end) >= 2
+		// A common word may have a translation that is spelled almost like it.
+		isCopy := isName || lower == strings.Join(sides, "") || lower == plain(strings.ToLower(w.text))
+		fits := utf8.RuneCountInString(copied.text) <= length+1
+		if alike && isCopy && fits && linked(d.Links[copied.Start:copied.End], w) {
+			return d.Replace(copied.Span, w.text), true
+		}
+	}
+	return d, false
+}
+
+// CopyWords writes, in place of each word that has a gap, the source word that the gap attended to.
+func CopyWords(d codec.Draft, source codec.Source) codec.Draft {
+	for at := 0; ; {
+		next := strings.IndexRune(d.Text[at:], codec.Gap)
+		if next < 0 {
+			return d
+		}
+		copied := source.Written[source.PlaceAt(d.Links[at+next])]
+		span := wordAround(d.Text, at+next)
+		span.Start = max(span.Start, at)
+		d = d.Replace(span, copied)
+		at = span.Start + len(copied)
+	}
+}
+
+// CopyNumbers fills each gap of a model of words that attended to a word with digits and no letters.
+func CopyNumbers(d codec.Draft, source codec.Source) codec.Draft {
+	for at := 0; ; {
+		next := strings.IndexRune(d.Text[at:], codec.Gap)
+		if next < 0 {
+			return d
+		}
+		at += next
+		filling := source.Written[source.PlaceAt(d.Links[at])]
+		isNumber := strings.ContainsFunc(filling, unicode.IsDigit) && !strings.ContainsFunc(filling, unicode.IsLetter)
+		if !isNumber || strings.Count(d.Text, filling) >= strings.Count(d.Sentence.In(source.Line), filling) {
+			filling = string(codec.Gap)
+		}
+		d = d.Replace(token.Span{Start: at, End: at + gapBytes}, filling)
+		at += len(filling)
+	}
+}

@@ -1,0 +1,61 @@
+package protect
+
+import (
+	"strings"
+	"unicode"
+
+	"nmtx/internal/token"
+)
+
+// inCapitals reports whether the plain text of a span has no small letter, and two capitals in a row.
+func inCapitals(line string, span token.Span, marks []mark) bool {
+	hasSmall, hasTwo := false, false
+	plainParts(line, span, marks, func(part string) {
+		afterCapital := false
+		for _, r := range part {
+			// Neither ß nor a letter without case has a capital that people write.
+			if hasSmall || unicode.IsLetter(r) && !unicode.IsUpper(r) && r != 'ß' {
+				hasSmall = true
+				return
+			}
+			hasTwo = hasTwo || afterCapital && unicode.IsUpper(r)
+			afterCapital = unicode.IsUpper(r)
+		}
+	})
+	return hasTwo && !hasSmall
+}
+
+// maxWordBytes is the longest word whose spellings are compared.
+const maxWordBytes = 64
+
+// ordinarySpelling returns a word in capitals as it is usually written, given the text before it.
+// The model's vocabulary tells names and acronyms: it has Paris in fewer tokens than paris.
+func (p *Protector) ordinarySpelling(capitals, before string) string {
+	best := strings.ToLower(capitals)
+	previous := token.RuneBefore(before, len(before))
+	isEnding := (previous == '\'' || previous == '’') && len(best) <= len("ll")
+	switch {
+	case strings.ContainsFunc(capitals, unicode.IsDigit) && unicode.IsLetter(token.RuneAt(capitals, 0)):
+		return capitals
+	case isEnding || token.InSpacedWord(previous) || len(capitals) > maxWordBytes:
+		return best
+	case (best == "i" || best == "ok") && p.options.SourceLang == "en":
+		return capitals
+	}
+	spellings := []string{token.Capitalize(best), capitals}
+	if token.StartsSentence(before, len(before)) {
+		// A common word may have a token only in lower case, which says as much against an acronym.
+		if p.options.Rarity(capitals) < min(p.options.Rarity(best), p.options.Rarity(spellings[0])) {
+			return capitals
+		}
+		return spellings[0]
+	}
+	least := p.options.Rarity(best)
+	for _, spelling := range spellings {
+		if rarity := p.options.Rarity(spelling); rarity < least {
+			best = spelling
+			least = rarity
+		}
+	}
+	return best
+}

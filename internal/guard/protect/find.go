@@ -1,0 +1,386 @@
+package protect
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nmtx/internal/format/markup"
+	"nmtx/internal/token"
+)
+
+// A role says how a mark is hidden and put back. The package's comment describes each.
+type role int
+
+const (
+	word role = iota
+	sign
+	silent
+	barrier
+	opening
+	closing
+)
+
+// A mark is bytes of a line that are copied.
+type mark struct {
+	token.Span
+	role role
+	// reading is the character that a sign stands for.
+	reading string
+	// name is that of a tag that was found, and id that of a mark that was given.
+	name string
+	id   int
+	// given says that a document made the mark, and so sees to the order of its arguments.
+	given bool
+}
+
+// maxMarkBytes bounds the search for the end of a placeholder. Tags and URLs may be longer.
+const maxMarkBytes = 1000
+
+// scanner finds the marks of a line, from left to right.
+type scanner struct {
+	*Protector
+	line  string
+	marks []mark
+	// done is the end of the last mark, and end that of the plain part at hand.
+	done, end int
+	// tried is the end of the last word that has been looked at as a whole.
+	tried int
+	// plurals says, for each ICU argument that is open, whether # stands for its number.
+	plurals []bool
+}
+
+// find returns the marks of a text in order. A tag that it finds may yet lack its partner.
+func (p *Protector) find(t markup.Text) []mark {
+	s := scanner{Protector: p, line: t.String}
+	for _, given := range t.Marks {
+		s.scanUpTo(given.Start)
+		s.add(givenMark(t.String, given))
+	}
+	s.scanUpTo(len(t.String))
+	return s.marks
+}
+
+// givenMark tells the role of a document's mark by its bytes.
+func givenMark(line string, given markup.Mark) mark {
+	m := mark{Span: token.Span{Start: given.Start, End: given.End}, id: given.ID, given: true}
+	bytes := m.In(line)
+	element := tag.FindStringSubmatch(bytes)
+	switch {
+	case given.Kind == markup.Opening:
+		m.role = opening
+	case given.Kind == markup.Closing:
+		m.role = closing
+	case entity.FindString(bytes) == bytes:
+		m.role, m.reading = readEntity(bytes)
+	case strings.Trim(bytes, "\\ \t\r\n>") == "" || comment.MatchString(bytes) || emojiBytes(bytes) == len(bytes):
+		m.role = silent
+	case element != nil && saysNothing(bytes, element):
+		m.role = silent
+	}
+	return m
+}
+
+// saysNothing reports whether a mark that starts with a tag is an inline element with no content.
+func saysNothing(bytes string, element []string) bool {
+	name := strings.ToLower(element[2])
+	rest := bytes[len(element[0]):]
+	isCode := len(name) > 1 && strings.Contains("bpt ept it", name) // XLIFF's hold the code of a tag
+	return element[1] != "" || inlineTags[name] && (rest == "" || strings.HasPrefix(rest, "</") || isCode)
+}
+
+// readEntity returns the role of an entity, and its reading if it is a sign.
+func readEntity(bytes string) (role, string) {
+	decoded := html.UnescapeString(bytes)
+	r, size := utf8.DecodeRuneInString(decoded)
+	switch {
+	case size < len(decoded) || token.InSpacedWord(r) || unicode.IsLetter(r):
+		return word, ""
+	case !token.HasToken(decoded) || isPicture(r) || unicode.Is(unicode.Cf, r):
+		return silent, ""
+	}
+	return sign, decoded
+}
+
+func (s *scanner) add(m mark) {
+	s.marks = append(s.marks, m)
+	s.done = m.End
+}
+
+// scanUpTo finds the marks between the last one and end.
+func (s *scanner) scanUpTo(end int) {
+	if s.options.OnlyGiven {
+		return
+	}
+	start, first := s.done, len(s.marks)
+	s.end = end
+	for at := start; at < end; {
+		c := s.line[at]
+		if c < utf8.RuneSelf && !notable[c] {
+			at++
+			continue
+		}
+		if m, found := s.markAt(at); found {
+			s.add(m)
+			at = m.End
+			continue
+		}
+		_, size := utf8.DecodeRuneInString(s.line[at:end])
+		at += size
+	}
+	for _, pattern := range s.options.Patterns {
+		s.marks = append(s.marks[:first], withMatches(s.marks[first:], pattern, s.line[:end], start)...)
+	}
+	if strings.ContainsFunc(s.line[start:end], func(r rune) bool { return !s.Reads(r) }) {
+		s.marks = append(s.marks[:first], s.withUnreadable(s.marks[first:], s.line[:end], start)...)
+	}
+}
+
+// notable holds the ASCII characters at which a mark can be noticed.
+var notable = func() (table [utf8.RuneSelf]bool) {
+	for _, c := range "%{}$#@`\\-:/~.<&_" {
+		table[c] = true
+	}
+	return table
+}()
+
+// markAt returns the mark that the character at an offset gives away. It may start before that character.
+func (s *scanner) markAt(at int) (mark, bool) {
+	for _, find := range []func(*scanner, int) (mark, bool){
+		(*scanner).emoji, (*scanner).icu, (*scanner).address, (*scanner).markup, (*scanner).placeholder,
+		(*scanner).escape,
+	} {
+		if m, found := find(s, at); found {
+			return m, true
+		}
+	}
+	return mark{}, false
+}
+
+// match returns a mark with a role if a pattern matches at an offset.
+func (s *scanner) match(pattern *regexp.Regexp, at int, r role) (mark, bool) {
+	size := len(pattern.FindString(s.line[at:min(at+maxMarkBytes, s.end)]))
+	return mark{Span: token.Span{Start: at, End: at + size}, role: r}, size > 0
+}
+
+func (s *scanner) emoji(at int) (mark, bool) {
+	r := token.RuneAt(s.line[:s.end], at)
+	if r < utf8.RuneSelf {
+		return mark{}, false
+	}
+	if (r == emojiStyle || r == keycap) && at > s.done {
+		_, size := utf8.DecodeLastRuneInString(s.line[s.done:at])
+		at -= size
+	}
+	m := mark{Span: token.Span{Start: at, End: at + emojiBytes(s.line[at:s.end])}, role: silent}
+	// One in the middle of a sentence may stand for a word.
+	before, spaceBefore := strings.CutSuffix(s.line[:at], " ")
+	after, spaceAfter := strings.CutPrefix(s.line[m.End:], " ")
+	inSentence := unicode.IsLetter(token.RuneBefore(before, len(before))) && unicode.IsLower(token.RuneAt(after, 0))
+	if spaceBefore && spaceAfter && inSentence {
+		m.role = word
+	}
+	return m, m.Len() > 0
+}
+
+// icu finds the syntax of ICU's plurals and selects, whose branches are translated one by one.
+func (s *scanner) icu(at int) (mark, bool) {
+	depth := len(s.plurals)
+	switch c := s.line[at]; {
+	case c == '{':
+		m, found := s.match(icuStart, at, barrier)
+		if found {
+			isPlural := icuStart.FindStringSubmatch(m.In(s.line))[1] != "select"
+			s.plurals = append(s.plurals, isPlural || depth > 0 && s.plurals[depth-1])
+		}
+		return m, found
+	case c == '}' && depth > 0:
+		if m, found := s.match(icuNext, at, barrier); found {
+			return m, true
+		}
+		s.plurals = s.plurals[:depth-1]
+		return s.match(icuEnd, at, barrier)
+	case c == '#' && depth > 0:
+		return mark{Span: token.Span{Start: at, End: at + 1}}, s.plurals[depth-1]
+	}
+	return mark{}, false
+}
+
+// address finds a URL, an e-mail address, a file's name or an identifier by a sign inside it.
+func (s *scanner) address(at int) (mark, bool) {
+	if at < s.tried || strings.IndexByte(".:/@_\\", s.line[at]) < 0 || at+1 == s.end || s.line[at+1] == ' ' {
+		return mark{}, false
+	}
+	inName := func(r rune) bool { return token.InSpacedWord(r) || strings.ContainsRune("._+-", r) }
+	from := max(s.done, s.tried)
+	before := s.line[from:at]
+	before = strings.TrimLeft(before[len(strings.TrimRightFunc(before, inName)):], "._+-")
+	start := at - len(before)
+	if start == at {
+		return mark{}, false
+	}
+	s.tried = s.end - len(strings.TrimLeftFunc(s.line[at:s.end], inName))
+	if m, found := s.match(url, start, word); found {
+		m.End = start + urlBytes(s.line[start:s.end])
+		return m, m.End > at
+	}
+	m, found := s.match(name, start, word)
+	return m, found && m.End > at
+}
+
+// urlBytes returns the length of the URL with which s starts. The punctuation after it is no part of it.
+func urlBytes(s string) int {
+	depth := 0 // of the brackets that it has opened
+	end := strings.IndexFunc(s, func(r rune) bool {
+		switch r {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+		}
+		isWide := r >= utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+		return depth < 0 || r <= ' ' || isWide || strings.ContainsRune("<>\"`\\", r)
+	})
+	if end >= 0 {
+		s = s[:end]
+	}
+	return len(strings.TrimRight(s, ".,;:!?'*"))
+}
+
+// markup finds an entity, a tag or a comment.
+func (s *scanner) markup(at int) (mark, bool) {
+	switch s.line[at] {
+	case '&':
+		m, found := s.match(entity, at, word)
+		if !found {
+			return m, false
+		}
+		m.role, m.reading = readEntity(m.In(s.line))
+		isText := m.role == sign && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
+		return m, !isText
+	case '<', '{':
+		if m, found := s.match(comment, at, silent); found {
+			return m, true
+		}
+		return s.tag(at)
+	}
+	return mark{}, false
+}
+
+func (s *scanner) tag(at int) (mark, bool) {
+	element := tag.FindStringSubmatch(s.line[at:s.end])
+	if element == nil {
+		return mark{}, false
+	}
+	m := mark{Span: token.Span{Start: at, End: at + len(element[0])}, name: strings.ToLower(element[2])}
+	switch {
+	case blockTags[m.name]:
+		m.role = barrier
+	case m.name == "br":
+		m.role = s.lineBreak(m.End)
+	case element[1] != "":
+		m.role = closing
+	case element[3] != "":
+		m.role = loneRole(m)
+	default:
+		m.role = opening
+		content := s.line[m.End:min(m.End+maxMarkBytes, s.end)]
+		end := "</" + element[2] + ">"
+		if codeTags[m.name] && strings.Contains(content, end) {
+			m.role = word
+			m.End += strings.Index(content, end) + len(end)
+		}
+	}
+	return m, true
+}
+
+// loneRole returns the role of a tag that has no partner.
+func loneRole(m mark) role {
+	if m.given || m.role == closing || inlineTags[m.name] {
+		return silent
+	}
+	return word
+}
+
+// lineBreak returns the role of a line break that ends at an offset. A small letter shows that the sentence goes on.
+func (s *scanner) lineBreak(end int) role {
+	if unicode.IsLower(token.RuneAt(strings.TrimLeft(s.line[end:], " "), 0)) {
+		return silent
+	}
+	return barrier
+}
+
+func (s *scanner) placeholder(at int) (mark, bool) {
+	c := s.line[at]
+	if at+1 == s.end || s.line[at+1] == ' ' && c != '{' {
+		return mark{}, false
+	}
+	before := token.RuneBefore(s.line, at)
+	glued := at > s.done && (token.InSpacedWord(before) || c == '/' && strings.ContainsRune(")/<", before))
+	if placeholders[c] == nil || glued && strings.IndexByte(startsWord, c) >= 0 {
+		return mark{}, false
+	}
+	m, found := s.match(placeholders[c], at, word)
+	if !found {
+		return m, false
+	}
+	after := token.RuneAt(s.line, m.End)
+	switch c {
+	case '%': // not "50%off", nor "5%-owned"
+		isPercent := glued && unicode.IsDigit(before) && m.Len() <= len("%-o") && unicode.IsLetter(after)
+		return m, !isPercent
+	case '$': // not "US$5", "A$AP" or "$5 million"
+		isDigit := unicode.IsDigit(rune(s.line[at+1]))
+		isMoney := isDigit && magnitude.MatchString(s.line[m.End:min(m.End+maxMarkBytes, s.end)])
+		return m, !isMoney && (!glued || !token.InSpacedWord(rune(s.line[at+1])))
+	case '`': // not the middle of "`a' or `b'"
+		return m, !strings.Contains(m.In(s.line), "' ") || !token.InSpacedWord(after)
+	case '/': // not "/été"
+		return m, !token.InSpacedWord(after)
+	}
+	return m, true
+}
+
+// escape finds \n, \r or \t as a program's strings spell them.
+func (s *scanner) escape(at int) (mark, bool) {
+	end := at
+	for end+1 < s.end && s.line[end] == '\\' && strings.IndexByte("nrt", s.line[end+1]) >= 0 {
+		end += 2
+	}
+	if end == at {
+		return mark{}, false
+	}
+	return mark{Span: token.Span{Start: at, End: end}, role: s.lineBreak(end)}, true
+}
+
+func isQuote(r rune) bool {
+	return strings.ContainsRune(`"'„‚`, r) || unicode.In(r, unicode.Pi, unicode.Pf)
+}
+
+// withMatches adds to marks a word for each match of a pattern in line[start:]. It takes in the marks that it
+// overlaps, unless it lies inside one.
+func withMatches(marks []mark, pattern *regexp.Regexp, line string, start int) []mark {
+	var merged []mark
+	for _, match := range pattern.FindAllStringIndex(line[start:], -1) {
+		m := mark{Span: token.Span{Start: start + match[0], End: start + match[1]}}
+		if m.Len() == 0 {
+			continue
+		}
+		for len(marks) > 0 && marks[0].Start < m.End {
+			merged = append(merged, marks[0])
+			marks = marks[1:]
+		}
+		if n := len(merged); n > 0 && merged[n-1].Start <= m.Start && m.End <= merged[n-1].End {
+			continue
+		}
+		for len(merged) > 0 && merged[len(merged)-1].End > m.Start {
+			last := merged[len(merged)-1]
+			merged = merged[:len(merged)-1]
+			m.Span = token.Span{Start: min(m.Start, last.Start), End: max(m.End, last.End)}
+		}
+		merged = append(merged, m)
+	}
+	return append(merged, marks...)
+}

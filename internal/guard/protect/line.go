@@ -1,0 +1,164 @@
+package protect
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/glossary"
+	"nmtx/internal/token"
+)
+
+// Options describes the model, and what to protect from it.
+type Options struct {
+	SourceLang, TargetLang string
+	// Reads reports whether the model has a token for a character.
+	Reads func(rune) bool
+	// Rarity tells how strange a spelling of a word is to the model.
+	Rarity func(word string) int
+	// IsToken, unless it is nil, reports whether the model knows an entity. Such a model was trained on
+	// escaped text, where &apos; is how an apostrophe is spelled, and so is translated like one.
+	IsToken func(entity string) bool
+	// Copies says that the model has learned to copy what it does not know. Any other invents a word for it.
+	Copies bool
+	// Patterns match more that is not translated.
+	Patterns []*regexp.Regexp
+	// Glossary may be nil.
+	Glossary *glossary.Glossary
+	// OnlyGiven protects nothing but the marks that a text has already.
+	OnlyGiven bool
+}
+
+// A Protector is safe for concurrent use.
+type Protector struct {
+	options Options
+	// readable says of each ASCII character whether the model reads it.
+	readable [utf8.RuneSelf]bool
+}
+
+// New returns a protector for one model.
+func New(o Options) *Protector {
+	o.SourceLang = token.PrimaryLanguage(o.SourceLang)
+	o.TargetLang = token.PrimaryLanguage(o.TargetLang)
+	p := &Protector{options: o}
+	for c := range rune(utf8.RuneSelf) {
+		p.readable[c] = o.Reads(c)
+	}
+	return p
+}
+
+// Reads is Options.Reads, but quicker.
+func (p *Protector) Reads(r rune) bool {
+	if r < utf8.RuneSelf {
+		return p.readable[r]
+	}
+	return p.options.Reads(r)
+}
+
+// A Line is a text that has been made ready for the model.
+type Line struct {
+	source markup.Text
+	// Passages are its parts that have letters to translate, in order. All else is copied.
+	Passages []*Passage
+}
+
+// Split prepares a valid text.
+func (p *Protector) Split(t markup.Text) Line {
+	line := Line{source: t}
+	marks := p.find(t)
+	if len(marks) > 0 {
+		pairUp(marks)
+		marks = group(t.String, collapse(t.String, marks))
+	}
+	add := func(span token.Span, marks []mark) {
+		span, marks = trim(t.String, span, marks)
+		if hasLetters(t.String, span, marks) {
+			line.Passages = append(line.Passages, p.mask(t.String, span, marks))
+		}
+	}
+	start, first := 0, 0
+	for i, m := range marks {
+		if m.role == barrier {
+			add(token.Span{Start: start, End: m.Start}, marks[first:i])
+			start = m.End
+			first = i + 1
+		}
+	}
+	add(token.Span{Start: start, End: len(t.String)}, marks[first:])
+	return line
+}
+
+// Plain returns the white space around a line of one passage in which nothing needs restoring.
+func (l Line) Plain() (before, after string, plain bool) {
+	if len(l.Passages) != 1 || len(l.source.Marks) > 0 {
+		return "", "", false
+	}
+	p := l.Passages[0]
+	before = l.source.String[:p.span.Start]
+	after = l.source.String[p.span.End:]
+	return before, after, p.origins == nil && len(p.slots) == 0 && strings.TrimSpace(before+after) == ""
+}
+
+// trim takes from the ends of a span the white space, the silent marks, and the pairs that hold all the rest.
+// It returns the marks that are left.
+func trim(line string, span token.Span, marks []mark) (token.Span, []mark) {
+	for {
+		first, last := span.End, span.Start // the start of the first mark, and the end of the last
+		n := len(marks)
+		if n > 0 {
+			first, last = marks[0].Start, marks[n-1].End
+		}
+		span.Start = first - len(strings.TrimLeftFunc(line[span.Start:first], unicode.IsSpace))
+		last = max(last, span.Start)
+		span.End = last + len(strings.TrimRightFunc(line[last:span.End], unicode.IsSpace))
+		atStart, atEnd := n > 0 && span.Start == first, n > 0 && span.End == last
+		switch {
+		case atStart && marks[0].role == silent:
+			span.Start = marks[0].End
+			marks = marks[1:]
+		case atEnd && marks[n-1].role == silent:
+			span.End = marks[n-1].Start
+			marks = marks[:n-1]
+		case atStart && atEnd && wrapsAll(marks):
+			span = token.Span{Start: marks[0].End, End: marks[n-1].Start}
+			marks = marks[1 : n-1]
+		default:
+			return span, marks
+		}
+	}
+}
+
+// wrapsAll reports whether the first mark and the last are a pair.
+func wrapsAll(marks []mark) bool {
+	depth := 0
+	for i, m := range marks {
+		switch m.role {
+		case opening:
+			depth++
+		case closing:
+			depth--
+		}
+		if depth == 0 {
+			return i > 0 && i == len(marks)-1
+		}
+	}
+	return false
+}
+
+// plainParts calls visit with the text before each of the marks in a span, and with that after the last.
+func plainParts(line string, span token.Span, marks []mark, visit func(string)) {
+	at := span.Start
+	for _, m := range marks {
+		visit(line[at:m.Start])
+		at = m.End
+	}
+	visit(line[at:span.End])
+}
+
+func hasLetters(line string, span token.Span, marks []mark) bool {
+	found := false
+	plainParts(line, span, marks, func(part string) { found = found || strings.ContainsFunc(part, unicode.IsLetter) })
+	return found
+}

@@ -1,0 +1,76 @@
+package protect
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"nmtx/internal/token"
+)
+
+// standIns hands out the stand-ins of a passage. No two are alike, and none is like anything in its text.
+//
+// Most are X1, X2 and so on, which a model reads as names. A count gets a number, or "%d items" would
+// be translated as "the items X1".
+type standIns struct {
+	// taken holds the numbers of the text, and those after an X with that X.
+	taken       map[string]bool
+	name, count int
+}
+
+func newStandIns(s string, copies bool) *standIns {
+	taken := map[string]bool{}
+	for _, number := range numberPattern.FindAllString(s, -1) {
+		taken[strings.ToUpper(strings.Replace(number, " ", "", 1))] = true
+	}
+	if !copies {
+		return &standIns{taken: taken, count: 1} // such a model knows only the commonest numbers
+	}
+	// Smaller numbers may be spelled out, or read as hours and days.
+	return &standIns{taken: taken, count: 31}
+}
+
+var (
+	numberPattern = regexp.MustCompile(`(?:[Xx] ?)?\d+`)
+	// integer matches the placeholders that say that they hold a number, and untyped those that say nothing.
+	integer = regexp.MustCompile(`^(?:#|%L?n|%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
+		`(?i:^\W+(?:n|\w*(?:count|num|number|total|amount)\w*)\b)`)
+	untyped = regexp.MustCompile(`^(?:%L?\d+|%(?:\d+\$)?@|\{\d*\})$`)
+	// plural matches the start of an English phrase whose noun is in the plural, and singular that of any other.
+	plural   = anchored(` (?:[a-z-]+ ){0,2}?(?:[a-z]{2,}[^su\W]s\b|[a-z]+\(s\)|people|children|more)`)
+	singular = anchored(` [a-z]{3}`)
+	// notNoun matches a word that is not counted.
+	notNoun = anchored(` (?:a|an|the|and|or|of|to|in|on|at|for|from|by|with|is|are|was|were|has|have|does|not|but)\b`)
+)
+
+// next returns the stand-in for a mark of a line.
+func (s *standIns) next(line string, m mark) string {
+	bytes := m.In(line)
+	after := line[m.End:min(m.End+maxWordBytes, len(line))]
+	if singular.MatchString(after) && !notNoun.MatchString(after) {
+		isInteger := integer.MatchString(bytes)
+		isCount := isInteger || untyped.MatchString(bytes) && !endsInArticle(line[:m.Start])
+		if isCount && plural.MatchString(after) {
+			return s.free("", &s.count)
+		}
+		if isInteger && !s.taken["1"] {
+			s.taken["1"] = true
+			return "1"
+		}
+	}
+	return s.free("X", &s.name)
+}
+
+func (s *standIns) free(prefix string, last *int) string {
+	for {
+		*last++
+		if standIn := prefix + strconv.Itoa(*last); !s.taken[standIn] {
+			return standIn
+		}
+	}
+}
+
+func endsInArticle(s string) bool {
+	s = strings.TrimSuffix(s, " ")
+	return strings.EqualFold(s[len(strings.TrimRightFunc(s, token.InSpacedWord)):], "the")
+}

@@ -1,0 +1,149 @@
+package lines
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const gzipMagic = "\x1f\x8b"
+
+var errNoByteOrder = errors.New("has no byte-order mark; pass --encoding utf-16le or utf-16be")
+
+// A charset says how a file's bytes become UTF-8. The zero value is UTF-8 itself.
+type charset struct {
+	name     string
+	encoding encoding.Encoding // nil for UTF-8, which is checked and never repaired
+	legacy   bool              // it cannot spell U+FFFD, so that character marks a bad byte
+	needsBOM bool              // its name leaves the byte order open
+}
+
+var byteOrderMarks = []struct {
+	mark    string
+	charset charset
+}{
+	{"\xef\xbb\xbf", charset{name: "UTF-8"}},
+	{"\xff\xfe", charset{name: "UTF-16LE", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}},
+	{"\xfe\xff", charset{name: "UTF-16BE", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}},
+}
+
+// findCharset looks up an IANA name, or a common spelling of one such as latin-1 or cp1252.
+func findCharset(name string) (charset, error) {
+	if name == "" {
+		return charset{}, nil
+	}
+	for _, find := range []func(string) (encoding.Encoding, error){ianaindex.IANA.Encoding, htmlindex.Get} {
+		for _, spelling := range []string{name, strings.ReplaceAll(name, "-", "")} {
+			enc, err := find(spelling)
+			switch {
+			case err != nil || enc == nil:
+				continue
+			case enc == unicode.UTF8:
+				return charset{}, nil
+			}
+			_, err = enc.NewEncoder().String(string(utf8.RuneError))
+			needsBOM := strings.EqualFold(spelling, "utf-16")
+			return charset{name: name, encoding: enc, legacy: err != nil, needsBOM: needsBOM}, nil
+		}
+	}
+	return charset{}, fmt.Errorf("unknown encoding %q; "+
+		"pass --encoding an IANA name such as utf-8, latin1, windows-1252 or utf-16le", name)
+}
+
+// rejects reports whether the decoder met bytes in line that c does not define.
+func (c charset) rejects(line []byte) bool {
+	return c.legacy && bytes.ContainsRune(line, utf8.RuneError)
+}
+
+// endsInsideCharacter reports whether the decoder ran out of bytes at the end of the last line.
+func (c charset) endsInsideCharacter(line []byte) bool {
+	return c.encoding != nil && !c.legacy && bytes.HasSuffix(line, []byte(string(utf8.RuneError)))
+}
+
+// decode returns source unzipped and as UTF-8, with the charset that it turned out to have.
+func decode(source io.Reader, cs charset) (*bufio.Reader, charset, error) {
+	in, err := unzip(source)
+	if err != nil {
+		return nil, cs, err
+	}
+	cs, err = skipBOM(in, cs)
+	if err != nil {
+		return nil, cs, err
+	}
+	if cs.encoding != nil {
+		in = bufio.NewReaderSize(cs.encoding.NewDecoder().Reader(in), bufferBytes)
+	}
+	return in, cs, nil
+}
+
+// unzip returns source as it is, or unzipped if it is gzip. It returns io.EOF for an empty source.
+func unzip(source io.Reader) (*bufio.Reader, error) {
+	in := bufio.NewReaderSize(source, bufferBytes)
+	zipped, err := startsWith(in, gzipMagic)
+	if err != nil || !zipped {
+		return in, err
+	}
+	z, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, explainGzip(err)
+	}
+	return bufio.NewReaderSize(unzipper{z}, bufferBytes), nil
+}
+
+// skipBOM drops a byte-order mark and returns its charset, or else the stated one.
+func skipBOM(in *bufio.Reader, stated charset) (charset, error) {
+	for _, bom := range byteOrderMarks {
+		found, err := startsWith(in, bom.mark)
+		if err != nil {
+			return stated, err
+		}
+		if found {
+			_, err := in.Discard(len(bom.mark))
+			return bom.charset, err
+		}
+	}
+	if stated.needsBOM {
+		return stated, errNoByteOrder
+	}
+	return stated, nil
+}
+
+// startsWith asks for one byte at a time, so that it never waits past a short first line.
+// It returns io.EOF for an empty input.
+func startsWith(in *bufio.Reader, prefix string) (bool, error) {
+	for n := 1; n <= len(prefix); n++ {
+		head, err := in.Peek(n)
+		if err == io.EOF && n > 1 {
+			return false, nil
+		}
+		if err != nil || string(head) != prefix[:n] {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// An unzipper is a gzip reader whose errors say what to do.
+type unzipper struct{ zipped io.Reader }
+
+func (u unzipper) Read(p []byte) (int, error) {
+	n, err := u.zipped.Read(p)
+	if err != nil && err != io.EOF {
+		err = explainGzip(err)
+	}
+	return n, err
+}
+
+func explainGzip(err error) error {
+	return fmt.Errorf("the gzip data is cut short or damaged (%w); copy or download the file again", err)
+}

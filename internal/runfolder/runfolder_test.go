@@ -1,0 +1,168 @@
+package runfolder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"nmtx/internal/tensorfile"
+	"nmtx/internal/testenv"
+	"nmtx/models"
+	"nmtx/models/arch"
+	"nmtx/models/vocab"
+)
+
+func smallModel() (*models.Translator, Description) {
+	model := testenv.Model(1, 6, 2, 9)
+	model.Text.SourceLang = "de"
+	model.Text.TargetLang = "it"
+	settings := arch.Settings{Dim: 6, Layers: 2, Tokenizer: "space", SourceLang: "de", TargetLang: "it"}
+	return model, Description{Architecture: arch.LSTM, Settings: settings}
+}
+
+func TestCreatedRunLoadsAsTheSameModelAtStepZero(t *testing.T) {
+	model, description := smallModel()
+	folder := Folder(filepath.Join(t.TempDir(), "new", "run"))
+	if err := folder.Create(t.Context(), model, description); err != nil {
+		t.Fatal(err)
+	}
+	loaded := testenv.Must(folder.Load())
+	if !reflect.DeepEqual(loaded.Model, model) || loaded.Header.Schedule.Step != 0 {
+		t.Errorf("got %v at step %d", loaded.Model, loaded.Header.Schedule.Step)
+	}
+	if log, err := folder.Log(); log != nil || err != nil {
+		t.Errorf("the log is %v, %v", log, err)
+	}
+	if _, err := loaded.Pairs(); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("asking for the pairs gives %v", err)
+	}
+	testenv.ExpectError(t, folder.Create(t.Context(), model, description), "already holds a run")
+}
+
+func TestCreateRefusesADescriptionOfAnotherModel(t *testing.T) {
+	for want, change := range map[string]func(*Description){
+		"the settings describe": func(d *Description) { d.Settings.Dim = 8 },
+		"how they cut text":     func(d *Description) { d.Settings.Lowercase = true },
+		"a tense model":         func(d *Description) { d.Settings.Tense = true },
+		"no architecture":       func(d *Description) { d.Architecture = "other" },
+	} {
+		model, description := smallModel()
+		change(&description)
+		folder := Folder(t.TempDir())
+		testenv.ExpectError(t, folder.Create(t.Context(), model, description), want)
+		if folder.First(writtenFiles...) != "" {
+			t.Errorf("%s: a file was written", want)
+		}
+	}
+}
+
+func TestNewerFormatAsksForAnUpgrade(t *testing.T) {
+	folder := Folder(t.TempDir())
+	newer := format{checkpointFormat, arch.NewestFormatVersion() + 1}
+	if err := newer.write(folder.Path(BestFile), nil); err != nil {
+		t.Fatal(err)
+	}
+	_, err := folder.Load()
+	testenv.ExpectError(t, err, fmt.Sprint("version is ", newer.version), "upgrade")
+}
+
+func TestHeaderOfALargerModelThanTheFileIsRefused(t *testing.T) {
+	model, description := smallModel()
+	description.Settings.Dim = 4096
+	folder := Folder(t.TempDir())
+	err := folder.WriteCheckpoint(BestFile, describe(model, description), Weights(model.Network.Params()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = folder.Load()
+	testenv.ExpectError(t, err, "does not hold the model that it describes")
+}
+
+func TestTenseLabelsComeBackAndBadIDsAreRefused(t *testing.T) {
+	model, _ := smallModel()
+	model.Factors = []models.Factor{{Name: models.TenseFactor, Labels: vocab.New([]string{"futur"})}}
+	folder := Folder(t.TempDir())
+	writeAndRead := func(labels TenseLabels) (TenseLabels, error) {
+		if err := folder.WriteTenseLabels(labels); err != nil {
+			t.Fatal(err)
+		}
+		return folder.ReadTenseLabels(len(labels.Labels), model)
+	}
+	good := TenseLabels{Labels: []int32{4, 5, 4}, Recast: map[int32][]int32{0: {4, 12}, 7: {5}}}
+	if got, err := writeAndRead(good); err != nil || !reflect.DeepEqual(got, good) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, bad := range []TenseLabels{
+		{Labels: []int32{6}},
+		{Labels: []int32{vocab.End}},
+		{Labels: []int32{4}, Recast: map[int32][]int32{0: {13}}},
+		{Labels: []int32{4}, Recast: map[int32][]int32{0: {vocab.Unknown}}},
+		{Labels: []int32{4}, Recast: map[int32][]int32{0: {}}},
+	} {
+		if _, err := writeAndRead(bad); !errors.Is(err, tensorfile.ErrDamaged) {
+			t.Errorf("%v gives %v", bad, err)
+		}
+	}
+}
+
+func TestDifferencesNameTheFlags(t *testing.T) {
+	stored := Settings{Model: Model{Dim: 10}, Recipe: Recipe{Loss: "ent"}, Data: "a"}
+	wanted := Settings{Model: Model{Dim: 12}, Recipe: Recipe{Loss: "ent"}, Data: "b"}
+	if got := Differences(stored, wanted); !slices.Equal(got, []string{"other data", "--dim 10 (not 12)"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyWhatVersion1CannotHoldIsWrittenAsVersion2(t *testing.T) {
+	for want, origin := range map[string]models.Origin{"1": {}, "2": {Name: "a/b", Revision: "c", License: "d"}} {
+		model, description := smallModel()
+		model.Origin = origin
+		folder := Folder(t.TempDir())
+		if err := folder.Create(t.Context(), model, description); err != nil {
+			t.Fatal(err)
+		}
+		err := folder.ReadCheckpoint(BestFile, func(h *Header, file *tensorfile.File) error {
+			if got := file.Metadata["version"]; got != want || models.Origin(h.Origin) != origin {
+				t.Errorf("got version %s with %v, want %s with %v", got, h.Origin, want, origin)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestInterruptedCreateRemovesJustWhatItMade(t *testing.T) {
+	model, description := smallModel()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	parent := t.TempDir()
+	for _, path := range []string{parent, filepath.Join(parent, "new", "run")} {
+		if err := Folder(path).Create(ctx, model, description); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+		if left, err := os.ReadDir(parent); len(left) > 0 || err != nil {
+			t.Errorf("%s: left %v, %v", path, left, err)
+		}
+	}
+}
+
+func TestDamagedSentencePieceFileIsRefused(t *testing.T) {
+	model, description := smallModel()
+	model.Text.SourcePieces = []byte("no model")
+	model.Text.TargetPieces = model.Text.SourcePieces
+	folder := Folder(t.TempDir())
+	err := folder.WriteCheckpoint(BestFile, describe(model, description), Weights(model.Network.Params()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = folder.Load()
+	testenv.ExpectError(t, err, BestFile, "damaged", "SentencePiece")
+}

@@ -1,0 +1,57 @@
+package codec
+
+import (
+	"nmtx/internal/token"
+	"nmtx/internal/token/sentencepiece"
+)
+
+// Side is a whole line of a pair, as the model reads or writes it.
+type Side struct {
+	Words  []string
+	Tokens []string
+	// Starts holds, for each word, the position of its first token.
+	Starts []int
+	// Places holds, for each token, the number of its word, as in a Sentence.
+	Places []int
+}
+
+// Pair takes a line and its translation to their tokens, without cutting either into sentences.
+// A side of more than maxTokens tokens gets only its Words.
+func (c *Codec) Pair(sourceLine, targetLine string, maxTokens int) (source, target Side) {
+	return c.side(c.source, c.sourcePieces, sourceLine, maxTokens), c.Target(targetLine, maxTokens)
+}
+
+// Target is Pair for the target alone.
+func (c *Codec) Target(line string, maxTokens int) Side {
+	return c.side(c.target, c.targetPieces, line, maxTokens)
+}
+
+// side cuts a line with a language's tokenizer and its SentencePiece model, which may be nil.
+func (c *Codec) side(tokenizer *token.Tokenizer, pieces *sentencepiece.Model, line string, maxTokens int) Side {
+	if pieces != nil {
+		return pieceSide(pieces, c.tokenize(tokenizer, line), maxTokens)
+	}
+	side := Side{Words: c.foldCase(tokenizer.Tokenize(line))}
+	for place, word := range side.Words {
+		side.Starts = append(side.Starts, len(side.Tokens))
+		for _, piece := range c.Pieces(word) {
+			side.Tokens = append(side.Tokens, piece)
+			side.Places = append(side.Places, place)
+		}
+		if len(side.Tokens) > maxTokens {
+			return Side{Words: side.Words}
+		}
+	}
+	return side
+}
+
+func pieceSide(model *sentencepiece.Model, line Source, maxTokens int) Side {
+	if len(line.Words) == 0 || len(line.Line) > maxSentenceBytes {
+		return Side{Words: line.Words}
+	}
+	s := pieceSentence(model, line, 0, len(line.Words), line.extent(0, len(line.Words)))
+	if len(s.Tokens) == 0 || len(s.Tokens) > maxTokens {
+		return Side{Words: line.Words}
+	}
+	return Side{Words: line.Words, Tokens: s.Tokens, Starts: firstOverlaps(line.Spans, s.Spans), Places: s.Places}
+}

@@ -1,0 +1,84 @@
+package token
+
+import "strings"
+
+// rules holds what the Moses-style tokenizer knows about one language.
+type rules struct {
+	apostrophe apostropheRule
+	// wideMarks puts a space before ? ! : ; % and inside guillemets.
+	wideMarks bool
+	// The lists of abbreviations, written without their period.
+	titles        wordSet // stand before a name: Mr. Smith
+	beforeNumbers wordSet // are also ordinary words, so count only before a digit: No. 5
+	others        wordSet // may end a sentence, so count unless a capital follows: etc.
+	// guessAbbreviations takes any word before a period and a lower-case letter for one.
+	guessAbbreviations bool
+
+	// The rest bears only on joining tokens.
+
+	// endings are written onto a word in brackets or after a middle dot: word(s), ami·e.
+	endings wordSet
+	// numberEndings says that an apostrophe joins a number to its ending: 1962'den.
+	numberEndings bool
+}
+
+// An apostropheRule says where an apostrophe between two letters goes.
+type apostropheRule int
+
+const (
+	staysInWord apostropheRule = iota // geht's
+	startsToken                       // don 't
+	endsToken                         // l' eau
+)
+
+var english = &rules{
+	apostrophe: startsToken,
+	endings:    words(`s es`),
+	titles: words(`Mr Mrs Ms Mx Messrs Dr Prof Rev Fr St Mt Ft Hon Pres Gov Sen Rep Amb
+		Gen Col Maj Capt Lt Sgt Cpl Pvt Adm Cmdr Supt Insp v vs cf Cf viz`),
+	beforeNumbers: words(`No no Nos nos Art art Fig fig Figs figs p pp para Para ch Ch sec Sec vol Vol
+		Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec c ca tel Tel ext`),
+	others: words(`etc al approx dept Dept Inc Ltd Co Corp Bros Jr Sr Esq Ave Blvd Rd
+		ft lb lbs oz hr hrs ibid eds incl misc govt`),
+}
+
+var french = &rules{
+	apostrophe: endsToken,
+	wideMarks:  true,
+	endings: words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères
+		euse euses rice rices trice trices ice ices`),
+	titles: words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
+	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
+		janv févr avr juil sept oct nov déc`),
+	others: words(`etc env ex éd coll ibid op cit suiv resp hab max min réf boul Inc Ltd Jr`),
+}
+
+var general = &rules{
+	titles:             words(`Dr Dra Prof Mr Mrs Ms Sr Sra Srta Sig Dott Hr Fr St`),
+	beforeNumbers:      words(`No Nr Art art p pp`),
+	guessAbbreviations: true,
+	endings:            words(`s es in innen`),
+}
+
+// withNumberEndings is general, for Turkish and the other languages that put an apostrophe before a number's ending.
+var withNumberEndings = func() *rules {
+	r := *general
+	r.numberEndings = true
+	return &r
+}()
+
+// clitics are the English endings that keep their apostrophe even when no letter precedes it.
+var clitics = words(`s t d m re ve ll`)
+
+// elisions are the French words that keep their apostrophe even when no letter follows it.
+var elisions = words(`c d j l m n s t qu jusqu lorsqu puisqu quoiqu quelqu aujourd`)
+
+type wordSet map[string]bool
+
+func words(list string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}

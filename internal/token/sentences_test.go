@@ -1,0 +1,133 @@
+package token
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func TestSentencesCutsAtTheBestPlace(t *testing.T) {
+	for _, c := range []struct {
+		limit int
+		want  string // the tokens, with | at each cut
+	}{
+		{4, "a . b ."},
+		{0, "a . b ."},
+		{5, "a . | b ! | c ? | d"},
+		{6, `" a . " | " b ? ! " | ( c . ) | d`},
+		{6, `a . | " b " c . | « d ! » | e`},
+		{9, `" a ? " , b said . | c d .`},
+		{6, "Mr. a ... b ... | C d ."},
+		{5, "a , b c , | d e ; f . | g ."},
+		{5, `" a b , " | c d .`},
+		{4, "a b – | c d ."},
+		{4, "a b c | d e f | g h i"},
+		{4, "a , | b c d | e f , | g ."},
+		{1, "a | . | )"},
+	} {
+		var pieces []string
+		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(c.want, "|", "")), c.limit, false) {
+			pieces = append(pieces, strings.Join(piece, " "))
+		}
+		if got := strings.Join(pieces, " | "); got != c.want {
+			t.Errorf("limit %d: got %q, want %q", c.limit, got, c.want)
+		}
+	}
+}
+
+func TestAppendingToAPieceSparesTheNext(t *testing.T) {
+	pieces := Sentences([]string{"a", ".", "b", "."}, 2, false)
+	_ = append(pieces[0], "x")
+	if pieces[1][0] != "b" {
+		t.Errorf("got %q", pieces)
+	}
+}
+
+func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
+	for _, want := range []string{
+		"A b . | C d ? | « E ! » | F", "a . b . 5 c", "1 . A b . | C", `" A ? " , B said . | C`,
+		"A . b . | C . | d . | e f g h i .",
+		"猫 だ 。 | 「 犬 だ 。 」 | 鳥 。 | 「 行く 。 」 と 言っ た",
+	} {
+		var pieces []string
+		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(want, "|", "")), 9, true) {
+			pieces = append(pieces, strings.Join(piece, " "))
+		}
+		if got := strings.Join(pieces, " | "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSentencesOfPlainText(t *testing.T) {
+	tok := moses(t, "en")
+	for _, want := range []string{
+		"- A dog runs. | - A man sits.", "— Go! | — No.", "-Go. | -No.",
+		"A dog runs. | 2 men sit.", "Who? | 20 men.", "It was 1990. | 5 came.",
+		"See Abs. 2 on 3. 10. 2020 at max. 5 km.",
+		"A dog runs.[1] | A man sits.", `"It runs."[2][a] | It sits.`,
+		"It opens at 5 p.m. | A man waits.", "He left the U.S. | They stayed.", "Take vitamin C. | It helps.",
+		"At 5 p.m. Monday the U.S. Army left, e.g. The Times says.", "At 5 p.m. I left J. A. Smith.",
+		"1. Open the door. | 2. Close the window.", "Steps: 1. Do it. | 2.1. Go. | IV. End.", "He is 5. | She is 6.",
+		"See vol. IX of the book.", "See ch. I and Art. IV now.", "He said no. | I left.",
+		`"Stop!" Tom said.`, `"Why?" Mrs. Ann Li asked. | "Go!" I cried.`, `"Stop!" | Tom ran.`, `"Go!" | He said it.`,
+		"Use C++ or .NET here.",
+	} {
+		line := strings.ReplaceAll(want, "| ", "")
+		tokens, spans := tok.TokenizeSpans(line)
+		var got []string
+		for _, piece := range Sentences(tokens, 0, true) {
+			got = append(got, line[spans[0].Start:spans[len(piece)-1].End])
+			spans = spans[len(piece):]
+		}
+		if strings.Join(got, " | ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
+	for _, paragraph := range []bool{false, true} {
+		pieces := Sentences(tokens, limit, paragraph)
+		for _, piece := range pieces {
+			if len(piece) > limit || len(piece) == 0 && len(tokens) > 0 {
+				t.Fatalf("limit %d gives a piece of %d tokens", limit, len(piece))
+			}
+		}
+		if !slices.Equal(slices.Concat(pieces...), tokens) {
+			t.Fatalf("%q became %q", tokens, pieces)
+		}
+	}
+}
+
+func TestSentencesLosesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tokens := rapid.SliceOfN(rapid.SampledFrom(fragments), 10, 200).Draw(t, "tokens")
+		checkNothingIsLost(t, tokens, rapid.IntRange(1, 20).Draw(t, "limit"))
+	})
+}
+
+// Each line takes milliseconds in linear time, and about a minute in quadratic time.
+func TestRepetitiveLinesTakeLinearTime(t *testing.T) {
+	tok := moses(t, "en")
+	for _, unit := range []string{"a ", ". ", "a.", ", ", "s' ", "'a", `" `, "» ", "»a.«", "(", "http://,",
+		`1" `, "'em ", "a.org/", ".[1]"} {
+		start := time.Now()
+		tokens := tok.Tokenize(strings.Repeat(unit, 100_000))
+		checkNothingIsLost(t, tokens, 60)
+		tok.Detokenize(tokens)
+		if took := time.Since(start); took > 10*time.Second {
+			t.Errorf("%q repeated took %v", unit, took)
+		}
+	}
+}
+
+func FuzzSentences(f *testing.F) {
+	f.Add(`" a . " b , c ' d ! » e`, uint8(2))
+	f.Fuzz(func(t *testing.T, line string, limit uint8) {
+		checkNothingIsLost(t, strings.Split(line, " "), int(limit)+1)
+	})
+}

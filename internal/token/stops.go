@@ -1,0 +1,127 @@
+package token
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The rules here serve every language at once: they tell a sentence's end from other uses of its marks.
+
+// endsSentence reports whether a sentence may end with tokens[i], or with the closing marks after it.
+func endsSentence(tokens []string, i int) bool {
+	token, next := tokens[i], at(tokens, i+1)
+	switch {
+	case token == "..." || token == "…": // it may be a mere hesitation
+		return unicode.IsUpper(first(next))
+	case token == ".":
+		return !startsName(tokens, i) && !isItemNumber(tokens, i-1) && !citesRoman(at(tokens, i-1), next)
+	case strings.HasSuffix(token, "."): // an abbreviation shares its period with the sentence
+		word := token[:len(token)-1]
+		return openers[next] && (isDotted(word) || isInitial(word)) && !introducers[word]
+	}
+	return isStop(token)
+}
+
+// openers are words that have a capital only at the start of a sentence.
+var openers = words(`A An The This That These Those There Then He She It We They You His Her Its Our Their My But
+	However If When In On At
+	Le La Les L' Un Une Il Ils Elle Elles Nous Vous Je J' Ce C' Cette Mais Der Die Das Er Es Wir`)
+
+// introducers are abbreviations that lead to more of the same sentence.
+var introducers = words(`e.g E.g i.e I.e a.k.a z.B d.h u.a p.ex c.-à-d P.S N.B`)
+
+// isItemNumber reports whether tokens[i] numbers an item of a list, given that a period follows: 1. or 2.3. or IV.
+func isItemNumber(tokens []string, i int) bool {
+	token, before := at(tokens, i), at(tokens, i-1)
+	isNumeral := isDigit(first(token)) && strings.Trim(token, "0123456789.") == "" || len(token) > 1 && isRoman(token)
+	return isNumeral && (i == 0 || isStop(before) || before == ":" && token == "1")
+}
+
+// numbered are the abbreviations, in lower case, that stand before a number. The tokenizer knows only some
+// of them in each language, and only before digits.
+var numbered = words(`no nos nr art fig figs vol vols ch chap sec sect para pp pt bk tab eq ref op tel ca approx env
+	max min inkl incl bzw vgl abs pag pág núm num jan feb mar apr aug sep sept oct nov dec`)
+
+// citesRoman reports whether the period between two words is that of a citation such as vol. IX.
+// An I is taken for the pronoun after an abbreviation that is also a word.
+func citesRoman(before, after string) bool {
+	before = strings.ToLower(before)
+	if after == "I" && (before == "no" || before == "art" || before == "max") {
+		return false
+	}
+	return isRoman(after) && (numbered[before] || before == "p" || before == "t")
+}
+
+// isRoman leaves out the numerals from 100 on, whose letters more often spell something else.
+func isRoman(token string) bool {
+	return token != "" && token != "L" && strings.Trim(token, "IVXL") == ""
+}
+
+// footnoteEnd returns the end of a mark such as [1] or [a] that starts at tokens[i], or i if none does.
+func footnoteEnd(tokens []string, i int) int {
+	inside := at(tokens, i+1)
+	if at(tokens, i) == "[" && at(tokens, i+2) == "]" && (isDigit(first(inside)) || len(inside) == 1) {
+		return i + 3
+	}
+	return i
+}
+
+// startsSentence reports whether a new sentence clearly starts at tokens[i], where one may have ended.
+// It looks past opening marks and dashes at the first letter, which must not be in lower case, or digit.
+// The Japanese particles と and って start none: they continue a sentence after a quotation.
+func startsSentence(tokens []string, i int) bool {
+	if namesSpeaker(tokens, i) {
+		return false
+	}
+	for _, token := range tokens[i:min(len(tokens), i+3)] {
+		r := first(strings.TrimLeft(token, "-"))
+		if isDigit(r) {
+			return numberStartsSentence(tokens, i)
+		}
+		if inWord(r) {
+			return unicode.IsLetter(r) && !unicode.IsLower(r) && token != "と" && token != "って"
+		}
+	}
+	return false
+}
+
+// numberStartsSentence is startsSentence for a number. After a period, it must number an item of a list, or
+// the word before must be unlike an abbreviation or a part of a date.
+func numberStartsSentence(tokens []string, i int) bool {
+	if tokens[i-1] != "." {
+		return true
+	}
+	word := at(tokens, i-2)
+	length := utf8.RuneCountInString(word)
+	switch {
+	case numbered[strings.ToLower(word)]:
+		return false
+	case at(tokens, i+1) == "." && unicode.IsUpper(first(at(tokens, i+2))):
+		return true
+	case !isWord(word):
+		return true
+	case unicode.IsLower(first(word)):
+		return length >= 2
+	}
+	return length >= 4
+}
+
+// speechVerbs tell who spoke a quotation.
+var speechVerbs = words(`said says asked asks cried cries shouted shouts yelled yells screamed whispered whispers
+	replied replies answered answers exclaimed exclaims called added adds demanded muttered murmured snapped
+	wondered thought insisted begged ordered warned continued repeated told`)
+
+// namesSpeaker reports whether tokens[i] goes on after a quoted question or cry, as in: "Stop!" Tom said.
+func namesSpeaker(tokens []string, i int) bool {
+	mark := at(tokens, i-2)
+	if mark != "!" && mark != "?" || !strings.Contains(`"'”»`, tokens[i-1]) || openers[at(tokens, i)] {
+		return false
+	}
+	const longestName = 3
+	end := i
+	for end < i+longestName && unicode.IsUpper(first(at(tokens, end))) {
+		end++
+	}
+	return speechVerbs[at(tokens, end)]
+}

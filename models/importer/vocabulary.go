@@ -1,0 +1,105 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nmtx/internal/token/sentencepiece"
+	"nmtx/models/vocab"
+)
+
+// textFiles is what a model's files say of its text.
+type textFiles struct {
+	source, target             *vocabulary
+	sourcePieces, targetPieces pieces
+	offers                     offers
+}
+
+// pieces is a SentencePiece model with the file that it was parsed from.
+type pieces struct {
+	*sentencepiece.Model
+	file []byte
+}
+
+func readPieces(ctx context.Context, files Files, name string) (pieces, error) {
+	file, err := read(ctx, files, name)
+	if err != nil {
+		return pieces{}, err
+	}
+	model, err := sentencepiece.Parse(file)
+	if err != nil {
+		return pieces{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return pieces{model, file}, nil
+}
+
+// vocabulary is a model's tokens in nmtx's order: the control tokens, and then the others as the model has them.
+type vocabulary struct {
+	*vocab.Vocab
+	// rows holds the row of the stored embedding for each id. storedRows counts the unused ones too.
+	rows       []int
+	storedRows int
+}
+
+// newVocabulary takes the token of each stored row. It drops the rows that have none, or an empty one.
+func newVocabulary(tokens []string, storedRows int, controls controlRows) (*vocabulary, error) {
+	if len(tokens) > storedRows {
+		return nil, fmt.Errorf("it has %d tokens, and %s gives the model only %d", len(tokens), configFile, storedRows)
+	}
+	rows := make([]int, vocab.Controls)
+	rows[vocab.Pad] = controls.pad
+	rows[vocab.Unknown] = controls.unknown
+	rows[vocab.Start] = controls.start
+	rows[vocab.End] = controls.end
+	for _, row := range rows {
+		if row < 0 || row >= storedRows {
+			return nil, fmt.Errorf("a control token has the id %d, and the model has only %d tokens", row, storedRows)
+		}
+	}
+	if controls.end == controls.pad || controls.end == controls.unknown {
+		return nil, fmt.Errorf("the end of a sentence shares the id %d with another control token", controls.end)
+	}
+	var words []string
+	for row, token := range tokens {
+		if token == "" || slices.Contains(rows[:vocab.Controls], row) {
+			continue
+		}
+		if !utf8.ValidString(token) {
+			return nil, fmt.Errorf("token %d is not valid UTF-8", row)
+		}
+		words = append(words, token)
+		rows = append(rows, row)
+	}
+	if len(words) == 0 {
+		return nil, errors.New("it has only control tokens")
+	}
+	return &vocabulary{Vocab: vocab.New(words), rows: rows, storedRows: storedRows}, nil
+}
+
+// languageToken matches the token with which a multilingual MarianMT model is told the target language, such as
+// >>fra<<. It is in the vocabulary, but is no piece.
+var languageToken = regexp.MustCompile(`^>>([\w-]+)<<`)
+
+// encodePrefix returns the source ids of a prefix.
+func (t *textFiles) encodePrefix(prefix string) ([]int32, error) {
+	rest := strings.TrimSpace(prefix)
+	var tokens []string
+	if token := languageToken.FindString(rest); token != "" {
+		tokens = append(tokens, token)
+		rest = strings.TrimSpace(rest[len(token):])
+	}
+	for _, piece := range t.sourcePieces.Encode(rest) {
+		tokens = append(tokens, piece.Text)
+	}
+	ids := t.source.IDs(tokens)
+	if i := slices.Index(ids, vocab.Unknown); i >= 0 {
+		return nil, fmt.Errorf("the prefix %q has %q, which the model does not know; give another --prefix",
+			prefix, tokens[i])
+	}
+	return ids, nil
+}
