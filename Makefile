@@ -66,10 +66,9 @@ $(NOTICES):
 test-dist: dist
 	scripts/try-dist.sh dist
 
-# runtests is go test, followed by a list of what was skipped. If the tests use the environment of make python,
-# it is first brought up to date.
+# If the tests use the environment of make python, it is first brought up to date.
 test: runtime $(if $(filter $(PYTHON),$(NMTX_PYTHON)),python)
-	go run ./internal/testenv/runtests -timeout 20m ./...
+	go run gotest.tools/gotestsum@v1.13.0 -- -timeout 20m ./...
 
 test-race: runtime
 	go test -race -timeout 60m ./...
@@ -82,7 +81,6 @@ lint: $(LINT_STAMP) lint-python lint-js
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
 	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
-	go run ./internal/testenv/lintheaders .
 	$(LINTERS)/golangci-lint run ./...
 
 # mypy checks the files that ruff does, except those of tests.

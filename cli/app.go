@@ -41,7 +41,7 @@ func Main(args []string) int {
 		fmt.Fprintln(app.ErrWriter, "nmtx: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintln(app.ErrWriter, "nmtx:", err)
+	fmt.Fprintln(app.ErrWriter, "nmtx:", errorMessage(app, err))
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
@@ -69,6 +69,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 		Reader:    stdin,
 		Writer:    stdout,
 		ErrWriter: stderr,
+		Metadata:  map[string]any{filesKey: new(commandFiles)},
 		Commands: []*ucli.Command{
 			cleanCommand(),
 			trainCommand(),

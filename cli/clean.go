@@ -50,12 +50,14 @@ unrelated sentences, and counts each. It learns what is usual from the corpus it
 
 func cleanFlags(o *cleancmd.Options) []ucli.Flag {
 	return append([]ucli.Flag{
-		textFlag("", "src", &o.Source, "`FILE` of source sentences, one a line"),
-		textFlag("", "tgt", &o.Target, "`FILE` of their translations"),
-		textFlag("", "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF"),
-		textFlag("", "output", &o.Output, "`FILE` for the kept pairs: .tsv or .jsonl, and then .gz if you like"),
-		textFlag("", "dropped", &o.Dropped, "such a `FILE` for the other pairs, each with its reason and line"),
-		listFlag("exclude", &o.Exclude, "drop the pairs that have a sentence of this `FILE`; may be repeated"),
+		input(textFlag("", "src", &o.Source, "`FILE` of source sentences, one a line")),
+		input(textFlag("", "tgt", &o.Target, "`FILE` of their translations")),
+		input(textFlag("", "corpus", &o.Corpus,
+			"one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF")),
+		output(textFlag("", "output", &o.Output,
+			"`FILE` for the kept pairs: .tsv or .jsonl, and then .gz if you like")),
+		output(textFlag("", "dropped", &o.Dropped, "such a `FILE` for the other pairs, each with its reason and line")),
+		input(listFlag("exclude", &o.Exclude, "drop the pairs that have a sentence of this `FILE`; may be repeated")),
 		listFlag("keep", &o.Keep, "drop nothing for this `REASON`: "+strings.Join(clean.OptionalNames(), ", ")),
 		textFlag("", "src-lang", &o.SourceLang, "the source's language `CODE`"),
 		textFlag("", "tgt-lang", &o.TargetLang, "the target's language `CODE`"),

@@ -39,15 +39,29 @@ With --tense it compares a model that is told the French tenses with one that is
 
    nmtx compare --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --dim 256 --tgt-vocab 1000`,
 		Flags: append(flags,
-			unset("the validation file",
-				textFlag(scoring, "test-src", &o.TestSource, "`FILE` of sentences to translate")),
-			textFlag(scoring, "test-tgt", &o.TestTarget, "`FILE` of their reference translations"),
+			input(unset("the validation file",
+				textFlag(scoring, "test-src", &o.TestSource, "`FILE` of sentences to translate"))),
+			input(textFlag(scoring, "test-tgt", &o.TestTarget, "`FILE` of their reference translations")),
 			sizeFlag(scoring, "beam", &o.Infer.Beam, "5", "keep `N` hypotheses"),
 			textFlag(scoring, "wordnet", &o.Score.WordNet, "`FOLDER` of WordNet, for METEOR's English synonyms"),
-			textFlag(scoring, "function-words", &o.Score.FunctionWords, "`FILE` of METEOR's function words"),
+			input(textFlag(scoring, "function-words", &o.Score.FunctionWords, "`FILE` of METEOR's function words")),
 			runtimeFlag(&o.Infer.Runtime),
 		),
-		Before: applyConfig,
+		Before: func(c *ucli.Context) error {
+			if err := applyConfig(c); err != nil {
+				return err
+			}
+			files := filesOf(c)
+			files.writesRun = true
+			runs, reports := comparecmd.Outputs(o.Train.Run, o.Train.Tense)
+			for _, run := range runs {
+				files.addRun("--run", run)
+			}
+			for _, report := range reports {
+				files.Write("--run", report)
+			}
+			return nil
+		},
 		Action: func(c *ucli.Context) error {
 			if o.Train.Tense && !c.IsSet("loss") {
 				o.Train.Loss = train.LossEntropy

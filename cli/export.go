@@ -56,9 +56,9 @@ func exportFlags(o *exportcmd.Options) []ucli.Flag {
 		textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),
 		boolFlag("", "no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
 		runtimeFlag(&o.Runtime),
-		textFlag(pairs, "src", &o.Corpus.Source, "`FILE` of source sentences, one a line"),
-		textFlag(pairs, "tgt", &o.Corpus.Target, "`FILE` of their translations"),
-		textFlag(pairs, "corpus", &o.Corpus.Table, "one `FILE` with both languages, as for nmtx train"),
+		input(textFlag(pairs, "src", &o.Corpus.Source, "`FILE` of source sentences, one a line")),
+		input(textFlag(pairs, "tgt", &o.Corpus.Target, "`FILE` of their translations")),
+		input(textFlag(pairs, "corpus", &o.Corpus.Table, "one `FILE` with both languages, as for nmtx train")),
 		encodingFlag(pairs, &o.Encoding),
 	}, tableFlags(pairs, &o.Table)...)
 }

@@ -2,19 +2,94 @@ package cli
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	ucli "github.com/urfave/cli/v2"
 
-	"nmtx/cli/internal/comparecmd"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/runfolder"
 )
 
-// guardFiles makes every command apply the rule for outputs, atomicfile.Plan's, before it starts.
-// The files are found from the command's help, so that a new command or flag is covered with no more said:
-// a flag whose value is a FILE names an input, unless outputFlag knows it.
+// commandFiles collects what a command line reads and writes, so that no output replaces an input.
+type commandFiles struct {
+	atomicfile.Plan
+	// mayBlock says that an input is a pipe or a terminal.
+	mayBlock bool
+	// writesRun says that the command saves checkpoints, which an interrupt should wait for.
+	writesRun bool
+}
+
+// filesOf returns the collection of the running command.
+func filesOf(c *ucli.Context) *commandFiles { return c.App.Metadata[filesKey].(*commandFiles) }
+
+const filesKey = "files"
+
+func (f *commandFiles) addInput(path string) {
+	f.Read(path)
+	f.mayBlock = f.mayBlock || mayBlock(path)
+}
+
+func (f *commandFiles) addRun(flag, run string) {
+	if run == "" {
+		return // the command refuses that
+	}
+	f.MakeFolder(flag, run)
+	for _, file := range runfolder.Folder(run).Files() {
+		f.Write(flag, file)
+	}
+}
+
+// describedFlag is what all the parser's flags implement.
+type describedFlag interface {
+	ucli.DocGenerationFlag
+	ucli.CategorizableFlag
+	ucli.ActionableFlag
+}
+
+// fileFlag is a flag whose values name files or folders.
+type fileFlag struct {
+	describedFlag
+	// declare adds one value to the command's files.
+	declare func(files *commandFiles, flag, value string)
+}
+
+// input marks a flag that names files to read.
+func input(flag ucli.Flag) ucli.Flag {
+	return fileFlag{flag.(describedFlag), func(files *commandFiles, _, path string) { files.addInput(path) }}
+}
+
+// namedInput marks a flag whose values are NAME=FILE, with a file to read.
+func namedInput(flag ucli.Flag) ucli.Flag {
+	return fileFlag{flag.(describedFlag), func(files *commandFiles, _, value string) {
+		_, path, _ := strings.Cut(value, "=")
+		files.addInput(path)
+	}}
+}
+
+// output marks a flag that names a file to write, or "-" for standard output.
+// A command whose outputs depend on what it finds, such as infer, checks them itself.
+func output(flag ucli.Flag) ucli.Flag {
+	return fileFlag{flag.(describedFlag), func(files *commandFiles, flag, path string) {
+		if path != "-" {
+			files.Write(flag, path)
+		}
+	}}
+}
+
+// outputRun marks a flag that names a run folder to write.
+func outputRun(flag ucli.Flag) ucli.Flag {
+	return fileFlag{flag.(describedFlag), (*commandFiles).addRun}
+}
+
+// inputArguments is the Before of a command whose arguments are files to read.
+func inputArguments(c *ucli.Context) error {
+	for _, path := range c.Args().Slice() {
+		filesOf(c).addInput(path)
+	}
+	return nil
+}
+
+// guardFiles makes every command check its files by the rule of atomicfile.Plan before it starts.
 func guardFiles(commands []*ucli.Command) {
 	for _, command := range commands {
 		guardFiles(command.Subcommands)
@@ -23,97 +98,32 @@ func guardFiles(commands []*ucli.Command) {
 			continue
 		}
 		command.Action = func(c *ucli.Context) error {
-			inputs := inputPaths(c)
-			if err := planOf(c, inputs).Check(); err != nil {
+			if err := checkFiles(c); err != nil {
 				return err
-			}
-			if trains(c) && !slices.ContainsFunc(inputs, mayBlock) {
-				saveBeforeExit()
 			}
 			return action(c)
 		}
 	}
 }
 
-func planOf(c *ucli.Context, inputs []string) *atomicfile.Plan {
-	plan := new(atomicfile.Plan)
-	plan.Read(inputs...)
-	plan.ReadStdin(c.App.Reader)
-	plan.WriteStdout(c.App.Writer)
-	switch commandName(c) {
-	case "infer", "merge", "export":
-		// What these write depends on what they find, so they check it themselves.
-	case "train", "import":
-		addRun(plan, c.String("run"))
-	case "compare":
-		runs, files := comparecmd.Outputs(c.String("run"), c.Bool("tense"))
-		for _, run := range runs {
-			addRun(plan, run)
-		}
-		for _, file := range files {
-			plan.Write("--run", file)
-		}
-	default:
-		if path := c.String(outputFlag(c)); path != "-" {
-			plan.Write("--"+outputFlag(c), path)
-		}
-	}
-	return plan
-}
-
-func addRun(plan *atomicfile.Plan, run string) {
-	if run == "" {
-		return // the command refuses that
-	}
-	plan.MakeFolder("--run", run)
-	for _, file := range runfolder.Folder(run).Files() {
-		plan.Write("--run", file)
-	}
-}
-
-// commandName returns the words that name a command, such as "tense train".
-func commandName(c *ucli.Context) string {
-	_, name, _ := strings.Cut(c.Command.HelpName, " ")
-	return name
-}
-
-func trains(c *ucli.Context) bool { return commandName(c) == "train" || commandName(c) == "compare" }
-
-// outputFlag returns the flag that names a command's output, if it has one.
-func outputFlag(c *ucli.Context) string {
-	if commandName(c) == "tense train" {
-		return "model"
-	}
-	return "output"
-}
-
-// inputPaths lists the files that a command line names for reading.
-func inputPaths(c *ucli.Context) []string {
-	var paths []string
-	arguments := c.Command.ArgsUsage
-	if commandName(c) != "export" && (strings.Contains(arguments, "FILE") || strings.Contains(arguments, "TREEBANK")) {
-		paths = c.Args().Slice()
-	}
-	// --config has been read by now, and may well be the file that its run writes again.
-	notInputs := []string{outputFlag(c), "summary", configName}
+func checkFiles(c *ucli.Context) error {
+	files := filesOf(c)
+	files.ReadStdin(c.App.Reader)
+	files.WriteStdout(c.App.Writer)
 	for _, flag := range c.Command.Flags {
-		described, ok := flag.(ucli.DocGenerationFlag)
-		if !ok || slices.Contains(notInputs, flag.Names()[0]) {
-			continue
-		}
-		_, quoted, _ := strings.Cut(described.GetUsage(), "`")
-		valueName, _, _ := strings.Cut(quoted, "`")
-		for _, value := range flagValues(c, flag) {
-			switch valueName {
-			case "FILE", "PATH", "ARCHIVE":
-				paths = append(paths, value)
-			case "NAME=FILE":
-				_, path, _ := strings.Cut(value, "=")
-				paths = append(paths, path)
+		if typed, ok := flag.(fileFlag); ok {
+			for _, value := range flagValues(c, typed.describedFlag) {
+				typed.declare(files, "--"+flag.Names()[0], value)
 			}
 		}
 	}
-	return paths
+	if err := files.Check(); err != nil {
+		return err
+	}
+	if files.writesRun && !files.mayBlock {
+		saveBeforeExit()
+	}
+	return nil
 }
 
 func flagValues(c *ucli.Context, flag ucli.Flag) []string {

@@ -15,8 +15,20 @@ func try(t *testing.T, stdin, line string) (string, error) {
 	var stdout, stderr strings.Builder
 	app := newApp(strings.NewReader(stdin), &stdout, &stderr)
 	err := app.RunContext(t.Context(), flagsFirst(app.Commands, strings.Fields("nmtx "+line)))
+	if err != nil {
+		err = spelledError{errorMessage(app, err), err}
+	}
 	return stdout.String(), err
 }
+
+// spelledError has the message that Main would print.
+type spelledError struct {
+	message string
+	cause   error
+}
+
+func (e spelledError) Error() string { return e.message }
+func (e spelledError) Unwrap() error { return e.cause }
 
 // nmtx is try for a command line that must succeed.
 func nmtx(t *testing.T, stdin, line string) string {

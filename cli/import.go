@@ -23,7 +23,7 @@ the Hugging Face Hub, as owner/name or owner/name@revision.
    nmtx import google-t5/t5-small --src-lang en --tgt-lang fr --run base
    nmtx export model.onnx --run base --int8`,
 		Flags: []ucli.Flag{
-			textFlag("", "run", &o.Run, "`FOLDER` to make"),
+			outputRun(textFlag("", "run", &o.Run, "`FOLDER` to make")),
 			unset("the model's only one", textFlag("", "src-lang", &o.SourceLang, "source language `CODE`")),
 			unset("the model's only one", textFlag("", "tgt-lang", &o.TargetLang, "target language `CODE`")),
 			unset("by the languages",

@@ -36,6 +36,7 @@ func inferCommand() *ucli.Command {
 		Name:      "infer",
 		Usage:     "translate text line by line, a table's column, or documents",
 		ArgsUsage: "[FILE or FOLDER]...",
+		Before:    inputArguments,
 		Description: `With --output, the same command run again goes on from where a job was stopped.
 
    echo "The cat sees the dog." | nmtx infer
@@ -52,14 +53,14 @@ func (s *inferSettings) fileFlags() []ucli.Flag {
 	const category = "Files"
 	j := &s.job
 	return []ucli.Flag{
-		textFlag(category, "model", &s.model, "`FILE` that nmtx export wrote"),
-		&ucli.StringSliceFlag{
+		input(textFlag(category, "model", &s.model, "`FILE` that nmtx export wrote")),
+		input(&ucli.StringSliceFlag{
 			Category:    category,
 			Name:        "input",
 			DefaultText: standardInput,
 			KeepSpace:   true,
 			Usage:       "`FILE` or folder to translate; arguments are more of them",
-		},
+		}),
 		unset(standardOutput, textFlag(category, "output", &j.Output,
 			"`FILE` to write, or a folder for several; it appears once it is complete")),
 		encodingFlag(category, &j.Encoding),
@@ -77,11 +78,11 @@ func (s *inferSettings) fileFlags() []ucli.Flag {
 			DefaultText: "text",
 			Usage:       "`FORMAT` of the output: text, or jsonl for scores and word links",
 		},
-		textFlag(category, "target", &j.Target,
-			"score the translations in `FILE`, and write their log-probability per token"),
-		textFlag(category, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle"),
-		namedFlag(category, "factor", "`NAME=FILE` with a label for each source token",
-			func(name, path string) { j.Factors[name] = path }),
+		input(textFlag(category, "target", &j.Target,
+			"score the translations in `FILE`, and write their log-probability per token")),
+		input(textFlag(category, "ref", &j.Reference, "`FILE` of reference translations, for --tense oracle")),
+		namedInput(namedFlag(category, "factor", "`NAME=FILE` with a label for each source token",
+			func(name, path string) { j.Factors[name] = path })),
 	}
 }
 
@@ -89,7 +90,7 @@ func (s *inferSettings) textFlags() []ucli.Flag {
 	const category = "Text"
 	o := &s.options
 	return []ucli.Flag{
-		textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of source terms and their translations"),
+		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of source terms and their translations")),
 		&ucli.GenericFlag{
 			Category: category,
 			Name:     "protect",

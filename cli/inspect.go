@@ -14,10 +14,11 @@ func inspectCommand() *ucli.Command {
 		Name:      "inspect",
 		Usage:     "show a model's shape, vocabularies, size and operators",
 		ArgsUsage: "[FILE]",
+		Before:    inputArguments,
 		Description: `   nmtx inspect model.onnx
    nmtx inspect model.onnx --dot | dot -Tsvg > model.svg`,
 		Flags: []ucli.Flag{
-			textFlag("", "model", &o.Model, "`FILE` that nmtx export wrote, if it is not the argument"),
+			input(textFlag("", "model", &o.Model, "`FILE` that nmtx export wrote, if it is not the argument")),
 			boolFlag("", "dot", &o.Dot, "draw the encoder and the decoder step, for Graphviz"),
 		},
 		Action: func(c *ucli.Context) error {

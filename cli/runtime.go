@@ -12,7 +12,7 @@ import (
 
 func runtimeFlag(dst *string) ucli.Flag {
 	flag := textFlag("", "runtime", dst, "`PATH` of the ONNX Runtime library")
-	return unset("$"+ortlib.EnvVar+", or the installed one", flag)
+	return input(unset("$"+ortlib.EnvVar+", or the installed one", flag))
 }
 
 func runtimeCommand() *ucli.Command {
@@ -46,7 +46,7 @@ npm or a network, run "npm pack onnxruntime-node@` + ortlib.Version + `" on anot
 
    nmtx runtime install
    nmtx runtime install --from onnxruntime-node-` + ortlib.Version + `.tgz`,
-		Flags: []ucli.Flag{textFlag("", "from", &archive, "take the library from this `ARCHIVE`")},
+		Flags: []ucli.Flag{input(textFlag("", "from", &archive, "take the library from this `ARCHIVE`"))},
 		Action: func(c *ucli.Context) error {
 			path, already, err := ortlib.Install(c.Context, archive)
 			if err != nil {

@@ -23,8 +23,10 @@ Examples:
   nmtx infer test.en | nmtx score --ref first.zh --ref second.zh --tok zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
-			listFlag("ref", &o.References, "`FILE` of reference translations, one a line; repeat it for several"),
-			listFlag("hyp", &o.Hypotheses, "`FILE` of translations, or - for standard input; repeat it to compare"),
+			input(listFlag("ref", &o.References,
+				"`FILE` of reference translations, one a line; repeat it for several")),
+			input(listFlag("hyp", &o.Hypotheses,
+				"`FILE` of translations, or - for standard input; repeat it to compare")),
 			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a, zh for Chinese, or none for tokenized text"),
 			&ucli.BoolFlag{
 				Name:        "whole-unk",
@@ -33,7 +35,7 @@ Examples:
 			},
 			textFlag("", "lang", &o.Lang, "language of the translations; en and fr add METEOR"),
 			textFlag("", "wordnet", &o.WordNet, "WordNet's database `FOLDER`, for METEOR's English synonyms"),
-			textFlag("", "function-words", &o.FunctionWords, "`FILE` of METEOR's function words, one a line"),
+			input(textFlag("", "function-words", &o.FunctionWords, "`FILE` of METEOR's function words, one a line")),
 			&ucli.IntFlag{
 				Name:        "resamples",
 				Destination: &o.Resamples,

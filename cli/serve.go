@@ -46,16 +46,16 @@ func (s *serveSettings) serverFlags() []ucli.Flag {
 	const category = "Server"
 	o := &s.options
 	return []ucli.Flag{
-		&ucli.GenericFlag{
+		input(&ucli.GenericFlag{
 			Category:    category,
 			Name:        "model",
 			Value:       (*valueList)(&o.Models),
 			DefaultText: defaultModel,
 			Usage:       "`FILE` that nmtx export wrote; repeat it for each language pair",
-		},
+		}),
 		textFlag(category, "listen", &o.Listen, "`HOST:PORT` to listen on; 0.0.0.0 lets other machines in"),
-		unset("$"+apiKeyVariable+", or no key",
-			textFlag(category, "api-key-file", &o.KeyFile, "`FILE` with the key that clients must send")),
+		input(unset("$"+apiKeyVariable+", or no key",
+			textFlag(category, "api-key-file", &o.KeyFile, "`FILE` with the key that clients must send"))),
 	}
 }
 
@@ -89,7 +89,7 @@ func (s *serveSettings) searchFlags() []ucli.Flag {
 	o := &s.options.Translate
 	return []ucli.Flag{
 		sizeFlag(category, "beam", &o.Beam, "5", "keep `N` hypotheses, unless a request says otherwise"),
-		textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of terms, for requests that bring none"),
+		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of terms, for requests that bring none")),
 		sizeFlag(category, "batch", &o.Batch, "to suit the provider", "run at most `N` sentences together"),
 		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches of each model at once on the CPU"),
 		textFlag(category, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),

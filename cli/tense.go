@@ -30,9 +30,9 @@ func tenseCommand() *ucli.Command {
 func tenseCorpusFlags(files *tensecmd.Files, o *tensecmd.CorpusOptions, linksUsage string) []ucli.Flag {
 	o.Tokenizer = "moses"
 	return []ucli.Flag{
-		textFlag("", "src", &files.English, "`FILE` of English sentences, one a line"),
-		textFlag("", "tgt", &files.French, "`FILE` of their French translations"),
-		unset("align the text", textFlag("", "links", &o.Links, linksUsage)),
+		input(textFlag("", "src", &files.English, "`FILE` of English sentences, one a line")),
+		input(textFlag("", "tgt", &files.French, "`FILE` of their French translations")),
+		input(unset("align the text", textFlag("", "links", &o.Links, linksUsage))),
 		tokenizerKindFlag(&o.Tokenizer),
 		encodingFlag("", &o.Encoding),
 		sizeFlag("", "threads", &o.Threads, "all cores", "use `N` threads; the result is the same"),

@@ -21,7 +21,7 @@ Examples:
   nmtx tense pairs --src train.en --tgt train.fr --output pairs.tsv
   nmtx tense pairs --src train.en --tgt train.fr --links train.links --tgt-tense imparfait --format jsonl`,
 		Flags: append(tenseCorpusFlags(&o.Files, &o.CorpusOptions, "`FILE` of word links, as nmtx align writes it"),
-			unset(standardOutput, textFlag("", "output", &o.Output, "`FILE` to write the pairs to")),
+			output(unset(standardOutput, textFlag("", "output", &o.Output, "`FILE` to write the pairs to"))),
 			textFlag("", "format", &o.Format, "`NAME`: tsv, or jsonl for a JSON object on each line"),
 			unset("any",
 				textFlag("", "src-tense", &o.EnglishTense, "write only the pairs with this English `TENSE`")),

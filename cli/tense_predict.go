@@ -17,8 +17,8 @@ func tensePredictCommand() *ucli.Command {
 Example:
   echo "She was reading when he came." | nmtx tense predict --model tense.model`,
 		Flags: []ucli.Flag{
-			textFlag("", "model", &o.Model, "`FILE` that nmtx tense train wrote"),
-			unset(standardInput, textFlag("", "input", &o.Input, "`FILE` of English text")),
+			input(textFlag("", "model", &o.Model, "`FILE` that nmtx tense train wrote")),
+			input(unset(standardInput, textFlag("", "input", &o.Input, "`FILE` of English text"))),
 			tokenizerKindFlag(&o.Tokenizer),
 			encodingFlag("", &o.Encoding),
 		},

@@ -11,7 +11,7 @@ func taggerLangFlag(dst *string) ucli.Flag {
 }
 
 func taggerFileFlag(dst *string) ucli.Flag {
-	return unset("the embedded one", textFlag("", "tagger", dst, "`FILE` that train-tagger wrote"))
+	return input(unset("the embedded one", textFlag("", "tagger", dst, "`FILE` that train-tagger wrote")))
 }
 
 func tenseTagCommand() *ucli.Command {
@@ -25,7 +25,7 @@ func tenseTagCommand() *ucli.Command {
    nmtx tense tag --lang en --input parsed.conllu`,
 		Flags: []ucli.Flag{
 			taggerLangFlag(&o.Lang),
-			unset(standardInput, textFlag("", "input", &o.Input, "`FILE` to read")),
+			input(unset(standardInput, textFlag("", "input", &o.Input, "`FILE` to read"))),
 			unset("conllu for a .conllu file, else text",
 				textFlag("", "format", &o.Format, "`KIND` of input: text, or conllu from your own parser")),
 			encodingFlag("", &o.Encoding),
@@ -49,13 +49,15 @@ func tenseTrainTaggerCommand() *ucli.Command {
 		Name:      "train-tagger",
 		Usage:     "train a tagger on Universal Dependencies treebanks",
 		ArgsUsage: "TREEBANK...",
+		Before:    inputArguments,
 		Description: `The same treebanks in the same order give the same file.
 
    nmtx tense train-tagger --lang en --output en.tagger en_ewt-ud-train.conllu`,
 		Flags: []ucli.Flag{
 			taggerLangFlag(&o.Lang),
-			textFlag("", "output", &o.Output, "`FILE` to write"),
-			textFlag("", "credit", &o.Credit, "`FILE` with the treebanks' credit and terms, to store in the tagger"),
+			output(textFlag("", "output", &o.Output, "`FILE` to write")),
+			input(textFlag("", "credit", &o.Credit,
+				"`FILE` with the treebanks' credit and terms, to store in the tagger")),
 		},
 		Action: func(c *ucli.Context) error {
 			if o.Lang == "" || o.Output == "" || !c.Args().Present() {
@@ -74,6 +76,7 @@ func tenseScoreTaggerCommand() *ucli.Command {
 		Name:      "score-tagger",
 		Usage:     "score a tagger's verb phrases against treebanks",
 		ArgsUsage: "TREEBANK...",
+		Before:    inputArguments,
 		Description: `Tags each sentence's raw text. A phrase is right if its main verb, tense and voice are.
 
    nmtx tense score-tagger --lang en en_ewt-ud-test.conllu`,

@@ -45,7 +45,7 @@ func tokenizeFlags(o *tokenizecmd.Options) []ucli.Flag {
 	return []ucli.Flag{
 		textFlag("", "lang", &o.Lang, "language `CODE`"),
 		boolFlag("", "joins", &o.Joins, "a token that touches the one before it starts with ￭, so no space is guessed"),
-		textFlag("", "model", &o.Model, "take the settings from this exported `FILE`"),
+		input(textFlag("", "model", &o.Model, "take the settings from this exported `FILE`")),
 		encodingFlag("", &o.Encoding),
 	}
 }

@@ -32,8 +32,11 @@ Without a corpus it trains a small model on a built-in sample.
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
-		Flags:  trainFlags(&o),
-		Before: applyConfig,
+		Flags: trainFlags(&o),
+		Before: func(c *ucli.Context) error {
+			filesOf(c).writesRun = true
+			return applyConfig(c)
+		},
 		Action: func(c *ucli.Context) error {
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
@@ -68,13 +71,14 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 	const data = "Data"
 	table := &o.Table
 	return []ucli.Flag{
-		textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line"),
-		textFlag(data, "tgt", &o.Target, "`FILE` of their translations"),
-		unset("some pairs are held out",
-			textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation")),
-		textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations"),
-		textFlag(data, "corpus", &o.Corpus, "one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF"),
-		textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation"),
+		input(textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line")),
+		input(textFlag(data, "tgt", &o.Target, "`FILE` of their translations")),
+		input(unset("some pairs are held out",
+			textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation"))),
+		input(textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations")),
+		input(textFlag(data, "corpus", &o.Corpus,
+			"one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF")),
+		input(textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation")),
 		unset("as its name ends",
 			textFlag(data, "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl, tmx, po or xliff")),
 		unset("the language's, or 1", textFlag(data, "src-column", &table.SourceColumn,
@@ -82,13 +86,13 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 		unset("the language's, or 2", textFlag(data, "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),
 		headerFlag(data, &table.Header),
 		delimiterFlag(data, &table.Delimiter),
-		namedFlag(data, "factor", "`NAME=FILE` with a label for each source token",
-			func(name, path string) { factorNamed(o, name).Labels = path }),
-		namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src",
-			func(name, path string) { factorNamed(o, name).ValidLabels = path }),
+		namedInput(namedFlag(data, "factor", "`NAME=FILE` with a label for each source token",
+			func(name, path string) { factorNamed(o, name).Labels = path })),
+		namedInput(namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src",
+			func(name, path string) { factorNamed(o, name).ValidLabels = path })),
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
-		unset("learned",
-			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss")),
+		input(unset("learned",
+			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss"))),
 	}
 }
 
@@ -198,7 +202,7 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 func trainJobFlags(o *train.Options) []ucli.Flag {
 	const job = "Job"
 	return []ucli.Flag{
-		textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log"),
+		outputRun(textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log")),
 		intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
 		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
 		intFlag(job, "patience", &o.Patience, "stop after `N` validations without a better loss"),

@@ -13,17 +13,17 @@ import (
 func trainMixFlags(o *train.Options) []ucli.Flag {
 	const mix = "Several corpora"
 	return []ucli.Flag{
-		namedFlag(mix, "mix", "`NAME=FILE` with one more corpus, which is read as --corpus is",
-			func(name, path string) { mixedNamed(o, name).Corpus = path }),
-		namedFlag(mix, "mix-src", "`NAME=FILE` with the source sentences of one more corpus",
-			func(name, path string) { mixedNamed(o, name).Source = path }),
-		namedFlag(mix, "mix-tgt", "`NAME=FILE` with their translations",
-			func(name, path string) { mixedNamed(o, name).Target = path }),
-		namedFlag(mix, "mix-factor", "`NAME=FILE` with their labels, where NAME is CORPUS.FACTOR",
+		namedInput(namedFlag(mix, "mix", "`NAME=FILE` with one more corpus, which is read as --corpus is",
+			func(name, path string) { mixedNamed(o, name).Corpus = path })),
+		namedInput(namedFlag(mix, "mix-src", "`NAME=FILE` with the source sentences of one more corpus",
+			func(name, path string) { mixedNamed(o, name).Source = path })),
+		namedInput(namedFlag(mix, "mix-tgt", "`NAME=FILE` with their translations",
+			func(name, path string) { mixedNamed(o, name).Target = path })),
+		namedInput(namedFlag(mix, "mix-factor", "`NAME=FILE` with their labels, where NAME is CORPUS.FACTOR",
 			func(name, path string) {
 				corpus, factor, _ := strings.Cut(name, ".")
 				mixedNamed(o, corpus).Labels[factor] = path
-			}),
+			})),
 		&ucli.StringSliceFlag{
 			Category: mix,
 			Name:     "weight",

@@ -32,12 +32,13 @@ func vectorsTrainCommand() *ucli.Command {
 		Name:      "train",
 		Usage:     "learn skip-gram vectors with subwords from text",
 		ArgsUsage: "[FILE...]",
+		Before:    inputArguments,
 		Description: `Tokenize as nmtx train does, so that the words match.
 
    nmtx vectors train --output fr.vec train.fr more.fr.gz`,
 		Flags: []ucli.Flag{
-			&ucli.StringFlag{Name: "input", Usage: "`FILE` of text, besides the arguments"},
-			textFlag("", "output", &o.Output, "`FILE` to write, in word2vec's text format"),
+			input(&ucli.StringFlag{Name: "input", Usage: "`FILE` of text, besides the arguments"}),
+			output(textFlag("", "output", &o.Output, "`FILE` to write, in word2vec's text format")),
 			encodingFlag("", &o.Encoding),
 			tokenizerKindFlag(&o.Tokenizer),
 			textFlag("", "lang", &o.Lang, "language `CODE`, for the tokenizer"),
@@ -73,7 +74,8 @@ func vectorsNearCommand() *ucli.Command {
 		Description: "Prints a word, a tab and the cosine on each line, closest first.\n\n" + vectorsExample,
 		ArgsUsage:   "WORD",
 		Flags: []ucli.Flag{
-			textFlag("", "vectors", &o.Vectors, "`FILE` in word2vec, GloVe or fastText .vec format, gzipped or not"),
+			input(textFlag("", "vectors", &o.Vectors,
+				"`FILE` in word2vec, GloVe or fastText .vec format, gzipped or not")),
 			&ucli.IntFlag{Name: "top", Destination: &o.Top, Value: o.Top, Usage: "how many neighbours to list"},
 		},
 		Action: func(c *ucli.Context) error {

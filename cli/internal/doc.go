@@ -17,7 +17,7 @@
 // A package that serves several commands has a function and an options struct for each, named after the command:
 // "nmtx tense train-tagger" is tensecmd.TrainTagger with tensecmd.TrainTaggerOptions.
 //
-//   - The options hold all that the body needs, and its errors name a field by its flag.
+//   - The options hold all that the body needs, and its errors may name flags. A library names fields.
 //   - A body that reads or writes line by line takes Stdin and Stdout in its options.
 //   - A body that has something to tell on the way, such as a warning, takes Note, which must then be set.
 //   - A closing report is returned, and the command's file chooses its stream and form. Without one,

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/text/language"
 
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/clean"
 	"nmtx/models"
@@ -37,9 +36,6 @@ type Options struct {
 func Run(ctx context.Context, o Options) (counts clean.Counts, err error) {
 	cleaning, err := o.cleaning()
 	if err != nil {
-		return counts, err
-	}
-	if err := o.checkOutputs(); err != nil {
 		return counts, err
 	}
 	// The files are opened first, so that a wrong path is found before the work.
@@ -99,13 +95,4 @@ func (o Options) cleaning() (clean.Options, error) {
 		cleaning.Keep = append(cleaning.Keep, reason)
 	}
 	return cleaning, nil
-}
-
-func (o Options) checkOutputs() error {
-	var plan atomicfile.Plan
-	plan.Read(o.Source, o.Target, o.Corpus)
-	plan.Read(o.Exclude...)
-	plan.Write("--output", o.Output)
-	plan.Write("--dropped", o.Dropped)
-	return plan.Check()
 }
