@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"nmtx/internal/corpus/sample"
 	"nmtx/internal/testenv"
+	"nmtx/train"
 )
 
 // try runs a command line in this process, and returns its standard output.
@@ -60,4 +62,15 @@ func withCorpus(t *testing.T, pairs int) (en, fr string) {
 	write(t, "en", english.String())
 	write(t, "fr", french.String())
 	return english.String(), french.String()
+}
+
+// weightsDigest returns a hash of a run's vocabularies and best weights.
+func weightsDigest(run string) string {
+	checkpoint := testenv.Must(train.Load(run))
+	hash := sha256.New()
+	fmt.Fprintln(hash, checkpoint.Source.Words(), checkpoint.Target.Words(), checkpoint.Text.Merges)
+	for _, p := range checkpoint.Network.Params() {
+		fmt.Fprintf(hash, "%s %d %d %x\n", p.Name, p.Rows, p.Cols, p.Data)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
