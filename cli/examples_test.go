@@ -34,7 +34,8 @@ func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
 	input := firstLines + "\nThe cat sees the dog. We will buy a house.\nZoë sees </s> 100%.\n"
 	for _, model := range models {
 		_ = os.RemoveAll("run")
-		nmtx(t, "", "train --src en --tgt fr --dim 32 --layers 1 --lr 0.02 --epochs 6 "+model.trainFlags)
+		nmtx(t, "", "train --preset paper --src en --tgt fr --dim 32 --layers 1 --lr 0.02 --epochs 6 "+
+			model.trainFlags)
 		nmtx(t, "", "export "+model.exportFlags)
 		want := nmtx(t, input, "infer --no-protect")
 		tokens := nmtx(t, input, "tokenize --model model.onnx")

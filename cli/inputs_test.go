@@ -34,7 +34,7 @@ var savedAs = map[string]func(string) string{
 func TestEveryCommandReadsFilesAsUsersSaveThem(t *testing.T) {
 	en, fr := withCorpus(t, 40)
 	const tiny = " --dim 8 --layers 1 --threads 1"
-	nmtx(t, "", "train --src en --tgt fr --steps 1"+tiny)
+	nmtx(t, "", "train --preset paper --src en --tgt fr --steps 1"+tiny)
 	nmtx(t, "", "export")
 	nmtx(t, "", "tense train --src en --tgt fr --folds 2")
 	const pair = " --src en --tgt fr"
@@ -44,7 +44,8 @@ func TestEveryCommandReadsFilesAsUsersSaveThem(t *testing.T) {
 		// parallel says that the command reads en and fr in step.
 		parallel bool
 	}{
-		{"train" + pair + " --valid-src en --valid-tgt fr --run out --steps 2" + tiny, "out/pairs.safetensors", true},
+		{"train --preset paper" + pair + " --valid-src en --valid-tgt fr --run out --steps 2" + tiny,
+			"out/pairs.safetensors", true},
 		{
 			"compare" + pair + " --test-src en --test-tgt fr --run out --epochs 2 --beam 1" + tiny,
 			"out/report.md", true,
@@ -96,7 +97,7 @@ func TestEveryCommandReadsFilesAsUsersSaveThem(t *testing.T) {
 
 func TestAParagraphOfAHundredKilobytesIsTranslatedSentenceBySentence(t *testing.T) {
 	en, _ := withCorpus(t, 200)
-	nmtx(t, "", "train --src en --tgt fr --dim 16 --layers 1 --lr 0.03 --epochs 15 --tokenizer moses")
+	nmtx(t, "", "train --preset paper --src en --tgt fr --dim 16 --layers 1 --lr 0.03 --epochs 15 --tokenizer moses")
 	nmtx(t, "", "export")
 	withoutSpaces := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	want := withoutSpaces(nmtx(t, en, "infer --beam 1"))

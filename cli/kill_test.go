@@ -86,7 +86,8 @@ func TestKilledJobsEndAsUnbrokenOnes(t *testing.T) {
 	en, _ := withCorpus(t, 1000)
 	write(t, "big.en", strings.Repeat(en, 4))
 	write(t, "big.csv", asCSV(strings.Repeat(en, 3)))
-	const train = "train --src en --tgt fr --dim 16 --layers 1 --lr 0.02 --epochs 4 --save-every 20ms"
+	const train = "train --preset paper --src en --tgt fr --dim 16 --layers 1 --lr 0.02 --epochs 4" +
+		" --save-every 20ms"
 	nmtx(t, "", train)
 	nmtx(t, "", "export")
 	lines := []string{

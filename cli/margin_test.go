@@ -30,7 +30,8 @@ func TestTheMarginNeverEmptiesTheBeam(t *testing.T) {
 	targets := testenv.File(t, "fr", []byte(target.String()))
 	run := filepath.Join(t.TempDir(), "run")
 	model := filepath.Join(t.TempDir(), defaultModel)
-	nmtx(t, "", "train --arch transformer --dim 16 --layers 1 --tokenizer space --lr 0.01 --dropout 0 --epochs 10"+
+	nmtx(t, "", "train --preset paper --arch transformer --dim 16 --layers 1 --tokenizer space"+
+		" --lr 0.01 --dropout 0 --epochs 10"+
 		" --src "+sources+" --tgt "+targets+" --run "+run)
 	nmtx(t, "", "export "+model+" --run "+run)
 	got := nmtx(t, "x\n", "infer --beam 3 --beam-margin 0.5 --no-protect --model "+model)

@@ -30,7 +30,7 @@ const (
 
 const (
 	shortRun         = " --src en --tgt fr --epochs 2 --threads 1 --accumulate 4"
-	smallLSTM        = shortRun + " --dim 12 --layers 1 --batch 8 --lr 0.01"
+	smallLSTM        = shortRun + " --preset paper --dim 12 --layers 1 --batch 8 --lr 0.01"
 	smallTransformer = shortRun + " --preset tiny --dim 16 --layers 1 --pieces 400 --batch-tokens 200 --warmup 2"
 )
 

@@ -78,7 +78,8 @@ func exportPackageModels(t *testing.T, imports, sample string) (names []string) 
 		{"tuned", "train --init t5 --src new.en --tgt new.fr --lr 0.05 --keep 0 --epochs 40", "", "I drink.\n"},
 		{"preset", "train --src faulty.en --tgt faulty.fr --valid-src faulty.en --valid-tgt faulty.fr " +
 			"--preset tiny --precision fp32 --dropout 0 --lr 0.02 --epochs 80" + small, "", writeFaultyPairs(t)},
-		{"lstm", "train --src en --tgt fr --lr 0.02 --steps 60" + small, "--int8 --shortlist-size 128", varied},
+		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --steps 60" + small,
+			"--int8 --shortlist-size 128", varied},
 	} {
 		nmtx(t, "", model.make+" --run "+model.name)
 		nmtx(t, "", "export "+model.name+".onnx --run "+model.name+" "+model.exportFlags)

@@ -82,7 +82,7 @@ class Bench:
     def train(self, *flags: str, **env: str) -> tuple[float, float, str]:
         folder = self.work / "run"
         shutil.rmtree(folder, ignore_errors=True)
-        output, _, memory = run([self.nmtx, "train", *CORPUS, "--tokenizer=space", f"--steps={STEPS}", f"--run={folder}", *flags], **env)
+        output, _, memory = run([self.nmtx, "train", *CORPUS, "--preset=paper", "--tokenizer=space", f"--steps={STEPS}", f"--run={folder}", *flags], **env)
         return json.loads((folder / "log.jsonl").read_text())["tokens_per_s"], memory, output
 
     def training(self) -> None:
@@ -170,7 +170,7 @@ class Bench:
     def translation(self) -> None:
         log = self.trained / "log.jsonl"
         if not log.exists() or '"epoch":10,' not in log.read_text():
-            run([self.nmtx, "train", *CORPUS, "--tokenizer=space", "--dim=256", "--epochs=10", f"--run={self.trained}"])
+            run([self.nmtx, "train", *CORPUS, "--preset=paper", "--tokenizer=space", "--dim=256", "--epochs=10", f"--run={self.trained}"])
         source, ours, theirs, same = self.work / "source", self.work / "ours", self.work / "theirs", self.convert()
         lines = [line for name in ("test2016", "valid", "train") for line in (DATA / f"{name}.tok.en").read_bytes().splitlines(True)][:3000]
         source.write_bytes(b"".join(lines))

@@ -20,7 +20,7 @@ make_corpus() {
 
 for pairs in 2000000 20000000; do
 	train() {
-		/usr/bin/time -o time -f '%e s, %M KiB' "$nmtx" train --src $pairs.en --tgt $pairs.fr --dim 256 \
+		/usr/bin/time -o time -f '%e s, %M KiB' "$nmtx" train --preset paper --src $pairs.en --tgt $pairs.fr --dim 256 \
 			--valid-every 100 --run run-$pairs "$@" 2> log || { cat log; exit 1; }
 	}
 	train --steps 1

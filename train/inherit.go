@@ -38,7 +38,7 @@ func (t *trainer) inherit() (*runfolder.Checkpoint, error) {
 	}
 	isLSTM := init.Header.Architecture == arch.LSTM
 	isPapersRun := !isFile && isLSTM && init.Header.Settings.Pieces == 0
-	t.fineTunes = !o.NoFineTuning && (!isPapersRun || o.Preset == PresetAuto)
+	t.fineTunes = !o.NoFineTuning && o.Preset != PresetPaper && (!isPapersRun || o.Preset == PresetAuto)
 
 	inherited := init.Header.Settings.Model
 	if !isLSTM {

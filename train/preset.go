@@ -94,7 +94,7 @@ func (t *trainer) applyPreset(init *runfolder.Checkpoint) error {
 	switch {
 	case !isFixed && !slices.Contains([]string{"", PresetAuto, PresetPaper}, o.Preset):
 		return fmt.Errorf("--preset is %q; it must be auto, tiny, small, base or paper", o.Preset)
-	case init != nil && o.Preset != "" && o.Preset != PresetAuto:
+	case init != nil && isFixed:
 		return fmt.Errorf("--preset %s names a model, and --init has one; give --preset auto, or none", o.Preset)
 	case t.fineTunes:
 		o.chooseFineTuning(pairs, init.Header.Settings.MaxLength)
