@@ -2,23 +2,19 @@ package token
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 
-	"github.com/ikawaha/kagome-dict/ipa"
-	kagome "github.com/ikawaha/kagome/v2/tokenizer"
 	"golang.org/x/text/width"
 )
 
-// segmentBytes bounds the text that kagome sees at once, and so the size of its lattice.
+// segmentBytes bounds the text that the word segmenter sees at once, and so the size of its lattice.
 const segmentBytes = 4 << 10
 
-// segmenter unpacks the IPA dictionary on first use. Models depend on how it cuts words, so its version must stay.
-var segmenter = sync.OnceValues(func() (*kagome.Tokenizer, error) {
-	return kagome.New(ipa.DictShrink(), kagome.OmitBosEos())
-})
-
-type japanese struct{ *kagome.Tokenizer }
+// japanese is the writing system of Japanese, whose words are found with a dictionary.
+type japanese struct {
+	// segment cuts text that has no white space into words.
+	segment func(text string) []string
+}
 
 var japaneseMappings = []func(rune) rune{plainRune, usualWidth}
 
@@ -28,7 +24,7 @@ func (j japanese) scan(line string) (tokens []string) {
 	for run := range strings.FieldsSeq(line) {
 		for run != "" {
 			end := segmentEnd(run)
-			tokens = append(tokens, j.Wakati(run[:end])...)
+			tokens = append(tokens, j.segment(run[:end])...)
 			run = run[end:]
 		}
 	}

@@ -50,11 +50,11 @@ func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 	case "tr", "az", "tk", "da":
 		t.rules = withNumberEndings
 	case "ja":
-		s, err := segmenter()
+		segment, err := japaneseSegmenter()
 		if err != nil {
 			return nil, err
 		}
-		t.rules = japanese{s}
+		t.rules = japanese{segment}
 	default:
 		t.rules = general
 	}

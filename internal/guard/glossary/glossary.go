@@ -1,9 +1,13 @@
-// Package glossary reads terms with their translations, and finds them in a text in time that does not
-// depend on their number.
+// Package glossary holds terms with their translations, and finds them in a text in time that does not
+// depend on their number. Package termfile reads them from a file.
 package glossary
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,12 +18,18 @@ import (
 	"nmtx/internal/token"
 )
 
-// A Glossary is a trie over the atoms of its source terms. Once filled, it is safe for concurrent use.
-// The zero value is empty.
+// MaxTerms is the most terms in a glossary, and MaxTermBytes the longest term or translation.
+const MaxTerms, MaxTermBytes = 1_000_000, 1000
+
+// A Glossary is a trie whose edges are the words and punctuation marks of its source terms.
+// Once filled, it is safe for concurrent use. The zero value is empty.
 type Glossary struct {
 	edges map[edge]int32
-	// entries holds those that end at a node. Several differ only in their capitals.
+	// entries holds the terms that end at each node. Those of one node differ only in case.
 	entries map[int32][]entry
+	// added counts the terms that AddTerm has taken, and digest hashes them in order.
+	added  int
+	digest hash.Hash
 }
 
 // An edge leads from a node, of which the root is 0, to the next.
@@ -29,6 +39,58 @@ type edge struct {
 }
 
 type entry struct{ source, target string }
+
+// FromMap returns a glossary of terms and their translations.
+func FromMap(terms map[string]string) (*Glossary, error) {
+	g := new(Glossary)
+	for _, source := range slices.Sorted(maps.Keys(terms)) {
+		if _, err := g.AddTerm(source, terms[source]); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+// AddTerm adds a term and its translation. If the term already has another translation, the glossary keeps that one,
+// and AddTerm returns it.
+func (g *Glossary) AddTerm(source, target string) (earlier string, err error) {
+	source, target = oneLine(source), oneLine(target)
+	switch {
+	case g.added == MaxTerms:
+		return "", fmt.Errorf("a glossary may have %d terms at most", MaxTerms)
+	case max(len(source), len(target)) > MaxTermBytes:
+		return "", fmt.Errorf("a term may have %d bytes at most", MaxTermBytes)
+	case source == "":
+		return "", fmt.Errorf("%q has no source term", target)
+	case target == "":
+		return "", fmt.Errorf("%q has no translation; to keep a term as it is, give it as its own translation", source)
+	case g.added == 0:
+		g.digest = sha256.New()
+	}
+	g.added++
+	fmt.Fprintf(g.digest, "%s\t%s\n", source, target)
+	if kept := g.Add(source, target); kept != target {
+		return kept, nil
+	}
+	return "", nil
+}
+
+// Len returns the number of terms that have been added.
+func (g *Glossary) Len() int { return g.added }
+
+// Checksum identifies the terms and their order. It is empty for an empty or a nil glossary.
+func (g *Glossary) Checksum() string {
+	if g == nil || g.added == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%x", g.digest.Sum(nil)[:8])
+}
+
+// oneLine trims a term, and makes one space of each run of spaces and line breaks in it.
+func oneLine(term string) string {
+	isBreak := func(r rune) bool { return r == ' ' || unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+	return strings.TrimSpace(strings.Join(strings.FieldsFunc(term, isBreak), " "))
+}
 
 // Add adds a term, both of whose sides must have more than white space. If the glossary has that source term already,
 // it keeps its translation. Add returns the translation that holds.

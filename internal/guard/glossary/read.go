@@ -7,16 +7,9 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
-)
-
-const (
-	// MaxTerms is the most rows in a glossary, and MaxTermBytes the longest side of one.
-	MaxTerms     = 1_000_000
-	MaxTermBytes = 1000
 )
 
 // Options says how to read a glossary.
@@ -153,12 +146,6 @@ func unquoted(cell string) string {
 		return cell
 	}
 	return strings.ReplaceAll(inside, `""`, `"`)
-}
-
-// oneLine trims a cell, and makes one space of each run of spaces and line breaks in it.
-func oneLine(cell string) string {
-	isBreak := func(r rune) bool { return r == ' ' || unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
-	return strings.TrimSpace(strings.Join(strings.FieldsFunc(cell, isBreak), " "))
 }
 
 // isHeader knows the titles of glossaries that those of corpora lack.
