@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/field"
 	"nmtx/internal/format/document"
 	"nmtx/internal/lines"
 )
@@ -43,7 +44,9 @@ func FormatOf(path string) string {
 
 // Column says where a row's text is.
 type Column struct {
-	// Flag is what errors call the choice, such as --column.
+	// Field is the caller's option that chooses the column, which errors name. Empty: only a header can choose it.
+	Field field.Name
+	// Flag is the spelled form of Field.
 	Flag string
 	// Name is a title, a number from 1, or a field, with dots between those of nested objects.
 	// Empty: the column's place among those chosen, or where Lang is the title or the field.
@@ -70,6 +73,8 @@ type Options struct {
 	// no title rows, no three-letter codes as titles, no refusal of a column of codes, and no damaged rows.
 	FirstRules bool
 	Warn       func(message string)
+	// Spell spells the fields that warnings name.
+	Spell field.Speller
 }
 
 // Row is a row of data, or the header, or a blank line.
@@ -118,6 +123,10 @@ type Reader struct {
 
 // NewReader returns a reader of the rows that lines holds.
 func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
+	o.Columns = slices.Clone(o.Columns)
+	for i, c := range o.Columns {
+		o.Columns[i].Flag = cmp.Or(c.Flag, o.Spell.Sprintf("%s", c.Field), "a header")
+	}
 	r = &Reader{lines: lines, options: o}
 	switch {
 	case o.Format == JSONL && o.Delimiter == "":

@@ -22,10 +22,10 @@ func readerOf(content string) *lines.Reader {
 }
 
 func pair(source, target string) []Column {
-	return []Column{{"--src-column", source, "en"}, {"--tgt-column", target, "fr"}}
+	return []Column{{Flag: "--src-column", Name: source, Lang: "en"}, {Flag: "--tgt-column", Name: target, Lang: "fr"}}
 }
 
-func one(name string) []Column { return []Column{{"--column", name, "en"}} }
+func one(name string) []Column { return []Column{{Flag: "--column", Name: name, Lang: "en"}} }
 
 func all(read func() (Row, error)) (rows []Row, err error) {
 	for {

@@ -1,0 +1,41 @@
+// Package pairs reads sentence pairs from any file that holds both languages: a table, a TMX translation memory,
+// or a bilingual document such as a PO or XLIFF file.
+package pairs
+
+import (
+	"cmp"
+
+	"nmtx/internal/field"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
+	"nmtx/internal/lines"
+)
+
+// A Reader returns rows whose two cells are a source and its translation, and then io.EOF.
+type Reader interface {
+	Read() (table.Row, error)
+}
+
+// FormatOf returns the format that a file's name stands for, or table.Text if it is no file of pairs.
+func FormatOf(path string) string {
+	if format, _ := document.FormatOf(path); document.Bilingual(format) {
+		return format
+	}
+	return table.FormatOf(path)
+}
+
+// NewReader reads the two o.Columns of a file. An empty o.Format is taken from the file's name.
+// In a TMX file or a document, a column's Name, or else its Lang, is a language tag.
+func NewReader(file *lines.Reader, o table.Options) (Reader, error) {
+	o.Format = cmp.Or(o.Format, FormatOf(file.Name()))
+	switch {
+	case o.Format == table.TMX:
+		return table.NewMemory(file, o)
+	case document.Bilingual(o.Format):
+		return table.NewCatalogue(file, o)
+	case o.Format == table.TSV || o.Format == table.CSV || o.Format == table.JSONL:
+		return table.NewReader(file, o)
+	}
+	return nil, field.Errorf("%s: say how to read it: %s is tsv, csv, jsonl, tmx, po or xliff",
+		file.Name(), field.Name("CorpusFormat"))
+}
