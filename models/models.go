@@ -88,14 +88,29 @@ type Translator struct {
 	Tense []byte
 	// Origin is empty for a model that was trained from nothing.
 	Origin Origin
+	// Search says how the model translates best.
+	Search Search
+	// Shortlist came with an imported model. nil: there is none.
+	Shortlist *Shortlist
+}
+
+// Search holds the settings of decoding that suit a model. A zero leaves the choice to whoever runs it.
+type Search struct {
+	// Beam is the beam width; 1 is greedy search.
+	Beam int `json:"beam,omitzero"`
+	// SplitTokens is the source length, in tokens, above which the model's translations tend to stop early.
+	// Longer sentences are best split before the search.
+	SplitTokens int `json:"split_tokens,omitzero"`
 }
 
 // Origin names the public model that a model was imported from.
 type Origin struct {
-	Name, Revision, License string
+	Name     string `json:"name"`
+	Revision string `json:"revision"`
+	License  string `json:"license"`
 	// Prefix is the text that the model reads before each sentence, such as "translate English to French: ".
 	// It only describes the network, which adds those tokens itself.
-	Prefix string
+	Prefix string `json:"prefix"`
 }
 
 // Factor is a kind of label that each source word has. A word without one has vocab.Unknown.
