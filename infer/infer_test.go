@@ -8,9 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -19,6 +16,7 @@ import (
 	"testing"
 
 	"nmtx/export"
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/testenv"
 	"nmtx/models/vocab"
 )
@@ -50,25 +48,24 @@ const allocationFailure = "BFCArena::AllocateRawInternal Failed to allocate memo
 // echo translates s7 as t7, and runs out of memory above a size.
 type echo struct{ most int }
 
-func (echo) close() error { return nil }
+func (echo) Close() error { return nil }
 
-func (e echo) run(_ context.Context, r request) (beams, error) {
-	source, sentences := r.inputs[0], r.sentences
+func (e echo) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error) {
+	source, sentences := r["source"].Ints, int(r["source"].Dims[0])
 	if sentences > e.most {
-		return beams{}, errors.New(allocationFailure)
+		return nil, errors.New(allocationFailure)
 	}
-	return beams{
-		target:   source,
-		attended: make([]int64, len(source)),
-		scores:   make([]float32, sentences),
-		steps:    len(source) / sentences,
+	return batch.Tensors{
+		"target":   {Ints: source},
+		"attended": {Ints: make([]int64, len(source))},
+		"scores":   {Floats: make([]float32, sentences)},
 	}, nil
 }
 
 // echoing returns a translator whose session is an echo for batches of up to most sentences.
 func echoing(t *testing.T, o Options, most int) *Translator {
 	translator := open(t, o)
-	if err := translator.session.close(); err != nil {
+	if err := translator.session.Close(); err != nil {
 		t.Fatal(err)
 	}
 	translator.session = echo{most}
@@ -254,9 +251,10 @@ func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 		"--batch is -1":                         {Batch: -1},
 		"--length-penalty is NaN":               {LengthPenalty: new(math.NaN())},
 		"it must be cpu":                        {Provider: "gpu"},
-		"--device works with":                   {Device: 1},
+		"Device works with":                     {Device: 1},
 	}
-	for provider, advice := range providerNeeds {
+	advice := map[string]string{CUDA: "cuDNN", TensorRT: "TensorRT", CoreML: "macOS", DirectML: "DirectX"}
+	for provider, advice := range advice {
 		if !slices.Contains(present, provider) {
 			cases[advice] = Options{Provider: provider}
 		}
@@ -265,22 +263,4 @@ func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 		_, err := Open(path, o)
 		testenv.ExpectError(t, err, want)
 	}
-}
-
-func TestAnOldOrForeignLibraryIsNamed(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("it builds a Unix library")
-	}
-	source := testenv.File(t, "old.c", []byte(`
-static const char *version(void) { return "1.9.1"; }
-static void *base[] = {0, version};
-void *OrtGetApiBase(void) { return base; }`))
-	library := filepath.Join(t.TempDir(), "old.so")
-	if out, err := exec.Command("cc", "-shared", "-fPIC", "-o", library, source).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	_, err := loadLibrary(library)
-	testenv.ExpectError(t, err, library, "1.9.1", "1.24 or later")
-	_, err = loadLibrary(source)
-	testenv.ExpectError(t, err, source, "nmtx runtime install")
 }

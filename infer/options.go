@@ -8,6 +8,8 @@ import (
 	"math"
 	"runtime"
 	"slices"
+
+	"nmtx/infer/internal/ort"
 )
 
 // Options says how to translate. The zero value is beam 5 on all cores of the CPU.
@@ -115,9 +117,6 @@ func (o *Options) defaultTokens() int {
 }
 
 func (o *Options) check() error {
-	if providerNeeds[o.Provider] == "" {
-		return fmt.Errorf("--provider is %q; it must be cpu, cuda, tensorrt, coreml, directml or webgpu", o.Provider)
-	}
 	limits := []struct {
 		flag        string
 		value, most int
@@ -142,12 +141,10 @@ func (o *Options) check() error {
 		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
 	case o.NoProtect && (len(o.Protect) > 0 || o.Glossary != ""):
 		return errors.New("--no-protect leaves the text to the model, so --protect and --glossary do not apply")
-	case o.TF32 && o.Provider != CUDA && o.Provider != TensorRT:
-		return fmt.Errorf("--tf32 works with cuda and tensorrt, and --provider is %s", o.Provider)
-	case o.Device < 0:
-		return fmt.Errorf("--device is %d; devices are numbered from 0", o.Device)
-	case o.Device > 0 && o.Provider != CUDA && o.Provider != TensorRT && o.Provider != DirectML:
-		return fmt.Errorf("--device works with cuda, tensorrt and directml; %s chooses its device itself", o.Provider)
 	}
-	return nil
+	return o.runtime().Check()
+}
+
+func (o *Options) runtime() ort.Options {
+	return ort.Options{Runtime: o.Runtime, Provider: o.Provider, Device: o.Device, TF32: o.TF32}
 }

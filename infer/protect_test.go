@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"nmtx/export"
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/format/markup"
 	"nmtx/internal/testenv"
 	"nmtx/internal/token/codec"
@@ -28,7 +29,7 @@ type scripted struct {
 	sources *[]string
 }
 
-func (scripted) close() error { return nil }
+func (scripted) Close() error { return nil }
 
 func (m scripted) spell(row []int64) string {
 	var ids []int32
@@ -40,15 +41,15 @@ func (m scripted) spell(row []int64) string {
 	return strings.ReplaceAll(m.codec.Written(ids, m.info.Target), "\uffff", "_")
 }
 
-func (m scripted) run(_ context.Context, r request) (beams, error) {
+func (m scripted) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error) {
 	const beam, steps = 3, 200
-	b := beams{steps: steps}
-	for i := range r.sentences {
-		row := func(input []int64) []int64 { return input[i*len(input)/r.sentences:][:len(input)/r.sentences] }
-		source := slices.DeleteFunc(slices.Clone(row(r.inputs[0])), func(id int64) bool { return id == 0 })
+	b, sentences := beams{}, int(r["source"].Dims[0])
+	for i := range sentences {
+		row := func(input []int64) []int64 { return input[i*len(input)/sentences:][:len(input)/sentences] }
+		source := slices.DeleteFunc(slices.Clone(row(r["source"].Ints)), func(id int64) bool { return id == 0 })
 		*m.sources = append(*m.sources, m.spell(source))
 		hypotheses, score := m.answer(m.spell(source)), float32(-1)
-		if prefix := row(r.inputs[1]); prefix[0] != 0 {
+		if prefix := row(r["prefix"].Ints); prefix[0] != 0 {
 			hypotheses, score = []string{m.spell(prefix)}, m.score(m.spell(prefix))
 		}
 		for n := range beam {
@@ -63,14 +64,14 @@ func (m scripted) run(_ context.Context, r request) (beams, error) {
 			b.scores = append(b.scores, score-100*float32(n))
 		}
 	}
-	return b, nil
+	return batch.Tensors{"target": {Ints: b.target}, "attended": {Ints: b.attended}, "scores": {Floats: b.scores}}, nil
 }
 
 // openScripted returns a translator with SentencePiece whose model answers from a table, and otherwise copies.
 func openScripted(t *testing.T, o Options, answers map[string][]string) (*Translator, *[]string) {
 	o.Threads = 1
 	translator, _ := openWithPieces(t, o)
-	if err := translator.session.close(); err != nil {
+	if err := translator.session.Close(); err != nil {
 		t.Fatal(err)
 	}
 	m := scripted{Translator: translator, sources: new([]string)}

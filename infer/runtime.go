@@ -1,69 +1,60 @@
 package infer
 
 import (
-	"errors"
-	"fmt"
-	"sync"
+	"context"
+	"slices"
 
-	"nmtx/internal/atomicfile"
-	"nmtx/internal/ortlib"
+	"nmtx/infer/internal/ort"
+	"nmtx/internal/modelfile"
+	"nmtx/models/vocab"
+)
+
+// The values of Options.Provider.
+const (
+	CPU      = ort.CPU
+	CUDA     = ort.CUDA
+	TensorRT = ort.TensorRT
+	CoreML   = ort.CoreML
+	DirectML = ort.DirectML
+	WebGPU   = ort.WebGPU
 )
 
 // ErrNoCgo is what a program built without cgo gets from Open and LoadRuntime.
-var ErrNoCgo = errors.New("this nmtx was built without cgo, so it cannot load ONNX Runtime: " +
-	"it trains and exports, but to translate it must be built with CGO_ENABLED=1")
+var ErrNoCgo = ort.ErrNoCgo
 
-// Runtime describes the ONNX Runtime library that this process has loaded.
-type Runtime struct {
-	Path, Version string
-	// Providers are those that the library has. One may still lack its driver or device.
-	Providers []string
-}
-
-// loaded is the library of this process, which can have only one.
-var loaded struct {
-	sync.Mutex
-	runtime *Runtime
-}
+// Runtime has the Path, the Version and the Providers of the ONNX Runtime library that this process has loaded.
+type Runtime = ort.Library
 
 // LoadRuntime loads ONNX Runtime, with telemetry off, unless it is loaded already. An empty path
 // means the library that $NMTX_ORT_LIB names, or else the one packaged with nmtx or that of nmtx runtime install.
 //
 // If the program has initialized onnxruntime_go itself, that environment and its library are shared. The program
 // must then close every Translator before it destroys the environment.
-func LoadRuntime(path string) (Runtime, error) {
-	if !withCgo {
-		return Runtime{}, ErrNoCgo
-	}
-	loaded.Lock()
-	defer loaded.Unlock()
-	var err error
-	switch {
-	case !isStarted():
-		loaded.runtime, err = findAndLoad(path)
-	case loaded.runtime == nil:
-		loaded.runtime, err = shareLibrary()
-	}
-	if err != nil {
-		return Runtime{}, err
-	}
-	if path == "" {
-		return *loaded.runtime, nil
-	}
-	path, err = ortlib.Find(path)
-	if err != nil {
-		return Runtime{}, err
-	}
-	if atomicfile.Real(path) != atomicfile.Real(loaded.runtime.Path) {
-		return Runtime{}, fmt.Errorf("cannot load %s: this process already uses %s", path, loaded.runtime.Path)
-	}
-	return *loaded.runtime, nil
-}
+func LoadRuntime(path string) (Runtime, error) { return ort.Load(path) }
 
-func findAndLoad(path string) (*Runtime, error) {
-	path, err := ortlib.Find(path)
+// Placed sums up the runs of one kind of operator on one provider.
+type Placed = ort.Placed
+
+// Placement shows what runs where. It translates a made-up batch in a new session, with ONNX Runtime's profiler on.
+func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
+	file, err := modelfile.Read(t.path)
 	if err != nil {
 		return nil, err
 	}
-	return loadLibrary(path)
+	return ort.Placement(ctx, file, t.options.runtime(), t.request(t.madeUpBatch()))
+}
+
+// madeUpBatch returns a few sentences of the first tokens in the vocabulary, without labels.
+func (t *Translator) madeUpBatch() []*sentence {
+	const sentences, length = 8, 8
+	vocabulary := len(t.info.Source.Words())
+	noLabels := slices.Repeat([]int32{vocab.Unknown}, length)
+	batch := make([]*sentence, sentences)
+	for i := range batch {
+		batch[i] = &sentence{factors: slices.Repeat([][]int32{noLabels}, len(t.info.Factors))}
+		for j := range length {
+			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%vocabulary))
+		}
+	}
+	return batch
 }

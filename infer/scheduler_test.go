@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nmtx/export"
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/testenv"
 )
 
@@ -98,19 +99,19 @@ type gate struct {
 	faulty  int64
 }
 
-func (gate) close() error { return nil }
+func (gate) Close() error { return nil }
 
-func (g gate) run(ctx context.Context, r request) (beams, error) {
-	g.started <- r.sentences
+func (g gate) Run(ctx context.Context, r batch.Tensors) (batch.Tensors, error) {
+	g.started <- int(r["source"].Dims[0])
 	select {
 	case <-g.proceed:
 	case <-ctx.Done():
-		return beams{}, ctx.Err()
+		return nil, ctx.Err()
 	}
-	if slices.Contains(r.inputs[0], g.faulty) {
-		return beams{}, errors.New("unlucky")
+	if slices.Contains(r["source"].Ints, g.faulty) {
+		return nil, errors.New("unlucky")
 	}
-	return echo{most: maxBatch}.run(ctx, r)
+	return echo{most: maxBatch}.Run(ctx, r)
 }
 
 // withGate runs a test, in virtual time, with a scheduled translator of one thread whose session is a gate.
@@ -119,7 +120,7 @@ func withGate(t *testing.T, test func(t *testing.T, g gate, start func(context.C
 	path := modelPath(t)
 	synctest.Test(t, func(t *testing.T) {
 		translator := openFile(t, path, Options{Threads: 1, Batch: 16, NoProtect: true})
-		_ = translator.session.close()
+		_ = translator.session.Close()
 		g := gate{make(chan int, 1000), make(chan struct{}), int64(translator.info.Source.ID("s13"))}
 		translator.session = g
 		test(t, g, func(ctx context.Context, lines ...string) chan error {

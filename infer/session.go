@@ -6,33 +6,24 @@ import (
 	"math"
 	"slices"
 
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/modelfile"
 )
-
-// session is a model in ONNX Runtime. run may be called from many goroutines.
-type session interface {
-	run(ctx context.Context, r request) (beams, error)
-	close() error
-}
-
-// request is a batch to search.
-type request struct {
-	sentences int
-	// inputs are the source and then each factor, as [sentences, length], and last, if the model takes one,
-	// the prefix as [sentences, steps].
-	inputs [][]int64
-	// beam and banUnknown are the inputs of those names.
-	beam, banUnknown []int64
-}
 
 var errOutputs = errors.New("its outputs do not fit its vocabulary; export it again")
 
 // runBatch searches a batch in one run of a session, and fills in the candidates of each sentence.
-func (t *Translator) runBatch(ctx context.Context, model session, batch []*sentence) error {
-	found, err := model.run(ctx, t.request(batch))
+func (t *Translator) runBatch(ctx context.Context, model batch.Session, batch []*sentence) error {
+	outputs, err := model.Run(ctx, t.request(batch))
 	if err != nil {
 		return err
 	}
+	found := beams{
+		target:   outputs[modelfile.Target].Ints,
+		attended: outputs[modelfile.Attended].Ints,
+		scores:   outputs[modelfile.Scores].Floats,
+	}
+	found.steps = len(found.target) / max(len(found.scores), 1)
 	beamSize := len(found.scores) / len(batch)
 	if beamSize == 0 || !found.fits(t.info.Target.Size()) {
 		return errOutputs
@@ -57,16 +48,29 @@ func (t *Translator) runBatch(ctx context.Context, model session, batch []*sente
 	return nil
 }
 
-func (t *Translator) request(batch []*sentence) request {
+func (t *Translator) request(sentences []*sentence) batch.Tensors {
 	o := &t.options
-	r := request{sentences: len(batch), inputs: t.tensors(batch), beam: []int64{int64(o.Beam)}, banUnknown: []int64{0}}
-	if margin := t.margin(batch[0]); margin > 0 {
-		r.beam = append(r.beam, int64(math.Round(margin*modelfile.MarginUnits)))
+	beam, ban := []int64{int64(o.Beam)}, []int64{0}
+	if margin := t.margin(sentences[0]); margin > 0 {
+		beam = append(beam, int64(math.Round(margin*modelfile.MarginUnits)))
 	}
 	if o.BanUnknown {
-		r.banUnknown[0] = 1
+		ban[0] = 1
 	}
-	return r
+	inputs := batch.Tensors{
+		modelfile.Beam:       {Dims: []int64{int64(len(beam))}, Ints: beam},
+		modelfile.BanUnknown: {Dims: []int64{1}, Ints: ban},
+	}
+	names := []string{modelfile.Source}
+	for _, f := range t.info.Factors {
+		names = append(names, modelfile.FactorInput(f.Name))
+	}
+	names = append(names, modelfile.Prefix)
+	for i, data := range t.tensors(sentences) {
+		dims := []int64{int64(len(sentences)), int64(len(data) / len(sentences))}
+		inputs[names[i]] = batch.Tensor{Dims: dims, Ints: data}
+	}
+	return inputs
 }
 
 // margin returns the margin of a sentence's search, or 0 for none. The file's own suits a search for the one

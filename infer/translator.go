@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"nmtx/infer/internal/batch"
+	"nmtx/infer/internal/ort"
 	"nmtx/internal/guard/mend"
 	"nmtx/internal/guard/protect"
 	"nmtx/internal/modelfile"
@@ -54,7 +56,7 @@ type engine struct {
 
 	// sessionLock is held for reading by each search, so that Close waits for them.
 	sessionLock sync.RWMutex
-	session     session // nil once closed
+	session     batch.Session // nil once closed
 }
 
 // Open loads ONNX Runtime and a model.
@@ -111,20 +113,14 @@ func Open(path string, o Options) (*Translator, error) {
 // startSession loads ONNX Runtime, and the model into it.
 func (t *Translator) startSession(file *modelfile.File) error {
 	o := t.options
-	runtime, err := LoadRuntime(o.Runtime)
-	if err != nil {
+	if _, err := ort.Load(o.Runtime); err != nil {
 		return err
 	}
-	if err := runtime.require(o.Provider); err != nil {
-		return err
-	}
-	if err := checkFit(o.Provider, file); err != nil {
-		return fmt.Errorf("%s: %w", t.path, err)
-	}
-	t.session, err = newSession(file, o, "")
+	session, err := ort.Open(file, o.runtime())
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.path, err)
 	}
+	t.session = session
 	if file.Precision == modelfile.Int8 && o.Provider != CPU && o.Provider != DirectML {
 		o.Warn(fmt.Sprintf("%s has no int8 products, so those of %s run on the CPU; export without --int8 for a GPU",
 			o.Provider, t.path))
@@ -140,7 +136,7 @@ func (t *Translator) Close() error {
 	if t.session == nil {
 		return nil
 	}
-	err := t.session.close()
+	err := t.session.Close()
 	t.session = nil
 	return err
 }

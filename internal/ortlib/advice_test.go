@@ -19,7 +19,7 @@ func TestAdviceOnALibraryThatDoesNotLoadIsNotCircular(t *testing.T) {
 		{installed, other, "remove " + h.installDir()},
 		{"own.dll", other, "nmtx runtime install"},
 	} {
-		if got := h.loadAdvice(c.path, c.cause); !strings.Contains(got, c.want) {
+		if got := h.loadAdvice(c.path, c.cause).Error(); !strings.Contains(got, c.want) {
 			t.Errorf("%s, %v: got %q, want %q", c.path, c.cause, got, c.want)
 		}
 	}

@@ -24,7 +24,7 @@ const maxArchive = 256 << 20
 // readChecked returns the content of the file archive, called name in errors, if it has the wanted hash.
 // Reading it once means that the bytes unpacked are the bytes checked, and that it may be a pipe.
 func readChecked(archive, name, wantHash string) ([]byte, error) {
-	const remedy = "--from takes the file that `npm pack " + npmPackage + "` writes"
+	const remedy = "nmtx runtime install --from takes the file that `npm pack " + npmPackage + "` writes"
 	file, err := os.Open(archive)
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, remedy)

@@ -7,15 +7,20 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"nmtx/internal/field"
 )
 
 // ErrNotInstalled is wrapped by Find's error when no library is named and none is in the cache.
 var ErrNotInstalled = errors.New("ONNX Runtime is not installed")
 
 // useYourOwn is the way out of every failure to get the library into the cache.
-const useYourOwn = "name a library of version " + MinVersion + " or later with --runtime or " + EnvVar
+var useYourOwn = field.Errorf("name a library of version %s or later with %s or %s", MinVersion, runtimeField, EnvVar)
 
-// Find returns the absolute path of the library: explicit, the value of the --runtime flag, if it is set,
+// runtimeField is the option that names a library.
+const runtimeField = field.Name("Runtime")
+
+// Find returns the absolute path of the library: explicit, if it is not empty,
 // else the value of EnvVar, else the one packaged with the program, else the one that Install put in the
 // user's cache. The first two may name the file or its folder, and a wrong one is an error. Find never downloads.
 func Find(explicit string) (path string, err error) {
@@ -25,9 +30,9 @@ func Find(explicit string) (path string, err error) {
 func (h host) find(explicit string) (string, error) {
 	switch {
 	case explicit != "":
-		return h.findNamed("--runtime ", explicit)
+		return h.findNamed(runtimeField, " ", explicit)
 	case h.envLibrary != "":
-		return h.findNamed(EnvVar+"=", h.envLibrary)
+		return h.findNamed(EnvVar, "=", h.envLibrary)
 	}
 	if path, ok := h.packaged(); ok {
 		return path, nil
@@ -35,19 +40,19 @@ func (h host) find(explicit string) (string, error) {
 	if path, ok := h.installed(); ok {
 		return filepath.Abs(path)
 	}
-	return "", fmt.Errorf("%w; run `nmtx runtime install`, or %s", ErrNotInstalled, useYourOwn)
+	return "", fmt.Errorf("%w; run `nmtx runtime install`, or %w", ErrNotInstalled, useYourOwn)
 }
 
-// findNamed returns the library at or in path, which the user gave after setting.
+// findNamed returns the library at or in path, which the user gave after a setting's name and a separator.
 // The result is absolute, since the system's loader would look for a bare name elsewhere.
-func (h host) findNamed(setting, path string) (string, error) {
+func (h host) findNamed(setting any, separator, path string) (string, error) {
 	library, err := h.libraryAt(path)
 	if err != nil {
 		if e, ok := errors.AsType[*fs.PathError](err); ok {
 			err = e.Err
 		}
-		return "", fmt.Errorf("%s%s: %w; name ONNX Runtime's library or its folder, "+
-			"or leave it out and run `nmtx runtime install`", setting, path, err)
+		return "", field.Errorf("%s%s%s: %w; name ONNX Runtime's library or its folder, "+
+			"or leave it out and run `nmtx runtime install`", setting, separator, path, err)
 	}
 	return filepath.Abs(library)
 }

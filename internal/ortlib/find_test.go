@@ -65,7 +65,7 @@ func TestFind(t *testing.T) {
 		{name: "folder on macOS", goos: "darwin", flag: "all", want: "all/libonnxruntime.dylib"},
 		{name: "folder on Windows", goos: "windows", flag: "all", want: "all/onnxruntime.dll"},
 		{name: "versioned names only", flag: "wheel[1]", want: "wheel[1]/libonnxruntime.so.1.25.0"},
-		{name: "wrong flag is not skipped", flag: "gone", env: "all", cache: "cache", wantErr: "--runtime gone: "},
+		{name: "wrong flag is not skipped", flag: "gone", env: "all", cache: "cache", wantErr: "Runtime gone: "},
 		{name: "wrong variable is not skipped", env: "gone", cache: "cache", wantErr: EnvVar + "=gone: "},
 		{name: "folder without it", flag: "providers", wantErr: "holds no libonnxruntime.so.1"},
 		{name: "empty file", flag: "empty.so", wantErr: "not a shared library"},
@@ -95,7 +95,7 @@ func TestFindNamesEveryRemedy(t *testing.T) {
 	}
 	t.Setenv(EnvVar, "")
 	_, err := Find("")
-	wantError(t, err, "nmtx runtime install", "--runtime", EnvVar)
+	wantError(t, err, "nmtx runtime install", "Runtime", EnvVar)
 	if !errors.Is(err, ErrNotInstalled) {
 		t.Errorf("%v does not wrap ErrNotInstalled", err)
 	}

@@ -2,7 +2,6 @@ package ortlib
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,12 +23,12 @@ func Install(ctx context.Context, archive string) (path string, already bool, er
 
 func (h host) install(ctx context.Context, archive, wantHash string) (path string, already bool, err error) {
 	if archiveDirs[h.platform()] == "" {
-		return "", false, fmt.Errorf("%s has no library for %s; get ONNX Runtime elsewhere, and %s",
+		return "", false, fmt.Errorf("%s has no library for %s; get ONNX Runtime elsewhere, and %w",
 			npmPackage, h.platform(), useYourOwn)
 	}
 	if h.cache == "" {
-		return "", false, errors.New("there is no cache folder to install in; " +
-			"set HOME (LocalAppData on Windows), or " + useYourOwn)
+		return "", false, fmt.Errorf("there is no cache folder to install in; "+
+			"set HOME (LocalAppData on Windows), or %w", useYourOwn)
 	}
 	if path, ok := h.installed(); ok {
 		return path, true, nil
@@ -93,7 +92,7 @@ func (h host) installLocked(ctx context.Context, archive, wantHash string) error
 		return fmt.Errorf("unpacking %s: %w", name, err)
 	}
 	if !isFile(filepath.Join(libraries, h.libraryName())) {
-		return fmt.Errorf("%s holds no %s for %s; %s", name, h.libraryName(), h.platform(), useYourOwn)
+		return fmt.Errorf("%s holds no %s for %s; %w", name, h.libraryName(), h.platform(), useYourOwn)
 	}
 
 	// A cache cleaner may have taken the library and left its folder.
@@ -107,5 +106,5 @@ func (h host) installLocked(ctx context.Context, archive, wantHash string) error
 }
 
 func cacheError(err error) error {
-	return fmt.Errorf("%w; make the cache folder writable, or %s", err, useYourOwn)
+	return fmt.Errorf("%w; make the cache folder writable, or %w", err, useYourOwn)
 }

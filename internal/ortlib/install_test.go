@@ -169,6 +169,6 @@ func TestUnsuitableHostIsToldToNameALibrary(t *testing.T) {
 		"cache folder writable":       {goos: "linux", goarch: "amd64", cache: archive},
 	} {
 		_, _, err := h.install(t.Context(), archive, hash)
-		wantError(t, err, want, "--runtime", EnvVar)
+		wantError(t, err, want, "with Runtime", EnvVar)
 	}
 }

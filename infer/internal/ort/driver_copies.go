@@ -1,6 +1,6 @@
 //go:build cgo
 
-package infer
+package ort
 
 import (
 	"encoding/json"
@@ -10,8 +10,8 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// copyLog notes the tensors that cross between the host and the device as they enter or leave a stage.
-// ONNX Runtime's profile has only the copies within one, so the log is written as a further profile.
+// copyLog records the tensors that cross between the host and the device as they enter or leave a stage.
+// ONNX Runtime's profile has only the copies within a stage, so the log is written as a further profile.
 type copyLog struct {
 	path, provider string
 	events         []event
@@ -26,19 +26,23 @@ var elementTypes = map[onnx.Type]struct {
 	onnx.Int32: {"int32", 4}, onnx.Int64: {"int64", 8}, onnx.Bool: {"bool", 1},
 }
 
-// note compares where a stage's inputs or outputs lie with where the stage has them.
-func (l *copyLog) note(ports []onnx.Port, tensors []*tensor, inside []memory, areOutputs bool) error {
+// record logs those of a stage's inputs or outputs that lie on the other side from where the stage has them.
+func (l *copyLog) record(s *scope, ports []onnx.Port, inside []memory, areOutputs bool) error {
+	tensors, err := s.find(onnx.Names(ports)...)
+	if err != nil {
+		return err
+	}
 	for i, t := range tensors {
-		outside, err := t.memory()
+		dims, outside, err := t.describe()
 		if err != nil {
 			return err
 		}
 		if outside.isDevice() == inside[i].isDevice() {
 			continue
 		}
-		dims, count, err := t.shape()
-		if err != nil {
-			return err
+		count := 1
+		for _, dim := range dims {
+			count *= int(dim)
 		}
 		element := elementTypes[ports[i].Type]
 		var e event

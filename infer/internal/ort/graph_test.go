@@ -1,6 +1,6 @@
 //go:build cgo
 
-package infer
+package ort
 
 // These test the properties of exported files that GPU providers rely on, and that the CPU can show.
 
@@ -13,9 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	ort "github.com/yalue/onnxruntime_go"
-
 	"nmtx/export"
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 	"nmtx/internal/testenv"
@@ -23,14 +22,11 @@ import (
 )
 
 func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {
-	eachFile(t, func(t *testing.T, file *modelfile.File, path string) {
-		translator := openFile(t, path, Options{Beam: 2})
-		load := func(profile string) (session, error) { return unoptimized(file, profile) }
-		batch := translator.madeUpBatch()[:2]
-		batch[0].source = batch[0].source[:2]
-		batch[1].source = batch[1].source[:1]
+	eachFile(t, func(t *testing.T, file *modelfile.File) {
+		load := func(o Options) (batch.Session, error) { return Open(file, o) }
+		o := Options{Provider: CPU, unoptimized: true}
 		shapes := namedShapes(t, file.Graph)
-		for _, e := range testenv.Must(translator.profile(t.Context(), load, batch)) {
+		for _, e := range testenv.Must(profile(t.Context(), o, inputsFor(file, []int64{2}, 2, 1), load)) {
 			shapes.compare(t, e)
 		}
 		for name := range shapes.outputs {
@@ -39,21 +35,6 @@ func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {
 			}
 		}
 	})
-}
-
-// unoptimized is newSession for a run in which every node stays as the file has it.
-func unoptimized(file *modelfile.File, profile string) (session, error) {
-	options := testenv.Must(ort.NewSessionOptions())
-	defer func() { _ = options.Destroy() }()
-	if err := configure(options, profile); err != nil {
-		return nil, err
-	}
-	if err := options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll); err != nil {
-		return nil, err
-	}
-	outputs := onnx.Names(file.Graph.Outputs)
-	s, err := ort.NewDynamicAdvancedSessionWithONNXData(file.Bytes, inputNames(file), outputs, options)
-	return ortSession{s}, err
 }
 
 // shapeChecker compares the shapes of a run, in their order, with those that the file names.
@@ -137,9 +118,9 @@ func TestSymbolicShapeInferencePasses(t *testing.T) {
 	}
 }
 
-// withTiesReversed writes a copy of a file in which every TopK prefers the last of equal elements.
-func withTiesReversed(t *testing.T, path string) string {
-	file := testenv.Must(modelfile.Read(path))
+// withTiesReversed returns a copy of a file in which every TopK prefers the last of equal elements.
+func withTiesReversed(t *testing.T, original *modelfile.File) *modelfile.File {
+	file := read(t, original.Bytes)
 	constant := func(name string, n int64) string {
 		tensor := onnx.NewTensor([]int64{n}, 1)
 		tensor.Name = name
@@ -168,27 +149,31 @@ func withTiesReversed(t *testing.T, path string) string {
 		}
 		g.Nodes = nodes
 	})
-	return testenv.File(t, "reversed.onnx", modelfile.Encode(file.Graph, &file.Info))
+	return read(t, modelfile.Encode(file.Graph, &file.Info))
 }
 
 // dependsOnTies compares the hypotheses, scores and links of a file with those that reversed ties give.
-func dependsOnTies(t *testing.T, path string, o Options, lines []string) bool {
-	want := testenv.Must(openFile(t, path, o).Translate(t.Context(), lines))
-	got := testenv.Must(openFile(t, withTiesReversed(t, path), o).Translate(t.Context(), lines))
+func dependsOnTies(t *testing.T, file *modelfile.File, beam ...int64) bool {
+	inputs := inputsFor(file, beam, 3, 3, 3, 2, 2, 1)
+	want := search(t, open(t, file, Options{Provider: CPU}), inputs)
+	got := search(t, open(t, withTiesReversed(t, file), Options{Provider: CPU}), inputs)
 	return !reflect.DeepEqual(got, want)
 }
 
 func TestNoResultDependsOnHowTopKBreaksTies(t *testing.T) {
-	eachFile(t, func(t *testing.T, _ *modelfile.File, path string) {
-		if dependsOnTies(t, path, Options{NBest: 3, Margin: 2}, testenv.Lines(6, 3, 60)) {
+	eachFile(t, func(t *testing.T, file *modelfile.File) {
+		beam := []int64{5}
+		if file.Margin > 0 {
+			beam = append(beam, 2*modelfile.MarginUnits)
+		}
+		if dependsOnTies(t, file, beam...) {
 			t.Error("the translations differ")
 		}
 	})
 }
 
-func TestTheFirstReleasesShortlistDependsOnTies(t *testing.T) {
-	lines := []string{"I drink water.", "Where is the cat?"}
-	if !dependsOnTies(t, "../cli/testdata/formats/1/int8.onnx", Options{NBest: 5}, lines) {
+func TestTheShortlistOfVersion1DependsOnTies(t *testing.T) {
+	if !dependsOnTies(t, testenv.Must(modelfile.Read(storedFiles+"int8.onnx")), 5) {
 		t.Error("reversing the ties seems to do nothing")
 	}
 }
@@ -200,8 +185,7 @@ func TestLinksDoNotDependOnTiesWhereAttentionIsEven(t *testing.T) {
 			clear(p.Data)
 		}
 	}
-	path := testenv.File(t, "model.onnx", export.Encode(model, export.Options{}))
-	if dependsOnTies(t, path, Options{}, []string{"s1 s2 s3"}) {
+	if dependsOnTies(t, read(t, export.Encode(model, export.Options{})), 5) {
 		t.Error("the translations differ")
 	}
 }

@@ -1,4 +1,4 @@
-package infer
+package ort
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"time"
 
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/modelfile"
-	"nmtx/models/vocab"
 )
 
 // Placed sums up the runs of one kind of operator on one provider. Copies between the host and
@@ -27,15 +27,9 @@ type Placed struct {
 	Largest int
 }
 
-// Placement shows what runs where. It translates a made-up batch in a session of its own, with
-// ONNX Runtime's profiler on.
-func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
-	file, err := modelfile.Read(t.path)
-	if err != nil {
-		return nil, err
-	}
-	load := func(profile string) (session, error) { return newSession(file, t.options, profile) }
-	events, err := t.profile(ctx, load, t.madeUpBatch())
+// Placement runs a model once, in a new session with ONNX Runtime's profiler on, and tells what ran where.
+func Placement(ctx context.Context, file *modelfile.File, o Options, inputs batch.Tensors) ([]Placed, error) {
+	events, err := profile(ctx, o, inputs, func(o Options) (batch.Session, error) { return Open(file, o) })
 	return summarize(events), err
 }
 
@@ -52,22 +46,22 @@ type event struct {
 	} `json:"args"`
 }
 
-// profile runs a batch in a session of its own, and returns the events of all the profiles that this writes.
-func (t *Translator) profile(
-	ctx context.Context, load func(profile string) (session, error), batch []*sentence,
+// profile runs the session that open returns once, and returns the events of all the profiles that it writes.
+func profile(
+	ctx context.Context, o Options, inputs batch.Tensors, open func(Options) (batch.Session, error),
 ) ([]event, error) {
 	folder, err := os.MkdirTemp("", "nmtx-profile-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	s, err := load(filepath.Join(folder, "profile"))
+	o.profile = filepath.Join(folder, "profile")
+	s, err := open(o)
 	if err != nil {
 		return nil, err
 	}
-	runErr := t.runBatch(ctx, s, batch)
-	closeErr := s.close() // which writes the profiles
-	if err := cmp.Or(runErr, closeErr); err != nil {
+	_, err = s.Run(ctx, inputs)
+	if err := cmp.Or(err, s.Close()); err != nil { // closing writes the profiles
 		return nil, err
 	}
 	return readProfiles(folder)
@@ -93,21 +87,6 @@ func readProfiles(folder string) (all []event, err error) {
 		all = append(all, events...)
 	}
 	return all, nil
-}
-
-// madeUpBatch returns a few sentences of the first tokens in the vocabulary, without labels.
-func (t *Translator) madeUpBatch() []*sentence {
-	const sentences, length = 8, 8
-	vocabulary := len(t.info.Source.Words())
-	noLabels := slices.Repeat([]int32{vocab.Unknown}, length)
-	batch := make([]*sentence, sentences)
-	for i := range batch {
-		batch[i] = &sentence{factors: slices.Repeat([][]int32{noLabels}, len(t.info.Factors))}
-		for j := range length {
-			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%vocabulary))
-		}
-	}
-	return batch
 }
 
 // summarize adds up the events of a profile by provider and operator.

@@ -1,10 +1,9 @@
 //go:build cgo
 
-package infer
+package ort
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,39 +13,28 @@ import (
 	"nmtx/internal/panics"
 )
 
-// newDriver is newSession for a provider that should not get the loops.
-func newDriver(model *modelfile.File, o Options, profile string) (*driver, error) {
-	// A file of the first release has no checksum, so its graph may be damaged in any way.
-	d := &driver{stages: map[*onnx.Graph]*stage{}, inputs: inputNames(model)}
-	err := panics.Catch(func() error { return d.cut(model.Graph) })
+// newDriver cuts a file's graph at its loops, and loads each part as a stage.
+func newDriver(file *modelfile.File, o Options) (*driver, error) {
+	d := &driver{stages: map[*onnx.Graph]*stage{}}
+	// Some stored files have no checksum, so the graph may be damaged in any way.
+	err := panics.Catch(func() error {
+		if err := file.Graph.Describe(); err != nil {
+			return err
+		}
+		d.program = file.Graph.Cut()
+		return nil
+	})
 	if err != nil {
 		return nil, fmt.Errorf("its graph is not one that nmtx export writes: %w", err)
 	}
-	if err := d.load(model, o, profile); err != nil {
-		_ = d.close()
+	if err := d.load(file.Identity(), o); err != nil {
+		_ = d.Close()
 		return nil, err
 	}
-	if profile != "" {
-		d.copies = &copyLog{path: profile + "_driver.json", provider: o.Provider}
+	if o.profile != "" {
+		d.copies = &copyLog{path: o.profile + "_driver.json", provider: o.Provider}
 	}
 	return d, nil
-}
-
-func (d *driver) cut(g *onnx.Graph) error {
-	if err := g.Describe(); err != nil {
-		return err
-	}
-	d.program = g.Cut()
-	// The driver reads these from memory, so it must be sure of their types.
-	fits := slices.EqualFunc(g.Outputs, []onnx.Port{
-		{Name: modelfile.Target, Type: onnx.Int64},
-		{Name: modelfile.Scores, Type: onnx.Float},
-		{Name: modelfile.Attended, Type: onnx.Int64},
-	}, func(a, b onnx.Port) bool { return a.Name == b.Name && a.Type == b.Type })
-	if !fits {
-		return errors.New("it has other outputs")
-	}
-	return nil
 }
 
 // eachPart visits the parts of a program and of its loops, with the number of loops around each.
@@ -59,7 +47,7 @@ func eachPart(p *onnx.Program, depth int, visit func(part onnx.Part, depth int))
 	}
 }
 
-func (d *driver) load(model *modelfile.File, o Options, profile string) error {
+func (d *driver) load(model string, o Options) error {
 	var graphs []*onnx.Graph
 	eachPart(d.program, 0, func(part onnx.Part, _ int) {
 		if part.Graph != nil {
@@ -67,26 +55,21 @@ func (d *driver) load(model *modelfile.File, o Options, profile string) error {
 		}
 	})
 	for i, g := range graphs {
-		ownProfile := ""
-		if profile != "" {
-			ownProfile = fmt.Sprint(profile, "_", g.Name, "_", i)
-		}
-		inputs, outputs := onnx.Names(g.Inputs), onnx.Names(g.Outputs)
-		content := (&onnx.Model{Graph: g}).Encode()
-		loaded, err := loadGraph(content, inputs, outputs, newTarget(model, o).ofPart(i), ownProfile)
+		loaded, err := newSession((&onnx.Model{Graph: g}).Encode(), onnx.Names(g.Outputs), model, o.forStage(i))
 		if err != nil {
 			return err
 		}
-		bound, err := newBoundSession(loaded, inputs, outputs)
+		s := &stage{session: loaded}
+		d.stages[g] = s
+		s.reads, s.writes, err = s.portMemory(len(g.Inputs))
 		if err != nil {
 			return err
 		}
-		d.stages[g] = &stage{boundSession: bound}
 	}
 	return d.place()
 }
 
-// demand is where a value is wanted, by a reader with so many loops around it.
+// demand is the memory that a reader wants a value in. depth counts the loops around that reader.
 type demand struct {
 	place memory
 	depth int
@@ -105,7 +88,7 @@ func (d *driver) place() error {
 			demands[name] = want
 		}
 	}
-	// What the driver reads itself must be on the host.
+	// The outputs, the trip counts and the conditions are read by the driver, on the host.
 	itself := demand{place: host, depth: math.MaxInt}
 	for _, name := range d.program.Outputs {
 		ask(name, itself)
@@ -122,8 +105,8 @@ func (d *driver) place() error {
 			ask(input.Name, demand{place: d.stages[part.Graph].reads[i], depth: depth})
 		}
 	})
-	// What a loop starts from, and what a turn hands on, is wanted where the next turn reads it.
-	// Inner loops come first.
+	// The first and the next value of a loop-carried variable are wanted where the body reads that variable.
+	// Inner loops come first, since they may be the readers in an outer loop's body.
 	for _, loop := range slices.Backward(loops) {
 		for i, name := range loop.Body.Inputs[1:] {
 			if want, isRead := demands[name]; isRead {
@@ -134,11 +117,9 @@ func (d *driver) place() error {
 	}
 	for g, stage := range d.stages {
 		for i, output := range g.Outputs {
-			place := cmp.Or(demands[output.Name].place, stage.writes[i])
-			if !place.isDevice() {
-				place = host
+			if place := cmp.Or(demands[output.Name].place, stage.writes[i]); place.isDevice() {
+				stage.places[i] = place
 			}
-			stage.places = append(stage.places, place)
 		}
 	}
 	return nil
