@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// addressEnd returns the end of the web address that starts at tokens[i], or i+1 if none does.
-// Only an address with http or https is one token; www.example.org/a?b=1 is seven.
+// addressEnd returns the index after the last token of the URL that starts at tokens[i], or i+1 if none starts there.
+// The tokenizer keeps a URL whole only if it starts with http or https; www.example.org/a?b=1 is seven tokens.
 func addressEnd(tokens []string, i int) int {
 	end := i + 1
 	switch {
@@ -47,7 +47,8 @@ func isHost(token string) bool {
 	return dot > 0 && len(domain) >= 2 && strings.TrimFunc(domain, unicode.IsLower) == ""
 }
 
-// dottedNames are written with a period before them. None is an ordinary word in the same case.
+// dottedNames are the domains, file extensions and products that are written with a period before them. None is also an
+// ordinary word in the same case.
 var dottedNames = words(`NET com org edu gov txt pdf docx xlsx csv tsv json xml html css js py exe dll png jpg jpeg
 	gif svg mp3 mp4 gz md yaml yml env gitignore htaccess bashrc`)
 

@@ -1,6 +1,6 @@
 package token
 
-// A Break says how good a place between two tokens is for cutting a sentence that is too long. More is better.
+// A Break rates the boundary between two tokens as a place to cut an overlong sentence. Higher is better.
 type Break uint8
 
 // The kinds of break, from the worst to the best.
@@ -12,17 +12,17 @@ const (
 	SentenceBreak              // a sentence may end here
 )
 
-// Breaks returns the kind of break before each token, given their spans in a line.
-// Closing quotes and brackets stay with the mark before them.
+// Breaks returns the kind of break before each token of a line. spans holds the tokens' bytes in the line. Closing
+// quotes and brackets stay with the punctuation before them.
 func Breaks(line string, tokens []string, spans []Span) []Break {
-	breaks := make([]Break, len(tokens)+1) // the last is for the end, and is not returned
+	breaks := make([]Break, len(tokens)+1) // the extra element is for the end of the line, and is not returned
 	sides := english.enclosures(tokens)
 	for i, token := range tokens {
 		kind := WordBreak
 		switch {
 		case token == ";" || token == ":" || token == "；" || token == "：" || token == "؛":
 			kind = ClauseBreak
-		case isPause(token) || isDash(token):
+		case isClausePunctuation(token) || isDash(token):
 			kind = CommaBreak
 		case sides[i] == left:
 			kind = max(kind, breaks[i])

@@ -39,7 +39,7 @@ func usualWidth(r rune) rune {
 	return r
 }
 
-// segmentEnd returns how much of text to segment next: if not all, then up to a stop or a comma where there is one.
+// segmentEnd returns how many bytes of text to segment next. A long text is cut after a period or a comma if possible.
 func segmentEnd(text string) int {
 	if len(text) <= segmentBytes {
 		return len(text)

@@ -10,7 +10,7 @@ import (
 func (r *rules) join(tokens []string) string {
 	var line strings.Builder
 	previous := right // so that no space starts the line
-	address := 0      // the end of the last web address
+	address := 0      // the index after the last URL, inside which no space is written
 	lowQuote := false // whether a ‚ is open
 	for i, enclosure := range r.enclosures(tokens) {
 		token := tokens[i]
@@ -34,7 +34,7 @@ func (r *rules) join(tokens []string) string {
 	return line.String()
 }
 
-// touches returns the neighbours that tokens[i] touches, given its side as a quote or bracket.
+// touches returns the neighbours that tokens[i] attaches to. enclosure is its side as a quote or bracket.
 func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	token, before, after := tokens[i], at(tokens, i-1), at(tokens, i+1)
 	if isChineseMark(token, before, after) {
@@ -45,20 +45,20 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	}
 	switch token {
 	case "«", "»", "‹", "›":
-		return when(!r.wideMarks, enclosure)
+		return when(!r.spacedPunctuation, enclosure)
 	case "(":
 		return right | when(at(tokens, i+2) == ")" && r.isSuffix(before, after), left)
 	case ",", "…", "®", "™", "،", "؛", "؟", "।":
 		return left
 	case "?", "!":
-		return when(!r.wideMarks || before == "?" || before == "!", left)
+		return when(!r.spacedPunctuation || before == "?" || before == "!", left)
 	case ":":
 		if len(before) <= 2 && isNumber(before) && len(after) == 2 && isNumber(after) { // 10:30
 			return both
 		}
-		return when(!r.wideMarks, left)
+		return when(!r.spacedPunctuation, left)
 	case ";", "%", "‰":
-		return when(!r.wideMarks, left)
+		return when(!r.spacedPunctuation, left)
 	case "/":
 		return when(isWord(before) && isWord(after), both)
 	case "@":
@@ -80,7 +80,7 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 		return when(unicode.IsLetter(last(before)) && (r.endings[after] || isDoubleL), both)
 	case "°":
 		if after == "C" || after == "F" {
-			return right | when(!r.wideMarks, left)
+			return right | when(!r.spacedPunctuation, left)
 		}
 		return left
 	}
@@ -100,7 +100,7 @@ func (r *rules) touches(tokens []string, i int, enclosure side) side {
 	return neither
 }
 
-// isSuffix reports whether a token in brackets is written onto the one before: word(s), 63(3)(b).
+// isSuffix reports whether a token in brackets attaches to the word before it: word(s), 63(3)(b).
 func (r *rules) isSuffix(before, inside string) bool {
 	if before == ")" || isNumber(before) {
 		return len(inside) == 1
@@ -114,8 +114,9 @@ var letteredParts = words(`point points alinéa paragraphe lettre et ou`)
 // afterNumberSign are the words before which # stands for "number" or for itself, and starts no hashtag.
 var afterNumberSign = words(`of de key sign symbol`)
 
-// isChineseMark reports whether a token is punctuation that has no space on either side: a full-width stop or
-// pause, or another mark beside Chinese or Japanese text. Of ASCII's marks, whose spacing varies, only % counts.
+// isChineseMark reports whether a token is punctuation that has no space on either side: a full-width period, comma or
+// the like, or other punctuation beside Chinese or Japanese text. Of ASCII's punctuation, whose spacing varies there,
+// only % counts.
 func isChineseMark(token, before, after string) bool {
 	c := first(token)
 	if c < utf8.RuneSelf && c != '%' || !unicode.IsPunct(c) {
@@ -132,7 +133,7 @@ func isUpper(token string) bool {
 	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsUpper(r) })
 }
 
-// isWord reports whether token is more than a mark, as <unk> is.
+// isWord reports whether a token holds a word character. <unk> does.
 func isWord(token string) bool { return strings.ContainsFunc(token, inWord) }
 
 func isNumber(token string) bool { return token != "" && strings.Trim(token, "0123456789") == "" }

@@ -5,8 +5,8 @@ import "strings"
 // Joiner marks a token that touches the one before it. It is U+FFED, as in OpenNMT.
 const Joiner = "￭"
 
-// MarkJoins returns the tokens of a line, given their spans, with a Joiner before each that no space precedes.
-// The first has none.
+// MarkJoins returns the tokens of a line with a Joiner before each one that no space precedes, except the first. spans
+// holds the tokens' bytes in the line.
 func MarkJoins(line string, tokens []string, spans []Span) []string {
 	marked := make([]string, len(tokens))
 	isSpace := func(r rune) bool { return plainRune(r) == ' ' }
@@ -19,7 +19,7 @@ func MarkJoins(line string, tokens []string, spans []Span) []string {
 	return marked
 }
 
-// JoinMarked undoes MarkJoins. A Joiner that is a token by itself is text.
+// JoinMarked undoes MarkJoins. A token that is only a Joiner is ordinary text.
 func JoinMarked(tokens []string) string {
 	var line strings.Builder
 	for i, token := range tokens {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/language"
 )
 
-// InSpacedWord reports whether r is a letter, a digit or an accent of a script that has spaces between its words.
+// InSpacedWord reports whether r is a letter, digit or combining mark of a script that puts spaces between words.
 func InSpacedWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
@@ -28,14 +28,14 @@ func RuneBefore(s string, offset int) rune {
 	return r
 }
 
-// StartsSentence reports whether only spaces, quotes, brackets and dashes lie between an offset and the start
-// of s or a stop. It takes the period of an abbreviation for a stop.
+// StartsSentence reports whether only spaces, quotes, brackets and dashes lie between an offset and either the start of
+// s or sentence-final punctuation. The period of an abbreviation counts as such punctuation.
 func StartsSentence(s string, offset int) bool {
 	before := strings.TrimRightFunc(s[:offset], func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune(`"'*•¿¡`, r) ||
 			unicode.In(r, unicode.Ps, unicode.Pe, unicode.Pi, unicode.Pf, unicode.Pd)
 	})
-	return before == "" || isStop(string(RuneBefore(before, len(before))))
+	return before == "" || isFinalPunctuation(string(RuneBefore(before, len(before))))
 }
 
 // Capitalize starts s with a capital, unless its first word has one already, as iPhone has.

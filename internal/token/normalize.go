@@ -18,7 +18,8 @@ func normalize(line string) string {
 	return line
 }
 
-// normalize applies the language's mappings. The first is always plainRune, for which normalize has a quick way.
+// normalize applies the language's character mappings. The first of them is always plainRune, which the function
+// normalize applies with a fast path for ASCII.
 func (t *Tokenizer) normalize(line string) string {
 	line = normalize(line)
 	for _, mapping := range t.rules.mappings()[1:] {
@@ -36,7 +37,7 @@ func HasToken(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return plainRune(r) > ' ' })
 }
 
-// plainRune returns the rune that stands for r, or -1 to drop it.
+// plainRune returns the normalized form of r, or -1 if r is dropped.
 func plainRune(r rune) rune {
 	if ' ' <= r && r <= '~' {
 		return r

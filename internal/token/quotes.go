@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// A side is the neighbour that a token touches, with no space between them.
+// A side says which neighbours a token attaches to, with no space between them.
 type side uint8
 
 const (
@@ -17,13 +17,13 @@ const (
 	both         = left | right
 )
 
-// enclosures returns right for each quote or bracket that opens, left for each that closes,
-// and neither for the other tokens. A " or ' that is part of a word gets the sides on which it touches that word.
+// enclosures returns a side for each token: right for an opening quote or bracket, left for a closing one, and neither
+// for the other tokens. A " or ' that is part of a word gets the sides on which it touches that word.
 func (r *rules) enclosures(tokens []string) []side {
 	sides := make([]side, len(tokens))
 	possessives := r.apostrophe == startsToken
 	inches := inchMarks(tokens)
-	// These say which kinds of quote are open: ", ', „, « and a » that points inwards.
+	// These say which kinds of quotation are open, in order: ", ', „, «, and the » of »German«.
 	var double, single, low, guillemet, reversed bool
 	for i, token := range tokens {
 		opens := false
@@ -58,8 +58,8 @@ func (r *rules) enclosures(tokens []string) []side {
 			opens = !reversed
 			guillemet = opens
 			reversed = false
-		case "»": // »German« and Danish guillemets point inwards, and never follow a final mark
-			opens = !guillemet && (i == 0 || !isStop(tokens[i-1])) && pointsInwards(tokens[i+1:])
+		case "»": // a » opens a quotation in German and Danish, but never right after a sentence's end
+			opens = !guillemet && (i == 0 || !isFinalPunctuation(tokens[i-1])) && pointsInwards(tokens[i+1:])
 			guillemet = false
 			reversed = opens
 		default:
@@ -78,14 +78,15 @@ func startsQuotation(tokens []string, i int) bool {
 	return i < len(tokens) && (len(tokens[i]) != 1 || !strings.Contains(".,;:!?)]", tokens[i]))
 }
 
-// pointsInwards reports whether the guillemets that follow a » are a « with no » to match it.
+// pointsInwards reports whether a » opens a quotation, given the tokens after it. It does if the next guillemet is a «
+// that opens no quotation of its own.
 func pointsInwards(rest []string) bool {
 	isGuillemet := func(token string) bool { return token == "«" || token == "»" }
 	i := slices.IndexFunc(rest, isGuillemet)
 	if i <= 0 || rest[i] != "«" {
 		return false
 	}
-	return isStop(rest[i-1]) || !startsQuotation(rest, i+1) || !slices.ContainsFunc(rest[i+1:], isGuillemet)
+	return isFinalPunctuation(rest[i-1]) || !startsQuotation(rest, i+1) || !slices.ContainsFunc(rest[i+1:], isGuillemet)
 }
 
 // isApostrophe reports whether the ' at tokens[i] ends a word (boys', goin', 6') and opens no quote.
@@ -97,7 +98,7 @@ func isApostrophe(tokens []string, i int, possessives bool) bool {
 	if n < 0 {
 		return !isDigit(first(tokens[i+1])) // the '90s
 	}
-	// A partner that cannot itself be a possessive makes a pair of quotes.
+	// The next ' closes a quotation that this one opens, unless both can be possessives.
 	return possessives && isPlural(tokens[i-1]) && isPlural(tokens[i+n]) && startsQuotation(tokens, i+n+2)
 }
 
@@ -128,7 +129,7 @@ func isClosed(tokens []string, i int) bool {
 	return n >= 0 && !dropsLastLetter(tokens[i+n]) && !clipped[strings.ToLower(at(tokens, i+n+2))]
 }
 
-// wholeWords end in -in without having lost a g.
+// wholeWords end in -in, but are not informal spellings of a word in -ing.
 var wholeWords = words(`within begin margin origin cabin cousin basin raisin resin robin satin virgin bulletin vitamin
 	insulin toxin dioxin aspirin heroin penguin dolphin pumpkin napkin muffin coffin admin login plugin rejoin bitcoin`)
 
@@ -143,8 +144,8 @@ func dropsLastLetter(word string) bool {
 		!wholeWords[word]
 }
 
-// inchMarks returns the places of the " that, outside any quotation, are like that of 27". Such a mark follows a
-// measure, and leaves an even number of " after it, with or without those that follow a measure too.
+// inchMarks returns the indexes of the " tokens that mean inches, as in 27", if no quotation is open there. Such a mark
+// follows a number that is no year, and the " tokens after it can pair up without it.
 func inchMarks(tokens []string) map[int]bool {
 	marks := map[int]bool{}
 	later, laterAfterWords := 0, 0
@@ -164,8 +165,8 @@ func inchMarks(tokens []string) map[int]bool {
 	return marks
 }
 
-// isGershayim reports whether the " at tokens[i] marks a Hebrew acronym. It stands before the last letter, which
-// a plural's ending may follow.
+// isGershayim reports whether the " at tokens[i] marks a Hebrew acronym. That mark stands before the acronym's last
+// letter, which a plural suffix may follow.
 func isGershayim(tokens []string, i int) bool {
 	after := at(tokens, i+1)
 	if !unicode.Is(unicode.Hebrew, last(at(tokens, i-1))) || !unicode.Is(unicode.Hebrew, first(after)) {

@@ -5,18 +5,18 @@ import "strings"
 // rules holds what the Moses-style tokenizer knows about one language.
 type rules struct {
 	apostrophe apostropheRule
-	// wideMarks puts a space before ? ! : ; % and inside guillemets.
-	wideMarks bool
-	// The lists of abbreviations, written without their period.
-	titles        wordSet // stand before a name: Mr. Smith
-	beforeNumbers wordSet // are also ordinary words, so count only before a digit: No. 5
-	others        wordSet // may end a sentence, so count unless a capital follows: etc.
-	// guessAbbreviations takes any word before a period and a lower-case letter for one.
+	// spacedPunctuation puts a space before ? ! : ; % and inside guillemets, as French does.
+	spacedPunctuation bool
+	// The three sets hold abbreviations, written without their period.
+	titles        wordSet // these stand before a name: Mr. Smith
+	beforeNumbers wordSet // these are also ordinary words, so they count only before a digit: No. 5
+	others        wordSet // these may end a sentence, so they count unless a capital follows: etc.
+	// guessAbbreviations treats any word as an abbreviation if a lower-case letter follows its period.
 	guessAbbreviations bool
 
-	// The rest bears only on joining tokens.
+	// The remaining fields affect only detokenizing.
 
-	// endings are written onto a word in brackets or after a middle dot: word(s), ami·e.
+	// endings are the suffixes that attach to a word in brackets or after a middle dot: word(s), ami·e.
 	endings wordSet
 	// numberEndings says that an apostrophe joins a number to its ending: 1962'den.
 	numberEndings bool
@@ -43,8 +43,8 @@ var english = &rules{
 }
 
 var french = &rules{
-	apostrophe: endsToken,
-	wideMarks:  true,
+	apostrophe:        endsToken,
+	spacedPunctuation: true,
 	endings: words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères
 		euse euses rice rices trice trices ice ices`),
 	titles: words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),

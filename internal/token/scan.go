@@ -69,7 +69,7 @@ func (r *rules) wordEnd(s string, start int) int {
 	return end
 }
 
-// stemEnd returns the end of a run of word characters and the marks inside it: 1,000.5 or e.g.
+// stemEnd returns the end of a run of word characters, with the punctuation inside it: 1,000.5 or e.g.
 func (r *rules) stemEnd(s string, i int) int {
 	for i < len(s) {
 		c, size := utf8.DecodeRuneInString(s[i:])
@@ -120,7 +120,7 @@ func isDotted(word string) bool {
 	return true
 }
 
-// isInitial leaves out I, which more often ends a sentence as a pronoun or a numeral.
+// isInitial reports whether a word is one capital letter other than I, which more often ends a sentence.
 func isInitial(word string) bool {
 	c, size := utf8.DecodeRuneInString(word)
 	return size == len(word) && unicode.IsUpper(c) && c != 'I'
@@ -139,7 +139,7 @@ func startsClitic(s string, i int) bool {
 	return i > 0 && clitics[s[i+1:end]] && !inWord(next) && next != '\''
 }
 
-// urlEnd returns the end of a web address, given the place of its "//".
+// urlEnd returns the end of a URL, given the offset of its "//".
 func urlEnd(s string, i int) int {
 	address := s[i:]
 	if n := strings.IndexAny(address, ` "<>«»“”`); n >= 0 {

@@ -9,51 +9,24 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestSentencesCutsAtTheBestPlace(t *testing.T) {
-	for _, c := range []struct {
-		limit int
-		want  string // the tokens, with | at each cut
-	}{
-		{4, "a . b ."},
-		{0, "a . b ."},
-		{5, "a . | b ! | c ? | d"},
-		{6, `" a . " | " b ? ! " | ( c . ) | d`},
-		{6, `a . | " b " c . | « d ! » | e`},
-		{9, `" a ? " , b said . | c d .`},
-		{6, "Mr. a ... b ... | C d ."},
-		{5, "a , b c , | d e ; f . | g ."},
-		{5, `" a b , " | c d .`},
-		{4, "a b – | c d ."},
-		{4, "a b c | d e f | g h i"},
-		{4, "a , | b c d | e f , | g ."},
-		{1, "a | . | )"},
-	} {
-		var pieces []string
-		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(c.want, "|", "")), c.limit, false) {
-			pieces = append(pieces, strings.Join(piece, " "))
-		}
-		if got := strings.Join(pieces, " | "); got != c.want {
-			t.Errorf("limit %d: got %q, want %q", c.limit, got, c.want)
-		}
+// sentences splits tokens at their SentenceEnds.
+func sentences(tokens []string) (all [][]string) {
+	start := 0
+	for _, end := range SentenceEnds(tokens) {
+		all = append(all, tokens[start:end])
+		start = end
 	}
-}
-
-func TestAppendingToAPieceSparesTheNext(t *testing.T) {
-	pieces := Sentences([]string{"a", ".", "b", "."}, 2, false)
-	_ = append(pieces[0], "x")
-	if pieces[1][0] != "b" {
-		t.Errorf("got %q", pieces)
-	}
+	return all
 }
 
 func TestAParagraphIsCutBeforeCapitalsHoweverShort(t *testing.T) {
 	for _, want := range []string{
 		"A b . | C d ? | « E ! » | F", "a . b . 5 c", "1 . A b . | C", `" A ? " , B said . | C`,
-		"A . b . | C . | d . | e f g h i .",
+		"A . b . | C . d . e f g h i .",
 		"猫 だ 。 | 「 犬 だ 。 」 | 鳥 。 | 「 行く 。 」 と 言っ た",
 	} {
 		var pieces []string
-		for _, piece := range Sentences(strings.Fields(strings.ReplaceAll(want, "|", "")), 9, true) {
+		for _, piece := range sentences(strings.Fields(strings.ReplaceAll(want, "|", ""))) {
 			pieces = append(pieces, strings.Join(piece, " "))
 		}
 		if got := strings.Join(pieces, " | "); got != want {
@@ -79,7 +52,7 @@ func TestSentencesOfPlainText(t *testing.T) {
 		line := strings.ReplaceAll(want, "| ", "")
 		tokens, spans := tok.TokenizeSpans(line)
 		var got []string
-		for _, piece := range Sentences(tokens, 0, true) {
+		for _, piece := range sentences(tokens) {
 			got = append(got, line[spans[0].Start:spans[len(piece)-1].End])
 			spans = spans[len(piece):]
 		}
@@ -89,24 +62,18 @@ func TestSentencesOfPlainText(t *testing.T) {
 	}
 }
 
-func checkNothingIsLost(t rapid.TB, tokens []string, limit int) {
-	for _, paragraph := range []bool{false, true} {
-		pieces := Sentences(tokens, limit, paragraph)
-		for _, piece := range pieces {
-			if len(piece) > limit || len(piece) == 0 && len(tokens) > 0 {
-				t.Fatalf("limit %d gives a piece of %d tokens", limit, len(piece))
-			}
-		}
-		if !slices.Equal(slices.Concat(pieces...), tokens) {
-			t.Fatalf("%q became %q", tokens, pieces)
-		}
+func checkNothingIsLost(t rapid.TB, tokens []string) {
+	all := sentences(tokens)
+	hasEmpty := slices.ContainsFunc(all, func(sentence []string) bool { return len(sentence) == 0 })
+	if hasEmpty || !slices.Equal(slices.Concat(all...), tokens) {
+		t.Fatalf("%q became %q", tokens, all)
 	}
 }
 
 func TestSentencesLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tokens := rapid.SliceOfN(rapid.SampledFrom(fragments), 10, 200).Draw(t, "tokens")
-		checkNothingIsLost(t, tokens, rapid.IntRange(1, 20).Draw(t, "limit"))
+		checkNothingIsLost(t, tokens)
 	})
 }
 
@@ -117,7 +84,7 @@ func TestRepetitiveLinesTakeLinearTime(t *testing.T) {
 		`1" `, "'em ", "a.org/", ".[1]"} {
 		start := time.Now()
 		tokens := tok.Tokenize(strings.Repeat(unit, 100_000))
-		checkNothingIsLost(t, tokens, 60)
+		checkNothingIsLost(t, tokens)
 		tok.Detokenize(tokens)
 		if took := time.Since(start); took > 10*time.Second {
 			t.Errorf("%q repeated took %v", unit, took)
@@ -126,8 +93,8 @@ func TestRepetitiveLinesTakeLinearTime(t *testing.T) {
 }
 
 func FuzzSentences(f *testing.F) {
-	f.Add(`" a . " b , c ' d ! » e`, uint8(2))
-	f.Fuzz(func(t *testing.T, line string, limit uint8) {
-		checkNothingIsLost(t, strings.Split(line, " "), int(limit)+1)
+	f.Add(`" a . " b , c ' d ! » e`)
+	f.Fuzz(func(t *testing.T, line string) {
+		checkNothingIsLost(t, strings.Split(line, " "))
 	})
 }

@@ -5,16 +5,15 @@ import (
 	"unicode"
 )
 
-// Words of Chinese and Japanese have under two characters on average, and clauses over five. The other
-// scripts without spaces spell their words with about three times as many. So a token's length is measured
-// by a weight for each character.
+// Words of Chinese and Japanese have under two characters on average, and clauses over five. The other scripts without
+// spaces need about three times as many characters. So a token's length is a weighted count of its characters.
 const (
-	signWeight   = 3 // of a Han character or a hiragana
+	hanWeight    = 3 // of a Han character or a hiragana
 	letterWeight = 1 // of a character in another script without spaces
-	// mostMeanWeight is the most that tokens weigh on average if they are words.
-	mostMeanWeight = 4 * signWeight
-	// leastWeight is the least text from which a mean tells anything.
-	leastWeight = 8 * signWeight
+	// maxMeanWeight is the highest mean length of tokens that are single words.
+	maxMeanWeight = 4 * hanWeight
+	// minWeight is the least amount of text whose mean token length is meaningful.
+	minWeight = 8 * hanWeight
 )
 
 // letterScripts are the scripts without spaces whose characters have letterWeight.
@@ -36,9 +35,9 @@ func isWideMark(r rune) bool {
 	return ('\u3001' <= r && r <= '\u303f' || '\uff01' <= r && r <= '\uff65' || r == '・') && !inWord(r)
 }
 
-// Spacing notices a text whose words have not been separated. The zero value has seen nothing.
+// Spacing detects a text whose words have not been separated by spaces. The zero value is ready to use.
 type Spacing struct {
-	// tokens and weight count the tokens in a script without spaces, and their characters.
+	// tokens counts the tokens in a script without spaces, and weight sums their weighted lengths.
 	tokens, weight int
 	// others counts the remaining tokens.
 	others int
@@ -52,7 +51,7 @@ func (s *Spacing) Add(tokens []string) {
 			switch {
 			case r < '\u0e00': // none of the scripts starts before Thai
 			case unicode.In(r, unicode.Han, unicode.Hiragana):
-				weight += signWeight
+				weight += hanWeight
 			case unicode.In(r, letterScripts...):
 				weight += letterWeight
 			}
@@ -66,9 +65,9 @@ func (s *Spacing) Add(tokens []string) {
 	}
 }
 
-// Check returns an error if most of the text, which it calls name, is in runs too long to be words.
+// Check returns an error if most of the text is in tokens too long to be words. name is what the error calls it.
 func (s *Spacing) Check(name string) error {
-	if s.weight < leastWeight || s.weight <= mostMeanWeight*s.tokens || s.weight < signWeight*s.others {
+	if s.weight < minWeight || s.weight <= maxMeanWeight*s.tokens || s.weight < hanWeight*s.others {
 		return nil
 	}
 	return fmt.Errorf("%s is written without spaces, so whole clauses become single words; "+

@@ -30,7 +30,7 @@ func (t *Tokenizer) TokenizeSpans(line string) (tokens []string, spans []Span) {
 	if normalized == line {
 		return tokens, spans
 	}
-	// Normalize again, keeping the text after each step, and then take the spans back through the steps.
+	// Normalize again, recording what each step changes, and then map the spans back through those changes.
 	var steps []iter.Seq[change]
 	for _, mapping := range t.rules.mappings() {
 		mapped := strings.Map(mapping, line)
@@ -48,7 +48,7 @@ func (t *Tokenizer) TokenizeSpans(line string) (tokens []string, spans []Span) {
 	return tokens, spans
 }
 
-// locate finds tokens that were cut from text in order.
+// locate returns the spans of tokens that were cut from text in order.
 func locate(tokens []string, text string) []Span {
 	spans := make([]Span, len(tokens))
 	end := 0
@@ -72,7 +72,7 @@ type change struct{ from, to Span }
 // mappingChanges yields the changes of length that strings.Map makes to text.
 func mappingChanges(mapping func(rune) rune, text string) iter.Seq[change] {
 	return func(yield func(change) bool) {
-		growth := 0 // of the output so far, over the input
+		growth := 0 // how many more bytes the output has than the input, so far
 		for at := 0; at < len(text); {
 			r, size := utf8.DecodeRuneInString(text[at:])
 			newSize := max(utf8.RuneLen(mapping(r)), 0)
@@ -109,7 +109,8 @@ func compositionChanges(text string) iter.Seq[change] {
 	}
 }
 
-// undo takes spans from the output of a step to its input. Of the tokens that share a change, the first gets it all.
+// undo maps spans from the output of a normalization step to its input. If several tokens came from one changed
+// character, the first gets all of its bytes.
 func undo(spans []Span, changes iter.Seq[change]) {
 	// The bounds are numbered in order: the start of the first span, its end, the start of the second, and so on.
 	bound := func(n int) *int {
@@ -119,9 +120,9 @@ func undo(spans []Span, changes iter.Seq[change]) {
 		return &spans[n/2].End
 	}
 	next := 0  // the first bound that has not been moved
-	shift := 0 // from the output to the input, after the changes so far
+	shift := 0 // what to add to an offset in the output to get one in the input, after the changes so far
 	for c := range changes {
-		covered := false // whether a token ends inside the change, and so has taken it
+		covered := false // whether an earlier token ends inside this change, and so has all of its bytes
 		for ; next < 2*len(spans); next++ {
 			at, isEnd := bound(next), next%2 == 1
 			// A token that starts where a character was dropped starts after it, and one that ends there, before it.
@@ -145,7 +146,7 @@ func undo(spans []Span, changes iter.Seq[change]) {
 	}
 }
 
-// FitBytes returns the length of the longest start of s that has at most limit bytes and splits no character.
+// FitBytes returns the length of the longest prefix of s that has at most limit bytes and splits no character.
 func FitBytes(s string, limit int) int {
 	if len(s) <= limit {
 		return len(s)

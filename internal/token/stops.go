@@ -6,13 +6,13 @@ import (
 	"unicode/utf8"
 )
 
-// The rules here serve every language at once: they tell a sentence's end from other uses of its marks.
+// The rules in this file tell the end of a sentence from other uses of its punctuation, for all languages at once.
 
-// endsSentence reports whether a sentence may end with tokens[i], or with the closing marks after it.
+// endsSentence reports whether a sentence may end with tokens[i], or with the closing quotes and brackets after it.
 func endsSentence(tokens []string, i int) bool {
 	token, next := tokens[i], at(tokens, i+1)
 	switch {
-	case token == "..." || token == "…": // it may be a mere hesitation
+	case token == "..." || token == "…": // an ellipsis may also be a hesitation inside a sentence
 		return unicode.IsUpper(first(next))
 	case token == ".":
 		return !startsName(tokens, i) && !isItemNumber(tokens, i-1) && !citesRoman(at(tokens, i-1), next)
@@ -20,26 +20,26 @@ func endsSentence(tokens []string, i int) bool {
 		word := token[:len(token)-1]
 		return openers[next] && (isDotted(word) || isInitial(word)) && !introducers[word]
 	}
-	return isStop(token)
+	return isFinalPunctuation(token)
 }
 
-// openers are words that have a capital only at the start of a sentence.
+// openers are words that are capitalized only at the start of a sentence.
 var openers = words(`A An The This That These Those There Then He She It We They You His Her Its Our Their My But
 	However If When In On At
 	Le La Les L' Un Une Il Ils Elle Elles Nous Vous Je J' Ce C' Cette Mais Der Die Das Er Es Wir`)
 
-// introducers are abbreviations that lead to more of the same sentence.
+// introducers are the abbreviations after which the same sentence always goes on.
 var introducers = words(`e.g E.g i.e I.e a.k.a z.B d.h u.a p.ex c.-à-d P.S N.B`)
 
 // isItemNumber reports whether tokens[i] numbers an item of a list, given that a period follows: 1. or 2.3. or IV.
 func isItemNumber(tokens []string, i int) bool {
 	token, before := at(tokens, i), at(tokens, i-1)
 	isNumeral := isDigit(first(token)) && strings.Trim(token, "0123456789.") == "" || len(token) > 1 && isRoman(token)
-	return isNumeral && (i == 0 || isStop(before) || before == ":" && token == "1")
+	return isNumeral && (i == 0 || isFinalPunctuation(before) || before == ":" && token == "1")
 }
 
-// numbered are the abbreviations, in lower case, that stand before a number. The tokenizer knows only some
-// of them in each language, and only before digits.
+// numbered are the abbreviations, in lower case, that stand before a number. The tokenizer splits the period from many
+// of them, since it knows only some in each language, and those only before digits.
 var numbered = words(`no nos nr art fig figs vol vols ch chap sec sect para pp pt bk tab eq ref op tel ca approx env
 	max min inkl incl bzw vgl abs pag pág núm num jan feb mar apr aug sep sept oct nov dec`)
 
@@ -53,12 +53,12 @@ func citesRoman(before, after string) bool {
 	return isRoman(after) && (numbered[before] || before == "p" || before == "t")
 }
 
-// isRoman leaves out the numerals from 100 on, whose letters more often spell something else.
+// isRoman reports whether a token is a Roman numeral below 100. Larger ones more often spell something else.
 func isRoman(token string) bool {
 	return token != "" && token != "L" && strings.Trim(token, "IVXL") == ""
 }
 
-// footnoteEnd returns the end of a mark such as [1] or [a] that starts at tokens[i], or i if none does.
+// footnoteEnd returns the index after a footnote mark such as [1] or [a] at tokens[i], or i if there is none.
 func footnoteEnd(tokens []string, i int) int {
 	inside := at(tokens, i+1)
 	if at(tokens, i) == "[" && at(tokens, i+2) == "]" && (isDigit(first(inside)) || len(inside) == 1) {
@@ -67,9 +67,9 @@ func footnoteEnd(tokens []string, i int) int {
 	return i
 }
 
-// startsSentence reports whether a new sentence clearly starts at tokens[i], where one may have ended.
-// It looks past opening marks and dashes at the first letter, which must not be in lower case, or digit.
-// The Japanese particles と and って start none: they continue a sentence after a quotation.
+// startsSentence reports whether a new sentence clearly starts at tokens[i], given that one may have ended there. After
+// any opening punctuation there must be a number or a letter that is not in lower case. The Japanese particles と and って
+// start no sentence: they continue one after a quotation.
 func startsSentence(tokens []string, i int) bool {
 	if namesSpeaker(tokens, i) {
 		return false
@@ -86,8 +86,8 @@ func startsSentence(tokens []string, i int) bool {
 	return false
 }
 
-// numberStartsSentence is startsSentence for a number. After a period, it must number an item of a list, or
-// the word before must be unlike an abbreviation or a part of a date.
+// numberStartsSentence is startsSentence for a number. After a period, the number must be that of a list item, or the
+// word before the period must look like neither an abbreviation nor a part of a date.
 func numberStartsSentence(tokens []string, i int) bool {
 	if tokens[i-1] != "." {
 		return true
@@ -112,7 +112,8 @@ var speechVerbs = words(`said says asked asks cried cries shouted shouts yelled 
 	replied replies answered answers exclaimed exclaims called added adds demanded muttered murmured snapped
 	wondered thought insisted begged ordered warned continued repeated told`)
 
-// namesSpeaker reports whether tokens[i] goes on after a quoted question or cry, as in: "Stop!" Tom said.
+// namesSpeaker reports whether the speaker of a quoted question or exclamation is named at tokens[i], as in: "Stop!"
+// Tom said.
 func namesSpeaker(tokens []string, i int) bool {
 	mark := at(tokens, i-2)
 	if mark != "!" && mark != "?" || !strings.Contains(`"'”»`, tokens[i-1]) || openers[at(tokens, i)] {

@@ -1,12 +1,11 @@
 package token
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
+	"nmtx/internal/language"
 )
 
 // A Tokenizer splits lines into tokens and joins tokens into lines.
@@ -17,9 +16,9 @@ type Tokenizer struct {
 	unspaced bool
 }
 
-// writing is how a language separates its words.
+// writing is a language's way of separating its words.
 type writing interface {
-	// mappings lists the steps that normalize a line. Each maps its characters, and then puts it in NFC.
+	// mappings lists the steps that normalize a line. Each step maps the line's characters and then applies NFC.
 	mappings() []func(rune) rune
 	scan(normalized string) []string
 	join(tokens []string) string
@@ -33,16 +32,15 @@ func NewTokenizer(kind, lang string) (*Tokenizer, error) {
 		return nil, fmt.Errorf("unknown tokenizer %q; use moses for plain text, "+
 			"or space for text that is already tokenized", kind)
 	}
-	tag, err := language.Parse(cmp.Or(lang, "und"))
-	if err != nil {
+	if _, ok := language.Parse(lang); !ok && lang != "" && lang != "und" {
 		return nil, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", lang)
 	}
-	base, _, _ := tag.Raw()
-	t := &Tokenizer{unspaced: slices.Contains(unspacedLanguages, base.String())}
+	lang = language.Primary(lang)
+	t := &Tokenizer{unspaced: slices.Contains(unspacedLanguages, lang)}
 	if kind == "space" {
 		return t, nil
 	}
-	switch base.String() {
+	switch lang {
 	case "en":
 		t.rules = english
 	case "fr":

@@ -45,21 +45,9 @@ class Paragraph:
     def at(self, i: int) -> str:
         return self.words[i] if 0 <= i < len(self.words) else ""
 
-    def cuts(self, limit: int) -> list[int]:
-        """Returns the end of each sentence. One of more words than the limit, unless that is 0, is cut further."""
-        cuts = [0]
-        possible = []  # the sentence ends since the last cut
-        for end in self._possible_ends():
-            possible.append(end)
-            if end < len(self.words) and not self._starts_sentence(end):
-                continue
-            if limit and end - cuts[-1] > limit:
-                for cut in possible:
-                    cuts += self._clause_cuts(cuts[-1], cut, limit)
-            else:
-                cuts.append(end)
-            possible = []
-        return cuts[1:]
+    def cuts(self) -> list[int]:
+        """Returns the end of each sentence."""
+        return [end for end in self._possible_ends() if end == len(self.words) or self._starts_sentence(end)]
 
     def breaks(self) -> list[Break]:
         """Returns the kind of break before each word. A closing mark stays with the mark before it."""
@@ -92,22 +80,6 @@ class Paragraph:
             if i == len(self.words) or stops and self.at(i) not in PAUSES:
                 ends.append(i)
         return ends
-
-    def _clause_cuts(self, start: int, end: int, limit: int) -> list[int]:
-        """Cuts a sentence into parts, each with as many whole clauses as fit."""
-        cuts = []
-        whole = start  # the end of the last whole clause
-        while whole < end:
-            i = whole + 1
-            while i < end and self.words[i - 1] not in PAUSES and self.words[i - 1] not in DASHES:
-                i += 1
-            while i < end and i in self.closing:
-                i += 1
-            if i - start > limit:
-                cuts += _even_cuts(start, whole, limit)
-                start = whole
-            whole = i
-        return cuts + _even_cuts(start, end, limit)
 
     def _ends_sentence(self, i: int) -> bool:
         before, word, after = self.at(i - 1), self.at(i), self.at(i + 1)
@@ -163,13 +135,6 @@ class Paragraph:
             end += 1
         return self.at(end) in SPEECH_VERBS
 
-
-def _even_cuts(start: int, end: int, limit: int) -> list[int]:
-    cuts = []
-    for parts in range(math.ceil((end - start) / limit), 0, -1):
-        start += math.ceil((end - start) / parts)
-        cuts.append(start)
-    return cuts
 
 
 def _cites_roman(before: str, after: str) -> bool:

@@ -33,7 +33,7 @@ class Source:
     def sentences(self) -> list[Sentence]:
         sentences = []
         first = 0
-        for end in self._paragraph(range(len(self.words))).cuts(self.info.max_words):
+        for end in self._paragraph(range(len(self.words))).cuts():
             # SentencePiece reads the text as it stands, so a cut would put a space into "Yahoo!Mail".
             if end == len(self.words) or not self._glued(end):
                 sentences += self._fitted(range(first, end), self.info.max_tokens)
@@ -48,7 +48,7 @@ class Source:
     def _fitted(self, words: range, max_tokens: int, breaks: list[Break] | None = None) -> list[Sentence]:
         """Halves words at their best break until each part fits. breaks holds the break before each, if known."""
         sentence = self._sentence(words)
-        if len(sentence.tokens) <= max_tokens:
+        if len(sentence.tokens) <= max_tokens and len(words) <= (self.info.max_words or len(words)):
             return [sentence]
         if len(words) == 1:
             return [_slice(sentence, i, i + max_tokens) for i in range(0, len(sentence.tokens), max_tokens)]

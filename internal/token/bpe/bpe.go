@@ -1,7 +1,7 @@
 // Package bpe cuts words into subwords by byte-pair encoding (Sennrich, Haddow and Birch 2016).
 //
-// The last piece of a word ends in a space. No token holds one, so no text is mistaken for the
-// mark, and pieces become words again by being written one after the other.
+// The last piece of a word ends in a space. No token contains a space, so this end-of-word marker cannot be confused
+// with text, and concatenating the pieces gives the words again.
 package bpe
 
 import (
@@ -29,7 +29,7 @@ func New(merges []string) *Codes {
 	return c
 }
 
-// characters returns a word's first pieces, in runs of at most maxRunes.
+// characters splits a word into one piece for each character, in chunks of at most maxRunes.
 func characters(word string) [][]string {
 	pieces := strings.Split(word, "")
 	pieces[len(pieces)-1] += " "

@@ -13,7 +13,7 @@ type candidate struct {
 	count int
 }
 
-// queue has the commonest pair first, and of equals the first in the alphabet.
+// queue is a heap with the most frequent pair on top. Ties go to the pair that is first in alphabetical order.
 type queue []candidate
 
 func (q queue) Len() int      { return len(q) }

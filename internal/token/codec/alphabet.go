@@ -13,7 +13,7 @@ import (
 // and not for a word.
 func (c *Codec) HasPieces() bool { return c.targetPieces != nil }
 
-// Reads reports whether a model of subwords has a source token for a character. A model of words reads them all.
+// Reads reports whether the source vocabulary can spell a character. It is always true for a model of whole words.
 func (c *Codec) Reads(r rune, source *vocab.Vocab) bool {
 	if !c.HasSubwords() || !token.HasToken(string(r)) {
 		return true
@@ -22,29 +22,30 @@ func (c *Codec) Reads(r rune, source *vocab.Vocab) bool {
 		return spells(c.sourcePieces, string(r), source)
 	}
 	for _, word := range c.Source(string(r)).Words {
-		if !IsToken(word, source) {
+		if !isToken(word, source) {
 			return false
 		}
 	}
 	return true
 }
 
-// IsToken reports whether a vocabulary has a text as a word or as one subword, within a word or at its end.
-func IsToken(s string, v *vocab.Vocab) bool {
+// isToken reports whether a vocabulary has s as one token, either inside a word or at its end.
+func isToken(s string, v *vocab.Vocab) bool {
 	return v.ID(s) != vocab.Unknown || v.ID(s+" ") != vocab.Unknown
 }
 
-// KnowsEntity reports whether a source vocabulary was learned from text in which an entity spells its character.
-// It then has the entity as a token. The pieces that nmtx learns, among which are bytes, part at punctuation, and
-// have only its name; of the names, only those of the quotation marks are no common part of a word.
+// KnowsEntity reports whether a source vocabulary was learned from escaped text, in which an HTML entity such as &apos;
+// spells a character. Such a vocabulary has the entity as a token. The vocabularies that nmtx learns, which have byte
+// tokens, split at punctuation and so hold only the entity's name. That is evidence only for "apos" and "quot", since
+// the other names are common parts of words.
 func KnowsEntity(entity string, source *vocab.Vocab) bool {
-	if (entity == "&apos;" || entity == "&quot;") && IsToken("<0x26>", source) {
+	if (entity == "&apos;" || entity == "&quot;") && isToken("<0x26>", source) {
 		entity = strings.Trim(entity, "&;")
 	}
-	return IsToken(entity, source)
+	return isToken(entity, source)
 }
 
-// Writes reports whether a model with SentencePiece has a target token for a character.
+// Writes reports whether the target vocabulary of a SentencePiece model can spell a character.
 func (c *Codec) Writes(r rune, target *vocab.Vocab) bool {
 	return spells(c.targetPieces, string(r), target)
 }
@@ -58,8 +59,8 @@ func spells(model *sentencepiece.Model, s string, v *vocab.Vocab) bool {
 	return true
 }
 
-// Rarity tells how strange a spelling of a source word is to the model: it counts the word's tokens,
-// and an unknown one as more than any word of that length has.
+// Rarity measures how unfamiliar a spelling of a source word is to the model, as the number of its tokens. An unknown
+// token counts for more than any known spelling of that length.
 func (c *Codec) Rarity(word string, source *vocab.Vocab) int {
 	rarity := 0
 	for _, token := range c.Whole(c.Source(word)).Tokens {

@@ -9,13 +9,13 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Hypothesis is what the model wrote for a sentence. That of a sentence without tokens has no IDs.
+// Hypothesis is the model's output for one sentence. A sentence without tokens has a hypothesis without IDs.
 type Hypothesis struct {
 	Sentence Sentence
-	// SourceIDs numbers the sentence's tokens.
+	// SourceIDs holds the vocabulary ids of the sentence's tokens.
 	SourceIDs []int32
 	IDs       []int32
-	// Attended holds, for each of IDs, the position of the source token that it attended to most.
+	// Attended[i] is the index of the source token that target token i attended to most.
 	Attended []int64
 }
 
@@ -23,16 +23,33 @@ type Hypothesis struct {
 type Translation struct {
 	Text  string
 	Words []string
-	// Links holds, for each of Words, the place of the source word that its first token attended to most.
+	// Links[i] is the index of the source word that the first token of Words[i] attended to most.
 	Links []int
 }
 
-// Assemble writes out the translation of a line, given a hypothesis for each of its sentences.
-// With replaceUnknown, what each vocab.Unknown attended to in the source takes its place.
+// Assemble returns the translation of a line, given a hypothesis for each of its sentences.
+// With replaceUnknown, each vocab.Unknown is replaced by the source text that it attended to.
 func (c *Codec) Assemble(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) Translation {
-	if c.targetPieces != nil {
-		return c.assemblePieces(source, hypotheses, v, replaceUnknown)
+	switch {
+	case c.targetPieces == nil:
+		return c.assembleWords(hypotheses, v, replaceUnknown)
+	case len(hypotheses) == 0: // the line has no words, but it may have invisible characters
+		return Translation{Text: strings.Join(strings.Fields(source.Line), " ")}
 	}
+	var text strings.Builder
+	var links []int
+	for _, d := range c.joinable(c.pieceDrafts(source, hypotheses, v, replaceUnknown), source, hypotheses) {
+		for at := strings.IndexRune(d.Text, Gap); at >= 0; at = strings.IndexRune(d.Text, Gap) {
+			d = d.Replace(token.Span{Start: at, End: at + len(string(Gap))}, unknownMark)
+		}
+		text.WriteString(d.Text)
+		links = append(links, d.Links...)
+	}
+	return c.Describe(text.String(), links, source)
+}
+
+// assembleWords is Assemble for a model of words or byte-pair subwords, whose output has to be detokenized.
+func (c *Codec) assembleWords(hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) Translation {
 	var t Translation
 	for _, h := range hypotheses {
 		var unknown func(position int) string
@@ -48,59 +65,56 @@ func (c *Codec) Assemble(source Source, hypotheses []Hypothesis, v *vocab.Vocab,
 	return t
 }
 
-// assemblePieces is Assemble for SentencePiece, whose pieces carry their own spaces.
-func (c *Codec) assemblePieces(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replace bool) Translation {
-	if len(hypotheses) == 0 { // the line has no words, but it may have invisible characters
-		return Translation{Text: strings.Join(strings.Fields(source.Line), " ")}
-	}
-	var line []fragment
-	for i, h := range hypotheses {
-		fragments := c.decodePieces(h.IDs, v)
-		for position := range fragments {
-			fragments[position].link = h.Sentence.Places[h.Attended[position]]
-		}
-		if replace {
-			h.replaceUnknown(fragments, source.Line)
-		}
-		if !slices.ContainsFunc(fragments, func(f fragment) bool { return token.HasToken(f.text) }) {
-			fragments = h.Sentence.copied(source)
-		}
-		if i > 0 && c.target.SpacesSentences() {
-			line = append(line, fragment{text: " "})
-		}
-		line = append(line, fragments...)
-	}
-	return c.spellFragments(line)
-}
-
-// replaceUnknown fills the gaps in a translation. A gap that attended to characters that the model does not know
-// gets those. For any other, the source's word takes the place of the word that has the gap.
-func (h Hypothesis) replaceUnknown(fragments []fragment, line string) {
-	for i, f := range fragments {
-		attended := h.Attended[i]
+// replaceUnknown replaces each Gap among the texts of the hypothesis's tokens. A gap that attended to an unknown
+// source token gets that token's characters. For any other, the source word that it attended to replaces the whole
+// target word.
+func (h Hypothesis) replaceUnknown(texts []string, line string) {
+	for i, attended := range h.Attended[:len(texts)] {
 		characters := strings.TrimSpace(oneLine(h.Sentence.Spans[attended].In(line)))
-		if f.unknown && h.SourceIDs[attended] == vocab.Unknown && characters != "" {
-			fragments[i] = fragment{text: characters, link: f.link}
+		if texts[i] == string(Gap) && h.SourceIDs[attended] == vocab.Unknown && characters != "" {
+			texts[i] = characters
 		}
 	}
-	inWord := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsMark(r)) && !token.WithoutSpaces(r) }
-	for i := range fragments {
-		if fragments[i].unknown {
-			trimRight(fragments[:i], inWord)
-			trimLeft(fragments[i+1:], inWord)
-			fragments[i] = fragment{text: h.Sentence.Words[h.Attended[i]], link: fragments[i].link}
+	inWord := func(r rune) bool { return r == Gap || token.InSpacedWord(r) && !unicode.IsDigit(r) }
+	for i := range texts {
+		if texts[i] == string(Gap) {
+			trimRight(texts[:i], inWord)
+			trimLeft(texts[i+1:], inWord)
+			texts[i] = h.Sentence.Words[h.Attended[i]]
 		}
 	}
 }
 
-// copied returns the sentence's own text, which stands in for a translation that has nothing to read.
-func (s Sentence) copied(source Source) []fragment {
-	var fragments []fragment
-	start := max(s.Span.Start, source.Spans[s.first].Start)
-	for place := s.first; place < s.end; place++ {
-		end := max(start, min(source.Spans[place].End, s.Span.End))
-		fragments = append(fragments, fragment{text: oneLine(source.Line[start:end]), link: place})
-		start = end
+// Describe tokenizes a translated line and links each word to a source word.
+// origins[i] is the offset in source.Line that byte i of the line was copied from or attended to.
+func (c *Codec) Describe(line string, origins []int, source Source) Translation {
+	t := Translation{Text: line}
+	if len(source.Words) == 0 {
+		return t
 	}
-	return fragments
+	var spans []token.Span
+	t.Words, spans = c.outputWords(line)
+	for _, span := range spans {
+		t.Links = append(t.Links, source.PlaceAt(origins[min(span.Start, len(origins)-1)]))
+	}
+	return t
+}
+
+// outputWords tokenizes a translation, keeping each <unk> whole and inside its word.
+func (c *Codec) outputWords(line string) (words []string, spans []token.Span) {
+	masked := strings.ReplaceAll(line, unknownMark, unknownMask)
+	words, spans = c.target.TokenizeSpans(masked)
+	for i, span := range spans {
+		if raw := span.In(line); raw != span.In(masked) {
+			words[i] = raw
+		}
+	}
+	return words, spans
+}
+
+// PlaceAt returns the index of the word at an offset of the line, or else of the next word, or else of the last.
+// The line must have a word.
+func (s Source) PlaceAt(offset int) int {
+	index, _ := slices.BinarySearchFunc(s.Spans, offset, func(word token.Span, at int) int { return word.End - 1 - at })
+	return min(index, len(s.Spans)-1)
 }

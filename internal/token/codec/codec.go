@@ -1,11 +1,13 @@
-// Package codec takes lines to a model's tokens and back, by the settings that the model stores.
+// Package codec converts between lines of text and a model's tokens, following the settings that the model stores.
 //
-// A word is what the tokenizer gives, and a token is what the model reads or writes: a word or a subword.
-// A source line is tokenized once, into a [Source]. Labels belong to its words. [Codec.Cut] then makes
-// sentences of tokens, each of which knows its word. [Codec.Assemble] goes the other way.
-// Byte-pair subwords are cut from the words. SentencePiece's pieces are cut from the line itself, so words and
-// pieces are two cuts of one text, which are matched by the bytes that they cover.
-// Only this package knows how words are cut into tokens and spelled again.
+// A word is what the tokenizer gives. A token is what the model reads or writes: a word or a subword.
+//
+// On the way in, a line is tokenized once, into a [Source], and [Codec.Cut] splits that into sentences of tokens. Each
+// token records its word, because factor labels and alignments belong to words. Byte-pair subwords are cut from the
+// words. SentencePiece cuts its pieces from the raw line, so pieces are matched to words by their byte ranges.
+//
+// On the way out, [Codec.Drafts] detokenizes the model's output into text that can still be corrected, and
+// [Codec.Assemble] into a finished line.
 package codec
 
 import (
@@ -55,19 +57,16 @@ func (c *Codec) Words(sourceLine, targetLine string) (source, target []string) {
 	return c.foldCase(c.source.Tokenize(sourceLine)), c.TargetWords(targetLine)
 }
 
-// Pieces returns the tokens of a target word on its own.
-func (c *Codec) Pieces(word string) []string {
-	if c.targetPieces != nil {
-		return c.TargetTokens([]string{word})
-	}
+// subwords splits a word by the byte-pair codes, if the model has any.
+func (c *Codec) subwords(word string) []string {
 	if c.codes == nil {
 		return []string{word}
 	}
 	return c.codes.Split(word)
 }
 
-// foldCase returns words in the case that the model reads, and leaves its argument as it is.
-// It comes after tokenizing, whose rules need the case.
+// foldCase returns words in the case that the model reads, without changing its argument. It runs after tokenizing,
+// because the tokenizer's rules depend on case.
 func (c *Codec) foldCase(words []string) []string {
 	if !c.settings.Lowercase {
 		return words

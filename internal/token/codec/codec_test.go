@@ -74,3 +74,21 @@ func TestUnknownIsAWordOfItsOwn(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestALineOverTheLimitOfWordsIsHalvedAtItsBestBreak(t *testing.T) {
+	for want, limit := range map[string]int{
+		"a . b .":                   4,
+		"a . b !|c ? d":             5,
+		`" a . "|" b ? ! "|c`:       5,
+		"a , b c ,|d e ;|f .|g .":   5,
+		`" a b , "|c d .`:           5,
+		"a b –|c d .":               4,
+		"a b c d|e f|g h i":         4,
+		"Mr. a ... b ...|C d e f .": 6,
+	} {
+		c := testenv.Must(New(models.Text{Tokenizer: "space", MaxLength: limit}))
+		if got := cuts(c, strings.ReplaceAll(want, "|", " "), false); got != want {
+			t.Errorf("limit %d: got %q, want %q", limit, got, want)
+		}
+	}
+}

@@ -1,12 +1,17 @@
 package codec
 
-import "nmtx/internal/token"
+import (
+	"cmp"
+	"math"
 
-// PiecesPerWord times the most words in a sentence is the most subwords in it, unless the model has MaxTokens.
+	"nmtx/internal/token"
+)
+
+// PiecesPerWord converts a model's limit on a sentence's words into one on its tokens, if it has no MaxTokens.
 const PiecesPerWord = 4
 
-// maxSentenceBytes is the most text that is cut into SentencePiece's pieces at once, which takes 30 times as
-// much memory. It is far more than a sentence of 1,000 tokens has.
+// maxSentenceBytes is the most text that SentencePiece encodes at once, since encoding takes 30 times the text's size
+// in memory. A sentence of 1,000 tokens is far shorter.
 const maxSentenceBytes = 64 << 10
 
 // Sentences tokenizes a source line and cuts it, as Source and Cut do.
@@ -14,33 +19,30 @@ func (c *Codec) Sentences(line string, paragraph bool) []Sentence {
 	return c.Cut(c.Source(line), paragraph)
 }
 
-// Cut cuts a line into sentences that are no longer than those of training. Unless it is a paragraph,
+// Cut splits a line into sentences that are no longer than those the model was trained on. Unless paragraph is set,
 // a line within that length stays whole. A line without words gives no sentence.
 func (c *Codec) Cut(source Source, paragraph bool) []Sentence {
 	if len(source.Words) == 0 {
 		return nil
 	}
 	k := cutter{codec: c, source: source, maxTokens: c.maxTokens()}
-	first, end := 0, 0
-	for _, words := range token.Sentences(source.Written, c.maxWords(), paragraph) {
-		end += len(words)
-		// SentencePiece reads the text as it stands, so a cut would put a space into "Yahoo!Mail".
-		if c.sourcePieces != nil && end < len(source.Words) && source.glued(end) {
-			continue
-		}
-		if c.cutsByTokens() {
+	ends := []int{len(source.Words)}
+	if paragraph {
+		ends = token.SentenceEnds(source.Written)
+	}
+	first := 0
+	for _, end := range ends {
+		// SentencePiece reads the raw text, so a cut between glued words would put a space into "Yahoo!Mail".
+		if c.sourcePieces == nil || end == len(source.Words) || !source.glued(end) {
 			k.addFitted(first, end, nil)
-		} else {
-			// Few words may still make too many subwords. Such a sentence is cut anywhere, even inside a word.
-			k.addChopped(c.sentence(source, first, end))
+			first = end
 		}
-		first = end
 	}
 	return k.sentences
 }
 
-// Recut cuts a sentence of a line at its best breaks, into parts of at most maxTokens.
-// It leaves one alone that starts or ends inside a word.
+// Recut splits a sentence at its best breaks into parts of at most maxTokens. It returns a sentence unchanged if that
+// starts or ends inside a word.
 func (c *Codec) Recut(source Source, s Sentence, maxTokens int) []Sentence {
 	if s.end-s.first < 2 || len(c.sentence(source, s.first, s.end).Tokens) != len(s.Tokens) {
 		return []Sentence{s}
@@ -50,15 +52,8 @@ func (c *Codec) Recut(source Source, s Sentence, maxTokens int) []Sentence {
 	return k.sentences
 }
 
-// SentenceWords cuts a source line as Sentences does, but not into subwords. Each word is in one sentence.
+// SentenceWords splits a line as Cut does, and returns the words of each sentence. Each word is in one sentence.
 func (c *Codec) SentenceWords(line string, paragraph bool) [][]string {
-	if !c.cutsByTokens() {
-		sentences := token.Sentences(c.source.Tokenize(line), c.maxWords(), paragraph)
-		for i, words := range sentences {
-			sentences[i] = c.foldCase(words)
-		}
-		return sentences
-	}
 	source := c.Source(line)
 	var sentences [][]string
 	done := 0
@@ -71,24 +66,14 @@ func (c *Codec) SentenceWords(line string, paragraph bool) [][]string {
 	return sentences
 }
 
-// cutsByTokens reports whether a sentence of too many tokens is cut with care.
-// The other models, whose files have version 1, keep the cuts that they have always had.
-func (c *Codec) cutsByTokens() bool { return c.sourcePieces != nil || c.settings.MaxTokens > 0 }
-
-// maxWords is the most words in a source sentence. 0: only its tokens count.
-func (c *Codec) maxWords() int {
-	if c.settings.MaxTokens > 0 {
-		return 0
-	}
-	return c.settings.MaxLength
+// tooManyWords reports whether a sentence of count words is over the model's limit. A model with MaxTokens has none.
+func (c *Codec) tooManyWords(count int) bool {
+	return c.settings.MaxTokens == 0 && c.settings.MaxLength > 0 && count > c.settings.MaxLength
 }
 
 // maxTokens is the most tokens in a source sentence.
 func (c *Codec) maxTokens() int {
-	if c.settings.MaxTokens > 0 {
-		return c.settings.MaxTokens
-	}
-	return max(PiecesPerWord*c.settings.MaxLength, 1)
+	return cmp.Or(c.settings.MaxTokens, PiecesPerWord*c.settings.MaxLength, math.MaxInt)
 }
 
 // cutter collects the sentences of a line.
@@ -99,11 +84,11 @@ type cutter struct {
 	sentences []Sentence
 }
 
-// addFitted adds the words from first up to end as one sentence if they fit, and otherwise halves them at the
-// best break until they do. breaks holds the break before each of those words, or is nil if none is known yet.
+// addFitted adds the words [first, end) as one sentence if they fit the limits, and otherwise splits them in two at the
+// best break, recursively. breaks holds the break before each of those words, or is nil if not yet computed.
 func (k *cutter) addFitted(first, end int, breaks []token.Break) {
 	source := k.source
-	if span := source.extent(first, end); span.Len() <= maxSentenceBytes {
+	if span := source.extent(first, end); span.Len() <= maxSentenceBytes && !k.codec.tooManyWords(end-first) {
 		s := k.codec.sentence(source, first, end)
 		if len(s.Tokens) <= k.maxTokens || end-first == 1 {
 			k.addChopped(s)
@@ -122,33 +107,33 @@ func (k *cutter) addFitted(first, end int, breaks []token.Break) {
 	k.addFitted(first+cut, end, breaks[cut:])
 }
 
-// bestBreak returns the place, after the first, of the best break that is nearest to the middle.
+// bestBreak returns the index, above 0, of the best break. Among equals it takes the one nearest to the middle.
 func bestBreak(breaks []token.Break) int {
-	offCentre := func(place int) int { return max(2*place-len(breaks), len(breaks)-2*place) }
+	offCentre := func(index int) int { return max(2*index-len(breaks), len(breaks)-2*index) }
 	best := 1
-	for place := 2; place < len(breaks); place++ {
-		if breaks[place] > breaks[best] || breaks[place] == breaks[best] && offCentre(place) < offCentre(best) {
-			best = place
+	for index := 2; index < len(breaks); index++ {
+		if breaks[index] > breaks[best] || breaks[index] == breaks[best] && offCentre(index) < offCentre(best) {
+			best = index
 		}
 	}
 	return best
 }
 
 // addHugeWord adds a word of over maxSentenceBytes.
-func (k *cutter) addHugeWord(place int) {
+func (k *cutter) addHugeWord(index int) {
 	c, source := k.codec, k.source
 	if c.sourcePieces == nil {
-		k.addChopped(c.sentence(source, place, place+1))
+		k.addChopped(c.sentence(source, index, index+1))
 		return
 	}
-	for rest := source.Spans[place]; rest.Len() > 0; {
+	for rest := source.Spans[index]; rest.Len() > 0; {
 		part := token.Span{Start: rest.Start, End: rest.Start + token.FitBytes(rest.In(source.Line), maxSentenceBytes)}
-		k.addChopped(pieceSentence(c.sourcePieces, source, place, place+1, part))
+		k.addChopped(pieceSentence(c.sourcePieces, source, index, index+1, part))
 		rest.Start = part.End
 	}
 }
 
-// addChopped adds a sentence, in as many parts of maxTokens as it takes.
+// addChopped adds a sentence, cut after every maxTokens tokens, even inside a word.
 func (k *cutter) addChopped(s Sentence) {
 	if len(s.Tokens) <= k.maxTokens {
 		k.sentences = append(k.sentences, s)

@@ -10,23 +10,23 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Gap stands in a [Draft] for a vocab.Unknown. It is a code point that Unicode keeps out of texts.
+// Gap is the character that stands for a vocab.Unknown in a [Draft]. It is a Unicode noncharacter, so no text has it.
 const Gap = '\uffff'
 
-// ShowGaps writes each Gap as a translation shows it.
+// ShowGaps replaces each Gap with <unk>.
 func ShowGaps(s string) string { return strings.ReplaceAll(s, string(Gap), unknownMark) }
 
-// A Draft is the translation of one sentence, open to corrections.
+// A Draft is the detokenized translation of one sentence, with its alignment, before any correction.
 type Draft struct {
-	// Sentence is the bytes of the source line that it translates.
+	// Sentence is the span of the source line that it translates.
 	Sentence token.Span
-	// Text starts with the space, if any, that parts it from the sentence before.
+	// Text starts with the space, if any, that separates it from the sentence before.
 	Text string
-	// Links holds, for each byte of Text, the offset in the source line of the token that it attended to.
+	// Links[i] is the offset in the source line of the token that byte i of Text attended to.
 	Links []int
 }
 
-// Replace returns the draft with s in place of a span. s takes the link of the span, which must not be empty.
+// Replace returns the draft with s in place of a span, which must not be empty. s gets the link of its first byte.
 func (d Draft) Replace(span token.Span, s string) Draft {
 	link := d.Links[span.Start : span.Start+1]
 	d.Text = d.Text[:span.Start] + s + d.Text[span.End:]
@@ -34,30 +34,30 @@ func (d Draft) Replace(span token.Span, s string) Draft {
 	return d
 }
 
-// Drafts is Assemble for a translation that is to be corrected. Its drafts, one after the other, are the line.
-// A sentence for which the model wrote nothing to read is copied.
-// replaceUnknown holds only for models without SentencePiece, since the gaps of the others can be mended.
+// Drafts is Assemble for a translation that is still to be corrected. It returns a draft for each hypothesis, and
+// their concatenation is the line. replaceUnknown applies only to models without SentencePiece, because package mend
+// fills the gaps of the others better.
 func (c *Codec) Drafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) []Draft {
-	var drafts []Draft
 	if c.targetPieces == nil {
-		drafts = c.wordDrafts(source, hypotheses, v, replaceUnknown)
-	} else {
-		drafts = c.pieceDrafts(source, hypotheses, v)
+		return c.joinable(c.wordDrafts(source, hypotheses, v, replaceUnknown), source, hypotheses)
 	}
+	return c.joinable(c.pieceDrafts(source, hypotheses, v, false), source, hypotheses)
+}
+
+// joinable completes drafts so that they can be concatenated: it replaces a blank one by a copy of its source
+// sentence, and puts a space between sentences where the target language has one.
+func (c *Codec) joinable(drafts []Draft, source Source, hypotheses []Hypothesis) []Draft {
 	afterCopy := false
 	for i, h := range hypotheses {
 		d := &drafts[i]
-		d.Sentence = h.Sentence.Span
 		isCopy := !token.HasToken(d.Text)
 		if isCopy {
-			d.Text, d.Links = "", nil
-			for _, f := range h.Sentence.copied(source) {
-				d.add(f.text, source.Spans[f.link].Start)
-			}
+			*d = h.Sentence.copied(source)
 		}
-		// Words have been joined across sentences already, but for those beside a copy.
-		isApart := c.targetPieces != nil || isCopy || afterCopy
-		if i > 0 && isApart && c.target.SpacesSentences() && !strings.HasPrefix(d.Text, " ") {
+		d.Sentence = h.Sentence.Span
+		// wordDrafts has already spaced its sentences, except beside a copy.
+		needsSpace := c.targetPieces != nil || isCopy || afterCopy
+		if i > 0 && needsSpace && c.target.SpacesSentences() && !strings.HasPrefix(d.Text, " ") {
 			d.Text = " " + d.Text
 			d.Links = slices.Insert(d.Links, 0, d.Sentence.Start)
 		}
@@ -66,27 +66,44 @@ func (c *Codec) Drafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab, r
 	return drafts
 }
 
-func (d *Draft) add(s string, link int) {
-	d.Text += s
-	for range len(s) {
-		d.Links = append(d.Links, link)
+// newDraft concatenates texts. link(i) is the source offset for all the bytes of texts[i].
+func newDraft(texts []string, link func(i int) int) Draft {
+	d := Draft{Text: strings.Join(texts, "")}
+	d.Links = make([]int, 0, len(d.Text)+1)
+	for i, text := range texts {
+		offset := link(i)
+		for range len(text) {
+			d.Links = append(d.Links, offset)
+		}
 	}
+	return d
 }
 
-func (c *Codec) pieceDrafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab) []Draft {
+// copied returns the sentence's own text as a draft, with each word linked to itself.
+func (s Sentence) copied(source Source) Draft {
+	var texts []string
+	start := max(s.Span.Start, source.Spans[s.first].Start)
+	for _, word := range source.Spans[s.first:s.end] {
+		end := max(start, min(word.End, s.Span.End))
+		texts = append(texts, oneLine(source.Line[start:end]))
+		start = end
+	}
+	return newDraft(texts, func(i int) int { return source.Spans[s.first+i].Start })
+}
+
+func (c *Codec) pieceDrafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) []Draft {
 	drafts := make([]Draft, len(hypotheses))
 	for i, h := range hypotheses {
-		for position, f := range c.decodePieces(h.IDs, v) {
-			if f.unknown {
-				f.text = string(Gap)
-			}
-			drafts[i].add(f.text, h.offset(position, source.Line))
+		texts := c.decodePieces(h.IDs, v)
+		if replaceUnknown {
+			h.replaceUnknown(texts, source.Line)
 		}
+		drafts[i] = newDraft(texts, func(position int) int { return h.offset(position, source.Line) })
 	}
 	return drafts
 }
 
-// offset returns where the source token starts that a target position attended to, without the space before it.
+// offset returns the offset in line of the source token that a target token attended to, after any leading space.
 func (h Hypothesis) offset(position int, line string) int {
 	start := h.Sentence.Spans[h.Attended[position]].Start
 	rest := strings.TrimLeftFunc(line[start:h.Sentence.Span.End], unicode.IsSpace)
@@ -96,32 +113,29 @@ func (h Hypothesis) offset(position int, line string) int {
 	return h.Sentence.Span.End - len(rest)
 }
 
-// wordDrafts joins the words of all sentences at once, since a quotation may run over several, and cuts the result.
+// wordDrafts detokenizes all the sentences at once, since a quotation may run over several, and splits the result.
 func (c *Codec) wordDrafts(source Source, hypotheses []Hypothesis, v *vocab.Vocab, replaceUnknown bool) []Draft {
-	whole := c.Assemble(source, hypotheses, v, replaceUnknown)
+	whole := c.assembleWords(hypotheses, v, replaceUnknown)
 	drafts := make([]Draft, len(hypotheses))
-	rest := whole.Text
-	next := 0 // the first word that is in no draft yet
+	rest, words := whole.Text, whole.Words // what is in no draft yet
 	for i, h := range hypotheses {
-		for _, position := range c.starts(h.IDs, v) {
-			if next == len(whole.Words) {
-				break
-			}
-			word := whole.Words[next]
-			next++
-			spelled := rest[:wordEnd(rest, word)]
-			rest = rest[len(spelled):]
+		starts := c.starts(h.IDs, v)
+		texts := make([]string, min(len(starts), len(words)))
+		for j, word := range words[:len(texts)] {
+			end := wordEnd(rest, word)
+			texts[j], rest = rest[:end], rest[end:]
 			if word == unknownMark {
-				spelled = strings.Replace(spelled, unknownMark, string(Gap), 1)
+				texts[j] = strings.Replace(texts[j], unknownMark, string(Gap), 1)
 			}
-			drafts[i].add(spelled, h.offset(position, source.Line))
 		}
+		words = words[len(texts):]
+		drafts[i] = newDraft(texts, func(j int) int { return h.offset(starts[j], source.Line) })
 	}
 	return drafts
 }
 
-// wordEnd returns the end of the word with which a detokenized text starts, after any spaces.
-// Detokenizing may have changed a character of it, but not their number.
+// wordEnd returns the end of the first word of a detokenized line. The detokenizer may have changed a character of that
+// word, but not the number of its characters.
 func wordEnd(line, word string) int {
 	end := len(line) - len(strings.TrimLeft(line, " "))
 	for range word {
@@ -136,37 +150,5 @@ func (c *Codec) Written(ids []int32, v *vocab.Vocab) string {
 	if c.targetPieces == nil {
 		return strings.ReplaceAll(c.Line(c.Spell(ids, v, nil)), unknownMark, string(Gap))
 	}
-	var written strings.Builder
-	for _, f := range c.decodePieces(ids, v) {
-		if f.unknown {
-			f.text = string(Gap)
-		}
-		written.WriteString(f.text)
-	}
-	return written.String()
-}
-
-// Describe gives a corrected line its words and links. origins holds an offset in source.Line for each of its bytes.
-func (c *Codec) Describe(line string, origins []int, source Source) Translation {
-	t := Translation{Text: line}
-	if len(source.Words) == 0 {
-		return t
-	}
-	masked := strings.ReplaceAll(line, unknownMark, unknownMask)
-	words, spans := c.target.TokenizeSpans(masked)
-	for i, span := range spans {
-		if raw := span.In(line); raw != span.In(masked) {
-			words[i] = raw
-		}
-		t.Links = append(t.Links, source.PlaceAt(origins[min(span.Start, len(origins)-1)]))
-	}
-	t.Words = words
-	return t
-}
-
-// PlaceAt returns the place of the word at an offset of the line, or else of the next word, or of the last.
-// There must be a word.
-func (s Source) PlaceAt(offset int) int {
-	place, _ := slices.BinarySearchFunc(s.Spans, offset, func(word token.Span, at int) int { return word.End - 1 - at })
-	return min(place, len(s.Spans)-1)
+	return strings.Join(c.decodePieces(ids, v), "")
 }

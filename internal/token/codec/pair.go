@@ -5,18 +5,18 @@ import (
 	"nmtx/internal/token/sentencepiece"
 )
 
-// Side is a whole line of a pair, as the model reads or writes it.
+// Side is the source or the target of a sentence pair, split into words and into the model's tokens.
 type Side struct {
 	Words  []string
 	Tokens []string
-	// Starts holds, for each word, the position of its first token.
+	// Starts[i] is the index of the first token of word i.
 	Starts []int
-	// Places holds, for each token, the number of its word, as in a Sentence.
+	// Places[i] is the index of the word that token i belongs to.
 	Places []int
 }
 
-// Pair takes a line and its translation to their tokens, without cutting either into sentences.
-// A side of more than maxTokens tokens gets only its Words.
+// Pair tokenizes a line and its translation, without splitting either into sentences. A side of more than maxTokens
+// tokens gets only its Words.
 func (c *Codec) Pair(sourceLine, targetLine string, maxTokens int) (source, target Side) {
 	return c.side(c.source, c.sourcePieces, sourceLine, maxTokens), c.Target(targetLine, maxTokens)
 }
@@ -26,17 +26,17 @@ func (c *Codec) Target(line string, maxTokens int) Side {
 	return c.side(c.target, c.targetPieces, line, maxTokens)
 }
 
-// side cuts a line with a language's tokenizer and its SentencePiece model, which may be nil.
+// side tokenizes a line with a language's tokenizer and its SentencePiece model, which may be nil.
 func (c *Codec) side(tokenizer *token.Tokenizer, pieces *sentencepiece.Model, line string, maxTokens int) Side {
 	if pieces != nil {
 		return pieceSide(pieces, c.tokenize(tokenizer, line), maxTokens)
 	}
 	side := Side{Words: c.foldCase(tokenizer.Tokenize(line))}
-	for place, word := range side.Words {
+	for index, word := range side.Words {
 		side.Starts = append(side.Starts, len(side.Tokens))
-		for _, piece := range c.Pieces(word) {
+		for _, piece := range c.subwords(word) {
 			side.Tokens = append(side.Tokens, piece)
-			side.Places = append(side.Places, place)
+			side.Places = append(side.Places, index)
 		}
 		if len(side.Tokens) > maxTokens {
 			return Side{Words: side.Words}

@@ -2,11 +2,12 @@ package codec
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 
+	"nmtx/internal/field"
 	"nmtx/internal/token"
 	"nmtx/internal/token/sentencepiece"
 	"nmtx/models/vocab"
@@ -19,7 +20,8 @@ func (c *Codec) loadPieces() error {
 		return nil
 	}
 	if settings.Lowercase || settings.Subwords {
-		return errors.New("a model with SentencePiece files reads text as it is; leave out --lowercase and --bpe")
+		return field.Errorf("a model with SentencePiece files reads text as it is; leave out %s and %s",
+			field.Name("Lowercase"), field.Name("BPE"))
 	}
 	var err error
 	c.sourcePieces, err = sentencepiece.Parse(settings.SourcePieces)
@@ -37,23 +39,23 @@ func (c *Codec) loadPieces() error {
 	return nil
 }
 
-// pieceSentence encodes a span of a line, which holds the words from first up to end.
+// pieceSentence encodes a span of the source line, which holds the words [first, end).
 func pieceSentence(model *sentencepiece.Model, source Source, first, end int, span token.Span) Sentence {
 	pieces := model.Encode(span.In(source.Line))
 	s := newSentence(first, end, span, len(pieces))
-	place := first
+	index := first
 	for _, piece := range pieces {
 		covered := token.Span{Start: span.Start + piece.Start, End: span.Start + piece.End}
-		for place < end-1 && source.Spans[place].End <= covered.Start {
-			place++
+		for index < end-1 && source.Spans[index].End <= covered.Start {
+			index++
 		}
-		s.add(piece.Text, covered, source, place)
+		s.add(piece.Text, covered, source, index)
 	}
 	return s
 }
 
-// firstOverlaps returns, for each word, the first token that overlaps it, or else the nearest after it, or the last.
-// There must be a token.
+// firstOverlaps returns, for each word, the index of the first token that overlaps it. A word with no such token gets
+// the next token, or else the last. tokens must not be empty.
 func firstOverlaps(words, tokens []token.Span) []int {
 	positions := make([]int, len(words))
 	position := 0
@@ -66,52 +68,38 @@ func firstOverlaps(words, tokens []token.Span) []int {
 	return positions
 }
 
-// unknownMark is how a vocab.Unknown is written, and unknownMask is a word of the same length.
-// The tokenizer is shown the mask, so that it leaves the mark whole and inside its word.
+// unknownMark is how a translation shows a vocab.Unknown. unknownMask is an ordinary word of the same length, which
+// takes its place where a tokenizer or SentencePiece would split or rewrite the mark.
 const unknownMark, unknownMask = "<unk>", "xxxxx"
 
-// fragment is the text that one token of a translation stands for.
-type fragment struct {
-	text string
-	// unknown says that the text is unknownMask, which stands for unknownMark.
-	unknown bool
-	// link is the place of the source word that the token attended to.
-	link int
-}
-
-// decodePieces returns a fragment for each of ids. Together they are one line, with no space at its ends.
-func (c *Codec) decodePieces(ids []int32, v *vocab.Vocab) []fragment {
-	// SentencePiece's decoder would drop or rewrite the pieces that it takes for controls, so it gets the mask
-	// in their place.
+// decodePieces returns the text of each of ids, with a Gap for a vocab.Unknown. Concatenated, the texts are one line
+// with no space at its ends.
+func (c *Codec) decodePieces(ids []int32, v *vocab.Vocab) []string {
 	pieces := make([]string, len(ids))
-	literal := make([]bool, len(ids))
+	texts := make([]string, len(ids)) // filled at first only for the masked pieces
 	for i, id := range ids {
-		if id < vocab.Controls && id != vocab.Unknown {
-			continue
-		}
-		pieces[i] = v.Word(id)
-		if id == vocab.Unknown || c.spellsControl(pieces[i]) {
-			pieces[i] = unknownMask
-			literal[i] = id != vocab.Unknown
+		switch {
+		case id == vocab.Unknown:
+			pieces[i], texts[i] = unknownMask, string(Gap)
+		case id < vocab.Controls:
+		case c.spellsControl(v.Word(id)): // SentencePiece's decoder would drop or rewrite it
+			pieces[i], texts[i] = unknownMask, v.Word(id)
+		default:
+			pieces[i] = v.Word(id)
 		}
 	}
 	decoded, ends := c.targetPieces.Decode(pieces)
-	fragments := make([]fragment, len(ids))
 	start := 0
-	for i, id := range ids {
-		written := decoded[start:ends[i]]
-		if literal[i] {
-			written = v.Word(id)
-		}
-		fragments[i] = fragment{text: oneLine(written), unknown: id == vocab.Unknown}
-		start = ends[i]
+	for i, end := range ends {
+		texts[i] = oneLine(cmp.Or(texts[i], decoded[start:end]))
+		start = end
 	}
-	trimLeft(fragments, unicode.IsSpace)
-	trimRight(fragments, unicode.IsSpace)
-	return fragments
+	trimLeft(texts, unicode.IsSpace)
+	trimRight(texts, unicode.IsSpace)
+	return texts
 }
 
-// spellsControl reports whether a piece is a control, or the unknown piece, of the target's SentencePiece model.
+// spellsControl reports whether the target's SentencePiece model treats a piece as a control or as unknown.
 func (c *Codec) spellsControl(piece string) bool {
 	id, found := c.targetPieces.ID(piece)
 	kind := c.targetPieces.Kind(id)
@@ -128,50 +116,20 @@ func oneLine(s string) string {
 	}, s)
 }
 
-// trimLeft removes the characters of a kind with which the fragments' text starts.
-func trimLeft(fragments []fragment, kind func(rune) bool) {
-	for i := range fragments {
-		fragments[i].text = strings.TrimLeftFunc(fragments[i].text, kind)
-		if fragments[i].text != "" {
+// trimLeft is strings.TrimLeftFunc for the concatenation of texts, in place.
+func trimLeft(texts []string, trimmed func(rune) bool) {
+	for i := range texts {
+		if texts[i] = strings.TrimLeftFunc(texts[i], trimmed); texts[i] != "" {
 			return
 		}
-		fragments[i].unknown = false
 	}
 }
 
-// trimRight removes the characters of a kind with which the fragments' text ends.
-func trimRight(fragments []fragment, kind func(rune) bool) {
-	for i := len(fragments) - 1; i >= 0; i-- {
-		fragments[i].text = strings.TrimRightFunc(fragments[i].text, kind)
-		if fragments[i].text != "" {
+// trimRight is strings.TrimRightFunc for the concatenation of texts, in place.
+func trimRight(texts []string, trimmed func(rune) bool) {
+	for i := len(texts) - 1; i >= 0; i-- {
+		if texts[i] = strings.TrimRightFunc(texts[i], trimmed); texts[i] != "" {
 			return
 		}
-		fragments[i].unknown = false
 	}
-}
-
-// spellFragments joins fragments into a line, and cuts that into words. Each has the link of its first fragment.
-func (c *Codec) spellFragments(fragments []fragment) Translation {
-	var written, masked strings.Builder
-	fragmentSpans := make([]token.Span, len(fragments))
-	for i, f := range fragments {
-		fragmentSpans[i] = token.Span{Start: masked.Len(), End: masked.Len() + len(f.text)}
-		masked.WriteString(f.text)
-		if f.unknown {
-			written.WriteString(unknownMark)
-		} else {
-			written.WriteString(f.text)
-		}
-	}
-	t := Translation{Text: written.String()}
-	words, spans := c.target.TokenizeSpans(masked.String())
-	for i, position := range firstOverlaps(spans, fragmentSpans) {
-		word := words[i]
-		if raw := spans[i].In(t.Text); raw != spans[i].In(masked.String()) {
-			word = raw
-		}
-		t.Words = append(t.Words, word)
-		t.Links = append(t.Links, fragments[position].link)
-	}
-	return t
 }

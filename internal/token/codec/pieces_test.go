@@ -88,8 +88,8 @@ func TestPiecesKnowTheirWords(t *testing.T) {
 	line := "The dog. Le chat’s x"
 	second := c.Sentences(line, true)[1]
 	byWord := make([]string, 7)
-	for i, place := range second.Places {
-		byWord[place] += second.Spans[i].In(line)
+	for i, index := range second.Places {
+		byWord[index] += second.Spans[i].In(line)
 	}
 	if want := []string{"", "", "", "Le", " chat", "’s", " x"}; !slices.Equal(byWord, want) {
 		t.Errorf("got %q", byWord)
@@ -268,5 +268,5 @@ func TestSettingsThatSentencePieceCannotFollowAreRefused(t *testing.T) {
 	_, err := New(models.Text{Tokenizer: "moses", SourcePieces: []byte("no model")})
 	testenv.ExpectError(t, err, "source's SentencePiece model")
 	_, err = New(models.Text{Tokenizer: "moses", SourcePieces: []byte{}, Lowercase: true})
-	testenv.ExpectError(t, err, "--lowercase")
+	testenv.ExpectError(t, err, "leave out Lowercase")
 }

@@ -11,9 +11,9 @@ import (
 type Source struct {
 	// Line is the line as it was given.
 	Line string
-	// Written holds the words as the line has them.
+	// Written holds the words in their original case.
 	Written []string
-	// Words holds the same words as the model reads them, which is in lower case if it was trained so.
+	// Words holds the same words as the model reads them: in lower case, if it was trained on lower case.
 	Words []string
 	// Spans holds the bytes of Line that each word covers.
 	Spans []token.Span
@@ -27,11 +27,11 @@ func (c *Codec) tokenize(tokenizer *token.Tokenizer, line string) Source {
 	return Source{Line: line, Written: written, Words: c.foldCase(written), Spans: spans}
 }
 
-// glued reports whether a word touches the one before it, where the script would have a space.
-func (s Source) glued(place int) bool { return token.Glued(s.Line, s.Spans[place-1], s.Spans[place]) }
+// glued reports whether the word at an index touches the one before it, in a script that spaces its words.
+func (s Source) glued(index int) bool { return token.Glued(s.Line, s.Spans[index-1], s.Spans[index]) }
 
-// extent returns the bytes of the words from first up to end. What lies before the line's first word and after
-// its last belongs to them, so that SentencePiece sees a line of one sentence as it was given.
+// extent returns the span of the words [first, end). The line's first and last words take the white space around the
+// line with them, so that SentencePiece sees a line of one sentence exactly as it was given.
 func (s Source) extent(first, end int) token.Span {
 	span := token.Span{Start: s.Spans[first].Start, End: s.Spans[end-1].End}
 	if len(s.Line) > maxSentenceBytes {
@@ -46,16 +46,16 @@ func (s Source) extent(first, end int) token.Span {
 	return span
 }
 
-// Sentence is what the model reads at once.
+// Sentence is the unit that the model translates: a line, or a part of one.
 type Sentence struct {
 	// Tokens is empty if SentencePiece drops all of the sentence's characters. It is then copied, not translated.
 	Tokens []string
-	// Words holds the word, as it was written, that each token is or is part of.
-	// A piece that overlaps several words has the first, and one that is only a space has the next.
+	// Words[i] is the word, in its original case, that token i belongs to. A piece that overlaps several words belongs
+	// to the first, and a piece that is only a space belongs to the next word.
 	Words []string
-	// Places holds the number of that word in the line, from 0. A word may thus be without a token.
+	// Places[i] is the index of that word in the line. Some words may have no token.
 	Places []int
-	// Spans holds the bytes of the line that each token covers. That of a piece includes the space before it.
+	// Spans[i] is the span of the line that token i covers. The span of a piece includes the space before it.
 	Spans []token.Span
 	// Span is the bytes of the line that the sentence covers.
 	Span token.Span
@@ -63,19 +63,19 @@ type Sentence struct {
 	first, end int
 }
 
-// WordRange returns the place of the sentence's first word, and that after its last.
+// WordRange returns the indexes [first, end) of the sentence's words in the line.
 func (s Sentence) WordRange() (first, end int) { return s.first, s.end }
 
 // PerToken gives each token the label of its word. perWord has a label for each word of the line.
 func (s Sentence) PerToken(perWord []int32) []int32 {
 	labels := make([]int32, len(s.Places))
-	for i, place := range s.Places {
-		labels[i] = perWord[place]
+	for i, index := range s.Places {
+		labels[i] = perWord[index]
 	}
 	return labels
 }
 
-// newSentence returns a sentence of the words from first up to end, with room for so many tokens.
+// newSentence returns an empty sentence for the words [first, end), with capacity for the given number of tokens.
 func newSentence(first, end int, span token.Span, tokens int) Sentence {
 	return Sentence{
 		Tokens: make([]string, 0, tokens),
@@ -88,15 +88,15 @@ func newSentence(first, end int, span token.Span, tokens int) Sentence {
 	}
 }
 
-// add appends a token that belongs to the word at a place of source.
-func (s *Sentence) add(token string, span token.Span, source Source, place int) {
+// add appends a token that belongs to the source word at an index.
+func (s *Sentence) add(token string, span token.Span, source Source, index int) {
 	s.Tokens = append(s.Tokens, token)
-	s.Words = append(s.Words, source.Written[place])
-	s.Places = append(s.Places, place)
+	s.Words = append(s.Words, source.Written[index])
+	s.Places = append(s.Places, index)
 	s.Spans = append(s.Spans, span)
 }
 
-// slice returns the sentence of the tokens from one position up to a later one.
+// slice returns the part of the sentence that has the tokens [from, to).
 func (s Sentence) slice(from, to int) Sentence {
 	return Sentence{
 		Tokens: s.Tokens[from:to],
@@ -118,28 +118,24 @@ func (c *Codec) Whole(source Source) Sentence {
 	return c.sentence(source, 0, len(source.Words))
 }
 
-// sentence returns the tokens of the words from first up to end, of which there must be one.
+// sentence returns the tokens of the words [first, end), which must not be empty.
 func (c *Codec) sentence(source Source, first, end int) Sentence {
 	span := source.extent(first, end)
 	if c.sourcePieces != nil {
 		return pieceSentence(c.sourcePieces, source, first, end, span)
 	}
 	s := newSentence(first, end, span, end-first)
-	for place := first; place < end; place++ {
-		if c.codes == nil {
-			s.add(source.Words[place], source.Spans[place], source, place)
-		} else {
-			s.addSubwords(c.codes.Split(source.Words[place]), source, place)
-		}
+	for index := first; index < end; index++ {
+		s.addSubwords(c.subwords(source.Words[index]), source, index)
 	}
 	return s
 }
 
-// addSubwords appends the byte-pair subwords of the word at a place. They share out its bytes, character by
-// character. If normalization has changed the number of characters, each subword covers the whole word.
-func (s *Sentence) addSubwords(subwords []string, source Source, place int) {
-	word := source.Spans[place]
-	divisible := utf8.RuneCountInString(word.In(source.Line)) == utf8.RuneCountInString(source.Words[place])
+// addSubwords appends the subwords of the source word at an index, each with the span of its own characters. If
+// normalization has changed the number of the word's characters, each subword gets the span of the whole word.
+func (s *Sentence) addSubwords(subwords []string, source Source, index int) {
+	word := source.Spans[index]
+	divisible := utf8.RuneCountInString(word.In(source.Line)) == utf8.RuneCountInString(source.Words[index])
 	end := word.Start
 	for _, subword := range subwords {
 		span := word
@@ -151,6 +147,6 @@ func (s *Sentence) addSubwords(subwords []string, source Source, place int) {
 			}
 			span.End = end
 		}
-		s.add(subword, span, source, place)
+		s.add(subword, span, source, index)
 	}
 }

@@ -20,16 +20,17 @@ func (c *Codec) TargetTokens(words []string) []string {
 		return tokens
 	}
 	for _, word := range words {
-		tokens = append(tokens, c.Pieces(word)...)
+		tokens = append(tokens, c.subwords(word)...)
 	}
 	return tokens
 }
 
-// Spell returns the words of a translation. unknown gives the word for a vocab.Unknown at a
-// position; if it is nil, or with SentencePiece, that is written as it is.
+// Spell returns the words of a hypothesis. unknown supplies the word for the vocab.Unknown at a position. If it is nil,
+// or if the model uses SentencePiece, such a token is written as <unk>.
 func (c *Codec) Spell(ids []int32, v *vocab.Vocab, unknown func(position int) string) []string {
 	if c.targetPieces != nil {
-		return c.spellFragments(c.decodePieces(ids, v)).Words
+		words, _ := c.outputWords(c.Text(ids, v))
+		return words
 	}
 	var tokens []string
 	for i, id := range ids {
@@ -51,7 +52,7 @@ func (c *Codec) Spell(ids []int32, v *vocab.Vocab, unknown func(position int) st
 	return tokens
 }
 
-// starts returns, for each word that Spell gives without SentencePiece, the position of its first token.
+// starts returns the index of the first token of each word that Spell gives, for a model without SentencePiece.
 func (c *Codec) starts(ids []int32, v *vocab.Vocab) []int {
 	var starts []int
 	inWord := false // whether the token before left its word unfinished
@@ -64,13 +65,8 @@ func (c *Codec) starts(ids []int32, v *vocab.Vocab) []int {
 	return starts
 }
 
-// Text returns a translation as a line, with any <unk> as it is.
-func (c *Codec) Text(ids []int32, v *vocab.Vocab) string {
-	if c.targetPieces != nil {
-		return c.spellFragments(c.decodePieces(ids, v)).Text
-	}
-	return c.Line(c.Spell(ids, v, nil))
-}
+// Text returns the text of one hypothesis, with <unk> for each vocab.Unknown.
+func (c *Codec) Text(ids []int32, v *vocab.Vocab) string { return ShowGaps(c.Written(ids, v)) }
 
-// Line joins the words of the target language.
+// Line detokenizes words of the target language.
 func (c *Codec) Line(words []string) string { return c.target.Detokenize(words) }

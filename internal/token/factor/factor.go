@@ -1,4 +1,5 @@
-// Package factor holds what training and translating agree on about the labels of source words.
+// Package factor holds the rules for source factors that training and translating share. A factor gives each source
+// word a label, such as its tense.
 package factor
 
 import (
@@ -10,7 +11,7 @@ import (
 // None is the label of a word that has none.
 const None = "-"
 
-// Most is the greatest number of factors in a model.
+// Most is the maximum number of factors in a model.
 const Most = 32
 
 var validName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
@@ -20,11 +21,10 @@ func CheckName(name string) error {
 	if validName.MatchString(name) {
 		return nil
 	}
-	return fmt.Errorf("--factor: the name %q must be a letter from a to z, "+
-		"and then up to 63 of those, digits and _", name)
+	return fmt.Errorf("the factor name %q must be a letter from a to z, and then up to 63 of those, digits and _", name)
 }
 
-// Labels splits a line of a factor's file, which belongs to a source line of so many words.
+// Labels splits a line of a factor's file into labels, and checks that there is one for each of the source's words.
 func Labels(line string, words int) ([]string, error) {
 	labels := strings.Fields(line)
 	if len(labels) != words {

@@ -39,24 +39,9 @@ export class Paragraph {
     return this.words[i] ?? "";
   }
 
-  /**
-   * Returns the end of each sentence. One of more words than the limit, unless that is 0, is cut further.
-   * @param {number} limit
-   */
-  cuts(limit) {
-    const cuts = [0];
-    let possible = []; // the sentence ends since the last cut
-    for (const end of this.#possibleEnds()) {
-      possible.push(end);
-      if (end < this.words.length && !this.#startsSentence(end)) continue;
-      if (limit && end - cuts[cuts.length - 1] > limit) {
-        for (const cut of possible) cuts.push(...this.#clauseCuts(cuts[cuts.length - 1], cut, limit));
-      } else {
-        cuts.push(end);
-      }
-      possible = [];
-    }
-    return cuts.slice(1);
+  /** Returns the end of each sentence. */
+  cuts() {
+    return this.#possibleEnds().filter((end) => end === this.words.length || this.#startsSentence(end));
   }
 
   /** Returns the kind of break before each word. A closing mark stays with the mark before it. */
@@ -89,28 +74,6 @@ export class Paragraph {
       if (i === this.words.length || (stops && !PAUSES.has(this.#at(i)))) ends.push(i);
     }
     return ends;
-  }
-
-  /**
-   * Cuts a sentence into parts, each with as many whole clauses as fit.
-   * @param {number} start
-   * @param {number} end
-   * @param {number} limit
-   */
-  #clauseCuts(start, end, limit) {
-    const cuts = [];
-    let whole = start; // the end of the last whole clause
-    while (whole < end) {
-      let i = whole + 1;
-      while (i < end && !PAUSES.has(this.words[i - 1]) && !DASHES.has(this.words[i - 1])) i++;
-      while (i < end && this.closing.has(i)) i++;
-      if (i - start > limit) {
-        cuts.push(...evenCuts(start, whole, limit));
-        start = whole;
-      }
-      whole = i;
-    }
-    return cuts.concat(evenCuts(start, end, limit));
   }
 
   /** @param {number} i */
@@ -178,20 +141,6 @@ export class Paragraph {
     while (end < i + LONGEST_NAME && startsUpper(this.#at(end))) end++;
     return SPEECH_VERBS.has(this.#at(end));
   }
-}
-
-/**
- * @param {number} start
- * @param {number} end
- * @param {number} limit
- */
-function evenCuts(start, end, limit) {
-  const cuts = [];
-  for (let parts = Math.ceil((end - start) / limit); parts > 0; parts--) {
-    start += Math.ceil((end - start) / parts);
-    cuts.push(start);
-  }
-  return cuts;
 }
 
 /**

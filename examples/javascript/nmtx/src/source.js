@@ -33,7 +33,7 @@ export class Source {
   }
 
   sentences() {
-    const cuts = this.#paragraph(0, this.words.length).cuts(this.info.maxWords);
+    const cuts = this.#paragraph(0, this.words.length).cuts();
     // SentencePiece reads the text as it stands, so a cut would put a space into "Yahoo!Mail".
     const ends = cuts.filter((end) => end === this.words.length || !this.#glued(end));
     return ends.flatMap((end, i) => this.#fitted(ends[i - 1] ?? 0, end, this.info.maxTokens));
@@ -58,7 +58,7 @@ export class Source {
    */
   #fitted(first, end, maxTokens, breaks) {
     const sentence = this.#sentence(first, end);
-    if (sentence.tokens.length <= maxTokens) return [sentence];
+    if (sentence.tokens.length <= maxTokens && end - first <= (this.info.maxWords || Infinity)) return [sentence];
     if (end - first === 1) {
       const length = Math.ceil(sentence.tokens.length / maxTokens);
       return Array.from({ length }, (_, i) => slice(sentence, i * maxTokens, (i + 1) * maxTokens));
