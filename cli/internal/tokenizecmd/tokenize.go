@@ -27,12 +27,12 @@ type Options struct {
 	Model     string
 	// Joins says that a token which touches the one before it starts with token.Joiner.
 	Joins bool
-	// Encoding is that of Stdin. Empty: UTF-8.
+	// Encoding is the IANA name of Stdin's encoding. Empty means UTF-8.
 	Encoding string
 
 	Stdin  io.Reader
 	Stdout io.Writer
-	// Note is told of each warning.
+	// Note receives each warning.
 	Note func(message string)
 }
 
@@ -103,7 +103,7 @@ func (o Options) mapLines(ctx context.Context, change func(line string) string) 
 			_, err = fmt.Fprintln(o.Stdout, change(line))
 		}
 		switch {
-		case ctx.Err() != nil: // first, since Ctrl-C may also have ended the program that feeds this one
+		case ctx.Err() != nil: // checked first, since Ctrl-C may also have ended the program that feeds this one
 			return ctx.Err()
 		case errors.Is(err, io.EOF):
 			return nil

@@ -32,7 +32,7 @@ type Glossary struct {
 	digest hash.Hash
 }
 
-// An edge leads from a node, of which the root is 0, to the next.
+// An edge leaves a node of the trie for one atom of a term. The root is node 0.
 type edge struct {
 	from int32
 	atom string
@@ -121,14 +121,16 @@ func (g *Glossary) Add(source, target string) string {
 // A Match is a term in a text.
 type Match struct {
 	token.Span
-	// Target is its translation, with the capitals that the text adds to the term, but for one that starts a sentence.
+	// Target is the term's translation, with any capitals that the text adds to the term, except the one that starts a
+	// sentence.
 	Target string
-	// AnyCase says that neither the glossary nor the text insists on its case: a capital is only that of a title.
+	// AnyCase says that the glossary has the translation in lower case and the text does not have the term all in
+	// capitals, so that the model's own capitalization may stand.
 	AnyCase bool
 }
 
-// Find returns the terms of a text in order. Of two that overlap, the longer is taken.
-// A term's small letters match either case, and its capitals only capitals, unless anyCase is set.
+// Find returns the terms of a text in order. Of two that overlap, the longer is taken. A term's lower-case letters
+// match either case. Its capitals match only capitals, unless anyCase is set.
 func (g *Glossary) Find(s string, anyCase bool) []Match {
 	spans := atoms(s)
 	folded := make([]string, len(spans))
@@ -155,7 +157,8 @@ func (g *Glossary) Find(s string, anyCase bool) []Match {
 	return longestFirst(matches, len(s))
 }
 
-// longestFirst drops the matches that overlap a longer or an equal earlier one, in a text of so many bytes.
+// longestFirst drops each match that overlaps a longer one, or an earlier one of equal length. bytes is the text's
+// length.
 func longestFirst(matches []Match, bytes int) []Match {
 	if len(matches) < 2 {
 		return matches
@@ -176,7 +179,7 @@ func longestFirst(matches []Match, bytes int) []Match {
 	return kept
 }
 
-// choose returns the entry with the most capitals among those whose capitals the written term has too.
+// choose returns the entry with the most capitals, among those whose capitals are all in the written term too.
 func choose(entries []entry, written string, anyCase bool) (best entry, found bool) {
 	most := -1
 	for _, e := range entries {
@@ -212,7 +215,7 @@ func sharedCapitals(term, written string) (count int, all bool) {
 	return count, true
 }
 
-// adapted returns the translation for the term at a span of s.
+// adapted returns the translation of the term at a span of s, with the capitals that s adds to the term.
 func (e entry) adapted(s string, span token.Span) string {
 	written := span.In(s)
 	first, size := utf8.DecodeRuneInString(written)
@@ -249,7 +252,7 @@ func atoms(s string) []token.Span {
 	return spans
 }
 
-// fold gives one spelling to the atoms that match each other.
+// fold normalizes an atom's case, accents and typography, so that atoms which should match are equal.
 func fold(atom string) string {
 	switch atom {
 	case "’":

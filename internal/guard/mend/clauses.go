@@ -9,8 +9,8 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// JoinClauses mends the seams of a sentence that was translated in parts. A model may end each part with a period,
-// and start each with a capital.
+// JoinClauses corrects the joints of a sentence that was translated in parts, where the model may have ended a part
+// with a period and started the next with a capital.
 func (m *Mender) JoinClauses(drafts []codec.Draft, source string) {
 	for i := 1; i < len(drafts); i++ {
 		before, d := drafts[i-1], drafts[i]

@@ -8,8 +8,8 @@ import (
 	"nmtx/internal/token"
 )
 
-// frenchRules give the letter for a gap by the spelling of its word, in lower case and with _ for the gap.
-// The first that matches holds. They cover the letters that are rare enough to be missing from a vocabulary.
+// frenchRules give the letter for a gap from the spelling of its word, in lower case and with _ for the gap. The first
+// rule that matches wins. They cover the letters that are rare enough to be missing from a vocabulary.
 var frenchRules = []struct {
 	word   *regexp.Regexp
 	letter rune
@@ -43,7 +43,7 @@ func frenchLetter(g gap) rune {
 		}
 		rest := g.left + g.right
 		inCapitals := len(rest) > 1 && !strings.ContainsFunc(rest, unicode.IsLower)
-		// Only œ and æ are missing in lower case at the start of a word.
+		// Vocabularies have the other letters in lower case, so a gap for one at the start of a word is a capital.
 		startsWithCapital := g.left == "" && (g.startsSentence() || rule.letter != 'œ' && rule.letter != 'æ')
 		if inCapitals || startsWithCapital {
 			return unicode.ToUpper(rule.letter)

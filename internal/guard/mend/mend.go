@@ -1,8 +1,8 @@
-// Package mend puts back the characters that a model of subwords cannot read or write.
+// Package mend restores the characters that a subword model cannot read or write.
 //
-// Such a model writes an unknown token, a gap, for a letter that its vocabulary lacks: T5 has no œ, ï or À.
-// A gap is filled from the source if that has the word, or else by the spelling rules of the target language.
-// What those leave, the caller may put to the model itself, as [Trial]s.
+// Such a model writes an unknown token for a letter that its vocabulary lacks: T5 has no œ, ï or À. A draft shows that
+// token as a gap (codec.Gap). A gap is filled from the source if that has the same word, or else by the spelling rules
+// of the target language. For the gaps that remain, the caller may have the model score [Trial]s.
 package mend
 
 import (
@@ -12,11 +12,12 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"nmtx/internal/language"
 	"nmtx/internal/token"
 	"nmtx/internal/token/codec"
 )
 
-// A Mender is safe for concurrent use.
+// A Mender corrects the drafts of one model. It is safe for concurrent use.
 type Mender struct {
 	reads          func(rune) bool
 	french, german bool
@@ -24,10 +25,10 @@ type Mender struct {
 	missing []rune
 }
 
-// New returns a mender for a model that reads and writes those characters, given its target language.
-// writes is nil for a model whose gaps stand for whole words.
+// New returns a mender for a model with the target language lang. reads and writes report whether the model's
+// vocabularies can spell a character. writes is nil for a model whose unknown tokens stand for whole words.
 func New(lang string, reads, writes func(rune) bool) *Mender {
-	lang = token.PrimaryLanguage(lang)
+	lang = language.Primary(lang)
 	m := &Mender{reads: reads, french: lang == "fr", german: lang == "de"}
 	if writes != nil {
 		m.missing = missingLetters(lang, writes)
@@ -46,13 +47,13 @@ type word struct {
 	text string
 	// pattern is the text with a gap for each run of characters that the model cannot read.
 	pattern string
-	// unread holds those runs.
+	// unread holds those runs, in order.
 	unread []string
 }
 
 func inWord(r rune) bool { return r == codec.Gap || token.InSpacedWord(r) }
 
-// words yields the words in a span of s.
+// words returns the words in a span of s.
 func words(s string, span token.Span) []word {
 	var all []word
 	for at := span.Start; at < span.End; {
@@ -77,7 +78,7 @@ func wordAround(s string, offset int) token.Span {
 	}
 }
 
-// sourceWords returns the words of a sentence as the model reads them.
+// sourceWords returns the words of a source sentence, with their unreadable characters marked.
 func (m *Mender) sourceWords(source string, sentence token.Span) []word {
 	all := words(source, sentence)
 	for i := range all {
@@ -102,8 +103,8 @@ func (m *Mender) sourceWords(source string, sentence token.Span) []word {
 	return all
 }
 
-// Mend fills the gaps of a draft that it can, and restores the source's words that the model wrote without
-// their letters. lost says that a name with such a letter is not in the result.
+// Mend fills the gaps of a draft that it can, and corrects the source words that the model copied without their
+// unreadable letters. lost reports that a name with such a letter is missing from the result.
 func (m *Mender) Mend(d codec.Draft, source string) (mended codec.Draft, lost bool) {
 	if !strings.ContainsRune(d.Text, codec.Gap) && !m.Unreadable(d.Sentence.In(source)) {
 		return d, false
@@ -133,9 +134,9 @@ func (m *Mender) Mend(d codec.Draft, source string) (mended codec.Draft, lost bo
 
 const gapBytes = len(string(codec.Gap))
 
-// A gap is one unknown token, in its word.
+// A gap is one unknown token of a draft, with its context.
 type gap struct {
-	// left and right are the rest of its word. Only right can hold more gaps that may yet be filled.
+	// left and right are the rest of its word. Gaps are filled from left to right, so only right has untried ones.
 	left, right string
 	// before and after are the text around the word.
 	before, after string
@@ -166,9 +167,9 @@ func linked(links []int, w word) bool {
 	return false
 }
 
-// fill returns the text for a gap, which is the gap itself if nothing tells it. The surest evidence comes first.
+// fill returns the text for a gap, or the gap itself if there is no evidence. It tries the surest evidence first.
 func (m *Mender) fill(g gap, source []word) string {
-	best, fit := g.carried(source)
+	best, fit := g.bestSourceMatch(source)
 	if fit >= linkedFit {
 		return best
 	}
@@ -186,11 +187,12 @@ func (m *Mender) fill(g gap, source []word) string {
 	return string(codec.Gap)
 }
 
-// How well a gap fits a run of characters that the model could not read, besides the letters that they share.
+// The scores of a match between a gap and unreadable source characters: linkedFit if the gap attended to them, and
+// exactFit if the rest of the two words is equal. Each letter that the words share adds 1.
 const linkedFit, exactFit = 1000, 2000
 
-// carried returns the unreadable characters of the source that fit a gap best, and how well. 0: none does.
-func (g gap) carried(source []word) (best string, bestFit int) {
+// bestSourceMatch returns the unreadable source characters that match a gap best, and the score, which is 0 for none.
+func (g gap) bestSourceMatch(source []word) (best string, bestFit int) {
 	for _, w := range source {
 		if w.pattern == string(codec.Gap) {
 			if fit := g.symbolFit(w); fit > bestFit {
@@ -200,7 +202,7 @@ func (g gap) carried(source []word) (best string, bestFit int) {
 			continue
 		}
 		sides := strings.Split(w.pattern, string(codec.Gap))
-		left := "" // of the run, with the runs before it as they are written
+		left := "" // the part of the source word before the run
 		for i, run := range w.unread {
 			left += sides[i]
 			right := strings.Join(sides[i+1:], string(codec.Gap))
@@ -214,7 +216,8 @@ func (g gap) carried(source []word) (best string, bestFit int) {
 	return best, bestFit
 }
 
-// symbolFit compares a gap with a source word that is all unreadable. A symbol may touch a word, but is not inside one.
+// symbolFit scores a gap against a wholly unreadable source word. Such a symbol may touch a word, but is not inside
+// one.
 func (g gap) symbolFit(w word) int {
 	switch {
 	case linked(g.links[len(g.left):][:1], w):
@@ -225,7 +228,8 @@ func (g gap) symbolFit(w word) int {
 	return 0
 }
 
-// fit compares a gap with unreadable characters that have left and right beside them in their word.
+// fit scores a gap against a run of unreadable characters. left and right are the rest of the run's word, and linked
+// says that the gap's word attended to it.
 func (g gap) fit(left, right string, linked bool) int {
 	shared := sharedEnd(g.left, left) + sharedStart(g.right, right)
 	switch {
@@ -241,7 +245,7 @@ func (g gap) fit(left, right string, linked bool) int {
 	return 0
 }
 
-// sharedStart counts the letters with which two texts both start, in either case.
+// sharedStart returns the length in characters of the common prefix of two texts, ignoring case.
 func sharedStart(a, b string) int {
 	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
 	n := 0
@@ -251,7 +255,7 @@ func sharedStart(a, b string) int {
 	return n
 }
 
-// sharedEnd is sharedStart for their ends.
+// sharedEnd is sharedStart for the common suffix.
 func sharedEnd(a, b string) int {
 	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
 	n := 0
@@ -261,8 +265,8 @@ func sharedEnd(a, b string) int {
 	return n
 }
 
-// spelledInSource returns the letter that a word of the source has where the same word has the gap, as "Pena" has
-// for "Pe?a". The model remembers an accent that the source left out, and the source's spelling is never wrong.
+// spelledInSource returns the letter that a source word has where the same word in the draft has the gap: "n" for
+// "Pena" and "Pe?a". The model has added an accent that it cannot write, and the source's spelling is safe.
 func (m *Mender) spelledInSource(g gap, source []word) string {
 	if len(g.left)+len(g.right) < 3 {
 		return ""
@@ -277,8 +281,8 @@ func (m *Mender) spelledInSource(g gap, source []word) string {
 	return ""
 }
 
-// restore writes a source word in place of the draft's copy of it, which lacks its unreadable letters
-// or has others for them.
+// restore finds the model's damaged copy of a source word, in which the unreadable letters are missing or changed, and
+// replaces it by the source word. It reports whether the draft now has that word.
 func restore(d codec.Draft, w word) (codec.Draft, bool) {
 	sides := strings.Split(strings.ToLower(w.pattern), string(codec.Gap))
 	start, end := sides[0], sides[len(sides)-1]
@@ -291,8 +295,8 @@ func restore(d codec.Draft, w word) (codec.Draft, bool) {
 		}
 		rest, hasStart := strings.CutPrefix(lower, start)
 		alike := hasStart && strings.HasSuffix(rest, end) && len(start)+len(end) >= 2
-		// A common word may have a translation that is spelled almost like it.
-		isCopy := isName || lower == strings.Join(sides, "") || lower == plain(strings.ToLower(w.text))
+		// Only a name may match loosely, since a common word's translation may be spelled almost like it.
+		isCopy := isName || lower == strings.Join(sides, "") || lower == withoutAccents(strings.ToLower(w.text))
 		fits := utf8.RuneCountInString(copied.text) <= length+1
 		if alike && isCopy && fits && linked(d.Links[copied.Start:copied.End], w) {
 			return d.Replace(copied.Span, w.text), true
@@ -301,7 +305,7 @@ func restore(d codec.Draft, w word) (codec.Draft, bool) {
 	return d, false
 }
 
-// CopyWords writes, in place of each word that has a gap, the source word that the gap attended to.
+// CopyWords replaces each word that has a gap by the source word that the gap attended to.
 func CopyWords(d codec.Draft, source codec.Source) codec.Draft {
 	for at := 0; ; {
 		next := strings.IndexRune(d.Text[at:], codec.Gap)
@@ -316,7 +320,7 @@ func CopyWords(d codec.Draft, source codec.Source) codec.Draft {
 	}
 }
 
-// CopyNumbers fills each gap of a model of words that attended to a word with digits and no letters.
+// CopyNumbers fills each gap of a whole-word model that attended to a number, unless the draft has that number already.
 func CopyNumbers(d codec.Draft, source codec.Source) codec.Draft {
 	for at := 0; ; {
 		next := strings.IndexRune(d.Text[at:], codec.Gap)

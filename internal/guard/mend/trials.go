@@ -11,7 +11,7 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// alphabets holds, by language, the small letters that it has beyond ASCII, about the commonest first.
+// alphabets holds the non-ASCII lower-case letters of each language, roughly in order of frequency.
 var alphabets = map[string]string{
 	"fr": "éàèêçôîûùâœïëüÿæñ", "de": "üäöß", "es": "óíáéñúü", "it": "àèùòéì", "pt": "ãçéáíóêõúàâô",
 	"ro": "ăîșțâşţ", "ca": "àéóèíòçúïü", "nl": "ëéïèö", "sv": "äåöé", "da": "åøæé", "nb": "åøæé", "no": "åøæé",
@@ -31,24 +31,24 @@ func missingLetters(lang string, writes func(rune) bool) []rune {
 
 func (m *Mender) lacks(letter rune) bool { return slices.Contains(m.missing, letter) }
 
-// undivided spells the letters that Unicode does not divide into a plain letter and an accent.
-var undivided = strings.NewReplacer(
+// ligatures respells the letters that Unicode does not decompose into a base letter and an accent.
+var ligatures = strings.NewReplacer(
 	"œ", "oe", "Œ", "Oe", "æ", "ae", "Æ", "Ae", "ß", "ss", "ø", "o", "Ø", "O", "ł", "l", "Ł", "L", "ı", "i")
 
-// plain returns s without its accents and ligatures.
-func plain(s string) string {
+// withoutAccents returns s without its accents and ligatures.
+func withoutAccents(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return r
-	}, norm.NFD.String(undivided.Replace(s)))
+	}, norm.NFD.String(ligatures.Replace(s)))
 }
 
 // A Trial is a letter that might fill a gap.
 type Trial struct {
 	Letter rune
-	// Text is the sentence with that letter in plain spelling, such as oe for œ, which the model can score.
+	// Text is the sentence with that letter spelled in ASCII, such as oe for œ, so that the model can score it.
 	Text string
 }
 
@@ -62,12 +62,12 @@ func (m *Mender) Trials(d codec.Draft) [][]Trial {
 		g := gapAt(d, span.Start)
 		var trials []Trial
 		for _, letter := range m.missing {
-			// A capital starts a word, and a small letter no sentence.
+			// A capital can only start a word, and a lower-case letter cannot start a sentence.
 			misplaced := unicode.IsUpper(letter) && g.left != "" || unicode.IsLower(letter) && g.startsSentence()
-			if misplaced || g.alone() && !g.startsSentence() { // that may be any symbol
+			if misplaced || g.alone() && !g.startsSentence() { // a gap by itself may be any symbol
 				continue
 			}
-			spelled := strings.TrimSpace(d.Replace(span, plain(string(letter))).Text)
+			spelled := strings.TrimSpace(d.Replace(span, withoutAccents(string(letter))).Text)
 			if !slices.ContainsFunc(trials, func(t Trial) bool { return t.Text == spelled }) {
 				trials = append(trials, Trial{letter, spelled})
 			}
@@ -77,7 +77,7 @@ func (m *Mender) Trials(d codec.Draft) [][]Trial {
 	return all
 }
 
-// Fill writes a letter into each of the gaps that Trials told of. A 0 leaves its gap.
+// Fill writes a letter into each of the gaps for which Trials returned a list. A 0 leaves the gap unfilled.
 func Fill(d codec.Draft, letters []rune) codec.Draft {
 	for i, span := range slices.Backward(firstGaps(d)) {
 		if letters[i] != 0 {

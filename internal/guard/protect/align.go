@@ -8,30 +8,31 @@ import (
 	"nmtx/internal/token"
 )
 
-// This file takes places in a source to places in its translation, by what the translation attended to.
+// This file projects spans and offsets of the source onto the translation, using the model's attention.
 
-// shortWord is the most letters of a word that is taken for an article or a preposition.
+// shortWord is the length, in letters, up to which a word is assumed to be an article or a preposition.
 const shortWord = 3
 
-// The gains of the units in a run. Only their ratios matter: a short word between two that belong
-// is taken in, as in "pomme de terre", and a long one is not.
+// The weights of target tokens in the score of a range. Only their ratios matter: an unaligned short word between two
+// aligned words is included, as in "pomme de terre", and an unaligned long word is not.
 const (
-	wordGain      = 1.0
-	shortWordGain = 0.5
-	slotGain      = 4.0
-	markGain      = 0.1
+	wordGain        = 1.0
+	shortWordGain   = 0.5
+	constraintGain  = 4.0
+	punctuationGain = 0.1
 )
 
-// bestRun returns the run of free units that best translates a span of Text, which holds whole words.
-func (p *Passage) bestRun(units []unit, span token.Span, isFree func(place int) bool) (token.Span, bool) {
-	held := span.In(p.Text)
-	words := strings.FieldsFunc(held, func(r rune) bool { return !inWord(r) })
-	// Where no word attended mostly to the span, one that did so in part will do.
+// alignedRange returns the range of free target tokens that best translates a span of Text, which must hold whole
+// words. Aligned tokens add their weight and others subtract it, and the range with the highest sum wins.
+func (p *Passage) alignedRange(tokens []targetToken, span token.Span, isFree func(index int) bool) (token.Span, bool) {
+	enclosed := span.In(p.Text)
+	words := strings.FieldsFunc(enclosed, func(r rune) bool { return !inWord(r) })
+	// A word is aligned if half of its bytes attended to the span. If no word is, any of its bytes will do.
 	for _, least := range []float64{0.5, 0.01} {
 		var best token.Span
 		var bestGain, gain float64
 		start := 0
-		for i, u := range units {
+		for i, t := range tokens {
 			if gain <= 0 {
 				gain = 0
 				start = i
@@ -40,36 +41,37 @@ func (p *Passage) bestRun(units []unit, span token.Span, isFree func(place int) 
 				gain = 0
 				continue
 			}
-			gain += u.gain(share(u.links, span) >= least, held)
+			gain += t.gain(share(t.links, span) >= least, enclosed)
 			if gain > bestGain {
 				best = token.Span{Start: start, End: i + 1}
 				bestGain = gain
 			}
 		}
 		if bestGain > 0 {
-			return trimRun(units, best, words), true
+			return trimFunctionWords(tokens, best, words), true
 		}
 	}
 	return token.Span{}, false
 }
 
-// gain returns what a unit adds to a run that translates held. It is negative if the unit does not belong there.
-func (u unit) gain(belongs bool, held string) float64 {
+// gain returns what a token adds to the score of a range that translates source. It is negative for an unaligned token,
+// and for punctuation that source lacks.
+func (t targetToken) gain(isAligned bool, source string) float64 {
 	var gain float64
 	switch {
-	case u.kind == spaceUnit:
+	case t.kind == spaceToken:
 		return 0
-	case u.kind == slotUnit:
-		gain = slotGain
-	case u.kind == markUnit:
-		gain = markGain
-		belongs = belongs && hasLike(held, token.RuneAt(u.text, 0))
-	case isShort(u.text):
+	case t.kind == constraintToken:
+		gain = constraintGain
+	case t.kind == punctuationToken:
+		gain = punctuationGain
+		isAligned = isAligned && hasLike(source, token.RuneAt(t.text, 0))
+	case isShort(t.text):
 		gain = shortWordGain
 	default:
 		gain = wordGain
 	}
-	if belongs {
+	if isAligned {
 		return gain
 	}
 	return -gain
@@ -84,61 +86,62 @@ func isShort(word string) bool {
 	return utf8.RuneCountInString(word) <= shortWord && unicode.IsLetter(first) && !token.WithoutSpaces(first)
 }
 
-// trimRun takes short words from the ends of a run, since an article attends to its noun. It leaves an end
-// at which the source's words have a short one too, beside others.
-func trimRun(units []unit, run token.Span, words []string) token.Span {
+// trimFunctionWords removes short words from the ends of a range, since an article attends to its noun. It leaves an
+// end alone if words, the source's, are several and have a short one at that end too.
+func trimFunctionWords(tokens []targetToken, aligned token.Span, words []string) token.Span {
 	if len(words) == 0 {
-		return run
+		return aligned
 	}
-	isFunctionWord := func(u unit) bool {
-		isAcronym := len(u.text) > 1 && u.text == strings.ToUpper(u.text)
-		return u.kind == wordUnit && isShort(u.text) && !isAcronym
+	isFunctionWord := func(t targetToken) bool {
+		isAcronym := len(t.text) > 1 && t.text == strings.ToUpper(t.text)
+		return t.kind == wordToken && isShort(t.text) && !isAcronym
 	}
-	for (len(words) == 1 || !isShort(words[0])) && isFunctionWord(units[run.Start]) {
-		next := run.Start + 1
-		for next < run.End && !units[next].isWord() {
+	for (len(words) == 1 || !isShort(words[0])) && isFunctionWord(tokens[aligned.Start]) {
+		next := aligned.Start + 1
+		for next < aligned.End && !tokens[next].isWord() {
 			next++
 		}
-		if next == run.End {
+		if next == aligned.End {
 			break
 		}
-		run.Start = next
+		aligned.Start = next
 	}
-	for (len(words) == 1 || !isShort(words[len(words)-1])) && isFunctionWord(units[run.End-1]) {
-		end := run.End - 1
-		for end > run.Start && !units[end-1].isWord() {
+	for (len(words) == 1 || !isShort(words[len(words)-1])) && isFunctionWord(tokens[aligned.End-1]) {
+		end := aligned.End - 1
+		for end > aligned.Start && !tokens[end-1].isWord() {
 			end--
 		}
-		if end == run.Start {
+		if end == aligned.Start {
 			break
 		}
-		run.End = end
+		aligned.End = end
 	}
-	return run
+	return aligned
 }
 
-// boundary returns the place between the units of a sentence that best parts those that attended before an offset
-// of Text from the others. It lies at the end of a word or of a mark, unless it is the sentence's start.
-func boundary(units []unit, offset int) int {
+// boundary returns the index among a sentence's target tokens that best separates those that attended before an offset
+// of Text from those that attended after it. That is the start of the sentence, or the end of a word or of a
+// punctuation mark.
+func boundary(tokens []targetToken, offset int) int {
 	first := 0
-	if len(units) > 0 && units[0].kind == spaceUnit {
+	if len(tokens) > 0 && tokens[0].kind == spaceToken {
 		first = 1
 	}
 	best, bestScore, score := first, 0, 0
-	for i := first; i < len(units); i++ {
-		u := units[i]
+	for i := first; i < len(tokens); i++ {
+		t := tokens[i]
 		weight := 2
-		switch u.kind {
-		case spaceUnit:
+		switch t.kind {
+		case spaceToken:
 			continue
-		case markUnit:
+		case punctuationToken:
 			weight = 1
 		}
-		if u.links[0] >= offset {
+		if t.links[0] >= offset {
 			weight = -weight
 		}
 		score += weight
-		if score > bestScore && endsWord(units, i) {
+		if score > bestScore && endsWord(tokens, i) {
 			best = i + 1
 			bestScore = score
 		}
@@ -146,20 +149,20 @@ func boundary(units []unit, offset int) int {
 	return best
 }
 
-// endsWord reports whether something may follow the unit at a place without cutting a word such as l'eau.
-func endsWord(units []unit, place int) bool {
-	rest := units[place+1:]
-	if len(rest) == 0 || rest[0].kind == spaceUnit || token.WithoutSpaces(token.RuneAt(rest[0].text, 0)) {
+// endsWord reports whether something can be inserted after the token at an index without splitting a word like l'eau.
+func endsWord(tokens []targetToken, index int) bool {
+	rest := tokens[index+1:]
+	if len(rest) == 0 || rest[0].kind == spaceToken || token.WithoutSpaces(token.RuneAt(rest[0].text, 0)) {
 		return true
 	}
-	return rest[0].kind == markUnit && (len(rest) == 1 || !rest[1].isWord())
+	return rest[0].kind == punctuationToken && (len(rest) == 1 || !rest[1].isWord())
 }
 
-// wholeWords widens a span of Text to the words and the slots that it cuts, and takes the spaces from its ends.
+// wholeWords trims the spaces from a span of Text, and widens it so that it splits no word and no constraint.
 func (p *Passage) wholeWords(span token.Span) token.Span {
 	span.Start = span.End - len(strings.TrimLeftFunc(span.In(p.Text), unicode.IsSpace))
 	span.End = span.Start + len(strings.TrimRightFunc(span.In(p.Text), unicode.IsSpace))
-	// No word is longer than this, and a line may be one run of letters with many tags in it.
+	// The search is bounded, because a line may be one long run of letters with many tags in it.
 	const reach = 100
 	if inWord(token.RuneAt(p.Text, span.Start)) {
 		from := max(span.Start-reach, 0)
@@ -169,7 +172,8 @@ func (p *Passage) wholeWords(span token.Span) token.Span {
 		to := min(span.End+reach, len(p.Text))
 		span.End = to - len(strings.TrimLeftFunc(p.Text[span.End:to], inWord))
 	}
-	if before := p.slotsIn(token.Span{End: span.Start}); len(before) > 0 && before[len(before)-1].End > span.Start {
+	before := p.constraintsIn(token.Span{End: span.Start})
+	if len(before) > 0 && before[len(before)-1].End > span.Start {
 		span.Start = before[len(before)-1].Start
 	}
 	return span

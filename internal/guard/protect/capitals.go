@@ -7,13 +7,13 @@ import (
 	"nmtx/internal/token"
 )
 
-// inCapitals reports whether the plain text of a span has no small letter, and two capitals in a row.
+// inCapitals reports whether the unmarked text of a span has two capitals in a row and no lower-case letter.
 func inCapitals(line string, span token.Span, marks []mark) bool {
 	hasSmall, hasTwo := false, false
 	plainParts(line, span, marks, func(part string) {
 		afterCapital := false
 		for _, r := range part {
-			// Neither ß nor a letter without case has a capital that people write.
+			// A letter without case counts as lower case. ß does not, since it stays ß in text written in capitals.
 			if hasSmall || unicode.IsLetter(r) && !unicode.IsUpper(r) && r != 'ß' {
 				hasSmall = true
 				return
@@ -28,8 +28,8 @@ func inCapitals(line string, span token.Span, marks []mark) bool {
 // maxWordBytes is the longest word whose spellings are compared.
 const maxWordBytes = 64
 
-// ordinarySpelling returns a word in capitals as it is usually written, given the text before it.
-// The model's vocabulary tells names and acronyms: it has Paris in fewer tokens than paris.
+// ordinarySpelling returns the usual case of a word that is written in capitals, given the text before it. The model's
+// vocabulary identifies names and acronyms: it spells Paris in fewer tokens than paris.
 func (p *Protector) ordinarySpelling(capitals, before string) string {
 	best := strings.ToLower(capitals)
 	previous := token.RuneBefore(before, len(before))
@@ -44,7 +44,7 @@ func (p *Protector) ordinarySpelling(capitals, before string) string {
 	}
 	spellings := []string{token.Capitalize(best), capitals}
 	if token.StartsSentence(before, len(before)) {
-		// A common word may have a token only in lower case, which says as much against an acronym.
+		// At the start of a sentence, a word is an acronym only if capitals beat both other spellings.
 		if p.options.Rarity(capitals) < min(p.options.Rarity(best), p.options.Rarity(spellings[0])) {
 			return capitals
 		}

@@ -11,14 +11,15 @@ const (
 	joiner     = '\u200d'
 )
 
-// isPicture reports whether a character is an emoji or a like symbol, by itself. The range holds emoji that are
-// newer than Go's tables.
+// isPicture reports whether a character is an emoji or a similar symbol. The first range includes emoji that are newer
+// than Go's Unicode tables.
 func isPicture(r rune) bool {
 	return r >= 0x1f000 && r <= 0x1faff || r >= '\u2300' && r <= '\u2bff' && unicode.Is(unicode.So, r) ||
 		r == '©' || r == '®' || r == '™'
 }
 
-// modifiesPicture reports whether a character belongs to the emoji before it. The range holds the tags of flags.
+// modifiesPicture reports whether a character modifies the emoji before it. The range holds the tag characters of
+// regional flags.
 func modifiesPicture(r rune) bool {
 	return r == emojiStyle || r == '\ufe0e' || r == keycap || r == joiner || r >= 0xe0020 && r <= 0xe007f
 }

@@ -15,24 +15,24 @@ import (
 type role int
 
 const (
-	word role = iota
-	sign
-	silent
+	placeholder role = iota
+	symbol
+	hidden
 	barrier
 	opening
 	closing
 )
 
-// A mark is bytes of a line that are copied.
+// A mark is a span of the source line that is copied to the translation.
 type mark struct {
 	token.Span
 	role role
-	// reading is the character that a sign stands for.
+	// reading is the character that the model reads for a symbol.
 	reading string
-	// name is that of a tag that was found, and id that of a mark that was given.
+	// name is the element name of a tag that the scanner found. id is the markup.Mark's ID of a given mark.
 	name string
 	id   int
-	// given says that a document made the mark, and so sees to the order of its arguments.
+	// given says that a document's parser made the mark. That parser then handles the order of format arguments.
 	given bool
 }
 
@@ -44,15 +44,15 @@ type scanner struct {
 	*Protector
 	line  string
 	marks []mark
-	// done is the end of the last mark, and end that of the plain part at hand.
+	// done is the end of the last mark, and end is the end of the unmarked text that is being scanned.
 	done, end int
-	// tried is the end of the last word that has been looked at as a whole.
+	// tried is the end of the last word that address has examined, so that it examines each word once.
 	tried int
 	// plurals says, for each ICU argument that is open, whether # stands for its number.
 	plurals []bool
 }
 
-// find returns the marks of a text in order. A tag that it finds may yet lack its partner.
+// find returns the marks of a text in order. Opening and closing tags have not been paired yet.
 func (p *Protector) find(t markup.Text) []mark {
 	s := scanner{Protector: p, line: t.String}
 	for _, given := range t.Marks {
@@ -63,7 +63,7 @@ func (p *Protector) find(t markup.Text) []mark {
 	return s.marks
 }
 
-// givenMark tells the role of a document's mark by its bytes.
+// givenMark infers the role of a document's mark from its kind and its text.
 func givenMark(line string, given markup.Mark) mark {
 	m := mark{Span: token.Span{Start: given.Start, End: given.End}, id: given.ID, given: true}
 	bytes := m.In(line)
@@ -76,32 +76,32 @@ func givenMark(line string, given markup.Mark) mark {
 	case entity.FindString(bytes) == bytes:
 		m.role, m.reading = readEntity(bytes)
 	case strings.Trim(bytes, "\\ \t\r\n>") == "" || comment.MatchString(bytes) || emojiBytes(bytes) == len(bytes):
-		m.role = silent
-	case element != nil && saysNothing(bytes, element):
-		m.role = silent
+		m.role = hidden
+	case element != nil && isEmptyInlineTag(bytes, element):
+		m.role = hidden
 	}
 	return m
 }
 
-// saysNothing reports whether a mark that starts with a tag is an inline element with no content.
-func saysNothing(bytes string, element []string) bool {
+// isEmptyInlineTag reports whether a mark that starts with a tag is an inline element with no content of its own.
+func isEmptyInlineTag(bytes string, element []string) bool {
 	name := strings.ToLower(element[2])
 	rest := bytes[len(element[0]):]
-	isCode := len(name) > 1 && strings.Contains("bpt ept it", name) // XLIFF's hold the code of a tag
+	isCode := len(name) > 1 && strings.Contains("bpt ept it", name) // XLIFF's elements for a tag's native code
 	return element[1] != "" || inlineTags[name] && (rest == "" || strings.HasPrefix(rest, "</") || isCode)
 }
 
-// readEntity returns the role of an entity, and its reading if it is a sign.
+// readEntity returns the role of an HTML entity and, if that is symbol, the character that it stands for.
 func readEntity(bytes string) (role, string) {
 	decoded := html.UnescapeString(bytes)
 	r, size := utf8.DecodeRuneInString(decoded)
 	switch {
 	case size < len(decoded) || token.InSpacedWord(r) || unicode.IsLetter(r):
-		return word, ""
+		return placeholder, ""
 	case !token.HasToken(decoded) || isPicture(r) || unicode.Is(unicode.Cf, r):
-		return silent, ""
+		return hidden, ""
 	}
-	return sign, decoded
+	return symbol, decoded
 }
 
 func (s *scanner) add(m mark) {
@@ -138,7 +138,7 @@ func (s *scanner) scanUpTo(end int) {
 	}
 }
 
-// notable holds the ASCII characters at which a mark can be noticed.
+// notable holds the ASCII characters that can start a mark or reveal one, as the @ of an e-mail address does.
 var notable = func() (table [utf8.RuneSelf]bool) {
 	for _, c := range "%{}$#@`\\-:/~.<&_" {
 		table[c] = true
@@ -146,10 +146,10 @@ var notable = func() (table [utf8.RuneSelf]bool) {
 	return table
 }()
 
-// markAt returns the mark that the character at an offset gives away. It may start before that character.
+// markAt returns the mark that the character at an offset reveals. The mark may start before that character.
 func (s *scanner) markAt(at int) (mark, bool) {
 	for _, find := range []func(*scanner, int) (mark, bool){
-		(*scanner).emoji, (*scanner).icu, (*scanner).address, (*scanner).markup, (*scanner).placeholder,
+		(*scanner).emoji, (*scanner).icu, (*scanner).address, (*scanner).markup, (*scanner).variable,
 		(*scanner).escape,
 	} {
 		if m, found := find(s, at); found {
@@ -174,13 +174,13 @@ func (s *scanner) emoji(at int) (mark, bool) {
 		_, size := utf8.DecodeLastRuneInString(s.line[s.done:at])
 		at -= size
 	}
-	m := mark{Span: token.Span{Start: at, End: at + emojiBytes(s.line[at:s.end])}, role: silent}
-	// One in the middle of a sentence may stand for a word.
+	m := mark{Span: token.Span{Start: at, End: at + emojiBytes(s.line[at:s.end])}, role: hidden}
+	// An emoji in the middle of a sentence may stand for a word, as in "I ❤️ you".
 	before, spaceBefore := strings.CutSuffix(s.line[:at], " ")
 	after, spaceAfter := strings.CutPrefix(s.line[m.End:], " ")
 	inSentence := unicode.IsLetter(token.RuneBefore(before, len(before))) && unicode.IsLower(token.RuneAt(after, 0))
 	if spaceBefore && spaceAfter && inSentence {
-		m.role = word
+		m.role = placeholder
 	}
 	return m, m.Len() > 0
 }
@@ -208,7 +208,7 @@ func (s *scanner) icu(at int) (mark, bool) {
 	return mark{}, false
 }
 
-// address finds a URL, an e-mail address, a file's name or an identifier by a sign inside it.
+// address finds a URL, e-mail address, file name or identifier, from a punctuation character inside it.
 func (s *scanner) address(at int) (mark, bool) {
 	if at < s.tried || strings.IndexByte(".:/@_\\", s.line[at]) < 0 || at+1 == s.end || s.line[at+1] == ' ' {
 		return mark{}, false
@@ -222,17 +222,17 @@ func (s *scanner) address(at int) (mark, bool) {
 		return mark{}, false
 	}
 	s.tried = s.end - len(strings.TrimLeftFunc(s.line[at:s.end], inName))
-	if m, found := s.match(url, start, word); found {
+	if m, found := s.match(url, start, placeholder); found {
 		m.End = start + urlBytes(s.line[start:s.end])
 		return m, m.End > at
 	}
-	m, found := s.match(name, start, word)
+	m, found := s.match(name, start, placeholder)
 	return m, found && m.End > at
 }
 
 // urlBytes returns the length of the URL with which s starts. The punctuation after it is no part of it.
 func urlBytes(s string) int {
-	depth := 0 // of the brackets that it has opened
+	depth := 0 // how many brackets the URL has open
 	end := strings.IndexFunc(s, func(r rune) bool {
 		switch r {
 		case '(', '[', '{':
@@ -253,15 +253,15 @@ func urlBytes(s string) int {
 func (s *scanner) markup(at int) (mark, bool) {
 	switch s.line[at] {
 	case '&':
-		m, found := s.match(entity, at, word)
+		m, found := s.match(entity, at, placeholder)
 		if !found {
 			return m, false
 		}
 		m.role, m.reading = readEntity(m.In(s.line))
-		isText := m.role == sign && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
+		isText := m.role == symbol && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
 		return m, !isText
 	case '<', '{':
-		if m, found := s.match(comment, at, silent); found {
+		if m, found := s.match(comment, at, hidden); found {
 			return m, true
 		}
 		return s.tag(at)
@@ -289,7 +289,7 @@ func (s *scanner) tag(at int) (mark, bool) {
 		content := s.line[m.End:min(m.End+maxMarkBytes, s.end)]
 		end := "</" + element[2] + ">"
 		if codeTags[m.name] && strings.Contains(content, end) {
-			m.role = word
+			m.role = placeholder
 			m.End += strings.Index(content, end) + len(end)
 		}
 	}
@@ -299,20 +299,22 @@ func (s *scanner) tag(at int) (mark, bool) {
 // loneRole returns the role of a tag that has no partner.
 func loneRole(m mark) role {
 	if m.given || m.role == closing || inlineTags[m.name] {
-		return silent
+		return hidden
 	}
-	return word
+	return placeholder
 }
 
-// lineBreak returns the role of a line break that ends at an offset. A small letter shows that the sentence goes on.
+// lineBreak returns the role of a line break that ends at an offset: hidden if a lower-case letter follows, which shows
+// that the sentence goes on, and otherwise barrier.
 func (s *scanner) lineBreak(end int) role {
 	if unicode.IsLower(token.RuneAt(strings.TrimLeft(s.line[end:], " "), 0)) {
-		return silent
+		return hidden
 	}
 	return barrier
 }
 
-func (s *scanner) placeholder(at int) (mark, bool) {
+// variable finds a format directive, a template variable, a path or the like, by the patterns for its first byte.
+func (s *scanner) variable(at int) (mark, bool) {
 	c := s.line[at]
 	if at+1 == s.end || s.line[at+1] == ' ' && c != '{' {
 		return mark{}, false
@@ -322,7 +324,7 @@ func (s *scanner) placeholder(at int) (mark, bool) {
 	if placeholders[c] == nil || glued && strings.IndexByte(startsWord, c) >= 0 {
 		return mark{}, false
 	}
-	m, found := s.match(placeholders[c], at, word)
+	m, found := s.match(placeholders[c], at, placeholder)
 	if !found {
 		return m, false
 	}
@@ -343,7 +345,7 @@ func (s *scanner) placeholder(at int) (mark, bool) {
 	return m, true
 }
 
-// escape finds \n, \r or \t as a program's strings spell them.
+// escape finds the escapes \n, \r and \t of a program's string literals.
 func (s *scanner) escape(at int) (mark, bool) {
 	end := at
 	for end+1 < s.end && s.line[end] == '\\' && strings.IndexByte("nrt", s.line[end+1]) >= 0 {
@@ -359,8 +361,8 @@ func isQuote(r rune) bool {
 	return strings.ContainsRune(`"'„‚`, r) || unicode.In(r, unicode.Pi, unicode.Pf)
 }
 
-// withMatches adds to marks a word for each match of a pattern in line[start:]. It takes in the marks that it
-// overlaps, unless it lies inside one.
+// withMatches adds a placeholder to marks for each match of a pattern in line[start:]. A match absorbs the marks that
+// it overlaps, and is ignored if it lies inside one.
 func withMatches(marks []mark, pattern *regexp.Regexp, line string, start int) []mark {
 	var merged []mark
 	for _, match := range pattern.FindAllStringIndex(line[start:], -1) {

@@ -8,31 +8,31 @@ import (
 )
 
 var (
-	// These match the nouns whose ending tells their gender, with few exceptions.
+	// These match the endings that tell a French noun's gender, with few exceptions.
 	feminine  = regexp.MustCompile(`(?:[stx]ion|ité|ure|[ae]nce|[^c]ie|ette|elle|ise|[aou]de|ière|euse|trice)$`)
 	masculine = regexp.MustCompile(`(?:ment|eau|isme|ier|oir|et|al|at|teur|..[^lm]age)$`)
 
-	// determiners holds the forms of each: masculine, feminine, and before a vowel if that is one for both.
+	// determiners holds the forms of each word: masculine, feminine, and the form before a vowel if both share one.
 	determiners = [][3]string{
 		{"le", "la", "l'"}, {"un", "une"}, {"ce", "cette"}, {"du", "de la", "de l'"}, {"au", "à la", "à l'"},
 		{"son", "sa", "son"}, {"mon", "ma", "mon"}, {"ton", "ta", "ton"}, {"de", "de", "d'"}, {"que", "que", "qu'"},
 	}
 )
 
-// fitFrenchArticle fits the word before a term, which is the unit at a place, to the term's first letter and,
-// where its ending tells that, to its gender.
-func fitFrenchArticle(units []unit, place int) {
-	if place < 2 || units[place-2].kind != wordUnit {
+// fitFrenchArticle makes the determiner before a forced term agree with the term's first letter and, where the term's
+// ending tells it, with its gender. The term is the token at index.
+func fitFrenchArticle(tokens []targetToken, index int) {
+	if index < 2 || tokens[index-2].kind != wordToken {
 		return
 	}
-	before, link := &units[place-2], &units[place-1]
+	before, link := &tokens[index-2], &tokens[index-1]
 	written := strings.ToLower(before.text)
 	if isApostrophe(token.RuneAt(link.text, 0)) {
 		written += "'"
-	} else if link.kind != spaceUnit {
+	} else if link.kind != spaceToken {
 		return
 	}
-	noun, _, _ := strings.Cut(strings.ToLower(units[place].text), " ")
+	noun, _, _ := strings.Cut(strings.ToLower(tokens[index].text), " ")
 	fitted := fittedForm(written, noun)
 	if fitted == written {
 		return
@@ -42,13 +42,13 @@ func fitFrenchArticle(units []unit, place int) {
 	}
 	var elided bool
 	before.text, elided = strings.CutSuffix(fitted, "'")
-	link.text, link.kind = " ", spaceUnit
+	link.text, link.kind = " ", spaceToken
 	if elided {
-		link.text, link.kind = "'", markUnit
+		link.text, link.kind = "'", punctuationToken
 	}
 }
 
-// fittedForm returns the form of a word that goes before a noun.
+// fittedForm returns the form that the determiner written takes before a noun. Other words are returned unchanged.
 func fittedForm(written, noun string) string {
 	first := token.RuneAt(noun, 0)
 	isVowel := strings.ContainsRune("aeiouéèêàâîôœ", first)
@@ -57,7 +57,7 @@ func fittedForm(written, noun string) string {
 		switch {
 		case written != forms[0] && written != forms[1] && !isElided:
 			continue
-		case first == 'h' && forms[2] != "": // it may or may not be mute
+		case first == 'h' && forms[2] != "": // the spelling does not tell a mute h from an aspirated one
 			return written
 		case isVowel && forms[2] != "":
 			return forms[2]

@@ -9,13 +9,13 @@ import (
 	"nmtx/internal/token"
 )
 
-// maxDepth is the deepest nesting of pairs. The marks of deeper ones are silent.
+// maxDepth is the deepest nesting of pairs. Opening and closing marks below it become hidden marks.
 const maxDepth = 100
 
-// pairUp gives another role to each opening or closing mark that has no partner, or whose partner lies beyond
-// a barrier. The pairs that are left are well nested.
+// pairUp matches opening and closing marks. A mark gets another role if it has no partner, or if a barrier lies between
+// the two. The pairs that remain are well nested.
 func pairUp(marks []mark) {
-	var open []int // the places of the opening marks that wait for their partners
+	var open []int // the indexes of the opening marks that are not closed yet
 	lastBarrier := -1
 	giveUp := func(from int) {
 		for _, i := range open[from:] {
@@ -29,19 +29,19 @@ func pairUp(marks []mark) {
 		case m.role == barrier:
 			lastBarrier = i
 		case m.role == opening && len(open) == maxDepth:
-			m.role = silent
+			m.role = hidden
 		case m.role == opening:
 			open = append(open, i)
 		case m.role == closing:
 			depth := partnerDepth(marks, open, *m)
 			if depth < 0 {
-				m.role = silent
+				m.role = hidden
 				continue
 			}
 			giveUp(depth + 1)
 			if open[depth] < lastBarrier {
-				marks[open[depth]].role = silent
-				m.role = silent
+				marks[open[depth]].role = hidden
+				m.role = hidden
 			}
 			open = open[:depth]
 		}
@@ -49,8 +49,8 @@ func pairUp(marks []mark) {
 	giveUp(0)
 }
 
-// partnerDepth returns the place in open of a closing mark's partner, or -1. A tag that was found never reaches
-// out of a pair that was given.
+// partnerDepth returns the index in open of a closing mark's partner, or -1. A tag that the scanner found inside a
+// given pair cannot close one outside that pair.
 func partnerDepth(marks []mark, open []int, closing mark) int {
 	for depth, i := range slices.Backward(open) {
 		m := marks[i]
@@ -64,12 +64,12 @@ func partnerDepth(marks []mark, open []int, closing mark) int {
 	return -1
 }
 
-// collapse makes one mark of each pair that holds neither a letter nor a digit, as <b>%s</b> does.
+// collapse merges each pair that encloses no letter or digit to translate, such as <b>%s</b>, into one mark.
 func collapse(line string, marks []mark) []mark {
 	kept := marks[:0]
-	var open []int // places in kept
-	lastText := -1 // the start of the last plain part with a letter or a digit
-	lastWord := -1 // the start of the last word or sign
+	var open []int    // the indexes in kept of the opening marks that are not closed yet
+	lastText := -1    // the start of the last plain part with a letter or a digit
+	lastVisible := -1 // the start of the last placeholder or symbol
 	end := 0
 	for _, m := range marks {
 		if strings.ContainsFunc(line[end:m.Start], isAlphanumeric) {
@@ -77,8 +77,8 @@ func collapse(line string, marks []mark) []mark {
 		}
 		end = m.End
 		switch m.role {
-		case word, sign:
-			lastWord = m.Start
+		case placeholder, symbol:
+			lastVisible = m.Start
 		case opening:
 			open = append(open, len(kept))
 		case closing:
@@ -86,9 +86,9 @@ func collapse(line string, marks []mark) []mark {
 			open = open[:len(open)-1]
 			if start := kept[first].Start; lastText < start {
 				kept = kept[:first]
-				m = mark{Span: token.Span{Start: start, End: m.End}, role: silent, given: m.given}
-				if lastWord > start {
-					m.role = word
+				m = mark{Span: token.Span{Start: start, End: m.End}, role: hidden, given: m.given}
+				if lastVisible > start {
+					m.role = placeholder
 				}
 			}
 		}
@@ -99,11 +99,11 @@ func collapse(line string, marks []mark) []mark {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// maxAffix is the most letters that a word takes in from beside it: the x of %dx%d, or the KB of %dKB.
+// maxAffix is the most adjacent letters that a placeholder absorbs: the x of %dx%d, or the KB of %dKB.
 const maxAffix = 2
 
-// group makes one word of those that touch, with what is written onto them, since the model would not copy X1X2.
-// A word that is written onto a real word, as in file%s, becomes silent, so that the real one is translated.
+// group merges placeholders that touch, with their affixes, since the model would not copy X1X2. A placeholder that is
+// attached to a real word, as in file%s, becomes a hidden mark, so that the word is translated.
 func group(line string, marks []mark) []mark {
 	kept := marks[:0]
 	for i, m := range marks {
@@ -114,7 +114,7 @@ func group(line string, marks []mark) []mark {
 		if i+1 < len(marks) {
 			to = marks[i+1].Start
 		}
-		if m.role == word {
+		if m.role == placeholder {
 			m = withAffixes(line, m, from, to)
 		}
 		for len(kept) > 0 && touch(line, kept[len(kept)-1], m) {
@@ -127,7 +127,7 @@ func group(line string, marks []mark) []mark {
 	return kept
 }
 
-// withAffixes widens a word, within line[from:to], by the letters and digits that touch it.
+// withAffixes widens a placeholder, within line[from:to], by the letters and digits that touch it.
 func withAffixes(line string, m mark, from, to int) mark {
 	inName := func(r rune) bool { return token.InSpacedWord(r) || r == '_' }
 	before := line[from+len(strings.TrimRightFunc(line[from:m.Start], inName)) : m.Start]
@@ -135,9 +135,9 @@ func withAffixes(line string, m mark, from, to int) mark {
 	isWord := func(s string) bool {
 		return utf8.RuneCountInString(s) > maxAffix && !strings.ContainsAny(s, "_0123456789")
 	}
-	// An entity for a letter is a part of its word, which thus stays as it is.
+	// An entity for a letter, as in caf&eacute;, is part of its word, so the whole word is kept.
 	if (isWord(before) || isWord(after)) && !entity.MatchString(m.In(line)) {
-		m.role = silent
+		m.role = hidden
 		return m
 	}
 	m.Start -= len(before)
@@ -145,12 +145,12 @@ func withAffixes(line string, m mark, from, to int) mark {
 	return m
 }
 
-// touch reports whether two neighbouring marks are better read as one word.
+// touch reports whether two neighbouring marks should be merged into one placeholder.
 func touch(line string, a, b mark) bool {
 	between := line[a.End:b.Start]
-	if a.role == word && b.role == word {
+	if a.role == placeholder && b.role == placeholder {
 		return !strings.ContainsFunc(between, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsLetter(r) }) &&
 			!strings.ContainsAny(between, `()[]"'`)
 	}
-	return between == "" && (a.role == word && b.role == sign || a.role == sign && b.role == word)
+	return between == "" && (a.role == placeholder && b.role == symbol || a.role == symbol && b.role == placeholder)
 }

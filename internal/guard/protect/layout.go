@@ -12,140 +12,143 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// A layout is the translation of a passage, with a place for each of its nodes.
+// A layout is the tokenized translation of a passage, with the position of each of its inline tags.
 type layout struct {
 	*Passage
-	units []unit
-	// sentences holds where each sentence starts in Text, and firstUnits where it starts among the units.
-	sentences, firstUnits []int
-	// runs holds the units that each node goes around. That of a silent mark is empty.
-	runs []token.Span
-	// owners holds, for each unit, the innermost pair around it so far, or -1.
-	owners []int
-	flags  review.Flags
+	tokens []targetToken
+	// sentences[i] is the offset in Text at which sentence i starts, and firstTokens[i] is the index of its first
+	// target token. firstTokens has an extra element for the end.
+	sentences, firstTokens []int
+	// wrapped[i] is the range of target tokens that tag i encloses. For a hidden mark it is empty, at the mark's place.
+	wrapped []token.Span
+	// enclosing[j] is the index of the innermost pair that has been placed around token j, or -1.
+	enclosing []int
+	flags     review.Flags
 }
 
-// layOut places the slots and the nodes of a passage in the drafts of its sentences.
+// layOut places the constraints and the inline tags of a passage in the drafts of its sentences.
 func (p *Passage) layOut(drafts []codec.Draft) *layout {
-	l := &layout{Passage: p, runs: make([]token.Span, len(p.nodes))}
+	l := &layout{Passage: p, wrapped: make([]token.Span, len(p.tags))}
 	if len(drafts) == 0 {
 		drafts = []codec.Draft{{}}
 	}
 	start := 0
 	for i, d := range drafts {
-		// A slot between two sentences, or one that is cut in two, goes with the earlier.
+		// A constraint that lies between two sentences, or across them, belongs to the earlier one.
 		end := len(p.Text)
 		if i+1 < len(drafts) {
 			end = max(start, drafts[i+1].Sentence.Start)
 		}
-		units, flags := p.sentenceUnits(d, p.slotsIn(token.Span{Start: start, End: end}))
-		if i == 0 && len(units) > 0 && units[0].kind == spaceUnit {
-			units = units[1:]
+		tokens, flags := p.sentenceTokens(d, p.constraintsIn(token.Span{Start: start, End: end}))
+		if i == 0 && len(tokens) > 0 && tokens[0].kind == spaceToken {
+			tokens = tokens[1:]
 		}
 		l.sentences = append(l.sentences, start)
-		l.firstUnits = append(l.firstUnits, len(l.units))
-		l.units = append(l.units, units...)
+		l.firstTokens = append(l.firstTokens, len(l.tokens))
+		l.tokens = append(l.tokens, tokens...)
 		l.flags |= flags
 		start = end
 	}
-	l.firstUnits = append(l.firstUnits, len(l.units))
-	l.owners = slices.Repeat([]int{-1}, len(l.units))
-	// A node comes after the pair that holds it, so that has its place already.
-	for i, n := range p.nodes {
+	l.firstTokens = append(l.firstTokens, len(l.tokens))
+	l.enclosing = slices.Repeat([]int{-1}, len(l.tokens))
+	// A pair comes before the tags that it encloses, so each tag's parent has been placed already.
+	for i, n := range p.tags {
 		if n.last.Len() > 0 {
 			l.placePair(i)
 		}
 	}
-	lastSilent := map[int]int{} // by parent, the place of the last silent mark, since they keep their order
-	for i, n := range p.nodes {
-		if l.runs[i].Len() == 0 {
-			place := l.clamp(max(l.anchor(n), lastSilent[n.parent]), n.parent)
-			l.runs[i] = token.Span{Start: place, End: place}
-			lastSilent[n.parent] = place
+	lastHidden := map[int]int{} // the position of each parent's last hidden mark, since those keep their order
+	for i, n := range p.tags {
+		if l.wrapped[i].Len() == 0 {
+			index := l.clamp(max(l.anchor(n), lastHidden[n.parent]), n.parent)
+			l.wrapped[i] = token.Span{Start: index, End: index}
+			lastHidden[n.parent] = index
 		}
 	}
 	return l
 }
 
-// within returns the units of a pair, or all of them for -1.
+// within returns the range of target tokens that a pair encloses, or all the tokens for -1.
 func (l *layout) within(pair int) token.Span {
 	if pair < 0 {
-		return token.Span{End: len(l.units)}
+		return token.Span{End: len(l.tokens)}
 	}
-	return l.runs[pair]
+	return l.wrapped[pair]
 }
 
-// window returns the units of the sentences that a span of Text touches.
+// window returns the range of target tokens of the sentences that a span of Text overlaps.
 func (l *layout) window(span token.Span) token.Span {
 	first := sort.SearchInts(l.sentences, span.Start+1) - 1
 	last := sort.SearchInts(l.sentences, max(span.End, span.Start+1)) - 1
-	return token.Span{Start: l.firstUnits[first], End: l.firstUnits[last+1]}
+	return token.Span{Start: l.firstTokens[first], End: l.firstTokens[last+1]}
 }
 
-// placePair finds the run of a pair, among the units of its parent that no sibling has. It may find none.
+// placePair chooses the tokens that pair i encloses, among those of its parent that no sibling has taken. If there are
+// none, the pair stays empty and the translation is flagged.
 func (l *layout) placePair(i int) {
-	n := l.nodes[i]
-	held := l.wholeWords(n.Span)
-	window := l.window(held)
-	units := l.units[window.Start:window.End]
-	isFree := func(place int) bool { return l.owners[window.Start+place] == n.parent }
-	run, found := l.bestRun(units, held, isFree)
+	n := l.tags[i]
+	enclosed := l.wholeWords(n.Span)
+	window := l.window(enclosed)
+	tokens := l.tokens[window.Start:window.End]
+	isFree := func(index int) bool { return l.enclosing[window.Start+index] == n.parent }
+	aligned, found := l.alignedRange(tokens, enclosed, isFree)
 	if !found {
-		run, found = nearestWord(units, boundary(units, held.Start), isShort(held.In(l.Text)), isFree)
+		aligned, found = nearestWord(tokens, boundary(tokens, enclosed.Start), isShort(enclosed.In(l.Text)), isFree)
 	}
 	if !found {
 		l.flags |= review.Placeholder
 		return
 	}
-	run = l.widened(units, run, held, isFree)
-	l.runs[i] = token.Span{Start: window.Start + run.Start, End: window.Start + run.End}
-	for place := l.runs[i].Start; place < l.runs[i].End; place++ {
-		l.owners[place] = i
+	aligned = l.widened(tokens, aligned, enclosed, isFree)
+	l.wrapped[i] = token.Span{Start: window.Start + aligned.Start, End: window.Start + aligned.End}
+	for index := l.wrapped[i].Start; index < l.wrapped[i].End; index++ {
+		l.enclosing[index] = i
 	}
 }
 
-// nearestWord returns the free word after a place, or else the one before it. With short set,
-// it prefers one that is short.
-func nearestWord(units []unit, place int, short bool, isFree func(int) bool) (token.Span, bool) {
+// nearestWord returns the first free word at or after an index, or else the last one before it. If short is set, it
+// prefers the one before when only that one is short.
+func nearestWord(tokens []targetToken, index int, short bool, isFree func(int) bool) (token.Span, bool) {
 	before, best := -1, -1
-	for i, u := range units {
-		if u.isWord() && isFree(i) && best < place {
+	for i, t := range tokens {
+		if t.isWord() && isFree(i) && best < index {
 			before = best
 			best = i
 		}
 	}
-	if short && best >= place && before >= 0 && isShort(units[before].text) && !isShort(units[best].text) {
+	if short && best >= index && before >= 0 && isShort(tokens[before].text) && !isShort(tokens[best].text) {
 		best = before
 	}
 	return token.Span{Start: best, End: best + 1}, best >= 0
 }
 
-// widened takes into a run what attention tells badly: the rest of a word with a hyphen or of a number, and
-// the punctuation with which the pair's source starts or ends. A pair around whole sentences gets all their units.
-func (l *layout) widened(units []unit, run, held token.Span, isFree func(int) bool) token.Span {
-	source := held.In(l.Text)
-	first := sort.SearchInts(l.sentences, held.Start+1) - 1
-	next := sort.SearchInts(l.sentences, held.End)
+// widened extends a range of tokens over what attention aligns badly: the rest of a hyphenated word or of a number, and
+// the punctuation with which the enclosed source text starts or ends. A pair that encloses whole sentences gets all
+// their tokens.
+func (l *layout) widened(tokens []targetToken, aligned, enclosed token.Span, isFree func(int) bool) token.Span {
+	source := enclosed.In(l.Text)
+	first := sort.SearchInts(l.sentences, enclosed.Start+1) - 1
+	next := sort.SearchInts(l.sentences, enclosed.End)
 	end := len(l.Text)
 	if next < len(l.sentences) {
 		end = l.sentences[next]
 	}
-	whole := isBlank(l.Text[l.sentences[first]:held.Start]) && isBlank(l.Text[held.End:end])
+	whole := isBlank(l.Text[l.sentences[first]:enclosed.Start]) && isBlank(l.Text[enclosed.End:end])
 	grow := func(edge, step int, outermost rune) int {
-		for reach := edge + step; reach >= 0 && reach < len(units) && isFree(reach); reach += step {
-			u := units[reach]
+		for reach := edge + step; reach >= 0 && reach < len(tokens) && isFree(reach); reach += step {
+			t := tokens[reach]
 			beyond := reach + step
 			switch {
-			case u.kind == spaceUnit:
+			case t.kind == spaceToken:
 			case whole:
 				edge = reach
-			case u.kind == markUnit && !isAlphanumeric(outermost) && alike(token.RuneAt(u.text, 0), outermost):
+			case t.kind == punctuationToken && !isAlphanumeric(outermost) && alike(token.RuneAt(t.text, 0), outermost):
 				return reach
-			case reach == edge+1 && isApostrophe(token.RuneAt(u.text, 0)) && beyond < len(units) &&
-				units[beyond].isWord() && isShort(units[edge].text): // l'
+			case reach == edge+1 && isApostrophe(token.RuneAt(t.text, 0)) && beyond < len(tokens) &&
+				tokens[beyond].isWord() && isShort(tokens[edge].text): // l'
 				return reach
-			case reach == edge+step && beyond >= 0 && beyond < len(units) && isFree(beyond) &&
-				joins(units[edge], u, units[beyond]) && !l.isPartOfWord(held):
+			case reach == edge+step && beyond >= 0 && beyond < len(tokens) && isFree(beyond) &&
+				joins(tokens[edge], t, tokens[beyond]) && !l.isPartOfWord(enclosed):
 				edge = beyond
 				reach = beyond
 			default:
@@ -154,21 +157,21 @@ func (l *layout) widened(units []unit, run, held token.Span, isFree func(int) bo
 		}
 		return edge
 	}
-	start, last := 'a', 'a' // a run that ends in punctuation takes in no more
-	if units[run.Start].isWord() {
+	start, last := 'a', 'a' // any letter: a range that already ends in punctuation takes in no more
+	if tokens[aligned.Start].isWord() {
 		start = token.RuneAt(source, 0)
 	}
-	if units[run.End-1].isWord() {
+	if tokens[aligned.End-1].isWord() {
 		last = token.RuneBefore(source, len(source))
 	}
-	return token.Span{Start: grow(run.Start, -1, start), End: grow(run.End-1, 1, last) + 1}
+	return token.Span{Start: grow(aligned.Start, -1, start), End: grow(aligned.End-1, 1, last) + 1}
 }
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
 
-// joins reports whether a mark makes one number of its neighbours, or one word such as moi-même.
-func joins(a, mark, b unit) bool {
-	if a.kind != wordUnit || mark.kind != markUnit || b.kind != wordUnit {
+// joins reports whether punctuation makes one number of the tokens beside it, or one word such as moi-même.
+func joins(a, mark, b targetToken) bool {
+	if a.kind != wordToken || mark.kind != punctuationToken || b.kind != wordToken {
 		return false
 	}
 	isNumber := unicode.IsDigit(token.RuneAt(a.text, 0)) && unicode.IsDigit(token.RuneAt(b.text, 0))
@@ -180,80 +183,80 @@ func (p *Passage) isPartOfWord(span token.Span) bool {
 	return token.RuneBefore(p.Text, span.Start) == '-' || token.RuneAt(p.Text, span.End) == '-'
 }
 
-// spacing tells whether the line has white space before and after a node.
-func (p *Passage) spacing(n node) (before, after bool) {
+// spacing reports whether the source line has white space before and after a tag.
+func (p *Passage) spacing(n inlineTag) (before, after bool) {
 	return unicode.IsSpace(token.RuneBefore(p.line, n.first.Start)),
 		unicode.IsSpace(token.RuneAt(p.line, max(n.first.End, n.last.End)))
 }
 
-// anchor returns the place among the units for a node that goes around none. One that is written onto a word
-// stays with that word's translation.
-func (l *layout) anchor(n node) int {
+// anchor returns the index of the target token before which a tag goes that encloses nothing. A tag that is attached to
+// a source word stays attached to that word's translation.
+func (l *layout) anchor(n inlineTag) int {
 	before, after := token.RuneBefore(l.line, n.first.Start), token.RuneAt(l.line, n.first.End)
-	// The character before the node tells its sentence, unless it is written onto the next.
+	// The tag belongs to the sentence of the character before it, unless it is attached to the next word.
 	leads := inWord(after) && (unicode.IsSpace(before) || strings.ContainsRune(`(["'`, before))
 	neighbour := token.Span{Start: max(n.Start-1, 0), End: n.Start}
 	if leads {
 		neighbour = token.Span{Start: n.Start, End: min(n.Start+1, len(l.Text))}
 	}
 	window := l.window(neighbour)
-	units := l.units[window.Start:window.End]
+	tokens := l.tokens[window.Start:window.End]
 	if leads || inWord(before) && !inWord(after) {
-		run, found := l.bestRun(units, l.wholeWords(neighbour), func(int) bool { return true })
+		aligned, found := l.alignedRange(tokens, l.wholeWords(neighbour), func(int) bool { return true })
 		switch {
 		case found && leads:
-			return window.Start + run.Start
+			return window.Start + aligned.Start
 		case found:
-			return window.Start + run.End
+			return window.Start + aligned.End
 		}
 	}
 	next := sort.SearchInts(l.sentences, n.Start)
 	if !leads && next < len(l.sentences) && isBlank(l.Text[n.Start:l.sentences[next]]) {
 		return window.End // it lies between two sentences
 	}
-	return window.Start + boundary(units, n.Start)
+	return window.Start + boundary(tokens, n.Start)
 }
 
-// clamp moves a place into a pair, and out of the pairs inside that one.
-func (l *layout) clamp(place, parent int) int {
+// clamp moves a token index into the range of the pair parent, and out of the pairs inside that one.
+func (l *layout) clamp(index, parent int) int {
 	room := l.within(parent)
-	place = min(max(place, room.Start), room.End)
-	if place == room.End {
-		return place
+	index = min(max(index, room.Start), room.End)
+	if index == room.End {
+		return index
 	}
-	inner := l.owners[place]
-	for inner != parent && l.nodes[inner].parent != parent {
-		inner = l.nodes[inner].parent
+	inner := l.enclosing[index]
+	for inner != parent && l.tags[inner].parent != parent {
+		inner = l.tags[inner].parent
 	}
-	if inner != parent && place > l.runs[inner].Start {
-		return l.runs[inner].End
+	if inner != parent && index > l.wrapped[inner].Start {
+		return l.wrapped[inner].End
 	}
-	return place
+	return index
 }
 
-// A piece is a part of a passage's result: the model's text, or else a mark to copy.
-type piece struct {
+// An outputPart is a part of a passage's final text: either what the model wrote, or a mark to copy from the source.
+type outputPart struct {
 	text string
 	// link is the offset in the passage's Text that the text attended to.
 	link int
 	mark mark
 }
 
-// pieces writes the layout out.
-func (l *layout) pieces() []piece {
-	children := make([][]int, len(l.nodes)+1) // by parent, plus 1
-	for i, n := range l.nodes {
+// outputParts returns the tokens and the tags of the layout in their final order.
+func (l *layout) outputParts() []outputPart {
+	children := make([][]int, len(l.tags)+1) // children[i+1] lists the tags whose parent is i
+	for i, n := range l.tags {
 		children[n.parent+1] = append(children[n.parent+1], i)
 	}
-	var out []piece
-	next := 0 // the first unit that is not written
+	var out []outputPart
+	next := 0 // the first token that has not been written
 	writeUpTo := func(end int) {
 		for ; next < end; next++ {
-			u := l.units[next]
-			if u.slot != nil && !u.slot.isTerm() {
-				out = append(out, piece{mark: u.slot.mark})
-			} else if u.text != "" {
-				out = append(out, piece{text: u.text, link: u.links[0]})
+			t := l.tokens[next]
+			if t.constraint != nil && !t.constraint.isTerm() {
+				out = append(out, outputPart{mark: t.constraint.mark})
+			} else if t.text != "" {
+				out = append(out, outputPart{text: t.text, link: t.links[0]})
 			}
 		}
 	}
@@ -261,18 +264,18 @@ func (l *layout) pieces() []piece {
 	write = func(parent int) {
 		inside := children[parent+1]
 		slices.SortStableFunc(inside, func(a, b int) int {
-			return cmp.Or(l.runs[a].Start-l.runs[b].Start, l.runs[a].End-l.runs[b].End)
+			return cmp.Or(l.wrapped[a].Start-l.wrapped[b].Start, l.wrapped[a].End-l.wrapped[b].End)
 		})
 		for _, i := range inside {
-			n := l.nodes[i]
-			writeUpTo(l.runs[i].Start)
+			n := l.tags[i]
+			writeUpTo(l.wrapped[i].Start)
 			if n.last.Len() == 0 {
-				out = l.appendSilent(out, n, next)
+				out = l.appendHidden(out, n, next)
 				continue
 			}
-			out = append(out, piece{mark: n.first})
+			out = append(out, outputPart{mark: n.first})
 			write(i)
-			out = append(out, piece{mark: n.last})
+			out = append(out, outputPart{mark: n.last})
 		}
 		writeUpTo(l.within(parent).End)
 	}
@@ -280,20 +283,20 @@ func (l *layout) pieces() []piece {
 	return out
 }
 
-// appendSilent writes a silent mark before the unit at a place, with the spaces that the line has around it.
-func (l *layout) appendSilent(out []piece, n node, place int) []piece {
+// appendHidden appends a hidden mark that goes before the token at an index, spaced as it is in the source.
+func (l *layout) appendHidden(out []outputPart, n inlineTag, index int) []outputPart {
 	spaceBefore, spaceAfter := l.spacing(n)
-	space := piece{text: " ", link: n.Start}
-	spaceFollows := place < len(l.units) && l.units[place].kind == spaceUnit
+	space := outputPart{text: " ", link: n.Start}
+	spaceFollows := index < len(l.tokens) && l.tokens[index].kind == spaceToken
 	last := len(out) - 1
 	if spaceBefore && last >= 0 && (out[last].mark.Len() > 0 || !isBlank(out[last].text)) {
 		out = append(out, space)
 	}
-	out = append(out, piece{mark: n.first})
+	out = append(out, outputPart{mark: n.first})
 	switch {
 	case spaceFollows && !spaceAfter && (spaceBefore || inWord(token.RuneAt(l.line, n.first.End))):
-		l.units[place].text = "" // the mark is what parts the words, or it has taken the space before it
-	case spaceAfter && place < len(l.units) && l.units[place].isWord():
+		l.tokens[index].text = "" // the mark separates the words by itself, or has taken the space before it
+	case spaceAfter && index < len(l.tokens) && l.tokens[index].isWord():
 		out = append(out, space)
 	}
 	return out

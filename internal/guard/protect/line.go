@@ -8,6 +8,7 @@ import (
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/guard/glossary"
+	"nmtx/internal/language"
 	"nmtx/internal/token"
 )
 
@@ -16,32 +17,32 @@ type Options struct {
 	SourceLang, TargetLang string
 	// Reads reports whether the model has a token for a character.
 	Reads func(rune) bool
-	// Rarity tells how strange a spelling of a word is to the model.
+	// Rarity measures how unfamiliar a spelling of a word is to the model.
 	Rarity func(word string) int
-	// IsToken, unless it is nil, reports whether the model knows an entity. Such a model was trained on
-	// escaped text, where &apos; is how an apostrophe is spelled, and so is translated like one.
+	// IsToken, unless it is nil, reports whether the model's vocabulary has an HTML entity. Such a model was trained on
+	// escaped text, so it translates &apos; as it would an apostrophe, and the entity needs no protection.
 	IsToken func(entity string) bool
-	// Copies says that the model has learned to copy what it does not know. Any other invents a word for it.
+	// Copies says that the model copies words that it does not know. Other models invent a word for them.
 	Copies bool
-	// Patterns match more that is not translated.
+	// Patterns match further text that is not to be translated.
 	Patterns []*regexp.Regexp
 	// Glossary may be nil.
 	Glossary *glossary.Glossary
-	// OnlyGiven protects nothing but the marks that a text has already.
+	// OnlyGiven protects only the marks that a text comes with, and looks for no others.
 	OnlyGiven bool
 }
 
-// A Protector is safe for concurrent use.
+// A Protector prepares lines for one model. It is safe for concurrent use.
 type Protector struct {
 	options Options
-	// readable says of each ASCII character whether the model reads it.
+	// readable caches Options.Reads for ASCII.
 	readable [utf8.RuneSelf]bool
 }
 
 // New returns a protector for one model.
 func New(o Options) *Protector {
-	o.SourceLang = token.PrimaryLanguage(o.SourceLang)
-	o.TargetLang = token.PrimaryLanguage(o.TargetLang)
+	o.SourceLang = language.Primary(o.SourceLang)
+	o.TargetLang = language.Primary(o.TargetLang)
 	p := &Protector{options: o}
 	for c := range rune(utf8.RuneSelf) {
 		p.readable[c] = o.Reads(c)
@@ -57,14 +58,14 @@ func (p *Protector) Reads(r rune) bool {
 	return p.options.Reads(r)
 }
 
-// A Line is a text that has been made ready for the model.
+// A Line is a source text, split into what the model translates and what is copied.
 type Line struct {
 	source markup.Text
-	// Passages are its parts that have letters to translate, in order. All else is copied.
+	// Passages are the parts that have letters to translate, in order. Everything else is copied.
 	Passages []*Passage
 }
 
-// Split prepares a valid text.
+// Split finds the marks and the passages of a text, whose given marks must be valid.
 func (p *Protector) Split(t markup.Text) Line {
 	line := Line{source: t}
 	marks := p.find(t)
@@ -90,7 +91,7 @@ func (p *Protector) Split(t markup.Text) Line {
 	return line
 }
 
-// Plain returns the white space around a line of one passage in which nothing needs restoring.
+// Plain reports whether the line is a single passage that needs no restoring, and returns the white space around it.
 func (l Line) Plain() (before, after string, plain bool) {
 	if len(l.Passages) != 1 || len(l.source.Marks) > 0 {
 		return "", "", false
@@ -98,11 +99,11 @@ func (l Line) Plain() (before, after string, plain bool) {
 	p := l.Passages[0]
 	before = l.source.String[:p.span.Start]
 	after = l.source.String[p.span.End:]
-	return before, after, p.origins == nil && len(p.slots) == 0 && strings.TrimSpace(before+after) == ""
+	return before, after, p.origins == nil && len(p.constraints) == 0 && strings.TrimSpace(before+after) == ""
 }
 
-// trim takes from the ends of a span the white space, the silent marks, and the pairs that hold all the rest.
-// It returns the marks that are left.
+// trim removes from the ends of a span the white space, the hidden marks, and any pair that encloses all the rest. It
+// returns the smaller span and the marks that are left in it.
 func trim(line string, span token.Span, marks []mark) (token.Span, []mark) {
 	for {
 		first, last := span.End, span.Start // the start of the first mark, and the end of the last
@@ -115,10 +116,10 @@ func trim(line string, span token.Span, marks []mark) (token.Span, []mark) {
 		span.End = last + len(strings.TrimRightFunc(line[last:span.End], unicode.IsSpace))
 		atStart, atEnd := n > 0 && span.Start == first, n > 0 && span.End == last
 		switch {
-		case atStart && marks[0].role == silent:
+		case atStart && marks[0].role == hidden:
 			span.Start = marks[0].End
 			marks = marks[1:]
-		case atEnd && marks[n-1].role == silent:
+		case atEnd && marks[n-1].role == hidden:
 			span.End = marks[n-1].Start
 			marks = marks[:n-1]
 		case atStart && atEnd && wrapsAll(marks):

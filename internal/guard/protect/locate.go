@@ -10,17 +10,17 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// Faults counts what is wrong with the slots in a translation of a sentence of Text: those that it lacks,
-// stand-ins that it repeats, and arguments that it puts out of order.
+// Faults counts the violated constraints in a translation of a sentence of Text: missing ones, repeated stand-ins, and
+// one more if positional format arguments are out of order.
 func (p *Passage) Faults(sentence token.Span, translation string) int {
-	slots := p.slotsIn(sentence)
-	sites, extra := locate(slots, translation, nil)
+	constraints := p.constraintsIn(sentence)
+	sites, extra := locate(constraints, translation, nil)
 	lacking, disordered, last := 0, 0, 0
 	for i, site := range sites {
 		switch {
 		case site.Len() == 0:
 			lacking++
-		case takesArgument(slots[i].mark.In(p.line)):
+		case takesArgument(constraints[i].mark.In(p.line)):
 			if site.Start < last {
 				disordered = 1
 			}
@@ -33,19 +33,19 @@ func (p *Passage) Faults(sentence token.Span, translation string) int {
 	return lacking + len(extra) + disordered
 }
 
-// takesArgument reports whether a mark's bytes hold a directive that takes its argument by its order.
+// takesArgument reports whether a mark's text holds a format directive that takes its argument by position.
 func takesArgument(bytes string) bool {
 	isURL := strings.Contains(bytes, "://") && !strings.HasPrefix(bytes, "<") && !strings.Contains(bytes, "%s")
 	return strings.ContainsAny(bytes, "%{") && !isURL && positional.MatchString(strings.ReplaceAll(bytes, "%%", ""))
 }
 
-// locate returns where a translation has each slot, or an empty span, and the further copies of stand-ins.
-// Given links, each slot prefers a place that attended to it.
-func locate(slots []slot, translation string, links []int) (sites, extra []token.Span) {
-	if len(slots) == 0 {
+// locate returns the span of each constraint in a translation, which is empty if it is missing, and the spans of any
+// extra copies of stand-ins. If links is not nil, each constraint prefers an occurrence that attended to it.
+func locate(constraints []constraint, translation string, links []int) (sites, extra []token.Span) {
+	if len(constraints) == 0 {
 		return nil, nil
 	}
-	sites = make([]token.Span, len(slots))
+	sites = make([]token.Span, len(constraints))
 	taken := make([]bool, len(translation))
 	take := func(site token.Span) bool {
 		if slices.Contains(taken[site.Start:site.End], true) {
@@ -56,27 +56,27 @@ func locate(slots []slot, translation string, links []int) (sites, extra []token
 		}
 		return true
 	}
-	// The translation of a term may hold that of a shorter one.
-	order := make([]int, len(slots))
-	found := make([][]token.Span, len(slots))
-	for i, s := range slots {
+	// Longer constraints choose first, because the translation of one term may contain that of another.
+	order := make([]int, len(constraints))
+	found := make([][]token.Span, len(constraints))
+	for i, c := range constraints {
 		order[i] = i
-		found[i] = s.occurrences(translation)
+		found[i] = c.occurrences(translation)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(slots[b].wanted) - len(slots[a].wanted) })
+	slices.SortStableFunc(order, func(a, b int) int { return len(constraints[b].wanted) - len(constraints[a].wanted) })
 	for _, mustBeLinked := range []bool{true, false} {
 		for _, i := range order {
 			for _, site := range found[i] {
-				fits := !mustBeLinked || links != nil && share(links[site.Start:site.End], slots[i].Span) > 0
+				fits := !mustBeLinked || links != nil && share(links[site.Start:site.End], constraints[i].Span) > 0
 				if sites[i].Len() == 0 && fits && take(site) {
 					sites[i] = site
 				}
 			}
 		}
 	}
-	for i, s := range slots {
+	for i, c := range constraints {
 		for _, site := range found[i] {
-			if s.isStandIn() && take(site) {
+			if c.isStandIn() && take(site) {
 				extra = append(extra, site)
 			}
 		}
@@ -84,7 +84,7 @@ func locate(slots []slot, translation string, links []int) (sites, extra []token
 	return sites, extra
 }
 
-// share returns the part of some links that lead into a span.
+// share returns the fraction of links that point into a span.
 func share(links []int, span token.Span) float64 {
 	count := 0
 	for _, link := range links {
@@ -95,15 +95,15 @@ func share(links []int, span token.Span) float64 {
 	return float64(count) / float64(max(len(links), 1))
 }
 
-// occurrences returns the places where a translation has what a slot wants, as whole words.
-func (s slot) occurrences(translation string) []token.Span {
+// occurrences returns the spans at which a translation has the constraint's wanted text, as whole words.
+func (c constraint) occurrences(translation string) []token.Span {
 	var found []token.Span
-	startsWord := inWord(token.RuneAt(s.wanted, 0))
-	endsWord := inWord(token.RuneBefore(s.wanted, len(s.wanted)))
+	startsWord := inWord(token.RuneAt(c.wanted, 0))
+	endsWord := inWord(token.RuneBefore(c.wanted, len(c.wanted)))
 	previous := ' '
 	for at, r := range translation {
 		if !startsWord || !inWord(previous) {
-			end := at + s.matchedBytes(translation[at:])
+			end := at + c.matchedBytes(translation[at:])
 			if end > at && (!endsWord || !inWord(token.RuneAt(translation, end))) {
 				found = append(found, token.Span{Start: at, End: end})
 			}
@@ -113,16 +113,16 @@ func (s slot) occurrences(translation string) []token.Span {
 	return found
 }
 
-// matchedBytes returns the length of the start of a text that reads as what the slot wants, or 0.
-func (s slot) matchedBytes(translation string) int {
+// matchedBytes returns the length of the prefix of translation that matches the wanted text, or 0 if none does.
+func (c constraint) matchedBytes(translation string) int {
 	end := 0
-	for i, wanted := range s.wanted {
-		if i == 1 && s.isStandIn() && s.wanted[0] == 'X' && strings.HasPrefix(translation[end:], " ") { // X 1
+	for i, wanted := range c.wanted {
+		if i == 1 && c.isStandIn() && c.wanted[0] == 'X' && strings.HasPrefix(translation[end:], " ") { // X 1
 			end++
 		}
 		r, size := utf8.DecodeRuneInString(translation[end:])
-		// A gap may yet be mended, but a term is not found in a gap alone.
-		mayBe := r == codec.Gap && wanted >= utf8.RuneSelf && utf8.RuneCountInString(s.wanted) > 1
+		// A gap matches any non-ASCII character, since it may still be filled, but not a whole term of one character.
+		mayBe := r == codec.Gap && wanted >= utf8.RuneSelf && utf8.RuneCountInString(c.wanted) > 1
 		if size == 0 || !mayBe && !alike(r, wanted) {
 			return 0
 		}

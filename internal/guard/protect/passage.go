@@ -16,38 +16,39 @@ type Passage struct {
 
 	protector *Protector
 	line      string
-	// span is the bytes of the line that it stands for.
+	// span is the part of line that the passage translates.
 	span token.Span
-	// origins holds an offset in the line for each byte of Text. It is nil if Text is just that span.
-	origins  []int
+	// origins[i] is the offset in line of byte i of Text. It is nil if Text is just the text of span.
+	origins []int
+	// capitals says that the source is all in capitals, which Text spells in ordinary case.
 	capitals bool
-	// slots are in the order of Text, and nodes in that of their first marks.
-	slots []slot
-	nodes []node
+	// constraints are in their order in Text, and tags in the order of their first marks.
+	constraints []constraint
+	tags        []inlineTag
 }
 
-// A slot is a part of a passage for which the translation must have a certain text.
-type slot struct {
-	// Span is its bytes in the passage's Text.
+// A constraint is a part of a passage whose translation must be a particular text.
+type constraint struct {
+	// Span is its place in the passage's Text.
 	token.Span
-	// wanted is what the model should write: a stand-in, a sign's reading, or the translation of a term.
+	// wanted is what the model should write: a stand-in, a symbol's character, or the translation of a term.
 	wanted string
-	// mark is what takes the place of that. It is empty for a term.
+	// mark is the source text that replaces wanted in the result. It is empty for a term.
 	mark mark
-	// anyCase says that a term which the model has written keeps the model's capitals.
+	// anyCase says that if the model writes the term by itself, the model's capitalization is kept.
 	anyCase bool
 }
 
-func (s slot) isTerm() bool    { return s.mark.Len() == 0 }
-func (s slot) isStandIn() bool { return !s.isTerm() && s.mark.role == word }
+func (c constraint) isTerm() bool    { return c.mark.Len() == 0 }
+func (c constraint) isStandIn() bool { return !c.isTerm() && c.mark.role == placeholder }
 
-// A node is a pair or a silent mark.
-type node struct {
-	// Span is the bytes of the passage's Text that a pair holds, or the place of a silent mark.
+// An inlineTag is markup that the model does not see: a pair of marks, or one hidden mark.
+type inlineTag struct {
+	// Span is the part of the passage's Text that a pair encloses. For a hidden mark it is empty, at the mark's offset.
 	token.Span
-	// last is empty for a silent mark.
+	// first and last are the opening and closing marks of a pair. A hidden mark is first, and last is then empty.
 	first, last mark
-	// parent is the place among the nodes of the pair that holds it, or -1.
+	// parent is the index among the passage's tags of the pair that encloses this one, or -1.
 	parent int
 }
 
@@ -59,11 +60,11 @@ func (p *Passage) Origin(offset int) int {
 	return p.origins[min(offset, len(p.origins)-1)]
 }
 
-// masker writes the Text of a passage.
+// masker builds the Text of a passage, with stand-ins for its placeholders and without its tags.
 type masker struct {
 	*Passage
 	written strings.Builder
-	// apart says that what comes next must not join the word before it.
+	// apart says that a space must separate the next word from the last, where only a mark did in the source.
 	apart bool
 }
 
@@ -90,21 +91,21 @@ func (m *masker) maskAll(marks []mark) {
 		at = k.End
 		here := token.Span{Start: m.written.Len(), End: m.written.Len()}
 		switch k.role {
-		case word:
+		case placeholder:
 			m.apart = true
-			m.addSlot(standIns.next(m.line, k), k)
+			m.addConstraint(standIns.next(m.line, k), k)
 			m.apart = true
-		case sign:
-			m.addSlot(k.reading, k)
+		case symbol:
+			m.addConstraint(k.reading, k)
 		case opening:
-			m.nodes = append(m.nodes, node{Span: here, first: k, parent: parent})
-			parent = len(m.nodes) - 1
+			m.tags = append(m.tags, inlineTag{Span: here, first: k, parent: parent})
+			parent = len(m.tags) - 1
 		case closing:
-			m.nodes[parent].End = here.End
-			m.nodes[parent].last = k
-			parent = m.nodes[parent].parent
+			m.tags[parent].End = here.End
+			m.tags[parent].last = k
+			parent = m.tags[parent].parent
 		default:
-			m.nodes = append(m.nodes, node{Span: here, first: k, parent: parent})
+			m.tags = append(m.tags, inlineTag{Span: here, first: k, parent: parent})
 			m.apart = true
 		}
 	}
@@ -112,7 +113,7 @@ func (m *masker) maskAll(marks []mark) {
 	m.Text = m.written.String()
 }
 
-// add writes text that stands for a span of the line.
+// add appends s to the text, and records that it stands for a span of the line.
 func (m *masker) add(s string, origin token.Span) {
 	before := token.RuneBefore(m.written.String(), m.written.Len())
 	endsWord := token.InSpacedWord(before) || strings.ContainsRune(".,;!?", before)
@@ -127,13 +128,14 @@ func (m *masker) add(s string, origin token.Span) {
 	}
 }
 
-func (m *masker) addSlot(wanted string, k mark) {
+func (m *masker) addConstraint(wanted string, k mark) {
 	m.add(wanted, k.Span)
 	end := m.written.Len()
-	m.slots = append(m.slots, slot{Span: token.Span{Start: end - len(wanted), End: end}, wanted: wanted, mark: k})
+	span := token.Span{Start: end - len(wanted), End: end}
+	m.constraints = append(m.constraints, constraint{Span: span, wanted: wanted, mark: k})
 }
 
-// addPlain writes line[start:end], in its ordinary spelling if the passage is in capitals.
+// addPlain appends line[start:end], in ordinary case if the passage is in capitals.
 func (m *masker) addPlain(start, end int) {
 	if unicode.IsSpace(token.RuneBefore(m.written.String(), m.written.Len())) {
 		start = end - len(strings.TrimLeft(m.line[start:end], " "))
@@ -154,47 +156,47 @@ func (m *masker) addPlain(start, end int) {
 	}
 }
 
-// addTerms adds a slot for each term of the glossary that overlaps no other slot.
+// addTerms adds a constraint for each glossary term that overlaps no other constraint.
 func (p *Passage) addTerms() {
-	marks := p.slots
-	var slots []slot
+	marks := p.constraints
+	var constraints []constraint
 	for _, term := range p.protector.options.Glossary.Find(p.Text, p.capitals) {
 		for len(marks) > 0 && marks[0].End <= term.Start {
-			slots = append(slots, marks[0])
+			constraints = append(constraints, marks[0])
 			marks = marks[1:]
 		}
 		if len(marks) == 0 || marks[0].Start >= term.End {
-			slots = append(slots, slot{Span: term.Span, wanted: term.Target, anyCase: term.AnyCase})
+			constraints = append(constraints, constraint{Span: term.Span, wanted: term.Target, anyCase: term.AnyCase})
 		}
 	}
-	p.slots = append(slots, marks...)
+	p.constraints = append(constraints, marks...)
 }
 
-// slotsIn returns the slots that start in a span of Text.
-func (p *Passage) slotsIn(span token.Span) []slot {
+// constraintsIn returns the constraints that start in a span of Text.
+func (p *Passage) constraintsIn(span token.Span) []constraint {
 	from := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(p.slots, offset, func(s slot, at int) int { return s.Start - at })
+		i, _ := slices.BinarySearchFunc(p.constraints, offset, func(c constraint, at int) int { return c.Start - at })
 		return i
 	}
-	return p.slots[from(span.Start):from(span.End)]
+	return p.constraints[from(span.Start):from(span.End)]
 }
 
-// HasSlots reports whether the translation of a sentence of Text must hold a stand-in, a sign or a term.
-func (p *Passage) HasSlots(sentence token.Span) bool { return len(p.slotsIn(sentence)) > 0 }
+// HasSlots reports whether the translation of a sentence of Text must contain a stand-in, a symbol or a term.
+func (p *Passage) HasSlots(sentence token.Span) bool { return len(p.constraintsIn(sentence)) > 0 }
 
-// HasLetters reports whether a sentence of Text has any that are no stand-in.
+// HasLetters reports whether a sentence of Text has any letter outside its stand-ins.
 func (p *Passage) HasLetters(sentence token.Span) bool {
-	hasTerm := slices.ContainsFunc(p.slotsIn(sentence), slot.isTerm)
+	hasTerm := slices.ContainsFunc(p.constraintsIn(sentence), constraint.isTerm)
 	return hasTerm || strings.ContainsFunc(p.Prose(sentence), unicode.IsLetter)
 }
 
-// Prose returns a sentence of Text without its slots.
+// Prose returns a sentence of Text with a space in place of each constraint.
 func (p *Passage) Prose(sentence token.Span) string {
 	prose := ""
 	at := sentence.Start
-	for _, s := range p.slotsIn(sentence) {
-		prose += p.Text[at:s.Start] + " "
-		at = min(s.End, sentence.End)
+	for _, c := range p.constraintsIn(sentence) {
+		prose += p.Text[at:c.Start] + " "
+		at = min(c.End, sentence.End)
 	}
 	return prose + p.Text[at:sentence.End]
 }

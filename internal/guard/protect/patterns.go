@@ -3,6 +3,8 @@ package protect
 import (
 	"regexp"
 	"strings"
+
+	"nmtx/internal/format/printf"
 )
 
 // anchored matches any of the alternatives at the start of a text, and prefers the earlier.
@@ -10,23 +12,17 @@ func anchored(alternatives ...string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
 }
 
-const (
-	printfSize = `(?:\*(?:\d+\$)?|\d+)?`
-	// printfRest follows a directive's % and its number or name. The flag " " is left out, or "5% of" would be one.
-	printfRest = `[-+#0'_^,]*` + printfSize + `(?:\.` + printfSize + `)?` +
-		`(?:<PRI\w+>|(?:hh|ll|I64|[hlLqjzt])[diouxXeEfFgGcsnu]|[A-Za-z@])`
-	identifier = `[A-Za-z_]\w*`
-)
+const identifier = `[A-Za-z_]\w*`
 
-// placeholders holds the patterns of words by their first byte.
+// placeholders holds the patterns of placeholders, by their first byte.
 var placeholders = map[byte]*regexp.Regexp{
 	'%': anchored(
 		`%%`,
 		`%#@\w+@`,                                   // Apple's stringsdict
 		`%[A-Z][A-Z0-9_]+%`,                         // Windows
 		`%\{[^{}]+\}`, `%<\w+>(?:[-+#0\d.]*[a-z])?`, // Ruby
-		`%(?:\d+\$|\([\w .-]+\))?`+printfRest, // C, Java, Apple, Python and strftime
-		`%L?\d+(?:![^!\s]+!)?`,                // Qt, KDE and FormatMessage
+		printf.InProse,         // C, Java, Apple, Python and strftime
+		`%L?\d+(?:![^!\s]+!)?`, // Qt, KDE and FormatMessage
 	),
 	'{': anchored(
 		`\{\{\{[^{}]*\}\}\}`, `\{\{[^{}]*\}\}`, // Mustache, Jinja, Angular and i18next
@@ -64,10 +60,10 @@ const (
 )
 
 var (
-	// url matches the start of an address, which goes on up to the next space.
+	// url matches the start of a URL. urlBytes finds its end.
 	url = anchored(`[A-Za-z][A-Za-z\d+.-]*://[\w/\[%{$]`, `(?:mailto|tel|urn):[\w+]`, `www\.\w`,
 		`(?:`+hostPart+`\.)+[a-z]{2,}(?::\d+)?/\w`)
-	// name matches the other things that start with a letter or a digit.
+	// name matches an e-mail address, a Windows path, a file name, a host name or an identifier with underscores.
 	name = anchored(
 		`[\pL\d][\pL\d_.+-]*@[\pL\d][\pL\d-]*(?:\.[\pL\d][\pL\d-]*)+`,
 		`[A-Za-z]:(?:[\\/]+(?:Program Files(?: \(x86\))?|`+pathPart+`))+\\?`,
@@ -79,7 +75,7 @@ var (
 	entity = anchored(`&(?:[A-Za-z][A-Za-z\d]+|#\d+|#[xX][\da-fA-F]+);`)
 	// tag captures the slash of a closing tag, the name, and the slash of an empty element.
 	tag = anchored(`<(/?)([A-Za-z][\w:.-]*|\d+)(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>])*?)?(/?)>`)
-	// comment also matches what subtitles have for times and positions.
+	// comment matches an HTML comment or declaration, and a subtitle's tags for times, voices and positions.
 	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
 
 	// icuStart matches an ICU plural or select up to the text of its first branch, icuNext what lies between two
@@ -89,8 +85,8 @@ var (
 	icuEnd   = anchored(`\}\s*\}`)
 
 	// positional matches the directives that take their arguments by their order.
-	positional = regexp.MustCompile(`%` + printfRest + `|\{(?:[:!][^{}]*)?\}`)
-	// magnitude matches what shows the $5 before it to be money.
+	positional = regexp.MustCompile(printf.Positional + `|\{(?:[:!][^{}]*)?\}`)
+	// magnitude matches the text after $5 that shows it to be an amount of money.
 	magnitude = anchored(`\w`, `[.,]\d`, `[ -](?:[mb]|tr)illion`, ` (?:a|an|per|each)\b`)
 )
 
@@ -106,7 +102,8 @@ var (
 	// blockTags are the elements of HTML that no sentence runs through.
 	blockTags = set(`p div li ul ol dl dt dd table thead tbody tr td th h1 h2 h3 h4 h5 h6 hr blockquote section article
 		header footer nav form body head html option caption figcaption`)
-	// inlineTags are those that say nothing without their partner. Any other lone tag is a word, as <file> is.
+	// inlineTags are the elements that mean nothing without their partner. Any other unpaired tag is a placeholder, as
+	// <file> is.
 	inlineTags = set(`a b i u s em strong span small big sub sup font mark br wbr bx ex bpt ept sc ec sm it`)
 	// codeTags hold text that is not translated.
 	codeTags = set(`code kbd samp tt var pre script style`)

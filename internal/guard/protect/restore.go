@@ -15,9 +15,9 @@ import (
 
 // A Result is the translation of a line.
 type Result struct {
-	// Text has the marks that the line was given with. Those that were found in it are plain text again.
+	// Text has the marks that the source was given with. The marks that Split found are plain text in it.
 	Text markup.Text
-	// Origins holds, for each byte of Text, the offset in the line that it was copied from or attended to.
+	// Origins[i] is the offset in the source that byte i of Text was copied from or attended to.
 	Origins []int
 	Flags   review.Flags
 }
@@ -30,23 +30,24 @@ func (l Line) Restore(drafts [][]codec.Draft) Result {
 		w.copy(token.Span{Start: at, End: p.span.Start})
 		at = p.span.End
 		layout := p.layOut(drafts[i])
-		pieces := layout.pieces()
+		parts := layout.outputParts()
 		w.flags |= layout.flags
-		if keepArguments(pieces, p.line) {
+		if keepArguments(parts, p.line) {
 			w.flags |= review.Placeholder
 		}
-		w.addPieces(p, pieces)
+		w.addParts(p, parts)
 	}
 	w.copy(token.Span{Start: at, End: len(l.source.String)})
 	return Result{Text: w.builder.Text(), Origins: w.origins, Flags: w.flags}
 }
 
-// keepArguments puts directives such as %s and %d back in their order, since a program would give each the other's
-// argument, and reports whether it had to. If one is inside a tag, all the marks go back in order.
-func keepArguments(pieces []piece, line string) bool {
+// keepArguments puts positional directives such as %s and %d back in their source order, since a program would
+// otherwise give each the other's argument. It reports whether it changed anything. If one of them is inside a tag, all
+// the marks go back in source order, so that the tags stay well nested.
+func keepArguments(parts []outputPart, line string) bool {
 	var all, ordered []int
 	inTag := false
-	for i, p := range pieces {
+	for i, p := range parts {
 		if p.mark.Len() == 0 {
 			continue
 		}
@@ -56,19 +57,19 @@ func keepArguments(pieces []piece, line string) bool {
 			inTag = inTag || strings.Contains(p.mark.In(line), "<")
 		}
 	}
-	if slices.IsSortedFunc(ordered, func(a, b int) int { return pieces[a].mark.Start - pieces[b].mark.Start }) {
+	if slices.IsSortedFunc(ordered, func(a, b int) int { return parts[a].mark.Start - parts[b].mark.Start }) {
 		return false
 	}
 	if inTag {
 		ordered = all
 	}
 	marks := make([]mark, len(ordered))
-	for i, place := range ordered {
-		marks[i] = pieces[place].mark
+	for i, index := range ordered {
+		marks[i] = parts[index].mark
 	}
 	slices.SortFunc(marks, func(a, b mark) int { return a.Start - b.Start })
-	for i, place := range ordered {
-		pieces[place].mark = marks[i]
+	for i, index := range ordered {
+		parts[index].mark = marks[i]
 	}
 	return true
 }
@@ -81,7 +82,7 @@ type writer struct {
 	flags   review.Flags
 }
 
-// copy writes a span of the line, which cuts none of its given marks.
+// copy appends a span of the source line, which must not split a given mark.
 func (w *writer) copy(span token.Span) {
 	marks := w.source.Marks
 	first, _ := slices.BinarySearchFunc(marks, span.Start, func(m markup.Mark, at int) int { return m.Start - at })
@@ -100,23 +101,23 @@ func (w *writer) copy(span token.Span) {
 	}
 }
 
-func (w *writer) addPieces(p *Passage, pieces []piece) {
+func (w *writer) addParts(p *Passage, parts []outputPart) {
 	var upper cases.Caser
 	if p.capitals {
 		upper = cases.Upper(language.Make(p.protector.options.TargetLang))
 	}
-	for i, piece := range pieces {
-		if piece.mark.Len() > 0 {
-			w.copy(piece.mark.Span)
+	for i, part := range parts {
+		if part.mark.Len() > 0 {
+			w.copy(part.mark.Span)
 			continue
 		}
-		s := piece.text
+		s := part.text
 		if p.capitals {
 			s = upper.String(s)
 		}
-		// In ICU's messages and Java's, the apostrophe of d'{name} would quote the brace.
-		beforeBrace := i+1 < len(pieces) && strings.HasPrefix(pieces[i+1].mark.In(p.line), "{")
-		if s == "'" && beforeBrace && i > 0 && inWord(token.RuneAt(pieces[i-1].text, 0)) {
+		// In ICU and Java messages, the straight apostrophe of d'{name} would quote the brace.
+		beforeBrace := i+1 < len(parts) && strings.HasPrefix(parts[i+1].mark.In(p.line), "{")
+		if s == "'" && beforeBrace && i > 0 && inWord(token.RuneAt(parts[i-1].text, 0)) {
 			s = "’"
 		}
 		if strings.ContainsRune(s, codec.Gap) {
@@ -125,7 +126,7 @@ func (w *writer) addPieces(p *Passage, pieces []piece) {
 		}
 		w.builder.Plain(s)
 		for range len(s) {
-			w.origins = append(w.origins, p.Origin(piece.link))
+			w.origins = append(w.origins, p.Origin(part.link))
 		}
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"nmtx/internal/token"
 )
 
-// standIns hands out the stand-ins of a passage. No two are alike, and none is like anything in its text.
+// standIns allocates the stand-ins of a passage. Each is unique, and does not occur in the passage's own text.
 //
-// Most are X1, X2 and so on, which a model reads as names. A count gets a number, or "%d items" would
-// be translated as "the items X1".
+// Most are X1, X2 and so on, which a model reads as names. A placeholder for a count gets a number instead, or "%d
+// items" would be translated as "the items X1".
 type standIns struct {
-	// taken holds the numbers of the text, and those after an X with that X.
+	// taken holds the stand-ins that cannot be used because the text has them: numbers, and numbers after an X.
 	taken       map[string]bool
 	name, count int
 }
@@ -32,14 +32,14 @@ func newStandIns(s string, copies bool) *standIns {
 
 var (
 	numberPattern = regexp.MustCompile(`(?:[Xx] ?)?\d+`)
-	// integer matches the placeholders that say that they hold a number, and untyped those that say nothing.
+	// integer matches the placeholders that are known to hold a number, and untyped those that may hold anything.
 	integer = regexp.MustCompile(`^(?:#|%L?n|%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
 		`(?i:^\W+(?:n|\w*(?:count|num|number|total|amount)\w*)\b)`)
 	untyped = regexp.MustCompile(`^(?:%L?\d+|%(?:\d+\$)?@|\{\d*\})$`)
 	// plural matches the start of an English phrase whose noun is in the plural, and singular that of any other.
 	plural   = anchored(` (?:[a-z-]+ ){0,2}?(?:[a-z]{2,}[^su\W]s\b|[a-z]+\(s\)|people|children|more)`)
 	singular = anchored(` [a-z]{3}`)
-	// notNoun matches a word that is not counted.
+	// notNoun matches the English words that a count does not precede.
 	notNoun = anchored(` (?:a|an|the|and|or|of|to|in|on|at|for|from|by|with|is|are|was|were|has|have|does|not|but)\b`)
 )
 

@@ -11,31 +11,31 @@ import (
 // MissingTerms counts the terms that the drafts of a passage's sentences lack.
 func (p *Passage) MissingTerms(drafts []codec.Draft) int { return len(p.missingTerms(drafts)) }
 
-// missingTerms returns the offsets of those terms in Text.
+// missingTerms returns the offsets in Text of the terms that the drafts lack.
 func (p *Passage) missingTerms(drafts []codec.Draft) map[int]bool {
 	missing := map[int]bool{}
 	for _, d := range drafts {
-		slots := p.slotsIn(d.Sentence)
-		sites, _ := locate(slots, d.Text, d.Links)
-		for i, s := range slots {
-			if s.isTerm() && sites[i].Len() == 0 {
-				missing[s.Start] = true
+		constraints := p.constraintsIn(d.Sentence)
+		sites, _ := locate(constraints, d.Text, d.Links)
+		for i, c := range constraints {
+			if c.isTerm() && sites[i].Len() == 0 {
+				missing[c.Start] = true
 			}
 		}
 	}
 	return missing
 }
 
-// Hinted returns the passage with the translations of the terms that its drafts lack written into Text.
-// A model that copies then builds its sentence around them, with the right articles and endings.
+// Hinted returns a copy of the passage in whose Text each term that the drafts lack is replaced by its translation. A
+// model that copies then builds its sentence around that translation, with the right articles and endings.
 func (p *Passage) Hinted(drafts []codec.Draft) *Passage {
 	missing := p.missingTerms(drafts)
 	hinted := *p
 	hinted.origins = nil
-	hinted.slots = slices.Clone(p.slots)
-	hinted.nodes = slices.Clone(p.nodes)
+	hinted.constraints = slices.Clone(p.constraints)
+	hinted.tags = slices.Clone(p.tags)
 	var written strings.Builder
-	moved := make([]int, 0, len(p.Text)+1) // the new offset of each old one
+	moved := make([]int, 0, len(p.Text)+1) // moved[i] is the new offset of byte i of the old Text
 	copyUpTo := func(end int) {
 		for at := len(moved); at < end; at++ {
 			moved = append(moved, written.Len())
@@ -43,27 +43,27 @@ func (p *Passage) Hinted(drafts []codec.Draft) *Passage {
 			hinted.origins = append(hinted.origins, p.Origin(at))
 		}
 	}
-	for _, s := range p.slots {
-		if !missing[s.Start] {
+	for _, c := range p.constraints {
+		if !missing[c.Start] {
 			continue
 		}
-		copyUpTo(s.Start)
-		hint := s.wanted
-		if startsWithCapital(s.In(p.Text)) {
+		copyUpTo(c.Start)
+		hint := c.wanted
+		if startsWithCapital(c.In(p.Text)) {
 			hint = token.Capitalize(hint)
 		}
-		moved = append(moved, slices.Repeat([]int{written.Len()}, s.Len())...)
+		moved = append(moved, slices.Repeat([]int{written.Len()}, c.Len())...)
 		written.WriteString(hint)
-		hinted.origins = append(hinted.origins, slices.Repeat([]int{p.Origin(s.Start)}, len(hint))...)
+		hinted.origins = append(hinted.origins, slices.Repeat([]int{p.Origin(c.Start)}, len(hint))...)
 	}
 	copyUpTo(len(p.Text))
 	moved = append(moved, written.Len())
 	hinted.Text = written.String()
-	for i, s := range p.slots {
-		hinted.slots[i].Span = token.Span{Start: moved[s.Start], End: moved[s.End]}
+	for i, c := range p.constraints {
+		hinted.constraints[i].Span = token.Span{Start: moved[c.Start], End: moved[c.End]}
 	}
-	for i, n := range p.nodes {
-		hinted.nodes[i].Span = token.Span{Start: moved[n.Start], End: moved[n.End]}
+	for i, n := range p.tags {
+		hinted.tags[i].Span = token.Span{Start: moved[n.Start], End: moved[n.End]}
 	}
 	return &hinted
 }

@@ -8,7 +8,7 @@ import (
 	"nmtx/internal/token"
 )
 
-// withUnreadable adds, to the marks in line[start:], those for what the model has no tokens for.
+// withUnreadable adds, to the marks of line[start:], marks for the text that the model has no tokens for.
 func (p *Protector) withUnreadable(marks []mark, line string, start int) []mark {
 	var all []mark
 	for _, m := range marks {
@@ -19,8 +19,8 @@ func (p *Protector) withUnreadable(marks []mark, line string, start int) []mark 
 }
 
 // appendUnreadable appends a mark for each symbol or digit of line[start:] that the model cannot read, and for each
-// word in a script that it lacks. It leaves alone a word that lacks only a letter or two, and quotes and dashes,
-// which a translation may change.
+// word in a script that it lacks. It leaves alone a word of which only a letter or two are unknown, and also quotes and
+// dashes, which a translation may change.
 func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mark {
 	for start < len(line) {
 		r, size := utf8.DecodeRuneInString(line[start:])
@@ -36,9 +36,9 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 			}
 		case p.Reads(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
 		case unicode.IsDigit(r):
-			marks = append(marks, m) // it takes in the rest of its number when words are grouped
+			marks = append(marks, m) // group later widens the mark to the whole number
 		default:
-			m.role = sign
+			m.role = symbol
 			m.reading = string(r)
 			marks = append(marks, m)
 		}

@@ -6,7 +6,7 @@ import "math/bits"
 // Flags is a set of reasons for a person to review a translation.
 type Flags uint
 
-// The reasons. docs/real-text.md describes them by their names.
+// The flags. Users see the names that Names returns.
 const (
 	Number Flags = 1 << iota
 	Repetition

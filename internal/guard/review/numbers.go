@@ -46,7 +46,7 @@ func trimZeros(digits string) string {
 	return digits
 }
 
-// isRewritten reports whether a translation, which holds the given numbers, has this one in another form.
+// isRewritten reports whether a translation has this number in another form. written holds the translation's numbers.
 func (n number) isRewritten(written map[string]bool, translation, lang string) bool {
 	value, err := strconv.Atoi(n.groups[0])
 	if err != nil {
@@ -62,7 +62,8 @@ func (n number) isRewritten(written map[string]bool, translation, lang string) b
 		}
 	}
 	if len(n.groups) > 1 {
-		// A list or a date may be parted otherwise. Thousands may not, or 1,000 would be found in "1 and 0".
+		// The groups of a list or a date may be separated differently. Thousands may not, or "1 and 0" would match
+		// 1,000.
 		isThousands := slices.ContainsFunc(n.groups[1:], func(group string) bool { return group == "000" })
 		return !isThousands && !slices.ContainsFunc(n.groups, func(g string) bool { return !written[trimZeros(g)] })
 	}

@@ -9,16 +9,16 @@ import (
 // maxPeriod is the longest phrase, in tokens, whose repetition is looked for.
 const maxPeriod = 40
 
-// Repeats reports whether a translation says something again at once, and its source does nothing like it.
-// Both are given as tokens.
+// Repeats reports whether a translation repeats a phrase back to back, while its source has no comparable repetition.
+// Both are given as token ids.
 func Repeats(source, target []int32) bool {
 	const fewest = 3 // so that "very very" and "de la de la" pass
 	repeated := repeatedTokens(target)
 	if repeated < fewest {
 		return false
 	}
-	excuse := repeatedTokens(source)
-	return excuse == 0 || repeated > 4*excuse+8
+	inSource := repeatedTokens(source)
+	return inSource == 0 || repeated > 4*inSource+8
 }
 
 // repeatedTokens returns the length of the longest stretch that copies, at least once in full, the phrase before it.
@@ -38,8 +38,8 @@ func repeatedTokens(ids []int32) int {
 	return longest
 }
 
-// Width measures tokens so that a text and its translation come out alike in any script: it counts letters and
-// digits, and a character that stands for a syllable or a word as several.
+// Width measures the length of tokens so that a text and its translation are about equal in any script. It counts
+// letters and digits, and counts a character that stands for a syllable or a word as several.
 func Width(tokens ...string) int {
 	width := 0
 	for _, token := range tokens {
@@ -67,18 +67,19 @@ func tokenWidth(token string) int {
 	return width
 }
 
-// BreaksOff reports, given the last token of each, whether a source ends in a stop and its translation in mid-sentence.
+// BreaksOff reports whether a source ends like a sentence while its translation stops in mid-sentence, given the last
+// token of each.
 func BreaksOff(lastSource, lastTarget string) bool {
 	source, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(lastSource))
 	target, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(lastTarget))
-	// Thai and Lao have no stop.
+	// Thai and Lao end a sentence without punctuation.
 	isLetter := unicode.IsLetter(target) && !unicode.In(target, unicode.Thai, unicode.Lao)
 	return strings.ContainsRune(`.!?。"”`, source) && (isLetter || strings.ContainsRune(",;'’-▁", target))
 }
 
 // Length returns Short or Long if the Width of a translation is far from that of its source, and otherwise 0.
 func Length(source, target int) Flags {
-	const slack = 12 // a word or two may have any translation that has a word
+	const slack = 12 // the translation of a word or two may have any length above zero
 	switch {
 	case 10*target+5*slack < 6*source, target == 0 && source > 0:
 		return Short
