@@ -6,17 +6,17 @@ import (
 	"nmtx/internal/kernel"
 )
 
-// arena hands out memory that lasts for one pass, and reuses it in the next.
+// arena allocates memory that lasts for one pass, and reuses it in the next.
 type arena struct {
 	chunks [][]float32     // the length of each is the part in use
-	spare  []kernel.Matrix // recycled, the latest last
+	spare  []kernel.Matrix // the free list, with the most recently freed last
 }
 
 // chunkFloats is the least that an arena takes from the heap at a time.
 const chunkFloats = 4 << 20
 
-// wholeLines rounds a number of floats up to whole cache lines.
-func wholeLines(n int) int {
+// padToCacheLine rounds a number of floats up to whole cache lines.
+func padToCacheLine(n int) int {
 	return (n + kernel.LineFloats - 1) / kernel.LineFloats * kernel.LineFloats
 }
 
@@ -27,9 +27,9 @@ func (a *arena) reset() {
 	a.spare = a.spare[:0]
 }
 
-// floats returns n values of no particular content.
+// floats returns n uninitialized values.
 func (a *arena) floats(n int) []float32 {
-	size := wholeLines(n)
+	size := padToCacheLine(n)
 	for i, chunk := range a.chunks {
 		if used := len(chunk); used+size <= cap(chunk) {
 			a.chunks[i] = chunk[:used+size]
@@ -40,7 +40,7 @@ func (a *arena) floats(n int) []float32 {
 	return a.floats(n)
 }
 
-// matrix returns a matrix of no particular content. A recycled one is likely still in the cache.
+// matrix returns an uninitialized matrix. It prefers a recycled one, which is likely still in the CPU's cache.
 func (a *arena) matrix(rows, cols int) kernel.Matrix {
 	for i := len(a.spare) - 1; i >= 0; i-- {
 		if m := a.spare[i]; m.Rows == rows && m.Cols == cols {
@@ -58,10 +58,10 @@ func (a *arena) zeros(rows, cols int) kernel.Matrix {
 	return m
 }
 
-// recycle takes back a matrix that nothing will read again.
+// recycle frees a matrix that nothing will read again.
 func (a *arena) recycle(m kernel.Matrix) { a.spare = append(a.spare, m) }
 
-// slab hands out records that last for one pass, and reuses them in the next.
+// slab allocates records that last for one pass, and reuses them in the next.
 type slab[T any] struct {
 	records []*T
 	used    int

@@ -4,30 +4,30 @@ import "nmtx/internal/kernel"
 
 // dotAttention is the attention of a recurrent decoder. Its query and its result have a row for each sentence.
 type dotAttention struct {
-	source             *stepLayout
-	query, memory, out *tensor
-	weights, dWeights  kernel.Matrix // [sentences, steps]
+	source              *stepLayout
+	query, encoded, out *tensor
+	weights, dWeights   kernel.Matrix // [sentences, steps]
 }
 
 // DotAttention implements Ops.
-func (t *Tape) DotAttention(query, memory, _ Value) Value {
-	queries := t.whole(t.at(query))
-	vectors := t.whole(t.at(memory))
+func (t *Tape) DotAttention(query, encoded, _ Value) Value {
+	queries := t.materialize(t.at(query))
+	vectors := t.materialize(t.at(encoded))
 	v, out := t.result(queries, vectors.data.Cols)
 	out.needsGrad = queries.needsGrad || vectors.needsGrad
-	t.apply(t.operations.dotAttentions.put(dotAttention{
+	t.apply(newOperation(t, dotAttention{
 		source:  &t.steps,
 		query:   queries,
-		memory:  vectors,
+		encoded: vectors,
 		out:     out,
-		weights: t.memory.matrix(queries.data.Rows, t.steps.count()),
+		weights: t.arena.matrix(queries.data.Rows, t.steps.count()),
 	}), out)
 	return v
 }
 
-// vector returns the memory's row for one token of a sentence.
+// vector returns the encoder's output for one token of a sentence.
 func (op *dotAttention) vector(sentence, step int) []float32 {
-	return op.source.token(op.memory.data, sentence, step)
+	return op.source.token(op.encoded.data, sentence, step)
 }
 
 func (op *dotAttention) forwardRow(e *kernel.Engine, sentence int) {
@@ -47,10 +47,10 @@ func (op *dotAttention) forwardRow(e *kernel.Engine, sentence int) {
 }
 
 func (op *dotAttention) backward(t *Tape) {
-	op.dWeights = t.memory.matrix(op.weights.Rows, op.weights.Cols)
-	t.grad(op.memory)
+	op.dWeights = t.arena.matrix(op.weights.Rows, op.weights.Cols)
+	t.grad(op.encoded)
 	t.backwardFrom(op, op.out, op.query)
-	t.memory.recycle(op.dWeights)
+	t.arena.recycle(op.dWeights)
 }
 
 func (op *dotAttention) backwardRow(e *kernel.Engine, sentence int) {
@@ -66,7 +66,7 @@ func (op *dotAttention) backwardRow(e *kernel.Engine, sentence int) {
 	mean := e.Dot(weights, dWeights)
 	for step, weight := range weights {
 		dScore := weight * (dWeights[step] - mean) // back through the softmax
-		dVector := op.source.token(op.memory.grad, sentence, step)
+		dVector := op.source.token(op.encoded.grad, sentence, step)
 		e.Axpy(dQuery, op.vector(sentence, step), dScore)
 		e.Axpy(dVector, query, dScore)
 		e.Axpy(dVector, dContext, weight)

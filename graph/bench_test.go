@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -168,7 +169,7 @@ func BenchmarkT5SmallForwardAndBackward(b *testing.B) {
 
 	// A layer takes three products, each with a multiplication and an addition for every weight and row.
 	flops := 6 * len(slices.Concat(m.targets...)) * len(m.table.Data)
-	for _, op := range m.operations.linears.all() {
+	for _, op := range m.operations[reflect.TypeFor[linear]()].(*slab[linear]).all() {
 		flops += 6 * op.x.data.Rows * len(op.layer.Weight.Data)
 	}
 	speed := float64(flops) * float64(b.N) / b.Elapsed().Seconds()

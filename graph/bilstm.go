@@ -12,24 +12,24 @@ type recurrent struct {
 	// Each direction fills half of the columns of these: out is [tokens, 2·size], the others [sentences, 2·size].
 	out, lastH, lastC *tensor
 
-	gates     kernel.Matrix // [tokens, 4·size]: the gates' sums, then their activations, then the sums' gradients
+	gates     kernel.Matrix // [tokens, 4·size]: pre-activations, then activations, then the pre-activations' gradients
 	c, dc     kernel.Matrix // [tokens, size]: the cell after each token, and its gradient
 	initialC  kernel.Matrix // [sentences, size]: zeros, the cell before a sentence's first token
 	dInitialC kernel.Matrix // its gradient, which nothing reads
-	step      int           // the one whose rows are being run
+	step      int           // the current time step, whose rows forwardRow and backwardRow run
 }
 
 // BiLSTM implements Ops.
 func (t *Tape) BiLSTM(x, _ Value, forward, backward Dense) (Value, State) {
-	in := t.whole(t.at(x))
+	in := t.materialize(t.at(x))
 	size := forward.Weight.Rows / 4
 	sentences := len(t.steps.lengths)
-	needsGrad := in.needsGrad || t.learnsLayer(forward) || t.learnsLayer(backward)
-	v, out := t.add(tensor{data: t.memory.matrix(in.data.Rows, 2*size), needsGrad: needsGrad})
-	h, lastH := t.add(tensor{data: t.memory.matrix(sentences, 2*size), needsGrad: needsGrad})
-	c, lastC := t.add(tensor{data: t.memory.matrix(sentences, 2*size), needsGrad: needsGrad})
+	needsGrad := in.needsGrad || t.trainsLayer(forward) || t.trainsLayer(backward)
+	v, out := t.add(tensor{data: t.arena.matrix(in.data.Rows, 2*size), needsGrad: needsGrad})
+	h, lastH := t.add(tensor{data: t.arena.matrix(sentences, 2*size), needsGrad: needsGrad})
+	c, lastC := t.add(tensor{data: t.arena.matrix(sentences, 2*size), needsGrad: needsGrad})
 	for direction, layer := range [...]Dense{forward, backward} {
-		op := t.operations.recurrents.put(recurrent{
+		op := newOperation(t, recurrent{
 			source:   &t.steps,
 			layer:    layer,
 			size:     size,
@@ -38,9 +38,9 @@ func (t *Tape) BiLSTM(x, _ Value, forward, backward Dense) (Value, State) {
 			out:      out,
 			lastH:    lastH,
 			lastC:    lastC,
-			gates:    t.memory.matrix(in.data.Rows, 4*size),
-			c:        t.memory.matrix(in.data.Rows, size),
-			initialC: t.memory.zeros(sentences, size),
+			gates:    t.arena.matrix(in.data.Rows, 4*size),
+			c:        t.arena.matrix(in.data.Rows, size),
+			initialC: t.arena.zeros(sentences, size),
 		})
 		op.forward(t)
 		t.record(op, out)
@@ -73,7 +73,7 @@ func (op *recurrent) previousStep() int {
 	return op.step - 1
 }
 
-// lastRow returns the row of the sequence m at which this direction leaves a sentence.
+// lastRow returns the row of the sequence m for the token of a sentence that this direction reads last.
 func (op *recurrent) lastRow(m kernel.Matrix, sentence int) []float32 {
 	if op.reversed {
 		return op.source.token(m, sentence, 0)
@@ -90,16 +90,16 @@ func (op *recurrent) previousRow(m, initial kernel.Matrix, i int) []float32 {
 	return kernel.Row(m, op.source.starts[op.previousStep()]+i)
 }
 
-// weightParts returns the columns of the weight that multiply the input, and those that multiply H.
-func (op *recurrent) weightParts(t *Tape) (ofInput, ofState *weightPart) {
+// weightBlocks returns the columns of the weight that multiply the input, and those that multiply H.
+func (op *recurrent) weightBlocks(t *Tape) (ofInput, ofState *weightBlock) {
 	inputs := op.x.data.Cols
-	return t.weightPart(op.layer.Weight, 0, inputs), t.weightPart(op.layer.Weight, inputs, op.size)
+	return t.weightBlock(op.layer.Weight, 0, inputs), t.weightBlock(op.layer.Weight, inputs, op.size)
 }
 
 func (op *recurrent) forward(t *Tape) {
 	l := op.source
 	h := op.half(op.out.data)
-	ofInput, ofState := op.weightParts(t)
+	ofInput, ofState := op.weightBlocks(t)
 	t.engine.Mul(op.gates, op.x.data, ofInput.forwardOperand(t, true), biasOf(op.layer))
 	for i := range l.count() {
 		continuing := op.seek(i)
@@ -124,29 +124,29 @@ func (op *recurrent) forwardRow(e *kernel.Engine, i int) {
 func (op *recurrent) backward(t *Tape) {
 	l := op.source
 	h, dh := op.half(op.out.data), op.half(t.grad(op.out))
-	op.dc = t.memory.zeros(op.c.Rows, op.size)
-	op.dInitialC = t.memory.zeros(op.initialC.Rows, op.size)
+	op.dc = t.arena.zeros(op.c.Rows, op.size)
+	op.dInitialC = t.arena.zeros(op.initialC.Rows, op.size)
 	for sentence := range l.lengths {
 		t.engine.Axpy(op.lastRow(dh, sentence), kernel.Row(op.half(t.grad(op.lastH)), sentence), 1)
 		t.engine.Axpy(op.lastRow(op.dc, sentence), kernel.Row(op.half(t.grad(op.lastC)), sentence), 1)
 	}
 
-	ofInput, ofState := op.weightParts(t)
+	ofInput, ofState := op.weightBlocks(t)
 	for i := l.count() - 1; i >= 0; i-- {
 		continuing := op.seek(i)
 		t.backwardRows(op, l.width(op.step))
 		if continuing > 0 {
 			dGates := l.stepRows(op.gates, op.step, continuing)
 			t.engine.AddMul(l.stepRows(dh, op.previousStep(), continuing), dGates, ofState.backwardOperand(t, true))
-			ofState.noteUse(l.stepRows(h, op.previousStep(), continuing), dGates)
+			ofState.deferGradient(l.stepRows(h, op.previousStep(), continuing), dGates)
 		}
 	}
 	ofInput.backward(t, op.x, op.gates)
-	t.noteColumnSums(op.layer.Bias, op.gates)
+	t.deferColumnSums(op.layer.Bias, op.gates)
 
-	t.memory.recycle(op.dc)
-	if !op.reversed { // the other direction was recorded later, so it has gone back already
-		t.memory.recycle(op.out.grad)
+	t.arena.recycle(op.dc)
+	if !op.reversed { // the other direction was recorded later, so its backward pass has run
+		t.arena.recycle(op.out.grad)
 	}
 }
 

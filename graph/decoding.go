@@ -2,8 +2,8 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// decoding is what a decoder that runs a token at a time keeps from step to step. Its matrices lie in the
-// memory of the pass, while the values of a step lie in memory that the next step reuses.
+// decoding is the state of incremental decoding, which lasts from step to step. Its matrices come from the
+// tape's passArena, while the values of a step come from stepArena, which the next step resets.
 type decoding struct {
 	step int // from 0
 	// encoderValues counts the values that were made before the first step. They last for the whole pass.
@@ -21,7 +21,7 @@ type projection struct {
 	result kernel.Matrix
 }
 
-// cache holds the keys and values of the target tokens so far.
+// cache is the KV cache of one layer: the keys and values of the target tokens so far.
 type cache struct {
 	keysAndValues kernel.Matrix // [sentences·capacity, 2·heads·size], sentence after sentence
 	capacity      int           // in tokens for each sentence
@@ -35,7 +35,7 @@ const firstCapacity = 16
 // A sentence that is left out is finished, and cannot come back. The same operations follow in each step, and
 // give the rows that they would give for these tokens in the whole sequence.
 //
-// It ends the life of the values of the step before. tokens must last until they have been embedded.
+// It invalidates the values of the step before. tokens must stay unchanged until they have been embedded.
 func (t *Tape) NextTokens(sentences []int, tokens []int32) Value {
 	switch {
 	case t.mode == recurrentSteps || t.pass.Learn:
@@ -51,8 +51,8 @@ func (t *Tape) NextTokens(sentences []int, tokens []int32) Value {
 	}
 	d.cachesUsed = 0
 	t.tensors.used = d.encoderValues
-	t.operations.reset()
-	t.stepMemory.reset()
+	t.resetOperations()
+	t.stepArena.reset()
 
 	t.target = sequenceLayout{spans: t.target.spans[:0], firstPosition: d.step, longest: d.step + 1}
 	for row, sentence := range sentences {
@@ -68,7 +68,7 @@ func (t *Tape) NextTokens(sentences []int, tokens []int32) Value {
 
 func (t *Tape) startDecoding() {
 	t.mode = tokenByToken
-	t.memory = &t.stepMemory
+	t.arena = &t.stepArena
 	d := &t.decoding
 	*d = decoding{
 		encoderValues: t.tensors.used,
@@ -81,12 +81,12 @@ func (t *Tape) startDecoding() {
 	}
 }
 
-// sameInEveryStep reports whether a step of decoding is running, and x was made before the first.
-func (t *Tape) sameInEveryStep(x Value) bool {
+// fromEncoder reports whether a step of decoding is running, and x was made before the first.
+func (t *Tape) fromEncoder(x Value) bool {
 	return t.mode == tokenByToken && int(x) < t.decoding.encoderValues
 }
 
-// projectOnce is Linear for an input that is the same in every step. Only the first step computes it.
+// projectOnce applies a layer to a value of the encoder. The first step computes it, and later ones reuse it.
 func (t *Tape) projectOnce(x Value, layer Dense) Value {
 	in := t.at(x)
 	v, out := t.add(tensor{sequence: in.sequence})
@@ -96,15 +96,15 @@ func (t *Tape) projectOnce(x Value, layer Dense) Value {
 			return v
 		}
 	}
-	out.data = t.passMemory.matrix(in.data.Rows, layer.Weight.Rows)
+	out.data = t.passArena.matrix(in.data.Rows, layer.Weight.Rows)
 	op := linear{layer: layer, x: in, out: out}
-	op.forwardPart(t, in, 0, false)
+	op.forwardBlock(t, in, 0, false)
 	t.decoding.projections = append(t.decoding.projections, projection{x, layer, out.data})
 	return v
 }
 
-// extendCache appends a step's keys and values, [rows, 2·heads·size], to the cache of the CausalAttention
-// whose turn it is, and returns that cache.
+// extendCache appends a step's keys and values, [rows, 2·heads·size], to the next KV cache, and returns that
+// cache. Every step calls CausalAttention in the same order, which tells the layers' caches apart.
 func (t *Tape) extendCache(keysAndValues kernel.Matrix) cache {
 	d := &t.decoding
 	if d.step == 0 {
@@ -121,10 +121,10 @@ func (t *Tape) extendCache(keysAndValues kernel.Matrix) cache {
 	return *c
 }
 
-// enlarged returns a larger cache, with what the full one holds of the unfinished sentences.
+// enlarged returns a cache of twice the capacity, with a copy of the unfinished sentences' entries.
 func (t *Tape) enlarged(full cache, cols int) cache {
 	larger := cache{capacity: max(2*full.capacity, firstCapacity)}
-	larger.keysAndValues = t.passMemory.matrix(len(t.source.spans)*larger.capacity, cols)
+	larger.keysAndValues = t.passArena.matrix(len(t.source.spans)*larger.capacity, cols)
 	for _, s := range t.target.spans {
 		for position := range full.capacity {
 			copy(larger.row(s.sentence, position), full.row(s.sentence, position))

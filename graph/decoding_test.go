@@ -79,14 +79,14 @@ func TestOnlyTheCachesGrowWithTheSteps(t *testing.T) {
 		cachesGrew := step >= firstCapacity && step&(step-1) == 0 // at each power of two
 		switch {
 		case step == 0:
-			firstStep = s.stepMemory.floatsInUse()
+			firstStep = s.stepArena.floatsInUse()
 			values = s.tensors.used
-		case s.stepMemory.floatsInUse() > firstStep || s.tensors.used != values:
+		case s.stepArena.floatsInUse() > firstStep || s.tensors.used != values:
 			t.Fatalf("step %d takes more memory than the first", step)
-		case s.passMemory.floatsInUse() != lasting && !cachesGrew:
+		case s.passArena.floatsInUse() != lasting && !cachesGrew:
 			t.Fatalf("step %d keeps memory for the pass", step)
 		}
-		lasting = s.passMemory.floatsInUse()
+		lasting = s.passArena.floatsInUse()
 	})
 	if got := len(s.decoding.projections); got != len(s.decoder) {
 		t.Errorf("the source's keys and values were computed %d times, want once for each layer", got)

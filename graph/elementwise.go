@@ -9,13 +9,13 @@ import (
 // ZerosLike implements Ops.
 func (t *Tape) ZerosLike(x Value) Value {
 	like := t.at(x)
-	v, _ := t.add(tensor{data: t.memory.zeros(like.data.Rows, like.data.Cols), sequence: like.sequence})
+	v, _ := t.add(tensor{data: t.arena.zeros(like.data.Rows, like.data.Cols), sequence: like.sequence})
 	return v
 }
 
 // unary returns the input of an elementwise operation as one matrix, and makes its result.
 func (t *Tape) unary(x Value) (v Value, in, out *tensor) {
-	in = t.whole(t.at(x))
+	in = t.materialize(t.at(x))
 	v, out = t.result(in, in.data.Cols)
 	return v, in, out
 }
@@ -25,10 +25,10 @@ type operands struct {
 	a, b, out *tensor
 }
 
-// binary is unary for two inputs.
+// binary returns the two inputs of an elementwise operation as matrices, with its result.
 func (t *Tape) binary(a, b Value) (Value, operands) {
-	x := t.whole(t.at(a))
-	y := t.whole(t.at(b))
+	x := t.materialize(t.at(a))
+	y := t.materialize(t.at(b))
 	v, out := t.result(x, x.data.Cols)
 	out.needsGrad = x.needsGrad || y.needsGrad
 	return v, operands{x, y, out}
@@ -36,13 +36,13 @@ func (t *Tape) binary(a, b Value) (Value, operands) {
 
 type sum struct {
 	operands
-	handedOver bool // a took the result's gradient as its own, so there is nothing to add to it
+	sharesGrad bool // a's gradient is the result's own matrix, so there is nothing to add to it
 }
 
 // Add implements Ops.
 func (t *Tape) Add(a, b Value) Value {
 	v, values := t.binary(a, b)
-	t.apply(t.operations.sums.put(sum{operands: values}), values.out)
+	t.apply(newOperation(t, sum{operands: values}), values.out)
 	return v
 }
 
@@ -52,8 +52,8 @@ func (op *sum) forwardRow(e *kernel.Engine, i int) {
 }
 
 func (op *sum) backward(t *Tape) {
-	op.handedOver = op.a.grad.Data == nil && op.a != op.b
-	if !op.handedOver {
+	op.sharesGrad = op.a.grad.Data == nil && op.a != op.b
+	if !op.sharesGrad {
 		t.backwardFrom(op, op.out, op.a, op.b)
 		return
 	}
@@ -62,7 +62,7 @@ func (op *sum) backward(t *Tape) {
 }
 
 func (op *sum) backwardRow(e *kernel.Engine, i int) {
-	if !op.handedOver {
+	if !op.sharesGrad {
 		e.Axpy(op.a.gradRow(i), op.out.gradRow(i), 1)
 	}
 	e.Axpy(op.b.gradRow(i), op.out.gradRow(i), 1)
@@ -75,7 +75,7 @@ type product struct {
 // Mul implements Ops.
 func (t *Tape) Mul(a, b Value) Value {
 	v, values := t.binary(a, b)
-	t.apply(t.operations.products.put(product{values}), values.out)
+	t.apply(newOperation(t, product{values}), values.out)
 	return v
 }
 
@@ -99,7 +99,7 @@ type scaling struct {
 // Scale implements Ops.
 func (t *Tape) Scale(x Value, factor float32) Value {
 	v, in, out := t.unary(x)
-	t.apply(t.operations.scalings.put(scaling{in, out, factor}), out)
+	t.apply(newOperation(t, scaling{in, out, factor}), out)
 	return v
 }
 
@@ -120,7 +120,7 @@ type tanh struct {
 // Tanh implements Ops.
 func (t *Tape) Tanh(x Value) Value {
 	v, in, out := t.unary(x)
-	t.apply(t.operations.tanhs.put(tanh{in, out}), out)
+	t.apply(newOperation(t, tanh{in, out}), out)
 	return v
 }
 
@@ -143,7 +143,7 @@ type activation struct {
 // Activate implements Ops.
 func (t *Tape) Activate(x Value, f Activation) Value {
 	v, in, out := t.unary(x)
-	op := t.operations.activations.put(activation{x: in, out: out})
+	op := newOperation(t, activation{x: in, out: out})
 	switch f {
 	case ReLU:
 		op.relu = true
@@ -155,7 +155,7 @@ func (t *Tape) Activate(x Value, f Activation) Value {
 	default:
 		panic("graph: unknown activation " + string(f))
 	}
-	in.activated = in.activated || !op.relu
+	in.savedForBackward = in.savedForBackward || !op.relu
 	t.apply(op, out)
 	return v
 }
@@ -172,7 +172,7 @@ func (op *activation) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
 
 func (op *activation) backwardRow(e *kernel.Engine, i int) {
 	if op.relu {
-		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i)) // positive just where x is
+		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i)) // the result is positive just where x is
 	} else {
 		e.SwishBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i), op.linear, op.cubic)
 	}
@@ -182,7 +182,7 @@ func (op *activation) backwardRow(e *kernel.Engine, i int) {
 type dropout struct {
 	x, out       *tensor
 	rate         float32
-	firstCounter uint32 // that of the first element
+	firstCounter uint32 // the random generator's counter for the first element
 }
 
 // Dropout implements Ops.
@@ -191,7 +191,7 @@ func (t *Tape) Dropout(x Value) Value {
 		return x
 	}
 	v, in, out := t.unary(x)
-	op := t.operations.dropouts.put(dropout{in, out, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
+	op := newOperation(t, dropout{in, out, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
 	t.randomDrawn += uint32(in.data.Rows * in.data.Cols)
 	t.apply(op, out)
 	return v

@@ -2,7 +2,7 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// embed is a lookup in a table that learns.
+// embed is a lookup in an embedding table that needs a gradient.
 type embed struct {
 	table  *Param
 	tokens []int32
@@ -13,15 +13,15 @@ type embed struct {
 func (t *Tape) Embed(table *Param, words Value) Value {
 	in := t.at(words)
 	v, out := t.add(tensor{
-		data:      t.memory.matrix(len(in.tokens), table.Cols),
+		data:      t.arena.matrix(len(in.tokens), table.Cols),
 		sequence:  in.sequence,
-		needsGrad: t.learns(table),
+		needsGrad: t.trains(table),
 	})
 	for i, token := range in.tokens {
 		copy(out.row(i), kernel.Row(table.General, int(token)))
 	}
 	if out.needsGrad {
-		t.operations.embeds.put(embed{table, in.tokens, out})
+		t.embeds.put(embed{table, in.tokens, out})
 	}
 	return v
 }

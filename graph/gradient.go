@@ -8,12 +8,12 @@ type Gradient struct {
 	frozen bool
 	// frozenRows counts the first rows of a table that do not learn, while the others do.
 	frozenRows int
-	// A parameter has a whole matrix of gradients if it is a weight or a bias. One that is only
-	// looked up has just the rows that the batch touched.
-	whole kernel.Matrix
-	rows  [][]float32
-	parts []*weightPart // if it is a weight
-	sums  columnSums    // if it is a bias, a gain or a table of distances
+	// A weight or a bias has a dense gradient. An embedding that is only looked up has a sparse one, in which
+	// the rows of the tokens that are not in the batch are nil.
+	dense  kernel.Matrix
+	rows   [][]float32
+	blocks []*weightBlock // if it is a weight
+	sums   columnSums     // if it is a bias, a gain or a table of distances
 }
 
 // Gradient returns the gradient of p. The same one is returned in every pass.
@@ -39,20 +39,20 @@ func (t *Tape) FreezeRows(p *Param, rows int) {
 	*t.Gradient(p) = Gradient{param: p, frozen: rows == p.Rows, frozenRows: rows}
 }
 
-// learns reports whether this pass finds the gradient of p, which may be nil.
-func (t *Tape) learns(p *Param) bool {
+// trains reports whether this pass computes the gradient of p, which may be nil.
+func (t *Tape) trains(p *Param) bool {
 	return t.pass.Learn && p != nil && !t.Gradient(p).frozen
 }
 
-func (t *Tape) learnsLayer(layer Dense) bool { return t.learns(layer.Weight) || t.learns(layer.Bias) }
+func (t *Tape) trainsLayer(layer Dense) bool { return t.trains(layer.Weight) || t.trains(layer.Bias) }
 
 // Row returns row i, or nil if it is all zero.
 func (g *Gradient) Row(i int) []float32 {
 	switch {
 	case i < g.frozenRows:
 		return nil
-	case g.whole.Data != nil:
-		return kernel.Row(g.whole, i)
+	case g.dense.Data != nil:
+		return kernel.Row(g.dense, i)
 	case g.rows != nil:
 		return g.rows[i]
 	}
@@ -61,17 +61,17 @@ func (g *Gradient) Row(i int) []float32 {
 
 // Scratch lends the gradient's memory, which has the size of the parameter, until the next pass that learns.
 // It returns nil if the gradient has no memory of its own.
-func (g *Gradient) Scratch() []float32 { return g.whole.Data }
+func (g *Gradient) Scratch() []float32 { return g.dense.Data }
 
-// matrix returns the whole gradient, which has no gaps between its rows.
+// matrix returns the dense gradient, which has no gaps between its rows.
 func (g *Gradient) matrix() kernel.Matrix {
-	if g.whole.Data == nil {
-		g.whole = kernel.NewMatrix(g.param.Rows, g.param.Cols)
+	if g.dense.Data == nil {
+		g.dense = kernel.NewMatrix(g.param.Rows, g.param.Cols)
 	}
-	return g.whole
+	return g.dense
 }
 
-// writableRow is Row, never nil.
+// writableRow is like Row, but allocates a row of zeros in place of nil.
 func (g *Gradient) writableRow(t *Tape, i int) []float32 {
 	if row := g.Row(i); row != nil {
 		return row
@@ -79,34 +79,34 @@ func (g *Gradient) writableRow(t *Tape, i int) []float32 {
 	if g.rows == nil {
 		g.rows = make([][]float32, g.param.Rows)
 	}
-	g.rows[i] = t.memory.floats(g.param.Cols)
+	g.rows[i] = t.arena.floats(g.param.Cols)
 	clear(g.rows[i])
 	return g.rows[i]
 }
 
 func (g *Gradient) reset() {
 	clear(g.rows)
-	for _, part := range g.parts {
-		part.reset()
+	for _, block := range g.blocks {
+		block.reset()
 	}
 	g.sums.written = false
 }
 
-// gather adds up the uses of a weight or a bias that have been noted since the last call.
-func (g *Gradient) gather(t *Tape) {
+// accumulate adds to the gradient of a weight or a bias the terms that have been deferred since the last call.
+func (g *Gradient) accumulate(t *Tape) {
 	if g.frozen {
 		return
 	}
-	for _, part := range g.parts {
-		part.gather(t)
+	for _, block := range g.blocks {
+		block.accumulate(t)
 	}
 	if g.sums.used {
-		g.sums.gather(t.engine, g.matrix().Data)
+		g.sums.accumulate(t.engine, g.matrix().Data)
 	}
 }
 
-// columnSums is the job that finds the gradient of a parameter that acts alike on every row, such as a bias:
-// it sums the rows of some matrices.
+// columnSums is the parallel job that computes the gradient of a parameter that is broadcast over the rows, such
+// as a bias. It sums the rows of the terms, each [rows, cols], into sums, [cols].
 type columnSums struct {
 	used    bool // in any pass so far
 	written bool // in this pass
@@ -115,25 +115,25 @@ type columnSums struct {
 	sums    []float32
 }
 
-// noteColumnSums notes that the sum of the rows of m belongs to the gradient of p, unless p is nil or frozen.
-// m must last until that gradient is gathered.
-func (t *Tape) noteColumnSums(p *Param, m kernel.Matrix) {
-	if t.learns(p) {
+// deferColumnSums queues the sum of the rows of m to be added to the gradient of p, unless p is nil or frozen.
+// m must stay valid until that gradient is accumulated.
+func (t *Tape) deferColumnSums(p *Param, m kernel.Matrix) {
+	if t.trains(p) {
 		s := &t.Gradient(p).sums
 		s.used = true
 		s.terms = append(s.terms, m)
 	}
 }
 
-// addColumnSums is noteColumnSums for a matrix that does not last: it gathers the gradient at once.
+// addColumnSums adds the sum of the rows of m to the gradient of p at once, so that m can be freed.
 func (t *Tape) addColumnSums(p *Param, m kernel.Matrix) {
-	if t.learns(p) {
-		t.noteColumnSums(p, m)
-		t.Gradient(p).gather(t)
+	if t.trains(p) {
+		t.deferColumnSums(p, m)
+		t.Gradient(p).accumulate(t)
 	}
 }
 
-func (s *columnSums) gather(e *kernel.Engine, sums []float32) {
+func (s *columnSums) accumulate(e *kernel.Engine, sums []float32) {
 	if !s.written {
 		clear(sums)
 	}
@@ -148,7 +148,7 @@ func (s *columnSums) gather(e *kernel.Engine, sums []float32) {
 
 // Do sums one thread's share of the columns, which is whole cache lines.
 func (s *columnSums) Do(_, task int) {
-	lines := wholeLines(len(s.sums)) / kernel.LineFloats
+	lines := padToCacheLine(len(s.sums)) / kernel.LineFloats
 	firstLine, endLine := kernel.Share(lines, s.engine.Threads(), task)
 	from := firstLine * kernel.LineFloats
 	to := min(endLine*kernel.LineFloats, len(s.sums))

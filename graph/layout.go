@@ -6,7 +6,7 @@ import (
 	"nmtx/internal/kernel"
 )
 
-// stepLayout says where the tokens of the source sentences lie in a sequence for a recurrent network: all the
+// stepLayout is the time-major layout of a recurrent network's source, like PyTorch's PackedSequence: all the
 // first tokens, then all the second tokens, and so on, each time from the longest sentence to the shortest.
 // So there is no padding, and the rows of one step of an LSTM are adjacent.
 type stepLayout struct {
@@ -24,7 +24,7 @@ func (t *Tape) Source(sentences [][]int32) (words, lengths Value) {
 	return t.Labels(sentences), lengths
 }
 
-// Labels makes a sequence that has a number for each token of the pass's source.
+// Labels makes a sequence of ids, such as a factor's labels, with one for each token of the pass's source.
 func (t *Tape) Labels(sentences [][]int32) Value {
 	if t.mode != recurrentSteps {
 		return t.sequenceOf(sentences, &t.source)

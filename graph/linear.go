@@ -13,18 +13,18 @@ func (t *Tape) Linear(x Value, layer Dense) Value {
 	if in.data.Cols != layer.Weight.Cols {
 		panic("graph: the input does not fit " + layer.Weight.Name)
 	}
-	if t.sameInEveryStep(x) {
+	if t.fromEncoder(x) {
 		return t.projectOnce(x, layer)
 	}
 	v, out := t.result(in, layer.Weight.Rows)
-	out.needsGrad = in.needsGrad || t.learnsLayer(layer)
-	op := t.operations.linears.put(linear{layer, in, out})
-	op.forwardPart(t, in, 0, t.mode != wholeSequences)
+	out.needsGrad = in.needsGrad || t.trainsLayer(layer)
+	op := newOperation(t, linear{layer, in, out})
+	op.forwardBlock(t, in, 0, t.mode != wholeSequences)
 	t.record(op, out)
 	return v
 }
 
-// biasOf returns the numbers of a layer's bias, or nil if it has none.
+// biasOf returns the elements of a layer's bias, or nil if it has none.
 func biasOf(layer Dense) []float32 {
 	if layer.Bias == nil {
 		return nil
@@ -32,15 +32,15 @@ func biasOf(layer Dense) []float32 {
 	return layer.Bias.Data
 }
 
-// forwardPart multiplies x, the part of the input that starts at firstColumn. keepPacked says that the pass
+// forwardBlock multiplies x, the part of the input that starts at firstColumn. keepPacked says that the pass
 // will use the weight again.
-func (op *linear) forwardPart(t *Tape, x *tensor, firstColumn int, keepPacked bool) {
+func (op *linear) forwardBlock(t *Tape, x *tensor, firstColumn int, keepPacked bool) {
 	if x.left != nil {
-		op.forwardPart(t, x.left, firstColumn, keepPacked)
-		op.forwardPart(t, x.right, firstColumn+x.left.data.Cols, keepPacked)
+		op.forwardBlock(t, x.left, firstColumn, keepPacked)
+		op.forwardBlock(t, x.right, firstColumn+x.left.data.Cols, keepPacked)
 		return
 	}
-	weight := t.weightPart(op.layer.Weight, firstColumn, x.data.Cols).forwardOperand(t, keepPacked)
+	weight := t.weightBlock(op.layer.Weight, firstColumn, x.data.Cols).forwardOperand(t, keepPacked)
 	if firstColumn == 0 {
 		t.engine.Mul(op.out.data, x.data, weight, biasOf(op.layer))
 	} else {
@@ -50,25 +50,25 @@ func (op *linear) forwardPart(t *Tape, x *tensor, firstColumn int, keepPacked bo
 
 func (op *linear) backward(t *Tape) {
 	dy := t.grad(op.out)
-	op.backwardPart(t, op.x, 0)
+	op.backwardBlock(t, op.x, 0)
 	if t.mode == recurrentSteps {
-		t.noteColumnSums(op.layer.Bias, dy)
+		t.deferColumnSums(op.layer.Bias, dy)
 		return
 	}
 	t.addColumnSums(op.layer.Bias, dy)
 	// The gradient of an LSTM's gates lies in the memory of their values, which Backward recycles.
 	if op.out.discarded || &dy.Data[0] != &op.out.data.Data[0] {
-		t.memory.recycle(dy)
+		t.arena.recycle(dy)
 	}
 }
 
-func (op *linear) backwardPart(t *Tape, x *tensor, firstColumn int) {
+func (op *linear) backwardBlock(t *Tape, x *tensor, firstColumn int) {
 	if x.left != nil {
-		op.backwardPart(t, x.left, firstColumn)
-		op.backwardPart(t, x.right, firstColumn+x.left.data.Cols)
+		op.backwardBlock(t, x.left, firstColumn)
+		op.backwardBlock(t, x.right, firstColumn+x.left.data.Cols)
 		return
 	}
-	t.weightPart(op.layer.Weight, firstColumn, x.data.Cols).backward(t, x, op.out.grad)
+	t.weightBlock(op.layer.Weight, firstColumn, x.data.Cols).backward(t, x, op.out.grad)
 }
 
 // Concat implements Ops.
@@ -84,18 +84,18 @@ func (t *Tape) Concat(a, b Value) Value {
 	return v
 }
 
-// join copies a concatenation, for the operations that are no products.
+// join copies a concatenation into one matrix, for the operations that cannot read its parts in place.
 type join struct {
 	left, right, out *tensor
 }
 
-// whole returns x as one matrix.
-func (t *Tape) whole(x *tensor) *tensor {
+// materialize returns x as one matrix, copying it if it is a concatenation.
+func (t *Tape) materialize(x *tensor) *tensor {
 	if x.left == nil {
 		return x
 	}
 	_, out := t.result(x, x.data.Cols)
-	t.apply(t.operations.joins.put(join{t.whole(x.left), t.whole(x.right), out}), out)
+	t.apply(newOperation(t, join{t.materialize(x.left), t.materialize(x.right), out}), out)
 	return out
 }
 

@@ -2,12 +2,12 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// Criterion judges the logits of each target position. Positions number the rows that the loss is given:
+// Criterion is a loss function of the logits at each target position. Positions number the rows of the input:
 // step by step in Loss, and sentence by sentence in SequenceLoss.
 type Criterion interface {
 	// Prepare announces the positions that Judge gets next.
 	Prepare(first, count int)
-	// Judge notes the loss at a position and replaces the logits by its gradient.
+	// Judge records the loss at a position, and replaces the logits, [vocabulary], by the loss's gradient.
 	// It is called from several threads at once.
 	Judge(position int, logits []float32)
 }
@@ -15,7 +15,7 @@ type Criterion interface {
 // maxLogits bounds the memory of the output layer, whatever the batch and the vocabulary.
 const maxLogits = 8 << 20
 
-// loss is the job that judges one chunk of positions.
+// loss is the parallel job that applies the criterion to one chunk of positions.
 type loss struct {
 	criterion     Criterion
 	steps         []*tensor
@@ -25,9 +25,9 @@ type loss struct {
 	tasks         int
 }
 
-// Loss applies the output layer to the first rows[i] rows of each steps[i], and has the logits
-// judged. When learning it also takes the gradient back through that layer, so that the logits
-// need not be kept. A pass that learns has one loss.
+// Loss applies the output layer to the first rows[i] rows of each steps[i], and passes the logits to the
+// criterion. When learning it also runs that layer's backward pass, so that the logits need not be kept.
+// A pass that learns calls it once.
 func (t *Tape) Loss(steps []Value, rows []int, output Dense, criterion Criterion) {
 	l := &t.loss
 	l.criterion = criterion
@@ -35,12 +35,12 @@ func (t *Tape) Loss(steps []Value, rows []int, output Dense, criterion Criterion
 	positions := 0
 	needsGrad := false
 	for s, step := range steps {
-		l.steps = append(l.steps, t.whole(t.at(step)))
+		l.steps = append(l.steps, t.materialize(t.at(step)))
 		positions += rows[s]
 		needsGrad = needsGrad || l.steps[s].needsGrad
 	}
 
-	x := tensor{data: t.memory.matrix(positions, output.Weight.Cols), needsGrad: needsGrad}
+	x := tensor{data: t.arena.matrix(positions, output.Weight.Cols), needsGrad: needsGrad}
 	position := 0
 	for s, step := range l.steps {
 		for i := range rows[s] {
@@ -49,7 +49,7 @@ func (t *Tape) Loss(steps []Value, rows []int, output Dense, criterion Criterion
 		}
 	}
 
-	t.judge(&x, output)
+	t.outputLoss(&x, output)
 	if !needsGrad {
 		return
 	}
@@ -67,8 +67,9 @@ func (t *Tape) SequenceLoss(x Value, output Dense, criterion Criterion) {
 	t.Loss([]Value{x}, []int{t.at(x).data.Rows}, output, criterion)
 }
 
-// judge takes x, [positions, dim], through the output layer and back, in chunks of at most maxLogits logits.
-func (t *Tape) judge(x *tensor, output Dense) {
+// outputLoss runs the output layer and the criterion on x, [positions, dim], and then their backward pass, in
+// chunks of at most maxLogits logits.
+func (t *Tape) outputLoss(x *tensor, output Dense) {
 	l := &t.loss
 	positions := x.data.Rows
 	vocabulary := output.Weight.Rows
@@ -76,7 +77,7 @@ func (t *Tape) judge(x *tensor, output Dense) {
 	mostPositions := max(maxLogits/stride, 1)
 	chunks := (positions + mostPositions - 1) / mostPositions
 	l.buffer = kernel.Grow(l.buffer, mostPositions*stride)
-	weight := t.weightPart(output.Weight, 0, output.Weight.Cols)
+	weight := t.weightBlock(output.Weight, 0, output.Weight.Cols)
 	if x.needsGrad {
 		t.allocateGrad(x)
 	}
@@ -100,8 +101,8 @@ func (t *Tape) judge(x *tensor, output Dense) {
 		if x.needsGrad {
 			t.engine.Mul(rowsOf(x.grad, from, count), dLogits, weight.backwardOperand(t, true), nil)
 		}
-		weight.noteUse(input, dLogits)
-		weight.gather(t)
+		weight.deferGradient(input, dLogits)
+		weight.accumulate(t)
 	}
 }
 

@@ -2,8 +2,8 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// cell is the part of an LSTM step that follows the product. The gates' sums, their activations
-// and the sums' gradients take turns in the same memory.
+// cell is the part of an LSTM step that follows the product. One matrix holds in turn the gates'
+// pre-activations, their activations, and the gradients of the pre-activations.
 type cell struct {
 	gates           *tensor // [rows, 4·size]
 	previousC, h, c *tensor // [rows, size]
@@ -13,13 +13,13 @@ type cell struct {
 func (t *Tape) LSTMCell(x Value, before State, layer Dense) State {
 	gates := t.at(t.Linear(t.Concat(x, before.H), layer))
 	gates.grad = gates.data
-	previousC := t.whole(t.at(before.C))
+	previousC := t.materialize(t.at(before.C))
 	size := gates.data.Cols / 4
 	hValue, h := t.result(gates, size)
 	cValue, c := t.result(gates, size)
 	h.needsGrad = gates.needsGrad || previousC.needsGrad
 	c.needsGrad = h.needsGrad
-	t.apply(t.operations.cells.put(cell{gates: gates, previousC: previousC, h: h, c: c}), h)
+	t.apply(newOperation(t, cell{gates: gates, previousC: previousC, h: h, c: c}), h)
 	return State{H: hValue, C: cValue}
 }
 
@@ -29,7 +29,7 @@ func (op *cell) forwardRow(e *kernel.Engine, i int) {
 
 func (op *cell) backward(t *Tape) {
 	t.backwardFrom(op, op.h, op.c, op.previousC)
-	t.memory.recycle(op.c.grad)
+	t.arena.recycle(op.c.grad)
 }
 
 func (op *cell) backwardRow(e *kernel.Engine, i int) {

@@ -15,28 +15,28 @@ type multiHead struct {
 	// The queries are the first columns of query, and the keys and then the values are the last columns of kv.
 	// In self-attention the two are one tensor.
 	query, kv, out *tensor
-	cache          cache // takes the place of kv in a step of decoding
+	cache          cache // replaces kv in incremental decoding
 	// weights has the softmax of the scores: for each sentence and head a block of [queries, keys].
 	weights kernel.Matrix
 	// biases is [heads, offsets]: the DistanceBias for each offset from a query to a key. See biasesFrom.
 	biases kernel.Matrix
 
-	// The rest serves the backward pass.
-	goingBack           bool
-	dScores             kernel.Matrix // laid out like weights
-	dBiases             kernel.Matrix // [sentences·heads, offsets]
-	freshQuery, freshKV bool          // the gradient is to be overwritten, and not added to
+	// The remaining fields are for the backward pass.
+	inBackward                  bool
+	dScores                     kernel.Matrix // laid out like weights
+	dBiases                     kernel.Matrix // [sentences·heads, offsets]
+	overwriteQuery, overwriteKV bool          // the gradient is to be overwritten, and not added to
 }
 
 // SelfAttention implements Ops.
 func (t *Tape) SelfAttention(qkv Value, a Attention) Value {
-	x := t.whole(t.at(qkv))
+	x := t.materialize(t.at(qkv))
 	return t.attend(multiHead{Attention: a, query: x, kv: x}, x.data.Cols/3)
 }
 
 // CausalAttention implements Ops.
 func (t *Tape) CausalAttention(qkv Value, a Attention) Value {
-	x := t.whole(t.at(qkv))
+	x := t.materialize(t.at(qkv))
 	width := x.data.Cols / 3
 	op := multiHead{Attention: a, causal: true, query: x, kv: x}
 	if t.mode == tokenByToken {
@@ -47,7 +47,7 @@ func (t *Tape) CausalAttention(qkv Value, a Attention) Value {
 
 // CrossAttention implements Ops.
 func (t *Tape) CrossAttention(query, kv Value, a Attention) Value {
-	op := multiHead{Attention: a, query: t.whole(t.at(query)), kv: t.whole(t.at(kv))}
+	op := multiHead{Attention: a, query: t.materialize(t.at(query)), kv: t.materialize(t.at(kv))}
 	if op.kv.data.Cols != 2*op.query.data.Cols {
 		panic("graph: the keys and values do not fit the queries")
 	}
@@ -56,7 +56,7 @@ func (t *Tape) CrossAttention(query, kv Value, a Attention) Value {
 
 // attend runs attention whose result has the given width, heads·size.
 func (t *Tape) attend(attention multiHead, width int) Value {
-	op := t.operations.multiHeads.put(attention)
+	op := newOperation(t, attention)
 	if op.query.sequence == nil || op.kv.sequence == nil {
 		panic("graph: multi-head attention needs values that come from Sequences or NextTokens")
 	}
@@ -64,10 +64,10 @@ func (t *Tape) attend(attention multiHead, width int) Value {
 		panic("graph: the heads do not divide the width of the queries")
 	}
 	v, out := t.result(op.query, width)
-	out.needsGrad = op.query.needsGrad || op.kv.needsGrad || t.learns(op.Distances.Table)
+	out.needsGrad = op.query.needsGrad || op.kv.needsGrad || t.trains(op.Distances.Table)
 	op.engine = t.engine
 	op.out = out
-	op.weights = t.memory.matrix(out.data.Rows*op.Heads, wholeLines(op.kv.sequence.longest))
+	op.weights = t.arena.matrix(out.data.Rows*op.Heads, padToCacheLine(op.kv.sequence.longest))
 	if op.Distances.Table != nil {
 		op.lookUpBiases(t)
 	}
@@ -78,26 +78,26 @@ func (t *Tape) attend(attention multiHead, width int) Value {
 
 func (op *multiHead) tasks() int { return len(op.query.sequence.spans) * op.Heads }
 
-// farthest returns the greatest distance between a query and a key in the batch.
-func (op *multiHead) farthest() int { return op.query.sequence.longest - 1 }
+// maxOffset returns the greatest distance between a query and a key in the batch.
+func (op *multiHead) maxOffset() int { return op.query.sequence.longest - 1 }
 
 // lookUpBiases fills op.biases. A row has one more cache line than it has offsets, since the scores that it is
 // added to are padded to whole lines.
 func (op *multiHead) lookUpBiases(t *Tape) {
-	farthest := op.farthest()
-	op.biases = t.memory.zeros(op.Heads, 2*farthest+1+kernel.LineFloats)
-	for offset := -farthest; offset <= farthest; offset++ {
+	maxOffset := op.maxOffset()
+	op.biases = t.arena.zeros(op.Heads, 2*maxOffset+1+kernel.LineFloats)
+	for offset := -maxOffset; offset <= maxOffset; offset++ {
 		bucket := op.Distances.Bucket(offset, op.causal)
 		for head, bias := range kernel.Row(op.Distances.Table.General, bucket) {
-			kernel.Row(op.biases, head)[farthest+offset] = bias
+			kernel.Row(op.biases, head)[maxOffset+offset] = bias
 		}
 	}
 }
 
-// biasesFrom returns the part of a row of biases, or of their gradients, for a query at a position and
-// the first n keys.
+// biasesFrom returns the biases between the query at a position and the first n keys. row is one head's row of
+// op.biases, or of op.dBiases.
 func (op *multiHead) biasesFrom(row []float32, position, n int) []float32 {
-	return row[op.farthest()-position:][:n]
+	return row[op.maxOffset()-position:][:n]
 }
 
 // head is one task: one head in one sentence.
@@ -141,11 +141,11 @@ func (h *head) scoresIn(m kernel.Matrix) kernel.Matrix {
 
 // paddedRow returns row i of that block, padded to whole cache lines so that only vector loops run over it.
 func (h *head) paddedRow(m kernel.Matrix, i int) []float32 {
-	return kernel.Row(m, h.firstScore+i)[:wholeLines(h.keys.rows)]
+	return kernel.Row(m, h.firstScore+i)[:padToCacheLine(h.keys.rows)]
 }
 
 func (op *multiHead) Do(thread, task int) {
-	if op.goingBack {
+	if op.inBackward {
 		op.backwardHead(thread, task)
 	} else {
 		op.forwardHead(thread, task)
@@ -170,7 +170,7 @@ func (op *multiHead) forwardHead(thread, task int) {
 		}
 		row := h.paddedRow(op.weights, i)
 		clear(row[visible:])
-		scores := row[:wholeLines(visible)]
+		scores := row[:padToCacheLine(visible)]
 		e.Scale(scores, op.Scale)
 		if op.Distances.Table != nil {
 			e.Axpy(scores, op.biasesFrom(kernel.Row(op.biases, h.number), position, len(scores)), 1)
@@ -180,37 +180,37 @@ func (op *multiHead) forwardHead(thread, task int) {
 	e.MulSmall(thread, h.queriesIn(op.out.data), weights, h.valuesIn(kv), kernel.Small{})
 }
 
-// maskedSoftmax replaces the first visible scores by their softmax, and the others by zeros.
+// maskedSoftmax replaces scores[:visible] by their softmax, and the masked scores after them by zeros.
 func maskedSoftmax(e *kernel.Engine, scores []float32, visible int) {
-	hidden := scores[visible:]
-	for j := range hidden {
-		hidden[j] = -math.MaxFloat32
+	masked := scores[visible:]
+	for j := range masked {
+		masked[j] = -math.MaxFloat32
 	}
 	total := e.ExpSum(scores, e.Max(scores))
-	clear(hidden)
+	clear(masked)
 	e.Scale(scores, 1/total)
 }
 
 func (op *multiHead) backward(t *Tape) {
-	op.goingBack = true
+	op.inBackward = true
 	t.grad(op.out)
-	op.dScores = t.memory.matrix(op.weights.Rows, op.weights.Cols)
-	op.freshQuery = op.query.needsGrad && t.allocateGrad(op.query)
-	op.freshKV = op.freshQuery
+	op.dScores = t.arena.matrix(op.weights.Rows, op.weights.Cols)
+	op.overwriteQuery = op.query.needsGrad && t.allocateGrad(op.query)
+	op.overwriteKV = op.overwriteQuery
 	if op.kv != op.query {
-		op.freshKV = op.kv.needsGrad && t.allocateGrad(op.kv)
+		op.overwriteKV = op.kv.needsGrad && t.allocateGrad(op.kv)
 	}
-	learnsBiases := t.learns(op.Distances.Table)
-	if learnsBiases {
-		op.dBiases = t.memory.zeros(op.tasks(), op.biases.Cols)
+	trainsBiases := t.trains(op.Distances.Table)
+	if trainsBiases {
+		op.dBiases = t.arena.zeros(op.tasks(), op.biases.Cols)
 	}
 	t.engine.Run(op, op.tasks())
-	if learnsBiases {
+	if trainsBiases {
 		op.backwardBiases(t)
 	}
-	t.memory.recycle(op.weights)
-	t.memory.recycle(op.dScores)
-	t.memory.recycle(op.out.grad)
+	t.arena.recycle(op.weights)
+	t.arena.recycle(op.dScores)
+	t.arena.recycle(op.out.grad)
 }
 
 func (op *multiHead) backwardHead(thread, task int) {
@@ -234,10 +234,10 @@ func (op *multiHead) backwardHead(thread, task int) {
 	}
 
 	if op.query.needsGrad {
-		e.MulSmall(thread, h.queriesIn(op.query.grad), dScores, h.keysIn(op.kv.data), kernel.Small{Add: !op.freshQuery})
+		e.MulSmall(thread, h.queriesIn(op.query.grad), dScores, h.keysIn(op.kv.data), kernel.Small{Add: !op.overwriteQuery})
 	}
 	if op.kv.needsGrad {
-		transposed := kernel.Small{TransposeA: true, Add: !op.freshKV}
+		transposed := kernel.Small{TransposeA: true, Add: !op.overwriteKV}
 		e.MulSmall(thread, h.keysIn(op.kv.grad), dScores, h.queriesIn(op.query.data), transposed)
 		e.MulSmall(thread, h.valuesIn(op.kv.grad), h.scoresIn(op.weights), dOut, transposed)
 	}
@@ -245,20 +245,20 @@ func (op *multiHead) backwardHead(thread, task int) {
 
 // backwardBiases sums the tasks' gradients of the biases into that of the table, always in the same order.
 func (op *multiHead) backwardBiases(t *Tape) {
-	// The first sentence's rows take the sums over all sentences.
+	// The sums over all sentences go into the first sentence's rows.
 	for task := op.Heads; task < op.tasks(); task++ {
 		t.engine.Axpy(kernel.Row(op.dBiases, task%op.Heads), kernel.Row(op.dBiases, task), 1)
 	}
 	table := op.Distances.Table
-	dTable := t.memory.zeros(1, table.Rows*op.Heads) // the table's rows side by side
-	farthest := op.farthest()
-	for offset := -farthest; offset <= farthest; offset++ {
+	dTable := t.arena.zeros(1, table.Rows*op.Heads) // the table's rows side by side
+	maxOffset := op.maxOffset()
+	for offset := -maxOffset; offset <= maxOffset; offset++ {
 		bucket := op.Distances.Bucket(offset, op.causal)
 		for head := range op.Heads {
-			dTable.Data[bucket*op.Heads+head] += kernel.Row(op.dBiases, head)[farthest+offset]
+			dTable.Data[bucket*op.Heads+head] += kernel.Row(op.dBiases, head)[maxOffset+offset]
 		}
 	}
 	t.addColumnSums(table, dTable)
-	t.memory.recycle(dTable)
-	t.memory.recycle(op.dBiases)
+	t.arena.recycle(dTable)
+	t.arena.recycle(op.dBiases)
 }

@@ -19,15 +19,15 @@ type normalization struct {
 
 // Normalize implements Ops.
 func (t *Tape) Normalize(x Value, norm Norm) Value {
-	in := t.whole(t.at(x))
+	in := t.materialize(t.at(x))
 	v, out := t.result(in, in.data.Cols)
-	out.needsGrad = in.needsGrad || t.learns(norm.Gain) || t.learns(norm.Bias)
-	t.apply(t.operations.normalizations.put(normalization{
+	out.needsGrad = in.needsGrad || t.trains(norm.Gain) || t.trains(norm.Bias)
+	t.apply(newOperation(t, normalization{
 		Norm:     norm,
 		x:        in,
 		out:      out,
-		means:    t.memory.floats(in.data.Rows),
-		inverses: t.memory.floats(in.data.Rows),
+		means:    t.arena.floats(in.data.Rows),
+		inverses: t.arena.floats(in.data.Rows),
 	}), out)
 	return v
 }
@@ -50,14 +50,14 @@ func (op *normalization) forwardRow(e *kernel.Engine, i int) {
 
 func (op *normalization) backward(t *Tape) {
 	dy := t.grad(op.out)
-	op.dNormalized = t.memory.matrix(dy.Rows, dy.Cols)
-	op.dGain = t.memory.matrix(dy.Rows, dy.Cols)
+	op.dNormalized = t.arena.matrix(dy.Rows, dy.Cols)
+	op.dGain = t.arena.matrix(dy.Rows, dy.Cols)
 	t.backwardRows(op, dy.Rows, op.x)
 	t.addColumnSums(op.Gain, op.dGain)
 	t.addColumnSums(op.Bias, dy)
-	t.memory.recycle(op.dNormalized)
-	t.memory.recycle(op.dGain)
-	t.memory.recycle(dy)
+	t.arena.recycle(op.dNormalized)
+	t.arena.recycle(op.dGain)
+	t.arena.recycle(dy)
 }
 
 // backwardRow adds inverse · (d − mean(d) − normalized · mean(d · normalized)) to the input's gradient,

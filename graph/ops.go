@@ -1,9 +1,11 @@
 // Package graph defines the few operations that a model is written in. A Tape runs them with
 // gradients, to train; package export writes the same operations out as ONNX.
 //
-// A value is a matrix with one row for each hypothesis or, in a sequence, for each token of the source or
-// of the target. How the rows of a sequence are arranged is up to whoever runs the operations. So is time:
-// the tape computes a target sequence at once, and the exported search computes it a token at a time.
+// A value is a matrix with one row for each hypothesis or, in a sequence, for each token of the source or of the
+// target. The implementation of Ops chooses the order of a sequence's rows, and owns the decoder's caches: the tape
+// computes a whole target sequence at once, while the exported search computes one token at each step.
+//
+// A new operation is a method of Ops, its forward and backward pass in a file here, and its ONNX form in export.
 package graph
 
 import "gonum.org/v1/gonum/blas/blas32"
@@ -39,9 +41,9 @@ type Ops interface {
 	LSTMCell(x Value, before State, layer Dense) State
 	// Linear returns x·Weightᵀ + Bias.
 	Linear(x Value, layer Dense) Value
-	// DotAttention mixes the vectors of each row's sentence in the sequence memory, weighted by
-	// the softmax of their dot products with that row of query.
-	DotAttention(query, memory, lengths Value) Value
+	// DotAttention returns each row's context vector: the encoder's outputs for the row's sentence, weighted by
+	// the softmax of their dot products with that row of query. encoded is [source tokens, dim].
+	DotAttention(query, encoded, lengths Value) Value
 	// Concat puts b's columns after a's.
 	Concat(a, b Value) Value
 	// Add returns a + b, which have one shape.
@@ -67,7 +69,7 @@ type Ops interface {
 	// qkv holds the queries, the keys and the values side by side: [tokens, 3·heads·size].
 	// The result is [tokens, heads·size].
 	SelfAttention(qkv Value, a Attention) Value
-	// CausalAttention is SelfAttention for the target sequence, whose tokens attend to none after them.
+	// CausalAttention is SelfAttention for the target sequence, with a mask that hides the later tokens.
 	CausalAttention(qkv Value, a Attention) Value
 	// CrossAttention lets each token of the target sequence attend to the source tokens of its sentence.
 	// query is [target tokens, heads·size], like the result, and kv is [source tokens, 2·heads·size].

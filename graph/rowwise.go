@@ -2,7 +2,7 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// rowwise is an operation whose rows do not depend on each other, so that threads can share them out.
+// rowwise is an operation whose rows do not depend on each other, so that threads can run them in parallel.
 type rowwise interface {
 	// forwardRow overwrites row i of the result.
 	forwardRow(e *kernel.Engine, i int)
@@ -10,13 +10,13 @@ type rowwise interface {
 	backwardRow(e *kernel.Engine, i int)
 }
 
-// rowJob runs a rowwise operation one way.
+// rowJob is the parallel job that runs the forward or the backward pass of a rowwise operation.
 type rowJob struct {
 	engine      *kernel.Engine
 	op          rowwise
 	backward    bool
 	rows, tasks int
-	// fresh holds new gradients. Each row is zeroed just before it is added to, so it goes through the cache once.
+	// fresh holds uninitialized gradients. Each row is zeroed just before it is added to, while it is in the cache.
 	fresh []kernel.Matrix
 }
 
@@ -47,8 +47,8 @@ func (t *Tape) runRows(op rowwise, rows int, backward bool) {
 
 func (t *Tape) forwardRows(op rowwise, rows int) { t.runRows(op, rows, false) }
 
-// backwardRows takes an operation back. The inputs that it names have as many rows as the result,
-// and get a gradient if they have none.
+// backwardRows runs an operation's backward pass. It first allocates the gradients that the inputs lack; they
+// must have as many rows as the result.
 func (t *Tape) backwardRows(op rowwise, rows int, inputs ...*tensor) {
 	for _, x := range inputs {
 		if t.allocateGrad(x) {
@@ -61,7 +61,7 @@ func (t *Tape) backwardRows(op rowwise, rows int, inputs ...*tensor) {
 // backwardFrom is backwardRows for all rows of the result out, whose gradient it then recycles.
 func (t *Tape) backwardFrom(op rowwise, out *tensor, inputs ...*tensor) {
 	t.backwardRows(op, t.grad(out).Rows, inputs...)
-	t.memory.recycle(out.grad)
+	t.arena.recycle(out.grad)
 }
 
 // rowwiseOperation is an operation with one result, which it computes row by row.

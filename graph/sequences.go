@@ -68,7 +68,7 @@ type positioning struct {
 
 // AddPositions implements Ops.
 func (t *Tape) AddPositions(x Value) Value {
-	in := t.whole(t.at(x))
+	in := t.materialize(t.at(x))
 	if in.sequence == nil {
 		panic("graph: AddPositions needs a value that comes from Sequences or NextTokens")
 	}
@@ -81,7 +81,7 @@ func (t *Tape) AddPositions(x Value) Value {
 			t.engine.Axpy(row, kernel.Row(encodings, in.sequence.firstPosition+i), 1)
 		}
 	}
-	t.record(t.operations.positionings.put(positioning{in, out}), out)
+	t.record(newOperation(t, positioning{in, out}), out)
 	return v
 }
 
@@ -90,7 +90,7 @@ func (op *positioning) backward(t *Tape) {
 	for i := range dy.Rows {
 		t.engine.Axpy(kernel.Row(dx, i), kernel.Row(dy, i), 1)
 	}
-	t.memory.recycle(dy)
+	t.arena.recycle(dy)
 }
 
 // sinusoidTable returns the encodings of the first positions, [positions, cols]. Each is computed only once.

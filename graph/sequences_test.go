@@ -290,7 +290,7 @@ func TestAPassReadsNothingThatItHasNotWritten(t *testing.T) {
 	m := newMiniature(t, "", 1)
 	m.learn()
 	want := m.gradients()
-	for _, chunk := range m.passMemory.chunks {
+	for _, chunk := range m.passArena.chunks {
 		for i := range chunk {
 			chunk[i] = float32(math.NaN())
 		}

@@ -1,9 +1,13 @@
 package graph
 
-import "nmtx/internal/kernel"
+import (
+	"reflect"
 
-// Tape runs operations at once and remembers them, so that Backward can find the gradients.
-// Once it has seen its largest batch it allocates nothing. It serves nmtx's trainer.
+	"nmtx/internal/kernel"
+)
+
+// Tape is reverse-mode automatic differentiation: it runs operations eagerly and records them, so that Backward
+// can compute the gradients. Once it has seen its largest batch it allocates nothing.
 //
 // A pass is Begin, then Source for a recurrent network or Sequences for a Transformer, then the model's
 // operations, then Loss and, to learn, Backward.
@@ -17,19 +21,20 @@ type Tape struct {
 	steps       stepLayout     // of the source, after Source
 	source      sequenceLayout // after Sequences
 	target      sequenceLayout // after Sequences or NextTokens
-	tokens      []int32        // the memory of those sequences' tokens and labels
+	tokens      []int32        // backs the token ids and factor labels of those sequences
 	decoding    decoding
 
-	memory     *arena // where new values go: passMemory or, after NextTokens, stepMemory
-	passMemory arena
-	stepMemory arena
+	arena      *arena // allocates new values: it is passArena or, after NextTokens, stepArena
+	passArena  arena
+	stepArena  arena
 	tensors    slab[tensor]
-	operations operationSlabs
+	operations map[reflect.Type]interface{ reset() } // a *slab[T] for each type T of operation
+	embeds     slab[embed]
 	recorded   []recordedOperation
 
 	params        map[*Param]*Gradient
-	gradients     []*Gradient       // the same, in the order of first use
-	sharedPacking kernel.Packed     // holds a weight for the time of one product
+	gradients     []*Gradient       // the values of params, in the order of first use
+	sharedPacking kernel.Packed     // holds a packed weight for the time of one product
 	sinusoids     map[int][]float32 // by width: the encodings of the first positions, one after the other
 	rowJob        rowJob
 	loss          loss
@@ -44,16 +49,16 @@ type Pass struct {
 	Seed    uint32
 }
 
-// mode says how often a pass uses a weight, which decides what is worth keeping between the uses.
+// mode says how often a pass uses each weight, which decides whether its packed form is cached.
 type mode int
 
 const (
 	// recurrentSteps uses a weight at every step. It stays packed, and its gradient is one product at the end.
 	recurrentSteps mode = iota
-	// wholeSequences uses a weight once, as a rule. It is packed for each product and its gradient is gathered
-	// at once, so the backward pass can recycle each value as it leaves it.
+	// wholeSequences uses most weights once. A weight is packed for each product and its gradient is accumulated
+	// at once, so the backward pass can free each value after the operation that made it.
 	wholeSequences
-	// tokenByToken uses a weight at every step, and finds no gradients.
+	// tokenByToken uses a weight at every step, and computes no gradients.
 	tokenByToken
 )
 
@@ -61,101 +66,81 @@ const (
 type tensor struct {
 	tokens     []int32
 	data, grad kernel.Matrix
-	// A concatenation is not copied, since products can read its parts where they are.
+	// left and right are set for a concatenation, which is not copied, since products can read its parts in place.
 	left, right *tensor
-	// sequence says whose tokens the rows are, in a pass over Sequences.
+	// sequence says which sentence and position each row belongs to, in a pass over Sequences.
 	sequence *sequenceLayout
 	// needsGrad is set, in a pass that learns, if the value depends on a parameter that is not frozen.
 	needsGrad bool
-	// activated is set if an activation reads the value in its backward pass, and discarded if its memory is gone.
-	activated, discarded bool
+	// savedForBackward is set if an activation's backward pass reads data, and discarded once data has been freed.
+	savedForBackward, discarded bool
 }
 
 type operation interface {
-	// backward takes the gradient of the operation's result to its inputs and parameters.
+	// backward propagates the gradient of the operation's result to its inputs and parameters.
 	backward(t *Tape)
 }
 
 type recordedOperation struct {
 	operation
-	// result is the value that no earlier operation reads in its backward pass, or nil.
+	// result can be freed after the operation's backward pass, since no earlier operation reads it.
 	result *tensor
 }
 
-// operationSlabs holds the operations of a pass, by kind.
-type operationSlabs struct {
-	embeds         slab[embed]
-	linears        slab[linear]
-	joins          slab[join]
-	cells          slab[cell]
-	recurrents     slab[recurrent]
-	dotAttentions  slab[dotAttention]
-	multiHeads     slab[multiHead]
-	sums           slab[sum]
-	products       slab[product]
-	scalings       slab[scaling]
-	tanhs          slab[tanh]
-	activations    slab[activation]
-	dropouts       slab[dropout]
-	normalizations slab[normalization]
-	positionings   slab[positioning]
+// newOperation stores an operation for the rest of the pass, in memory that the next pass reuses.
+func newOperation[T any](t *Tape, op T) *T {
+	key := reflect.TypeFor[T]()
+	if t.operations[key] == nil {
+		t.operations[key] = new(slab[T])
+	}
+	return t.operations[key].(*slab[T]).put(op)
 }
 
-func (s *operationSlabs) reset() {
-	s.embeds.reset()
-	s.linears.reset()
-	s.joins.reset()
-	s.cells.reset()
-	s.recurrents.reset()
-	s.dotAttentions.reset()
-	s.multiHeads.reset()
-	s.sums.reset()
-	s.products.reset()
-	s.scalings.reset()
-	s.tanhs.reset()
-	s.activations.reset()
-	s.dropouts.reset()
-	s.normalizations.reset()
-	s.positionings.reset()
+func (t *Tape) resetOperations() {
+	t.embeds.reset()
+	for _, slab := range t.operations {
+		slab.reset()
+	}
 }
 
 // NewTape returns a tape whose products run on engine, in bfloat16 if bf16 is set.
 func NewTape(engine *kernel.Engine, bf16 bool) *Tape {
 	t := &Tape{engine: engine, bf16: bf16, params: map[*Param]*Gradient{}, sinusoids: map[int][]float32{}}
-	t.memory = &t.passMemory
+	t.operations = map[reflect.Type]interface{ reset() }{}
+	t.arena = &t.passArena
 	return t
 }
 
-// Begin starts a pass. It ends the life of all values and gradients, and takes up changed weights.
+// Begin starts a pass. It invalidates all values and gradients, and the cached packings of the weights.
 func (t *Tape) Begin(pass Pass) {
 	t.pass = pass
 	t.randomDrawn = 0
 	t.mode = recurrentSteps
 	t.tokens = t.tokens[:0]
-	t.memory = &t.passMemory
-	t.memory.reset()
+	t.arena = &t.passArena
+	t.arena.reset()
 	t.tensors.reset()
-	t.operations.reset()
+	t.resetOperations()
 	t.recorded = t.recorded[:0]
 	for _, g := range t.gradients {
 		g.reset()
 	}
 }
 
-// Backward finds the gradient of every parameter that is not frozen. It follows Loss in a pass with Learn set.
+// Backward computes the gradient of every parameter that is not frozen. It follows Loss in a pass with Learn set.
 func (t *Tape) Backward() {
 	for i := len(t.recorded) - 1; i >= 0; i-- {
 		op := t.recorded[i]
 		op.backward(t)
 		if t.mode == wholeSequences && op.result != nil && !op.result.discarded {
-			t.memory.recycle(op.result.data)
+			t.arena.recycle(op.result.data)
 		}
 	}
 	for _, g := range t.gradients {
-		g.gather(t)
+		g.accumulate(t)
 	}
-	// The products have overwritten the gradient of a table that is also a weight, so its lookups come last.
-	for _, e := range t.operations.embeds.all() {
+	// A tied output layer overwrites the embedding's gradient, so the gradients of the lookups are added after it.
+	for _, e := range t.embeds.all() {
 		e.scatter(t)
 	}
 }
@@ -167,9 +152,9 @@ func Discard(g Ops, x Value) {
 	if !isTape || t.mode != wholeSequences {
 		return
 	}
-	if x := t.at(x); !x.activated && !x.discarded {
+	if x := t.at(x); !x.savedForBackward && !x.discarded {
 		x.discarded = true
-		t.memory.recycle(x.data)
+		t.arena.recycle(x.data)
 	}
 }
 
@@ -184,21 +169,21 @@ func (t *Tape) add(x tensor) (Value, *tensor) {
 	return Value(t.tensors.used - 1), stored
 }
 
-// result makes a value with the rows of x and no particular content, which depends on x.
+// result allocates an uninitialized value, [rows of x, cols], that needs a gradient if x does.
 func (t *Tape) result(x *tensor, cols int) (Value, *tensor) {
-	return t.add(tensor{data: t.memory.matrix(x.data.Rows, cols), sequence: x.sequence, needsGrad: x.needsGrad})
+	return t.add(tensor{data: t.arena.matrix(x.data.Rows, cols), sequence: x.sequence, needsGrad: x.needsGrad})
 }
 
 func (t *Tape) at(v Value) *tensor { return t.tensors.records[v] }
 
-// record notes an operation for the backward pass, unless its result needs no gradient.
+// record saves an operation for the backward pass, unless its result needs no gradient.
 func (t *Tape) record(op operation, result *tensor) {
 	if result.needsGrad {
 		t.recorded = append(t.recorded, recordedOperation{op, result})
 	}
 }
 
-// grad returns the gradient that x has gathered so far.
+// grad returns the gradient that x has accumulated so far, allocating zeros if it has none.
 func (t *Tape) grad(x *tensor) kernel.Matrix {
 	if t.allocateGrad(x) {
 		clear(x.grad.Data)
@@ -206,12 +191,12 @@ func (t *Tape) grad(x *tensor) kernel.Matrix {
 	return x.grad
 }
 
-// allocateGrad makes room for x's gradient, unless it has one. It reports whether it did, in which case
+// allocateGrad allocates x's gradient, unless it has one. It reports whether it did, in which case
 // the caller must overwrite the gradient and not add to it.
 func (t *Tape) allocateGrad(x *tensor) (fresh bool) {
 	if x.grad.Data != nil {
 		return false
 	}
-	x.grad = t.memory.matrix(x.data.Rows, x.data.Cols)
+	x.grad = t.arena.matrix(x.data.Rows, x.data.Cols)
 	return true
 }

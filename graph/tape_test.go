@@ -282,7 +282,7 @@ func TestFreezingOneParameterLeavesTheOtherGradients(t *testing.T) {
 			f.Freeze(p)
 			f.lossOf(build, true)
 			f.Backward()
-			if g := f.Gradient(p); g.whole.Data != nil || g.rows != nil {
+			if g := f.Gradient(p); g.dense.Data != nil || g.rows != nil {
 				t.Errorf("%s: the frozen %s has a gradient", name, frozen)
 			}
 			for other, got := range f.gradients() {

@@ -29,10 +29,10 @@ type Attention struct {
 	Heads int
 	// Scale multiplies the dot products of the queries and the keys.
 	Scale float32
-	// Distances is added to those scores. Its Table is nil for none, as it always is in CrossAttention.
+	// Distances is the relative position bias of the scores. Its Table is nil for none, as in every CrossAttention.
 	Distances DistanceBias
-	// Links marks the one CrossAttention that says which source token the next target token translates.
-	// ReadLinks marks one that says so of the token that has just been read. If there is one, both count.
+	// Links marks the one CrossAttention whose weights give the word alignment of the token that a step predicts.
+	// ReadLinks marks one whose weights align the token that a step reads. If there is one, the two are combined.
 	Links, ReadLinks bool
 }
 

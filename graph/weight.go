@@ -2,50 +2,51 @@ package graph
 
 import "nmtx/internal/kernel"
 
-// weightPart is the columns of a weight that multiply one input: all of them, unless the input is a concatenation.
-type weightPart struct {
+// weightBlock is the columns of a weight that multiply one input: all of them, unless the input is a concatenation.
+type weightBlock struct {
 	gradient    *Gradient     // of the whole weight
 	firstColumn int           // in the whole weight
 	weight      kernel.Matrix // [outputs, columns]
-	// A part that is used many times in a pass keeps the right operands of its products: its transpose for
-	// the forward pass, and itself for the backward pass.
-	transposed, plain keptOperand
-	// The uses that are not yet in the gradient: each one's input, and the gradient of its output.
+	// A block that is used many times in a pass caches the packed right operands of its products: its transpose
+	// for the forward pass, and itself for the backward pass.
+	transposed, plain cachedOperand
+	// For each product whose share of the weight's gradient is deferred: its input x, [rows, columns], and the
+	// gradient dy of its output, [rows, outputs].
 	inputs, outputGrads []kernel.Matrix
-	written             bool // the gradient is of this pass, so that further uses add to it
+	written             bool // this pass has overwritten the gradient, so further products add to it
 }
 
-// keptOperand is a weight that stays packed for a pass.
-type keptOperand struct {
+// cachedOperand is a weight that stays packed for a pass.
+type cachedOperand struct {
 	packed  kernel.Packed
 	current bool // it was packed in this pass
 }
 
-// weightPart returns the part of a weight that has cols columns and starts at firstColumn.
-func (t *Tape) weightPart(weight *Param, firstColumn, cols int) *weightPart {
+// weightBlock returns the block of a weight that has cols columns and starts at firstColumn.
+func (t *Tape) weightBlock(weight *Param, firstColumn, cols int) *weightBlock {
 	g := t.Gradient(weight)
-	for _, part := range g.parts {
-		if part.firstColumn == firstColumn && part.weight.Cols == cols {
-			return part
+	for _, block := range g.blocks {
+		if block.firstColumn == firstColumn && block.weight.Cols == cols {
+			return block
 		}
-		if part.firstColumn < firstColumn+cols && firstColumn < part.firstColumn+part.weight.Cols {
+		if block.firstColumn < firstColumn+cols && firstColumn < block.firstColumn+block.weight.Cols {
 			panic("graph: the inputs of " + weight.Name + " are cut in two different ways")
 		}
 	}
-	part := &weightPart{gradient: g, firstColumn: firstColumn, weight: columnsOf(weight.General, firstColumn, cols)}
-	g.parts = append(g.parts, part)
-	return part
+	block := &weightBlock{gradient: g, firstColumn: firstColumn, weight: columnsOf(weight.General, firstColumn, cols)}
+	g.blocks = append(g.blocks, block)
+	return block
 }
 
-func (w *weightPart) reset() {
+func (w *weightBlock) reset() {
 	w.transposed.current = false
 	w.plain.current = false
 	w.written = false
 }
 
-// forwardOperand returns the part's transpose, packed. If keep is set it serves the rest of the pass,
+// forwardOperand returns the block's transpose, packed. If keep is set it serves the rest of the pass,
 // and otherwise only the next product.
-func (w *weightPart) forwardOperand(t *Tape, keep bool) *kernel.Packed {
+func (w *weightBlock) forwardOperand(t *Tape, keep bool) *kernel.Packed {
 	packed, current := w.transposed.claim(t, keep)
 	if !current {
 		t.engine.PackTransposed(packed, t.bf16, w.weight)
@@ -53,8 +54,8 @@ func (w *weightPart) forwardOperand(t *Tape, keep bool) *kernel.Packed {
 	return packed
 }
 
-// backwardOperand is forwardOperand for the part as it is.
-func (w *weightPart) backwardOperand(t *Tape, keep bool) *kernel.Packed {
+// backwardOperand is like forwardOperand, but does not transpose the block.
+func (w *weightBlock) backwardOperand(t *Tape, keep bool) *kernel.Packed {
 	packed, current := w.plain.claim(t, keep)
 	if !current {
 		t.engine.Pack(packed, t.bf16, w.weight)
@@ -62,8 +63,8 @@ func (w *weightPart) backwardOperand(t *Tape, keep bool) *kernel.Packed {
 	return packed
 }
 
-// claim returns the place for an operand, and whether the operand is there already. If not, the caller packs it.
-func (k *keptOperand) claim(t *Tape, keep bool) (packed *kernel.Packed, current bool) {
+// claim returns the buffer for a packed operand, and whether it is filled already. If not, the caller packs it.
+func (k *cachedOperand) claim(t *Tape, keep bool) (packed *kernel.Packed, current bool) {
 	if k.current {
 		return &k.packed, true
 	}
@@ -74,9 +75,9 @@ func (k *keptOperand) claim(t *Tape, keep bool) (packed *kernel.Packed, current 
 	return &k.packed, false
 }
 
-// backward takes dy, the gradient of x·partᵀ, to x and to the weight. In a pass with recurrent steps, x and dy
-// must last until the weight's gradient is gathered.
-func (w *weightPart) backward(t *Tape, x *tensor, dy kernel.Matrix) {
+// backward propagates dy, the gradient of x·blockᵀ, to x and to the weight. In a pass with recurrent steps, x and
+// dy must stay valid until accumulate is called.
+func (w *weightBlock) backward(t *Tape, x *tensor, dy kernel.Matrix) {
 	usedAgain := t.mode == recurrentSteps
 	if x.needsGrad {
 		operand := w.backwardOperand(t, usedAgain)
@@ -86,14 +87,14 @@ func (w *weightPart) backward(t *Tape, x *tensor, dy kernel.Matrix) {
 			t.engine.AddMul(x.grad, dy, operand)
 		}
 	}
-	w.noteUse(x.data, dy)
+	w.deferGradient(x.data, dy)
 	if !usedAgain {
-		w.gather(t)
+		w.accumulate(t)
 	}
 }
 
-// noteUse notes that dyᵀ·x belongs to the gradient, unless the weight is frozen.
-func (w *weightPart) noteUse(x, dy kernel.Matrix) {
+// deferGradient queues dyᵀ·x to be added to the gradient, unless the weight is frozen.
+func (w *weightBlock) deferGradient(x, dy kernel.Matrix) {
 	if !w.gradient.frozen {
 		first := w.gradient.frozenRows
 		w.inputs = append(w.inputs, x)
@@ -101,8 +102,8 @@ func (w *weightPart) noteUse(x, dy kernel.Matrix) {
 	}
 }
 
-// gather adds the noted uses to the gradient, all in one product.
-func (w *weightPart) gather(t *Tape) {
+// accumulate adds the queued terms to the gradient, all in one product.
+func (w *weightBlock) accumulate(t *Tape) {
 	if w.gradient.frozen {
 		return
 	}
@@ -111,7 +112,7 @@ func (w *weightPart) gather(t *Tape) {
 	switch {
 	case len(w.inputs) > 0:
 		t.engine.Outer(grad, w.outputGrads, w.inputs, w.written, t.bf16)
-	case !w.written: // it had no use, as an LSTM's recurrent weights have none when every sentence is one token
+	case !w.written: // unused, like an LSTM's recurrent weights when every sentence is one token
 		for i := range grad.Rows {
 			clear(kernel.Row(grad, i))
 		}

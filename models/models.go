@@ -1,5 +1,5 @@
-// Package models says what the trainer and the exporter need of a translation model.
-// The things that are learned live in the packages below it.
+// Package models defines a translation model as the trainer and the exporter see it: a network with its
+// vocabularies and text settings. The packages below it implement the networks, and the other learned models.
 package models
 
 import (
@@ -7,14 +7,14 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Source is a batch of sentences, as sequences of numbers.
+// Source is a batch of sentences, as sequences of token ids.
 type Source struct {
 	Words, Lengths graph.Value
 	// Factors holds each factor's label for every word.
 	Factors []graph.Value
 }
 
-// Memory is the encoded source, which every step of the decoder reads.
+// Memory is the encoder's output, [source tokens, dim], which every step of the decoder attends to.
 type Memory struct {
 	Vectors, Lengths graph.Value
 }
@@ -35,11 +35,11 @@ type Network interface {
 	Output() graph.Dense
 }
 
-// SequenceNetwork is a Network whose decoder carries no state of its own: it reads the target as a sequence,
-// and whoever runs it keeps what earlier tokens leave behind. Only nmtx implements this interface.
+// SequenceNetwork is a Network whose decoder reads the target as a sequence and passes no state to Step. In
+// incremental decoding, the graph.Ops keep its KV caches. Only nmtx implements this interface.
 type SequenceNetwork interface {
 	Network
-	// Frame returns the tokens that go before and after each source sentence. Whoever runs the network adds them,
+	// Frame returns the task prefix and the end token, which go around each source sentence. The caller adds them,
 	// with vocab.Unknown as their label in every factor. They are no part of a sentence's length or links.
 	Frame() (before, after []int32)
 	// Decode reads the target sequence, in which each sentence starts with vocab.Start. It returns the input of
@@ -47,7 +47,7 @@ type SequenceNetwork interface {
 	Decode(g graph.Ops, tokens graph.Value, source Memory) graph.Value
 }
 
-// Text says how lines become words, and words lines.
+// Text holds the settings of tokenization and detokenization.
 type Text struct {
 	// Tokenizer is "moses" or "space".
 	Tokenizer  string
@@ -57,8 +57,8 @@ type Text struct {
 	MaxLength int
 	// Lowercase puts both languages in lower case.
 	Lowercase bool
-	// Subwords cuts words into characters, which Merges join again: each is two pieces with a
-	// space between them. The last piece of a word ends in a space.
+	// Subwords turns on byte-pair encoding with the Merges, each of which is two pieces with a space between
+	// them. The last piece of a word ends in a space.
 	Subwords bool
 	Merges   []string
 	// SourcePieces and TargetPieces are SentencePiece model files, which then cut the text into tokens; the
@@ -77,7 +77,7 @@ const LengthFactor, LengthSlack = 2, 10
 // may cut one language much finer than the other.
 const SequenceLengthFactor = 3
 
-// Translator is a network with all that it takes to apply it to text.
+// Translator is a network with the vocabularies and settings that are needed to translate text with it.
 type Translator struct {
 	Network        Network
 	Source, Target *vocab.Vocab
@@ -113,7 +113,8 @@ type Origin struct {
 	Prefix string `json:"prefix"`
 }
 
-// Factor is a kind of label that each source word has. A word without one has vocab.Unknown.
+// Factor is a source factor: a kind of label, such as a tense, whose embedding is added to that of each source
+// word. A word without a label has vocab.Unknown.
 type Factor struct {
 	Name   string
 	Labels *vocab.Vocab
@@ -122,7 +123,7 @@ type Factor struct {
 // TenseFactor names the factor that nmtx labels itself.
 const TenseFactor = "tense"
 
-// Pair is a sentence and its translation, as numbers in the vocabularies, without vocab.End.
+// Pair is a sentence and its translation, as token ids, without vocab.End.
 type Pair struct {
 	Source, Target []int32
 	// Factors holds each factor's label for every source token.

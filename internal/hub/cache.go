@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	// noExistFolder marks the files that the hub has said a commit does not have. Python believes it too.
+	// noExistFolder marks the files that the hub has said a commit does not have. huggingface_hub reads it too.
 	noExistFolder = ".no_exist"
 	// notServedFolder marks the files that got a bare 404, as from a mirror that holds only a part of a model.
-	// It is believed only when the hub cannot be asked, and Python does not read it.
+	// It is consulted only when the hub cannot be reached, and huggingface_hub does not read it.
 	notServedFolder = ".not_served"
 
 	lockPoll = 50 * time.Millisecond
@@ -76,7 +76,7 @@ func (c cache) commitOf(revision string) (string, bool) {
 	return commit, isCommit(commit)
 }
 
-// setCommit records the commit of a revision. It writes only a change, so that a read-only cache serves.
+// setCommit records the commit of a revision. It writes only a change, so that a read-only cache works.
 func (c cache) setCommit(revision, commit string) error {
 	if known, _ := c.commitOf(revision); known == commit {
 		return nil
@@ -125,7 +125,7 @@ func (c cache) markAbsent(commit, file string, confirmed bool) {
 	}
 }
 
-// lock waits for the lock on a blob, which is the one that Python takes.
+// lock waits for the lock on a blob, which is the one that huggingface_hub takes.
 func (c cache) lock(ctx context.Context, hash string) (*flock.Flock, error) {
 	path := filepath.Join(c.root, ".locks", c.folder, hash+".lock")
 	if err := makeParent(path); err != nil {

@@ -15,7 +15,7 @@ import (
 
 const maxRedirects = 10
 
-// errUnreachable is wrapped by the failures that may pass: of the network, or of the hub's servers.
+// errUnreachable is wrapped by transient failures, of the network or of the hub's servers, which are worth a retry.
 var errUnreachable = errors.New("the hub cannot be reached")
 
 // absentError says that a commit has no such file.
@@ -26,7 +26,7 @@ type absentError struct {
 func (absentError) Error() string { return "the model has no such file" }
 func (absentError) Unwrap() error { return fs.ErrNotExist }
 
-// remoteFile is what the hub says of a file.
+// remoteFile is a file's metadata, from the hub's answer to a HEAD request.
 type remoteFile struct {
 	url  string
 	hash string // it passes isHash
@@ -109,7 +109,7 @@ func (c *client) timeoutError(variable string, timeout time.Duration) error {
 	return c.unreachable(fmt.Sprintf("it was silent for %v; %s sets that limit", timeout, variable))
 }
 
-// networkError tells the end of ctx from a failure of the network.
+// networkError classifies a failed request: a timeout or a network failure is errUnreachable, a cancellation is not.
 func (c *client) networkError(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); errors.Is(cause, errUnreachable) {
 		return cause

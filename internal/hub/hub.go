@@ -202,8 +202,8 @@ func (r *Repo) describe(ctx context.Context, file string) (remoteFile, error) {
 	return remoteFile{}, r.notCached(unreachable)
 }
 
-// failure adds the place to an error. It keeps a missing folder of the cache from passing for a file that the
-// model does not have.
+// failure prefixes an error with the model and the file. It hides any fs.ErrNotExist that comes from the cache's own
+// folders, which callers would take to mean that the model has no such file.
 func (r *Repo) failure(file string, err error) error {
 	_, isAbsent := errors.AsType[absentError](err)
 	if !isAbsent && errors.Is(err, fs.ErrNotExist) {

@@ -1,14 +1,13 @@
 // Package tensorfile writes and reads safetensors files without copying the tensors, which may
 // be most of a process's memory. It adds a checksum of each tensor and of the metadata.
 //
-// The rest of the header lists the tensors, and has no checksum of its own. Instead it must agree with what has
-// one: the names are those of the checksums, and the tensors fill the file, each with the size of its shape.
+// The checksums are CRC-32s in the metadata. The header's list of tensors has none, and is checked by consistency:
+// its names must be those of the checksums, and the tensors must fill the file, each with the size of its shape.
 //
 // Numbers are stored as they lie in memory, so the machine must be little-endian.
 package tensorfile
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -24,50 +23,38 @@ import (
 // ErrDamaged is wrapped by every error about a file's content.
 var ErrDamaged = errors.New("damaged, or not written by nmtx")
 
-const (
-	// maxHeader is the limit that the safetensors format sets.
-	maxHeader   = 100_000_000
-	metadataKey = "__metadata__"
-	// In the metadata, this key holds the checksum of all other entries, and the key followed by
-	// a dot and a name holds that of a tensor.
-	checksumKey = "crc32"
-)
+// In the metadata, checksumKey holds the checksum of all other entries, and checksumKey.NAME that of a tensor.
+const checksumKey = "crc32"
 
-// The types of number, as safetensors names them.
+// The element types, as safetensors names them.
 const (
-	floatKind = "F32"
-	intKind   = "I32"
+	floatType = "F32"
+	intType   = "I32"
 )
 
 // Tensor is a named array of 4-byte numbers. It shares the memory that it was made from.
 type Tensor struct {
-	name, kind string
-	shape      []int
-	bytes      []byte
+	name, dtype string
+	shape       []int
+	bytes       []byte
 }
 
 // Floats describes a matrix of float32.
 func Floats(name string, rows, cols int, data []float32) Tensor {
-	return Tensor{name, floatKind, []int{rows, cols}, bytesOf(data[:rows*cols])}
+	return Tensor{name, floatType, []int{rows, cols}, bytesOf(data[:rows*cols])}
 }
 
 // Ints describes a vector of int32.
 func Ints(name string, data []int32) Tensor {
-	return Tensor{name, intKind, []int{len(data)}, bytesOf(data)}
+	return Tensor{name, intType, []int{len(data)}, bytesOf(data)}
 }
 
 func bytesOf[T float32 | int32](data []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 4*len(data))
 }
 
-type entry struct {
-	Kind    string   `json:"dtype"`
-	Shape   []int    `json:"shape"`
-	Offsets [2]int64 `json:"data_offsets"`
-}
-
-func (e entry) hasSizeOfShape() bool {
-	if e.Kind != floatKind && e.Kind != intKind {
+func (e Entry) hasSizeOfShape() bool {
+	if e.Dtype != floatType && e.Dtype != intType {
 		return false
 	}
 	size := 4.0 // a float, so that no shape can overflow it
@@ -94,7 +81,7 @@ func Write(w io.Writer, metadata map[string]string, tensors []Tensor) error {
 	metadata = maps.Clone(metadata)
 	header, offset := map[string]any{metadataKey: metadata}, int64(0)
 	for _, t := range tensors {
-		header[t.name] = entry{t.kind, t.shape, [2]int64{offset, offset + int64(len(t.bytes))}}
+		header[t.name] = Entry{t.dtype, t.shape, [2]int64{offset, offset + int64(len(t.bytes))}}
 		metadata[checksumKey+"."+t.name] = checksum(t.bytes)
 		offset += int64(len(t.bytes))
 	}
@@ -118,12 +105,8 @@ func Write(w io.Writer, metadata map[string]string, tensors []Tensor) error {
 	return nil
 }
 
-// File is a file whose header has been read and checked.
-type File struct {
-	Metadata map[string]string
-	entries  map[string]entry
-	data     *io.SectionReader
-}
+// File is a file of Write's whose header has been read and checked.
+type File struct{ *Header }
 
 func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
@@ -131,89 +114,36 @@ func damaged(format string, args ...any) error {
 
 // Open reads the header of a file of the given size.
 func Open(r io.ReaderAt, size int64) (*File, error) {
-	var prefix [8]byte
-	if size < int64(len(prefix)) {
-		return nil, damaged("it has only %d bytes", size)
-	}
-	if _, err := r.ReadAt(prefix[:], 0); err != nil {
+	header, err := ReadHeader(io.NewSectionReader(r, 0, size), damaged)
+	if err != nil {
 		return nil, err
 	}
-	length := binary.LittleEndian.Uint64(prefix[:])
-	if length > uint64(min(maxHeader, size-8)) {
-		return nil, damaged("it has no whole safetensors header")
-	}
-	text := make([]byte, length)
-	if _, err := io.ReadFull(io.NewSectionReader(r, 8, size), text); err != nil {
-		return nil, err
-	}
-	var header map[string]json.RawMessage
-	f := &File{entries: map[string]entry{}, data: io.NewSectionReader(r, 8+int64(length), size-8-int64(length))}
-	if json.Unmarshal(text, &header) != nil || json.Unmarshal(header[metadataKey], &f.Metadata) != nil {
-		return nil, damaged("its header cannot be read")
-	}
-	if f.Metadata[checksumKey] != metadataChecksum(f.Metadata) {
+	if header.Metadata[checksumKey] != metadataChecksum(header.Metadata) {
 		return nil, damaged("its header does not match its checksum")
 	}
-	delete(header, metadataKey)
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		var e entry
-		if json.Unmarshal(header[name], &e) != nil || e.Offsets[0] < 0 || e.Offsets[1] < e.Offsets[0] {
-			return nil, damaged("the entry of tensor %q cannot be read", name)
-		}
-		if e.Offsets[1] > f.data.Size() {
-			return nil, damaged("it ends before tensor %q does", name)
-		}
-		f.entries[name] = e
-	}
-	if err := f.checkNames(); err != nil {
-		return nil, err
-	}
-	if err := f.checkLayout(); err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-// checkNames refuses a file in which a tensor has lost its name, lest a reader take it for one that was left out.
-func (f *File) checkNames() error {
+	// A tensor whose name is damaged must not pass for an optional one that was left out.
 	checksums := 0
-	for _, key := range slices.Sorted(maps.Keys(f.Metadata)) {
+	for _, key := range slices.Sorted(maps.Keys(header.Metadata)) {
 		name, isChecksum := strings.CutPrefix(key, checksumKey+".")
 		if !isChecksum {
 			continue
 		}
 		checksums++
-		if _, listed := f.entries[name]; !listed {
-			return damaged("it has lost tensor %q", name)
+		entry, listed := header.Entries[name]
+		if !listed {
+			return nil, damaged("it has lost tensor %q", name)
+		}
+		if !entry.hasSizeOfShape() {
+			return nil, damaged("the size of tensor %q does not fit its type and shape", name)
 		}
 	}
-	if checksums != len(f.entries) {
-		return damaged("it has a tensor without a checksum")
+	if checksums != len(header.Entries) {
+		return nil, damaged("it has a tensor without a checksum")
 	}
-	return nil
+	return &File{header}, nil
 }
 
-// checkLayout refuses a file unless its tensors follow each other to its end, each with the size of its shape.
-func (f *File) checkLayout() error {
-	inFileOrder := slices.SortedFunc(maps.Keys(f.entries), func(a, b string) int {
-		first, second := f.entries[a].Offsets, f.entries[b].Offsets
-		return cmp.Or(slices.Compare(first[:], second[:]), strings.Compare(a, b))
-	})
-	end := int64(0)
-	for _, name := range inFileOrder {
-		e := f.entries[name]
-		if e.Offsets[0] != end || !e.hasSizeOfShape() {
-			return damaged("the place of tensor %q does not fit its type, its shape or its neighbours", name)
-		}
-		end = e.Offsets[1]
-	}
-	if end != f.data.Size() {
-		return damaged("it goes on after its last tensor")
-	}
-	return nil
-}
-
-// TensorsChecksum stands for the content of all the tensors.
+// TensorsChecksum returns one checksum for the content of all the tensors.
 func (f *File) TensorsChecksum() string {
 	sums := maps.Clone(f.Metadata)
 	maps.DeleteFunc(sums, func(key, _ string) bool { return !strings.HasPrefix(key, checksumKey+".") })
@@ -224,19 +154,15 @@ func (f *File) TensorsChecksum() string {
 func (f *File) Numbers() int64 { return f.data.Size() / 4 }
 
 // Len returns how many numbers a tensor holds, and 0 if there is no such tensor.
-func (f *File) Len(name string) int {
-	offsets := f.entries[name].Offsets
-	return int((offsets[1] - offsets[0]) / 4)
-}
+func (f *File) Len(name string) int { return int(f.Data(name).Size() / 4) }
 
 // Read fills each tensor from the one of its name, which must have its type and shape.
 func (f *File) Read(tensors ...Tensor) error {
 	for _, t := range tensors {
-		e := f.entries[t.name]
-		if e.Kind != t.kind || !slices.Equal(e.Shape, t.shape) || e.Offsets[1]-e.Offsets[0] != int64(len(t.bytes)) {
-			return damaged("it has no tensor %q of type %s and shape %v", t.name, t.kind, t.shape)
+		if e := f.Entries[t.name]; e.Dtype != t.dtype || !slices.Equal(e.Shape, t.shape) {
+			return damaged("it has no tensor %q of type %s and shape %v", t.name, t.dtype, t.shape)
 		}
-		if _, err := io.ReadFull(io.NewSectionReader(f.data, e.Offsets[0], int64(len(t.bytes))), t.bytes); err != nil {
+		if _, err := io.ReadFull(f.Data(t.name), t.bytes); err != nil {
 			return err
 		}
 		if f.Metadata[checksumKey+"."+t.name] != checksum(t.bytes) {

@@ -62,15 +62,15 @@ func TestADamagedKeyOrEntryIsRefused(t *testing.T) {
 		{`"crc32.w":`, `"crc33.w":`, "does not match its checksum"},
 		{metadataKey, "__metadata_x", "cannot be read"},
 		{`"ids":`, `"idz":`, `it has lost tensor "ids"`},
-		{`[16,20]`, `[20,20]`, `the place of tensor "ids"`},
-		{`[2,2]`, `[2,3]`, `the place of tensor "w"`},
-		{`F32`, `F16`, `the place of tensor "w"`},
+		{`[16,20]`, `[20,20]`, `tensor "ids" does not begin where`},
+		{`[2,2]`, `[2,3]`, `the size of tensor "w"`},
+		{`F32`, `F16`, `the size of tensor "w"`},
 	} {
 		_, err := contents(bytes.Replace(example(t), []byte(c.old), []byte(c.new), 1))
 		testenv.ExpectError(t, err, c.want)
 	}
 	_, err := contents(append(example(t), 0))
-	testenv.ExpectError(t, err, "goes on after its last tensor")
+	testenv.ExpectError(t, err, "1 bytes follow its last tensor")
 }
 
 // FuzzOpen checks that a file either gives the numbers that were written or is called damaged.

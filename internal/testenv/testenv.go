@@ -1,5 +1,5 @@
-// Package testenv serves the tests: it makes small models, and finds what some tests need from
-// outside the project, or skips them.
+// Package testenv has helpers for tests. It makes small random models, and finds the corpora and the Python that
+// some tests need, skipping a test where they are missing.
 package testenv
 
 import (
@@ -24,7 +24,7 @@ func variable(t testing.TB, name, advice string) string {
 // Data returns a path in the folder of public corpora.
 func Data(t testing.TB, parts ...string) string {
 	t.Helper()
-	folder := variable(t, "NMTX_DATA", "set it to a folder of the public corpora that docs/development.md lists")
+	folder := variable(t, "NMTX_DATA", "set it to a folder of the public corpora")
 	return filepath.Join(folder, filepath.Join(parts...))
 }
 

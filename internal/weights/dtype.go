@@ -11,7 +11,7 @@ type dtype struct {
 	storageClass string // in PyTorch
 	size         int64  // in bytes
 
-	// decode converts len(dst) little-endian elements. It is nil for the types that are only listed.
+	// decode converts len(dst) little-endian elements. It is nil for the types that Read refuses.
 	decode func(dst []float32, src []byte)
 }
 

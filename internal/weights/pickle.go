@@ -70,7 +70,7 @@ type (
 
 // unpickler interprets pickles, which are programs for a stack machine. It knows only how to build plain values.
 //
-// Its first error sticks: after it, the methods return zero values and load stops.
+// It keeps its first error: after that, the methods return zero values and load stops.
 type unpickler struct {
 	findGlobal  func(module, name string) (any, error)
 	loadStorage func(persistentID any) (any, error)

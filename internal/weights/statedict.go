@@ -11,7 +11,7 @@ import (
 const resave = "save the model's weights as safetensors"
 
 // stateDictReader reads the pickle of a state dict, which maps names to tensors. The pickle only refers to the
-// tensors' storages, by key; the form of the file says where their data is.
+// tensors' storages, by key; the file's format decides where their data is.
 type stateDictReader struct {
 	unpickler
 	storages map[string]*storage
@@ -48,7 +48,7 @@ func (r *stateDictReader) tensors() (map[string]*tensor, error) {
 	return tensors, nil
 }
 
-// findGlobal returns the stand-in for a Python name. These few are all that a pickle can reach.
+// findGlobal returns the Go value that emulates a Python global. A pickle that names any other is refused.
 func findGlobal(module, name string) (any, error) {
 	global := module + "." + name
 	switch global {
@@ -123,7 +123,7 @@ func rebuildParameter(args tuple) (any, error) {
 	return nil, damaged("the description of a parameter cannot be read")
 }
 
-// storageOf takes ("storage", class, key, device, length). The stream form adds a sixth item, which is None
+// storageOf takes ("storage", class, key, device, length). The stream format adds a sixth item, which is None
 // unless the storage is a part of another, as only PyTorch before 1.0 allowed.
 func (r *stateDictReader) storageOf(persistentID any) (any, error) {
 	id, _ := persistentID.(tuple)

@@ -1,15 +1,20 @@
 package weights
 
-import "io"
-
-const (
-	// torchMagic is the little-endian number that the first pickle of the stream form holds.
-	torchMagic = "\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
-	// torchStreamVersion is the only version that the stream form has had.
-	torchStreamVersion = 1001
+import (
+	"encoding/binary"
+	"io"
 )
 
-// listTorchStream reads the form that torch.save wrote before PyTorch 1.6. It has five pickles: a magic number, a
+const (
+	// torchMagic is the little-endian number that the first pickle of the stream format holds.
+	torchMagic = "\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
+	// torchStreamVersion is the only version that the stream format has had.
+	torchStreamVersion = 1001
+	// lengthSize is the size of the little-endian count of elements that comes before each storage.
+	lengthSize = 8
+)
+
+// listTorchStream reads the format that torch.save wrote before PyTorch 1.6. It has five pickles: a magic number, a
 // version, facts about the machine, the state dict, and the keys of the storages. The storages follow in the order
 // of those keys, each after its length in elements, and are little-endian whatever the machine. It has no checksums.
 func listTorchStream(file *io.SectionReader) (map[string]*tensor, error) {
@@ -53,11 +58,11 @@ func locateStorages(file *io.SectionReader, offset int64, keys []any, storages m
 		if s == nil || s.data != nil {
 			return damaged("its list of storages does not match its tensors")
 		}
-		length, err := readLength(file, offset)
-		if err != nil {
+		var raw [lengthSize]byte
+		if err := readAt(file, raw[:], offset); err != nil {
 			return err
 		}
-		if length != uint64(s.length) {
+		if length := binary.LittleEndian.Uint64(raw[:]); length != uint64(s.length) {
 			return damaged("storage %q has %d elements, and its tensors expect %d", key, length, s.length)
 		}
 		offset += lengthSize

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// torchZip is the form that torch.save writes since PyTorch 1.6: a zip, without compression, of one folder.
+// torchZip is the format that torch.save writes since PyTorch 1.6: a zip, without compression, of one folder.
 // In it, data.pkl is the state dict and data/KEY is each storage.
 type torchZip struct {
 	file    *io.SectionReader

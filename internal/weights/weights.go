@@ -1,8 +1,8 @@
 // Package weights reads the weight files of other toolkits as named float32 tensors: safetensors, and the state
 // dicts that PyTorch's torch.save writes, as a zip (since 1.6) or as a bare stream of pickles (before).
 //
-// A file's form is told from its content, not its name. Nothing in a pickle is ever run.
-// Open reads and checks only the descriptions of the tensors; their numbers stay on disk until Read.
+// A file's format is detected from its content, not its name. No code in a pickle is ever run.
+// Open reads and checks only the tensors' names, types and shapes; their data stays on disk until Read.
 package weights
 
 import (
@@ -71,9 +71,9 @@ func (f *File) add(path string) error {
 	return nil
 }
 
-// list tells a file's form from its first bytes, and returns its tensors.
+// list detects a file's format from its first bytes, and returns its tensors.
 func list(file *io.SectionReader) (map[string]*tensor, error) {
-	const headSize = 32 // enough for every mark below, and less than any file with a tensor
+	const headSize = 32 // enough for every magic number below, and less than any file with a tensor
 	if file.Size() < headSize {
 		return nil, damaged("it has only %d bytes", file.Size())
 	}
@@ -82,7 +82,7 @@ func list(file *io.SectionReader) (map[string]*tensor, error) {
 		return nil, err
 	}
 	switch {
-	case head[lengthSize] == '{':
+	case head[8] == '{': // JSON follows the header's length
 		return listSafetensors(file)
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return listTorchZip(file)

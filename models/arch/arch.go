@@ -1,22 +1,23 @@
 // Package arch holds the table of architectures, and the settings that describe a model.
 //
-// A new architecture is a file like lstm.go and a row in the table. A new setting is a field of
+// A new architecture is a package with its models.Network, a file like lstm.go, and a row in the table. A new kind
+// of Transformer decoder is only a field of transformer.Config and its sublayer. A new flag of a model is a field of
 // [Settings] and its use in an architecture's file.
 package arch
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
+	"nmtx/internal/field"
 	"nmtx/models"
 )
 
 // table holds each architecture under the name that checkpoints store, which never changes.
 var table = map[string]Architecture{
-	LSTM:        lstmRow{},
-	Transformer: transformerRow{},
+	LSTM:        lstmArchitecture{},
+	Transformer: transformerArchitecture{},
 }
 
 // MaxWeights is the limit on a model's size: that many float32 numbers still fit the 2 GiB of an ONNX file.
@@ -31,18 +32,20 @@ type Architecture interface {
 	Check(Shape) error
 	// Weights counts the numbers that the network learns, without allocating them.
 	Weights(Shape) int64
-	// Activations estimates how many numbers a pass that learns holds for each source and each target token.
+	// Activations estimates how many floats a training pass keeps for each source and each target token.
 	Activations(Shape) (source, target int64)
 	// New builds the network with all weights zero.
 	New(Shape) models.Network
 	// Initialize draws the weights from which a network that New has built starts training.
 	Initialize(network models.Network, random *rand.Rand)
+	// describe is the inverse of New. ok is false for a network of another architecture.
+	describe(network models.Network) (s Settings, details json.RawMessage, ok bool)
 }
 
 // Shape is all that an architecture needs to build a network.
 type Shape struct {
 	Settings
-	// Details is the architecture's own struct as JSON, for settings that are no flags. nil: it has none.
+	// Details is the architecture's own struct as JSON, for the settings that have no flag. nil: it has none.
 	Details json.RawMessage
 	// SourceTokens and TargetTokens are the sizes of the vocabularies, with the control tokens.
 	SourceTokens, TargetTokens int
@@ -65,6 +68,8 @@ func Find(name string, shape Shape) (Architecture, error) {
 	return architecture, nil
 }
 
+const archField, dimField, headsField field.Name = "Arch", "Dim", "Heads"
+
 // Choose returns the name and the Details of the architecture that the settings of a new model ask for.
 func Choose(s Settings) (name string, details json.RawMessage, err error) {
 	switch {
@@ -72,11 +77,21 @@ func Choose(s Settings) (name string, details json.RawMessage, err error) {
 		details, err = transformerDetails(s)
 		return Transformer, details, err
 	case s.Arch != "":
-		return "", nil, fmt.Errorf("--arch is %q; it must be lstm or transformer", s.Arch)
+		return "", nil, field.Errorf("%s is %q; it must be lstm or transformer", archField, s.Arch)
 	case s.Heads != 0 || s.FeedForward != 0:
-		return "", nil, errors.New("--heads and --ff-dim need --arch transformer")
+		return "", nil, field.Errorf("%s and %s need %s transformer", headsField, field.Name("FeedForward"), archField)
 	}
 	return LSTM, nil, nil
+}
+
+// Describe returns the name of a network's architecture, the settings that the network itself shows, and its Details.
+func Describe(network models.Network) (name string, s Settings, details json.RawMessage) {
+	for name, architecture := range table {
+		if s, details, ok := architecture.describe(network); ok {
+			return name, s, details
+		}
+	}
+	panic(fmt.Sprintf("arch: the table has no architecture for a %T", network))
 }
 
 // NewestFormatVersion is the highest FormatVersion of any architecture.

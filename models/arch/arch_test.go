@@ -50,10 +50,10 @@ func TestEverySettingHasANameAndHelpAndEveryNumberARange(t *testing.T) {
 
 func TestWhatCannotBeBuiltIsRefusedByName(t *testing.T) {
 	for want, shape := range map[string]Shape{
-		"--dim is 4098; it must be from 2 to 4096":             {Settings: Settings{Dim: 4098}},
-		"--dim is 7; it must be even":                          {Settings: Settings{Dim: 7}},
-		"--bpe is -1; it must be from 0 to 1000000":            {Settings: Settings{BPE: -1}},
-		"--tgt-vocab is 1000001; it must be from 1 to 1000000": {Settings: Settings{TargetVocab: MaxVocab + 1}},
+		"Dim is 4098; it must be from 2 to 4096":               {Settings: Settings{Dim: 4098}},
+		"Dim is 7; it must be even":                            {Settings: Settings{Dim: 7}},
+		"BPE is -1; it must be from 0 to 1000000":              {Settings: Settings{BPE: -1}},
+		"TargetVocab is 1000001; it must be from 1 to 1000000": {Settings: Settings{TargetVocab: MaxVocab + 1}},
 		"no settings besides its flags":                        {Details: json.RawMessage("{}")},
 	} {
 		shape.Settings = shape.Or(Defaults())

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"nmtx/internal/field"
 )
 
 // Field is one of the Settings, as its tags describe it.
@@ -13,20 +15,22 @@ type Field struct {
 	// Value points to the field: it is an *int, a *float64, a *string or a *bool.
 	Value any
 
+	goName      field.Name
 	least, most string // both empty if there is no range
 }
 
 // Fields describes each field of s, in the order of the struct.
 func (s *Settings) Fields() []Field {
 	var fields []Field
-	for field, value := range reflect.ValueOf(s).Elem().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		least, most, _ := strings.Cut(field.Tag.Get("range"), " ")
+	for f, value := range reflect.ValueOf(s).Elem().Fields() {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		least, most, _ := strings.Cut(f.Tag.Get("range"), " ")
 		fields = append(fields, Field{
 			Name:    name,
-			Help:    field.Tag.Get("help"),
-			Default: field.Tag.Get("default"),
+			Help:    f.Tag.Get("help"),
+			Default: f.Tag.Get("default"),
 			Value:   value.Addr().Interface(),
+			goName:  field.Name(f.Name),
 			least:   least,
 			most:    most,
 		})
@@ -37,9 +41,9 @@ func (s *Settings) Fields() []Field {
 // Defaults returns the values of the default tags, which are the paper's.
 func Defaults() Settings {
 	var s Settings
-	for _, field := range s.Fields() {
-		if field.Default != "" {
-			field.parseTag(field.Default, field.Value)
+	for _, f := range s.Fields() {
+		if f.Default != "" {
+			f.parseTag(f.Default, f.Value)
 		}
 	}
 	return s
@@ -56,20 +60,20 @@ func (s Settings) Or(other Settings) Settings {
 	return s
 }
 
-// CheckLimits returns an error that names the flag of the first field outside its range.
+// CheckLimits returns an error that names the first field outside its range.
 func (s Settings) CheckLimits() error {
-	for _, field := range s.Fields() {
-		if field.least == "" {
+	for _, f := range s.Fields() {
+		if f.least == "" {
 			continue
 		}
 		var least, most float64
-		field.parseTag(field.least, &least)
-		field.parseTag(field.most, &most)
-		value := reflect.ValueOf(field.Value).Elem()
+		f.parseTag(f.least, &least)
+		f.parseTag(f.most, &most)
+		value := reflect.ValueOf(f.Value).Elem()
 		number := value.Convert(reflect.TypeFor[float64]()).Float()
 		inRange := number >= least && number <= most // false for NaN
 		if !inRange {
-			return fmt.Errorf("--%s is %v; it must be from %s to %s", field.Name, value, field.least, field.most)
+			return field.Errorf("%s is %v; it must be from %s to %s", f.goName, value, f.least, f.most)
 		}
 	}
 	return nil

@@ -9,12 +9,12 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Grow fills dst, a network of zeros, from one that has the same shape but for fewer tokens or factors.
+// Grow copies the weights of src into dst, a network of zeros that differs only in having more tokens or factors.
 // It returns how many first rows of each parameter are taken from src.
 //
 // A new token starts as a copy of <unk>, which is what src has seen in its place. A new factor stays zero, so that
 // it changes nothing; the rows of its control tokens count as taken.
-// factorOrigins holds, for each factor of dst, its number in src, or -1 if it is new.
+// factorOrigins holds, for each factor of dst, its index in src, or -1 if it is new.
 func Grow(dst, src models.Network, factorOrigins []int) (takenRows []int) {
 	byName := map[string]*graph.Param{}
 	var factors []*graph.Param

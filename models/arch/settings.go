@@ -8,8 +8,7 @@ const MaxVocab = 1_000_000
 // MaxLayers is the upper end of the range of Layers.
 const MaxLayers = 16
 
-// Settings are the flags that describe a model. They are the fields of the public train.Model,
-// so none may be removed or changed, and each is an int, a float64, a string or a bool.
+// Settings are the options that describe a model. Each is an int, a float64, a string or a bool.
 //
 // The tags of a field give it its flag, its default, its range check and its place in a checkpoint:
 //

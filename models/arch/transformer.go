@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nmtx/graph"
+	"nmtx/internal/field"
 	"nmtx/models"
 	"nmtx/models/transformer"
 )
@@ -18,11 +19,11 @@ import (
 // Its Details are a transformer.Config, which alone decides the network.
 const Transformer = "transformer"
 
-type transformerRow struct{}
+type transformerArchitecture struct{}
 
-func (transformerRow) FormatVersion() int { return 2 }
+func (transformerArchitecture) FormatVersion() int { return 2 }
 
-func (transformerRow) Check(s Shape) error {
+func (transformerArchitecture) Check(s Shape) error {
 	shape, err := transformerShape(s)
 	if err != nil {
 		return err
@@ -30,13 +31,13 @@ func (transformerRow) Check(s Shape) error {
 	return shape.Check()
 }
 
-func (transformerRow) Weights(s Shape) int64 {
+func (transformerArchitecture) Weights(s Shape) int64 {
 	shape, _ := transformerShape(s) // Check has accepted it
 	return shape.Weights()
 }
 
 // Activations counts the results that each layer keeps for the backward pass, which reuses their memory.
-func (transformerRow) Activations(s Shape) (source, target int64) {
+func (transformerArchitecture) Activations(s Shape) (source, target int64) {
 	shape, _ := transformerShape(s) // Check has accepted it
 	dim, inner := int64(shape.Dim), int64(shape.Heads*shape.HeadDim)
 	hidden := 2 * int64(shape.FeedForward)
@@ -51,7 +52,7 @@ func (transformerRow) Activations(s Shape) (source, target int64) {
 	return source, decoderLayers * (6*dim + 6*inner + hidden)
 }
 
-func (transformerRow) New(s Shape) models.Network {
+func (transformerArchitecture) New(s Shape) models.Network {
 	shape, _ := transformerShape(s) // Check has accepted it
 	return transformer.New(shape)
 }
@@ -59,7 +60,7 @@ func (transformerRow) New(s Shape) models.Network {
 // Initialize sets the norms' gains to 1 and leaves the biases at 0. Every other weight is drawn from a normal
 // distribution whose variance is 1 over its matrix's columns, so that a layer keeps the scale of its input.
 // The last layer of each sublayer starts smaller, so that at first the embeddings pass through the stack.
-func (transformerRow) Initialize(network models.Network, random *rand.Rand) {
+func (transformerArchitecture) Initialize(network models.Network, random *rand.Rand) {
 	for _, p := range network.Params() {
 		if strings.HasSuffix(p.Name, ".bias") {
 			continue
@@ -79,13 +80,23 @@ func (transformerRow) Initialize(network models.Network, random *rand.Rand) {
 	}
 }
 
+// describe returns the nearest settings, which are only for display.
+func (transformerArchitecture) describe(network models.Network) (Settings, json.RawMessage, bool) {
+	model, ok := network.(*transformer.Model)
+	if !ok {
+		return Settings{}, nil, false
+	}
+	c := model.Config()
+	return Settings{Dim: c.Dim, Layers: min(c.DecoderLayers, MaxLayers), Tied: c.TiedOutput}, []byte(c.JSON()), true
+}
+
 // transformerDetails describes a Transformer that is trained from nothing. It normalizes before each sublayer,
 // which needs little warm-up, and has no biases, which int8 products are faster without.
 func transformerDetails(s Settings) (json.RawMessage, error) {
 	const usualHeadDim = 64
 	heads := cmp.Or(s.Heads, max(s.Dim/usualHeadDim, 1))
 	if s.Dim%heads != 0 {
-		return nil, fmt.Errorf("--dim is %d; it must be a multiple of --heads (%d)", s.Dim, heads)
+		return nil, field.Errorf("%s is %d; it must be a multiple of %s (%d)", dimField, s.Dim, headsField, heads)
 	}
 	return json.Marshal(transformer.Config{
 		Dim:             s.Dim,

@@ -77,7 +77,7 @@ func parseConfig(config []byte) (f family, shape transformer.Shape, err error) {
 	return f, shape, checkSize(shape)
 }
 
-// check refuses all but the plain form of the given classes of transformers.
+// check refuses a model that is not of one of the given classes of transformers, or is quantized or pruned.
 func (c kindConfig) check(classes []string) error {
 	for _, class := range c.Architectures {
 		if !slices.Contains(classes, class) {
@@ -90,7 +90,7 @@ func (c kindConfig) check(classes []string) error {
 	case len(c.AutoMap) > 0:
 		return errors.New("auto_map is not implemented: it names code of the model's own")
 	case len(c.Quantization) > 0:
-		return errors.New("quantization_config is not implemented; import the original model, and export with --int8")
+		return errors.New("quantization_config is not implemented; import the original model, and export it in int8")
 	case len(c.PrunedHeads) > 0:
 		return errors.New("pruned_heads is not implemented")
 	}
@@ -117,7 +117,7 @@ func findActivation(key, name string) (graph.Activation, error) {
 }
 
 // generation holds the keys that decide which tokens a translation may have. They stand in config.json, and
-// generation_config.json overrides them. Preferences such as the beam size are left to the flags of nmtx infer.
+// generation_config.json overrides them. Preferences such as the beam size are not read.
 type generation struct {
 	Pad   *int `json:"pad_token_id"`
 	End   *int `json:"eos_token_id"`

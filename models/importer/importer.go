@@ -25,7 +25,7 @@ const (
 	maxWords = 150
 )
 
-// Options chooses among the translations that a model offers. Errors name a field by its flag.
+// Options chooses among the translations that a model offers.
 type Options struct {
 	// SourceLang and TargetLang are codes of two or three letters. Either may be empty if just one pair fits.
 	SourceLang, TargetLang string
@@ -37,9 +37,10 @@ type Options struct {
 type Model struct {
 	// Translator's Origin has the licence and the prefix. Its name and revision are for the caller to fill in.
 	*models.Translator
-	// Settings and Details are as in arch.Shape, for the architecture arch.Transformer.
-	Settings arch.Settings
-	Details  json.RawMessage
+	// These are as arch.Describe returns them, but the Settings are complete.
+	Architecture string
+	Settings     arch.Settings
+	Details      json.RawMessage
 }
 
 // family is a kind of model, as one config.json describes it.
@@ -48,6 +49,8 @@ type family interface {
 	network() (transformer.Shape, error)
 	// trainedLength is the most tokens that a sentence could have in training.
 	trainedLength() int
+	// search returns the settings of decoding that suit the family.
+	search() models.Search
 	// readText reads the vocabularies and finds the pairs of languages.
 	readText(ctx context.Context, files Files) (*textFiles, error)
 	// mapTensors says where each parameter is stored. It may correct the shape by the tensors that exist.
@@ -90,7 +93,11 @@ func Import(ctx context.Context, files Files, o Options) (*Model, error) {
 		return nil, err
 	}
 
-	m := &Model{Settings: settingsOf(network.Config(), text, pair)}
+	m := new(Model)
+	m.Architecture, m.Settings, m.Details = arch.Describe(network)
+	m.Settings.SourceVocab, m.Settings.TargetVocab = len(text.source.Words()), len(text.target.Words())
+	m.Settings.SourceLang, m.Settings.TargetLang = pair.source, pair.target
+	m.Settings.Tokenizer = "moses"
 	m.Translator = &models.Translator{
 		Network: network,
 		Source:  text.source.Vocab,
@@ -101,8 +108,8 @@ func Import(ctx context.Context, files Files, o Options) (*Model, error) {
 	m.Text.SourcePieces = text.sourcePieces.file
 	m.Text.TargetPieces = text.targetPieces.file
 	m.Text.MaxTokens = min(f.trainedLength()-frame, maxTokens)
-	m.Details, err = json.Marshal(network.Config())
-	return m, err
+	m.Search = f.search()
+	return m, nil
 }
 
 // readFamily reads config.json, and refuses a network that cannot be built or is too large.
@@ -141,25 +148,11 @@ func readNetwork(
 	if err := m.fill(ctx, network, stored); err != nil {
 		return nil, err
 	}
-	// nmtx has <s> beside the token that it copies. Where a bias can do it, this keeps the copy from taking
-	// a share of the probability.
+	// <s> is a copy of another token's row, as a rule of <pad>'s. Where the output layer has a bias, this keeps
+	// the copy from taking a share of the softmax.
 	if bias := network.Output().Bias; bias != nil {
 		const logOfNegligibleShare = -40
 		bias.Data[vocab.Start] += logOfNegligibleShare
 	}
 	return network, nil
-}
-
-// settingsOf returns the flags that come closest to the model. Only its Details decide the network.
-func settingsOf(c transformer.Config, text *textFiles, pair offer) arch.Settings {
-	return arch.Settings{
-		Dim:         c.Dim,
-		Layers:      min(c.DecoderLayers, arch.MaxLayers),
-		SourceVocab: len(text.source.Words()),
-		TargetVocab: len(text.target.Words()),
-		Tokenizer:   "moses",
-		SourceLang:  pair.source,
-		TargetLang:  pair.target,
-		Tied:        c.TiedOutput,
-	}
 }

@@ -33,7 +33,7 @@ func TestLanguagesChooseTheToken(t *testing.T) {
 		"zh-Hant": {"es", "zh", ">>cmn_Hant<<"},
 		"sr":      {"es", "sr", ">>srp_Latn<<"},
 		"nb":      {"es", "nb", ">>nob<<"},
-		"tl":      {"es", "tl", ">>tgl<<"},
+		"tl":      {"es", "fil", ">>tgl<<"},
 	} {
 		if got, err := all.choose(Options{SourceLang: "spa", TargetLang: code}); err != nil || got != want {
 			t.Errorf("%s gives %v, %v", code, got, err)

@@ -2,16 +2,18 @@ package importer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
+	"nmtx/internal/field"
+	"nmtx/internal/language"
 )
 
-// offer is a pair of languages, with the prefix that asks a model for it.
+const sourceField, targetField, prefixField field.Name = "SourceLang", "TargetLang", "Prefix"
+
+// offer is a language pair that a model translates, with the source prefix that selects it.
 // A language is a code as the model spells it, or anyLanguage.
 type offer struct {
 	source, target, prefix string
@@ -24,10 +26,10 @@ type offers []offer
 
 // choose returns the one offer that fits the options, with the shortest codes of its languages.
 func (all offers) choose(o Options) (offer, error) {
-	if err := checkCode("--src-lang", o.SourceLang); err != nil {
+	if err := checkCode(sourceField, o.SourceLang); err != nil {
 		return offer{}, err
 	}
-	if err := checkCode("--tgt-lang", o.TargetLang); err != nil {
+	if err := checkCode(targetField, o.TargetLang); err != nil {
 		return offer{}, err
 	}
 	chosen := offer{source: o.SourceLang, target: o.TargetLang}
@@ -45,20 +47,20 @@ func (all offers) choose(o Options) (offer, error) {
 		chosen.prefix = *o.Prefix
 	}
 	if chosen.source == anyLanguage {
-		return offer{}, errors.New("the model's files name no single source language; give --src-lang")
+		return offer{}, field.Errorf("the model's files name no single source language; give %s", sourceField)
 	}
 	if chosen.target == anyLanguage {
-		return offer{}, errors.New("the model's files name no single target language; give --tgt-lang")
+		return offer{}, field.Errorf("the model's files name no single target language; give %s", targetField)
 	}
-	chosen.source = shortestCode(chosen.source)
-	chosen.target = shortestCode(chosen.target)
+	chosen.source = language.Primary(chosen.source)
+	chosen.target = language.Primary(chosen.target)
 	return chosen, nil
 }
 
 func (all offers) find(o Options) (offer, error) {
 	if len(all) == 0 {
-		return offer{}, errors.New("the model's files name no pair of languages; give --src-lang, --tgt-lang, " +
-			"and as --prefix the text that it expects before a sentence, which may be empty")
+		return offer{}, field.Errorf("the model's files name no pair of languages; give %s, %s, and as %s the text "+
+			"that it expects before a sentence, which may be empty", sourceField, targetField, prefixField)
 	}
 	found := all.fitting(o.SourceLang, func(c offer) string { return c.source })
 	found = found.fitting(o.TargetLang, func(c offer) string { return c.target })
@@ -69,7 +71,7 @@ func (all offers) find(o Options) (offer, error) {
 	case 1:
 		return found[0], nil
 	}
-	return offer{}, fmt.Errorf("the model offers %s; choose with --src-lang and --tgt-lang", found)
+	return offer{}, field.Errorf("the model offers %s; choose with %s and %s", found, sourceField, targetField)
 }
 
 // fitting returns the offers whose language on one side fits the wanted code best: those that spell it the same,
@@ -78,17 +80,15 @@ func (all offers) fitting(wanted string, side func(offer) string) offers {
 	if wanted == "" {
 		return all
 	}
-	wantedBase, wantedVariant := splitCode(wanted)
 	var same, synonyms, variants offers
 	for _, candidate := range all {
 		code := side(candidate)
-		base, variant := splitCode(code)
 		switch {
 		case code == anyLanguage || code == wanted:
 			same = append(same, candidate)
-		case base == wantedBase && variant == wantedVariant:
+		case language.Canonical(code) == language.Canonical(wanted):
 			synonyms = append(synonyms, candidate)
-		case base == wantedBase && wantedVariant == "":
+		case language.Primary(code) == language.Canonical(wanted):
 			variants = append(variants, candidate)
 		}
 	}
@@ -119,9 +119,9 @@ func (all offers) String() string {
 	return strings.Join(parts, "; ")
 }
 
-func checkCode(flag, code string) error {
+func checkCode(name field.Name, code string) error {
 	if code != "" && !isCode(code) {
-		return fmt.Errorf("%s is %q; it must be a language's code, such as fr or fra", flag, code)
+		return field.Errorf("%s is %q; it must be a language's code, such as fr or fra", name, code)
 	}
 	return nil
 }
@@ -131,24 +131,6 @@ func checkCode(flag, code string) error {
 func isCode(text string) bool { return codeForm.MatchString(text) }
 
 var codeForm = regexp.MustCompile(`^[a-z]{2,3}([_-][A-Za-z0-9]{2,8}){0,2}$`)
-
-// canonical replaces a language by the macrolanguage that it stands for, as cmn by zh, but keeps nb apart from no.
-const canonical = language.Macro | language.CLDR
-
-// splitCode returns the shortest code of a language, and the variant that follows it: zh and hans for cmn_Hans.
-func splitCode(code string) (base, variant string) {
-	base, variant, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
-	if tag, err := canonical.Parse(base); err == nil {
-		shortest, _, _ := tag.Raw()
-		base = shortest.String()
-	}
-	return base, variant
-}
-
-func shortestCode(code string) string {
-	base, _ := splitCode(code)
-	return base
-}
 
 // namedLanguages returns the codes in a MarianMT model's name for a side, such as "fr" or "da+no+sv".
 // A group, such as "roa" or "ROMANCE", is anyLanguage.

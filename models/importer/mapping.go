@@ -13,7 +13,7 @@ import (
 
 // mapping says which stored tensors make each parameter, by the parameter's name.
 type mapping struct {
-	// stacks holds the parameters that are tensors of one shape, one after the other.
+	// stacks holds the parameters that concatenate the rows of stored tensors, such as a fused QKV projection.
 	stacks map[string][]string
 	tables map[string]table
 	// sinusoids are tensors that need not exist, but must hold the positions that nmtx computes if they do.

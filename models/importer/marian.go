@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"nmtx/internal/weights"
+	"nmtx/models"
 	"nmtx/models/transformer"
 )
 
@@ -70,6 +71,8 @@ func newMarian() *marian {
 }
 
 func (c *marian) trainedLength() int { return c.Positions }
+
+func (c *marian) search() models.Search { return models.Search{} }
 
 func (c *marian) targetRows() int {
 	if c.SharedEmbedding {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nmtx/internal/weights"
+	"nmtx/models"
 	"nmtx/models/transformer"
 )
 
@@ -67,6 +68,9 @@ func newT5() *t5 {
 
 func (c *t5) trainedLength() int { return c.Positions }
 
+// search splits long sentences, since t5-small tends to end its translation early on those of over 80 tokens.
+func (c *t5) search() models.Search { return models.Search{SplitTokens: 80} }
+
 func (c *t5) network() (transformer.Shape, error) {
 	name, gated := strings.CutPrefix(c.Projection, "gated-")
 	if c.Projection == "gated-gelu" {
@@ -102,8 +106,8 @@ func (c *t5) network() (transformer.Shape, error) {
 		TiedOutput:      c.Tied,
 		ScaleOutputs:    *cmp.Or(c.ScaleOutputs, &c.Tied),
 	}
-	// Against gold links, a layer two thirds of the way up aligns best. In the first T5's six, the second layer
-	// looks at the source of the token that it has just read, which corrects many links.
+	// Measured against gold alignments, a layer two thirds of the way up aligns best. In the original T5 with six
+	// layers, the second attends to the source of the token that it has just read, which corrects many links.
 	config.LinkLayer = max(2*config.DecoderLayers-1, 0) / 3
 	if !gated && config.DecoderLayers == 6 {
 		config.ReadLinkLayer = 1
@@ -111,7 +115,7 @@ func (c *t5) network() (transformer.Shape, error) {
 	return transformer.Shape{Config: config, SourceTokens: c.Rows, TargetTokens: c.Rows}, nil
 }
 
-// readText takes a piece's id as its row. The rows past the pieces are the blanks of T5's pre-training.
+// readText takes a piece's id as its row. The rows past the pieces are T5's sentinel tokens, which go.
 func (c *t5) readText(ctx context.Context, files Files) (*textFiles, error) {
 	controls, err := c.readControls(ctx, files)
 	if err != nil {

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nmtx/internal/field"
 	"nmtx/internal/token/sentencepiece"
 	"nmtx/models/vocab"
 )
 
-// textFiles is what a model's files say of its text.
+// textFiles holds a model's vocabularies, its SentencePiece models, and the language pairs that it translates.
 type textFiles struct {
 	source, target             *vocabulary
 	sourcePieces, targetPieces pieces
@@ -82,7 +83,7 @@ func newVocabulary(tokens []string, storedRows int, controls controlRows) (*voca
 }
 
 // languageToken matches the token with which a multilingual MarianMT model is told the target language, such as
-// >>fra<<. It is in the vocabulary, but is no piece.
+// >>fra<<. It is in vocab.json, but not in the SentencePiece model.
 var languageToken = regexp.MustCompile(`^>>([\w-]+)<<`)
 
 // encodePrefix returns the source ids of a prefix.
@@ -98,8 +99,8 @@ func (t *textFiles) encodePrefix(prefix string) ([]int32, error) {
 	}
 	ids := t.source.IDs(tokens)
 	if i := slices.Index(ids, vocab.Unknown); i >= 0 {
-		return nil, fmt.Errorf("the prefix %q has %q, which the model does not know; give another --prefix",
-			prefix, tokens[i])
+		return nil, field.Errorf("the prefix %q has %q, which the model does not know; give another %s",
+			prefix, tokens[i], prefixField)
 	}
 	return ids, nil
 }

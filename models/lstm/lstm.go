@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"nmtx/graph"
-	"nmtx/internal/kernel"
 	"nmtx/models"
 )
 
@@ -26,18 +25,26 @@ type Shape struct {
 
 // Model implements models.Network.
 type Model struct {
+	shape                            Shape
 	sourceEmbedding, targetEmbedding *graph.Param
 	factorEmbeddings                 []*graph.Param
 	forward, backward, decoder       []graph.Dense // by layer
 	combine, output                  graph.Dense
-	params                           []*graph.Param
+	params                           graph.Params
 }
 
 // New returns a model whose weights are zero. Dim must be even, and every size positive.
-func New(s Shape) *Model {
-	m := new(Model)
-	m.sourceEmbedding = m.param("encoder.embedding", s.SourceWords, s.Dim)
-	m.targetEmbedding = m.param("decoder.embedding", s.TargetWords, s.Dim)
+func New(s Shape) *Model { return build(s, graph.Params{}) }
+
+// Weights returns how many numbers a model of this shape learns, without allocating them.
+func (s Shape) Weights() int64 {
+	return graph.CountWeights(build(s, graph.Params{ShapesOnly: true}).Params())
+}
+
+func build(s Shape, params graph.Params) *Model {
+	m := &Model{shape: s, params: params}
+	m.sourceEmbedding = m.params.New("encoder.embedding", s.SourceWords, s.Dim)
+	m.targetEmbedding = m.params.New("decoder.embedding", s.TargetWords, s.Dim)
 	lstm := func(name string, layer, inputs, size int) graph.Dense {
 		return m.dense(fmt.Sprintf(name, layer), 4*size, inputs+size)
 	}
@@ -52,43 +59,21 @@ func New(s Shape) *Model {
 	}
 	m.combine = m.dense("combine", s.Dim, 2*s.Dim)
 	if s.Tied {
-		m.output = graph.Dense{Weight: m.targetEmbedding, Bias: m.param("output.bias", 1, s.TargetWords)}
+		m.output = graph.Dense{Weight: m.targetEmbedding, Bias: m.params.New("output.bias", 1, s.TargetWords)}
 	} else {
 		m.output = m.dense("output", s.TargetWords, s.Dim)
 	}
 	// These come last, so that a seed gives the other weights the same values with and without them.
 	for i, labels := range s.FactorLabels {
-		m.factorEmbeddings = append(m.factorEmbeddings, m.param(fmt.Sprint("encoder.factor.", i), labels, s.Dim))
+		name := fmt.Sprint("encoder.factor.", i)
+		m.factorEmbeddings = append(m.factorEmbeddings, m.params.New(name, labels, s.Dim))
 	}
 	return m
 }
 
-// Weights returns how many numbers a model of this shape learns.
-func (s Shape) Weights() int64 {
-	dim := int64(s.Dim)
-	target := int64(s.TargetWords)
-	tables := int64(s.SourceWords) + target
-	if !s.Tied {
-		tables += target
-	}
-	for _, labels := range s.FactorLabels {
-		tables += int64(labels)
-	}
-	encoderLayer := 6*dim*dim + 4*dim
-	decoderLayer := 8*dim*dim + 4*dim
-	inputFeeding := 4 * dim * dim
-	combine := 2*dim*dim + dim
-	return tables*dim + target + int64(s.Layers)*(encoderLayer+decoderLayer) + inputFeeding + combine
-}
-
-func (m *Model) param(name string, rows, cols int) *graph.Param {
-	p := &graph.Param{Name: name, General: kernel.NewMatrix(rows, cols)}
-	m.params = append(m.params, p)
-	return p
-}
-
 func (m *Model) dense(name string, outputs, inputs int) graph.Dense {
-	return graph.Dense{Weight: m.param(name+".weight", outputs, inputs), Bias: m.param(name+".bias", 1, outputs)}
+	weight := m.params.New(name+".weight", outputs, inputs)
+	return graph.Dense{Weight: weight, Bias: m.params.New(name+".bias", 1, outputs)}
 }
 
 // String implements models.Network.
@@ -96,8 +81,11 @@ func (m *Model) String() string {
 	return fmt.Sprintf("attentional LSTM, dim %d, layers %d", m.targetEmbedding.Cols, len(m.decoder))
 }
 
+// Shape returns the sizes that the model was built with.
+func (m *Model) Shape() Shape { return m.shape }
+
 // Params implements models.Network.
-func (m *Model) Params() []*graph.Param { return m.params }
+func (m *Model) Params() []*graph.Param { return m.params.List }
 
 // Output is W_s of eq. 5.
 func (m *Model) Output() graph.Dense { return m.output }

@@ -5,57 +5,56 @@ import (
 	"math"
 
 	"nmtx/graph"
-	"nmtx/internal/kernel"
 )
 
 // New returns a model whose weights are zero. The shape must pass Check.
-func New(s Shape) *Model {
-	return build(s, func(name string, rows, cols int) *graph.Param {
-		return &graph.Param{Name: name, General: kernel.NewMatrix(rows, cols)}
-	})
+func New(s Shape) *Model { return build(s, graph.Params{}) }
+
+// Weights returns how many numbers a model of this shape learns, without allocating them.
+func (s Shape) Weights() int64 {
+	return graph.CountWeights(build(s, graph.Params{ShapesOnly: true}).params)
 }
 
 // builder names and lists the parameters of a model.
 type builder struct {
 	Shape
-	newParam func(name string, rows, cols int) *graph.Param
-	params   []*graph.Param
+	graph.Params
 }
 
-func build(s Shape, newParam func(name string, rows, cols int) *graph.Param) *Model {
-	b := &builder{Shape: s, newParam: newParam}
+func build(s Shape, params graph.Params) *Model {
+	b := &builder{s, params}
 	m := &Model{config: s.Config}
 	if s.SharedEmbedding {
-		m.sourceEmbedding = b.param("embedding", s.SourceTokens, s.Dim)
+		m.sourceEmbedding = b.New("embedding", s.SourceTokens, s.Dim)
 		m.targetEmbedding = m.sourceEmbedding
 	} else {
-		m.sourceEmbedding = b.param("encoder.embedding", s.SourceTokens, s.Dim)
-		m.targetEmbedding = b.param("decoder.embedding", s.TargetTokens, s.Dim)
+		m.sourceEmbedding = b.New("encoder.embedding", s.SourceTokens, s.Dim)
+		m.targetEmbedding = b.New("decoder.embedding", s.TargetTokens, s.Dim)
 	}
 	m.encoder = b.stack("encoder", s.EncoderLayers, false)
 	m.decoder = b.stack("decoder", s.DecoderLayers, true)
 	m.output.Weight = m.targetEmbedding
 	if !s.TiedOutput {
-		m.output.Weight = b.param("output.weight", s.TargetTokens, s.Dim)
+		m.output.Weight = b.New("output.weight", s.TargetTokens, s.Dim)
 	}
 	m.output.Bias = b.bias("output", s.TargetTokens)
 	// These come last, so that a seed gives the other weights the same values with and without them.
 	for i, labels := range s.FactorLabels {
-		m.factorEmbeddings = append(m.factorEmbeddings, b.param(fmt.Sprint("encoder.factor.", i), labels, s.Dim))
+		m.factorEmbeddings = append(m.factorEmbeddings, b.New(fmt.Sprint("encoder.factor.", i), labels, s.Dim))
 	}
-	m.params = b.params
+	m.params = b.List
 	return m
 }
 
-func (b *builder) stack(name string, layers int, readsSource bool) stack {
+func (b *builder) stack(name string, layers int, isDecoder bool) stack {
 	attention := graph.Attention{Heads: b.Heads, Scale: 1}
 	if b.ScaleScores {
 		attention.Scale = float32(1 / math.Sqrt(float64(b.HeadDim)))
 	}
-	toItself := attention
+	self := attention
 	if b.Buckets > 0 {
-		table := b.param(name+".distances", b.Buckets, b.Heads)
-		toItself.Distances = graph.DistanceBias{Table: table, Farthest: b.MaxDistance}
+		table := b.New(name+".distances", b.Buckets, b.Heads)
+		self.Distances = graph.DistanceBias{Table: table, Farthest: b.MaxDistance}
 	}
 	var s stack
 	inner := b.Heads * b.HeadDim
@@ -63,12 +62,12 @@ func (b *builder) stack(name string, layers int, readsSource bool) stack {
 		prefix := fmt.Sprintf("%s.%d.", name, i)
 		var l layer
 		l.self = selfAttention{
-			attention: toItself,
+			attention: self,
 			norm:      b.norm(prefix + "self.norm"),
 			qkv:       b.dense(prefix+"self.qkv", 3*inner, b.Dim),
 			out:       b.dense(prefix+"self.out", b.Dim, inner),
 		}
-		if readsSource {
+		if isDecoder {
 			attention.Links = i == b.LinkLayer
 			attention.ReadLinks = i == b.ReadLinkLayer && i > 0
 			l.cross = crossAttention{
@@ -95,24 +94,18 @@ func (b *builder) stack(name string, layers int, readsSource bool) stack {
 	return s
 }
 
-func (b *builder) param(name string, rows, cols int) *graph.Param {
-	p := b.newParam(name, rows, cols)
-	b.params = append(b.params, p)
-	return p
-}
-
 // bias returns nil for a model without biases.
 func (b *builder) bias(name string, outputs int) *graph.Param {
 	if !b.Biases {
 		return nil
 	}
-	return b.param(name+".bias", 1, outputs)
+	return b.New(name+".bias", 1, outputs)
 }
 
 func (b *builder) dense(name string, outputs, inputs int) graph.Dense {
-	return graph.Dense{Weight: b.param(name+".weight", outputs, inputs), Bias: b.bias(name, outputs)}
+	return graph.Dense{Weight: b.New(name+".weight", outputs, inputs), Bias: b.bias(name, outputs)}
 }
 
 func (b *builder) norm(name string) graph.Norm {
-	return graph.Norm{Gain: b.param(name+".gain", 1, b.Dim), Bias: b.bias(name, b.Dim), Epsilon: b.Epsilon}
+	return graph.Norm{Gain: b.New(name+".gain", 1, b.Dim), Bias: b.bias(name, b.Dim), Epsilon: b.Epsilon}
 }

@@ -11,7 +11,7 @@ import (
 
 // Config holds the sizes and the choices that tell one Transformer from another. Checkpoints store it as JSON.
 type Config struct {
-	// Dim is the width of the embeddings and of the residual stream, and FeedForward that of a layer's hidden part.
+	// Dim is the width of the embeddings and of the residual stream, and FeedForward the hidden width of an FFN.
 	Dim         int `json:"dim"`
 	FeedForward int `json:"feed_forward"`
 	// Heads times HeadDim need not be Dim.
@@ -43,9 +43,9 @@ type Config struct {
 
 	// Prefix holds the source tokens that go before each sentence, to name the task or the target language.
 	Prefix []int32 `json:"prefix"`
-	// LinkLayer is the decoder layer, from 0, whose attention to the source gives the links.
+	// LinkLayer is the decoder layer, from 0, whose cross-attention gives the word alignment: see graph.Attention.
 	LinkLayer int `json:"link_layer"`
-	// ReadLinkLayer is a layer whose attention, one step later, sharpens them. 0: none.
+	// ReadLinkLayer is a layer whose cross-attention, one step later, refines that alignment. 0: none.
 	ReadLinkLayer int `json:"read_link_layer,omitzero"`
 }
 
@@ -113,14 +113,4 @@ func (s Shape) Check() error {
 		return fmt.Errorf("the prefix %v has a token outside the vocabulary", s.Prefix)
 	}
 	return nil
-}
-
-// Weights returns how many numbers a model of this shape learns, without allocating them.
-func (s Shape) Weights() int64 {
-	var count int64
-	build(s, func(name string, rows, cols int) *graph.Param {
-		count += int64(rows) * int64(cols)
-		return &graph.Param{Name: name}
-	})
-	return count
 }

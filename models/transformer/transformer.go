@@ -80,11 +80,11 @@ func (m *Model) Encode(g graph.Ops, source models.Source, state []graph.Value) (
 	x = m.position(g, x)
 	for i := range m.encoder.layers {
 		l := &m.encoder.layers[i]
-		qkv := g.Linear(m.before(g, x, l.self.norm), l.self.qkv)
-		x = m.after(g, x, g.Linear(g.SelfAttention(qkv, l.self.attention), l.self.out), l.self.norm)
+		qkv := g.Linear(m.preNorm(g, x, l.self.norm), l.self.qkv)
+		x = m.residual(g, x, g.Linear(g.SelfAttention(qkv, l.self.attention), l.self.out), l.self.norm)
 		x = m.feedForward(g, x, &l.feedForward)
 	}
-	return models.Memory{Vectors: m.before(g, x, m.encoder.norm), Lengths: source.Lengths}, state
+	return models.Memory{Vectors: m.preNorm(g, x, m.encoder.norm), Lengths: source.Lengths}, state
 }
 
 // Decode runs the decoder stack (section 3.1). Its values are [target tokens, dim].
@@ -92,16 +92,16 @@ func (m *Model) Decode(g graph.Ops, tokens graph.Value, source models.Memory) gr
 	x := m.position(g, g.Embed(m.targetEmbedding, tokens))
 	for i := range m.decoder.layers {
 		l := &m.decoder.layers[i]
-		qkv := g.Linear(m.before(g, x, l.self.norm), l.self.qkv)
-		x = m.after(g, x, g.Linear(g.CausalAttention(qkv, l.self.attention), l.self.out), l.self.norm)
+		qkv := g.Linear(m.preNorm(g, x, l.self.norm), l.self.qkv)
+		x = m.residual(g, x, g.Linear(g.CausalAttention(qkv, l.self.attention), l.self.out), l.self.norm)
 
-		query := g.Linear(m.before(g, x, l.cross.norm), l.cross.query)
+		query := g.Linear(m.preNorm(g, x, l.cross.norm), l.cross.query)
 		context := g.CrossAttention(query, g.Linear(source.Vectors, l.cross.kv), l.cross.attention)
-		x = m.after(g, x, g.Linear(context, l.cross.out), l.cross.norm)
+		x = m.residual(g, x, g.Linear(context, l.cross.out), l.cross.norm)
 
 		x = m.feedForward(g, x, &l.feedForward)
 	}
-	x = m.before(g, x, m.decoder.norm)
+	x = m.preNorm(g, x, m.decoder.norm)
 	if m.config.ScaleOutputs {
 		x = g.Scale(x, 1/m.rootOfDim())
 	}
@@ -113,7 +113,7 @@ func (m *Model) Step(g graph.Ops, tokens graph.Value, source models.Memory, _ []
 	return m.Decode(g, tokens, source)
 }
 
-// position turns embeddings into the input of a stack (sections 3.4 and 3.5).
+// position scales the embeddings and adds the positional encoding (sections 3.4 and 3.5).
 func (m *Model) position(g graph.Ops, x graph.Value) graph.Value {
 	if m.config.ScaleInputs {
 		x = g.Scale(x, m.rootOfDim())
@@ -126,26 +126,26 @@ func (m *Model) position(g graph.Ops, x graph.Value) graph.Value {
 
 // feedForward is the last sublayer of a layer (section 3.3), with its residual connection.
 func (m *Model) feedForward(g graph.Ops, x graph.Value, f *feedForward) graph.Value {
-	input := m.before(g, x, f.norm)
+	input := m.preNorm(g, x, f.norm)
 	projected := g.Linear(input, f.in)
 	hidden := g.Activate(projected, m.config.Activation)
 	graph.Discard(g, projected)
 	if m.config.Gated {
 		hidden = g.Mul(hidden, g.Linear(input, f.linear))
 	}
-	return m.after(g, x, g.Linear(hidden, f.out), f.norm)
+	return m.residual(g, x, g.Linear(hidden, f.out), f.norm)
 }
 
-// before returns what a sublayer, or what follows a stack, reads of the residual stream x.
-func (m *Model) before(g graph.Ops, x graph.Value, norm graph.Norm) graph.Value {
+// preNorm normalizes the residual stream x before a sublayer and at the end of a stack, in a pre-norm model.
+func (m *Model) preNorm(g graph.Ops, x graph.Value, norm graph.Norm) graph.Value {
 	if m.config.PreNorm {
 		return g.Normalize(x, norm)
 	}
 	return x
 }
 
-// after adds a sublayer's output to the residual stream x.
-func (m *Model) after(g graph.Ops, x, output graph.Value, norm graph.Norm) graph.Value {
+// residual adds a sublayer's output to the residual stream x. A post-norm model then normalizes the sum.
+func (m *Model) residual(g graph.Ops, x, output graph.Value, norm graph.Norm) graph.Value {
 	dropped := g.Dropout(output)
 	x = g.Add(x, dropped)
 	graph.Discard(g, output)

@@ -1,4 +1,4 @@
-// Package vocab numbers the words of one language.
+// Package vocab maps the tokens of one language to ids. A word here is any token but a control token.
 package vocab
 
 import "slices"
@@ -36,7 +36,7 @@ func (v *Vocab) Size() int { return int(Controls) + len(v.words) }
 // Words returns the words without the control tokens. The caller must not change them.
 func (v *Vocab) Words() []string { return v.words }
 
-// ID returns a word's number, or Unknown.
+// ID returns a word's id, or Unknown.
 func (v *Vocab) ID(word string) int32 {
 	if id, ok := v.ids[word]; ok {
 		return id
@@ -44,7 +44,7 @@ func (v *Vocab) ID(word string) int32 {
 	return Unknown
 }
 
-// IDs returns each word's number.
+// IDs returns each word's id.
 func (v *Vocab) IDs(words []string) []int32 {
 	ids := make([]int32, len(words))
 	for i, word := range words {

@@ -13,7 +13,6 @@ import (
 	"nmtx/internal/hub"
 	"nmtx/internal/runfolder"
 	"nmtx/models"
-	"nmtx/models/arch"
 	"nmtx/models/importer"
 )
 
@@ -45,7 +44,7 @@ func Run(ctx context.Context, o Options) (*importer.Model, error) {
 	model.Origin.Name = origin.Name
 	model.Origin.Revision = origin.Revision
 	description := runfolder.Description{
-		Architecture: arch.Transformer,
+		Architecture: model.Architecture,
 		Details:      model.Details,
 		Settings:     model.Settings,
 	}

@@ -39,24 +39,24 @@ func (m *Model) Encode(text string) []Piece {
 	return pieces
 }
 
-// path is the best cut found so far of the text up to some byte.
+// path is the best segmentation found so far of the text up to some byte.
 type path struct {
 	score float32
-	last  int32 // the id of its last piece, or noPiece if no cut ends here
+	last  int32 // the id of its last piece, or noPiece if no segmentation ends here
 }
 
-// offer keeps the better cut. Of two that score alike, the first stays: the one whose last piece is longer.
-func (p *path) offer(score float32, last int32) {
+// relax keeps the better segmentation. In a tie the first stays, which is the one whose last piece is longer.
+func (p *path) relax(score float32, last int32) {
 	if p.last == noPiece || score > p.score {
 		*p = path{score: score, last: last}
 	}
 }
 
 // recenterAt is the magnitude past which the running score starts again from 0, so that float32 can still
-// tell cuts apart late in a long text. It bears on rounding, so it must be the same as Google's.
+// rank segmentations late in a long text. It affects rounding, so it must be the same as Google's.
 const recenterAt = 100_000
 
-// viterbi returns, for each offset in a normalized text, the best cut that ends there.
+// viterbi returns, for each offset in a normalized text, the best segmentation that ends there.
 func (m *Model) viterbi(text string) []path {
 	paths := make([]path, len(text)+1)
 	for i := range paths {
@@ -77,18 +77,18 @@ func (m *Model) viterbi(text string) []path {
 			if piece.kind != Normal && piece.kind != UserDefined {
 				continue
 			}
-			paths[start+length].offer(score+piece.score, id)
+			paths[start+length].relax(score+piece.score, id)
 			reached = max(reached, start+length)
 			charHasPiece = charHasPiece || length == charBytes
 		}
 		if !charHasPiece {
-			paths[start+charBytes].offer(score+m.pieces[m.unknownID].score, m.unknownID)
+			paths[start+charBytes].relax(score+m.pieces[m.unknownID].score, m.unknownID)
 		}
 	}
 	return paths
 }
 
-// backtrack yields the pieces of the best cut from last to first, with their offsets in the normalized text.
+// backtrack yields the pieces of the best segmentation from last to first, with their offsets in the normalized text.
 func (m *Model) backtrack(text string, paths []path) iter.Seq[Piece] {
 	return func(yield func(Piece) bool) {
 		for end := len(text); end > 0; {
@@ -116,7 +116,7 @@ func (m *Model) backtrack(text string, paths []path) iter.Seq[Piece] {
 	}
 }
 
-// unknownRunStart returns the offset of the run of unknown characters that the best cut of text ends with.
+// unknownRunStart returns the offset of the run of unknown characters that the best segmentation of text ends with.
 func (m *Model) unknownRunStart(text string, paths []path) int {
 	start := len(text)
 	for paths[start].last == m.unknownID {

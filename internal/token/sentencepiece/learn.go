@@ -20,9 +20,9 @@ const MinLearnedPieces = 300
 const (
 	// seedsPerPiece times the wanted size is how many substrings learning starts from.
 	seedsPerPiece = 20
-	// keptShare of the pieces outlives each round.
+	// keptShare is the share of the pieces that each round of pruning keeps.
 	keptShare = 0.75
-	// leastCount is the expected count below which a piece goes, even if there is room for it.
+	// leastCount is the expected count below which a piece is dropped, even if there is room for it.
 	leastCount = 1.5
 )
 
@@ -49,7 +49,7 @@ func Learn(ctx context.Context, lines iter.Seq[string], size int) ([]byte, error
 // learner holds a vocabulary that shrinks from round to round.
 type learner struct {
 	chunks []counted
-	// pieces starts with so many single characters, which always stay.
+	// pieces[:characters] are single characters, which are never pruned.
 	pieces     []candidate
 	characters int
 	trie       trie
@@ -60,7 +60,7 @@ type candidate struct {
 	count, probability float64
 }
 
-// newLearner keeps the commonest characters, in up to three quarters of size. The others are left to their bytes.
+// newLearner keeps the commonest characters, in up to three quarters of size. The others use byte fallback.
 func newLearner(chunks []counted, size int) *learner {
 	characters, longer := repeatedSubstrings(chunks)
 	l := &learner{chunks: chunks}
@@ -106,7 +106,7 @@ func (l *learner) index() {
 	}
 }
 
-// arc is a piece at its place in a chunk, or, with the id noPiece, a character that has none.
+// arc is an edge of a chunk's lattice: a piece at its offsets or, with the id noPiece, a character that has none.
 type arc struct {
 	start, end  int
 	id          int32
@@ -120,7 +120,7 @@ func (l *learner) lattice(dst []arc, text string) []arc {
 		for length, id := range l.trie.prefixes(text[start:]) {
 			dst = append(dst, arc{start, start + length, id, l.pieces[id].probability})
 		}
-		if len(dst) == before { // no piece holds this character, so every cut has this arc
+		if len(dst) == before { // no piece holds this character, so every path has this arc
 			dst = append(dst, arc{start, start + utf8.RuneLen(r), noPiece, 1})
 		}
 	}
@@ -171,7 +171,7 @@ func (l *learner) prune(size int) {
 	var arcs []arc
 	for _, piece := range longer {
 		arcs = l.lattice(arcs[:0], piece.text)
-		var best [maxPieceRunes*utf8.UTFMax + 1]float64 // by offset: the probability of the best other cut
+		var best [maxPieceRunes*utf8.UTFMax + 1]float64 // by offset: the probability of the best other path
 		best[0] = 1
 		for _, a := range arcs {
 			if a.end-a.start < len(piece.text) {

@@ -5,7 +5,7 @@
 // symbols and byte fallback. Parse refuses by name what else a file may ask for.
 //
 // The pieces are those of Google's library in version 0.2.3, ties and rounding included. Version 0.2.1
-// rounds differently, and so may choose another of two cuts that score alike.
+// rounds differently, and so may choose another of two segmentations that score alike.
 package sentencepiece
 
 // spaceMark stands for a space in pieces. It is U+2581, not an underscore.
@@ -44,7 +44,7 @@ type Model struct {
 // entry is a piece of the vocabulary.
 type entry struct {
 	text  string
-	score float32 // what the piece adds to a cut's score: for a normal piece, its log-probability
+	score float32 // what the piece adds to a segmentation's score: for a normal piece, its log-probability
 	kind  Kind
 }
 

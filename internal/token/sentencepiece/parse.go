@@ -17,7 +17,7 @@ const (
 	maxVocabularyBytes = 12 << 20 // of all pieces together
 )
 
-// The fields of Google's sentencepiece_model.proto that bear on encoding and decoding.
+// The fields of Google's sentencepiece_model.proto that affect encoding and decoding.
 const (
 	modelPiece        = 1<<3 | bytesType
 	modelTrainer      = 2<<3 | bytesType
@@ -279,7 +279,7 @@ func (m *Model) findBytePieces() error {
 	return nil
 }
 
-// scoreSpecialPieces sets the scores that do not come from the file. A user-defined symbol beats any cut
+// scoreSpecialPieces sets the scores that do not come from the file. A user-defined symbol beats any split
 // into normal pieces, whose scores are negative, and a long symbol beats the shorter ones that it consists of.
 func (m *Model) scoreSpecialPieces() {
 	lowest := float32(math.MaxFloat32)

@@ -34,7 +34,8 @@ func sortedByCount(counts map[string]int) []counted {
 	return sorted
 }
 
-// commonestChunks cuts lines where no piece may cross: before each space, and between letters, digits and the rest.
+// commonestChunks pre-tokenizes lines into chunks, which no piece may cross, and counts them. A chunk ends before
+// each space, and between letters, digits and other characters.
 func commonestChunks(lines iter.Seq[string]) []counted {
 	counts := map[string]int{}
 	for line := range lines {
