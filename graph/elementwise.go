@@ -13,36 +13,38 @@ func (t *Tape) ZerosLike(x Value) Value {
 	return v
 }
 
-// unary returns the input of an elementwise operation as one matrix, and makes its result.
-func (t *Tape) unary(x Value) (v Value, in, out *tensor) {
-	in = t.materialize(t.at(x))
-	v, out = t.result(in, in.data.Cols)
-	return v, in, out
+// unaryOperands are the input of an elementwise operation and its result, which have one shape.
+type unaryOperands struct {
+	x, out *tensor
 }
 
-// operands are the two inputs of an elementwise operation, and its result.
-type operands struct {
+func (t *Tape) unary(x Value) (Value, unaryOperands) {
+	in := t.materialize(t.at(x))
+	v, out := t.result(in, in.data.Cols)
+	return v, unaryOperands{in, out}
+}
+
+// binaryOperands are the two inputs of an elementwise operation and its result, which all have one shape.
+type binaryOperands struct {
 	a, b, out *tensor
 }
 
-// binary returns the two inputs of an elementwise operation as matrices, with its result.
-func (t *Tape) binary(a, b Value) (Value, operands) {
-	x := t.materialize(t.at(a))
-	y := t.materialize(t.at(b))
-	v, out := t.result(x, x.data.Cols)
-	out.needsGrad = x.needsGrad || y.needsGrad
-	return v, operands{x, y, out}
+func (t *Tape) binary(a, b Value) (Value, binaryOperands) {
+	second := t.materialize(t.at(b))
+	v, first := t.unary(a)
+	first.out.needsGrad = first.x.needsGrad || second.needsGrad
+	return v, binaryOperands{first.x, second, first.out}
 }
 
 type sum struct {
-	operands
+	binaryOperands
 	sharesGrad bool // a's gradient is the result's own matrix, so there is nothing to add to it
 }
 
 // Add implements Ops.
 func (t *Tape) Add(a, b Value) Value {
 	v, values := t.binary(a, b)
-	t.apply(newOperation(t, sum{operands: values}), values.out)
+	t.apply(newOperation(t, sum{binaryOperands: values}), values.out)
 	return v
 }
 
@@ -68,9 +70,7 @@ func (op *sum) backwardRow(e *kernel.Engine, i int) {
 	e.Axpy(op.b.gradRow(i), op.out.gradRow(i), 1)
 }
 
-type product struct {
-	operands
-}
+type product struct{ binaryOperands }
 
 // Mul implements Ops.
 func (t *Tape) Mul(a, b Value) Value {
@@ -92,14 +92,14 @@ func (op *product) backwardRow(e *kernel.Engine, i int) {
 }
 
 type scaling struct {
-	x, out *tensor
+	unaryOperands
 	factor float32
 }
 
 // Scale implements Ops.
 func (t *Tape) Scale(x Value, factor float32) Value {
-	v, in, out := t.unary(x)
-	t.apply(newOperation(t, scaling{in, out, factor}), out)
+	v, values := t.unary(x)
+	t.apply(newOperation(t, scaling{values, factor}), values.out)
 	return v
 }
 
@@ -113,14 +113,12 @@ func (op *scaling) backwardRow(e *kernel.Engine, i int) {
 	e.Axpy(op.x.gradRow(i), op.out.gradRow(i), op.factor)
 }
 
-type tanh struct {
-	x, out *tensor
-}
+type tanh struct{ unaryOperands }
 
 // Tanh implements Ops.
 func (t *Tape) Tanh(x Value) Value {
-	v, in, out := t.unary(x)
-	t.apply(newOperation(t, tanh{in, out}), out)
+	v, values := t.unary(x)
+	t.apply(newOperation(t, tanh{values}), values.out)
 	return v
 }
 
@@ -135,15 +133,15 @@ func (op *tanh) backwardRow(e *kernel.Engine, i int) {
 // activation is ReLU, or else x·sigmoid(linear·x + cubic·x³). That is Swish and, since
 // (1 + tanh(u))/2 = sigmoid(2u), also GELU.
 type activation struct {
-	x, out        *tensor
+	unaryOperands
 	relu          bool
 	linear, cubic float32
 }
 
 // Activate implements Ops.
 func (t *Tape) Activate(x Value, f Activation) Value {
-	v, in, out := t.unary(x)
-	op := newOperation(t, activation{x: in, out: out})
+	v, values := t.unary(x)
+	op := newOperation(t, activation{unaryOperands: values})
 	switch f {
 	case ReLU:
 		op.relu = true
@@ -155,8 +153,8 @@ func (t *Tape) Activate(x Value, f Activation) Value {
 	default:
 		panic("graph: unknown activation " + string(f))
 	}
-	in.savedForBackward = in.savedForBackward || !op.relu
-	t.apply(op, out)
+	op.x.savedForBackward = op.x.savedForBackward || !op.relu
+	t.apply(op, op.out)
 	return v
 }
 
@@ -180,7 +178,7 @@ func (op *activation) backwardRow(e *kernel.Engine, i int) {
 
 // dropout stores no mask: the kernel draws the same one again from the same counters.
 type dropout struct {
-	x, out       *tensor
+	unaryOperands
 	rate         float32
 	firstCounter uint32 // the random generator's counter for the first element
 }
@@ -190,10 +188,10 @@ func (t *Tape) Dropout(x Value) Value {
 	if t.pass.Dropout == 0 {
 		return x
 	}
-	v, in, out := t.unary(x)
-	op := newOperation(t, dropout{in, out, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
-	t.randomDrawn += uint32(in.data.Rows * in.data.Cols)
-	t.apply(op, out)
+	v, values := t.unary(x)
+	op := newOperation(t, dropout{values, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
+	t.randomDrawn += uint32(op.x.data.Rows * op.x.data.Cols)
+	t.apply(op, op.out)
 	return v
 }
 

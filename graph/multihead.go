@@ -234,7 +234,8 @@ func (op *multiHead) backwardHead(thread, task int) {
 	}
 
 	if op.query.needsGrad {
-		e.MulSmall(thread, h.queriesIn(op.query.grad), dScores, h.keysIn(op.kv.data), kernel.Small{Add: !op.overwriteQuery})
+		plain := kernel.Small{Add: !op.overwriteQuery}
+		e.MulSmall(thread, h.queriesIn(op.query.grad), dScores, h.keysIn(op.kv.data), plain)
 	}
 	if op.kv.needsGrad {
 		transposed := kernel.Small{TransposeA: true, Add: !op.overwriteKV}

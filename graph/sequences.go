@@ -61,11 +61,6 @@ func (t *Tape) sequenceOf(sentences [][]int32, l *sequenceLayout) Value {
 	return v
 }
 
-// positioning adds the sinusoids to a sequence.
-type positioning struct {
-	x, out *tensor
-}
-
 // AddPositions implements Ops.
 func (t *Tape) AddPositions(x Value) Value {
 	in := t.materialize(t.at(x))
@@ -81,16 +76,8 @@ func (t *Tape) AddPositions(x Value) Value {
 			t.engine.Axpy(row, kernel.Row(encodings, in.sequence.firstPosition+i), 1)
 		}
 	}
-	t.record(newOperation(t, positioning{in, out}), out)
+	t.record(newOperation(t, scaling{unaryOperands{in, out}, 1}), out) // adding a constant has the same gradient
 	return v
-}
-
-func (op *positioning) backward(t *Tape) {
-	dx, dy := t.grad(op.x), t.grad(op.out)
-	for i := range dy.Rows {
-		t.engine.Axpy(kernel.Row(dx, i), kernel.Row(dy, i), 1)
-	}
-	t.arena.recycle(dy)
 }
 
 // sinusoidTable returns the encodings of the first positions, [positions, cols]. Each is computed only once.
