@@ -9,10 +9,11 @@ import (
 
 const (
 	amxHeight = 32
-	amxDepth  = 16 // the words of a row of a tile register
+	amxDepth  = 16 // the number of words in a row of a tile register
 )
 
-// tileConfig is what LDTILECFG reads: palette 1, then the bytes of each register's row as 16 bits, and then its rows.
+// tileConfig is the operand of LDTILECFG. It selects palette 1, and gives each of the eight tile registers
+// 64 bytes a row (16-bit fields from byte 16) and 16 rows (from byte 48).
 var tileConfig = [64]byte{ //nolint:unused // the assembly reads it
 	0:  1,
 	16: 64, 18: 64, 20: 64, 22: 64, 24: 64, 26: 64, 28: 64, 30: 64,
@@ -25,10 +26,10 @@ var hasAMX = sync.OnceValue(func() bool { return cpu.X86.HasAMXTile && cpu.X86.H
 func withAMX(avx512 path) path {
 	amx := avx512
 	amx.name = "amx"
-	amx.pairTiles = slices.Repeat([]func(*tileArgs){tileAMX}, amxHeight)
-	amx.wholePairTiles = true
-	amx.pairDepthStep = amxDepth
-	amx.slowPairs = false
-	amx.pairPeak = nil
+	amx.bf16Tiles = slices.Repeat([]func(*tileArgs){tileAMX}, amxHeight)
+	amx.fixedBF16Height = true
+	amx.bf16DepthStep = amxDepth
+	amx.slowBF16 = false
+	amx.bf16Peak = nil
 	return amx
 }

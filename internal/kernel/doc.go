@@ -3,6 +3,13 @@
 // NEON, and in plain Go on gonum, which is the fallback and what the assembly is tested against.
 // Products in bfloat16 also exist for AMX.
 //
+// These terms recur:
+//   - A path is the set of kernels for one instruction set. NMTX_KERNEL forces one.
+//   - The depth of a product is its inner dimension: the columns of the left operand and the rows of the right.
+//   - A panel is a narrow band of the right operand's columns, stored contiguously.
+//   - A tile is a microkernel: it multiplies a few rows by one panel, with the sums held in registers.
+//   - A word is 32 bits: one float32, or two bfloat16 numbers.
+//
 // Conventions: the destination comes first; slices of one call have one length, or the call
 // panics; nothing allocates once the buffers have grown; and no result depends on the number of
 // threads, since every element is summed by one thread in one order.

@@ -13,15 +13,15 @@ func View(m Matrix, row, rows, col, cols int) Matrix {
 	return Matrix{Rows: rows, Cols: cols, Stride: m.Stride, Data: m.Data[row*m.Stride+col:]}
 }
 
-// Engine runs the kernels of one path on a fixed number of threads. One goroutine drives it;
-// the slice routines may also be called from the jobs that it runs.
+// Engine runs the kernels of one path on a fixed number of threads. Only one goroutine may call its products;
+// the routines on slices may also be called from the tasks of a Job.
 type Engine struct {
 	path
 	pool
-	spaces  []workspace // one for each thread
-	product product
-	packing packing
-	stacked Packed // the right operand of Outer
+	workspaces []workspace // one for each thread
+	product    product
+	packing    packing
+	stacked    Packed // the right operand of Outer
 }
 
 // New starts an engine on the named path, or on the fastest if name is empty.
@@ -30,9 +30,9 @@ func New(name string, threads int) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{path: p, spaces: make([]workspace, threads)}
-	for i := range e.spaces {
-		e.spaces[i] = newWorkspace(p)
+	e := &Engine{path: p, workspaces: make([]workspace, threads)}
+	for i := range e.workspaces {
+		e.workspaces[i] = newWorkspace(p)
 	}
 	e.start(threads)
 	return e, nil
@@ -42,10 +42,10 @@ func New(name string, threads int) (*Engine, error) {
 func (e *Engine) Path() string { return e.name }
 
 // HasBF16 reports whether the engine can multiply in bfloat16.
-func (e *Engine) HasBF16() bool { return e.pairTiles != nil }
+func (e *Engine) HasBF16() bool { return e.bf16Tiles != nil }
 
-// BF16IsFaster reports whether those products are faster than float32's.
-func (e *Engine) BF16IsFaster() bool { return e.HasBF16() && !e.slowPairs }
+// BF16IsFaster reports whether the engine multiplies faster in bfloat16 than in float32.
+func (e *Engine) BF16IsFaster() bool { return e.HasBF16() && !e.slowBF16 }
 
 // Share returns the bounds of part i when n items are divided evenly into parts.
 func Share(n, parts, i int) (from, to int) { return n * i / parts, n * (i + 1) / parts }

@@ -12,7 +12,7 @@ func scaleAVX2(x []float32, a float32)
 func dotAVX2(x, y []float32) float32
 
 //go:noescape
-func largestAVX2(x []float32) float32
+func maximumAVX2(x []float32) float32
 
 //go:noescape
 func expSumAVX2(x []float32, shift float32) float32
@@ -51,10 +51,10 @@ func swishAVX2(y, x []float32, a, b float32)
 func swishBackAVX2(dx, dy, x []float32, a, b float32)
 
 //go:noescape
-func lstmAVX2(h, c, before, in, forget, cell, out []float32)
+func lstmAVX2(h, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
-func lstmBackAVX2(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+func lstmBackAVX2(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
 func dropoutAVX2(y, x []float32, gain float32, first, keep uint32)
@@ -70,7 +70,7 @@ var routinesAVX2 = routines{
 	axpy:       axpyAVX2,
 	scale:      scaleAVX2,
 	dot:        dotAVX2,
-	largest:    largestAVX2,
+	maximum:    maximumAVX2,
 	expSum:     expSumAVX2,
 	mulAffine:  mulAffineAVX2,
 	distance:   distanceAVX2,
@@ -114,24 +114,24 @@ func tileAVX2_6(t *tileArgs)
 var tilesAVX2 = []func(*tileArgs){tileAVX2_1, tileAVX2_2, tileAVX2_3, tileAVX2_4, tileAVX2_5, tileAVX2_6}
 
 //go:noescape
-func tileAVX2Pairs_1(t *tileArgs)
+func tileAVX2BF16_1(t *tileArgs)
 
 //go:noescape
-func tileAVX2Pairs_2(t *tileArgs)
+func tileAVX2BF16_2(t *tileArgs)
 
 //go:noescape
-func tileAVX2Pairs_3(t *tileArgs)
+func tileAVX2BF16_3(t *tileArgs)
 
 //go:noescape
-func tileAVX2Pairs_4(t *tileArgs)
+func tileAVX2BF16_4(t *tileArgs)
 
 //go:noescape
-func tileAVX2Pairs_5(t *tileArgs)
+func tileAVX2BF16_5(t *tileArgs)
 
 //go:noescape
-func tileAVX2Pairs_6(t *tileArgs)
+func tileAVX2BF16_6(t *tileArgs)
 
-var tilesAVX2Pairs = []func(*tileArgs){tileAVX2Pairs_1, tileAVX2Pairs_2, tileAVX2Pairs_3, tileAVX2Pairs_4, tileAVX2Pairs_5, tileAVX2Pairs_6}
+var tilesAVX2BF16 = []func(*tileArgs){tileAVX2BF16_1, tileAVX2BF16_2, tileAVX2BF16_3, tileAVX2BF16_4, tileAVX2BF16_5, tileAVX2BF16_6}
 
 //go:noescape
 func axpyAVX512(y, x []float32, a float32)
@@ -143,7 +143,7 @@ func scaleAVX512(x []float32, a float32)
 func dotAVX512(x, y []float32) float32
 
 //go:noescape
-func largestAVX512(x []float32) float32
+func maximumAVX512(x []float32) float32
 
 //go:noescape
 func expSumAVX512(x []float32, shift float32) float32
@@ -182,10 +182,10 @@ func swishAVX512(y, x []float32, a, b float32)
 func swishBackAVX512(dx, dy, x []float32, a, b float32)
 
 //go:noescape
-func lstmAVX512(h, c, before, in, forget, cell, out []float32)
+func lstmAVX512(h, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
-func lstmBackAVX512(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+func lstmBackAVX512(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
 func dropoutAVX512(y, x []float32, gain float32, first, keep uint32)
@@ -201,7 +201,7 @@ var routinesAVX512 = routines{
 	axpy:       axpyAVX512,
 	scale:      scaleAVX512,
 	dot:        dotAVX512,
-	largest:    largestAVX512,
+	maximum:    maximumAVX512,
 	expSum:     expSumAVX512,
 	mulAffine:  mulAffineAVX512,
 	distance:   distanceAVX512,
@@ -225,7 +225,7 @@ var routinesAVX512 = routines{
 func peakAVX512(n int)
 
 //go:noescape
-func peakAVX512Pairs(n int)
+func peakAVX512BF16(n int)
 
 //go:noescape
 func tileAVX512_1(t *tileArgs)
@@ -248,24 +248,24 @@ func tileAVX512_6(t *tileArgs)
 var tilesAVX512 = []func(*tileArgs){tileAVX512_1, tileAVX512_2, tileAVX512_3, tileAVX512_4, tileAVX512_5, tileAVX512_6}
 
 //go:noescape
-func tileAVX512Pairs_1(t *tileArgs)
+func tileAVX512BF16_1(t *tileArgs)
 
 //go:noescape
-func tileAVX512Pairs_2(t *tileArgs)
+func tileAVX512BF16_2(t *tileArgs)
 
 //go:noescape
-func tileAVX512Pairs_3(t *tileArgs)
+func tileAVX512BF16_3(t *tileArgs)
 
 //go:noescape
-func tileAVX512Pairs_4(t *tileArgs)
+func tileAVX512BF16_4(t *tileArgs)
 
 //go:noescape
-func tileAVX512Pairs_5(t *tileArgs)
+func tileAVX512BF16_5(t *tileArgs)
 
 //go:noescape
-func tileAVX512Pairs_6(t *tileArgs)
+func tileAVX512BF16_6(t *tileArgs)
 
-var tilesAVX512Pairs = []func(*tileArgs){tileAVX512Pairs_1, tileAVX512Pairs_2, tileAVX512Pairs_3, tileAVX512Pairs_4, tileAVX512Pairs_5, tileAVX512Pairs_6}
+var tilesAVX512BF16 = []func(*tileArgs){tileAVX512BF16_1, tileAVX512BF16_2, tileAVX512BF16_3, tileAVX512BF16_4, tileAVX512BF16_5, tileAVX512BF16_6}
 
 //go:noescape
 func tileAMX(t *tileArgs)
@@ -274,7 +274,7 @@ func tileAMX(t *tileArgs)
 func transposeAVX2(dst *float32, dstBytes int, src *float32, srcBytes, n int)
 
 //go:noescape
-func fetch(x []float32)
+func prefetch(x []float32)
 
 //go:noescape
 func pause()

@@ -123,8 +123,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func largestAVX2(x []float32) float32
-TEXT ·largestAVX2(SB), NOSPLIT, $0-28
+// func maximumAVX2(x []float32) float32
+TEXT ·maximumAVX2(SB), NOSPLIT, $0-28
 	LEAQ constants<>(SB), R15
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), R13
@@ -604,12 +604,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func lstmAVX2(h, c, before, in, forget, cell, out []float32)
+// func lstmAVX2(h, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmAVX2(SB), NOSPLIT, $0-168
 	LEAQ constants<>(SB), R15
 	MOVQ h_base+0(FP), AX
 	MOVQ c_base+24(FP), BX
-	MOVQ before_base+48(FP), CX
+	MOVQ cPrev_base+48(FP), CX
 	MOVQ in_base+72(FP), DX
 	MOVQ forget_base+96(FP), SI
 	MOVQ cell_base+120(FP), DI
@@ -820,19 +820,19 @@ done:
 	VZEROUPPER
 	RET
 
-// func lstmBackAVX2(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+// func lstmBackAVX2(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmBackAVX2(SB), NOSPLIT, $0-216
 	LEAQ constants<>(SB), R15
-	MOVQ dBefore_base+0(FP), AX
+	MOVQ dcPrev_base+0(FP), AX
 	MOVQ dh_base+24(FP), BX
 	MOVQ dc_base+48(FP), CX
 	MOVQ c_base+72(FP), DX
-	MOVQ before_base+96(FP), SI
+	MOVQ cPrev_base+96(FP), SI
 	MOVQ in_base+120(FP), DI
 	MOVQ forget_base+144(FP), R8
 	MOVQ cell_base+168(FP), R9
 	MOVQ out_base+192(FP), R10
-	MOVQ dBefore_len+8(FP), R13
+	MOVQ dcPrev_len+8(FP), R13
 	CMPQ R13, $8
 	JLT done
 loop:
@@ -1215,8 +1215,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -1344,8 +1344,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -1513,8 +1513,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -1722,8 +1722,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -1971,8 +1971,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -2260,8 +2260,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -2315,8 +2315,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_1(t *tileArgs)
-TEXT ·tileAVX2Pairs_1(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_1(t *tileArgs)
+TEXT ·tileAVX2BF16_1(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -2496,8 +2496,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -2511,8 +2511,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_2(t *tileArgs)
-TEXT ·tileAVX2Pairs_2(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_2(t *tileArgs)
+TEXT ·tileAVX2BF16_2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -2769,8 +2769,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -2792,8 +2792,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_3(t *tileArgs)
-TEXT ·tileAVX2Pairs_3(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_3(t *tileArgs)
+TEXT ·tileAVX2BF16_3(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -3127,8 +3127,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -3158,8 +3158,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_4(t *tileArgs)
-TEXT ·tileAVX2Pairs_4(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_4(t *tileArgs)
+TEXT ·tileAVX2BF16_4(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -3570,8 +3570,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -3609,8 +3609,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_5(t *tileArgs)
-TEXT ·tileAVX2Pairs_5(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_5(t *tileArgs)
+TEXT ·tileAVX2BF16_5(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -4098,8 +4098,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -4145,8 +4145,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX2Pairs_6(t *tileArgs)
-TEXT ·tileAVX2Pairs_6(SB), NOSPLIT, $0-8
+// func tileAVX2BF16_6(t *tileArgs)
+TEXT ·tileAVX2BF16_6(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -4711,8 +4711,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Y12
@@ -4841,8 +4841,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func largestAVX512(x []float32) float32
-TEXT ·largestAVX512(SB), NOSPLIT, $0-28
+// func maximumAVX512(x []float32) float32
+TEXT ·maximumAVX512(SB), NOSPLIT, $0-28
 	LEAQ constants<>(SB), R15
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), R13
@@ -5328,12 +5328,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func lstmAVX512(h, c, before, in, forget, cell, out []float32)
+// func lstmAVX512(h, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmAVX512(SB), NOSPLIT, $0-168
 	LEAQ constants<>(SB), R15
 	MOVQ h_base+0(FP), AX
 	MOVQ c_base+24(FP), BX
-	MOVQ before_base+48(FP), CX
+	MOVQ cPrev_base+48(FP), CX
 	MOVQ in_base+72(FP), DX
 	MOVQ forget_base+96(FP), SI
 	MOVQ cell_base+120(FP), DI
@@ -5544,19 +5544,19 @@ done:
 	VZEROUPPER
 	RET
 
-// func lstmBackAVX512(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+// func lstmBackAVX512(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmBackAVX512(SB), NOSPLIT, $0-216
 	LEAQ constants<>(SB), R15
-	MOVQ dBefore_base+0(FP), AX
+	MOVQ dcPrev_base+0(FP), AX
 	MOVQ dh_base+24(FP), BX
 	MOVQ dc_base+48(FP), CX
 	MOVQ c_base+72(FP), DX
-	MOVQ before_base+96(FP), SI
+	MOVQ cPrev_base+96(FP), SI
 	MOVQ in_base+120(FP), DI
 	MOVQ forget_base+144(FP), R8
 	MOVQ cell_base+168(FP), R9
 	MOVQ out_base+192(FP), R10
-	MOVQ dBefore_len+8(FP), R13
+	MOVQ dcPrev_len+8(FP), R13
 	CMPQ R13, $16
 	JLT done
 loop:
@@ -5869,8 +5869,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func peakAVX512Pairs(n int)
-TEXT ·peakAVX512Pairs(SB), NOSPLIT, $0-8
+// func peakAVX512BF16(n int)
+TEXT ·peakAVX512BF16(SB), NOSPLIT, $0-8
 	MOVQ n+0(FP), AX
 	VPXORD Z0, Z0, Z0
 	VPXORD Z1, Z1, Z1
@@ -6078,8 +6078,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -6280,8 +6280,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -6551,8 +6551,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -6891,8 +6891,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -7300,8 +7300,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -7778,8 +7778,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -7869,8 +7869,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_1(t *tileArgs)
-TEXT ·tileAVX512Pairs_1(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_1(t *tileArgs)
+TEXT ·tileAVX512BF16_1(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -7995,8 +7995,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -8016,8 +8016,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_2(t *tileArgs)
-TEXT ·tileAVX512Pairs_2(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_2(t *tileArgs)
+TEXT ·tileAVX512BF16_2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -8197,8 +8197,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -8232,8 +8232,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_3(t *tileArgs)
-TEXT ·tileAVX512Pairs_3(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_3(t *tileArgs)
+TEXT ·tileAVX512BF16_3(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -8468,8 +8468,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -8517,8 +8517,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_4(t *tileArgs)
-TEXT ·tileAVX512Pairs_4(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_4(t *tileArgs)
+TEXT ·tileAVX512BF16_4(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -8808,8 +8808,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -8871,8 +8871,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_5(t *tileArgs)
-TEXT ·tileAVX512Pairs_5(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_5(t *tileArgs)
+TEXT ·tileAVX512BF16_5(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -9217,8 +9217,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -9294,8 +9294,8 @@ after1:
 	VZEROUPPER
 	RET
 
-// func tileAVX512Pairs_6(t *tileArgs)
-TEXT ·tileAVX512Pairs_6(SB), NOSPLIT, $0-8
+// func tileAVX512BF16_6(t *tileArgs)
+TEXT ·tileAVX512BF16_6(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_c(R8), AX
 	MOVQ tileArgs_cBytes(R8), R10
@@ -9695,8 +9695,8 @@ by1:
 	CMPQ R12, $1
 	JGE by1
 after1:
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), BX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), BX
 	MOVQ tileArgs_c(R8), CX
 	MOVQ tileArgs_cBytes(R8), DX
 	VMOVUPS 0(AX), Z24
@@ -9792,8 +9792,8 @@ TEXT ·tileAMX(SB), NOSPLIT, $0-8
 	LONG $0x4978e2c4; BYTE $0x00 // LDTILECFG (AX)
 	MOVQ t+0(FP), R8
 	MOVQ tileArgs_next(R8), R13
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), CX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), CX
 	IMUL3Q $16, CX, BX
 	LEAQ (BX)(AX*1), BX
 	LONG $0x4b7be2c4; WORD $0x0884; LONG $0 // TILELOADD TMM0, 0(AX)(CX*1)
@@ -9835,8 +9835,8 @@ left:
 	LONG $0x4b7ae2c4; WORD $0x088c; LONG $64 // TILESTORED TMM1, 64(AX)(CX*1)
 	LONG $0x4b7ae2c4; WORD $0x0b94; LONG $0 // TILESTORED TMM2, 0(BX)(CX*1)
 	LONG $0x4b7ae2c4; WORD $0x0b9c; LONG $64 // TILESTORED TMM3, 64(BX)(CX*1)
-	MOVQ tileArgs_start(R8), AX
-	MOVQ tileArgs_startBytes(R8), CX
+	MOVQ tileArgs_addend(R8), AX
+	MOVQ tileArgs_addendBytes(R8), CX
 	IMUL3Q $16, CX, BX
 	LEAQ (BX)(AX*1), BX
 	LONG $0x4b7be2c4; WORD $0x0884; LONG $128 // TILELOADD TMM0, 128(AX)(CX*1)
@@ -9960,8 +9960,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func fetch(x []float32)
-TEXT ·fetch(SB), NOSPLIT, $0-24
+// func prefetch(x []float32)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), BX
 loop:

@@ -12,7 +12,7 @@ func scaleNEON(x []float32, a float32)
 func dotNEON(x, y []float32) float32
 
 //go:noescape
-func largestNEON(x []float32) float32
+func maximumNEON(x []float32) float32
 
 //go:noescape
 func expSumNEON(x []float32, shift float32) float32
@@ -51,10 +51,10 @@ func swishNEON(y, x []float32, a, b float32)
 func swishBackNEON(dx, dy, x []float32, a, b float32)
 
 //go:noescape
-func lstmNEON(h, c, before, in, forget, cell, out []float32)
+func lstmNEON(h, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
-func lstmBackNEON(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+func lstmBackNEON(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 
 //go:noescape
 func dropoutNEON(y, x []float32, gain float32, first, keep uint32)
@@ -70,7 +70,7 @@ var routinesNEON = routines{
 	axpy:       axpyNEON,
 	scale:      scaleNEON,
 	dot:        dotNEON,
-	largest:    largestNEON,
+	maximum:    maximumNEON,
 	expSum:     expSumNEON,
 	mulAffine:  mulAffineNEON,
 	distance:   distanceNEON,
@@ -94,7 +94,7 @@ var routinesNEON = routines{
 func peakNEON(n int)
 
 //go:noescape
-func fetch(x []float32)
+func prefetch(x []float32)
 
 //go:noescape
 func tileNEON_1(t *tileArgs)

@@ -118,8 +118,8 @@ done:
 	FMOVS F0, ret+48(FP)
 	RET
 
-// func largestNEON(x []float32) float32
-TEXT ·largestNEON(SB), NOSPLIT, $0-28
+// func maximumNEON(x []float32) float32
+TEXT ·maximumNEON(SB), NOSPLIT, $0-28
 	MOVD $constants<>(SB), R12
 	MOVD x_base+0(FP), R0
 	MOVD x_len+8(FP), R11
@@ -660,12 +660,12 @@ loop:
 done:
 	RET
 
-// func lstmNEON(h, c, before, in, forget, cell, out []float32)
+// func lstmNEON(h, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmNEON(SB), NOSPLIT, $0-168
 	MOVD $constants<>(SB), R12
 	MOVD h_base+0(FP), R0
 	MOVD c_base+24(FP), R1
-	MOVD before_base+48(FP), R2
+	MOVD cPrev_base+48(FP), R2
 	MOVD in_base+72(FP), R3
 	MOVD forget_base+96(FP), R4
 	MOVD cell_base+120(FP), R5
@@ -962,19 +962,19 @@ loop:
 done:
 	RET
 
-// func lstmBackNEON(dBefore, dh, dc, c, before, in, forget, cell, out []float32)
+// func lstmBackNEON(dcPrev, dh, dc, c, cPrev, in, forget, cell, out []float32)
 TEXT ·lstmBackNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R12
-	MOVD dBefore_base+0(FP), R0
+	MOVD dcPrev_base+0(FP), R0
 	MOVD dh_base+24(FP), R1
 	MOVD dc_base+48(FP), R2
 	MOVD c_base+72(FP), R3
-	MOVD before_base+96(FP), R4
+	MOVD cPrev_base+96(FP), R4
 	MOVD in_base+120(FP), R5
 	MOVD forget_base+144(FP), R6
 	MOVD cell_base+168(FP), R7
 	MOVD out_base+192(FP), R8
-	MOVD dBefore_len+8(FP), R11
+	MOVD dcPrev_len+8(FP), R11
 	CMP $4, R11
 	BLT done
 loop:
@@ -1319,8 +1319,8 @@ loop:
 	BGE loop
 	RET
 
-// func fetch(x []float32)
-TEXT ·fetch(SB), NOSPLIT, $0-24
+// func prefetch(x []float32)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVD x_base+0(FP), R0
 	MOVD x_len+8(FP), R1
 loop:
@@ -1449,8 +1449,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24
@@ -1639,8 +1639,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24
@@ -1895,8 +1895,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24
@@ -2217,8 +2217,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24
@@ -2605,8 +2605,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24
@@ -3059,8 +3059,8 @@ by1:
 	CMP $1, R10
 	BGE by1
 after1:
-	MOVD tileArgs_start(R6), R0
-	MOVD tileArgs_startBytes(R6), R1
+	MOVD tileArgs_addend(R6), R0
+	MOVD tileArgs_addendBytes(R6), R1
 	MOVD tileArgs_c(R6), R2
 	MOVD tileArgs_cBytes(R6), R3
 	FMOVQ 0(R0), F24

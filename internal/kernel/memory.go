@@ -19,8 +19,8 @@ func NewMatrix(rows, cols int) Matrix {
 	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: Floats(rows * cols)}
 }
 
-// Grow returns n values of no particular content, in s if it has the room. A buffer that has to
-// grow doubles, so that growth soon ends; pages that are never touched cost nothing.
+// Grow returns a slice of n values with undefined content, and reuses s if its capacity suffices. Otherwise the
+// capacity at least doubles, so that a buffer is seldom reallocated; pages that are never touched cost nothing.
 func Grow(s []float32, n int) []float32 {
 	if n > cap(s) {
 		s = Floats(max(n, 2*cap(s)))

@@ -1,7 +1,7 @@
 package kernel
 
-// Packed is the right operand of a product, depth×cols, laid out as the tiles read it: blocks
-// along the depth, each cut into panels of the path's width, each panel row by row.
+// Packed is the right operand of a product, [depth, cols], in the order in which the tiles read it. The depth is
+// cut into blocks, each block into panels of the path's width, and each panel is stored row by row.
 //
 // In bfloat16 a word holds two numbers: row j of a block, and the row half a block below it.
 // The left operand is paired in the same way, so the products match up.
@@ -13,30 +13,30 @@ type Packed struct {
 	panels      int
 	blocks      int
 	bf16        bool
-	blockRows   int // of the matrix, in every block but the last
+	blockRows   int // the number of the matrix's rows in every block but the last
 	blockWords  int
 	depthStep   int // a block's depth is padded with zeros to a multiple of this
 }
 
-// block is one stretch of the depth.
+// block is a range of the rows of a packed matrix.
 type block struct {
-	first, rows int
-	depth       int // in words: rows, or half as many in bfloat16, with any padding
+	first, rows int // the range, in rows of the matrix
+	depth       int // the rows of words: half of rows in bfloat16, and with any padding
 	words       []float32
 }
 
-// shape lays out p for a matrix of depth×cols, and makes room for it.
+// shape chooses the blocks and panels of a [depth, cols] matrix, and allocates its memory.
 func (p *Packed) shape(e *Engine, depth, cols int, bf16 bool) {
 	perWord := 1
 	p.depthStep = 1
 	if bf16 {
 		perWord = 2
-		p.depthStep = max(e.pairDepthStep, 1)
+		p.depthStep = max(e.bf16DepthStep, 1)
 	}
 	p.depth, p.cols = depth, cols
 	p.bf16 = bf16
 	p.panels = ceilDiv(cols, e.width)
-	// Blocks of equal size: a short last one would pay a tile's whole overhead for little work.
+	// The blocks are of equal size, since a short last one would pay a tile's whole overhead for little work.
 	words := ceilDiv(depth, perWord)
 	fewestBlocks := ceilDiv(words, e.depth)
 	evenDepth := ceilDiv(words, fewestBlocks)
@@ -58,8 +58,8 @@ func (p *Packed) block(i int) block {
 	return b
 }
 
-// acrossDepth returns the block's row j of words, cut from rows that lie across the depth.
-// scratch is used in bfloat16.
+// acrossDepth returns the columns [from, to) of the block's row j of words, for an operand whose rows are indexed
+// by the depth. In bfloat16 it builds the words in scratch.
 func (e *Engine) acrossDepth(b block, rows [][]float32, j, from, to int, bf16 bool, scratch []float32) []float32 {
 	if j >= b.rows {
 		return zeros[:to-from]
@@ -72,11 +72,12 @@ func (e *Engine) acrossDepth(b block, rows [][]float32, j, from, to int, bf16 bo
 	if j+b.depth < b.rows {
 		high = rows[b.first+j+b.depth][from:to]
 	}
-	e.pairUp(scratch[:len(low)], low, high)
+	e.roundToBF16Pairs(scratch[:len(low)], low, high)
 	return scratch[:len(low)]
 }
 
-// alongDepth returns the block's words of m, whose rows lie along the depth. scratch is used in bfloat16.
+// alongDepth returns the block's words for an operand m whose columns are indexed by the depth: [m.Rows, b.depth].
+// In bfloat16 it builds them in scratch.
 func (e *Engine) alongDepth(b block, m Matrix, bf16 bool, scratch []float32) Matrix {
 	if !bf16 {
 		return View(m, 0, m.Rows, b.first, b.rows)
@@ -87,9 +88,9 @@ func (e *Engine) alongDepth(b block, m Matrix, bf16 bool, scratch []float32) Mat
 	whole := b.rows - filled
 	for i := range m.Rows {
 		dst, row := Row(words, i), Row(m, i)[b.first:]
-		e.pairUp(dst[:whole], row[:whole], row[filled:b.rows])
+		e.roundToBF16Pairs(dst[:whole], row[:whole], row[filled:b.rows])
 		if whole < b.depth {
-			e.pairUp(dst[whole:filled], row[whole:filled], zeros[:filled-whole])
+			e.roundToBF16Pairs(dst[whole:filled], row[whole:filled], zeros[:filled-whole])
 			clear(dst[filled:])
 		}
 	}
@@ -124,7 +125,7 @@ type packing struct {
 	dst        *Packed
 	rows       [][]float32
 	transposed Matrix
-	groups     int // of panels
+	groups     int // the number of groups that the panels are divided into, each a task
 }
 
 func (e *Engine) pack(job packing) {
@@ -139,18 +140,18 @@ func (e *Engine) pack(job packing) {
 
 func (p *packing) Do(thread, task int) {
 	if len(p.rows) == 0 {
-		p.transposePanel(task, &p.e.spaces[thread])
+		p.transposePanel(task, &p.e.workspaces[thread])
 		return
 	}
 	first, last := Share(p.dst.panels, p.groups, task%p.groups)
-	p.copyPanels(p.dst.block(task/p.groups), first, last, &p.e.spaces[thread])
+	p.copyPanels(p.dst.block(task/p.groups), first, last, &p.e.workspaces[thread])
 }
 
 // copyPanels fills a block's panels from first up to last.
 func (p *packing) copyPanels(b block, first, last int, space *workspace) {
 	width := p.e.width
 	from, to := first*width, min(last*width, p.dst.cols)
-	// A few rows at a time, so that both the reads and the writes run through memory.
+	// Copying a few rows at a time keeps both the reads and the writes nearly sequential.
 	const rowsAtOnce = 8
 	var rows [rowsAtOnce][]float32
 	for j := 0; j < b.depth; j += rowsAtOnce {

@@ -12,21 +12,21 @@ const PathVariable = "NMTX_KERNEL"
 type path struct {
 	name string
 	routines
-	// tiles[r-1] computes r rows by width columns; pairTiles does so in bfloat16, and may be nil.
-	tiles, pairTiles []func(*tileArgs)
+	// tiles[r-1] computes r rows by width columns of a product. bf16Tiles, which may be nil, does so in bfloat16.
+	tiles, bf16Tiles []func(*tileArgs)
 	width            int
-	// wholePairTiles says that each of pairTiles computes as many rows as the last, and pairDepthStep, unless it is 0,
-	// that they take only multiples of that depth.
-	wholePairTiles bool
-	pairDepthStep  int
-	// slowPairs says that pairTiles take longer than tiles do for the same product.
-	slowPairs bool
-	// depth is the most words that one tile call sums over.
+	// fixedBF16Height says that every bfloat16 tile computes len(bf16Tiles) rows, however few are wanted.
+	fixedBF16Height bool
+	// bf16DepthStep, unless it is 0, is the number of words that a bfloat16 tile's depth must be a multiple of.
+	bf16DepthStep int
+	// slowBF16 says that a product takes longer in bfloat16 than in float32.
+	slowBF16 bool
+	// depth is the greatest depth of one call of a tile, in words. It keeps a panel in the cache.
 	depth int
-	// transpose8 turns 8 rows of n words, n a positive multiple of 8, into n rows of 8. It may be nil.
+	// transpose8 transposes src, [8, n], into dst, [n, 8], where n is a positive multiple of 8. It may be nil.
 	transpose8 func(dst *float32, dstBytes int, src *float32, srcBytes, n int)
-	// peak and pairPeak run n rounds of peakRound vector multiplications. They may be nil.
-	peak, pairPeak func(n int)
+	// peak and bf16Peak run n rounds of peakRound vector multiplications. They may be nil.
+	peak, bf16Peak func(n int)
 }
 
 // Paths lists the paths that this CPU can run, the fastest first.

@@ -15,10 +15,10 @@ func nativePaths() []path {
 		name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 512,
 		transpose8: transposeAVX2, peak: peakAVX2,
 	}
-	// Slower than float32: it lets bfloat16 arithmetic be tested on CPUs that lack it.
+	// Emulated bfloat16 is slower than float32. It lets that arithmetic be tested on CPUs that lack it.
 	emulated := avx2
-	emulated.name, emulated.pairTiles = "avx2-emulate-bf16", tilesAVX2Pairs
-	emulated.slowPairs = true
+	emulated.name, emulated.bf16Tiles = "avx2-emulate-bf16", tilesAVX2BF16
+	emulated.slowBF16 = true
 	if !cpu.X86.HasAVX512F {
 		return []path{avx2, emulated}
 	}
@@ -27,9 +27,9 @@ func nativePaths() []path {
 		transpose8: transposeAVX2, peak: peakAVX512,
 	}
 	if cpu.X86.HasAVX512BF16 {
-		avx512.pairTiles, avx512.pairPeak = tilesAVX512Pairs, peakAVX512Pairs
+		avx512.bf16Tiles, avx512.bf16Peak = tilesAVX512BF16, peakAVX512BF16
 		// Intel's cores with AMX run VDPBF16PS at a fraction of the rate of their float32 multiplications.
-		avx512.slowPairs = cpu.X86.HasAMXBF16
+		avx512.slowBF16 = cpu.X86.HasAMXBF16
 	}
 	if hasAMX() {
 		return []path{withAMX(avx512), avx512, avx2, emulated}

@@ -6,4 +6,4 @@ func nativePaths() []path { return nil }
 
 func pause() {}
 
-func fetch([]float32) {}
+func prefetch([]float32) {}

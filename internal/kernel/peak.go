@@ -3,22 +3,22 @@ package kernel
 import "time"
 
 const (
-	peakRound  = 48     // the vector multiplications in one round of the assembly's loop
-	peakRounds = 10_000 // the rounds in one task
+	peakRound  = 48     // the number of vector multiplications in one round of the assembly's loop
+	peakRounds = 10_000 // the number of rounds in one task
 )
 
-// peakJob is a path's loop of multiplications, as a Job.
+// peakJob runs a path's loop of multiplications as a Job.
 type peakJob func(rounds int)
 
 func (p peakJob) Do(_, _ int) { p(peakRounds) }
 
 // Peak measures the floating-point operations per second that the engine's threads reach with no
-// memory traffic, which no product can pass. It returns 0 if the path cannot tell.
+// memory traffic, an upper bound for any product. It returns 0 if the path has no such loop.
 func (e *Engine) Peak(bf16 bool, duration time.Duration) float64 {
 	job := peakJob(e.peak)
 	flopsPerLane := 2 // a multiplication and an addition
 	if bf16 {
-		job = e.pairPeak
+		job = e.bf16Peak
 		flopsPerLane = 4
 	}
 	if job == nil {

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
-// plainPath needs no assembly of ours. Its tile is small enough that gonum starts no goroutines.
+// plainPath is the path in plain Go, for any CPU. Its tile is small enough that gonum starts no goroutines.
 func plainPath() path {
 	const height, width = 48, 128
 	tiles := make([]func(*tileArgs), height)
@@ -15,7 +15,7 @@ func plainPath() path {
 		rows := i + 1
 		tiles[i] = func(t *tileArgs) {
 			for r := range rows {
-				copy(t.c[r*t.cBytes/4:][:width], t.start[r*t.startBytes/4:])
+				copy(t.c[r*t.cBytes/4:][:width], t.addend[r*t.addendBytes/4:])
 			}
 			aStride, cStride := t.aBytes/4, t.cBytes/4
 			reference.Sgemm(blas.NoTrans, blas.NoTrans, rows, width, t.depth,
@@ -27,7 +27,7 @@ func plainPath() path {
 		axpy:       axpyGo,
 		scale:      scaleGo,
 		dot:        dotGo,
-		largest:    largestGo,
+		maximum:    maximumGo,
 		expSum:     expSumGo,
 		mulAffine:  mulAffineGo,
 		distance:   distanceGo,
@@ -54,7 +54,7 @@ func axpyGo(y, x []float32, a float32) { reference.Saxpy(len(y), a, x, 1, y, 1) 
 func scaleGo(x []float32, a float32)   { reference.Sscal(len(x), a, x, 1) }
 func dotGo(x, y []float32) float32     { return reference.Sdot(len(x), x, 1, y, 1) }
 
-func largestGo(x []float32) float32 {
+func maximumGo(x []float32) float32 {
 	top := float32(math.Inf(-1))
 	for _, v := range x {
 		top = max(top, v)

@@ -7,12 +7,12 @@ import (
 	"nmtx/internal/panics"
 )
 
-// Job is work in tasks that may run at once. thread is below Engine.Threads.
+// Job is work that is divided into numbered tasks, which may run concurrently. thread is below Engine.Threads.
 type Job interface {
 	Do(thread, task int)
 }
 
-// A recurrent net hands out a job every few hundred microseconds, which is about what waking a
+// A recurrent network starts a job every few hundred microseconds, which is about what waking a
 // thread costs. So idle threads spin this many times before they sleep.
 const spins = 1 << 14
 
@@ -22,7 +22,7 @@ type pool struct {
 	job        Job
 	tasks      int
 	wake       chan struct{}
-	fault      atomic.Pointer[error] // a panic in another thread, which Run passes on
+	fault      atomic.Pointer[error] // a panic in a worker thread, which Run raises again
 	_          [64]byte              // keeps the counters off the cache lines that tasks read
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
@@ -63,7 +63,7 @@ func (p *pool) Run(job Job, tasks int) {
 			runtime.Gosched()
 		}
 	}
-	p.job = nil // which may be a part of something large
+	p.job = nil // lets the garbage collector free what the job points into
 	if p.fault.Load() != nil {
 		panic(*p.fault.Swap(nil))
 	}
@@ -99,7 +99,7 @@ func (p *pool) serveSafely(thread int) {
 	}
 }
 
-// serve is the life of a thread: it works, spins for a while, and sleeps until it is woken or the pool closes.
+// serve is a worker thread's loop: it runs tasks, spins for a while, and sleeps until it is woken or the pool closes.
 func (p *pool) serve(thread int) {
 	for open := true; open; {
 		for idle := 0; idle < spins; idle++ {

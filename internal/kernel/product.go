@@ -10,38 +10,39 @@ const (
 // Each tile prefetches 1/prefetchShare of the next panel. The generator has the same constant.
 const prefetchShare = 8
 
-// zeros is long enough for a row of a task, either way round.
+// zeros is as long as a row or a column of a task's part of the result.
 var zeros [max(taskRows, taskCols)]float32
 
-// tileArgs describes one call of a tile: c = start + a·panel, for a few rows and the path's width.
+// tileArgs describes one call of a tile: c = addend + a·panel, where a is [rows, depth], panel is
+// [depth, width], and c and addend are [rows, width]. The fields named Bytes are row strides.
 type tileArgs struct {
-	a          []float32
-	aBytes     int // from row to row, as are the other sizes in bytes
-	panel      []float32
-	depth      int
-	start      []float32
-	startBytes int // 0 adds one row to every row
-	c          []float32
-	cBytes     int
-	next       []float32 // fetched into the cache meanwhile
+	a           []float32
+	aBytes      int
+	panel       []float32
+	depth       int
+	addend      []float32
+	addendBytes int // 0 adds the same row, such as a bias, to every row
+	c           []float32
+	cBytes      int
+	next        []float32 // the memory that the tile prefetches while it computes
 }
 
-// workspace is the memory of one thread.
+// workspace is the scratch memory of one thread.
 type workspace struct {
-	tile  tileArgs
-	left  []float32
-	eight Matrix // rows on their way to being transposed
-	edge  Matrix // stands in for a tile of the result that is cut short
+	tile      tileArgs
+	left      []float32 // a task's left operand, if it must be transposed or rounded to bfloat16
+	eightRows Matrix    // the input of one call of transpose
+	edge      Matrix    // the output of a tile that would overrun the edge of the result
 	// smallPanel is the right operand of MulSmall, one panel at a time.
 	smallPanel []float32
-	_          [64]byte
+	_          [64]byte // keeps the next thread's workspace off this one's cache lines
 }
 
 func newWorkspace(p path) workspace {
 	return workspace{
 		left:       Floats(taskRows * Stride(p.depth)),
-		eight:      NewMatrix(8, taskRows),
-		edge:       NewMatrix(max(len(p.tiles), len(p.pairTiles)), p.width),
+		eightRows:  NewMatrix(8, taskRows),
+		edge:       NewMatrix(max(len(p.tiles), len(p.bf16Tiles)), p.width),
 		smallPanel: Floats(smallDepth * p.width),
 	}
 }
@@ -94,7 +95,7 @@ func (p *product) tasks() int { return p.rowGroups * p.colGroups }
 
 func (p *product) tiles() []func(*tileArgs) {
 	if p.b.bf16 {
-		return p.e.pairTiles
+		return p.e.bf16Tiles
 	}
 	return p.e.tiles
 }
@@ -132,11 +133,12 @@ func (p *product) divide() {
 // Do computes one task's part of the result: for each block of the depth and each panel, a column of tiles.
 func (p *product) Do(thread, task int) {
 	e := p.e
-	space := &e.spaces[thread]
+	space := &e.workspaces[thread]
 	tiles := p.tiles()
 	height := len(tiles)
-	// A tile that computes too many rows reads them from the workspace, where bfloat16 always has its left operand.
-	anyHeight := !p.b.bf16 || !e.wholePairTiles
+	// A tile of fixed height may read past the last row. That is safe, since in bfloat16 the left operand is always
+	// a copy in the workspace; but it must not write those rows to the result.
+	anyHeight := !p.b.bf16 || !e.fixedBF16Height
 	t := &space.tile
 	firstStrip, lastStrip := Share(ceilDiv(p.c.Rows, height), p.rowGroups, task%p.rowGroups)
 	top, bottom := firstStrip*height, min(lastStrip*height, p.c.Rows)
@@ -167,38 +169,38 @@ func (p *product) Do(thread, task int) {
 				t.cBytes = 4 * p.c.Stride
 				switch {
 				case i > 0 || p.add:
-					t.start, t.startBytes = t.c, t.cBytes
+					t.addend, t.addendBytes = t.c, t.cBytes
 				case p.bias != nil:
-					t.start, t.startBytes = p.bias[col:col+cols], 0
+					t.addend, t.addendBytes = p.bias[col:col+cols], 0
 				default:
-					t.start, t.startBytes = zeros[:], 0
+					t.addend, t.addendBytes = zeros[:], 0
 				}
 				if cols == e.width && (anyHeight || rows == height) {
 					tiles[rows-1](t)
 				} else {
-					space.narrowTile(tiles[rows-1], rows, cols)
+					space.partialTile(tiles[rows-1], rows, cols)
 				}
 			}
 		}
 	}
 }
 
-// left returns the words of the left operand for a block and some rows.
+// left returns the rows [top, bottom) of the left operand within a block of the depth, as words.
 func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 	if len(p.transposed) == 0 {
 		return p.e.alongDepth(b, View(p.a, top, bottom-top, 0, p.a.Cols), p.b.bf16, space.left)
 	}
 	left := Matrix{Rows: bottom - top, Cols: b.depth, Stride: Stride(b.depth), Data: space.left}
 	for j := 0; j < b.depth; j += 8 {
-		rows := View(space.eight, 0, min(8, b.depth-j), 0, left.Rows)
+		rows := View(space.eightRows, 0, min(8, b.depth-j), 0, left.Rows)
 		for i := range rows.Rows {
 			// The rows are far apart in memory, so the hardware does not fetch ahead.
 			const ahead = 16
 			soon := b.first + j + i + ahead
 			last := len(p.transposed) - 1
-			fetch(p.transposed[min(soon, last)][top:bottom])
+			prefetch(p.transposed[min(soon, last)][top:bottom])
 			if p.b.bf16 {
-				fetch(p.transposed[min(soon+b.depth, last)][top:bottom])
+				prefetch(p.transposed[min(soon+b.depth, last)][top:bottom])
 			}
 			copy(Row(rows, i), p.e.acrossDepth(b, p.transposed, j+i, top, bottom, p.b.bf16, Row(rows, i)))
 		}
@@ -207,15 +209,16 @@ func (p *product) left(b block, top, bottom int, space *workspace) Matrix {
 	return left
 }
 
-// narrowTile runs the workspace's tile where the result has fewer rows or columns than a tile writes.
-func (w *workspace) narrowTile(tile func(*tileArgs), rows, cols int) {
+// partialTile computes a part of the result that has fewer rows or columns than the tile writes. It runs the tile
+// on w.edge, and copies the wanted part from there.
+func (w *workspace) partialTile(tile func(*tileArgs), rows, cols int) {
 	t := &w.tile
 	c, stride := t.c, t.cBytes/4
 	for r := range rows {
-		copy(Row(w.edge, r), t.start[r*t.startBytes/4:][:cols])
+		copy(Row(w.edge, r), t.addend[r*t.addendBytes/4:][:cols])
 	}
 	t.c, t.cBytes = w.edge.Data, 4*w.edge.Stride
-	t.start, t.startBytes = t.c, t.cBytes
+	t.addend, t.addendBytes = t.c, t.cBytes
 	tile(t)
 	for r := range rows {
 		copy(c[r*stride:][:cols], Row(w.edge, r))

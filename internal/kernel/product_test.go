@@ -65,7 +65,7 @@ func expectClose(t *testing.T, what string, got, want []float32, tolerance float
 func eachPrecision(t *testing.T, test func(t *testing.T, name string, bf16 bool)) {
 	for _, p := range paths() {
 		t.Run(p.name, func(t *testing.T) { test(t, p.name, false) })
-		if p.pairTiles != nil {
+		if p.bf16Tiles != nil {
 			t.Run(p.name+"/bf16", func(t *testing.T) { test(t, p.name, true) })
 		}
 	}
@@ -123,7 +123,7 @@ func TestPaddingTheDepthChangesNoProduct(t *testing.T) {
 	eachPrecision(t, func(t *testing.T, name string, bf16 bool) {
 		r := rand.New(rand.NewPCG(5, 6))
 		e := newEngine(t, name, 2)
-		e.pairDepthStep = 16
+		e.bf16DepthStep = 16
 		for _, depth := range []int{1, 15, 17, 32, 33, 530, 1100} {
 			a, aT, b := guarded(r, 9, depth), guarded(r, depth, 9), guarded(r, depth, 70)
 			got, want := NewMatrix(9, 70), NewMatrix(9, 70)

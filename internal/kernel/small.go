@@ -8,7 +8,7 @@ type Small struct {
 	Add bool
 }
 
-// smallDepth is the most of the depth that MulSmall packs at a time. No path's depth is less.
+// smallDepth is the greatest depth of a panel that MulSmall packs. Every path's tiles take that much.
 const smallDepth = 128
 
 // MulSmall sets c to a·b in float32, on one thread and with no operand packed beforehand. It is for the tasks
@@ -24,7 +24,7 @@ func (e *Engine) MulSmall(thread int, c, a, b Matrix, how Small) {
 		e.mulRow(Row(c, 0), Row(a, 0), b, how)
 		return
 	}
-	space := &e.spaces[thread]
+	space := &e.workspaces[thread]
 	for top := 0; top < rows; top += taskRows {
 		height := min(taskRows, rows-top)
 		for first := 0; first < depth; first += smallDepth {
@@ -98,14 +98,14 @@ func (e *Engine) mulPanel(space *workspace, c, left Matrix, add bool) {
 		t.c = c.Data[row*c.Stride:][:(rows-1)*c.Stride+c.Cols]
 		t.cBytes = 4 * c.Stride
 		if add {
-			t.start, t.startBytes = t.c, t.cBytes
+			t.addend, t.addendBytes = t.c, t.cBytes
 		} else {
-			t.start, t.startBytes = zeros[:], 0
+			t.addend, t.addendBytes = zeros[:], 0
 		}
 		if c.Cols == e.width {
 			e.tiles[rows-1](t)
 		} else {
-			space.narrowTile(e.tiles[rows-1], rows, c.Cols)
+			space.partialTile(e.tiles[rows-1], rows, c.Cols)
 		}
 	}
 }

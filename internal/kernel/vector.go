@@ -1,13 +1,13 @@
 package kernel
 
-// routines are the loops over slices of one path. They take whole vectors of lanes elements;
-// the methods below give them those, and the rest to their twins in plain Go.
+// routines are the loops over slices of one path. The assembly takes only whole vectors, of lanes elements each,
+// so the methods below leave the last few elements to the plain Go version of each routine.
 type routines struct {
 	lanes      int
 	axpy       func(y, x []float32, a float32)
 	scale      func(x []float32, a float32)
 	dot        func(x, y []float32) float32
-	largest    func(x []float32) float32
+	maximum    func(x []float32) float32
 	expSum     func(x []float32, shift float32) float32
 	mulAffine  func(x, d []float32, a, b float32)
 	distance   func(d, squares []float32, square float32)
@@ -27,7 +27,7 @@ type routines struct {
 	pair       func(words, low, high []float32)
 }
 
-// whole returns how many elements fill whole vectors, after checking that the lengths agree.
+// whole rounds length down to whole vectors. It panics unless the other lengths equal it.
 func (r *routines) whole(length int, others ...int) int {
 	for _, other := range others {
 		if other != length {
@@ -62,10 +62,10 @@ func (r *routines) Dot(x, y []float32) float32 {
 // Max returns the largest element of x.
 func (r *routines) Max(x []float32) float32 {
 	n := r.whole(len(x))
-	return max(r.largest(x[:n]), largestGo(x[n:]))
+	return max(r.maximum(x[:n]), maximumGo(x[n:]))
 }
 
-// ExpSum replaces x by exp(x − shift) and returns its sum. The exponent is held within ±60.
+// ExpSum replaces x by exp(x − shift) and returns its sum. The exponent is clamped to ±60.
 func (r *routines) ExpSum(x []float32, shift float32) float32 {
 	n := r.whole(len(x))
 	return r.expSum(x[:n], shift) + expSumGo(x[n:], shift)
@@ -78,8 +78,8 @@ func (r *routines) MulAffine(x, d []float32, a, b float32) {
 	mulAffineGo(x[n:], d[n:], a, b)
 }
 
-// Distance turns d, the dot products of one vector with many, into their Euclidean distances.
-// square and squares are the squared lengths of the one and of the many.
+// Distance turns d, the dot products of a query vector with other vectors, into their Euclidean distances from it.
+// square is the squared norm of the query, and squares holds those of the others.
 func (r *routines) Distance(d, squares []float32, square float32) {
 	n := r.whole(len(d), len(squares))
 	r.distance(d[:n], squares, square)
@@ -148,13 +148,13 @@ func (r *routines) SwishBack(dx, dy, x []float32, a, b float32) {
 	swishBackGo(dx[n:], dy[n:], x[n:], a, b)
 }
 
-// splitGates cuts the gates of an LSTM: input, forget, cell and output.
+// splitGates cuts an LSTM's gates, [4·size], into the input, forget, cell and output gates.
 func splitGates(gates []float32, size int) (in, forget, cell, out []float32) {
 	return gates[:size], gates[size : 2*size], gates[2*size : 3*size], gates[3*size : 4*size]
 }
 
-// LSTM computes the output h and the cell c from the previous cell cPrev and the four gates' sums,
-// which it replaces by their activations.
+// LSTM computes the output h and the cell c from the previous cell cPrev and the gates' pre-activations,
+// [4·len(h)], which it replaces by their activations.
 func (r *routines) LSTM(h, c, gates, cPrev []float32) {
 	n := r.whole(len(h), len(c), len(cPrev))
 	in, forget, cell, out := splitGates(gates, len(h))
@@ -162,8 +162,8 @@ func (r *routines) LSTM(h, c, gates, cPrev []float32) {
 	lstmGo(h[n:], c[n:], cPrev[n:], in[n:], forget[n:], cell[n:], out[n:])
 }
 
-// LSTMBack adds to dcPrev, and replaces the activations that LSTM left in gates by the
-// gradients of the gates' sums.
+// LSTMBack takes the gradients dh and dc of LSTM's results. It adds the previous cell's gradient to dcPrev, and
+// replaces the activations that LSTM left in gates by the gradients of the pre-activations.
 func (r *routines) LSTMBack(dcPrev, gates, dh, dc, c, cPrev []float32) {
 	n := r.whole(len(dcPrev), len(dh), len(dc), len(c), len(cPrev))
 	in, forget, cell, out := splitGates(gates, len(dh))
@@ -199,8 +199,8 @@ func (r *routines) Adam(w, grad, m, v []float32, s AdamStep) {
 	adamGo(w[n:], grad[n:], m[n:], v[n:], s.Clip, s.Decay, s.Rate, s.Epsilon)
 }
 
-// pairUp rounds low and high to bfloat16, and stores one of each in every word.
-func (r *routines) pairUp(words, low, high []float32) {
+// roundToBF16Pairs rounds low and high to bfloat16, and stores one of each in every word.
+func (r *routines) roundToBF16Pairs(words, low, high []float32) {
 	n := r.whole(len(words), len(low), len(high))
 	r.pair(words[:n], low, high)
 	pairGo(words[n:], low[n:], high[n:])

@@ -10,13 +10,13 @@ const (
 	tmmRight = 6
 )
 
-// amx spells Intel's Advanced Matrix Extensions, which Go's assembler lacks, as VEX.128.0F38.W0 instructions.
+// amx encodes Intel's Advanced Matrix Extensions, which Go's assembler lacks, as VEX.128.0F38.W0 instructions.
 // It takes only general-purpose registers below 6, whose numbers in an instruction are amxNumbers.
 type amx struct{ x86 }
 
 var amxNumbers = [...]int{0, 3, 1, 2, 6, 7}
 
-// The implied prefixes of VEX.
+// These values of VEX's pp field stand for the prefixes F3 and F2.
 const (
 	prefixF3 = 2
 	prefixF2 = 3
@@ -78,7 +78,7 @@ func (m amx) emitHalf(label string, offset int) {
 			move(tmmSums+i, upper+gp(i/2), stride, offset+i%2*amxBytes)
 		}
 	}
-	pointAt("start", "startBytes")
+	pointAt("addend", "addendBytes")
 	eachSum(m.loadTile)
 
 	pointAt("a", "aBytes")

@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// routine is a loop over slices of one length, a multiple of the machine's lanes.
+// routine describes a loop over slices of one length, which is a multiple of the machine's lanes.
 type routine struct {
 	name     string
-	slices   string // names, separated by spaces
-	floats   string
-	integers string // uint32
-	flush    bool   // treat denormal numbers as zero
+	slices   string // names, separated by workspaces
+	floats   string // the names of the float32 arguments
+	integers string // the names of the uint32 arguments
+	flush    bool   // whether to treat denormal numbers as zero
 	body     func(l *loop)
 }
 
@@ -116,7 +116,7 @@ func (l *loop) count(name string) *value {
 	return counter
 }
 
-// emitBody gives each value the lowest register that is free.
+// emitBody emits the recorded instructions, and gives each value the lowest register that is free.
 func (l *loop) emitBody() {
 	busy := make([]bool, l.m.registers()-int(l.pinned))
 	for at, in := range l.body {
@@ -138,7 +138,7 @@ func (l *loop) emitBody() {
 func (r routine) emit(o *output, m machine) {
 	const remaining gp = 11
 	l := &loop{o: o, m: m, pointers: map[string]gp{}, scalars: map[string]*value{}}
-	// The header states the result, which only the body reveals, so it is put in front afterwards.
+	// The header declares whether there is a result, which is known only after the body. So it is inserted last.
 	headerAt := o.asm.Len()
 	m.loadConstantsAddress()
 	offset := 0 // of the next argument, in bytes

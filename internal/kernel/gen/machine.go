@@ -17,8 +17,8 @@ const (
 	opSub
 	opMul
 	opDiv
-	opMax // a NaN in the second operand comes through
-	opMin // likewise
+	opMax // gives NaN if the second operand is NaN
+	opMin // gives NaN if the second operand is NaN
 	opAnd
 	opOr
 	opXor
@@ -31,7 +31,7 @@ const (
 	opShiftSigned
 )
 
-// machine spells instructions for one instruction set. Offsets and strides are in bytes.
+// machine emits the instructions for one instruction set. Offsets and strides are in bytes.
 type machine interface {
 	name() string
 	lanes() int
@@ -39,7 +39,7 @@ type machine interface {
 
 	load(dst vec, from gp, offset int)
 	store(src vec, to gp, offset int)
-	splat(dst vec, from gp, offset int) // one word to every lane
+	splat(dst vec, from gp, offset int) // broadcasts one word to every lane
 	splatArgument(dst vec, name string, offset int)
 	binary(op operation, dst, a, b vec)
 	shift(op operation, dst, a vec, bits int)
@@ -48,7 +48,7 @@ type machine interface {
 	reduce(op operation, a, scratch vec, resultOffset int)
 
 	argument(dst gp, name string, offset int)
-	field(dst, from gp, name string) // of tileArgs
+	field(dst, from gp, name string) // loads a field of the tileArgs that from points to
 	loadConstantsAddress()
 	zero(dst gp)
 	sum(dst, a, b gp)
@@ -57,12 +57,12 @@ type machine interface {
 	jumpIfBelow(a gp, n int, label string)
 	jumpUnlessBelow(a gp, n int, label string)
 
-	// splatColumn reads the word of a tile's row for one of the unrolled steps, which come in order.
-	// nextColumns follows them.
+	// splatColumn broadcasts the word of a row of the left operand that an unrolled step multiplies. The steps
+	// must be emitted in order, and be followed by nextColumns, which moves past them.
 	splatColumn(dst vec, row, index gp, step int)
 	nextColumns(index gp, steps int)
 
-	// flushDenormals and restoreDenormals use 8 bytes of frame.
+	// flushDenormals makes the CPU treat denormal numbers as zero until restoreDenormals. They use 8 bytes of frame.
 	flushDenormals()
 	restoreDenormals()
 	ret()

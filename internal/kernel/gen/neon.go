@@ -6,7 +6,7 @@ type neon struct{ *output }
 
 type neonInstruction struct {
 	mnemonic string
-	bits     int // of the form on four 32-bit lanes, with all registers 0
+	bits     int // the encoding for four 32-bit lanes, with all register numbers 0
 }
 
 var neonInstructions = map[operation]neonInstruction{

@@ -3,7 +3,7 @@ package main
 import "math"
 
 // exp computes 2^n · e^r, with n the integer nearest to x/ln 2 and a Taylor polynomial for e^r.
-// x is held within ±60, so that neither the result nor its products are denormal.
+// x is clamped to ±60, so that neither the result nor its products are denormal.
 func (l *loop) exp(x *value) *value {
 	const rounder = 3<<22 + 127 // adding it leaves n, with the exponent's bias, in the low bits
 	const ln2High = 355.0 / 512 // few bits, so that its product with n is exact
@@ -32,8 +32,8 @@ func (l *loop) sigmoid(x *value) *value { return l.logistic(1, -1, x) }
 func (l *loop) tanh(x *value) *value    { return l.sub(l.logistic(2, -2, x), l.float(1)) }
 
 // These derivatives take the function's result y, not its argument.
-func (l *loop) sigmoidSlope(y *value) *value { return l.mul(y, l.sub(l.float(1), y)) }
-func (l *loop) tanhSlope(y *value) *value    { return l.sub(l.float(1), l.mul(y, y)) }
+func (l *loop) sigmoidDerivative(y *value) *value { return l.mul(y, l.sub(l.float(1), y)) }
+func (l *loop) tanhDerivative(y *value) *value    { return l.sub(l.float(1), l.mul(y, y)) }
 
 // roundBF16 rounds to the nearest bfloat16, ties to even, and leaves it in the high 16 bits.
 func (l *loop) roundBF16(x *value) *value {
@@ -41,7 +41,8 @@ func (l *loop) roundBF16(x *value) *value {
 	return l.op(opIntAdd, l.op(opIntAdd, x, odd), l.bits(0x7fff))
 }
 
-// routines are documented at their Go twins, in plain.go, and their callers, in vector.go.
+// routines lists the loops over slices. Package kernel has their plain Go versions in plain.go, and documents
+// them in vector.go.
 var routines = []routine{
 	{name: "axpy", slices: "y x", floats: "a", body: func(l *loop) {
 		l.store("y", l.fma(l.scalar("a"), l.load("x"), l.load("y")))
@@ -52,7 +53,7 @@ var routines = []routine{
 	{name: "dot", slices: "x y", body: func(l *loop) {
 		l.reduce(opAdd, 0, l.mul(l.load("x"), l.load("y")))
 	}},
-	{name: "largest", slices: "x", body: func(l *loop) {
+	{name: "maximum", slices: "x", body: func(l *loop) {
 		l.reduce(opMax, float32(math.Inf(-1)), l.load("x"))
 	}},
 	{name: "expSum", slices: "x", floats: "shift", body: func(l *loop) {
@@ -69,7 +70,7 @@ var routines = []routine{
 		l.store("y", l.tanh(l.load("x")))
 	}},
 	{name: "tanhBack", slices: "dx dy y", body: func(l *loop) {
-		l.store("dx", l.fma(l.load("dy"), l.tanhSlope(l.load("y")), l.load("dx")))
+		l.store("dx", l.fma(l.load("dy"), l.tanhDerivative(l.load("y")), l.load("dx")))
 	}},
 	{name: "sum", slices: "x", body: func(l *loop) {
 		l.reduce(opAdd, 0, l.load("x"))
@@ -98,30 +99,30 @@ var routines = []routine{
 		cubic := l.mul(l.scalar("b"), l.mul(x, x))
 		gate := l.sigmoid(l.mul(x, l.add(l.scalar("a"), cubic)))
 		innerSlope := l.add(l.scalar("a"), l.mul(l.float(3), cubic))
-		slope := l.fma(l.mul(x, innerSlope), l.sigmoidSlope(gate), gate)
+		slope := l.fma(l.mul(x, innerSlope), l.sigmoidDerivative(gate), gate)
 		l.store("dx", l.fma(l.load("dy"), slope, l.load("dx")))
 	}},
-	{name: "lstm", slices: "h c before in forget cell out", body: func(l *loop) {
+	{name: "lstm", slices: "h c cPrev in forget cell out", body: func(l *loop) {
 		in := l.store("in", l.sigmoid(l.load("in")))
 		forget := l.store("forget", l.sigmoid(l.load("forget")))
 		cell := l.store("cell", l.tanh(l.load("cell")))
 		out := l.store("out", l.sigmoid(l.load("out")))
-		c := l.store("c", l.fma(in, cell, l.mul(forget, l.load("before"))))
+		c := l.store("c", l.fma(in, cell, l.mul(forget, l.load("cPrev"))))
 		l.store("h", l.mul(out, l.tanh(c)))
 	}},
-	{name: "lstmBack", slices: "dBefore dh dc c before in forget cell out", body: func(l *loop) {
+	{name: "lstmBack", slices: "dcPrev dh dc c cPrev in forget cell out", body: func(l *loop) {
 		tanhC := l.tanh(l.load("c"))
 		dh := l.load("dh")
 		out := l.load("out")
-		dc := l.fma(l.mul(dh, out), l.tanhSlope(tanhC), l.load("dc"))
-		l.store("out", l.mul(l.mul(dh, tanhC), l.sigmoidSlope(out)))
+		dc := l.fma(l.mul(dh, out), l.tanhDerivative(tanhC), l.load("dc"))
+		l.store("out", l.mul(l.mul(dh, tanhC), l.sigmoidDerivative(out)))
 		in := l.load("in")
 		forget := l.load("forget")
 		cell := l.load("cell")
-		l.store("dBefore", l.fma(dc, forget, l.load("dBefore")))
-		l.store("in", l.mul(l.mul(dc, cell), l.sigmoidSlope(in)))
-		l.store("forget", l.mul(l.mul(dc, l.load("before")), l.sigmoidSlope(forget)))
-		l.store("cell", l.mul(l.mul(dc, in), l.tanhSlope(cell)))
+		l.store("dcPrev", l.fma(dc, forget, l.load("dcPrev")))
+		l.store("in", l.mul(l.mul(dc, cell), l.sigmoidDerivative(in)))
+		l.store("forget", l.mul(l.mul(dc, l.load("cPrev")), l.sigmoidDerivative(forget)))
+		l.store("cell", l.mul(l.mul(dc, in), l.tanhDerivative(cell)))
 	}},
 	{name: "dropout", slices: "y x", floats: "gain", integers: "first keep", body: func(l *loop) {
 		h := l.count("first")

@@ -5,7 +5,7 @@ import "fmt"
 const (
 	tileRows = 6
 	unroll   = 8
-	// A tile prefetches this share of the next panel, so a column of that many tiles fetches it all.
+	// A tile prefetches 1/prefetchShare of the next panel, so that many tiles on one panel fetch all of the next.
 	prefetchShare = 8
 )
 
@@ -19,7 +19,8 @@ const (
 	regNext
 )
 
-// tile is the register layout of one kernel: rows×vectors sums, then a row of the panel, then two spares.
+// tile assigns the vector registers of one microkernel: rows×vectors accumulators (sums), then a row of the panel,
+// and then two spares, which hold words of the left operand.
 type tile struct {
 	m             machine
 	rows, vectors int
@@ -53,13 +54,13 @@ type multiplier func(t tile, step int)
 
 func multiplyFloat(t tile, step int) { t.outer(step, func(vec) {}, t.fma) }
 
-// multiplyPairs takes words that hold two bfloat16 numbers.
-func multiplyPairs(m x86) multiplier {
-	return func(t tile, step int) { t.outer(step, func(vec) {}, m.dotPairs) }
+// multiplyBF16 takes words that hold two bfloat16 numbers.
+func multiplyBF16(m x86) multiplier {
+	return func(t tile, step int) { t.outer(step, func(vec) {}, m.dotBF16) }
 }
 
-// multiplyHalves computes what multiplyPairs does, in float32 instructions.
-func multiplyHalves(m x86) multiplier {
+// multiplyEmulatedBF16 computes what multiplyBF16 does, in float32 instructions.
+func multiplyEmulatedBF16(m x86) multiplier {
 	return func(t tile, step int) {
 		t.outer(step, func(v vec) { m.line("VPAND ·highHalves(SB), %s, %[1]s", m.v(v)) }, t.fma)
 		t.outer(step, func(v vec) { m.shift(opShiftLeft, v, v, 16) }, t.fma)
@@ -141,26 +142,26 @@ func (t tile) emitLoops(o *output, multiply multiplier) {
 	}
 }
 
-// emitStore writes start plus the sums to c.
+// emitStore writes the addend plus the sums to c.
 func (t tile) emitStore() {
 	const (
-		start gp = iota
-		startStride
+		addend gp = iota
+		addendStride
 		c
 		cStride
 	)
 	m := t.m
-	m.field(start, regArgs, "start")
-	m.field(startStride, regArgs, "startBytes")
+	m.field(addend, regArgs, "addend")
+	m.field(addendStride, regArgs, "addendBytes")
 	m.field(c, regArgs, "c")
 	m.field(cStride, regArgs, "cBytes")
 	for r := range t.rows {
 		for v := range t.vectors {
-			m.load(t.panel(v), start, v*t.vectorBytes())
+			m.load(t.panel(v), addend, v*t.vectorBytes())
 			m.binary(opAdd, t.sum(r, v), t.sum(r, v), t.panel(v))
 			m.store(t.sum(r, v), c, v*t.vectorBytes())
 		}
-		m.sum(start, start, startStride)
+		m.sum(addend, addend, addendStride)
 		m.sum(c, c, cStride)
 	}
 }
@@ -183,9 +184,9 @@ func emitPeak(o *output, m machine, name string, multiply func(sum, a, b vec)) {
 	m.ret()
 }
 
-// emitFetch writes the routine that starts to bring a slice into the cache.
-func emitFetch(o *output, m machine) {
-	o.begin("fetch", "(x []float32)", 0, 24)
+// emitPrefetch writes the routine that prefetches a slice into the second-level cache.
+func emitPrefetch(o *output, m machine) {
+	o.begin("prefetch", "(x []float32)", 0, 24)
 	m.argument(0, "x_base", 0)
 	m.argument(1, "x_len", 8)
 	o.label("loop")

@@ -71,8 +71,8 @@ func (m x86) shift(op operation, dst, a vec, bits int) {
 
 func (m x86) sqrt(dst, a vec) { m.line("VSQRTPS %s, %s", m.v(a), m.v(dst)) }
 
-// dotPairs is VDPBF16PS, which Go's assembler lacks: EVEX.512.F3.0F38.W0 52 /r.
-func (m x86) dotPairs(dst, a, b vec) {
+// dotBF16 is VDPBF16PS, which Go's assembler lacks: EVEX.512.F3.0F38.W0 52 /r.
+func (m x86) dotBF16(dst, a, b vec) {
 	inverted := func(r vec, bit int) int { return ^int(r) >> bit & 1 }
 	// p0 to p2 are the payload of the EVEX prefix. It holds a's number and the high bits of the others, inverted.
 	p0 := inverted(dst, 3)<<7 | inverted(b, 4)<<6 | inverted(b, 3)<<5 | inverted(dst, 4)<<4 | 0b10
