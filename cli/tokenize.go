@@ -52,8 +52,7 @@ func tokenizeFlags(o *tokenizecmd.Options) []ucli.Flag {
 
 // completeTokenizeOptions checks the flags, and sets what none of them stores directly.
 func completeTokenizeOptions(c *ucli.Context, o *tokenizecmd.Options) error {
-	o.FromModel = c.IsSet("model")
-	if o.FromModel && (c.IsSet("lang") || c.IsSet("lowercase")) {
+	if o.Model != "" && (c.IsSet("lang") || c.IsSet("lowercase")) {
 		return usageErrorf(c, "--model sets the language and the case itself")
 	}
 	o.Stdin = c.App.Reader

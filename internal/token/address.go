@@ -49,7 +49,7 @@ func isHost(token string) bool {
 
 // dottedNames are the domains, file extensions and products that are written with a period before them. None is also an
 // ordinary word in the same case.
-var dottedNames = words(`NET com org edu gov txt pdf docx xlsx csv tsv json xml html css js py exe dll png jpg jpeg
+var dottedNames = WordSet(`NET com org edu gov txt pdf docx xlsx csv tsv json xml html css js py exe dll png jpg jpeg
 	gif svg mp3 mp4 gz md yaml yml env gitignore htaccess bashrc`)
 
 // startsName reports whether tokens[i] is a period that belongs to the name after it, as in .NET or .txt.

@@ -109,10 +109,10 @@ func (r *rules) isSuffix(before, inside string) bool {
 }
 
 // letteredParts are the French words after which (e) names an item, and is no feminine ending.
-var letteredParts = words(`point points alinéa paragraphe lettre et ou`)
+var letteredParts = WordSet(`point points alinéa paragraphe lettre et ou`)
 
 // afterNumberSign are the words before which # stands for "number" or for itself, and starts no hashtag.
-var afterNumberSign = words(`of de key sign symbol`)
+var afterNumberSign = WordSet(`of de key sign symbol`)
 
 // isChineseMark reports whether a token is punctuation that has no space on either side: a full-width period, comma or
 // the like, or other punctuation beside Chinese or Japanese text. Of ASCII's punctuation, whose spacing varies there,

@@ -7,22 +7,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// normalize gives one spelling to text that reads the same: NFC, plain spaces, straight
-// apostrophes and no invisible characters. Bytes that are not UTF-8 become U+FFFD.
-func normalize(line string) string {
-	for i := range len(line) {
-		if line[i] < ' ' || line[i] > '~' {
-			return norm.NFC.String(strings.Map(plainRune, line))
-		}
-	}
-	return line
-}
-
-// normalize applies the language's character mappings. The first of them is always plainRune, which the function
-// normalize applies with a fast path for ASCII.
+// normalize gives one spelling to text that reads the same: NFC, plain spaces, straight apostrophes and no invisible
+// characters. Bytes that are not UTF-8 become U+FFFD.
 func (t *Tokenizer) normalize(line string) string {
-	line = normalize(line)
-	for _, mapping := range t.rules.mappings()[1:] {
+	if !strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return line
+	}
+	for _, mapping := range t.rules.mappings() {
 		line = norm.NFC.String(strings.Map(mapping, line))
 	}
 	return line

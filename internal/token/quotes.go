@@ -121,7 +121,7 @@ func (r *rules) insideWord(tokens []string, i int) side {
 }
 
 // clipped are the English words that are written with an apostrophe for their first letters: 'cause.
-var clipped = words(`cause cos coz em til till bout tis twas round fore neath nother`)
+var clipped = WordSet(`cause cos coz em til till bout tis twas round fore neath nother`)
 
 // isClosed reports whether the next ' after tokens[i] could close a quotation.
 func isClosed(tokens []string, i int) bool {
@@ -130,7 +130,7 @@ func isClosed(tokens []string, i int) bool {
 }
 
 // wholeWords end in -in, but are not informal spellings of a word in -ing.
-var wholeWords = words(`within begin margin origin cabin cousin basin raisin resin robin satin virgin bulletin vitamin
+var wholeWords = WordSet(`within begin margin origin cabin cousin basin raisin resin robin satin virgin bulletin vitamin
 	insulin toxin dioxin aspirin heroin penguin dolphin pumpkin napkin muffin coffin admin login plugin rejoin bitcoin`)
 
 // dropsLastLetter reports whether an English word is like goin or ol, which an apostrophe completes.
@@ -177,6 +177,6 @@ func isGershayim(tokens []string, i int) bool {
 }
 
 // notPlurals end in s, but are more often followed by a quotation than by a possessive apostrophe.
-var notPlurals = words(`'s is as was has his this its says reads means words terms`)
+var notPlurals = WordSet(`'s is as was has his this its says reads means words terms`)
 
 func isPlural(word string) bool { return last(word) == 's' && !notPlurals[word] }

@@ -33,31 +33,31 @@ const (
 
 var english = &rules{
 	apostrophe: startsToken,
-	endings:    words(`s es`),
-	titles: words(`Mr Mrs Ms Mx Messrs Dr Prof Rev Fr St Mt Ft Hon Pres Gov Sen Rep Amb
+	endings:    WordSet(`s es`),
+	titles: WordSet(`Mr Mrs Ms Mx Messrs Dr Prof Rev Fr St Mt Ft Hon Pres Gov Sen Rep Amb
 		Gen Col Maj Capt Lt Sgt Cpl Pvt Adm Cmdr Supt Insp v vs cf Cf viz`),
-	beforeNumbers: words(`No no Nos nos Art art Fig fig Figs figs p pp para Para ch Ch sec Sec vol Vol
+	beforeNumbers: WordSet(`No no Nos nos Art art Fig fig Figs figs p pp para Para ch Ch sec Sec vol Vol
 		Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec c ca tel Tel ext`),
-	others: words(`etc al approx dept Dept Inc Ltd Co Corp Bros Jr Sr Esq Ave Blvd Rd
+	others: WordSet(`etc al approx dept Dept Inc Ltd Co Corp Bros Jr Sr Esq Ave Blvd Rd
 		ft lb lbs oz hr hrs ibid eds incl misc govt`),
 }
 
 var french = &rules{
 	apostrophe:        endsToken,
 	spacedPunctuation: true,
-	endings: words(`s es x e e-s ne nes le les se ses te tes ve ves ère ères
+	endings: WordSet(`s es x e e-s ne nes le les se ses te tes ve ves ère ères
 		euse euses rice rices trice trices ice ices`),
-	titles: words(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
-	beforeNumbers: words(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
+	titles: WordSet(`MM Mr Mrs Dr Pr Prof St Ste cf Cf av apr bd vs`),
+	beforeNumbers: WordSet(`art Art chap Chap fig Fig vol Vol p pp t no No al tél Tél
 		janv févr avr juil sept oct nov déc`),
-	others: words(`etc env ex éd coll ibid op cit suiv resp hab max min réf boul Inc Ltd Jr`),
+	others: WordSet(`etc env ex éd coll ibid op cit suiv resp hab max min réf boul Inc Ltd Jr`),
 }
 
 var general = &rules{
-	titles:             words(`Dr Dra Prof Mr Mrs Ms Sr Sra Srta Sig Dott Hr Fr St`),
-	beforeNumbers:      words(`No Nr Art art p pp`),
+	titles:             WordSet(`Dr Dra Prof Mr Mrs Ms Sr Sra Srta Sig Dott Hr Fr St`),
+	beforeNumbers:      WordSet(`No Nr Art art p pp`),
 	guessAbbreviations: true,
-	endings:            words(`s es in innen`),
+	endings:            WordSet(`s es in innen`),
 }
 
 // withNumberEndings is general, for Turkish and the other languages that put an apostrophe before a number's ending.
@@ -68,14 +68,15 @@ var withNumberEndings = func() *rules {
 }()
 
 // clitics are the English endings that keep their apostrophe even when no letter precedes it.
-var clitics = words(`s t d m re ve ll`)
+var clitics = WordSet(`s t d m re ve ll`)
 
 // elisions are the French words that keep their apostrophe even when no letter follows it.
-var elisions = words(`c d j l m n s t qu jusqu lorsqu puisqu quoiqu quelqu aujourd`)
+var elisions = WordSet(`c d j l m n s t qu jusqu lorsqu puisqu quoiqu quelqu aujourd`)
 
-type wordSet map[string]bool
+type wordSet = map[string]bool
 
-func words(list string) wordSet {
+// WordSet returns the set of the words in a list, which white space separates.
+func WordSet(list string) map[string]bool {
 	set := wordSet{}
 	for word := range strings.FieldsSeq(list) {
 		set[word] = true

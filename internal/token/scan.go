@@ -181,14 +181,6 @@ func isLetter(c rune) bool { return unicode.IsLetter(c) || unicode.IsMark(c) }
 
 func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 
-// first returns the first rune of s, or U+FFFD if there is none.
-func first(s string) rune {
-	c, _ := utf8.DecodeRuneInString(s)
-	return c
-}
-
-// last returns the last rune of s, or U+FFFD if there is none.
-func last(s string) rune {
-	c, _ := utf8.DecodeLastRuneInString(s)
-	return c
-}
+// first and last return the first and the last rune of s, or U+FFFD if it is empty.
+func first(s string) rune { return RuneAt(s, 0) }
+func last(s string) rune  { return RuneBefore(s, len(s)) }

@@ -17,6 +17,9 @@ func (s Span) In(line string) string { return line[s.Start:s.End] }
 // Len counts the span's bytes.
 func (s Span) Len() int { return s.End - s.Start }
 
+// Contains reports whether the byte at an offset is in the span.
+func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
+
 // TokenizeSpans returns the tokens that Tokenize does, and the bytes that each covers in the line as given.
 // The spans are in order and do not overlap. Between them lie only white space and invisible characters.
 func (t *Tokenizer) TokenizeSpans(line string) (tokens []string, spans []Span) {

@@ -103,3 +103,5 @@ func TestBreaksRankThePlacesToCut(t *testing.T) {
 		t.Errorf("got %s", got.String())
 	}
 }
+
+func normalize(line string) string { return (&Tokenizer{rules: general}).normalize(line) }

@@ -24,12 +24,12 @@ func endsSentence(tokens []string, i int) bool {
 }
 
 // openers are words that are capitalized only at the start of a sentence.
-var openers = words(`A An The This That These Those There Then He She It We They You His Her Its Our Their My But
+var openers = WordSet(`A An The This That These Those There Then He She It We They You His Her Its Our Their My But
 	However If When In On At
 	Le La Les L' Un Une Il Ils Elle Elles Nous Vous Je J' Ce C' Cette Mais Der Die Das Er Es Wir`)
 
 // introducers are the abbreviations after which the same sentence always goes on.
-var introducers = words(`e.g E.g i.e I.e a.k.a z.B d.h u.a p.ex c.-à-d P.S N.B`)
+var introducers = WordSet(`e.g E.g i.e I.e a.k.a z.B d.h u.a p.ex c.-à-d P.S N.B`)
 
 // isItemNumber reports whether tokens[i] numbers an item of a list, given that a period follows: 1. or 2.3. or IV.
 func isItemNumber(tokens []string, i int) bool {
@@ -40,7 +40,7 @@ func isItemNumber(tokens []string, i int) bool {
 
 // numbered are the abbreviations, in lower case, that stand before a number. The tokenizer splits the period from many
 // of them, since it knows only some in each language, and those only before digits.
-var numbered = words(`no nos nr art fig figs vol vols ch chap sec sect para pp pt bk tab eq ref op tel ca approx env
+var numbered = WordSet(`no nos nr art fig figs vol vols ch chap sec sect para pp pt bk tab eq ref op tel ca approx env
 	max min inkl incl bzw vgl abs pag pág núm num jan feb mar apr aug sep sept oct nov dec`)
 
 // citesRoman reports whether the period between two words is that of a citation such as vol. IX.
@@ -108,7 +108,7 @@ func numberStartsSentence(tokens []string, i int) bool {
 }
 
 // speechVerbs tell who spoke a quotation.
-var speechVerbs = words(`said says asked asks cried cries shouted shouts yelled yells screamed whispered whispers
+var speechVerbs = WordSet(`said says asked asks cried cries shouted shouts yelled yells screamed whispered whispers
 	replied replies answered answers exclaimed exclaims called added adds demanded muttered murmured snapped
 	wondered thought insisted begged ordered warned continued repeated told`)
 

@@ -22,9 +22,8 @@ const inputName = "standard input"
 type Options struct {
 	Lang      string
 	Lowercase bool
-	// FromModel takes the settings from the exported file Model, in place of Lang and Lowercase.
-	FromModel bool
-	Model     string
+	// Model, unless it is empty, is an exported file whose settings replace Lang and Lowercase.
+	Model string
 	// Joins says that a token which touches the one before it starts with token.Joiner.
 	Joins bool
 	// Encoding is the IANA name of Stdin's encoding. Empty means UTF-8.
@@ -51,7 +50,7 @@ func Tokenize(ctx context.Context, o Options) error {
 			marked = token.MarkJoins(line, source.Words, source.Spans)
 		}
 		var sentences []string
-		for _, words := range coder.SentenceWords(line, o.FromModel) {
+		for _, words := range coder.SentenceWords(line, o.Model != "") {
 			spacing.Add(words)
 			if o.Joins {
 				words, marked = marked[:len(words)], marked[len(words):]
@@ -81,7 +80,7 @@ func Detokenize(ctx context.Context, o Options) error {
 
 func (o Options) codec() (*codec.Codec, error) {
 	settings := models.Text{Tokenizer: "moses", SourceLang: o.Lang, TargetLang: o.Lang, Lowercase: o.Lowercase}
-	if o.FromModel {
+	if o.Model != "" {
 		file, err := modelfile.Read(o.Model)
 		if err != nil {
 			return nil, err

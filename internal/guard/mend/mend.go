@@ -6,6 +6,7 @@
 package mend
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -110,17 +111,7 @@ func (m *Mender) Mend(d codec.Draft, source string) (mended codec.Draft, lost bo
 		return d, false
 	}
 	known := m.sourceWords(source, d.Sentence)
-	for at := 0; ; {
-		next := strings.IndexRune(d.Text[at:], codec.Gap)
-		if next < 0 {
-			break
-		}
-		at += next
-		g := gapAt(d, at)
-		filling := m.fill(g, known)
-		d = d.Replace(token.Span{Start: at, End: at + gapBytes}, filling)
-		at += len(filling)
-	}
+	d = fillGaps(d, func(d codec.Draft, at int) string { return m.fill(gapAt(d, at), known) })
 	for _, w := range known {
 		if len(w.unread) > 0 && w.pattern != string(codec.Gap) && !strings.Contains(d.Text, w.text) {
 			var restored bool
@@ -133,6 +124,17 @@ func (m *Mender) Mend(d codec.Draft, source string) (mended codec.Draft, lost bo
 }
 
 const gapBytes = len(string(codec.Gap))
+
+// fillGaps replaces the gaps of a draft from left to right. filling gets the draft so far, and the offset of a gap.
+func fillGaps(d codec.Draft, filling func(d codec.Draft, at int) string) codec.Draft {
+	for at := 0; strings.ContainsRune(d.Text[at:], codec.Gap); {
+		at += strings.IndexRune(d.Text[at:], codec.Gap)
+		text := filling(d, at)
+		d = d.Replace(token.Span{Start: at, End: at + gapBytes}, text)
+		at += len(text)
+	}
+	return d
+}
 
 // A gap is one unknown token of a draft, with its context.
 type gap struct {
@@ -158,14 +160,7 @@ func (g gap) startsSentence() bool {
 	return g.left == "" && token.StartsSentence(g.before, len(g.before))
 }
 
-func linked(links []int, w word) bool {
-	for _, link := range links {
-		if w.Start <= link && link < w.End {
-			return true
-		}
-	}
-	return false
-}
+func linked(links []int, w word) bool { return slices.ContainsFunc(links, w.Contains) }
 
 // fill returns the text for a gap, or the gap itself if there is no evidence. It tries the surest evidence first.
 func (m *Mender) fill(g gap, source []word) string {
@@ -231,7 +226,7 @@ func (g gap) symbolFit(w word) int {
 // fit scores a gap against a run of unreadable characters. left and right are the rest of the run's word, and linked
 // says that the gap's word attended to it.
 func (g gap) fit(left, right string, linked bool) int {
-	shared := sharedEnd(g.left, left) + sharedStart(g.right, right)
+	shared := sharedStart(reversed(g.left), reversed(left)) + sharedStart(g.right, right)
 	switch {
 	case g.alone():
 		return 0
@@ -255,14 +250,10 @@ func sharedStart(a, b string) int {
 	return n
 }
 
-// sharedEnd is sharedStart for the common suffix.
-func sharedEnd(a, b string) int {
-	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
-	n := 0
-	for n < len(x) && n < len(y) && x[len(x)-1-n] == y[len(y)-1-n] {
-		n++
-	}
-	return n
+func reversed(s string) string {
+	runes := []rune(s)
+	slices.Reverse(runes)
+	return string(runes)
 }
 
 // spelledInSource returns the letter that a source word has where the same word in the draft has the gap: "n" for
@@ -307,33 +298,22 @@ func restore(d codec.Draft, w word) (codec.Draft, bool) {
 
 // CopyWords replaces each word that has a gap by the source word that the gap attended to.
 func CopyWords(d codec.Draft, source codec.Source) codec.Draft {
-	for at := 0; ; {
-		next := strings.IndexRune(d.Text[at:], codec.Gap)
-		if next < 0 {
-			return d
+	for _, w := range slices.Backward(words(d.Text, token.Span{End: len(d.Text)})) {
+		if at := strings.IndexRune(w.text, codec.Gap); at >= 0 {
+			d = d.Replace(w.Span, source.Written[source.PlaceAt(d.Links[w.Start+at])])
 		}
-		copied := source.Written[source.PlaceAt(d.Links[at+next])]
-		span := wordAround(d.Text, at+next)
-		span.Start = max(span.Start, at)
-		d = d.Replace(span, copied)
-		at = span.Start + len(copied)
 	}
+	return d
 }
 
 // CopyNumbers fills each gap of a whole-word model that attended to a number, unless the draft has that number already.
 func CopyNumbers(d codec.Draft, source codec.Source) codec.Draft {
-	for at := 0; ; {
-		next := strings.IndexRune(d.Text[at:], codec.Gap)
-		if next < 0 {
-			return d
+	return fillGaps(d, func(d codec.Draft, at int) string {
+		word := source.Written[source.PlaceAt(d.Links[at])]
+		isNumber := strings.ContainsFunc(word, unicode.IsDigit) && !strings.ContainsFunc(word, unicode.IsLetter)
+		if !isNumber || strings.Count(d.Text, word) >= strings.Count(d.Sentence.In(source.Line), word) {
+			return string(codec.Gap)
 		}
-		at += next
-		filling := source.Written[source.PlaceAt(d.Links[at])]
-		isNumber := strings.ContainsFunc(filling, unicode.IsDigit) && !strings.ContainsFunc(filling, unicode.IsLetter)
-		if !isNumber || strings.Count(d.Text, filling) >= strings.Count(d.Sentence.In(source.Line), filling) {
-			filling = string(codec.Gap)
-		}
-		d = d.Replace(token.Span{Start: at, End: at + gapBytes}, filling)
-		at += len(filling)
-	}
+		return word
+	})
 }

@@ -9,20 +9,16 @@ import (
 
 // inCapitals reports whether the unmarked text of a span has two capitals in a row and no lower-case letter.
 func inCapitals(line string, span token.Span, marks []mark) bool {
-	hasSmall, hasTwo := false, false
-	plainParts(line, span, marks, func(part string) {
-		afterCapital := false
-		for _, r := range part {
-			// A letter without case counts as lower case. ß does not, since it stays ß in text written in capitals.
-			if hasSmall || unicode.IsLetter(r) && !unicode.IsUpper(r) && r != 'ß' {
-				hasSmall = true
-				return
-			}
-			hasTwo = hasTwo || afterCapital && unicode.IsUpper(r)
-			afterCapital = unicode.IsUpper(r)
+	hasTwo, afterCapital := false, false
+	for _, r := range strings.Join(plainParts(line, span, marks), " ") {
+		// A letter without case counts as lower case. ß does not, since it stays ß in text written in capitals.
+		if unicode.IsLetter(r) && !unicode.IsUpper(r) && r != 'ß' {
+			return false
 		}
-	})
-	return hasTwo && !hasSmall
+		hasTwo = hasTwo || afterCapital && unicode.IsUpper(r)
+		afterCapital = unicode.IsUpper(r)
+	}
+	return hasTwo
 }
 
 // maxWordBytes is the longest word whose spellings are compared.

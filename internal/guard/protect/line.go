@@ -2,6 +2,7 @@ package protect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -75,7 +76,7 @@ func (p *Protector) Split(t markup.Text) Line {
 	}
 	add := func(span token.Span, marks []mark) {
 		span, marks = trim(t.String, span, marks)
-		if hasLetters(t.String, span, marks) {
+		if slices.ContainsFunc(plainParts(t.String, span, marks), hasLetter) {
 			line.Passages = append(line.Passages, p.mask(t.String, span, marks))
 		}
 	}
@@ -148,18 +149,15 @@ func wrapsAll(marks []mark) bool {
 	return false
 }
 
-// plainParts calls visit with the text before each of the marks in a span, and with that after the last.
-func plainParts(line string, span token.Span, marks []mark, visit func(string)) {
+// plainParts returns the text before each of the marks in a span, and the text after the last.
+func plainParts(line string, span token.Span, marks []mark) []string {
+	parts := make([]string, 0, len(marks)+1)
 	at := span.Start
 	for _, m := range marks {
-		visit(line[at:m.Start])
+		parts = append(parts, line[at:m.Start])
 		at = m.End
 	}
-	visit(line[at:span.End])
+	return append(parts, line[at:span.End])
 }
 
-func hasLetters(line string, span token.Span, marks []mark) bool {
-	found := false
-	plainParts(line, span, marks, func(part string) { found = found || strings.ContainsFunc(part, unicode.IsLetter) })
-	return found
-}
+func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }

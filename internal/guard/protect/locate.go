@@ -88,7 +88,7 @@ func locate(constraints []constraint, translation string, links []int) (sites, e
 func share(links []int, span token.Span) float64 {
 	count := 0
 	for _, link := range links {
-		if span.Start <= link && link < span.End {
+		if span.Contains(link) {
 			count++
 		}
 	}

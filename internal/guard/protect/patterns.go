@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"nmtx/internal/format/printf"
+	"nmtx/internal/token"
 )
 
 // anchored matches any of the alternatives at the start of a text, and prefers the earlier.
@@ -90,21 +91,13 @@ var (
 	magnitude = anchored(`\w`, `[.,]\d`, `[ -](?:[mb]|tr)illion`, ` (?:a|an|per|each)\b`)
 )
 
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
-
 var (
 	// blockTags are the elements of HTML that no sentence runs through.
-	blockTags = set(`p div li ul ol dl dt dd table thead tbody tr td th h1 h2 h3 h4 h5 h6 hr blockquote section article
-		header footer nav form body head html option caption figcaption`)
+	blockTags = token.WordSet(`p div li ul ol dl dt dd table thead tbody tr td th h1 h2 h3 h4 h5 h6 hr blockquote
+		section article header footer nav form body head html option caption figcaption`)
 	// inlineTags are the elements that mean nothing without their partner. Any other unpaired tag is a placeholder, as
 	// <file> is.
-	inlineTags = set(`a b i u s em strong span small big sub sup font mark br wbr bx ex bpt ept sc ec sm it`)
+	inlineTags = token.WordSet(`a b i u s em strong span small big sub sup font mark br wbr bx ex bpt ept sc ec sm it`)
 	// codeTags hold text that is not translated.
-	codeTags = set(`code kbd samp tt var pre script style`)
+	codeTags = token.WordSet(`code kbd samp tt var pre script style`)
 )

@@ -42,15 +42,7 @@ func repeatedTokens(ids []int32) int {
 // letters and digits, and counts a character that stands for a syllable or a word as several.
 func Width(tokens ...string) int {
 	width := 0
-	for _, token := range tokens {
-		width += tokenWidth(token)
-	}
-	return width
-}
-
-func tokenWidth(token string) int {
-	width := 0
-	for _, r := range token {
+	for _, r := range strings.Join(tokens, "") {
 		switch {
 		case r < utf8.RuneSelf:
 			if r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' {
