@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -14,11 +13,13 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
+
+	"nmtx/internal/field"
 )
 
 const gzipMagic = "\x1f\x8b"
 
-var errNoByteOrder = errors.New("has no byte-order mark; pass --encoding utf-16le or utf-16be")
+var errNoByteOrder = field.Errorf("has no byte-order mark; pass %s utf-16le or utf-16be", encodingField)
 
 // A charset says how a file's bytes become UTF-8. The zero value is UTF-8 itself.
 type charset struct {
@@ -56,13 +57,21 @@ func findCharset(name string) (charset, error) {
 			return charset{name: name, encoding: enc, legacy: err != nil, needsBOM: needsBOM}, nil
 		}
 	}
-	return charset{}, fmt.Errorf("unknown encoding %q; "+
-		"pass --encoding an IANA name such as utf-8, latin1, windows-1252 or utf-16le", name)
+	return charset{}, field.Errorf("unknown encoding %q; "+
+		"pass %s an IANA name such as utf-8, latin1, windows-1252 or utf-16le", name, encodingField)
 }
 
-// rejects reports whether the decoder met bytes in line that c does not define.
-func (c charset) rejects(line []byte) bool {
-	return c.legacy && bytes.ContainsRune(line, utf8.RuneError)
+// validate checks a decoded line.
+func (c charset) validate(line []byte) error {
+	switch {
+	case bytes.IndexByte(line, 0) >= 0:
+		return errNUL
+	case !utf8.Valid(line):
+		return errNotUTF8
+	case c.legacy && bytes.ContainsRune(line, utf8.RuneError):
+		return field.Errorf("not valid %s; pass the file's real encoding to %s", c.name, encodingField)
+	}
+	return nil
 }
 
 // endsInsideCharacter reports whether the decoder ran out of bytes at the end of the last line.
@@ -118,7 +127,7 @@ func skipBOM(in *bufio.Reader, stated charset) (charset, error) {
 	return stated, nil
 }
 
-// startsWith asks for one byte at a time, so that it never waits past a short first line.
+// startsWith peeks one byte at a time, so that on a pipe it never waits for more than a short first line.
 // It returns io.EOF for an empty input.
 func startsWith(in *bufio.Reader, prefix string) (bool, error) {
 	for n := 1; n <= len(prefix); n++ {

@@ -1,10 +1,12 @@
 package lines
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -79,14 +81,7 @@ func (p *Parallel) Read(ctx context.Context) ([]string, error) {
 func (p *Parallel) Ended(file int) bool { return p.ended[file] }
 
 // Complete reports whether every file had a line for the last Read.
-func (p *Parallel) Complete() bool {
-	for _, ended := range p.ended {
-		if ended {
-			return false
-		}
-	}
-	return true
-}
+func (p *Parallel) Complete() bool { return !slices.Contains(p.ended, true) }
 
 // File returns the reader of a file, for its name and its line number.
 func (p *Parallel) File(file int) *Reader { return p.readers[file] }
@@ -114,24 +109,16 @@ func (p *Parallel) hasText(file int) bool {
 // countUnequal reads two files to their ends, so that the error can say how many lines each has.
 func countUnequal(ctx context.Context, first, second *Reader) error {
 	for _, reader := range []*Reader{first, second} {
-		if err := skipToEnd(ctx, reader); err != nil {
+		var err error
+		for err == nil {
+			_, err = reader.Read()
+			err = cmp.Or(ctx.Err(), err)
+		}
+		if !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
 	return UnequalLines(first.Name(), first.Line(), second.Name(), second.Line())
-}
-
-func skipToEnd(ctx context.Context, reader *Reader) error {
-	for ctx.Err() == nil {
-		_, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }
 
 // UnequalLines is the error for files that are read in step, when one has text after the end of the other.

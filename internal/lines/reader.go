@@ -8,7 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"unicode/utf8"
+
+	"nmtx/internal/field"
 )
 
 // MaxLineBytes is the length of the longest line that a Reader accepts, in UTF-8 and without
@@ -17,11 +18,14 @@ const MaxLineBytes = 16 << 20
 
 const bufferBytes = 64 << 10
 
+// encodingField is the option by which every caller states an encoding.
+const encodingField = field.Name("Encoding")
+
 var (
 	errFolder  = errors.New("is a folder; name a text file inside it")
-	errNotUTF8 = errors.New("not valid UTF-8; if the file is Latin-1, pass --encoding latin1")
-	errNUL     = errors.New("holds a NUL byte, so it is not plain text; " +
-		"if the file is UTF-16, pass --encoding utf-16le or utf-16be")
+	errNotUTF8 = field.Errorf("not valid UTF-8; if the file is Latin-1, pass %s latin1", encodingField)
+	errNUL     = field.Errorf("holds a NUL byte, so it is not plain text; "+
+		"if the file is UTF-16, pass %s utf-16le or utf-16be", encodingField)
 	errCutShort = errors.New("ends inside a character, so it is cut short; copy or download the file again")
 	errOnlyCR   = errors.New(`its lines end in CR alone, as on old Macs; ` +
 		`save it with LF or CRLF, or convert it with tr "\r" "\n"`)
@@ -106,7 +110,7 @@ func (r *Reader) End() string {
 // Marked reports, after the first Read, whether the text has a byte-order mark or is not in UTF-8.
 func (r *Reader) Marked() bool { return r.charset.name != "" }
 
-// Unicode returns the whole text, unzipped and in UTF-8 but not checked, in place of its lines.
+// Unicode returns the whole text, unzipped and decoded but not validated. It is used instead of Read.
 func (r *Reader) Unicode() (decoded io.Reader, err error) {
 	decoded, r.charset, err = decode(r.source, r.charset)
 	if err != nil {
@@ -171,15 +175,11 @@ func (r *Reader) next() (line []byte, err error) {
 	default:
 		return nil, err
 	}
-	switch {
-	case len(line) > MaxLineBytes:
+	if len(line) > MaxLineBytes {
 		return nil, errLongLine
-	case bytes.IndexByte(line, 0) >= 0:
-		return nil, errNUL
-	case !utf8.Valid(line):
-		return nil, errNotUTF8
-	case r.charset.rejects(line):
-		return nil, fmt.Errorf("not valid %s; pass the file's real encoding to --encoding", r.charset.name)
+	}
+	if err := r.charset.validate(line); err != nil {
+		return nil, err
 	}
 	return line, nil
 }

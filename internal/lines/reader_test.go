@@ -100,12 +100,12 @@ func TestReaderAccepts(t *testing.T) {
 func TestReaderRefuses(t *testing.T) {
 	whole := zipped("a\nb")
 	for _, c := range []struct{ name, data, encoding, place, advice string }{
-		{"Latin-1", "a\ncaf\xe9\n", "", "in.txt:2: ", "--encoding latin1"},
-		{"Latin-1 called utf8", "caf\xe9\n", "utf8", "in.txt:1: ", "--encoding latin1"},
+		{"Latin-1", "a\ncaf\xe9\n", "", "in.txt:2: ", "Encoding latin1"},
+		{"Latin-1 called utf8", "caf\xe9\n", "utf8", "in.txt:1: ", "Encoding latin1"},
 		{"a cut character", "caf\xc3", "UTF-8", "in.txt:1: ", "not valid UTF-8"},
 		{"a byte outside the encoding", "a\n\xe9\n", "us-ascii", "in.txt:2: ", "not valid us-ascii"},
-		{"UTF-16 with no mark", utf16LE("café\n"), "", "in.txt:1: ", "--encoding utf-16le"},
-		{"UTF-16 with no byte order", utf16LE("café\n"), "UTF-16", "in.txt:1: ", "--encoding utf-16le"},
+		{"UTF-16 with no mark", utf16LE("café\n"), "", "in.txt:1: ", "Encoding utf-16le"},
+		{"UTF-16 with no byte order", utf16LE("café\n"), "UTF-16", "in.txt:1: ", "Encoding utf-16le"},
 		{"UTF-16 cut inside a character", utf16LE("\ufeffa\nb") + "c", "", "in.txt:2: ", "cut short"},
 		{"gzip cut in its header", whole[:5], "", "in.txt:1: ", "cut short"},
 		{"gzip cut at its end", whole[:len(whole)-3], "", "in.txt:2: ", "cut short"},

@@ -16,7 +16,7 @@ type Encoding struct {
 	charset charset
 }
 
-// Bytes returns the file's first bytes up to a limit, unzipped but not decoded, in place of its lines.
+// Bytes returns up to limit bytes of the file, unzipped but not decoded. It is used instead of Read.
 func (r *Reader) Bytes(limit int) ([]byte, error) {
 	var data []byte
 	unzipped, err := unzip(r.source)
@@ -55,15 +55,9 @@ func DecodeWhole(name string, data []byte, stated string) (string, Encoding, err
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
-		switch {
-		case bytes.IndexByte(line, 0) >= 0:
-			err = errNUL
-		case !utf8.Valid(line):
-			err = errNotUTF8
-		case e.charset.endsInsideCharacter(line):
+		err := e.charset.validate(line)
+		if e.charset.endsInsideCharacter(line) {
 			err = errCutShort
-		case e.charset.rejects(line):
-			err = fmt.Errorf("not valid %s; pass the file's real encoding to --encoding", e.charset.name)
 		}
 		if err != nil {
 			return "", e, fmt.Errorf("%s:%d: %w", name, number, err)

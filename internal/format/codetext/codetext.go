@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 )
 
-// What a code may hold, in HTML, Word's XML or RTF.
+// These match the native markup that a code may hold: HTML, Word's XML or RTF.
 var (
 	breakMarkup = regexp.MustCompile(`(?i)^(</?(w:)?(br|hr|p|div|li|ul|ol|td|th|tr|h[1-6]|tab|lb|cr)\b|` +
 		`\{?\\(par|line|tab|cell|page|n|r|t)\b)`)
@@ -28,7 +28,7 @@ var breakTypes = []string{"lb", "cb", "pb", "x-lb", "x-br", "x-tab"}
 type Code struct {
 	// Native is the markup that it stands for.
 	Native string
-	// Number is the same in each language of a unit.
+	// Number identifies the code, and is the same in each language of a unit.
 	Number string
 	Type   string
 	// EndsSpan says that it is one end of a span, such as bold text.
@@ -60,7 +60,7 @@ func (b *Builder) Add(text string) {
 	b.built.WriteString(text)
 }
 
-// AddCode adds a space for a code that separates words, and a placeholder for one that stands for something.
+// AddCode adds a space for a code that separates words, and a placeholder for one that stands for content.
 func (b *Builder) AddCode(code Code) {
 	native := strings.TrimSpace(code.Native)
 	isWhiteSpace := native == "" && code.Native != ""

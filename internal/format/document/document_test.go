@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
 	"nmtx/internal/testenv"
 )
 
@@ -90,13 +91,13 @@ func TestAMalformedFileIsRefusedWithItsLine(t *testing.T) {
 	cases := []struct{ name, data, place, cause string }{
 		{"a.srt", cue + "2\n00:00:03,000 -> 00:00:04,000\nBye.\n", ":6: ", "times"},
 		{"a.srt", "Just prose.\n", ":1: ", "times"},
-		{"a.srt", cue + "caf\xe9\n", ":5: ", "--encoding"},
-		{"a.srt", cue + strings.Repeat("<i>", MaxDepth+1), ":5: ", "nested"},
-		{"a.srt", cue + strings.Repeat("a\n", maxCueLines), ":1004: ", "1000 lines"},
+		{"a.srt", cue + "caf\xe9\n", ":5: ", "Encoding"},
+		{"a.srt", cue + strings.Repeat("<i>", parse.MaxDepth+1), ":5: ", "nested"},
+		{"a.srt", cue + strings.Repeat("a\n", 1000), ":1004: ", "1000 lines"},
 		{"a.vtt", cue, ":1: ", "WEBVTT"},
 		{"a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\na --> b\n", ":4: ", "-->"},
 		{"a.json", "{\n\"a\": \"b\",\n}", ":3: ", "not valid JSON"},
-		{"a.json", "\n" + strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1), ":2: ", "nested"},
+		{"a.json", "\n" + strings.Repeat("[", 201) + strings.Repeat("]", 201), ":2: ", "nested"},
 		{"a.po", "msgid \"a\"\n\nmsgid \"b\"\nmsgstr \"\"\n", ":3: ", "expected msgstr"},
 		{"a.po", "msgid \"a\"\nmsgstr \"b\n", ":2: ", "closing quote"},
 		{"a.po", "msgid \"a\\q\"\nmsgstr \"\"\n", ":1: ", "unknown escape"},

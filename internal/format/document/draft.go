@@ -2,30 +2,34 @@ package document
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 
+	"nmtx/internal/field"
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
 )
 
 // A draft is what a job keeps of a document until all of it is translated: a line of JSON for the translation of
 // each segment, and a last one for the document itself. It only grows at its end, so a job can save it as it goes
 // and cut it into shards as it does lines of text, and the shards can be merged without the input.
+//
+//	{"segment":582237444,"parts":["Cliquez sur ",0,"Enregistrer",1,"."]}
+//	{"document":{"name":"YS5odG1s","format":"html","src_lang":"en","tgt_lang":"fr","encoding":"","data":"PHA+..."}}
 
 // ErrForeignDraft is the error for a draft whose translations do not fit its document's segments.
-var ErrForeignDraft = errors.New("the saved translations do not fit the document, " +
-	"which another version of nmtx may have cut otherwise; run the job, or each of its shards, with --restart")
+var ErrForeignDraft = field.Errorf("the saved translations do not fit the document, which another version of nmtx "+
+	"may have segmented differently; run the job, or each of its shards, with %s", field.Name("Restart"))
 
-// maxOmissionWarnings is the most omissions of one document that are told one by one.
+// maxOmissionWarnings is the most omissions of one document that get a warning each.
 const maxOmissionWarnings = 20
 
 // A draftLine has either the fields of a translation or a Document.
 type draftLine struct {
-	// Segment is the checksum of the segment's text.
+	// Segment is the CRC-32 of the source segment's text.
 	Segment uint32 `json:"segment,omitempty"`
-	// Parts holds a string for plain text, and for a mark its place among the segment's marks.
+	// Parts holds a string for plain text, and for a mark its index among the segment's marks.
 	Parts    []any          `json:"parts,omitempty"`
 	Document *draftDocument `json:"document,omitempty"`
 }
@@ -45,19 +49,19 @@ func (l draftLine) appendTo(draft []byte) []byte {
 	return append(append(draft, line...), '\n')
 }
 
-func (s Segment) checksum() uint32 { return crc32.ChecksumIEEE([]byte(s.Text.String)) }
+func checksum(s parse.Segment) uint32 { return crc32.ChecksumIEEE([]byte(s.Text.String)) }
 
 // AppendTranslation appends the translation of a document's next segment to a draft.
 // It fails unless the translation has the segment's marks.
-func AppendTranslation(draft []byte, segment Segment, translation markup.Text) ([]byte, error) {
+func AppendTranslation(draft []byte, segment parse.Segment, translation markup.Text) ([]byte, error) {
 	if err := markup.Check(segment.Text, translation); err != nil {
 		return nil, fmt.Errorf("the translation is faulty: %w", err)
 	}
 	places := map[markup.Part]int{}
-	for place, mark := range marksOf(segment.Text) {
+	for place, mark := range segment.Text.MarkParts() {
 		places[mark] = place
 	}
-	line := draftLine{Segment: segment.checksum()}
+	line := draftLine{Segment: checksum(segment)}
 	for part := range translation.Parts() {
 		if part.Kind == markup.Plain {
 			line.Parts = append(line.Parts, part.String)
@@ -68,17 +72,9 @@ func AppendTranslation(draft []byte, segment Segment, translation markup.Text) (
 	return line.appendTo(draft), nil
 }
 
-func marksOf(t markup.Text) []markup.Part {
-	marks := make([]markup.Part, len(t.Marks))
-	for i, m := range t.Marks {
-		marks[i] = markup.Part{String: t.String[m.Start:m.End], Kind: m.Kind, ID: m.ID}
-	}
-	return marks
-}
-
 // EndDraft appends the document to a draft that has the translations of all its segments.
 func (d *Document) EndDraft(draft []byte) []byte {
-	options := d.source.options
+	options := d.source.Options
 	return draftLine{Document: &draftDocument{
 		Name:       []byte(d.Name),
 		Format:     d.format.name,
@@ -123,7 +119,7 @@ func readDraft(draft io.Reader) (*Document, []markup.Text, error) {
 		lines = append(lines, line)
 		stored = line.Document
 	}
-	options := Options{SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding}
+	options := parse.Options{SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding}
 	d, err := Parse(string(stored.Name), stored.Format, stored.Data, options)
 	if err != nil {
 		return nil, nil, err
@@ -143,8 +139,8 @@ func readDraft(draft io.Reader) (*Document, []markup.Text, error) {
 }
 
 // translationOf returns the line's text, and whether it is one for the segment.
-func (l draftLine) translationOf(segment Segment) (markup.Text, bool) {
-	marks := marksOf(segment.Text)
+func (l draftLine) translationOf(segment parse.Segment) (markup.Text, bool) {
+	marks := segment.Text.MarkParts()
 	var b markup.Builder
 	for _, part := range l.Parts {
 		plain, isPlain := part.(string)
@@ -159,5 +155,5 @@ func (l draftLine) translationOf(segment Segment) (markup.Text, bool) {
 		}
 	}
 	translation := b.Text()
-	return translation, l.Segment == segment.checksum() && markup.Check(segment.Text, translation) == nil
+	return translation, l.Segment == checksum(segment) && markup.Check(segment.Text, translation) == nil
 }

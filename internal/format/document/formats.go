@@ -5,13 +5,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"nmtx/internal/field"
+	"nmtx/internal/format/document/gettext"
+	"nmtx/internal/format/document/html"
+	"nmtx/internal/format/document/json"
+	"nmtx/internal/format/document/markdown"
+	"nmtx/internal/format/document/subtitles"
+	"nmtx/internal/format/document/xliff"
+	"nmtx/internal/format/parse"
+	"nmtx/internal/format/xmltree"
 )
 
 // A format is a kind of document.
 type format struct {
 	name       string
 	extensions []string
-	parse      func(*source) (*content, error)
+	parse      func(*parse.Source) (*parse.Result, error)
 	// declaredEncoding returns the encoding that a file names in its own bytes, or "". It may be nil.
 	declaredEncoding func(data []byte) string
 
@@ -20,31 +30,32 @@ type format struct {
 	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
 }
 
+// formats is the table of all formats. A new format needs only its package and a row here.
 var formats = []*format{
 	// Subtitles.
-	{name: "srt", extensions: []string{".srt"}, parse: parseSRT},
-	{name: "vtt", extensions: []string{".vtt"}, parse: parseWebVTT},
+	{name: "srt", extensions: []string{".srt"}, parse: subtitles.ParseSRT},
+	{name: "vtt", extensions: []string{".vtt"}, parse: subtitles.ParseWebVTT},
 
 	// Messages of programs.
 	{
-		name: "po", extensions: []string{".po", ".pot"}, parse: parsePO,
-		declaredEncoding: declaredPOEncoding, bilingual: true, alwaysUTF8: true,
+		name: "po", extensions: []string{".po", ".pot"}, parse: gettext.Parse,
+		declaredEncoding: gettext.DeclaredEncoding, bilingual: true, alwaysUTF8: true,
 	},
-	{name: "json", extensions: []string{".json", ".arb"}, parse: parseJSON},
+	{name: "json", extensions: []string{".json", ".arb"}, parse: json.Parse},
 
 	// Pages.
 	{
-		name: "html", extensions: []string{".html", ".htm", ".xhtml"}, parse: parseHTML,
-		declaredEncoding: htmlEncoding, characterReferences: true,
+		name: "html", extensions: []string{".html", ".htm", ".xhtml"}, parse: html.Parse,
+		declaredEncoding: html.DeclaredEncoding, characterReferences: true,
 	},
-	{name: "markdown", extensions: []string{".md", ".markdown"}, parse: parseMarkdown, characterReferences: true},
+	{name: "markdown", extensions: []string{".md", ".markdown"}, parse: markdown.Parse, characterReferences: true},
 	{
-		name: "xliff", extensions: []string{".xlf", ".xliff"}, parse: parseXLIFF,
-		declaredEncoding: xmlEncoding, characterReferences: true, bilingual: true,
+		name: "xliff", extensions: []string{".xlf", ".xliff"}, parse: xliff.Parse,
+		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,
 	},
 }
 
-// binaryFormats gives, for the endings of files that are not text, what to do instead.
+// binaryFormats lists the extensions of files that are not text, with the advice that their refusal gives.
 var binaryFormats = []struct{ extensions, advice string }{
 	{".doc .docx .odt .rtf .pages .epub .pdf", "save it as HTML, Markdown or plain text"},
 	{".xls .xlsx .ods .numbers .parquet", "save it as CSV"},
@@ -64,12 +75,12 @@ func Formats() []string {
 	return names
 }
 
-// assetExtensions are the endings of what lies among the pages of a site or the resources of a program,
-// and is not prose.
+// assetExtensions lists the extensions of files that lie among the pages of a site or the resources of a program, and
+// are not prose.
 var assetExtensions = strings.Fields(`.css .scss .js .mjs .ts .map .wasm .svg .woff .woff2 .ttf .otf .eot
 	.xml .yml .yaml .toml .ini .py .sh .go`)
 
-// Extension returns the ending of a file's name in small letters, before any .gz.
+// Extension returns the extension of a file's name in lower case, before any .gz.
 func Extension(fileName string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))
 }
@@ -116,6 +127,6 @@ func findFormat(fileName, formatName string) (*format, error) {
 			return f, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: unknown document format %q; pass --input-format one of %s",
-		fileName, formatName, strings.Join(Formats(), ", "))
+	return nil, field.Errorf("%s: unknown document format %q; %s is one of %s",
+		fileName, formatName, field.Name("InputFormat"), strings.Join(Formats(), ", "))
 }

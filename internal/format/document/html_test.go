@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/format/parse"
 )
 
 var htmlSegmentCases = []struct {
@@ -77,10 +79,10 @@ func TestHTMLKeepsItsTree(t *testing.T) {
 }
 
 func TestHTMLNestingIsLimited(t *testing.T) {
-	wantParseError(t, "a.html", "\n"+strings.Repeat("<div>", MaxDepth+1), "a.html:2: nested more than")
+	wantParseError(t, "a.html", "\n"+strings.Repeat("<div>", parse.MaxDepth+1), "a.html:2: nested more than")
 	// Omitted end tags are no nesting.
-	d := mustParse(t, "a.html", strings.Repeat("<p><font><a name=x>a<li>b<dt>c</dt></li>", 2*MaxDepth))
-	if len(d.Segments) != 6*MaxDepth {
+	d := mustParse(t, "a.html", strings.Repeat("<p><font><a name=x>a<li>b<dt>c</dt></li>", 2*parse.MaxDepth))
+	if len(d.Segments) != 6*parse.MaxDepth {
 		t.Errorf("got %d segments", len(d.Segments))
 	}
 }

@@ -89,8 +89,8 @@ func pageTree(t testing.TB, page string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	blocks := nameSet("p div ul ol li table tr td th h1 h2 blockquote pre")
-	kept := nameSet("code pre kbd script style svg")
+	blocks := setOf("p div ul ol li table tr td th h1 h2 blockquote pre")
+	kept := setOf("code pre kbd script style svg")
 	var describe func(n *html.Node, keep bool) string
 	describe = func(n *html.Node, keep bool) string {
 		if n.Type == html.TextNode && !keep {
@@ -148,4 +148,12 @@ func wantParseError(t *testing.T, name, data, want string) {
 	if err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got the error %v, want one that starts with %q", err, want)
 	}
+}
+
+func setOf(names string) map[string]bool {
+	set := map[string]bool{}
+	for name := range strings.FieldsSeq(names) {
+		set[name] = true
+	}
+	return set
 }

@@ -11,6 +11,7 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
 )
 
 var markdownSegmentCases = []struct {
@@ -113,10 +114,10 @@ func TestMarkdownKeepsItsTree(t *testing.T) {
 }
 
 func TestMarkdownLimits(t *testing.T) {
-	wantParseError(t, "a.md", "\n"+strings.Repeat(">", 2*MaxDepth)+"a", "a.md:2: nested more than")
-	wantParseError(t, "a.md", strings.Repeat("*a ", 2*MaxDepth)+strings.Repeat("a* ", 2*MaxDepth), "a.md:1: nested")
-	wantParseError(t, "a.md", strings.Repeat("[a](", 2*maxMarkdownInlines), "a.md:1: a paragraph may have")
-	wantParseError(t, "a.md", strings.Repeat("[a]: b\n", 2*maxDefinitionLines), "a.md:1: a list of link definitions")
+	wantParseError(t, "a.md", "\n"+strings.Repeat(">", 2*parse.MaxDepth)+"a", "a.md:2: nested more than")
+	wantParseError(t, "a.md", strings.Repeat("*a ", 400)+strings.Repeat("a* ", 400), "a.md:1: nested")
+	wantParseError(t, "a.md", strings.Repeat("[a](", 10_000), "a.md:1: a paragraph may have")
+	wantParseError(t, "a.md", strings.Repeat("[a]: b\n", 10_000), "a.md:1: a list of link definitions")
 	wide := strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\na", 500)
 	wantParseError(t, "a.md", wide, "a.md:1: the table's rows")
 }

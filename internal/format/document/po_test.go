@@ -5,10 +5,13 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"nmtx/internal/format/parse"
 	"nmtx/internal/testenv"
 )
 
@@ -69,7 +72,7 @@ func TestATemplateBecomesACatalogue(t *testing.T) {
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if want := []Pair{{Source: "Oar", Target: "Rame", Line: 24}}; !slices.Equal(d.Pairs, want) {
+	if want := []parse.Pair{{Source: "Oar", Target: "Rame", Line: 24}}; !slices.Equal(d.Pairs, want) {
 		t.Errorf("got the pairs %v", d.Pairs)
 	}
 	if again := renderWith(t, mustParse(t, "a.po", got), capitals); again != got {
@@ -85,14 +88,53 @@ func poEntryText(flags, singular, plural string) string {
 	return fmt.Sprintf("#, %s\nmsgid %q\nmsgid_plural %q\nmsgstr[0] \"\"\n\n", flags, singular, plural)
 }
 
+// A poEntry is an entry as the tests read it, independently of the parser.
+type poEntry struct {
+	key          string // its context, source and plural
+	fuzzy        bool
+	translations []string
+}
+
+var (
+	poString = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	poItem   = regexp.MustCompile(`#.*|([a-z_]+)(?:\[\d+\])?((?:\s*` + poString.String() + `)+)`)
+)
+
+// poEntries returns the entries of a valid file, without its header.
+func poEntries(file string) []poEntry {
+	entries := []poEntry{{}}
+	for _, item := range poItem.FindAllStringSubmatch(file, -1) {
+		value := ""
+		for _, quoted := range poString.FindAllString(item[2], -1) {
+			unquoted, err := strconv.Unquote(quoted)
+			if err != nil {
+				unquoted = quoted
+			}
+			value += unquoted
+		}
+		if item[1] != "msgstr" && len(entries[len(entries)-1].translations) > 0 {
+			entries = append(entries, poEntry{})
+		}
+		switch e := &entries[len(entries)-1]; item[1] {
+		case "":
+			e.fuzzy = e.fuzzy || strings.HasPrefix(item[0], "#,") && strings.Contains(item[0], "fuzzy")
+		case "msgstr":
+			e.translations = append(e.translations, value)
+		case "msgid":
+			e.key += value
+		default:
+			e.key += item[1] + value
+		}
+	}
+	return slices.DeleteFunc(entries, func(e poEntry) bool { return e.key == "" })
+}
+
+func (e poEntry) isTranslated() bool { return strings.Join(e.translations, "") != "" }
+
 // lastTranslations returns the msgstr values of a file's last entry.
 func lastTranslations(file string) []string {
-	entries := testenv.Must(readPOEntries(newSource("a.po", file, Options{})))
-	var values []string
-	for _, field := range entries[len(entries)-1].translations {
-		values = append(values, field.value())
-	}
-	return values
+	entries := poEntries(file)
+	return entries[len(entries)-1].translations
 }
 
 func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
@@ -152,18 +194,18 @@ func TestPluralFormsAreThoseOfTheTargetLanguage(t *testing.T) {
 		}
 	}
 	entry := poEntryText("c-format", "%d cat", "%d cats")
-	parse := func(rule string) (*Document, error) {
+	withRule := func(rule string) (*Document, error) {
 		header := "msgid \"\"\nmsgstr \"Plural-Forms: " + rule + "\"\n\n"
 		return Parse("a.po", "", []byte(header+entry), Options{TargetLang: "tlh"})
 	}
-	out := renderWith(t, testenv.Must(parse("nplurals=2; plural=!(n-1);")), capitals)
+	out := renderWith(t, testenv.Must(withRule("nplurals=2; plural=!(n-1);")), capitals)
 	if got := strings.Join(lastTranslations(out), "|"); got != "%d CATS|%d CAT" {
 		t.Errorf("got %q", got)
 	}
 	for rule, cause := range map[string]string{
 		"": `"tlh" are unknown`, "nplurals=2; plural=n;": "form 2 for n = 2", "nplurals=2; plural=(n;": "of the form",
 	} {
-		_, err := parse(rule)
+		_, err := withRule(rule)
 		testenv.ExpectError(t, err, "a.po:1: ", cause)
 	}
 }
@@ -172,7 +214,7 @@ func TestALatin1CatalogueBecomesUTF8AndGivesItsPairs(t *testing.T) {
 	const file = "msgid \"\"\r\nmsgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n\"\r\n\r\n" +
 		"msgid \"a\\nkey\"\r\nmsgid_plural \"keys\"\r\nmsgstr[0] \"cl\xe9\"\r\nmsgstr[1] \"cl\xe9s\""
 	d := mustParse(t, "a.po", file)
-	want := []Pair{{Source: "a key", Target: "clé", Line: 4}, {Source: "keys", Target: "clés", Line: 5}}
+	want := []parse.Pair{{Source: "a key", Target: "clé", Line: 4}, {Source: "keys", Target: "clés", Line: 5}}
 	if !slices.Equal(d.Pairs, want) {
 		t.Errorf("got %v", d.Pairs)
 	}
@@ -212,11 +254,10 @@ func TestMsgfmtAcceptsWhateverTheModelWrites(t *testing.T) {
 		t.Skip("needs gettext's msgfmt")
 	}
 	file := []byte(everyDialect())
-	for _, row := range pluralHeaders {
-		language := strings.Fields(row.languages)[0]
+	for i, language := range strings.Fields("id af fa is lv ga ro lt be cs pl sl ar") {
 		d := testenv.Must(Parse("a.pot", "", file, Options{TargetLang: language}))
 		for seed := range uint64(3) {
-			out := renderWith(t, d, hostileWith(seed+uint64(len(row.header))))
+			out := renderWith(t, d, hostileWith(seed+uint64(3*i)))
 			msgfmt := exec.Command("msgfmt", "--check", "--use-fuzzy", "-o", filepath.Join(t.TempDir(), "a.mo"), "-")
 			msgfmt.Stdin = strings.NewReader(out)
 			if said, err := msgfmt.CombinedOutput(); err != nil {
@@ -224,7 +265,7 @@ func TestMsgfmtAcceptsWhateverTheModelWrites(t *testing.T) {
 			}
 			for _, e := range expectSameMessages(t, string(file), out) {
 				if !e.isTranslated() {
-					t.Fatalf("%s has no translation", e.context.value())
+					t.Fatalf("%s has no translation", e.key)
 				}
 			}
 		}
@@ -236,37 +277,27 @@ func TestJumbledMessagesKeepTheirDirectivesAndEnds(t *testing.T) {
 		"%s", "%d", "% d", "%%", "%m", "_Open", "&Go", "a rather long stretch of words", "語", "\n", "\t", " ", "  ",
 		"\u00a0", "\"", "\\", ".", ",", "-a",
 	}
-	syntax, _ := formatSyntaxOf([]string{"c-format"})
+	directives := func(message string) int { return strings.Count(strings.ReplaceAll(message, "%%", ""), "%") }
+	ends := func(s string) [2]bool { return [2]bool{strings.HasPrefix(s, "\n"), strings.HasSuffix(s, "\n")} }
 	random := rand.New(rand.NewPCG(1, 2))
 	for seed := range uint64(500) {
 		id := jumble(random, pieces)
-		file := "#, c-format\nmsgid " + poQuote(id) + "\nmsgstr \"\"\n"
+		file := "#, c-format\nmsgid " + strings.ReplaceAll(strconv.Quote(id), `\u00a0`, "\u00a0") + "\nmsgstr \"\"\n"
 		got := lastTranslations(renderWith(t, mustParse(t, "a.po", file), hostileWith(seed)))[0]
-		source, _ := syntax.parse(id)
-		translation, valid := syntax.parse(got)
-		if !valid || len(translation.Marks) != len(source.Marks) || !sameNewlinesAtEnds(id, got) {
+		if directives(got) != directives(id) || ends(got) != ends(id) {
 			t.Fatalf("seed %d: %q became %q", seed, id, got)
 		}
 	}
 }
 
 // expectSameMessages checks that after has the messages and the translations of before, and returns its entries.
-func expectSameMessages(t *testing.T, before, after string) []*poEntry {
-	read := func(file string) []*poEntry {
-		entries, err := readPOEntries(newSource("a.po", file, Options{}))
-		if err != nil {
-			t.Fatalf("%v in\n%s", err, file)
-		}
-		return slices.DeleteFunc(entries, (*poEntry).isHeader)
+func expectSameMessages(t *testing.T, before, after string) []poEntry {
+	same := func(a, b poEntry) bool {
+		kept := slices.Equal(a.translations, b.translations) && a.fuzzy == b.fuzzy
+		return a.key == b.key && (kept || !a.isTranslated() && b.fuzzy)
 	}
-	sameValue := func(a, b poField) bool { return a.value() == b.value() }
-	same := func(a, b *poEntry) bool {
-		kept := slices.EqualFunc(a.translations, b.translations, sameValue)
-		reviewed := kept && slices.Equal(a.flags, b.flags) || !a.isTranslated() && b.hasFlag("fuzzy")
-		return sameValue(a.context, b.context) && sameValue(a.id, b.id) && sameValue(a.plural, b.plural) && reviewed
-	}
-	entries := read(after)
-	if !slices.EqualFunc(read(before), entries, same) {
+	entries := poEntries(after)
+	if !slices.EqualFunc(poEntries(before), entries, same) {
 		t.Fatalf("other messages in\n%s", after)
 	}
 	return entries
@@ -280,7 +311,7 @@ func FuzzPO(f *testing.F) {
 		if err != nil {
 			return
 		}
-		expectSameMessages(t, d.source.text, renderWith(t, d, hostileWith(seed)))
+		expectSameMessages(t, d.source.Text, renderWith(t, d, hostileWith(seed)))
 		once := renderWith(t, d, identity)
 		again := testenv.Must(Parse("a.po", "", []byte(once), Options{TargetLang: "fr", Encoding: "utf-8"}))
 		if twice := renderWith(t, again, identity); twice != once {

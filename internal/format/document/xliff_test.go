@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/format/parse"
 )
 
 func xliff1(body string) string {
@@ -151,7 +153,7 @@ func TestXLIFFPairsAreTheReviewedOnes(t *testing.T) {
 			`</source><target>x y</target></segment><originalData><data id="d">{7}</data></originalData>` +
 			newSegment2 + `<source>d</source><target>z</target></segment></unit>`),
 	} {
-		want := []Pair{{Source: "a b c {7}", Target: "x y", Line: 1, SourceLang: "en", TargetLang: "fr"}}
+		want := []parse.Pair{{Source: "a b c {7}", Target: "x y", Line: 1, SourceLang: "en", TargetLang: "fr"}}
 		if got := mustParse(t, "a.xlf", file).Pairs; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -51,12 +51,6 @@ func (b *Builder) Add(part Part) {
 	b.lastID = max(b.lastID, part.ID)
 }
 
-// Len returns the number of bytes added.
-func (b *Builder) Len() int { return len(b.bytes) }
-
-// Depth returns the number of open pairs.
-func (b *Builder) Depth() int { return len(b.open) }
-
 // Text returns what was added. An opening mark that was never closed stands alone in it.
 func (b *Builder) Text() Text {
 	marks := slices.Clone(b.marks)

@@ -1,6 +1,9 @@
 package markup
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Validate returns an error unless the marks lie in order inside the text, none is empty,
 // each ID is used by one standalone mark or one pair, and the pairs are well nested.
@@ -40,22 +43,19 @@ func Check(source, translation Text) error {
 	if err := translation.Validate(); err != nil {
 		return err
 	}
+	marks := source.MarkParts()
 	missing := map[Part]bool{}
-	for part := range source.Parts() {
-		if part.Kind != Plain {
-			missing[part] = true
-		}
+	for _, mark := range marks {
+		missing[mark] = true
 	}
-	for part := range translation.Parts() {
-		if part.Kind != Plain && !missing[part] {
-			return fmt.Errorf("the mark %q is not in the source", part.String)
+	for _, mark := range translation.MarkParts() {
+		if !missing[mark] {
+			return fmt.Errorf("the mark %q is not in the source", mark.String)
 		}
-		delete(missing, part)
+		delete(missing, mark)
 	}
-	for part := range source.Parts() {
-		if missing[part] {
-			return fmt.Errorf("the mark %q is lost", part.String)
-		}
+	if i := slices.IndexFunc(marks, func(mark Part) bool { return missing[mark] }); i >= 0 {
+		return fmt.Errorf("the mark %q is lost", marks[i].String)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Kind says what a part of a text is.
@@ -82,17 +83,32 @@ func (t Text) Plain() string {
 	return plain.String()
 }
 
-// MapPlain returns the text with each plain part passed through change, which might escape it.
-func (t Text) MapPlain(change func(string) string) Text {
+// MarkParts returns the marks as parts, in order.
+func (t Text) MarkParts() []Part {
+	return slices.DeleteFunc(slices.Collect(t.Parts()), func(part Part) bool { return part.Kind == Plain })
+}
+
+// Map returns the text with each part replaced by the result of change.
+func (t Text) Map(change func(Part) Part) Text {
 	var b Builder
 	for part := range t.Parts() {
-		if part.Kind == Plain {
-			part.String = change(part.String)
-		}
-		b.Add(part)
+		b.Add(change(part))
 	}
 	return b.Text()
 }
+
+// MapPlain returns the text with each plain part passed through change, which might escape it.
+func (t Text) MapPlain(change func(string) string) Text {
+	return t.Map(func(part Part) Part {
+		if part.Kind == Plain {
+			part.String = change(part.String)
+		}
+		return part
+	})
+}
+
+// HasLetters reports whether the plain parts have anything to translate.
+func (t Text) HasLetters() bool { return strings.ContainsFunc(t.Plain(), unicode.IsLetter) }
 
 // Equal reports whether two texts have the same bytes and marks.
 func (t Text) Equal(other Text) bool {

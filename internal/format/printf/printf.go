@@ -12,7 +12,7 @@ const (
 	flags      = `-+#0'_^,`
 	size       = `(?:\*(?:\d+\$)?|\d+)?`
 	sizes      = size + `(?:\.` + size + `)?`
-	conversion = `(?:<PRI\w+>|(?:hh|ll|I64|[hlLqjzZt])[diouxXeEfFgGcsnu]|[A-Za-z@])`
+	conversion = `(?:<PRI\w+>|(?:hh|ll|I64|[hlLqjzZt])[diouxXaAeEfFgGcCsSn]|[A-Za-z@])`
 
 	// Modifiers is the pattern of a directive's argument number, flags, width and precision.
 	// A language with conversions of its own builds its pattern from it.

@@ -2,10 +2,14 @@ package table
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"strings"
 
+	"nmtx/internal/field"
 	"nmtx/internal/format/document"
+	"nmtx/internal/language"
 	"nmtx/internal/lines"
 )
 
@@ -19,7 +23,8 @@ type Catalogue struct {
 func NewCatalogue(source *lines.Reader, o Options) (*Catalogue, error) {
 	from := cmp.Or(o.Columns[0].Name, o.Columns[0].Lang)
 	to := cmp.Or(o.Columns[1].Name, o.Columns[1].Lang)
-	d, err := document.Read(source, o.Format, document.Options{TargetLang: to, Encoding: o.Encoding, PairsOnly: true})
+	options := document.Options{TargetLang: to, Encoding: o.Encoding, PairsOnly: true}
+	d, err := document.ReadContext(context.Background(), source, o.Format, options)
 	if err != nil {
 		return nil, err
 	}
@@ -44,25 +49,16 @@ func NewCatalogue(source *lines.Reader, o Options) (*Catalogue, error) {
 	}
 	if !anyFits {
 		first := d.Pairs[0]
-		return nil, fmt.Errorf("%s: no translation is between %s and %s; it has %q, so check --src-lang and --tgt-lang",
-			d.Name, from, to, declaredLanguages(first))
+		return nil, field.Errorf("%s: no translation is between %s and %s; it has %q, so check %s and %s", d.Name,
+			from, to, strings.Fields(first.SourceLang+" "+first.TargetLang),
+			field.Name("SourceLang"), field.Name("TargetLang"))
 	}
 	return c, nil
 }
 
 // mayBe reports whether a text whose declared language is given, or "", may be in the wanted one.
 func mayBe(declared, wanted string) bool {
-	return declared == "" || primary(declared) == primary(wanted) || isCodeOf(declared, wanted)
-}
-
-func declaredLanguages(pair document.Pair) []string {
-	var codes []string
-	for _, code := range []string{pair.SourceLang, pair.TargetLang} {
-		if code != "" {
-			codes = append(codes, code)
-		}
-	}
-	return codes
+	return declared == "" || fit(wanted, declared) > 0
 }
 
 // Read returns the next pair, or io.EOF.
@@ -73,4 +69,12 @@ func (c *Catalogue) Read() (Row, error) {
 	row := c.rows[0]
 	c.rows = c.rows[1:]
 	return row, nil
+}
+
+// fit is language.Fit, but also accepts the wanted language in another script, as the worst fit.
+func fit(wanted, offered string) int {
+	if offered != "" && language.Primary(wanted) == language.Primary(offered) {
+		return 1 + language.Fit(wanted, offered)
+	}
+	return language.Fit(wanted, offered)
 }

@@ -5,45 +5,47 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"nmtx/internal/language"
 )
 
-// codeRows is how many first rows must name the same language for their column to be one of languages.
+// codeRows is how many leading rows must name the same language for their column to count as a column of languages.
 const codeRows = 3
 
 // codeShape matches en, eng, en-US, eng_Latn, zh-Hans-CN and es-419.
 var codeShape = regexp.MustCompile(`^(?i)[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|[0-9]{3}))?$`)
 
-// languageOf returns the shortest code of the language whose code a cell is, or "".
-func languageOf(cell string) string {
-	if !codeShape.MatchString(cell) {
-		return ""
-	}
-	tag, err := language.Parse(primary(cell))
-	if err != nil || display.English.Languages().Name(tag) == "" {
-		return ""
-	}
-	return tag.String()
+// isLanguageTag reports whether a cell is the tag of a language that has a name.
+func isLanguageTag(cell string) bool {
+	return codeShape.MatchString(cell) && languageNames(cell)[0] != ""
 }
 
-// isCodeOf reports whether a cell is any code of the language lang.
-func isCodeOf(cell, lang string) bool {
-	named := languageOf(cell)
-	return named != "" && named == languageOf(primary(lang))
+// isTagOf reports whether a cell is any tag of the language lang.
+func isTagOf(cell, lang string) bool {
+	return isLanguageTag(cell) && language.Primary(cell) == language.Primary(lang)
 }
 
-// isNameOf reports whether a cell is the English name of the language lang.
+// languageNames returns the name of a language in English and in itself, or "" for each if it is unknown.
+func languageNames(lang string) [2]string {
+	tag, ok := language.Parse(language.Primary(lang))
+	if !ok {
+		return [2]string{}
+	}
+	return [2]string{display.English.Languages().Name(tag), display.Self.Name(tag)}
+}
+
+// isNameOf reports whether a cell is a name of the language lang.
 func isNameOf(cell, lang string) bool {
-	tag, err := language.Parse(primary(lang))
-	return err == nil && cell != "" && strings.EqualFold(cell, display.English.Tags().Name(tag))
+	names := languageNames(lang)
+	return cell != "" && (strings.EqualFold(cell, names[0]) || strings.EqualFold(cell, names[1]))
 }
 
-// checkNoCodes refuses a column that the user did not choose, if it says what language the text in another one is.
-// It is given each row of data, and how many columns the table has.
+// checkNoCodes refuses a column that was chosen by default if it holds language tags or names instead of sentences. It
+// is called for each row of data, with the number of columns in the table.
 func (r *Reader) checkNoCodes(row Row, width int) error {
 	columns := r.options.Columns
-	if r.options.FirstRules || r.rows >= codeRows || width <= len(columns) {
+	if r.rows >= codeRows || width <= len(columns) {
 		return nil
 	}
 	if r.repeated == nil {
@@ -55,12 +57,12 @@ func (r *Reader) checkNoCodes(row Row, width int) error {
 			r.repeated[i] = ""
 			continue
 		}
-		isOurCode := slices.ContainsFunc(columns, func(c Column) bool { return isCodeOf(cell, c.Lang) })
+		isOurCode := slices.ContainsFunc(columns, func(c Column) bool { return isTagOf(cell, c.Lang) })
 		isOurName := slices.ContainsFunc(columns, func(c Column) bool { return isNameOf(cell, c.Lang) })
 		repeats := r.rows == codeRows-1
-		if isOurCode || repeats && (isOurName || languageOf(cell) != "") {
+		if isOurCode || repeats && (isOurName || isLanguageTag(cell)) {
 			return r.errorf("the column holds %q, which is a language and not a sentence; choose the text with %s",
-				cell, r.flags())
+				cell, r.choices())
 		}
 	}
 	return nil

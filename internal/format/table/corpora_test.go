@@ -24,7 +24,7 @@ func TestAColumnOfLanguagesIsRefusedUnlessItIsChosen(t *testing.T) {
 	} {
 		content := strings.Repeat(row, 4)
 		_, err := read(content, Options{Format: TSV, Columns: pair("", "")})
-		testenv.ExpectError(t, err, "is a language and not a sentence", "--src-column")
+		testenv.ExpectError(t, err, "is a language and not a sentence", "SourceColumn")
 		rows, err := read(content, Options{Format: TSV, Columns: pair("3", "4")})
 		if cellsOf(rows) != strings.Repeat("The dog.=Le chien.|", 4) || err != nil {
 			t.Errorf("%q: got %q, %v", row, cellsOf(rows), err)
@@ -33,7 +33,7 @@ func TestAColumnOfLanguagesIsRefusedUnlessItIsChosen(t *testing.T) {
 	_, err := read(`{"src":"eng","tgt":"fra","a":"Hi.","b":"Salut."}`, Options{Format: JSONL, Columns: pair("", "")})
 	testenv.ExpectError(t, err, `f:1: the column holds "eng"`)
 	_, err = read("eng\tThe dog.\neng\tThe cat.\n", Options{Format: TSV, Columns: one("")})
-	testenv.ExpectError(t, err, "choose the text with --column")
+	testenv.ExpectError(t, err, "choose the text with Column")
 
 	rows, err := read("no\tnon\tx\nhi\tsalut\tx\nso\tdonc\tx\n", Options{Format: TSV, Columns: pair("", "")})
 	if cellsOf(rows) != "no=non|hi=salut|so=donc|" || err != nil {
@@ -60,17 +60,17 @@ func TestTitlesAboveTheHeaderChangeNoPair(t *testing.T) {
 	for _, column := range []string{"", "english"} {
 		rows := testenv.Must(read("My corpus,\r\nfrench,english\nle,the\n", Options{Format: CSV, Columns: one(column)}))
 		if got := rewrite(rows, strings.ToUpper); got != "My corpus,\r\nfrench,english\nle,THE\n" {
-			t.Errorf("--column %q: got %q", column, got)
+			t.Errorf("Column %q: got %q", column, got)
 		}
 	}
 	rows := testenv.Must(read("a,b\nen,fr\n", Options{Format: CSV, Columns: pair("", ""), Header: new(false)}))
 	if cellsOf(rows) != "a=b|en=fr|" {
-		t.Errorf("--header=false: got %q", cellsOf(rows))
+		t.Errorf("Header=false: got %q", cellsOf(rows))
 	}
 }
 
 func advisesTab(content string) (advised bool) {
-	warn := func(message string) { advised = advised || strings.Contains(message, "--delimiter tab") }
+	warn := func(message string) { advised = advised || strings.Contains(message, "Delimiter tab") }
 	_, _ = read(content, Options{Format: TSV, Columns: pair("1", "2"), Warn: warn})
 	return advised
 }
@@ -96,7 +96,7 @@ func TestTheAdviceToUnquoteIsGivenOnlyWhereItWorks(t *testing.T) {
 		}
 	})
 	_, err := read("\"Look,\" she said.\tb\n", Options{Format: TSV, Columns: pair("", ""), Delimiter: "tab"})
-	testenv.ExpectError(t, err, "tsv without --delimiter")
+	testenv.ExpectError(t, err, "tsv without Delimiter")
 }
 
 func TestARowPastTheLimitNamesIt(t *testing.T) {

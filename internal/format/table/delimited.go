@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nmtx/internal/field"
 	"nmtx/internal/lines"
 )
 
@@ -59,12 +60,12 @@ func newDelimited(r *Reader) (next func() (Row, error), err error) {
 func (d *delimited) quoteWith(delimiter string) error {
 	comma, size := utf8.DecodeRuneInString(delimiter)
 	if size != len(delimiter) || strings.ContainsRune("\"\r\n\x00\ufffd", comma) {
-		return fmt.Errorf("--delimiter is %q; it must be one character, or tab", delimiter)
+		return field.Errorf("%s is %q; it must be one character, or tab", delimiterField, delimiter)
 	}
 	d.delimiter = delimiter
 	d.csv = csv.NewReader(&d.feed)
 	d.csv.Comma = comma
-	d.csv.FieldsPerRecord = -1 // checkWidth does that
+	d.csv.FieldsPerRecord = -1 // checkWidth checks the number of cells
 	d.csv.TrimLeadingSpace = strings.TrimSpace(delimiter) != ""
 	d.feed.count = 0
 	return nil
@@ -82,10 +83,10 @@ func (d *delimited) nextRow() (Row, error) {
 	} else {
 		rec = d.readRecord()
 	}
-	if errors.Is(rec.err, io.EOF) && d.quoting.isSpreadsheets() {
+	if errors.Is(rec.err, io.EOF) && d.quoting.isSpreadsheetQuoted() {
 		d.line = d.quoting.line
-		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; " +
-			"if so, pass --delimiter tab")
+		d.warnf("a quote is text in TSV, but this row looks as if a spreadsheet had quoted it; "+
+			"if so, pass %s tab", delimiterField)
 	}
 	d.line = rec.line
 	d.end = rec.end
@@ -152,10 +153,10 @@ func (d *delimited) checkWidth(cells int) error {
 	case d.csv == nil:
 		d.warnf(uneven+"a tab or a line end inside a cell shifts the columns", cells, d.width)
 	case cells < d.width:
-		d.warnf(uneven+"check that the --delimiter is %q", cells, d.width, d.delimiter)
+		d.warnf(uneven+"check that the %s is %q", cells, d.width, delimiterField, d.delimiter)
 	default:
-		return d.errorf(uneven+"put a cell that holds %q in quotes, or name another --delimiter",
-			cells, d.width, d.delimiter)
+		return d.errorf(uneven+"put a cell that holds %q in quotes, or name another %s",
+			cells, d.width, d.delimiter, delimiterField)
 	}
 	return nil
 }
@@ -190,9 +191,9 @@ func (d *delimited) split(line string) (raw string, cells []cell, err error) {
 		return d.splitCSV(line)
 	}
 	start := 0
-	for field := range strings.SplitSeq(line, d.delimiter) {
-		end := start + len(field)
-		cells = append(cells, cell{field, start, end})
+	for text := range strings.SplitSeq(line, d.delimiter) {
+		end := start + len(text)
+		cells = append(cells, cell{text, start, end})
 		start = end + 1
 	}
 	return line, cells, nil
@@ -205,13 +206,13 @@ func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) 
 	f.begin(line)
 	fields, err := d.csv.Read()
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		advice := "for other files, name the --delimiter or the format tsv"
+		advice := "for other files, name the %s or the format tsv"
 		if d.delimiter == "\t" {
-			advice = "if a quote is text, use the format tsv without --delimiter"
+			advice = "if a quote is text, use the format tsv without %s"
 		}
-		return "", nil, fmt.Errorf("%s:%d: a quote is out of place or never closed; "+
-			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; %s`,
-			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter, advice)
+		return "", nil, field.Errorf("%s:%d: a quote is out of place or never closed; "+
+			`in CSV with %q between the cells, a cell is all in quotes and has "" for a quote; `+advice,
+			d.lines.Name(), firstLine+fault.StartLine-f.first, d.delimiter, delimiterField)
 	}
 	if errors.Is(err, errLongRow) {
 		return "", nil, fmt.Errorf("%s:%d: %w", d.lines.Name(), firstLine, err)
@@ -220,13 +221,13 @@ func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) 
 		return "", nil, err
 	}
 	raw = string(f.raw[:len(f.raw)-len(d.lines.End())])
-	for i, field := range fields {
+	for i, text := range fields {
 		line, column := d.csv.FieldPos(i)
 		start := min(f.starts[line-f.first]+column-1, len(raw))
 		if i > 0 {
 			cells[i-1].end = strings.LastIndex(raw[:start], d.delimiter)
 		}
-		cells = append(cells, cell{field, start, len(raw)})
+		cells = append(cells, cell{text, start, len(raw)})
 	}
 	return raw, cells, nil
 }
@@ -257,8 +258,8 @@ type feed struct {
 	raw    []byte
 	starts []int // where each line begins in raw
 	given  int   // how much of raw has been read
-	count  int   // the lines fed in all
-	first  int   // the number of the row's first line among those
+	count  int   // the number of lines fed so far
+	first  int   // the number, among the lines fed, of the row's first line
 }
 
 // begin starts a new row with its first line.

@@ -38,9 +38,9 @@ func (o objects) parse(line string) (Row, error) {
 			continue
 		}
 		if err := json.Unmarshal([]byte(value), &row.Cells[i]); err != nil {
-			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.Flag, value)
+			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.choice(), value)
 		}
-		row.Damaged = row.Damaged || !o.options.FirstRules && hasLoneSurrogate(value, row.Cells[i])
+		row.Damaged = row.Damaged || hasLoneSurrogate(value, row.Cells[i])
 		if i == 0 && strings.TrimSpace(row.Cells[i]) != "" {
 			row.before = line[:start]
 			row.after = line[end:]

@@ -6,22 +6,22 @@ import (
 )
 
 // quoting watches a file that is read as TSV, to learn whether a spreadsheet has quoted its cells.
-// One row cannot tell, since a sentence may be in quotes. The whole file must also be sound by the rules of CSV.
+// One row cannot tell, since a sentence may be in quotes. The whole file must also be valid CSV.
 type quoting struct {
-	// line is that of the first row that looks quoted, or 0.
+	// line is the line of the first row that looks quoted, or 0.
 	line int
-	// unsound is set once the rules of CSV would have refused the file.
-	unsound bool
-	// open is set while those rules would be inside a quoted cell.
+	// invalidCSV is set once the rules of CSV would have refused the file.
+	invalidCSV bool
+	// open is set while a CSV reader would be inside a quoted cell.
 	open bool
-	// cells counts those that they would have found in the row at hand, and width those in the first row.
+	// cells counts the cells that a CSV reader would have found in the current row, and width those of the first.
 	cells, width int
 }
 
-func (q *quoting) isSpreadsheets() bool { return q.line > 0 && !q.unsound && !q.open }
+func (q *quoting) isSpreadsheetQuoted() bool { return q.line > 0 && !q.invalidCSV && !q.open }
 
 func (q *quoting) add(rec record) {
-	if q.unsound {
+	if q.invalidCSV {
 		return
 	}
 	if q.line == 0 && looksQuoted(rec.cells, q.width == 0) {
@@ -36,7 +36,7 @@ func (q *quoting) add(rec record) {
 	if q.width == 0 {
 		q.width = q.cells
 	}
-	q.unsound = q.unsound || q.cells > q.width
+	q.invalidCSV = q.invalidCSV || q.cells > q.width
 	q.cells = 0
 }
 
@@ -51,12 +51,12 @@ func (q *quoting) addPiece(piece string) {
 		piece, closes = strings.CutSuffix(strings.ReplaceAll(piece, `""`, ""), `"`)
 		q.open = !closes
 	}
-	q.unsound = q.unsound || strings.Contains(piece, `"`)
+	q.invalidCSV = q.invalidCSV || strings.Contains(piece, `"`)
 }
 
 var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
 
-// looksQuoted reports whether a cell has doubled quotes inside its own, or all those of the first row have quotes.
+// looksQuoted reports whether a cell has doubled quotes inside its own, or all cells of the first row are quoted.
 func looksQuoted(cells []cell, isFirstRow bool) bool {
 	allQuoted := true
 	for _, c := range cells {

@@ -20,44 +20,44 @@ const (
 const (
 	cdataStart = "<![CDATA["
 	cdataEnd   = "]]>"
-	// longestMended is the most bytes that mend looks at: two references.
-	longestMended = 2 * len("&#x123456789012;")
+	// maxLookahead is the most bytes that repair looks at: two references.
+	maxLookahead = 2 * len("&#x123456789012;")
 )
 
 var reference = regexp.MustCompile(`^&#(x[0-9a-fA-F]{1,12}|[0-9]{1,12});`)
 
-// referenceMender changes XML on its way to the parser, which would refuse a whole file for one character.
+// referenceRepairer changes XML on its way to the parser, which would refuse a whole file for one character.
 // Two references to the halves of a UTF-16 pair become one. A control character, or a reference to anything
 // that XML forbids, becomes a reference to damageMark. It changes only ASCII, so it serves any encoding based on that.
-type referenceMender struct{ inCDATA bool }
+type referenceRepairer struct{ inCDATA bool }
 
-func (m *referenceMender) Reset() { m.inCDATA = false }
+func (m *referenceRepairer) Reset() { m.inCDATA = false }
 
-func (m *referenceMender) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+func (m *referenceRepairer) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
 		rest := src[read:]
-		if !atEOF && len(rest) < longestMended {
+		if !atEOF && len(rest) < maxLookahead {
 			return written, read, transform.ErrShortSrc
 		}
-		if len(dst)-written < longestMended {
+		if len(dst)-written < maxLookahead {
 			return written, read, transform.ErrShortDst
 		}
-		mended, size := m.mend(rest)
-		written += copy(dst[written:], mended)
+		repaired, size := m.repair(rest)
+		written += copy(dst[written:], repaired)
 		read += size
 	}
 	return written, read, nil
 }
 
-// mend returns what to put in place of the first size bytes of text.
-func (m *referenceMender) mend(text []byte) (mended []byte, size int) {
+// repair returns what to put in place of the first size bytes of text.
+func (m *referenceRepairer) repair(text []byte) (repaired []byte, size int) {
 	switch b := text[0]; {
 	case b == '<' && bytes.HasPrefix(text, []byte(cdataStart)):
 		m.inCDATA = true
 	case b == ']' && bytes.HasPrefix(text, []byte(cdataEnd)):
 		m.inCDATA = false
 	case b == '&' && !m.inCDATA:
-		return mendReference(text)
+		return repairReference(text)
 	case isXMLCharacter(rune(b)) || b == 0 || b == '\x1b':
 		// NUL is left to be refused, since it means unmarked UTF-16. ISO-2022-JP needs the escape character.
 	case m.inCDATA:
@@ -68,7 +68,7 @@ func (m *referenceMender) mend(text []byte) (mended []byte, size int) {
 	return text[:1], 1
 }
 
-func mendReference(text []byte) (mended []byte, size int) {
+func repairReference(text []byte) (repaired []byte, size int) {
 	first, size := parseReference(text)
 	if size == 0 || isXMLCharacter(first) {
 		return text[:1], 1

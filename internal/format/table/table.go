@@ -48,11 +48,25 @@ type Column struct {
 	Field field.Name
 	// Flag is the spelled form of Field.
 	Flag string
-	// Name is a title, a number from 1, or a field, with dots between those of nested objects.
-	// Empty: the column's place among those chosen, or where Lang is the title or the field.
+	// Name is a column's title, its number from 1, or a JSON field with dots between the names of nested objects.
+	// Empty: the column whose title or field is Lang, or else the one at this Column's own index.
 	Name string
 	// Lang is the code of its language, or "".
 	Lang string
+}
+
+// The options that messages name.
+const (
+	delimiterField = field.Name("Delimiter")
+	headerField    = field.Name("Header")
+)
+
+// choice returns what a message calls the way to choose the column.
+func (c Column) choice() any {
+	if c.Field == "" {
+		return cmp.Or(c.Flag, "a header")
+	}
+	return c.Field
 }
 
 // Options says how to read a table.
@@ -111,22 +125,18 @@ type Reader struct {
 	options Options
 	// next returns the next row, or io.EOF. It sets line and end.
 	next func() (Row, error)
-	// line is where the row at hand starts, and end is its last line end.
+	// line is where the current row starts, and end is its last line end.
 	line int
 	end  string
 	// repeated has, for each chosen column, the text that all of the first rows have there, or "".
 	repeated []string
-	// rows counts those with data, and whole those that have every column.
+	// rows counts the rows with data, and whole the rows that have every chosen column.
 	rows, whole int
-	warned      []string
+	warned      []string // the formats of the warnings given
 }
 
 // NewReader returns a reader of the rows that lines holds.
 func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
-	o.Columns = slices.Clone(o.Columns)
-	for i, c := range o.Columns {
-		o.Columns[i].Flag = cmp.Or(c.Flag, o.Spell.Sprintf("%s", c.Field), "a header")
-	}
 	r = &Reader{lines: lines, options: o}
 	switch {
 	case o.Format == JSONL && o.Delimiter == "":
@@ -134,7 +144,7 @@ func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
 	case o.Format == TSV || o.Format == CSV:
 		r.next, err = newDelimited(r)
 	case o.Format == JSONL:
-		err = fmt.Errorf("%s: JSON lines have no --delimiter", lines.Name())
+		err = field.Errorf("%s: JSON lines have no %s", lines.Name(), delimiterField)
 	default:
 		err = fmt.Errorf("%s: %q is no format of tables; those are tsv, csv and jsonl", lines.Name(), o.Format)
 	}
@@ -171,27 +181,26 @@ func (r *Reader) noColumn() error {
 	for _, c := range r.options.Columns {
 		names = append(names, fmt.Sprintf("%q", cmp.Or(c.Name, c.Lang)))
 	}
-	return fmt.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.flags())
+	return field.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.choices())
 }
 
-// flags names the flags that choose the columns.
-func (r *Reader) flags() string {
-	var flags []string
-	for _, c := range r.options.Columns {
-		flags = append(flags, c.Flag)
+// choices is choice for all the chosen columns, of which there are one or two.
+func (r *Reader) choices() any {
+	if columns := r.options.Columns; len(columns) > 1 {
+		return field.Errorf("%s and %s", columns[0].choice(), columns[1].choice())
 	}
-	return strings.Join(flags, " and ")
+	return r.options.Columns[0].choice()
 }
 
-// errorf names the line of the row at hand.
+// errorf names the line of the current row.
 func (r *Reader) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", r.lines.Name(), r.line, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s:%d: %w", r.lines.Name(), r.line, field.Errorf(format, args...))
 }
 
 // warnf gives each kind of warning once.
 func (r *Reader) warnf(format string, args ...any) {
 	if r.options.Warn != nil && !slices.Contains(r.warned, format) {
 		r.warned = append(r.warned, format)
-		r.options.Warn(r.errorf(format, args...).Error())
+		r.options.Warn(r.options.Spell.Message(r.errorf(format, args...)))
 	}
 }

@@ -22,10 +22,12 @@ func readerOf(content string) *lines.Reader {
 }
 
 func pair(source, target string) []Column {
-	return []Column{{Flag: "--src-column", Name: source, Lang: "en"}, {Flag: "--tgt-column", Name: target, Lang: "fr"}}
+	return []Column{
+		{Field: "SourceColumn", Name: source, Lang: "en"}, {Field: "TargetColumn", Name: target, Lang: "fr"},
+	}
 }
 
-func one(name string) []Column { return []Column{{Flag: "--column", Name: name, Lang: "en"}} }
+func one(name string) []Column { return []Column{{Field: "Column", Name: name, Lang: "en"}} }
 
 func all(read func() (Row, error)) (rows []Row, err error) {
 	for {
@@ -112,26 +114,26 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 		{"a,b\n\n\"x\ny\",z\n\"c,d\ne,f\n", "f:5: a quote is out of place", Options{Format: CSV}},
 		{"a,b\n\"" + tooLong + "\",c\n", "f:2: a quote", Options{Format: CSV}},
 		{"7\ta\tb\n", `f:1: column 1 starts with "7"`, Options{Format: TSV}},
-		{"A title\na\tb\n", "f:1: --tgt-column: there is no column 2", Options{Format: TSV}},
+		{"A title\na\tb\n", "f:1: TargetColumn: there is no column 2", Options{Format: TSV}},
 		{
 			"a\tb\n",
-			`f:1: --column c: no header has that title; the first row is ["a" "b"]`,
+			`f:1: Column c: no header has that title; the first row is ["a" "b"]`,
 			Options{Format: TSV, Columns: one("c")},
 		},
 		{"a\ta\n", "two columns have that title", Options{Format: TSV, Columns: one("a")}},
 		{"a\tb\n", "both languages are in column 2", Options{Format: TSV, Columns: pair("2", "")}},
 		{"a\tb\n", `a column "b" already`, Options{Format: TSV, Columns: one("a"), Added: "b"}},
 		{"a\tb\ncaf\xe9\tc\n", "f:2: not valid UTF-8", Options{Format: TSV}},
-		{"a", "--delimiter is", Options{Format: CSV, Delimiter: ",,"}},
+		{"a", "Delimiter is", Options{Format: CSV, Delimiter: ",,"}},
 		{"{}\n[\n", "f:2: not a JSON object", Options{Format: JSONL}},
-		{`{"en":5}`, "f:1: --src-column: the field holds 5", Options{Format: JSONL}},
-		{`{"text":"a"}`, `no row has "txt"; check --column`, Options{Format: JSONL, Columns: one("txt")}},
+		{`{"en":5}`, "f:1: SourceColumn: the field holds 5", Options{Format: JSONL}},
+		{`{"text":"a"}`, `no row has "txt"; check Column`, Options{Format: JSONL, Columns: one("txt")}},
 		{"a\tb\nc\td\te\n", "f:2: 3 columns", Options{Format: TSV}},
-		{"\"a \"\"b\"\"\"\tc\n", "pass --delimiter tab", Options{Format: TSV}},
-		{"\"a\"\t\"b\"\n", "pass --delimiter tab", Options{Format: TSV}},
+		{"\"a \"\"b\"\"\"\tc\n", "pass Delimiter tab", Options{Format: TSV}},
+		{"\"a\"\t\"b\"\n", "pass Delimiter tab", Options{Format: TSV}},
 		{
 			"a, b;c\nd;e\n",
-			"f:2: 1 columns, and the first row has 2; check that the --delimiter",
+			"f:2: 1 columns, and the first row has 2; check that the Delimiter",
 			Options{Format: CSV, Columns: one("1")},
 		},
 		{"text\nb\n", "f:1: this row is taken for a header", Options{Format: TSV, Columns: one("1")}},
@@ -235,8 +237,8 @@ func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
 	withoutFrench := strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(memory)
 	for _, c := range []struct{ content, want string }{
 		{"", "f is empty"},
-		{memory[:300], "f:4: not sound XML"},
-		{strings.Replace(memory, "Tea", "&x;", 1), "f:4: not sound XML"},
+		{memory[:300], "f:4: not well-formed XML"},
+		{strings.Replace(memory, "Tea", "&x;", 1), "f:4: not well-formed XML"},
 		{withoutFrench, `it has ["it" "en-US" "en" "de" "en-GB"]`},
 		{"<tu>" + strings.Repeat("x", 17<<20), "longer than 16 MiB"},
 	} {

@@ -6,16 +6,16 @@ import (
 	"strings"
 )
 
-// mostTitleLines is how many lines may stand above a header.
-const mostTitleLines = 10
+// maxTitleLines is how many lines may stand above a header.
+const maxTitleLines = 10
 
 // readToHeader reads ahead in search of a header below the first row. If there is one,
 // the rows above it are titles and notes, which are no part of the table.
 func (d *delimited) readToHeader() {
-	if d.options.FirstRules || !d.mayHaveHeader() {
+	if !d.mayHaveHeader() {
 		return
 	}
-	for len(d.ahead) <= mostTitleLines {
+	for len(d.ahead) <= maxTitleLines {
 		rec := d.readRecord()
 		d.ahead = append(d.ahead, rec)
 		switch {
@@ -36,8 +36,8 @@ func (d *delimited) dropTitles(above []record, headerLine int) {
 		if !allBlank(rec.cells) {
 			above[i].cells = nil
 			d.line = headerLine
-			d.warnf("this row is taken for the header, and what is above it for a title; " +
-				"if all that is text, pass --header=false")
+			d.warnf("this row is taken for the header, and what is above it for a title; "+
+				"if all that is text, pass %s=false", headerField)
 		}
 	}
 }
@@ -58,8 +58,9 @@ func (d *delimited) isHeader(cells []cell) bool {
 	return d.allTitled(cells)
 }
 
-// mayBeTitle reports whether to look further down than a row that is no header. A single column may be
-// translated as it arrives, so there the reader waits only after a row that is unlikely to be data.
+// mayBeTitle reports whether a row that is no header may be a title above one, so that the search should go on. A
+// single column may be translated as it arrives on a pipe, so there the reader reads ahead only after a row that is
+// unlikely to be data.
 func (d *delimited) mayBeTitle(cells []cell) bool {
 	isPadded := len(cells) > 1 && allBlank(cells[1:])
 	return len(d.options.Columns) > 1 || d.choosesByTitle() || isPadded
@@ -71,8 +72,8 @@ func (d *delimited) choosesByTitle() bool {
 
 // isTitle reports whether a column's Name is a title, and not a number or empty.
 func isTitle(name string) bool {
-	_, notNumber := strconv.Atoi(name)
-	return name != "" && notNumber != nil
+	_, err := strconv.Atoi(name)
+	return name != "" && err != nil
 }
 
 func (c Column) isNamedBy(title cell) bool {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
+	"nmtx/internal/field"
 	"nmtx/internal/lines"
 )
 
@@ -19,9 +20,8 @@ import (
 type Memory struct {
 	name    string
 	columns []Column
-	// firstRules is as in Options: inline codes leave no trace, and character references are not mended.
-	firstRules bool
-	decoder    *xml.Decoder
+	fits    map[[2]string]int
+	decoder *xml.Decoder
 	// room bounds the bytes of one unit.
 	room *io.LimitedReader
 	// whole counts the units that have every language.
@@ -37,7 +37,7 @@ type unit struct {
 	} `xml:"tuv"`
 }
 
-// NewMemory returns a reader of the units in source. Of the options it uses FirstRules and the Columns,
+// NewMemory returns a reader of the units in source. Of the options it uses the Columns,
 // in which the Name, or else the Lang, is a language's code.
 func NewMemory(source *lines.Reader, o Options) (*Memory, error) {
 	decoded, err := source.Unicode()
@@ -46,10 +46,8 @@ func NewMemory(source *lines.Reader, o Options) (*Memory, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if !o.FirstRules {
-		decoded = transform.NewReader(decoded, new(referenceMender))
-	}
-	m := &Memory{name: source.Name(), columns: o.Columns, firstRules: o.FirstRules, room: &io.LimitedReader{R: decoded}}
+	m := &Memory{name: source.Name(), columns: o.Columns, fits: map[[2]string]int{}}
+	m.room = &io.LimitedReader{R: transform.NewReader(decoded, new(referenceRepairer))}
 	m.decoder = xml.NewDecoder(m.room)
 	m.decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
 		if source.Marked() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
@@ -74,16 +72,17 @@ func (m *Memory) Read() (Row, error) {
 	case err == nil:
 		return m.row(u, line), nil
 	case m.room.N == 0:
-		return Row{}, fmt.Errorf("%s:%d: a translation unit is longer than %d MiB", m.name, line, lines.MaxLineBytes>>20)
+		return Row{}, fmt.Errorf("%s:%d: a unit is longer than %d MiB", m.name, line, lines.MaxLineBytes>>20)
 	case fault != nil && strings.Contains(fault.Msg, "UTF-8"):
-		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; name its --encoding", m.name, fault.Line, fault.Msg)
+		return Row{}, field.Errorf("%s:%d: not well-formed XML: %s; name its %s",
+			m.name, fault.Line, fault.Msg, field.Name("Encoding"))
 	case fault != nil:
-		return Row{}, fmt.Errorf("%s:%d: not sound XML: %s; export the memory again", m.name, fault.Line, fault.Msg)
+		return Row{}, fmt.Errorf("%s:%d: not well-formed XML: %s; export it again", m.name, fault.Line, fault.Msg)
 	case !errors.Is(err, io.EOF):
 		return Row{}, fmt.Errorf("%s:%d: %w", m.name, line, err)
 	case m.whole == 0:
-		return Row{}, fmt.Errorf("%s: no translation unit has both languages; "+
-			"it has %q, so check --src-lang and --tgt-lang", m.name, m.seen)
+		return Row{}, field.Errorf("%s: no translation unit has both languages; it has %q, so check %s and %s",
+			m.name, m.seen, field.Name("SourceLang"), field.Name("TargetLang"))
 	}
 	return Row{}, io.EOF
 }
@@ -101,39 +100,43 @@ func (m *Memory) next() (u unit, err error) {
 	}
 }
 
-// row gives each column the variant with its very code, or else another of its language that is still free.
+// row gives each column the variant whose language fits it best. The best fits are given first, and no variant twice.
 func (m *Memory) row(u unit, line int) Row {
-	const mostSeen = 30
+	const maxSeen = 30
 	row := Row{Line: line, Cells: make([]string, len(m.columns))}
-	found := make([]bool, len(m.columns))
 	for _, v := range u.Variants {
-		if len(m.seen) < mostSeen && !slices.Contains(m.seen, v.Lang) {
+		if len(m.seen) < maxSeen && !slices.Contains(m.seen, v.Lang) {
 			m.seen = append(m.seen, v.Lang)
 		}
 	}
-	for _, form := range []func(string) string{strings.ToLower, primary} {
+	found := make([]bool, len(m.columns))
+	for range m.columns {
+		column, variant, best := 0, 0, 0
 		for i, c := range m.columns {
 			for j, v := range u.Variants {
-				if !found[i] && v.Lang != "" && form(v.Lang) == form(cmp.Or(c.Name, c.Lang)) {
-					row.Cells[i] = m.textOf(v.Segment)
-					found[i] = true
-					u.Variants[j].Lang = "" // no other column may take it
+				if score := m.cachedFit(cmp.Or(c.Name, c.Lang), v.Lang); score > best && !found[i] {
+					column, variant, best = i, j, score
 				}
 			}
 		}
+		if best > 0 {
+			row.Cells[column], found[column] = string(u.Variants[variant].Segment), true
+			u.Variants[variant].Lang = ""
+		}
 	}
 	row.Missing = slices.Contains(found, false)
-	isDamaged := func(cell string) bool { return strings.ContainsRune(cell, damageMark) }
-	row.Damaged = !m.firstRules && slices.ContainsFunc(row.Cells, isDamaged)
+	row.Damaged = strings.ContainsRune(strings.Join(row.Cells, ""), damageMark)
 	if !row.Missing {
 		m.whole++
 	}
 	return row
 }
 
-func (m *Memory) textOf(s segment) string {
-	if m.firstRules {
-		return s.withoutCodes
+// cachedFit is fit with a cache, since a memory has millions of variants in a few languages.
+func (m *Memory) cachedFit(wanted, offered string) int {
+	key := [2]string{wanted, offered}
+	if _, known := m.fits[key]; !known {
+		m.fits[key] = fit(wanted, offered)
 	}
-	return s.text
+	return m.fits[key]
 }

@@ -54,7 +54,7 @@ func addRows(g *glossary.Glossary, file *lines.Reader, o Options) error {
 	for warned := false; ; {
 		row, err := rows.Read()
 		if err != nil {
-			return withoutTableAdvice(err)
+			return err
 		}
 		if row.Cells == nil {
 			continue
@@ -88,7 +88,7 @@ func openRows(path string, decoded io.Reader, o Options) (*table.Reader, error) 
 	head := string(start)
 	options := table.Options{
 		Format:  table.CSV,
-		Columns: []table.Column{{Flag: "a header", Lang: o.SourceLang}, {Flag: "a header", Lang: o.TargetLang}},
+		Columns: []table.Column{{Lang: o.SourceLang}, {Lang: o.TargetLang}},
 	}
 	commas, semicolons := strings.Count(head, ","), strings.Count(head, ";")
 	switch format := table.FormatOf(path); {
@@ -106,16 +106,6 @@ func openRows(path string, decoded io.Reader, o Options) (*table.Reader, error) 
 		return nil, err
 	}
 	return table.NewReader(reader, options)
-}
-
-// withoutTableAdvice rewords the errors whose advice is about the flags of a corpus.
-func withoutTableAdvice(err error) error {
-	place, rest, found := strings.Cut(err.Error(), " a header: there is no column")
-	if !found {
-		return err
-	}
-	_, row, _ := strings.Cut(rest, "from 1: ")
-	return fmt.Errorf("%s the row %s needs two cells: a source term and its translation", place, row)
 }
 
 // unquoted takes off the quotes that a spreadsheet puts around a cell, in TSV too.

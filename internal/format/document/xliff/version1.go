@@ -1,0 +1,174 @@
+package xliff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nmtx/internal/format/markup"
+	"nmtx/internal/format/plurals"
+	"nmtx/internal/format/xmltree"
+)
+
+// needsReview is the state of a new target in XLIFF 1.2.
+const needsReview = "needs-review-translation"
+
+func (f *file) readVersion1(root *xmltree.Node) error {
+	for _, file := range root.All("file") {
+		f.translated = false
+		f.SourceLang = cmp.Or(f.SourceLang, file.Get("source-language"))
+		f.TargetLang = cmp.Or(f.TargetLang, file.Get("target-language"))
+		locale := file.Get("target-language")
+		if locale == "" || f.replacesLanguage(locale) {
+			locale = f.targetLang()
+		}
+		f.forms, _ = plurals.Parse(plurals.HeaderOf(locale)) // an unknown language has no forms
+		err := f.units(file, func(unit *xmltree.Node) error {
+			if unit.Is("group") {
+				return f.readPlurals(unit)
+			}
+			return f.readTransUnit(unit, unit)
+		})
+		if err != nil {
+			return err
+		}
+		if err := f.setLanguage(file, "target-language"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// segmentedSource returns the element whose content a <trans-unit>'s target follows.
+func segmentedSource(unit *xmltree.Node) *xmltree.Node {
+	return cmp.Or(unit.Child("seg-source"), unit.Child("source"))
+}
+
+// readTransUnit gives unit a target if it needs one, which translates the source of the unit from.
+func (f *file) readTransUnit(unit, from *xmltree.Node) error {
+	source, err := f.sourceOf(unit)
+	if err != nil {
+		return err
+	}
+	if unit.Get("restype") == "x-gettext-domain-header" {
+		forms, err := plurals.Parse(wordsOf(cmp.Or(unit.Child("target"), source)))
+		if err == nil && !f.replacesLanguage(unit.Inherited("target-language")) {
+			f.forms = forms
+		}
+		return nil
+	}
+	target := unit.Child("target")
+	state := target.Get("state")
+	isOpen := unit.Inherited("translate") != "no" && unit.Get("approved") != "yes"
+	if isOpen && f.needsTarget(source, target, state) {
+		text := readText(f.src, &f.Result, segmentedSource(from), map[string]bool{})
+		f.targets = append(f.targets, f.targetAfter(segmentedSource(unit), text, "state", needsReview))
+		return nil
+	}
+	finished := slices.Contains([]string{"", "translated", "final", "signed-off"}, state)
+	isPartial := isOpen && f.fillSegments(unit, target)
+	reviewed := unit.Get("approved") == "yes" || finished && unit.Inherited("approved") != "no"
+	f.keepTarget(from.Child("source"), target, reviewed && !isPartial)
+	return nil
+}
+
+// fillSegments translates the empty segments of a target that has some done, and reports whether there were any.
+func (f *file) fillSegments(unit, target *xmltree.Node) bool {
+	segmented := unit.Child("seg-source")
+	if target == nil || segmented == nil {
+		return false
+	}
+	sources := map[string]*xmltree.Node{}
+	for _, mark := range segmentMarks(segmented, nil) {
+		sources[mark.Get("mid")] = mark
+	}
+	filled := false
+	for _, mark := range segmentMarks(target, nil) {
+		source := sources[mark.Get("mid")]
+		if !f.needsTarget(source, mark, target.Get("state")) {
+			continue
+		}
+		delete(sources, mark.Get("mid"))
+		f.targets = append(f.targets, newTarget{
+			start: mark.Start, end: mark.End,
+			before: mark.StartTag(f.src.Text), after: "</" + mark.WrittenName(f.src.Text) + ">",
+			text: readText(f.src, &f.Result, source, map[string]bool{}),
+		})
+		filled = true
+	}
+	if filled {
+		f.setAttributes(target, "state", needsReview)
+	}
+	return filled
+}
+
+// segmentMarks appends the <mrk mtype="seg"> elements under parent.
+func segmentMarks(parent *xmltree.Node, marks []*xmltree.Node) []*xmltree.Node {
+	for _, n := range parent.Children {
+		if n.Is("mrk") && n.Get("mtype") == "seg" {
+			marks = append(marks, n)
+		} else {
+			marks = segmentMarks(n, marks)
+		}
+	}
+	return marks
+}
+
+// readPlurals reads a group with a unit for each plural form. The first unit's source is the singular,
+// and the second's the plural. Units are added or closed until there is one for each form of the language.
+func (f *file) readPlurals(group *xmltree.Node) error {
+	units := group.All("trans-unit")
+	for _, unit := range units {
+		if _, err := f.sourceOf(unit); err != nil {
+			return err
+		}
+	}
+	if len(units) < 2 || f.forms.Count == 0 {
+		return f.units(group, func(unit *xmltree.Node) error { return f.readTransUnit(unit, unit) })
+	}
+	singular, plural := units[0], units[1]
+	// Where the form of 1 is that of 21 too, as in Russian, "One file" cannot stand for "%d files".
+	placeholders := func(unit *xmltree.Node) int {
+		source := unit.Child("source")
+		content := f.src.Text[source.InnerStart:source.InnerEnd]
+		return strings.Count(content, "%") + strings.Count(content, "{") + strings.Count(content, "<")
+	}
+	if f.forms.Count == 1 || !f.forms.OnlyOne && placeholders(singular) < placeholders(plural) {
+		singular = plural
+	}
+	targetsBefore := len(f.targets)
+	for form := range max(len(units), f.forms.Count) {
+		from := plural
+		if form == f.forms.One {
+			from = singular
+		}
+		translating := len(f.targets) > targetsBefore
+		switch {
+		case form < min(len(units), f.forms.Count):
+			if err := f.readTransUnit(units[form], from); err != nil {
+				return err
+			}
+		case translating && form >= len(units):
+			f.addPluralUnit(units[len(units)-1], from, form)
+		case translating && isBlankElement(units[form].Child("target")):
+			f.setAttributes(units[form], "translate", "no")
+		}
+	}
+	return nil
+}
+
+// addPluralUnit adds a unit like last after it, whose target translates the source of the unit from.
+func (f *file) addPluralUnit(last, from *xmltree.Node, form int) {
+	text := f.src.Text
+	source := last.Child("source")
+	stem, _, _ := strings.Cut(last.Get("id"), "[")
+	tag := xmltree.WithAttribute(last.StartTag(text), "id", fmt.Sprintf("%s[%d]", stem, form))
+	t := f.targetAfter(source, readText(f.src, &f.Result, from.Child("source"), map[string]bool{}),
+		"state", needsReview)
+	t.start, t.end = last.End, last.End
+	t.before = last.Indentation(text) + tag + source.Indentation(text) + text[source.Start:source.End] +
+		source.Indentation(text) + strings.TrimLeft(t.before, markup.ASCIISpace)
+	t.after += last.Indentation(text) + text[last.InnerEnd:last.End]
+	f.targets = append(f.targets, t)
+}
