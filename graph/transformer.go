@@ -34,6 +34,8 @@ type Attention struct {
 	// Links marks the one CrossAttention whose weights give the word alignment of the token that a step predicts.
 	// ReadLinks marks one whose weights align the token that a step reads. If there is one, the two are combined.
 	Links, ReadLinks bool
+	// LinkHeads is the number of first heads whose weights give that alignment. 0: all.
+	LinkHeads int
 }
 
 // DistanceBias is T5's relative positions (Raffel et al. 2020, section 2.1): a learned score for each head
