@@ -7,11 +7,12 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/aligncmd"
+	"nmtx/cli/internal/links"
 	"nmtx/cli/internal/progress"
 )
 
 func alignCommand() *ucli.Command {
-	o := aligncmd.Options{Tokenizer: "moses", SourceLang: "en", TargetLang: "fr"}
+	o := aligncmd.Options{Text: links.Text{Tokenizer: "moses", Langs: [2]string{"en", "fr"}}}
 	goldStart := 1
 	return &ucli.Command{
 		Name:      "align",
@@ -26,11 +27,11 @@ Examples:
   nmtx align --src train.en --tgt train.fr > train.links
   nmtx align --src tok.en --tgt tok.fr --tokenizer space --gold test.gold --output tok.links`,
 		Flags: []ucli.Flag{
-			input(textFlag("", "src", &o.Source, "`FILE` of sentences, one a line")),
-			input(textFlag("", "tgt", &o.Target, "`FILE` of their translations")),
+			input(textFlag("", "src", &o.Paths[0], "`FILE` of sentences, one a line")),
+			input(textFlag("", "tgt", &o.Paths[1], "`FILE` of their translations")),
 			tokenizerKindFlag(&o.Tokenizer),
-			textFlag("", "src-lang", &o.SourceLang, "the source's language `CODE`, for the tokenizer"),
-			textFlag("", "tgt-lang", &o.TargetLang, "the target's language `CODE`, for the tokenizer"),
+			textFlag("", "src-lang", &o.Langs[0], "the source's language `CODE`, for the tokenizer"),
+			textFlag("", "tgt-lang", &o.Langs[1], "the target's language `CODE`, for the tokenizer"),
 			encodingFlag("", &o.Encoding),
 			output(unset(standardOutput, textFlag("", "output", &o.Output, "`FILE` to write the links to"))),
 			sizeFlag("", "threads", &o.Threads, "all cores", "use `N` threads; the links are the same"),
@@ -41,7 +42,7 @@ Examples:
 			sizeFlag("", "gold-start", &goldStart, "1", "the gold file's first line is about pair `N`"),
 		},
 		Action: func(c *ucli.Context) error {
-			if o.Source == "" || o.Target == "" {
+			if o.Paths[0] == "" || o.Paths[1] == "" {
 				return usageErrorf(c, "align needs --src and --tgt")
 			}
 			if o.Gold.Path == "" && (c.IsSet("gold-base") || c.IsSet("gold-start")) {

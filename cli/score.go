@@ -28,20 +28,12 @@ Examples:
 			input(listFlag("hyp", &o.Hypotheses,
 				"`FILE` of translations, or - for standard input; repeat it to compare")),
 			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a, zh for Chinese, or none for tokenized text"),
-			&ucli.BoolFlag{
-				Name:        "whole-unk",
-				Destination: &o.WholeUnk,
-				Usage:       "count <unk> as one token under 13a and zh, which otherwise cut it in three",
-			},
+			boolFlag("", "whole-unk", &o.WholeUnk,
+				"count <unk> as one token under 13a and zh, which otherwise cut it in three"),
 			textFlag("", "lang", &o.Lang, "language of the translations; en and fr add METEOR"),
 			textFlag("", "wordnet", &o.WordNet, "WordNet's database `FOLDER`, for METEOR's English synonyms"),
 			input(textFlag("", "function-words", &o.FunctionWords, "`FILE` of METEOR's function words, one a line")),
-			&ucli.IntFlag{
-				Name:        "resamples",
-				Destination: &o.Resamples,
-				Value:       o.Resamples,
-				Usage:       "bootstrap draws, with several --hyp",
-			},
+			sizeFlag("", "resamples", &o.Resamples, "", "`N` bootstrap draws, with several --hyp"),
 			&ucli.Uint64Flag{Name: "seed", Destination: &o.Seed, Value: o.Seed, Usage: "seed of the bootstrap"},
 			&ucli.BoolFlag{Name: "json", Destination: &asJSON, Usage: "print one JSON object"},
 			encodingFlag("", &o.Encoding),
@@ -53,6 +45,7 @@ Examples:
 			if len(o.References) == 0 || len(o.Hypotheses) == 0 {
 				return usageErrorf(c, "score needs --ref and --hyp, or translations on standard input")
 			}
+			o.Spell = useFlagNames(c, flagNames{"Tokenizer": "tok", "WordNet": "wordnet"})
 			o.Stdin = c.App.Reader
 			o.Note = noteToStderr(c)
 			report, err := scorecmd.Run(c.Context, o)

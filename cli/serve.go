@@ -69,15 +69,8 @@ func (s *serveSettings) limitFlags() []ucli.Flag {
 		}
 	}
 	o.Queue = server.DefaultQueue
-	maxBody := &ucli.Float64Flag{
-		Category:    category,
-		Name:        "max-body",
-		Destination: &s.maxBodyMiB,
-		Value:       s.maxBodyMiB,
-		Usage:       "refuse a request of over `N` MiB",
-	}
 	return []ucli.Flag{
-		maxBody,
+		floatFlag(category, "max-body", &s.maxBodyMiB, "refuse a request of over `N` MiB"),
 		sizeFlag(category, "queue", &o.Queue, "", "refuse a request while its model has `N` under way"),
 		duration("timeout", &o.Timeout, server.DefaultTimeout, "give up a translation after `TIME`, such as 30s"),
 		duration("drain", &o.Drain, server.DefaultDrain, "at SIGTERM or Ctrl-C, give requests `TIME` to end"),
@@ -115,6 +108,7 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	}
 	o.APIKey = key
 	o.Note = noteToStderr(c)
+	o.Spell = useFlagNames(c, nil)
 	o.Started = saveBeforeExit
 	if err := servecmd.Run(c.Context, o); err != nil {
 		return err

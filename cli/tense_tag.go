@@ -72,6 +72,7 @@ func tenseTrainTaggerCommand() *ucli.Command {
 
 func tenseScoreTaggerCommand() *ucli.Command {
 	var o tensecmd.ScoreTaggerOptions
+	var listMistakes bool
 	return &ucli.Command{
 		Name:      "score-tagger",
 		Usage:     "score a tagger's verb phrases against treebanks",
@@ -85,14 +86,16 @@ func tenseScoreTaggerCommand() *ucli.Command {
 			taggerFileFlag(&o.Tagger),
 			boolFlag("", "lowercase", &o.Lowercase, "put the text in lower case first"),
 			boolFlag("", "annotated", &o.Annotated, "give the rules the treebank's own tags and trees"),
-			boolFlag("", "mistakes", &o.Mistakes, "list each missed or wrong phrase first"),
+			boolFlag("", "mistakes", &listMistakes, "list each missed or wrong phrase first"),
 		},
 		Action: func(c *ucli.Context) error {
 			if o.Lang == "" || !c.Args().Present() {
 				return usageErrorf(c, "tense score-tagger needs --lang and CoNLL-U files")
 			}
 			o.Treebanks = c.Args().Slice()
-			o.Stdout = c.App.Writer
+			if listMistakes {
+				o.Mistakes = c.App.Writer
+			}
 			report, err := tensecmd.ScoreTagger(c.Context, o)
 			if err != nil {
 				return err

@@ -9,27 +9,18 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 )
 
 // Format describes one kind of file.
 type Format struct {
+	Name     string // what messages call such a file
+	Maker    string // the command that writes one
 	Magic    string // what every such file starts with
 	Version  byte
 	Sections int // how many sections a file has
 	MaxBytes int // the most that the gzip stream may expand to
-}
-
-// ErrWrongKind means that the data does not start with the format's magic string and a version.
-var ErrWrongKind = errors.New("it is another kind of file")
-
-// VersionError means that the data is of the right kind, but has another version.
-type VersionError struct{ Found, Known byte }
-
-func (e *VersionError) Error() string {
-	return fmt.Sprintf("format version %d, and this nmtx reads version %d", e.Found, e.Known)
 }
 
 // Pack returns a file that holds the sections. The same sections give the same bytes.
@@ -45,24 +36,30 @@ func (f Format) Pack(sections ...[]byte) []byte {
 	return file.Bytes()
 }
 
-// Unpack returns the sections of a file. Any error but ErrWrongKind and a *VersionError means that it is damaged.
+// Damaged returns the error for a file of this format whose content is faulty.
+func (f Format) Damaged(cause error) error {
+	return fmt.Errorf("the %s is damaged: %w; copy or train it again", f.Name, cause)
+}
+
+// Unpack returns the sections of a file.
 func (f Format) Unpack(data []byte) ([][]byte, error) {
 	rest, ok := bytes.CutPrefix(data, []byte(f.Magic))
 	if !ok || len(rest) == 0 {
-		return nil, ErrWrongKind
+		return nil, fmt.Errorf("not a %s; make one with %s", f.Name, f.Maker)
 	}
 	if rest[0] != f.Version {
-		return nil, &VersionError{Found: rest[0], Known: f.Version}
+		return nil, fmt.Errorf("the %s has format version %d, and this nmtx reads version %d; update nmtx",
+			f.Name, rest[0], f.Version)
 	}
 	body, err := f.decompress(rest[1:])
 	if err != nil {
-		return nil, err
+		return nil, f.Damaged(err)
 	}
 	sections := make([][]byte, f.Sections)
 	for i := range sections {
 		length, prefix := binary.Uvarint(body)
 		if prefix <= 0 || length > uint64(len(body)-prefix) {
-			return nil, io.ErrUnexpectedEOF
+			return nil, f.Damaged(io.ErrUnexpectedEOF)
 		}
 		body = body[prefix:]
 		sections[i] = body[:length:length]

@@ -12,7 +12,7 @@ import (
 	"nmtx/internal/testenv"
 )
 
-var format = Format{Magic: "test\n", Version: 1, Sections: 2, MaxBytes: 1 << 20}
+var format = Format{Name: "test file", Magic: "test\n", Version: 1, Sections: 2, MaxBytes: 1 << 20}
 
 func TestTheLayoutIsAsDescribed(t *testing.T) {
 	compressed, ok := bytes.CutPrefix(format.Pack([]byte("abc"), nil), []byte("test\n\x01"))
@@ -41,8 +41,8 @@ func TestUnpackNamesTheFault(t *testing.T) {
 		data []byte
 		want string
 	}{
-		{nil, "another kind"},
-		{[]byte("test\n"), "another kind"},
+		{nil, "not a test file"},
+		{[]byte("test\n"), "not a test file"},
 		{[]byte("test\n\x07"), "format version 7"},
 		{whole[:len(whole)-1], "unexpected EOF"},
 		{format.Pack([]byte("one section")), "unexpected EOF"},

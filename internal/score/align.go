@@ -15,7 +15,7 @@ type link struct {
 	stage    stage
 }
 
-// An alignment links some of the first words of the reference.
+// An alignment is a partial hypothesis of the beam search: the links of a prefix of the reference, as a linked list.
 type alignment struct {
 	last     link
 	previous *alignment // the alignment without last; nil if there are no links
@@ -27,7 +27,7 @@ type alignment struct {
 	exact, links int
 	chunks       int // runs of links that are adjacent and in order on both sides
 	distance     int // the sum of the links' differences in position
-	// turn settles ties. It is when a search that tried every link in order would reach this alignment.
+	// turn breaks ties. It is the order in which a search that tried every link in turn would reach this alignment.
 	turn int
 }
 
@@ -119,9 +119,9 @@ func (s *linkSearch) advance(i int, options []option) {
 	s.used, s.spare = s.spare, s.used
 }
 
-// extend offers a with each link from word i to a free place of an option, of which split lie before i.
-// Apart from the link that continues a's last chunk, a link is the worse the longer it is. So the places
-// are tried outwards from i, and only until one fails, however often the word occurs.
+// extend offers the next beam a plus a link from reference word i to each unlinked position of the option o, of which
+// split lie before i. Apart from the link that continues a's last chunk, a longer link is always worse. So the
+// positions are tried outwards from i, and only until one is rejected, however often the word occurs.
 func (s *linkSearch) extend(a *alignment, i int, o option, split int) {
 	offerBit := func(bit int) bool {
 		j := o.positions[bit-o.firstBit]

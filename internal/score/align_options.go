@@ -2,7 +2,7 @@ package score
 
 import "slices"
 
-// occurrences holds the places of one word in the hypothesis.
+// occurrences holds the positions of one word in the hypothesis.
 type occurrences struct {
 	word      *word
 	positions []int // ascending

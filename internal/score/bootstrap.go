@@ -7,11 +7,11 @@ import (
 	"slices"
 )
 
-// Share counts the things in a line that are right, of so many.
+// Share counts the right items of one line, and all its items.
 type Share struct{ Right, Of int }
 
-// Shares scores systems by their percentage of right things, and tests each against the first.
-// Each has a Share for every line, and there is at least one line.
+// Shares scores systems by their percentage of right items, and tests each against the first. Each system has a Share
+// for every line, and there is at least one line.
 func Shares(ctx context.Context, systems [][]Share, seed uint64) ([]Score, error) {
 	counts := make([]lineCounts, len(systems))
 	for i, lines := range systems {

@@ -9,6 +9,8 @@ import (
 	"github.com/kljensen/snowball/english"
 	"github.com/kljensen/snowball/french"
 
+	"nmtx/internal/field"
+	"nmtx/internal/language"
 	"nmtx/internal/lines"
 )
 
@@ -22,8 +24,8 @@ const (
 	stageCount
 )
 
-// A language holds METEOR 1.5's parameters for the ranking task.
-type language struct {
+// meteorParameters holds the parameters of METEOR 1.5's ranking task for one language.
+type meteorParameters struct {
 	alpha       float64 // the weight of recall against precision
 	beta, gamma float64 // the shape and the size of the fragmentation penalty
 	delta       float64 // the weight of content words against function words
@@ -31,7 +33,7 @@ type language struct {
 	stem        func(word string, stemStopWords bool) string
 }
 
-var languages = map[string]language{
+var languages = map[string]meteorParameters{
 	"en": {
 		alpha: 0.85, beta: 0.2, gamma: 0.6, delta: 0.75,
 		weights: [stageCount]float64{exact: 1, stem: 0.6, synonym: 0.8},
@@ -47,7 +49,7 @@ var languages = map[string]language{
 // meteor is METEOR 1.5 (Denkowski and Lavie 2014) with no normalization and no paraphrases.
 // It is not safe for concurrent use.
 type meteor struct {
-	language
+	meteorParameters
 	code          string
 	functionWords map[string]bool
 	wordNet       *wordNet // nil without the synonym stage
@@ -78,17 +80,19 @@ func sides(counts []int) (hyp, ref []int) { return counts[1 : 1+sideSize], count
 
 // newMeteor returns nil if METEOR is not defined for the options' language.
 func newMeteor(o Options) (*meteor, error) {
-	code, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(o.Lang), "_", "-"), "-")
+	code := language.Primary(o.Lang)
 	lang, ok := languages[code]
 	switch {
 	case o.WordNet != "" && code != "en":
-		return nil, fmt.Errorf("%s: WordNet serves English METEOR only; pass --lang en, or drop --wordnet", o.WordNet)
+		return nil, field.Errorf("%s: WordNet serves English METEOR only; pass %s en, or drop %s",
+			o.WordNet, langField, wordNetField)
 	case o.FunctionWords != "" && !ok:
-		return nil, fmt.Errorf("%s: function words serve METEOR only; pass --lang en or --lang fr", o.FunctionWords)
+		return nil, field.Errorf("%s: function words serve METEOR only; pass %s en or %[2]s fr",
+			o.FunctionWords, langField)
 	case !ok:
 		return nil, nil
 	}
-	m := &meteor{language: lang, code: code, words: map[string]*word{}}
+	m := &meteor{meteorParameters: lang, code: code, words: map[string]*word{}}
 	var err error
 	if o.FunctionWords != "" {
 		m.functionWords, err = readFunctionWords(o.FunctionWords, o.Encoding)
@@ -141,8 +145,8 @@ func (m *meteor) checkLengths(texts []Text) error {
 				continue
 			}
 			if words := len(fields(line)); words > maxMeteorWords {
-				return fmt.Errorf("%s:%d: the line has %d words, and METEOR takes up to %d; "+
-					"put one sentence on each line, or drop --lang", t.Name, i+1, words, maxMeteorWords)
+				return field.Errorf("%s:%d: the line has %d words, and METEOR takes up to %d; "+
+					"put one sentence on each line, or drop %s", t.Name, i+1, words, maxMeteorWords, langField)
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"nmtx/internal/field"
 )
 
 // DefaultResamples is the number of bootstrap draws unless Options says otherwise.
@@ -24,7 +26,12 @@ type Options struct {
 	Encoding      string // of the text files; "" is UTF-8
 	Resamples     int    // bootstrap draws when there are several hypotheses; 0 is DefaultResamples
 	Seed          uint64 // of the draws
+	// Spell spells the fields that warnings name.
+	Spell field.Speller
 }
+
+// The fields of Options that messages name.
+const langField, tokenizerField, wordNetField field.Name = "Lang", "Tokenizer", "WordNet"
 
 // A Text is a reference or a system's translations, with the name that messages give it.
 type Text struct {
@@ -44,7 +51,7 @@ func Against(ctx context.Context, refs, hyps []Text, o Options) (*Report, error)
 		return nil, err
 	}
 	if o.Resamples < 0 || o.Resamples > maxResamples {
-		return nil, fmt.Errorf("--resamples is %d; pass 1 to %d", o.Resamples, maxResamples)
+		return nil, field.Errorf("%s is %d; pass 1 to %d", field.Name("Resamples"), o.Resamples, maxResamples)
 	}
 	o.Resamples = cmp.Or(o.Resamples, DefaultResamples)
 	split, tokenizerName, err := tokenizer(o)
@@ -127,7 +134,7 @@ func measure(ctx context.Context, m metric, refs, hyps []Text, o Options) ([]Sco
 
 func checkTexts(refs, hyps []Text) error {
 	if len(hyps) == 0 {
-		return errors.New("nothing to score; pass --hyp with a file of translations")
+		return errors.New("there is no translation to score")
 	}
 	for _, ref := range refs {
 		if strings.TrimSpace(strings.Join(ref.Lines, "")) == "" {

@@ -119,9 +119,9 @@ func TestBadInputGetsOneClearError(t *testing.T) {
 		{two, nil, Options{}, "h is empty"},
 		{two, two[:1], Options{}, "r has 2 lines but h has 1 line;"},
 		{two, two, Options{Tokenizer: "intl"}, `unknown tokenizer "intl"`},
-		{two, two, Options{Resamples: -1}, "--resamples is -1"},
-		{two, two, Options{Lang: "fr", WordNet: "w"}, "pass --lang en"},
-		{two, two, Options{FunctionWords: "f"}, "pass --lang en or --lang fr"},
+		{two, two, Options{Resamples: -1}, "Resamples is -1"},
+		{two, two, Options{Lang: "fr", WordNet: "w"}, "pass Lang en"},
+		{two, two, Options{FunctionWords: "f"}, "pass Lang en or Lang fr"},
 		{two, two, Options{Lang: "en", WordNet: t.TempDir()}, "WordNet's database folder"},
 		{two, two, Options{Lang: "en", WordNet: damagedWordNet}, "index.noun:2: not a WordNet entry"},
 		{two, two, Options{Lang: "en", FunctionWords: tempFile(t, "a\nof the\n")}, ":2: 2 words on one line"},
@@ -146,7 +146,7 @@ func TestWarnings(t *testing.T) {
 		{"a <unk>", Options{Tokenizer: "none"}, ""},
 		{"a cat .", Options{Lang: "en-GB"}, ""},
 		{"A cat.", Options{Lang: "en"}, "r does not look tokenized"},
-		{"A cat.", Options{Lang: "de"}, "no METEOR for --lang de"},
+		{"A cat.", Options{Lang: "de"}, "no METEOR for Lang de"},
 	}
 	for _, tt := range tests {
 		r, err := Lines(t.Context(), Text{"r", []string{tt.line}}, []Text{{"h", []string{tt.line}}}, tt.options)

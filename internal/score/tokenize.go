@@ -2,10 +2,11 @@ package score
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"nmtx/internal/field"
 )
 
 const unk = "<unk>"
@@ -21,8 +22,8 @@ func tokenizer(o Options) (split func(string) []string, name string, err error) 
 	case "zh":
 		split = splitChinese
 	default:
-		return nil, "", fmt.Errorf("unknown tokenizer %q; "+
-			"pass --tok 13a for plain text, --tok zh for Chinese, or --tok none for tokenized text", o.Tokenizer)
+		return nil, "", field.Errorf("unknown tokenizer %q; pass %s 13a for plain text, %[2]s zh for Chinese, "+
+			"or %[2]s none for tokenized text", o.Tokenizer, tokenizerField)
 	}
 	if o.WholeUnk {
 		return keepingUnk(split), name + "|unk:whole", nil

@@ -2,26 +2,26 @@ package score
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"nmtx/internal/field"
 	"nmtx/internal/token"
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
 func warnings(refs, hyps []Text, o Options, withMeteor bool) []string {
 	var list []string
-	warnf := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
+	warnf := func(format string, args ...any) { list = append(list, o.Spell.Sprintf(format, args...)) }
 	ref := refs[0]
 	for _, hyp := range hyps {
 		if n := countUnk(hyp); n > 0 && o.Tokenizer != "none" && !o.WholeUnk {
 			warnf("%s holds %d <unk>, and %s cuts each into three wrong tokens, "+
-				"which favours any system that writes fewer; pass --whole-unk, or --tok none for tokenized text",
-				hyp.Name, n, cmp.Or(o.Tokenizer, "13a"))
+				"which favours any system that writes fewer; pass %s, or %s none for tokenized text",
+				hyp.Name, n, cmp.Or(o.Tokenizer, "13a"), field.Name("WholeUnk"), tokenizerField)
 		}
 	}
 	refDecomposed := decomposed(ref)
@@ -37,11 +37,11 @@ func warnings(refs, hyps []Text, o Options, withMeteor bool) []string {
 	}
 	if o.Tokenizer != "zh" && spacing.Check(ref.Name) != nil {
 		warnf("%s is written without spaces, so of these scores only chrF means anything; "+
-			"pass --tok zh for Chinese, or segment the files first, as nmtx tokenize --lang ja does for Japanese",
-			ref.Name)
+			"pass %s zh for Chinese, or segment the files first, as nmtx tokenize --lang ja does for Japanese",
+			ref.Name, tokenizerField)
 	}
 	if o.Lang != "" && !withMeteor {
-		warnf("no METEOR for --lang %s; it is available for en and fr", o.Lang)
+		warnf("no METEOR for %s %s; it is available for en and fr", langField, o.Lang)
 	}
 	if withMeteor && looksUntokenized(ref) {
 		warnf("%s does not look tokenized, and METEOR splits on white space only; "+

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nmtx/internal/field"
 	"nmtx/internal/lines"
 )
 
@@ -27,8 +28,8 @@ func readWordNet(dir string) (*wordNet, error) {
 			err = eachEntry(filepath.Join(dir, name+".exc"), w.addException)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w; --wordnet takes WordNet's database folder, "+
-				"such as the one in Debian's wordnet-base", err)
+			return nil, field.Errorf("%w; %s takes WordNet's database folder, "+
+				"such as the one in Debian's wordnet-base", err, wordNetField)
 		}
 		if err != nil {
 			return nil, err
@@ -51,8 +52,7 @@ func eachEntry(path string, add func(fields []string) bool) error {
 		if len(f) == 0 || line[0] == ' ' { // the licence is indented
 			continue
 		}
-		wellFormed := add(f)
-		if !wellFormed {
+		if !add(f) {
 			return fmt.Errorf("%s:%d: not a WordNet entry; install WordNet again", path, i+1)
 		}
 	}
@@ -70,8 +70,8 @@ func (w *wordNet) addLemma(f []string, part int) bool {
 	if err != nil || n < 1 || n > len(f)-leadingFields {
 		return false
 	}
-	for _, field := range f[len(f)-n:] {
-		offset, err := strconv.Atoi(field)
+	for _, number := range f[len(f)-n:] {
+		offset, err := strconv.Atoi(number)
 		if err != nil {
 			return false
 		}

@@ -65,7 +65,7 @@ func (s *Server) readUpTo(body *bytes.Buffer, r *http.Request, size int64) error
 
 func (s *Server) tooLarge() error {
 	return unread(refusef(http.StatusRequestEntityTooLarge,
-		"The request has over %d bytes; send it in parts, or raise --max-body", s.options.MaxBody))
+		"The request has over %d bytes; send it in parts, or raise %s", s.options.MaxBody, s.spell("MaxBody")))
 }
 
 func unread(r refusal) refusal {
@@ -73,10 +73,10 @@ func unread(r refusal) refusal {
 	return r
 }
 
-// acquire takes one of some places, if one is free.
-func acquire(places chan struct{}) bool {
+// acquire takes a slot of a semaphore without waiting, and reports whether one was free.
+func acquire(slots chan struct{}) bool {
 	select {
-	case places <- struct{}{}:
+	case slots <- struct{}{}:
 		return true
 	default:
 		return false
@@ -103,14 +103,14 @@ func (s *Server) checkKey(r *http.Request, given string) error {
 	return nil
 }
 
-// inQueue does the work of a request in one of a model's places, within the timeout.
+// inQueue does the work of a request in a slot of a model's queue, within the timeout.
 func (s *Server) inQueue(ctx context.Context, m *model, work func(context.Context) error) error {
 	if !acquire(m.queue) {
 		return refusef(http.StatusTooManyRequests, "Slow down: %d requests are under way", cap(m.queue))
 	}
 	defer func() { <-m.queue }()
 	tooSlow := refusef(http.StatusGatewayTimeout,
-		"The translation took over %v; send less at a time, or raise --timeout", s.options.Timeout)
+		"The translation took over %v; send less at a time, or raise %s", s.options.Timeout, s.spell("Timeout"))
 	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, tooSlow)
 	defer cancel()
 	err := work(ctx)

@@ -41,25 +41,25 @@ func TestRepliesHaveTheShapesOfLibreTranslate(t *testing.T) {
 		`[{"confidence": 100, "language": "fr"}]`)
 	expectJSON(t, s.post("/detect", formType, "q=123"), `[{"confidence": 0, "language": "en"}]`)
 	looksFrench := s.translate("Nous avons vu le chat de la voisine.", "source", "auto")
-	if got := field[detection](t, looksFrench, "detectedLanguage"); got != (detection{Language: "en"}) {
+	if got := fieldOf[detection](t, looksFrench, "detectedLanguage"); got != (detection{Language: "en"}) {
 		t.Errorf("a text like the target's was taken for %v", got)
 	}
 	expectJSON(t, s.get("/health"), `{"status": "ok"}`)
 
 	settings := s.get("/frontend/settings")
-	if field[int](t, settings, "charLimit") != -1 || field[bool](t, settings, "keyRequired") ||
-		field[map[string]namedLanguage](t, settings, "language")["target"] != (namedLanguage{"fr", "French"}) {
+	if fieldOf[int](t, settings, "charLimit") != -1 || fieldOf[bool](t, settings, "keyRequired") ||
+		fieldOf[map[string]namedLanguage](t, settings, "language")["target"] != (namedLanguage{"fr", "French"}) {
 		t.Error(settings.body)
 	}
 	one := s.translate(water, "source", "auto", "alternatives", 2)
 	list := s.translate([]string{water, cat}, "source", "auto", "alternatives", 2)
-	others := field[[]string](t, one, "alternatives")
-	if field[detection](t, one, "detectedLanguage").Language != "en" || len(others) != 2 ||
-		len(field[[]detection](t, list, "detectedLanguage")) != 2 ||
-		!slices.Equal(field[[][]string](t, list, "alternatives")[0], others) {
+	others := fieldOf[[]string](t, one, "alternatives")
+	if fieldOf[detection](t, one, "detectedLanguage").Language != "en" || len(others) != 2 ||
+		len(fieldOf[[]detection](t, list, "detectedLanguage")) != 2 ||
+		!slices.Equal(fieldOf[[][]string](t, list, "alternatives")[0], others) {
 		t.Error(one.body, list.body)
 	}
-	if got := field[string](t, s.translate("s1", "target", "pt"), "translatedText"); !strings.Contains(got, "t") {
+	if got := fieldOf[string](t, s.translate("s1", "target", "pt"), "translatedText"); !strings.Contains(got, "t") {
 		t.Errorf("the second model wrote %q", got)
 	}
 	preflight := s.send(t.Context(), http.MethodOptions, "/translate", nil)
@@ -95,7 +95,7 @@ func TestEveryWayToSendFieldsGivesTheSameReply(t *testing.T) {
 		"query":            s.post("/translate?"+form, "application/json", ""),
 		"multipart":        s.post("/translate", multipartType, parts),
 	} {
-		if got := field[string](t, a, "translatedText"); got != want {
+		if got := fieldOf[string](t, a, "translatedText"); got != want {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
@@ -178,7 +178,7 @@ func TestTensesAreForcedOnAllVerbsOrOnOne(t *testing.T) {
 	s := start(t, Options{Models: []string{tenseModel}})
 	const said = "Yesterday she said."
 	const q = "😀\r\n" + said + " " + said
-	found := field[[]verb](t, s.post("/verbs", "", request(q)), "verbs")
+	found := fieldOf[[]verb](t, s.post("/verbs", "", request(q)), "verbs")
 	if len(found) != 2 || found[0].Start != 17 || string([]rune(q)[found[1].Start:found[1].End]) != "said" {
 		t.Fatal(found)
 	}
@@ -189,11 +189,11 @@ func TestTensesAreForcedOnAllVerbsOrOnOne(t *testing.T) {
 		"Elle a dit. Elle disait.":  {"tense", "passe_compose", "verb_tenses", map[string]string{at(1): "imparfait"}},
 		"Elle disait. Elle a dit.":  {"verb_tenses", map[string]string{at(0): "imparfait", at(1): "passe_compose"}},
 	} {
-		if got := field[string](t, s.translate(q, fields...), "translatedText"); got != "😀\r\n"+want {
+		if got := fieldOf[string](t, s.translate(q, fields...), "translatedText"); got != "😀\r\n"+want {
 			t.Errorf("%v: got %q", fields, got)
 		}
 	}
-	if flags := field[[]string](t, s.translate(said, "tense", "futur"), "flags"); !slices.Contains(flags, "tense") {
+	if flags := fieldOf[[]string](t, s.translate(said, "tense", "futur"), "flags"); !slices.Contains(flags, "tense") {
 		t.Errorf("a tense that the model cannot write has the flags %v", flags)
 	}
 	inWord := map[string]string{"15": "futur"}
@@ -210,13 +210,13 @@ func TestAFileIsTranslatedAndDownloaded(t *testing.T) {
 		{"a.md", "latin1", "# " + cat + "\n\n`\xe9`\n", "a.fr.md", "# O\xf9 est le chat ?\n\n`\xe9`\n"},
 		{"empty.txt", "", "", "empty.fr.txt", ""},
 	} {
-		address := field[string](t, s.upload(c.name, c.content, "encoding", c.encoding), "translatedFileUrl")
+		address := fieldOf[string](t, s.upload(c.name, c.content, "encoding", c.encoding), "translatedFileUrl")
 		got := s.get(strings.TrimPrefix(address, "http://"+s.address))
 		if got.body != c.want || got.header.Get("Content-Disposition") != "attachment; filename="+c.wantName {
 			t.Errorf("%s: got %q, %v", c.name, got.body, got.header)
 		}
 	}
-	warnings := field[[]string](t, s.upload("a.json", "{}"), "warnings")
+	warnings := fieldOf[[]string](t, s.upload("a.json", "{}"), "warnings")
 	if !reflect.DeepEqual(warnings, []string{"a.json has no text that needs a translation"}) {
 		t.Error(warnings)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/abadojack/whatlanggo"
 
+	"nmtx/internal/language"
 	"nmtx/internal/token"
 )
 
@@ -44,7 +45,7 @@ func identify(texts, codes []string) detection {
 	options := whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{}}
 	codeOf := map[whatlanggo.Lang]string{}
 	for _, code := range codes {
-		known, isKnown := detectable()[token.PrimaryLanguage(code)]
+		known, isKnown := detectable()[language.Primary(code)]
 		if isKnown && codeOf[known] == "" {
 			options.Whitelist[known] = true
 			codeOf[known] = code
@@ -70,7 +71,7 @@ func (s *Server) detect(_ *http.Request, f *fields) (any, error) {
 func (s *Server) detectSource(texts []string, target string) detection {
 	var sources []string
 	for _, m := range s.models {
-		if likeness(m.target, target) > 0 {
+		if language.Fit(m.target, target) > 0 {
 			sources = append(sources, m.source)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 const pagesAtOnce = 16
 
 // translateHTML fills in the result of each page or fragment. They get no alternatives.
-func (o *order) translateHTML(ctx context.Context, texts []string, results []result) error {
+func (o *call) translateHTML(ctx context.Context, texts []string, results []result) error {
 	return parallel.For(ctx, pagesAtOnce, len(texts), func(i int) (err error) {
 		name := "q"
 		if len(texts) > 1 {
@@ -33,7 +33,7 @@ func (o *order) translateHTML(ctx context.Context, texts []string, results []res
 }
 
 // translateDocument translates a file of one of document.Formats, as nmtx infer does.
-func (o *order) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
+func (o *call) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
 	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
 	languages := document.Options{SourceLang: o.model.source, TargetLang: o.model.target, Encoding: encoding}
 	parsed, err := document.Parse(file.name, format, file.content, languages)

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"nmtx/internal/format/document"
+	"nmtx/internal/language"
 	"nmtx/internal/lines"
-	"nmtx/internal/token"
 )
 
 // fileEndings are those of plain text and of the document formats.
@@ -34,7 +34,7 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 	if err != nil && format == "" {
 		return nil, invalidf("%v", withFieldNames(err))
 	}
-	o, err := s.orderOf(f, []string{decoded}, false)
+	o, err := s.parseCall(f, []string{decoded}, false)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 		s.metrics.countTexts(o.model, decoded)
 	}
 	ending := filepath.Ext(file.name)
-	name := strings.TrimSuffix(file.name, ending) + "." + token.PrimaryLanguage(f.text("target")) + ending
+	name := strings.TrimSuffix(file.name, ending) + "." + language.Primary(f.text("target")) + ending
 	reply := o.reply([]result{translated}, false)
 	delete(reply, "translatedText")
 	delete(reply, "alternatives")
@@ -82,7 +82,7 @@ func formatOf(file upload) (string, error) {
 	return format, nil
 }
 
-func (o *order) translateTextFile(ctx context.Context, content string) (result, error) {
+func (o *call) translateTextFile(ctx context.Context, content string) (result, error) {
 	texts, results := []string{content}, make([]result, 1)
 	if err := checkLines(texts); err != nil {
 		return result{}, err

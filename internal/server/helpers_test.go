@@ -141,7 +141,7 @@ func (r *running) upload(name, content string, fields ...string) answer {
 }
 
 // field decodes one field of a reply.
-func field[T any](t *testing.T, a answer, name string) (value T) {
+func fieldOf[T any](t *testing.T, a answer, name string) (value T) {
 	t.Helper()
 	var fields map[string]json.RawMessage
 	if json.Unmarshal([]byte(a.body), &fields) != nil || json.Unmarshal(fields[name], &value) != nil {
@@ -165,7 +165,7 @@ func expectJSON(t *testing.T, a answer, want string) {
 
 func expectRefusal(t *testing.T, a answer, status int, part string) {
 	t.Helper()
-	if message := field[string](t, a, "error"); a.status != status || !strings.Contains(message, part) {
+	if message := fieldOf[string](t, a, "error"); a.status != status || !strings.Contains(message, part) {
 		t.Errorf("got %d %q, want %d with %q", a.status, message, status, part)
 	}
 }

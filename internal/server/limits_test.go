@@ -79,7 +79,7 @@ func TestOversizedRequestsAreRefused(t *testing.T) {
 			s.send(t.Context(), http.MethodPost, "/translate", ofUnknownLength),
 			readAnswer(s.begin(1<<40, "")),
 		} {
-			expectRefusal(t, a, http.StatusRequestEntityTooLarge, "--max-body")
+			expectRefusal(t, a, http.StatusRequestEntityTooLarge, "MaxBody")
 		}
 	}
 	a := start(t, Options{}).translate(strings.Repeat("\n", maxLines))
@@ -121,7 +121,7 @@ func TestLargeRequestsLeaveRoomForSmallOnes(t *testing.T) {
 
 func TestTimeoutsEndSlowRequests(t *testing.T) {
 	s := start(t, Options{Models: []string{randomModel(t, "en", "fr")}, Timeout: time.Millisecond})
-	expectRefusal(t, s.post("/translate", "", endless), http.StatusGatewayTimeout, "--timeout")
+	expectRefusal(t, s.post("/translate", "", endless), http.StatusGatewayTimeout, "Timeout")
 
 	s = start(t, Options{}, func(s *Server) { s.readTimeout = 2 * time.Second })
 	expectRefusal(t, readAnswer(s.begin(100, "{")), http.StatusRequestTimeout, "to arrive")
@@ -146,7 +146,7 @@ func TestStoppingEndsWhatOutlastsTheDrain(t *testing.T) {
 	long := s.occupy(t.Context())
 	s.stop()
 	expectRefusal(t, <-long, http.StatusServiceUnavailable, "stopping")
-	if noted := s.wait(); !strings.Contains(noted, "--drain") {
+	if noted := s.wait(); !strings.Contains(noted, "Drain") {
 		t.Errorf("noted %q", noted)
 	}
 }

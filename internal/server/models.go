@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
 	"nmtx/infer"
+	"nmtx/internal/language"
 	"nmtx/internal/modelfile"
-	"nmtx/internal/token"
 	"nmtx/models"
 )
 
@@ -35,7 +34,7 @@ func (s *Server) addModel(path string) error {
 	}
 	for _, other := range s.models {
 		if strings.EqualFold(other.pair(), m.pair()) {
-			return fmt.Errorf("%s and %s both translate %s; give one --model for each language pair",
+			return fmt.Errorf("%s and %s both translate %s; give one model for each language pair",
 				other.path, path, m.pair())
 		}
 	}
@@ -85,21 +84,10 @@ func (s *Server) codes() []string {
 	return codes
 }
 
-// likeness is 2 for equal codes, 1 for those of one language, such as en and en-GB, and otherwise 0.
-func likeness(a, b string) int {
-	switch {
-	case strings.EqualFold(a, b):
-		return 2
-	case token.PrimaryLanguage(a) == token.PrimaryLanguage(b):
-		return 1
-	}
-	return 0
-}
-
 // modelFor returns the model whose languages fit best. It returns nil for a text that needs no translation.
 func (s *Server) modelFor(source, target string) (*model, error) {
 	for _, code := range []string{source, target} {
-		if !slices.ContainsFunc(s.codes(), func(served string) bool { return likeness(served, code) > 0 }) {
+		if !slices.ContainsFunc(s.codes(), func(served string) bool { return language.Fit(served, code) > 0 }) {
 			return nil, refusef(http.StatusBadRequest, "%.40s is not supported; this server translates %s",
 				code, strings.Join(s.Pairs(), ", "))
 		}
@@ -107,12 +95,12 @@ func (s *Server) modelFor(source, target string) (*model, error) {
 	var best *model
 	bestFit := 0
 	for _, m := range s.models {
-		if fit := likeness(m.source, source) * likeness(m.target, target); fit > bestFit {
+		if fit := language.Fit(source, m.source) * language.Fit(target, m.target); fit > bestFit {
 			best = m
 			bestFit = fit
 		}
 	}
-	if best == nil && likeness(source, target) == 0 {
+	if best == nil && language.Fit(source, target) == 0 {
 		return nil, refusef(http.StatusBadRequest, "No model goes from %.40s to %.40s; this server translates %s",
 			source, target, strings.Join(s.Pairs(), ", "))
 	}
@@ -125,9 +113,9 @@ type namedLanguage struct {
 }
 
 func named(code string) namedLanguage {
-	tag, err := language.Parse(code)
+	tag, ok := language.Parse(code)
 	name := display.English.Tags().Name(tag)
-	if err != nil || name == "" {
+	if !ok || name == "" {
 		name = code
 	}
 	return namedLanguage{Code: code, Name: name}

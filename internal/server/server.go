@@ -1,12 +1,11 @@
 // Package server serves translation models over HTTP, with LibreTranslate's API and one page.
-// docs/serving.md describes the routes. Nothing that a client sends is written to a log or to the disk.
+// Nothing that a client sends is written to a log or to the disk.
 package server
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net"
@@ -16,9 +15,10 @@ import (
 	"golang.org/x/net/netutil"
 
 	"nmtx/infer"
+	"nmtx/internal/field"
 )
 
-// Options says what to serve. Errors name a field by its flag in nmtx serve.
+// Options says what to serve.
 type Options struct {
 	// Models are the paths of exported models, one for each language pair.
 	Models    []string
@@ -35,6 +35,8 @@ type Options struct {
 	Drain time.Duration
 	// Note is told when the server stops, and of its own faults, from any goroutine. It may be nil.
 	Note func(message string)
+	// Spell spells the fields that notes and replies name.
+	Spell field.Speller
 }
 
 // The defaults of Options.
@@ -72,7 +74,7 @@ type Server struct {
 // Open loads the models.
 func Open(o Options) (*Server, error) {
 	if len(o.Models) == 0 {
-		return nil, errors.New("there is no model to serve; give --model")
+		return nil, errors.New("there is no model to serve")
 	}
 	o.MaxBody = cmp.Or(o.MaxBody, DefaultMaxBody)
 	o.Queue = cmp.Or(o.Queue, DefaultQueue)
@@ -92,6 +94,8 @@ func Open(o Options) (*Server, error) {
 	s.routes = s.newRoutes()
 	return s, nil
 }
+
+func (s *Server) spell(name field.Name) string { return s.options.Spell.Sprintf("%s", name) }
 
 // Pairs names the language pairs, as in "en-fr".
 func (s *Server) Pairs() []string {
@@ -137,7 +141,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if shutDown(web, s.options.Drain) {
 		return nil
 	}
-	s.options.Note(fmt.Sprintf("warning: requests were still under way after --drain %v", s.options.Drain))
+	s.options.Note(s.options.Spell.Sprintf("warning: requests were still under way after %s %v",
+		field.Name("Drain"), s.options.Drain))
 	abort(errStopping)
 	const timeToRefuse = 2 * time.Second
 	shutDown(web, timeToRefuse)

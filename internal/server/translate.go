@@ -33,7 +33,7 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 	if err := checkLines(texts); err != nil {
 		return nil, err
 	}
-	o, err := s.orderOf(f, texts, format != "html")
+	o, err := s.parseCall(f, texts, format != "html")
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 }
 
 // reply has a field only if it was asked for or has something to say. For a list of texts, each field is a list.
-func (o *order) reply(results []result, isList bool) map[string]any {
+func (o *call) reply(results []result, isList bool) map[string]any {
 	reply := map[string]any{}
 	add := func(name string, of func(result) any) {
 		values := make([]any, len(results))
@@ -89,7 +89,7 @@ func (o *order) reply(results []result, isList bool) map[string]any {
 }
 
 // translatePlain fills in the result of each text. It is translated line by line, and keeps its line ends.
-func (o *order) translatePlain(ctx context.Context, texts []string, results []result) error {
+func (o *call) translatePlain(ctx context.Context, texts []string, results []result) error {
 	var lines []infer.Line
 	for _, text := range texts {
 		for l := range linesOf(text) {
@@ -108,7 +108,7 @@ func (o *order) translatePlain(ctx context.Context, texts []string, results []re
 			return err
 		}
 		for _, t := range translated {
-			translations = append(translations, essentials(t))
+			translations = append(translations, withoutTokens(t))
 		}
 	}
 	for i, text := range texts {
@@ -119,8 +119,8 @@ func (o *order) translatePlain(ctx context.Context, texts []string, results []re
 	return nil
 }
 
-// essentials drops the words, links and ids of a translation, which take most of its memory.
-func essentials(t infer.Translation) infer.Translation {
+// withoutTokens drops the words, links and ids of a translation, which take most of its memory.
+func withoutTokens(t infer.Translation) infer.Translation {
 	kept := infer.Translation{Text: t.Text, Flags: t.Flags}
 	for _, other := range t.NBest {
 		kept.NBest = append(kept.NBest, infer.Translation{Text: other.Text})
@@ -129,7 +129,7 @@ func essentials(t infer.Translation) infer.Translation {
 }
 
 // join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.
-func (o *order) join(lines []line, translations []infer.Translation) result {
+func (o *call) join(lines []line, translations []infer.Translation) result {
 	version := func(n int) string {
 		var whole strings.Builder
 		for i, t := range translations {

@@ -28,7 +28,7 @@ const (
 	lastLearningRate  = 0.0001
 	shortestGram      = 3
 	longestGram       = 6
-	commonShare       = 1e-3 // words commoner than this are often skipped
+	commonShare       = 1e-3 // the subsampling threshold: more frequent words are often skipped
 	maxBuckets        = 2_000_000
 	bucketsPerWord    = 32
 	maxWordRunes      = 64 // a longer word has n-grams of its start only
@@ -45,7 +45,8 @@ type Text struct {
 	Sentences [][]int32
 }
 
-// model is the job that learns from one stretch of sentences.
+// model holds the vectors that are being learned. It is a kernel job, each of whose tasks learns from a run of
+// sentences.
 type model struct {
 	Options
 	engine *kernel.Engine
@@ -55,7 +56,7 @@ type model struct {
 	input, output kernel.Matrix
 	parts         [][]int32
 	keep          []float32 // by word: the probability that subsampling keeps it
-	noise         []int32   // words, each as often as negative sampling should draw it
+	noise         []int32   // the unigram table: each word as often as negative sampling should draw it
 	logistic      [logisticSteps + 1]float32
 	tasks         int          // in one epoch
 	started       atomic.Int64 // tasks, over all epochs
@@ -189,7 +190,8 @@ func (m *model) Do(_, task int) {
 	}
 }
 
-// predict moves a vector towards a word of its context and away from some noise. change is scratch.
+// predict makes one negative-sampling update: it moves a vector towards a context word and away from some noise words.
+// change is scratch memory.
 func (m *model) predict(vector, change []float32, context int32, rate float32, random *rand.Rand) {
 	clear(change)
 	for i := range 1 + negatives {

@@ -28,7 +28,7 @@ func (c *Corpus) Align(ctx context.Context, o Options) ([][]Link, error) {
 	}
 	pieces := c.pieces()
 	links := make([][]Link, len(c.source.sentences))
-	t := &team{
+	t := &workers{
 		spaces:   make([]workspace, cmp.Or(o.Threads, runtime.GOMAXPROCS(0))),
 		progress: o.Progress,
 		total:    (model1Passes+hmmPasses)*len(pieces) + len(links),

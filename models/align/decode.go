@@ -2,7 +2,7 @@ package align
 
 import "context"
 
-// threshold is the product of the two posteriors from which words are linked.
+// threshold is the least product of the two directions' posteriors at which two words are linked.
 const threshold = 0.2
 
 // window is the most words of a side that are aligned at once, since the work grows with the product of the lengths.
@@ -66,7 +66,7 @@ func (m *model) decode(w *workspace, p pair) []Link {
 	var links []Link
 	for i := range p.source {
 		for j := range p.target {
-			if w.agreed(i, j) >= threshold {
+			if w.jointPosterior(i, j) >= threshold {
 				links = append(links, Link{int32(i), int32(j)})
 			}
 		}

@@ -1,36 +1,39 @@
 package align
 
+import "slices"
+
 // hmm is the memory of the forward-backward algorithm.
 //
-// Its places are the start, a lattice's positions, and the end. A word either jumps to a position and
+// Its states are the start, a lattice's positions, and the end. A word either jumps to a position and
 // is emitted there, or is emitted by nothing and stays, so that the next jump leaves from the same
-// place (Och and Ney 2003). After the last word comes a jump to the end.
+// state (Och and Ney 2003). After the last word comes a jump to the end.
 type hmm struct {
-	alpha    []float64 // [words+1, places]: the forward probabilities before each word; each row sums to 1
+	alpha    []float64 // [words+1, states]: the forward probabilities before each word; each row sums to 1
 	scale    []float64 // [words]: the factor that normalized each row of alpha
-	leave    []float64 // [places]: 1/(the weight of all jumps from there)
-	beta     []float64 // [places]: the backward probabilities at the current word
-	moved    []float64 // [places]: the mass at each place after a jump
-	from, to []float64 // [reach+places+reach]: the mass at the two ends of a jump, padded with zeros for spread
+	leave    []float64 // [states]: 1/(the weight of all jumps from there)
+	beta     []float64 // [states]: the backward probabilities at the current word
+	moved    []float64 // [states]: the mass at each state after a jump
+	from, to []float64 // [maxJump+states+maxJump]: the mass at the two ends of a jump, padded with zeros for spread
 }
 
 // posteriors replaces the lattice's emissions by posteriors, and adds the expected jumps to counts unless that is nil.
 func (h *hmm) posteriors(l *lattice, w *jumps, counts *jumpCounts) {
-	places := l.positions + 2
-	reversed := w.reversed()
-	h.alpha = resize(h.alpha, (l.words+1)*places)
+	states := l.positions + 2
+	reversed := *w
+	slices.Reverse(reversed[:])
+	h.alpha = resize(h.alpha, (l.words+1)*states)
 	h.scale = resize(h.scale, l.words)
-	h.leave = resize(h.leave, places)
-	h.beta = resize(h.beta, places)
-	h.moved = resize(h.moved, places)
-	h.from = resize(h.from, places+2*reach)
-	h.to = resize(h.to, places+2*reach)
+	h.leave = resize(h.leave, states)
+	h.beta = resize(h.beta, states)
+	h.moved = resize(h.moved, states)
+	h.from = resize(h.from, states+2*maxJump)
+	h.to = resize(h.to, states+2*maxJump)
 	clear(h.from)
 	clear(h.to)
 
-	// Normalize the jumps from each place. They may land anywhere but on the start.
-	for i := 1; i < places; i++ {
-		h.to[reach+i] = 1
+	// Normalize the jumps from each state. They may land anywhere but on the start.
+	for i := 1; i < states; i++ {
+		h.to[maxJump+i] = 1
 	}
 	reversed.spread(h.leave, h.to)
 	for i, total := range h.leave {
@@ -51,9 +54,9 @@ func (h *hmm) posteriors(l *lattice, w *jumps, counts *jumpCounts) {
 // before returns the row of alpha that holds the probabilities before a word.
 func (h *hmm) before(word int) []float64 { return h.alpha[word*len(h.leave):][:len(h.leave)] }
 
-// depart sets h.from to the mass that leaves each place, for each unit of a jump's weight.
+// depart sets h.from to the mass that leaves each state, for each unit of a jump's weight.
 func (h *hmm) depart(alpha []float64) {
-	from := h.from[reach:][:len(alpha)]
+	from := h.from[maxJump:][:len(alpha)]
 	leave := h.leave[:len(alpha)]
 	for i, a := range alpha {
 		from[i] = a * leave[i]
@@ -88,7 +91,7 @@ func (h *hmm) forward(l *lattice, w *jumps) {
 // log-likelihood by each jump's weight, which times that weight is the jump's expected count.
 func (h *hmm) backward(l *lattice, reversed, used *jumps) {
 	beta := h.beta
-	to := h.to[reach:][:len(beta)]
+	to := h.to[maxJump:][:len(beta)]
 
 	// After the last word comes the jump to the end.
 	end := len(to) - 1

@@ -9,9 +9,9 @@ import (
 
 // walks enumerates every alignment of a lattice, and returns the posteriors and the expected jumps.
 func walks(l *lattice, w jumps) (posteriors []float64, used jumps) {
-	index := func(from, to int) int { return reach + min(max(to-from, -reach), reach) }
+	index := func(from, to int) int { return maxJump + min(max(to-from, -maxJump), maxJump) }
 	weight := func(from, to int) float64 {
-		return w[index(from, to)] * math.Pow(decay, max(math.Abs(float64(to-from))-reach, 0))
+		return w[index(from, to)] * math.Pow(decay, max(math.Abs(float64(to-from))-maxJump, 0))
 	}
 	chance := func(from, to int) float64 {
 		total := 0.0
@@ -50,7 +50,7 @@ func TestForwardBackwardMatchesEnumeration(t *testing.T) {
 	var h hmm // shared, so that what one pair leaves behind would show
 	for range 60 {
 		var l lattice
-		l.shape(1+random.IntN(3), 1+random.IntN(3*reach))
+		l.shape(1+random.IntN(3), 1+random.IntN(3*maxJump))
 		for i := range l.cells {
 			l.cells[i] = math.Exp(3 * random.NormFloat64())
 		}
@@ -66,7 +66,7 @@ func TestForwardBackwardMatchesEnumeration(t *testing.T) {
 		}
 		for k, count := range counts {
 			if !(math.Abs(count.float()-wantJumps[k]) < 1e-6) {
-				t.Fatalf("jump by %d: count %v, want %v", k-reach, count.float(), wantJumps[k])
+				t.Fatalf("jump by %d: count %v, want %v", k-maxJump, count.float(), wantJumps[k])
 			}
 		}
 	}

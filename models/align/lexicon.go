@@ -2,39 +2,39 @@ package align
 
 // The priors, each as a pseudo-count of links.
 const (
-	stemPrior = 0.002 // from a stem to stems at random, for each stem that the other language has
-	twinPrior = 1     // from a stem to the same stem in the other language
-	wordPrior = 10    // from a word to where its stem leads
+	stemPrior    = 0.002 // between a stem and each stem of the other language
+	cognatePrior = 1     // between two stems with the same spelling
+	wordPrior    = 10    // the weight of its stem's distribution in that of a word
 )
 
-// A lexicon says how well words translate each other. It gives t(f|e)/p(f) in place of t(f|e): every
+// A lexicon says how well words translate each other. It gives t(f|e)/p(f) in state of t(f|e): every
 // alignment explains each word once, so the posteriors are the same, and a stem's ratio can stand in
 // for that of its words.
 type lexicon struct {
 	source, target language
-	twin           []int32 // by source stem: the target stem of the same spelling, or -1
+	cognate        []int32 // by source stem: the target stem of the same spelling, or -1
 	stems, words   table
 }
 
 // language is what the lexicon knows of one side.
 type language struct {
-	stemOf                 []int32
-	wordRarity, stemRarity []float64 // 1/p
-	stemPrior              float64
+	stemOf                           []int32
+	wordInverseFreq, stemInverseFreq []float64 // 1/(the unigram probability), by word and by stem
+	stemPrior                        float64
 }
 
 func newLexicon(c *Corpus) *lexicon {
 	l := &lexicon{
-		source: newLanguage(&c.source, &c.target),
-		target: newLanguage(&c.target, &c.source),
-		twin:   make([]int32, len(c.source.stems)),
+		source:  newLanguage(&c.source, &c.target),
+		target:  newLanguage(&c.target, &c.source),
+		cognate: make([]int32, len(c.source.stems)),
 	}
 	for spelling, id := range c.source.stems {
-		twin, ok := c.target.stems[spelling]
+		cognate, ok := c.target.stems[spelling]
 		if !ok {
-			twin = -1
+			cognate = -1
 		}
-		l.twin[id] = twin
+		l.cognate[id] = cognate
 	}
 	l.learn(l.newCounts())
 	return l
@@ -57,43 +57,43 @@ func newLanguage(s, other *side) language {
 		}
 	}
 	return language{
-		stemOf:     s.stemOf,
-		wordRarity: words,
-		stemRarity: stems,
-		stemPrior:  stemPrior * float64(len(other.stems)),
+		stemOf:          s.stemOf,
+		wordInverseFreq: words,
+		stemInverseFreq: stems,
+		stemPrior:       stemPrior * float64(len(other.stems)),
 	}
 }
 
-// counts are what one pass expects of the lexicon.
+// counts holds the expected link counts of one E-step, by stem and by word.
 type counts struct{ stems, words tally }
 
 func (l *lexicon) newCounts() counts {
-	return counts{make(tally, len(l.source.stemRarity)), make(tally, len(l.source.wordRarity))}
+	return counts{make(tally, len(l.source.stemInverseFreq)), make(tally, len(l.source.wordInverseFreq))}
 }
 
 func (l *lexicon) learn(c counts) {
-	l.stems = c.stems.finish(len(l.target.stemRarity))
-	l.words = c.words.finish(len(l.target.wordRarity))
+	l.stems = c.stems.finish(len(l.target.stemInverseFreq))
+	l.words = c.words.finish(len(l.target.wordInverseFreq))
 }
 
-// term is a word of the sentence at hand, with all that its row or column of ratios needs.
+// term holds a word of the current sentence, with the values that its row or column of ratios needs.
 type term struct {
-	word, stem             int32
-	wordRarity, stemRarity float64
-	wordScale, stemScale   float64 // 1/(its links and the prior's)
-	stemPrior              float64
+	word, stem                       int32
+	wordInverseFreq, stemInverseFreq float64
+	wordScale, stemScale             float64 // 1/(the word's or the stem's expected links, plus the prior)
+	stemPrior                        float64
 }
 
 func (l *language) term(word int32, wordLinks, stemLinks []fixed) term {
 	stem := l.stemOf[word]
 	return term{
-		word:       word,
-		stem:       stem,
-		wordRarity: l.wordRarity[word],
-		stemRarity: l.stemRarity[stem],
-		wordScale:  1 / (wordLinks[word].float() + wordPrior),
-		stemScale:  1 / (stemLinks[stem].float() + l.stemPrior),
-		stemPrior:  l.stemPrior,
+		word:            word,
+		stem:            stem,
+		wordInverseFreq: l.wordInverseFreq[word],
+		stemInverseFreq: l.stemInverseFreq[stem],
+		wordScale:       1 / (wordLinks[word].float() + wordPrior),
+		stemScale:       1 / (stemLinks[stem].float() + l.stemPrior),
+		stemPrior:       l.stemPrior,
 	}
 }
 
@@ -110,7 +110,7 @@ func (l *lexicon) fill(w *workspace, p pair) {
 		e := l.source.term(word, l.words.source, l.stems.source)
 		stems := l.stems.rows[e.stem]
 		words := l.words.rows[word]
-		twin := l.twin[e.stem]
+		cognate := l.cognate[e.stem]
 		backwardRow := backward.row(i)
 		for j := range w.terms {
 			f := &w.terms[j]
@@ -119,8 +119,8 @@ func (l *lexicon) fill(w *workspace, p pair) {
 			if stemLinks > 0 {
 				wordLinks = float64(words.find(f.word).count)
 			}
-			if f.stem == twin {
-				stemLinks += twinPrior
+			if f.stem == cognate {
+				stemLinks += cognatePrior
 			}
 			forward.cells[j*len(p.source)+i] = e.ratio(f, wordLinks, stemLinks)
 			backwardRow[j] = f.ratio(&e, wordLinks, stemLinks)
@@ -130,6 +130,6 @@ func (l *lexicon) fill(w *workspace, p pair) {
 
 // ratio returns t(f|e)/p(f). A word with few links backs off to its stem, and a stem with few to the ratio 1.
 func (e *term) ratio(f *term, wordLinks, stemLinks float64) float64 {
-	byStem := (stemLinks*f.stemRarity + e.stemPrior) * e.stemScale
-	return (wordLinks*f.wordRarity + wordPrior*byStem) * e.wordScale
+	byStem := (stemLinks*f.stemInverseFreq + e.stemPrior) * e.stemScale
+	return (wordLinks*f.wordInverseFreq + wordPrior*byStem) * e.wordScale
 }

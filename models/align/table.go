@@ -17,26 +17,26 @@ type tally []struct {
 	counts map[int32]fixed
 }
 
-// A share is the expected count of the links to one target unit.
-type share struct {
+// A linkCount is the expected count of the links to one target unit.
+type linkCount struct {
 	target int32
 	count  fixed
 }
 
-func (t tally) add(source int32, shares []share) {
+func (t tally) add(source int32, linkCounts []linkCount) {
 	row := &t[source]
 	row.Lock()
 	defer row.Unlock()
 	if row.counts == nil {
 		row.counts = map[int32]fixed{}
 	}
-	for _, s := range shares {
+	for _, s := range linkCounts {
 		row.counts[s.target] += s.count
 	}
 }
 
-// A table is a finished tally, laid out for reading. Agreement gives both directions the same
-// counts, so one look-up serves both.
+// A table holds the counts of a finished tally, laid out for fast look-up. Alignment by agreement gives both
+// directions the same counts, so one look-up serves both.
 type table struct {
 	rows           []row
 	source, target []fixed // the links of each unit

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// More passes cost time, and fit rare words to whatever stands near them.
+// The numbers of EM iterations. More would cost time, and overfit rare words to their neighbours.
 const model1Passes, hmmPasses = 2, 2
 
 // leastCount is the smallest expected link that the HMM's passes count. It keeps the tables small.
@@ -28,17 +28,17 @@ type workspace struct {
 	forward, backward           lattice
 	hmm                         hmm
 	terms                       []term
-	shares                      []share
+	linkCounts                  []linkCount
 	forwardJumps, backwardJumps jumpCounts
 }
 
-// agreed returns the product of the two posteriors of the link between source word i and target word j.
-func (w *workspace) agreed(i, j int) float64 {
+// jointPosterior returns the product of the two posteriors of the link between source word i and target word j.
+func (w *workspace) jointPosterior(i, j int) float64 {
 	return w.forward.cells[j*w.forward.positions+i] * w.backward.cells[i*w.backward.positions+j]
 }
 
 // pass is one round of expectation and maximization, for the HMM if useHMM is set and else for Model 1.
-func (m *model) pass(ctx context.Context, t *team, pairs []pair, useHMM bool) error {
+func (m *model) pass(ctx context.Context, t *workers, pairs []pair, useHMM bool) error {
 	c := m.newCounts()
 	sampleEvery := len(pairs)/jumpSample + 1
 	err := t.each(ctx, len(pairs), func(w *workspace, n int) {
@@ -72,31 +72,30 @@ func (m *model) pass(ctx context.Context, t *team, pairs []pair, useHMM bool) er
 	return nil
 }
 
-// count adds the links that both directions expect.
-//
-// Model 1's posteriors are flat, and their product would all but ignore long sentences, so it counts
-// their geometric mean, down to a little below chance. It learns only stems.
+// count adds the expected counts of the links that both directions agree on. Model 1's posteriors are flat, and their
+// product would nearly ignore long sentences, so for Model 1 it counts their geometric mean, down to a little below
+// chance, and only for stems.
 func (m *model) count(c counts, w *workspace, p pair, useHMM bool) {
 	least := leastCount
 	if !useHMM {
 		least = min(least, 0.5/float64(len(p.source)*len(p.target)))
 	}
 	for i, word := range p.source {
-		w.shares = w.shares[:0]
+		w.linkCounts = w.linkCounts[:0]
 		for j, target := range p.target {
-			if q := w.agreed(i, j); q >= least {
+			if q := w.jointPosterior(i, j); q >= least {
 				if !useHMM {
 					q = math.Sqrt(q)
 				}
-				w.shares = append(w.shares, share{target, toFixed(q)})
+				w.linkCounts = append(w.linkCounts, linkCount{target, toFixed(q)})
 			}
 		}
 		if useHMM {
-			c.words.add(word, w.shares)
+			c.words.add(word, w.linkCounts)
 		}
-		for k, s := range w.shares {
-			w.shares[k].target = m.target.stemOf[s.target]
+		for k, s := range w.linkCounts {
+			w.linkCounts[k].target = m.target.stemOf[s.target]
 		}
-		c.stems.add(m.source.stemOf[word], w.shares)
+		c.stems.add(m.source.stemOf[word], w.linkCounts)
 	}
 }

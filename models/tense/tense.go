@@ -6,10 +6,12 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/internal/tense/learn"
 	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/tense/verbs/taggers"
 )
 
 // folds is how many classifiers make Learn's cross-validated predictions.
@@ -39,9 +41,9 @@ type Model struct{ predictor *predictor.Model }
 func Learn(
 	ctx context.Context, english, french [][]string, o Options,
 ) (m *Model, oracle, predicted [][]Label, err error) {
-	corpus := verbpair.Corpus{English: english, French: french, Threads: o.Threads, Note: o.Note}
-	trainer := predictor.Trainer{Set: &predictor.Set{}, Threads: o.Threads}
-	tables := verbpair.NewTables()
+	corpus := learn.Corpus{English: english, French: french, Threads: o.Threads, Note: o.Note}
+	trainer := learn.Trainer{Set: &learn.Set{}, Threads: o.Threads}
+	tables := learn.NewTables()
 	err = corpus.Walk(ctx, func(_ int, p verbpair.Pair) error {
 		trainer.Set.Add(p)
 		tables.Count(p)
@@ -99,22 +101,14 @@ func (m *Model) Observe(english, french []string) []Label { return m.Tag(english
 
 // Observe is [Model.Observe] for this sentence.
 func (s *Sentence) Observe(french []string) []Label {
-	var translation verbs.Sentence
-	// The tagger is part of the program, and only a broken build cannot decode it.
-	if tagger, err := verbs.Builtin("fr"); err == nil {
-		translation = tagger.Tag(french)
-	}
-	p := s.predictor.Match(s.english, translation)
+	p := s.predictor.Match(s.english, taggers.French().Tag(french))
 	return labels(p.English, p.FrenchTense)
 }
 
 // Recast rewrites a translation, so that the English simple pasts become the French tense to, which is
 // "imparfait" or "passe_compose". It returns the phrases that it has changed, and the new tokens.
 func (m *Model) Recast(english, french []string, to string) (changed []Label, tokens []string) {
-	tagger, err := verbs.Builtin("fr")
-	if err != nil {
-		return nil, french
-	}
+	tagger := taggers.French()
 	p := m.predictor.Match(m.predictor.Tag(english), tagger.Tag(french))
 	r := tagger.NewRecaster(p.French)
 	for i, label := range labels(p.English, func(int) string { return to }) {
@@ -122,8 +116,7 @@ func (m *Model) Recast(english, french []string, to string) (changed []Label, to
 		if label.English != names.SimplePast || partner == verbpair.None {
 			continue
 		}
-		rewritten := r.Recast(p.French.Phrases[partner], to)
-		if rewritten {
+		if r.Recast(p.French.Phrases[partner], to) {
 			changed = append(changed, label)
 		}
 	}
@@ -146,7 +139,7 @@ func Load(data []byte) (*Model, error) {
 func labels(s verbs.Sentence, french func(phrase int) string) []Label {
 	all := make([]Label, len(s.Phrases))
 	for i, phrase := range s.Phrases {
-		main := s.Words[phrase.Main]
+		main := s.MainVerb(i)
 		all[i] = Label{
 			Tokens:  verbpair.Tokens(s, phrase),
 			Verb:    main.Token,

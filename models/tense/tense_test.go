@@ -27,7 +27,7 @@ type learned struct {
 	oracle, predicted [][]Label
 }
 
-func learn(threads int) learned {
+func learnSample(threads int) learned {
 	var l learned
 	add := func(english, french string) {
 		l.english = append(l.english, tokens("en", english))
@@ -46,7 +46,7 @@ func learn(threads int) learned {
 	return l
 }
 
-var shared = sync.OnceValue(func() learned { return learn(1) })
+var shared = sync.OnceValue(func() learned { return learnSample(1) })
 
 func TestLearnLabelsEveryPhraseTwice(t *testing.T) {
 	l := shared()
@@ -77,7 +77,7 @@ func TestLearnLabelsEveryPhraseTwice(t *testing.T) {
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
-	one, three := shared(), learn(3)
+	one, three := shared(), learnSample(3)
 	if !bytes.Equal(one.model.Bytes(), three.model.Bytes()) || !reflect.DeepEqual(one.predicted, three.predicted) {
 		t.Error("the results differ")
 	}

@@ -112,8 +112,8 @@ func firstRows(sample []byte, whole bool) [][]byte {
 	return rows
 }
 
-// looksLikeText tells text rows, even faulty ones, from stretches of binary data: most of them
-// end in a number, or else all of them are printable.
+// looksLikeText reports whether rows are text, even faulty text, and not binary data: either most of them end in a
+// number, or all are printable.
 func looksLikeText(rows [][]byte) bool {
 	numeric := 0
 	printable := true
@@ -128,7 +128,8 @@ func looksLikeText(rows [][]byte) bool {
 	return printable || 2*numeric > len(rows)
 }
 
-// usualDim is the median count of numbers after the word, since a word may end in a number.
+// usualDim returns the median count of the numbers that end a row. One row is not enough, since a word may itself end
+// in a number.
 func usualDim(rows [][]byte) int {
 	counts := make([]int, len(rows))
 	for i, row := range rows {

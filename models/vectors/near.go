@@ -26,7 +26,8 @@ func (t *Table) Near(word string, n int) ([]Neighbor, error) {
 			word, len(t.Words))
 	}
 	query := t.row(self)
-	if dot(query, query) == 0 {
+	querySquared := dot(query, query)
+	if querySquared == 0 {
 		return nil, fmt.Errorf("the vector of %q is zero, so it has no neighbours", word)
 	}
 	best := []Neighbor{}
@@ -34,22 +35,16 @@ func (t *Table) Near(word string, n int) ([]Neighbor, error) {
 		if i == self {
 			continue
 		}
-		c := cosine(query, t.row(i))
+		c := 0.0 // for a zero vector
+		if norms := math.Sqrt(querySquared * dot(t.row(i), t.row(i))); norms > 0 {
+			c = dot(query, t.row(i)) / norms
+		}
 		rank := sort.Search(len(best), func(j int) bool { return best[j].Cosine < c })
 		if rank < n {
 			best = slices.Insert(best[:min(len(best), n-1)], rank, Neighbor{w, c})
 		}
 	}
 	return best, nil
-}
-
-// cosine is 0 if either vector is zero.
-func cosine(a, b []float32) float64 {
-	norms := math.Sqrt(dot(a, a) * dot(b, b))
-	if norms == 0 {
-		return 0
-	}
-	return dot(a, b) / norms
 }
 
 func dot(a, b []float32) float64 {

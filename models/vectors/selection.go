@@ -8,14 +8,14 @@ import (
 // A selection decides which rows of a table each word of a file fills.
 type selection struct {
 	table  *Table
-	seen   map[string]bool    // when every word is kept
-	wanted map[string][]*want // otherwise, by case-folded spelling
+	seen   map[string]bool          // when every word is kept
+	wanted map[string][]*wantedWord // otherwise, by case-folded spelling
 	key    []byte
 	rows   []int
 }
 
-// A want is a word that the caller asked for.
-type want struct {
+// A wantedWord is a word that the caller asked for.
+type wantedWord struct {
 	word  string
 	row   int  // -1 until a word of the file matches
 	exact bool // the row holds the vector of this very spelling
@@ -25,7 +25,7 @@ func newSelection(t *Table, wanted []string) *selection {
 	if wanted == nil {
 		return &selection{table: t, seen: map[string]bool{}}
 	}
-	s := &selection{table: t, wanted: make(map[string][]*want, len(wanted))}
+	s := &selection{table: t, wanted: make(map[string][]*wantedWord, len(wanted))}
 	listed := make(map[string]bool, len(wanted))
 	for _, word := range wanted {
 		if listed[word] || !utf8.ValidString(word) {
@@ -33,7 +33,7 @@ func newSelection(t *Table, wanted []string) *selection {
 		}
 		listed[word] = true
 		key := string(appendFolded(nil, []byte(word)))
-		s.wanted[key] = append(s.wanted[key], &want{word: word, row: -1})
+		s.wanted[key] = append(s.wanted[key], &wantedWord{word: word, row: -1})
 	}
 	return s
 }

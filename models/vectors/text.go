@@ -64,7 +64,7 @@ func (d *textDecoder) next() ([]byte, error) {
 }
 
 func (d *textDecoder) vector(dst []float32) error {
-	if dst == nil && onlyNumerals(d.numbers) {
+	if dst == nil && len(bytes.TrimLeft(d.numbers, "0123456789.eE+- \t")) == 0 {
 		return nil // parsing the numbers of unwanted words would take most of the time
 	}
 	rest := d.numbers
@@ -81,23 +81,6 @@ func (d *textDecoder) vector(dst []float32) error {
 		}
 	}
 	return nil
-}
-
-// numeral holds the bytes that may occur among a row's numbers.
-var numeral = func() (set [256]bool) {
-	for _, c := range []byte("0123456789.eE+- \t") {
-		set[c] = true
-	}
-	return set
-}()
-
-func onlyNumerals(fields []byte) bool {
-	for _, c := range fields {
-		if !numeral[c] {
-			return false
-		}
-	}
-	return true
 }
 
 // cutLastField splits off the last field of a row that does not end in a separator.

@@ -14,10 +14,7 @@ import (
 // Options says how to align two files of text.
 type Options struct {
 	align.Options
-	// Source and Target are the files, with a sentence on each line.
-	Source, Target         string
-	SourceLang, TargetLang string
-	Tokenizer, Encoding    string
+	links.Text
 	// Gold names the links to score against. Without a Path, nothing is scored.
 	Gold links.Gold
 	// Output is the file for the links. Empty: Stdout.
@@ -35,9 +32,6 @@ func Run(ctx context.Context, o Options) (score *links.Score, err error) {
 		}
 		return score, buffered.Flush()
 	}
-	if err := atomicfile.Spare("--output", o.Output, o.Source, o.Target, o.Gold.Path); err != nil {
-		return nil, err
-	}
 	// The file is opened first, so that a wrong path is found before the work.
 	err = atomicfile.Write(o.Output, func(w io.Writer) error {
 		score, err = o.alignTo(ctx, w)
@@ -47,7 +41,9 @@ func Run(ctx context.Context, o Options) (score *links.Score, err error) {
 }
 
 func (o Options) alignTo(ctx context.Context, w io.Writer) (*links.Score, error) {
-	corpus, sizes, err := o.readCorpus(ctx)
+	var corpus align.Corpus
+	o.MaxTokens = 1 << 30
+	sizes, err := o.Text.Read(ctx, corpus.Add)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 	"nmtx/models/align"
 )
 
-// Gold says where the right links are. Errors name a field by its flag.
+// Gold says where the gold links are.
 type Gold struct {
 	Path string
 	// Base is the number of a sentence's first word, "0" or "1". It may be "" if only one of them fits.
@@ -17,7 +17,7 @@ type Gold struct {
 	Skip int
 }
 
-// Reference is a gold file that fits its corpus.
+// Reference holds gold links that have been checked against their corpus.
 type Reference struct {
 	lines []line
 	base  int // the number of a sentence's first word

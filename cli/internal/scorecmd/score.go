@@ -3,7 +3,6 @@ package scorecmd
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"nmtx/internal/lines"
@@ -28,9 +27,6 @@ type Options struct {
 
 // Run scores each system against the references.
 func Run(ctx context.Context, o Options) (*score.Report, error) {
-	if o.Resamples < 1 { // the library would take 0 for its default
-		return nil, fmt.Errorf("--resamples is %d; pass 1 or more", o.Resamples)
-	}
 	references, err := readEach(o.References, o.openFile)
 	if err != nil {
 		return nil, err

@@ -1,11 +1,14 @@
 package tensecmd
 
 import (
+	"cmp"
 	"context"
+	"encoding/csv"
 	"fmt"
 	"io"
 
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/tense/learn"
 	"nmtx/internal/tense/verbpair"
 )
 
@@ -23,7 +26,7 @@ type PairsOptions struct {
 }
 
 // Pairs writes each pair of linked verb phrases, and returns the tables of tenses of the whole corpus.
-func Pairs(ctx context.Context, o PairsOptions) (tables *verbpair.Tables, err error) {
+func Pairs(ctx context.Context, o PairsOptions) (tables *learn.Tables, err error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -47,27 +50,28 @@ func (o PairsOptions) check() error {
 		}
 	}
 	if o.FrenchTense != "" {
-		if err := checkTense("--tgt-tense", "fr", o.FrenchTense); err != nil {
-			return err
-		}
+		return checkTense("--tgt-tense", "fr", o.FrenchTense)
 	}
-	return o.spareInputs("--output", o.Output, o.Files)
+	return nil
 }
 
-func (o PairsOptions) writePairs(ctx context.Context, w io.Writer) (*verbpair.Tables, error) {
-	corpus := o.newCorpus()
+func (o PairsOptions) writePairs(ctx context.Context, w io.Writer) (*learn.Tables, error) {
+	corpus := &learn.Corpus{Threads: o.Threads, Note: o.Note}
 	if err := o.appendText(ctx, corpus, o.Files); err != nil {
 		return nil, err
 	}
 	if err := o.readLinks(ctx, corpus); err != nil {
 		return nil, err
 	}
-	out, err := newRecordWriter(w, o.Format)
-	if err != nil {
-		return nil, err
+	jsonl, tsv := newJSONLines(w), csv.NewWriter(w)
+	tsv.Comma = '\t'
+	write := func(r record) error { return jsonl.Encode(r) }
+	if o.Format == "tsv" {
+		write = func(r record) error { return tsv.Write(r.cells()) }
+		_ = tsv.Write(recordColumns) // tsv.Error reports any failure
 	}
-	tables := verbpair.NewTables()
-	err = corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
+	tables := learn.NewTables()
+	err := corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
 		tables.Count(pair)
 		for i, partner := range pair.Partners {
 			if partner == verbpair.None || !o.wants(pair.English.Phrases[i].Tense, pair.FrenchTense(i)) {
@@ -78,16 +82,14 @@ func (o PairsOptions) writePairs(ctx context.Context, w io.Writer) (*verbpair.Ta
 				English: newQuotedPhrase(pair.English, i, corpus.English[line]),
 				French:  newQuotedPhrase(pair.French, partner, corpus.French[line]),
 			}
-			if err := out.write(r); err != nil {
+			if err := write(r); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return tables, out.flush()
+	tsv.Flush()
+	return tables, cmp.Or(err, tsv.Error())
 }
 
 // wants reports whether a pair with these tenses is to be written.

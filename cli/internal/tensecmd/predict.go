@@ -41,7 +41,10 @@ func Predict(ctx context.Context, o PredictOptions) error {
 	if err != nil {
 		return err
 	}
-	model, err := loadPredictor(o.Model)
+	model, err := loadFile(o.Model, predictor.MaxBytes, predictor.Load)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; make it with nmtx tense train, or pass --model", o.Model)
+	}
 	if err != nil {
 		return err
 	}
@@ -51,16 +54,9 @@ func Predict(ctx context.Context, o PredictOptions) error {
 	}
 	defer func() { _ = lines.Close() }()
 
-	encoder := newJSONLines(o.Stdout)
 	var history predictor.History
-	for ctx.Err() == nil {
+	return writeEach(ctx, o.Stdout, func() (any, error) {
 		line, err := lines.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
 		sentence := model.Tag(tokenizer.Tokenize(line))
 		phrases := []predictedPhrase{} // not nil, which JSON would write as null
 		for i, prediction := range model.Predict(sentence, history) {
@@ -70,25 +66,7 @@ func Predict(ctx context.Context, o PredictOptions) error {
 				Probability: math.Round(1000*prediction.Probability) / 1000,
 			})
 		}
-		if err := encoder.Encode(predictedLine{phrases}); err != nil {
-			return err
-		}
 		history = history.After(sentence, model.Context())
-	}
-	return ctx.Err()
-}
-
-func loadPredictor(path string) (*predictor.Model, error) {
-	data, err := readAtMost(path, predictor.MaxBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; make it with nmtx tense train, or pass --model", path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	model, err := predictor.Load(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return model, nil
+		return predictedLine{phrases}, err
+	})
 }

@@ -1,9 +1,6 @@
 package tensecmd
 
 import (
-	"encoding/csv"
-	"encoding/json"
-	"io"
 	"strconv"
 	"strings"
 
@@ -79,35 +76,4 @@ func asText(cell string) string {
 		return "'" + cell
 	}
 	return cell
-}
-
-// recordWriter writes records in one of two formats. The field of the other is nil.
-type recordWriter struct {
-	jsonl *json.Encoder
-	tsv   *csv.Writer
-}
-
-// newRecordWriter returns a writer of "jsonl" or of "tsv", which starts with a row of titles.
-func newRecordWriter(w io.Writer, format string) (recordWriter, error) {
-	if format == "jsonl" {
-		return recordWriter{jsonl: newJSONLines(w)}, nil
-	}
-	tsv := csv.NewWriter(w)
-	tsv.Comma = '\t'
-	return recordWriter{tsv: tsv}, tsv.Write(recordColumns)
-}
-
-func (w recordWriter) write(r record) error {
-	if w.tsv == nil {
-		return w.jsonl.Encode(r)
-	}
-	return w.tsv.Write(r.cells())
-}
-
-func (w recordWriter) flush() error {
-	if w.tsv == nil {
-		return nil
-	}
-	w.tsv.Flush()
-	return w.tsv.Error()
 }

@@ -6,26 +6,26 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"nmtx/internal/tense/learn"
 	"nmtx/internal/tense/names"
-	"nmtx/internal/tense/predictor"
 )
 
 // Report is what training measured. A part that was not asked for is absent.
 type Report struct {
-	TrainingPairs   int                 `json:"training_pairs"`
-	Validation      *HeldOut            `json:"validation,omitempty"`
-	Test            *HeldOut            `json:"test,omitempty"`
-	Folds           []predictor.Score   `json:"folds,omitempty"`
-	CrossValidation *predictor.Score    `json:"cross_validation,omitempty"`
-	Ablation        []predictor.Variant `json:"ablation,omitempty"`
-	ClassSets       []predictor.Variant `json:"class_sets,omitempty"`
+	TrainingPairs   int             `json:"training_pairs"`
+	Validation      *HeldOut        `json:"validation,omitempty"`
+	Test            *HeldOut        `json:"test,omitempty"`
+	Folds           []learn.Score   `json:"folds,omitempty"`
+	CrossValidation *learn.Score    `json:"cross_validation,omitempty"`
+	Ablation        []learn.Variant `json:"ablation,omitempty"`
+	ClassSets       []learn.Variant `json:"class_sets,omitempty"`
 }
 
 // HeldOut is the result on text that training has not seen.
 type HeldOut struct {
-	predictor.Score
+	learn.Score
 	// Lexicon says how well the model finds the French phrases without word links.
-	Lexicon predictor.Agreement `json:"lexicon"`
+	Lexicon learn.Agreement `json:"lexicon"`
 }
 
 // String lays the report out as tables.
@@ -38,9 +38,9 @@ func (r *Report) String() string {
 	writeHeldOut(w, "Test", r.Test)
 	if r.CrossValidation != nil {
 		writeScore(w, "Cross-validation", *r.CrossValidation)
-		var folds []predictor.Variant
+		var folds []learn.Variant
 		for i, score := range r.Folds {
-			folds = append(folds, predictor.Variant{Name: fmt.Sprint(i + 1), Score: score})
+			folds = append(folds, learn.Variant{Name: fmt.Sprint(i + 1), Score: score})
 		}
 		writeVariants(w, "fold", folds)
 	}
@@ -63,7 +63,7 @@ func writeHeldOut(w io.Writer, name string, h *HeldOut) {
 		"and none for %.1f%%.\n", h.Lexicon.SameTense, h.Lexicon.Missed)
 }
 
-func writeScore(w io.Writer, name string, s predictor.Score) {
+func writeScore(w io.Writer, name string, s learn.Score) {
 	fmt.Fprintf(w, "\n%s: %d pairs, accuracy %.2f, baseline %.2f, %.1f%% fewer errors\n",
 		name, s.Pairs, s.Accuracy, s.BaselineAccuracy, s.FewerErrors)
 	fmt.Fprintln(w, "\ntense\tpairs\tprecision\trecall\tF1\tbaseline F1")
@@ -74,7 +74,7 @@ func writeScore(w io.Writer, name string, s predictor.Score) {
 }
 
 // writeConfusionMatrix writes a row for each true tense. A column has the number of its tense's row as its title.
-func writeConfusionMatrix(w io.Writer, s predictor.Score) {
+func writeConfusionMatrix(w io.Writer, s learn.Score) {
 	fmt.Fprint(w, "\naligned \\ predicted")
 	for k := range s.Classes {
 		fmt.Fprintf(w, "\t%d", k+1)
@@ -88,7 +88,7 @@ func writeConfusionMatrix(w io.Writer, s predictor.Score) {
 	fmt.Fprintln(w)
 }
 
-func writeVariants(w io.Writer, title string, variants []predictor.Variant) {
+func writeVariants(w io.Writer, title string, variants []learn.Variant) {
 	if len(variants) == 0 {
 		return
 	}

@@ -2,13 +2,14 @@ package tensecmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"nmtx/internal/lines"
-	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/learn/conllu"
+	"nmtx/internal/tense/learn/tagger"
+	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
 	"nmtx/internal/token"
 )
@@ -60,59 +61,44 @@ func Tag(ctx context.Context, o TagOptions) error {
 		return err
 	}
 	defer func() { _ = lines.Close() }()
-	tagger, err := loadTagger(o.Tagger, o.Lang)
+	t, err := loadTagger(o.Tagger, o.Lang)
 	if err != nil {
 		return err
 	}
-	next, err := o.sentences(lines, tagger)
+	next, err := o.sentences(lines, t)
 	if err != nil {
 		return err
 	}
-	encoder := newJSONLines(o.Stdout)
-	for ctx.Err() == nil {
+	return writeEach(ctx, o.Stdout, func() (any, error) {
 		sentence, err := next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if err := encoder.Encode(o.describe(sentence)); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
+		return o.describe(sentence), err
+	})
 }
 
 // nextSentence reads and analyses one sentence. After the last it returns io.EOF.
 type nextSentence func() (verbs.Sentence, error)
 
 // sentences chooses the reader that suits the input's format.
-func (o TagOptions) sentences(lines *lines.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+func (o TagOptions) sentences(lines *lines.Reader, t *verbs.Tagger) (nextSentence, error) {
 	namedCoNLLU := strings.HasSuffix(strings.TrimSuffix(lines.Name(), ".gz"), ".conllu")
 	switch {
 	case o.Format == "conllu", o.Format == "" && namedCoNLLU:
-		return parsedSentences(lines, tagger), nil
+		reader := conllu.NewReader(lines)
+		return func() (verbs.Sentence, error) {
+			parsed, err := reader.Read()
+			if err != nil {
+				return verbs.Sentence{}, err
+			}
+			return tagger.Read(t, parsed), nil
+		}, nil
 	case o.Format == "text", o.Format == "":
-		return o.textSentences(lines, tagger)
+		return o.textSentences(lines, t)
 	}
 	return nil, fmt.Errorf("unknown format %q; use text or conllu", o.Format)
 }
 
-// parsedSentences reads CoNLL-U, and finds the phrases from the tags and trees that it gives.
-func parsedSentences(lines *lines.Reader, tagger *verbs.Tagger) nextSentence {
-	reader := conllu.NewReader(lines, lines.Name())
-	return func() (verbs.Sentence, error) {
-		parsed, err := reader.Read()
-		if err != nil {
-			return verbs.Sentence{}, err
-		}
-		return tagger.Read(parsed), nil
-	}
-}
-
 // textSentences tokenizes and tags each line.
-func (o TagOptions) textSentences(lines *lines.Reader, tagger *verbs.Tagger) (nextSentence, error) {
+func (o TagOptions) textSentences(lines *lines.Reader, t *verbs.Tagger) (nextSentence, error) {
 	tokenizer, err := token.NewTokenizer("moses", o.Lang)
 	if err != nil {
 		return nil, err
@@ -127,7 +113,7 @@ func (o TagOptions) textSentences(lines *lines.Reader, tagger *verbs.Tagger) (ne
 				"%s:%d: this looks like CoNLL-U; pass --format conllu, or --format text if it is not",
 				lines.Name(), lines.Line())
 		}
-		return tagger.Tag(tokenizer.Tokenize(line)), nil
+		return t.Tag(tokenizer.Tokenize(line)), nil
 	}
 	return next, nil
 }
@@ -140,12 +126,8 @@ func looksLikeCoNLLU(line string) bool {
 func (o TagOptions) describe(s verbs.Sentence) taggedLine {
 	line := taggedLine{Phrases: make([]taggedPhrase, len(s.Phrases))}
 	for i, p := range s.Phrases {
-		var forms []string
-		for _, at := range p.Words {
-			forms = append(forms, s.Words[at].Form)
-		}
 		line.Phrases[i] = taggedPhrase{
-			Words:     forms,
+			Words:     verbpair.Forms(s, p),
 			Tense:     p.Tense,
 			Voice:     p.Voice,
 			Lemma:     s.Words[p.Main].Lemma,

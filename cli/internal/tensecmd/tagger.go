@@ -8,9 +8,10 @@ import (
 
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/lines"
-	"nmtx/internal/tense/conllu"
+	"nmtx/internal/tense/learn/conllu"
+	"nmtx/internal/tense/learn/tagger"
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/tense/verbs/evaluate"
+	"nmtx/internal/tense/verbs/taggers"
 )
 
 // TrainTaggerOptions says what to learn a tagger from.
@@ -28,10 +29,6 @@ type TrainTaggerOptions struct {
 
 // TrainTagger learns a tagger from the treebanks together, and writes it.
 func TrainTagger(ctx context.Context, o TrainTaggerOptions) error {
-	inputs := append([]string{o.Credit}, o.Treebanks...)
-	if err := atomicfile.Spare("--output", o.Output, inputs...); err != nil {
-		return err
-	}
 	var credit string
 	if o.Credit != "" {
 		lines, err := lines.ReadLines(o.Credit, "")
@@ -47,11 +44,11 @@ func TrainTagger(ctx context.Context, o TrainTaggerOptions) error {
 	var size int
 	// The file is opened first, so that a wrong path does not waste the training.
 	err = atomicfile.Write(o.Output, func(w io.Writer) error {
-		tagger, err := verbs.Train(ctx, o.Lang, treebank, credit)
+		t, err := tagger.Train(ctx, o.Lang, treebank, credit)
 		if err != nil {
 			return err
 		}
-		size, err = w.Write(tagger.Bytes())
+		size, err = w.Write(t.Bytes())
 		return err
 	})
 	if err != nil {
@@ -68,16 +65,12 @@ type ScoreTaggerOptions struct {
 	Tagger string
 	// Treebanks are files of CoNLL-U.
 	Treebanks []string
-	// Lowercase and Annotated are as in evaluate.Options.
-	Lowercase, Annotated bool
-	// Mistakes writes a line to Stdout for each missed or wrong phrase.
-	Mistakes bool
-	Stdout   io.Writer
+	tagger.EvaluateOptions
 }
 
 // ScoreTagger scores a tagger on the treebanks together.
-func ScoreTagger(ctx context.Context, o ScoreTaggerOptions) (*evaluate.Report, error) {
-	tagger, err := loadTagger(o.Tagger, o.Lang)
+func ScoreTagger(ctx context.Context, o ScoreTaggerOptions) (*tagger.Report, error) {
+	t, err := loadTagger(o.Tagger, o.Lang)
 	if err != nil {
 		return nil, err
 	}
@@ -85,28 +78,17 @@ func ScoreTagger(ctx context.Context, o ScoreTaggerOptions) (*evaluate.Report, e
 	if err != nil {
 		return nil, err
 	}
-	options := evaluate.Options{Lowercase: o.Lowercase, Annotated: o.Annotated}
-	if o.Mistakes {
-		options.Mistake = func(line string) { fmt.Fprintln(o.Stdout, line) }
-	}
-	return evaluate.Run(ctx, tagger, treebank, options)
+	return tagger.Evaluate(ctx, t, treebank, o.EvaluateOptions)
 }
 
 // loadTagger returns the tagger at path, which must be one for lang, or the embedded one if the path is empty.
 func loadTagger(path, lang string) (*verbs.Tagger, error) {
 	if path == "" {
-		return verbs.Builtin(lang)
+		return taggers.For(lang)
 	}
-	data, err := readAtMost(path, verbs.MaxBytes)
-	if err != nil {
-		return nil, err
+	t, err := loadFile(path, verbs.MaxBytes, verbs.Load)
+	if err == nil && t.Lang != lang {
+		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", path, t.Lang, lang)
 	}
-	tagger, err := verbs.Load(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if tagger.Language() != lang {
-		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", path, tagger.Language(), lang)
-	}
-	return tagger, nil
+	return t, err
 }

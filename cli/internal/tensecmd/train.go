@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/tense/learn"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 )
@@ -41,9 +42,9 @@ type TrainOptions struct {
 // split is a part of the corpus, as features.
 type split struct {
 	files  Files
-	end    int // the corpus's line after its last
-	set    predictor.Set
-	tables *verbpair.Tables
+	end    int // the index in the corpus of the line after the split's last
+	set    learn.Set
+	tables *learn.Tables
 	pairs  []verbpair.Pair // kept only if the split is held out
 }
 
@@ -64,15 +65,12 @@ func Train(ctx context.Context, o TrainOptions) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := o.spareInputs("--model", o.Model, o.Training, o.Validation, o.Test); err != nil {
-		return nil, err
-	}
 	data := &splits{
 		training:   split{files: o.Training},
 		validation: split{files: o.Validation},
 		test:       split{files: o.Test},
 	}
-	trainer := predictor.Trainer{Set: &data.training.set, Offsets: offsets, Threads: o.Threads}
+	trainer := learn.Trainer{Set: &data.training.set, Offsets: offsets, Threads: o.Threads}
 	var model *predictor.Model
 	// The file is opened first, so that a wrong path does not waste the training.
 	err = atomicfile.Write(o.Model, func(w io.Writer) error {
@@ -147,7 +145,7 @@ func (o TrainOptions) fill(ctx context.Context, data *splits) error {
 
 	for _, s := range data.inOrder() {
 		if s.files.given() && s.phrasePairs() == 0 {
-			return fmt.Errorf("%s and %s: %w", s.files.English, s.files.French, predictor.ErrNoPairs)
+			return fmt.Errorf("%s and %s: %w", s.files.English, s.files.French, learn.ErrNoPairs)
 		}
 	}
 	heldOut := data.validation.phrasePairs() + data.test.phrasePairs()
@@ -158,8 +156,8 @@ func (o TrainOptions) fill(ctx context.Context, data *splits) error {
 }
 
 // readSplits reads the files of all splits into one corpus, and settles where each split ends.
-func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*verbpair.Corpus, error) {
-	corpus := o.newCorpus()
+func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*learn.Corpus, error) {
+	corpus := &learn.Corpus{Threads: o.Threads, Note: o.Note}
 	for _, s := range data.inOrder() {
 		if s.files.given() {
 			if err := o.appendText(ctx, corpus, s.files); err != nil {
@@ -168,7 +166,7 @@ func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*verbpair.C
 		}
 		s.end = len(corpus.English)
 		s.set.Context = o.Context
-		s.tables = verbpair.NewTables()
+		s.tables = learn.NewTables()
 	}
 	if err := o.readLinks(ctx, corpus); err != nil {
 		return nil, err
@@ -184,13 +182,13 @@ func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*verbpair.C
 
 // measure scores the model on the held-out splits, and makes the studies that were asked for.
 func (o TrainOptions) measure(
-	ctx context.Context, trainer predictor.Trainer, model *predictor.Model, data *splits,
+	ctx context.Context, trainer learn.Trainer, model *predictor.Model, data *splits,
 ) (*Report, error) {
 	evaluate := func(s *split) *HeldOut {
 		if s.phrasePairs() == 0 {
 			return nil
 		}
-		return &HeldOut{Score: trainer.Evaluate(model, &s.set), Lexicon: model.Agreement(s.pairs)}
+		return &HeldOut{Score: trainer.Evaluate(model, &s.set), Lexicon: learn.Agree(model, s.pairs)}
 	}
 	report := &Report{
 		TrainingPairs: data.training.phrasePairs(),

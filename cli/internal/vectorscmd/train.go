@@ -82,7 +82,7 @@ func (o TrainOptions) check() error {
 			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
 		}
 	}
-	return atomicfile.Spare("--output", o.Output, o.Inputs...)
+	return nil
 }
 
 // inputNames is what an error calls the whole text.

@@ -1,4 +1,5 @@
 // Package label spells the labels of the tense factor, and chooses them for a line that is to be translated.
+// It is all that translation needs of tenses, and it imports nothing that trains a tagger or a predictor.
 package label
 
 import (
@@ -14,11 +15,15 @@ import (
 // The tense factor spells a predicted tense differently from one that is known, so that one model
 // can learn to weigh the first and to obey the second.
 const (
-	// Predicted follows the name of a tense.
+	// Predicted is the suffix that marks a predicted tense.
 	Predicted = "?"
 	// NoTense is the known label of a phrase whose translation has no finite verb.
 	NoTense = "other"
 )
+
+// FrenchTagger returns the tagger that finds the tenses of a reference or of a translation. It is the embedded one,
+// except under GOOS=js, where it is nil until the program loads a tagger. Forced tenses then go unchecked.
+var FrenchTagger func() *verbs.Tagger
 
 // CheckTense returns an error unless name is a French tense.
 func CheckTense(name string) error {
@@ -28,7 +33,8 @@ func CheckTense(name string) error {
 	return nil
 }
 
-// TenseID numbers a tense, or "" for NoTense. A model that was trained on only one kind of label gets that kind.
+// TenseID returns the id of a tense's predicted or known label, where the name "" means NoTense. If the vocabulary has
+// only the other kind of label, it returns that one.
 func TenseID(labels *vocab.Vocab, name string, predicted bool) int32 {
 	name = cmp.Or(name, NoTense)
 	wanted, other := labels.ID(name), labels.ID(name+Predicted)

@@ -1,6 +1,8 @@
 package label
 
 import (
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -84,10 +86,21 @@ func TestATranslationInAnotherTenseDisobeys(t *testing.T) {
 func TestBadRequestsAreRefused(t *testing.T) {
 	for want, r := range map[string]Request{
 		"or give predicted, none or oracle": {Tense: "past"},
-		"--tense go=past":                   {VerbTenses: map[string]string{"go": "past"}},
+		"VerbTenses go=past":                {VerbTenses: map[string]string{"go": "past"}},
 		"model.onnx has no tense factor":    {Tense: ModeNone},
 	} {
 		_, err := NewPolicy(r, "model.onnx", nil, nil)
 		testenv.ExpectError(t, err, want)
+	}
+}
+
+func TestApplyingTensesImportsNoTrainingAndBuildsForBrowsers(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", ".")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	imports := string(testenv.Must(list.Output()))
+	for _, unwanted := range []string{"nmtx/internal/tense/learn", "nmtx/models/align", "verbs/taggers"} {
+		if strings.Contains(imports, unwanted) || !strings.Contains(imports, "nmtx/internal/tense/predictor") {
+			t.Errorf("%s is among the imports:\n%s", unwanted, imports)
+		}
 	}
 }

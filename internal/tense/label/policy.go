@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/field"
+	"nmtx/internal/tense/predictor"
+	"nmtx/internal/tense/verbpair"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/token/factor"
 	"nmtx/models"
-	"nmtx/models/tense"
 	"nmtx/models/vocab"
 )
 
@@ -21,6 +24,8 @@ const (
 	// ModeOracle looks in the reference translation, and asks the classifier about a verb that is not found there.
 	ModeOracle = "oracle"
 )
+
+const tenseField = field.Name("Tense")
 
 // Request is what the user asks of the tenses.
 type Request struct {
@@ -35,7 +40,7 @@ type Request struct {
 // A verb phrase takes the first of these that it has: a tense forced on one of its words, on its verb's form,
 // on its lemma, or on every verb; and otherwise what the mode gives.
 type Policy struct {
-	model  *tense.Model
+	model  *predictor.Model
 	labels *vocab.Vocab
 	mode   string
 	// everyVerb is the tense that is forced on every verb, or "".
@@ -54,11 +59,12 @@ func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byt
 	i := slices.IndexFunc(factors, func(f models.Factor) bool { return f.Name == models.TenseFactor })
 	if i < 0 {
 		if r.Tense != "" || len(r.VerbTenses) > 0 {
-			return nil, fmt.Errorf("--tense: %s has no tense factor; train a model with nmtx train --tense", path)
+			return nil, field.Errorf("%s: %s has no tense factor; train a model with nmtx train --tense",
+				tenseField, path)
 		}
 		return nil, nil
 	}
-	model, err := tense.Load(tenseModel)
+	model, err := predictor.Load(tenseModel)
 	if err != nil {
 		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
 	}
@@ -83,14 +89,17 @@ func policyOf(r Request) (*Policy, error) {
 	p := &Policy{mode: cmp.Or(r.Tense, ModePredicted), byVerb: map[string]string{}}
 	if !slices.Contains([]string{ModePredicted, ModeNone, ModeOracle}, p.mode) {
 		if err := CheckTense(r.Tense); err != nil {
-			return nil, fmt.Errorf("--tense: %w; or give predicted, none or oracle", err)
+			return nil, field.Errorf("%s: %w; or give predicted, none or oracle", tenseField, err)
 		}
 		p.mode = ModePredicted
 		p.everyVerb = r.Tense
 	}
+	if p.mode == ModeOracle && FrenchTagger == nil {
+		return nil, field.Errorf("%s: oracle needs the French tagger, which this program has not loaded", tenseField)
+	}
 	for verb, name := range r.VerbTenses {
 		if err := CheckTense(name); err != nil {
-			return nil, fmt.Errorf("--tense %s=%s: %w", verb, name, err)
+			return nil, field.Errorf("%s %s=%s: %w", field.Name("VerbTenses"), verb, name, err)
 		}
 		p.byVerb[strings.ToLower(verb)] = name
 	}
@@ -126,13 +135,14 @@ type Line struct {
 
 // Choice is what a Policy has chosen for a line.
 type Choice struct {
-	// IDs holds the number of each word's label.
+	// IDs holds the id of each word's label in the tense factor's vocabulary.
 	IDs []int32
 	// Verbs holds the keys of Request.VerbTenses, in lower case, that name a verb of the line.
 	Verbs []string
 
+	model *predictor.Model
 	// tagged holds the sentences that have a forced tense, to compare them with their translations.
-	tagged map[Span]*tense.Sentence
+	tagged map[Span]verbs.Sentence
 	// wanted has an entry for each word: for a main verb the tense that the user forces on it, and otherwise "".
 	wanted []string
 }
@@ -141,7 +151,8 @@ type Choice struct {
 func (p *Policy) Choose(line Line) Choice {
 	choice := Choice{
 		IDs:    slices.Repeat([]int32{vocab.Unknown}, len(line.Words)),
-		tagged: map[Span]*tense.Sentence{},
+		model:  p.model,
+		tagged: map[Span]verbs.Sentence{},
 		wanted: make([]string, len(line.Words)),
 	}
 	// A forced label also holds for a word that the tagger puts in no verb phrase.
@@ -153,16 +164,18 @@ func (p *Policy) Choose(line Line) Choice {
 	observed := p.observe(line)
 	for _, sentence := range line.Sentences {
 		tagged := p.model.Tag(line.Words[sentence.First:sentence.End])
-		for _, phrase := range tagged.Predict() {
-			verb := sentence.First + phrase.Verb
-			choice.wanted[verb] = p.forcedTense(line, sentence, phrase)
-			for _, name := range []string{line.Words[verb], phrase.Lemma} {
-				if key := strings.ToLower(name); p.byVerb[key] != "" {
+		for i, prediction := range p.model.Predict(tagged, nil) {
+			main, words := tagged.MainVerb(i), verbpair.Tokens(tagged, tagged.Phrases[i])
+			verb := sentence.First + main.Token
+			form, lemma := strings.ToLower(line.Words[verb]), strings.ToLower(main.Lemma)
+			choice.wanted[verb] = cmp.Or(line.forcedOn(sentence, words), p.byVerb[form], p.byVerb[lemma], p.everyVerb)
+			for _, key := range []string{form, lemma} {
+				if p.byVerb[key] != "" {
 					choice.Verbs = append(choice.Verbs, key)
 				}
 			}
-			id := p.id(cmp.Or(choice.wanted[verb], observed[verb]), phrase.French)
-			for _, word := range phrase.Tokens {
+			id := p.id(cmp.Or(choice.wanted[verb], observed[verb]), prediction.Tense)
+			for _, word := range words {
 				choice.IDs[sentence.First+word] = id
 			}
 		}
@@ -173,31 +186,30 @@ func (p *Policy) Choose(line Line) Choice {
 	return choice
 }
 
-// observe returns the tenses in the reference by the place of the English main verb, if the mode asks for them.
+// observe returns the tenses in the reference by the index of the English main verb, if the mode asks for them.
 func (p *Policy) observe(line Line) map[int]string {
 	if p.mode != ModeOracle {
 		return nil
 	}
 	observed := map[int]string{}
-	for _, phrase := range p.model.Observe(line.Words, line.Reference) {
-		observed[phrase.Verb] = phrase.French
+	pair := p.model.Match(p.model.Tag(line.Words), FrenchTagger().Tag(line.Reference))
+	for i := range pair.Partners {
+		observed[pair.English.MainVerb(i).Token] = pair.FrenchTense(i)
 	}
 	return observed
 }
 
-// forcedTense returns the tense that the user forces on a phrase of a sentence, or "".
-// A tense that is forced on one word holds for the whole phrase; of several, the last one does.
-func (p *Policy) forcedTense(line Line, sentence Span, phrase tense.Label) string {
-	for _, word := range slices.Backward(phrase.Tokens) {
-		if line.Forced != nil && line.Forced[sentence.First+word] != factor.None {
-			return line.Forced[sentence.First+word]
+// forcedOn returns the tense that Forced gives any of some words of a sentence, or "". Of several, the last one wins.
+func (l Line) forcedOn(sentence Span, words []int) string {
+	for _, word := range slices.Backward(words) {
+		if l.Forced != nil && l.Forced[sentence.First+word] != factor.None {
+			return l.Forced[sentence.First+word]
 		}
 	}
-	form := strings.ToLower(line.Words[sentence.First+phrase.Verb])
-	return cmp.Or(p.byVerb[form], p.byVerb[strings.ToLower(phrase.Lemma)], p.everyVerb)
+	return ""
 }
 
-// id numbers the label of a phrase. known is its forced or observed tense, or "".
+// id returns the id of a phrase's label. known is its forced or observed tense, or "".
 func (p *Policy) id(known, predicted string) int32 {
 	switch {
 	case known != "":
@@ -216,14 +228,15 @@ func (c Choice) Forces(sentence Span) bool {
 // Disobeyed counts the verbs of a sentence whose forced tense a French translation of it lacks.
 // The sentence is one of Line.Sentences.
 func (c Choice) Disobeyed(sentence Span, translation []string) int {
-	tagged := c.tagged[sentence]
-	if tagged == nil {
+	tagged, isForced := c.tagged[sentence]
+	if !isForced || FrenchTagger == nil {
 		return 0
 	}
 	count := 0
-	for _, phrase := range tagged.Observe(translation) {
-		wanted := c.wanted[sentence.First+phrase.Verb]
-		if wanted != "" && wanted != phrase.French {
+	pair := c.model.Match(tagged, FrenchTagger().Tag(translation))
+	for i := range pair.Partners {
+		wanted := c.wanted[sentence.First+tagged.MainVerb(i).Token]
+		if wanted != "" && wanted != pair.FrenchTense(i) {
 			count++
 		}
 	}

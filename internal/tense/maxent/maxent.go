@@ -3,50 +3,55 @@
 package maxent
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
-// Model has a row of weights for each feature, and a column for each class. It is safe for concurrent use.
+// Model is safe for concurrent use. Its fields must not be changed.
 type Model struct {
-	features []uint64 // ascending
+	Classes  int
+	Features []uint64  // ascending
+	Weights  []float64 // [len(Features), Classes]
 	rows     map[uint64]int32
-	weights  *mat.Dense // [features, classes]
 }
 
 func newModel(features []uint64, classes int) *Model {
-	m := &Model{
-		features: features,
-		rows:     make(map[uint64]int32, len(features)),
-		weights:  mat.NewDense(max(len(features), 1), classes, nil), // gonum has no matrix without rows
-	}
+	m := &Model{classes, features, make([]float64, len(features)*classes), make(map[uint64]int32, len(features))}
 	for row, feature := range features {
 		m.rows[feature] = int32(row)
 	}
 	return m
 }
 
-// Classes returns the number of classes.
-func (m *Model) Classes() int { return m.weights.RawMatrix().Cols }
-
-// Features returns the number of features that have weights.
-func (m *Model) Features() int { return len(m.features) }
-
-// Probabilities returns the probability of each class. Unknown features count for nothing.
-func (m *Model) Probabilities(features []uint64) []float64 {
-	p := make([]float64, m.Classes())
-	for _, feature := range features {
-		if row, ok := m.rows[feature]; ok {
-			floats.Add(p, m.weights.RawRowView(int(row)))
+// New returns the model with each feature's weights, [classes]. It rounds them as they will be stored, so that a
+// loaded model answers as a new one does.
+func New(weights map[uint64][]float64, classes int) *Model {
+	m := newModel(slices.Sorted(maps.Keys(weights)), classes)
+	for row, feature := range m.Features {
+		for k, weight := range weights[feature] {
+			m.Weights[row*classes+k] = math.Round(weight/Unit) * Unit
 		}
 	}
-	softmax(p)
+	return m
+}
+
+// Probabilities returns the probability of each class. Unknown features are ignored.
+func (m *Model) Probabilities(features []uint64) []float64 {
+	p := make([]float64, m.Classes)
+	for _, feature := range features {
+		if row, ok := m.rows[feature]; ok {
+			floats.Add(p, m.Weights[int(row)*m.Classes:][:m.Classes])
+		}
+	}
+	Softmax(p)
 	return p
 }
 
-func softmax(scores []float64) {
+// Softmax replaces scores with probabilities.
+func Softmax(scores []float64) {
 	top := floats.Max(scores)
 	for k, score := range scores {
 		scores[k] = math.Exp(score - top)

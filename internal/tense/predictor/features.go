@@ -21,24 +21,25 @@ type extractor struct {
 	features []uint64
 }
 
-// extract returns the features of each phrase. before holds the sentences before it, the nearest last.
-func extract(analysis verbs.Sentence, before []verbs.Sentence) [][]uint64 {
+// Features returns the sorted features of each phrase of a sentence. before holds the preceding sentences, the nearest
+// last.
+func Features(analysis verbs.Sentence, before []verbs.Sentence) [][]uint64 {
 	s := newSentence(analysis)
 	all := make([][]uint64, len(s.clauses))
 	for i, c := range s.clauses {
 		x := &extractor{sentence: s, clause: c, index: i, verb: s.lemmas[c.Main], features: make([]uint64, 0, 160)}
 		for group, addGroup := range []func(){
-			tenseGroup:      x.englishTense,
-			verbGroup:       x.verbForms,
-			otherVerbsGroup: x.otherVerbs,
-			positionGroup:   x.position,
-			tagsGroup:       x.tags,
-			syntaxGroup:     x.syntax,
-			markersGroup:    x.temporalMarkers,
-			orderingGroup:   x.ordering,
-			rolesGroup:      x.roles,
-			wordsGroup:      x.words,
-			contextGroup:    func() { x.context(before) },
+			TenseGroup:      x.englishTense,
+			VerbGroup:       x.verbForms,
+			OtherVerbsGroup: x.otherVerbs,
+			PositionGroup:   x.position,
+			TagsGroup:       x.tags,
+			SyntaxGroup:     x.syntax,
+			MarkersGroup:    x.temporalMarkers,
+			OrderingGroup:   x.ordering,
+			RolesGroup:      x.roles,
+			WordsGroup:      x.words,
+			ContextGroup:    func() { x.context(before) },
 		} {
 			x.group = Group(group)
 			addGroup()
@@ -49,7 +50,7 @@ func extract(analysis verbs.Sentence, before []verbs.Sentence) [][]uint64 {
 	return all
 }
 
-// add adds the feature that has these parts. The hash is FNV-1a.
+// add adds the feature whose name is made of the given parts, as an FNV-1a hash.
 func (x *extractor) add(parts ...string) {
 	const offset, prime = 14695981039346656037, 1099511628211
 	hash := uint64(offset)
@@ -63,13 +64,14 @@ func (x *extractor) add(parts ...string) {
 	x.features = append(x.features, uint64(x.group)<<hashBits|folded)
 }
 
-// cross adds a feature that counts only for this English tense, since a linear model cannot learn that itself.
-func (x *extractor) cross(parts ...string) { x.add(append([]string{x.clause.kind}, parts...)...) }
+// addCrossed adds the conjunction of a feature with the phrase's English tense, since a linear model cannot learn such
+// interactions.
+func (x *extractor) addCrossed(parts ...string) { x.add(append([]string{x.clause.kind}, parts...)...) }
 
-// both adds a feature alone and crossed.
-func (x *extractor) both(parts ...string) {
+// addBoth adds a feature both alone and in conjunction with the English tense.
+func (x *extractor) addBoth(parts ...string) {
 	x.add(parts...)
-	x.cross(parts...)
+	x.addCrossed(parts...)
 }
 
 func side(i, centre int) string {
@@ -79,5 +81,5 @@ func side(i, centre int) string {
 	return "right"
 }
 
-// magnitude sorts counts into 0, 1, 2-3, 4-7 and so on.
+// magnitude buckets a count logarithmically: 0, 1, 2-3, 4-7 and so on.
 func magnitude(n int) string { return strconv.Itoa(bits.Len(uint(n))) }

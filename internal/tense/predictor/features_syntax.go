@@ -5,16 +5,16 @@ import "strconv"
 // syntax describes the clause's place in the dependency tree.
 func (x *extractor) syntax() {
 	c := x.clause
-	x.both("relation", x.word(c.head).Relation, x.form(c.opener))
+	x.addBoth("relation", x.word(c.head).Relation, x.form(c.opener))
 	// A conjunct takes its mood from whatever governs the first one.
-	for steps := 0; steps < reach && x.relation(c.head) == "conj"; steps++ {
+	for steps := 0; steps < maxScan && x.relation(c.head) == "conj"; steps++ {
 		first := x.word(c.head).Head
 		if first < 0 || x.phraseOf[first] < 0 {
 			break
 		}
 		own := c.opener
 		c = x.clauses[x.phraseOf[first]]
-		x.cross("conjunct of", c.kind)
+		x.addCrossed("conjunct of", c.kind)
 		if x.word(own).POS == "SCONJ" {
 			x.add("reopened", x.form(own), x.lemma(x.word(c.head).Head))
 		}
@@ -22,9 +22,9 @@ func (x *extractor) syntax() {
 	x.governor(c)
 	x.introduction(c)
 	for _, child := range x.children[x.clause.head] {
-		x.cross("dependent", x.word(child).Relation)
+		x.addCrossed("dependent", x.word(child).Relation)
 		if i := x.phraseOf[child]; i >= 0 && i != x.index {
-			x.cross("dependent clause", x.relation(child), x.form(x.clauses[i].opener), x.kind(i))
+			x.addCrossed("dependent clause", x.relation(child), x.form(x.clauses[i].opener), x.kind(i))
 		}
 	}
 }
@@ -38,14 +38,14 @@ func (x *extractor) governor(c clause) {
 	}
 	x.add("governor", x.lemma(head), relation)
 	x.add("governor and opener", x.lemma(head), opener)
-	x.cross("governor", x.lemma(head))
-	x.both("governor's tag", x.tag(head), relation, opener)
-	x.both("governor's class", eventClasses[x.lemma(head)], x.relation(c.head))
+	x.addCrossed("governor", x.lemma(head))
+	x.addBoth("governor's tag", x.tag(head), relation, opener)
+	x.addBoth("governor's class", eventClasses[x.lemma(head)], x.relation(c.head))
 	x.add("governor's governor", x.lemma(x.word(head).Head), x.relation(head), relation)
 	if i := x.clauseOf[head]; i >= 0 {
 		above := x.clauses[i]
-		x.cross("clause above", above.kind, relation)
-		x.cross("clause above and opener", above.Tense, opener)
+		x.addCrossed("clause above", above.kind, relation)
+		x.addCrossed("clause above and opener", above.Tense, opener)
 		x.add("clause above negated", x.lemma(above.head), strconv.FormatBool(above.negated), relation)
 	}
 	if x.relation(c.head) == "acl" {
@@ -55,11 +55,11 @@ func (x *extractor) governor(c clause) {
 	}
 }
 
-// introduction reads the words before a clause's opener, which a wrong parse does not change.
+// introduction describes the words before a clause's opener, which stay right even if the parse is wrong.
 func (x *extractor) introduction(c clause) {
 	start := x.clauseStart(c)
 	opener := x.form(c.opener)
-	x.both("introduced", x.lemma(start-1), opener)
+	x.addBoth("introduced", x.lemma(start-1), opener)
 	x.add("introduced twice", x.lemma(start-2), x.lemma(start-1), opener)
 	x.add("opens with", opener, x.form(start+1))
 	x.add("introduced and verb", eventClasses[x.lemma(start-1)], opener, x.verb)
@@ -68,7 +68,7 @@ func (x *extractor) introduction(c clause) {
 	}
 	// The nearest two verbs or adjectives may govern the clause.
 	found := 0
-	for i := start - 1; i >= max(start-reach/2, 0) && found < 2; i-- {
+	for i := start - 1; i >= max(start-maxScan/2, 0) && found < 2; i-- {
 		if pos := x.Words[i].POS; pos == "VERB" || pos == "ADJ" {
 			x.add("introduced from afar", x.lemmas[i], opener)
 			found++
@@ -76,28 +76,28 @@ func (x *extractor) introduction(c clause) {
 	}
 }
 
-// roles stands in for semantic roles with the verb's dependents: who does what to whom, and how.
+// roles approximates the paper's semantic roles by the verb's dependents: subject, objects and adverbials.
 func (x *extractor) roles() {
 	c := x.clause
-	x.both("subject", x.form(c.subject))
-	x.cross("subject's tag", x.tag(c.subject), c.Voice, x.form(x.child(c.subject, "det")))
-	x.cross("subject and verb", x.form(c.subject), x.verb)
+	x.addBoth("subject", x.form(c.subject))
+	x.addCrossed("subject's tag", x.tag(c.subject), c.Voice, x.form(x.child(c.subject, "det")))
+	x.addCrossed("subject and verb", x.form(c.subject), x.verb)
 	x.add("subject and opener", x.form(c.subject), x.form(c.opener))
 	if c.head != c.Main {
-		x.both("predicate", x.lemmas[c.head])
+		x.addBoth("predicate", x.lemmas[c.head])
 	}
 	for _, child := range x.children[c.head] {
 		switch relation := x.relation(child); relation {
 		case "obj", "xcomp", "compound":
-			x.cross("argument", x.verb, relation, x.lemmas[child])
-			x.cross("frame", x.verb, relation)
+			x.addCrossed("argument", x.verb, relation, x.lemmas[child])
+			x.addCrossed("frame", x.verb, relation)
 		case "ccomp":
-			x.cross("frame", x.verb, relation)
+			x.addCrossed("frame", x.verb, relation)
 		case "obl":
-			x.cross("oblique", x.form(x.child(child, "case")))
-			x.cross("oblique noun", x.lemmas[child])
+			x.addCrossed("oblique", x.form(x.child(child, "case")))
+			x.addCrossed("oblique noun", x.lemmas[child])
 		case "advmod":
-			x.cross("adverb", x.forms[child])
+			x.addCrossed("adverb", x.forms[child])
 		}
 	}
 }

@@ -7,25 +7,25 @@ import (
 	"nmtx/internal/tense/names"
 )
 
-// temporalMarkers lists the markers within reach, each by itself and by its type.
+// temporalMarkers lists the markers within maxScan of the main verb, each by itself and by its type.
 func (x *extractor) temporalMarkers() {
 	x.eachNear(func(i int, place string) {
 		if marker := x.markers[i]; marker != "" {
-			x.cross("marker", marker, place)
-			x.both("type", markerTypes[marker], place)
+			x.addCrossed("marker", marker, place)
+			x.addBoth("type", markerTypes[marker], place)
 		}
 	})
 }
 
-// ordering stands in for TimeML. It describes the class of the event, dates and durations, and whether
-// the events around it are past or future.
+// ordering approximates the paper's TimeML features: the class of the event, dates and durations, and whether the
+// events around it are past or future.
 func (x *extractor) ordering() {
 	class := eventClasses[x.verb]
-	x.both("event", class, x.clause.Voice)
+	x.addBoth("event", class, x.clause.Voice)
 	x.eachNear(func(i int, place string) {
 		if expression := timeExpression(x.forms[i]); expression != "" {
-			x.cross("time", expression, place)
-			x.cross("time and preposition", expression, x.form(x.child(i, "case")), x.form(i-1))
+			x.addCrossed("time", expression, place)
+			x.addCrossed("time and preposition", expression, x.form(x.child(i, "case")), x.form(i-1))
 		}
 	})
 	var past, future bool
@@ -35,12 +35,13 @@ func (x *extractor) ordering() {
 			future = future || strings.HasPrefix(tense, names.Future)
 		}
 	}
-	x.cross("among", class, strconv.FormatBool(past), strconv.FormatBool(future))
+	x.addCrossed("among", class, strconv.FormatBool(past), strconv.FormatBool(future))
 }
 
-// eachNear visits the words within reach. Their place is "own" in the phrase's clause, and else "left" or "right".
+// eachNear visits the words near the main verb. place is "own" for a word of the phrase's clause, and otherwise "left"
+// or "right".
 func (x *extractor) eachNear(visit func(i int, place string)) {
-	for i := max(x.clause.Main-reach, 0); i < min(x.clause.Main+reach, len(x.Words)); i++ {
+	for i := max(x.clause.Main-maxScan, 0); i < min(x.clause.Main+maxScan, len(x.Words)); i++ {
 		if x.clauseOf[i] == x.index {
 			visit(i, "own")
 		} else {

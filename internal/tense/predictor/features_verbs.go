@@ -10,7 +10,7 @@ import (
 // englishTense describes the phrase's own tense and voice.
 func (x *extractor) englishTense() {
 	x.add("bias")
-	x.cross("modal")
+	x.addCrossed("modal")
 	x.add("tense", x.clause.Tense)
 	x.add("tense and voice", x.clause.Tense, x.clause.Voice)
 }
@@ -22,31 +22,31 @@ func (x *extractor) verbForms() {
 	for _, word := range c.Words {
 		phrase = append(phrase, x.forms[word])
 	}
-	x.cross("negated", strconv.FormatBool(c.negated))
+	x.addCrossed("negated", strconv.FormatBool(c.negated))
 	x.add("auxiliaries", strings.Join(phrase[:len(phrase)-1], " "), x.tag(c.Main))
 	x.add("phrase", strings.Join(phrase, " "))
 	x.add("form", x.forms[c.Main])
 	x.add("lemma", x.verb)
-	x.cross("lemma", x.verb, c.Voice)
-	x.cross("lemma negated", x.verb, strconv.FormatBool(c.negated))
+	x.addCrossed("lemma", x.verb, c.Voice)
+	x.addCrossed("lemma negated", x.verb, strconv.FormatBool(c.negated))
 }
 
 // otherVerbs describes the phrases near it in the sentence.
 func (x *extractor) otherVerbs() {
 	for i := max(x.index-nearClauses, 0); i < min(x.index+nearClauses+1, len(x.clauses)); i++ {
 		if other := x.clauses[i]; i != x.index {
-			x.cross("kind", side(i, x.index), other.kind)
+			x.addCrossed("kind", side(i, x.index), other.kind)
 			x.add("form", x.forms[other.Main])
-			x.cross("opened", x.form(other.opener), other.Tense)
+			x.addCrossed("opened", x.form(other.opener), other.Tense)
 		}
 	}
-	x.cross("previous", x.kind(x.index-1))
-	x.cross("next", x.kind(x.index+1))
-	x.cross("chain", x.kind(x.index-1), x.kind(x.index+1))
-	x.cross("previous and opener", x.kind(x.index-1), x.form(x.clause.opener))
+	x.addCrossed("previous", x.kind(x.index-1))
+	x.addCrossed("next", x.kind(x.index+1))
+	x.addCrossed("chain", x.kind(x.index-1), x.kind(x.index+1))
+	x.addCrossed("previous and opener", x.kind(x.index-1), x.form(x.clause.opener))
 	if x.index > 0 {
 		previous := x.clauses[x.index-1]
-		x.cross("previous verb", x.lemmas[previous.head], previous.Tense)
+		x.addCrossed("previous verb", x.lemmas[previous.head], previous.Tense)
 		x.add("previous verb and opener", x.lemmas[previous.head], x.form(x.clause.opener))
 	}
 }
@@ -55,11 +55,11 @@ func (x *extractor) otherVerbs() {
 func (x *extractor) context(before []verbs.Sentence) {
 	for i, s := range before {
 		distance := strconv.Itoa(len(before) - i)
-		for _, phrase := range s.Phrases[max(len(s.Phrases)-reach, 0):] {
-			x.cross("tense", distance, phrase.Tense)
+		for _, phrase := range s.Phrases[max(len(s.Phrases)-maxScan, 0):] {
+			x.addCrossed("tense", distance, phrase.Tense)
 		}
 		if n := len(s.Phrases); n > 0 && i == len(before)-1 {
-			x.cross("last", s.Phrases[n-1].Tense, magnitude(x.index))
+			x.addCrossed("last", s.Phrases[n-1].Tense, magnitude(x.index))
 		}
 	}
 }

@@ -22,9 +22,10 @@ const (
 // MaxBytes bounds a model, packed or unpacked. Training makes none of more than half of it.
 const MaxBytes = 32 << 20
 
-var format = container.Format{Magic: "nmtx-tense\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes}
-
-var errDamaged = errors.New("the tense model is damaged; copy or train it again")
+var format = container.Format{
+	Name: "tense model", Maker: "nmtx tense train",
+	Magic: "nmtx-tense\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes,
+}
 
 // header is what a model stores as JSON.
 type header struct {
@@ -36,45 +37,39 @@ type header struct {
 // Bytes encodes the model, with its lexicon and its English tagger.
 func (m *Model) Bytes() []byte {
 	head, _ := json.Marshal(m.header) // its numbers are finite, so this cannot fail
-	return format.Pack(head, m.classifier.weights.Bytes(), m.english.Bytes())
+	return format.Pack(head, m.Classifier.Weights.Bytes(), m.english.Bytes())
 }
 
 // Load decodes what Bytes wrote.
 func Load(data []byte) (*Model, error) {
 	sections, err := format.Unpack(data)
-	var otherVersion *container.VersionError
-	switch {
-	case errors.Is(err, container.ErrWrongKind):
-		return nil, errors.New("not a tense model; make one with nmtx tense train")
-	case errors.As(err, &otherVersion):
-		return nil, fmt.Errorf("the tense model has %w; use a newer nmtx", err)
-	case err != nil:
-		return nil, errDamaged
+	if err != nil {
+		return nil, err
 	}
 	var h header
 	if err := json.Unmarshal(sections[headerSection], &h); err != nil {
-		return nil, errDamaged
-	}
-	if h.Context < 0 || h.Context > MaxContext || len(h.Offsets) != len(frenchTenses) {
-		return nil, errDamaged
+		return nil, format.Damaged(err)
 	}
 	weights, err := maxent.Load(sections[classifierSection])
-	if err != nil || weights.Classes() != len(frenchTenses) {
-		return nil, errDamaged
+	if err != nil {
+		return nil, format.Damaged(err)
 	}
 	english, err := verbs.Load(sections[taggerSection])
 	if err != nil {
 		return nil, fmt.Errorf("the tense model's tagger: %w", err)
 	}
-	if english.Language() != "en" {
-		return nil, errDamaged
+	hasAllTenses := len(h.Offsets) == len(frenchTenses) && weights.Classes == len(frenchTenses)
+	if !hasAllTenses || h.Context < 0 || h.Context > MaxContext || english.Lang != "en" {
+		return nil, format.Damaged(errors.New("its parts do not fit together"))
 	}
-	return newModel(h, weights, english), nil
+	return New(Classifier{weights, h.Offsets}, h.Context, h.Lexicon, english), nil
 }
 
-func newModel(h header, weights *maxent.Model, english *verbs.Tagger) *Model {
-	m := &Model{header: h, classifier: classifier{weights, h.Offsets}, english: english}
-	for _, entry := range h.Lexicon {
+// New returns a model whose classifier was trained on the analyses of the given English tagger, with the features of
+// context preceding sentences.
+func New(c Classifier, context int, lexicon []verbpair.Entry, english *verbs.Tagger) *Model {
+	m := &Model{Classifier: c, header: header{context, c.Offsets, lexicon}, english: english}
+	for _, entry := range lexicon {
 		m.lexicon.Add(entry)
 	}
 	return m

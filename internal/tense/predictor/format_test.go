@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/internal/tense/verbs"
+	"nmtx/internal/tense/verbs/taggers"
 	"nmtx/internal/testenv"
 )
 
@@ -63,7 +63,7 @@ func TestLoadNamesTheFault(t *testing.T) {
 		{with(classifierSection, []byte{2, 0}), "damaged"},
 		{with(classifierSection, make([]byte, MaxBytes)), "damaged"},
 		{with(taggerSection, nil), "the tense model's tagger"},
-		{with(taggerSection, testenv.Must(verbs.Builtin("fr")).Bytes()), "damaged"},
+		{with(taggerSection, taggers.French().Bytes()), "damaged"},
 	} {
 		_, err := Load(c.data)
 		testenv.ExpectError(t, err, c.want)

@@ -5,17 +5,17 @@ type Group uint64
 
 // The groups.
 const (
-	tenseGroup Group = iota
-	verbGroup
-	otherVerbsGroup
-	positionGroup
-	tagsGroup
-	syntaxGroup
-	markersGroup
-	orderingGroup
-	rolesGroup
-	wordsGroup
-	contextGroup
+	TenseGroup Group = iota
+	VerbGroup
+	OtherVerbsGroup
+	PositionGroup
+	TagsGroup
+	SyntaxGroup
+	MarkersGroup
+	OrderingGroup
+	RolesGroup
+	WordsGroup
+	ContextGroup
 )
 
 var groupNames = []string{
@@ -29,4 +29,5 @@ func (g Group) String() string { return groupNames[g] }
 // Any change to the features or to the hash needs a new version of the stored format.
 const hashBits = 36
 
-func groupOf(feature uint64) Group { return Group(feature >> hashBits) }
+// GroupOf returns the group of a feature.
+func GroupOf(feature uint64) Group { return Group(feature >> hashBits) }

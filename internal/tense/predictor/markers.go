@@ -33,7 +33,7 @@ var markerStarts = func() map[string]int {
 	return starts
 }()
 
-// eventClasses stands in for TimeML's classes of events. Any other verb is an occurrence.
+// eventClasses approximates TimeML's event classes by lemma. Any other verb is of the class occurrence.
 var eventClasses = classOfItem(map[string]string{
 	"state": `be, have, seem, appear, remain, exist, contain, include, belong, consist, concern, involve,
 		mean, depend, lack, own, live, stand, lie, represent, constitute, cost, look, wear`,

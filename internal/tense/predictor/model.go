@@ -19,24 +19,24 @@ var frenchTenses = verbs.Tenses("fr")
 
 // Model is safe for concurrent use.
 type Model struct {
-	header
-	classifier classifier
+	Classifier Classifier
+	header     header
 	lexicon    verbpair.Lexicon
 	english    *verbs.Tagger
 }
 
-// classifier is a maximum-entropy model and the rule that decides by it.
-type classifier struct {
-	weights *maxent.Model
-	offsets []float64 // added to each class's log-probability
+// Classifier chooses a French tense by a maximum-entropy model. Its classes are in the order of verbs.Tenses.
+type Classifier struct {
+	Weights *maxent.Model
+	Offsets []float64 // added to each class's log-probability
 }
 
-// decide returns the chosen class and the probabilities of all.
-func (c classifier) decide(features []uint64) (int, []float64) {
-	p := c.weights.Probabilities(features)
+// Decide returns the chosen class and the probabilities of all.
+func (c Classifier) Decide(features []uint64) (int, []float64) {
+	p := c.Weights.Probabilities(features)
 	best, top := 0, math.Inf(-1)
 	for k := range p {
-		if score := math.Log(p[k]) + c.offsets[k]; score > top {
+		if score := math.Log(p[k]) + c.Offsets[k]; score > top {
 			best, top = k, score
 		}
 	}
@@ -55,11 +55,11 @@ func (m *Model) Context() int { return m.header.Context }
 // Tag analyses English tokens with the tagger that the model was trained with.
 func (m *Model) Tag(english []string) verbs.Sentence { return m.english.Tag(english) }
 
-// Predict returns a prediction for each phrase of s. before is a History's account of the text so far, or nil.
+// Predict returns a prediction for each phrase of s. before holds the preceding sentences, or is nil.
 func (m *Model) Predict(s verbs.Sentence, before History) []Prediction {
 	predictions := make([]Prediction, len(s.Phrases))
-	for i, features := range extract(s, before) {
-		class, p := m.classifier.decide(features)
+	for i, features := range Features(s, before) {
+		class, p := m.Classifier.Decide(features)
 		predictions[i] = Prediction{frenchTenses[class], p[class]}
 	}
 	return predictions

@@ -7,9 +7,9 @@ import (
 	"nmtx/internal/tense/verbs"
 )
 
-// reach bounds every walk through a sentence, in words or in steps up its tree.
-// It keeps the time linear in the sentence's length.
-const reach = 30
+// maxScan bounds every scan of a sentence, in words or in steps up its tree. It keeps the time linear in the
+// sentence's length.
+const maxScan = 30
 
 // sentence is an analysis, indexed for the features.
 type sentence struct {
@@ -33,17 +33,9 @@ type clause struct {
 }
 
 // openers lists the words that can introduce a clause.
-var openers = wordSet(`that which who whom whose what where when why how if whether unless although though
+var openers = strings.Fields(`that which who whom whose what where when why how if whether unless although though
 	because since while whilst whereas until before after once as so whatever whoever wherever whenever lest than
 	provided and but or`)
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 func newSentence(analysis verbs.Sentence) *sentence {
 	n := len(analysis.Words)
@@ -59,7 +51,7 @@ func newSentence(analysis verbs.Sentence) *sentence {
 	for i, word := range s.Words {
 		s.forms[i] = strings.ToLower(word.Form)
 		s.lemmas[i] = strings.ToLower(word.Lemma)
-		if word.Head >= 0 && len(s.children[word.Head]) < reach {
+		if word.Head >= 0 && len(s.children[word.Head]) < maxScan {
 			s.children[word.Head] = append(s.children[word.Head], i)
 		}
 	}
@@ -80,7 +72,7 @@ func newSentence(analysis verbs.Sentence) *sentence {
 
 // phraseAbove returns the first phrase on the way from a word to the root, or -1.
 func (s *sentence) phraseAbove(word int) int {
-	for steps := 0; word >= 0 && steps < reach; steps++ {
+	for steps := 0; word >= 0 && steps < maxScan; steps++ {
 		if phrase := s.phraseOf[word]; phrase >= 0 {
 			return phrase
 		}
@@ -107,18 +99,19 @@ func (s *sentence) newClause(phrase verbs.Phrase) clause {
 	if c.opener < 0 {
 		c.opener = s.openerBefore(phrase.Words[0])
 	}
-	for i := max(phrase.Words[0]-1, phrase.Main-reach); i <= phrase.Main+1; i++ {
+	for i := max(phrase.Words[0]-1, phrase.Main-maxScan); i <= phrase.Main+1; i++ {
 		c.negated = c.negated || s.lemma(i) == "not" || s.form(i) == "never" || s.form(i) == "no"
 	}
 	return c
 }
 
-// openerBefore reads leftwards from a phrase, up to the verb before, so it needs no correct parse.
+// openerBefore returns the word that introduces the clause of the phrase that starts at index first, or -1. It scans
+// left up to the previous finite verb, and so does not depend on the parse.
 func (s *sentence) openerBefore(first int) int {
-	for i := first - 1; i >= max(first-reach, 0) && !s.isFinite(i); i-- {
+	for i := first - 1; i >= max(first-maxScan, 0) && !s.isFinite(i); i-- {
 		pos := s.Words[i].POS
 		joinsOtherWords := pos == "CCONJ" && first-i > 2
-		if openers[s.forms[i]] && !joinsOtherWords && pos != "DET" && pos != "ADP" {
+		if slices.Contains(openers, s.forms[i]) && !joinsOtherWords && pos != "DET" && pos != "ADP" {
 			return i
 		}
 	}
@@ -142,7 +135,7 @@ func (s *sentence) child(word int, relation string) int {
 	return -1
 }
 
-// The methods below accept a place outside the sentence, where there is an empty word.
+// The methods below accept an index outside the sentence, and then describe an empty word.
 
 func (s *sentence) word(i int) *verbs.Word {
 	if i < 0 || i >= len(s.Words) {
@@ -157,7 +150,7 @@ func (s *sentence) form(i int) string  { return stringAt(s.forms, i) }
 func (s *sentence) lemma(i int) string { return stringAt(s.lemmas, i) }
 func (s *sentence) tag(i int) string   { return s.word(i).Tag }
 
-// relation leaves out the subtype.
+// relation returns the dependency relation of word i, without its subtype.
 func (s *sentence) relation(i int) string {
 	relation, _, _ := strings.Cut(s.word(i).Relation, ":")
 	return relation
@@ -187,7 +180,7 @@ func (s *sentence) clauseStart(c clause) int {
 		return c.Words[0]
 	}
 	start := c.subject
-	for steps := 0; steps < reach && s.word(start-1).Head == c.subject; steps++ {
+	for steps := 0; steps < maxScan && s.word(start-1).Head == c.subject; steps++ {
 		start--
 	}
 	return start

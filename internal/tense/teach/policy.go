@@ -3,10 +3,10 @@
 package teach
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"nmtx/internal/field"
+	"nmtx/internal/language"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/tense/verbs"
 )
@@ -20,18 +20,19 @@ type Policy struct {
 	recast float64
 }
 
-// policies holds each policy under its value of --tense-labels.
+// policies holds each policy by its name.
 var policies = map[string]Policy{
 	"oracle":    {oracle: 1},
 	"predicted": {predicted: 1},
 	"mixed":     {oracle: 0.5, predicted: 0.4, recast: 0.4},
 }
 
-// FindPolicy returns the policy that a value of --tense-labels names.
+// FindPolicy returns the policy that has a name.
 func FindPolicy(name string) (Policy, error) {
 	policy, ok := policies[name]
 	if !ok {
-		return Policy{}, fmt.Errorf("--tense-labels is %q; it must be mixed, oracle or predicted", name)
+		return Policy{}, field.Errorf("%s is %q; it must be mixed, oracle or predicted",
+			field.Name("TenseLabels"), name)
 	}
 	return policy, nil
 }
@@ -52,13 +53,8 @@ func (p Policy) Labels() []string {
 
 // CheckLanguages refuses all but English to French. A code may have a region, as fr-CA and en_GB do.
 func CheckLanguages(source, target string) error {
-	if !isLanguage(source, "en") || !isLanguage(target, "fr") {
-		return fmt.Errorf("--tense is for English to French, not %s to %s", source, target)
+	if language.Primary(source) != "en" || language.Primary(target) != "fr" {
+		return field.Errorf("%s is for English to French, not %s to %s", field.Name("Tense"), source, target)
 	}
 	return nil
-}
-
-func isLanguage(code, language string) bool {
-	first, _, _ := strings.Cut(strings.ReplaceAll(code, "_", "-"), "-")
-	return strings.EqualFold(first, language)
 }

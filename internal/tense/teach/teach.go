@@ -2,11 +2,11 @@ package teach
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/field"
 	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
@@ -16,14 +16,14 @@ import (
 // Options says how a corpus is labelled.
 type Options struct {
 	Policy Policy
-	// Random makes the policy's draws.
+	// Random draws which kind of label each phrase gets, and which pairs are rewritten.
 	Random *rand.Rand
 	// Threads and Note are as in tense.Options.
 	Threads int
 	Note    func(message string)
 }
 
-// Lesson is what a model is taught about the tenses of a corpus.
+// Lesson holds the tense labels of a training corpus, and the translations that were rewritten in another tense.
 type Lesson struct {
 	// Labels has an id of the tense factor for each of the corpus's source words.
 	// A word without a label has the size of that factor's vocabulary.
@@ -58,7 +58,7 @@ func Learn(ctx context.Context, c *corpus.Corpus, model *models.Translator, o Op
 	learning := tense.Options{Threads: o.Threads, Note: o.Note}
 	predictor, oracle, predicted, err := tense.Learn(ctx, english, french, learning)
 	if err != nil {
-		return nil, Lesson{}, fmt.Errorf("--tense: %w", err)
+		return nil, Lesson{}, field.Errorf("%s: %w", field.Name("Tense"), err)
 	}
 	t, err := NewTeacher(model, predictor, o.Policy)
 	if err != nil {

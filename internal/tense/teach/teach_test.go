@@ -22,7 +22,7 @@ func TestAPolicyHasOnlyTheLabelsThatItTrainsOn(t *testing.T) {
 		}
 	}
 	_, err := FindPolicy("all")
-	testenv.ExpectError(t, err, `--tense-labels is "all"`)
+	testenv.ExpectError(t, err, `TenseLabels is "all"`)
 }
 
 func TestOnlyEnglishToFrenchIsTaught(t *testing.T) {

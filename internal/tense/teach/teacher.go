@@ -20,7 +20,7 @@ type Teacher struct {
 	predictor *tense.Model
 }
 
-// NewTeacher takes a model whose last factor is the tense.
+// NewTeacher returns a Teacher for a translation model whose last factor is the tense.
 func NewTeacher(model *models.Translator, predictor *tense.Model, policy Policy) (*Teacher, error) {
 	modelCodec, err := codec.New(model.Text)
 	if err != nil {
@@ -29,8 +29,8 @@ func NewTeacher(model *models.Translator, predictor *tense.Model, policy Policy)
 	return &Teacher{policy: policy, model: model, codec: modelCodec, predictor: predictor}, nil
 }
 
-// Teach is Learn's lesson for one training pair that the predictor has not learned from. Its phrases are paired by
-// the predictor's lexicon. recast is nil unless the French is rewritten.
+// Teach labels one training pair that the predictor was not trained on, as Learn would. It pairs the phrases by the
+// predictor's lexicon. recast holds the ids of the rewritten French sentence, or is nil.
 func (t *Teacher) Teach(english, french []string, random *rand.Rand) (labels, recast []int32) {
 	labels = t.unlabelled(len(english))
 	tagged := t.predictor.Tag(english)
@@ -57,8 +57,9 @@ func (t *Teacher) labelTraining(labels []int32, oracle, predicted []tense.Label,
 	}
 }
 
-// labelValidation gives a pair predictions, as new text will get. If training has none, it gives the pair its
-// own tenses: wrong labels would make the loss rise as the model learns to obey, and so cut the learning rate.
+// labelValidation labels a validation pair with predicted tenses, as new text will be. If the policy never trains on
+// predictions, it uses the reference's tenses: wrong labels would raise the validation loss as the model learns to
+// follow them, and so cut the learning rate.
 func (t *Teacher) labelValidation(labels []int32, english, french []string) {
 	isPredicted := t.policy.predicted > 0
 	var phrases []tense.Label

@@ -8,8 +8,8 @@ import (
 	"nmtx/internal/tense/verbs"
 )
 
-// Lexicon counts how often each English verb was paired with each French verb. It knows no tenses,
-// so it cannot favour a translation for having the expected one. The zero value is empty.
+// Lexicon counts how often each English verb was paired with each French verb. It holds lemmas only, so that matching
+// does not favour a translation for having the expected tense. The zero value is empty.
 type Lexicon struct {
 	counts          map[[2]string]int
 	english, french map[string]int // the sums of counts

@@ -9,13 +9,13 @@ import (
 	"nmtx/internal/tense/verbs"
 )
 
-// How Match weighs its evidence.
+// The terms of the score that Match gives a candidate pair of phrases.
 const (
-	unknownDice    = 0.002 // what two verbs score that were never paired
+	unknownDice    = 0.002 // added to every Dice coefficient, so that two verbs that were never paired have a score
 	cognateDice    = 0.1   // added for verbs that start alike
 	cognatePrefix  = 4     // how many bytes they must share for that
-	distanceWeight = 6.0   // taken off for each sentence length between two phrases
-	sameRankBonus  = 1.5   // for the same place among equally many phrases
+	distanceWeight = 6.0   // the penalty for the difference between their relative positions
+	sameRankBonus  = 1.5   // for the i-th phrases of two sentences that have equally many
 	leastScore     = -6.0  // phrases that score less are no pair, unless each is alone in its sentence
 )
 
@@ -24,7 +24,7 @@ const (
 const searchRadius = 20
 
 // Match pairs phrases one to one without word links, the likeliest first: verbs that translate
-// each other, at like places in their sentences.
+// each other, at similar positions in their sentences.
 func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
 	type candidate struct {
 		i, j  int // an English phrase and a French one
@@ -36,9 +36,9 @@ func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
 		lemmas := englishVerbs(english, e)
 		expected := i * m / n
 		for j := max(expected-searchRadius, 0); j < min(expected+searchRadius, m); j++ {
-			likeness := l.likeness(lemmas, frenchVerb(french, j))
-			distance := math.Abs(place(english, i) - place(french, j))
-			score := math.Log(likeness) - distanceWeight*distance
+			similarity := l.similarity(lemmas, frenchVerb(french, j))
+			distance := math.Abs(relativePosition(english, i) - relativePosition(french, j))
+			score := math.Log(similarity) - distanceWeight*distance
 			if n == m && i == j {
 				score += sameRankBonus
 			}
@@ -59,8 +59,8 @@ func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
 	return p
 }
 
-// likeness is the best Dice coefficient of the French verb with one of the English ones.
-func (l *Lexicon) likeness(english []string, french string) float64 {
+// similarity is the best Dice coefficient of the French verb with one of the English ones.
+func (l *Lexicon) similarity(english []string, french string) float64 {
 	best := 0.0
 	for _, verb := range english {
 		together := l.counts[[2]string{verb, french}]
@@ -73,8 +73,8 @@ func (l *Lexicon) likeness(english []string, french string) float64 {
 	return best + unknownDice
 }
 
-// place is where a phrase starts, from 0 to 1. It pads the sentence with a few words, so that in a short one
+// relativePosition is where a phrase starts, from 0 to 1. It pads the sentence with a few words, so that in a short one
 // a shift by one word does not count as a long way.
-func place(s verbs.Sentence, phrase int) float64 {
+func relativePosition(s verbs.Sentence, phrase int) float64 {
 	return float64(s.Phrases[phrase].Words[0]+2) / float64(len(s.Words)+8)
 }

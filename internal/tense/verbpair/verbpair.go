@@ -1,11 +1,8 @@
-// Package verbpair pairs each finite English verb phrase with the French one that translates it:
-// by word links in a corpus, or by a lexicon of verbs in a single pair of sentences.
+// Package verbpair pairs each finite English verb phrase with the French one that translates it, in a single
+// pair of sentences, by a lexicon of verbs that was counted on an aligned corpus.
 package verbpair
 
-import (
-	"nmtx/internal/tense/verbs"
-	"nmtx/models/align"
-)
+import "nmtx/internal/tense/verbs"
 
 // None is the partner of a phrase that has no counterpart.
 const None = -1
@@ -23,43 +20,6 @@ func (p Pair) FrenchTense(i int) string {
 		return ""
 	}
 	return p.French.Phrases[p.Partners[i]].Tense
-}
-
-// ByLinks gives each English phrase the French phrase that it is most strongly linked to, the
-// first of equals. A link counts once, and once more for each end that is a main verb.
-//
-// This is the whole filter: one link is enough, and no tense or voice is looked at, so that the
-// pairs are no easier to predict than the corpus is.
-func ByLinks(english, french verbs.Sentence, links []align.Link) Pair {
-	targets := map[int][]int{} // the French tokens that each English token is linked to
-	for _, link := range links {
-		targets[int(link.Source)] = append(targets[int(link.Source)], int(link.Target))
-	}
-	owners := map[int][]int{} // the French phrases of each token
-	for j, phrase := range french.Phrases {
-		for _, token := range Tokens(french, phrase) {
-			owners[token] = append(owners[token], j)
-		}
-	}
-	p := Pair{English: english, French: french, Partners: make([]int, len(english.Phrases))}
-	for i, phrase := range english.Phrases {
-		strength := map[int]int{} // by French phrase
-		best := None
-		for _, source := range Tokens(english, phrase) {
-			fromMain := source == english.Words[phrase.Main].Token
-			for _, target := range targets[source] {
-				for _, j := range owners[target] {
-					toMain := target == french.Words[french.Phrases[j].Main].Token
-					strength[j] += 1 + countIf(fromMain) + countIf(toMain)
-					if strength[j] > strength[best] || strength[j] == strength[best] && j < best {
-						best = j
-					}
-				}
-			}
-		}
-		p.Partners[i] = best
-	}
-	return p
 }
 
 // Tokens returns the tokens that hold a phrase's words, ascending, each once.
@@ -80,11 +40,4 @@ func Forms(s verbs.Sentence, phrase verbs.Phrase) []string {
 		forms[i] = s.Words[word].Form
 	}
 	return forms
-}
-
-func countIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -1,7 +1,6 @@
 package verbpair
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -9,8 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"nmtx/internal/tense/verbs"
-	"nmtx/internal/testenv"
-	"nmtx/models/align"
 )
 
 // analysed makes a sentence whose lemmas are its words. A phrase's last word is its main verb.
@@ -25,42 +22,6 @@ func analysed(line, tense string, phrases ...[]int) verbs.Sentence {
 	return s
 }
 
-// linked makes links of numbers that are an English token and a French one by turns.
-func linked(ends ...int32) (links []align.Link) {
-	for pair := range slices.Chunk(ends, 2) {
-		links = append(links, align.Link{Source: pair[0], Target: pair[1]})
-	}
-	return links
-}
-
-func TestByLinks(t *testing.T) {
-	english := analysed("we must leave", "conditional", []int{1, 2})
-	french := analysed("il faut que nous partions", "present", []int{1}, []int{4})
-	for name, c := range map[string]struct {
-		links []align.Link
-		want  int
-	}{
-		"no link":                   {nil, None},
-		"other words":               {linked(0, 1, 2, 3), None},
-		"an auxiliary is enough":    {linked(1, 1), 0},
-		"the main verb counts more": {linked(1, 1, 2, 4), 1},
-		"the first of equals":       {linked(2, 4, 2, 1), 0},
-	} {
-		if got := ByLinks(english, french, c.links).Partners[0]; got != c.want {
-			t.Errorf("%s: partner %d, want %d", name, got, c.want)
-		}
-	}
-}
-
-func TestLinksJoinTokensAndNotWords(t *testing.T) {
-	french := analysed("a -t-il vu", "passe_compose", []int{0, 2})
-	french.Words[1].Token, french.Words[2].Token = 0, 1
-	english := analysed("saw", "simple_past", []int{0})
-	if got := ByLinks(english, french, linked(0, 1)).FrenchTense(0); got != "passe_compose" {
-		t.Errorf("got %q", got)
-	}
-}
-
 func anySentence(t *rapid.T) verbs.Sentence {
 	var phrases [][]int
 	words := rapid.Permutation([]int{0, 1, 2, 3, 4, 5, 6, 7}).Draw(t, "words")
@@ -72,46 +33,11 @@ func anySentence(t *rapid.T) verbs.Sentence {
 	return analysed("a b c d e f g h", "present", phrases...)
 }
 
-func TestAPhraseIsDroppedOnlyIfNothingLinksIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		english, french := anySentence(t), anySentence(t)
-		ends := rapid.SliceOfN(rapid.Int32Range(0, 7), 0, 16).Draw(t, "ends")
-		links := linked(ends[:len(ends)/2*2]...)
-		p := ByLinks(english, french, links)
-		for i, e := range english.Phrases {
-			joined := func(f verbs.Phrase) bool {
-				return slices.ContainsFunc(links, func(l align.Link) bool {
-					return slices.Contains(e.Words, int(l.Source)) && slices.Contains(f.Words, int(l.Target))
-				})
-			}
-			j := p.Partners[i]
-			if j == None && slices.ContainsFunc(french.Phrases, joined) || j != None && !joined(french.Phrases[j]) {
-				t.Fatalf("phrase %d has partner %d", i, j)
-			}
-		}
-	})
-}
-
-func TestTablesCountEveryPhraseOnce(t *testing.T) {
-	english := analysed("came saw left", "simple_past", []int{0}, []int{1}, []int{2})
-	tables := NewTables()
-	tables.Count(ByLinks(english, analysed("venait voyait", "imparfait", []int{0}, []int{1}), linked(0, 0, 1, 0)))
-	tables.Count(ByLinks(english, analysed("oui", ""), linked(0, 0)))
-	tables.Count(ByLinks(analysed("", ""), analysed("va", "present", []int{0}), nil))
-	want := Row{Phrases: 6, NoFrenchPhrase: 3, NotLinked: 1, Paired: 2, French: map[string]int{"imparfait": 2}}
-	if !reflect.DeepEqual(tables.Total, want) || !reflect.DeepEqual(*tables.English["simple_past"], want) {
-		t.Errorf("wrong rows in\n%s", tables)
-	}
-	if tables.Sentences != 3 || tables.NoEnglishPhrase != 1 || tables.FrenchPhrases != 3 || tables.FrenchUnpaired != 2 {
-		t.Errorf("got\n%s", tables)
-	}
-}
-
 func TestMatch(t *testing.T) {
 	var lexicon Lexicon
 	singEat := analysed("sing eat", "", []int{0}, []int{1})
 	chanterManger := analysed("chanter manger", "", []int{0}, []int{1})
-	lexicon.Count(ByLinks(singEat, chanterManger, linked(0, 0, 1, 1)))
+	lexicon.Count(Pair{singEat, chanterManger, []int{0, 1}})
 	english := analysed("sing and eat", "", []int{0}, []int{2})
 	for name, c := range map[string]struct {
 		french verbs.Sentence
@@ -146,9 +72,4 @@ func TestMatchIsOneToOneAndBlindToTense(t *testing.T) {
 			t.Fatalf("other tenses changed %v to %v", partners, got)
 		}
 	})
-}
-
-func TestWalkRefusesUnequalSides(t *testing.T) {
-	c := Corpus{English: [][]string{{"a"}, {"b"}}, French: [][]string{{"a"}}}
-	testenv.ExpectError(t, c.Walk(t.Context(), nil), "2 English", "1 French")
 }

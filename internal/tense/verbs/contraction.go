@@ -6,8 +6,8 @@ import "nmtx/internal/tense/verbs/inflect"
 // a possessive. The rules here correct that where the participle cannot be passive.
 
 var (
-	hasLabel        = label{POS: "AUX", Tag: "VBZ", Lemma: "have"}.prepared()
-	participleLabel = label{POS: "VERB", Tag: "VBN"}.prepared()
+	hasLabel        = Label{POS: "AUX", Tag: "VBZ", Lemma: "have"}.prepared()
+	participleLabel = Label{POS: "VERB", Tag: "VBN"}.prepared()
 
 	// neverPassive lists participles that always make a perfect after 's, and rarelyPassive those that
 	// mostly do, even with no object.
@@ -19,10 +19,11 @@ var (
 		confessed succeeded failed managed tried decided agreed refused promised learned learnt forgotten recovered
 		resigned quit graduated matured progressed deteriorated arisen expired ended exploded snowed rained
 		suffered survived struggled`)
-	// activeOfPeople lists those that are passive only of things: "what's left", but "she's left".
+	// activeOfPeople lists the participles that are passive only if the subject is a thing: "what's left", but "she's
+	// left".
 	activeOfPeople = setOf(`left eaten drunk won written read heard spoken studied played flown driven sung
 		practised practiced visited answered`)
-	// neverAttributive lists those that cannot qualify a noun.
+	// neverAttributive lists the participles that cannot qualify a noun.
 	neverAttributive = setOf("been got gotten had become come gone")
 	// keepsNounInPassive lists the participles that a name, a price or a title can follow in the passive.
 	keepsNounInPassive = setOf(`called named nicknamed dubbed termed titled entitled labelled labeled considered
@@ -39,7 +40,7 @@ var (
 )
 
 // findContractedHas relabels each 's that is "has", and its participle.
-func (t *Tagger) findContractedHas(ts tokens) {
+func (t *Tagger) findContractedHas(ts wordInfos) {
 	for i := range ts {
 		if ts[i].key != "'s" || i == 0 || ts[i-1].key == "let" {
 			continue
@@ -48,22 +49,22 @@ func (t *Tagger) findContractedHas(ts tokens) {
 		if verb < 0 || !ts.isPerfect(i, verb) {
 			continue
 		}
-		ts[i].label = t.own(&hasLabel)
+		ts[i].label = t.intern(&hasLabel)
 		if ts[verb].label.Tag != "VBN" {
-			ts[verb].label = t.own(&participleLabel)
+			ts[verb].label = t.intern(&participleLabel)
 		}
 	}
 }
 
 // participleAfter returns the word after the 's at i that is spelled as a participle, or -1.
 // Adverbs may come between, and in a question so may a subject of one word.
-func (ts tokens) participleAfter(i int) int {
+func (ts wordInfos) participleAfter(i int) int {
 	j := i + 1
 	asks := questionWords[ts[i-1].key] || ts.at(i-2).key == "how" // "how long's it been"
 	if asks && (subjects[ts.at(j).key] || ts.at(j).label.POS == "PROPN") {
 		j++
 	}
-	for j < i+reach/8 && (ts.at(j).label.POS == "ADV" || floating[ts.at(j).key] && ts.at(j).key != `"`) {
+	for j < i+maxScan/8 && (ts.at(j).label.POS == "ADV" || floating[ts.at(j).key] && ts.at(j).key != `"`) {
 		j++
 	}
 	t := ts.at(j)
@@ -75,7 +76,7 @@ func (ts tokens) participleAfter(i int) int {
 }
 
 // isPerfect reports whether the 's at i and the participle at verb can hardly be anything but a perfect.
-func (ts tokens) isPerfect(i, verb int) bool {
+func (ts wordInfos) isPerfect(i, verb int) bool {
 	t, next := &ts[verb], ts.at(verb+1)
 	hasAgent := next.key == "by" && !neverPassive[t.key]
 	if hasAgent || t.label.POS == "NOUN" && next.label.Tag != "DT" && next.label.Tag != "PRP$" {
@@ -100,8 +101,8 @@ func (ts tokens) isPerfect(i, verb int) bool {
 }
 
 // lacksVerb reports whether the sentence has no finite verb but for the 's at i and its participle.
-func (ts tokens) lacksVerb(i, participle int) bool {
-	for j := max(0, i-reach); j < min(len(ts), i+reach); j++ {
+func (ts wordInfos) lacksVerb(i, participle int) bool {
+	for j := max(0, i-maxScan); j < min(len(ts), i+maxScan); j++ {
 		if j != i && j != participle && ts[j].label.finite {
 			return false
 		}
@@ -110,7 +111,7 @@ func (ts tokens) lacksVerb(i, participle int) bool {
 }
 
 // hasObject reports whether a noun phrase follows the participle, where its passive would have none.
-func (ts tokens) hasObject(verb int) bool {
+func (ts wordInfos) hasObject(verb int) bool {
 	start := verb + 1
 	if ts.at(start).label.Tag == "RP" { // "made up her mind"
 		start++
@@ -123,7 +124,7 @@ func (ts tokens) hasObject(verb int) bool {
 		return false
 	}
 	// Look for the head, past the words that can qualify it.
-	for j := start; j < start+reach/8; j++ {
+	for j := start; j < start+maxScan/8; j++ {
 		switch t := ts.at(j); {
 		case adverbialNouns[t.key]:
 			return ts.at(j+1).key == "of" && t.key != "care" && t.key != "advantage"

@@ -1,8 +1,12 @@
 package verbs
 
-import "nmtx/internal/tense/verbs/inflect"
+import (
+	"nmtx/internal/tense/names"
+	"nmtx/internal/tense/verbs/inflect"
+)
 
-// englishPhrase follows the chain of auxiliaries from the finite verb at first.
+// englishPhrase returns the phrase that starts at the finite verb at index first, by following its chain of
+// auxiliaries. taken marks the words of earlier phrases.
 func (a analysis) englishPhrase(first int, taken []bool) Phrase {
 	// tenses["en"] has four tenses for each time: simple, perfect, continuous, and both.
 	// A tense's place is the sum of its time's and its aspects'.
@@ -10,7 +14,7 @@ func (a analysis) englishPhrase(first int, taken []bool) Phrase {
 		past, present, future, conditional = 0, 4, 8, 12
 		perfect, continuous                = 1, 2
 	)
-	p := Phrase{Words: append(make([]int, 0, 2), first), Voice: Active}
+	p := Phrase{Words: append(make([]int, 0, 2), first), Voice: names.Active}
 	aspect := 0
 	for at := first; ; {
 		next := a.englishNext(at, at == first)
@@ -27,7 +31,7 @@ func (a analysis) englishPhrase(first int, taken []bool) Phrase {
 		case verb.Tag == "VBG":
 			aspect |= continuous
 		default:
-			p.Voice = Passive
+			p.Voice = names.Passive
 			a.correct(verb, "VBN")
 		}
 		p.Words = append(p.Words, next)
@@ -56,7 +60,7 @@ var (
 
 // correct gives a verb the tag that its auxiliary calls for.
 func (a analysis) correct(w *Word, tag string) {
-	if !a.trusted {
+	if !a.preparsed {
 		w.Tag, w.Mood = tag, ""
 	}
 }
@@ -141,7 +145,7 @@ func (a analysis) isInverted(i int) bool {
 		return false
 	case subjects[a.key(after)] && a.key(after) != "it" && a.key(after) != "there":
 		return true
-	case before == &nowhere || before.Tag == "WRB" || a.key(i-1) == "nor" || a.key(i-1) == "neither":
+	case before == &noWord || before.Tag == "WRB" || a.key(i-1) == "nor" || a.key(i-1) == "neither":
 		return a.words[i].Mood == ""
 	}
 	if !a.isQuestion(i) {
@@ -153,7 +157,7 @@ func (a analysis) isInverted(i int) bool {
 
 // afterQuestionWord reports whether a word such as "what" comes before word i with no verb between them.
 func (a analysis) afterQuestionWord(i int) bool {
-	for j := i - 1; j >= max(0, i-reach/8) && !isVerb(a.words[j].POS); j-- {
+	for j := i - 1; j >= max(0, i-maxScan/8) && !IsVerb(a.words[j].POS); j-- {
 		if tag := a.words[j].Tag; (tag == "WP" || tag == "WDT" || tag == "WRB") && a.key(j) != "that" {
 			return true
 		}
@@ -161,9 +165,10 @@ func (a analysis) afterQuestionWord(i int) bool {
 	return false
 }
 
-// skipEnglish passes over adverbs and asides, and over a pronoun if a subject is still to come.
+// skipEnglish returns the first word from i on that is neither an adverb nor in a parenthetical. If subject is set, it
+// also skips one pronoun, as the inverted subject.
 func (a analysis) skipEnglish(i int, subject bool) int {
-	for end := min(len(a.words), i+reach); i < end; i++ {
+	for end := min(len(a.words), i+maxScan); i < end; i++ {
 		switch w := &a.words[i]; {
 		case w.POS == "ADV" && w.Tag != "WRB" || floating[a.key(i)]:
 		case subject && w.POS == "PRON" && w.Tag != "PRP$":
@@ -179,7 +184,7 @@ func (a analysis) skipEnglish(i int, subject bool) int {
 	return i
 }
 
-// englishAdverbials make an adverb with the preposition before them.
+// englishAdverbials lists the words that form an adverbial with the preposition before them, as in "in fact".
 var englishAdverbials = setOf(`fact course least last all particular general turn part effect future addition
 	principle practice once`)
 
@@ -195,13 +200,14 @@ func (a analysis) hasNoun(from, to int) bool {
 	return false
 }
 
-// searchEnglish looks further for the verb of an auxiliary that the parser left alone.
+// searchEnglish scans the rest of the clause for the main verb of auxiliary i, where the parser has attached none. It
+// returns -1 if it finds none.
 func (a analysis) searchEnglish(i int, wanted inflect.Parts, inverted bool) int {
 	be := a.words[i].Lemma == "be"
 	if be && !inverted {
 		return -1
 	}
-	for j := i + 1; j < min(len(a.words), i+reach/2); j++ {
+	for j := i + 1; j < min(len(a.words), i+maxScan/2); j++ {
 		w, before := &a.words[j], &a.words[j-1]
 		switch {
 		case before.Tag == "TO":
@@ -212,7 +218,7 @@ func (a analysis) searchEnglish(i int, wanted inflect.Parts, inverted bool) int 
 			return j
 		case w.POS == "CCONJ" && j == i+1 && a.word(j+1).POS == "AUX": // can and must
 			return -1
-		case isFinite(w), w.POS == "SCONJ", w.POS == "PUNCT" && a.key(j) != `"` && !inverted: // the clause has ended
+		case IsFinite(w), w.POS == "SCONJ", w.POS == "PUNCT" && a.key(j) != `"` && !inverted: // the clause has ended
 			return -1
 		case be && w.POS == "ADP" && a.key(j) != "of", be && w.POS == "ADJ" && a.word(j+1).POS != "NOUN":
 			// A predicate has begun, so this "be" is a copula.

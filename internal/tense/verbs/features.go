@@ -1,12 +1,13 @@
 package verbs
 
 import (
+	"nmtx/internal/tense/verbs/lstm"
 	"nmtx/internal/tense/verbs/parser"
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// fieldWidths has the length of the network's embedding for each value that appendFields gives a word.
-var fieldWidths = []int{
+// FieldWidths holds the embedding width of each input feature of a word, in the order of appendFields.
+var FieldWidths = []int{
 	32, // the word
 	16, // its lemma as a verb
 	16, // its last three characters
@@ -18,8 +19,8 @@ var fieldWidths = []int{
 	8,  // its last character, and its agreement with the pronouns around it
 }
 
-// appendFields appends the network's input: a hash for each field of each token, [tokens, fields].
-func (ts tokens) appendFields(values []uint32, french bool) []uint32 {
+// appendFields appends the network's input: a hash for each field of each word, [words, fields].
+func (ts wordInfos) appendFields(values []uint32, french bool) []uint32 {
 	for i := range ts {
 		t, agreement := &ts[i], uint64(0)
 		if french {
@@ -35,10 +36,24 @@ func (ts tokens) appendFields(values []uint32, french bool) []uint32 {
 	return values
 }
 
-// appendTree gives the parser its view of the labelled tokens.
-func (ts tokens) appendTree(tree []parser.Word) []parser.Word {
+// appendTree appends the parser's input: the hashes of each labelled word's form and tags.
+func (ts wordInfos) appendTree(tree []parser.Word) []parser.Word {
 	for i := range ts {
 		tree = append(tree, parser.Word{Form: ts[i].word, Tag: ts[i].label.id, POS: ts[i].label.pos})
 	}
 	return tree
+}
+
+// NetworkInput returns what the network reads of a sentence under a given lexicon, [words, fields]. It is for training.
+func (h *Header) NetworkInput(l Lexicon, words []Word) []uint32 {
+	return h.appendInfos(nil, l, words, hasCapital(words)).appendFields(nil, h.Lang == "fr")
+}
+
+// ParserInput returns what the parser reads of a sentence once a given network has labelled it. It is for training.
+func (h *Header) ParserInput(network *lstm.Model, l Lexicon, words []Word) []parser.Word {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.infos = h.appendInfos(w.infos[:0], l, words, hasCapital(words))
+	h.label(network, w)
+	return w.infos.appendTree(nil)
 }

@@ -2,12 +2,10 @@ package verbs
 
 import (
 	"bytes"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"nmtx/internal/container"
 	"nmtx/internal/tense/verbs/lstm"
@@ -27,68 +25,47 @@ const (
 	sectionCount
 )
 
-// format is that of a stored tagger. Its weights are tied to the features, so new features need a new version.
-var format = container.Format{Magic: "nmtx tagger\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes}
-
-// header is all of a tagger but its weights.
-type header struct {
-	Lang      string
-	Credit    string // the treebanks' authors and terms, which go wherever the tagger is copied
-	Labels    []label
-	Relations []string
-	Lexicon   lexicon
+// format is that of a stored tagger. Features are stored as hashes, so any change to them needs a new version.
+var format = container.Format{
+	Name: "tagger", Maker: "nmtx tense train-tagger",
+	Magic: "nmtx tagger\n", Version: 1, Sections: sectionCount, MaxBytes: MaxBytes,
 }
 
-var (
-	//go:embed taggers/en.tagger
-	storedEnglish []byte
-	//go:embed taggers/fr.tagger
-	storedFrench []byte
-
-	builtin = map[string]func() (*Tagger, error){
-		"en": sync.OnceValues(func() (*Tagger, error) { return Load(storedEnglish) }),
-		"fr": sync.OnceValues(func() (*Tagger, error) { return Load(storedFrench) }),
-	}
-)
-
-// Builtin returns the embedded tagger of "en" or "fr".
-func Builtin(lang string) (*Tagger, error) {
-	if err := CheckLanguage(lang); err != nil {
-		return nil, err
-	}
-	return builtin[lang]()
+// Header is all of a tagger but its weights.
+type Header struct {
+	Lang      string
+	Credit    string // the treebanks' authors and terms, which go wherever the tagger is copied
+	Labels    []Label
+	Relations []string
+	Lexicon   Lexicon
 }
 
 // Bytes returns the tagger's stored form.
 func (t *Tagger) Bytes() []byte { return bytes.Clone(t.stored) }
 
-// Load opens what Bytes returned.
+// New returns the tagger that has a header and the encoded weights of its network and of its parser's two classifiers.
+func New(h Header, network, moves, relations []byte) (*Tagger, error) {
+	head, _ := json.Marshal(h) // it holds only strings and integers
+	return Load(format.Pack(head, network, moves, relations))
+}
+
+// Load decodes what Bytes returned.
 func Load(data []byte) (*Tagger, error) {
 	sections, err := format.Unpack(data)
-	var otherVersion *container.VersionError
-	switch {
-	case errors.Is(err, container.ErrWrongKind):
-		return nil, errors.New("not a tagger; nmtx tense train-tagger writes one")
-	case errors.As(err, &otherVersion):
-		return nil, fmt.Errorf("the tagger has %w; update nmtx", err)
-	case err != nil:
-		return nil, damaged(err)
+	if err != nil {
+		return nil, err
 	}
 	t, err := decode(sections)
 	if err != nil {
-		return nil, damaged(err)
+		return nil, format.Damaged(err)
 	}
 	t.stored = bytes.Clone(data)
 	return t, nil
 }
 
-func damaged(cause error) error {
-	return fmt.Errorf("the tagger is damaged: %w; copy or train it again", cause)
-}
-
 func decode(sections [][]byte) (*Tagger, error) {
 	var t Tagger
-	err := json.Unmarshal(sections[headerSection], &t.header)
+	err := json.Unmarshal(sections[headerSection], &t.Header)
 	if err != nil {
 		return nil, err
 	}
@@ -104,24 +81,24 @@ func decode(sections [][]byte) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.parser = parser.Parser{Moves: moves, Names: relations, Relations: len(t.Relations)}
-	for i, l := range t.Labels {
-		t.Labels[i] = l.prepared()
-	}
-	if fields, classes := t.network.Shape(); fields != len(fieldWidths) || classes != len(t.Labels) {
+	t.parser = parser.Parser{Moves: moves, Relations: relations, RelationCount: len(t.Relations)}
+	if fields, classes := t.network.Shape(); fields != len(FieldWidths) || classes != len(t.Labels) {
 		return nil, errors.New("its network does not fit its tags")
 	}
-	return &t, t.check()
+	return &t, t.Prepare()
 }
 
-// check refuses a header that would make the tagger index past the end of its lists.
-func (h *header) check() error {
+// Prepare computes the hashes of the labels, and refuses a header whose indices lie outside its lists.
+func (h *Header) Prepare() error {
+	for i, l := range h.Labels {
+		h.Labels[i] = l.prepared()
+	}
 	tags, relations := len(h.Labels), len(h.Relations)
 	if min(tags, relations) == 0 || max(tags, relations) > perceptron.MaxClasses {
 		return fmt.Errorf("it has %d tags and %d relations, and each must be from 1 to %d",
 			tags, relations, perceptron.MaxClasses)
 	}
-	unlisted := func(l lemma) bool { return int(l.Label) >= tags }
+	unlisted := func(l LabelLemma) bool { return int(l.Label) >= tags }
 	for _, e := range h.Lexicon {
 		if e == nil || int(e.Top) >= tags || slices.ContainsFunc(e.Lemmas, unlisted) {
 			return errors.New("a word has a tag that is not listed")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"nmtx/internal/tense/conllu"
 	"nmtx/internal/testenv"
 )
 
@@ -27,16 +26,6 @@ func expectTinyTreebank(t *testing.T, tagger *Tagger) {
 
 func TestVersion1StillTags(t *testing.T) { expectTinyTreebank(t, testenv.Must(Load(tiny))) }
 
-func TestTrainingLearnsAndRepeats(t *testing.T) {
-	treebank := testenv.Must(conllu.ReadFiles("testdata/tiny.conllu"))
-	first := testenv.Must(Train(t.Context(), "en", treebank, ""))
-	second := testenv.Must(Train(t.Context(), "en", treebank, ""))
-	expectTinyTreebank(t, first)
-	if !bytes.Equal(first.Bytes(), second.Bytes()) {
-		t.Error("the same treebank gave two taggers")
-	}
-}
-
 func TestLoadNamesTheFault(t *testing.T) {
 	for data, want := range map[string]string{
 		"":                         "not a tagger",
@@ -56,18 +45,6 @@ func TestAFlippedBitIsRefusedOrChangesNothing(t *testing.T) {
 		}
 		return tagger, err
 	})
-}
-
-func TestBuiltinTaggersAreSmallAndCredited(t *testing.T) {
-	if size := len(storedEnglish) + len(storedFrench); size > 10_000_000 {
-		t.Errorf("they take %d bytes", size)
-	}
-	for lang := range builtin {
-		notice := testenv.Must(os.ReadFile("taggers/NOTICE." + lang))
-		if testenv.Must(Builtin(lang)).Credit != string(bytes.TrimSpace(notice)) {
-			t.Errorf("the %s tagger does not hold its notice", lang)
-		}
-	}
 }
 
 // FuzzDecode changes a stretch of one section, since gzip's checksum stops changes to the packed file.

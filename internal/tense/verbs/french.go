@@ -9,14 +9,14 @@ import (
 
 // frenchTenses names the tense of a finite verb alone, and as the auxiliary of a compound tense.
 var frenchTenses = map[string]struct{ simple, compound string }{
-	frPresent:             {names.Present, names.PasseCompose},
-	frImparfait:           {names.Imparfait, names.PlusQueParfait},
-	frPasseSimple:         {names.PasseSimple, names.PasseAnterieur},
-	frFutur:               {names.Futur, names.FuturAnterieur},
-	frConditionnel:        {names.Conditionnel, names.ConditionnelPasse},
-	frSubjonctif:          {names.Subjonctif, names.Subjonctif},
-	frSubjonctifImparfait: {names.Subjonctif, names.Subjonctif},
-	frImperatif:           {names.Imperatif, names.Imperatif},
+	TagPresent:             {names.Present, names.PasseCompose},
+	TagImparfait:           {names.Imparfait, names.PlusQueParfait},
+	TagPasseSimple:         {names.PasseSimple, names.PasseAnterieur},
+	TagFutur:               {names.Futur, names.FuturAnterieur},
+	TagConditionnel:        {names.Conditionnel, names.ConditionnelPasse},
+	TagSubjonctif:          {names.Subjonctif, names.Subjonctif},
+	TagSubjonctifImparfait: {names.Subjonctif, names.Subjonctif},
+	TagImperatif:           {names.Imperatif, names.Imperatif},
 }
 
 // withEtre lists the verbs whose compound tenses take être without being reflexive.
@@ -24,10 +24,11 @@ var withEtre = setOf(`advenir aller apparaître arriver décéder demeurer desce
 	monter mourir naître partir parvenir passer provenir réapparaître redescendre redevenir remonter renaître
 	rentrer repartir repasser ressortir rester retomber retourner revenir sortir survenir tomber venir`)
 
-// frenchPhrase follows the chain of auxiliaries from the finite verb at first.
+// frenchPhrase returns the phrase that starts at the finite verb at index first, by following its chain of
+// auxiliaries. taken marks the words of earlier phrases.
 func (a analysis) frenchPhrase(first int, taken []bool) Phrase {
 	tense := frenchTenses[a.words[first].Tag]
-	p := Phrase{Words: append(make([]int, 0, 2), first), Tense: tense.simple, Voice: Active}
+	p := Phrase{Words: append(make([]int, 0, 2), first), Tense: tense.simple, Voice: names.Active}
 	at := first
 	if infinitive := a.afterVenirDe(first); infinitive >= 0 && !taken[infinitive] {
 		p.Words = append(p.Words, infinitive)
@@ -40,14 +41,14 @@ func (a analysis) frenchPhrase(first int, taken []bool) Phrase {
 			return p
 		}
 		if a.isPassive(at, next) {
-			p.Voice = Passive
+			p.Voice = names.Passive
 		} else if at == first {
 			p.Tense = tense.compound
 		}
-		if w := &a.words[next]; w.Tag != frPastParticiple && !a.trusted {
+		if w := &a.words[next]; w.Tag != TagPastParticiple && !a.preparsed {
 			w.POS = "VERB"
-			w.Tag = frPastParticiple
-			w.Lemma = a.tokens[next].lemmaIn(inflect.PastParticiple)
+			w.Tag = TagPastParticiple
+			w.Lemma = a.infos[next].lemmaIn(inflect.PastParticiple)
 		}
 		p.Words = append(p.Words, next)
 		at = next
@@ -56,16 +57,16 @@ func (a analysis) frenchPhrase(first int, taken []bool) Phrase {
 
 // afterVenirDe returns the infinitive of a passé récent that starts at word i, or -1.
 func (a analysis) afterVenirDe(i int) int {
-	if a.words[i].Lemma != "venir" || a.words[i].Tag != frPresent {
+	if a.words[i].Lemma != "venir" || a.words[i].Tag != TagPresent {
 		return -1
 	}
 	de := a.skipFrench(i + 1)
 	if a.key(de) != "de" && a.key(de) != "d'" {
 		return -1
 	}
-	for i = de + 1; i < de+reach/4; i++ {
-		switch t := a.tokens.at(i); {
-		case a.word(i).Tag == frInfinitive || t.listed && t.slots == inflect.Infinitive && !a.trusted:
+	for i = de + 1; i < de+maxScan/4; i++ {
+		switch t := a.infos.at(i); {
+		case a.word(i).Tag == TagInfinitive || t.listed && t.slots == inflect.Infinitive && !a.preparsed:
 			return i
 		case clitics[t.key] == 0 && a.word(i).POS != "ADV" && t.key != "tout":
 			return -1
@@ -86,18 +87,18 @@ func (a analysis) participleOf(i int) int {
 		return inTree
 	}
 	near := a.skipFrench(i + 1)
-	w, t := a.word(near), a.tokens.at(near)
+	w, t := a.word(near), a.infos.at(near)
 	afterCe := a.key(i-1) == "c'" || a.key(i+1) == "-ce"
 	if !avoir && afterCe && w.POS != "VERB" && !withEtre[t.stem] { // "c'est fini" has an adjective
 		return -1
 	}
-	if w.Tag == frPastParticiple {
+	if w.Tag == TagPastParticiple {
 		return near
 	}
 	needed := avoir && aux.POS == "AUX" || !avoir && a.isReflexive(i) // a participle must come
 
 	// The tagger may have taken the participle for a noun or an adjective.
-	if !a.trusted && t.mayBePastParticiple() {
+	if !a.preparsed && t.mayBePastParticiple() {
 		switch {
 		case needed, w.POS == "VERB", avoir && w.POS != "NOUN":
 			return near
@@ -105,14 +106,14 @@ func (a analysis) participleOf(i int) int {
 			return near
 		}
 	}
-	if a.word(inTree).Tag == frPastParticiple && (needed || w.POS == "ADP" || w.POS == "PUNCT") {
+	if a.word(inTree).Tag == TagPastParticiple && (needed || w.POS == "ADP" || w.POS == "PUNCT") {
 		return inTree
 	}
 	if !needed {
 		return -1
 	}
-	for j := near; j < min(len(a.words), i+reach/2) && !isFinite(&a.words[j]); j++ {
-		if a.words[j].Tag != frPastParticiple {
+	for j := near; j < min(len(a.words), i+maxScan/2) && !IsFinite(&a.words[j]); j++ {
+		if a.words[j].Tag != TagPastParticiple {
 			continue
 		}
 		// After avoir, a determiner starts an object, and the participle belongs to that.
@@ -123,7 +124,8 @@ func (a analysis) participleOf(i int) int {
 	return -1
 }
 
-// mayBePastParticiple goes by the spelling. Of a verb that is not listed, it believes only an ending with é.
+// mayBePastParticiple reports whether the word is spelled as a past participle. For a verb that the conjugation tables
+// lack, only an ending with é counts.
 func (t *wordInfo) mayBePastParticiple() bool {
 	return t.slots&inflect.PastParticiple != 0 && (t.listed || strings.Contains(t.key[len(t.stem):], "é"))
 }
@@ -138,9 +140,9 @@ var (
 		ailleurs tout même présent fois`)
 )
 
-// skipFrench passes over what can stand between an auxiliary and its participle.
+// skipFrench returns the first word from i on that cannot stand between an auxiliary and its participle.
 func (a analysis) skipFrench(i int) int {
-	for end := min(len(a.words), i+reach); i < end; i++ {
+	for end := min(len(a.words), i+maxScan); i < end; i++ {
 		switch key, pos := a.key(i), a.words[i].POS; {
 		case pos == "ADV" && key != "que" && key != "qu'" || frenchFloating[key] || isEnclitic(key):
 		case (pos == "ADP" || key == "un" || key == "une" || key == "du") && frenchAdverbials[a.key(i+1)]:
@@ -155,19 +157,20 @@ func (a analysis) skipFrench(i int) int {
 	return i
 }
 
-// isPassive tells "est menacé" from "est parti" and "s'est levé".
+// isPassive reports whether an auxiliary and its participle form a passive, as in "est menacé", and not a compound
+// tense, as in "est parti" and "s'est levé".
 func (a analysis) isPassive(aux, participle int) bool {
 	w := &a.words[aux]
 	switch {
-	case w.Lemma != "être" || a.trusted && w.Relation == "aux:tense":
+	case w.Lemma != "être" || a.preparsed && w.Relation == "aux:tense":
 		return false
-	case a.trusted && w.Relation == "aux:pass" || w.Tag == frPastParticiple:
+	case a.preparsed && w.Relation == "aux:pass" || w.Tag == TagPastParticiple:
 		return true
 	}
-	return !a.isReflexive(aux) && !withEtre[a.tokens[participle].lemmaIn(inflect.PastParticiple)]
+	return !a.isReflexive(aux) && !withEtre[a.infos[participle].lemmaIn(inflect.PastParticiple)]
 }
 
-// lemmaIn returns the first verb that has the token in one of the slots.
+// lemmaIn returns the first verb that has the word in one of the slots.
 func (t *wordInfo) lemmaIn(slots inflect.Slots) string {
 	for _, r := range inflect.French(t.key) {
 		if r.Slots&slots != 0 {

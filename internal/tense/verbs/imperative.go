@@ -3,8 +3,8 @@ package verbs
 import "nmtx/internal/tense/verbs/inflect"
 
 var (
-	// neverReflexiveCommand lists the verbs for which "-nous" or "-vous" is always an inverted subject.
-	neverReflexiveCommand = setOf("avoir être pouvoir devoir vouloir savoir")
+	// neverReflexiveImperative lists the verbs for which "-nous" or "-vous" is always an inverted subject.
+	neverReflexiveImperative = setOf("avoir être pouvoir devoir vouloir savoir")
 	// beforeInversion lists the words after which a statement inverts its subject.
 	beforeInversion = setOf("peut-être aussi ainsi doute peine encore")
 	secondPerson    = setOf("tu te t' toi ton ta tes -toi")
@@ -13,13 +13,13 @@ var (
 		subsister`)
 )
 
-// isCommand reports whether verb i, which has the form of an imperative, is one: it has no subject.
-func (a analysis) isCommand(i int) bool {
-	t := &a.tokens[i]
-	if a.tokens.subjectBefore(i) != 0 {
+// isImperative reports whether verb i, which has the form of an imperative, is one: it has no subject.
+func (a analysis) isImperative(i int) bool {
+	t := &a.infos[i]
+	if a.infos.subjectBefore(i) != 0 {
 		return false
 	}
-	start := a.tokens.cliticStart(i)
+	start := a.infos.cliticStart(i)
 	if after := a.key(i + 1); isEnclitic(after) {
 		switch person := frenchSubjects[after[1:]]; {
 		case after == "-ce" || person != 0 && person&(inflect.Nous|inflect.Vous) == 0:
@@ -27,9 +27,9 @@ func (a analysis) isCommand(i int) bool {
 		case person&t.slots == 0 || t.slots&inflect.Present == 0:
 			return true
 		}
-		return start == i && !a.isQuestion(i) && !neverReflexiveCommand[t.stem] && !beforeInversion[a.key(i-1)]
+		return start == i && !a.isQuestion(i) && !neverReflexiveImperative[t.stem] && !beforeInversion[a.key(i-1)]
 	}
-	// The pronouns of a command follow it, unless it is negative. Speech drops the "ne": "t'inquiète pas".
+	// The pronouns of an imperative follow it, unless it is negative. Speech drops the "ne": "t'inquiète pas".
 	if start < i && !isNe(a.key(start)) {
 		return start == 0 && clitics[a.key(0)]&(inflect.Je|inflect.Tu) != 0 && a.key(i+1) == "pas" && !a.isQuestion(i)
 	}
@@ -44,7 +44,7 @@ func (a analysis) isCommand(i int) bool {
 		return !alsoThirdPerson || !a.isQuestion(i) || a.hasQuestionTag()
 	}
 	if pos == "PUNCT" || pos == "CCONJ" || pos == "INTJ" || endsPlease(key) {
-		return a.commandAfterBreak(i, before)
+		return a.imperativeAfterBreak(i, before)
 	}
 	return t.slots&(inflect.Present|inflect.Subjonctif) == 0
 }
@@ -63,10 +63,10 @@ func (a analysis) hasQuestionTag() bool {
 	return false
 }
 
-// followsOnlyAnOpening reports whether the comma at mark is the sentence's first, and has no main verb before it.
-// It then closes a name, an adverbial or a subordinate clause, since no single comma follows a subject.
+// followsOnlyAnOpening reports whether the comma at index mark is the sentence's first punctuation, and has no main
+// verb before it. Such a comma ends a name, an adverbial or a subordinate clause, and not a subject.
 func (a analysis) followsOnlyAnOpening(mark int) bool {
-	if a.key(mark) != "," || a.tokens.hasMainVerb(0, mark) {
+	if a.key(mark) != "," || a.infos.hasMainVerb(0, mark) {
 		return false
 	}
 	for j := range mark {
@@ -80,11 +80,12 @@ func (a analysis) followsOnlyAnOpening(mark int) bool {
 	return !startsNounPhrase || mark == 1 || a.key(0) == "quoi"
 }
 
-// commandAfterBreak decides for a verb that follows a comma or a conjunction, and so may share an earlier subject.
-func (a analysis) commandAfterBreak(i, mark int) bool {
-	slots := a.tokens[i].slots
-	couldCommand := slots&singularCommand != 0 && !beforeSubject[a.tokens[i].stem] && a.key(i+1) != ","
-	if couldCommand && a.followsOnlyAnOpening(mark) {
+// imperativeAfterBreak reports whether verb i is an imperative, where it follows the comma or conjunction at index
+// mark and so may share an earlier clause's subject.
+func (a analysis) imperativeAfterBreak(i, mark int) bool {
+	slots := a.infos[i].slots
+	mayBeOne := slots&singularImperative != 0 && !beforeSubject[a.infos[i].stem] && a.key(i+1) != ","
+	if mayBeOne && a.followsOnlyAnOpening(mark) {
 		return !a.isQuestion(i) || a.hasQuestionTag()
 	}
 	subordinate := a.words[0].POS == "SCONJ" || a.key(0) == "s'" || a.key(0) == "je" && a.key(mark-1) == "prie"
@@ -92,11 +93,11 @@ func (a analysis) commandAfterBreak(i, mark int) bool {
 	const shortSentence = 12 // words
 	shared := false          // whether an earlier subject fits the verb
 	addressed := a.key(len(a.words)-1) == "!" && len(a.words) < shortSentence
-	for j := max(0, i-reach); j < min(len(a.words), i+reach); j++ {
+	for j := max(0, i-maxScan); j < min(len(a.words), i+maxScan); j++ {
 		addressed = addressed || secondPerson[a.key(j)]
 		switch {
 		case j >= i:
-		case a.words[j].Tag == frImperatif:
+		case a.words[j].Tag == TagImperatif:
 			return slots&inflect.Il == 0 || a.words[mark].POS == "CCONJ" || addressed
 		case frenchSubjects[a.key(j)]&slots != 0 && !endsPlease(a.key(j+1)), a.key(j) == "moi", a.key(j) == "moi-même":
 			shared = true

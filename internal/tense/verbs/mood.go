@@ -7,14 +7,14 @@ var frenchTags = []struct {
 	slots inflect.Slots
 	tag   string
 }{
-	{inflect.Present, frPresent},
-	{inflect.Imparfait, frImparfait},
-	{inflect.Futur, frFutur},
-	{inflect.Conditionnel, frConditionnel},
-	{inflect.PasseSimple, frPasseSimple},
-	{inflect.Subjonctif, frSubjonctif},
-	{inflect.SubjonctifImparfait, frSubjonctifImparfait},
-	{inflect.Imperatif, frImperatif},
+	{inflect.Present, TagPresent},
+	{inflect.Imparfait, TagImparfait},
+	{inflect.Futur, TagFutur},
+	{inflect.Conditionnel, TagConditionnel},
+	{inflect.PasseSimple, TagPasseSimple},
+	{inflect.Subjonctif, TagSubjonctif},
+	{inflect.SubjonctifImparfait, TagSubjonctifImparfait},
+	{inflect.Imperatif, TagImperatif},
 }
 
 // rareInPresent lists the past forms of common verbs that are also the present of a rare one: étayer, allier, virer.
@@ -24,8 +24,8 @@ var rareInPresent = setOf("étaient allions alliez virent")
 func (a analysis) chooseTenses() {
 	narrative := a.isNarrative()
 	for i := range a.words {
-		w, t := &a.words[i], &a.tokens[i]
-		if w.Tag != frFinite {
+		w, t := &a.words[i], &a.infos[i]
+		if w.Tag != TagFinite {
 			continue
 		}
 		if rareInPresent[t.key] {
@@ -36,18 +36,18 @@ func (a analysis) chooseTenses() {
 			slots &= person
 		}
 		switch {
-		case t.slots&inflect.Imperatif != 0 && a.isCommand(i):
+		case t.slots&inflect.Imperatif != 0 && a.isImperative(i):
 			slots = t.slots & inflect.Imperatif
 		case slots&inflect.Subjonctif != 0 && slots&^inflect.Subjonctif != 0 && a.wantsSubjunctive(i):
 			slots &= inflect.Subjonctif
 		case slots&inflect.PasseSimple != 0 && narrative:
 			slots &= inflect.PasseSimple
 		}
-		w.Tag = frPresent
+		w.Tag = TagPresent
 		for _, tense := range frenchTags {
 			if slots&tense.slots != 0 {
 				w.Tag = tense.tag
-				if !a.trusted && t.listed {
+				if !a.preparsed && t.listed {
 					w.Lemma = t.lemmaIn(slots & tense.slots)
 				}
 				break
@@ -60,8 +60,8 @@ func (a analysis) chooseTenses() {
 func (a analysis) isNarrative() bool {
 	votes := 0
 	for i := range a.words {
-		switch slots := a.tokens[i].slots; {
-		case !isFinite(&a.words[i]) || slots&inflect.Present != 0 && slots&inflect.PasseSimple != 0:
+		switch slots := a.infos[i].slots; {
+		case !IsFinite(&a.words[i]) || slots&inflect.Present != 0 && slots&inflect.PasseSimple != 0:
 		case slots&inflect.Present != 0:
 			votes--
 		case slots&(inflect.PasseSimple|inflect.Imparfait) != 0:

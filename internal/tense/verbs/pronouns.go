@@ -12,7 +12,8 @@ const (
 	noPerson    = inflect.Infinitive // marks a clitic that is never reflexive
 )
 
-// clitics stand between a French subject and its verb. Each has the persons for which it is reflexive.
+// clitics lists the words that stand between a French subject and its verb, each with the persons for which it is
+// reflexive.
 var clitics = map[string]inflect.Slots{
 	"me": inflect.Je, "m'": inflect.Je, "te": inflect.Tu, "t'": inflect.Tu, "se": thirdPerson, "s'": thirdPerson,
 	"nous": inflect.Nous, "vous": inflect.Vous,
@@ -33,7 +34,7 @@ func isEnclitic(key string) bool { return len(key) > 1 && key[0] == '-' && encli
 func isNe(key string) bool { return key == "ne" || key == "n'" }
 
 // cliticStart returns the first of the clitics before word i, or i.
-func (ts tokens) cliticStart(i int) int {
+func (ts wordInfos) cliticStart(i int) int {
 	const most = 5
 	start := i
 	for start > i-most && clitics[ts.at(start-1).key] != 0 {
@@ -43,7 +44,7 @@ func (ts tokens) cliticStart(i int) int {
 }
 
 // subjectBefore returns the person of the pronoun that stands where the subject of word i would, or 0.
-func (ts tokens) subjectBefore(i int) inflect.Slots {
+func (ts wordInfos) subjectBefore(i int) inflect.Slots {
 	start := ts.cliticStart(i)
 	if person := frenchSubjects[ts.at(start-1).key]; person != 0 {
 		return person
@@ -62,14 +63,14 @@ const (
 	cannotBeFinite = iota
 	noPronoun
 	disagrees
-	mayCommand // it starts the sentence, and has the form of an imperative
+	mayBeImperative // it starts the sentence, and has the form of an imperative
 	hasSubject
 	hasEnclitic
 	hasNe
 )
 
-// agreement returns one of the constants above for word i.
-func (ts tokens) agreement(i int) uint64 {
+// agreement returns what the pronouns around word i say of its being a finite verb, as one of the constants above.
+func (ts wordInfos) agreement(i int) uint64 {
 	t := &ts[i]
 	if t.slots&inflect.Finite == 0 || clitics[t.key] != 0 {
 		return cannotBeFinite
@@ -85,21 +86,21 @@ func (ts tokens) agreement(i int) uint64 {
 	case person != 0:
 		return disagrees
 	case i == 0 && t.slots&inflect.Imperatif != 0:
-		return mayCommand
+		return mayBeImperative
 	}
 	return noPronoun
 }
 
-// constrain rules out the labels that the conjugation and the pronouns forbid for a French word.
-// The treebanks are too small to teach that for the first and second persons.
-func (ts tokens) constrain(i int, labels []label, scores []float32) {
+// constrain lowers the scores, [labels], of the labels that French word i cannot have, given its conjugation and the
+// pronouns around it. The treebanks are too small to teach that for the first and second persons.
+func (ts wordInfos) constrain(i int, labels []Label, scores []float32) {
 	const penalty = 1000
 	t := &ts[i]
 	sure := ts.mustBeFinite(i)
 	for class := range labels {
 		l := &labels[class]
 		needs := l.frenchSlots()
-		lacksForm := needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&verbForm == 0)
+		lacksForm := needs != 0 && t.slots&needs == 0 && (t.listed || t.entry.Flags&VerbForm == 0)
 		otherVerb := l.Lemma != "" && t.listed && t.stem != l.Lemma
 		if sure && !l.finite || l.verb && t.neverVerb() || lacksForm || otherVerb {
 			scores[class] -= penalty
@@ -108,17 +109,17 @@ func (ts tokens) constrain(i int, labels []label, scores []float32) {
 }
 
 // frenchSlots returns the places in a conjugation that a word with this label can have, or 0 if it says nothing.
-func (l *label) frenchSlots() inflect.Slots {
+func (l *Label) frenchSlots() inflect.Slots {
 	switch {
 	case !l.verb:
 		return 0
 	case l.finite:
 		return inflect.Finite
-	case l.Tag == frPresentParticiple:
+	case l.Tag == TagPresentParticiple:
 		return inflect.PresentParticiple
-	case l.Tag == frInfinitive:
+	case l.Tag == TagInfinitive:
 		return inflect.Infinitive
-	case l.Tag == frPastParticiple:
+	case l.Tag == TagPastParticiple:
 		return inflect.PastParticiple
 	}
 	return 0
@@ -126,11 +127,11 @@ func (l *label) frenchSlots() inflect.Slots {
 
 // neverVerb reports whether only its ending makes a word look like a verb, as with "jamais" and "personne".
 func (t *wordInfo) neverVerb() bool {
-	return !t.listed && t.entry.Seen > seenRarely && t.entry.Flags&verbForm == 0 || isEnclitic(t.key)
+	return !t.listed && t.entry.Seen > SeenRarely && t.entry.Flags&VerbForm == 0 || isEnclitic(t.key)
 }
 
 // mustBeFinite reports whether the pronouns around word i, or its ending, leave no doubt that it is a finite verb.
-func (ts tokens) mustBeFinite(i int) bool {
+func (ts wordInfos) mustBeFinite(i int) bool {
 	t := &ts[i]
 	if t.neverVerb() {
 		return false
@@ -145,22 +146,22 @@ func (ts tokens) mustBeFinite(i int) bool {
 		stressed := key == "elle" || key == "elles" || key == "cela" || key == "ça"
 		afterPreposition := stressed && ts.at(subject-1).label.POS == "ADP"
 		return t.listed && !afterPreposition
-	case mayCommand:
-		return ts.startsCommand()
+	case mayBeImperative:
+		return ts.startsImperative()
 	}
 	// Many nouns are spelled as these forms are: "porte", "portions".
 	const likeNouns = singular&(inflect.Present|inflect.Subjonctif) |
 		inflect.Nous&(inflect.Imparfait|inflect.Subjonctif)
 	onlyFinite := t.slots&^inflect.Finite == 0 && t.slots&likeNouns == 0
-	return t.listed && t.entry.Seen == neverSeen && t.shape&capital == 0 && onlyFinite
+	return t.listed && t.entry.Seen == NeverSeen && t.shape&capital == 0 && onlyFinite
 }
 
-// afterCommand lists the words that often follow an imperative.
-var afterCommand = setOf(`! le la les l' un une ton ta tes mon ma mes ce cet cette ces ça cela votre vos notre nos
+// afterImperative lists the words that often follow an imperative.
+var afterImperative = setOf(`! le la les l' un une ton ta tes mon ma mes ce cet cette ces ça cela votre vos notre nos
 	son sa ses pas bien donc ici tout`)
 
-// startsCommand reports whether a first word that can be an imperative is one. Many are nouns or prepositions too.
-func (ts tokens) startsCommand() bool {
+// startsImperative reports whether a first word that can be an imperative is one. Many are nouns or prepositions too.
+func (ts wordInfos) startsImperative() bool {
 	t := &ts[0]
 	if !t.listed {
 		return false
@@ -168,13 +169,13 @@ func (ts tokens) startsCommand() bool {
 	next, end := ts.at(1).key, ts[len(ts)-1].key
 	persons := t.slots & inflect.Imperatif
 	alsoParticiple := t.slots&inflect.PastParticiple != 0
-	alsoNoun := t.entry.Flags&nounLemma != 0
+	alsoNoun := t.entry.Flags&NounLemma != 0
 	switch {
 	case persons&inflect.Vous != 0:
-		return !alsoParticiple || afterCommand[next]
-	case t.entry.Seen > seenRarely && t.entry.Flags&verbForm == 0 && !alsoNoun:
+		return !alsoParticiple || afterImperative[next]
+	case t.entry.Seen > SeenRarely && t.entry.Flags&VerbForm == 0 && !alsoNoun:
 		return false
-	case persons&inflect.Nous != 0, afterCommand[next], strings.HasSuffix(next, "ement") && end != "?":
+	case persons&inflect.Nous != 0, afterImperative[next], strings.HasSuffix(next, "ement") && end != "?":
 		return true
 	}
 	return end == "!" || end == "." && !alsoNoun && !alsoParticiple
@@ -182,11 +183,11 @@ func (ts tokens) startsCommand() bool {
 
 // isReflexive reports whether the form of être at i has a pronoun of its own person.
 func (a analysis) isReflexive(i int) bool {
-	slots := a.tokens[i].slots
+	slots := a.infos[i].slots
 	if person := a.person(i); person != 0 {
 		slots &= person
 	}
-	start := a.tokens.cliticStart(i)
+	start := a.infos.cliticStart(i)
 	for j := start; j < i; j++ {
 		switch person := clitics[a.key(j)]; {
 		case person == thirdPerson:
@@ -201,8 +202,8 @@ func (a analysis) isReflexive(i int) bool {
 
 // person returns the person of the subject pronoun before or after verb i, or 0 if there is none.
 func (a analysis) person(i int) inflect.Slots {
-	if after := a.key(i + 1); isEnclitic(after) && frenchSubjects[after[1:]]&a.tokens[i].slots != 0 {
+	if after := a.key(i + 1); isEnclitic(after) && frenchSubjects[after[1:]]&a.infos[i].slots != 0 {
 		return frenchSubjects[after[1:]]
 	}
-	return a.tokens.subjectBefore(i)
+	return a.infos.subjectBefore(i)
 }

@@ -16,10 +16,10 @@ type Recaster struct {
 	forms []string
 }
 
-// NewRecaster takes a sentence that this tagger, a French one, has analysed.
+// NewRecaster returns a Recaster for a sentence that t, a French tagger, has analysed.
 func (t *Tagger) NewRecaster(s Sentence) *Recaster {
-	tokens := t.observe(nil, t.Lexicon, s.Words, true)
-	r := &Recaster{analysis: analysis{words: s.Words, tokens: tokens}}
+	infos := t.appendInfos(nil, t.Lexicon, s.Words, true)
+	r := &Recaster{analysis: analysis{words: s.Words, infos: infos}}
 	for _, w := range s.Words {
 		r.forms = append(r.forms, w.Form)
 	}
@@ -73,7 +73,7 @@ var beforeParticiple = setOf("pas plus jamais rien guère toujours déjà encore
 
 // personOf returns the person of the finite verb at i, which is in the given tense, or 0.
 func (r *Recaster) personOf(i int, tense inflect.Slots) inflect.Slots {
-	slots := r.tokens[i].slots & tense
+	slots := r.infos[i].slots & tense
 	if bits.OnesCount64(uint64(slots)) > 1 {
 		slots &= r.person(i)
 	}
@@ -121,7 +121,7 @@ func (r *Recaster) replace(i int, form string, feminine bool) {
 	}
 }
 
-// Tokens returns the sentence as it now stands.
+// Tokens returns the tokens of the sentence, with the changes made so far.
 func (r *Recaster) Tokens() []string {
 	var line strings.Builder
 	for i, form := range r.forms {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestRecast(t *testing.T) {
-	tagger := testenv.Must(Builtin("fr"))
+	tagger := builtin["fr"]()
 	tokenizer := testenv.Must(token.NewTokenizer("moses", "fr"))
 	for to, cases := range map[string]map[string]string{
 		names.Imparfait: {
@@ -52,7 +52,7 @@ func TestRecast(t *testing.T) {
 func FuzzRecast(f *testing.F) {
 	f.Add("Ne l' a-t-il pas prise ? C' était long .", true)
 	f.Fuzz(func(t *testing.T, line string, imparfait bool) {
-		tagger := testenv.Must(Builtin("fr"))
+		tagger := builtin["fr"]()
 		to := names.PasseCompose
 		if imparfait {
 			to = names.Imparfait

@@ -5,28 +5,30 @@ import (
 	"strings"
 )
 
-// reach is how many words any search in a sentence may cover, which keeps the time linear.
-const reach = 40
+// maxScan is the most words that a rule looks at on either side of a verb. It keeps the time linear in the length of a
+// sentence.
+const maxScan = 40
 
 // analysis is a tagged and parsed sentence, as the rules read it.
 type analysis struct {
-	words  []Word
-	tokens tokens
-	// trusted is set for the work of another parser. The rules then follow its tree and correct none of its tags.
-	trusted bool
+	words []Word
+	infos wordInfos
+	// preparsed says that the tags and the tree come from another parser. The rules then follow that tree, and correct
+	// no tag.
+	preparsed bool
 }
 
-// nowhere is the word beyond both ends of a sentence.
-var nowhere Word
+// noWord is what analysis.word returns for an index outside the sentence.
+var noWord Word
 
 func (a analysis) word(i int) *Word {
 	if i < 0 || i >= len(a.words) {
-		return &nowhere
+		return &noWord
 	}
 	return &a.words[i]
 }
 
-func (a analysis) key(i int) string { return a.tokens.at(i).key }
+func (a analysis) key(i int) string { return a.infos.at(i).key }
 
 // findPhrases starts a phrase at each finite verb that no earlier phrase has taken.
 func findPhrases(lang string, a analysis) (phrases []Phrase) {
@@ -37,7 +39,7 @@ func findPhrases(lang string, a analysis) (phrases []Phrase) {
 	}
 	taken := make([]bool, len(a.words))
 	for i := range a.words {
-		if taken[i] || !isFinite(&a.words[i]) {
+		if taken[i] || !IsFinite(&a.words[i]) {
 			continue
 		}
 		p := grow(i, taken)
@@ -62,21 +64,22 @@ func (a analysis) inTree(i int) int {
 	if !strings.HasPrefix(a.words[i].Relation, "aux") || head < 0 {
 		return -1
 	}
-	for j := i + 1; j < min(len(a.words), i+reach) && j != head; j++ {
+	for j := i + 1; j < min(len(a.words), i+maxScan) && j != head; j++ {
 		if w := &a.words[j]; w.Head == head && (w.Relation == "cop" || strings.HasPrefix(w.Relation, "aux")) {
 			return j
 		}
 	}
-	if head > i && isVerb(a.words[head].POS) {
+	if head > i && IsVerb(a.words[head].POS) {
 		return head
 	}
 	return -1
 }
 
 // mustFollowTree reports whether another parser has attached word i, so that its tree alone says what comes next.
-func (a analysis) mustFollowTree(i int) bool { return a.trusted && a.words[i].Relation != "" }
+func (a analysis) mustFollowTree(i int) bool { return a.preparsed && a.words[i].Relation != "" }
 
-// asideEnd returns the mark that closes an aside which opens at word i, or i if none does.
+// asideEnd returns the index of the comma, dash or bracket that closes a parenthetical which opens at word i. It
+// returns i if none opens there.
 func (a analysis) asideEnd(i int) int {
 	closer := a.key(i)
 	switch closer {
@@ -86,7 +89,7 @@ func (a analysis) asideEnd(i int) int {
 	default:
 		return i
 	}
-	for j := i + 1; j < min(len(a.words), i+reach/2); j++ {
+	for j := i + 1; j < min(len(a.words), i+maxScan/2); j++ {
 		if a.key(j) == closer {
 			return j
 		}
@@ -96,7 +99,7 @@ func (a analysis) asideEnd(i int) int {
 
 // isQuestion reports whether the next mark that ends a sentence after word i is a question mark.
 func (a analysis) isQuestion(i int) bool {
-	for end := min(len(a.words), i+2*reach); i < end; i++ {
+	for end := min(len(a.words), i+2*maxScan); i < end; i++ {
 		if key := a.key(i); key == "?" || key == "!" || key == "." {
 			return key == "?"
 		}

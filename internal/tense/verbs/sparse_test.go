@@ -4,8 +4,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"nmtx/internal/testenv"
 )
 
 // These tests are of the constructions that the treebanks have too few examples of.
@@ -13,7 +11,7 @@ import (
 func expectPhrases(t *testing.T, lang string, cases map[string]string) {
 	t.Helper()
 	for line, want := range cases {
-		if got := describe(tag(testenv.Must(Builtin(lang)), line)); got != want {
+		if got := describe(tag(builtin[lang](), line)); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
@@ -80,7 +78,7 @@ func TestWhatOnlyLooksLikeAnImperative(t *testing.T) {
 }
 
 func TestAnUnlistedImperativeGetsItsLemma(t *testing.T) {
-	if s := tag(testenv.Must(Builtin("fr")), "Colorie le dessin."); s.Words[0].Lemma != "colorier" {
+	if s := tag(builtin["fr"](), "Colorie le dessin."); s.Words[0].Lemma != "colorier" {
 		t.Errorf("got %+v", s.Words[0])
 	}
 }
@@ -98,7 +96,7 @@ func TestRulesHoldAtTheEdgesOfALine(t *testing.T) {
 			for i := range line {
 				line[i] = words[random.IntN(len(words))]
 			}
-			checkShape(t, lang, testenv.Must(Builtin(lang)).Tag(line))
+			checkShape(t, lang, builtin[lang]().Tag(line))
 		}
 	}
 }

@@ -13,8 +13,8 @@ func setOf(words string) set {
 	return s
 }
 
-// split divides tokens into words. The forms, put together, spell the same text as the tokens.
-func split(lang string, tokens []string) []Word {
+// Split divides tokens into words. The forms, put together, spell the same text as the tokens.
+func Split(lang string, tokens []string) []Word {
 	words := make([]Word, 0, len(tokens)+2)
 	for i := 0; i < len(tokens); i++ {
 		token := tokens[i]
@@ -56,8 +56,9 @@ var englishJoints = map[string]int{
 	"im": 1, "ive": 1, "youre": 3, "theyre": 4, "hes": 2, "shes": 3, "thats": 4, "theres": 5, "whats": 4,
 }
 
-// likePossessives are two words only before those of noPossessed: "its not", "your the best".
 var (
+	// likePossessives gives the length of the first word in misspellings of "it's" and "you're". They are split only
+	// before a word of noPossessed, which cannot follow a possessive: "its not", "your the best".
 	likePossessives = map[string]int{"its": 2, "your": 3}
 	noPossessed     = setOf(`a an the not so too been because my your in on at about for like just kind
 		ok okay gonna what how`)
@@ -111,8 +112,9 @@ func appendFrench(words []Word, token string, index int) []Word {
 	return append(words, Word{Form: token[start:], Token: index})
 }
 
-// keyOf gives one spelling to the forms that the tagger and the rules need not tell apart.
-func keyOf(form string) string {
+// Key returns the normalized spelling under which the lexicon and the rules know a word: lower case, with one form of
+// quotation mark, dash and apostrophe, and zeros for a number.
+func Key(form string) string {
 	key := strings.ToLower(form)
 	switch key {
 	case "'t", "nt", "n’t":
@@ -130,7 +132,7 @@ func keyOf(form string) string {
 	return strings.ReplaceAll(key, "’", "'")
 }
 
-// sentenceEnd returns the end of the sentence that starts at words[start].
+// sentenceEnd returns the index after the last word of the sentence that starts at words[start].
 func sentenceEnd(words []Word, start int, cased bool) int {
 	for i := start + 1; i < len(words); i++ {
 		if mark := words[i-1].Form; mark == "." || mark == "?" || mark == "!" {

@@ -1,10 +1,10 @@
 package verbs
 
 var (
-	// subjunctiveLinks take the subjunctive when they stand just before que.
+	// subjunctiveLinks lists the words that, just before que, make a conjunction that takes the subjunctive.
 	subjunctiveLinks = setOf(`pour afin bien avant sans condition pourvu moins sorte façon manière attendant
 		peur crainte supposer quoi quel quelle quels quelles où qui non`)
-	// subjunctiveHeads are the lemmas that take it in the clause which they govern.
+	// subjunctiveHeads lists the lemmas that take the subjunctive in the clause which they govern.
 	subjunctiveHeads = setOf(`falloir vouloir souhaiter désirer aimer adorer préférer exiger demander
 		ordonner proposer suggérer recommander permettre accepter refuser empêcher éviter interdire attendre
 		craindre redouter regretter déplorer douter importer convenir suffire valoir mériter nécessiter
@@ -15,7 +15,7 @@ var (
 		improbable heureux content ravi ravir désolé désoler triste fier surpris surprendre surprenant étonné
 		étonnant satisfait satisfaire déçu décevoir opportun mieux dommage temps peur envie besoin honte
 		souhait hâte question`)
-	// doubtedHeads take it when they are denied.
+	// doubtedHeads lists the lemmas that take the subjunctive when they are negated.
 	doubtedHeads = setOf("penser croire sûr certain trouver sembler imaginer estimer convaincre convaincu")
 )
 
@@ -24,13 +24,13 @@ func isQue(key string) bool { return key == "que" || key == "qu'" }
 // wantsSubjunctive reports whether verb i, whose form does not show its mood, stands in a clause that takes
 // the subjunctive.
 func (a analysis) wantsSubjunctive(i int) bool {
-	joined := a.word(a.tokens.cliticStart(i)-1).POS == "CCONJ"
+	joined := a.word(a.infos.cliticStart(i)-1).POS == "CCONJ"
 	inner := 0 // the clauses between the subject and the verb
-	for j := i - 1; j >= max(0, i-reach); j-- {
+	for j := i - 1; j >= max(0, i-maxScan); j-- {
 		switch w, key := &a.words[j], a.key(j); {
-		case isFinite(w) && joined:
-			return w.Tag == frSubjonctif
-		case isFinite(w):
+		case IsFinite(w) && joined:
+			return w.Tag == TagSubjonctif
+		case IsFinite(w):
 			inner++
 		case key == "quoique" || key == "quoiqu'":
 			return inner == 0
@@ -62,9 +62,9 @@ func (a analysis) opensSubjunctive(i int) bool {
 	case subjunctiveLinks[before]:
 		return true
 	case a.words[i-1].POS == "CCONJ": // "et que" goes on as the last clause did
-		for j := i - 2; j >= max(0, i-reach); j-- {
-			if isFinite(&a.words[j]) {
-				return a.words[j].Tag == frSubjonctif
+		for j := i - 2; j >= max(0, i-maxScan); j-- {
+			if IsFinite(&a.words[j]) {
+				return a.words[j].Tag == TagSubjonctif
 			}
 		}
 		return false
@@ -72,10 +72,11 @@ func (a analysis) opensSubjunctive(i int) bool {
 	return a.governorWantsSubjunctive(i)
 }
 
-// isAdverbBien tells the "bien" at i of "si bien que" and "je sais bien que" from that of the conjunction.
+// isAdverbBien reports whether the "bien" at i is an adverb, as in "si bien que" and "je sais bien que", and not part
+// of the conjunction "bien que".
 func (a analysis) isAdverbBien(i int) bool {
 	before := a.word(i - 1)
-	return a.key(i-1) == "si" || a.key(i-1) == "aussi" || isVerb(before.POS) && before.Lemma != "être"
+	return a.key(i-1) == "si" || a.key(i-1) == "aussi" || IsVerb(before.POS) && before.Lemma != "être"
 }
 
 // governorWantsSubjunctive looks back from the que at i for the word that governs its clause, and reports
@@ -83,7 +84,7 @@ func (a analysis) isAdverbBien(i int) bool {
 func (a analysis) governorWantsSubjunctive(i int) bool {
 	conjunction := a.words[i].POS == "SCONJ" // and not a relative pronoun
 	denied := false
-	for j := i - 1; j >= max(0, i-reach/4); j-- {
+	for j := i - 1; j >= max(0, i-maxScan/4); j-- {
 		w, before := &a.words[j], a.word(j-1)
 		switch {
 		case w.POS == "NOUN" && subjunctiveHeads[w.Lemma]: // "il est temps que", but not "le temps que"
@@ -95,7 +96,7 @@ func (a analysis) governorWantsSubjunctive(i int) bool {
 			return denied || a.key(j-1) == "pas"
 		case w.Lemma == "pouvoir":
 			return a.key(j-1) == "se"
-		case isVerb(w.POS) || w.POS == "NOUN" && !conjunction:
+		case IsVerb(w.POS) || w.POS == "NOUN" && !conjunction:
 			return false
 		}
 		denied = denied || a.key(j) == "pas"

@@ -11,15 +11,15 @@ import (
 
 // Tagger analyses the text of one language. It is safe for concurrent use.
 type Tagger struct {
-	header
+	Header
 	network *lstm.Model
 	parser  parser.Parser
 	stored  []byte
 }
 
-// workspace is the memory that one call needs and does not return.
+// workspace is the scratch memory of one call to Tag.
 type workspace struct {
-	tokens tokens
+	infos  wordInfos
 	values []uint32
 	memory lstm.State
 	tree   []parser.Word
@@ -28,23 +28,20 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// Language returns "en" or "fr".
-func (t *Tagger) Language() string { return t.Lang }
-
 // Tag analyses one line, as the Moses tokenizer divides it. Each sentence in the line has its own root.
 func (t *Tagger) Tag(tokens []string) Sentence {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	s := Sentence{Words: split(t.Lang, tokens)}
+	s := Sentence{Words: Split(t.Lang, tokens)}
 	cased := hasCapital(s.Words)
 	for start, end := 0, 0; start < len(s.Words); start = end {
 		end = sentenceEnd(s.Words, start, cased)
 		words := s.Words[start:end]
-		w.tokens = t.observe(w.tokens[:0], t.Lexicon, words, cased)
-		t.label(w)
-		t.correctLabels(w.tokens)
+		w.infos = t.appendInfos(w.infos[:0], t.Lexicon, words, cased)
+		t.label(t.network, w)
+		t.correctLabels(w.infos)
 		t.annotate(w, words)
-		for _, p := range findPhrases(t.Lang, analysis{words: words, tokens: w.tokens}) {
+		for _, p := range findPhrases(t.Lang, analysis{words: words, infos: w.infos}) {
 			for i := range p.Words {
 				p.Words[i] += start
 			}
@@ -60,15 +57,15 @@ func (t *Tagger) Tag(tokens []string) Sentence {
 	return s
 }
 
-// label gives each token the network's best label among those that the word allows.
-func (t *Tagger) label(w *workspace) {
-	french := t.Lang == "fr"
-	w.values = w.tokens.appendFields(w.values[:0], french)
-	logits := t.network.Score(&w.memory, w.values)
-	for i := range w.tokens {
+// label gives each word the network's best label among those that the word allows.
+func (h *Header) label(network *lstm.Model, w *workspace) {
+	french := h.Lang == "fr"
+	w.values = w.infos.appendFields(w.values[:0], french)
+	logits := network.Score(&w.memory, w.values)
+	for i := range w.infos {
 		row := kernel.Row(logits, i)
 		if french {
-			w.tokens.constrain(i, t.Labels, row)
+			w.infos.constrain(i, h.Labels, row)
 		}
 		best, most := 0, float32(math.Inf(-1))
 		for class, logit := range row {
@@ -76,21 +73,23 @@ func (t *Tagger) label(w *workspace) {
 				best, most = class, logit
 			}
 		}
-		w.tokens[i].label = &t.Labels[best]
+		w.infos[i].label = &h.Labels[best]
 	}
 }
 
-// correctLabels applies rules for what the treebanks have too few examples of. Training does not see them.
-func (t *Tagger) correctLabels(ts tokens) {
+// correctLabels corrects the network's labels by rule, for constructions that are too rare in the treebanks to learn.
+// Training does not apply these rules.
+func (t *Tagger) correctLabels(ts wordInfos) {
 	if t.Lang == "fr" {
-		t.findCommands(ts)
+		t.findImperatives(ts)
 	} else {
 		t.findContractedHas(ts)
 	}
 }
 
-// own returns the tagger's copy of a label, by which the lexicon finds lemmas, or l itself if it has none.
-func (t *Tagger) own(l *label) *label {
+// intern returns the element of t.Labels that equals l, or l itself if there is none. lemmaOf compares labels by
+// address.
+func (t *Tagger) intern(l *Label) *Label {
 	for i := range t.Labels {
 		if t.Labels[i].id == l.id {
 			return &t.Labels[i]
@@ -99,16 +98,16 @@ func (t *Tagger) own(l *label) *label {
 	return l
 }
 
-// annotate parses the labelled tokens, and writes all that was found into the words.
+// annotate parses the labelled words, and fills in the tags, lemma, head and relation of each.
 func (t *Tagger) annotate(w *workspace, words []Word) {
-	w.tree = w.tokens.appendTree(w.tree[:0])
+	w.tree = w.infos.appendTree(w.tree[:0])
 	t.parser.Parse(&w.state, w.tree)
 	for i := range words {
-		word, token := &words[i], &w.tokens[i]
-		word.POS, word.Tag = token.label.POS, token.label.Tag
-		word.Lemma = t.lemmaOf(token, word.Form)
-		if token.label.verb {
-			word.Mood = token.label.Mood
+		word, info := &words[i], &w.infos[i]
+		word.POS, word.Tag = info.label.POS, info.label.Tag
+		word.Lemma = t.lemmaOf(info, word.Form)
+		if info.label.verb {
+			word.Mood = info.label.Mood
 		}
 		word.Head = w.tree[i].Head
 		word.Relation = t.Relations[w.tree[i].Relation]
@@ -118,27 +117,27 @@ func (t *Tagger) annotate(w *workspace, words []Word) {
 	}
 }
 
-// lemmaOf returns the lemma of a labelled token, from its label, the lexicon or the conjugations.
-func (t *Tagger) lemmaOf(token *wordInfo, form string) string {
-	l := token.label
+// lemmaOf returns the lemma of a labelled word, from its label, the lexicon or the conjugations.
+func (t *Tagger) lemmaOf(info *wordInfo, form string) string {
+	l := info.label
 	switch {
 	case l.Lemma != "":
 		return l.Lemma
 	case l.POS == "PROPN" || l.POS == "NUM" || l.POS == "PUNCT":
 		return form
-	case l.verb && t.Lang == "fr" && token.listed:
-		return token.stem
+	case l.verb && t.Lang == "fr" && info.listed:
+		return info.stem
 	}
-	for _, known := range token.entry.Lemmas {
+	for _, known := range info.entry.Lemmas {
 		if &t.Labels[known.Label] == l {
 			return known.Lemma
 		}
 	}
 	switch {
 	case l.Tag == "VB" || l.Tag == "VBP" || l.Tag == "MD":
-		return token.key
+		return info.key
 	case l.verb || l.Tag == "NNS":
-		return token.stem + token.ending
+		return info.stem + info.ending
 	}
-	return token.key
+	return info.key
 }

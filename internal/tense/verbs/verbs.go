@@ -11,12 +11,6 @@ import (
 	"nmtx/internal/tense/names"
 )
 
-// The voices.
-const (
-	Active  = names.Active
-	Passive = names.Passive
-)
-
 // Word is a token, or a part of one that Universal Dependencies treats as a word. Only verbs have a Tag in French.
 type Word struct {
 	Form, Lemma string
@@ -65,3 +59,6 @@ func CheckLanguage(lang string) error {
 	}
 	return nil
 }
+
+// MainVerb returns the main verb of the i-th phrase.
+func (s Sentence) MainVerb(i int) Word { return s.Words[s.Phrases[i].Main] }

@@ -3,13 +3,22 @@ package verbs
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"nmtx/internal/testenv"
 	"nmtx/internal/token"
 )
+
+// builtin reads the files that package taggers embeds, since that package imports this one.
+var builtin = map[string]func() *Tagger{"en": loadOnce("taggers/en.tagger"), "fr": loadOnce("taggers/fr.tagger")}
+
+func loadOnce(path string) func() *Tagger {
+	return sync.OnceValue(func() *Tagger { return testenv.Must(Load(testenv.Must(os.ReadFile(path)))) })
+}
 
 func tag(tagger *Tagger, line string) Sentence {
 	return tagger.Tag(testenv.Must(token.NewTokenizer("moses", tagger.Lang)).Tokenize(line))
@@ -70,7 +79,7 @@ func TestEveryTense(t *testing.T) {
 	for lang, cases := range sentences {
 		var all string
 		for line, want := range cases {
-			if got := describe(tag(testenv.Must(Builtin(lang)), line)); got != want {
+			if got := describe(tag(builtin[lang](), line)); got != want {
 				t.Errorf("%s: got %q, want %q", line, got, want)
 			}
 			all += want
@@ -121,7 +130,7 @@ func TestShuffledWordsOfBothLanguages(t *testing.T) {
 			for i := range line {
 				line[i] = words[random.IntN(len(words))]
 			}
-			checkShape(t, lang, tag(testenv.Must(Builtin(lang)), strings.Join(line, " ")))
+			checkShape(t, lang, tag(builtin[lang](), strings.Join(line, " ")))
 		}
 	}
 }
@@ -130,7 +139,7 @@ func FuzzTag(f *testing.F) {
 	f.Add("Ne l'a-t-il pas vu ? He won't.")
 	f.Fuzz(func(t *testing.T, line string) {
 		for lang := range sentences {
-			tagger := testenv.Must(Builtin(lang))
+			tagger := builtin[lang]()
 			checkShape(t, lang, tag(tagger, line))
 			checkShape(t, lang, tagger.Tag(strings.Fields(line)))
 		}

@@ -8,11 +8,12 @@ import (
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// wordInfo is what the tagger knows of a word. Its numbers are hashes or small codes, ready to be features.
+// wordInfo holds what the tagger knows about a word before and after labelling it. Its numbers are hashes or small
+// codes, which are the network's input features.
 type wordInfo struct {
-	key   string
-	entry *entry
-	label *label
+	key   string // the normalized spelling; see Key
+	entry *Entry
+	label *Label
 
 	word   uint64    // a hash of the key; 0 if the treebank lacks the word
 	class  uint64    // a hash of the set of tags that it has in the treebank
@@ -20,31 +21,31 @@ type wordInfo struct {
 	shape  uint64    // the kinds of character in it
 	suffix [3]uint64 // hashes of its last one, two and three characters
 
-	// As a verb:
-	stem, ending string // together its lemma
+	// The remaining fields describe the word read as a verb.
+	stem, ending string // the lemma is stem+ending
 	lemma        uint64
-	forms        uint64        // which forms it can be, and how sure that is
-	listed       bool          // the verb is known, not guessed
-	slots        inflect.Slots // in French
-	parts        inflect.Parts // in English
+	forms        uint64        // bits for the verb forms that the word can be, and for listed
+	listed       bool          // the verb is in the conjugation tables or the lexicon, so its forms are not a guess
+	slots        inflect.Slots // its possible tenses and persons, in French
+	parts        inflect.Parts // its possible forms, in English
 }
 
-// blank stands beyond both ends of a sentence.
-var blank = wordInfo{entry: &unseen, label: &label{}, word: 1, class: 1}
+// noInfo is what wordInfos.at returns for an index outside the sentence.
+var noInfo = wordInfo{entry: &unseen, label: &Label{}, word: 1, class: 1}
 
-// tokens is a sentence.
-type tokens []wordInfo
+// wordInfos holds the features of each word of a sentence.
+type wordInfos []wordInfo
 
-func (ts tokens) at(i int) *wordInfo {
+func (ts wordInfos) at(i int) *wordInfo {
 	if i < 0 || i >= len(ts) {
-		return &blank
+		return &noInfo
 	}
 	return &ts[i]
 }
 
-// The bits of a shape.
+// The bits of a word's shape, which say what kinds of character it has.
 const (
-	capital = 1 << iota // at the start
+	capital = 1 << iota // the first letter is a capital
 	innerCapital
 	small
 	digit
@@ -82,17 +83,18 @@ func hasCapital(words []Word) bool {
 	return false
 }
 
-// observe appends a token for each word, by the given lexicon.
-func (h *header) observe(ts tokens, l lexicon, words []Word, cased bool) tokens {
+// appendInfos appends the features of each word to ts, from its spelling and the given lexicon. cased says that the
+// line has a capital letter.
+func (h *Header) appendInfos(ts wordInfos, l Lexicon, words []Word, cased bool) wordInfos {
 	for i := range words {
-		key := keyOf(words[i].Form)
-		ts = append(ts, wordInfo{key: key, entry: l.find(key), label: blank.label, shape: shapeOf(words[i].Form)})
+		key := Key(words[i].Form)
+		ts = append(ts, wordInfo{key: key, entry: l.find(key), label: noInfo.label, shape: shapeOf(words[i].Form)})
 		t := &ts[len(ts)-1]
 		if !cased {
 			t.shape |= caseless
 		}
 		t.class = uint64(t.entry.Class)
-		if t.entry.Seen > neverSeen {
+		if t.entry.Seen > NeverSeen {
 			t.word = perceptron.Hash(key)
 			t.top = perceptron.Join(h.Labels[t.entry.Top].kind, uint64(t.entry.Seen))
 		}
@@ -114,19 +116,19 @@ func (h *header) observe(ts tokens, l lexicon, words []Word, cased bool) tokens 
 	return ts
 }
 
-// readEnglish fills in what the token would be as an English verb.
-func (t *wordInfo) readEnglish(l lexicon) {
-	isVerbLemma := func(stem, ending string) bool { return l.flags(stem, ending)&verbLemma != 0 }
+// readEnglish fills in what the word would be as an English verb.
+func (t *wordInfo) readEnglish(l Lexicon) {
+	isVerbLemma := func(stem, ending string) bool { return l.flags(stem, ending)&VerbLemma != 0 }
 	t.stem, t.ending, t.parts, t.listed = inflect.English(t.key, isVerbLemma)
-	alsoNoun := l.flags(t.stem, t.ending)&nounLemma != 0
+	alsoNoun := l.flags(t.stem, t.ending)&NounLemma != 0
 	t.forms = uint64(t.parts)<<2 | bit(t.listed)<<1 | bit(alsoNoun)
 }
 
-// readFrench fills in what the token would be as a French verb.
+// readFrench fills in what the word would be as a French verb.
 func (t *wordInfo) readFrench() {
 	readings := inflect.French(t.key)
 	// Capitals often lack their accent.
-	if readings == nil && t.shape&capital != 0 && t.entry.Seen <= seenRarely && t.key[0] == 'e' {
+	if readings == nil && t.shape&capital != 0 && t.entry.Seen <= SeenRarely && t.key[0] == 'e' {
 		for _, key := range [...]string{"é" + t.key[1:], "ê" + t.key[1:]} {
 			if r := inflect.French(key); r != nil {
 				t.key, readings = key, r
@@ -164,3 +166,6 @@ func bit(b bool) uint64 {
 	}
 	return 0
 }
+
+// IsSymbol reports whether a word has only characters other than cased letters, digits and hyphens.
+func IsSymbol(form string) bool { return shapeOf(form) == symbol }

@@ -2,6 +2,7 @@ package inflect
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -28,7 +29,7 @@ type englishForm struct {
 
 var englishForms = sync.OnceValue(func() map[string]englishForm {
 	forms := map[string]englishForm{}
-	for line := range entries(englishIrregular) {
+	for _, line := range entries(englishIrregular) {
 		parts := strings.Fields(line)
 		for i, spellings := range parts {
 			for form := range strings.SplitSeq(spellings, "/") {
@@ -68,7 +69,8 @@ func English(form string, isVerb func(stem, ending string) bool) (stem, ending s
 		if isVerb(start, rule.restored) {
 			return start, rule.restored, rule.parts, true
 		}
-		if parts == Base && (rule.likelyAfter == nil || hasAnySuffix(start, rule.likelyAfter)) {
+		endsWith := func(suffix string) bool { return strings.HasSuffix(start, suffix) }
+		if parts == Base && (rule.likelyAfter == nil || slices.ContainsFunc(rule.likelyAfter, endsWith)) {
 			stem, ending = start, rule.restored
 			parts = rule.parts
 		}
@@ -82,7 +84,7 @@ var (
 		bl pl tl dl gl kl os as ns rs us`)
 	// doubling lists the consonants that are doubled before an ending: "stopped".
 	doubling = strings.Fields("b d g m n p r t")
-	// never lets no stem through, for a rule that only a known verb can confirm.
+	// never is a likelyAfter that matches no stem, for a rule that applies only to known verbs.
 	never = []string{}
 )
 
@@ -93,7 +95,7 @@ var englishEndings = []struct {
 	parts       Parts    // the forms that it marks
 	shortest    int      // the least length of the stem
 	doubled     bool     // the stem's last letter is doubled before it
-	likelyAfter []string // the ends of the stems for which an unknown verb is believed; nil for all
+	likelyAfter []string // for an unknown verb, the rule applies only to stems that end so; nil for any
 }{
 	{ending: "ies", restored: "y", parts: ThirdPerson, shortest: 2},
 	{ending: "es", restored: "e", parts: ThirdPerson, shortest: 2, likelyAfter: never},
@@ -107,13 +109,4 @@ var englishEndings = []struct {
 	{ending: "ing", restored: "e", parts: Gerund, shortest: 2, likelyAfter: beforeSilentE},
 	{ending: "ing", parts: Gerund, shortest: 3, doubled: true, likelyAfter: doubling},
 	{ending: "ing", parts: Gerund, shortest: 2},
-}
-
-func hasAnySuffix(s string, suffixes []string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
 }

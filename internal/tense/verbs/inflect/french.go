@@ -3,8 +3,8 @@ package inflect
 
 import (
 	_ "embed"
-	"iter"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -69,7 +69,7 @@ var frenchForms = sync.OnceValue(func() table {
 
 // frenchVerbs yields each listed verb with its conjugation.
 func frenchVerbs(yield func(string, class) bool) {
-	for line := range entries(frenchIrregular) {
+	for _, line := range entries(frenchIrregular) {
 		parts, verbs, _ := strings.Cut(line, " : ")
 		c := parseClass(parts)
 		for verb := range strings.FieldsSeq(verbs) {
@@ -78,13 +78,17 @@ func frenchVerbs(yield func(string, class) bool) {
 			}
 		}
 	}
-	for line := range entries(frenchRegular) {
-		for verb := range strings.FieldsSeq(line) {
-			if !yield(verb, regularClass(verb)) {
-				return
-			}
+	for verb := range strings.FieldsSeq(strings.Join(entries(frenchRegular), " ")) {
+		if !yield(verb, regularClass(verb)) {
+			return
 		}
 	}
+}
+
+// entries returns the lines of a list that are neither blank nor comments.
+func entries(list string) []string {
+	lines := strings.FieldsFunc(list, func(r rune) bool { return r == '\n' || r == '\r' })
+	return slices.DeleteFunc(lines, func(line string) bool { return line[0] == '#' })
 }
 
 var frenchClasses = sync.OnceValue(func() map[string]class { return maps.Collect(frenchVerbs) })
@@ -104,21 +108,6 @@ func Conjugate(verb string, slot Slots) string {
 		}
 	}
 	return best
-}
-
-// entries yields the lines of a list that are neither blank nor comments.
-func entries(list string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for line := range strings.Lines(list) {
-			line = strings.TrimSpace(line)
-			if line == "" || line[0] == '#' {
-				continue
-			}
-			if !yield(line) {
-				return
-			}
-		}
-	}
 }
 
 func (t table) conjugate(verb string, c class) {

@@ -8,40 +8,33 @@ import (
 	"slices"
 )
 
-// store encodes the weights. It writes, as 32-bit numbers, the size of a state, how many classes and fields there
-// are, and each field's width, number of values and values. Each matrix follows as a scale and signed bytes.
-// Of the output layer it keeps the first classes, and so drops the auxiliary task.
-func (w *weights) store(classes int) []byte {
+// Encode returns the stored form. It starts with little-endian uint32 values: the width of a state, the numbers of
+// classes and of fields, and each field's width, number of values and values. Each matrix follows, as a float32 scale
+// and int8 weights.
+func (w *Weights) Encode() []byte {
 	var data []byte
 	put := func(n uint32) { data = binary.LittleEndian.AppendUint32(data, n) }
-	put(uint32(w.size))
-	put(uint32(classes))
-	put(uint32(len(w.fields)))
-	for _, f := range w.fields {
-		put(uint32(f.table.Cols))
-		put(uint32(len(f.rows)))
-		for _, value := range slices.Sorted(maps.Keys(f.rows)) {
+	put(uint32(w.Size))
+	put(uint32(w.Output.Weight.Rows))
+	put(uint32(len(w.Fields)))
+	for _, f := range w.Fields {
+		put(uint32(f.Table.Cols))
+		put(uint32(len(f.Rows)))
+		for _, value := range slices.Sorted(maps.Keys(f.Rows)) {
 			put(value)
 		}
 	}
-	for _, p := range w.params() {
-		values := p.Data
-		switch p {
-		case w.output.Weight:
-			values = values[:classes*p.Cols]
-		case w.output.Bias:
-			values = values[:classes]
-		}
-		scale := max(slices.Max(values), -slices.Min(values), 1e-6) / math.MaxInt8
+	for _, p := range w.matrices() {
+		scale := max(slices.Max(p.Data), -slices.Min(p.Data), 1e-6) / math.MaxInt8
 		put(math.Float32bits(scale))
-		for _, value := range values {
+		for _, value := range p.Data {
 			data = append(data, byte(int8(math.Round(float64(value/scale)))))
 		}
 	}
 	return data
 }
 
-// Decode opens what Train returned.
+// Decode decodes what Weights.Encode returned.
 func Decode(data []byte) (*Model, error) {
 	const (
 		mostClasses  = 255
@@ -80,8 +73,8 @@ func Decode(data []byte) (*Model, error) {
 			known[i] = append(known[i], next())
 		}
 	}
-	w := newWeights(known, widths, int(size), int(classes))
-	for _, p := range w.params() {
+	w := NewWeights(known, widths, int(size), int(classes))
+	for _, p := range w.matrices() {
 		scale := math.Float32frombits(next())
 		validScale := scale > 0 && scale <= largestScale // false for NaN
 		if !validScale || len(data) < len(p.Data) {

@@ -1,108 +1,97 @@
 // Package lstm scores the classes of each word of a sentence by a small bidirectional LSTM.
-// A word is a few hashed values, its fields.
+// The input for a word is a few hashed features, called fields, whose embeddings are concatenated.
 package lstm
 
 import (
 	"os"
 
-	"nmtx/graph"
 	"nmtx/internal/kernel"
 )
 
-const (
-	layers  = 2
-	maxSize = 256 // of each direction's state
-)
+// Layers is the number of bidirectional layers.
+const Layers = 2
 
-// weights is a network as it is learned and stored.
-type weights struct {
-	size   int // of each direction's state
-	fields []field
-	cells  [layers][2]graph.Dense // forward and backward, each [4*size, inputs+size]
-	output graph.Dense            // [classes, 2*size]
+const maxSize = 256 // the largest width of one direction's state
+
+// Weights are the parameters of a network.
+type Weights struct {
+	Size   int // the width of one direction's state
+	Fields []Field
+	Cells  [Layers][2]Dense // forward and backward, each [4*Size, inputs+Size]
+	Output Dense            // [classes, 2*Size]
 }
 
-// field has a vector for each value that it knows. Row 0 stands for all others.
-type field struct {
-	rows  map[uint32]int32
-	table *graph.Param // [len(rows)+1, width]
+// Dense is an affine map. Weight is [outputs, inputs], and Bias is [1, outputs].
+type Dense struct{ Weight, Bias kernel.Matrix }
+
+// Field is the embedding table of one input feature. Row 0 is for all the values that Rows lacks.
+type Field struct {
+	Rows  map[uint32]int32
+	Table kernel.Matrix // [len(Rows)+1, width]
 }
 
-// newWeights returns zeros. Each field knows the given values, and has vectors of the given width.
-func newWeights(known [][]uint32, widths []int, size, classes int) *weights {
-	param := func(rows, cols int) *graph.Param { return &graph.Param{General: kernel.NewMatrix(rows, cols)} }
-	dense := func(outputs, inputs int) graph.Dense {
-		return graph.Dense{Weight: param(outputs, inputs), Bias: param(1, outputs)}
+// NewWeights returns weights of zero. Field i has an embedding of widths[i] numbers for each value in known[i].
+func NewWeights(known [][]uint32, widths []int, size, classes int) *Weights {
+	dense := func(outputs, inputs int) Dense {
+		return Dense{kernel.NewMatrix(outputs, inputs), kernel.NewMatrix(1, outputs)}
 	}
-	w := &weights{size: size, output: dense(classes, 2*size)}
+	w := &Weights{Size: size, Output: dense(classes, 2*size)}
 	inputs := 0
 	for i, values := range known {
-		f := field{rows: make(map[uint32]int32, len(values)), table: param(len(values)+1, widths[i])}
+		f := Field{Rows: make(map[uint32]int32, len(values)), Table: kernel.NewMatrix(len(values)+1, widths[i])}
 		for row, value := range values {
-			f.rows[value] = int32(row + 1)
+			f.Rows[value] = int32(row + 1)
 		}
-		w.fields = append(w.fields, f)
+		w.Fields = append(w.Fields, f)
 		inputs += widths[i]
 	}
-	for i := range w.cells {
-		w.cells[i] = [2]graph.Dense{dense(4*size, inputs+size), dense(4*size, inputs+size)}
+	for i := range w.Cells {
+		w.Cells[i] = [2]Dense{dense(4*size, inputs+size), dense(4*size, inputs+size)}
 		inputs = 2 * size
 	}
 	return w
 }
 
-func (w *weights) params() (all []*graph.Param) {
-	for _, f := range w.fields {
-		all = append(all, f.table)
+// matrices lists the parameters in the order in which they are stored.
+func (w *Weights) matrices() (all []kernel.Matrix) {
+	for _, f := range w.Fields {
+		all = append(all, f.Table)
 	}
-	for _, pair := range w.cells {
+	for _, pair := range w.Cells {
 		all = append(all, pair[0].Weight, pair[0].Bias, pair[1].Weight, pair[1].Bias)
 	}
-	return append(all, w.output.Weight, w.output.Bias)
-}
-
-// encode is the network up to its output layer. Each field is [words], and the result is [words, 2*size].
-// Model.Score does the same without a tape, which would pack the weights anew for each sentence.
-func (w *weights) encode(g graph.Ops, fields []graph.Value, lengths graph.Value) graph.Value {
-	x := g.Embed(w.fields[0].table, fields[0])
-	for i := 1; i < len(fields); i++ {
-		x = g.Concat(x, g.Embed(w.fields[i].table, fields[i]))
-	}
-	for _, pair := range w.cells {
-		x, _ = g.BiLSTM(g.Dropout(x), lengths, pair[0], pair[1])
-	}
-	return g.Dropout(x)
+	return append(all, w.Output.Weight, w.Output.Bias)
 }
 
 // Model is a trained network. It is safe for concurrent use.
 type Model struct {
-	*weights
-	path         string                   // of the kernels that the weights are packed for
-	input, state [layers][2]kernel.Packed // each cell's weights for its input, and for its previous state
+	*Weights
+	path         string                   // the kernel path that the weights are packed for
+	input, state [Layers][2]kernel.Packed // each cell's weights for its input, and for its previous state
 	last         kernel.Packed            // the output layer
 }
 
-func newModel(w *weights) (*Model, error) {
-	e, err := newEngine()
+func newModel(w *Weights) (*Model, error) {
+	e, err := kernel.New(os.Getenv(kernel.PathVariable), 1)
 	if err != nil {
 		return nil, err
 	}
 	defer e.Close()
-	m := &Model{weights: w, path: e.Path()}
-	size := w.size
-	for i, pair := range w.cells {
+	m := &Model{Weights: w, path: e.Path()}
+	size := w.Size
+	for i, pair := range w.Cells {
 		for direction, cell := range pair {
 			inputs := cell.Weight.Cols - size
-			e.PackTransposed(&m.input[i][direction], false, kernel.View(cell.Weight.General, 0, 4*size, 0, inputs))
-			e.PackTransposed(&m.state[i][direction], false, kernel.View(cell.Weight.General, 0, 4*size, inputs, size))
+			e.PackTransposed(&m.input[i][direction], false, kernel.View(cell.Weight, 0, 4*size, 0, inputs))
+			e.PackTransposed(&m.state[i][direction], false, kernel.View(cell.Weight, 0, 4*size, inputs, size))
 		}
 	}
-	e.PackTransposed(&m.last, false, w.output.Weight.General)
+	e.PackTransposed(&m.last, false, w.Output.Weight)
 	return m, nil
 }
 
 // Shape returns how many fields a word has, and how many classes are scored.
-func (m *Model) Shape() (fields, classes int) { return len(m.fields), m.output.Weight.Rows }
+func (m *Model) Shape() (fields, classes int) { return len(m.Fields), m.Output.Weight.Rows }
 
 // State is the working memory of Score. The zero value is ready, and it can be used again.
 type State struct {
@@ -112,24 +101,25 @@ type State struct {
 	cells     [2][maxSize]float32 // the cell state before and after a step, by turns
 }
 
-// Score returns the logits, [words, classes], which are valid until s is used again. values is [words, fields].
+// Score runs the network without a tape, which would pack the weights again for each sentence.
+// It returns the logits, [words, classes], which are valid until s is used again. values is [words, fields].
 func (m *Model) Score(s *State, values []uint32) kernel.Matrix {
 	if s.engine == nil || s.engine.Path() != m.path {
 		s.engine, _ = kernel.New(m.path, 1) // the path has been opened before, and one thread needs no Close
 	}
-	fields, size := len(m.fields), m.size
+	fields, size := len(m.Fields), m.Size
 	words := len(values) / fields
-	x := matrixIn(&s.sequences[0], words, m.cells[0][0].Weight.Cols-size) // each word's embeddings, side by side
+	x := matrixIn(&s.sequences[0], words, m.Cells[0][0].Weight.Cols-size) // each word's embeddings, side by side
 	for i := range words {
 		rest := kernel.Row(x, i)
-		for j, f := range m.fields {
-			row := f.rows[values[i*fields+j]]
-			embedding := kernel.Row(f.table.General, int(row))
+		for j, f := range m.Fields {
+			row := f.Rows[values[i*fields+j]]
+			embedding := kernel.Row(f.Table, int(row))
 			copy(rest, embedding)
 			rest = rest[len(embedding):]
 		}
 	}
-	for i, pair := range m.cells {
+	for i, pair := range m.Cells {
 		out := matrixIn(&s.sequences[(i+1)%2], words, 2*size)
 		gates := matrixIn(&s.gates, words, 4*size)
 		for direction, cell := range pair {
@@ -138,8 +128,8 @@ func (m *Model) Score(s *State, values []uint32) kernel.Matrix {
 		}
 		x = out
 	}
-	logits := matrixIn(&s.gates, words, m.output.Weight.Rows)
-	s.engine.Mul(logits, x, &m.last, m.output.Bias.Data)
+	logits := matrixIn(&s.gates, words, m.Output.Weight.Rows)
+	s.engine.Mul(logits, x, &m.last, m.Output.Bias.Data)
 	return logits
 }
 
@@ -167,6 +157,3 @@ func matrixIn(buffer *[]float32, rows, cols int) kernel.Matrix {
 	*buffer = kernel.Grow(*buffer, rows*stride)
 	return kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: *buffer}
 }
-
-// newEngine returns a one-thread engine, on the kernel path that the environment names.
-func newEngine() (*kernel.Engine, error) { return kernel.New(os.Getenv(kernel.PathVariable), 1) }

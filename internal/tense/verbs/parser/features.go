@@ -6,13 +6,13 @@ import (
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
-// describeMove returns the features that the next move is chosen by.
+// DescribeMove returns the features that the next move is chosen by.
 // As in the literature, s0, s1 and s2 are the stack from its top, and b0, b1 and b2 the buffer of words to come.
-func (s *State) describeMove() perceptron.Features {
+func (s *State) DescribeMove() perceptron.Features {
 	n := s.nodes
-	top := s.stack[len(s.stack)-3:]
+	top := s.Stack[len(s.Stack)-3:]
 	s0, s1, s2 := &n[top[2]], &n[top[1]], &n[top[0]]
-	b0, b1, b2 := &n[s.next], &n[s.next+1], &n[s.next+2]
+	b0, b1, b2 := &n[s.Next], &n[s.Next+1], &n[s.Next+2]
 	s0Left, s0Right := &n[s0.left], &n[s0.right]
 	s1Left, s1Right := &n[s1.left], &n[s1.right]
 	b0Left := &n[b0.left]
@@ -31,7 +31,7 @@ func (s *State) describeMove() perceptron.Features {
 	f.Add(s0.pos, b0.pos, b1.pos, b2.pos)
 	f.Add(s1.tag, s0.tag, b0.tag)
 	f.Add(s2.pos, s1.pos, s0.pos, b0.pos)
-	f.Add(s0.pos, b0.pos, distance(top[2], s.next))
+	f.Add(s0.pos, b0.pos, distance(top[2], s.Next))
 	f.Add(s1.pos, s0.pos, distance(top[1], top[2]))
 	f.Add(s0.tag, s0.lefts, b0.pos)
 	f.Add(s0.pos, b0.tag, b0.lefts)
@@ -46,8 +46,8 @@ func (s *State) describeMove() perceptron.Features {
 	return *f
 }
 
-// describeArc describes the arc to node i in a finished tree.
-func (s *State) describeArc(i int) perceptron.Features {
+// DescribeArc describes the arc to node i in a finished tree.
+func (s *State) DescribeArc(i int) perceptron.Features {
 	n := s.nodes
 	child := &n[i]
 	head := &n[child.head]

@@ -1,5 +1,5 @@
 // Package parser is a greedy dependency parser. It builds a projective tree by arc-hybrid transitions,
-// in linear time, and then names each arc.
+// in linear time, and then labels each arc with a relation.
 package parser
 
 import "nmtx/internal/tense/verbs/perceptron"
@@ -13,17 +13,17 @@ type Word struct {
 
 // Parser is safe for concurrent use.
 type Parser struct {
-	Moves     *perceptron.Model // chooses the next transition
-	Names     *perceptron.Model // chooses the relation of an arc
-	Relations int               // how many relations there are
+	Moves         *perceptron.Model // chooses the next transition
+	Relations     *perceptron.Model // chooses the relation of an arc
+	RelationCount int
 }
 
-// The moves.
+// The transitions, and their number.
 const (
-	shift = iota // the next word goes on the stack
-	left         // the top of the stack depends on the next word
-	right        // the top of the stack depends on the word under it
-	moves
+	Shift    = iota // the next word goes on the stack
+	LeftArc         // the top of the stack depends on the next word
+	RightArc        // the top of the stack depends on the word under it
+	Moves
 )
 
 // node is a word with the children that it has so far. Indices are those of State.nodes.
@@ -37,82 +37,87 @@ type node struct {
 
 // State is the working memory of a parse. The zero value is ready, and it can be used again.
 type State struct {
-	nodes    []node // a blank, the words, three blanks
-	stack    []int  // three blanks at the bottom
-	next     int    // the first node of the buffer, which holds the words that have not been on the stack
-	words    int    // how many the sentence has
+	nodes    []node // one empty node, the words, and three empty nodes
+	Stack    []int  // indices of nodes, above StackPadding zeros
+	Next     int    // the first node of the buffer, which holds the words that have not been on the stack
+	words    int    // the sentence's length
 	features perceptron.Features
-	scores   perceptron.Scores
+	Scores   perceptron.Scores
 }
 
-const stackBlanks = 3 // so that features can always read three nodes of State.stack
+// StackPadding is how many empty nodes lie at the bottom of the stack, so that features can always read three.
+const StackPadding = 3
 
 // Parse sets the Head and Relation of each word. One word is the root.
 func (p *Parser) Parse(s *State, words []Word) {
-	s.start(words)
-	for !s.done() {
-		move := shift
-		if legal := s.legal(); legal != [moves]bool{shift: true} {
-			clear(s.scores[:moves])
-			p.Moves.Score(s.describeMove(), &s.scores)
-			move = s.best(legal)
+	s.Start(words)
+	for !s.Done() {
+		move := Shift
+		if legal := s.Legal(); legal != [Moves]bool{Shift: true} {
+			clear(s.Scores[:Moves])
+			p.Moves.Score(s.DescribeMove(), &s.Scores)
+			move = s.Best(legal)
 		}
-		s.apply(move)
+		s.Apply(move)
 	}
 	for i := range words {
-		clear(s.scores[:p.Relations])
-		p.Names.Score(s.describeArc(i+1), &s.scores)
+		clear(s.Scores[:p.RelationCount])
+		p.Relations.Score(s.DescribeArc(i+1), &s.Scores)
 		words[i].Head = s.nodes[i+1].head - 1
-		words[i].Relation = s.scores.Best(p.Relations)
+		words[i].Relation = s.Scores.Best(p.RelationCount)
 	}
 }
 
-func (s *State) start(words []Word) {
+// Start puts the words in the buffer and empties the stack. Word i becomes node i+1.
+func (s *State) Start(words []Word) {
 	s.nodes = append(s.nodes[:0], node{})
 	for _, w := range words {
 		s.nodes = append(s.nodes, node{form: w.Form, tag: w.Tag, pos: w.POS})
 	}
 	s.nodes = append(s.nodes, node{}, node{}, node{})
-	s.stack = append(s.stack[:0], 0, 0, 0)
-	s.next = 1
+	s.Stack = append(s.Stack[:0], 0, 0, 0)
+	s.Next = 1
 	s.words = len(words)
 }
 
-func (s *State) done() bool { return s.next > s.words && len(s.stack) <= stackBlanks+1 }
+// Done reports whether the buffer is empty and only the root is left on the stack.
+func (s *State) Done() bool { return s.Next > s.words && len(s.Stack) <= StackPadding+1 }
 
-func (s *State) legal() [moves]bool {
-	more := s.next <= s.words
-	return [moves]bool{shift: more, left: more && len(s.stack) > stackBlanks, right: len(s.stack) > stackBlanks+1}
+// Legal reports which transitions are possible.
+func (s *State) Legal() [Moves]bool {
+	more, depth := s.Next <= s.words, len(s.Stack)-StackPadding
+	return [Moves]bool{Shift: more, LeftArc: more && depth > 0, RightArc: depth > 1}
 }
 
-// best returns the move with the highest score among some, or -1.
-func (s *State) best(among [moves]bool) int {
+// Best returns the move with the highest score among some, or -1.
+func (s *State) Best(among [Moves]bool) int {
 	best := -1
 	for move, ok := range among {
-		if ok && (best < 0 || s.scores[move] > s.scores[best]) {
+		if ok && (best < 0 || s.Scores[move] > s.Scores[best]) {
 			best = move
 		}
 	}
 	return best
 }
 
-func (s *State) apply(move int) {
-	if move == shift {
-		s.stack = append(s.stack, s.next)
-		s.next++
+// Apply makes a transition.
+func (s *State) Apply(move int) {
+	if move == Shift {
+		s.Stack = append(s.Stack, s.Next)
+		s.Next++
 		return
 	}
-	child := s.stack[len(s.stack)-1]
-	s.stack = s.stack[:len(s.stack)-1]
-	if move == left {
-		s.attach(child, s.next)
+	child := s.Stack[len(s.Stack)-1]
+	s.Stack = s.Stack[:len(s.Stack)-1]
+	if move == LeftArc {
+		s.Attach(child, s.Next)
 	} else {
-		s.attach(child, s.stack[len(s.stack)-1])
+		s.Attach(child, s.Stack[len(s.Stack)-1])
 	}
 }
 
-// attach adds an arc. The children on each side of a head must be attached from the inside out.
-func (s *State) attach(child, head int) {
+// Attach adds an arc. The children on each side of a head must be attached from the inside out.
+func (s *State) Attach(child, head int) {
 	c, h := &s.nodes[child], &s.nodes[head]
 	c.head = head
 	posBit := uint64(1) << (c.pos >> 58) // the hash's top six bits choose one of 64

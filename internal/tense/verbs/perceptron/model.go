@@ -27,7 +27,8 @@ func Hash(s string) uint64 {
 // Join mixes two hashes into one. Their order matters.
 func Join(a, b uint64) uint64 { return (bits.RotateLeft64(a, 29) ^ b) * 0x9e3779b97f4a7c15 }
 
-// Features describes one decision. A feature's position is its template, so add them in a fixed order.
+// Features holds the hashed features of one decision. A feature's position is part of its hash, so add them in a fixed
+// order.
 type Features []uint32
 
 // Add appends the conjunction of the values.
@@ -87,7 +88,7 @@ func (s *Scores) Best(n int) (best int) {
 	return best
 }
 
-// Decode opens what Trainer.Encode returned, and keeps data. For each feature in ascending order, that is
+// Decode decodes stored weights, and keeps a reference to data. For each feature in ascending order, data has
 // the key's distance from the last as a varint, the number of weights, and a class and a weight for each.
 func Decode(data []byte) (*Model, error) {
 	const longestRun = 1000 // of full slots; only forged keys crowd so, and they would make lookups slow
