@@ -36,7 +36,7 @@ func (o *call) translateHTML(ctx context.Context, texts []string, results []resu
 func (o *call) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
 	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
 	languages := document.Options{SourceLang: o.model.source, TargetLang: o.model.target, Encoding: encoding}
-	parsed, err := document.Parse(file.name, format, file.content, languages)
+	parsed, err := document.ParseContext(ctx, file.name, format, file.content, languages)
 	if err != nil {
 		return result{}, invalidf("%v", withFieldNames(err))
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/field"
 	"nmtx/internal/format/document"
 	"nmtx/internal/language"
 	"nmtx/internal/lines"
@@ -91,9 +92,11 @@ func (o *call) translateTextFile(ctx context.Context, content string) (result, e
 	return results[0], err
 }
 
-// withFieldNames rewords the advice of an error for a client, which has a field where the command line has a flag.
+// withFieldNames returns an error's message with the request's fields in place of a library's options.
 func withFieldNames(err error) string {
-	return strings.ReplaceAll(err.Error(), "--encoding", "the field encoding:")
+	return field.Speller(func(name field.Name) string {
+		return "the field " + strings.ToLower(string(name)) + ":"
+	}).Message(err)
 }
 
 // addressOf returns the URL by which the client of a request reaches a path, through a proxy too.

@@ -86,7 +86,7 @@ func TestATranslationInAnotherTenseDisobeys(t *testing.T) {
 func TestBadRequestsAreRefused(t *testing.T) {
 	for want, r := range map[string]Request{
 		"or give predicted, none or oracle": {Tense: "past"},
-		"VerbTenses go=past":                {VerbTenses: map[string]string{"go": "past"}},
+		"Tense go=past":                     {VerbTenses: map[string]string{"go": "past"}},
 		"model.onnx has no tense factor":    {Tense: ModeNone},
 	} {
 		_, err := NewPolicy(r, "model.onnx", nil, nil)

@@ -99,7 +99,7 @@ func policyOf(r Request) (*Policy, error) {
 	}
 	for verb, name := range r.VerbTenses {
 		if err := CheckTense(name); err != nil {
-			return nil, field.Errorf("%s %s=%s: %w", field.Name("VerbTenses"), verb, name, err)
+			return nil, field.Errorf("%s %s=%s: %w", tenseField, verb, name, err)
 		}
 		p.byVerb[strings.ToLower(verb)] = name
 	}
