@@ -48,7 +48,7 @@ demo: runtime
 	cd build/demo && $(NMTX) infer --input demo.en --output demo.fr
 	@cd build/demo && paste -d '\n' demo.en demo.fr
 	cd build/demo && $(NMTX) train --run small --tgt-vocab 242 --epochs 6 && $(NMTX) export small.onnx --run small
-	cd build/demo && $(NMTX) train --run close --init small --loss ent+emb --epochs 2 && $(NMTX) export close.onnx --run close
+	cd build/demo && $(NMTX) train --preset paper --run close --init small --loss ent+emb --epochs 2 && $(NMTX) export close.onnx --run close
 	@cd build/demo && echo 'The cat sees a dwelling.' | tee rare.en
 	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --quiet --model small.onnx --input rare.en
 	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --quiet --model close.onnx --input rare.en
