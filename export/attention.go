@@ -6,16 +6,14 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// decoderCache keeps what a Transformer's decoder needs from outside the current step. The search has one kind,
+// kvCache keeps the keys and the values that a Transformer's decoder attends to. The search has one kind,
 // and the graphs of Split another.
-type decoderCache interface {
-	// position returns the number of the current step, from 0, as a scalar.
-	position() string
+type kvCache interface {
 	// attendToPast is CausalAttention for the latest tokens.
 	attendToPast(qkv string, cols int, a graph.Attention) string
-	// source returns the keys and the values in kv, their mask, and the grid that puts the decoder's rows with
-	// their sentences.
-	source(kv *value, a graph.Attention) (m memory, mask string, grid *headGrid)
+	// sourceKeyValues returns the keys and the values in kv, their mask, and the grid that puts the decoder's rows
+	// with their sentences.
+	sourceKeyValues(kv *value, a graph.Attention) (m keyValues, mask string, grid *headGrid)
 	// noteLinks takes the weights of a CrossAttention, [sentences, heads, slots, places], in case it gives links.
 	noteLinks(weights string, a graph.Attention)
 }
@@ -59,8 +57,8 @@ func (e *emitter) sourceBias(d graph.DistanceBias) string {
 	return e.biases[key]
 }
 
-// hiddenAge is the least age that marks a key which a query must not see.
-const hiddenAge = 1 << 20
+// maskedAge is the least age that marks a key which a query must not see.
+const maskedAge = 1 << 20
 
 // pastBias returns what CausalAttention adds to its scores. ages is [sentences, queries, keys], and says how many
 // steps ago each key was made.
@@ -69,7 +67,7 @@ func (e *emitter) pastBias(d graph.DistanceBias, ages string) string {
 	if e.biases[key] != "" {
 		return e.biases[key]
 	}
-	visible := e.Op("Less", ages, e.Int(hiddenAge))
+	visible := e.Op("Less", ages, e.Int(maskedAge))
 	if d.Table == nil {
 		e.biases[key] = e.Unsqueeze(e.Op("Where", visible, e.Float(0), e.Float(impossible)), 1)
 		return e.biases[key]
@@ -86,22 +84,22 @@ func (e *emitter) pastBias(d graph.DistanceBias, ages string) string {
 func (e *emitter) SelfAttention(qkv graph.Value, a graph.Attention) graph.Value {
 	x := e.values[qkv]
 	parts := e.source.grid.spread(e.floats(x), x.cols, a.Heads, 3)
-	m := floatMemory(e.Builder, parts[1], parts[2])
+	m := floatKeyValues(e.Builder, parts[1], parts[2])
 	weights := e.Op("Softmax", e.Op("Add", e.scores(parts[0], m, a), e.sourceBias(a.Distances)))
 	context := e.source.grid.gather(e.mix(weights, m), x.cols/3, a.Heads)
-	return e.add(value{name: context, cols: x.cols / 3, scope: sourceTokens})
+	return e.add(value{name: context, cols: x.cols / 3, scope: sourceRows})
 }
 
 func (e *emitter) CausalAttention(qkv graph.Value, a graph.Attention) graph.Value {
 	x := e.values[qkv]
 	context := e.cache.attendToPast(e.floats(x), x.cols, a)
-	return e.add(value{name: context, cols: x.cols / 3, scope: targetTokens})
+	return e.add(value{name: context, cols: x.cols / 3, scope: targetRows})
 }
 
 // CrossAttention keeps one copy of the keys and the values for all the hypotheses of a sentence.
 func (e *emitter) CrossAttention(query, kv graph.Value, a graph.Attention) graph.Value {
 	x := e.values[query]
-	m, mask, grid := e.cache.source(e.values[kv], a)
+	m, mask, grid := e.cache.sourceKeyValues(e.values[kv], a)
 	queries := grid.spread(e.floats(x), x.cols, a.Heads, 1)[0]
 	weights := e.Op("Softmax", e.Op("Add", e.scores(queries, m, a), mask))
 	e.cache.noteLinks(weights, a)

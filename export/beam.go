@@ -1,163 +1,147 @@
 package export
 
 import (
-	"strconv"
-
-	"nmtx/graph"
 	"nmtx/internal/onnx"
 	"nmtx/models/vocab"
 )
 
-// beam is what one step of the search hands to the next. Each sentence has a row of slots: one at
-// first, and then as many as the beam is wide. A hypothesis that has ended keeps its slot, but only
-// those that are live have a row in the decoder.
+// beam names the tensors that one step of the search passes to the next. Each sentence has a slot for each
+// hypothesis: one at first, and then as many as the beam is wide. A hypothesis that has ended keeps its slot,
+// but only the live ones have a row in the decoder.
 type beam struct {
-	scores    string // [sentences, slots] log-probabilities
+	scores    string // [sentences, slots]: log-probabilities
 	live      string // [sentences, slots]
 	rowOfSlot string // [sentences, slots]; any row where the slot is not live
 	history   string // [sentences·slots, steps]: the tokens, from vocab.Start on
 	attended  string // like history: the source position that each token attended to most
-	slotOfRow string // [rows]
-	words     string // [rows]: the last token of each
-	// Hypotheses with one parent have one state, so it is carried and multiplied once.
-	stateOfRow string // [rows]
-	state      []string
-	// ended is [sentences, 1]: the best log-probability per token that has ended. A search with no margin lacks it.
-	ended string
+	bestEnded string // [sentences, 1]: the best log-probability per token of a hypothesis that has ended
+	slotOfRow string // [rows], counted through all sentences
+	tokens    string // [rows]: the last token of each
+	parentRow string // [rows]: the row of the previous step that each continues
 
-	// These describe the step that made the beam, and are not carried.
-	parentSlot string // [sentences·slots]
-	anyLive    string // a scalar
+	// parentSlot is [sentences·slots]. It describes the step that made the beam, and is not carried.
+	parentSlot string
 }
 
-// carried is one tensor that a loop hands from one turn to the next.
-type carried struct {
+// beamTensor describes one of a beam's fields to a Loop.
+type beamTensor struct {
 	hint string
 	name *string
 	kind onnx.Type
 	dims []string
 }
 
-// tensors lists the beam's tensors. Sizes change from step to step, so each gets a name from newName.
-func (b *beam) tensors(newName func(hint string) string, state []*value) []carried {
-	slots := []string{"sentences", newName("slots")}
-	rows := []string{newName("rows")}
-	parents := newName("parents")
-	steps := []string{newName("hypotheses"), newName("steps")}
-	all := []carried{
+func (b *beam) tensors() []beamTensor {
+	slots, steps, rows := []string{"sentences", ""}, []string{"", ""}, []string{""}
+	return []beamTensor{
 		{"scores", &b.scores, onnx.Float, slots},
 		{"history", &b.history, onnx.Int64, steps},
 		{"attended", &b.attended, onnx.Int64, steps},
 		{"live", &b.live, onnx.Bool, slots},
 		{"row_of_slot", &b.rowOfSlot, onnx.Int64, slots},
+		{"best_ended", &b.bestEnded, onnx.Float, []string{"sentences", "1"}},
 		{"slot_of_row", &b.slotOfRow, onnx.Int64, rows},
-		{"words", &b.words, onnx.Int64, rows},
-	}
-	if len(state) > 0 {
-		all = append(all, carried{"state_of_row", &b.stateOfRow, onnx.Int64, rows})
-	}
-	for i, v := range state {
-		all = append(all, carried{"state", &b.state[i], onnx.Float, []string{parents, strconv.Itoa(v.cols)}})
-	}
-	if b.ended != "" {
-		all = append(all, carried{"ended", &b.ended, onnx.Float, []string{"sentences", "1"}})
-	}
-	return all
-}
-
-// unnamed leaves it to onnx.Loop to name the sizes.
-func unnamed(string) string { return "" }
-
-// carryBeam makes a loop carry a beam that has no state. It returns the beam at the start of a turn.
-func carryBeam(l *onnx.Loop, first beam) (now beam, all []*onnx.Carried) {
-	now = first
-	for _, t := range now.tensors(unnamed, nil) {
-		c := l.Carry(t.hint, *t.name, t.kind, t.dims...)
-		*t.name = c.Now
-		all = append(all, c)
-	}
-	return now, all
-}
-
-// setNext says what the beam of carryBeam is at the end of a turn.
-func setNext(all []*onnx.Carried, next beam) {
-	for i, t := range next.tensors(unnamed, nil) {
-		all[i].Next = *t.name
+		{"tokens", &b.tokens, onnx.Int64, rows},
+		{"parent_row", &b.parentRow, onnx.Int64, rows},
 	}
 }
 
-// lastBeam returns the beam of carryBeam after its loop.
-func lastBeam(all []*onnx.Carried, first beam) beam {
-	last := first
-	for i, t := range last.tensors(unnamed, nil) {
-		*t.name = all[i].Last
+// firstBeam has one hypothesis for each sentence, which holds vocab.Start.
+func (s *search) firstBeam() beam {
+	start, rows := s.Int(int(vocab.Start)), s.Flat(s.sentences)
+	return beam{
+		scores:    s.Fill(s.Float(0), s.lengths),
+		live:      s.Op("Equal", s.lengths, s.lengths),
+		rowOfSlot: s.sentences,
+		history:   s.Fill(start, s.lengths),
+		attended:  s.Fill(s.Int(0), s.lengths),
+		bestEnded: s.Fill(s.Float(impossible), s.lengths),
+		slotOfRow: rows,
+		tokens:    s.Fill(start, rows),
+		parentRow: rows,
 	}
-	return last
 }
 
-// advance keeps the likeliest continuations of each sentence's hypotheses.
-func (s *search) advance(step string, hidden *value, state []graph.Value) (next beam) {
+// carryBeam makes the loops carry a beam that starts as first, and sets s.now.
+func (s *search) carryBeam(first beam) (carried []loopState) {
+	for _, t := range first.tensors() {
+		carried = append(carried, s.carry(t.hint, *t.name, t.kind, t.dims...))
+	}
+	s.now = beamOf(carried, func(c loopState) string { return c.inner().Now })
+	return carried
+}
+
+// beamOf returns the beam of carryBeam at the point of the loops that name chooses.
+func beamOf(carried []loopState, name func(loopState) string) (b beam) {
+	for i, t := range b.tensors() {
+		*t.name = name(carried[i])
+	}
+	return b
+}
+
+// advance keeps the likeliest continuations of each sentence's hypotheses. logProbs and tokens are [rows, width].
+func (s *search) advance(logProbs, tokens string) (next beam, anyLive string) {
 	now := s.now
-	pad := s.Int(int(vocab.Pad))
-	probabilities, words := s.choice.likeliest(s, hidden, step) // [sentences, slots, width]
 	live := s.Unsqueeze(now.live, 2)
-	gains := s.Op("Where", live, s.logarithm(probabilities), s.afterEnd)
+	// A hypothesis that has ended has one continuation, which is padding.
+	gains := s.Op("Where", live, s.spread(logProbs), s.onlyFirst())
 	candidates := s.Op("Add", gains, s.Unsqueeze(now.scores, 2))
 	scores, chosen := s.Top(s.Reshape(candidates, 0, -1), s.width)
-	word := s.Pick(s.Reshape(s.Op("Where", live, words, pad), 0, -1), chosen)
+	token := s.Pick(s.Reshape(s.Op("Where", live, s.spread(tokens), s.Int(int(vocab.Pad))), 0, -1), chosen)
 	parent := s.Op("Div", chosen, s.width)
-	if s.margin != "" {
-		scores, next.ended = s.prune(step, scores, word)
-	}
+	continues := s.isText(token)
+	next.scores, next.bestEnded = s.prune(scores, token, continues)
 
 	next.parentSlot = s.Flat(s.Op("Add", parent, s.Op("Mul", s.sentences, s.Size(now.scores, 1))))
 	extend := func(past, latest string) string {
 		return s.Join(1, s.Op("Gather", past, next.parentSlot), s.Reshape(latest, -1, 1))
 	}
-	place := s.ArgMax(s.attention)
-	next.scores = scores
-	next.history = extend(now.history, word)
-	next.attended = extend(now.attended, s.Op("Gather", s.Flat(place), next.parentSlot))
-	withinLimit := s.Op("Less", s.Op("Add", step, s.Int(1)), s.limits)
-	goesOn := s.Op("And", withinLimit, s.Op("Greater", scores, s.Float(impossible/2)))
-	next.live = s.Op("And", s.isWord(word), goesOn)
+	next.history = extend(now.history, token)
+	next.attended = extend(now.attended, s.Op("Gather", s.Flat(s.ArgMax(s.linkWeights)), next.parentSlot))
+	withinLimit := s.Op("Less", s.Op("Add", s.step, s.Int(1)), s.limits)
+	possible := s.Op("Greater", next.scores, s.Float(impossible/2))
+	next.live = s.Op("And", continues, s.Op("And", withinLimit, possible))
 
 	var liveUpTo string
-	next.slotOfRow, liveUpTo, next.anyLive = s.placesOf(s.Flat(next.live), s.width)
+	next.slotOfRow, liveUpTo, anyLive = s.indicesOf(s.Flat(next.live), s.width)
 	next.rowOfSlot = s.ReshapeLike(s.Op("Max", s.Op("Sub", liveUpTo, s.Int(1)), s.Int(0)), scores)
-	next.words = s.Op("Gather", s.Flat(word), next.slotOfRow)
-	if len(state) == 0 {
-		return next
-	}
-	parents, stateOfRow := s.Distinct(s.Op("Gather", s.Flat(s.Pick(now.rowOfSlot, parent)), next.slotOfRow))
-	next.stateOfRow = stateOfRow
-	for _, v := range state {
-		next.state = append(next.state, s.Op("Gather", s.tensor(v), parents))
-	}
-	return next
+	next.tokens = s.Op("Gather", s.Flat(token), next.slotOfRow)
+	next.parentRow = s.Op("Gather", s.Flat(s.Pick(now.rowOfSlot, parent)), next.slotOfRow)
+	return next, anyLive
 }
 
-// placesOf takes a vector with perSentence flags for each sentence. It returns the places of the true ones, how many
-// are true up to each place, and whether any is. If none is, it returns the last place, since not every provider
+// onlyFirst returns the log-probabilities of a row that has one continuation: [width].
+func (s *search) onlyFirst() string {
+	b := s.once
+	return b.Op("Where", b.Op("Equal", b.Count(s.width), b.Int(0)), b.Float(0), b.Float(impossible))
+}
+
+// prune rules out the hypotheses that lie more than the margin behind the best of their sentence. One that has ended
+// competes with its log-probability per token, as it will in the final ranking. The arguments are [sentences, slots].
+func (s *search) prune(scores, tokens, continues string) (pruned, bestEnded string) {
+	never := s.Float(impossible)
+	bestOf := func(chosen, yes, no string) string {
+		return s.With("ReduceMax", attrs{"axes": []int{1}}, s.Op("Where", chosen, yes, no))
+	}
+	length := s.Cast(s.Op("Add", s.step, s.Int(1)), onnx.Float)
+	endsNow := bestOf(s.Op("Equal", tokens, s.Int(int(vocab.End))), scores, never)
+	bestEnded = s.Op("Max", s.now.bestEnded, s.Op("Div", endsNow, length))
+	// If all ended hypotheses have been pushed out of the beam, they must prune no others, or none might be left.
+	anyEnded := s.Op("Greater", bestOf(continues, never, scores), s.Float(impossible/2))
+	bestEnded = s.Op("Where", anyEnded, bestEnded, never)
+	best := s.Op("Max", bestOf(continues, scores, never), s.Op("Mul", bestEnded, length))
+	hopeless := s.Op("And", continues, s.Op("Less", scores, s.Op("Sub", best, s.margin)))
+	return s.Op("Where", hopeless, never, scores), bestEnded
+}
+
+// indicesOf takes a vector with perSentence flags for each sentence. It returns the indices of the true ones, their
+// running count, and whether there is any. If there is none, it returns the last index, since not every provider
 // takes an empty tensor.
-func (s *search) placesOf(flags, perSentence string) (places, upTo, anyTrue string) {
+func (s *search) indicesOf(flags, perSentence string) (indices, upTo, anyTrue string) {
 	b := s.once
 	size := b.Op("Mul", b.Size(s.lengths, 0), perSentence)
 	oneAtLast := b.Cast(b.Op("Equal", b.Count(size), b.Op("Sub", size, b.Int(1))), onnx.Int64)
 	upTo = s.Op("CumSum", s.Cast(flags, onnx.Int64), s.Int(0))
-	places = s.Flat(s.Op("NonZero", s.Op("Or", flags, s.Op("Less", upTo, oneAtLast))))
-	return places, upTo, s.Op("Greater", s.Op("Gather", upTo, s.Int(-1)), s.Int(0))
-}
-
-// logarithm is taken after the softmax and the top-k, which more providers have than LogSoftmax.
-func (s *search) logarithm(probabilities string) string {
-	least := s.Float(tiny)
-	possible := s.Op("Greater", probabilities, least)
-	return s.Op("Where", possible, s.Op("Log", s.Op("Max", probabilities, least)), s.Float(impossible))
-}
-
-// isWord is true for the tokens that are written, which <unk> is one of.
-func (s *search) isWord(ids string) string {
-	afterControls := s.Op("Greater", ids, s.Int(int(vocab.End)))
-	return s.Op("Or", afterControls, s.Op("Equal", ids, s.Int(int(vocab.Unknown))))
+	indices = s.Flat(s.Op("NonZero", s.Op("Or", flags, s.Op("Less", upTo, oneAtLast))))
+	return indices, upTo, s.Op("Greater", s.Op("Gather", upTo, s.Int(-1)), s.Int(0))
 }

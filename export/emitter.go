@@ -1,18 +1,16 @@
 package export
 
 import (
-	"slices"
-
 	"nmtx/graph"
 	"nmtx/internal/onnx"
 )
 
 type attrs = onnx.Attributes
 
-// impossible stands for the logarithm of zero. Not every provider computes with infinities.
+// impossible stands for the logarithm of zero, since not every provider computes with infinities.
 const impossible = -1e9
 
-// emitter implements graph.Ops by adding nodes. An LSTM's sequence is [length, sentences, cols],
+// emitter implements graph.Ops by adding ONNX nodes. The sequences of a BiLSTM are [length, sentences, cols],
 // and every other value is [rows, cols].
 type emitter struct {
 	// Builder is the graph being written, and once is the graph that runs once for a batch.
@@ -23,19 +21,20 @@ type emitter struct {
 	// standard keeps to the operators of the ONNX standard.
 	standard bool
 	values   []*value
-	grid     grid
-	// attention names the weights that give the links: [sentences, hypotheses, length].
-	attention string
+	tables   map[tableKey]storedTable
 
-	// These serve a models.SequenceNetwork.
+	decoder decoderState
+	// linkWeights names the attention weights that give the word links: [sentences, slots, length].
+	linkWeights string
+
+	// source and cache are nil unless the network is a models.SequenceNetwork.
 	source *sourceLayout
-	cache  decoderCache
-	tables map[tableKey]storedTable
+	cache  kvCache
 	biases map[biasKey]string
-	// outliers is set in int8, if the model has any.
+	// outliers is nil unless the file is in int8 and the output layer's input has outlier channels.
 	outliers *splitting
-	// zeroPoints holds a zero point for each row of a scope.
-	zeroPoints [targetTokens + 1]string
+	// zeroPoints holds, for each scope, a vector with the zero point of each row.
+	zeroPoints [targetRows + 1]string
 }
 
 func newEmitter(name string, int8 bool) *emitter {
@@ -43,31 +42,44 @@ func newEmitter(name string, int8 bool) *emitter {
 	return &emitter{Builder: b, once: b, int8: int8, tables: map[tableKey]storedTable{}, biases: map[biasKey]string{}}
 }
 
-// grid converts between the decoder's rows and [sentences, hypotheses, cols].
-type grid interface {
+// decoderState is what the operations of a decoder step need from whoever runs the steps:
+// the beam search, or the caller of the graphs of Split.
+type decoderState interface {
+	// position returns the number of the current step, from 0, as a scalar.
+	position() string
+	// spread turns [rows, cols] into [sentences, slots, cols], and gather does the reverse.
 	spread(rows string) string
-	gather(grid string) string
+	gather(slots string) string
+	// recur keeps a state of [rows, cols] that starts as zeros. It returns what update makes of the previous state.
+	recur(cols int, update func(previous string) string) string
 }
 
-// value is a tensor, or the parts of one that has not been put together.
+// scope says what the rows of a value are.
+type scope int
+
+const (
+	// sourceRows values are computed from the source alone, once for a batch.
+	sourceRows scope = iota
+	// targetRows values have a row for the latest token of each live hypothesis.
+	targetRows
+)
+
+// value is what a graph.Value stands for: a tensor, or the operands of one that has not been computed yet.
 type value struct {
 	name  string
-	parts []*value
 	cols  int
-	// bounds holds the greatest magnitude that each column can have. It is nil if there is none.
-	bounds []float32
-	// bytes names the tensor quantized by its bounds, if that has been done.
-	bytes string
+	scope scope
+	// bounded says that all elements lie between -1 and 1, so that int8 can use a fixed scale.
+	bounded bool
+
+	// parts are values that lie side by side.
+	parts []*value
 	// If index is set, the value's rows are those rows of distinct, which may have fewer.
 	distinct *value
 	index    string
-
-	// The rest is for the values of a models.SequenceNetwork.
-	scope scope
-	// pending is another form of the value, or nil.
-	pending *pending
-	// rowBytes is the value with a scale for each row, if it has been quantized.
-	rowBytes *rowBytes
+	pending  *pending
+	// quantized caches the result of quantizeRows.
+	quantized *rowBytes
 }
 
 func (e *emitter) add(v value) graph.Value {
@@ -75,38 +87,48 @@ func (e *emitter) add(v value) graph.Value {
 	return graph.Value(len(e.values) - 1)
 }
 
-// withinOne adds a value whose elements lie between -1 and 1.
-func (e *emitter) withinOne(name string, cols int) graph.Value {
-	return e.add(value{name: name, cols: cols, bounds: slices.Repeat([]float32{1}, cols)})
+// like adds a tensor with the rows and the columns of x.
+func (e *emitter) like(x *value, name string) graph.Value {
+	return e.add(value{name: name, cols: x.cols, scope: x.scope})
 }
 
-// repeated returns some rows of a value, without computing them.
+// boundedLike is like for a tensor whose elements lie between -1 and 1.
+func (e *emitter) boundedLike(x *value, name string, cols int) graph.Value {
+	return e.add(value{name: name, cols: cols, scope: x.scope, bounded: true})
+}
+
+// heldBy returns a value of the decoder that has v's columns and bounds, and is held by another tensor.
+func (v *value) heldBy(name string) *value {
+	return &value{name: name, cols: v.cols, scope: targetRows, bounded: v.bounded}
+}
+
+// repeated returns the rows of distinct that index lists, without gathering them yet.
 func (e *emitter) repeated(distinct *value, index string) graph.Value {
-	return e.add(value{distinct: distinct, index: index, cols: distinct.cols, bounds: distinct.bounds})
+	v := distinct.heldBy("")
+	v.distinct, v.index = distinct, index
+	return e.add(*v)
 }
 
-// rename returns values like the given ones, held by other tensors.
-func (e *emitter) rename(values []graph.Value, names []string) (renamed []graph.Value) {
-	for i, v := range values {
-		renamed = append(renamed, e.add(value{name: names[i], cols: e.values[v].cols, bounds: e.values[v].bounds}))
+// enter directs new nodes to the graph in which x is computed, until leave is called.
+func (e *emitter) enter(x *value) (leave func()) {
+	current := e.Builder
+	if x.scope == sourceRows {
+		e.Builder = e.once
 	}
-	return renamed
+	return func() { e.Builder = current }
 }
 
 // tensor returns the name of a value as one float tensor.
 func (e *emitter) tensor(x graph.Value) string { return e.floats(e.values[x]) }
 
 func (e *emitter) floats(v *value) string {
+	defer e.enter(v)()
 	switch {
 	case v.name != "":
 	case v.pending != nil:
-		leave := e.enter(v)
 		v.name = e.settle(v.pending)
-		leave()
 	case v.index != "":
 		v.name = e.Op("Gather", e.floats(v.distinct), v.index)
-	case v.parts == nil:
-		v.name = e.dequantize(v)
 	default:
 		var names []string
 		for _, part := range v.parts {
@@ -127,23 +149,21 @@ func (v *value) leaves() []*value {
 
 // joined returns the value that has the parts side by side.
 func joined(parts []*value) *value {
-	v := &value{parts: parts}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	v := &value{parts: parts, scope: parts[0].scope, bounded: true}
 	for _, part := range parts {
 		v.cols += part.cols
-		v.bounds = append(v.bounds, part.bounds...)
-	}
-	if len(v.bounds) < v.cols {
-		v.bounds = nil
+		v.bounded = v.bounded && part.bounded
 	}
 	return v
 }
 
-func (e *emitter) param(p *graph.Param) string {
-	return e.Weights(p.Name, onnx.NewTensor(p.Data, p.Rows, p.Cols))
-}
-
-// paddingMask returns [sentences, 1, size]: 0 in as many first places as each sentence's length, and then impossible.
-func paddingMask(b *onnx.Builder, size, lengths string) string {
-	inside := b.Op("Less", b.Count(size), b.Reshape(lengths, -1, 1, 1))
-	return b.Op("Where", inside, b.Float(0), b.Float(impossible))
+// vector stores a parameter of one row. It returns "" for nil.
+func (e *emitter) vector(p *graph.Param) string {
+	if p == nil {
+		return ""
+	}
+	return e.Weights(p.Name, onnx.NewTensor(p.Data, len(p.Data)))
 }

@@ -31,6 +31,6 @@ func Example() {
 	defer func() { _ = os.RemoveAll(folder) }()
 	options := export.Options{Int8: true, Shortlist: shortlist}
 	err = export.Write(filepath.Join(folder, "model.onnx"), checkpoint.Translator, options)
-	fmt.Println(len(pairs), "pairs,", shortlist.Common, "common words,", err)
+	fmt.Println(len(pairs), "pairs,", len(shortlist.Common), "common words,", err)
 	// Output: 8 pairs, 12 common words, <nil>
 }

@@ -1,5 +1,5 @@
 // Package export writes a trained model as one ONNX file, which holds the encoder, the decoder,
-// the beam search, the vocabularies and the tokenizer's settings. docs/formats.md describes the file.
+// the beam search, the vocabularies and the tokenizer's settings. docs/model-file.md describes the file.
 package export
 
 import (
@@ -11,23 +11,23 @@ import (
 	"nmtx/internal/onnx"
 	"nmtx/internal/shortlist"
 	"nmtx/models"
-	"nmtx/models/transformer"
+	"nmtx/models/arch"
 )
 
 // Options says what kind of file to make. The zero value gives float32 and the whole vocabulary.
 type Options struct {
 	// Int8 stores the weights in bytes, and runs the decoder's products in integers.
 	Int8 bool
-	// Shortlist makes the output layer score only each sentence's likely words. nil: all words.
+	// Shortlist makes the output layer score only each sentence's likely tokens. nil: all tokens.
 	Shortlist *Shortlist
 }
 
-// Shortlist holds each source word's likely target words.
+// Shortlist holds each source token's likely target tokens.
 type Shortlist = shortlist.Table
 
-// LearnShortlist learns from pairs, such as those that a model was trained on. It keeps the size commonest words, and
-// size/32 more for each source word. Size 0 means 256. A Transformer gets 2 more for each source token,
-// and its 0 means 10240.
+// LearnShortlist learns from pairs, such as those that a model was trained on. Every sentence then scores the
+// size most frequent target tokens, and size/32 more for each of its own tokens. Size 0 means 256.
+// For a Transformer it means 10240, and a sentence scores 2 more for each token.
 func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pair, size int) (*Shortlist, error) {
 	size = cmp.Or(size, shortlist.DefaultSizeFor(t))
 	if size < shortlist.MinSize || size >= t.Target.Size() {
@@ -44,42 +44,30 @@ func Write(path string, t *models.Translator, o Options) error {
 
 // Encode returns the content of model.onnx.
 func Encode(t *models.Translator, o Options) []byte {
-	s := &search{emitter: newEmitter(modelfile.TranslatorGraph, o.Int8), network: t.Network}
-	_, isSequence := t.Network.(models.SequenceNetwork)
-	switch output := t.Network.Output(); {
-	case isSequence && o.Shortlist != nil:
-		s.choice = listedTable{output, o.Shortlist}
-	case isSequence:
-		s.choice = wholeTable{output}
-	case o.Shortlist != nil:
-		s.choice = someWords{output, o.Shortlist}
-	default:
-		s.choice = allWords{output}
-	}
-	var margin float64
-	switch {
-	case isSequence:
-		margin = sequenceMargin
-	case o.Int8:
-		margin = recurrentMargin
-	}
-	s.translator(t, margin > 0)
-	return finish(s.Graph, t, o, margin)
+	e := newEmitter(modelfile.TranslatorGraph, o.Int8)
+	writeSearch(e, t, o.Shortlist)
+	return finish(e.Graph, t, o)
 }
 
 // finish adds the metadata to a graph and encodes it.
-func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []byte {
+func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
 	g.Prune()
 	if err := g.Describe(); err != nil {
 		panic(err) // the emitter has written an operator that package onnx has no rule for
 	}
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
-		Network: t.Network.String(), Precision: modelfile.Float32, Origin: t.Origin, Margin: margin,
+		Origin: t.Origin, Search: t.Search, Network: t.Network.String(), Precision: modelfile.Float32,
 	}
+	name, settings, details := arch.Describe(t.Network)
+	info.Architecture = modelfile.Architecture{Name: name, Dim: settings.Dim, Layers: settings.Layers, Details: details}
 	_, info.Sequence = t.Network.(models.SequenceNetwork)
-	if network, ok := t.Network.(*transformer.Model); ok {
-		info.Details = network.Config().JSON()
+	switch {
+	case g.Name != modelfile.TranslatorGraph:
+	case info.Sequence:
+		info.Margin = sequenceMargin
+	case o.Int8:
+		info.Margin = recurrentInt8Margin
 	}
 	for _, p := range t.Network.Params() {
 		info.Weights += len(p.Data)
@@ -88,7 +76,7 @@ func finish(g *onnx.Graph, t *models.Translator, o Options, margin float64) []by
 		info.Precision = modelfile.Int8
 	}
 	if o.Shortlist != nil {
-		info.Shortlist = o.Shortlist.Common
+		info.Shortlist = len(o.Shortlist.Common)
 	}
 	return modelfile.Encode(g, &info)
 }

@@ -12,7 +12,10 @@ func (r *rounds) noteLinks(weights string, a graph.Attention) {
 		return
 	}
 	length := r.once.Size(modelfile.Source, 1)
-	first := r.Ints(len(r.emitter.source.before))
+	first := r.Ints(len(r.source.before))
+	if a.LinkHeads > 0 {
+		weights = r.Op("Slice", weights, r.Ints(0), r.Ints(a.LinkHeads), r.Ints(1))
+	}
 	sum := r.With("ReduceSum", attrs{"keepdims": 0}, weights, r.Ints(1))
 	ofActive := r.Op("Slice", sum, first, r.Op("Add", first, length), r.Ints(2))
 	ofTokens := r.Op("Gather", ofActive, r.placeOfSentence)
@@ -20,19 +23,18 @@ func (r *rounds) noteLinks(weights string, a graph.Attention) {
 		r.readAttention = ofTokens
 	}
 	if a.Links {
-		r.attention = r.Op("Add", ofTokens, paddingMask(r.once, length, r.lengths))
+		r.linkWeights = r.Op("Add", ofTokens, paddingMask(r.once, length, r.lengths))
 	}
 }
 
-// sharpenLinks chooses the link of each live hypothesis's last token again, now that the decoder has read it:
+// refineLinks chooses the link of each live hypothesis's last token again, now that the decoder has read it:
 // by the product of the attention that chose the token and the attention that it gets as an input.
-func (r *rounds) sharpenLinks() {
+func (r *rounds) refineLinks() {
 	if r.readAttention == "" {
 		return
 	}
 	none := r.once.Unsqueeze(r.once.Fill(r.once.Float(0), modelfile.Source), 1)
-	r.roundAttention = r.round.Carry("attention", none, onnx.Float, "sentences", "", "length")
-	r.lastAttention = r.steps.Carry("attention", r.roundAttention.Now, onnx.Float, "sentences", "", "length")
+	r.lastAttention = r.carry("attention", none, onnx.Float, "sentences", "", "length").inner()
 	// The padding has impossible as its first factor, and must stay below every token even if its second is 0.
 	place := r.ArgMax(r.Op("Mul", r.lastAttention.Now, r.Op("Add", r.readAttention, r.Float(tiny))))
 	isLast := r.Op("Equal", r.Count(r.Size(r.now.attended, 1)), r.step)

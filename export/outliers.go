@@ -130,18 +130,18 @@ func (s *splitting) quantize(rows int) quantized {
 // outputBytes quantizes the input of the output layer, with the columns that its table has.
 func (e *emitter) outputBytes(hidden *value) *rowBytes {
 	s := e.outliers
-	if s == nil || hidden.rowBytes != nil {
+	if s == nil || hidden.quantized != nil {
 		return e.quantizeRows(hidden)
 	}
 	var shares []float32
 	for _, channel := range s.channelOf() {
 		shares = append(shares, 1/float32(s.copies[channel]))
 	}
-	wide := *hidden.asPending()
+	wide := *e.asPending(hidden)
 	extra := e.With("Gather", attrs{"axis": 1}, wide.raw, e.Constant(onnx.NewTensor(s.extra, len(s.extra))))
 	wide.raw = e.Op("Mul", e.Join(1, wide.raw, extra), e.Weights("shares", onnx.NewTensor(shares, len(shares))))
-	hidden.rowBytes = e.quantizeRows(&value{pending: &wide, scope: hidden.scope})
-	return hidden.rowBytes
+	hidden.quantized = e.quantizeRows(&value{pending: &wide, scope: hidden.scope})
+	return hidden.quantized
 }
 
 // splits reports whether a table is stored with extra columns.

@@ -4,116 +4,171 @@ import (
 	"slices"
 
 	"nmtx/graph"
-	"nmtx/internal/kernel"
 	"nmtx/internal/onnx"
 	"nmtx/models/vocab"
 )
 
-// outputLayer chooses among the target words.
-type outputLayer interface {
-	// choices returns how many words it scores at least.
-	choices() int
-	// likeliest returns the probabilities of each slot's likeliest next words, and those words,
-	// both [sentences, slots, width].
-	likeliest(s *search, hidden *value, step string) (probabilities, words string)
+// outputLayer chooses the next tokens, from the whole vocabulary or from each sentence's shortlist.
+type outputLayer struct {
+	graph.Dense
+	list *Shortlist // nil: all tokens are scored
 }
 
-// biasSwitches says which of three biases apply: the layer's own, the ban of </s>, and the ban of <unk>.
-var biasSwitches = []float32{
-	1, 1, 0, // the first step
-	1, 0, 0, // later steps
-	1, 1, 1, // the first step, with <unk> banned
-	1, 0, 1, // later steps, with <unk> banned
-}
-
-// logits scores the first words of a layer, and pads the result to the given number of columns.
-// It rules out the padding and the tokens that must not be written. At the first step that
-// includes </s>, so a sentence never gets an empty translation; and on request <unk>.
-func (s *search) logits(hidden *value, step string, layer graph.Dense, words, padded int) string {
-	own := slices.Repeat([]float32{impossible}, padded)
-	copy(own, layer.Bias.Data[:words])
-	own[vocab.Pad] = impossible
-	own[vocab.Start] = impossible
-	noEnd := make([]float32, padded)
-	noEnd[vocab.End] = impossible
-	noUnknown := make([]float32, padded)
-	noUnknown[vocab.Unknown] = impossible
-
-	choice := s.Op("Add", s.Op("Min", step, s.Int(1)), s.Op("Mul", s.ban, s.Int(2)))
-	switches := s.Op("Gather", s.Weights("switches", onnx.NewTensor(biasSwitches, 4, 3)), choice)
-	dim := layer.Weight.Cols
-	if s.hasFixedScale(hidden) {
-		weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim)}
-		copy(weight.Data, layer.Weight.Data[:words*dim])
-		biases := s.Weights(layer.Bias.Name, onnx.NewTensor(slices.Concat(own, noEnd, noUnknown), 3, padded))
-		return s.product(hidden, weight, s.Op("MatMul", switches, biases))
-	}
-	// In float32 the biases become columns of the weight, and the switches inputs. That is a tenth
-	// faster than Gemm's own bias, which takes another pass over the largest tensor there is.
-	weight := &graph.Param{Name: layer.Weight.Name, General: kernel.NewMatrix(padded, dim+3)}
-	for word := range padded {
-		row := kernel.Row(weight.General, word)
-		if word < words {
-			copy(row, kernel.Row(layer.Weight.General, word))
-		}
-		copy(row[dim:], []float32{own[word], noEnd[word], noUnknown[word]})
-	}
-	x := s.floats(hidden)
-	switches = s.Op("Expand", switches, s.Join(0, s.Size(x, 0), s.Ints(3)))
-	return s.With("Gemm", attrs{"transB": 1}, s.Join(1, x, switches), s.param(weight))
-}
-
-// allWords scores the whole vocabulary.
-type allWords struct{ graph.Dense }
-
-// TopK is slow for each element. So in a large vocabulary it first picks the blocks with the
-// greatest maxima, which must hold the likeliest words, and then searches only those.
+// TopK is slow for each element. So in a large vocabulary the output layer first picks the blocks of logits with
+// the greatest maxima, which must hold the likeliest tokens, and then searches only those.
 const (
-	blockWords  = 128
-	leastBlocks = 16
+	blockSize = 128
+	minBlocks = 16
 )
 
-func (o allWords) choices() int { return o.Weight.Rows }
-
-func (o allWords) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
-	size := o.Weight.Rows
-	blocks := (size + blockWords - 1) / blockWords
-	var all string // [rows, words]
-	probabilityOf := func(words string) string { return s.Pick(all, words) }
-	if blocks < leastBlocks {
-		all = s.Op("Softmax", s.logits(hidden, step, o.Dense, size, size))
-		probabilities, words = s.Top(all, s.width)
-		return s.force(step, probabilityOf, s.spread(probabilities), s.spread(words))
+// padToBlocks rounds a large number of tokens up to whole blocks.
+func padToBlocks(tokens int) int {
+	if blocks := (tokens + blockSize - 1) / blockSize; blocks >= minBlocks {
+		return blocks * blockSize
 	}
-	all = s.Op("Softmax", s.logits(hidden, step, o.Dense, size, blocks*blockWords))
-	probabilities, words = s.topByBlocks(all, blocks)
-	return s.force(step, probabilityOf, s.spread(probabilities), s.spread(s.Op("Min", words, s.Int(size-1))))
+	return tokens
 }
 
-// topByBlocks is Top for x of shape [rows, blocks·blockWords].
-func (s *search) topByBlocks(x string, blocks int) (values, indices string) {
-	byBlock, maxima := s.blockMaxima(x, blocks)
-	best, candidates := s.bestBlocks(byBlock, maxima, blocks, s.Op("Min", s.width, s.Ints(blocks)))
-	values, places := s.Top(candidates, s.width)
-	return values, s.indexInBlocks(best, places)
+// choices returns the number of tokens that every sentence scores.
+func (o outputLayer) choices() int {
+	if o.list != nil {
+		return len(o.list.Common)
+	}
+	return o.Weight.Rows
 }
 
-// blockMaxima returns x as [rows·blocks, blockWords], and the maximum of each block as [rows, blocks].
-func (s *search) blockMaxima(x string, blocks int) (byBlock, maxima string) {
-	byBlock = s.Reshape(x, -1, blockWords)
-	return byBlock, s.Reshape(s.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, byBlock), -1, blocks)
+// logits holds the scores of a step. Its columns are those of common, followed by those of own.
+type logits struct {
+	common *pending // [rows, commonColumns]: the tokens that every sentence scores
+	own    string   // [rows, listed]: the sentence's own tokens; "" without a shortlist
+	// commonColumns includes the padding to whole blocks.
+	commonColumns int
 }
 
-// bestBlocks returns the count best blocks of each row, and their elements as [rows, count·blockWords].
-func (s *search) bestBlocks(byBlock, maxima string, blocks int, count string) (best, candidates string) {
-	_, best = s.Top(maxima, count)
+// nextTokens returns the likeliest next tokens of each row and their log-probabilities, both [rows, width].
+// A row whose sentence has a prefix token for this step gets that one continuation.
+func (o outputLayer) nextTokens(s *search, hidden *value) (logProbs, tokens string) {
+	b := s.once
+	sentenceOfRow := s.Op("Div", s.now.slotOfRow, s.Size(s.now.scores, 1))
+	byStep := b.Transpose(b.Join(1, s.prefix, b.Fill(b.Int(int(vocab.Pad)), s.lengths)), 1, 0)
+	ofStep := s.Op("Gather", byStep, s.Op("Min", s.step, b.Op("Squeeze", b.Size(s.prefix, 1))))
+	forced := s.Unsqueeze(s.Op("Gather", ofStep, sentenceOfRow), 1) // [rows, 1]
+
+	l := logits{commonColumns: padToBlocks(o.choices())}
+	table := s.table(o.Weight, o.Bias)
+	var list *sentenceLists
+	forcedColumn := forced
+	if o.list != nil {
+		list = s.newSentenceLists(o.list, o.Weight.Rows, l.commonColumns)
+		l.own = list.ownLogits(hidden, table)
+		table = table.rowsAt(b, list.common)
+		forcedColumn = list.columnOf(forced, ofStep, sentenceOfRow)
+	}
+	l.common = s.commonLogits(hidden, table, o.choices(), l.commonColumns)
+
+	top, columns, logSum := s.topLogits(l)
+	tokens = s.Op("Min", columns, s.Int(o.Weight.Rows-1))
+	if list != nil {
+		tokens = list.tokensAt(columns, sentenceOfRow)
+	}
+	isForced := s.Op("Greater", forced, s.Int(int(vocab.Pad)))
+	logProbs = s.Op("Max", s.Op("Sub", top, logSum), s.Float(impossible))
+	// A forced token stays possible even if it is banned.
+	const leastForced = -69
+	ofForced := s.Op("Max", s.Op("Sub", s.logitAt(l, forcedColumn), logSum), s.Float(leastForced))
+	logProbs = s.Op("Where", isForced, s.Op("Add", ofForced, s.onlyFirst()), logProbs)
+	return logProbs, s.Op("Where", isForced, forced, tokens)
+}
+
+// unscaledImpossible still rules out a token once it has been multiplied by the scale of a row.
+const unscaledImpossible = -1e24
+
+// commonLogits scores the rows of table, of which the first are the control tokens and those from tokens on are
+// padding. It rules out the padding, <pad>, <s>, on request <unk>, and at the first step </s>, so that no
+// translation is empty.
+func (s *search) commonLogits(hidden *value, table storedTable, tokens, columns int) *pending {
+	never := float32(impossible)
+	if s.int8 && table.bias == "" {
+		never = unscaledImpossible // the bans go into the integer product, before the scales of the rows
+	}
+	b := s.once
+	controls := b.Constant(onnx.NewTensor([]float32{
+		never, 0, never, never, // the first step
+		never, 0, never, 0, // later steps
+		never, never, never, never, // the first step, with <unk> banned
+		never, never, never, 0, // later steps, with <unk> banned
+	}, 2, 2, int(vocab.Controls)))
+	bias := b.Op("Pad", b.Op("Gather", controls, s.banUnk), b.Ints(0, 0, 0, tokens-int(vocab.Controls)))
+	bias = b.Op("Pad", bias, b.Ints(0, 0, 0, columns-tokens), b.Float(never))
+	if table.bias != "" {
+		bias = b.Op("Add", bias, table.bias)
+	}
+	return s.tableProduct(hidden, table, s.Op("Gather", bias, s.Op("Min", s.step, s.Int(1))))
+}
+
+// topLogits returns each row's greatest logits and their columns, both [rows, width], and the logarithm of the
+// softmax's denominator, [rows, 1].
+//
+// In int8 that denominator sums the minBlocks best blocks in full, and only the maximum of each other block. What it
+// leaves out is less than the error of int8, and a whole softmax takes half as long as the product.
+func (s *search) topLogits(l logits) (top, columns, logSum string) {
+	withOwn := func(raw string) string {
+		common := s.settle(&pending{raw: raw, rowScales: l.common.rowScales})
+		return s.Join(1, slices.DeleteFunc([]string{common, l.own}, func(x string) bool { return x == "" })...)
+	}
+	leading := func(x, count string) string { return s.Op("Slice", x, s.Ints(0), count, s.Ints(1)) }
+	logSumFrom := func(top, bestProbability string) string {
+		// ONNX Runtime rounds Log differently in the last, partial vector of a tensor, so each row fills whole ones.
+		logarithms := s.Op("Log", s.Op("Expand", bestProbability, s.Ints(laneMultiple)))
+		return s.Op("Sub", leading(top, s.Ints(1)), leading(logarithms, s.Ints(1)))
+	}
+	b := s.once
+	blocks := l.commonColumns / blockSize
+	var bestProbability string
+	if blocks < minBlocks {
+		all := withOwn(l.common.raw)
+		top, columns = s.Top(all, s.width)
+		bestProbability = s.Pick(s.Op("Softmax", all), leading(columns, s.Ints(1)))
+		return top, columns, logSumFrom(top, bestProbability)
+	}
+
+	searched := b.Op("Min", s.width, b.Int(blocks))
+	count := searched
+	if s.int8 {
+		count = b.Op("Max", searched, b.Int(minBlocks))
+	}
+	byBlock := s.Reshape(l.common.raw, -1, blockSize)
+	maxima := s.Reshape(s.With("ReduceMax", attrs{"axes": []int{1}, "keepdims": 0}, byBlock), -1, blocks)
+	_, best := s.Top(maxima, count)
 	firstOfRow := s.Unsqueeze(s.Op("Mul", s.Count(s.Size(best, 0)), s.Int(blocks)), 1)
-	return best, s.Reshape(s.Op("Gather", byBlock, s.Op("Add", best, firstOfRow)), 0, -1)
+	inBest := s.Reshape(s.Op("Gather", byBlock, s.Op("Add", best, firstOfRow)), 0, -1)
+
+	firstOwn := b.Op("Mul", searched, b.Int(blockSize))
+	top, indices := s.Top(withOwn(leading(inBest, firstOwn)), s.width)
+	nth := s.Op("Div", s.Op("Min", indices, b.Op("Sub", firstOwn, b.Int(1))), s.Int(blockSize))
+	shift := s.Op("Mul", s.Op("Sub", s.Pick(best, nth), nth), s.Int(blockSize))
+	if l.own != "" {
+		shift = s.Op("Where", s.Op("Less", indices, firstOwn), shift, b.Op("Sub", b.Int(l.commonColumns), firstOwn))
+	}
+	columns = s.Op("Add", indices, shift)
+
+	if s.int8 {
+		others := s.With("ScatterElements", attrs{"axis": 1}, maxima, best, s.Fill(s.Float(unscaledImpossible), best))
+		softmax := s.Op("Softmax", withOwn(s.Join(1, inBest, others)))
+		bestProbability = s.With("ReduceMax", attrs{"axes": []int{1}}, softmax)
+	} else {
+		bestProbability = s.Pick(s.Op("Softmax", withOwn(l.common.raw)), leading(columns, s.Ints(1)))
+	}
+	return top, columns, logSumFrom(top, bestProbability)
 }
 
-// indexInBlocks turns places among the elements of the best blocks into indices in the whole row.
-func (s *search) indexInBlocks(best, places string) string {
-	nth := s.Op("Div", places, s.Int(blockWords))
-	shift := s.Op("Mul", s.Op("Sub", s.Pick(best, nth), nth), s.Int(blockWords))
-	return s.Op("Add", places, shift)
+// logitAt returns the logit in one column of each row. column and the result are [rows, 1].
+func (s *search) logitAt(l logits, column string) string {
+	inCommon := s.Pick(l.common.raw, s.Op("Min", column, s.Int(l.commonColumns-1)))
+	inCommon = s.settle(&pending{raw: inCommon, rowScales: l.common.rowScales})
+	if l.own == "" {
+		return inCommon
+	}
+	index := s.Op("Sub", column, s.Int(l.commonColumns))
+	return s.Op("Where", s.Op("Less", index, s.Int(0)), inCommon, s.Pick(l.own, s.Op("Max", index, s.Int(0))))
 }

@@ -1,73 +1,98 @@
 package export
 
 import (
-	"nmtx/graph"
-	"nmtx/internal/kernel"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
-	"nmtx/internal/shortlist"
 )
 
-// someWords scores a shortlist: the commonest words in one product for all rows, and each
-// sentence's own words in a product for that sentence. So nothing depends on the other sentences.
-type someWords struct {
-	graph.Dense
-	*shortlist.Table
+// sentenceLists holds what shortlist.Table.Select returns for each sentence of a batch. The common tokens are scored
+// in one product for all rows, and each sentence's own tokens in a product for that sentence.
+type sentenceLists struct {
+	*search
+	common        string // [commonColumns], padded with vocab.Pad
+	commonColumns int
+	// columnOfToken is [target tokens]: the index in common, or commonColumns for a token that is not there.
+	columnOfToken string
+	own           string // [sentences, listed], ascending, and then vocab.Pad
 }
 
-func (o someWords) choices() int { return o.Common }
+func (s *search) newSentenceLists(list *Shortlist, targetTokens, commonColumns int) *sentenceLists {
+	b := s.once
+	l := &sentenceLists{search: s, commonColumns: commonColumns}
+	common := b.Cast(b.Weights("shortlist.common", onnx.NewTensor(list.Common, len(list.Common))), onnx.Int64)
+	l.common = b.Op("Pad", common, b.Ints(0, commonColumns-len(list.Common)))
+	// The spare tokens make sure that there are enough to pad any list.
+	size := b.Ints(targetTokens + 2*laneMultiple)
+	l.columnOfToken = b.Op("ScatterElements", b.Op("Expand", b.Int(commonColumns), size), common,
+		b.Count(b.Ints(len(list.Common))))
 
-// own computes the rest of what Table.Select returns, for each sentence: [sentences, places].
-// The words are numbered from the first that is not common. There are places for the padding
-// too, and the mask, which is added to the logits, rules those out. A vector's worth of spare places keeps the real
-// ones out of the last, partial vector of a sum, where the padding would decide their order.
-func (o someWords) own(b *onnx.Builder, lengths string, spare int) (words, mask string) {
-	sources := len(o.Words) / shortlist.Candidates
-	rare := o.TargetWords - o.Common
 	lookUp := func(hint string, table onnx.Tensor) string {
-		return b.Reshape(b.Op("Gather", b.Weights(hint, table), modelfile.Source), 0, -1)
+		return b.Cast(b.Reshape(b.Op("Gather", b.Weights(hint, table), modelfile.Source), 0, -1), onnx.Int64)
 	}
-	candidates := lookUp("shortlist.words", onnx.NewTensor(o.Words, sources, shortlist.Candidates))
-	votes := b.Cast(lookUp("shortlist.votes", onnx.NewTensor(o.Votes, sources, shortlist.Candidates)), onnx.Int64)
-	// A word's total is votes·rare − its number. No two are equal, and of words with equal votes the commoner wins.
-	votes = b.Op("Mul", votes, b.Int(rare))
-	none := b.Op("Expand", b.Op("Range", b.Int(0), b.Int(-rare), b.Int(-1)), b.Join(0, b.Size(votes, 0), b.Ints(rare)))
-	wanted := b.Op("Add", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(o.PerWord)), b.Int(spare))
-	places := b.Op("Min", wanted, b.Int(rare))
-	totals := b.With("ScatterElements", attrs{"axis": 1, "reduction": "add"}, none, candidates, votes)
-	_, words = b.Top(totals, places)
-	return words, paddingMask(b, places, b.Op("Mul", lengths, b.Int(o.PerWord)))
+	sources := len(list.Candidates) / list.Width
+	candidates := lookUp("shortlist.candidates", onnx.NewTensor(list.Candidates, sources, list.Width))
+	ids := b.Count(size)
+	eachSentence := func(x string) string { return b.Op("Expand", x, b.Join(0, b.Size(candidates, 0), size)) }
+	if list.Votes != nil {
+		// A token's total is votes·size − id, so that of tokens with equal votes the lower id wins.
+		votes := b.Op("Mul", lookUp("shortlist.votes", onnx.NewTensor(list.Votes, sources, list.Width)), size)
+		totals := b.With("ScatterElements", attrs{"axis": 1, "reduction": "add"},
+			eachSentence(b.Op("Neg", ids)), candidates, votes)
+		most := b.Op("Min", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(list.PerToken)), size)
+		totals, candidates = b.Top(totals, most)
+		inQuota := b.Op("Less", b.Count(most), b.Op("Mul", s.lengths, b.Int(list.PerToken)))
+		candidates = b.Op("Where", b.Op("And", inQuota, b.Op("Greater", totals, b.Int(0))), candidates, b.Int(0))
+	}
+
+	// Mark the tokens, which removes repeats, and move each marked id to the index of its rank. Others go to index 0.
+	wanted := b.Join(1, candidates, s.prefix)
+	isCommon := b.Op("Less", b.Op("Gather", l.columnOfToken, wanted), b.Int(commonColumns))
+	wanted = b.Op("Where", isCommon, b.Int(0), wanted)
+	marks := b.With("ScatterElements", attrs{"axis": 1}, eachSentence(b.Int(0)), wanted, b.Op("Min", wanted, b.Int(1)))
+	ranks := b.Op("CumSum", marks, b.Int(1))
+	longest := b.With("ReduceMax", attrs{"keepdims": 0}, b.With("Gather", attrs{"axis": 1}, ranks, b.Int(-1)))
+	shape := b.Join(0, b.Size(wanted, 0), b.Op("Add", longest, b.Ints(1+laneMultiple)))
+	empty := b.Op("Expand", b.Int(0), shape)
+	sorted := b.With("ScatterElements", attrs{"axis": 1}, empty, b.Pick(ranks, wanted), wanted)
+	l.own = b.Op("Slice", sorted, b.Ints(1), b.Size(sorted, 1), b.Ints(1))
+	return l
 }
 
-// ownLogits scores each sentence's own words: [sentences, slots, places].
-func (o someWords) ownLogits(s *search, hidden *value, own, mask string) string {
-	b := s.once
-	listed := func(table onnx.Tensor) string { return b.Op("Gather", b.Weights(o.Weight.Name+".rare", table), own) }
-	byColumn := func(table onnx.Tensor) string { return b.Transpose(listed(table), 0, 2, 1) }
-	rare := kernel.View(o.Weight.General, o.Common, o.Weight.Rows-o.Common, 0, o.Weight.Cols)
-
-	var logits string
-	if s.hasFixedScale(hidden) {
-		q := quantizeWeight(rare, hidden.bounds, productLevels)
-		bytes := s.spread(s.quantize(hidden))
-		integers := byColumn(onnx.NewTensor(q.data, q.rows, q.cols))
-		logits = s.integerProduct(bytes, integers, b.Unsqueeze(listed(q.scaleTensor()), 1), "")
-	} else {
-		logits = s.Op("MatMul", s.spread(s.floats(hidden)), byColumn(onnx.NewTensor(rare.Data, rare.Rows, rare.Cols)))
+// ownLogits scores each row's own tokens: [rows, listed].
+func (l *sentenceLists) ownLogits(hidden *value, table storedTable) string {
+	b := l.once
+	listed := table.rowsAt(b, l.own)
+	mask := b.Op("Where", b.Op("Greater", l.own, b.Int(0)), b.Float(0), b.Float(impossible))
+	if listed.bias != "" {
+		mask = b.Op("Add", mask, listed.bias)
 	}
-	bias := b.Unsqueeze(listed(onnx.NewTensor(o.Bias.Data[o.Common:], rare.Rows)), 1)
-	return s.Op("Add", logits, b.Op("Add", bias, mask))
+	byColumn := b.Transpose(listed.rows, 0, 2, 1)
+	if !l.int8 {
+		products := l.Op("MatMul", l.spread(l.floats(hidden)), byColumn)
+		return l.gather(l.Op("Add", products, b.Unsqueeze(mask, 1)))
+	}
+	input := *l.outputBytes(hidden)
+	input.bytes = l.spread(input.bytes)
+	products := l.rawProduct(&input, byColumn, b.Unsqueeze(listed.scales, 1), "")
+	if input.scales != "" {
+		products = l.Op("Mul", products, l.spread(input.scales))
+	}
+	return l.gather(l.Op("Add", products, b.Unsqueeze(mask, 1)))
 }
 
-func (o someWords) likeliest(s *search, hidden *value, step string) (probabilities, words string) {
-	b := s.once
-	own, mask := o.own(b, s.lengths, 0)
-	ownLogits := o.ownLogits(s, hidden, own, mask)
-	logits := s.Join(1, s.logits(hidden, step, o.Dense, o.Common, o.Common), s.gather(ownLogits))
-	probabilities, places := s.Top(s.Op("Softmax", logits), s.width)
+// columnOf returns the column of a listed token for each row: [rows, 1]. ofRow is [rows, 1], and ofSentence holds
+// the same tokens as [sentences].
+func (l *sentenceLists) columnOf(ofRow, ofSentence, sentenceOfRow string) string {
+	inOwn := l.ArgMax(l.Cast(l.Op("Equal", l.own, l.Unsqueeze(ofSentence, 1)), onnx.Float))
+	column := l.Op("Gather", l.columnOfToken, ofRow)
+	isCommon := l.Op("Less", column, l.Int(l.commonColumns))
+	return l.Op("Where", isCommon, column, l.Op("Add", column, l.Op("Gather", inOwn, sentenceOfRow)))
+}
 
-	common := b.Op("Expand", b.Count(b.Ints(o.Common)), b.Join(0, b.Size(own, 0), b.Ints(1)))
-	list := b.Join(1, common, b.Op("Add", own, b.Int(o.Common)))
-	places = s.spread(places)
-	return s.spread(probabilities), s.ReshapeLike(s.Pick(list, s.Reshape(places, 0, -1)), places)
+// tokensAt returns the tokens in some columns of each row. columns and the result are [rows, width].
+func (l *sentenceLists) tokensAt(columns, sentenceOfRow string) string {
+	b := l.once
+	all := b.Join(1, b.Op("Expand", l.common, b.Join(0, b.Size(l.own, 0), b.Ints(1))), l.own)
+	firstOfRow := l.Unsqueeze(l.Op("Mul", sentenceOfRow, b.Size(all, 1)), 1)
+	return l.Op("Gather", b.Flat(all), l.Op("Add", columns, firstOfRow))
 }

@@ -1,4 +1,4 @@
-// Translates with model.onnx and the stock ONNX Runtime, in Node or a browser. docs/formats.md describes the file.
+// Translates with model.onnx and the stock ONNX Runtime, in Node or a browser. docs/model-file.md describes the file.
 
 const [PAD, UNKNOWN, END, CONTROLS] = [0, 1, 3, 4];
 
@@ -39,13 +39,17 @@ export async function openTranslator(ort, model, beam = 5) {
     const [key, value = ""] = Array.from(fields(entry), ([, text]) => decoder.decode(text));
     metadata.set(key, value);
   }
-  if (metadata.get("nmtx.version") !== "1" || metadata.has("nmtx.factors")) {
-    throw new Error("this example takes nmtx models of version 1, without factors; " +
+  const version = metadata.get("nmtx.version");
+  if (!["1", "2", "3"].includes(version) || metadata.has("nmtx.factors") || metadata.has("nmtx.src_sentencepiece")) {
+    throw new Error("this example takes nmtx models of words or BPE, without factors; " +
       "for imported models and the presets, see the package in docs/programs.md");
   }
-  const numbered = (key) => (metadata.get(key) ?? "").split("\n").map((token, i) => [token, i]);
-  const ids = new Map(numbered("nmtx.src_vocab").slice(CONTROLS)), ranks = new Map(numbered("nmtx.merges").reverse());
-  const vocabulary = metadata.get("nmtx.tgt_vocab").split("\n"), subwords = metadata.has("nmtx.merges");
+  const lines = (key) => (metadata.get(key) ?? "").split("\n");
+  const unescaped = (token) => (version === "1" ? token : token.replace(/\\(.)/g, (_, c) => ({ n: "\n", 0: "\0" })[c] ?? c));
+  const numbered = (tokens) => tokens.map((token, i) => [token, i]);
+  const ids = new Map(numbered(lines("nmtx.src_vocab").map(unescaped)).slice(CONTROLS));
+  const ranks = new Map(numbered(lines("nmtx.merges")).reverse());
+  const vocabulary = lines("nmtx.tgt_vocab").map(unescaped), subwords = metadata.has("nmtx.merges");
   const session = await ort.InferenceSession.create(model);
 
   // Joins a word's characters, always by the earliest merge that fits.

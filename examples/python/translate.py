@@ -1,4 +1,4 @@
-"""Translates with model.onnx and the stock ONNX Runtime. docs/formats.md describes the file.
+"""Translates with model.onnx and the stock ONNX Runtime. docs/model-file.md describes the file.
 
     nmtx tokenize --model model.onnx < text.en | python translate.py model.onnx | nmtx detokenize --model model.onnx
 """
@@ -15,16 +15,24 @@ import onnxruntime
 PAD, UNKNOWN, END, CONTROLS = 0, 1, 3, 4
 
 
+def unescape(token: str) -> str:
+    return re.sub(r"\\(.)", lambda match: {"n": "\n", "0": "\0"}.get(match[1], match[1]), token)
+
+
 class Translator:
     def __init__(self, path: str) -> None:
         self.session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
         metadata = self.session.get_modelmeta().custom_metadata_map
-        if metadata.get("nmtx.version") != "1" or "nmtx.factors" in metadata:
-            raise ValueError(f"{path}: this example takes nmtx models of version 1, without factors; "
+        version = metadata.get("nmtx.version")
+        if version not in ("1", "2", "3") or "nmtx.factors" in metadata or "nmtx.src_sentencepiece" in metadata:
+            raise ValueError(f"{path}: this example takes nmtx models of words or BPE, without factors; "
                              "for imported models and the presets, see the package in docs/programs.md")
         self.moses = metadata["nmtx.tokenizer"] == "moses"
-        self.ids = {token: i for i, token in enumerate(metadata["nmtx.src_vocab"].split("\n")) if i >= CONTROLS}
-        self.target = metadata["nmtx.tgt_vocab"].split("\n")
+        source, self.target = (
+            [token if version == "1" else unescape(token) for token in metadata[key].split("\n")]
+            for key in ("nmtx.src_vocab", "nmtx.tgt_vocab")
+        )
+        self.ids = {token: i for i, token in enumerate(source) if i >= CONTROLS}
         self.subwords = "nmtx.merges" in metadata
         self.ranks = {merge: rank for rank, merge in reversed(list(enumerate(metadata.get("nmtx.merges", "").split("\n"))))}
 

@@ -8,14 +8,14 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// A file ends with the CRC-32 of all its other bytes, as the value of its last metadata entry. The first release
-// wrote none, so another entry says that there must be one. Entries that every file needs lie between the two,
-// so no single fault can hide both and leave a file that opens.
+// A file ends with the CRC-32 of all its other bytes, as the value of its last metadata entry. Some stored files
+// have no checksum, so a second entry says that there must be one. Required entries lie between the two, so no
+// single damaged byte can hide both and leave a file that opens.
 const (
-	checksumKindKey = prefix + "checksum"
+	checksumKindKey = keyPrefix + "checksum"
 	checksumKind    = "crc32"
 	// checksumKey sorts after every other key.
-	checksumKey    = prefix + "whole_crc32"
+	checksumKey    = keyPrefix + "whole_crc32"
 	checksumDigits = 8
 )
 
@@ -34,7 +34,7 @@ func Encode(g *onnx.Graph, info *Info) []byte {
 
 func formatChecksum(sum uint32) string { return fmt.Sprintf("%0*x", checksumDigits, sum) }
 
-// verify checks a file's checksum if its metadata tells of one. It returns the CRC-32 of the whole file.
+// verify checks a file's checksum if its metadata declares one. It returns the CRC-32 of the whole file.
 func verify(data []byte, metadata map[string]string) (uint32, error) {
 	_, hasKind := metadata[checksumKindKey]
 	_, hasSum := metadata[checksumKey]

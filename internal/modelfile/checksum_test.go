@@ -16,8 +16,8 @@ func TestEveryFlippedBitIsRefused(t *testing.T) {
 	for _, info := range []Info{example, imported()} {
 		whole := Encode(b.Graph, &info)
 		file := testenv.Must(decode(whole))
-		if file.Version() != info.Version() || file.CRC32 != crc32.ChecksumIEEE(whole) {
-			t.Errorf("version %d, and CRC-32 %08x", file.Version(), file.CRC32)
+		if file.Version != Version || file.CRC32 != crc32.ChecksumIEEE(whole) {
+			t.Errorf("version %d, and CRC-32 %08x", file.Version, file.CRC32)
 		}
 		for bit := range 8 * len(whole) {
 			flipped := bytes.Clone(whole)

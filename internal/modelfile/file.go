@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/field"
 	"nmtx/internal/onnx"
 )
 
@@ -17,39 +18,38 @@ type File struct {
 	Info
 	Bytes []byte
 	Graph *onnx.Graph
-	// CRC32 is that of all the Bytes.
+	// CRC32 is the checksum of all the Bytes.
 	CRC32 uint32
 }
 
-// Read reads and checks a file.
+// Read reads a file, and checks its checksum and its metadata.
 func Read(path string) (*File, error) {
-	data, err := readAll(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; make it with nmtx export, or name another model", path)
-	} else if err != nil {
-		return nil, err
-	}
-	f, err := decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
-}
-
-// Write replaces a file atomically.
-func Write(path string, content []byte) error {
-	if len(content) > MaxBytes {
-		return fmt.Errorf("%s would pass the 2 GiB of an ONNX file; try --int8", path)
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
+	return withFile(path, func(content *io.SectionReader) (*File, error) {
+		data := make([]byte, content.Size())
+		if _, err := io.ReadFull(content, data); err != nil {
+			return nil, err
+		}
+		return decode(data)
 	})
 }
 
-func readAll(path string) ([]byte, error) {
+// ReadInfo reads only the metadata of a file. It skips the weights, and so cannot verify the checksum.
+func ReadInfo(path string) (*Info, error) {
+	return withFile(path, func(content *io.SectionReader) (*Info, error) {
+		metadata, err := onnx.ReadMetadata(content)
+		if err != nil {
+			return nil, err
+		}
+		return ParseInfo(metadata)
+	})
+}
+
+// withFile opens a model for read, and adds the path to read's error.
+func withFile[T any](path string, read func(*io.SectionReader) (*T, error)) (*T, error) {
 	file, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; make it with nmtx export, or name another model", path)
+	} else if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
@@ -60,9 +60,22 @@ func readAll(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
 		return nil, fmt.Errorf("%s is not a file of up to 2 GiB, as nmtx export writes", path)
 	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(file, data)
-	return data, err
+	result, err := read(io.NewSectionReader(file, 0, info.Size()))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return result, nil
+}
+
+// Write replaces a file atomically.
+func Write(path string, content []byte) error {
+	if len(content) > MaxBytes {
+		return field.Errorf("%s would pass the 2 GiB of an ONNX file; try %s", path, field.Name("Int8"))
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }
 
 func decode(data []byte) (*File, error) {
@@ -74,36 +87,35 @@ func decode(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := parse(model.Metadata)
+	info, err := ParseInfo(model.Metadata)
 	if err != nil {
 		return nil, err
 	}
+	info.Scorable = slices.Contains(onnx.Names(model.Graph.Inputs), Prefix)
 	return &File{Info: *info, Bytes: data, Graph: model.Graph, CRC32: sum}, nil
 }
 
-// Identity tells the file from others.
+// Identity returns the file's size and checksum, by which a resumed job recognizes its model.
 func (f *File) Identity() string { return fmt.Sprintf("%d-%08x", len(f.Bytes), f.CRC32) }
 
 // TakesPrefix reports whether the graph has the input Prefix.
-func (f *File) TakesPrefix() bool {
-	return slices.ContainsFunc(f.Graph.Inputs, func(p onnx.Port) bool { return p.Name == Prefix })
-}
+func (f *File) TakesPrefix() bool { return f.Scorable }
 
-// Parts returns the file's flat graphs: for a whole model, what runs before the search loop and
-// the loop's body, which reads some of the former's values. A body with a loop of its own is cut likewise.
+// Parts returns the file as graphs without a Loop: the nodes before the search loop, and then the loop's body,
+// which reads some of their values. A body that holds another Loop is divided likewise.
 func (f *File) Parts() []*onnx.Graph { return flatParts(f.Graph) }
 
 func flatParts(g *onnx.Graph) []*onnx.Graph {
 	for i, n := range g.Nodes {
-		body, isLoop := n.Attributes["body"].(*onnx.Graph)
-		if !isLoop {
+		body := n.Body()
+		if body == nil {
 			continue
 		}
 		before := &onnx.Graph{Name: g.Name, Nodes: g.Nodes[:i], Initializers: g.Initializers, Inputs: g.Inputs}
 		if g.Name == TranslatorGraph {
 			before.Name = EncoderGraph
 		}
-		// The loop's inputs are the trip count and the condition, and then what its body carries.
+		// The loop's inputs are the trip count and the condition, and then the loop-carried tensors.
 		for j := 2; j < min(len(body.Inputs), len(n.Inputs)); j++ {
 			port := body.Inputs[j]
 			port.Name = n.Inputs[j]

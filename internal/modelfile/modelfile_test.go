@@ -16,7 +16,7 @@ import (
 var example = Info{
 	Source: vocab.New([]string{"<unk>", "é"}), Target: vocab.New([]string{"a\u2028b"}),
 	Text:    models.Text{Tokenizer: "moses", SourceLang: "en", MaxLength: 60},
-	Network: "n", Weights: 5, Precision: Int8, Shortlist: 16,
+	Network: "n", Weights: 5, Precision: Int8, Shortlist: 16, Version: Version, Scorable: true,
 }
 
 func fileWith(change map[string]string) []byte {
@@ -24,7 +24,7 @@ func fileWith(change map[string]string) []byte {
 	for key, value := range change {
 		metadata[key] = value
 	}
-	return (&onnx.Model{Graph: new(onnx.Graph), Metadata: metadata}).Encode()
+	return (&onnx.Model{Graph: &onnx.Graph{Inputs: []onnx.Port{{Name: Prefix}}}, Metadata: metadata}).Encode()
 }
 
 func TestMetadataRoundTrip(t *testing.T) {
@@ -33,7 +33,7 @@ func TestMetadataRoundTrip(t *testing.T) {
 	}
 }
 
-// imported has all that version 2 adds, and tokens that its vocabularies must escape.
+// imported has what an imported model adds, and tokens that its vocabularies must escape.
 func imported() Info {
 	info := example
 	info.Source = vocab.New([]string{"\n", `\n`, `\`, "a\x00\\\n0", "", "</s>", "\r"})
@@ -42,20 +42,21 @@ func imported() Info {
 	info.Text.MaxTokens = 500
 	info.Origin = models.Origin{Name: "a/b", Revision: "c", License: "mit", Prefix: "d: "}
 	info.Margin = 2.5
+	info.Search = models.Search{Beam: 1, SplitTokens: 80}
 	return info
 }
 
-func TestVersion2RoundTrip(t *testing.T) {
+func TestOptionalEntriesRoundTrip(t *testing.T) {
 	shared := imported()
 	shared.Text.TargetPieces = shared.Text.SourcePieces
 	sequence := example
 	sequence.Sequence = true
 	for _, info := range []Info{imported(), shared, sequence} {
 		metadata := info.Metadata()
-		if metadata["nmtx.version"] != "2" || strings.Contains(metadata["nmtx.src_vocab"], "\x00") {
+		if metadata["nmtx.version"] != "3" || strings.Contains(metadata["nmtx.src_vocab"], "\x00") {
 			t.Errorf("wrote %q", metadata)
 		}
-		if got := testenv.Must(parse(metadata)); !reflect.DeepEqual(*got, info) {
+		if got := testenv.Must(ParseInfo(metadata)); !reflect.DeepEqual(*got, info) {
 			t.Errorf("got %+v, want %+v", got, info)
 		}
 	}
@@ -64,32 +65,52 @@ func TestVersion2RoundTrip(t *testing.T) {
 	}
 }
 
-func TestOtherModelsStayVersion1(t *testing.T) {
-	info := example
-	info.Target = vocab.New([]string{`a\n`})
-	want := map[string]string{
+func TestEarlierVersionsAreUpgraded(t *testing.T) {
+	metadata := map[string]string{
 		"nmtx.version": "1", "nmtx.tokenizer": "moses", "nmtx.src_lang": "en", "nmtx.tgt_lang": "",
-		"nmtx.network": "n", "nmtx.precision": "int8", "nmtx.max_length": "60", "nmtx.weights": "5",
-		"nmtx.shortlist": "16", "nmtx.lowercase": "false",
+		"nmtx.network": "attentional LSTM, dim 8, layers 2", "nmtx.precision": "int8", "nmtx.max_length": "60",
+		"nmtx.weights": "5", "nmtx.shortlist": "16", "nmtx.lowercase": "false", "nmtx.margin": "4",
 		"nmtx.src_vocab": "<pad>\n<unk>\n<s>\n</s>\n<unk>\né", "nmtx.tgt_vocab": "<pad>\n<unk>\n<s>\n</s>\na\\n",
 	}
-	if got := info.Metadata(); !maps.Equal(got, want) {
-		t.Errorf("wrote %q", got)
+	want := example
+	want.Scorable = false
+	want.Version, want.Margin, want.Network = 1, 4, metadata["nmtx.network"]
+	want.Target = vocab.New([]string{`a\n`})
+	want.Architecture = Architecture{Name: "seq2seq", Dim: 8, Layers: 2}
+	if got := testenv.Must(ParseInfo(metadata)); !reflect.DeepEqual(*got, want) {
+		t.Errorf("version 1: got %+v", got)
 	}
-	info.Margin = 4
-	want["nmtx.margin"] = "4"
-	if got := testenv.Must(parse(want)); !reflect.DeepEqual(*got, info) || !maps.Equal(info.Metadata(), want) {
-		t.Errorf("with a margin, read %+v and wrote %q", got, info.Metadata())
+
+	const details = `{"dim":4,"decoder_layers":3}`
+	maps.Copy(metadata, map[string]string{
+		"nmtx.version": "2", "nmtx.sequence": "true", "nmtx.max_tokens": "0", "nmtx.details": details,
+		"nmtx.origin.name": "t5", "nmtx.origin.revision": "", "nmtx.origin.license": "", "nmtx.origin.prefix": "",
+	})
+	want.Version, want.Sequence, want.Origin.Name, want.Search.SplitTokens = 2, true, "t5", 80
+	want.Target = vocab.New([]string{"a\n"})
+	want.Architecture = Architecture{Name: "transformer", Dim: 4, Layers: 3, Details: []byte(details)}
+	if got := testenv.Must(ParseInfo(metadata)); !reflect.DeepEqual(*got, want) {
+		t.Errorf("version 2: got %+v", got)
 	}
 }
 
-func TestDamagedVersion2IsRefusedByKey(t *testing.T) {
+func TestReadInfoAgreesWithRead(t *testing.T) {
+	info := imported()
+	whole := Encode(new(onnx.Graph), &info)
+	if got := testenv.Must(ReadInfo(testenv.File(t, "model.onnx", whole))); !reflect.DeepEqual(*got, info) {
+		t.Errorf("got %+v", got)
+	}
+	_, err := ReadInfo(testenv.File(t, "cut.onnx", whole[:len(whole)-1]))
+	testenv.ExpectError(t, err, "cut.onnx", "cut short")
+}
+
+func TestDamagedEntriesAreRefusedByKey(t *testing.T) {
 	info := imported()
 	for _, key := range []string{"sequence", "max_tokens", "src_sentencepiece", "tgt_sentencepiece"} {
 		for _, value := range []string{"", "?"} {
 			metadata := info.Metadata()
 			metadata["nmtx."+key] = value
-			_, err := parse(metadata)
+			_, err := ParseInfo(metadata)
 			testenv.ExpectError(t, err, "nmtx."+key)
 		}
 	}
@@ -100,7 +121,7 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		"not an ONNX file":          []byte("hello\n"),
 		"cut short":                 fileWith(nil)[:len(fileWith(nil))-1],
 		"nmtx export did not write": (&onnx.Model{Graph: new(onnx.Graph)}).Encode(),
-		"upgrade nmtx":              fileWith(map[string]string{"nmtx.version": "3"}),
+		"upgrade nmtx":              fileWith(map[string]string{"nmtx.version": "4"}),
 		"nmtx.margin":               fileWith(map[string]string{"nmtx.margin": "NaN"}),
 		"nmtx.tgt_vocab":            fileWith(map[string]string{"nmtx.tgt_vocab": ""}),
 		"nmtx.max_length":           fileWith(map[string]string{"nmtx.max_length": "-1"}),

@@ -9,7 +9,7 @@ import (
 type Builder struct {
 	*Graph
 	outermost *Builder
-	// names counts the names that this builder and those inside and around it have given out.
+	// names counts the names given out so far. All the builders of a file share it.
 	names *int
 	// constants holds the name of each small tensor in this graph, by its content.
 	constants map[string]string
@@ -25,7 +25,7 @@ func NewBuilder(name string) *Builder {
 // Outermost returns the builder of the file's outermost graph.
 func (b *Builder) Outermost() *Builder { return b.outermost }
 
-// Inner starts a graph that goes inside one of b's nodes, and may read b's values.
+// Inner starts a subgraph for one of b's nodes. It may read b's values.
 func (b *Builder) Inner(name string) *Builder {
 	return &Builder{Graph: &Graph{Name: name}, outermost: b.outermost, names: b.names, constants: map[string]string{}}
 }
@@ -77,7 +77,7 @@ func (b *Builder) Output(name, x string, t Type, dims ...string) {
 }
 
 // Weights adds a tensor under a name that starts with hint. It goes into the outermost graph,
-// since ONNX Runtime copies an inner one several times as it loads it.
+// since ONNX Runtime copies a subgraph's initializers several times as it loads them.
 func (b *Builder) Weights(hint string, t Tensor) string {
 	t.Name = b.NewName(hint)
 	b.outermost.Initializers = append(b.outermost.Initializers, t)

@@ -5,22 +5,23 @@ import (
 	"slices"
 )
 
-// Program is a graph that has been cut at its loops, for a caller that runs those itself. Values keep their names.
+// Program is a graph that has been cut at its Loop nodes, for a caller that iterates them itself.
+// Values keep their names.
 type Program struct {
 	Inputs, Outputs []string
 	Parts           []Part
 }
 
-// Part is a flat graph or a loop.
+// Part is either a flat graph, which has no Loop, or a Loop.
 type Part struct {
-	// Graph holds its own weights, and has an input for each value that it reads from elsewhere. A loop has none.
+	// Graph holds its own weights, and has an input for each value that it reads from elsewhere. nil for a Loop.
 	Graph *Graph
-	// Body is a loop's, and Inputs and Outputs are those of its node.
+	// Body is the body of a Loop, and Inputs and Outputs are those of its node.
 	Body            *Program
 	Inputs, Outputs []string
 }
 
-// Cut cuts a graph whose Values are filled in. The parts share its tensors.
+// Cut cuts a graph whose Values are filled in. The parts share the graph's initializers.
 func (g *Graph) Cut() *Program {
 	c := cutter{tensors: map[string]Tensor{}, ports: map[string]Port{}}
 	g.Walk(func(g *Graph) {
@@ -34,7 +35,7 @@ func (g *Graph) Cut() *Program {
 	return c.program(g)
 }
 
-// cutter holds the stored tensors and the other values of a whole file, by name.
+// cutter holds the initializers and the other values of a whole file, by name.
 type cutter struct {
 	tensors map[string]Tensor
 	ports   map[string]Port
@@ -51,7 +52,7 @@ func Names(ports []Port) (names []string) {
 func (c cutter) program(g *Graph) *Program {
 	p := &Program{Inputs: Names(g.Inputs), Outputs: Names(g.Outputs)}
 	var flat []Node
-	// endFlat makes a part of the nodes since the last loop. It gives out what the nodes that follow read.
+	// endFlat makes a part of the nodes since the last loop. Its outputs are what the following nodes read.
 	endFlat := func(following []Node) {
 		part := c.flat(g.Name, flat, reads(following, p.Outputs))
 		if len(part.Outputs) > 0 {
@@ -73,7 +74,7 @@ func (c cutter) program(g *Graph) *Program {
 	return p
 }
 
-// withoutStoredInputs makes a loop start from copies of stored tensors, which some part can then give out.
+// withoutStoredInputs replaces the initializers among a Loop's inputs by copies, which a flat part can output.
 func (c cutter) withoutStoredInputs(n Node) (loop Node, copies []Node) {
 	n.Inputs = slices.Clone(n.Inputs)
 	for i, name := range n.Inputs {
@@ -82,14 +83,14 @@ func (c cutter) withoutStoredInputs(n Node) (loop Node, copies []Node) {
 			continue
 		}
 		copied := name + "_for_" + n.Body().Inputs[i].Name
-		c.ports[copied] = Port{Name: copied, Type: t.Type, Dims: t.known().dims}
+		c.ports[copied] = Port{Name: copied, Type: t.Type, Dims: t.info().dims}
 		copies = append(copies, Node{Op: "Identity", Inputs: []string{name}, Outputs: []string{copied}})
 		n.Inputs[i] = copied
 	}
 	return n, copies
 }
 
-// reads returns the given outputs and all that some nodes read, in the graphs within them too.
+// reads returns the given outputs and the values that the nodes or their subgraphs read.
 func reads(nodes []Node, outputs []string) map[string]bool {
 	read := map[string]bool{}
 	for _, name := range outputs {
@@ -109,7 +110,7 @@ func reads(nodes []Node, outputs []string) map[string]bool {
 // flat makes a graph of some nodes, whose outputs are those of their values that are wanted.
 func (c cutter) flat(name string, nodes []Node, wanted map[string]bool) *Graph {
 	g := &Graph{Name: name, Nodes: nodes}
-	has := map[string]bool{"": true} // which is an optional input that is left out
+	has := map[string]bool{"": true} // "" is an omitted optional input
 	for _, n := range nodes {
 		for _, input := range n.Inputs {
 			t, isStored := c.tensors[input]

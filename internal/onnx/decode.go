@@ -1,7 +1,9 @@
 package onnx
 
 import (
+	"encoding/binary"
 	"errors"
+	"io"
 	"iter"
 	"math"
 	"strconv"
@@ -9,18 +11,18 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// ErrMalformed is returned for data that is no whole ONNX model.
+// ErrMalformed is returned for data that is not a complete ONNX model.
 var ErrMalformed = errors.New("not an ONNX file, or cut short")
 
 const maxNesting = 16
 
-// decoder notes the first fault and reads no further.
+// decoder stops reading at the first malformed field.
 type decoder struct {
 	failed  bool
 	nesting int
 }
 
-// field is a number or a run of bytes.
+// field is the value of a protocol buffer field: a number or a byte string.
 type field struct {
 	number int
 	bytes  []byte
@@ -61,6 +63,40 @@ func (d *decoder) single(data []byte) map[protowire.Number]field {
 		all[id] = f
 	}
 	return all
+}
+
+// ReadMetadata returns the metadata of a model without reading its graph.
+func ReadMetadata(content *io.SectionReader) (map[string]string, error) {
+	var kept []byte // the encoded metadata entries
+	for offset := int64(0); offset < content.Size(); {
+		var head [2 * binary.MaxVarintLen64]byte
+		n, err := content.ReadAt(head[:], offset)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		id, kind, tagSize := protowire.ConsumeTag(head[:n])
+		length, lengthSize := protowire.ConsumeVarint(head[max(tagSize, 0):n])
+		start := offset
+		offset += int64(tagSize + lengthSize)
+		if kind != protowire.BytesType {
+			length = 0 // the varint was the field's value
+		}
+		if tagSize < 0 || lengthSize < 0 || length > uint64(content.Size()-offset) {
+			return nil, ErrMalformed
+		}
+		offset += int64(length)
+		if id == modelMetadata {
+			kept = append(kept, make([]byte, offset-start)...)
+			if _, err := content.ReadAt(kept[len(kept)-int(offset-start):], start); err != nil {
+				return nil, err
+			}
+		}
+	}
+	model, err := Decode(protowire.AppendBytes(protowire.AppendTag(kept, modelGraph, protowire.BytesType), nil))
+	if err != nil {
+		return nil, err
+	}
+	return model.Metadata, nil
 }
 
 // Decode reads what Encode writes, and skips anything else. Tensors share memory with data.

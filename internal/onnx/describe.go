@@ -8,29 +8,29 @@ import (
 	"strconv"
 )
 
-// known is what is known of a value before the graph runs. A size is a number or a name, as in a Port,
+// valueInfo is the static type and shape of a value. A size is a number or a symbolic name, as in a Port,
 // and "" while it has neither.
-type known struct {
+type valueInfo struct {
 	kind Type
 	dims []string
-	// elements holds the content of a short vector of integers, as sizes. It is nil if nothing is known of that.
+	// elements holds the content of a short integer vector, such as a shape. It is nil if that is unknown.
 	elements []string
 }
 
-// maxElements is the length of the longest vector whose content is followed, which is enough for any shape or padding.
+// maxElements is the length of the longest vector whose content is tracked, which is enough for any shape or padding.
 const maxElements = 8
 
-// Describe fills in the Values of g and of the graphs within it. A size that follows from nothing that is known
+// Describe infers types and shapes, and fills in the Values of g and its subgraphs. A size that cannot be inferred
 // gets a name of its own, so equal names always mean equal sizes. Runtimes rely on that when they reuse memory.
-func (g *Graph) Describe() error { return g.describe(map[string]known{}) }
+func (g *Graph) Describe() error { return g.describe(map[string]valueInfo{}) }
 
-func (g *Graph) describe(outer map[string]known) error {
+func (g *Graph) describe(outer map[string]valueInfo) error {
 	values := maps.Clone(outer)
 	for _, t := range g.Initializers {
-		values[t.Name] = t.known()
+		values[t.Name] = t.info()
 	}
 	for _, p := range g.Inputs {
-		values[p.Name] = known{kind: p.Type, dims: p.Dims}
+		values[p.Name] = valueInfo{kind: p.Type, dims: p.Dims}
 	}
 	g.Values = nil
 	for _, n := range g.Nodes {
@@ -55,8 +55,8 @@ func (g *Graph) describe(outer map[string]known) error {
 }
 
 // results returns what is known of each output of a node.
-func (n Node) results(values map[string]known) ([]known, error) {
-	inputs := make([]known, len(n.Inputs))
+func (n Node) results(values map[string]valueInfo) ([]valueInfo, error) {
+	inputs := make([]valueInfo, len(n.Inputs))
 	for i, name := range n.Inputs {
 		input, exists := values[name]
 		if !exists && name != "" {
@@ -71,8 +71,8 @@ func (n Node) results(values map[string]known) ([]known, error) {
 	return results, nil
 }
 
-// named gives the sizes that have no name one after the value.
-func (k known) named(value string) known {
+// named gives each unknown size a symbolic name that is derived from the value's name.
+func (k valueInfo) named(value string) valueInfo {
 	k.dims = slices.Clone(k.dims)
 	for axis, dim := range k.dims {
 		if dim == "" {
@@ -82,8 +82,8 @@ func (k known) named(value string) known {
 	return k
 }
 
-func (t Tensor) known() known {
-	k := known{kind: t.Type}
+func (t Tensor) info() valueInfo {
+	k := valueInfo{kind: t.Type}
 	for _, dim := range t.Dims {
 		k.dims = append(k.dims, strconv.Itoa(dim))
 	}
@@ -96,14 +96,14 @@ func (t Tensor) known() known {
 	return k
 }
 
-// number returns a size that is a number.
+// number parses a size, unless it is symbolic.
 func number(size string) (n int, ok bool) {
 	n, err := strconv.Atoi(size)
 	return n, err == nil
 }
 
 // numbers returns the elements of a constant.
-func (k known) numbers() (all []int) {
+func (k valueInfo) numbers() (all []int) {
 	for _, element := range k.elements {
 		n, _ := number(element)
 		all = append(all, n)
@@ -112,7 +112,7 @@ func (k known) numbers() (all []int) {
 }
 
 // sizes returns the elements of a vector of known length, with "" for those that are not known.
-func (k known) sizes() []string {
+func (k valueInfo) sizes() []string {
 	if k.elements != nil {
 		return slices.Clone(k.elements)
 	}
@@ -120,8 +120,8 @@ func (k known) sizes() []string {
 	return make([]string, length)
 }
 
-// axis counts an axis from the first, where a negative one counts from the last.
-func (k known) axis(axis int) int {
+// axis turns a negative axis, which counts from the last, into a positive one.
+func (k valueInfo) axis(axis int) int {
 	if axis < 0 {
 		return axis + len(k.dims)
 	}
@@ -129,11 +129,11 @@ func (k known) axis(axis int) int {
 }
 
 // resized returns a tensor like k with another size along an axis.
-func (k known) resized(axis int, size string) known {
+func (k valueInfo) resized(axis int, size string) valueInfo {
 	dims := slices.Clone(k.dims)
 	dims[k.axis(axis)] = size
-	return known{kind: k.kind, dims: dims}
+	return valueInfo{kind: k.kind, dims: dims}
 }
 
 // as returns a tensor of k's shape and another type.
-func (k known) as(kind Type) known { return known{kind: kind, dims: k.dims} }
+func (k valueInfo) as(kind Type) valueInfo { return valueInfo{kind: kind, dims: k.dims} }

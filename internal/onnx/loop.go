@@ -2,20 +2,20 @@ package onnx
 
 import "slices"
 
-// Loop builds a Loop node. What it carries may be declared at any time while its body is being written.
+// Loop builds a Loop node. Loop-carried tensors may be declared at any time while its body is being written.
 type Loop struct {
 	Body *Builder
-	// Turn counts the turns from 0, as a scalar.
-	Turn    string
-	outer   *Builder
-	carried []*Carried
+	// Iteration is a scalar that counts from 0.
+	Iteration string
+	outer     *Builder
+	carried   []*Carried
 }
 
-// Carried is a tensor that one turn of a loop hands to the next.
+// Carried is a tensor that one iteration of a loop passes to the next.
 type Carried struct {
-	// Now names it at the start of a turn. The body sets Next to what it is at the end.
+	// Now names it at the start of an iteration. The body sets Next to what it is at the end.
 	Now, Next string
-	// Last names it after the loop, once that is closed.
+	// Last names it after the loop.
 	Last string
 
 	first string
@@ -26,14 +26,15 @@ type Carried struct {
 // NewLoop starts a loop in b's graph.
 func (b *Builder) NewLoop(name string) *Loop {
 	l := &Loop{Body: b.Inner(name), outer: b}
-	l.Turn = l.Body.Input(b.NewName("turn"), Int64)
+	l.Iteration = l.Body.Input(b.NewName("iteration"), Int64)
 	l.Body.Input(b.NewName("running"), Bool)
 	return l
 }
 
-// Carry declares a tensor that starts as first. A dimension given as "" may change from turn to turn.
+// Carry declares a tensor that starts as first. A dimension given as "" may change between iterations.
 func (l *Loop) Carry(hint, first string, kind Type, dims ...string) *Carried {
 	c := &Carried{first: first, kind: kind, dims: dims}
+	c.Last = l.outer.NewName(hint)
 	c.Now = l.Body.Input(l.outer.NewName(hint), kind, l.named(dims)...)
 	l.carried = append(l.carried, c)
 	return c
@@ -51,22 +52,21 @@ func (l *Loop) named(dims []string) []string {
 	return names
 }
 
-// Close adds the node. It takes at least one turn and at most turns, and goes on while the body's goOn is true.
-func (l *Loop) Close(turns, goOn string) {
+// Close adds the node. The loop runs once, and then while the body's condition is true, up to limit times.
+func (l *Loop) Close(limit, condition string) {
 	// A cast, since onnx-go cannot read a stored boolean.
-	inputs := []string{turns, l.outer.Cast(l.outer.Int(1), Bool)}
-	l.output(goOn, Bool, nil)
+	n := Node{Op: "Loop", Inputs: []string{limit, l.outer.Cast(l.outer.Int(1), Bool)}}
+	n.Attributes = Attributes{"body": l.Body.Graph}
+	l.output(condition, Bool, nil)
 	for _, c := range l.carried {
-		inputs = append(inputs, c.first)
+		n.Inputs, n.Outputs = append(n.Inputs, c.first), append(n.Outputs, c.Last)
 		l.output(c.Next, c.kind, l.named(c.dims))
 	}
-	for i, name := range l.outer.Node("Loop", Attributes{"body": l.Body.Graph}, len(l.carried), inputs...) {
-		l.carried[i].Last = name
-	}
+	l.outer.Nodes = append(l.outer.Nodes, n)
 }
 
-// output makes x an output of the body. ONNX Runtime copies what passes through Identity, so x goes out under
-// its own name, unless the body did not compute it or gives it out already.
+// output makes x an output of the body. ONNX Runtime copies what passes through Identity, so x keeps its own name,
+// unless the body did not compute it or outputs it already.
 func (l *Loop) output(x string, t Type, dims []string) {
 	isComputed := slices.ContainsFunc(l.Body.Nodes, func(n Node) bool { return slices.Contains(n.Outputs, x) })
 	isOutput := slices.ContainsFunc(l.Body.Outputs, func(p Port) bool { return p.Name == x })

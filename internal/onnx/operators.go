@@ -8,7 +8,7 @@ func (b *Builder) Reshape(x string, dims ...int) string { return b.Op("Reshape",
 // ReshapeLike gives x the shape of another tensor.
 func (b *Builder) ReshapeLike(x, like string) string { return b.Op("Reshape", x, b.Op("Shape", like)) }
 
-// Flat makes a vector of x.
+// Flat reshapes x to one dimension.
 func (b *Builder) Flat(x string) string { return b.Reshape(x, -1) }
 
 // Rows turns [a, b, cols] into [a·b, cols].
@@ -36,7 +36,7 @@ func (b *Builder) Join(axis int, parts ...string) string {
 }
 
 // Size returns one dimension of x. Shape could do that alone, but ONNX Runtime's symbolic_shape_infer
-// overlooks its start and end.
+// ignores its start and end attributes.
 func (b *Builder) Size(x string, axis int) string {
 	return b.Op("Gather", b.Op("Shape", x), b.Ints(axis))
 }
@@ -56,8 +56,8 @@ func (b *Builder) Pick(x, indices string) string {
 	return b.With("GatherElements", Attributes{"axis": 1}, x, indices)
 }
 
-// Distinct returns the different numbers in a vector, and the place among those of each element.
-func (b *Builder) Distinct(x string) (numbers, places string) {
+// Distinct returns the unique numbers of a vector, and the index among them of each of its elements.
+func (b *Builder) Distinct(x string) (numbers, indices string) {
 	out := b.Node("Unique", nil, 3, x)
 	return out[0], out[2]
 }

@@ -5,10 +5,10 @@ import (
 	"strconv"
 )
 
-// shapeRule returns the outputs of a node that has the given inputs. It covers the operators as nmtx uses them,
+// shapeRule infers the outputs of a node that has the given inputs. It covers the operators as nmtx uses them,
 // and returns nil for others.
-func shapeRule(n Node, in []known) []known {
-	one := func(k known) []known { return []known{k} }
+func shapeRule(n Node, in []valueInfo) []valueInfo {
+	one := func(k valueInfo) []valueInfo { return []valueInfo{k} }
 	x := in[0]
 	switch n.Op {
 	case "Abs", "Cos", "CumSum", "Exp", "Identity", "LayerNormalization", "Log", "Neg", "Not", "Relu",
@@ -25,7 +25,7 @@ func shapeRule(n Node, in []known) []known {
 	case "Where":
 		return one(broadcast(in[1].kind, in...))
 	case "Expand":
-		return one(broadcast(x.kind, x, known{dims: in[1].sizes()}))
+		return one(broadcast(x.kind, x, valueInfo{dims: in[1].sizes()}))
 	case "Gemm":
 		return one(x.resized(1, in[1].dims[1-n.integer("transB", 0)]))
 	case "MatMul", "MatMulIntegerToFloat":
@@ -49,12 +49,13 @@ func shapeRule(n Node, in []known) []known {
 		return one(reshaped(x, in[1].sizes()))
 	case "Shape":
 		sizes := x.dims[n.integer("start", 0):n.integer("end", len(x.dims))]
-		return one(known{kind: Int64, dims: []string{strconv.Itoa(len(sizes))}, elements: sizes})
+		return one(valueInfo{kind: Int64, dims: []string{strconv.Itoa(len(sizes))}, elements: sizes})
 	case "Squeeze":
 		dims := slices.DeleteFunc(slices.Clone(x.dims), func(dim string) bool { return dim == "1" })
-		return one(known{kind: x.kind, dims: dims, elements: x.elements})
+		return one(valueInfo{kind: x.kind, dims: dims, elements: x.elements})
 	case "Unsqueeze":
-		return one(known{kind: x.kind, dims: slices.Insert(slices.Clone(x.dims), in[1].numbers()[0], "1")})
+		axis := (in[1].numbers()[0] + len(x.dims) + 1) % (len(x.dims) + 1)
+		return one(valueInfo{kind: x.kind, dims: slices.Insert(slices.Clone(x.dims), axis, "1")})
 	case "Transpose":
 		return one(transposed(x, n.Attributes["perm"].([]int)))
 	case "Slice":
@@ -64,19 +65,19 @@ func shapeRule(n Node, in []known) []known {
 	case "Range":
 		return one(counted(x, in[1], in[2]))
 	case "NonZero":
-		return one(known{kind: Int64, dims: []string{strconv.Itoa(len(x.dims)), ""}})
+		return one(valueInfo{kind: Int64, dims: []string{strconv.Itoa(len(x.dims)), ""}})
 	case "Split":
 		return split(n, x, optional(in, 1))
 	case "TopK":
 		top := x.resized(-1, in[1].sizes()[0]).named(n.Outputs[0])
-		return []known{top, top.as(Int64)}
+		return []valueInfo{top, top.as(Int64)}
 	case "Unique":
 		distinct := x.resized(0, "").named(n.Outputs[0])
-		return []known{distinct, distinct.as(Int64), x.as(Int64)}
+		return []valueInfo{distinct, distinct.as(Int64), x.as(Int64)}
 	case "LSTM":
 		state := []string{in[1].dims[0], x.dims[1], strconv.Itoa(n.integer("hidden_size", 0))}
 		sequence := slices.Concat(x.dims[:1], state)
-		return []known{{kind: Float, dims: sequence}, {kind: Float, dims: state}, {kind: Float, dims: state}}
+		return []valueInfo{{kind: Float, dims: sequence}, {kind: Float, dims: state}, {kind: Float, dims: state}}
 	case "Loop":
 		return afterLoop(n.Body(), in[2:])
 	}
@@ -91,14 +92,14 @@ func (n Node) integer(name string, otherwise int) int {
 	return otherwise
 }
 
-func optional(in []known, i int) known {
+func optional(in []valueInfo, i int) valueInfo {
 	if i < len(in) {
 		return in[i]
 	}
-	return known{}
+	return valueInfo{}
 }
 
-func broadcast(kind Type, in ...known) known {
+func broadcast(kind Type, in ...valueInfo) valueInfo {
 	var dims []string
 	for _, x := range in {
 		for len(dims) < len(x.dims) {
@@ -109,10 +110,10 @@ func broadcast(kind Type, in ...known) known {
 			last[i] = broadcastSize(last[i], dim)
 		}
 	}
-	return known{kind: kind, dims: dims}
+	return valueInfo{kind: kind, dims: dims}
 }
 
-// broadcastSize gives neither of two different names, since either may stand for 1.
+// broadcastSize returns "" for two different symbolic sizes, since either may be 1.
 func broadcastSize(a, b string) string {
 	_, aIsNumber := number(a)
 	_, bIsNumber := number(b)
@@ -127,19 +128,19 @@ func broadcastSize(a, b string) string {
 	return ""
 }
 
-func matrixProduct(kind Type, a, b known) known {
+func matrixProduct(kind Type, a, b valueInfo) valueInfo {
 	if len(a.dims) == 1 {
-		return known{kind: kind, dims: b.dims[1:]}
+		return valueInfo{kind: kind, dims: b.dims[1:]}
 	}
 	rows, cols := len(a.dims)-2, len(b.dims)-1
-	batch := broadcast(kind, known{dims: a.dims[:rows]}, known{dims: b.dims[:cols-1]})
+	batch := broadcast(kind, valueInfo{dims: a.dims[:rows]}, valueInfo{dims: b.dims[:cols-1]})
 	batch.dims = append(batch.dims, a.dims[rows], b.dims[cols])
 	return batch
 }
 
 // reduced reduces along some axes, or along all if none is given.
-func reduced(n Node, x known, axes []int) known {
-	result := known{kind: x.kind}
+func reduced(n Node, x valueInfo, axes []int) valueInfo {
+	result := valueInfo{kind: x.kind}
 	for i, dim := range x.dims {
 		isReduced := len(axes) == 0 || slices.ContainsFunc(axes, func(axis int) bool { return x.axis(axis) == i })
 		if !isReduced {
@@ -151,7 +152,7 @@ func reduced(n Node, x known, axes []int) known {
 	return result
 }
 
-func concatenated(parts []known, axis int) known {
+func concatenated(parts []valueInfo, axis int) valueInfo {
 	total := 0
 	for _, part := range parts {
 		size, ok := number(part.dims[part.axis(axis)])
@@ -169,8 +170,8 @@ func concatenated(parts []known, axis int) known {
 	return whole
 }
 
-func gathered(x, indices known, axis int) known {
-	result := known{kind: x.kind, dims: slices.Concat(x.dims[:axis], indices.dims, x.dims[axis+1:])}
+func gathered(x, indices valueInfo, axis int) valueInfo {
+	result := valueInfo{kind: x.kind, dims: slices.Concat(x.dims[:axis], indices.dims, x.dims[axis+1:])}
 	if x.elements != nil && len(indices.elements) == 1 {
 		if i, ok := number(indices.elements[0]); ok {
 			result.elements = x.elements[i : i+1]
@@ -179,7 +180,7 @@ func gathered(x, indices known, axis int) known {
 	return result
 }
 
-func reshaped(x known, dims []string) known {
+func reshaped(x valueInfo, dims []string) valueInfo {
 	for i, dim := range dims {
 		if dim == "0" {
 			dims[i] = x.dims[i]
@@ -188,7 +189,7 @@ func reshaped(x known, dims []string) known {
 	if rest := slices.Index(dims, "-1"); rest >= 0 {
 		dims[rest] = quotient(x.dims, slices.Concat(dims[:rest], dims[rest+1:]))
 	}
-	return known{kind: x.kind, dims: dims}
+	return valueInfo{kind: x.kind, dims: dims}
 }
 
 // quotient divides one product of sizes by another. It returns "" unless a number or one name is left.
@@ -224,8 +225,8 @@ func factors(sizes []string) (product int, names []string) {
 	return product, names
 }
 
-func transposed(x known, order []int) known {
-	result := known{kind: x.kind}
+func transposed(x valueInfo, order []int) valueInfo {
+	result := valueInfo{kind: x.kind}
 	for _, axis := range order {
 		result.dims = append(result.dims, x.dims[axis])
 	}
@@ -233,7 +234,7 @@ func transposed(x known, order []int) known {
 }
 
 // padded takes the padding before each axis, and then that after each.
-func padded(x known, pads []string) known {
+func padded(x valueInfo, pads []string) valueInfo {
 	for axis := range x.dims {
 		if pads[axis] != "0" || pads[len(x.dims)+axis] != "0" {
 			x = x.resized(axis, "")
@@ -242,8 +243,8 @@ func padded(x known, pads []string) known {
 	return x
 }
 
-func counted(first, end, step known) known {
-	result := known{kind: first.kind, dims: []string{""}}
+func counted(first, end, step valueInfo) valueInfo {
+	result := valueInfo{kind: first.kind, dims: []string{""}}
 	if slices.Equal(first.elements, []string{"0"}) && slices.Equal(step.elements, []string{"1"}) {
 		copy(result.dims, end.elements)
 	}
@@ -251,7 +252,7 @@ func counted(first, end, step known) known {
 }
 
 // split cuts x into equal parts unless it has their sizes.
-func split(n Node, x, sizes known) (parts []known) {
+func split(n Node, x, sizes valueInfo) (parts []valueInfo) {
 	axis := n.integer("axis", 0)
 	for i := range n.Outputs {
 		size := quotient([]string{x.dims[x.axis(axis)]}, []string{strconv.Itoa(len(n.Outputs))})
@@ -263,8 +264,8 @@ func split(n Node, x, sizes known) (parts []known) {
 	return parts
 }
 
-// afterLoop returns what a loop has carried. Only the sizes that no turn changes keep their names.
-func afterLoop(body *Graph, first []known) (last []known) {
+// afterLoop returns a Loop's outputs. Only the sizes that no iteration changes keep their names.
+func afterLoop(body *Graph, first []valueInfo) (last []valueInfo) {
 	for i, x := range first {
 		before, after := body.Inputs[2+i], body.Outputs[1+i]
 		for axis, dim := range before.Dims {

@@ -23,11 +23,11 @@ type entry struct {
 }
 
 // learnLexicon runs IBM Model 1. It returns each source word's entries, sorted by target word.
-// It goes through the corpus by source word, so that the word's probabilities can lie in a plain table.
+// It goes through the corpus by source word, so that the word's probabilities fit a dense array.
 func learnLexicon(ctx context.Context, pairs []models.Pair, sourceWords, targetWords int) ([][]entry, error) {
 	pairsOf := occurrences(pairs, sourceWords)
 	lexicon := cooccurring(pairs, pairsOf, targetWords)
-	probabilities := make([]float32, targetWords) // of the source word at hand; zero in between
+	probabilities := make([]float32, targetWords) // by target word, for the current source word; else zero
 	counts := make([]float32, targetWords)
 	// totals holds, for each target token of each pair, the sum of its probabilities given each source token.
 	totals := make([][]float32, len(pairs))
@@ -88,7 +88,7 @@ func normalize(entries []entry, counts []float32) []entry {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.probability < leastProbability })
 }
 
-// occurrences lists, for each source word, the number of a pair for each time that the word is in it.
+// occurrences lists, for each source word, the index of a pair for each time that the word occurs in it.
 func occurrences(pairs []models.Pair, sourceWords int) [][]int32 {
 	pairsOf := make([][]int32, sourceWords)
 	for i, pair := range pairs {
@@ -100,15 +100,15 @@ func occurrences(pairs []models.Pair, sourceWords int) [][]int32 {
 	return pairsOf
 }
 
-// cooccurring gives each source word an equal entry for every target word that it meets.
+// cooccurring gives each source word an entry of equal probability for every target word that it occurs with.
 func cooccurring(pairs []models.Pair, pairsOf [][]int32, targetWords int) [][]entry {
 	lexicon := make([][]entry, len(pairsOf))
-	lastMet := slices.Repeat([]int{-1}, targetWords) // the last source word that met each target word
+	lastSeen := slices.Repeat([]int{-1}, targetWords) // by target word: the last source word it was seen with
 	for word, indices := range pairsOf {
 		for _, i := range indices {
 			for _, target := range pairs[i].Target {
-				if lastMet[target] != word {
-					lastMet[target] = word
+				if lastSeen[target] != word {
+					lastSeen[target] = word
 					lexicon[word] = append(lexicon[word], entry{target: target, probability: 1})
 				}
 			}

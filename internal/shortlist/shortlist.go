@@ -1,53 +1,42 @@
-// Package shortlist learns which target words a source sentence is likely to need.
+// Package shortlist chooses the target tokens that a source sentence is likely to need, so that the output layer
+// scores only those.
 package shortlist
 
-import "slices"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
-// Candidates is the number of target words that each source word votes for.
-const Candidates = 24
-
-// Table chooses a sentence's list: the Common first tokens of the vocabulary, and PerWord more for
-// each word of the sentence. Those are the ones with the most votes, the commoner of equals.
-// Votes are whole numbers, so that their sums are exact in any order and on any device.
+// Table gives each sentence a list of its own, which does not depend on the other sentences of a batch:
+// the Common tokens, and the candidates of its source tokens.
 type Table struct {
-	Common, PerWord, TargetWords int
-	// Words and Votes are [source words, Candidates]. Words holds each id less Common.
-	Words []int32
-	Votes []uint8
-	// Order lists the target's ids, the commonest first, if the vocabulary is not in that order. Common and Words
-	// then count places in it. The control tokens keep theirs.
-	Order []int32
+	// Common holds the target tokens that every sentence scores. It starts with the control tokens, in order.
+	Common []int32
+	// Candidates is [source tokens, Width]: target tokens outside Common, and then vocab.Pad.
+	Candidates []int32
+	Width      int
+	// Votes is shaped like Candidates. A sentence keeps PerToken candidates for each of its tokens: those with
+	// the most votes in all, and of equals the lower id. Votes are integers, so that their sums are exact on any
+	// device. If Votes is nil, a sentence keeps all its candidates.
+	Votes    []uint8
+	PerToken int
 }
 
-// Ranking returns Order or, if there is none, the ids as they are.
-func (t *Table) Ranking() []int32 {
-	if t.Order != nil {
-		return t.Order
-	}
-	ids := make([]int32, t.TargetWords)
-	for i := range ids {
-		ids[i] = int32(i)
-	}
-	return ids
-}
-
-// Select returns the list for a sentence.
-func (t *Table) Select(source []int32) []int32 {
-	votes := make([]int, t.TargetWords)
-	for _, word := range source {
-		for i := int(word) * Candidates; i < int(word+1)*Candidates; i++ {
-			votes[t.Common+int(t.Words[i])] += int(t.Votes[i])
+// Select returns the target tokens that are scored for a sentence whose translation must start with prefix.
+func (t *Table) Select(source, prefix []int32) []int32 {
+	votes := map[int32]int{}
+	for _, token := range source {
+		for i := int(token) * t.Width; i < int(token+1)*t.Width && t.Candidates[i] > 0; i++ {
+			votes[t.Candidates[i]]++
+			if t.Votes != nil {
+				votes[t.Candidates[i]] += int(t.Votes[i]) - 1
+			}
 		}
 	}
-	places := make([]int32, t.TargetWords)
-	for i := range places {
-		places[i] = int32(i)
+	own := slices.SortedFunc(maps.Keys(votes), func(a, b int32) int { return cmp.Or(votes[b]-votes[a], int(a-b)) })
+	if t.Votes != nil {
+		own = own[:min(len(own), t.PerToken*len(source))]
 	}
-	slices.SortStableFunc(places[t.Common:], func(a, b int32) int { return votes[b] - votes[a] })
-	list := places[:min(t.Common+t.PerWord*len(source), len(places))]
-	ranking := t.Ranking()
-	for i, place := range list {
-		list[i] = ranking[place]
-	}
-	return list
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Common, own, prefix))))
 }

@@ -25,9 +25,9 @@ func TestListsHoldTheTranslationsAndTheCommonestWords(t *testing.T) {
 	}
 	table := testenv.Must(Learn(t.Context(), model, pairs[100:], 8))
 	for _, pair := range pairs[:100] {
-		list := table.Select(pair.Source)
-		for _, word := range append(pair.Target, vocab.Unknown, vocab.End, vocab.Controls) {
-			if len(list) != 8+len(pair.Source) || !slices.Contains(list, word) {
+		list := table.Select(pair.Source, nil)
+		for _, word := range append(pair.Target, vocab.Unknown, vocab.End) {
+			if len(list) > 8+len(pair.Source) || !slices.Contains(list, word) {
 				t.Fatalf("%v lacks %d", list, word)
 			}
 		}

@@ -11,8 +11,7 @@ import (
 	"nmtx/internal/runfolder"
 )
 
-// checkOutputs applies the rule for outputs, and two of export's own: it takes no name that belongs to the run,
-// and replaces only a model.
+// checkOutputs refuses an output that would replace an input, a file of the run, or a file that is not a model.
 func (o *Options) checkOutputs() error {
 	var plan atomicfile.Plan
 	runFiles := runfolder.Folder(o.Run).Files()
@@ -49,8 +48,8 @@ func (o *Options) checkOutputs() error {
 	return nil
 }
 
-// holdsOtherData reports whether path is a file that is neither empty nor a model. It goes by the first field of
-// ONNX, the IR version, so that a model that is damaged further on can be replaced.
+// holdsOtherData reports whether path is a file that is neither empty nor a model. It reads only the first field
+// of ONNX, the IR version, so that a model that is damaged further on can be replaced.
 func holdsOtherData(path string) bool {
 	const versionTag, maxVersion = 0x08, 31
 	info, err := os.Stat(path)

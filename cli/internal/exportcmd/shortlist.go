@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// maxShortlistPairs bounds what is kept of a corpus; a larger one is thinned evenly.
+	// maxShortlistPairs bounds what is kept of a corpus; a larger one is subsampled evenly.
 	maxShortlistPairs = 1 << 20
 	// maxPairTokens leaves out the pairs that are too long to tell which word translates which.
 	maxPairTokens = 200
-	// A public model knows many more words than fewer pairs than this can show.
+	// fewPairs is the size below which a corpus lacks many of the words that a public model knows.
 	fewPairs = 50_000
 )
 
@@ -49,7 +49,7 @@ func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoin
 		return nil, err
 	}
 	o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
-		len(pairs), size, table.PerWord))
+		len(pairs), size, table.PerToken))
 	if checkpoint.Origin.Name != "" && len(pairs) < fewPairs {
 		o.Note(fmt.Sprintf("warning: the model cannot write most of the words that those pairs lack; "+
 			"give --src and --tgt, or --corpus, with at least %d pairs of varied text", fewPairs))

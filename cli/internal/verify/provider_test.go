@@ -9,7 +9,6 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer"
-	"nmtx/internal/shortlist"
 	"nmtx/internal/testenv"
 )
 
@@ -44,7 +43,7 @@ func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 			if p.Provider == infer.CPU && slices.Contains(heavy, p.Operator) && !choosesShortlist {
 				t.Errorf("%s runs on the CPU", p.Operator)
 			}
-			const candidatesOfBatch = 8 * 8 * shortlist.Candidates
+			const candidatesOfBatch = 8 * 8 * 24
 			fetchesCandidates := o.Shortlist != nil && p.Largest == 8*candidatesOfBatch
 			// The batch has 40 rows, so their logits would take 40 times this.
 			if strings.HasPrefix(p.Operator, "Memcpy") && p.Largest > 4*words && !fetchesCandidates {

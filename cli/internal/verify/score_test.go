@@ -30,8 +30,9 @@ func TestGivenTranslationsGetTheTrainersScore(t *testing.T) {
 		tooLong := infer.Line{Text: "s1", Reference: strings.Repeat("t1 ", 1001)}
 		lines = append(lines, infer.Line{Text: "s1"}, infer.Line{Reference: "t1"}, tooLong)
 		logits := testenv.Must(train.Logits(model, pairs))
-		for _, beam := range []int{1, 4} {
-			translator := open(t, export.Encode(model, export.Options{}), infer.Options{Beam: beam, Threads: 1})
+		for beam, list := range map[int]*export.Shortlist{1: nil, 4: nil, 2: listFor(t, model, 16)} {
+			file := export.Encode(model, export.Options{Shortlist: list})
+			translator := open(t, file, infer.Options{Beam: beam, Threads: 1})
 			for i, got := range testenv.Must(translator.Score(t.Context(), lines)) {
 				if i >= len(pairs) {
 					if !math.IsInf(got.Score, -1) {
@@ -39,7 +40,7 @@ func TestGivenTranslationsGetTheTrainersScore(t *testing.T) {
 					}
 					continue
 				}
-				want := score(pairs[i], logits[i], nil)
+				want := score(pairs[i], logits[i], list)
 				sameTokens := slices.Equal(got.IDs, pairs[i].Target) && len(got.Links) == len(got.Words)
 				if math.Abs(got.Score-want) > 1e-2 || !sameTokens {
 					t.Errorf("%d words, beam %d, line %d: got %g, want %g", words, beam, i, got.Score, want)
@@ -47,8 +48,4 @@ func TestGivenTranslationsGetTheTrainersScore(t *testing.T) {
 			}
 		}
 	}
-	model := testenv.Model(1, 8, 1, 40)
-	withShortlist := export.Encode(model, export.Options{Shortlist: listFor(t, model, 32)})
-	_, err := open(t, withShortlist, infer.Options{}).Score(t.Context(), nil)
-	testenv.ExpectError(t, err, "without --shortlist")
 }

@@ -74,6 +74,10 @@ func plainSearch(
 	model *models.Translator, source []int32, width int, margin float64, list *export.Shortlist,
 ) hypothesis {
 	beam := []hypothesis{{}}
+	var listed []int32
+	if list != nil {
+		listed = list.Select(source, nil)
+	}
 	bestEnded := math.Inf(-1)
 	factor := models.LengthFactor
 	if _, ok := model.Network.(models.SequenceNetwork); ok {
@@ -96,7 +100,7 @@ func plainSearch(
 		}
 		for i, logits := range testenv.Must(train.Logits(model, pairs)) {
 			h := live[i]
-			for word, p := range logProbabilities(source, len(h.ids), logits[len(h.ids)], list) {
+			for word, p := range logProbabilities(len(h.ids), logits[len(h.ids)], listed) {
 				if !math.IsInf(p, -1) {
 					next = append(next, hypothesis{append(slices.Clone(h.ids), int32(word)), h.score + p})
 				}

@@ -24,15 +24,15 @@ import (
 	"nmtx/train"
 )
 
-// The most that the log-probability per token may differ, on average over the sentences.
+// The tolerances bound the difference in log-probability per token, averaged over the sentences.
 // Float32 differs only in the order of its sums.
 const (
 	floatTolerance = 1e-3
 	int8Tolerance  = 0.15
 )
 
-// Sentences is how many are compared.
-const Sentences = 8
+// checkedSentences is the number of made-up sentences whose scores are compared.
+const checkedSentences = 8
 
 // Export checks file, which export.Encode made from model and o, on the library at runtime (see
 // infer.LoadRuntime). It returns the mean difference in log-probability per token.
@@ -48,8 +48,8 @@ func Export(
 	random := rand.New(rand.NewPCG(1, 1))
 	common := model.Source.Words()
 	common = common[:min(len(common), 200)]
-	for tries := 0; len(lines) < Sentences && tries < 1000; tries++ {
-		words := make([]string, 1+2*len(lines)%cmp.Or(model.Text.MaxLength, 2*Sentences))
+	for tries := 0; len(lines) < checkedSentences && tries < 1000; tries++ {
+		words := make([]string, 1+2*len(lines)%cmp.Or(model.Text.MaxLength, 2*checkedSentences))
 		for i := range words {
 			words[i] = common[random.IntN(len(common))]
 		}
@@ -87,8 +87,8 @@ func Export(
 	return difference, nil
 }
 
-// randomLabels gives the words of a line of one sentence random labels. They all get one tense, since
-// infer gives a phrase only one.
+// randomLabels gives the words of a line of one sentence random labels. All words get the same tense, since
+// infer gives a verb phrase only one.
 func randomLabels(
 	text string, s codec.Sentence, model *models.Translator, random *rand.Rand,
 ) (infer.Line, models.Pair) {
@@ -138,26 +138,31 @@ func translate(ctx context.Context, file []byte, lines []infer.Line, runtime str
 
 // score returns the log-probability of a pair's target.
 func score(pair models.Pair, logits [][]float32, shortlist *export.Shortlist) (total float64) {
+	var listed []int32
+	if shortlist != nil {
+		listed = shortlist.Select(pair.Source, pair.Target)
+	}
 	for position, word := range pair.Target {
-		total += logProbabilities(pair.Source, position, logits[position], shortlist)[word]
+		total += logProbabilities(position, logits[position], listed)[word]
 	}
 	return total
 }
 
-// logProbabilities is the logarithm of the softmax over the words that the search may write.
-func logProbabilities(source []int32, position int, logits []float32, shortlist *export.Shortlist) []float64 {
+// logProbabilities is the logarithm of the softmax over the tokens that the search may write at a position.
+// Unless listed is nil, it holds the sentence's shortlist.
+func logProbabilities(position int, logits []float32, listed []int32) []float64 {
 	result := slices.Repeat([]float64{math.Inf(-1)}, len(logits))
 	allow := func(word int32) {
 		if word != vocab.Pad && word != vocab.Start && (word != vocab.End || position > 0) {
 			result[word] = float64(logits[word])
 		}
 	}
-	if shortlist == nil {
+	if listed == nil {
 		for word := range int32(len(logits)) {
 			allow(word)
 		}
 	} else {
-		for _, word := range shortlist.Select(source) {
+		for _, word := range listed {
 			allow(word)
 		}
 	}

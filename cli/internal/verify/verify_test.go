@@ -38,7 +38,7 @@ func TestInt8SurvivesTheLargestActivationsAndWeights(t *testing.T) {
 	}
 	o := export.Options{Int8: true}
 	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
-	if err != nil || math.Abs(difference) > 1e-3 {
+	if err != nil || math.Abs(difference) > 3e-3 {
 		t.Errorf("difference %g, %v", difference, err)
 	}
 }

@@ -8,8 +8,6 @@ from ._modelfile import UNKNOWN, Info
 from ._review import LONG_SENTENCE, breaks_off
 from ._source import Sentence, Source
 
-# An imported model gets a sentence of more tokens in parts, since its translation would most likely break off.
-TOO_LONG = 80
 UNSPACED_LANGUAGES = ("ja", "zh", "cmn", "yue", "wuu", "lzh")
 
 
@@ -21,8 +19,8 @@ class Line:
         self.source = Source(respell(text.strip(), info) if self.capitals else text.strip(), info)
         self.sentences = self.source.sentences() if has_letter(text) else []
         self.was_recut = False
-        if info.imported:
-            self.sentences = [part for s in self.sentences for part in self.source.recut(s, TOO_LONG)]
+        if info.split_tokens:
+            self.sentences = [part for s in self.sentences for part in self.source.recut(s, info.split_tokens)]
 
     def waiting(self) -> list[Sentence]:
         """Returns the sentences that need a search. A model would invent words for one that has no letter."""

@@ -1,4 +1,4 @@
-"""Reads and checks the metadata of model.onnx, which docs/formats.md describes."""
+"""Reads and checks the metadata of model.onnx, which docs/model-file.md describes."""
 
 import base64
 import struct
@@ -13,7 +13,7 @@ from ._sentencepiece import SentencePiece
 PAD, UNKNOWN, END = 0, 1, 3
 CONTROLS = 4  # the number of ids that stand for no text
 MAX_BYTES = 2**31 - 1  # the limit of protocol buffers
-LATEST_VERSION = 2
+LATEST_VERSION = 3
 
 METADATA_FIELD = 14
 CHECKSUM_DIGITS = 8
@@ -34,7 +34,7 @@ class Info:
     max_words: int  # in a source sentence; 0: only its tokens count
     max_tokens: int
     margin: float  # 0: the search drops no hypothesis
-    imported: bool
+    split_tokens: int  # a longer sentence is cut before the search; 0: none is
 
 
 def read_info(model: bytes) -> Info:
@@ -99,7 +99,7 @@ def _parse(metadata: dict[str, str]) -> Info:
         max_words=0 if max_tokens else max_words,
         max_tokens=max(max_tokens or PIECES_PER_WORD * max_words, 1),
         margin=float(metadata.get("nmtx.margin", 0)),
-        imported=metadata["nmtx.origin.name"] != "",
+        split_tokens=int(metadata.get("nmtx.split_tokens", 80 if metadata["nmtx.origin.name"] else 0)),
     )
 
 

@@ -83,7 +83,7 @@ class Opening(unittest.TestCase):
                 (b"<!doctype html>", "not an ONNX file"),
                 (MODEL[:5000], "cut short"),
                 (MODEL[:5000] + bytes([MODEL[5000] ^ 1]) + MODEL[5001:], "checksum"),
-                (UNCHECKED.replace(b"nmtx.version\x12\x012", b"nmtx.version\x12\x013"), "version is 3.*upgrade"),
+                (UNCHECKED.replace(b"nmtx.version\x12\x012", b"nmtx.version\x12\x014"), "version is 4.*upgrade"),
                 (UNCHECKED.replace(b"nmtx.tgt_vocab", b"edit.tgt_vocab"), "damaged.*nmtx.tgt_vocab"),
             ]:
                 file.write_bytes(content)

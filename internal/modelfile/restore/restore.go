@@ -5,7 +5,6 @@ package restore
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,19 +36,16 @@ func Read(path string) (*runfolder.Checkpoint, error) {
 func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 	if file.Precision != modelfile.Float32 {
 		return nil, errors.New(
-			"its weights are rounded to int8; start from its run, or from a file exported without --int8")
+			"its weights are rounded to int8; start from its run, or from a file exported in float32")
 	}
 	if file.Graph.Name != modelfile.TranslatorGraph {
 		return nil, errors.New("it is half of a split model; start from the whole one")
 	}
 	stored := index(file.Graph)
-	description, err := describe(file, stored)
-	if err != nil {
-		return nil, err
-	}
+	description := describe(file, stored)
 	model := &models.Translator{
 		Source: file.Source, Target: file.Target, Text: file.Text,
-		Factors: file.Factors, Tense: file.Tense, Origin: file.Origin,
+		Factors: file.Factors, Tense: file.Tense, Origin: file.Origin, Search: file.Search,
 	}
 	c := runfolder.Unsaved(model, description)
 	shape := c.Header.Shape()
@@ -58,15 +54,10 @@ func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 		return nil, errDamaged
 	}
 	model.Network = architecture.New(shape)
-	if file.Sequence {
-		err = fillTransformer(model.Network, stored)
-	} else {
-		err = fillLSTM(model.Network, stored)
-	}
-	if err != nil {
+	if err := fill(model.Network, file, stored); err != nil {
 		return nil, err
 	}
-	// The search rules out these two by a bias so large that label smoothing would make the loss huge.
+	// Files before version 3 ban these two tokens by a bias so low that label smoothing would make the loss huge.
 	if bias := model.Network.Output().Bias; bias != nil {
 		const logOfNegligibleShare = -40
 		for _, id := range []int32{vocab.Pad, vocab.Start} {
@@ -76,9 +67,11 @@ func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 	return c, nil
 }
 
-func describe(file *modelfile.File, stored tensors) (runfolder.Description, error) {
+func describe(file *modelfile.File, stored tensors) runfolder.Description {
 	text := file.Text
 	settings := arch.Settings{
+		Dim:         file.Architecture.Dim,
+		Layers:      min(file.Architecture.Layers, arch.MaxLayers),
 		SourceVocab: len(file.Source.Words()),
 		TargetVocab: len(file.Target.Words()),
 		Tokenizer:   text.Tokenizer,
@@ -91,22 +84,6 @@ func describe(file *modelfile.File, stored tensors) (runfolder.Description, erro
 			return f.Name == models.TenseFactor
 		}),
 	}
-	if !file.Sequence {
-		_, err := fmt.Sscanf(file.Network, "attentional LSTM, dim %d, layers %d", &settings.Dim, &settings.Layers)
-		if err != nil {
-			return runfolder.Description{}, errDamaged
-		}
-		return runfolder.Description{Architecture: arch.LSTM, Settings: settings}, nil
-	}
-	var sizes struct {
-		Dim    int `json:"dim"`
-		Layers int `json:"decoder_layers"`
-	}
-	details := json.RawMessage(file.Details)
-	if err := json.Unmarshal(details, &sizes); err != nil {
-		return runfolder.Description{}, errDamaged
-	}
-	settings.Dim = sizes.Dim
-	settings.Layers = min(sizes.Layers, arch.MaxLayers)
-	return runfolder.Description{Architecture: arch.Transformer, Details: details, Settings: settings}, nil
+	a := file.Architecture
+	return runfolder.Description{Architecture: a.Name, Details: a.Details, Settings: settings}
 }

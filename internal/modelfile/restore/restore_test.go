@@ -74,8 +74,8 @@ func TestWhatCannotBeTrainedIsRefused(t *testing.T) {
 	model := testenv.Transformer(1, "t5", 20)
 	encoder, _ := export.Split(model, false)
 	for want, content := range map[string][]byte{
-		"exported without --int8": export.Encode(model, export.Options{Int8: true}),
-		"half of a split model":   encoder,
+		"exported in float32":   export.Encode(model, export.Options{Int8: true}),
+		"half of a split model": encoder,
 	} {
 		_, err := Read(testenv.File(t, "model.onnx", content))
 		testenv.ExpectError(t, err, want)

@@ -9,7 +9,7 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// tensors holds the float32 tensors of a file in their order, by their name without its number.
+// tensors holds the float32 tensors of a file in their order, keyed by their names without the numeric suffix.
 type tensors map[string][]onnx.Tensor
 
 func index(g *onnx.Graph) tensors {
@@ -22,8 +22,8 @@ func index(g *onnx.Graph) tensors {
 	return all
 }
 
-// next takes the first tensor of a name that has not been taken, and returns its numbers and its last dimension.
-// It must have at least so many.
+// next removes the first tensor of a name, and returns its elements and its last dimension.
+// It fails if the tensor has fewer than least elements.
 func (all tensors) next(name string, least int) (numbers []float32, cols int, err error) {
 	if len(all[name]) == 0 {
 		return nil, 0, fmt.Errorf("%s is missing, so %w", name, errDamaged)

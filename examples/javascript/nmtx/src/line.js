@@ -8,8 +8,6 @@ import { UNKNOWN } from "./modelfile.js";
 import { LONG_SENTENCE, breaksOff } from "./review.js";
 import { Source } from "./source.js";
 
-// An imported model gets a sentence of more tokens in parts, since its translation would most likely break off.
-const TOO_LONG = 80;
 const UNSPACED_LANGUAGES = setOf("ja zh cmn yue wuu lzh");
 
 export class Line {
@@ -24,7 +22,9 @@ export class Line {
     this.source = new Source(this.capitals ? respell(text.trim(), info) : text.trim(), info);
     this.sentences = hasLetter(text) ? this.source.sentences() : [];
     this.wasRecut = false;
-    if (info.imported) this.sentences = this.sentences.flatMap((sentence) => this.source.recut(sentence, TOO_LONG));
+    if (info.splitTokens) {
+      this.sentences = this.sentences.flatMap((sentence) => this.source.recut(sentence, info.splitTokens));
+    }
   }
 
   /** Returns the sentences that need a search. A model would invent words for one that has no letter. */

@@ -79,7 +79,7 @@ test("a damaged or foreign file is refused", async () => {
     [Buffer.from("<!doctype html>"), /not an ONNX file/],
     [MODEL.subarray(0, 5000), /cut short/],
     [MODEL.map((byte, i) => (i === 5000 ? byte ^ 1 : byte)), /checksum/],
-    [edited(UNCHECKED, "nmtx.version\x12\x012", "nmtx.version\x12\x013"), /version is 3.*upgrade/],
+    [edited(UNCHECKED, "nmtx.version\x12\x012", "nmtx.version\x12\x014"), /version is 4.*upgrade/],
     [edited(UNCHECKED, "nmtx.tgt_vocab", "edit.tgt_vocab"), /damaged.*nmtx.tgt_vocab/],
   ]) {
     await assert.rejects(new Translator(model).translate([WATER]), message);

@@ -5,21 +5,31 @@ import (
 
 	"nmtx/graph"
 	"nmtx/internal/kernel"
+	"nmtx/internal/modelfile"
 	"nmtx/models"
+	"nmtx/models/arch"
 )
 
-// fillLSTM relies on the order of the parameters: a layer's backward weight and bias follow its forward ones.
-func fillLSTM(network models.Network, stored tensors) error {
-	params, output := network.Params(), network.Output()
+// fill copies the stored tensors into a network's parameters, whose names say how export has arranged them.
+// It relies on their order: a BiLSTM's backward weight and bias follow its forward ones.
+func fill(network models.Network, file *modelfile.File, stored tensors) error {
+	params := network.Params()
+	outputHasBans := file.Version < 3 && !file.Sequence
 	for i, p := range params {
 		var err error
 		switch {
 		case strings.HasSuffix(p.Name, ".forward.weight"):
 			directions := []graph.Dense{{Weight: p, Bias: params[i+1]}, {Weight: params[i+2], Bias: params[i+3]}}
 			err = fillBiLSTM(directions, stored)
-		case strings.Contains(p.Name, "ward.") || strings.HasPrefix(p.Name, "output."):
+		case strings.Contains(p.Name, ".forward.") || strings.Contains(p.Name, ".backward."):
 			// It is filled with the rest of its layer.
-		case strings.HasSuffix(p.Name, ".weight"):
+		case strings.HasPrefix(p.Name, "output.") && outputHasBans:
+			if p.Name == "output.bias" {
+				err = fillOutputWithBans(network.Output(), stored)
+			}
+		case strings.HasSuffix(p.Name, ".distances"):
+			err = fillDistances(p, stored)
+		case arch.IsHiddenWeight(p.Name):
 			err = fillColumns(p, stored)
 		default:
 			err = stored.fill(p.Data, p.Name)
@@ -28,7 +38,31 @@ func fillLSTM(network models.Network, stored tensors) error {
 			return err
 		}
 	}
-	return fillOutput(output, stored)
+	return nil
+}
+
+// fillDistances finds each bucket's row in a table that has a row for each offset from a query to a key, and then
+// one that masks the key. The encoder's offsets rise from −farthest to farthest, and the decoder's fall from 0.
+// A bucket that no offset has is never read, and stays zero.
+func fillDistances(p *graph.Param, stored tensors) error {
+	byOffset, _, err := stored.next(p.Name, (p.Rows/2+2)*p.Cols)
+	if err != nil {
+		return err
+	}
+	offsets := len(byOffset)/p.Cols - 1
+	d := graph.DistanceBias{Table: p, Farthest: offsets / 2}
+	first, direction := -d.Farthest, 1
+	causal := strings.HasPrefix(p.Name, "decoder.")
+	if causal {
+		first, direction, d.Farthest = 0, -1, offsets-1
+	}
+	if d.Farthest <= p.Rows/2 {
+		return misshapen(p.Name)
+	}
+	for i := range offsets {
+		copy(kernel.Row(p.General, d.Bucket(first+direction*i, causal)), byOffset[i*p.Cols:])
+	}
+	return nil
 }
 
 // onnxGates lists our gates in the order of ONNX's LSTM: input, output, forget, cell.
@@ -77,9 +111,10 @@ func fillColumns(p *graph.Param, stored tensors) error {
 	return nil
 }
 
-// fillOutput reads the output layer, whose rows have the bias and two bans as further columns.
-// With a shortlist, those are the commonest words, and the others' weights and biases follow as two tensors.
-func fillOutput(layer graph.Dense, stored tensors) error {
+// fillOutputWithBans reads an LSTM's output layer from a file before version 3. Its rows have three further columns:
+// the bias, and the bans of </s> and <unk>. With a shortlist it holds only the common tokens, and the other tokens'
+// weights and biases follow as two tensors.
+func fillOutputWithBans(layer graph.Dense, stored tensors) error {
 	weight := layer.Weight
 	rows, cols, err := stored.next(weight.Name, 0)
 	if err != nil {

@@ -17,16 +17,16 @@ type vectors struct {
 	scales string // [sentences, heads, tokens, 1], or "" if data is in floats
 }
 
-// memory is what queries attend to, laid out for the products.
-type memory struct {
+// keyValues is what queries attend to, laid out for the products.
+type keyValues struct {
 	keys   string // [sentences, heads, size, tokens]
 	values string // [sentences, heads, tokens, size]
 	// The scales are [sentences, heads, 1, tokens], or "".
 	keyScales, valueScales string
 }
 
-// keep returns keys or values in the form in which the search holds them.
-func (e *emitter) keep(b *onnx.Builder, x string) vectors {
+// cached returns keys or values in the form in which the search holds them.
+func (e *emitter) cached(b *onnx.Builder, x string) vectors {
 	if !e.int8 {
 		return vectors{data: x}
 	}
@@ -53,8 +53,8 @@ func unitGrid(b *onnx.Builder, signed bool) (step, zero string) {
 	return b.Float(1.0 / math.MaxUint8), b.Constant(onnx.NewTensor([]uint8{0}))
 }
 
-func newMemory(b *onnx.Builder, keys, values vectors) memory {
-	m := memory{keys: b.Transpose(keys.data, 0, 1, 3, 2), values: values.data}
+func newKeyValues(b *onnx.Builder, keys, values vectors) keyValues {
+	m := keyValues{keys: b.Transpose(keys.data, 0, 1, 3, 2), values: values.data}
 	if keys.scales != "" {
 		m.keyScales = b.Reshape(keys.scales, 0, 0, 1, -1)
 		m.valueScales = b.Reshape(values.scales, 0, 0, 1, -1)
@@ -63,7 +63,7 @@ func newMemory(b *onnx.Builder, keys, values vectors) memory {
 }
 
 // of returns the part of the given sentences.
-func (m memory) of(b *onnx.Builder, sentences string) memory {
+func (m keyValues) of(b *onnx.Builder, sentences string) keyValues {
 	for _, tensor := range []*string{&m.keys, &m.values, &m.keyScales, &m.valueScales} {
 		if *tensor != "" {
 			*tensor = b.Op("Gather", *tensor, sentences)
@@ -73,7 +73,7 @@ func (m memory) of(b *onnx.Builder, sentences string) memory {
 }
 
 // scores returns the scaled dot products of the queries and the keys: [sentences, heads, queries, tokens].
-func (e *emitter) scores(queries string, m memory, a graph.Attention) string {
+func (e *emitter) scores(queries string, m keyValues, a graph.Attention) string {
 	var products string
 	if m.keyScales == "" {
 		products = e.Op("MatMul", queries, m.keys)
@@ -87,7 +87,7 @@ func (e *emitter) scores(queries string, m memory, a graph.Attention) string {
 }
 
 // mix returns the weighted sums of the values: [sentences, heads, queries, size].
-func (e *emitter) mix(weights string, m memory) string {
+func (e *emitter) mix(weights string, m keyValues) string {
 	if m.valueScales == "" {
 		return e.Op("MatMul", weights, m.values)
 	}
@@ -102,8 +102,8 @@ func (e *emitter) byteProduct(x string, signed bool, bytes, scales string) strin
 	return e.Op("Mul", e.MicrosoftOp("MatMulIntegerToFloat", nil, left, bytes, step, scales, zero, rightZero), largest)
 }
 
-// floatMemory is for keys and values that are read only once. ONNX Runtime makes one operator of
+// floatKeyValues is for keys and values that are read only once. ONNX Runtime makes one operator of
 // the transposition and the product, which reads the keys where they lie.
-func floatMemory(b *onnx.Builder, keys, values string) memory {
-	return newMemory(b, vectors{data: keys}, vectors{data: values})
+func floatKeyValues(b *onnx.Builder, keys, values string) keyValues {
+	return newKeyValues(b, vectors{data: keys}, vectors{data: values})
 }
