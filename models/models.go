@@ -68,6 +68,8 @@ type Text struct {
 	// MaxTokens is the most tokens in a source sentence, without those that the network adds itself.
 	// 0: it follows from MaxLength.
 	MaxTokens int
+	// Typography is the typography.Style of the training targets: their no-break spaces and apostrophe. Empty: none.
+	Typography string
 }
 
 // A translation of n tokens has at most LengthFactor·n + LengthSlack.

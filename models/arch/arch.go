@@ -76,7 +76,7 @@ func Choose(s Settings) (name string, details json.RawMessage, err error) {
 	case s.Arch == Transformer:
 		details, err = transformerDetails(s)
 		return Transformer, details, err
-	case s.Arch != "":
+	case s.Arch != "" && s.Arch != "lstm":
 		return "", nil, field.Errorf("%s is %q; it must be lstm or transformer", archField, s.Arch)
 	case s.Heads != 0 || s.FeedForward != 0:
 		return "", nil, field.Errorf("%s and %s need %s transformer", headsField, field.Name("FeedForward"), archField)

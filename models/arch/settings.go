@@ -43,7 +43,7 @@ type Settings struct {
 
 	Tense bool `json:"tense" help:"learn to predict each English verb's French tense, and tell the model"`
 
-	// Arch is empty for the LSTM.
+	// Arch is "lstm" or empty for the LSTM.
 	Arch string `json:"arch,omitzero" help:"KIND of network: lstm, the default, or transformer"`
 
 	// Heads and FeedForward belong to the Transformer, and follow from Dim if they are 0.
