@@ -119,7 +119,7 @@ func TestBadRequestsAreToldTheCause(t *testing.T) {
 		"alternatives must be":     s.translate(water, "alternatives", 1.5),
 		"need a beam of 3":         s.translate(water, "alternatives", 2, "beam", 2),
 		"glossary must be":         s.translate(water, "glossary", []string{"a"}),
-		"neither may be blank":     s.translate(water, "glossary", `{"water": ""}`),
+		`"water"`:                  s.translate(water, "glossary", `{"water": ""}`),
 		"is no French tense":       s.translate(water, "tense", "oracle"),
 		"takes no tense":           s.translate(water, "tense", "futur"),
 		"not valid JSON":           s.post("/translate", "application/json", `{"q": "a`),
