@@ -36,6 +36,7 @@ unrelated sentences, and counts each. It learns what is usual from the corpus it
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			o.Note = func(message string) { display.Printf("%s", message) }
+			o.Spell = useFlagNames(c, nil)
 			o.Progress = showCleaning(display)
 			counts, err := cleancmd.Run(c.Context, o)
 			if err != nil {

@@ -16,11 +16,12 @@ import (
 func compareCommand() *ucli.Command {
 	o := comparecmd.Options{Train: train.Defaults(), Score: score.Options{Seed: 1}}
 	o.Train.Run = "compare"
+	o.Train.Preset = train.PresetPaper
 	o.Train.Epochs = 9
 	o.Train.Loss = train.LossBoth
 
-	// These flags of train would give the rows different numbers of updates, need labels for the test files,
-	// are always on, or serve only one run.
+	// Each of these flags of train would give the rows different numbers of updates, needs labels for the test files,
+	// is always on, or serves only one run.
 	leftOut := []string{
 		"init", "no-fine-tuning", "freeze", "keep", "preset", "steps", "patience",
 		"factor", "valid-factor", "mix-factor", "valid-bleu", "mpi",
@@ -34,7 +35,8 @@ func compareCommand() *ucli.Command {
 		Usage: "see whether the embedding loss, or predicting tenses, pays off on a corpus",
 		Description: `It trains, exports, translates and scores a baseline, two controls, the paper's strategies and
 nmtx's own, which --loss, --emb-form and --emb-weight set. It prints a table, and writes report.md and
-report.html. --pretrain-epochs is 7/9 of the epochs unless given. The same command run again resumes.
+report.html. The preset is paper, with 9 epochs, of which --pretrain-epochs is 7/9 unless given.
+The same command run again resumes.
 With --tense it compares a model that is told the French tenses with one that is not; --loss is then ent.
 
    nmtx compare --src train.en --tgt train.fr --test-src test.en --test-tgt test.fr --dim 256 --tgt-vocab 1000`,
@@ -68,7 +70,7 @@ With --tense it compares a model that is told the French tenses with one that is
 			}
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
-			showTraining(display, &o.Train)
+			showTraining(c, display, &o.Train)
 			markdown, err := comparecmd.Run(c.Context, o)
 			if err != nil {
 				return err

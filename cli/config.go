@@ -11,6 +11,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/internal/lines"
+	"nmtx/internal/runfolder"
 )
 
 const configName = "config"
@@ -33,6 +34,7 @@ func applyConfig(c *ucli.Context) error {
 	if err != nil {
 		return err
 	}
+	runfolder.UpgradeConfig(values)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		isFlag := slices.ContainsFunc(c.Command.Flags, func(f ucli.Flag) bool { return f.Names()[0] == name })
 		if !isFlag || name == configName {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,14 +24,15 @@ func trainCommand() *ucli.Command {
 	return &ucli.Command{
 		Name:  "train",
 		Usage: "learn a model from a parallel corpus",
-		Description: `The same command run again resumes, and Ctrl-C saves first.
+		Description: `It chooses a model and a recipe that suit the corpus, or with --init fine-tunes a model.
+Any flag overrides that choice. The same command run again resumes, and Ctrl-C saves first.
 Without a corpus it trains a small model on a built-in sample.
 
-   nmtx train --src train.en --tgt train.fr --preset auto
+   nmtx train --src train.en --tgt train.fr
    nmtx train --init base --corpus memory.tmx
-   mpirun -n 8 nmtx train --src big.en --tgt big.fr --preset auto --mpi
+   mpirun -n 8 nmtx train --src big.en --tgt big.fr --mpi
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
-   nmtx train --src train.en --tgt train.fr --tgt-vocab 1000 --run small \
+   nmtx train --src train.en --tgt train.fr --preset paper --tgt-vocab 1000 \
       --loss ent+emb --pretrain-epochs 7 --epochs 9`,
 		Flags: trainFlags(&o),
 		Before: func(c *ucli.Context) error {
@@ -40,8 +42,13 @@ Without a corpus it trains a small model on a built-in sample.
 		Action: func(c *ucli.Context) error {
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
-			showTraining(display, &o)
-			o.Given = c.LocalFlagNames()
+			showTraining(c, display, &o)
+			if c.Bool("no-fine-tuning") {
+				if o.Init == "" || o.Preset != "" {
+					return usageErrorf(c, "--no-fine-tuning needs --init, and no --preset")
+				}
+				o.Preset = train.PresetPaper
+			}
 			if o.MPI {
 				// A rank may get SIGTERM twice: from the scheduler, and through its launcher.
 				signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
@@ -62,6 +69,13 @@ Without a corpus it trains a small model on a built-in sample.
 	}
 }
 
+// trainFlagNames has the fields of train.Options whose flags do not follow from their names.
+var trainFlagNames = flagNames{
+	"Rate": "lr", "Tied": "tie-weights", "FeedForward": "ff-dim", "Weights": "weight",
+	"Factors": "factor", "Factor.ValidLabels": "valid-factor",
+	"Mixed.Corpus": "mix", "Mixed.Source": "mix-src", "Mixed.Target": "mix-tgt", "Mixed.Labels": "mix-factor",
+}
+
 func trainFlags(o *train.Options) []ucli.Flag {
 	return slices.Concat(
 		trainDataFlags(o), trainMixFlags(o), trainModelFlags(&o.Model), trainRecipeFlags(o), trainJobFlags(o))
@@ -69,8 +83,7 @@ func trainFlags(o *train.Options) []ucli.Flag {
 
 func trainDataFlags(o *train.Options) []ucli.Flag {
 	const data = "Data"
-	table := &o.Table
-	return []ucli.Flag{
+	return slices.Concat([]ucli.Flag{
 		input(textFlag(data, "src", &o.Source, "`FILE` of source sentences, one a line")),
 		input(textFlag(data, "tgt", &o.Target, "`FILE` of their translations")),
 		input(unset("some pairs are held out",
@@ -79,13 +92,7 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 		input(textFlag(data, "corpus", &o.Corpus,
 			"one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF")),
 		input(textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation")),
-		unset("as its name ends",
-			textFlag(data, "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl, tmx, po or xliff")),
-		unset("the language's, or 1", textFlag(data, "src-column", &table.SourceColumn,
-			"`COLUMN` of the source: a title, a number or a JSON field")),
-		unset("the language's, or 2", textFlag(data, "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),
-		headerFlag(data, &table.Header),
-		delimiterFlag(data, &table.Delimiter),
+	}, tableFlags(data, &o.Table), []ucli.Flag{
 		namedInput(namedFlag(data, "factor", "`NAME=FILE` with a label for each source token",
 			func(name, path string) { factorNamed(o, name).Labels = path })),
 		namedInput(namedFlag(data, "valid-factor", "`NAME=FILE` with the same for --valid-src",
@@ -93,7 +100,7 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
 		input(unset("learned",
 			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss"))),
-	}
+	})
 }
 
 // factorNamed returns one of o's factors, and adds it if it is new.
@@ -109,32 +116,45 @@ func factorNamed(o *train.Options, name string) *train.Factor {
 // trainModelFlags makes a flag of each field of the model's settings, from its tags.
 func trainModelFlags(model *train.Model) []ucli.Flag {
 	var flags []ucli.Flag
-	for _, field := range (*arch.Settings)(model).Fields() {
-		flags = append(flags, settingFlag("Model", field))
+	for _, field := range model.Fields() {
+		flags = append(flags, modelFlag(field))
 	}
 	return flags
 }
 
-// settingFlag only shows the default. The field stays zero, so that a run can still inherit it from --init.
-func settingFlag(category string, field arch.Field) ucli.Flag {
+// byPreset is the default, in the help, of a setting that depends on the preset.
+const byPreset = "by the preset"
+
+// modelFlag returns the flag of one of the model's settings.
+func modelFlag(field arch.Field) ucli.Flag {
+	const model = "Model"
 	usage := quoteValueName(field.Help)
 	switch dst := field.Value.(type) {
 	case *bool:
-		return boolFlag(category, field.Name, dst, field.Help)
+		return boolFlag(model, field.Name, dst, field.Help)
 	case *string:
-		return unset(field.Default, textFlag(category, field.Name, dst, usage))
-	case *int:
-		if field.Default == "" {
-			return intFlag(category, field.Name, dst, usage)
-		}
-		return sizeFlag(category, field.Name, dst, field.Default, usage)
-	case *float64:
-		if field.Default == "" {
-			return floatFlag(category, field.Name, dst, usage)
-		}
-		return amountFlag(category, field.Name, dst, field.Default, usage)
+		return unset(cmp.Or(field.Default, byPreset), textFlag(model, field.Name, dst, usage))
 	}
-	panic(fmt.Sprintf("no flag can set %s, which is a %T", field.Name, field.Value))
+	return settingFlag(model, field.Name, field.Value, byPreset, usage)
+}
+
+// settingFlag returns a flag for a number that stays unset without it. defaultText says what happens then.
+func settingFlag(category, name string, dst any, defaultText, usage string) ucli.Flag {
+	switch dst := dst.(type) {
+	case *int:
+		flag := intFlag(category, name, dst, usage)
+		flag.DefaultText = defaultText
+		return flag
+	case *float64:
+		return &ucli.Float64Flag{
+			Category: category, Name: name, Destination: dst, Value: *dst, DefaultText: defaultText, Usage: usage,
+		}
+	case *uint64:
+		return &ucli.Uint64Flag{
+			Category: category, Name: name, Destination: dst, Value: *dst, DefaultText: defaultText, Usage: usage,
+		}
+	}
+	panic(fmt.Sprintf("no flag can set %s, which is a %T", name, dst))
 }
 
 var wordInCapitals = regexp.MustCompile(`\b[A-Z]+\b`)
@@ -152,50 +172,45 @@ func quoteValueName(help string) string {
 
 func trainRecipeFlags(o *train.Options) []ucli.Flag {
 	const recipe = "Recipe"
+	text := func(name string, dst *string, defaultText, usage string) ucli.Flag {
+		return unset(cmp.Or(*dst, defaultText), textFlag(recipe, name, dst, usage))
+	}
+	number := func(name string, dst any, defaultText, usage string) ucli.Flag {
+		return settingFlag(recipe, name, dst, defaultText, usage)
+	}
 	return []ucli.Flag{
 		configFlag(recipe),
-		unset("none", textFlag(recipe, "preset", &o.Preset,
-			"`NAME` of a model and recipe: auto, tiny, small, base or paper; other flags override it")),
-		textFlag(recipe, "loss", &o.Loss, "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
-		textFlag(recipe, "emb-form", &o.EmbForm,
+		text("preset", &o.Preset, "auto", "`NAME` of a model and recipe: auto, tiny, small, base or paper"),
+		text("init", &o.Init, "none", "`MODEL` to fine-tune: a run folder or a model.onnx"),
+		boolFlag(recipe, "no-fine-tuning", new(bool),
+			"go on from --init with its vocabularies and the paper's recipe, as --preset paper does"),
+		text("freeze", &o.Freeze, "in fine-tuning, embeddings",
+			"`PARTS` of --init that do not learn, with commas: embeddings, encoder, decoder, or none"),
+		number("keep", &o.Keep, byPreset, "`SHARE` of the weights of --init in the result, against forgetting"),
+		text("loss", &o.Loss, "ent", "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
+		text("emb-form", &o.EmbForm, "nearest",
 			"`FORM` of the embedding loss: nearest, paper for its equation 12, or unit for that on unit vectors"),
 		amountFlag(recipe, "emb-weight", &o.EmbWeight, "to suit the form", "`FACTOR` of the embedding loss"),
-		unset("mixed", textFlag(recipe, "tense-labels", &o.TenseLabels,
-			"`KIND` of tenses to train on: oracle, predicted, or mixed for both and none")),
-		intFlag(recipe, "pretrain-epochs", &o.PretrainEpochs, "use ent for the first `N` of the epochs"),
-		textFlag(recipe, "init", &o.Init,
-			"start from another `RUN` or a float32 model.onnx; fine-tuning has defaults of its own"),
-		boolFlag(recipe, "no-fine-tuning", &o.NoFineTuning,
-			"go on from --init with its vocabularies, and the defaults of training from nothing"),
-		unset("none; in fine-tuning, embeddings", textFlag(recipe, "freeze", &o.Freeze,
-			"`PARTS` of --init that do not learn, with commas: embeddings, encoder, decoder, or none")),
-		floatFlag(recipe, "keep", &o.Keep, "`SHARE` of the weights of --init in the result, against forgetting"),
-		unset("adam", textFlag(recipe, "optimizer", &o.Optimizer,
-			"`NAME`: adam, muon, or relative for Adam with steps in proportion to the weights of --init")),
-		unset("plateau", textFlag(recipe, "schedule", &o.Schedule,
-			"`KIND` of fall in the rate: plateau, linear or inverse-sqrt")),
-		intFlag(recipe, "batch", &o.Batch, "`N` sentences in a batch"),
-		intFlag(recipe, "batch-tokens", &o.BatchTokens, "`N` tokens in a batch, in place of --batch"),
-		sizeFlag(recipe, "accumulate", &o.Accumulate, "1 for each rank", "make an update of `N` such batches"),
-		sizeFlag(recipe, "valid-every", &o.ValidEvery, "an epoch", "validate after every `N` updates"),
-		floatFlag(recipe, "label-smoothing", &o.LabelSmoothing,
-			"`SHARE` of the target spread over all words, such as 0.1"),
-		intFlag(recipe, "warmup", &o.Warmup, "raise the rate from zero over `N` updates"),
-		floatFlag(recipe, "average", &o.Average, "keep a moving average of the weights, with a `DECAY` such as 0.999"),
-		intFlag(recipe, "max-length", &o.MaxLength, "drop pairs with over `N` tokens on a side"),
-		amountFlag(recipe, "lr", &o.Rate, "0.001", "highest learning `RATE`"),
-		floatFlag(recipe, "clip", &o.Clip, "greatest `LENGTH` of the gradient, 0 for any"),
-		floatFlag(recipe, "weight-decay", &o.WeightDecay, "`FACTOR` of the weights added to the gradient"),
-		floatFlag(recipe, "dropout", &o.Dropout, "`SHARE` of activations dropped"),
-		floatFlag(recipe, "word-dropout", &o.WordDropout, "`SHARE` of the tokens that are read as <unk>"),
-		boolFlag(recipe, "random-factors", &o.RandomFactors, "start the labels' embeddings at random, not from zero"),
-		&ucli.Uint64Flag{
-			Category:    recipe,
-			Name:        "seed",
-			Destination: &o.Seed,
-			Value:       o.Seed,
-			Usage:       "seed `N` of all randomness",
-		},
+		text("tense-labels", &o.TenseLabels, "mixed",
+			"`KIND` of tenses to train on: oracle, predicted, or mixed for both and none"),
+		number("pretrain-epochs", &o.PretrainEpochs, "0", "use ent for the first `N` of the epochs"),
+		text("optimizer", &o.Optimizer, byPreset,
+			"`NAME`: adam, muon, or relative for Adam with steps in proportion to the weights of --init"),
+		number("lr", &o.Rate, byPreset, "highest learning `RATE`"),
+		number("warmup", &o.Warmup, byPreset, "raise the rate from zero over `N` updates"),
+		text("schedule", &o.Schedule, byPreset, "`KIND` of fall in the rate: plateau, linear or inverse-sqrt"),
+		number("batch", &o.Batch, byPreset, "`N` sentences in a batch"),
+		number("batch-tokens", &o.BatchTokens, byPreset, "`N` tokens in a batch, in place of --batch"),
+		number("accumulate", &o.Accumulate, "1 for each rank", "make an update of `N` such batches"),
+		number("valid-every", &o.ValidEvery, "an epoch", "validate after every `N` updates"),
+		number("label-smoothing", &o.LabelSmoothing, byPreset, "`SHARE` of the target spread over all words"),
+		number("average", &o.Average, "none", "keep a moving average of the weights, with a `DECAY` such as 0.999"),
+		number("max-length", &o.MaxLength, byPreset, "drop pairs with over `N` tokens on a side"),
+		number("clip", &o.Clip, "5", "greatest `LENGTH` of the gradient, 0 for any"),
+		number("weight-decay", &o.WeightDecay, byPreset, "`FACTOR` by which the weights decay"),
+		number("dropout", &o.Dropout, byPreset, "`SHARE` of activations dropped"),
+		number("word-dropout", &o.WordDropout, byPreset, "`SHARE` of the tokens that are read as <unk>"),
+		number("seed", &o.Seed, "1", "seed `N` of all randomness"),
 	}
 }
 
@@ -203,15 +218,15 @@ func trainJobFlags(o *train.Options) []ucli.Flag {
 	const job = "Job"
 	return []ucli.Flag{
 		outputRun(textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log")),
-		intFlag(job, "epochs", &o.Epochs, "`N` passes over the corpus, pre-training included"),
+		settingFlag(job, "epochs", &o.Epochs, byPreset, "`N` passes over the corpus, pre-training included"),
 		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
-		intFlag(job, "patience", &o.Patience, "stop after `N` validations without a better loss"),
+		settingFlag(job, "patience", &o.Patience, byPreset, "stop after `N` validations without a better loss"),
 		boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
 		sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
 		boolFlag(job, "mpi", &o.MPI, "train one model on all the ranks that mpirun or srun has started"),
 		optionalBoolFlag(job, "blocks", &o.Blocks, "if it is large",
 			"tokenize the corpus into blocks on disk; --blocks=false holds it in memory"),
-		textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16"),
+		unset(byPreset, textFlag(job, "precision", &o.Precision, "`TYPE` of the products: fp32 or bf16")),
 		&ucli.DurationFlag{
 			Category:    job,
 			Name:        "save-every",
@@ -222,8 +237,10 @@ func trainJobFlags(o *train.Options) []ucli.Flag {
 	}
 }
 
-// showTraining sends a run's notes, progress and validations to the display.
-func showTraining(display *progress.Display, o *train.Options) {
+// showTraining sends a run's notes, progress and validations to the display, and tells the run which flags are set.
+func showTraining(c *ucli.Context, display *progress.Display, o *train.Options) {
+	o.Given = c.LocalFlagNames()
+	o.Spell = useFlagNames(c, trainFlagNames)
 	o.Note = func(message string) { display.Printf("%s", message) }
 	o.Progress = func(p train.Progress) {
 		saveBeforeExit() // a corpus from a pipe has been read by now

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nmtx/internal/kernel"
+	"nmtx/internal/learner"
 	"nmtx/internal/testenv"
 	"nmtx/models"
 	"nmtx/models/arch"
@@ -16,19 +17,20 @@ import (
 )
 
 // onMulti30k returns a trainer and a function that times an update on a batch with a loss.
-func onMulti30k(b *testing.B, dim int, precision string) (*trainer, func(batch int, loss string) time.Duration) {
-	o := Defaults()
+func onMulti30k(b *testing.B, dim int, precision string) (*testRun, func(batch int, loss string) time.Duration) {
+	o := elsewhere(b, Defaults())
 	o.Source = testenv.Data(b, "multi30k", "train.tok.en")
 	o.Target = testenv.Data(b, "multi30k", "train.tok.fr")
 	o.Tokenizer = "space"
+	o.Preset = PresetPaper
 	o.Dim = dim
 	o.Precision = precision
 	t := started(b, o)
-	batches := t.corpus.Batches(t.corpus.Train, o.batchSize(), rand.New(rand.NewPCG(1, 1)))
+	batches := t.data.Batches(t.data.Train, t.batchSize(), rand.New(rand.NewPCG(1, 1)))
 	return t, func(batch int, loss string) time.Duration {
 		start := time.Now()
-		t.useLoss(loss)
-		if err := t.update(batches[batch%len(batches)]); err != nil {
+		t.Loss = loss
+		if err := t.updateOn(batches[batch%len(batches)]); err != nil {
 			b.Fatal(err)
 		}
 		return time.Since(start)
@@ -54,11 +56,11 @@ func BenchmarkUpdate(b *testing.B) {
 // It takes each batch with and without, since a machine's speed drifts by more than the difference.
 func BenchmarkEmbeddingLoss(b *testing.B) {
 	t, update := onMulti30k(b, 512, "fp32")
-	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.corpus.Target.Types), 300)
+	vectors := kernel.NewMatrix(int(vocab.Controls)+len(t.data.Target.Types), 300)
 	for i := range vectors.Data {
 		vectors.Data[i] = rand.Float32()
 	}
-	t.useVectors(vectors)
+	t.learner.UseVectors(vectors, t.data.Target, learner.Form{Standardized: true, StandIns: true})
 	update(0, LossBoth)
 	var with, without time.Duration
 	for batch := 0; b.Loop(); batch++ {
@@ -71,7 +73,7 @@ func BenchmarkEmbeddingLoss(b *testing.B) {
 // BenchmarkFineTuning is BenchmarkUpdate for all the weights of the run that NMTX_BASE names, such as t5-small's.
 // Its share of the peak counts the products of the dense layers.
 func BenchmarkFineTuning(b *testing.B) {
-	o := Defaults()
+	o := elsewhere(b, Defaults())
 	o.Source = testenv.Data(b, "multi30k", "valid.en")
 	o.Target = testenv.Data(b, "multi30k", "valid.fr")
 	o.Init = os.Getenv("NMTX_BASE")
@@ -80,15 +82,14 @@ func BenchmarkFineTuning(b *testing.B) {
 	}
 	o.Freeze = freezeNone
 	o.Batch = 32
-	o.Given = []string{"precision"}
 	for _, o.Precision = range []string{"fp32", "bf16"} {
 		b.Run(o.Precision, func(b *testing.B) {
 			t := started(b, o)
-			batches := t.corpus.Batches(t.corpus.Train, o.batchSize(), rand.New(rand.NewPCG(1, 1)))
+			batches := t.data.Batches(t.data.Train, t.batchSize(), rand.New(rand.NewPCG(1, 1)))
 			var flops float64
 			for b.Loop() {
 				pairs := batches[t.schedule.Step%len(batches)]
-				if err := t.update(pairs); err != nil {
+				if err := t.updateOn(pairs); err != nil {
 					b.Fatal(err)
 				}
 				flops += t.denseFlops(pairs)
@@ -96,7 +97,7 @@ func BenchmarkFineTuning(b *testing.B) {
 			b.ReportMetric(t.schedule.Since.TokensPerSecond(), "tokens/s")
 			var peak float64
 			for range 8 { // the best of several, since anything else on the machine only lowers it
-				peak = max(peak, t.engine.Peak(t.bf16, time.Second/4))
+				peak = max(peak, t.engine.Peak(t.setup.bf16, time.Second/4))
 			}
 			b.ReportMetric(peak/1e9, "peak-GFLOP/s")
 			b.ReportMetric(100*flops/t.schedule.Since.Seconds/peak, "%-of-peak")
@@ -106,12 +107,12 @@ func BenchmarkFineTuning(b *testing.B) {
 
 // denseFlops counts, for a Transformer's update, a multiplication and an addition in three products for each weight
 // and each token that it is applied to.
-func (t *trainer) denseFlops(pairs []int32) float64 {
+func (t *testRun) denseFlops(pairs []int32) float64 {
 	before, after := t.model.Network.(models.SequenceNetwork).Frame()
 	var source, target int
 	for _, pair := range pairs {
-		source += len(before) + len(t.corpus.Source.Sentence(pair)) + len(after)
-		target += len(t.corpus.Target.Sentence(pair)) + 1
+		source += len(before) + len(t.data.Source.Sentence(pair)) + len(after)
+		target += len(t.data.Target.Sentence(pair)) + 1
 	}
 	uses := target * len(t.model.Network.Output().Weight.Data)
 	for _, p := range t.model.Network.Params() {

@@ -12,13 +12,16 @@ import (
 	"nmtx/internal/corpus/corpustest"
 	"nmtx/internal/runfolder"
 	"nmtx/internal/testenv"
+	"nmtx/train/internal/dataset"
 )
 
 // shrinkBlocks makes the tiny corpus large: it gets several windows, and only some of it is sampled.
 func shrinkBlocks(t *testing.T, sample int) {
-	bytes, pairs, blocks := sampleBytes, blockPairs, windowBlocks
-	t.Cleanup(func() { sampleBytes, blockPairs, windowBlocks = bytes, pairs, blocks })
-	sampleBytes, blockPairs, windowBlocks = sample, 4, 3
+	bytes, pairs, blocks := dataset.SampleBytes, dataset.BlockPairs, dataset.WindowBlocks
+	t.Cleanup(func() {
+		dataset.SampleBytes, dataset.BlockPairs, dataset.WindowBlocks = bytes, pairs, blocks
+	})
+	dataset.SampleBytes, dataset.BlockPairs, dataset.WindowBlocks = sample, 4, 3
 }
 
 func inBlocks(o Options) Options {
@@ -46,17 +49,19 @@ func kinds(t *testing.T) map[string]Options {
 	tense.Tense = true
 	tense.Tokenizer = "moses"
 	tense.TargetVocab = 200
+	pieces := withLengths(t, smallPreset(t))
+	pieces.Pieces = 400
 	tuned := tuning(t, importedT5)
 	tuned.Epochs = 2
 	return map[string]Options{
-		"words": words, "subwords": subwords, "tense": tense, "pieces": withLengths(t, smallPreset(t)), "tuned": tuned,
+		"words": words, "subwords": subwords, "tense": tense, "pieces": pieces, "tuned": tuned,
 	}
 }
 
 // epochOf spells the pairs of a first epoch as the model reads them, and sorts them.
-func epochOf(t *testing.T, tr *trainer) (pairs []string) {
-	for place := range tr.batches.PerEpoch() {
-		c, batch, err := tr.batches.Batch(0, place)
+func epochOf(t *testing.T, tr *testRun) (pairs []string) {
+	for place := range tr.data.PerEpoch() {
+		c, batch, err := tr.data.Batch(0, place)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,14 +75,8 @@ func epochOf(t *testing.T, tr *trainer) (pairs []string) {
 	return pairs
 }
 
-// prepared is started for a run that writes to its folder.
-func prepared(t *testing.T, o Options) *trainer {
-	o = elsewhere(t, o)
-	if err := os.Mkdir(o.Run, 0o777); err != nil {
-		t.Fatal(err)
-	}
-	return started(t, o)
-}
+// prepared is started in a new folder.
+func prepared(t *testing.T, o Options) *testRun { return started(t, elsewhere(t, o)) }
 
 func TestBlocksHoldThePairsOfTheRunInMemory(t *testing.T) {
 	for name, o := range kinds(t) {
@@ -100,7 +99,7 @@ func TestPairsOutsideTheSampleGetTheIDsOfThoseInside(t *testing.T) {
 		for i, f := range o.Factors {
 			o.Factors[i].ValidLabels = write(t, f.Labels+".valid", read(f.Labels))
 		}
-		for _, path := range o.trainingFiles()[0].Paths() {
+		for _, path := range o.corpora()[0].Files.Paths() {
 			write(t, path, strings.Repeat(read(path), copies))
 		}
 		sampled := countNotes(&o, "a sample of 1260 ")
@@ -124,8 +123,8 @@ func TestPairsOutsideTheSampleGetTenses(t *testing.T) {
 	write(t, o.Target, strings.Repeat(read(o.Target), 10))
 	tr := prepared(t, inBlocks(o))
 	var labelled, all int
-	for place := range tr.batches.PerEpoch() {
-		c, batch, _ := tr.batches.Batch(0, place)
+	for place := range tr.data.PerEpoch() {
+		c, batch, _ := tr.data.Batch(0, place)
 		for _, pair := range batch {
 			all++
 			if int(slices.Min(c.Factors[0].Sentence(pair))) < tr.model.Factors[0].Labels.Size() {
@@ -228,25 +227,25 @@ func TestCorporaAreMixedByTheirWeights(t *testing.T) {
 	zebra := fmt.Sprint([][]int32{{tr.model.Source.ID("zebra")}})
 	pairs := epochOf(t, tr)
 	zebras := slices.DeleteFunc(slices.Clone(pairs), func(pair string) bool { return !strings.HasPrefix(pair, zebra) })
-	if len(pairs) != 40+2*3 || len(zebras) != 3 || len(tr.corpus.Valid) != 2 {
-		t.Errorf("%d pairs with %d zebras, and %d for validation", len(pairs), len(zebras), len(tr.corpus.Valid))
+	if len(pairs) != 40+2*3 || len(zebras) != 3 || len(tr.data.Valid) != 2 {
+		t.Errorf("%d pairs with %d zebras, and %d for validation", len(pairs), len(zebras), len(tr.data.Valid))
 	}
 
 	interrupt(t, o, 1)
 	o.Weights["terms"] = 2
-	testenv.ExpectError(t, Run(t.Context(), o), `--weight "main=1 terms=3" (not "main=1 terms=2")`)
+	testenv.ExpectError(t, Run(t.Context(), o), `Weights "main=1 terms=3" (not "main=1 terms=2")`)
 }
 
 func TestWrongMixesAreRefused(t *testing.T) {
 	table := Mixed{Name: "more", Corpus: "more.tsv"}
 	for want, change := range map[string]func(o *Options){
-		"--weight names mian":      func(o *Options) { o.Weights = map[string]float64{"mian": 2} },
-		"--weight main is 0":       func(o *Options) { o.Weights = map[string]float64{MainCorpus: 0} },
+		"Weights names mian":       func(o *Options) { o.Weights = map[string]float64{"mian": 2} },
+		"Weights main is 0":        func(o *Options) { o.Weights = map[string]float64{MainCorpus: 0} },
 		`the name "main" is taken`: func(o *Options) { o.Mix = []Mixed{{Name: MainCorpus, Corpus: "more.tsv"}} },
-		"both --mix-src and":       func(o *Options) { o.Mix = []Mixed{{Name: "more", Source: "more.en"}} },
+		"both Mixed.Source and":    func(o *Options) { o.Mix = []Mixed{{Name: "more", Source: "more.en"}} },
 		"more.tsv":                 func(o *Options) { o.Mix = []Mixed{table} },
 		"need blocks":              func(o *Options) { o.Mix, o.Blocks = []Mixed{table}, new(false) },
-		"--mix-factor more.FACTOR": func(o *Options) {
+		"Mixed.Labels more.FACTOR": func(o *Options) {
 			*o = withLengths(t, *o)
 			o.Mix = []Mixed{{Name: "more", Source: o.Source, Target: o.Target}}
 		},

@@ -32,7 +32,7 @@ func TestAnotherLibraryReadsTheCheckpoint(t *testing.T) {
 		weights += len(p.Data)
 	}
 	tr := started(t, o)
-	if got := tr.architecture.Weights(tr.header.Shape()); got != int64(weights) {
+	if got := tr.setup.architecture.Weights(tr.setup.header.Shape()); got != int64(weights) {
 		t.Errorf("Weights is %d, want %d", got, weights)
 	}
 }
@@ -65,7 +65,7 @@ func TestRunKeepsItsPairs(t *testing.T) {
 	run(t, o)
 	c := testenv.Must(Load(o.Run))
 	pairs := testenv.Must(c.Pairs())
-	want := started(t, o).corpus
+	want := started(t, o).data
 	if len(pairs) != 40 || !slices.Equal(pairs[39].Source, want.Source.Sentence(want.Train[39])) {
 		t.Errorf("got %d pairs, the last %v", len(pairs), pairs[len(pairs)-1])
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"nmtx/internal/runfolder"
+	"nmtx/internal/tense/teach"
 	"nmtx/internal/testenv"
 	"nmtx/models/tense"
 )
@@ -48,14 +49,14 @@ func TestAFlippedBitInARunIsRefusedOrChangesNothing(t *testing.T) {
 	flipBitsOf(t, o.Run, runfolder.PairsFile, func() (any, error) { return c.Pairs() })
 	flipBitsOf(t, o.Run, runfolder.BestFile, loaded(o.Run))
 
-	tr := resumed(t, o)
-	flipBitsOf(t, o.Run, runfolder.VectorsFile, func() (any, error) { return tr.learnVectors(t.Context()) })
+	tr := started(t, o)
+	flipBitsOf(t, o.Run, runfolder.VectorsFile, func() (any, error) { return tr.setup.learnVectors(t.Context(), true) })
 	flipBitsOf(t, o.Run, runfolder.LastFile, func() (any, error) {
-		if err := tr.resume(); err != nil {
+		if err := tr.checkpoints.resume(); err != nil {
 			return nil, err
 		}
 		// The tensors share the trainer's memory, so they are printed before the next reading changes it.
-		return []any{tr.schedule, fmt.Sprint(tr.resumable())}, nil
+		return []any{tr.schedule.Schedule, fmt.Sprint(tr.checkpoints.resumable())}, nil
 	})
 
 	if err := os.Remove(filepath.Join(o.Run, runfolder.BestFile)); err != nil {
@@ -70,12 +71,10 @@ func TestAFlippedBitInARunsTensesIsRefusedOrChangesNothing(t *testing.T) {
 	o.Tokenizer = "moses"
 	o.TargetVocab = 200
 	run(t, o)
-	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
-	t.Cleanup(tr.close)
-	if err := tr.resume(); err != nil {
-		t.Fatal(err)
-	}
-	flipBitsOf(t, o.Run, runfolder.TenseLabelsFile, func() (any, error) { return tr.tenseLesson(t.Context()) })
+	s := mustSetUp(t, o)
+	flipBitsOf(t, o.Run, runfolder.TenseLabelsFile, func() (any, error) {
+		return s.tenseLesson(t.Context(), teach.Policy{}, true)
+	})
 
 	// A run may have no recast sentences, so the loss of their name must not pass for that.
 	path := filepath.Join(o.Run, runfolder.TenseLabelsFile)

@@ -36,9 +36,8 @@ func TestARunWithTensesResumesToTheSameWeightsWithoutLearningThemAgain(t *testin
 	o.TargetVocab = 200
 	run(t, o)
 	want := testenv.Must(os.ReadFile(filepath.Join(o.Run, runfolder.LastFile)))
-	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
-	t.Cleanup(tr.close)
-	labels, err := tr.folder.ReadTenseLabels(len(tr.corpus.SourceWords.IDs), tr.model)
+	tr := mustSetUp(t, o)
+	labels, err := tr.folder.ReadTenseLabels(len(tr.data.SourceWords.IDs), tr.model)
 	if err != nil || len(labels.Recast) == 0 {
 		t.Errorf("no pair was recast: %v", err)
 	}
@@ -74,12 +73,11 @@ func TestAFolderWithSomethingToLoseIsNotUsed(t *testing.T) {
 func TestAFactorChangesNothingBeforeItHasLearned(t *testing.T) {
 	plain := tiny(t)
 	labelled := withLengths(t, plain)
-	want := started(t, plain).validLoss()
-	if got := started(t, labelled).validLoss(); got != want {
-		t.Errorf("the loss starts at %v, and without the factor at %v", got, want)
+	lossOf := func(o Options) float64 {
+		tr := prepared(t, o)
+		return tr.validator.loss(tr.learner, tr.batchSize())
 	}
-	labelled.RandomFactors = true
-	if started(t, labelled).validLoss() == want {
-		t.Error("random factors change nothing")
+	if got, want := lossOf(labelled), lossOf(plain); got != want {
+		t.Errorf("the loss starts at %v, and without the factor at %v", got, want)
 	}
 }

@@ -4,19 +4,19 @@ import (
 	"context"
 	"runtime/debug"
 
+	"nmtx/internal/learner"
 	"nmtx/internal/runfolder"
 )
 
-// fineTune is train between two judgements of the model. The first makes the starting weights the best checkpoint,
+// fineTune trains, and scores the model before and after. The starting weights are the first best checkpoint,
 // which only a lower validation loss replaces.
 func (t *trainer) fineTune(ctx context.Context) error {
 	if len(t.schedule.Log) == 0 {
-		before, err := t.keepIfBest(ctx, true)
+		before, err := t.evaluate(ctx, true)
 		if err != nil {
 			return err
 		}
-		t.options.Validated(before)
-		if err := t.folder.WriteLog(t.schedule.Log); err != nil {
+		if err := t.publish(before); err != nil {
 			return err
 		}
 		debug.FreeOSMemory() // translating had buffers that training does not use
@@ -27,13 +27,9 @@ func (t *trainer) fineTune(ctx context.Context) error {
 	return t.reportGain(ctx)
 }
 
-// reportGain scores the best checkpoint, and tells how it compares with the start. It ends the learner's life.
+// reportGain scores the best checkpoint, and tells how it compares with the start. No update can follow.
 func (t *trainer) reportGain(ctx context.Context) error {
-	o := t.options
 	before := t.schedule.Log[0]
-	if before.Step > 0 || before.ValidChrF == nil {
-		return nil // the run was begun with flags in place of the preset, and so has no such line
-	}
 	best := before
 	for _, v := range t.schedule.Log {
 		if v.Best {
@@ -41,24 +37,26 @@ func (t *trainer) reportGain(ctx context.Context) error {
 		}
 	}
 	if best.Step == 0 {
-		o.notef("fine-tuning did not lower the validation loss, so %s keeps the weights of %s; "+
-			"try more pairs, or a lower --lr in another --run", t.folder, o.Init)
+		t.notef("fine-tuning did not lower the validation loss, so %s keeps the weights of %s; "+
+			"try more pairs, or a lower %s in another %s", t.Run, t.Init, name("Rate"), name("Run"))
 		return nil
 	}
-	t.learner = nil
+	file := t.checkpoints.folder.First(runfolder.BestFile, runfolder.PretrainedFile)
+	if err := t.checkpoints.readWeights(file); err != nil {
+		return err
+	}
+	// Decoding needs memory of its own, so that of the optimizer is freed first.
+	*t.learner = learner.Learner{}
 	debug.FreeOSMemory()
-	if err := t.readWeights(t.folder.First(runfolder.BestFile, runfolder.PretrainedFile)); err != nil {
-		return err
-	}
 	var after Validation
-	if err := t.scoreTranslations(ctx, &after); err != nil {
+	if err := t.validator.score(ctx, &after); err != nil {
 		return err
 	}
-	o.notef("greedy translations of %d validation pairs, before and after: BLEU %.2f to %.2f, chrF %.2f to %.2f",
-		len(t.corpus.Valid), *before.ValidBLEU, *after.ValidBLEU, *before.ValidChrF, *after.ValidChrF)
+	t.notef("greedy translations of %d validation pairs, before and after: BLEU %.2f to %.2f, chrF %.2f to %.2f",
+		len(t.data.Valid), *before.ValidBLEU, *after.ValidBLEU, *before.ValidChrF, *after.ValidChrF)
 	if *after.ValidBLEU < *before.ValidBLEU && *after.ValidChrF < *before.ValidChrF {
-		o.notef("warning: the validation loss fell, but so did both scores; compare the model with %s on more pairs",
-			o.Init)
+		t.notef("warning: the validation loss fell, but so did both scores; compare the model with %s on more pairs",
+			t.Init)
 	}
 	return nil
 }

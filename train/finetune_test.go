@@ -4,7 +4,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -80,7 +79,7 @@ func TestFineTuningGainsAndResumesBitForBit(t *testing.T) {
 	}
 
 	whole.Epochs = 4
-	testenv.ExpectError(t, Run(t.Context(), whole), "--epochs 3 (not 4)")
+	testenv.ExpectError(t, Run(t.Context(), whole), "Epochs 3 (not 4)")
 }
 
 func TestFineTuningThatOnlyHarmsStopsAndKeepsTheStart(t *testing.T) {
@@ -134,7 +133,7 @@ func TestFrozenPartsStayAndNewCharactersLearn(t *testing.T) {
 func TestKeepMixesTheStartIntoTheResultAndNotIntoTraining(t *testing.T) {
 	plain := tuning(t, importedT5)
 	plain.Epochs = 2
-	plain.Given = []string{"keep"}
+	plain.Keep = 0
 	mixed := elsewhere(t, plain)
 	mixed.Keep = 0.25
 	run(t, plain)
@@ -197,23 +196,15 @@ func TestAFileFineTunesAsItsRunDoes(t *testing.T) {
 	}
 }
 
-func TestAnLSTMIsFineTunedOnlyOnRequest(t *testing.T) {
+func TestAnLSTMOfWordsIsFineTunedToo(t *testing.T) {
 	base := tiny(t)
 	run(t, base)
-	asReleased := tuning(t, base.Run)
-	asReleased.Epochs = 1
-	tuned := elsewhere(t, asReleased)
-	tuned.Preset = PresetAuto
-	run(t, asReleased)
+	tuned := tuning(t, base.Run)
+	tuned.Epochs = 1
 	run(t, tuned)
-	start := testenv.Must(Load(base.Run))
-	if same := testenv.Must(Load(asReleased.Run)); logOf(asReleased.Run)[0].Step == 0 ||
-		!reflect.DeepEqual(same.Target.Words(), start.Target.Words()) {
-		t.Error("plain --init has changed")
-	}
-	grown := testenv.Must(Load(tuned.Run))
+	start, grown := testenv.Must(Load(base.Run)), testenv.Must(Load(tuned.Run))
 	if logOf(tuned.Run)[0].Step != 0 || grown.Target.Size() <= start.Target.Size() {
-		t.Error("--preset auto does not fine-tune")
+		t.Error("it was not validated first, or its vocabulary has not grown")
 	}
 }
 
@@ -229,7 +220,9 @@ func TestASmallVocabularyStaysSmallWithoutFineTuningOrWithTheEmbeddingLoss(t *te
 		grows        bool
 	}{{false, LossEntropy, true}, {true, LossEntropy, false}, {false, LossBoth, false}} {
 		o := tuning(t, base.Run)
-		o.NoFineTuning = c.noFineTuning
+		if c.noFineTuning {
+			o.Preset = PresetPaper
+		}
 		o.Loss = c.loss
 		o.Epochs = 1
 		run(t, o)

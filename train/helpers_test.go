@@ -11,9 +11,12 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/corpustest"
+	"nmtx/internal/kernel"
 	"nmtx/internal/runfolder"
 	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
+	"nmtx/models"
+	"nmtx/train/internal/ranks"
 )
 
 var write = corpustest.Write
@@ -23,6 +26,7 @@ func tiny(t testing.TB) Options {
 	o := elsewhere(t, Defaults())
 	o.Source, o.Target, o.Vectors = corpustest.Tiny(t)
 	o.Model = Model{Dim: 10, TargetVocab: 40, Tokenizer: "space"}
+	o.Preset = PresetPaper
 	o.Batch = 8
 	o.Epochs = 2
 	o.Threads = 2
@@ -50,29 +54,30 @@ func countNotes(o *Options, text string) *int {
 	return count
 }
 
-// started returns a trainer at step 0 that is ready for an update.
-func started(t testing.TB, o Options) *trainer {
-	tr := testenv.Must(newTrainer(t.Context(), &o, nil))
-	t.Cleanup(tr.close)
-	if err := tr.finishData(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	tr.useLoss(o.Loss)
-	return tr
+// testRun is a trainer together with its setup.
+type testRun struct {
+	*trainer
+	setup  *setup
+	model  *models.Translator
+	engine *kernel.Engine
 }
 
-// resumed returns a trainer that has taken up the run in o's folder.
-func resumed(t testing.TB, o Options) *trainer {
-	tr := started(t, o)
-	if err := tr.resume(); err != nil {
-		t.Fatal(err)
-	}
-	return tr
+func mustSetUp(t testing.TB, o Options) *setup {
+	s := testenv.Must(newSetup(t.Context(), o, new(ranks.Team)))
+	t.Cleanup(s.close)
+	return s
+}
+
+// started returns a trainer that is ready for an update. It has resumed any run in o's folder.
+func started(t testing.TB, o Options) *testRun {
+	s := mustSetUp(t, o)
+	defer testenv.Must(s.folder.Lock())()
+	return &testRun{testenv.Must(s.start(t.Context())), s, s.model, s.engine}
 }
 
 // mixed returns a batch of unequal lengths.
-func (t *trainer) mixed() []int32 {
-	return t.corpus.Batches(t.corpus.Train[:7], corpus.BatchSize{Sentences: 7}, nil)[0]
+func (t *testRun) mixed() []int32 {
+	return t.data.Batches(t.data.Train[:7], corpus.BatchSize{Sentences: 7}, nil)[0]
 }
 
 func run(t testing.TB, o Options) {
@@ -129,9 +134,9 @@ func logOf(run string) []Validation {
 	return log
 }
 
-// update takes a step on one batch of the trainer's corpus.
-func (t *trainer) update(pairs []int32) error {
-	t.work.empty()
-	t.work.add(t.corpus, pairs)
-	return t.step()
+// updateOn makes an update from one batch of the trainer's corpus.
+func (t *testRun) updateOn(pairs []int32) error {
+	t.work.Reset()
+	t.work.Add(t.data.Corpus, pairs)
+	return t.update()
 }

@@ -3,6 +3,8 @@ package train
 import (
 	"errors"
 
+	"nmtx/internal/kernel"
+	"nmtx/internal/learner"
 	"nmtx/internal/runfolder"
 	"nmtx/models"
 )
@@ -32,7 +34,7 @@ func Load(run string) (*Checkpoint, error) {
 	}, nil
 }
 
-// Pairs returns the training pairs that the checkpoint's run has kept, as word numbers.
+// Pairs returns the training pairs that the checkpoint's run has kept, as token ids.
 // An imported run has none, and the error then wraps fs.ErrNotExist.
 func (c *Checkpoint) Pairs() (pairs []models.Pair, err error) {
 	if c.stored == nil {
@@ -42,10 +44,15 @@ func (c *Checkpoint) Pairs() (pairs []models.Pair, err error) {
 }
 
 // Log returns the validations of a run.
-func Log(run string) (log []Validation, err error) {
-	stored, err := runfolder.Folder(run).Log()
-	for _, validation := range stored {
-		log = append(log, Validation(validation))
+func Log(run string) ([]Validation, error) { return runfolder.Folder(run).Log() }
+
+// Logits returns the trainer's logits at each position of each pair's target, and at its end:
+// [pairs][tokens + 1][target words]. No source may be empty.
+func Logits(model *models.Translator, pairs []models.Pair) ([][][]float32, error) {
+	engine, err := kernel.New("", 1)
+	if err != nil {
+		return nil, err
 	}
-	return log, err
+	defer engine.Close()
+	return learner.Logits(engine, model, pairs), nil
 }

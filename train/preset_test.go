@@ -24,53 +24,28 @@ func smallPreset(t testing.TB) Options {
 	return o
 }
 
-func TestFlagsOverrideAPreset(t *testing.T) {
-	o := tuning(t, "")
-	o.Preset = PresetSmall
-	o.Dim = 24
-	o.Given = []string{"dropout", "batch", "tie-weights"}
-	got := started(t, o).options
-	if got.Dim != 24 || got.Dropout != 0.3 || got.BatchTokens != 0 || got.Tied {
-		t.Errorf("the user's settings are lost: %+v", got)
-	}
-	if got.Arch != arch.Transformer || got.Layers != 3 || got.Optimizer != OptimizerMuon || got.Pieces != 8000 {
-		t.Errorf("the preset's settings are lost: %+v", got)
-	}
-}
-
 func TestASmallCorpusGetsAnLSTMThatIsFineTunedLaterWithoutFlags(t *testing.T) {
 	o := smallPreset(t)
 	o.Arch = ""
-	named := countNotes(&o, "--preset auto chooses --arch lstm")
+	named := countNotes(&o, "Arch lstm")
 	run(t, o)
 	if *named != 1 || testenv.Must(runfolder.Folder(o.Run).Load()).Header.Architecture != arch.LSTM {
 		t.Errorf("no LSTM, or %d notes of it", *named)
 	}
-	if !started(t, tuning(t, o.Run)).fineTunes {
-		t.Error("--init does not fine-tune it")
+	if !started(t, tuning(t, o.Run)).fineTunes() {
+		t.Error("Init does not fine-tune it")
 	}
 	o = elsewhere(t, o)
 	o.Heads = 2
-	if got := started(t, o).options.Arch; got != arch.Transformer {
-		t.Errorf("--heads gives --arch %q", got)
-	}
-}
-
-func TestPresetsAreMentionedOnlyToWhoDescribesNoModel(t *testing.T) {
-	for dim, want := range map[int]int{0: 1, 8: 0} {
-		o := tuning(t, "")
-		o.Dim = dim
-		mentions := countNotes(&o, "--preset auto")
-		started(t, o)
-		if *mentions != want {
-			t.Errorf("--dim %d: %d mentions", dim, *mentions)
-		}
+	if got := started(t, o).Arch; got != arch.Transformer {
+		t.Errorf("Heads gives Arch %q", got)
 	}
 }
 
 func TestATransformerWithBothLossesAndAFactorResumesBitForBit(t *testing.T) {
 	whole := smallPreset(t)
 	whole.Tokenizer = "space"
+	whole.Pieces = 400
 	whole.Loss = LossBoth
 	whole.PretrainEpochs = 1
 	whole.Factors = []Factor{{Name: "length", Labels: corpustest.LengthLabels(t, whole.Source)}}
@@ -93,16 +68,16 @@ func TestATransformerWithBothLossesAndAFactorResumesBitForBit(t *testing.T) {
 func TestSteadyUpdateOfATransformerAllocatesNothing(t *testing.T) {
 	for _, o := range []Options{smallPreset(t), tuning(t, importedT5)} {
 		tr := started(t, o)
-		batches := tr.corpus.Batches(tr.corpus.Train, tr.options.batchSize(), nil)
+		batches := tr.data.Batches(tr.data.Train, tr.batchSize(), nil)
 		allocations := testing.AllocsPerRun(2, func() {
 			for _, pairs := range batches {
-				if err := tr.update(pairs); err != nil {
+				if err := tr.updateOn(pairs); err != nil {
 					t.Fatal(err)
 				}
 			}
 		})
 		if allocations != 0 {
-			t.Errorf("--init %q: %g allocations in an epoch", o.Init, allocations)
+			t.Errorf("Init %q: %g allocations in an epoch", o.Init, allocations)
 		}
 	}
 }
@@ -133,12 +108,12 @@ func TestSchedulesFollowTheirFormulas(t *testing.T) {
 		ScheduleLinear:      {0.5, 1, 1, 0.75, 0.5, 0.25},
 		ScheduleInverseSqrt: {0.5, 1, math.Sqrt(2.0 / 3), math.Sqrt(0.5), math.Sqrt(0.4), math.Sqrt(1.0 / 3)},
 	} {
-		tr := trainer{options: &Options{Epochs: 2, Recipe: Recipe{Schedule: kind, Warmup: 2}}, stepsPerEpoch: 3}
-		tr.schedule.startPhase(1)
+		s := schedule{recipe: &Recipe{Epochs: 2, Rate: 1, Schedule: kind, Warmup: 2}, perEpoch: 3}
+		s.startPhase()
 		for _, rate := range want {
-			tr.schedule.Step++
-			if got := tr.learningRate(); math.Abs(got-rate) > 1e-12 {
-				t.Errorf("%s, step %d: got %g, want %g", kind, tr.schedule.Step, got, rate)
+			s.Step++
+			if got := s.learningRate(); math.Abs(got-rate) > 1e-12 {
+				t.Errorf("%s, step %d: got %g, want %g", kind, s.Step, got, rate)
 			}
 		}
 	}
@@ -146,23 +121,23 @@ func TestSchedulesFollowTheirFormulas(t *testing.T) {
 
 func TestSettingsThatDoNotGoTogetherAreRefused(t *testing.T) {
 	for want, change := range map[string]func(*Options){
-		`--preset is "huge"`:            func(o *Options) { o.Preset = "huge" },
-		"give --preset auto, or none":   func(o *Options) { o.Preset, o.Init = PresetTiny, importedT5 },
-		`--arch is "rnn"`:               func(o *Options) { o.Arch = "rnn" },
-		"need --arch transformer":       func(o *Options) { o.Heads = 2 },
-		"multiple of --heads (3)":       func(o *Options) { o.Arch, o.Heads = arch.Transformer, 3 },
-		"at least 300":                  func(o *Options) { o.Pieces = 10 },
-		"leave out --bpe":               func(o *Options) { o.Pieces, o.BPE = 400, 10 },
-		"need --init":                   func(o *Options) { o.Keep = 0.5 },
-		"--no-fine-tuning needs --init": func(o *Options) { o.NoFineTuning = true },
-		`--freeze is "all"`:             func(o *Options) { o.Freeze = "all" },
-		"leaves nothing to learn":       func(o *Options) { o.Freeze = "encoder,decoder,embeddings" },
-		"needs a --warmup":              func(o *Options) { o.Schedule = ScheduleInverseSqrt },
-		`--optimizer is "sgd"`:          func(o *Options) { o.Optimizer = "sgd" },
-		`--arch "transformer" (not "ls`: func(o *Options) { o.Arch, o.Init = archLSTM, importedT5 },
-		"gone.onnx does not exist":      func(o *Options) { o.Init = "gone.onnx" },
+		`Preset is "huge"`:            func(o *Options) { o.Preset = "huge" },
+		"give auto, or no preset":     func(o *Options) { o.Preset, o.Init = PresetTiny, importedT5 },
+		`Arch is "rnn"`:               func(o *Options) { o.Arch = "rnn" },
+		"need Arch transformer":       func(o *Options) { o.Heads = 2 },
+		"multiple of Heads (3)":       func(o *Options) { o.Arch, o.Heads = arch.Transformer, 3 },
+		"at least 300":                func(o *Options) { o.Pieces = 10 },
+		"leave out BPE":               func(o *Options) { o.Pieces, o.BPE = 400, 10 },
+		"need Init":                   func(o *Options) { o.Keep = 0.5 },
+		`Freeze is "all"`:             func(o *Options) { o.Freeze = "all" },
+		"leaves nothing to learn":     func(o *Options) { o.Freeze = "encoder,decoder,embeddings" },
+		"needs a Warmup":              func(o *Options) { o.Schedule = ScheduleInverseSqrt },
+		`Optimizer is "sgd"`:          func(o *Options) { o.Optimizer = "sgd" },
+		`Arch "transformer" (not "ls`: func(o *Options) { o.Arch, o.Init = archLSTM, importedT5 },
+		"gone.onnx does not exist":    func(o *Options) { o.Init = "gone.onnx" },
 	} {
 		o := tuning(t, "")
+		o.Preset = PresetPaper
 		change(&o)
 		testenv.ExpectError(t, Run(t.Context(), o), want)
 	}
@@ -174,14 +149,17 @@ func TestARunThatCannotFitIsRefusedWithTheFlagToLower(t *testing.T) {
 	memoryLimit = func() machine.Limit { return limit }
 	for name, layers := range map[string]int{archLSTM: 8, arch.Transformer: 4} {
 		o := tuning(t, "")
+		o.Preset = PresetPaper
 		o.Model = Model{Arch: name, Dim: 2048, Layers: layers}
+		o.Steps = 1
 		testenv.ExpectError(t, Run(t.Context(), o),
-			"this run needs about", "this test has 6.0 GiB; lower --dim, --layers")
+			"this run needs about", "this test has 6.0 GiB; lower Dim, Layers")
 	}
 	o := tuning(t, "")
+	o.Preset = PresetPaper
 	o.Dim = 64
 	limit.Bytes = 5 << 20
-	testenv.ExpectError(t, Run(t.Context(), o), "lower --batch")
+	testenv.ExpectError(t, Run(t.Context(), o), "lower Batch")
 	o.Batch = 1
 	o.Steps = 1
 	run(t, o)

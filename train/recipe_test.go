@@ -18,7 +18,7 @@ func TestWarmupRaisesTheRateAndTheAverageFollowsTheWeights(t *testing.T) {
 	before := bias[vocab.Pad]
 	var want float32
 	for n, decay := range []float32{0, 1.0 / 11, 0.15, 0.15} {
-		if err := tr.update(tr.mixed()); err != nil {
+		if err := tr.updateOn(tr.mixed()); err != nil {
 			t.Fatal(err)
 		}
 		// Adam's first step is as long as its rate.
@@ -28,7 +28,6 @@ func TestWarmupRaisesTheRateAndTheAverageFollowsTheWeights(t *testing.T) {
 		want = decay*want + (1-decay)*bias[vocab.Pad]
 	}
 	latest := bias[vocab.Pad]
-	t.Cleanup(testenv.Must(tr.folder.Lock()))
 	if err := tr.validate(t.Context()); err != nil {
 		t.Fatal(err)
 	}

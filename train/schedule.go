@@ -7,72 +7,87 @@ import (
 	"nmtx/internal/runfolder"
 )
 
-// Validation is one line of log.jsonl.
-type Validation struct {
-	// Step counts the updates so far, and Epoch is the one that the last of them belongs to, from 1.
-	// Fine-tuning has a line before its first update, where both are 0.
-	Step  int `json:"step"`
-	Epoch int `json:"epoch"`
-	// Loss names the loss in use. TrainLoss and ValidLoss are its means per target token.
-	Loss      string  `json:"loss"`
-	TrainLoss float64 `json:"train_loss"`
-	ValidLoss float64 `json:"valid_loss"`
-	// ValidBLEU is that of greedy translations, if it was asked for.
-	ValidBLEU *float64 `json:"valid_bleu,omitempty"`
-	// ValidChrF goes with it in fine-tuning and with Model.Pieces, where both are computed on the lines as they are.
-	ValidChrF *float64 `json:"valid_chrf,omitempty"`
-	// Rate is the learning rate of the updates since the last line, before warm-up and any steady decay.
-	Rate float64 `json:"lr"`
-	// Seconds is the time that those updates took, and TokensPerSecond their target tokens,
-	// with </s> and without padding, over that time.
-	Seconds         float64 `json:"seconds"`
-	TokensPerSecond float64 `json:"tokens_per_s"`
-	// Best tells whether this is the lowest ValidLoss of its phase so far.
-	Best bool `json:"best"`
+// A run in blocks whose epoch has more than longEpoch updates is validated after every longEpoch/2.
+const longEpoch = 10_000
+
+// schedule is a run's progress, with the rules for its learning rate, its losses and its validations.
+type schedule struct {
+	runfolder.Schedule
+	recipe *Recipe
+	// perEpoch counts the updates of an epoch, and period those from one regular validation to the next.
+	// Only regular validations count towards the patience, and cut the learning rate.
+	perEpoch, period int
 }
 
-// Progress describes the state after an update.
-type Progress struct {
-	// Step of Steps updates are done, and the last belongs to Epoch of Epochs.
-	Step, Steps, Epoch, Epochs int
-	// Loss and TokensPerSecond are means since the last validation.
-	Loss, TokensPerSecond float64
-	// Left estimates the time to the end.
-	Left time.Duration
+// plan sets perEpoch and period, given the number of batches in an epoch.
+func (s *schedule) plan(batches int, inBlocks bool) {
+	s.perEpoch = (batches + s.recipe.Accumulate - 1) / s.recipe.Accumulate
+	switch {
+	case s.recipe.ValidEvery > 0:
+		s.period = s.recipe.ValidEvery
+	case inBlocks && s.perEpoch > longEpoch:
+		s.period = longEpoch / 2
+	default:
+		s.period = s.perEpoch
+	}
 }
 
-// schedule is where a run stands, with the rules that move it on.
-type schedule runfolder.Schedule
+// epochs counts the epochs that so many updates have begun.
+func (s *schedule) epochs(updates int) int { return (updates + s.perEpoch - 1) / s.perEpoch }
 
-// startPhase forgets what was learned about another loss, whose scale differs.
-func (s *schedule) startPhase(learningRate float64) {
-	s.PhaseStart = s.Step
-	s.Rate = learningRate
-	s.Best = nil
-	s.Previous = nil
-	s.Stale = 0
+func (s *schedule) pretrainingEnd() int { return s.recipe.PretrainEpochs * s.perEpoch }
+
+func (s *schedule) end() int { return s.recipe.Epochs * s.perEpoch }
+
+// isPretraining reports whether the latest update, or at step 0 the first, belongs to pre-training.
+func (s *schedule) isPretraining() bool { return max(s.Step, 1) <= s.pretrainingEnd() }
+
+// loss names the loss of that update.
+func (s *schedule) loss() string {
+	if s.isPretraining() {
+		return LossEntropy
+	}
+	return s.recipe.Loss
+}
+
+// nextValidation returns the step of the next regular validation, or of the end of pre-training if that is earlier.
+func (s *schedule) nextValidation() int {
+	next := (s.Step/s.period + 1) * s.period
+	if s.Step < s.pretrainingEnd() {
+		return min(next, s.pretrainingEnd())
+	}
+	return next
+}
+
+func (s *schedule) hasLostPatience() bool {
+	return s.recipe.Patience > 0 && s.Stale >= s.recipe.Patience && s.Step >= s.pretrainingEnd()
+}
+
+// startPhase resets the learning rate, and forgets the validation losses so far, since a new loss has another scale.
+func (s *schedule) startPhase() {
+	s.PhaseStart, s.Rate = s.Step, s.recipe.Rate
+	s.Best, s.Previous, s.Stale = nil, nil, 0
 }
 
 // stepInPhase counts the updates of the present phase.
 func (s *schedule) stepInPhase() int { return s.Step - s.PhaseStart }
 
-// learningRate is that of the update numbered Step. It rises from zero over the first warmup updates of a phase.
-func (s *schedule) learningRate(warmup int) float64 {
-	return s.Rate * min(1, float64(s.stepInPhase())/float64(max(warmup, 1)))
-}
-
-// decay returns the share of the learning rate that a kind of schedule leaves to the update numbered Step.
-// phaseEnd is the last step of the present phase.
-func (s *schedule) decay(kind string, warmup, phaseEnd int) float64 {
-	switch {
-	case s.stepInPhase() <= warmup:
-		return 1
-	case kind == ScheduleLinear:
-		return float64(phaseEnd-s.Step+1) / float64(phaseEnd-s.PhaseStart-warmup)
-	case kind == ScheduleInverseSqrt:
-		return math.Sqrt(float64(warmup) / float64(s.stepInPhase()))
+// learningRate is that of the update numbered Step. Each phase has its own warm-up and decay.
+func (s *schedule) learningRate() float64 {
+	step, warmup := s.stepInPhase(), s.recipe.Warmup
+	phaseEnd := s.end()
+	if s.isPretraining() {
+		phaseEnd = s.pretrainingEnd()
 	}
-	return 1
+	switch {
+	case step <= warmup:
+		return s.Rate * (float64(step) / float64(warmup))
+	case s.recipe.Schedule == ScheduleLinear:
+		return s.Rate * (float64(phaseEnd-s.Step+1) / float64(phaseEnd-s.PhaseStart-warmup))
+	case s.recipe.Schedule == ScheduleInverseSqrt:
+		return s.Rate * math.Sqrt(float64(warmup)/float64(step))
+	}
+	return s.Rate
 }
 
 // timeLeft estimates how long the updates up to lastStep will take, from those since the last validation.
@@ -81,31 +96,28 @@ func (s *schedule) timeLeft(lastStep int) time.Duration {
 	return time.Duration(secondsPerUpdate * float64(lastStep-s.Step) * float64(time.Second))
 }
 
-// record completes a validation that has its Epoch, Loss and scores, and logs it.
-func (s *schedule) record(v Validation, isRegular bool) Validation {
+// record completes a validation that has only its ValidLoss and scores, logs it, and adjusts the rate and the patience.
+func (s *schedule) record(v Validation) Validation {
 	loss := v.ValidLoss
-	v.Step = s.Step
+	v.Step, v.Epoch, v.Loss, v.Rate = s.Step, s.epochs(s.Step), s.loss(), s.Rate
 	v.TrainLoss = s.Since.MeanLoss()
-	v.Rate = s.Rate
 	v.Seconds = s.Since.Seconds
 	v.TokensPerSecond = math.Round(s.Since.TokensPerSecond())
 	v.Best = s.Best == nil || loss < *s.Best
-	s.Log = append(s.Log, runfolder.Validation(v))
+	s.Log = append(s.Log, v)
 	s.Since = runfolder.Totals{}
 
+	isRegular := s.Step > 0 && s.Step%s.period == 0
 	if v.Best {
-		s.Best = &loss
-		s.Stale = 0
+		s.Best, s.Stale = &loss, 0
 	} else if isRegular {
 		s.Stale++
 	}
-	return v
-}
-
-// cutRateIfWorse takes the loss of a regular validation. If the one before had a lower, it divides the rate by √2.
-func (s *schedule) cutRateIfWorse(loss float64) {
-	if s.Previous != nil && loss > *s.Previous {
-		s.Rate /= math.Sqrt2
+	if isRegular && s.recipe.Schedule == SchedulePlateau {
+		if s.Previous != nil && loss > *s.Previous {
+			s.Rate /= math.Sqrt2
+		}
+		s.Previous = &loss
 	}
-	s.Previous = &loss
+	return v
 }

@@ -3,246 +3,280 @@ package train
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
 
+	"nmtx/internal/corpus"
+	"nmtx/internal/field"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
+	"nmtx/internal/modelfile/restore"
 	"nmtx/internal/runfolder"
+	"nmtx/models"
 	"nmtx/models/arch"
+	"nmtx/train/internal/dataset"
+	"nmtx/train/internal/ranks"
 )
 
-// newTrainer checks the options, reads the input and builds the model at step 0. It writes no file of the run.
-// The caller closes it.
-func newTrainer(ctx context.Context, o *Options, ranks *ranks) (*trainer, error) {
-	t := &trainer{options: o, folder: runfolder.Folder(o.Run), ranks: ranks}
-	t.stored = t.storedHeader()
-	if t.stored.Settings.Data != "" {
-		o.Accumulate = cmp.Or(o.Accumulate, t.stored.Settings.Accumulate)
-	} else if ranks != nil {
-		o.Accumulate = cmp.Or(o.Accumulate, ranks.size())
-	}
-	init, err := t.inherit()
-	if err != nil {
-		return nil, err
-	}
-	// A preset depends on the corpus, so the options are settled twice: to check and read them, and for good.
-	given := *o
-	if err := t.settle(given, init); err != nil {
-		return nil, err
-	}
-	if err := t.chooseStorage(); err != nil {
-		return nil, err
-	}
-	t.engine, err = kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
-	if err != nil {
-		return nil, err
-	}
-	if err := t.build(ctx, given, init); err != nil {
-		t.engine.Close()
-		return nil, err
-	}
-	return t, nil
+// setup takes a run from the user's options to a model and its data, and writes no file.
+type setup struct {
+	// given is what the user asked for. Options is the same with every setting resolved.
+	given Options
+	Options
+	folder runfolder.Folder
+	team   *ranks.Team
+	engine *kernel.Engine
+	bf16   bool
+
+	// stored is the header of the run that is resumed, and init the model that the run starts from.
+	// Either may be nil.
+	stored *runfolder.Header
+	init   *runfolder.Checkpoint
+	// choices spells the settings that a preset has chosen for a new run.
+	choices string
+
+	header       runfolder.Header
+	architecture arch.Architecture
+	data         *dataset.Dataset
+	model        *models.Translator
+	starts       []learner.Start // by parameter; nil without Init
+	vectors      kernel.Matrix   // no rows unless the user's word vectors are in use
 }
 
-// settle completes and checks the given options by what is known so far, and describes the run in its header.
-// init may be nil.
-func (t *trainer) settle(given Options, init *runfolder.Checkpoint) error {
-	o, h := t.options, &t.header
-	*o = given
-	if err := t.applyPreset(init); err != nil {
+// newSetup checks the options, reads the inputs and builds the model at step 0. The caller closes it.
+func newSetup(ctx context.Context, o Options, team *ranks.Team) (*setup, error) {
+	o.sortFiles()
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	if err := cmp.Or(within("Threads", o.Threads, 1, 1024), o.checkPaths()); err != nil {
+		return nil, err
+	}
+	engine, err := kernel.New(os.Getenv(kernel.PathVariable), o.Threads)
+	if err != nil {
+		return nil, err
+	}
+	s := &setup{given: o, Options: o, folder: runfolder.Folder(o.Run), team: team, engine: engine}
+	if err := s.build(ctx); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *setup) close() {
+	s.engine.Close()
+	if s.data != nil {
+		s.data.Close()
+	}
+}
+
+func (s *setup) build(ctx context.Context) (err error) {
+	if s.stored, err = readStoredHeader(s.folder); err != nil {
 		return err
 	}
-	o.complete()
-	if err := o.checkPaths(); err != nil {
+	if s.init, err = loadInit(s.Init); err != nil {
 		return err
 	}
-	settings := runfolder.Settings{
-		Model:   arch.Settings(o.Model),
-		Recipe:  o.stored(),
-		Data:    t.data,
-		Blocks:  t.inBlocks,
-		Weights: o.storedWeights(),
+	// How the corpus is read does not depend on its size, but other settings do.
+	if err := s.resolve(0); err != nil {
+		return err
 	}
-	if o.Schedule == ScheduleLinear {
-		settings.Epochs = o.Epochs
+	if err := s.openData(ctx); err != nil {
+		return err
 	}
-	err := settings.CheckLimits()
-	if init != nil {
-		*h = *init.Header // for its architecture, vocabularies, subwords and factors
-		settings.Init = init.Checksum
-	} else if err == nil {
-		h.Architecture, h.Details, err = arch.Choose(settings.Model)
+	if err := s.resolve(s.data.Pairs); err != nil {
+		return err
+	}
+	if s.stored != nil && s.stored.Settings.Data != s.data.Checksum {
+		return s.otherData()
+	}
+	if s.fineTunes() && s.stored == nil {
+		s.notef("fine-tuning %s with %s", s.Init, s.choices)
+	} else if s.Preset != PresetPaper && s.stored == nil {
+		s.notef("%s %s chooses %s", name("Preset"), s.Preset, s.choices)
+	}
+	s.choosePrecision()
+
+	tokens := tokenChooser{Options: &s.Options, header: &s.header, corpus: s.data.Corpus}
+	if err := tokens.choose(ctx, s.stored, s.init, s.data.Tokens()); err != nil {
+		return err
+	}
+	if err := checkSize(s); err != nil {
+		return err
+	}
+	s.buildModel()
+	if s.data.Tokens() == nil {
+		s.data.Number(s.model)
+		s.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
+			s.data.Source.UnknownPercent(s.model.Source), s.data.Target.UnknownPercent(s.model.Target))
+	}
+	return s.readVectors(ctx)
+}
+
+// loadInit reads the model that a run starts from. It returns nil if path is empty.
+func loadInit(path string) (init *runfolder.Checkpoint, err error) {
+	if path == "" {
+		return nil, nil
+	}
+	info, err := os.Stat(path)
+	if isFile := err == nil && !info.IsDir() || err != nil && strings.HasSuffix(path, ".onnx"); isFile {
+		init, err = restore.Read(path)
+		debug.FreeOSMemory() // the file's bytes are as large as the weights
+	} else {
+		init, err = runfolder.Folder(path).Load()
+	}
+	if err != nil {
+		return nil, field.Errorf("%s: %w", name("Init"), err)
+	}
+	return init, nil
+}
+
+// resolve settles the Config for a corpus of so many pairs, and describes the run in its header, but for the tokens.
+func (s *setup) resolve(pairs int) (err error) {
+	settings := runfolder.Settings{Weights: s.spellWeights(), BegunIn: runfolder.Version}
+	var initConfig *Config
+	if s.init != nil {
+		s.header = *s.init.Header
+		initConfig, settings.Init = &s.init.Header.Settings.Config, s.init.Checksum
+	}
+	if s.stored != nil {
+		s.header = *s.stored
+		s.Config, err = s.resolveStored(settings)
+		settings.BegunIn = s.stored.Settings.BegunIn
+	} else {
+		var r *resolver
+		facts := Facts{Pairs: pairs, Ranks: s.team.Size(), FastBF16: s.engine.BF16IsFaster()}
+		if r, err = resolve(s.given, facts, initConfig); err == nil {
+			s.Config, s.choices = r.Config, r.describeChoices(s.Spell)
+		}
+	}
+	h := &s.header
+	if err == nil && s.init == nil && s.stored == nil {
+		h.Architecture, h.Details, err = arch.Choose(s.Model)
 	}
 	if err != nil {
 		return err
+	}
+	settings.Config = s.Config
+	if s.data != nil {
+		settings.Data, settings.Blocks = s.data.Checksum, s.data.InBlocks
 	}
 	h.Settings = settings
-	t.architecture, err = arch.Find(h.Architecture, h.Shape())
-	if err != nil {
-		return err
-	}
-	t.schedule.startPhase(o.Rate)
-	return o.check()
-}
-
-// build takes the corpus from its files to the model's ids, and makes the model and its learner.
-func (t *trainer) build(ctx context.Context, given Options, init *runfolder.Checkpoint) error {
-	if err := t.readCorpus(ctx, given, init); err != nil {
-		return err
-	}
-	if err := t.settle(given, init); err != nil {
-		return err
-	}
-	t.describePreset(given)
-	t.choosePrecision()
-	if err := t.chooseTokens(ctx, init); err != nil {
-		return err
-	}
-	if err := t.checkSize(); err != nil {
-		return err
-	}
-	if init == nil {
-		t.newModel()
-	} else if err := t.adoptModel(init); err != nil {
-		return err
-	}
-	if t.index == nil {
-		t.corpus.Number(t.model)
-		t.options.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
-			t.corpus.Source.UnknownPercent(t.model.Source), t.corpus.Target.UnknownPercent(t.model.Target))
-	}
-
-	vectors, err := t.readVectors(ctx)
-	if err != nil {
-		return err
-	}
-	t.newLearner()
-	if vectors.Rows > 0 {
-		t.useVectors(vectors)
-	}
-	return nil
-}
-
-// chooseTokens gives the header its subwords, vocabularies and factors. init may be nil.
-func (t *trainer) chooseTokens(ctx context.Context, init *runfolder.Checkpoint) (err error) {
-	h := &t.header
-	if t.index != nil {
-		h.TakeTokens(&t.index.Header)
-		return nil
-	}
-	if err := t.cutSubwords(ctx); err != nil {
-		return err
-	}
-	if init != nil {
-		return t.growTokens(init)
-	}
-	if !t.usesPieces() {
-		h.SourceWords, h.TargetWords = t.corpus.Vocabularies(t.options.SourceVocab, t.options.TargetVocab)
-	}
-	h.Factors, err = t.chooseLabels()
+	s.architecture, err = arch.Find(h.Architecture, h.Shape())
 	return err
 }
 
-// newModel builds a network with random weights.
-func (t *trainer) newModel() {
-	network := t.architecture.New(t.header.Shape())
-	t.architecture.Initialize(network, t.random(streamWeights))
-	for _, p := range network.Params() {
-		// A label's random embedding would be as large as the word's that it is added to, and so blur that.
-		if arch.IsFactorTable(p.Name) && !t.options.RandomFactors {
-			clear(p.Data)
-		}
+// resolveStored returns the Config with which the stored run goes on, or refuses options that contradict that run.
+// Of inputs, it uses only Init and Weights.
+func (s *setup) resolveStored(inputs runfolder.Settings) (Config, error) {
+	stored := s.stored.Settings
+	resolved := s.given
+	var conflict error
+	resolved.Config, conflict = resolveResumed(s.given, stored.Config)
+	switch {
+	case inputs.Init != stored.Init:
+		conflict = field.Errorf("another %s", name("Init"))
+	case conflict != nil:
+	case inputs.Weights != stored.Weights:
+		conflict = field.Errorf("%s %q (not %q)", name("Weights"), stored.Weights, inputs.Weights)
+	case s.Blocks != nil && *s.Blocks != stored.Blocks:
+		conflict = field.Errorf("%s=%t", name("Blocks"), stored.Blocks)
+	default:
+		return resolved.Config, resolved.check()
 	}
-	t.model = t.header.Translator(network)
+	return Config{}, s.folder.Refuse("holds a run made with %w", conflict)
+}
+
+// otherData is the error for a corpus that is not the one of the stored run.
+func (s *setup) otherData() error {
+	if s.stored.Settings.BegunIn < runfolder.Version && s.Corpus+s.ValidCorpus != "" {
+		return field.Errorf("%s holds a run made with other data, or by an earlier nmtx that misread this table; "+
+			"to go on from its best weights, give %s %[1]s and another %[3]s", s.folder, name("Init"), name("Run"))
+	}
+	return s.folder.Refuse("holds a run made with other data")
+}
+
+func (s *setup) openData(ctx context.Context) error {
+	usesPieces := s.Pieces > 0 || s.header.SourcePieces != nil
+	o := dataset.Options{
+		Corpora: s.corpora(),
+		Reading: corpus.Options{
+			Valid:       s.validationFiles(),
+			FactorNames: s.factorNames(),
+			Table:       s.Table,
+			Encoding:    s.Encoding,
+			Text:        s.Text(s.MaxLength, nil),
+			Pieces:      usesPieces,
+			KeepLines:   usesPieces || s.fineTunes(),
+			Note:        s.note,
+			Spell:       s.Spell,
+		},
+		Folder:   s.folder,
+		Blocks:   s.Blocks,
+		CanReuse: s.canReuseBlocks,
+	}
+	if s.stored != nil {
+		o.Blocks = &s.stored.Settings.Blocks
+	}
+	data, err := dataset.Open(ctx, o)
+	if err == nil {
+		s.data = data
+	}
+	return err
+}
+
+// canReuseBlocks is dataset.Options.CanReuse. The files that are made together with the blocks must be there too.
+func (s *setup) canReuseBlocks(made runfolder.Settings, pairs int) bool {
+	if s.resolve(pairs) != nil || s.Tense && !s.folder.Has(runfolder.TenseModelFile) ||
+		s.learnsVectors() && !s.folder.Has(runfolder.VectorsFile) {
+		return false
+	}
+	// A stored run has made the blocks in its folder itself. Otherwise all that decides them must be the same.
+	decisive := func(s runfolder.Settings) [9]any {
+		return [...]any{s.Model, s.Init, s.Preset, s.MaxLength, [2]int{s.Batch, s.BatchTokens}, s.TenseLabels, s.Seed,
+			s.EmbForm, s.BegunIn}
+	}
+	sameVectors := s.learnsVectors() == (made.Vectors == learnedVectors)
+	return s.stored != nil || sameVectors && decisive(made) == decisive(s.header.Settings)
 }
 
 // choosePrecision takes bfloat16 if it is asked for and faster, or if the user has also named the kernels.
-func (t *trainer) choosePrecision() {
-	o, e := t.options, t.engine
-	switch {
-	case o.Precision != "bf16":
+func (s *setup) choosePrecision() {
+	switch e := s.engine; {
+	case s.Precision != "bf16":
 	case !e.HasBF16():
-		o.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", e.Path())
+		s.notef("the %s kernels have no bfloat16 products, which need a CPU with AVX512_BF16: using float32", e.Path())
 	case !e.BF16IsFaster() && os.Getenv(kernel.PathVariable) == "":
-		o.notef("on this CPU, the %s kernels are slower in bfloat16: using float32", e.Path())
+		s.notef("on this CPU, the %s kernels are slower in bfloat16: using float32", e.Path())
 	default:
-		t.bf16 = true
+		s.bf16 = true
 	}
 }
 
-func (t *trainer) newLearner() {
-	o, h := t.options, &t.header
-	precision := "float32"
-	if t.bf16 {
-		precision = "bfloat16"
+// buildModel makes the network of the header. It has random weights, or those of Init grown to the header's shape.
+func (s *setup) buildModel() {
+	network := s.architecture.New(s.header.Shape())
+	s.model = s.header.Translator(network)
+	if s.init == nil {
+		s.architecture.Initialize(network, s.random(streamWeights))
+		for _, p := range network.Params() {
+			if arch.IsFactorTable(p.Name) { // a random embedding of a label would blur that of its word
+				clear(p.Data)
+			}
+		}
+		return
 	}
-	sizes := fmt.Sprintf("dim %d, layers %d", o.Dim, o.Layers)
-	if h.Architecture != arch.LSTM {
-		sizes = t.model.Network.String()
-	}
-	o.notef("model: %s, %d source and %d target words, %d weights; %s kernels, %s, threads %d",
-		sizes, len(h.SourceWords), len(h.TargetWords), t.architecture.Weights(h.Shape()),
-		t.engine.Path(), precision, o.Threads)
-	t.learner = learner.New(t.engine, t.model, learner.Options{
-		BF16:            t.bf16,
-		Dropout:         o.Dropout,
-		WordDropout:     o.WordDropout,
-		LabelSmoothing:  o.LabelSmoothing,
-		EmbeddingWeight: o.EmbWeight,
-		Clip:            o.Clip,
-		WeightDecay:     o.WeightDecay,
-		AverageDecay:    o.Average,
-		Muon:            o.Optimizer == OptimizerMuon,
-		Relative:        o.Optimizer == OptimizerRelative,
-		Keep:            o.Keep,
-		Starts:          t.starts,
-	})
-}
+	inheritedRows := arch.Grow(network, s.init.Model.Network, factorOrigins(&s.header, s.init.Header))
+	s.init = nil
+	debug.FreeOSMemory() // or the old weights would stay until the heap had doubled
 
-// finishData learns the word vectors and the tense labels, and writes any blocks. That takes long and is kept
-// in the run folder, so it comes after locking and resuming.
-func (t *trainer) finishData(ctx context.Context) error {
-	if t.survey != nil {
-		if err := t.folder.RemoveBlockIndex(); err != nil {
-			return err
-		}
+	frozen := frozenParts(s.Freeze)
+	for i, p := range network.Params() {
+		// The control rows of a new factor stay zero, so a word without a label is read as it was before.
+		isNewFactor := arch.IsFactorTable(p.Name) && inheritedRows[i] < p.Rows
+		isFrozen := isNewFactor || slices.Contains(frozen, arch.PartOf(p.Name))
+		s.starts = append(s.starts, learner.Start{Rows: inheritedRows[i], Frozen: isFrozen})
 	}
-	if t.options.learnsVectors() {
-		vectors, err := t.learnVectors(ctx)
-		if err != nil {
-			return err
-		}
-		t.useVectors(vectors)
-	}
-	if t.index == nil {
-		if err := t.finishPairs(ctx); err != nil {
-			return err
-		}
-	}
-	if !t.inBlocks {
-		t.batches = t.holdBatches()
-	} else if err := t.mixBlocks(); err != nil {
-		return err
-	}
-	t.updater.packing = t.corpus.Packing()
-	microBatches := t.options.microBatches()
-	t.stepsPerEpoch = (t.batches.PerEpoch() + microBatches - 1) / microBatches
-	return nil
-}
-
-// finishPairs takes the pairs that were read from words and labels to the ids that the model reads.
-func (t *trainer) finishPairs(ctx context.Context) error {
-	if t.options.Tense {
-		lesson, err := t.tenseLesson(ctx)
-		if err != nil {
-			return err
-		}
-		lesson.Apply(t.corpus, t.model)
-	}
-	t.corpus.AttachLabels(t.model)
-	if t.inBlocks {
-		return t.writeBlocks(ctx)
-	}
-	return nil
 }

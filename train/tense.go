@@ -3,70 +3,53 @@ package train
 import (
 	"context"
 
+	"nmtx/internal/corpus"
 	"nmtx/internal/runfolder"
 	"nmtx/internal/tense/teach"
 	"nmtx/models/tense"
 )
 
-// What the verb phrases of the training pairs are labelled with, as values of Options.TenseLabels.
-const (
-	// TenseOracle is the tense of the aligned French phrase.
-	TenseOracle = "oracle"
-	// TensePredicted is a cross-validated prediction.
-	TensePredicted = "predicted"
-	// TenseMixed draws one of those, or no label, for each phrase, and rewrites some pairs in another past tense.
-	TenseMixed = "mixed"
-)
-
-func (o *Options) checkTense() error {
-	if !o.Tense {
-		return require(o.TenseLabels == "", "--tense-labels needs --tense")
-	}
-	if _, err := teach.FindPolicy(o.TenseLabels); err != nil {
+// labelTenses adds the tense factor to the pairs in memory. For a corpus in blocks, it also has e label the pairs
+// outside the sample.
+func (s *setup) labelTenses(ctx context.Context, e *corpus.Encoding, isResumed bool) error {
+	policy, _ := teach.FindPolicy(s.TenseLabels) // check has found it
+	lesson, err := s.tenseLesson(ctx, policy, isResumed)
+	if err != nil {
 		return err
 	}
-	return teach.CheckLanguages(o.SourceLang, o.TargetLang)
-}
-
-// tenseLesson reads what the locked run has learned about the tenses of its corpus, or learns and keeps it.
-func (t *trainer) tenseLesson(ctx context.Context) (teach.Lesson, error) {
-	if t.schedule.Step > 0 && t.folder.Has(runfolder.TenseModelFile) && t.folder.Has(runfolder.TenseLabelsFile) {
-		stored, err := t.folder.ReadTenseLabels(len(t.corpus.SourceWords.IDs), t.model)
-		return teach.Lesson(stored), err
+	lesson.Apply(s.data.Corpus, s.model)
+	if !s.data.InBlocks {
+		return nil
 	}
-	o := t.options
-	policy, err := teach.FindPolicy(o.TenseLabels)
+	stored, err := s.folder.ReadTenseModel()
 	if err != nil {
-		return teach.Lesson{}, err
-	}
-	predictor, lesson, err := teach.Learn(ctx, t.corpus, t.model, teach.Options{
-		Policy:  policy,
-		Random:  t.random(streamTenses),
-		Threads: o.Threads,
-		Note:    o.Note,
-	})
-	if err != nil {
-		return teach.Lesson{}, err
-	}
-	if err := t.folder.WriteTenseModel(predictor.Bytes()); err != nil {
-		return teach.Lesson{}, err
-	}
-	return lesson, t.folder.WriteTenseLabels(runfolder.TenseLabels(lesson))
-}
-
-// tenseTeacher labels the pairs outside a sample, by the tense model that tenseLesson has kept.
-func (t *trainer) tenseTeacher() (*teach.Teacher, error) {
-	policy, err := teach.FindPolicy(t.options.TenseLabels)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := t.folder.ReadTenseModel()
-	if err != nil {
-		return nil, err
+		return err
 	}
 	predictor, err := tense.Load(stored)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return teach.NewTeacher(t.model, predictor, policy)
+	teacher, err := teach.NewTeacher(s.model, predictor, policy)
+	if err == nil {
+		e.Tense = teacher.Teach
+	}
+	return err
+}
+
+// tenseLesson reads the tense labels that a resumed run has stored. Otherwise it learns a tense model and the
+// labels, and stores both.
+func (s *setup) tenseLesson(ctx context.Context, policy teach.Policy, isResumed bool) (teach.Lesson, error) {
+	if isResumed && s.folder.Has(runfolder.TenseModelFile) && s.folder.Has(runfolder.TenseLabelsFile) {
+		stored, err := s.folder.ReadTenseLabels(len(s.data.SourceWords.IDs), s.model)
+		return teach.Lesson(stored), err
+	}
+	o := teach.Options{Policy: policy, Random: s.random(streamTenses), Threads: s.Threads, Note: s.note}
+	predictor, lesson, err := teach.Learn(ctx, s.data.Corpus, s.model, o)
+	if err != nil {
+		return teach.Lesson{}, err
+	}
+	if err := s.folder.WriteTenseModel(predictor.Bytes()); err != nil {
+		return teach.Lesson{}, err
+	}
+	return lesson, s.folder.WriteTenseLabels(runfolder.TenseLabels(lesson))
 }

@@ -1,113 +1,86 @@
 // Package train learns a translation model from a parallel corpus, and keeps it in a run folder.
-// Equation numbers are those of arXiv 1807.11219.
+// "The paper" and the equation numbers are those of arXiv 1807.11219.
+//
+// [Run] has three stages. [Resolve] settles the settings, unless the folder holds a run, whose stored settings are
+// used. The setup then reads the corpus, chooses the tokens and builds the model. Last, the trainer alternates
+// between updates and validations.
 package train
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
-	"os"
 	"time"
 
-	"nmtx/internal/corpus"
-	"nmtx/internal/kernel"
+	"nmtx/internal/field"
 	"nmtx/internal/learner"
 	"nmtx/internal/runfolder"
-	"nmtx/models"
-	"nmtx/models/arch"
+	"nmtx/train/internal/dataset"
+	"nmtx/train/internal/ranks"
 )
 
 // ErrDiverged is wrapped by the error that ends a run whose loss is no longer a finite number.
-var ErrDiverged = errors.New("the loss turned NaN or infinite")
+var ErrDiverged = ranks.ErrDiverged
 
-// Run trains until the epochs or the steps are done. If the run folder holds the same run, it
-// resumes it; if it holds another, it is an error. When ctx ends, Run saves and returns ctx's error.
+// Run trains until the epochs or the steps are done. If the folder holds a run, Run resumes it, or refuses options
+// and inputs that contradict it. When ctx ends, Run saves and returns ctx's error.
 func Run(ctx context.Context, o Options) error {
 	if o.MPI {
-		return runOnRanks(ctx, o)
+		return ranks.Run(ctx, o.Threads, o.identity(), func(ctx context.Context, team *ranks.Team, threads int) error {
+			o.Threads = threads
+			return lead(ctx, o, team)
+		})
 	}
-	if err := refuseStrays(o.Run); err != nil {
+	if err := ranks.RefuseSharedFolder(o.Run); err != nil {
 		return err
 	}
-	return lead(ctx, o, nil)
+	return lead(ctx, o, new(ranks.Team))
 }
 
-// lead is Run for a lone process, whose ranks are nil, or for rank 0.
-func lead(ctx context.Context, o Options, ranks *ranks) error {
-	t, err := newTrainer(ctx, &o, ranks)
+// identity returns what the ranks of an MPI job must agree on.
+func (o Options) identity() ranks.Identity {
+	o.sortFiles()
+	id := ranks.Identity{Settings: map[name]string{
+		"Init": o.Init, "Steps": fmt.Sprint(o.Steps), "Weights": o.spellWeights(), "Encoding": o.Encoding,
+		"SourceColumn": o.Table.SourceColumn, "TargetColumn": o.Table.TargetColumn,
+	}}
+	for _, s := range o.givenSettings() {
+		id.Settings[s.name] = s.String()
+	}
+	id.Files = append(o.validationFiles().Paths(), o.Vectors)
+	for _, c := range o.corpora() {
+		id.Files = append(id.Files, c.Files.Paths()...)
+	}
+	return id
+}
+
+// lead is Run for a lone process, or for rank 0 of an MPI job.
+func lead(ctx context.Context, o Options, team *ranks.Team) error {
+	s, err := newSetup(ctx, o, team)
 	if err != nil {
 		return err
 	}
-	defer t.close()
-	unlock, err := t.folder.Lock()
+	defer s.close()
+	unlock, err := s.folder.Lock()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := t.resume(); err != nil {
+	t, err := s.start(ctx)
+	if err != nil {
 		return err
 	}
-	if err := t.finishData(ctx); err != nil {
-		return err
+	if t.fineTunes() {
+		err = t.fineTune(ctx)
+	} else {
+		err = t.train(ctx)
 	}
-	if err := t.describeRun(); err != nil {
-		return err
+	if errors.Is(err, ErrDiverged) {
+		return field.Errorf("%w after step %d; any checkpoints in %s are from before that; "+
+			"try a lower %s in another %s", err, t.schedule.Step, t.Run, name("Rate"), name("Run"))
 	}
-	t.enlist()
-	if t.fineTunes {
-		return t.fineTune(ctx)
-	}
-	return t.train(ctx)
-}
-
-// trainer is a run under way.
-type trainer struct {
-	options *Options
-	// fineTunes says that the run starts from a model which it may enlarge, and must not make worse.
-	fineTunes bool
-	folder    runfolder.Folder
-	// header goes into each checkpoint, with a copy of schedule.
-	header   runfolder.Header
-	schedule schedule
-
-	// stored describes the run that is in the folder. It is zero if there is none.
-	stored runfolder.Header
-
-	// corpus has the validation pairs, and the training pairs unless those are in blocks; until the blocks are
-	// written, it has a sample of them. pairs counts the training pairs, and data is their checksum.
-	corpus        *corpus.Corpus
-	pairs         int
-	data          string
-	batches       batchSource
-	stepsPerEpoch int
-
-	// A run in blocks has a survey while they have yet to be written, and from then on an index.
-	inBlocks   bool
-	stamp      string
-	survey     *corpus.Survey
-	index      *runfolder.BlockIndex
-	blocksFile *os.File
-
-	architecture arch.Architecture
-	model        *models.Translator
-	starts       []learner.Start // by parameter; nil without Init
-	engine       *kernel.Engine
-	bf16         bool
-	learner      *learner.Learner
-	ranks        *ranks
-	updater      updater
-	work         work
-
-	lastSave time.Time
-	// owesEstimate says that the user has yet to be told how long the run will take.
-	owesEstimate bool
-}
-
-func (t *trainer) close() {
-	t.engine.Close()
-	if t.blocksFile != nil {
-		_ = t.blocksFile.Close()
-	}
+	return err
 }
 
 // Each use of randomness has a stream of its own. The epoch or the step goes into the stream's low bits,
@@ -119,44 +92,65 @@ const (
 	streamTenses
 )
 
-func (t *trainer) random(stream uint64) *rand.Rand {
-	return rand.New(rand.NewPCG(t.options.Seed, stream))
+func (o *Options) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(o.Seed, stream)) }
+
+// trainer is the training loop of a run whose Options are resolved.
+type trainer struct {
+	*Options
+	data        *dataset.Dataset
+	learner     *learner.Learner
+	team        *ranks.Team
+	schedule    *schedule
+	checkpoints *checkpoints
+	validator   validator
+
+	// work is the update under way. Each update reuses its memory.
+	work ranks.Work
+	// hasEstimated says that the user has been told how long the run will take.
+	hasEstimated bool
 }
 
 // train goes from the schedule's step to the last, and validates regularly and at the end.
 func (t *trainer) train(ctx context.Context) error {
-	o, s := t.options, &t.schedule
-	lastStep := o.Epochs * t.stepsPerEpoch
-	if o.Steps > 0 {
-		lastStep = min(lastStep, o.Steps)
+	s := t.schedule
+	lastStep := s.end()
+	if t.Steps > 0 {
+		lastStep = min(lastStep, t.Steps)
 	}
 	if s.Step >= lastStep {
-		advice := "raise --epochs or --steps to train it further"
-		if o.Schedule == ScheduleLinear && s.Step >= o.Epochs*t.stepsPerEpoch {
-			advice = "to train it further, give it as --init, with another --run"
+		advice := field.Errorf("raise %s or %s to train it further", name("Epochs"), name("Steps"))
+		if t.Schedule == ScheduleLinear && s.Step >= s.end() {
+			advice = field.Errorf("to train it further, give it as %s, with another %s", name("Init"), name("Run"))
 		}
-		o.notef("%s has already had %d updates; %s", t.folder, s.Step, advice)
+		t.notef("%s has already had %d updates; %v", t.Run, s.Step, advice)
 		if s.Since.Updates > 0 {
 			return t.validate(ctx)
 		}
 		return nil
 	}
 	if s.Step > 0 {
-		o.notef("resuming %s at step %d of %d", t.folder, s.Step, lastStep)
+		t.notef("resuming %s at step %d of %d", t.Run, s.Step, lastStep)
 	}
-	t.lastSave = time.Now()
+	t.checkpoints.lastSave = time.Now()
 	for s.Step < lastStep {
-		epoch := s.Step / t.stepsPerEpoch
-		if o.Patience > 0 && s.Stale >= o.Patience && epoch >= o.PretrainEpochs {
+		if s.hasLostPatience() {
 			unit := "validations"
-			if t.validationPeriod() == t.stepsPerEpoch {
+			if s.period == s.perEpoch {
 				unit = "epochs"
 			}
-			o.notef("stopping early: %d %s without a better validation loss", s.Stale, unit)
+			t.notef("stopping early: %d %s without a better validation loss", s.Stale, unit)
 			return nil
 		}
-		if err := t.trainUntil(ctx, min(t.nextValidation(), lastStep), lastStep); err != nil {
-			return err
+		for next := min(s.nextValidation(), lastStep); s.Step < next; t.reportProgress(lastStep) {
+			if err := t.saveIfDue(ctx); err != nil {
+				return err
+			}
+			if err := t.fetchBatches(); err != nil {
+				return err
+			}
+			if err := t.update(); err != nil {
+				return err
+			}
 		}
 		if err := t.validate(ctx); err != nil {
 			return err
@@ -165,65 +159,136 @@ func (t *trainer) train(ctx context.Context) error {
 	return nil
 }
 
-// trainUntil makes updates until the schedule's step is the given one.
-func (t *trainer) trainUntil(ctx context.Context, step, lastStep int) error {
-	s := &t.schedule
-	for s.Step < step {
-		if err := t.saveIfDue(ctx); err != nil {
+// saveIfDue saves if SaveEvery has passed or ctx has ended, and then returns ctx's error.
+func (t *trainer) saveIfDue(ctx context.Context) error {
+	stop := ctx.Err()
+	isDue := t.SaveEvery > 0 && time.Since(t.checkpoints.lastSave) >= t.SaveEvery
+	if (stop != nil || isDue) && t.schedule.Since.Updates > 0 {
+		if err := t.checkpoints.saveLast(); err != nil {
 			return err
 		}
-		epoch := s.Step / t.stepsPerEpoch
-		t.useLoss(t.lossOf(epoch))
-		if err := t.fetchBatches(); err != nil {
+	}
+	if stop != nil && t.schedule.Step > 0 {
+		t.notef("saved %s at step %d; the same command resumes it", t.Run, t.schedule.Step)
+	}
+	return stop
+}
+
+// fetchBatches puts the batches of the next update into t.work. The last update of an epoch may have fewer.
+func (t *trainer) fetchBatches() error {
+	s := t.schedule
+	epoch, from := s.Step/s.perEpoch, s.Step%s.perEpoch*t.Accumulate
+	t.work.Reset()
+	for place := from; place < min(from+t.Accumulate, t.data.PerEpoch()); place++ {
+		c, pairs, err := t.data.Batch(epoch, place)
+		if err != nil {
 			return err
 		}
-		if err := t.step(); err != nil {
-			return err
-		}
-		t.estimateOnce(lastStep)
-		t.options.Progress(Progress{
-			Step:            s.Step,
-			Steps:           lastStep,
-			Epoch:           epoch + 1,
-			Epochs:          (lastStep + t.stepsPerEpoch - 1) / t.stepsPerEpoch,
-			Loss:            s.Since.MeanLoss(),
-			TokensPerSecond: s.Since.TokensPerSecond(),
-			Left:            s.timeLeft(lastStep),
-		})
+		t.work.Add(c, pairs)
 	}
 	return nil
 }
 
-// estimateOnce says how long the run will take, as soon as enough updates have been timed.
-func (t *trainer) estimateOnce(lastStep int) {
+// update makes one update from the batches in t.work.
+func (t *trainer) update() error {
+	s, w := t.schedule, &t.work
+	start := time.Now()
+	var random rand.PCG // a value, since t.random would allocate
+	random.Seed(t.Seed, streamDropout|uint64(s.Step))
+	for range w.Sizes {
+		w.Seeds = append(w.Seeds, uint32(random.Uint64()))
+	}
+	s.Step++
+	w.Step, w.LearningRate, w.Loss = s.stepInPhase(), s.learningRate(), lossTerms(s.loss())
+	loss, tokens, err := t.team.Update(w)
+	if err != nil {
+		s.Step--
+		return err
+	}
+	s.Since.Updates++
+	s.Since.Tokens += tokens
+	s.Since.Loss += loss
+	s.Since.Seconds += time.Since(start).Seconds()
+	return nil
+}
+
+func lossTerms(loss string) learner.Loss {
+	return learner.Loss{Entropy: loss != LossEmbedding, Embedding: loss != LossEntropy}
+}
+
+// reportProgress follows an update. Once enough updates have been timed, it also says how long the run will take.
+func (t *trainer) reportProgress(lastStep int) {
 	const leastSeconds = 10
-	since := t.schedule.Since
-	if t.owesEstimate && (since.Seconds >= leastSeconds || since.Updates == t.validationPeriod()) {
-		t.owesEstimate = false
-		t.options.notef("the %d updates that are left will take about %v",
-			lastStep-t.schedule.Step, t.schedule.timeLeft(lastStep).Round(time.Second))
+	s := t.schedule
+	left := s.timeLeft(lastStep)
+	isTimed := s.Since.Seconds >= leastSeconds || s.Since.Updates == s.period
+	if isTimed && !t.hasEstimated && t.Preset != PresetPaper && s.Step < lastStep {
+		t.hasEstimated = true
+		t.notef("the %d updates that are left will take about %v", lastStep-s.Step, left.Round(time.Second))
+	}
+	if t.Progress != nil {
+		t.Progress(Progress{
+			Step: s.Step, Steps: lastStep, Epoch: s.epochs(s.Step), Epochs: s.epochs(lastStep),
+			Loss: s.Since.MeanLoss(), TokensPerSecond: s.Since.TokensPerSecond(), Left: left,
+		})
 	}
 }
 
-// learningRate is that of the update numbered by the schedule's Step.
-func (t *trainer) learningRate() float64 {
-	o, s := t.options, &t.schedule
-	phaseEnd := o.PretrainEpochs * t.stepsPerEpoch
-	if s.Step > phaseEnd {
-		phaseEnd = o.Epochs * t.stepsPerEpoch
+// validate follows the last update of a period, of pre-training or of the run. It saves the best weights before
+// the checkpoint that records them, so a kill between the two only repeats work.
+func (t *trainer) validate(ctx context.Context) error {
+	restore := t.learner.Blend()
+	// The updates since the last checkpoint are saved only afterwards, so an interruption waits.
+	validation, err := t.evaluate(context.WithoutCancel(ctx), t.ValidBLEU)
+	restore()
+	if err != nil {
+		return err
 	}
-	return s.learningRate(o.Warmup) * s.decay(o.Schedule, o.Warmup, phaseEnd)
+	endsPretraining := t.schedule.Step == t.schedule.pretrainingEnd()
+	if endsPretraining {
+		t.learner.ResetOptimizer()
+		t.schedule.startPhase()
+		if err := t.checkpoints.readWeights(runfolder.PretrainedFile); err != nil {
+			return err
+		}
+		t.team.ShareState()
+	}
+	if err := t.checkpoints.saveLast(); err != nil {
+		return err
+	}
+	err = t.publish(validation)
+	if endsPretraining {
+		t.notef("pre-training is over: going on from its best weights with %s %s", name("Loss"), t.Loss)
+	}
+	return err
 }
 
-// lossOf names the loss of an epoch, counted from 0.
-func (t *trainer) lossOf(epoch int) string {
-	if epoch < t.options.PretrainEpochs {
-		return LossEntropy
+// evaluate measures the model on the validation pairs, records the result, and saves the weights if they are the best.
+func (t *trainer) evaluate(ctx context.Context, translates bool) (Validation, error) {
+	t.learner.UseLoss(lossTerms(t.schedule.loss()))
+	v := Validation{ValidLoss: t.validator.loss(t.learner, t.batchSize())}
+	if !learner.IsFinite(v.ValidLoss) {
+		return Validation{}, ErrDiverged
 	}
-	return t.options.Loss
+	if translates {
+		if err := t.validator.score(ctx, &v); err != nil {
+			return Validation{}, err
+		}
+	}
+	switch v = t.schedule.record(v); {
+	case !v.Best:
+		return v, nil
+	case t.schedule.isPretraining():
+		return v, t.checkpoints.save(runfolder.PretrainedFile, t.checkpoints.weights())
+	default:
+		return v, t.checkpoints.save(runfolder.BestFile, t.checkpoints.weights())
+	}
 }
 
-func (t *trainer) useLoss(name string) {
-	t.work.Loss = learner.Loss{Entropy: name != LossEmbedding, Embedding: name != LossEntropy}
-	t.learner.UseLoss(t.work.Loss)
+// publish hands the latest validation to the caller, and writes the log.
+func (t *trainer) publish(v Validation) error {
+	if t.Validated != nil {
+		t.Validated(v)
+	}
+	return t.checkpoints.folder.WriteLog(t.schedule.Log)
 }

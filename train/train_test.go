@@ -88,7 +88,7 @@ func TestStepsCountsAllUpdatesAndCanBeRaised(t *testing.T) {
 		t.Errorf("validated at %v", steps)
 	}
 	other := elsewhere(t, whole)
-	other.Seed++
+	other.Seed = 2
 	run(t, other)
 	if lastOf(t, other) == lastOf(t, whole) {
 		t.Error("another seed gives the same weights")
@@ -106,7 +106,7 @@ func TestPretrainingEndsInAFreshStartFromItsBestWeights(t *testing.T) {
 		if log := logOf(o.Run); log[7].Best || log[7].Rate == o.Rate {
 			t.Fatalf("validation should have worsened: %+v", log[7])
 		}
-		tr := resumed(t, o)
+		tr := started(t, o)
 		s := tr.schedule
 		_, secondMoments, _ := tr.learner.State()
 		if s.Rate != o.Rate || s.Best != nil || s.PhaseStart != 48 || slices.Max(secondMoments[3]) != 0 {
@@ -124,8 +124,8 @@ func TestPretrainingEndsInAFreshStartFromItsBestWeights(t *testing.T) {
 }
 
 func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
-	var s schedule
-	s.startPhase(1)
+	s := schedule{recipe: &Recipe{Rate: 1, Schedule: SchedulePlateau}, perEpoch: 2, period: 2}
+	s.startPhase()
 	for i, c := range []struct {
 		loss      float64
 		endsEpoch bool
@@ -139,10 +139,10 @@ func TestRateIsCutWhenAnEpochIsWorseThanTheOneBefore(t *testing.T) {
 		{loss: 5.6, endsEpoch: true, rate: 0.5},
 		{loss: 4, endsEpoch: true, rate: 0.5, best: true},
 	} {
-		v := s.record(Validation{Epoch: i, Loss: LossEntropy, ValidLoss: c.loss}, c.endsEpoch)
-		if c.endsEpoch {
-			s.cutRateIfWorse(c.loss)
+		if s.Step++; c.endsEpoch {
+			s.Step += s.Step % 2
 		}
+		v := s.record(Validation{ValidLoss: c.loss})
 		if math.Abs(s.Rate-c.rate) > 1e-12 || v.Best != c.best {
 			t.Errorf("validation %d: rate %g, best %v", i, s.Rate, v.Best)
 		}
@@ -154,17 +154,17 @@ func TestAnotherRunsFolderIsLeftAlone(t *testing.T) {
 	run(t, first)
 	before := lastOf(t, first)
 	for want, change := range map[string]func(*Options){
-		"--dim 10 (not 12)":  func(o *Options) { o.Dim = 12 },
-		"--dim 10 (not 512)": func(o *Options) { o.Dim = 0 },
-		"--seed 1 (not 2)":   func(o *Options) { o.Seed = 2 },
-		"other data":         func(o *Options) { o.Source, o.Target = o.Target, o.Source },
-		"other word vectors": func(o *Options) { o.Loss = LossBoth },
-		"another --init":     func(o *Options) { o.Init = o.Run },
+		"Dim 10 (not 12)":     func(o *Options) { o.Dim = 12 },
+		`Preset "paper" (not`: func(o *Options) { o.Preset = PresetAuto },
+		"Seed 1 (not 2)":      func(o *Options) { o.Seed = 2 },
+		"other data":          func(o *Options) { o.Source, o.Target = o.Target, o.Source },
+		`Loss "ent" (not`:     func(o *Options) { o.Loss = LossBoth },
+		"another Init":        func(o *Options) { o.Init = o.Run },
 	} {
 		o := first
 		o.Epochs++
 		change(&o)
-		testenv.ExpectError(t, Run(t.Context(), o), want, first.Run, "another --run")
+		testenv.ExpectError(t, Run(t.Context(), o), want, first.Run, "another Run")
 	}
 	unlock := testenv.Must(runfolder.Folder(first.Run).Lock())
 	testenv.ExpectError(t, Run(t.Context(), first), "another nmtx train is using")
@@ -195,8 +195,9 @@ func TestInitInheritsWeightsAndVocabularies(t *testing.T) {
 	if !sameWeights || !slices.Equal(a.Target.Words(), b.Target.Words()) || !reflect.DeepEqual(a.Text, b.Text) {
 		t.Error("the model was not taken over")
 	}
+	next = elsewhere(t, next)
 	next.Dim = 12
-	testenv.ExpectError(t, Run(t.Context(), next), "--init", "--dim 10 (not 12)")
+	testenv.ExpectError(t, Run(t.Context(), next), "Init", "Dim 10 (not 12)")
 }
 
 func TestEmbeddingLossAloneWarnsOnlyFromRandomWeights(t *testing.T) {
@@ -219,7 +220,7 @@ func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
 	before := lastOf(t, o)
 	o.Epochs = 2
 	o.SaveEvery = 1
-	tr := resumed(t, o)
+	tr := started(t, o)
 	tr.model.Network.Output().Weight.Data[7] = float32(math.NaN())
 	if err := tr.train(t.Context()); !errors.Is(err, ErrDiverged) || lastOf(t, o) != before {
 		t.Errorf("got %v", err)
@@ -228,16 +229,16 @@ func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
 
 func TestOptionsOutOfRangeAreNamed(t *testing.T) {
 	for want, change := range map[string]func(*Options){
-		"--dim is 7":           func(o *Options) { o.Dim = 7 },
-		"--layers is 99":       func(o *Options) { o.Layers = 99 },
-		"--batch is 0":         func(o *Options) { o.Batch = 0 },
-		"--dropout is NaN":     func(o *Options) { o.Dropout = math.NaN() },
-		"--lr is +Inf":         func(o *Options) { o.Rate = math.Inf(1) },
-		"--loss is":            func(o *Options) { o.Loss = "mse" },
-		"--bpe cuts them":      func(o *Options) { o.BPE = 10 },
-		"less than --epochs":   func(o *Options) { o.PretrainEpochs = o.Epochs },
-		"both --src and --tgt": func(o *Options) { o.Target = "" },
-		"an ONNX file holds":   func(o *Options) { o.Dim = 4096 },
+		"Dim is 7":               func(o *Options) { o.Dim = 7 },
+		"Layers is 99":           func(o *Options) { o.Layers = 99 },
+		"Batch is 0":             func(o *Options) { o.Batch = 0 },
+		"Dropout is NaN":         func(o *Options) { o.Dropout = math.NaN() },
+		"Rate is +Inf":           func(o *Options) { o.Rate = math.Inf(1) },
+		"Loss is":                func(o *Options) { o.Loss = "mse" },
+		"BPE cuts them":          func(o *Options) { o.BPE = 10 },
+		"less than Epochs":       func(o *Options) { o.PretrainEpochs = o.Epochs },
+		"both Source and Target": func(o *Options) { o.Target = "" },
+		"an ONNX file holds":     func(o *Options) { o.Dim = 4096 },
 	} {
 		o := tiny(t)
 		change(&o)
@@ -277,10 +278,10 @@ func TestSteadyUpdateAllocatesNothing(t *testing.T) {
 	o.LabelSmoothing = 0.1
 	o.Factors = []Factor{{Name: "length", Labels: corpustest.LengthLabels(t, o.Source)}}
 	tr := started(t, o)
-	batches := tr.corpus.Batches(tr.corpus.Train, o.batchSize(), nil)
+	batches := tr.data.Batches(tr.data.Train, tr.batchSize(), nil)
 	allocations := testing.AllocsPerRun(3, func() {
 		for _, pairs := range batches {
-			if err := tr.update(pairs); err != nil {
+			if err := tr.updateOn(pairs); err != nil {
 				t.Fatal(err)
 			}
 		}

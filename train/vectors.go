@@ -2,81 +2,59 @@ package train
 
 import (
 	"context"
-	"slices"
 
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/runfolder"
 )
 
-// learnedVectors takes the place of the checksum of vectors that follow from the data and the seed.
+// learnedVectors is the value of runfolder.Settings.Vectors for vectors that follow from the data and the seed.
 const learnedVectors = "learned"
 
 func (o *Options) learnsVectors() bool { return o.Loss != LossEntropy && o.Vectors == "" }
 
-func (o *Options) form() learner.Form {
-	return learner.Form{Standardized: o.EmbForm != FormPaper, StandIns: o.EmbForm == FormNearest}
-}
-
-// readVectors reads the user's word vectors if the loss needs them, and notes in the settings where vectors
-// come from. It returns no rows if there is nothing to read.
-func (t *trainer) readVectors(ctx context.Context) (kernel.Matrix, error) {
-	o := t.options
-	if o.Loss == LossEntropy {
-		if o.Vectors != "" {
-			o.Note("--loss ent does not use --vectors")
+// readVectors reads the user's word vectors if the loss needs them, and records in the header which vectors the
+// run uses.
+func (s *setup) readVectors(ctx context.Context) error {
+	if s.Loss == LossEmbedding && s.Init == "" && s.PretrainEpochs == 0 {
+		s.notef("warning: the paper found that %s emb fails from random weights; give %s or %s",
+			name("Loss"), name("PretrainEpochs"), name("Init"))
+	}
+	switch {
+	case s.learnsVectors():
+		s.header.Settings.Vectors = learnedVectors
+	case s.Loss != LossEntropy:
+		vectors, coverage, err := learner.ReadVectors(ctx, s.Vectors, s.data.Target)
+		if err != nil {
+			return err
 		}
-		return kernel.Matrix{}, nil
+		s.note(coverage)
+		s.vectors, s.header.Settings.Vectors = vectors, learner.VectorsChecksum(vectors)
+	case s.Vectors != "":
+		s.notef("%s ent does not use %s", name("Loss"), name("Vectors"))
 	}
-	if o.Loss == LossEmbedding && o.Init == "" && o.PretrainEpochs == 0 {
-		o.Note("warning: the paper found that --loss emb fails from random weights; give --pretrain-epochs or --init")
+	if s.stored != nil && s.stored.Settings.Vectors != s.header.Settings.Vectors {
+		return s.folder.Refuse("holds a run made with other word vectors")
 	}
-	if o.learnsVectors() {
-		t.header.Settings.Vectors = learnedVectors
-		return kernel.Matrix{}, nil
-	}
-	vectors, coverage, err := learner.ReadVectors(ctx, o.Vectors, t.corpus.Target)
-	if err != nil {
-		return kernel.Matrix{}, err
-	}
-	o.Note(coverage)
-	t.header.Settings.Vectors = learner.VectorsChecksum(vectors)
-	return vectors, nil
+	return nil
 }
 
-// learnVectors reads the word vectors that the locked run has learned before, or learns and keeps them.
-func (t *trainer) learnVectors(ctx context.Context) (kernel.Matrix, error) {
+// learnVectors reads the word vectors that the run has stored, or learns and stores them: [target types, dim].
+func (s *setup) learnVectors(ctx context.Context, isResumed bool) (kernel.Matrix, error) {
 	source := learner.VectorSource{
-		Corpus:   t.corpus,
-		Profiles: t.options.EmbForm == FormNearest,
-		Even:     t.options.EmbForm == FormPaper,
-		Seed:     t.options.Seed,
-		Engine:   t.engine,
-		Note:     t.options.Note,
+		Corpus:     s.data.Corpus,
+		Profiles:   s.EmbForm == FormNearest,
+		EqualNorms: s.EmbForm == FormPaper,
+		Seed:       s.Seed,
+		Engine:     s.engine,
+		Note:       s.note,
 	}
 	vectors := source.NewMatrix()
-	if t.index != nil || t.schedule.Step > 0 && t.folder.Has(runfolder.VectorsFile) {
-		return vectors, t.folder.ReadVectors(vectors)
+	if s.data.Tokens() != nil || isResumed && s.folder.Has(runfolder.VectorsFile) {
+		return vectors, s.folder.ReadVectors(vectors)
 	}
 	if err := source.Learn(ctx, vectors); err != nil {
 		return kernel.Matrix{}, err
 	}
-	return vectors, t.folder.WriteVectors(vectors)
-}
-
-func (t *trainer) useVectors(vectors kernel.Matrix) {
-	o := t.options
-	if t.ranks != nil {
-		t.ranks.vectors = vectors
-		t.ranks.vectors.Data = slices.Clone(vectors.Data)
-	}
-	form := o.form()
-	t.learner.UseVectors(vectors, t.corpus.Target, form)
-	if form.Standardized {
-		return
-	}
-	if hubs := t.learner.Hubs(t.corpus.Target); hubs != nil {
-		o.notef("warning: the vectors of %q lie near all others, so a model that is unsure will write those; "+
-			"--emb-form unit or nearest has no such hubs", hubs)
-	}
+	return vectors, s.folder.WriteVectors(vectors)
 }

@@ -20,7 +20,7 @@ func TestHubsAreWarnedOfInThePapersFormOnly(t *testing.T) {
 	vectors := func(hubFactor float64) string {
 		random := rand.New(rand.NewPCG(1, 1))
 		var rows strings.Builder
-		for _, word := range tr.corpus.Target.Types {
+		for _, word := range tr.data.Target.Types {
 			factor := 1.0
 			if word == hub {
 				factor = hubFactor
@@ -57,7 +57,7 @@ func TestThePapersFormLearnsVectorsOfOneLengthWithoutHubs(t *testing.T) {
 	warnings := countNotes(&o, "lie near all others")
 	run(t, o)
 	tr := started(t, o)
-	vectors := testenv.Must(tr.learnVectors(t.Context()))
+	vectors := testenv.Must(tr.setup.learnVectors(t.Context(), true))
 	var lengths []float32
 	for i := int(vocab.Controls); i < vectors.Rows; i++ {
 		row := kernel.Row(vectors, i)

@@ -88,7 +88,7 @@ func TestBadCorporaAreRefusedWithTheirPlace(t *testing.T) {
 		{"", "A\n", []string{"a.en is empty"}},
 		{"a\n", "", []string{"a.fr is empty"}},
 		{"\n\n", "A\nB\n", []string{"leave no pair"}},
-		{"a\nb\n", "A\ncaf\xe9\n", []string{"a.fr:2", "--encoding"}},
+		{"a\nb\n", "A\ncaf\xe9\n", []string{"a.fr:2", "Encoding"}},
 	} {
 		_, _, err := read(t, twice(t, test.source, test.target))
 		testenv.ExpectError(t, err, test.want...)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"nmtx/internal/field"
 	"nmtx/internal/parallel"
 	"nmtx/internal/token/codec"
 	"nmtx/models"
@@ -62,7 +63,8 @@ func (s *Survey) Encode(ctx context.Context, corpus int, e Encoding, yield func(
 		return err
 	}
 	if en.kept == 0 {
-		return fmt.Errorf("no training pair is left of %s; raise --max-length, or split long lines", p.files)
+		return field.Errorf("no training pair is left of %s; raise %s, or split long lines",
+			p.files, field.Name("MaxLength"))
 	}
 	s.options.Note(fmt.Sprintf("%s: %d training pairs are in blocks; left out %d that are held out or too long, "+
 		"and %d that lack a side", p.files, en.kept, p.pairs-en.kept, p.unusable))

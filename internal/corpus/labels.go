@@ -34,23 +34,20 @@ func (files labelFiles) close() {
 // checkNoneIsLeft reads the rest of the files, which must be blank.
 func (files labelFiles) checkNoneIsLeft() error {
 	for _, file := range files {
-		for before := -1; file.Line() > before; {
-			before = file.Line()
-			if _, err := readLabels(file, 0); err != nil {
+		for {
+			line, err := file.Read()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			if err != nil {
+				return err
+			}
+			if _, err := splitLabels(line, 0, file.Name(), file.Line()); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// readLabels reads the next line of a factor's file, whose source line has so many words.
-func readLabels(file *lines.Reader, words int) ([]string, error) {
-	line, err := readLabelLine(file, words > 0)
-	if err != nil {
-		return nil, err
-	}
-	return splitLabels(line, words, file.Name(), file.Line())
 }
 
 // readLabelLine reads the next line of a factor's file, which may end early if no word is left to label.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"hash"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"nmtx/internal/corpus/sample"
+	"nmtx/internal/field"
 	"nmtx/internal/token"
 	"nmtx/internal/token/codec"
 	"nmtx/models"
@@ -42,11 +42,8 @@ type Options struct {
 	KeepLines, Pieces bool
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
-	// Resumed is the Checksum of the corpus of a run that is to be resumed, or "".
-	Resumed string
-
-	// firstRules reads tables as the first release did.
-	firstRules bool
+	// Spell spells the fields that notes name.
+	Spell field.Speller
 }
 
 // Files names a set of pairs: either Source and Target, a sentence a line, or one Table of both languages.
@@ -58,31 +55,7 @@ type Files struct {
 }
 
 // Read reads the pairs as words. It drops those that have a blank side or are too long.
-//
-// The first release took other pairs from some tables. Where only its rules give the corpus of the Resumed run,
-// Read follows them.
 func Read(ctx context.Context, o Options) (*Corpus, error) {
-	c, err := readOnce(ctx, o)
-	hasTable := o.Train.Table != "" || o.Valid.Table != ""
-	if o.Resumed == "" || !hasTable || err == nil && c.Checksum == o.Resumed || !o.canReadAgain() {
-		return c, err
-	}
-	first := o.quiet()
-	first.firstRules = true
-	earlier, earlierErr := readOnce(ctx, first)
-	if earlierErr != nil || earlier.Checksum != o.Resumed {
-		return c, cmp.Or(err, ctx.Err())
-	}
-	o.Note(fmt.Sprintf("warning: an earlier nmtx started this run and misread some of the table; "+
-		"the run goes on with the %d training pairs that it had; "+
-		"to use the right ones, give it as --init, with another --run", len(earlier.Train)))
-	return earlier, nil
-}
-
-// canReadAgain is false if one of the files is a pipe.
-func (o Options) canReadAgain() bool { return o.Train.Pipe() == "" && o.Valid.Pipe() == "" }
-
-func readOnce(ctx context.Context, o Options) (*Corpus, error) {
 	r, err := newReader(o)
 	if err != nil {
 		return nil, err
@@ -111,7 +84,7 @@ type reader struct {
 	options Options
 	corpus  *Corpus
 	codec   *codec.Codec
-	// digest takes in the factors' names and every kept pair. Stored runs hold its sum, so its input is fixed.
+	// digest hashes the factors' names and every kept pair. Stored runs hold the sum, so its input must not change.
 	digest hash.Hash
 }
 
@@ -132,15 +105,19 @@ func newReader(o Options) (*reader, error) {
 
 func (r *reader) notef(format string, args ...any) { r.options.Note(fmt.Sprintf(format, args...)) }
 
-// readSet returns the numbers of the pairs that it has added. role names the set in messages.
+// readSet adds the pairs of some files, and returns their numbers. role names the set in messages.
 func (r *reader) readSet(ctx context.Context, role string, files Files) ([]int32, error) {
-	if files.Table != "" {
-		return r.readTable(ctx, role, files.Table)
+	var t tally
+	o := r.options
+	o.Train = files
+	err := EachPair(ctx, o, func(pair Pair) error { return r.add(&t, files, pair) })
+	if err != nil {
+		return nil, err
 	}
-	return r.readLines(ctx, role, files)
+	return t.kept, r.report(&t, role, files)
 }
 
-// readValidation follows the training pairs, of which it may hold some out.
+// readValidation reads the validation files or, without any, holds out some of the training pairs read so far.
 func (r *reader) readValidation(ctx context.Context) (err error) {
 	if !r.options.Valid.given() {
 		return r.holdOut()
@@ -149,40 +126,41 @@ func (r *reader) readValidation(ctx context.Context) (err error) {
 	return err
 }
 
-// tally counts what became of the pairs of one set.
+// tally lists the kept pairs of the training or the validation set, and counts the dropped ones by cause.
 type tally struct {
 	kept           []int32
 	blank, tooLong int
 	// lacking counts the rows of a table without one of the languages.
 	lacking int
-	// damaged counts those that refer to a character that is not allowed.
+	// damaged counts the rows with an escape or reference for an invalid character.
 	damaged                      int
 	sourceSpacing, targetSpacing token.Spacing
 }
 
-// linePair is a sentence and its translation, with their words.
-type linePair struct {
-	sourceLine, targetLine string
-	source, target         []string
-}
-
-func (r *reader) tokenize(sourceLine, targetLine string) linePair {
-	source, target := r.codec.Words(sourceLine, targetLine)
-	return linePair{sourceLine, targetLine, source, target}
-}
-
-// add keeps or drops a pair of sentences. labels has those of the source's words, for each factor.
-func (r *reader) add(t *tally, pair linePair, labels [][]string) {
-	source, target := pair.source, pair.target
+// add tokenizes a pair from the given files, and either adds it to the corpus or counts it as dropped.
+func (r *reader) add(t *tally, files Files, pair Pair) error {
+	switch {
+	case pair.Lacking:
+		t.lacking++
+		return nil
+	case pair.Damaged:
+		t.damaged++
+		return nil
+	}
+	source, target := r.codec.Words(pair.Source, pair.Target)
+	labels, err := files.labelsOf(pair, len(source))
+	if err != nil {
+		return err
+	}
 	t.sourceSpacing.Add(source)
 	t.targetSpacing.Add(target)
 	if len(source) == 0 || len(target) == 0 {
 		t.blank++
-		return
+		return nil
 	}
 	if max(len(source), len(target)) > r.options.Text.MaxLength {
 		t.tooLong++
-		return
+		return nil
 	}
 	t.kept = append(t.kept, r.corpus.SourceWords.Len())
 	r.addTo(r.corpus.SourceWords, source)
@@ -191,9 +169,10 @@ func (r *reader) add(t *tally, pair linePair, labels [][]string) {
 		r.addTo(r.corpus.WordLabels[i], labels[i])
 	}
 	if r.options.KeepLines {
-		r.corpus.SourceLines = r.keepLine(r.corpus.SourceLines, pair.sourceLine)
-		r.corpus.TargetLines = r.keepLine(r.corpus.TargetLines, pair.targetLine)
+		r.corpus.SourceLines = r.keepLine(r.corpus.SourceLines, pair.Source)
+		r.corpus.TargetLines = r.keepLine(r.corpus.TargetLines, pair.Target)
 	}
+	return nil
 }
 
 // keepLine appends a line. Pieces are cut from the text itself, so with them it counts for the checksum.
@@ -210,8 +189,12 @@ func (r *reader) addTo(side *Side, sentence []string) {
 	fmt.Fprintln(r.digest, strings.Join(sentence, " "))
 }
 
-// report tells what became of a set, or refuses it. The names are those of its two sides.
-func (r *reader) report(t *tally, role, sourceName, targetName string) error {
+// report tells how many pairs of a set were kept and dropped. It refuses a set that cannot be trained on.
+func (r *reader) report(t *tally, role string, files Files) error {
+	sourceName, targetName := files.Source, files.Target
+	if files.Table != "" {
+		sourceName, targetName = "the source side of "+files.Table, "the target side of "+files.Table
+	}
 	settings := r.options.Text
 	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.tooLong, settings.MaxLength)
 	if t.lacking > 0 {
@@ -225,18 +208,25 @@ func (r *reader) report(t *tally, role, sourceName, targetName string) error {
 	}
 	unspaced := cmp.Or(t.sourceSpacing.Check(sourceName), t.targetSpacing.Check(targetName))
 	if unspaced != nil && !settings.Subwords && !r.options.Pieces {
-		return fmt.Errorf("%w; see --src-lang and --tgt-lang, or let --bpe or --preset auto learn subwords", unspaced)
+		return field.Errorf("%w; see %s and %s, or let %s or %s learn subwords",
+			unspaced, field.Name("SourceLang"), field.Name("TargetLang"), field.Name("BPE"), field.Name("Pieces"))
 	}
 	r.notef("%s pairs: kept %d, %s", role, len(t.kept), dropped)
+	if files.Table != "" {
+		// The first pair shows the user whether the right columns were taken.
+		source := strings.Join(r.corpus.SourceWords.Spell(t.kept[0]), " ")
+		target := strings.Join(r.corpus.TargetWords.Spell(t.kept[0]), " ")
+		r.notef("the first is %.60q and %.60q", source, target)
+	}
 	return nil
 }
 
 func (r *reader) readSample() []int32 {
 	var t tally
 	for _, pair := range sample.Pairs(samplePairs, 1) {
-		r.add(&t, r.tokenize(pair.English, pair.French), nil)
+		_ = r.add(&t, Files{}, Pair{Source: pair.English, Target: pair.French}) // only labels can fail
 	}
-	r.notef("no --src and --tgt: using the built-in sample, %d generated English-French pairs", len(t.kept))
+	r.notef("no corpus: using the built-in sample, %d generated English-French pairs", len(t.kept))
 	return t.kept
 }
 
@@ -244,8 +234,8 @@ func (r *reader) readSample() []int32 {
 func (r *reader) holdOut() error {
 	pairs := r.corpus.Train
 	if len(pairs) < 2 {
-		return errors.New("the corpus has fewer than two pairs, so none can be held out; " +
-			"give more, or --valid-src and --valid-tgt")
+		return field.Errorf("the corpus has fewer than two pairs, so none can be held out; give more, or %s and %s",
+			field.Name("ValidSource"), field.Name("ValidTarget"))
 	}
 	shuffle(pairs, rand.New(rand.NewPCG(0, 0)))
 	n := min(max(len(pairs)/heldOutOneIn, 1), maxHeldOut)
@@ -253,6 +243,6 @@ func (r *reader) holdOut() error {
 	r.corpus.Train = pairs[n:]
 	slices.Sort(r.corpus.Valid)
 	slices.Sort(r.corpus.Train)
-	r.notef("no --valid-src and --valid-tgt: holding out %d of the pairs for validation", n)
+	r.notef("no validation files: holding out %d of the pairs for validation", n)
 	return nil
 }

@@ -194,21 +194,15 @@ func (r *reader) readSampled(ctx context.Context, p *part) ([]int32, error) {
 			return nil, err
 		}
 		sampled := &p.sampled[i]
-		words := r.tokenize(sampled.Source, sampled.Target)
-		labels, err := p.files.labelsOf(sampled.Pair, len(words.source))
-		if err != nil {
+		before := len(t.kept)
+		if err := r.add(&t, p.files, sampled.Pair); err != nil {
 			return nil, err
 		}
-		before := len(t.kept)
-		r.add(&t, words, labels)
 		sampled.Pair = Pair{}
 		sampled.inSample = -1
 		if len(t.kept) > before {
 			sampled.inSample = t.kept[before]
 		}
 	}
-	if p.files.Table != "" {
-		return t.kept, r.reportTable(&t, "sampled", p.files.Table)
-	}
-	return t.kept, r.report(&t, "sampled", p.files.Source, p.files.Target)
+	return t.kept, r.report(&t, "sampled", p.files)
 }

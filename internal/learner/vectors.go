@@ -43,9 +43,9 @@ func standardize(vectors kernel.Matrix, missing []bool) {
 	}
 }
 
-// even centres the vectors and gives each the mean of their norms. Skip-gram leaves those of the commonest words
-// short, and so near all others.
-func even(vectors kernel.Matrix) {
+// equalizeNorms centres the vectors and gives each the mean of their norms. Skip-gram leaves those of the
+// commonest words short, and so near all others.
+func equalizeNorms(vectors kernel.Matrix) {
 	missing := missingRows(vectors)
 	wanted := meanNorm(vectors, missing)
 	standardize(vectors, missing)

@@ -29,9 +29,9 @@ type VectorSource struct {
 	// Profiles appends a profile to each skip-gram vector: a sum over the source tokens that it translates.
 	// Skip-gram vectors alone put a word near those that occur with it; profiles put it near its synonyms.
 	Profiles bool
-	// Even centres the skip-gram vectors and makes them equally long, for a form that takes vectors as they are.
-	Even bool
-	Seed uint64
+	// EqualNorms centres the skip-gram vectors and makes them equally long, for a form that takes vectors as they are.
+	EqualNorms bool
+	Seed       uint64
 	// Engine gives the kernels, and the number of threads for alignment.
 	Engine *kernel.Engine
 	// Note is told of each stage. It must not be nil.
@@ -49,13 +49,13 @@ func (s VectorSource) NewMatrix() kernel.Matrix {
 
 // Learn fills dst, which is from NewMatrix. The result does not depend on the number of threads.
 func (s VectorSource) Learn(ctx context.Context, dst kernel.Matrix) error {
-	s.Note("no --vectors: learning word vectors from the target side")
+	s.Note("learning word vectors from the target side")
 	skipgrams, err := s.skipgrams(ctx, s.Corpus.Target)
 	if err != nil {
 		return err
 	}
-	if s.Even {
-		even(skipgrams)
+	if s.EqualNorms {
+		equalizeNorms(skipgrams)
 	}
 	if s.Profiles {
 		standardize(skipgrams, missingRows(skipgrams))

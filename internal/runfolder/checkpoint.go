@@ -3,19 +3,19 @@ package runfolder
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"nmtx/graph"
 	"nmtx/internal/tensorfile"
 	"nmtx/models/arch"
 )
 
-const (
-	checkpointFormat = "nmtx-checkpoint"
-	// headerKey is the entry of a checkpoint's metadata that holds its Header as JSON.
-	headerKey = "run"
-)
+var checkpointFormat = format{"nmtx-checkpoint", Version}
 
-// Weights lists the tensors of a checkpoint that is only translated with. They share the parameters' memory.
+// headerKey is the entry of a checkpoint's metadata that holds its Header as JSON.
+const headerKey = "run"
+
+// Weights returns a tensor for each parameter, which shares the parameter's memory.
 func Weights(params []*graph.Param) []tensorfile.Tensor {
 	var tensors []tensorfile.Tensor
 	for _, p := range params {
@@ -25,7 +25,7 @@ func Weights(params []*graph.Param) []tensorfile.Tensor {
 }
 
 // Resumable lists the tensors of LastFile: the weights, Adam's two moments, and the moving average
-// unless that is nil. Each of those has a slice for each parameter, which may hold only its last rows, or none.
+// unless that is nil. Those three have a slice for each parameter, which leaves out its frozen leading rows.
 func Resumable(params []*graph.Param, firstMoments, secondMoments, average [][]float32) []tensorfile.Tensor {
 	tensors := Weights(params)
 	add := func(prefix string, p *graph.Param, rows []float32) {
@@ -43,35 +43,30 @@ func Resumable(params []*graph.Param, firstMoments, secondMoments, average [][]f
 	return tensors
 }
 
-// WriteCheckpoint writes the named file, in the lowest format version that describes it.
+// WriteCheckpoint writes the named file.
 func (f Folder) WriteCheckpoint(name string, h *Header, tensors []tensorfile.Tensor) error {
-	path := f.Path(name)
-	architecture, err := arch.Find(h.Architecture, h.Shape())
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
 	text, err := json.Marshal(h)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", f.Path(name), err)
 	}
-	written := format{checkpointFormat, h.formatVersion(architecture)}
-	return written.write(path, map[string]string{headerKey: string(text)}, tensors...)
+	return checkpointFormat.write(f.Path(name), map[string]string{headerKey: string(text)}, tensors...)
 }
 
-// ReadCheckpoint opens the named file and hands it to use. The header describes a model that can be built,
-// and that is no larger than the file, so a damaged one cannot exhaust the memory.
+// ReadCheckpoint opens the named file and hands it to use. The header is upgraded to the present version.
+// Its model can be built and is no larger than the file, so a damaged header cannot exhaust the memory.
 func (f Folder) ReadCheckpoint(name string, use func(*Header, *tensorfile.File) error) error {
-	newest := format{checkpointFormat, arch.NewestFormatVersion()}
-	return newest.read(f.Path(name), func(file *tensorfile.File) error {
+	return checkpointFormat.read(f.Path(name), func(file *tensorfile.File) error {
 		h := new(Header)
 		if err := json.Unmarshal([]byte(file.Metadata[headerKey]), h); err != nil {
 			return fmt.Errorf("%w: %v", tensorfile.ErrDamaged, err)
 		}
+		version, _ := strconv.Atoi(file.Metadata["version"]) // read has checked it
+		f.upgrade(h, version)
 		architecture, err := arch.Find(h.Architecture, h.Shape())
 		if err != nil || architecture.Weights(h.Shape()) > file.Numbers() || h.Schedule.Step < 0 {
 			return fmt.Errorf("%w: it does not hold the model that it describes", tensorfile.ErrDamaged)
 		}
-		if err := h.checkText(); err != nil {
+		if err := h.checkContent(); err != nil {
 			return fmt.Errorf("%w: %v", tensorfile.ErrDamaged, err)
 		}
 		return use(h, file)

@@ -15,7 +15,7 @@ import (
 	"nmtx/models/arch"
 )
 
-// Description is what a checkpoint says of a model beyond what the model itself tells.
+// Description holds what a checkpoint needs to rebuild a network, which a models.Translator does not have.
 type Description struct {
 	// Architecture and Details are as in Header.
 	Architecture string
@@ -44,7 +44,7 @@ func (f Folder) Create(ctx context.Context, model *models.Translator, descriptio
 	return err
 }
 
-// Unsaved returns a model as if it had been loaded from a run that Create made, to be started from.
+// Unsaved returns the checkpoint that Create and then Load would give, without writing anything.
 func Unsaved(model *models.Translator, description Description) *Checkpoint {
 	return &Checkpoint{Model: model, Header: describe(model, description)}
 }
@@ -69,7 +69,7 @@ func (f Folder) lockAndFill(ctx context.Context, model *models.Translator, h *He
 	}
 	defer unlock()
 	if f.First(LastFile, BestFile, PretrainedFile) != "" {
-		return fmt.Errorf("%s already holds a run; choose another --run, or remove that folder", f)
+		return f.Refuse("already holds a run")
 	}
 	if err := f.CheckUnused(); err != nil {
 		return err
@@ -103,17 +103,23 @@ func describe(model *models.Translator, description Description) *Header {
 	h := &Header{
 		Architecture: description.Architecture,
 		Details:      description.Details,
-		Settings: Settings{
-			Model:  description.Settings.Or(arch.Defaults()),
-			Recipe: Recipe{MaxLength: model.Text.MaxLength},
+		Tokens: Tokens{
+			SourceWords:  model.Source.Words(),
+			TargetWords:  model.Target.Words(),
+			Merges:       model.Text.Merges,
+			SourcePieces: model.Text.SourcePieces,
+			TargetPieces: model.Text.TargetPieces,
 		},
-		SourceWords:  model.Source.Words(),
-		TargetWords:  model.Target.Words(),
-		Merges:       model.Text.Merges,
-		SourcePieces: model.Text.SourcePieces,
-		TargetPieces: model.Text.TargetPieces,
-		MaxTokens:    model.Text.MaxTokens,
-		Origin:       Origin(model.Origin),
+		MaxTokens:  model.Text.MaxTokens,
+		Typography: model.Text.Typography,
+		Origin:     model.Origin,
+		Search:     model.Search,
+	}
+	h.Settings.Model = description.Settings.Or(arch.Defaults())
+	h.Settings.MaxLength = model.Text.MaxLength
+	h.nameArchitecture()
+	if model.Shortlist != nil {
+		h.Shortlist = model.Shortlist.Bytes()
 	}
 	for _, factor := range model.Factors {
 		h.Factors = append(h.Factors, Factor{Name: factor.Name, Labels: factor.Labels.Words()})
@@ -134,7 +140,7 @@ func (h *Header) checkDescribes(model *models.Translator) error {
 	if described := architecture.Weights(h.Shape()); described != weights {
 		return fmt.Errorf("the settings describe %d weights, and the model has %d", described, weights)
 	}
-	if !reflect.DeepEqual(h.Translator(model.Network).Text, model.Text) {
+	if !reflect.DeepEqual(h.Text(), model.Text) {
 		return errors.New("the settings and the model differ in how they cut text")
 	}
 	if h.Settings.Tense != (model.Tense != nil) {

@@ -1,7 +1,13 @@
-// Package runfolder reads and writes the folder of a training run, which docs/formats.md describes.
-// It needs no trainer: [Create] makes a run of a model that was trained elsewhere.
+// Package runfolder reads and writes the folder of a training run.
+// It needs no trainer: [Folder.Create] makes a run of a model that was trained elsewhere.
+// Every file is written atomically, and whoever writes must hold the folder's lock.
 //
-// Every file is written atomically. Whoever writes must hold the folder's lock.
+// A checkpoint is a safetensors file. Its metadata has "format", "version", a CRC-32 of each tensor and of the
+// metadata, and "run", which is a [Header] as JSON. A weight matrix is [outputs, inputs]. Version 1 holds an LSTM,
+// version 2 adds Transformers, SentencePiece and fine-tuning, and version 3 stores every setting explicitly.
+// Reading upgrades the older ones.
+//
+// ConfigFile and LogFile are written for the user. A run resumes from its checkpoint, which holds both again.
 package runfolder
 
 import (
@@ -13,6 +19,7 @@ import (
 	"time"
 
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/field"
 	"nmtx/internal/lock"
 )
 
@@ -24,14 +31,19 @@ const (
 	BestFile       = "best.safetensors"
 	PretrainedFile = "pretrained.safetensors"
 
-	PairsFile       = "pairs.safetensors"
-	VectorsFile     = "vectors.safetensors"
+	// PairsFile has training pairs as ids, from which a shortlist can be learned.
+	PairsFile = "pairs.safetensors"
+	// VectorsFile has the word vectors of the embedding loss, if the run learned them.
+	VectorsFile = "vectors.safetensors"
+	// TenseModelFile predicts French tenses, and TenseLabelsFile has the tense label of each source word.
 	TenseModelFile  = "tense.model"
 	TenseLabelsFile = "tense.safetensors"
-	ConfigFile      = "config.json"
-	LogFile         = "log.jsonl"
-	BlocksFile      = "blocks.bin"
-	BlockIndexFile  = "blocks.index"
+	// BlocksFile has the tokenized pairs of a corpus that is not held in memory, and BlockIndexFile describes it.
+	BlocksFile     = "blocks.bin"
+	BlockIndexFile = "blocks.index"
+
+	ConfigFile = "config.json"
+	LogFile    = "log.jsonl"
 
 	lockFile = ".lock"
 )
@@ -56,7 +68,7 @@ func (f Folder) Files() []string {
 	return paths
 }
 
-// First returns the first of the names that a file in the folder has, or "".
+// First returns the first of the named files that exists, or "".
 func (f Folder) First(names ...string) string {
 	for _, name := range names {
 		if f.Has(name) {
@@ -72,7 +84,7 @@ func (f Folder) Has(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Lock makes the folder if need be, keeps other writers out of it, and removes what killed ones left behind.
+// Lock makes the folder if need be, keeps other writers out of it, and removes killed writers' temporary files.
 // If another writer has it, the error wraps lock.ErrHeld.
 func (f Folder) Lock() (unlock func(), err error) {
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
@@ -80,7 +92,9 @@ func (f Folder) Lock() (unlock func(), err error) {
 	}
 	held, err := lock.Try(f.Path(lockFile))
 	if errors.Is(err, lock.ErrHeld) {
-		return nil, takenError{f}
+		// %.0w wraps the error without printing it.
+		return nil, field.Errorf("another nmtx train is using %s; wait for it, or choose another %s%.0w",
+			f, runField, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", f, err)
@@ -91,13 +105,13 @@ func (f Folder) Lock() (unlock func(), err error) {
 	return held.Release, nil
 }
 
-type takenError struct{ folder Folder }
+// runField is the option that names a run folder.
+const runField = field.Name("Run")
 
-func (e takenError) Error() string {
-	return fmt.Sprintf("another nmtx train is using %s; wait for it, or choose another --run", e.folder)
+// Refuse returns the error for a folder whose content must not be overwritten. format continues the folder's name.
+func (f Folder) Refuse(format string, args ...any) error {
+	return field.Errorf("%s %w; choose another %s, or remove that folder", f, field.Errorf(format, args...), runField)
 }
-
-func (takenError) Unwrap() error { return lock.ErrHeld }
 
 // IsLocked reports whether a writer has the folder. It tries a few times, since another IsLocked may have it briefly.
 func (f Folder) IsLocked() bool {
@@ -115,10 +129,11 @@ func (f Folder) IsLocked() bool {
 // log of a run that is gone, or a recipe that nmtx did not write.
 func (f Folder) CheckUnused() error {
 	if info, err := os.Stat(f.Path(LogFile)); err == nil && info.Size() > 0 {
-		return fmt.Errorf("%s has a log but no checkpoint; choose another --run, or remove that folder", f)
+		return f.Refuse("has a log but no checkpoint")
 	}
 	if f.Has(ConfigFile) && !f.Has(PairsFile) {
-		return fmt.Errorf("a new run would overwrite %s; move that file, or choose another --run", f.Path(ConfigFile))
+		return field.Errorf("a new run would overwrite %s; move that file, or choose another %s",
+			f.Path(ConfigFile), runField)
 	}
 	return nil
 }

@@ -16,45 +16,37 @@ type Header struct {
 	Architecture string          `json:"architecture"`
 	Details      json.RawMessage `json:"details,omitempty"`
 	Settings     Settings        `json:"settings"`
+	Schedule     Schedule        `json:"schedule"`
+	Tokens
+
+	// MaxTokens and Typography are as in models.Text, and the fields after them are as in models.Translator.
+	MaxTokens  int           `json:"max_tokens,omitzero"`
+	Typography string        `json:"typography,omitzero"`
+	Origin     models.Origin `json:"origin,omitzero"`
+	Search     models.Search `json:"search,omitzero"`
+	Shortlist  []byte        `json:"shortlist,omitempty"`
+}
+
+// Tokens holds a model's vocabularies, and what cuts text into their tokens.
+type Tokens struct {
 	// SourceWords and TargetWords are the vocabularies without the control tokens.
 	SourceWords []string `json:"src_words"`
 	TargetWords []string `json:"tgt_words"`
-	Merges      []string `json:"merges"`
 	Factors     []Factor `json:"factors"`
-	Schedule    Schedule `json:"schedule"`
-
-	// The rest came with version 2, and is as in models.Text and models.Translator.
-	SourcePieces []byte `json:"src_pieces,omitempty"`
-	TargetPieces []byte `json:"tgt_pieces,omitempty"`
-	MaxTokens    int    `json:"max_tokens,omitzero"`
-	Origin       Origin `json:"origin,omitzero"`
+	// Merges are those of BPE. SourcePieces and TargetPieces are SentencePiece model files.
+	Merges       []string `json:"merges"`
+	SourcePieces []byte   `json:"src_pieces,omitempty"`
+	TargetPieces []byte   `json:"tgt_pieces,omitempty"`
 }
 
-// Origin is the stored form of models.Origin.
-type Origin struct {
-	Name     string `json:"name"`
-	Revision string `json:"revision"`
-	License  string `json:"license"`
-	Prefix   string `json:"prefix"`
+// Factor is the name of a source factor, and its vocabulary without the control tokens.
+type Factor struct {
+	Name   string   `json:"name"`
+	Labels []string `json:"labels"`
 }
 
-// formatVersion returns the lowest version of the checkpoint format that holds h.
-func (h *Header) formatVersion(architecture arch.Architecture) int {
-	version := 1
-	if h.SourcePieces != nil || h.TargetPieces != nil || h.MaxTokens != 0 || h.Origin != (Origin{}) {
-		version = 2
-	}
-	if r := h.Settings.Recipe; r.Optimizer != "" || r.Schedule != "" || r.Freeze != "" || r.Keep != 0 {
-		version = 2
-	}
-	if s := h.Settings; s.Accumulate != 0 || s.ValidEvery != 0 || s.WordDropout != 0 || s.Blocks {
-		version = 2
-	}
-	return max(version, architecture.FormatVersion())
-}
-
-// checkText refuses text settings with which no line could be cut.
-func (h *Header) checkText() error {
+// checkContent refuses a header whose SentencePiece models, shortlist or length limit could not be used.
+func (h *Header) checkContent() error {
 	if h.MaxTokens < 0 {
 		return fmt.Errorf("its limit on a sentence is %d tokens", h.MaxTokens)
 	}
@@ -66,23 +58,17 @@ func (h *Header) checkText() error {
 			return fmt.Errorf("its SentencePiece model: %w", err)
 		}
 	}
-	return nil
+	_, err := h.shortlist()
+	return err
 }
 
-// Factor is the name of a source factor, and its vocabulary without the control tokens.
-type Factor struct {
-	Name   string   `json:"name"`
-	Labels []string `json:"labels"`
-}
-
-// TakeTokens gives h the vocabularies, the subwords and the factors of another.
-func (h *Header) TakeTokens(other *Header) {
-	h.SourceWords = other.SourceWords
-	h.TargetWords = other.TargetWords
-	h.Merges = other.Merges
-	h.Factors = other.Factors
-	h.SourcePieces = other.SourcePieces
-	h.TargetPieces = other.TargetPieces
+// shortlist returns nil if the model has none.
+func (h *Header) shortlist() (*models.Shortlist, error) {
+	if h.Shortlist == nil {
+		return nil, nil
+	}
+	shape := h.Shape()
+	return models.ParseShortlist(h.Shortlist, shape.SourceTokens, shape.TargetTokens)
 }
 
 // Shape returns the sizes of the network that h describes.
@@ -100,32 +86,42 @@ func (h *Header) Shape() arch.Shape {
 	return shape
 }
 
-// Translator joins a network of h's shape to h's vocabularies and text settings.
+// Text says how the model that h describes turns lines into tokens.
+func (h *Header) Text() models.Text {
+	text := h.Settings.Text(h.Settings.MaxLength, h.Merges)
+	text.SourcePieces = h.SourcePieces
+	text.TargetPieces = h.TargetPieces
+	text.MaxTokens = h.MaxTokens
+	text.Typography = h.Typography
+	return text
+}
+
+// Translator joins a network of h's shape to all else that h says about the model.
 func (h *Header) Translator(network models.Network) *models.Translator {
 	t := &models.Translator{
 		Network: network,
 		Source:  vocab.New(h.SourceWords),
 		Target:  vocab.New(h.TargetWords),
-		Text:    h.Settings.Text(h.Settings.MaxLength, h.Merges),
-		Origin:  models.Origin(h.Origin),
+		Text:    h.Text(),
+		Origin:  h.Origin,
+		Search:  h.Search,
 	}
-	t.Text.SourcePieces = h.SourcePieces
-	t.Text.TargetPieces = h.TargetPieces
-	t.Text.MaxTokens = h.MaxTokens
+	t.Shortlist, _ = h.shortlist() // ReadCheckpoint has checked it
 	for _, factor := range h.Factors {
 		t.Factors = append(t.Factors, models.Factor{Name: factor.Name, Labels: vocab.New(factor.Labels)})
 	}
 	return t
 }
 
-// Schedule is where a run stands. With the weights and the optimizer's state, it is all that resuming needs.
+// Schedule is a run's progress. With the weights and the optimizer's state, it is all that resuming needs.
+// A run has one phase, or two if it has pre-training.
 type Schedule struct {
-	// Step counts the updates so far, and PhaseStart is the step at which Adam was last reset.
+	// Step counts the updates so far, and PhaseStart is the step at which the present phase began.
 	Step       int `json:"step"`
 	PhaseStart int `json:"phase_start"`
-	// Rate is the learning rate, before warm-up scales it.
+	// Rate is the learning rate, before warm-up and decay scale it.
 	Rate float64 `json:"lr"`
-	// Best is the phase's lowest validation loss, and Previous that of its last regular validation.
+	// Best is the phase's lowest validation loss, and Previous the loss of its last regular validation.
 	Best     *float64 `json:"best"`
 	Previous *float64 `json:"previous"`
 	// Stale counts the regular validations since the best.
@@ -135,7 +131,7 @@ type Schedule struct {
 	Log   []Validation `json:"log"`
 }
 
-// Totals are sums over some batches. Tokens counts those of the target.
+// Totals are sums over some updates. Tokens counts target tokens.
 type Totals struct {
 	Updates int     `json:"updates"`
 	Tokens  int     `json:"tokens"`
@@ -143,7 +139,7 @@ type Totals struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// MeanLoss returns the loss per token, or 0 if there was none.
+// MeanLoss returns the loss per token, or 0 if there was no token.
 func (t Totals) MeanLoss() float64 { return t.Loss / float64(max(t.Tokens, 1)) }
 
 // TokensPerSecond is finite even if the clock is too coarse for a tiny model.

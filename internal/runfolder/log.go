@@ -8,19 +8,28 @@ import (
 	"nmtx/internal/tensorfile"
 )
 
-// Validation is a line of LogFile. It is the stored form of train.Validation, which explains the fields.
+// Validation is one line of LogFile.
 type Validation struct {
-	Step            int      `json:"step"`
-	Epoch           int      `json:"epoch"`
-	Loss            string   `json:"loss"`
-	TrainLoss       float64  `json:"train_loss"`
-	ValidLoss       float64  `json:"valid_loss"`
-	ValidBLEU       *float64 `json:"valid_bleu,omitempty"`
-	ValidChrF       *float64 `json:"valid_chrf,omitempty"`
-	Rate            float64  `json:"lr"`
-	Seconds         float64  `json:"seconds"`
-	TokensPerSecond float64  `json:"tokens_per_s"`
-	Best            bool     `json:"best"`
+	// Step counts the updates so far, and Epoch is the one that the last of them belongs to, from 1.
+	// Fine-tuning has a line before its first update, where both are 0.
+	Step  int `json:"step"`
+	Epoch int `json:"epoch"`
+	// Loss names the loss in use. TrainLoss and ValidLoss are its means per target token.
+	Loss      string  `json:"loss"`
+	TrainLoss float64 `json:"train_loss"`
+	ValidLoss float64 `json:"valid_loss"`
+	// ValidBLEU is that of greedy translations, if it was asked for. ValidChrF comes with it in fine-tuning and
+	// with SentencePiece, where both are computed on raw lines.
+	ValidBLEU *float64 `json:"valid_bleu,omitempty"`
+	ValidChrF *float64 `json:"valid_chrf,omitempty"`
+	// Rate is the learning rate of the updates since the last line, before warm-up and decay scale it.
+	Rate float64 `json:"lr"`
+	// Seconds is the time that those updates took. TokensPerSecond counts their target tokens, with </s> and
+	// without padding.
+	Seconds         float64 `json:"seconds"`
+	TokensPerSecond float64 `json:"tokens_per_s"`
+	// Best tells whether this is the lowest ValidLoss so far. Pre-training is counted apart.
+	Best bool `json:"best"`
 }
 
 // WriteLog replaces LogFile. Since the checkpoint holds the whole log too, a kill never leaves a line twice.

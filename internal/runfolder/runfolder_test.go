@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"testing"
 
 	"nmtx/internal/tensorfile"
@@ -20,6 +19,8 @@ import (
 
 func smallModel() (*models.Translator, Description) {
 	model := testenv.Model(1, 6, 2, 9)
+	model.Search = models.Search{Beam: 1}
+	model.Shortlist = models.NewShortlist(5, [][]int32{{6, 7}, {8}})
 	model.Text.SourceLang = "de"
 	model.Text.TargetLang = "it"
 	settings := arch.Settings{Dim: 6, Layers: 2, Tokenizer: "space", SourceLang: "de", TargetLang: "it"}
@@ -64,7 +65,7 @@ func TestCreateRefusesADescriptionOfAnotherModel(t *testing.T) {
 
 func TestNewerFormatAsksForAnUpgrade(t *testing.T) {
 	folder := Folder(t.TempDir())
-	newer := format{checkpointFormat, arch.NewestFormatVersion() + 1}
+	newer := format{checkpointFormat.name, Version + 1}
 	if err := newer.write(folder.Path(BestFile), nil); err != nil {
 		t.Fatal(err)
 	}
@@ -107,34 +108,6 @@ func TestTenseLabelsComeBackAndBadIDsAreRefused(t *testing.T) {
 	} {
 		if _, err := writeAndRead(bad); !errors.Is(err, tensorfile.ErrDamaged) {
 			t.Errorf("%v gives %v", bad, err)
-		}
-	}
-}
-
-func TestDifferencesNameTheFlags(t *testing.T) {
-	stored := Settings{Model: Model{Dim: 10}, Recipe: Recipe{Loss: "ent"}, Data: "a"}
-	wanted := Settings{Model: Model{Dim: 12}, Recipe: Recipe{Loss: "ent"}, Data: "b"}
-	if got := Differences(stored, wanted); !slices.Equal(got, []string{"other data", "--dim 10 (not 12)"}) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestOnlyWhatVersion1CannotHoldIsWrittenAsVersion2(t *testing.T) {
-	for want, origin := range map[string]models.Origin{"1": {}, "2": {Name: "a/b", Revision: "c", License: "d"}} {
-		model, description := smallModel()
-		model.Origin = origin
-		folder := Folder(t.TempDir())
-		if err := folder.Create(t.Context(), model, description); err != nil {
-			t.Fatal(err)
-		}
-		err := folder.ReadCheckpoint(BestFile, func(h *Header, file *tensorfile.File) error {
-			if got := file.Metadata["version"]; got != want || models.Origin(h.Origin) != origin {
-				t.Errorf("got version %s with %v, want %s with %v", got, h.Origin, want, origin)
-			}
-			return nil
-		})
-		if err != nil {
-			t.Error(err)
 		}
 	}
 }

@@ -13,10 +13,10 @@ import (
 
 var tenseLabelsFormat = format{"nmtx-tense-labels", 1}
 
-// recastEnd ends each recast sentence in the file, after its pair's number and its tokens.
+// In the file, a rewritten target sentence is the number of its pair, its token ids, and recastEnd.
 const recastEnd = -1
 
-// TenseLabels is what a run has decided about the tenses of its corpus.
+// TenseLabels holds the tense labels that a run trains on.
 type TenseLabels struct {
 	// Labels has an id of the tense factor for every source word of the corpus, before any is cut into
 	// subwords. A word without a label has the size of that factor's vocabulary.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
-
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/clean"
+	"nmtx/internal/field"
+	"nmtx/internal/language"
 	"nmtx/models"
 )
 
@@ -29,6 +29,7 @@ type Options struct {
 	Output, Dropped string
 	Threads         int
 	Note            func(message string)
+	Spell           field.Speller
 	Progress        func(done, total int)
 }
 
@@ -77,13 +78,14 @@ func (o Options) cleaning() (clean.Options, error) {
 			Encoding: o.Encoding,
 			Text:     models.Text{SourceLang: o.SourceLang, TargetLang: o.TargetLang},
 			Note:     o.Note,
+			Spell:    o.Spell,
 		},
 		Exclude:  o.Exclude,
 		Threads:  o.Threads,
 		Progress: o.Progress,
 	}
 	for _, code := range []string{o.SourceLang, o.TargetLang} {
-		if _, err := language.Parse(code); err != nil {
+		if _, ok := language.Parse(code); !ok {
 			return cleaning, fmt.Errorf("unknown language %q; use a code such as en, fr, de or fr-CA", code)
 		}
 	}

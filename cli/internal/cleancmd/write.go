@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nmtx/internal/atomicfile"
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/table"
 )
 
@@ -27,7 +28,7 @@ func writeTable(path string, titles []string, fill func(*tableWriter) error) err
 	if path == "" {
 		return fill(&tableWriter{w: io.Discard})
 	}
-	format := table.FormatOf(path)
+	format := pairs.FormatOf(path)
 	if !slices.Contains([]string{table.Text, table.TSV, table.JSONL}, format) {
 		return fmt.Errorf("%s: clean does not write %s; end the name in .tsv or .jsonl", path, strings.ToUpper(format))
 	}

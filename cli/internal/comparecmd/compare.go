@@ -3,7 +3,6 @@
 package comparecmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,10 +20,10 @@ import (
 	"nmtx/train"
 )
 
-// Options says what to compare. Errors name a field by its flag.
+// Options says what to compare.
 type Options struct {
 	// Train holds what all rows share. Its Run is the folder for everything, and its EmbForm and
-	// EmbWeight are those of nmtx's own row. PretrainEpochs 0 means seven ninths of the epochs.
+	// EmbWeight are those of nmtx's own row. PretrainEpochs unset means seven ninths of the epochs.
 	// With Tense set, a model with that factor is compared with one without, and all else is as given.
 	// Its Note and Progress serve the whole comparison.
 	Train train.Options
@@ -37,7 +36,7 @@ type Options struct {
 // baselineRow is the one that the others are tested against.
 const baselineRow = 0
 
-// row is one line of the table.
+// row is one of the systems that are compared, and a row of the report's table.
 type row struct {
 	Title string
 	// name is that of its translations' file, and run that of the run folder that made them.
@@ -103,17 +102,22 @@ func writeText(path, content string) error {
 // prepare completes the options and reads the test files. It finds every fault that it can before hours of training.
 func (c *comparison) prepare(ctx context.Context) error {
 	t := &c.Train
-	if !t.Tense {
-		t.PretrainEpochs = cmp.Or(t.PretrainEpochs, max(t.Epochs*7/9, 1))
+	if !t.Tense && (t.PretrainEpochs == train.Unset || t.PretrainEpochs == 0) {
+		t.PretrainEpochs = max(t.Epochs*7/9, 1)
 	}
 	if err := c.check(); err != nil {
 		return err
 	}
+	// Every setting is pinned, so that a row that is resumed cannot differ from one that is new.
+	config, err := train.Resolve(*t, train.Facts{}, nil)
+	if err != nil {
+		return err
+	}
+	t.Pin(config)
 	if c.TestSource == "" {
 		c.TestSource, c.TestTarget = t.ValidSource, t.ValidTarget
 		t.Note("no --test-src and --test-tgt: scoring the validation files")
 	}
-	var err error
 	c.sources, err = lines.ReadLines(c.TestSource, t.Encoding)
 	if err != nil {
 		return err
@@ -125,7 +129,7 @@ func (c *comparison) prepare(ctx context.Context) error {
 
 	// Scoring the sources as if they were translations finds unequal files, and faults in the options of scoring.
 	c.Score.Tokenizer = "none"
-	c.Score.Lang = cmp.Or(t.TargetLang, "fr")
+	c.Score.Lang = t.TargetLang
 	references := score.Text{Name: c.TestTarget, Lines: c.references}
 	sources := score.Text{Name: c.TestSource, Lines: c.sources}
 	if _, err := score.Lines(ctx, references, []score.Text{sources}, c.Score); err != nil {
@@ -146,9 +150,6 @@ func (o *Options) check() error {
 	case !hasTest && !usesValidation:
 		return errors.New(
 			"compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
-	case !t.Tense && (t.PretrainEpochs < 1 || t.PretrainEpochs >= t.Epochs):
-		return fmt.Errorf("--pretrain-epochs is %d; it must be at least 1 and less than --epochs (%d)",
-			t.PretrainEpochs, t.Epochs)
 	}
 	return nil
 }

@@ -87,7 +87,6 @@ func (c *comparison) trainLossRow(ctx context.Context, r *row, pretrainingLog []
 	}
 	if !r.fromScratch {
 		o.Init = c.path(pretrainingRun)
-		o.NoFineTuning = true
 		o.Epochs -= len(pretrainingLog)
 		r.log = slices.Clone(pretrainingLog)
 	}

@@ -11,6 +11,7 @@ import (
 	"nmtx/internal/score"
 	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/tense/verbs/taggers"
 	"nmtx/models/tense"
 )
 
@@ -279,10 +280,7 @@ func (t *tenseComparison) simplePastLines() []int {
 
 // tenseExamples takes the first lines in which the baseline and the predicted labels lead to different tenses.
 func (t *tenseComparison) tenseExamples() ([]example, error) {
-	tagger, err := verbs.Builtin("fr")
-	if err != nil {
-		return nil, err
-	}
+	tagger := taggers.French()
 	var examples []example
 	for line, reference := range t.referenceWords {
 		if len(examples) == maxExamples {

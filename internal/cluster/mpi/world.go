@@ -35,7 +35,7 @@ func Join(onStop func()) (*World, error) {
 		return nil, supported
 	}
 	if joined.Swap(true) {
-		return nil, errors.New("--mpi serves one run in a process")
+		return nil, errors.New("a process can use MPI for only one run")
 	}
 	w := &World{pump: newPump(onStop)}
 	started := make(chan error)

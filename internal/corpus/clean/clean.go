@@ -68,7 +68,7 @@ func Run(ctx context.Context, o Options, yield func(corpus.Pair, Reason) error) 
 	if c.profile == nil && len(sample) > 0 {
 		o.notef("under %d distinct pairs are too few to learn from: languages and lengths are not checked", leastPairs)
 	}
-	for _, warning := range misnamedLanguages(sample, o.Corpus.Text.SourceLang, o.Corpus.Text.TargetLang) {
+	for _, warning := range misnamedLanguages(sample, o.Corpus) {
 		o.notef("warning: %s", warning)
 	}
 	if err := c.judgeAll(ctx); err != nil {

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/field"
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
 )
@@ -25,7 +27,7 @@ func newExactChecks(ctx context.Context, o *Options) (*exactChecks, error) {
 	e := &exactChecks{options: o, excluded: map[hash]struct{}{}, seen: map[hash]struct{}{}}
 	for _, path := range o.Exclude {
 		if err := e.excludeFile(ctx, path); err != nil {
-			return nil, fmt.Errorf("--exclude: %w", err)
+			return nil, field.Errorf("%s: %w", field.Name("Exclude"), err)
 		}
 	}
 	delete(e.excluded, emptyHash)
@@ -34,9 +36,9 @@ func newExactChecks(ctx context.Context, o *Options) (*exactChecks, error) {
 
 // excludeFile takes in both sides of a table, which is known by its name, or else each line.
 func (e *exactChecks) excludeFile(ctx context.Context, path string) error {
-	if format := table.FormatOf(path); format != table.Text {
+	if format := pairs.FormatOf(path); format != table.Text {
 		o := e.options.Corpus
-		if format != table.FormatOf(o.Train.Table) {
+		if format != pairs.FormatOf(o.Train.Table) {
 			o.Table = corpus.Table{} // the corpus's columns and delimiter mean nothing in another format
 		}
 		o.Train = corpus.Files{Table: path}

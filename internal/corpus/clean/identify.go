@@ -1,14 +1,16 @@
 package clean
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
-	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"nmtx/internal/corpus"
+	"nmtx/internal/field"
+	"nmtx/internal/language"
 )
 
 // A side of a corpus is identified by the votes of up to mostPassages passages of passageBytes each,
@@ -63,9 +65,9 @@ func identify(sample []sides, side int) identity {
 			found.script = script
 		}
 	}
-	for language, votes := range languages {
+	for lang, votes := range languages {
 		if 2*votes > len(texts) {
-			found.language = language
+			found.language = lang
 		}
 	}
 	return found
@@ -131,35 +133,36 @@ const leastConfidence = 0.2
 
 // contradicts reports whether the side is plainly not in the language with the given code.
 func (id identity) contradicts(code string) bool {
-	tag, err := language.Parse(code)
-	if err != nil || tag == language.Und || id.script == nil {
+	if _, ok := language.Parse(code); !ok || id.script == nil {
 		return false
 	}
-	if script := usualScript(tag); script != nil && script != id.script {
+	if script := usualScript(code); script != nil && script != id.script {
 		return true
 	}
-	named := identifierLanguage(tag)
+	named := identifierLanguage(code)
 	return named != unknownLanguage && id.language != unknownLanguage && id.language != named
 }
 
 // usualScript returns the script in which a language is written, or nil.
-func usualScript(tag language.Tag) *unicode.RangeTable {
-	script, _ := tag.Script()
-	switch script.String() {
+func usualScript(code string) *unicode.RangeTable {
+	switch language.Script(code) {
 	case "Jpan", "Hans", "Hant":
 		return unicode.Han
 	case "Kore":
 		return unicode.Hangul
 	}
+	tag, _ := language.Parse(code)
+	script, _ := tag.Script()
 	return unicode.Scripts[display.English.Scripts().Name(script)]
 }
 
 // identifierLanguage returns unknownLanguage if the identifier does not know the language in that script.
-func identifierLanguage(tag language.Tag) whatlanggo.Lang {
-	base, _ := tag.Base()
-	if usualScript(tag) != usualScript(language.Make(base.String())) {
+func identifierLanguage(code string) whatlanggo.Lang {
+	if usualScript(code) != usualScript(language.Primary(code)) {
 		return unknownLanguage
 	}
+	tag, _ := language.Parse(code)
+	base, _ := tag.Base()
 	return whatlanggo.CodeToLang(base.ISO3())
 }
 
@@ -174,20 +177,22 @@ func (id identity) String() string {
 }
 
 // misnamedLanguages has a warning for each side that is not in the language that it is said to be in.
-func misnamedLanguages(sample []sides, sourceLang, targetLang string) (warnings []string) {
+func misnamedLanguages(sample []sides, o corpus.Options) (warnings []string) {
+	sourceLang, targetLang := o.Text.SourceLang, o.Text.TargetLang
+	fields := [2]field.Name{"SourceLang", "TargetLang"}
 	found := identifySides(sample)
 	codes := [2]string{sourceLang, targetLang}
 	wrong := [2]bool{found[0].contradicts(sourceLang), found[1].contradicts(targetLang)}
 	if wrong[0] && wrong[1] && !found[0].contradicts(targetLang) && !found[1].contradicts(sourceLang) {
-		return []string{fmt.Sprintf("the sides look swapped: in %d pairs looked at, the source reads as %s and "+
-			"the target as %s; exchange the files or columns, or give --src-lang %s --tgt-lang %s",
-			len(sample), found[0], found[1], targetLang, sourceLang)}
+		return []string{o.Spell.Sprintf("the sides look swapped: in %d pairs looked at, the source reads as %s and "+
+			"the target as %s; exchange the files or columns, or give %s %s %s %s",
+			len(sample), found[0], found[1], fields[0], targetLang, fields[1], sourceLang)}
 	}
-	for side, flag := range []string{"--src-lang", "--tgt-lang"} {
+	for side, option := range fields {
 		if wrong[side] {
-			warnings = append(warnings, fmt.Sprintf("in %d pairs looked at, the %s reads as %s, but %s is %s; "+
-				"check that flag, and the file or column",
-				len(sample), sideNames[side], found[side], flag, codes[side]))
+			warnings = append(warnings, o.Spell.Sprintf("in %d pairs looked at, the %s reads as %s, but %s is %s; "+
+				"check that, and the file or column",
+				len(sample), sideNames[side], found[side], option, codes[side]))
 		}
 	}
 	return warnings

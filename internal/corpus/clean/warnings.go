@@ -36,11 +36,11 @@ var faults = []struct {
 
 // Warnings describes what is wrong with much of a corpus that has just been read, and changes nothing.
 // It hashes every pair, and looks at the text of a sample.
-func Warnings(c *corpus.Corpus, sourceLang, targetLang string) (warnings []string) {
+func Warnings(c *corpus.Corpus, o corpus.Options) (warnings []string) {
 	duplicates, overlap := countRepeats(c)
 	if overlap > 0 && isShare(overlap, len(c.Valid), worryingOverlap) {
 		warnings = append(warnings, fmt.Sprintf("%d of the %d validation pairs are also training pairs, "+
-			"so validation will flatter the model; nmtx clean drops duplicates, and with --exclude a validation set",
+			"so validation will flatter the model; nmtx clean drops duplicates, and can exclude a validation set",
 			overlap, len(c.Valid)))
 	}
 	if duplicates >= leastFaults && isShare(duplicates, len(c.Train), worryingDuplicates) {
@@ -48,7 +48,7 @@ func Warnings(c *corpus.Corpus, sourceLang, targetLang string) (warnings []strin
 			duplicates, len(c.Train)))
 	}
 	sample := sampleOf(c)
-	warnings = append(warnings, misnamedLanguages(sample, sourceLang, targetLang)...)
+	warnings = append(warnings, misnamedLanguages(sample, o)...)
 	counts := countFaults(sample)
 	for _, fault := range faults {
 		if n := counts[fault.reason]; n >= leastFaults && isShare(n, len(sample), fault.worrying) {

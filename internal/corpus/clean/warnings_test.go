@@ -11,7 +11,7 @@ import (
 
 func warningsOf(t testing.TB, o corpus.Options) string {
 	c := testenv.Must(corpus.Read(t.Context(), o))
-	return strings.Join(Warnings(c, o.Text.SourceLang, o.Text.TargetLang), "\n")
+	return strings.Join(Warnings(c, o), "\n")
 }
 
 // spoil changes one pair in so many.
@@ -32,7 +32,7 @@ func TestEachFaultGetsItsWarningAndNoOther(t *testing.T) {
 		"40 of the 40 validation pairs are also training pairs": all,
 		"400 of the 800 training pairs are duplicates":          slices.Concat(pairs, pairs),
 		"the source reads as French and the target as English":  spoil(pairs, 1, swap),
-		"the target reads as Arabic, but --tgt-lang is fr":      spoil(pairs, 1, arabic),
+		"the target reads as Arabic, but TargetLang is fr":      spoil(pairs, 1, arabic),
 		"of 400 training pairs looked at have their sides swap": spoil(pairs, 5, swap),
 		"of 400 training pairs looked at have a side in anothe": spoil(pairs, 10, arabic),
 		"40 of 400 training pairs looked at have the same text": spoil(pairs, 10, func(p sides) sides {
@@ -91,7 +91,7 @@ func TestPublicCorporaGetNoWarning(t *testing.T) {
 			}
 		}
 		c := testenv.Must(corpus.Read(t.Context(), o))
-		if got := Warnings(c, o.Text.SourceLang, o.Text.TargetLang); got != nil {
+		if got := Warnings(c, o); got != nil {
 			t.Errorf("%s: %q", name, got)
 		}
 		t.Logf("%s: by reason %v", name, [reasons]int(countFaults(sampleOf(c))))
