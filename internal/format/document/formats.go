@@ -75,6 +75,15 @@ func Formats() []string {
 	return names
 }
 
+// Extensions returns the extensions of the files that FormatOf takes for documents.
+func Extensions() []string {
+	var extensions []string
+	for _, f := range formats {
+		extensions = append(extensions, f.extensions...)
+	}
+	return extensions
+}
+
 // assetExtensions lists the extensions of files that lie among the pages of a site or the resources of a program, and
 // are not prose.
 var assetExtensions = strings.Fields(`.css .scss .js .mjs .ts .map .wasm .svg .woff .woff2 .ttf .otf .eot
