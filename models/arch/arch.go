@@ -25,8 +25,6 @@ const MaxWeights = 500_000_000
 
 // Architecture is a kind of network. Weights and New take only a shape that Check has accepted.
 type Architecture interface {
-	// FormatVersion is the lowest version of the checkpoint format that describes such a network.
-	FormatVersion() int
 	// Check refuses what the architecture cannot build. The shape may come from a damaged file,
 	// and its vocabularies may not be known yet.
 	Check(Shape) error
@@ -92,13 +90,4 @@ func Describe(network models.Network) (name string, s Settings, details json.Raw
 		}
 	}
 	panic(fmt.Sprintf("arch: the table has no architecture for a %T", network))
-}
-
-// NewestFormatVersion is the highest FormatVersion of any architecture.
-func NewestFormatVersion() int {
-	newest := 0
-	for _, architecture := range table {
-		newest = max(newest, architecture.FormatVersion())
-	}
-	return newest
 }

@@ -15,8 +15,6 @@ const LSTM = "seq2seq"
 
 type lstmArchitecture struct{}
 
-func (lstmArchitecture) FormatVersion() int { return 1 }
-
 func (lstmArchitecture) Check(s Shape) error {
 	if s.Dim%2 != 0 {
 		return field.Errorf("%s is %d; it must be even, since each encoder direction gets half", dimField, s.Dim)

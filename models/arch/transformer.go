@@ -21,8 +21,6 @@ const Transformer = "transformer"
 
 type transformerArchitecture struct{}
 
-func (transformerArchitecture) FormatVersion() int { return 2 }
-
 func (transformerArchitecture) Check(s Shape) error {
 	shape, err := transformerShape(s)
 	if err != nil {
