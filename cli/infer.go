@@ -26,6 +26,11 @@ type inferSettings struct {
 	verbose bool
 }
 
+var inferFlagNames = flagNames{
+	"BanUnknown": "ban-unk", "ReplaceUnknown": "replace-unk", "NBest": "n-best", "Margin": "beam-margin",
+	"VerbTenses": "tense", "Factors": "factor", "Reference": "ref", "Target": "target", "JSON": "format jsonl",
+}
+
 func inferCommand() *ucli.Command {
 	s := &inferSettings{
 		model:   defaultModel,
@@ -106,7 +111,7 @@ func (s *inferSettings) searchFlags() []ucli.Flag {
 	const category = "Search"
 	o := &s.options
 	return []ucli.Flag{
-		sizeFlag(category, "beam", &o.Beam, "5", "keep `N` hypotheses; 1 is greedy search"),
+		sizeFlag(category, "beam", &o.Beam, "the model's, or 5", "keep `N` hypotheses; 1 is greedy search"),
 		amountFlag(category, "beam-margin", &o.Margin, "the model's",
 			"drop hypotheses that fall a log-probability of `N` behind; 1000 drops none"),
 		sizeFlag(category, "n-best", &o.NBest, "none", "list the `N` best translations, as JSON lines"),
@@ -176,6 +181,7 @@ func (s *inferSettings) readTenses(c *ucli.Context, values []string) error {
 // complete sets what no flag stores directly: the inputs, the streams, the output's format and the shard.
 func (s *inferSettings) complete(c *ucli.Context) error {
 	j := &s.job
+	j.Spell = useFlagNames(c, inferFlagNames)
 	j.Inputs = append(c.StringSlice("input"), c.Args().Slice()...)
 	s.options.GlossaryEncoding = j.Encoding
 	j.Stdin = c.App.Reader

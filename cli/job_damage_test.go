@@ -25,7 +25,8 @@ func withFixtureModel(t *testing.T) (formats string, translator *infer.Translato
 	formats = testenv.Must(filepath.Abs("testdata/formats"))
 	t.Chdir(t.TempDir())
 	write(t, "model.onnx", content(formats+"/1/model.onnx"))
-	translator = testenv.Must(infer.Open("model.onnx", infer.Options{Batch: 1, Threads: 1}))
+	// The stored job of version 1 protected nothing.
+	translator = testenv.Must(infer.Open("model.onnx", infer.Options{Batch: 1, Threads: 1, NoProtect: true}))
 	t.Cleanup(func() { _ = translator.Close() })
 	return formats, translator
 }
@@ -128,7 +129,7 @@ func TestAReleasedStateWithAWrongPositionIsRefused(t *testing.T) {
 			".out.nmtx/state.json": strings.Replace(content(formats+"/1/job/state.json"), ":48,", ":"+next+",", 1),
 		})
 		_, err := translator.Run(t.Context(), infer.Job{Inputs: []string{"in"}, Output: "out"})
-		testenv.ExpectError(t, err, "state.json is damaged", "--restart")
+		testenv.ExpectError(t, err, "state.json is damaged", "Restart")
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"nmtx/cli/internal/jobreport"
 	"nmtx/infer"
-	"nmtx/internal/jobfile"
 )
 
 func mergeCommand() *ucli.Command {
@@ -26,12 +25,12 @@ repeated, damaged or foreign one, and leaves the shards in place.
 				return usageErrorf(c, "merge needs --output")
 			}
 			report.Begin(c.App.ErrWriter, &job)
-			warn := func(message string) { report.Note("warning: " + message) }
-			counts, err := jobfile.Merge(c.Context, job.Output, c.Args().Slice(), job.OtherOutputs, warn)
+			job.Spell = useFlagNames(c, inferFlagNames)
+			summary, err := job.Merge(c.Context, c.Args().Slice())
 			if err != nil {
 				return err
 			}
-			return report.End(&job, infer.Summary{Counts: counts})
+			return report.End(&job, summary)
 		},
 	}
 }

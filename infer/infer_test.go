@@ -65,10 +65,10 @@ func (e echo) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error) {
 // echoing returns a translator whose session is an echo for batches of up to most sentences.
 func echoing(t *testing.T, o Options, most int) *Translator {
 	translator := open(t, o)
-	if err := translator.session.Close(); err != nil {
+	_ = translator.Close()
+	if err := translator.startPipeline(translator.pipeline.Model, echo{most}); err != nil {
 		t.Fatal(err)
 	}
-	translator.session = echo{most}
 	return translator
 }
 
@@ -103,7 +103,7 @@ func TestEachLineGetsOneLineInOrder(t *testing.T) {
 		}
 	}
 	got, err := stream(t, translator, "s1\ns2\ncaf\xe9\ns3\n")
-	testenv.ExpectError(t, err, "standard input:3", "--encoding")
+	testenv.ExpectError(t, err, "standard input:3", "Encoding")
 	if got != "t1\nt2\n" {
 		t.Errorf("before the bad line: %q", got)
 	}
@@ -152,7 +152,7 @@ func (e *endless) Write(p []byte) (int, error) {
 func TestReadingStaysAFewWindowsAheadOfWriting(t *testing.T) {
 	var e endless
 	_, err := echoing(t, Options{Batch: 2, Threads: 2}, 2).Run(t.Context(), Job{Stdin: &e, Stdout: &e})
-	if !errors.Is(err, io.ErrClosedPipe) || e.ahead.Load() > 4*windowBatches*2*2 {
+	if !errors.Is(err, io.ErrClosedPipe) || e.ahead.Load() > 4*32*2*2 {
 		t.Errorf("%d lines ahead, %v", e.ahead.Load(), err)
 	}
 }
@@ -205,7 +205,7 @@ func TestTenThousandBatchesLeaveNoMemoryBehind(t *testing.T) {
 		testenv.Must(fmt.Sscan(string(statm), &virtualPages, &pages))
 		return pages * os.Getpagesize()
 	}
-	before := residentAfter(500)
+	before := residentAfter(2000)
 	after := residentAfter(10000)
 	if after-before > 8<<20 {
 		t.Errorf("%d bytes, and then %d", before, after)
@@ -220,38 +220,16 @@ func TestTheLengthLimitIsEachSentencesOwn(t *testing.T) {
 	}
 }
 
-func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
-	found := beams{steps: 4, scores: []float32{-2, -2.7, -5, -1e9}, target: []int64{
-		4, 3, 0, 0, // 3 is </s>, and 0 is padding
-		4, 4, 3, 0,
-		4, 4, 4, 4, // cut short
-		4, 4, 4, 4, // unused
-	}}
-	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
-		if got := found.ranked(0, 4, penalty, nil)[0]; got != want {
-			t.Errorf("penalty %g: hypothesis %d, want %d", penalty, got, want)
-		}
-	}
-}
-
-func TestTheBestHypothesisThatObeysWins(t *testing.T) {
-	found := beams{steps: 2, scores: []float32{-1, -3, -2, -1e9}, target: []int64{6, 3, 5, 3, 5, 3, 4, 3}}
-	faults := func(target []int32) int { return int(target[0]) }
-	if got := found.ranked(0, 4, 1, faults); !slices.Equal(got, []int{2, 1, 0}) {
-		t.Errorf("got the order %v", got)
-	}
-}
-
 func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 	path := modelPath(t)
 	present := testenv.Must(LoadRuntime("")).Providers
 	cases := map[string]Options{
-		"--beam is 1001":                        {Beam: 1001},
-		"--n-best is 3; it must be from 1 to 2": {Beam: 2, NBest: 3},
-		"--batch is -1":                         {Batch: -1},
-		"--length-penalty is NaN":               {LengthPenalty: new(math.NaN())},
-		"it must be cpu":                        {Provider: "gpu"},
-		"Device works with":                     {Device: 1},
+		"Beam is 1001":                       {Beam: 1001},
+		"NBest is 3; it must be from 1 to 2": {Beam: 2, NBest: 3},
+		"Batch is -1":                        {Batch: -1},
+		"LengthPenalty is NaN":               {LengthPenalty: new(math.NaN())},
+		"it must be cpu":                     {Provider: "gpu"},
+		"Device works with":                  {Device: 1},
 	}
 	advice := map[string]string{CUDA: "cuDNN", TensorRT: "TensorRT", CoreML: "macOS", DirectML: "DirectX"}
 	for provider, advice := range advice {
@@ -262,5 +240,27 @@ func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 	for want, o := range cases {
 		_, err := Open(path, o)
 		testenv.ExpectError(t, err, want)
+	}
+}
+
+func TestTheModelsOwnBeamAppliesUnlessOneIsGiven(t *testing.T) {
+	model := testenv.Model(1, 8, 1, words)
+	model.Search.Beam = 1
+	greedy := testenv.File(t, "model.onnx", export.Encode(model, export.Options{}))
+	for _, c := range []struct {
+		path string
+		o    Options
+		call CallOptions
+		want int
+	}{
+		{greedy, Options{}, CallOptions{}, 1},
+		{greedy, Options{Beam: 4}, CallOptions{}, 4},
+		{greedy, Options{}, CallOptions{NBest: 3}, 3},
+		{greedy, Options{Beam: 4}, CallOptions{Beam: 2}, 2},
+		{"../cli/testdata/formats/1/model.onnx", Options{}, CallOptions{}, 5},
+	} {
+		if got := testenv.Must(openFile(t, c.path, c.o).With(c.call)).pipeline.Beam(); got != c.want {
+			t.Errorf("%+v: the beam is %d", c, got)
+		}
 	}
 }

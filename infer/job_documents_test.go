@@ -48,7 +48,7 @@ func documents(letter string) map[string]string {
 // withDocuments makes the folder "in" of documents, and returns a translator into French.
 func withDocuments(t *testing.T) *Translator {
 	translator := echoing(t, small, 9)
-	translator.info.Text.TargetLang = "fr"
+	translator.pipeline.Model.Text.TargetLang = "fr"
 	inFolder(t, nil)
 	for name, file := range documents("s") {
 		write(t, "in/"+name, file)
@@ -78,7 +78,7 @@ func TestAFolderOfDocumentsIsTranslatedWithoutItsAssets(t *testing.T) {
 	expectTranslatedDocuments(t, "out", testenv.Must(translator.Run(t.Context(), j)))
 	want := []string{
 		"warning: skipped in/a.png and 1 more: nmtx does not read .png files",
-		"warning: skipped in/prices.csv: a table needs a job of its own, with --column",
+		"warning: skipped in/prices.csv: a table needs a job of its own, with Column",
 		"warning: skipped in/style.css: .css files are not prose",
 		"warning: in/app.po:4: left untranslated: its -format flags are unknown, or at odds with each other",
 	}
@@ -94,7 +94,7 @@ func TestAJobResumesInsideADocument(t *testing.T) {
 		interrupt(t, translator, j)
 	}
 	_, err := translator.Run(t.Context(), Job{Inputs: j.Inputs, Output: "out", InputFormat: "text"})
-	testenv.ExpectError(t, err, "was begun with", "--input-format")
+	testenv.ExpectError(t, err, "was begun with", "InputFormat")
 	s := testenv.Must(translator.Run(t.Context(), j))
 	expectTranslatedDocuments(t, "out", s)
 	if s.Resumed == 0 || s.Resumed == s.Lines {

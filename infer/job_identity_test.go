@@ -4,6 +4,10 @@ import (
 	"maps"
 	"reflect"
 	"testing"
+
+	"nmtx/infer/internal/job"
+	"nmtx/infer/internal/jobfile"
+	"nmtx/internal/testenv"
 )
 
 // exempt names the fields that are not among a job's settings, and says why a resumed job may do without them.
@@ -23,6 +27,7 @@ var exempt = map[string]string{
 	"Job.Stdout":      "a job that writes there saves nothing",
 	"Job.Restart":     "it drops the saved work",
 	"Job.Note":        "it only reports",
+	"Job.Spell":       "it only reports",
 	"Job.Progress":    "it only reports",
 
 	"Job.OtherOutputs":         "they are only checked",
@@ -55,33 +60,39 @@ func change(t *testing.T, field reflect.Value) {
 
 // A field that changes the output and is missing from the identity lets a resumed job mix two kinds of output.
 func TestEveryFieldIsPartOfAJobsIdentityOrExempt(t *testing.T) {
-	fresh := func() (*runner, map[string]reflect.Value) {
-		r := &runner{translator: new(Translator)}
-		if err := r.translator.options.complete(); err != nil {
-			t.Fatal(err)
-		}
-		fields := map[string]reflect.Value{}
-		for _, settings := range []any{&r.translator.options, &r.Job} {
+	base := open(t, Options{})
+	// settingsWith returns the settings after a change of one field, if any, and lists all the fields.
+	settingsWith := func(changed string) (jobfile.Settings, map[string]bool) {
+		translator, j, fields := *base, Job{}, map[string]bool{}
+		for _, settings := range []any{&translator.options, &j} {
 			value := reflect.ValueOf(settings).Elem()
 			for i := range value.NumField() {
-				fields[value.Type().Name()+"."+value.Type().Field(i).Name] = value.Field(i)
+				name := value.Type().Name() + "." + value.Type().Field(i).Name
+				fields[name] = true
+				if name == changed {
+					change(t, value.Field(i))
+				}
 			}
 		}
-		return r, fields
+		switch changed {
+		case "Options.Beam":
+			translator = *testenv.Must(base.With(CallOptions{Beam: 2}))
+		case "Options.Glossary":
+			translator = *testenv.Must(base.With(CallOptions{Terms: map[string]string{"s1": "t2"}}))
+		}
+		return job.Settings(j, translator.settings()), fields
 	}
-	unchanged, all := fresh()
+	unchanged, all := settingsWith("")
 	for name := range all {
 		if exempt[name] != "" {
 			continue
 		}
-		changed, fields := fresh()
-		change(t, fields[name])
-		if maps.Equal(changed.settings(), unchanged.settings()) {
+		if changed, _ := settingsWith(name); maps.Equal(changed, unchanged) {
 			t.Errorf("%s is no part of a job's identity; add it to the settings, or exempt it with a reason", name)
 		}
 	}
 	for name := range exempt {
-		if !all[name].IsValid() {
+		if !all[name] {
 			t.Errorf("%s is exempt, but there is no such field", name)
 		}
 	}

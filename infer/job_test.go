@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -95,12 +96,12 @@ func TestAChangedJobIsRefusedUntilItIsRestarted(t *testing.T) {
 	translator := echoing(t, small, 9)
 	wider := echoing(t, Options{Beam: 7, BanUnknown: true}, 99)
 	other := echoing(t, small, 9)
-	other.checksum += "0"
+	other.identity += "0"
 	inFolder(t, map[string]string{"in": manyText(), "longer": manyText() + "s1\n"})
 	j := Job{Inputs: []string{"in"}, Output: "out"}
 	interrupt(t, wider, Job{Inputs: []string{"in"}, Output: "out"})
 	_, err := translator.Run(t.Context(), j)
-	testenv.ExpectError(t, err, "out was begun with --ban-unk true, --beam 7,", "--restart")
+	testenv.ExpectError(t, err, "out was begun with BanUnknown, Beam 7,", "Restart")
 	interrupt(t, translator, Job{Inputs: []string{"in"}, Output: "out", Restart: true})
 	_, err = other.Run(t.Context(), j)
 	testenv.ExpectError(t, err, "another model")
@@ -119,7 +120,7 @@ func TestWhatHappensDuringAJobIsNoticed(t *testing.T) {
 	j := Job{Inputs: []string{"in"}, Output: "out"}
 	watched := j
 	watched.Progress = func(p Progress) {
-		if p.Lines <= windowBatches {
+		if p.Lines <= 32 {
 			_, err := translator.Run(t.Context(), j)
 			testenv.ExpectError(t, err, "another nmtx is writing out")
 			write(t, "in", manyText()+"s1\n")
@@ -150,7 +151,7 @@ func TestAFolderGivesAFolder(t *testing.T) {
 }
 
 func TestShardsMergeToTheWholeJob(t *testing.T) {
-	translator := open(t, Options{NBest: 2})
+	plain := open(t, Options{})
 	table := "\ufeffid,text\r\n1,\"" + strings.Join(manyLines[:40], "\"\r\n2,\"s1\n") + "\"\r\n"
 	inFolder(t, map[string]string{"in/a.csv": table, "in/b.csv": "text\ns2\n", "in/c.csv": table})
 	for name, j := range map[string]Job{
@@ -158,9 +159,9 @@ func TestShardsMergeToTheWholeJob(t *testing.T) {
 		"folder": {Inputs: []string{"in"}, Column: "text"},
 		"tiny":   {Inputs: []string{"in/b.csv"}, Column: "text"},
 	} {
-		translator.options.NBest = 0
+		translator := plain
 		if j.JSON {
-			translator.options.NBest = 2
+			translator = testenv.Must(plain.With(CallOptions{NBest: 2}))
 		}
 		write(t, name+"/whole/.keep", "")
 		write(t, name+"/cut/.keep", "")
@@ -174,7 +175,7 @@ func TestShardsMergeToTheWholeJob(t *testing.T) {
 		merged := testenv.Must(Merge(t.Context(), j.Output, nil))
 		got := tree(name + "/cut")
 		maps.DeleteFunc(got, func(name, _ string) bool { return strings.Contains(name, ".shard-") })
-		if !maps.Equal(got, tree(name+"/whole")) || merged.Counts != whole.Counts {
+		if !maps.Equal(got, tree(name+"/whole")) || !reflect.DeepEqual(merged.Counts, whole.Counts) {
 			t.Errorf("%s: %+v and %+v", name, merged, whole)
 		}
 	}
@@ -201,7 +202,7 @@ func TestMergeRefusesWrongShards(t *testing.T) {
 	third := content("a.shard-3-of-3")
 	write(t, "short", third[:len(third)-1])
 	write(t, "long", third+"\n")
-	write(t, "later", strings.Replace(third, `"version":1`, `"version":3`, 1))
+	write(t, "later", strings.Replace(third, `"version":3`, `"version":4`, 1))
 	write(t, "escaping", strings.Replace(third, `"names":[""]`, `"names":["../x"]`, 1))
 	for last, want := range map[string]string{
 		"":               "1 missing: 3; nmtx infer --shard 3/3",
@@ -230,14 +231,14 @@ func TestJobsThatWouldMisreadOrLoseTextAreRefused(t *testing.T) {
 		"would replace the input a":    {Inputs: []string{"a"}, Output: "a"},
 		"would replace the input d/a":  {Inputs: []string{"d"}, Output: "d"},
 		"would both go to":             {Inputs: []string{"a", "d"}, Output: "o"},
-		"say which --column":           {Inputs: []string{"t.csv"}},
-		"which has no --column":        {Inputs: []string{"a"}, Column: "1"},
+		"say which Column":             {Inputs: []string{"t.csv"}},
+		"which has no Column":          {Inputs: []string{"a"}, Column: "1"},
 		"does not read .docx files":    {Inputs: []string{"a.docx"}, Output: "o"},
 		"a document (json), which":     {Inputs: []string{"a.json"}, Column: "1"},
 		"a:1: expected a cue's times":  {Inputs: []string{"a"}, InputFormat: "srt", Output: "o"},
 		"with plain text, not with po": {Inputs: []string{"a"}, InputFormat: "po", Target: "a"},
 		"it must be one of text, tsv":  {Inputs: []string{"a"}, InputFormat: "docx"},
-		"needs an --output":            {Inputs: []string{"a"}, Shard: 1, Shards: 2},
+		"needs an Output":              {Inputs: []string{"a"}, Shard: 1, Shards: 2},
 		"a has 2 lines and d/a has 1":  {Inputs: []string{"a"}, Target: "d/a", Output: "o"},
 		"bad:2: not valid":             {Inputs: []string{"bad"}, Output: "o"},
 		"none: no such file":           {Inputs: []string{"none"}, Output: "o"},
@@ -263,6 +264,12 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 	if lines[1] != blank {
 		t.Errorf("got %s", lines[1])
 	}
+	type jsonTranslation struct {
+		Translation string
+		Score       json.Number
+		Words       []string
+		Links       [][2]int
+	}
 	var first, last struct {
 		jsonTranslation
 		SourceWords []string          `json:"source_words"`
@@ -287,5 +294,29 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 	if len(last.SourceWords) != 30 || n != len(last.Words) ||
 		links[0][0] >= 15 || links[n-1][0] < 15 || links[n-1][1] != n-1 {
 		t.Errorf("got %s", lines[2])
+	}
+}
+
+func TestAJobReportsAndCountsFlags(t *testing.T) {
+	var out strings.Builder
+	job := Job{Stdin: strings.NewReader("s1 s2 s3\n"), Stdout: &out, JSON: true}
+	summary := testenv.Must(openWithEndBias(t, -50, Options{}).Run(t.Context(), job))
+	counts := string(testenv.Must(json.Marshal(summary)))
+	if !strings.Contains(out.String(), `"long"`) || !strings.Contains(counts, `"flagged":1,"flags":{"long":1`) {
+		t.Errorf("got %s and %s", out.String(), counts)
+	}
+}
+
+func TestWorkBesideALinkIsMovedBesideItsFile(t *testing.T) {
+	translator := echoing(t, small, 9)
+	inFolder(t, map[string]string{"in": manyText(), "far/.keep": ""})
+	j := Job{Inputs: []string{"in"}, Output: "out"}
+	interrupt(t, translator, j)
+	if err := os.Symlink("far/real", "out"); err != nil {
+		t.Skip(err)
+	}
+	s := testenv.Must(translator.Run(t.Context(), j))
+	if _, err := os.Stat(".out.nmtx"); err == nil || s.Resumed == 0 || content("far/real") != echoed(manyLines) {
+		t.Errorf("got %+v, and the old folder gives %v", s, err)
 	}
 }

@@ -2,20 +2,21 @@ package infer
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"math"
 	"runtime"
 	"slices"
 
+	"nmtx/infer/internal/batch"
 	"nmtx/infer/internal/ort"
+	"nmtx/infer/internal/pipeline"
+	"nmtx/internal/guard/glossary"
+	"nmtx/internal/tense/label"
 )
 
-// Options says how to translate. The zero value is beam 5 on all cores of the CPU.
-// Errors name a field by its flag in nmtx infer.
+// Options says how to translate. The zero value is the search that suits the model, on all cores of the CPU.
 type Options struct {
-	// Beam is the number of hypotheses kept; 1 is greedy search. 0: 5, or NBest if that is more.
+	// Beam is the number of hypotheses kept; 1 is greedy search.
+	// 0: the beam that the model's file advises, or else 5; or NBest if that is more.
 	Beam int
 	// Margin drops a hypothesis whose log-probability falls that far behind the best, where the model's file can.
 	// 0: the file's own margin, or none with NBest, another LengthPenalty or a forced tense.
@@ -61,90 +62,71 @@ type Options struct {
 	Warn func(message string)
 }
 
+// The values of Options.Tense, besides the names of the French tenses.
 const (
-	defaultBeam      = 5
-	maxLengthPenalty = 10
-	maxMargin        = 1_000_000
-	maxBeam          = 1000
-	maxBatch         = 10000
-	maxThreads       = 1024
-	// The default batch gives the decoder about this many rows: on a CPU enough to reuse each
-	// weight and few enough for the cache, and on a GPU enough to fill it.
-	cpuRows, gpuRows = 320, 1280
-	// It gives a Transformer's greedy search about this many tokens, each of which takes some kilobytes of memory.
-	cpuTokens, gpuTokens = 4400, 40000
-	// No batch has more rows than this, whatever is asked for.
-	maxRows = 20000
+	// TensePredicted is what the model's own classifier says.
+	TensePredicted = label.ModePredicted
+	// TenseNone leaves the verbs without labels.
+	TenseNone = label.ModeNone
+	// TenseOracle is the tense in each line's reference or, for a verb that is not found there, the predicted one.
+	TenseOracle = label.ModeOracle
 )
 
-// complete fills in the defaults and checks the options. They then share no memory with the caller's.
+// CallOptions are the options that may differ between calls of one loaded model.
+// A field that is left at its zero value stays as the translator has it.
+type CallOptions struct {
+	// Beam, NBest, Tense and VerbTenses are as in Options. Without Beam, the beam grows to hold NBest.
+	Beam, NBest int
+	Tense       string
+	VerbTenses  map[string]string
+	// Terms holds source terms and their translations. It takes the place of Options.Glossary.
+	Terms map[string]string
+}
+
+// complete fills in the defaults that do not depend on the model, and checks the options.
+// They then share no memory with the caller's.
 func (o *Options) complete() error {
-	o.Beam = cmp.Or(o.Beam, max(o.NBest, defaultBeam))
 	o.Provider = cmp.Or(o.Provider, CPU)
-	penalty := 1.0
-	if o.LengthPenalty != nil {
-		penalty = *o.LengthPenalty
-	}
-	o.LengthPenalty = &penalty
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	o.LengthPenalty = new(*cmp.Or(o.LengthPenalty, new(1.0)))
 	o.VerbTenses = maps.Clone(o.VerbTenses)
 	o.Protect = slices.Clone(o.Protect)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	if err := o.check(); err != nil {
-		return err
-	}
-
-	rows := cpuRows
-	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	if o.Provider != CPU {
-		rows = gpuRows
-		o.Threads = 1
-	}
-	defaultBatch := max(rows/o.Beam, 1)
-	o.Batch = min(cmp.Or(o.Batch, defaultBatch), maxRows/o.Beam)
-	return nil
+	translation := o.translation(nil)
+	return cmp.Or(o.runtime().Check(), o.batching().Check(), translation.Check())
 }
 
-// defaultTokens bounds the default batch of a Transformer. The hypotheses of a sentence share much of its memory,
-// so each further one takes about half of what the first does.
-func (o *Options) defaultTokens() int {
-	tokens := cpuTokens
-	if o.Provider != CPU {
-		tokens = gpuTokens
+// override applies all the options of a call but its Terms.
+func (o *Options) override(c CallOptions) {
+	o.NBest = cmp.Or(c.NBest, o.NBest)
+	if o.Beam > 0 {
+		o.Beam = max(o.Beam, o.NBest)
 	}
-	return tokens * 2 / (o.Beam + 1)
-}
-
-func (o *Options) check() error {
-	limits := []struct {
-		flag        string
-		value, most int
-	}{
-		{"n-best", o.NBest, min(max(o.Beam, 1), maxBeam)},
-		{"beam", o.Beam, maxBeam},
-		{"batch", o.Batch, maxBatch},
-		{"threads", o.Threads, maxThreads},
+	o.Beam = cmp.Or(c.Beam, o.Beam)
+	o.Tense = cmp.Or(c.Tense, o.Tense)
+	if len(c.VerbTenses) > 0 {
+		o.VerbTenses = maps.Clone(c.VerbTenses)
 	}
-	for _, limit := range limits {
-		if limit.value < 0 || limit.value > limit.most {
-			return fmt.Errorf("--%s is %d; it must be from 1 to %d", limit.flag, limit.value, limit.most)
-		}
-	}
-	penalty := *o.LengthPenalty
-	switch {
-	case math.IsNaN(penalty) || penalty < 0 || penalty > maxLengthPenalty:
-		return fmt.Errorf("--length-penalty is %v; it must be from 0 to %d", penalty, maxLengthPenalty)
-	case !(o.Margin >= 0 && o.Margin <= maxMargin):
-		return fmt.Errorf("--beam-margin is %v; it must be more than 0 and at most %d", o.Margin, maxMargin)
-	case o.BanUnknown && o.ReplaceUnknown:
-		return errors.New("--ban-unk leaves nothing for --replace-unk to replace; give one of them")
-	case o.NoProtect && (len(o.Protect) > 0 || o.Glossary != ""):
-		return errors.New("--no-protect leaves the text to the model, so --protect and --glossary do not apply")
-	}
-	return o.runtime().Check()
 }
 
 func (o *Options) runtime() ort.Options {
 	return ort.Options{Runtime: o.Runtime, Provider: o.Provider, Device: o.Device, TF32: o.TF32}
+}
+
+func (o *Options) batching() batch.Options {
+	if o.Provider != CPU {
+		return batch.Options{Batch: o.Batch, Threads: 1, GPU: true, Warn: o.Warn}
+	}
+	return batch.Options{Batch: o.Batch, Threads: o.Threads, Warn: o.Warn}
+}
+
+func (o *Options) translation(terms *glossary.Glossary) pipeline.Options {
+	return pipeline.Options{
+		Beam: o.Beam, NBest: o.NBest, Margin: o.Margin, LengthPenalty: *o.LengthPenalty,
+		NoSplit: o.NoSplit, BanUnknown: o.BanUnknown, ReplaceUnknown: o.ReplaceUnknown,
+		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms,
+		Tense: o.Tense, VerbTenses: o.VerbTenses,
+	}
 }

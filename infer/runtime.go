@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"nmtx/infer/internal/batch"
 	"nmtx/infer/internal/ort"
 	"nmtx/internal/modelfile"
 	"nmtx/models/vocab"
@@ -37,24 +38,21 @@ type Placed = ort.Placed
 
 // Placement shows what runs where. It translates a made-up batch in a new session, with ONNX Runtime's profiler on.
 func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
-	file, err := modelfile.Read(t.path)
+	model := t.pipeline.Model
+	file, err := modelfile.Read(model.Name)
 	if err != nil {
 		return nil, err
 	}
-	return ort.Placement(ctx, file, t.options.runtime(), t.request(t.madeUpBatch()))
-}
-
-// madeUpBatch returns a few sentences of the first tokens in the vocabulary, without labels.
-func (t *Translator) madeUpBatch() []*sentence {
-	const sentences, length = 8, 8
-	vocabulary := len(t.info.Source.Words())
-	noLabels := slices.Repeat([]int32{vocab.Unknown}, length)
-	batch := make([]*sentence, sentences)
-	for i := range batch {
-		batch[i] = &sentence{factors: slices.Repeat([][]int32{noLabels}, len(t.info.Factors))}
+	// The sentences are made of the first tokens in the vocabulary, and have no labels.
+	const count, length = 8, 8
+	noLabels := slices.Repeat([][]int32{slices.Repeat([]int32{vocab.Unknown}, length)}, len(model.Factors))
+	sentences := make([]*batch.Sentence, count)
+	for i := range sentences {
+		s := &batch.Sentence{Factors: noLabels, Search: batch.Search{Beam: t.pipeline.Beam()}}
 		for j := range length {
-			batch[i].source = append(batch[i].source, vocab.Controls+int32((i+j)%vocabulary))
+			s.Source = append(s.Source, vocab.Controls+int32((i+j)%len(model.Source.Words())))
 		}
+		sentences[i] = s
 	}
-	return batch
+	return ort.Placement(ctx, file, t.options.runtime(), model.Inputs(sentences))
 }

@@ -48,6 +48,19 @@ func (b *Batch) Write(path string, fill func(w io.Writer) error) error {
 	return nil
 }
 
+// Copy replaces the file at path with a copy of the file at source, as Write does.
+func Copy(path, source string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	return Write(path, func(w io.Writer) error {
+		_, err := io.Copy(w, file)
+		return err
+	})
+}
+
 // writeDirectly appends, so that /dev/stdout redirected to a file keeps what it already holds.
 func writeDirectly(path string, fill func(w io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)

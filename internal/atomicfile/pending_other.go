@@ -54,8 +54,8 @@ func removeAbandoned(path string) {
 	_ = alive.Unlock()
 }
 
-// groupOf returns a number that is the same for all names of a file.
-func groupOf(info fs.FileInfo) uint64 {
+// fileKey returns a number that is the same for all names of a file.
+func fileKey(info fs.FileInfo) uint64 {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		return stat.Ino
 	}

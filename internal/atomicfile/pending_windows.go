@@ -80,5 +80,5 @@ func renamePatiently(from, to string) error {
 // removeAbandoned removes a temporary file unless its writer has it open, in which case Windows refuses.
 func removeAbandoned(path string) { _ = os.Remove(path) }
 
-// groupOf returns a number that is the same for all names of a file.
-func groupOf(info fs.FileInfo) uint64 { return uint64(info.Size()) }
+// fileKey returns a number that is the same for all names of a file.
+func fileKey(info fs.FileInfo) uint64 { return uint64(info.Size()) }

@@ -2,10 +2,11 @@ package atomicfile
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"nmtx/internal/field"
 )
 
 // Plan lists all that a command reads and writes, so that Check can apply the one rule for outputs before the
@@ -18,13 +19,14 @@ type Plan struct {
 
 // entry is a file or an open stream.
 type entry struct {
-	// label is what a message calls it: a flag, or the name of a stream or an input.
-	label, path string
+	// label is what a message calls it: a string, or the field.Name of the option that names it.
+	label any
+	path  string
 	// info is nil unless it is a regular file that exists. Nothing is lost by writing to anything else.
 	info fs.FileInfo
 }
 
-func pathEntry(label, path string) entry {
+func pathEntry(label any, path string) entry {
 	e := entry{label: label, path: path}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		e.info = info
@@ -55,10 +57,10 @@ func (p *Plan) ReadStdin(stdin any) {
 	p.inputs = append(p.inputs, streamEntry("the file that is standard input", stdin))
 }
 
-// Write adds an output file, with the flag that named it.
-func (p *Plan) Write(flag, path string) {
+// Write adds an output file, which messages call label: a string or a field.Name.
+func (p *Plan) Write(label any, path string) {
 	if path != "" {
-		p.outputs = append(p.outputs, pathEntry(flag, path))
+		p.outputs = append(p.outputs, pathEntry(label, path))
 	}
 }
 
@@ -68,9 +70,9 @@ func (p *Plan) WriteStdout(stdout any) {
 }
 
 // MakeFolder adds a folder that the command makes, with its parents, if it is missing. Outputs may lie in it.
-func (p *Plan) MakeFolder(flag, path string) {
+func (p *Plan) MakeFolder(label any, path string) {
 	if path != "" {
-		p.folders = append(p.folders, entry{label: flag, path: path})
+		p.folders = append(p.folders, entry{label: label, path: path})
 	}
 }
 
@@ -82,7 +84,7 @@ func (p *Plan) CheckInputs() error {
 	}
 	for _, out := range p.outputs {
 		if in, ok := inputs.find(out); ok {
-			return fmt.Errorf("%s would replace %s; name another", out.label, in.label)
+			return field.Errorf("%s would replace %s; name another", out.label, in.label)
 		}
 	}
 	return nil
@@ -128,7 +130,7 @@ func clash(first, second entry) error {
 	if second.path == "" {
 		first, second = second, first
 	}
-	return fmt.Errorf("%s would replace %s: both go to %s; name another",
+	return field.Errorf("%s would replace %s: both go to %s; name another",
 		second.label, first.label, filepath.Clean(second.path))
 }
 
@@ -136,14 +138,14 @@ func cannotWrite(e entry, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("%s: cannot write %s: %w", e.label, e.path, err)
+	return field.Errorf("%s: cannot write %s: %w", e.label, e.path, err)
 }
 
-// Spare checks the Plan of a command that has one output. flag is the one that named it.
-func Spare(flag, output string, inputs ...string) error {
+// Spare checks the Plan of a command that has one output. label is as for Plan.Write.
+func Spare(label any, output string, inputs ...string) error {
 	var p Plan
 	p.Read(inputs...)
-	p.Write(flag, output)
+	p.Write(label, output)
 	return p.Check()
 }
 
@@ -153,7 +155,7 @@ type fileSet map[uint64][]entry
 
 func (s fileSet) add(e entry) {
 	if e.info != nil {
-		s[groupOf(e.info)] = append(s[groupOf(e.info)], e)
+		s[fileKey(e.info)] = append(s[fileKey(e.info)], e)
 	}
 }
 
@@ -161,7 +163,7 @@ func (s fileSet) find(e entry) (entry, bool) {
 	if e.info == nil {
 		return entry{}, false
 	}
-	for _, other := range s[groupOf(e.info)] {
+	for _, other := range s[fileKey(e.info)] {
 		if os.SameFile(other.info, e.info) {
 			return other, true
 		}

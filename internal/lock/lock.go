@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/gofrs/flock"
@@ -36,20 +35,7 @@ func Try(path string) (*Lock, error) {
 		l.Release()
 		return nil, ErrHeld
 	}
-	shareLikeFolder(path)
 	return l, nil
-}
-
-// shareLikeFolder opens a private lock file, as release 0fa5c18 made them, to those who have its folder.
-// Only the file's owner can do that.
-func shareLikeFolder(path string) {
-	file, err := os.Stat(path)
-	if err != nil || file.Mode().Perm() != 0o600 {
-		return
-	}
-	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
-		_ = os.Chmod(path, 0o600|folder.Mode().Perm()&0o066)
-	}
 }
 
 // isAt reports whether path still names the locked file. A holder that was just ending may have removed

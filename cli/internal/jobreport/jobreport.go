@@ -11,7 +11,6 @@ import (
 	"nmtx/cli/internal/progress"
 	"nmtx/infer"
 	"nmtx/internal/atomicfile"
-	"nmtx/internal/jobfile"
 )
 
 // Reporter reports on one job. Call Begin before the job, and End once it has succeeded.
@@ -72,8 +71,8 @@ func (r *Reporter) End(job *infer.Job, summary infer.Summary) error {
 
 // summaryFile returns where the summary goes, or "". Each shard of a job gets a file of its own.
 func (r *Reporter) summaryFile(job *infer.Job) string {
-	if r.SummaryPath != "" && job.Shards > 0 && atomicfile.Replaces(r.SummaryPath) {
-		return r.SummaryPath + jobfile.ShardSuffix(job.Shard, job.Shards)
+	if r.SummaryPath != "" && atomicfile.Replaces(r.SummaryPath) {
+		return r.SummaryPath + job.ShardSuffix()
 	}
 	return r.SummaryPath
 }

@@ -1,0 +1,201 @@
+// Package job translates files, folders and streams of any length. It is a caller of the pipeline like any other.
+//
+// A job lists its files (files.go, formats.go) and reads them as records, each a line, a row or a segment of
+// a document (records.go). It translates the records a window at a time (windows.go), and formats the results
+// in order (output.go). With an output file it saves each window through package jobfile, so that it can be resumed.
+package job
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"nmtx/infer/internal/jobfile"
+	"nmtx/infer/internal/pipeline"
+	"nmtx/internal/atomicfile"
+	"nmtx/internal/field"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
+	"nmtx/internal/tense/label"
+)
+
+// Job says what Run reads and writes.
+type Job struct {
+	// Inputs are files and folders. "-" is Stdin, and so is none.
+	Inputs []string
+	// Output is a file or, for several inputs, a folder. Empty: Stdout.
+	Output string
+	Stdin  io.Reader
+	Stdout io.Writer
+	// Encoding is that of all that is read. Empty: UTF-8.
+	Encoding string
+
+	// InputFormat is "text", a table's ("tsv", "csv" or "jsonl") or a document's ("srt", "vtt", "po", "json",
+	// "html", "markdown" or "xliff"). Empty: as each file's name ends.
+	InputFormat string
+	// Column is the title, the number from 1, or the JSON field of what is translated in a table.
+	Column string
+	// AddColumn is the title or the field of a new column for the translations. Empty: they replace Column.
+	AddColumn string
+	// Delimiter is the character between the cells of CSV, or "tab". Empty: a comma.
+	Delimiter string
+	// Header says whether the first row holds titles. nil: if it reads like that.
+	Header *bool
+
+	// Factors, by name, and Reference are files with a line for each line of one text, as pipeline.Line describes.
+	Factors   map[string]string
+	Reference string
+	// Target is such a file of translations, which are scored in place of translating.
+	Target string
+	// JSON writes an object for each line, row or segment of a document, with scores and word links.
+	JSON bool
+
+	// Shard, from 1, is the one of Shards parts to do; Merge joins them. 0: the whole.
+	Shard, Shards int
+	// Restart drops what an earlier job has saved for Output.
+	Restart bool
+	// OtherOutputs holds files that the caller will write, such as a summary, by what errors call each.
+	// Run refuses to start if one of them cannot be written, or would replace an input or an output.
+	OtherOutputs map[string]string
+	// Note is told what the user should know, and Progress how far the job is. Either may be nil.
+	Note     func(message string)
+	Progress func(Progress)
+	// Spell spells the fields that notes name. nil: as in Go.
+	Spell field.Speller
+}
+
+// Progress describes a job under way.
+type Progress struct {
+	Summary
+	// Share is the part that is done, from 0 to 1, and Left an estimate of the time to the end.
+	// Both are 0 if the length of the input is not known.
+	Share float64
+	Left  time.Duration
+}
+
+// Summary counts what a job has done, in this call and in any that it resumed.
+type Summary struct {
+	jobfile.Counts
+	// Resumed is the number of lines that were done before this call, which Seconds and TokensPerSecond leave out.
+	Resumed         int64   `json:"resumed_lines"`
+	Seconds         float64 `json:"seconds"`
+	TokensPerSecond float64 `json:"tokens_per_s"`
+	// UnmetVerbs counts the keys of Options.VerbTenses that named no verb in the lines of this call.
+	UnmetVerbs int64 `json:"unmet_verbs,omitzero"`
+}
+
+// Translator is what a job calls. Its methods are those of pipeline.Pipeline.
+type Translator interface {
+	Translate(context.Context, []pipeline.Input) ([]pipeline.Result, error)
+	Score(context.Context, []pipeline.Input) ([]pipeline.Result, error)
+	CanScore() error
+	CheckFactors(given map[string]string) error
+	CheckLabels(pipeline.Line) error
+	HasSubwords() bool
+	Parallelism() int
+	Idle() bool
+}
+
+// Model is a Translator with what a job must know of it.
+type Model struct {
+	Translator
+	Options                pipeline.Options
+	SourceLang, TargetLang string
+	// Identity tells the model from others, and Settings holds the options that can change its translations.
+	Identity string
+	Settings jobfile.Settings
+	// Files are those that it was loaded from, which no output may replace.
+	Files []string
+}
+
+// Run runs a job, as infer.Translator.Run describes.
+func Run(ctx context.Context, model Model, j Job) (Summary, error) {
+	r := newRunner(model, j)
+	r.resumable = j.Output != "" && (r.destination.Folder || atomicfile.Replaces(j.Output))
+	if err := r.check(); err != nil {
+		return Summary{}, err
+	}
+	if err := r.findFiles(); err != nil {
+		return Summary{}, err
+	}
+	if err := r.checkOutputs(); err != nil {
+		return Summary{}, err
+	}
+	run := r.stream
+	if r.resumable {
+		run = r.resume
+	}
+	err := run(ctx)
+	if err == nil {
+		r.warnOfUnmetVerbs()
+	}
+	return r.summary, err
+}
+
+// Merge joins the shards of the job into its Output, as infer.Merge describes.
+// Of the job's other fields it uses only those for reporting.
+func (j Job) Merge(ctx context.Context, shards []string) (Summary, error) {
+	r := newRunner(Model{}, j)
+	var plan atomicfile.Plan
+	r.planOtherOutputs(&plan)
+	counts, err := jobfile.Merge(ctx, r.destination, shards, &plan, r.render)
+	counts.Add(r.summary.Counts)
+	return Summary{Counts: counts}, err
+}
+
+// ShardSuffix returns what ends the name of the file of the job's shard, or "" if the job is not cut.
+func (j Job) ShardSuffix() string { return jobfile.ShardSuffix(j.Shard, j.Shards) }
+
+// The fields that several messages name.
+const (
+	columnField      = field.Name("Column")
+	inputFormatField = field.Name("InputFormat")
+	outputField      = field.Name("Output")
+	targetField      = field.Name("Target")
+	referenceField   = field.Name("Reference")
+	jsonField        = field.Name("JSON")
+)
+
+// errCompanions starts a message about the files that are read in step with the text.
+var errCompanions = field.Errorf("%s, %s and %s go line by line", field.Name("Factors"), referenceField, targetField)
+
+// check refuses settings that contradict each other or the model.
+func (r *runner) check() error {
+	type name = field.Name
+	o := &r.model.Options
+	formats := append([]string{table.Text, table.TSV, table.CSV, table.JSONL}, document.Formats()...)
+	switch {
+	case r.InputFormat != "" && !slices.Contains(formats, r.InputFormat):
+		return field.Errorf("%s is %q; it must be one of %s",
+			inputFormatField, r.InputFormat, strings.Join(formats, ", "))
+	case r.Column == "" && (r.AddColumn != "" || r.Delimiter != "" || r.Header != nil):
+		return field.Errorf("%s, %s and %s are for tables; say which %s to translate",
+			name("AddColumn"), name("Delimiter"), name("Header"), columnField)
+	case r.Column != "" && r.hasCompanions():
+		return field.Errorf("%w with plain text, not with a %s", errCompanions, columnField)
+	case r.JSON && r.AddColumn != "":
+		return field.Errorf("%s writes objects of its own, so there is no table for %s", jsonField, name("AddColumn"))
+	case r.Target != "" && (r.Reference != "" || o.ReplaceUnknown || o.NBest > 0):
+		return field.Errorf("%s scores given translations, so %s, %s and %s do not apply",
+			targetField, referenceField, name("ReplaceUnknown"), name("NBest"))
+	case r.Target != "" && (len(o.Protect) > 0 || o.Glossary != nil):
+		return field.Errorf("%s scores given translations as they stand, so %s and %s do not apply",
+			targetField, name("Protect"), name("Glossary"))
+	case r.Target == "" && (o.Tense == label.ModeOracle) != (r.Reference != ""):
+		return field.Errorf("give both %s oracle and %s, or neither", name("Tense"), referenceField)
+	case o.NBest > 0 && !r.JSON:
+		return field.Errorf("%s needs %s, so that each line in still gives one line out", name("NBest"), jsonField)
+	case r.Shard < min(r.Shards, 1) || r.Shard > r.Shards || r.Shards < 0 || r.Shards > jobfile.MaxShards:
+		return field.Errorf("%s is %d/%d; it must be I/N with I from 1 to N, and N at most %d",
+			name("Shard"), r.Shard, r.Shards, jobfile.MaxShards)
+	case r.Shards > 0 && !r.resumable:
+		return field.Errorf("%s needs an %s, which its file is named after", name("Shard"), outputField)
+	case r.Target != "":
+		if err := r.model.CanScore(); err != nil {
+			return err
+		}
+	}
+	return r.model.CheckFactors(r.Factors)
+}

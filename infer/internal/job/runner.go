@@ -1,0 +1,237 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"nmtx/infer/internal/jobfile"
+	"nmtx/internal/format/document"
+	"nmtx/internal/panics"
+	"nmtx/internal/token"
+)
+
+// runner is one call of Run.
+type runner struct {
+	Job
+	model       Model
+	files       []file
+	destination jobfile.Target
+	// resumable says that the output is a file or a folder, and not a stream.
+	resumable bool
+	// outputInInput says that the output is a folder inside an input folder.
+	outputInInput bool
+
+	// draft holds the document that is under way, if the output is a stream.
+	draft []byte
+
+	// metVerbs holds the verbs with a forced tense that have been found in a line.
+	metVerbs map[string]bool
+
+	summary Summary
+	spacing token.Spacing
+	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
+	callbackLock sync.Mutex
+	noted        map[string]bool
+}
+
+func newRunner(model Model, j Job) *runner {
+	return &runner{
+		Job: j, model: model, destination: jobfile.NewTarget(j.Output),
+		metVerbs: map[string]bool{}, noted: map[string]bool{},
+	}
+}
+
+// span holds the records whose offsets are from first up to end. Those before next are done.
+type span struct{ first, next, end int64 }
+
+// unknownEnd stands for an end that is not known.
+const unknownEnd = math.MaxInt64
+
+// stream runs a job whose output is a stream or a device, where nothing can be saved or replaced.
+func (r *runner) stream(ctx context.Context) error {
+	out := r.Stdout
+	if r.Output != "" {
+		device, err := os.OpenFile(r.Output, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = device.Close() }()
+		out = device
+	}
+	expectedEnd := int64(unknownEnd)
+	if r.Progress != nil && !slices.ContainsFunc(r.inputPaths(), readsOnce) {
+		// An error is not reported yet: the translation meets it again, after writing the lines before it.
+		if end, err := r.survey(ctx, &opener{}); err == nil {
+			expectedEnd = end
+		}
+	}
+	return r.translate(ctx, &opener{stdin: r.Stdin}, span{end: unknownEnd}, expectedEnd, func(w *jobfile.Window) error {
+		_, err := out.Write(w.Text)
+		return err
+	})
+}
+
+// resume runs a job through its work folder. It reads the input twice, so that all of it is checked
+// and the job's identity is known before any is translated.
+func (r *runner) resume(ctx context.Context) error {
+	work, err := jobfile.Lock(r.destination, r.Shard, r.Shards)
+	if err != nil {
+		return err
+	}
+	defer work.Close()
+	firstPass := &opener{stdin: r.Stdin, spoolPath: work.Spool, spooled: map[int]string{}, hashing: true}
+	end, err := r.survey(ctx, firstPass)
+	if err != nil {
+		return err
+	}
+	identity := r.identity(firstPass.checksum())
+	if !r.Restart && work.Finished(identity) {
+		r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
+		r.note(fmt.Sprintf("shard %d of %d is already done", r.Shard, r.Shards))
+		return nil
+	}
+	if err := work.Begin(identity, r.Restart, r.warn); err != nil {
+		return err
+	}
+	// A job that was killed as it wrote its outputs has put files there itself.
+	if translated := work.Saved() && work.Next == end; !translated {
+		if err := r.spareNestedSources(); err != nil {
+			return err
+		}
+	}
+	r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
+	if work.Next > 0 {
+		r.note(fmt.Sprintf("resuming %s after %d lines", r.Output, work.Lines))
+	}
+
+	shard := r.shardOf(end)
+	shard.next = max(shard.first, work.Next)
+	save := func(w *jobfile.Window) error { return work.Save(w, r.summary.Counts) }
+	err = r.translate(ctx, firstPass.again(), shard, shard.end, save)
+	switch {
+	case err == nil:
+		err = work.Finish(ctx, r.render)
+		if err != nil && work.Saved() && !errors.Is(err, document.ErrForeignDraft) {
+			err = jobfile.WithResumeAdvice(err)
+		}
+	case errors.Is(err, errSavedLines):
+		return work.Damaged()
+	case errors.Is(err, errInputChanged):
+		work.Drop()
+	case errors.Is(err, context.Canceled) && work.Saved():
+		r.note(fmt.Sprintf("saved %d lines; the same command goes on from there", work.Lines))
+	}
+	return err
+}
+
+// shardOf returns this job's part of an input that ends at the given offset.
+func (r *runner) shardOf(end int64) span {
+	if r.Shards == 0 {
+		return span{end: end}
+	}
+	shard, shards := int64(r.Shard), int64(r.Shards)
+	return span{first: end * (shard - 1) / shards, end: end * shard / shards}
+}
+
+// survey reads and checks the whole input, and returns the offset of its end.
+func (r *runner) survey(ctx context.Context, in *opener) (int64, error) {
+	var end int64
+	done := make(chan error, 1)
+	// A read from a pipe cannot be cancelled, so it is left to a goroutine that need not be waited for.
+	go func() {
+		done <- panics.Catch(func() error {
+			return r.read(ctx, in, func(rec record) error {
+				end = rec.end
+				return ctx.Err()
+			})
+		})
+	}()
+	select {
+	case err := <-done:
+		return end, err
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+// translate hands the output for what is left of a span to write, window by window.
+// Progress counts as complete at expectedEnd.
+func (r *runner) translate(
+	ctx context.Context, in *opener, s span, expectedEnd int64, write func(*jobfile.Window) error,
+) error {
+	start := time.Now()
+	tokensBefore := r.summary.Tokens
+	linesBefore := r.summary.Lines
+	readSpan := func(yield func(record) error) error { return r.readRest(ctx, in, s, linesBefore, yield) }
+	return r.translateWindows(ctx, readSpan, func(w window) error {
+		out, err := r.format(w)
+		if err != nil {
+			return err
+		}
+		if err := write(out); err != nil {
+			return err
+		}
+		elapsed := time.Since(start)
+		r.summary.Seconds = elapsed.Seconds()
+		r.summary.TokensPerSecond = math.Round(float64(r.summary.Tokens-tokensBefore) / max(elapsed.Seconds(), 1e-6))
+		progress := Progress{Summary: r.summary}
+		if reached := min(out.End, expectedEnd); expectedEnd != unknownEnd && reached > s.next {
+			progress.Share = float64(reached-s.first) / float64(expectedEnd-s.first)
+			progress.Left = time.Duration(float64(elapsed) * float64(expectedEnd-reached) / float64(reached-s.next))
+		}
+		r.report(progress)
+		return nil
+	})
+}
+
+var errSavedLines = errors.New("the saved lines are not those that the input has before the saved position")
+
+// readRest yields the records of a span that are not done. It fails unless those that are done hold savedLines
+// lines, since the output would then have more or fewer lines than the input.
+func (r *runner) readRest(ctx context.Context, in *opener, s span, savedLines int64, yield func(record) error) error {
+	var doneLines int64
+	err := r.read(ctx, in, func(rec record) error {
+		switch {
+		case rec.start < s.first || rec.start >= s.end:
+		case rec.start < s.next:
+			doneLines += int64(min(len(rec.inputs), 1)) // as count does
+		case doneLines != savedLines:
+			return errSavedLines
+		default:
+			return yield(rec)
+		}
+		return ctx.Err()
+	})
+	if err == nil && doneLines != savedLines {
+		return errSavedLines
+	}
+	return err
+}
+
+func (r *runner) report(progress Progress) {
+	r.callbackLock.Lock()
+	defer r.callbackLock.Unlock()
+	if r.Progress != nil {
+		r.Progress(progress)
+	}
+}
+
+// note says each thing once, since the input may be read twice.
+func (r *runner) note(message string) {
+	r.callbackLock.Lock()
+	defer r.callbackLock.Unlock()
+	if r.Note != nil && !r.noted[message] {
+		r.noted[message] = true
+		r.Note(message)
+	}
+}
+
+func (r *runner) warn(message string) { r.note("warning: " + message) }
+
+func (r *runner) warnf(format string, args ...any) { r.warn(r.Spell.Sprintf(format, args...)) }

@@ -1,0 +1,170 @@
+package pipeline
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"nmtx/internal/guard/mend"
+	"nmtx/internal/guard/review"
+	"nmtx/internal/token/codec"
+	"nmtx/models/vocab"
+)
+
+// mend puts back the characters that the model could not read or write, where that needs no run of the model.
+func (pl *Pipeline) mend(v *variant, source codec.Source) {
+	pl.mender.JoinClauses(v.drafts, source.Line)
+	for i, d := range v.drafts {
+		if !pl.codec.HasSubwords() {
+			v.drafts[i] = mend.CopyNumbers(d, source)
+			continue
+		}
+		var lost bool
+		v.drafts[i], lost = pl.mender.Mend(d, source.Line)
+		if lost {
+			v.flags |= review.Unknown
+		}
+	}
+}
+
+// hintTerms translates again each passage that lacks a term, with the term's translation written into its source.
+// It keeps the result if that lacks fewer terms. Only a SentencePiece model copies words, and so can take such a hint.
+func (pl *Pipeline) hintTerms(ctx context.Context, passages []*passage) error {
+	if pl.options.Glossary == nil || !pl.codec.HasPieces() {
+		return nil
+	}
+	missing := func(p *passage) int {
+		if p.variants == nil {
+			return 0
+		}
+		return p.masked.MissingTerms(p.variants[0].drafts)
+	}
+	var lacking, hinted []*passage
+	for _, p := range passages {
+		if missing(p) > 0 {
+			lacking = append(lacking, p)
+			again := pl.newPassage(p.line, p.masked.Hinted(p.variants[0].drafts))
+			again.reuseCandidates(p)
+			hinted = append(hinted, again)
+		}
+	}
+	if err := pl.searchPassages(ctx, hinted); err != nil {
+		return err
+	}
+	for i, p := range lacking {
+		if missing(hinted[i]) < missing(p) {
+			*p = *hinted[i]
+		}
+	}
+	return nil
+}
+
+// recut cuts each sentence of a passage whose translation breaks off into shorter ones, which are yet to be searched.
+// It reports whether it cut any.
+func (pl *Pipeline) recut(p *passage) bool {
+	breaksOff := func(s *sentence) bool { return pl.breaksOff(s, s.candidate(0).Target) }
+	if !p.line.checked || pl.options.NoSplit || !slices.ContainsFunc(p.sentences, breaksOff) {
+		return false
+	}
+	var parts []codec.Sentence
+	for _, s := range p.sentences {
+		if breaksOff(s) {
+			parts = append(parts, pl.codec.Recut(p.source, s.Sentence, longSentence)...)
+		} else {
+			parts = append(parts, s.Sentence)
+		}
+	}
+	shorter := pl.passageOf(p.line, p.masked, p.source, parts)
+	shorter.reuseCandidates(p)
+	*p = *shorter
+	p.line.plain = false
+	return true
+}
+
+// gappedDraft is a draft with gaps, where the model wrote <unk> for a letter. trials holds the texts to score for
+// each candidate letter, and scored their sentences; both are [gaps, letters].
+type gappedDraft struct {
+	variant *variant
+	draft   *codec.Draft
+	trials  [][]mend.Trial
+	scored  [][]*sentence
+}
+
+// tryLetters fills each gap that mend has left. It scores the translation with each candidate letter, spelled in
+// letters that the model knows, and takes the likeliest.
+func (pl *Pipeline) tryLetters(ctx context.Context, passages []*passage) error {
+	if !pl.codec.HasPieces() {
+		return nil
+	}
+	var gapped []gappedDraft
+	var sentences []*sentence
+	for _, p := range passages {
+		for n := range p.variants {
+			v := &p.variants[n]
+			for i, d := range v.drafts {
+				if !p.line.checked || !pl.Model.Scorable || !strings.ContainsRune(d.Text, codec.Gap) {
+					continue
+				}
+				g := gappedDraft{variant: v, draft: &v.drafts[i], trials: pl.mender.Trials(d)}
+				for _, trials := range g.trials {
+					g.scored = append(g.scored, pl.trialSentences(p.sentences[i], trials))
+				}
+				sentences = append(sentences, slices.Concat(g.scored...)...)
+				gapped = append(gapped, g)
+			}
+		}
+	}
+	if err := pl.search(ctx, sentences); err != nil {
+		return err
+	}
+	for _, g := range gapped {
+		g.fill()
+	}
+	if pl.options.ReplaceUnknown {
+		copyWords(passages)
+	}
+	return nil
+}
+
+// trialSentences returns a sentence to score for each trial, or none if the translation is too long for that.
+func (pl *Pipeline) trialSentences(s *sentence, trials []mend.Trial) []*sentence {
+	var sentences []*sentence
+	for _, trial := range trials {
+		tokens := pl.codec.Target(trial.Text, maxScoredTokens).Tokens
+		if len(tokens) == 0 || len(s.source) == 0 {
+			return nil
+		}
+		prefix := append(pl.Model.Target.IDs(tokens), vocab.End)
+		forced := &sentence{Sentence: s.Sentence, source: s.source, factors: s.factors, prefix: prefix}
+		sentences = append(sentences, forced)
+	}
+	return sentences
+}
+
+// fill writes the best letters. They are guesses, so it flags them.
+func (g gappedDraft) fill() {
+	letters := make([]rune, len(g.trials))
+	for i, scored := range g.scored {
+		best := math.Inf(-1)
+		for j, s := range scored {
+			if score := s.candidates[0].Score; score > best {
+				best = score
+				letters[i] = g.trials[i][j].Letter
+				g.variant.flags |= review.Unknown
+			}
+		}
+	}
+	*g.draft = mend.Fill(*g.draft, letters)
+}
+
+// copyWords fills the remaining gaps with the source words that the model attended to, for Options.ReplaceUnknown.
+func copyWords(passages []*passage) {
+	for _, p := range passages {
+		for _, v := range p.variants {
+			for i, d := range v.drafts {
+				v.drafts[i] = mend.CopyWords(d, p.source)
+			}
+		}
+	}
+}

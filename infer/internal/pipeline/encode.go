@@ -1,0 +1,90 @@
+package pipeline
+
+import (
+	"nmtx/internal/format/markup"
+	"nmtx/internal/tense/label"
+	"nmtx/internal/token/codec"
+	"nmtx/models"
+)
+
+// Line is a line of text, with the labels and the reference that a model may need.
+type Line struct {
+	Text string
+	// Factors holds, by the factor's name, a label for each token of Text, with white space between
+	// them and "-" for none. The tense may be left out; where it has a label, that one is forced.
+	Factors map[string]string
+	// Reference is a translation of Text, for Score and for the tense mode "oracle".
+	Reference string
+}
+
+// Input is a Line that may be a segment of a document.
+type Input struct {
+	Line
+	// Marked says that Text is a segment, whose valid Marks are the tags and codes of its document.
+	// The translation has each of them exactly once, with its pairs well nested, whatever the model writes.
+	Marked bool
+	Marks  []markup.Mark
+}
+
+// encodedText is a text whose sentences are ready for the search.
+type encodedText struct {
+	source    codec.Source
+	sentences []*sentence
+	// verbs holds the keys of Options.VerbTenses, in lower case, that name one of its verbs.
+	verbs []string
+}
+
+// sentence is a sentence, or a part of a long one, as the model reads it.
+type sentence struct {
+	codec.Sentence
+	source  []int32   // [tokens]
+	factors [][]int32 // [factors, tokens]
+	// prefix holds a whole translation with its </s>, if the sentence is to be scored and not translated.
+	prefix []int32
+	// missingTenses counts the forced tenses that a translation lacks. It is nil if no tense is forced.
+	missingTenses func(target []int32) int
+	// candidates holds the translations, the best first and at least one, once the sentence has been searched.
+	// A sentence without tokens is never searched.
+	candidates []candidate
+}
+
+// encode maps the tokens and the labels of a text to ids. parts are the text's sentences,
+// labels is [factors, words], and reference holds the words of its Line.Reference.
+func (pl *Pipeline) encode(
+	labels [][]string, source codec.Source, parts []codec.Sentence, reference []string,
+) encodedText {
+	labelIDs := make([][]int32, len(labels)) // [factors, words]
+	var tenses label.Choice
+	for i, f := range pl.Model.Factors {
+		if f.Name != models.TenseFactor {
+			labelIDs[i] = f.Labels.IDs(labels[i])
+			continue
+		}
+		english := label.Line{Words: source.Words, Forced: labels[i], Reference: reference}
+		for _, part := range parts {
+			english.Sentences = append(english.Sentences, spanOf(part))
+		}
+		tenses = pl.tenses.Choose(english)
+		labelIDs[i] = tenses.IDs
+	}
+
+	e := encodedText{source: source, verbs: tenses.Verbs}
+	for _, part := range parts {
+		s := &sentence{Sentence: part, source: pl.Model.Source.IDs(part.Tokens)}
+		for _, perWord := range labelIDs {
+			s.factors = append(s.factors, part.PerToken(perWord))
+		}
+		if span := spanOf(part); pl.tenses != nil && tenses.Forces(span) {
+			s.missingTenses = func(target []int32) int {
+				return tenses.Disobeyed(span, pl.codec.Spell(target, pl.Model.Target, nil))
+			}
+		}
+		e.sentences = append(e.sentences, s)
+	}
+	return e
+}
+
+func spanOf(s codec.Sentence) label.Span {
+	first, end := s.WordRange()
+	return label.Span{First: first, End: end}
+}

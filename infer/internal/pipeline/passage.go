@@ -1,0 +1,198 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/protect"
+	"nmtx/internal/guard/review"
+	"nmtx/internal/tense/label"
+	"nmtx/internal/token"
+	"nmtx/internal/token/codec"
+)
+
+// line is the state of one input on its way through the pipeline.
+type line struct {
+	// source holds the words of the line as it was given.
+	source codec.Source
+	// labels is [factors, words]. reference holds the words of Line.Reference, for the tense mode "oracle".
+	labels    [][]string
+	reference []string
+
+	// split is the line with its protected text hidden, and passages has an entry for each of its Passages.
+	split    protect.Line
+	passages []*passage
+	// checked says that faults count against a hypothesis, and that unknown tokens are mended.
+	checked bool
+	// plain says that the line is one passage with nothing to restore but the white space before and after it.
+	plain         bool
+	before, after string
+}
+
+// passage is a stretch of a line that is translated on its own. Plain prose has one passage for the whole line.
+type passage struct {
+	encodedText
+	line *line
+	// masked is the passage's text with stand-ins for what is protected. It is nil if the line is not protected.
+	masked *protect.Passage
+	// variants holds the best translation and then the other n-best ones. It stays nil if the line is plain
+	// and the model's output needs no correction.
+	variants []variant
+}
+
+// variant is a translation of a passage, with a draft for each sentence.
+type variant struct {
+	drafts []codec.Draft
+	flags  review.Flags
+}
+
+// plan cuts an input into passages that are ready for the search.
+func (pl *Pipeline) plan(l *line, in Input) error {
+	l.source = pl.codec.Source(in.Text)
+	var err error
+	l.labels, err = pl.givenLabels(in.Factors, len(l.source.Words))
+	if err != nil {
+		return err
+	}
+	if pl.options.Tense == label.ModeOracle {
+		l.reference = pl.codec.TargetWords(in.Reference)
+	}
+	l.checked = !pl.options.NoProtect
+	if !in.Marked && (!l.checked || !token.HasToken(in.Text) || len(l.source.Words) == 0) {
+		l.plain = true
+		l.checked = false
+		l.passages = []*passage{pl.newPassage(l, nil)}
+		return nil
+	}
+	l.split = pl.protector.Split(markup.Text{String: in.Text, Marks: in.Marks})
+	l.before, l.after, l.plain = l.split.Plain()
+	for _, masked := range l.split.Passages {
+		l.passages = append(l.passages, pl.newPassage(l, masked))
+	}
+	return nil
+}
+
+// newPassage cuts a masked passage into sentences of ids. If masked is nil, it takes the whole line as it stands.
+func (pl *Pipeline) newPassage(l *line, masked *protect.Passage) *passage {
+	source := l.source
+	if masked != nil && masked.Text != source.Line {
+		source = pl.codec.Source(masked.Text)
+	}
+	parts := pl.codec.Cut(source, !pl.options.NoSplit)
+	if limit := pl.Model.Search.SplitTokens; limit > 0 && l.checked && !pl.options.NoSplit {
+		parts = pl.splitLong(source, parts, limit)
+	}
+	return pl.passageOf(l, masked, source, parts)
+}
+
+// splitLong cuts the sentences that have more tokens than limit. The model's translation of such a sentence would
+// most likely break off, and so this saves a wasted search.
+func (pl *Pipeline) splitLong(source codec.Source, sentences []codec.Sentence, limit int) (parts []codec.Sentence) {
+	for _, s := range sentences {
+		if len(s.Tokens) > limit {
+			parts = append(parts, pl.codec.Recut(source, s, limit)...)
+		} else {
+			parts = append(parts, s)
+		}
+	}
+	return parts
+}
+
+// passageOf is newPassage for a text that is already tokenized and cut into sentences.
+func (pl *Pipeline) passageOf(l *line, masked *protect.Passage, source codec.Source, parts []codec.Sentence) *passage {
+	labels := l.labels
+	if source.Line != l.source.Line {
+		labels = l.labelsOf(source, masked)
+	}
+	p := &passage{encodedText: pl.encode(labels, source, parts, l.reference), line: l, masked: masked}
+	for _, s := range p.sentences {
+		// A model would invent words for a sentence that is only a number or an address.
+		if masked != nil && len(p.sentences) > 1 && !masked.HasLetters(s.Span) {
+			s.Tokens, s.source = nil, nil
+			l.plain = false
+		}
+	}
+	return p
+}
+
+// labelsOf gives each word of a passage the labels of the line's word that it stands for.
+func (l *line) labelsOf(source codec.Source, masked *protect.Passage) [][]string {
+	all := make([][]string, len(l.labels))
+	for i, labels := range l.labels {
+		if labels == nil {
+			continue
+		}
+		for _, word := range source.Spans {
+			all[i] = append(all[i], labels[l.source.PlaceAt(masked.Origin(word.Start))])
+		}
+	}
+	return all
+}
+
+// reuseCandidates copies the candidates of the sentences that another passage has too, so that they are not searched
+// again.
+func (p *passage) reuseCandidates(other *passage) {
+	key := func(s *sentence) string { return fmt.Sprint(s.source, s.factors) }
+	found := map[string][]candidate{}
+	for _, s := range other.sentences {
+		found[key(s)] = s.candidates
+	}
+	for _, s := range p.sentences {
+		s.candidates = slices.Clone(found[key(s)])
+	}
+}
+
+func (e encodedText) mostCandidates() int {
+	most := 0
+	for _, s := range e.sentences {
+		most = max(most, len(s.candidates))
+	}
+	return most
+}
+
+// candidate returns the n-th translation of a sentence, counting from 0, or else its last.
+// A sentence without tokens has an empty one.
+func (s *sentence) candidate(n int) candidate {
+	if len(s.candidates) == 0 {
+		return candidate{}
+	}
+	return s.candidates[min(n, len(s.candidates)-1)]
+}
+
+// hypotheses returns the n-th translation of each sentence.
+func (e encodedText) hypotheses(n int) []codec.Hypothesis {
+	hypotheses := make([]codec.Hypothesis, len(e.sentences))
+	for i, s := range e.sentences {
+		c := s.candidate(n)
+		hypotheses[i] = codec.Hypothesis{Sentence: s.Sentence, SourceIDs: s.source, IDs: c.Target, Attended: c.Attended}
+	}
+	return hypotheses
+}
+
+// draft turns the candidates of a searched passage into variants, unless the model's output can be used as it is.
+func (pl *Pipeline) draft(p *passage) {
+	if p.line.plain && (!p.line.checked || !pl.mayLackCharacters(p)) {
+		return
+	}
+	p.variants = make([]variant, max(p.mostCandidates(), 1))
+	for n := range p.variants {
+		v := &p.variants[n]
+		v.drafts = pl.codec.Drafts(p.source, p.hypotheses(n), pl.Model.Target, pl.options.ReplaceUnknown)
+		if p.line.checked {
+			pl.mend(v, p.source)
+		}
+	}
+}
+
+// mayLackCharacters reports whether the model read or wrote an unknown token that package mend may fill in.
+func (pl *Pipeline) mayLackCharacters(p *passage) bool {
+	hasGap := func(c candidate) bool { return CountUnknown(c.Target) > 0 }
+	return slices.ContainsFunc(p.sentences, func(s *sentence) bool {
+		if pl.codec.HasSubwords() {
+			return CountUnknown(s.source) > 0 || slices.ContainsFunc(s.candidates, hasGap)
+		}
+		return slices.ContainsFunc(s.candidates, hasGap) && review.HasDigit(strings.Join(s.Tokens, ""))
+	})
+}

@@ -1,0 +1,93 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"nmtx/infer/internal/batch"
+	"nmtx/internal/guard/review"
+	"nmtx/models/vocab"
+)
+
+// shortRequestBytes is the most text in a request that the scheduler starts at once: about a paragraph.
+const shortRequestBytes = 1000
+
+// markIfBulk returns the context for the searches of some inputs.
+func markIfBulk(ctx context.Context, inputs []Input) context.Context {
+	bytes := 0
+	for _, in := range inputs {
+		bytes += len(in.Text)
+	}
+	if bytes > shortRequestBytes {
+		return batch.Bulk(ctx)
+	}
+	return ctx
+}
+
+// candidate is a hypothesis for a sentence, with what is wrong with it.
+type candidate struct {
+	batch.Hypothesis
+	// missingTenses counts the forced tenses that it lacks.
+	missingTenses int
+	// rank fills in flags, and faults, which counts those flags and the stand-ins that are lost or doubled.
+	flags  review.Flags
+	faults int
+}
+
+// search fills in the candidates of each sentence. Those that lack fewer forced tenses come first, and among equals
+// those with the higher normalized score.
+func (pl *Pipeline) search(ctx context.Context, sentences []*sentence) error {
+	queries := make([]*batch.Sentence, len(sentences))
+	for i, s := range sentences {
+		queries[i] = &batch.Sentence{Source: s.source, Factors: s.factors, Prefix: s.prefix, Search: pl.searchFor(s)}
+	}
+	if err := pl.Scheduler.Search(ctx, queries); err != nil {
+		return err
+	}
+	for i, s := range sentences {
+		s.setCandidates(queries[i].Hypotheses, pl.options.LengthPenalty)
+	}
+	return nil
+}
+
+// searchFor returns the settings of a sentence's search. The model's own margin is safe only in a search
+// for the one hypothesis with the best log-probability per token.
+func (pl *Pipeline) searchFor(s *sentence) batch.Search {
+	o := &pl.options
+	search := batch.Search{Beam: o.Beam, BanUnknown: o.BanUnknown}
+	switch {
+	case s.prefix != nil:
+		search.Beam = 1
+	case pl.Model.Margin == 0: // the graph takes no margin
+	case o.Margin > 0:
+		search.Margin = o.Margin
+	case o.NBest <= 1 && o.LengthPenalty == 1 && s.missingTenses == nil:
+		search.Margin = pl.Model.Margin
+	}
+	return search
+}
+
+func (s *sentence) setCandidates(hypotheses []batch.Hypothesis, lengthPenalty float64) {
+	s.candidates = make([]candidate, len(hypotheses))
+	for i, h := range hypotheses {
+		s.candidates[i].Hypothesis = h
+		if s.missingTenses != nil {
+			s.candidates[i].missingTenses = s.missingTenses(h.Target)
+		}
+	}
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int {
+		return cmp.Or(a.missingTenses-b.missingTenses,
+			cmp.Compare(b.normalizedScore(lengthPenalty), a.normalizedScore(lengthPenalty)))
+	})
+}
+
+// normalizedScore returns the log-probability divided by the length to the power of lengthPenalty.
+func (c candidate) normalizedScore(lengthPenalty float64) float64 {
+	length := len(c.Target)
+	if !slices.Contains(c.Target, vocab.End) {
+		length++ // a hypothesis that was cut short is counted as if it had its </s>
+	}
+	return c.Score / math.Pow(float64(length), lengthPenalty)
+}
