@@ -39,7 +39,17 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 		Files:      []string{t.pipeline.Model.Name, t.options.Glossary},
 	}
 	model.SourceLang, model.TargetLang = t.Languages()
-	return job.Run(ctx, model, j)
+	summary, err := job.Run(ctx, model, j)
+	if err == nil || len(j.Inputs) == 0 || !strings.Contains(err.Error(), "was begun with NoProtect, and") {
+		return summary, err
+	}
+	// A job that was begun without protection goes on without.
+	unprotected := *t
+	unprotected.options.NoProtect = true
+	if unprotected.pipeline, err = t.pipeline.With(unprotected.options.translation(t.terms)); err != nil {
+		return summary, err
+	}
+	return unprotected.Run(ctx, j)
 }
 
 // Merge joins the shards of a job into what the whole job writes to output. With no shards named it takes those
