@@ -30,9 +30,9 @@ func NewReader(file *lines.Reader, o table.Options) (Reader, error) {
 	o.Format = cmp.Or(o.Format, FormatOf(file.Name()))
 	switch {
 	case o.Format == table.TMX:
-		return table.NewMemory(file, o)
+		return newMemoryReader(file, o)
 	case document.Bilingual(o.Format):
-		return table.NewCatalogue(file, o)
+		return newDocumentReader(file, o)
 	case o.Format == table.TSV || o.Format == table.CSV || o.Format == table.JSONL:
 		return table.NewReader(file, o)
 	}

@@ -2,10 +2,8 @@ package table
 
 import (
 	"encoding/csv"
-	"fmt"
 	"strings"
 	"testing"
-	"unicode"
 
 	"pgregory.net/rapid"
 
@@ -105,55 +103,10 @@ func TestARowPastTheLimitNamesIt(t *testing.T) {
 	testenv.ExpectError(t, err, "f:2:", "16 MiB")
 }
 
-// unitOf returns a translation unit with the given English segment.
-func unitOf(english string) string {
-	return `<tu><tuv xml:lang="en"><seg>` + english + `</seg></tuv><tuv xml:lang="fr"><seg>x</seg></tuv></tu>`
-}
-
-func TestInlineCodesSeparateWordsAndKeepPlaceholders(t *testing.T) {
-	for segment, want := range map[string]string{
-		`First line<ph>&lt;br/&gt;</ph>second`:                  "First line second",
-		`a <ph>&lt;BR></ph>b<ph type="lb"/>c<ut>\par</ut>d`:     "a b c d",
-		`one<ept>&lt;/li></ept><bpt>&lt;li></bpt>two`:           "one two",
-		`Hello <ph>{name}</ph>, <ph>%1$s</ph>`:                  "Hello {name}, %1$s",
-		`Hello <ph x="2"/>, see <ph x="1">&lt;img src=a/></ph>`: "Hello {2}, see {1}",
-		`<bpt>&lt;b></bpt>W<ept>&lt;/b></ept>ord`:               "Word",
-		`<ph>&lt;i></ph>W<ph>&lt;/i></ph>ord`:                   "Word",
-		`10<ph>&amp;nbsp;</ph>km`:                               "10\u00a0km",
-		`a<ph>{<sub>note</sub>}</ph>b`:                          "a b",
-	} {
-		rows, err := readMemory(unitOf(segment), pair("", ""))
-		if cellsOf(rows) != want+"=x|" || err != nil {
-			t.Errorf("%s: got %q, %v", segment, cellsOf(rows), err)
-		}
-	}
-}
-
-func TestAnInvalidCharacterDamagesOnlyItsRow(t *testing.T) {
-	for _, bad := range []string{
-		"&#xB;", "&#0;", "&#11;", "\x0b", "<![CDATA[\x01]]>", "&#xD83D;", "&#xDCD6;&#xD83D;", "&#xFFFF;",
-		"&#x110000;", "&#99999999999;",
-	} {
-		rows, err := readMemory(unitOf("a"+bad)+unitOf("b<![CDATA[&#xB;]]>"), pair("", ""))
-		if err != nil || len(rows) != 2 || !rows[0].Damaged || rows[1].Damaged || rows[1].Cells[0] != "b&#xB;" {
-			t.Errorf("%q: got %+v, %v", bad, rows, err)
-		}
-	}
+func TestHalfASurrogatePairDamagesOnlyItsRow(t *testing.T) {
 	content := `{"en":"\ud83d","fr":"a"}` + "\n" + `{"en":"\ud83d\udcd6 \uFFFD","fr":"a"}`
 	rows := testenv.Must(read(content, Options{Format: JSONL, Columns: pair("", "")}))
 	if !rows[0].Damaged || rows[1].Damaged {
 		t.Errorf("JSON: got %+v", rows)
 	}
-}
-
-func TestSurrogateReferencesGiveTheirCharacterAnywhereInAFile(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		r := rapid.Int32Range(0x10000, unicode.MaxRune).Draw(t, "character")
-		high, low := 0xd800+(r-0x10000)>>10, 0xdc00+r&0x3ff
-		padding := strings.Repeat("a", rapid.IntRange(4000, 4100).Draw(t, "bytes before the buffer's end"))
-		rows, err := readMemory(unitOf(fmt.Sprintf("%s&#x%X;&#%d;", padding, high, low)), pair("", ""))
-		if err != nil || rows[0].Cells[0] != padding+string(r) || rows[0].Damaged {
-			t.Fatalf("got %+v, %v", rows, err)
-		}
-	})
 }

@@ -1,6 +1,5 @@
 // Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row
-// again with one cell changed or added and every other byte as it was. It also reads the pairs of TMX files,
-// gettext catalogues and XLIFF files.
+// again with one cell changed or added and every other byte as it was.
 package table
 
 import (
@@ -13,19 +12,16 @@ import (
 	"strings"
 
 	"nmtx/internal/field"
-	"nmtx/internal/format/document"
 	"nmtx/internal/lines"
 )
 
-// The formats.
+// The formats. TMX is read by package pairs.
 const (
 	Text  = "text"
 	TSV   = "tsv"
 	CSV   = "csv"
 	JSONL = "jsonl"
 	TMX   = "tmx"
-	PO    = "po"
-	XLIFF = "xliff"
 )
 
 // FormatOf returns the format that a file's name stands for.
@@ -35,9 +31,6 @@ func FormatOf(path string) string {
 		return ext[1:]
 	case ".ndjson":
 		return JSONL
-	}
-	if format, _ := document.FormatOf(path); document.Bilingual(format) {
-		return format
 	}
 	return Text
 }
@@ -71,9 +64,9 @@ func (c Column) choice() any {
 
 // Options says how to read a table.
 type Options struct {
-	// Format is TSV, CSV or JSONL, and for NewCatalogue PO or XLIFF.
+	// Format is TSV, CSV or JSONL. Package pairs takes more.
 	Format string
-	// Encoding is the one that the user has stated, for NewCatalogue. Empty: the one that the file declares.
+	// Encoding is the one that the user has stated, for package pairs. Empty: the one that the file declares.
 	Encoding string
 	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
 	Delimiter string
@@ -83,10 +76,7 @@ type Options struct {
 	Header *bool
 	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
 	Added string
-	// FirstRules reads as the first release did, which a run that it started needs in order to resume:
-	// no title rows, no three-letter codes as titles, no refusal of a column of codes, and no damaged rows.
-	FirstRules bool
-	Warn       func(message string)
+	Warn  func(message string)
 	// Spell spells the fields that warnings name.
 	Spell field.Speller
 }

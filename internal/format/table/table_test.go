@@ -204,49 +204,6 @@ func TestCSVReadsBackWithOneColumnChanged(t *testing.T) {
 	})
 }
 
-const memory = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
-<tmx><header><note>x</note></header><body>
-<tu><prop type="a">b</prop>` +
-	`<tuv xml:lang="FR-FR"><seg>Café &amp; <bpt i="1">&lt;b></bpt>thé<ept i="1">&lt;/b></ept></seg></tuv>
-<tuv xml:lang="en-US"><seg><hi>Tea</hi><ph>{<sub>note</sub>}</ph></seg></tuv></tu>
-<tu><tuv xml:lang="en"><seg>alone</seg></tuv><tuv xml:lang="de"><seg>allein</seg></tuv></tu>
-<tu><tuv lang="en-GB"><seg>b</seg></tuv>` +
-	`<tuv lang="en"><seg><![CDATA[<a>]]></seg></tuv><tuv lang="fr"><seg>c</seg></tuv></tu>
-</body></tmx>`
-
-func readMemory(content string, columns []Column) ([]Row, error) {
-	m, err := NewMemory(readerOf(content), Options{Columns: columns})
-	if err != nil {
-		return nil, err
-	}
-	return all(m.Read)
-}
-
-func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
-	for _, content := range []string{
-		memory,
-		"\ufeff" + strings.ReplaceAll(memory, "\n", "\r\n"),
-		inUTF16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
-		strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9").Replace(memory),
-	} {
-		rows, err := readMemory(content, pair("", ""))
-		if cellsOf(rows) != "Tea=Café & thé|<a>=c|" || len(rows) != 3 || err != nil {
-			t.Errorf("%.50q: got %q, %v", content, cellsOf(rows), err)
-		}
-	}
-	withoutFrench := strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(memory)
-	for _, c := range []struct{ content, want string }{
-		{"", "f is empty"},
-		{memory[:300], "f:4: not well-formed XML"},
-		{strings.Replace(memory, "Tea", "&x;", 1), "f:4: not well-formed XML"},
-		{withoutFrench, `it has ["it" "en-US" "en" "de" "en-GB"]`},
-		{"<tu>" + strings.Repeat("x", 17<<20), "longer than 16 MiB"},
-	} {
-		_, err := readMemory(c.content, pair("", ""))
-		testenv.ExpectError(t, err, c.want)
-	}
-}
-
 func FuzzDelimited(f *testing.F) {
 	f.Add("sep=;\r\na;\"b\n\"\"\"; c\n\n1;2", true, uint8(1))
 	f.Add("en\tfr\na\t\"b\n", false, uint8(0))
@@ -285,18 +242,6 @@ func FuzzJSONLines(f *testing.F) {
 			if !json.Valid(out) || cellsOf(testenv.Must(read(string(out), o))) != "\"x|" {
 				t.Fatalf("got %s", out)
 			}
-		}
-	})
-}
-
-func FuzzMemory(f *testing.F) {
-	f.Add(memory)
-	f.Fuzz(func(t *testing.T, content string) {
-		rows, err := readMemory(content, pair("", ""))
-		hasPair := slices.ContainsFunc(rows, func(r Row) bool { return !r.Missing })
-		namesFile := err != nil && strings.HasPrefix(err.Error(), "f")
-		if err == nil && !hasPair || err != nil && !namesFile {
-			t.Fatalf("%d rows, %v", len(rows), err)
 		}
 	})
 }

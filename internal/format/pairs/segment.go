@@ -1,4 +1,4 @@
-package table
+package pairs
 
 import (
 	"encoding/xml"

@@ -1,4 +1,4 @@
-package table
+package pairs
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
 )
@@ -14,9 +15,10 @@ import (
 // readCatalogue returns the cells of all rows, one after the other.
 func readCatalogue(format, file, from, to string) (cells []string, err error) {
 	source := testenv.Must(lines.NewReader(strings.NewReader(file), "f", ""))
-	rows, err := NewCatalogue(source, Options{Format: format, Columns: []Column{{Lang: from}, {Lang: to}}})
+	options := table.Options{Format: format, Columns: []table.Column{{Lang: from}, {Lang: to}}}
+	rows, err := NewReader(source, options)
 	for err == nil {
-		var row Row
+		var row table.Row
 		row, err = rows.Read()
 		cells = append(cells, row.Cells...)
 	}
@@ -43,12 +45,12 @@ func TestACatalogueGivesItsPairsInTheAskedDirection(t *testing.T) {
 		format, file, from, to string
 		want                   []string
 	}{
-		{PO, poFile("fr_CA", key), "en", "fr", []string{"Key", "Clé"}},
-		{PO, poFile("fr", key), "fr", "en", []string{"Clé", "Key"}},
-		{PO, poFile("fr", key), "eng", "fra", []string{"Key", "Clé"}},
-		{PO, key + untranslatedPlural, "en", "xx", []string{"Key", "Clé"}},
-		{XLIFF, mixed, "en", "fr", []string{"", "", "Key", "Clé"}},
-		{XLIFF, mixed, "de", "en", []string{"Taste", "Key", "", ""}},
+		{"po", poFile("fr_CA", key), "en", "fr", []string{"Key", "Clé"}},
+		{"po", poFile("fr", key), "fr", "en", []string{"Clé", "Key"}},
+		{"po", poFile("fr", key), "eng", "fra", []string{"Key", "Clé"}},
+		{"po", key + untranslatedPlural, "en", "xx", []string{"Key", "Clé"}},
+		{"xliff", mixed, "en", "fr", []string{"", "", "Key", "Clé"}},
+		{"xliff", mixed, "de", "en", []string{"Taste", "Key", "", ""}},
 	} {
 		got, err := readCatalogue(c.format, c.file, c.from, c.to)
 		if err != nil || !slices.Equal(got, c.want) {
@@ -61,7 +63,7 @@ func TestACatalogueGivesItsPairsInTheAskedDirection(t *testing.T) {
 		"":                              "f has no translation",
 		poFile("fr", key+"msgid \"a\n"): "f:6: ",
 	} {
-		_, err := readCatalogue(PO, file, "en", "fr")
+		_, err := readCatalogue("po", file, "en", "fr")
 		testenv.ExpectError(t, err, want)
 	}
 }

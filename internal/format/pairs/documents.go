@@ -1,4 +1,4 @@
-package table
+package pairs
 
 import (
 	"cmp"
@@ -9,18 +9,18 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
 	"nmtx/internal/language"
 	"nmtx/internal/lines"
 )
 
-// Catalogue reads the reviewed translations of a PO or XLIFF file as rows, in either direction.
-type Catalogue struct {
-	rows []Row
+// A documentReader gives the reviewed translations of a bilingual document as rows, in either direction.
+type documentReader struct {
+	rows []table.Row
 }
 
-// NewCatalogue reads a whole file. Of the options it uses the Format, the Encoding and two Columns,
-// in which the Name, or else the Lang, is a language's code.
-func NewCatalogue(source *lines.Reader, o Options) (*Catalogue, error) {
+// newDocumentReader parses a whole file.
+func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, error) {
 	from := cmp.Or(o.Columns[0].Name, o.Columns[0].Lang)
 	to := cmp.Or(o.Columns[1].Name, o.Columns[1].Lang)
 	options := document.Options{TargetLang: to, Encoding: o.Encoding, PairsOnly: true}
@@ -31,10 +31,10 @@ func NewCatalogue(source *lines.Reader, o Options) (*Catalogue, error) {
 	if len(d.Pairs) == 0 {
 		return nil, fmt.Errorf("%s has no translation, or only ones that are marked for review", d.Name)
 	}
-	c := new(Catalogue)
+	c := new(documentReader)
 	anyFits := false
 	for _, pair := range d.Pairs {
-		row := Row{Line: pair.Line}
+		row := table.Row{Line: pair.Line}
 		switch {
 		case mayBe(pair.SourceLang, from) && mayBe(pair.TargetLang, to):
 			row.Cells = []string{pair.Source, pair.Target}
@@ -62,9 +62,9 @@ func mayBe(declared, wanted string) bool {
 }
 
 // Read returns the next pair, or io.EOF.
-func (c *Catalogue) Read() (Row, error) {
+func (c *documentReader) Read() (table.Row, error) {
 	if len(c.rows) == 0 {
-		return Row{}, io.EOF
+		return table.Row{}, io.EOF
 	}
 	row := c.rows[0]
 	c.rows = c.rows[1:]

@@ -1,4 +1,4 @@
-package table
+package pairs
 
 import (
 	"cmp"
@@ -13,13 +13,14 @@ import (
 	"golang.org/x/text/transform"
 
 	"nmtx/internal/field"
+	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
 )
 
-// Memory reads the translation units of a TMX file as rows, with a cell for each of some languages.
-type Memory struct {
+// A memoryReader reads the translation units of a TMX file as rows, with a cell for each language.
+type memoryReader struct {
 	name    string
-	columns []Column
+	columns []table.Column
 	fits    map[[2]string]int
 	decoder *xml.Decoder
 	// room bounds the bytes of one unit.
@@ -37,16 +38,15 @@ type unit struct {
 	} `xml:"tuv"`
 }
 
-// NewMemory returns a reader of the units in source. Of the options it uses the Columns,
-// in which the Name, or else the Lang, is a language's code.
-func NewMemory(source *lines.Reader, o Options) (*Memory, error) {
+// newMemoryReader returns a reader of the units in source.
+func newMemoryReader(source *lines.Reader, o table.Options) (*memoryReader, error) {
 	decoded, err := source.Unicode()
 	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s is empty", source.Name())
 	} else if err != nil {
 		return nil, err
 	}
-	m := &Memory{name: source.Name(), columns: o.Columns, fits: map[[2]string]int{}}
+	m := &memoryReader{name: source.Name(), columns: o.Columns, fits: map[[2]string]int{}}
 	m.room = &io.LimitedReader{R: transform.NewReader(decoded, new(referenceRepairer))}
 	m.decoder = xml.NewDecoder(m.room)
 	m.decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
@@ -63,7 +63,7 @@ func NewMemory(source *lines.Reader, o Options) (*Memory, error) {
 }
 
 // Read returns the next unit, or io.EOF.
-func (m *Memory) Read() (Row, error) {
+func (m *memoryReader) Read() (row table.Row, err error) {
 	m.room.N = lines.MaxLineBytes
 	u, err := m.next()
 	line, _ := m.decoder.InputPos()
@@ -72,22 +72,22 @@ func (m *Memory) Read() (Row, error) {
 	case err == nil:
 		return m.row(u, line), nil
 	case m.room.N == 0:
-		return Row{}, fmt.Errorf("%s:%d: a unit is longer than %d MiB", m.name, line, lines.MaxLineBytes>>20)
+		return row, fmt.Errorf("%s:%d: a unit is longer than %d MiB", m.name, line, lines.MaxLineBytes>>20)
 	case fault != nil && strings.Contains(fault.Msg, "UTF-8"):
-		return Row{}, field.Errorf("%s:%d: not well-formed XML: %s; name its %s",
+		return row, field.Errorf("%s:%d: not well-formed XML: %s; name its %s",
 			m.name, fault.Line, fault.Msg, field.Name("Encoding"))
 	case fault != nil:
-		return Row{}, fmt.Errorf("%s:%d: not well-formed XML: %s; export it again", m.name, fault.Line, fault.Msg)
+		return row, fmt.Errorf("%s:%d: not well-formed XML: %s; export it again", m.name, fault.Line, fault.Msg)
 	case !errors.Is(err, io.EOF):
-		return Row{}, fmt.Errorf("%s:%d: %w", m.name, line, err)
+		return row, fmt.Errorf("%s:%d: %w", m.name, line, err)
 	case m.whole == 0:
-		return Row{}, field.Errorf("%s: no translation unit has both languages; it has %q, so check %s and %s",
+		return row, field.Errorf("%s: no translation unit has both languages; it has %q, so check %s and %s",
 			m.name, m.seen, field.Name("SourceLang"), field.Name("TargetLang"))
 	}
-	return Row{}, io.EOF
+	return row, io.EOF
 }
 
-func (m *Memory) next() (u unit, err error) {
+func (m *memoryReader) next() (u unit, err error) {
 	for {
 		token, err := m.decoder.Token()
 		if err != nil {
@@ -101,9 +101,9 @@ func (m *Memory) next() (u unit, err error) {
 }
 
 // row gives each column the variant whose language fits it best. The best fits are given first, and no variant twice.
-func (m *Memory) row(u unit, line int) Row {
+func (m *memoryReader) row(u unit, line int) table.Row {
 	const maxSeen = 30
-	row := Row{Line: line, Cells: make([]string, len(m.columns))}
+	row := table.Row{Line: line, Cells: make([]string, len(m.columns))}
 	for _, v := range u.Variants {
 		if len(m.seen) < maxSeen && !slices.Contains(m.seen, v.Lang) {
 			m.seen = append(m.seen, v.Lang)
@@ -133,7 +133,7 @@ func (m *Memory) row(u unit, line int) Row {
 }
 
 // cachedFit is fit with a cache, since a memory has millions of variants in a few languages.
-func (m *Memory) cachedFit(wanted, offered string) int {
+func (m *memoryReader) cachedFit(wanted, offered string) int {
 	key := [2]string{wanted, offered}
 	if _, known := m.fits[key]; !known {
 		m.fits[key] = fit(wanted, offered)
