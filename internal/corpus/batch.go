@@ -15,9 +15,9 @@ type Batch struct {
 	Factors [][][]int32
 	// Inputs is [steps, sentences]: the token that the decoder reads, or vocab.Pad.
 	Inputs []int32
-	// Rows says how many sentences, always the first ones, have a token to predict at each step.
+	// Rows is [steps]: how many sentences have a token to predict. They are the first ones, since the longest lead.
 	Rows []int
-	// References is that token, for each step and each of its rows. It may lie outside the vocabulary.
+	// References holds those tokens, step after step. They may lie outside the vocabulary.
 	References []int32
 
 	storage []int32 // Sources and Factors are slices of this
@@ -36,7 +36,7 @@ func (b *Batch) Fill(c *Corpus, pairs []int32, model *models.Translator) {
 	b.fillTargets(c.Target, pairs, model.Target)
 }
 
-// appendSentences appends the pairs' sentences on one side, as v knows them, to dst.
+// appendSentences appends the pairs' sentences on one side to dst, with <unk> for the tokens outside v.
 func (b *Batch) appendSentences(dst [][]int32, side *Side, pairs []int32, v *vocab.Vocab) [][]int32 {
 	for _, pair := range pairs {
 		start := len(b.storage)
@@ -80,7 +80,7 @@ func (b *Batch) InputsAt(step int) []int32 {
 }
 
 // HideTokens replaces a share of the tokens that the encoder and the decoder read by <unk> (Bowman et al. 2016).
-// What is to be predicted stays.
+// The references are not changed.
 func (b *Batch) HideTokens(share float64, seed uint32) {
 	var random rand.PCG
 	random.Seed(uint64(seed), 0)

@@ -6,7 +6,7 @@
 //  2. [Corpus.Segment] cuts the words into subwords, or [Corpus.CutPieces] the lines, if the model has those.
 //     The words are kept.
 //  3. [Corpus.Number] gives the tokens, whether words or subwords, their ids in the model's vocabularies.
-//  4. [Corpus.AttachLabels] gives each source token the ids of its word's labels, and lets go of the words.
+//  4. [Corpus.AttachLabels] gives each source token the ids of its word's labels, and frees the words.
 //     Until then, more labels can be worked out from the words.
 //
 // [Corpus.Batches] then groups the pairs, and a [Batch] lays out one group.
@@ -26,9 +26,9 @@ import (
 
 // Corpus holds the training and the validation pairs. Sentence i of every side belongs to pair i.
 type Corpus struct {
-	// Train and Valid are numbers of pairs, ascending. A pair that Segment has dropped is in neither.
+	// Train and Valid list pair indices, ascending. A pair that Segment has dropped is in neither.
 	Train, Valid []int32
-	// Checksum stands for the words and labels that were read, and for how many pairs are for training.
+	// Checksum identifies the words and labels that were read, and the number of training pairs.
 	Checksum string
 
 	// SourceWords and TargetWords are what the tokenizer gave, and WordLabels has, for each factor,
@@ -45,10 +45,8 @@ type Corpus struct {
 	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
 	Factors []*Side
 
-	// subwordCounts says into how many subwords each of SourceWords.Types was cut. nil: none was cut.
-	subwordCounts []int
-	// wordOfPiece has, for each of Source.IDs, the place of its word in its sentence. It is nil without CutPieces.
-	wordOfPiece []int32
+	// wordOfToken has, for each of Source.IDs, the index of its word in its sentence. It is nil without subwords.
+	wordOfToken []int32
 }
 
 // Vocabularies returns the commonest tokens of the training pairs, up to so many for each language.
@@ -70,7 +68,7 @@ func (c *Corpus) CommonestLabels(factorIndex, limit int) []string {
 }
 
 // Number gives the tokens their ids in the model's vocabularies. Other tokens get ids past the end of
-// those, and so stay apart from each other, which the embedding loss depends on.
+// those, and so stay distinct, which the embedding loss depends on.
 func (c *Corpus) Number(model *models.Translator) {
 	c.Source.renumber(model.Source)
 	c.Target.renumber(model.Target)
@@ -81,18 +79,12 @@ func (c *Corpus) AttachLabels(model *models.Translator) {
 	for i, f := range model.Factors {
 		labels := c.WordLabels[i]
 		labels.renumber(f.Labels)
-		if c.subwordCounts != nil {
+		if c.wordOfToken != nil {
 			labels = c.repeatForSubwords(labels)
-		} else if c.wordOfPiece != nil {
-			labels = c.repeatForPieces(labels)
 		}
 		c.Factors = append(c.Factors, labels)
 	}
-	c.SourceWords = nil
-	c.TargetWords = nil
-	c.WordLabels = nil
-	c.wordOfPiece = nil
-	c.SourceLines = nil
+	c.SourceWords, c.TargetWords, c.WordLabels, c.wordOfToken, c.SourceLines = nil, nil, nil, nil, nil
 	if c.TargetLines != nil {
 		for _, pair := range c.Train {
 			c.TargetLines[pair] = ""

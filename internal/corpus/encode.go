@@ -22,16 +22,16 @@ const blocksPerThread = 32
 
 // Encoding says how the pairs of a Survey become ids.
 type Encoding struct {
-	// Sample is the survey's, after AttachLabels. Its pairs keep the ids that they have there.
+	// Sample is the result of Survey.Sample, after AttachLabels. Its pairs keep the ids that they have there.
 	Sample *Corpus
 	Model  *models.Translator
 	// MaxTokens drops the pairs with more on a side.
 	MaxTokens int
-	// Tense, unless it is nil, labels the source words for the model's last factor, and may give other target ids.
-	// It is called from several threads.
+	// Tense, unless it is nil, labels the source words for the model's last factor. It may also return the ids of
+	// the target rewritten in another tense. It is called from several threads.
 	Tense func(source, target []string, random *rand.Rand) (labels, recast []int32)
 	Seed  uint64
-	// BlockPairs is how many pairs in a row go into a block, before the unfit ones are dropped.
+	// BlockPairs is how many consecutive pairs go into a block, counting those that are then dropped.
 	BlockPairs int
 	Threads    int
 }
@@ -71,7 +71,7 @@ func (s *Survey) Encode(ctx context.Context, corpus int, e Encoding, yield func(
 	return nil
 }
 
-// readAgain sends the numbered pairs in chunks of the given size.
+// readAgain reads the corpus a second time, and sends its usable pairs in chunks of the given size.
 func (p *part) readAgain(ctx context.Context, o Options, size int, chunks chan<- []Pair) error {
 	var chunk []Pair
 	send := func() error {

@@ -21,7 +21,7 @@ const maxPackedLength = math.MaxInt16
 // Packing says what packed pairs hold.
 type Packing struct {
 	Factors int
-	// TargetIDs is more than any target token's id.
+	// TargetIDs is an exclusive upper bound on the target ids.
 	TargetIDs int
 }
 
@@ -37,7 +37,7 @@ func AppendPacked(dst []byte, pair models.Pair) []byte {
 	return dst
 }
 
-// AppendPacked appends some of the corpus's pairs to dst. It follows AttachLabels.
+// AppendPacked appends some of the corpus's pairs to dst. It needs AttachLabels.
 func (c *Corpus) AppendPacked(dst []byte, pairs ...int32) []byte {
 	for _, pair := range pairs {
 		dst = AppendPacked(dst, models.Pair{Source: c.Source.Sentence(pair), Target: c.Target.Sentence(pair)})
@@ -55,8 +55,8 @@ func appendIDs(dst []byte, ids []int32) []byte {
 	return dst
 }
 
-// Unpack makes packed pairs the whole of a corpus that is new or was unpacked before, and reuses its memory.
-// All of them are in Train.
+// Unpack replaces the content of c by packed pairs, and puts them all in Train. c must be the zero Corpus or the
+// result of an earlier Unpack, whose memory it reuses.
 func (c *Corpus) Unpack(data []byte, p Packing) error {
 	c.empty(p.Factors)
 	r := packedReader{data: data}
@@ -120,7 +120,7 @@ func (r *packedReader) addSentence(s *Side, length, highestID int) {
 	s.endSentence()
 }
 
-// Packing describes the packed pairs of this corpus. It follows AttachLabels.
+// Packing describes the packed pairs of this corpus. It needs AttachLabels.
 func (c *Corpus) Packing() Packing {
 	return Packing{Factors: len(c.Factors), TargetIDs: int(vocab.Controls) + len(c.Target.Types)}
 }

@@ -11,7 +11,7 @@ import (
 type Side struct {
 	// IDs holds all the sentences, one after the other.
 	IDs []int32
-	// Types spells each distinct token. The first has the id vocab.Controls.
+	// Types has the text of each distinct token: Types[i] is that of the id vocab.Controls+i.
 	Types []string
 
 	ends []int            // of each sentence in IDs

@@ -10,10 +10,10 @@ import (
 	"strings"
 )
 
-// Survey is what one reading, with no tokenizing, learns of corpora that need not fit the memory.
+// Survey holds the sizes, the checksum and a random sample of corpora that need not fit in memory.
 // A model's vocabularies come from its [Survey.Sample], and [Survey.Encode] then gives the ids of all pairs.
 type Survey struct {
-	// Checksum stands for the text of all training and validation pairs.
+	// Checksum identifies the text of all training and validation pairs.
 	Checksum string
 
 	options Options
@@ -26,7 +26,7 @@ type part struct {
 	checksum []byte
 	// pairs counts the numbered ones, and unusable the others.
 	pairs, unusable int
-	// sampled is sorted by number.
+	// sampled is the sample, sorted by number.
 	sampled []sampledPair
 }
 
@@ -64,7 +64,7 @@ func Scan(ctx context.Context, o Options, more []Files, sampleBytes int) (*Surve
 	return s, nil
 }
 
-// quiet is for reading a file whose warnings are given at another reading.
+// quiet returns options without notes, for a file whose warnings another pass has given.
 func (o Options) quiet() Options {
 	o.Note = func(string) {}
 	return o
@@ -105,10 +105,10 @@ func eachUsable(
 	return digest.Sum(nil), unusable, err
 }
 
-// appendLine ends a line by a byte that UTF-8 lacks, since a table's cell may hold line breaks.
+// appendLine ends a line with a byte that valid UTF-8 never has, since a table's cell may hold line breaks.
 func appendLine(dst []byte, line string) []byte { return append(append(dst, line...), 0xff) }
 
-// scan takes no seed, so that runs on one corpus can be compared.
+// scan counts and hashes the pairs, and draws the sample. It takes no seed, so that runs on one corpus can be compared.
 func (p *part) scan(ctx context.Context, o Options, sampleBytes int) error {
 	random := rand.New(rand.NewPCG(0, 0))
 	highestDraw := ^uint64(0)
@@ -152,7 +152,7 @@ func (p *part) thin(sampleBytes int) (held int, highestDraw uint64) {
 
 func (p Pair) bytes() int { return len(p.Source) + len(p.Target) }
 
-// clone lets go of the rest of the pair's row.
+// clone copies the two sentences, so that the rest of their row can be freed.
 func (p Pair) clone() Pair {
 	p.Source = strings.Clone(p.Source)
 	p.Target = strings.Clone(p.Target)

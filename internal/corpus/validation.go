@@ -1,6 +1,7 @@
 package corpus
 
-// Validation is all that a run needs of a corpus whose training pairs are in blocks.
+// Validation is the stored form of the validation pairs, for a corpus whose training pairs are in blocks.
+// Pairs is packed.
 type Validation struct {
 	Pairs []byte `json:"pairs"`
 	// TargetLines is nil unless the corpus has kept its lines. TargetTypes is Target.Types.
@@ -8,7 +9,7 @@ type Validation struct {
 	TargetTypes []string `json:"tgt_types"`
 }
 
-// Validation follows AttachLabels.
+// Validation must be called after AttachLabels.
 func (c *Corpus) Validation() Validation {
 	v := Validation{Pairs: c.AppendPacked(nil, c.Valid...), TargetTypes: c.Target.Types}
 	if c.TargetLines != nil {

@@ -15,34 +15,34 @@ import (
 // the block's owner. The owner adds them in the order of the micro-batches, just as a lone process does, so the
 // sum has the same bits on any number of ranks. A round's exchange goes on while the next round computes.
 type accumulator struct {
-	shares
+	partition
 	engine *kernel.Engine
 	group  Group // nil for a lone process
 	rank   int
-	// own lists this rank's blocks. sum has their gradient, and is the part of the vector that begins at ownStart.
+	// own lists this rank's blocks. sum holds their gradient; in the flat layout it begins at ownStart.
 	own      []*block
 	sum      []float32
 	ownStart int
 
-	// vector has all the blocks, as they are sent or gathered. received has this rank's part from each sender.
-	vector, received []float32
+	// flat holds all the blocks while they are sent or gathered. received holds this rank's part from each sender.
+	flat, received []float32
 	// senders counts the ranks whose exchange is under way.
 	senders                 int
 	sendParts, receiveParts []int32
 	// scalars has the loss and the tokens of each micro-batch, and each block's squared norm.
-	scalars []float64
-	dealer  dealer
-	field   field // that the copying jobs work on
+	scalars  []float64
+	balancer balancer
+	field    field // what packFieldJob and unpackFieldJob copy
 }
 
-// Accumulate lets Gradient take several micro-batches, and shares them out in a group, unless that is nil.
+// Accumulate lets Gradient take several micro-batches, and distributes them over a group, unless that is nil.
 func (l *Learner) Accumulate(group Group) {
 	a := &accumulator{engine: l.engine, group: group}
 	ranks := 1
 	if group != nil {
 		a.rank, ranks = group.Rank(), group.Size()
 	}
-	a.shares = shareOut(l.optimizer.blocks, ranks)
+	a.partition = newPartition(l.optimizer.blocks, ranks)
 	from, to := a.span(a.rank)
 	a.ownStart = from
 	a.sum = kernel.Floats(to - from)
@@ -55,7 +55,7 @@ func (l *Learner) Accumulate(group Group) {
 	}
 	if group != nil {
 		_, all := a.span(ranks - 1)
-		a.vector = kernel.Floats(all)
+		a.flat = kernel.Floats(all)
 		a.received = kernel.Floats(ranks * len(a.sum))
 		a.sendParts = make([]int32, ranks)
 		a.receiveParts = make([]int32, ranks)
@@ -63,7 +63,7 @@ func (l *Learner) Accumulate(group Group) {
 	l.accumulator = a
 }
 
-// Gradient finds the gradient of the loss per sentence of some micro-batches, each with its seed for the dropout.
+// Gradient computes the gradient of the loss per sentence of some micro-batches, each with its seed for the dropout.
 // More than one needs Accumulate. It returns their summed loss, their target tokens and the gradient's norm.
 func (l *Learner) Gradient(
 	c *corpus.Corpus, batches [][]int32, seeds []uint32,
@@ -79,7 +79,7 @@ func (l *Learner) Gradient(
 	}
 	// A decoder that goes step by step is faster on sentences of like length.
 	if _, readsSequences := l.model.Network.(models.SequenceNetwork); readsSequences && len(batches) > 1 {
-		batches = a.dealer.deal(c, batches)
+		batches = a.balancer.balance(c, batches)
 	}
 	losses, counts, squaredNorms := a.begin(len(batches))
 	ranks := len(a.parts)
@@ -120,16 +120,16 @@ func (a *accumulator) begin(batches int) (losses, counts, squaredNorms []float64
 	return a.scalars[:batches], a.scalars[batches : 2*batches], a.scalars[2*batches:]
 }
 
-// addRound takes the gradient from the tape of each of the first ranks.
+// addRound adds the gradients that the ranks below senders have just computed.
 func (a *accumulator) addRound(senders int) {
 	if a.group == nil {
-		a.engine.Run((*addTapeJob)(a), len(a.own))
+		a.engine.Run((*addGradientJob)(a), len(a.own))
 		return
 	}
 	a.finishExchange()
 	clear(a.sendParts)
 	if a.rank < senders {
-		a.engine.Run((*copyTapeJob)(a), len(a.blocks))
+		a.engine.Run((*packGradientJob)(a), len(a.blocks))
 		copy(a.sendParts, a.parts)
 	}
 	clear(a.receiveParts)
@@ -137,7 +137,7 @@ func (a *accumulator) addRound(senders int) {
 		a.receiveParts[rank] = int32(len(a.sum))
 	}
 	a.senders = senders
-	a.group.StartExchange(a.vector, a.sendParts, a.received, a.receiveParts)
+	a.group.StartExchange(a.flat, a.sendParts, a.received, a.receiveParts)
 }
 
 func (a *accumulator) finishExchange() {
@@ -149,26 +149,26 @@ func (a *accumulator) finishExchange() {
 	a.senders = 0
 }
 
-// addTapeJob adds the tape's gradient to the sum.
-type addTapeJob accumulator
+// addGradientJob adds the tape's gradient to the sum.
+type addGradientJob accumulator
 
-func (j *addTapeJob) Do(_, task int) {
+func (j *addGradientJob) Do(_, task int) {
 	b := j.own[task]
 	for i := b.from; i < b.to; i++ {
-		if row := b.taped.Row(i); row != nil {
+		if row := b.tapeGradient.Row(i); row != nil {
 			j.engine.Axpy(b.gradient.Row(i), row, 1)
 		}
 	}
 }
 
-// copyTapeJob copies the tape's gradient to the vector.
-type copyTapeJob accumulator
+// packGradientJob copies the tape's gradient into flat.
+type packGradientJob accumulator
 
-func (j *copyTapeJob) Do(_, task int) {
+func (j *packGradientJob) Do(_, task int) {
 	b := j.blocks[task]
-	dst := summedRows{data: b.in(j.vector), first: b.from, cols: b.weights.Cols}
+	dst := summedRows{data: b.in(j.flat), first: b.from, cols: b.weights.Cols}
 	for i := b.from; i < b.to; i++ {
-		copied := copy(dst.Row(i), b.taped.Row(i))
+		copied := copy(dst.Row(i), b.tapeGradient.Row(i))
 		clear(dst.Row(i)[copied:])
 	}
 }
@@ -184,8 +184,8 @@ func (j *addReceivedJob) Do(_, task int) {
 	}
 }
 
-// GatherMoments brings this learner's State up to date, of which each rank of a group updates only its share.
-// All ranks call it.
+// GatherMoments completes this learner's State, since each rank of a group updates only the moments of its own blocks.
+// All ranks must call it.
 func (l *Learner) GatherMoments() {
 	l.accumulator.gather(firstMomentOf)
 	l.accumulator.gather(secondMomentOf)
@@ -197,24 +197,25 @@ func (a *accumulator) gather(f field) {
 		return
 	}
 	a.field = f
-	a.engine.Run((*offerJob)(a), len(a.own))
-	a.group.Gather(a.vector, a.parts)
-	a.engine.Run((*takeJob)(a), len(a.blocks))
+	a.engine.Run((*packFieldJob)(a), len(a.own))
+	a.group.Gather(a.flat, a.parts)
+	a.engine.Run((*unpackFieldJob)(a), len(a.blocks))
 }
 
-// offerJob copies a field of this rank's blocks to the vector, and takeJob that of the others from there.
+// packFieldJob copies a field of this rank's blocks into flat, and unpackFieldJob
+// copies that of the other ranks' blocks out of it.
 type (
-	offerJob accumulator
-	takeJob  accumulator
+	packFieldJob   accumulator
+	unpackFieldJob accumulator
 )
 
-func (j *offerJob) Do(_, task int) {
+func (j *packFieldJob) Do(_, task int) {
 	b := j.own[task]
-	copy(b.in(j.vector), j.field(b))
+	copy(b.in(j.flat), j.field(b))
 }
 
-func (j *takeJob) Do(_, task int) {
+func (j *unpackFieldJob) Do(_, task int) {
 	if b := j.blocks[task]; b.owner != j.rank {
-		copy(j.field(b), b.in(j.vector))
+		copy(j.field(b), b.in(j.flat))
 	}
 }

@@ -24,7 +24,7 @@ func TestDealingEvensOutTheTokens(t *testing.T) {
 	f := tiny(t).start(t)
 	batches := f.corpus.Batches(f.corpus.Train, corpus.BatchSize{Sentences: 12}, nil)
 	var totals []int
-	for _, pairs := range new(dealer).deal(f.corpus, batches) {
+	for _, pairs := range new(balancer).balance(f.corpus, batches) {
 		total := 0
 		for _, pair := range pairs {
 			total += tokensOf(f.corpus, pair)
@@ -68,7 +68,7 @@ func TestSharesAreEvenAndKeepMuonsMatricesWhole(t *testing.T) {
 		o.addBlocks(b, 0, shape[0])
 	}
 	for ranks := 1; ranks <= 5; ranks++ {
-		s := shareOut(o.blocks, ranks)
+		s := newPartition(o.blocks, ranks)
 		_, all := s.span(ranks - 1)
 		for i, b := range o.blocks {
 			from, to := s.span(b.owner)

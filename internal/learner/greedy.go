@@ -10,7 +10,7 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Decoder translates with a model's present weights. It has buffers of its own, which go when it goes.
+// Decoder translates with a model's present weights. It has its own buffers, which are freed with it.
 type Decoder struct{ runner }
 
 // NewDecoder returns a decoder whose products run on engine, in bfloat16 if bf16 is set.
@@ -63,18 +63,18 @@ func (r *runner) greedySequences(network models.SequenceNetwork) [][]int32 {
 		next := &argmax{tokens: make([]int32, len(live)), banEnd: step == 0}
 		output := network.Decode(r.tape, r.tape.NextTokens(live, previous), memory)
 		r.tape.SequenceLoss(output, network.Output(), next)
-		var goOn []int
+		var stillLive []int
 		previous = nil
 		for row, sentence := range live {
 			token := next.tokens[row]
 			limit := models.SequenceLengthFactor*len(sources[sentence]) + models.LengthSlack
 			if token != vocab.End && step < limit {
 				translations[sentence] = append(translations[sentence], token)
-				goOn = append(goOn, sentence)
+				stillLive = append(stillLive, sentence)
 				previous = append(previous, token)
 			}
 		}
-		live = goOn
+		live = stillLive
 	}
 	return translations
 }

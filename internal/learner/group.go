@@ -1,9 +1,9 @@
 package learner
 
 // Group is the processes that train one model together, each with a Learner. All make the same calls in the same
-// order. A group that fails does nothing from then on, and its owner asks it why.
+// order. After a failure every call returns at once, and the caller must ask the group for the error.
 //
-// A slice that is cut into parts has a part for each rank, in their order.
+// The arguments named parts give the length of each rank's part of a slice, in the order of the ranks.
 type Group interface {
 	Rank() int
 	Size() int

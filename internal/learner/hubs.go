@@ -16,7 +16,7 @@ const (
 )
 
 // Hubs returns those of the vocabulary's commonest tokens that lie much nearer to all of them than the others do,
-// the nearest first. The embedding loss of an unsure model is least if it writes a hub. It follows UseVectors.
+// the nearest first. The embedding loss of an unsure model is least if it writes a hub. It needs UseVectors.
 func (l *Learner) Hubs(target *corpus.Side) (hubs []string) {
 	s := l.space
 	tokens := commonestTokens(target, s.vocabSize)

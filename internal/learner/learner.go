@@ -39,11 +39,11 @@ type Options struct {
 	Scales   []float32
 	// Keep is the share of the starting weights in those that Blend makes.
 	Keep float64
-	// Starts has an entry for each parameter of a model that was trained before. nil: all rows are its own.
+	// Starts has an entry for each parameter of a model that was trained before. nil: the model is new.
 	Starts []Start
 }
 
-// Start says what a parameter has from the model that training starts from.
+// Start says which rows of a parameter are inherited from the starting model.
 type Start struct {
 	// Rows counts the first rows, which come from that model. The others are new, and always learn.
 	Rows int
@@ -68,20 +68,20 @@ type Loss struct {
 type Form struct {
 	// Standardized centres the vectors and gives each the norm 1.
 	Standardized bool
-	// StandIns lets the nearest token inside the vocabulary stand in for one outside.
+	// StandIns replaces each reference token outside the vocabulary by the nearest token inside, its stand-in.
 	StandIns bool
 }
 
 // Learner trains one model, whose weights it changes in place. It is not safe for concurrent use.
 type Learner struct {
 	runner
-	options   Options
-	engine    *kernel.Engine
-	criterion criterion
-	space     *space // nil until UseVectors
-	optimizer *optimizer
-	average   *average // nil if it is off
-	anchor    *anchor  // likewise
+	options      Options
+	engine       *kernel.Engine
+	criterion    criterion
+	space        *space // nil until UseVectors
+	optimizer    *optimizer
+	average      *average      // nil if it is off
+	interpolator *interpolator // likewise
 	// accumulator is nil until Accumulate.
 	accumulator *accumulator
 }
@@ -119,12 +119,13 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 		l.average = newAverage(engine, params, o)
 	}
 	if o.Keep > 0 {
-		l.anchor = newAnchor(engine, tape, params, o)
+		l.interpolator = newInterpolator(engine, tape, params, o)
 	}
 	return l
 }
 
-// Options returns options that make the same learner from a model with any weights, but for Keep.
+// Options returns options that build an equal learner whatever the model's present weights, except that Keep depends
+// on those.
 func (l *Learner) Options() Options { return l.options }
 
 // UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
@@ -179,7 +180,7 @@ func (l *Learner) loss(c *corpus.Corpus, pairs []int32, pass graph.Pass, sentenc
 // GradientNorm returns the Euclidean norm, over all parameters, of the gradient of the last Backward.
 func (l *Learner) GradientNorm() float64 { return l.optimizer.gradientNorm() }
 
-// Update moves the weights along that gradient, whose norm is given, and then the average.
+// Update applies the last gradient, whose norm is given, to the weights, and then updates their moving average.
 // step counts the updates since New or ResetOptimizer, from 1.
 func (l *Learner) Update(step int, learningRate, gradientNorm float64) {
 	l.optimizer.update(step, learningRate, gradientNorm)
@@ -198,12 +199,12 @@ func (l *Learner) Blend() (restore func()) {
 	if l.average != nil {
 		l.average.swap()
 	}
-	if l.anchor != nil {
-		l.anchor.mix()
+	if l.interpolator != nil {
+		l.interpolator.mix()
 	}
 	return func() {
-		if l.anchor != nil {
-			l.anchor.restore()
+		if l.interpolator != nil {
+			l.interpolator.restore()
 		}
 		if l.average != nil {
 			l.average.swap()
@@ -212,7 +213,7 @@ func (l *Learner) Blend() (restore func()) {
 }
 
 // State returns all that Update changes besides the weights, each with a slice for each parameter, to be
-// saved or overwritten. Each has only the rows that need it, which are the last. average is nil if it is off.
+// saved or overwritten. A slice leaves out the frozen leading rows. average is nil if it is off.
 func (l *Learner) State() (firstMoments, secondMoments, average [][]float32) {
 	for i := range l.optimizer.firstMoments {
 		firstMoments = append(firstMoments, l.optimizer.firstMoments[i].Data)

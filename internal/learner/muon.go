@@ -42,7 +42,7 @@ type muonMatrix struct {
 func (m *muon) update(matrix muonMatrix, learningRate, clipFactor float64) {
 	shrink := float32(1 - learningRate*m.weightDecay)
 	weights := matrix.weights
-	m.lookAhead(matrix, float32(clipFactor))
+	m.nesterov(matrix, float32(clipFactor))
 	m.orthogonalize()
 	// An orthogonal matrix has the root mean square 1/√(its longer side).
 	rate := float32(learningRate * muonStepSize * math.Sqrt(float64(max(weights.Rows, weights.Cols))))
@@ -52,8 +52,8 @@ func (m *muon) update(matrix muonMatrix, learningRate, clipFactor float64) {
 	}
 }
 
-// lookAhead updates the momentum, and sets x to Nesterov's direction with a Frobenius norm of 1.
-func (m *muon) lookAhead(matrix muonMatrix, clipFactor float32) {
+// nesterov updates the momentum, and sets x to Nesterov's direction with a Frobenius norm of 1.
+func (m *muon) nesterov(matrix muonMatrix, clipFactor float32) {
 	e := m.engine
 	resize(&m.x, matrix.weights.Rows, matrix.weights.Cols)
 	var squaredNorm float64

@@ -15,11 +15,11 @@ const (
 	blockSize = 1 << 16
 )
 
-// With Options.Relative, no learning rate is scaled by less than leastScale, so that weights near zero still move.
-// New rows have far to go and few examples, so theirs is newRowFactor times that of the others.
+// With Options.Relative, no learning rate is scaled by less than minScale, so that weights near zero still move.
+// Embeddings of new tokens have far to move and few examples, so their rate is multiplied by newRowRateFactor.
 const (
-	leastScale   = 0.01
-	newRowFactor = 3
+	minScale         = 0.01
+	newRowRateFactor = 3
 )
 
 // optimizer is Adam (Kingma and Ba 2015), with clipping by the norm of the whole gradient, and weight
@@ -27,7 +27,8 @@ const (
 type optimizer struct {
 	engine            *kernel.Engine
 	clip, weightDecay float64
-	// firstMoments and secondMoments have, for each parameter, the rows that learn. Muon's have no second moment.
+	// firstMoments and secondMoments have, for each parameter, the rows that learn. A matrix under Muon has no
+	// second moment.
 	firstMoments, secondMoments []kernel.Matrix
 	blocks                      []block
 	muon                        *muon // nil if it is off
@@ -37,15 +38,15 @@ type optimizer struct {
 	step kernel.AdamStep
 }
 
-// block is the rows of one parameter that one task handles.
+// block is a range of rows of one parameter, and the unit of work for threads and ranks.
 type block struct {
 	weights  kernel.Matrix
 	from, to int
-	// taped is the gradient of the last micro-batch. gradient is that of the update: the same, or a sum,
-	// or nil if another rank updates this block.
-	taped    *graph.Gradient
-	gradient rows
-	// owner is that rank, and offset is as in shares.
+	// tapeGradient is the gradient of the last micro-batch. gradient is that of the whole update: tapeGradient itself,
+	// or a sum over micro-batches, or nil if another rank updates this block.
+	tapeGradient *graph.Gradient
+	gradient     rows
+	// owner is the rank that updates it, and offset its place in the partition's flat vector.
 	owner, offset int
 	// firstMoment and secondMoment start at the row frozenRows of the weights.
 	firstMoment, secondMoment kernel.Matrix
@@ -70,8 +71,8 @@ func newOptimizer(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param
 	widest := 0
 	for i, p := range params {
 		start := o.Starts[i]
-		b := block{weights: p.General, taped: tape.Gradient(p), frozenRows: start.FrozenRows(), rateFactor: 1}
-		b.gradient = b.taped
+		b := block{weights: p.General, tapeGradient: tape.Gradient(p), frozenRows: start.FrozenRows(), rateFactor: 1}
+		b.gradient = b.tapeGradient
 		b.firstMoment = kernel.NewMatrix(p.Rows-b.frozenRows, p.Cols)
 		if usesMuon := o.Muon && arch.IsHiddenWeight(p.Name) && !start.Frozen; !usesMuon {
 			b.secondMoment = kernel.NewMatrix(p.Rows-b.frozenRows, p.Cols)
@@ -85,7 +86,7 @@ func newOptimizer(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param
 		}
 		a.addBlocks(b, b.frozenRows, start.Rows)
 		if o.Relative {
-			b.rateFactor *= newRowFactor
+			b.rateFactor *= newRowRateFactor
 		}
 		a.addBlocks(b, start.Rows, p.Rows)
 	}
@@ -101,10 +102,10 @@ func scaleOf(p *graph.Param, start Start, sourceEmbedding *graph.Param) float32 
 	if start.Rows < p.Rows && norm(weights) == 0 {
 		weights = sourceEmbedding.Data
 	}
-	return float32(max(norm(weights)/math.Sqrt(float64(len(weights))), leastScale))
+	return float32(max(norm(weights)/math.Sqrt(float64(len(weights))), minScale))
 }
 
-// addBlocks shares out some rows among copies of b.
+// addBlocks splits the rows from..to into blocks, which are otherwise copies of b.
 func (a *optimizer) addBlocks(b block, from, to int) {
 	rows := max(blockSize/b.weights.Cols, 1)
 	for b.from = from; b.from < to; b.from += rows {

@@ -7,7 +7,8 @@ import (
 	"nmtx/models/vocab"
 )
 
-// sequences is a batch as a models.SequenceNetwork reads it. Each pass reuses its memory.
+// sequences is a batch laid out sentence by sentence, as a models.SequenceNetwork reads it.
+// Each pass reuses its memory.
 type sequences struct {
 	// sources, targets and labels are [sentences][tokens], and slices of storage.
 	sources, targets, labels [][]int32
@@ -54,7 +55,7 @@ func (s *sequences) frameSources(sentences [][]int32, before, after []int32) {
 	}
 }
 
-// frameLabels gives vocab.Unknown as their label to the tokens before and after each sentence.
+// frameLabels pads each sentence's labels with vocab.Unknown, for the prefix and suffix tokens of the network's Frame.
 func (s *sequences) frameLabels(sentences [][]int32, before, after int) {
 	s.labels = s.labels[:0]
 	for _, sentence := range sentences {
@@ -67,7 +68,7 @@ func (s *sequences) frameLabels(sentences [][]int32, before, after int) {
 	}
 }
 
-// gatherTargets collects what the decoder reads of each sentence, which the batch has step after step.
+// gatherTargets transposes the decoder's inputs from the batch's step-major layout to one slice for each sentence.
 func (s *sequences) gatherTargets(batch *corpus.Batch) {
 	s.targets = s.targets[:0]
 	for sentence := range batch.Sources {

@@ -29,7 +29,7 @@ type VectorSource struct {
 	// Profiles appends a profile to each skip-gram vector: a sum over the source tokens that it translates.
 	// Skip-gram vectors alone put a word near those that occur with it; profiles put it near its synonyms.
 	Profiles bool
-	// EqualNorms centres the skip-gram vectors and makes them equally long, for a form that takes vectors as they are.
+	// EqualNorms centres the skip-gram vectors and gives them one norm, for a loss that does not standardize them.
 	EqualNorms bool
 	Seed       uint64
 	// Engine gives the kernels, and the number of threads for alignment.

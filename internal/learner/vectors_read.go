@@ -76,11 +76,11 @@ func coversCommonWords(target *corpus.Side, table *vectors.Table) bool {
 	return anyFound && 2*commonFound >= common
 }
 
-// VectorsChecksum stands for the content of vectors that UseVectors has not yet changed.
+// VectorsChecksum identifies the vectors. It must be called before UseVectors changes them.
 func VectorsChecksum(m kernel.Matrix) string {
 	sum := crc32.NewIEEE()
 	for i := range m.Rows {
-		_ = binary.Write(sum, binary.LittleEndian, kernel.Row(m, i)) // a hash takes every write
+		_ = binary.Write(sum, binary.LittleEndian, kernel.Row(m, i)) // writing to a hash cannot fail
 	}
 	return fmt.Sprintf("%08x", sum.Sum32())
 }

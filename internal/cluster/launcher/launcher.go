@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Variables names a process's number, from 0, and the number of processes.
+// Variables names the environment variables that hold a process's rank, from 0, and the number of ranks.
 type Variables struct{ Rank, Size string }
 
 // The variables of each launcher.

@@ -96,10 +96,10 @@ func (r *request) sumHeartbeat(x []float64) error {
 	return errorOf(C.nmtx_sum(pin[C.double](r, x), C.int(len(x)), 1, &r.handle))
 }
 
-// poll drives the collective for up to so many naps, each of about a tenth of a millisecond.
-func (r *request) poll(naps int) (done bool, err error) {
+// poll drives the collective for up to so many sleeps, each of about a tenth of a millisecond.
+func (r *request) poll(sleeps int) (done bool, err error) {
 	var isDone C.int
-	if code := C.nmtx_poll(&r.handle, C.int(naps), &isDone); code != 0 || isDone == 0 {
+	if code := C.nmtx_poll(&r.handle, C.int(sleeps), &isDone); code != 0 || isDone == 0 {
 		return false, errorOf(code)
 	}
 	r.release()

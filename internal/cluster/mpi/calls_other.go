@@ -4,7 +4,7 @@ package mpi
 
 import "errors"
 
-var supported = errors.New("--mpi needs Linux, and an nmtx that was built with cgo")
+var supported = errors.New("MPI needs Linux, and an nmtx that was built with cgo")
 
 // Join returns that error, so nothing below is called.
 

@@ -1,13 +1,13 @@
 package mpi
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"nmtx/internal/cluster/launcher"
+	"nmtx/internal/field"
 )
 
 // LibraryVariable names the environment variable that gives the path of the MPI library.
@@ -60,6 +60,7 @@ func loadLibrary() (path string, err error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("--mpi found no MPI library (%w); install Open MPI or MPICH, as by "+
-		"apt install openmpi-bin or conda install -c conda-forge openmpi, or give its path in %s", err, LibraryVariable)
+	return "", field.Errorf("%s found no MPI library (%w); install Open MPI or MPICH, as by "+
+		"apt install openmpi-bin or conda install -c conda-forge openmpi, or give its path in %s",
+		field.Name("MPI"), err, LibraryVariable)
 }

@@ -19,14 +19,14 @@ import (
 // maxMessageBytes keeps a count within MPI's 32 bits.
 const maxMessageBytes = 1 << 30
 
-// joined is set for good, since MPI starts only once in a process.
+// joined is never reset, since MPI starts only once in a process.
 var joined atomic.Bool
 
-// World is all the ranks. Each makes the same collective calls in the same order, from one goroutine.
+// World is the ranks of MPI_COMM_WORLD. Each makes the same collective calls in the same order, from one goroutine.
 // After a failure these return at once, with no result, and Err tells why.
 type World struct {
 	rank, size int
-	pump       *pump
+	loop       *progressLoop
 }
 
 // Join waits for all ranks. onStop is called, from another goroutine, once any of them has called RequestStop.
@@ -37,14 +37,14 @@ func Join(onStop func()) (*World, error) {
 	if joined.Swap(true) {
 		return nil, errors.New("a process can use MPI for only one run")
 	}
-	w := &World{pump: newPump(onStop)}
+	w := &World{loop: newProgressLoop(onStop)}
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread() // MPI is called only from the thread that has started it
 		err := w.start()
 		started <- err
 		if err == nil {
-			w.pump.run(w.size)
+			w.loop.run(w.size)
 		}
 	}()
 	if err := <-started; err != nil {
@@ -76,29 +76,29 @@ func (w *World) Rank() int { return w.rank }
 func (w *World) Size() int { return w.size }
 
 // Err returns the failure that has ended the world, or nil.
-func (w *World) Err() error { return w.pump.failure() }
+func (w *World) Err() error { return w.loop.failure() }
 
 // RequestStop tells all ranks, this one too. It may be called from any goroutine.
-func (w *World) RequestStop() { w.pump.wantsStop.Store(true) }
+func (w *World) RequestStop() { w.loop.wantsStop.Store(true) }
 
 // Leave waits until all ranks leave, and ends MPI. The work is done by then, so it gives up on a library that hangs.
 func (w *World) Leave() error {
-	w.pump.leaving.Store(true)
+	w.loop.leaving.Store(true)
 	select {
-	case <-w.pump.allLeaving:
-	case <-w.pump.ended:
+	case <-w.loop.allLeaving:
+	case <-w.loop.ended:
 	}
 	select {
 	case <-time.After(maxSilence):
-	case <-w.pump.ended:
+	case <-w.loop.ended:
 	}
 	return w.Err()
 }
 
 // Abandon leaves without the others, which then fail. After Leave it does nothing.
-func (w *World) Abandon() { w.pump.abandoned.Store(true) }
+func (w *World) Abandon() { w.loop.abandoned.Store(true) }
 
-// Broadcast returns the data of the rank root. That of the others is not used.
+// Broadcast returns the data of the rank root. The other ranks' data is ignored.
 func (w *World) Broadcast(root int, data []byte) []byte {
 	length := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
 	w.overwrite(root, length)
@@ -119,7 +119,7 @@ func (w *World) BroadcastFloats(x []float32) {
 
 func (w *World) overwrite(root int, data []byte) {
 	for message := range slices.Chunk(data, maxMessageBytes) {
-		w.pump.start(func(r *request) error { return r.broadcast(message, root) })
+		w.loop.start(func(r *request) error { return r.broadcast(message, root) })
 		w.Wait()
 	}
 }
@@ -147,20 +147,20 @@ func (w *World) Neighbours() (count int) {
 // StartExchange is MPI_Ialltoallv: send and receive are cut into a part for each rank, in their order.
 // Wait comes before any other call.
 func (w *World) StartExchange(send []float32, sendParts []int32, receive []float32, receiveParts []int32) {
-	w.pump.start(func(r *request) error { return r.exchange(send, sendParts, receive, receiveParts) })
+	w.loop.start(func(r *request) error { return r.exchange(send, sendParts, receive, receiveParts) })
 }
 
 // Wait returns when the collective that is under way is done.
-func (w *World) Wait() { w.pump.wait() }
+func (w *World) Wait() { w.loop.wait() }
 
 // Gather fills each part of x from the same part of that rank's x.
 func (w *World) Gather(x []float32, parts []int32) {
-	w.pump.start(func(r *request) error { return r.gather(x, parts) })
+	w.loop.start(func(r *request) error { return r.gather(x, parts) })
 	w.Wait()
 }
 
 // Sum replaces each element by its sum over the ranks.
 func (w *World) Sum(x []float64) {
-	w.pump.start(func(r *request) error { return r.sum(x) })
+	w.loop.start(func(r *request) error { return r.sum(x) })
 	w.Wait()
 }

@@ -8,8 +8,8 @@ import (
 	"nmtx/internal/corpus"
 )
 
-// Mix gives the batches of some corpora. Each corpus is gone through again and again, in a new order each time,
-// and an epoch takes its next batches: its weight times as many as it has.
+// Mix gives the batches of some corpora. Each corpus is an endless stream of passes, each in a new order.
+// An epoch takes from a stream the corpus's weight times its number of batches.
 //
 // A stored run resumes by computing its order again, so the same arguments must always give the same one.
 type Mix struct {
@@ -105,7 +105,7 @@ func (s *stream) readWindowOf(number int) error {
 	return nil
 }
 
-// random gives each use in each pass over each corpus its own numbers, which are none of the trainer's.
+// random returns a separate stream for each corpus, pass and use. The top bit keeps it apart from the trainer's.
 func (s *stream) random(pass, use int) *rand.Rand {
 	return rand.New(rand.NewPCG(s.seed, 1<<63|uint64(s.corpus)<<56|uint64(pass)<<24|uint64(use)))
 }

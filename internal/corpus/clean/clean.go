@@ -81,7 +81,7 @@ func Run(ctx context.Context, o Options, yield func(corpus.Pair, Reason) error) 
 	return c.counts, nil
 }
 
-// cleaner is a Run under way.
+// cleaner holds the state of a Run.
 type cleaner struct {
 	Options
 	yield func(corpus.Pair, Reason) error
@@ -139,7 +139,7 @@ func (c *cleaner) judgeAll(ctx context.Context) error {
 	fullBlock := c.bytesLeft/blocks + 1
 
 	quiet := c.Corpus
-	quiet.Note = func(string) {} // the first pass has told all
+	quiet.Note = func(string) {} // the first pass has given the warnings
 	var block []corpus.Pair
 	read, bytes := 0, 0
 	err := corpus.EachPair(ctx, quiet, func(pair corpus.Pair) error {

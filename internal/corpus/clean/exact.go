@@ -16,7 +16,7 @@ import (
 	"nmtx/internal/lines"
 )
 
-// exactChecks are those that need nothing learned.
+// exactChecks are the checks that need no statistics of the corpus: blanks, exclusions, duplicates and copies.
 type exactChecks struct {
 	options  *Options
 	excluded map[hash]struct{} // the looseHash of each sentence

@@ -29,7 +29,7 @@ const (
 
 const unknownLanguage whatlanggo.Lang = -1
 
-// identity is the script and the language of most of a side. The script is nil if there is no such one.
+// identity is the majority script and language of a side. script is nil if none has a majority.
 type identity struct {
 	script   *unicode.RangeTable
 	language whatlanggo.Lang

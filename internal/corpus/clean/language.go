@@ -7,40 +7,43 @@ import (
 	"unicode"
 )
 
-// A side is described by the n-grams of its words' bytes, which serve any script. They are counted by their hashes.
+// Each side's language is modelled by the byte n-grams of its words, which work for any script. They are counted in
+// a hash table of 2^gramBits entries.
 const (
 	gramBytes = 4
 	gramBits  = 19
 )
 
 const (
-	// leastSeparation is the median lead, in nats for each n-gram, below which the sides are taken for one language.
+	// leastSeparation is the median lead, in nats per n-gram, below which both sides count as the same language.
 	leastSeparation = 0.3
-	// A side is in the language of the other if that leads by half its usual margin, and by so many nats in all.
+	// A sentence is in the other side's language if that side's model wins by half its usual lead, and by at least
+	// leastEvidence nats in total.
 	leastEvidence = 25
-	// A side is odd if its n-grams are so many deviations less likely than usual.
+	// A sentence is odd if its fit is that many standard deviations below the usual one.
 	oddDeviations = 2.5
 )
 
-// languages is what the two sides of a corpus look like.
+// languages holds an n-gram model for each side of a corpus.
 //
-// Statistics of the corpus's own tell its two languages apart, whichever they are, even in a few words.
+// Models learned from the corpus itself tell its two languages apart, whichever they are, even in a few words.
 // They also find the sentences that look like neither, but many of those are only full of names or rare terms.
 // So an odd sentence is dropped only if an identifier of known languages agrees.
 type languages struct {
-	// logShares has, for each side, the log of each n-gram's share of all there.
+	// logShares has, for each side, the log relative frequency of each n-gram.
 	logShares [2][]float32
-	// usualFit is that of a sentence on its own side, and usualLead the median by which it fits the other side worse.
+	// usualFit and usualLead describe the evidence of each side's sentences in the sample.
 	usualFit  [2]spread
 	usualLead [2]float64
 	identity  [2]identity
 }
 
-// evidence is what a side's words say of its language.
+// evidence scores one sentence under the two sides' models.
 type evidence struct {
 	words []string
 	grams int
-	// fit is the mean log share of the n-grams on their own side, and lead is that less the mean on the other side.
+	// fit is the mean log probability of the n-grams under their own side's model. lead is fit minus the same mean
+	// under the other side's model.
 	fit, lead float64
 }
 

@@ -9,7 +9,7 @@ import (
 // leastPairs is the smallest sample from which a profile is learned.
 const leastPairs = 100
 
-// profile is what the usual pair of a corpus is like.
+// profile models the languages and the length ratio of a corpus's typical pair.
 type profile struct {
 	languages *languages
 	lengths   lengths

@@ -14,17 +14,17 @@ const (
 	// There is a decoy for one pair in decoyOneIn, and at least leastDecoys.
 	decoyOneIn  = 50
 	leastDecoys = 100
-	// leastContrast is by how much more of their words pairs must have linked than decoys,
-	// for the aligner to be trusted.
+	// The aligner is trusted only if the share of linked tokens is at least leastContrast higher in the real pairs
+	// than in the decoys.
 	leastContrast = 0.2
-	// leastOdds is the log of how much likelier a pair's links must be by chance than in a translation.
+	// leastOdds is the log likelihood ratio, of chance against translation, above which a pair is unrelated.
 	leastOdds = 3.0
 )
 
 // coverage is how many tokens the sides of a pair have, and how many of those are linked.
 type coverage struct{ tokens, linked [2]int }
 
-// findUnrelated says of each pair whether its sides are no translations of each other.
+// findUnrelated reports for each pair whether its sides are not translations of each other.
 // It returns nil if it cannot tell.
 //
 // How many words the aligner links depends on the languages and on the size of the corpus. So it is also given decoys,
@@ -109,8 +109,8 @@ func linkedShare(pairs []coverage, side int) float64 {
 	return float64(linked) / float64(tokens)
 }
 
-// oddsOfChance returns the log of how much likelier so many linked tokens are if each is linked with the probability
-// chance, than with the probability usual.
+// oddsOfChance returns the binomial log likelihood ratio of so many linked tokens, between a link probability of
+// chance and one of usual.
 func oddsOfChance(linked, tokens int, usual, chance float64) float64 {
 	return float64(linked)*math.Log(chance/usual) + float64(tokens-linked)*math.Log((1-chance)/(1-usual))
 }

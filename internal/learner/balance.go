@@ -6,16 +6,16 @@ import (
 	"nmtx/internal/corpus"
 )
 
-// dealer shares the pairs of an update out again, so that its micro-batches take equally long and no rank waits.
-// Each deal reuses its memory.
-type dealer struct {
+// balancer redistributes the pairs of an update among its micro-batches, so that those take equally long and no rank
+// waits. Each call reuses its memory.
+type balancer struct {
 	pairs   []int32
 	batches [][]int32
 	tokens  []int // by micro-batch
 }
 
-// deal gives each pair in turn, the longest target first, to the micro-batch that has the fewest tokens.
-func (d *dealer) deal(c *corpus.Corpus, batches [][]int32) [][]int32 {
+// balance gives each pair in turn, the longest target first, to the micro-batch that has the fewest tokens.
+func (d *balancer) balance(c *corpus.Corpus, batches [][]int32) [][]int32 {
 	d.pairs = d.pairs[:0]
 	d.tokens = d.tokens[:0]
 	for i, pairs := range batches {

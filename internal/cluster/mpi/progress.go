@@ -8,23 +8,23 @@ import (
 )
 
 const (
-	// heartbeatPause lies between one heartbeat and the next.
+	// heartbeatPause is the time between heartbeats.
 	heartbeatPause = 100 * time.Millisecond
-	// idlePause is how long the pump sleeps when it has nothing to do, or has long waited for a busy rank.
+	// idlePause is how long the loop sleeps when it has nothing to do, or has long been waiting for a busy rank.
 	idlePause = 10 * time.Millisecond
-	// After eagerWait, a collective is taken to wait for a rank that does something else, such as validating.
+	// A collective that takes over eagerWait is polled less often, since some rank is busy, as when validating.
 	eagerWait = 5 * time.Second
-	// napsPerPoll keeps the pump in C for some 20 ms at a time, where it needs no turn from Go's scheduler.
-	napsPerPoll = 200
+	// sleepsPerPoll keeps the loop in C for some 20 ms at a time, where it needs no turn from Go's scheduler.
+	sleepsPerPoll = 200
 )
 
 // maxSilence is how long a heartbeat may take before a rank counts as dead.
 const maxSilence = 40 * time.Second
 
-// pump owns the thread that calls MPI. It drives one collective at a time, and beside it a heartbeat: a small sum
-// over all ranks, again and again. That carries requests to stop, and finds a rank whose machine has died without
-// the launcher's noticing. A rank that is merely busy still takes part.
-type pump struct {
+// progressLoop owns the thread that calls MPI. It drives one collective at a time, and beside it a
+// heartbeat, which is a small all-reduce that repeats. The heartbeat carries requests to stop, and detects a dead
+// machine that the launcher has missed. A rank that is merely busy still takes part in it.
+type progressLoop struct {
 	calls chan func(*request) error
 	done  chan struct{}
 	// allLeaving is closed before MPI is finalized.
@@ -36,7 +36,7 @@ type pump struct {
 	wantsStop, leaving, abandoned atomic.Bool
 	onStop                        func()
 
-	// work is the collective under way, which began at workStart. That is zero if there is none.
+	// work is the collective under way, and workStart its start, or zero if there is none.
 	work      request
 	workStart time.Time
 
@@ -47,8 +47,8 @@ type pump struct {
 	silence            time.Duration
 }
 
-func newPump(onStop func()) *pump {
-	return &pump{
+func newProgressLoop(onStop func()) *progressLoop {
+	return &progressLoop{
 		calls:      make(chan func(*request) error, 1),
 		done:       make(chan struct{}, 1),
 		ended:      make(chan struct{}),
@@ -57,22 +57,22 @@ func newPump(onStop func()) *pump {
 	}
 }
 
-// start hands over a collective, and wait waits for it. Both return at once when the pump has ended.
-func (p *pump) start(call func(*request) error) {
+// start hands over a collective, and wait waits for it. Both return at once when the loop has ended.
+func (p *progressLoop) start(call func(*request) error) {
 	select {
 	case p.calls <- call:
 	case <-p.ended:
 	}
 }
 
-func (p *pump) wait() {
+func (p *progressLoop) wait() {
 	select {
 	case <-p.done:
 	case <-p.ended:
 	}
 }
 
-func (p *pump) failure() error {
+func (p *progressLoop) failure() error {
 	select {
 	case <-p.ended:
 		return p.err
@@ -81,9 +81,9 @@ func (p *pump) failure() error {
 	}
 }
 
-// run ends MPI once all ranks are leaving. After a failure it only ceases to call it, since MPI_Finalize would wait
-// for the dead; the process's exit then has the launcher end the job.
-func (p *pump) run(ranks int) {
+// run ends MPI once all ranks are leaving. After a failure it just returns, since MPI_Finalize would wait for
+// the dead rank; the process's exit then has the launcher end the job.
+func (p *progressLoop) run(ranks int) {
 	defer close(p.ended)
 	defer p.work.release()
 	defer p.beat.release()
@@ -107,7 +107,7 @@ func (p *pump) run(ranks int) {
 	p.err = finalize()
 }
 
-func (p *pump) driveWork() error {
+func (p *progressLoop) driveWork() error {
 	if p.workStart.IsZero() {
 		select {
 		case call := <-p.calls:
@@ -117,12 +117,12 @@ func (p *pump) driveWork() error {
 			return nil
 		}
 	}
-	naps := napsPerPoll
+	sleeps := sleepsPerPoll
 	if time.Since(p.workStart) > eagerWait {
 		time.Sleep(idlePause)
-		naps /= 10
+		sleeps /= 10
 	}
-	done, err := p.work.poll(naps)
+	done, err := p.work.poll(sleeps)
 	if done {
 		p.workStart = time.Time{}
 		p.done <- struct{}{}
@@ -130,8 +130,8 @@ func (p *pump) driveWork() error {
 	return err
 }
 
-// driveHeartbeat returns how many ranks are leaving, or 0 until a heartbeat has told.
-func (p *pump) driveHeartbeat() (leaving int, err error) {
+// driveHeartbeat returns how many ranks are leaving, or 0 if no heartbeat has just completed.
+func (p *progressLoop) driveHeartbeat() (leaving int, err error) {
 	// A job that the scheduler has suspended was not silent for all that time.
 	sinceLastPoll := min(time.Since(p.lastPoll), time.Second)
 	p.lastPoll = time.Now()

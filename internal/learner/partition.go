@@ -7,16 +7,16 @@ import (
 	"nmtx/internal/kernel"
 )
 
-// shares gives each of the optimizer's blocks to one rank, which alone sums its gradient and updates it.
-// It lays all blocks out in one vector, rank after rank.
-type shares struct {
-	// blocks is in the order of that vector, and parts has how many numbers each rank has in it.
+// partition assigns each of the optimizer's blocks to one rank, its owner, which alone sums its gradient and updates
+// it (as in ZeRO). For communication, all blocks are laid out in one flat vector, rank after rank.
+type partition struct {
+	// blocks is in the order of that vector, and parts has the length of each rank's part of it.
 	blocks []*block
 	parts  []int32
 }
 
-// shareOut evens out first Muon's work, whose matrices stay whole, and then the ranks' numbers of weights.
-func shareOut(blocks []block, ranks int) shares {
+// newPartition first balances the work of Muon, whose matrices cannot be split, and then the number of weights.
+func newPartition(blocks []block, ranks int) partition {
 	var matrices, rest [][]*block
 	for i := range blocks {
 		b := &blocks[i]
@@ -31,7 +31,7 @@ func shareOut(blocks []block, ranks int) shares {
 	}
 	slices.SortStableFunc(matrices, func(a, b []*block) int { return cmp.Compare(muonWork(b[0]), muonWork(a[0])) })
 
-	s := shares{parts: make([]int32, ranks)}
+	s := partition{parts: make([]int32, ranks)}
 	work := make([]int64, ranks)
 	for _, matrix := range matrices {
 		rank := slices.Index(work, slices.Min(work))
@@ -50,7 +50,7 @@ func shareOut(blocks []block, ranks int) shares {
 	return s
 }
 
-func (s *shares) give(blocks []*block, rank int) {
+func (s *partition) give(blocks []*block, rank int) {
 	for _, b := range blocks {
 		b.owner = rank
 		s.parts[rank] += int32(b.size())
@@ -58,14 +58,14 @@ func (s *shares) give(blocks []*block, rank int) {
 	}
 }
 
-// muonWork is in proportion to the products that make a matrix orthogonal.
+// muonWork is proportional to the multiplications of a Newton-Schulz iteration on the block's matrix.
 func muonWork(b *block) int64 {
 	short, long := int64(min(b.weights.Rows, b.weights.Cols)), int64(max(b.weights.Rows, b.weights.Cols))
 	return short * short * (2*long + short)
 }
 
 // span returns where a rank's part starts and ends in the vector.
-func (s shares) span(rank int) (from, to int) {
+func (s partition) span(rank int) (from, to int) {
 	for _, part := range s.parts[:rank] {
 		from += int(part)
 	}
@@ -77,7 +77,7 @@ func (b *block) size() int { return (b.to - b.from) * b.weights.Cols }
 // in returns the block's place in a vector of all blocks.
 func (b *block) in(vector []float32) []float32 { return vector[b.offset : b.offset+b.size()] }
 
-// A field returns the numbers that a block has of its weights or of a moment.
+// A field selects a block's slice of the weights, or of one of the moments.
 type field func(b *block) []float32
 
 func weightsOf(b *block) []float32 { return rowsOf(b.weights, b.from, b.to) }
@@ -93,10 +93,10 @@ func secondMomentOf(b *block) []float32 {
 	return rowsOf(b.secondMoment, b.from-b.frozenRows, b.to-b.frozenRows)
 }
 
-// rowsOf takes a matrix with no gaps between its rows.
+// rowsOf returns some rows of a matrix whose rows are contiguous.
 func rowsOf(m kernel.Matrix, from, to int) []float32 { return m.Data[from*m.Cols : to*m.Cols] }
 
-// summedRows is a gradient that was summed: the rows from first on, with no gaps.
+// summedRows is an accumulated gradient. It holds the rows from first on, contiguously.
 type summedRows struct {
 	data        []float32
 	first, cols int
