@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/language"
 )
 
 // InSpacedWord reports whether r is a letter, digit or combining mark of a script that puts spaces between words.
@@ -46,10 +44,4 @@ func Capitalize(s string) string {
 		return s
 	}
 	return string(unicode.ToTitle(r)) + s[size:]
-}
-
-// PrimaryLanguage returns the language of a tag such as fr-CA, in its shortest code.
-func PrimaryLanguage(tag string) string {
-	base, _, _ := language.Make(tag).Raw()
-	return base.String()
 }

@@ -65,11 +65,11 @@ func (g *Glossary) AddTerm(source, target string) (earlier string, err error) {
 	case target == "":
 		return "", fmt.Errorf("%q has no translation; to keep a term as it is, give it as its own translation", source)
 	case g.added == 0:
-		g.digest = sha256.New()
+		*g = Glossary{edges: map[edge]int32{}, entries: map[int32][]entry{}, digest: sha256.New()}
 	}
 	g.added++
 	fmt.Fprintf(g.digest, "%s\t%s\n", source, target)
-	if kept := g.Add(source, target); kept != target {
+	if kept := g.insert(source, target); kept != target {
 		return kept, nil
 	}
 	return "", nil
@@ -92,13 +92,8 @@ func oneLine(term string) string {
 	return strings.TrimSpace(strings.Join(strings.FieldsFunc(term, isBreak), " "))
 }
 
-// Add adds a term, both of whose sides must have more than white space. If the glossary has that source term already,
-// it keeps its translation. Add returns the translation that holds.
-func (g *Glossary) Add(source, target string) string {
-	if g.edges == nil {
-		g.edges = map[edge]int32{}
-		g.entries = map[int32][]entry{}
-	}
+// insert adds a term to the trie, unless it is there already. It returns the translation that the trie then has.
+func (g *Glossary) insert(source, target string) string {
 	source = norm.NFC.String(strings.Join(strings.Fields(source), " "))
 	var node int32
 	for _, atom := range atoms(source) {

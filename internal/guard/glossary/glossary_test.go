@@ -20,7 +20,7 @@ func TestTermsMatchWholeWordsTheLongestFirst(t *testing.T) {
 	for term := range strings.SplitSeq("drive=lecteur;hard drive=disque dur;drive bay door=trappe;mail=courrier;"+
 		"US=États-Unis;us=nous;Apple=Apple;don=parrain;C++=C++;café=bistro;猫=chat;rock 'n' roll=rock", ";") {
 		source, target, _ := strings.Cut(term, "=")
-		g.Add(source, target)
+		_, _ = g.AddTerm(source, target)
 	}
 	for s, want := range map[string]string{
 		"a drive, drives, overdrive":  "a [lecteur], drives, overdrive",
@@ -48,7 +48,7 @@ func BenchmarkFind(b *testing.B) {
 	for _, terms := range []int{100, 100_000} {
 		var g Glossary
 		for i := range terms {
-			g.Add(fmt.Sprint("the term", i), "x")
+			_, _ = g.AddTerm(fmt.Sprint("the term", i), "x")
 		}
 		b.Run(fmt.Sprint(terms), func(b *testing.B) {
 			for b.Loop() {

@@ -124,8 +124,8 @@ func draftOf(t *testing.T, p *Passage, linked string) codec.Draft {
 
 func testGlossary() *glossary.Glossary {
 	g := new(glossary.Glossary)
-	g.Add("laptop", "ordinateur portable")
-	g.Add("app", "solution")
+	_, _ = g.AddTerm("laptop", "ordinateur portable")
+	_, _ = g.AddTerm("app", "solution")
 	return g
 }
 
