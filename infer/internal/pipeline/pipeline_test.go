@@ -246,6 +246,7 @@ func TestThePipelineBuildsForBrowsersWithoutWhatItDoesNotNeed(t *testing.T) {
 	}
 	for _, unwanted := range []string{
 		"kagome", "onnxruntime", "nmtx/infer/internal/ort",
+		"nmtx/internal/format/document", "nmtx/internal/format/table",
 		"nmtx/internal/tense/learn", "nmtx/models/align", "gonum/mat", "net/http",
 	} {
 		if strings.Contains(dependencies, unwanted) {
