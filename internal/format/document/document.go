@@ -1,8 +1,8 @@
 // Package document takes the text out of a file of a known format, and puts translations back in its place. All other
 // bytes stay, except those that the format itself requires to change.
 //
-// [Parse] gives a document's segments and [Document.Render] takes their translations. Parsing is deterministic, so a
-// resumed job parses again and finds the same segments.
+// [ParseContext] gives a document's segments and [Document.Render] takes their translations. Parsing is
+// deterministic, so a resumed job parses again and finds the same segments.
 //
 // Each format is a package below this one, whose parser follows the contract in package parse, and a row of the table
 // in formats.go.
@@ -40,11 +40,6 @@ type Document struct {
 	encoding lines.Encoding
 }
 
-// Read is ReadContext with no context.
-func Read(file *lines.Reader, formatName string, options Options) (*Document, error) {
-	return ReadContext(context.Background(), file, formatName, options)
-}
-
 // ReadContext parses the whole content of a file, which may be gzipped.
 func ReadContext(ctx context.Context, file *lines.Reader, formatName string, options Options) (*Document, error) {
 	data, err := file.Bytes(MaxBytes + 1)
@@ -52,11 +47,6 @@ func ReadContext(ctx context.Context, file *lines.Reader, formatName string, opt
 		return nil, err
 	}
 	return ParseContext(ctx, file.Name(), formatName, data, options)
-}
-
-// Parse is ParseContext with no context.
-func Parse(name, formatName string, data []byte, options Options) (*Document, error) {
-	return ParseContext(context.Background(), name, formatName, data, options)
 }
 
 // ParseContext reads data, which errors call name and which must not change afterwards. The format is

@@ -54,7 +54,7 @@ func TestFormatOfGoesByTheEndingAndRefusesBinaryFiles(t *testing.T) {
 	}
 	binary := map[string]string{"a.docx": "HTML", "a.PDF": "text", "a.xlsx": "CSV", "fr.mo": "msgunfmt"}
 	for name, advice := range binary {
-		_, err := Parse(name, "", nil, Options{})
+		_, err := parseAs(name, nil, Options{})
 		testenv.ExpectError(t, err, name, advice)
 	}
 }
@@ -75,12 +75,12 @@ func TestAFileIsSavedAsItWasRead(t *testing.T) {
 		{"latin1", latin1},
 	}
 	for _, c := range cases {
-		d := testenv.Must(Parse("a.srt", "", []byte(c.save(times+"Café\nnoir.\n")), Options{Encoding: c.encoding}))
+		d := testenv.Must(parseAs("a.srt", []byte(c.save(times+"Café\nnoir.\n")), Options{Encoding: c.encoding}))
 		if got := renderWith(t, d, capitals); got != c.save(times+"CAFÉ\nNOIR.\n") {
 			t.Errorf("got %q", got)
 		}
 	}
-	d := testenv.Must(Parse("a.srt", "", []byte(latin1(times+"Café\n")), Options{Encoding: "latin1"}))
+	d := testenv.Must(parseAs("a.srt", []byte(latin1(times+"Café\n")), Options{Encoding: "latin1"}))
 	if got := renderWith(t, d, lookUp(t, map[string]string{"Café": "Кафе"})); got != "\ufeff"+times+"Кафе\n" {
 		t.Errorf("got %q", got)
 	}
@@ -106,7 +106,7 @@ func TestAMalformedFileIsRefusedWithItsLine(t *testing.T) {
 		{"a.json", strings.Repeat(" ", MaxBytes+1), ": ", "64 MiB"},
 	}
 	for _, c := range cases {
-		_, err := Parse(c.name, "", []byte(c.data), englishToFrench)
+		_, err := parseAs(c.name, []byte(c.data), englishToFrench)
 		testenv.ExpectError(t, err, c.name+c.place, c.cause)
 	}
 }
@@ -127,7 +127,7 @@ func TestRenderRefusesALostMarkAndIgnoresABlankTranslation(t *testing.T) {
 // and passes it on with what a hostile one makes of it.
 func fuzzRoundTrip(f *testing.F, name string, check func(t *testing.T, before, after string)) {
 	f.Fuzz(func(t *testing.T, data string, seed uint64) {
-		d, err := Parse(name, "", []byte(data), englishToFrench)
+		d, err := parseAs(name, []byte(data), englishToFrench)
 		if err != nil {
 			return
 		}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -34,7 +35,7 @@ type draftLine struct {
 	Document *draftDocument `json:"document,omitempty"`
 }
 
-// A draftDocument holds the arguments of Parse.
+// A draftDocument holds the arguments of ParseContext.
 type draftDocument struct {
 	Name       []byte `json:"name"` // a JSON string could hold only UTF-8
 	Format     string `json:"format"`
@@ -120,7 +121,7 @@ func readDraft(draft io.Reader) (*Document, []markup.Text, error) {
 		stored = line.Document
 	}
 	options := parse.Options{SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding}
-	d, err := Parse(string(stored.Name), stored.Format, stored.Data, options)
+	d, err := ParseContext(context.Background(), string(stored.Name), stored.Format, stored.Data, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -75,7 +76,7 @@ var englishToFrench = Options{SourceLang: "en", TargetLang: "fr"}
 // mustParse parses an English file, whose name gives its format, for translation into French.
 func mustParse(t testing.TB, name, data string) *Document {
 	t.Helper()
-	d, err := Parse(name, "", []byte(data), englishToFrench)
+	d, err := parseAs(name, []byte(data), englishToFrench)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, data)
 	}
@@ -97,4 +98,9 @@ func renderWith(t testing.TB, d *Document, translate func(markup.Text) markup.Te
 		t.Fatal(err)
 	}
 	return string(out)
+}
+
+// parseAs parses a file whose name gives its format.
+func parseAs(name string, data []byte, options Options) (*Document, error) {
+	return ParseContext(context.Background(), name, "", data, options)
 }

@@ -131,7 +131,7 @@ func randomJoin(random *rand.Rand, pieces []string, most int) string {
 // fuzzInPlace checks that any file of a format comes back whole, and takes any translation.
 func fuzzInPlace(f *testing.F, name string) {
 	f.Fuzz(func(t *testing.T, data string) {
-		d, err := Parse(name, "", []byte(data), englishToFrench)
+		d, err := parseAs(name, []byte(data), englishToFrench)
 		if err != nil {
 			return
 		}
@@ -144,7 +144,7 @@ func fuzzInPlace(f *testing.F, name string) {
 
 func wantParseError(t *testing.T, name, data, want string) {
 	t.Helper()
-	_, err := Parse(name, "", []byte(data), englishToFrench)
+	_, err := parseAs(name, []byte(data), englishToFrench)
 	if err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got the error %v, want one that starts with %q", err, want)
 	}

@@ -188,7 +188,7 @@ func TestPluralFormsAreThoseOfTheTargetLanguage(t *testing.T) {
 	}
 	for _, c := range cases {
 		file := []byte(poEntryText("c-format", c.singular, "%d cats"))
-		out := renderWith(t, testenv.Must(Parse("a.po", "", file, Options{TargetLang: c.language})), capitals)
+		out := renderWith(t, testenv.Must(parseAs("a.po", file, Options{TargetLang: c.language})), capitals)
 		if got := strings.Join(lastTranslations(out), "|"); got != c.want {
 			t.Errorf("%s: got %q", c.language, got)
 		}
@@ -196,7 +196,7 @@ func TestPluralFormsAreThoseOfTheTargetLanguage(t *testing.T) {
 	entry := poEntryText("c-format", "%d cat", "%d cats")
 	withRule := func(rule string) (*Document, error) {
 		header := "msgid \"\"\nmsgstr \"Plural-Forms: " + rule + "\"\n\n"
-		return Parse("a.po", "", []byte(header+entry), Options{TargetLang: "tlh"})
+		return parseAs("a.po", []byte(header+entry), Options{TargetLang: "tlh"})
 	}
 	out := renderWith(t, testenv.Must(withRule("nplurals=2; plural=!(n-1);")), capitals)
 	if got := strings.Join(lastTranslations(out), "|"); got != "%d CATS|%d CAT" {
@@ -255,7 +255,7 @@ func TestMsgfmtAcceptsWhateverTheModelWrites(t *testing.T) {
 	}
 	file := []byte(everyDialect())
 	for i, language := range strings.Fields("id af fa is lv ga ro lt be cs pl sl ar") {
-		d := testenv.Must(Parse("a.pot", "", file, Options{TargetLang: language}))
+		d := testenv.Must(parseAs("a.pot", file, Options{TargetLang: language}))
 		for seed := range uint64(3) {
 			out := renderWith(t, d, hostileWith(seed+uint64(3*i)))
 			msgfmt := exec.Command("msgfmt", "--check", "--use-fuzzy", "-o", filepath.Join(t.TempDir(), "a.mo"), "-")
@@ -307,13 +307,13 @@ func FuzzPO(f *testing.F) {
 	f.Add(samplePOT, uint64(1))
 	f.Add(poEntryText("c-format, python-brace-format", "E&xit {a}  %s", "&Go %d\t%*s {}"), uint64(1))
 	f.Fuzz(func(t *testing.T, data string, seed uint64) {
-		d, err := Parse("a.po", "", []byte(data), englishToFrench)
+		d, err := parseAs("a.po", []byte(data), englishToFrench)
 		if err != nil {
 			return
 		}
 		expectSameMessages(t, d.source.Text, renderWith(t, d, hostileWith(seed)))
 		once := renderWith(t, d, identity)
-		again := testenv.Must(Parse("a.po", "", []byte(once), Options{TargetLang: "fr", Encoding: "utf-8"}))
+		again := testenv.Must(parseAs("a.po", []byte(once), Options{TargetLang: "fr", Encoding: "utf-8"}))
 		if twice := renderWith(t, again, identity); twice != once {
 			t.Fatalf("got\n%s\nand then\n%s", once, twice)
 		}

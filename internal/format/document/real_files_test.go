@@ -24,7 +24,7 @@ func TestRealFilesComeBackWhole(t *testing.T) {
 			return err
 		}
 		data := testenv.Must(os.ReadFile(path))
-		d, err := Parse(path, format, data, englishToFrench)
+		d, err := parseAs(path, data, englishToFrench)
 		if err != nil {
 			t.Error(err)
 			return nil

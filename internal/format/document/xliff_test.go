@@ -132,7 +132,7 @@ func TestXLIFFGetsAUnitForEachPluralForm(t *testing.T) {
 		"pl": `1[0] FILE 1[1] FILES 1[2] FILES`,
 		"ja": `1[0] FILES 1[1] translate="no"`,
 	} {
-		d, err := Parse("a.xlf", "", []byte(file), Options{TargetLang: language})
+		d, err := parseAs("a.xlf", []byte(file), Options{TargetLang: language})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -210,7 +210,7 @@ func FuzzXLIFF(f *testing.F) {
 		f.Add(c.file)
 	}
 	f.Fuzz(func(t *testing.T, data string) {
-		d, err := Parse("a.xlf", "", []byte(data), englishToFrench)
+		d, err := parseAs("a.xlf", []byte(data), englishToFrench)
 		if err == nil {
 			mustParse(t, "a.xlf", renderWith(t, d, reckless(1)))
 		}

@@ -87,7 +87,7 @@ func (d *delimited) find(first []cell, i int, c Column) (column int, byTitle boo
 		}
 	}
 	if column < 0 || column >= len(first) {
-		if c.Field == "" && c.Flag == "" {
+		if c.Field == "" {
 			return 0, false, d.errorf("the row %.40q needs two cells: a source term and its translation", texts(first))
 		}
 		return 0, false, d.errorf("%s: there is no column %d; "+

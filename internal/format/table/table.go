@@ -39,8 +39,6 @@ func FormatOf(path string) string {
 type Column struct {
 	// Field is the caller's option that chooses the column, which errors name. Empty: only a header can choose it.
 	Field field.Name
-	// Flag is the spelled form of Field.
-	Flag string
 	// Name is a column's title, its number from 1, or a JSON field with dots between the names of nested objects.
 	// Empty: the column whose title or field is Lang, or else the one at this Column's own index.
 	Name string
@@ -57,7 +55,7 @@ const (
 // choice returns what a message calls the way to choose the column.
 func (c Column) choice() any {
 	if c.Field == "" {
-		return cmp.Or(c.Flag, "a header")
+		return "a header"
 	}
 	return c.Field
 }
