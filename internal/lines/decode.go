@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
@@ -23,10 +24,11 @@ var errNoByteOrder = field.Errorf("has no byte-order mark; pass %s utf-16le or u
 
 // A charset says how a file's bytes become UTF-8. The zero value is UTF-8 itself.
 type charset struct {
-	name     string
-	encoding encoding.Encoding // nil for UTF-8, which is checked and never repaired
-	legacy   bool              // it cannot spell U+FFFD, so that character marks a bad byte
-	needsBOM bool              // its name leaves the byte order open
+	name      string
+	encoding  encoding.Encoding // nil for UTF-8, which is checked and never repaired
+	legacy    bool              // it cannot spell U+FFFD, so that character marks a bad byte
+	needsBOM  bool              // its name leaves the byte order open
+	confirmed bool              // a line outside ASCII has shown that the file is not in UTF-8
 }
 
 var byteOrderMarks = []struct {
@@ -62,7 +64,7 @@ func findCharset(name string) (charset, error) {
 }
 
 // validate checks a decoded line.
-func (c charset) validate(line []byte) error {
+func (c *charset) validate(line []byte) error {
 	switch {
 	case bytes.IndexByte(line, 0) >= 0:
 		return errNUL
@@ -70,6 +72,14 @@ func (c charset) validate(line []byte) error {
 		return errNotUTF8
 	case c.legacy && bytes.ContainsRune(line, utf8.RuneError):
 		return field.Errorf("not valid %s; pass the file's real encoding to %s", c.name, encodingField)
+	}
+	// An encoding of single bytes reads any file. But real text in one is hardly ever valid UTF-8 as well.
+	if single, ok := c.encoding.(*charmap.Charmap); ok && !c.confirmed && utf8.RuneCount(line) < len(line) {
+		c.confirmed = true
+		if raw, err := single.NewEncoder().Bytes(line); err == nil && utf8.Valid(raw) {
+			return field.Errorf("the text is in UTF-8, and reading it as %s would garble it; "+
+				"pass %s utf-8, or save all the files in one encoding", c.name, encodingField)
+		}
 	}
 	return nil
 }

@@ -101,6 +101,7 @@ func TestReaderRefuses(t *testing.T) {
 	whole := zipped("a\nb")
 	for _, c := range []struct{ name, data, encoding, place, advice string }{
 		{"Latin-1", "a\ncaf\xe9\n", "", "in.txt:2: ", "Encoding latin1"},
+		{"UTF-8 called latin1", "a\ncafé\n", "latin1", "in.txt:2: ", "is in UTF-8"},
 		{"Latin-1 called utf8", "caf\xe9\n", "utf8", "in.txt:1: ", "Encoding latin1"},
 		{"a cut character", "caf\xc3", "UTF-8", "in.txt:1: ", "not valid UTF-8"},
 		{"a byte outside the encoding", "a\n\xe9\n", "us-ascii", "in.txt:2: ", "not valid us-ascii"},

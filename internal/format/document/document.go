@@ -23,10 +23,12 @@ import (
 // MaxBytes is the size of the largest document.
 const MaxBytes = 64 << 20
 
-// Options and Segment are declared in package parse, which the formats import.
+// These types are declared in package parse, which the formats import.
 type (
-	Options = parse.Options
-	Segment = parse.Segment
+	Options     = parse.Options
+	Segment     = parse.Segment
+	Translation = parse.Translation
+	Omission    = parse.Omission
 )
 
 // A Document is a parsed file.
@@ -80,35 +82,39 @@ func (d *Document) Size() int { return len(d.data) }
 
 // Render returns the file with a translation in place of each segment. The translations must keep
 // their segments' marks (see [markup.Check]), and their plain text may be anything. A translation
-// that is blank, only punctuation, or equal to its segment, leaves the segment's bytes as they were.
+// that is withheld, blank, only punctuation, or equal to its segment leaves the segment's bytes as they were.
 // The omissions are in the order of their lines.
 //
 // The file keeps its encoding and byte-order mark. If that encoding lacks a character and the
 // format has no escape for it, the file becomes UTF-8 with a byte-order mark.
-func (d *Document) Render(translations []markup.Text) ([]byte, []parse.Omission, error) {
+func (d *Document) Render(translations []Translation) ([]byte, []Omission, error) {
 	if len(translations) != len(d.Segments) {
 		return nil, nil, fmt.Errorf("%s: got %d translations for %d segments",
 			d.Name, len(translations), len(d.Segments))
 	}
 	omissions := slices.Clone(d.Omissions)
-	cleaned := make([]markup.Text, len(translations))
+	cleaned := make([]Translation, len(translations))
 	for i, segment := range d.Segments {
-		translation := translations[i]
-		if err := markup.Check(segment.Text, translation); err != nil {
+		t := translations[i]
+		if err := markup.Check(segment.Text, t.Text); err != nil {
 			return nil, nil, fmt.Errorf("%s:%d: the translation is faulty: %w", d.Name, segment.Line, err)
 		}
-		if !translation.Equal(segment.Text) {
-			translation = translation.MapPlain(markup.Printable)
+		if !t.Equal(segment.Text) {
+			t.Text = t.MapPlain(markup.Printable)
 		}
-		if isWordless(translation) {
-			translation = segment.Text
-			omissions = append(omissions, parse.Omission{Line: segment.Line, Reason: "the model wrote no word for it"})
+		t.Note = markup.CollapseSpace(markup.Printable(t.Note))
+		if !t.Withheld && isWordless(t.Text) {
+			t.Withheld, t.Note = true, "the model wrote no word for it"
 		}
-		cleaned[i] = translation
+		if t.Withheld {
+			t.Text = segment.Text
+			omissions = append(omissions, Omission{Line: segment.Line, Reason: t.Note})
+		}
+		cleaned[i] = t
 	}
 	rendered, unwritten := d.Result.Write(cleaned)
 	omissions = append(omissions, unwritten...)
-	slices.SortStableFunc(omissions, func(a, b parse.Omission) int { return a.Line - b.Line })
+	slices.SortStableFunc(omissions, func(a, b Omission) int { return a.Line - b.Line })
 	encoded, err := d.encode(rendered)
 	return encoded, omissions, err
 }

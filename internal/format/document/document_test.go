@@ -53,9 +53,23 @@ func TestFormatOfGoesByTheEndingAndRefusesBinaryFiles(t *testing.T) {
 		}
 	}
 	binary := map[string]string{"a.docx": "HTML", "a.PDF": "text", "a.xlsx": "CSV", "fr.mo": "msgunfmt"}
+	for _, extension := range strings.Fields(".yml .properties .strings .xml .ts .ass .py") {
+		binary["a"+extension] = "InputFormat text"
+	}
 	for name, advice := range binary {
 		_, err := parseAs(name, nil, Options{})
 		testenv.ExpectError(t, err, name, advice)
+	}
+}
+
+func TestSettingsAreToldFromDocuments(t *testing.T) {
+	for name, want := range map[string]bool{
+		"a/package.json": true, "tsconfig.app.json": true, "robots.txt": true, "Makefile": true, "LICENSE.md": true,
+		"en.json": false, "notes.txt": false, "packages.json": false, "config.md": false,
+	} {
+		if IsProjectFile(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
 	}
 }
 
@@ -114,7 +128,7 @@ func TestAMalformedFileIsRefusedWithItsLine(t *testing.T) {
 func TestRenderRefusesALostMarkAndIgnoresABlankTranslation(t *testing.T) {
 	const file = "1\n00:00:01,000 --> 00:00:02,000\nGo <i>now</i>.\n"
 	d := mustParse(t, "a.srt", file)
-	_, _, err := d.Render([]markup.Text{{String: "Va."}})
+	_, _, err := d.Render([]Translation{{Text: markup.Text{String: "Va."}}})
 	testenv.ExpectError(t, err, "a.srt:3: ", "<i>", "lost")
 	_, _, err = d.Render(nil)
 	testenv.ExpectError(t, err, "0 translations for 1")

@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/markup"
-	"nmtx/internal/format/parse"
 )
 
 // A draft is what a job keeps of a document until all of it is translated: a line of JSON for the translation of
 // each segment, and a last one for the document itself. It only grows at its end, so a job can save it as it goes
 // and cut it into shards as it does lines of text, and the shards can be merged without the input.
 //
-//	{"segment":582237444,"parts":["Cliquez sur ",0,"Enregistrer",1,"."]}
+//	{"v":3,"segment":582237444,"parts":["Cliquez sur ",0,"Enregistrer",1,"."]}
 //	{"document":{"name":"YS5odG1s","format":"html","src_lang":"en","tgt_lang":"fr","encoding":"","data":"PHA+..."}}
 
 // ErrForeignDraft is the error for a draft whose translations do not fit its document's segments.
@@ -26,43 +26,61 @@ var ErrForeignDraft = field.Errorf("the saved translations do not fit the docume
 // maxOmissionWarnings is the most omissions of one document that get a warning each.
 const maxOmissionWarnings = 20
 
+const draftVersion = 3
+
 // A draftLine has either the fields of a translation or a Document.
 type draftLine struct {
+	// Version is draftVersion, or 0 in the lines that a job of version 2 wrote.
+	Version int `json:"v,omitempty"`
 	// Segment is the CRC-32 of the source segment's text.
 	Segment uint32 `json:"segment,omitempty"`
 	// Parts holds a string for plain text, and for a mark its index among the segment's marks.
 	Parts    []any          `json:"parts,omitempty"`
+	Note     string         `json:"note,omitempty"`
+	Withheld bool           `json:"withheld,omitempty"`
 	Document *draftDocument `json:"document,omitempty"`
 }
 
 // A draftDocument holds the arguments of ParseContext.
 type draftDocument struct {
-	Name       []byte `json:"name"` // a JSON string could hold only UTF-8
-	Format     string `json:"format"`
-	SourceLang string `json:"src_lang"`
-	TargetLang string `json:"tgt_lang"`
-	Encoding   string `json:"encoding"`
-	Data       []byte `json:"data"`
+	Name       []byte   `json:"name"` // a JSON string could hold only UTF-8
+	Format     string   `json:"format"`
+	SourceLang string   `json:"src_lang"`
+	TargetLang string   `json:"tgt_lang"`
+	Encoding   string   `json:"encoding"`
+	Keys       []string `json:"keys,omitempty"`
+	LineWidth  int      `json:"line_width,omitempty"`
+	Data       []byte   `json:"data"`
 }
 
 func (l draftLine) appendTo(draft []byte) []byte {
-	line, _ := json.Marshal(l) // it holds only strings and integers
+	line, _ := json.Marshal(l) // it holds nothing that JSON cannot spell
 	return append(append(draft, line...), '\n')
 }
 
-func checksum(s parse.Segment) uint32 { return crc32.ChecksumIEEE([]byte(s.Text.String)) }
+func checksum(s Segment) uint32 { return crc32.ChecksumIEEE([]byte(s.Text.String)) }
 
-// AppendTranslation appends the translation of a document's next segment to a draft.
+// AppendTranslation is AppendSegment for a translation with no note.
+func AppendTranslation(draft []byte, segment Segment, text markup.Text) ([]byte, error) {
+	return AppendSegment(draft, segment, Translation{Text: text})
+}
+
+// AppendSegment appends the translation of a document's next segment to a draft.
 // It fails unless the translation has the segment's marks.
-func AppendTranslation(draft []byte, segment parse.Segment, translation markup.Text) ([]byte, error) {
-	if err := markup.Check(segment.Text, translation); err != nil {
+func AppendSegment(draft []byte, segment Segment, translation Translation) ([]byte, error) {
+	if translation.Withheld {
+		translation.Text = segment.Text
+	}
+	if err := markup.Check(segment.Text, translation.Text); err != nil {
 		return nil, fmt.Errorf("the translation is faulty: %w", err)
 	}
 	places := map[markup.Part]int{}
 	for place, mark := range segment.Text.MarkParts() {
 		places[mark] = place
 	}
-	line := draftLine{Segment: checksum(segment)}
+	line := draftLine{
+		Version: draftVersion, Segment: checksum(segment), Note: translation.Note, Withheld: translation.Withheld,
+	}
 	for part := range translation.Parts() {
 		if part.Kind == markup.Plain {
 			line.Parts = append(line.Parts, part.String)
@@ -82,65 +100,110 @@ func (d *Document) EndDraft(draft []byte) []byte {
 		SourceLang: options.SourceLang,
 		TargetLang: options.TargetLang,
 		Encoding:   options.Encoding,
+		Keys:       options.Keys,
+		LineWidth:  options.LineWidth,
 		Data:       d.data,
 	}}.appendTo(draft)
 }
 
-// WriteDraft writes the translated file that a complete draft describes.
-// It returns the number of omissions, and warns of them.
-func WriteDraft(out io.Writer, draft io.Reader, warn func(string)) (omitted int, err error) {
-	d, translations, err := readDraft(draft)
-	if err != nil {
-		return 0, err
-	}
-	data, omissions, err := d.Render(translations)
-	if err != nil {
-		return 0, err
-	}
-	for _, omission := range omissions[:min(len(omissions), maxOmissionWarnings)] {
-		warn(fmt.Sprintf("%s:%d: left untranslated: %s", d.Name, omission.Line, omission.Reason))
-	}
-	if more := len(omissions) - maxOmissionWarnings; more > 0 {
-		warn(fmt.Sprintf("%s: %d more texts are left untranslated", d.Name, more))
-	}
-	_, err = out.Write(data)
-	return len(omissions), err
+// An Output is a translated file.
+type Output struct {
+	Name      string // that of the input
+	Data      []byte
+	Omissions []Omission
 }
 
-// readDraft parses a draft's document again, and returns it with its translations.
-func readDraft(draft io.Reader) (*Document, []markup.Text, error) {
+// Warnings describes the first few omissions, and counts the rest.
+func (o Output) Warnings() []string {
+	var warnings []string
+	for _, omission := range o.Omissions[:min(len(o.Omissions), maxOmissionWarnings)] {
+		verdict := "left untranslated"
+		if omission.Written {
+			verdict = "check the translation"
+		}
+		warnings = append(warnings, fmt.Sprintf("%s:%d: %s: %s", o.Name, omission.Line, verdict, omission.Reason))
+	}
+	if more := len(o.Omissions) - maxOmissionWarnings; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: %d more texts are left untranslated", o.Name, more))
+	}
+	return warnings
+}
+
+// WriteDraft writes the result of RenderDraft. It returns the number of omissions, and warns of them.
+func WriteDraft(out io.Writer, draft io.Reader, warn func(string)) (omitted int, err error) {
+	output, err := RenderDraft(context.Background(), draft)
+	if err != nil {
+		return 0, err
+	}
+	for _, warning := range output.Warnings() {
+		warn(warning)
+	}
+	_, err = out.Write(output.Data)
+	return len(output.Omissions), err
+}
+
+// RenderDraft parses the document of a complete draft again, and returns its translation.
+func RenderDraft(ctx context.Context, draft io.Reader) (Output, error) {
 	decoder := json.NewDecoder(draft)
 	var lines []draftLine
 	var stored *draftDocument
 	for stored == nil {
 		var line draftLine
 		if decoder.Decode(&line) != nil {
-			return nil, nil, ErrForeignDraft
+			return Output{}, ErrForeignDraft
 		}
 		lines = append(lines, line)
 		stored = line.Document
 	}
-	options := parse.Options{SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding}
-	d, err := ParseContext(context.Background(), string(stored.Name), stored.Format, stored.Data, options)
+	d, err := ParseContext(ctx, string(stored.Name), stored.Format, stored.Data, Options{
+		SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding,
+		Keys: stored.Keys, LineWidth: stored.LineWidth,
+	})
 	if err != nil {
-		return nil, nil, err
+		return Output{}, err
 	}
-	if decoder.More() || len(lines)-1 != len(d.Segments) {
-		return nil, nil, fmt.Errorf("%s: %w", d.Name, ErrForeignDraft)
+	lines = upgrade(lines[:len(lines)-1], d.Segments)
+	if decoder.More() || len(lines) != len(d.Segments) {
+		return Output{}, fmt.Errorf("%s: %w", d.Name, ErrForeignDraft)
 	}
-	translations := make([]markup.Text, len(d.Segments))
+	translations := make([]Translation, len(d.Segments))
 	for i, segment := range d.Segments {
 		var fits bool
 		translations[i], fits = lines[i].translationOf(segment)
 		if !fits {
-			return nil, nil, fmt.Errorf("%s:%d: %w", d.Name, segment.Line, ErrForeignDraft)
+			return Output{}, fmt.Errorf("%s:%d: %w", d.Name, segment.Line, ErrForeignDraft)
 		}
 	}
-	return d, translations, nil
+	data, omissions, err := d.Render(translations)
+	return Output{Name: d.Name, Data: data, Omissions: omissions}, err
+}
+
+// upgrade returns a line for each segment if a job of version 2 began the draft. That version cut some documents into
+// other segments, so the lines are matched by their checksums, and a segment that has none keeps its source.
+func upgrade(lines []draftLine, segments []Segment) []draftLine {
+	if !slices.ContainsFunc(lines, func(l draftLine) bool { return l.Version == 0 }) {
+		return lines
+	}
+	saved := map[uint32]draftLine{}
+	for _, line := range lines {
+		saved[line.Segment] = line
+	}
+	upgraded := make([]draftLine, len(segments))
+	for i, segment := range segments {
+		upgraded[i] = saved[checksum(segment)]
+		if _, fits := upgraded[i].translationOf(segment); !fits {
+			const note = "the version of nmtx that began this job did not translate it"
+			upgraded[i] = draftLine{Segment: checksum(segment), Withheld: true, Note: note}
+		}
+	}
+	return upgraded
 }
 
 // translationOf returns the line's text, and whether it is one for the segment.
-func (l draftLine) translationOf(segment parse.Segment) (markup.Text, bool) {
+func (l draftLine) translationOf(segment Segment) (Translation, bool) {
+	if l.Withheld {
+		return Translation{Text: segment.Text, Note: l.Note, Withheld: true}, l.Segment == checksum(segment)
+	}
 	marks := segment.Text.MarkParts()
 	var b markup.Builder
 	for _, part := range l.Parts {
@@ -152,9 +215,9 @@ func (l draftLine) translationOf(segment parse.Segment) (markup.Text, bool) {
 		case isMark && 0 <= place && place < float64(len(marks)):
 			b.Add(marks[int(place)])
 		default:
-			return markup.Text{}, false
+			return Translation{}, false
 		}
 	}
-	translation := b.Text()
-	return translation, l.Segment == checksum(segment) && markup.Check(segment.Text, translation) == nil
+	t := Translation{Text: b.Text(), Note: l.Note}
+	return t, l.Segment == checksum(segment) && markup.Check(segment.Text, t.Text) == nil
 }

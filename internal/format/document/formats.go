@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,8 +50,9 @@ var formats = []*format{
 		declaredEncoding: html.DeclaredEncoding, characterReferences: true,
 	},
 	{name: "markdown", extensions: []string{".md", ".markdown"}, parse: markdown.Parse, characterReferences: true},
+	{name: "mdx", extensions: []string{".mdx"}, parse: markdown.ParseMDX, characterReferences: true},
 	{
-		name: "xliff", extensions: []string{".xlf", ".xliff"}, parse: xliff.Parse,
+		name: "xliff", extensions: []string{".xlf", ".xliff", ".sdlxliff", ".mqxliff"}, parse: xliff.Parse,
 		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,
 	},
 }
@@ -62,6 +64,7 @@ var binaryFormats = []struct{ extensions, advice string }{
 	{".ppt .pptx .odp", "save its text as HTML or plain text"},
 	{".mo .gmo", "turn it into a PO file with msgunfmt"},
 	{".qm", "turn it into a PO file with lconvert"},
+	{".wasm .woff .woff2 .ttf .otf .eot .exe .dll .so .db .sqlite", "name a file of text"},
 	{".zip .7z .rar .tar .tgz .xz .bz2 .zst", "unpack it first"},
 	{".png .jpg .jpeg .gif .webp .avif .ico .mp3 .mp4 .mkv .webm .wav", "name a file of text or subtitles"},
 }
@@ -84,21 +87,46 @@ func Extensions() []string {
 	return extensions
 }
 
-// assetExtensions lists the extensions of files that lie among the pages of a site or the resources of a program, and
-// are not prose.
-var assetExtensions = strings.Fields(`.css .scss .js .mjs .ts .map .wasm .svg .woff .woff2 .ttf .otf .eot
-	.xml .yml .yaml .toml .ini .py .sh .go`)
+// unreadFormats lists the extensions of text files whose syntax a translation line by line would destroy.
+var unreadFormats = strings.Fields(`
+	.yml .yaml .toml .ini .cfg .conf .properties .strings .stringsdict .xcstrings .plist .resx .resw .ftl .xml .xaml
+	.json5 .jsonc .ipynb .lock .map .desktop .ui .svg .ics .eml .tbx .dita .rss .atom
+	.ass .ssa .sub .sbv .ttml .dfxp .lrc
+	.rst .adoc .asciidoc .tex .bib .org .texi .pod .typ .rmd .qmd
+	.css .scss .sass .less .js .mjs .cjs .jsx .ts .tsx .vue .svelte .astro .php .jsp .aspx .cshtml
+	.j2 .jinja .jinja2 .twig .njk .liquid .erb .ejs .hbs .mustache .tmpl .haml .pug
+	.c .h .cc .cpp .cxx .hpp .cs .java .kt .kts .scala .swift .go .rs .py .rb .pl .pm .lua .dart .ex .exs .hs
+	.sh .bash .zsh .ps1 .bat .sql .proto .gradle .cmake .diff .patch`)
 
-// Extension returns the extension of a file's name in lower case, before any .gz.
+// templateExtension matches what follows .html in the name of a template, such as page.html.j2.
+var templateExtension = regexp.MustCompile(`\.html\.(?:j2|jinja2?|twig|njk|liquid|erb|ejs|hbs|mustache|tmpl)$`)
+
+// projectFile matches the names of files that configure a site or a program, although their extensions are those of
+// documents or of plain text.
+var projectFile = regexp.MustCompile(`^(?:` +
+	`(?:package(?:-lock)?|npm-shrinkwrap|composer|bower|deno|lerna|turbo|nx|angular|vercel|firebase` +
+	`|renovate|hugo_stats|manifest|asset-manifest|search_index|config|hugo` +
+	`|[jt]sconfig(?:\..*)?|.*\.(?:config|schema)|\..*)\.json` +
+	`|(?:robots|humans|security|ads|app-ads|cmakelists|requirements.*|constraints)\.txt` +
+	`|(?:licen[cs]e|copying|notice)(?:\.txt|\.md)?` +
+	`|makefile|dockerfile|gemfile|rakefile|procfile|cname|go\.(?:mod|sum))$`)
+
+// IsProjectFile reports whether a file in a folder is a setting or a licence, which is copied and not translated.
+func IsProjectFile(fileName string) bool {
+	return projectFile.MatchString(strings.ToLower(filepath.Base(fileName)))
+}
+
+// Extension returns the extension of a file's name in lower case, before any .gz or template's extension.
 func Extension(fileName string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))
+	fileName = strings.TrimSuffix(strings.ToLower(fileName), ".gz")
+	return filepath.Ext(templateExtension.ReplaceAllString(fileName, ".html"))
 }
 
 // IsAsset reports whether a name is that of a style sheet, a script, a font or the like.
-func IsAsset(fileName string) bool { return slices.Contains(assetExtensions, Extension(fileName)) }
+func IsAsset(fileName string) bool { return slices.Contains(unreadFormats, Extension(fileName)) }
 
 // FormatOf returns the format that a file's name ends in, or "" if it is not a document's.
-// It returns an error for a known binary format.
+// It returns an error for a format that nmtx knows and does not read.
 func FormatOf(fileName string) (string, error) {
 	extension := Extension(fileName)
 	for _, f := range formats {
@@ -110,6 +138,10 @@ func FormatOf(fileName string) (string, error) {
 		if slices.Contains(strings.Fields(binary.extensions), extension) {
 			return "", fmt.Errorf("%s: nmtx does not read %s files; %s", fileName, extension, binary.advice)
 		}
+	}
+	if slices.Contains(unreadFormats, extension) {
+		return "", field.Errorf("%s: nmtx does not read %s files, and would translate their syntax too; "+
+			"to translate each line as it stands, pass %s text", fileName, extension, field.Name("InputFormat"))
 	}
 	return "", nil
 }

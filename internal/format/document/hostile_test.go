@@ -86,12 +86,12 @@ func mustParse(t testing.TB, name, data string) *Document {
 // renderWith checks a document's segments, and renders their translations.
 func renderWith(t testing.TB, d *Document, translate func(markup.Text) markup.Text) string {
 	t.Helper()
-	var translations []markup.Text
+	var translations []Translation
 	for _, segment := range d.Segments {
 		if err := segment.Text.Validate(); err != nil || strings.ContainsAny(segment.Text.Plain(), "\r\n") {
 			t.Fatalf("%s:%d: the segment %q has a line break, or %v", d.Name, segment.Line, segment.Text.String, err)
 		}
-		translations = append(translations, translate(segment.Text))
+		translations = append(translations, Translation{Text: translate(segment.Text)})
 	}
 	out, _, err := d.Render(translations)
 	if err != nil {

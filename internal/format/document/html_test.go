@@ -91,5 +91,6 @@ func FuzzHTML(f *testing.F) {
 	for _, c := range htmlSegmentCases {
 		f.Add(c.page)
 	}
+	f.Add(`<html lang=en><a {% if a %}title="b {{ c }}"{% endif %}>d <%= e %> \(f\)</a><option>g<?php h`)
 	fuzzInPlace(f, "a.html")
 }

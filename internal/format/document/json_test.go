@@ -3,7 +3,10 @@ package document
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 func TestJSONChangesOnlyItsTexts(t *testing.T) {
@@ -26,7 +29,7 @@ func TestJSONChangesOnlyItsTexts(t *testing.T) {
 		},
 		{
 			`{"@@locale":"en","n":"{n, plural,\n other{cats}}","@n":{"description":"Pets"}}`,
-			`{"@@locale":"en","n":"{n, plural,  other{chats}}","@n":{"description":"Pets"}}`,
+			`{"@@locale":"fr","n":"{n, plural,  other{chats}}","@n":{"description":"Pets"}}`,
 			map[string]string{"{n, plural,  other{cats}}": "{n, plural,  other{chats}}"},
 		},
 		{
@@ -89,4 +92,37 @@ func FuzzJSON(f *testing.F) {
 	f.Add(sampleJSON, uint64(1))
 	f.Add(`/* a */ {"a": {"message": "Hi $1"}}`, uint64(1))
 	fuzzRoundTrip(f, "a.json", expectSameJSONShape)
+}
+
+func TestValuesThatAreIdentifiersStay(t *testing.T) {
+	for _, value := range []string{
+		"en-US", "zh-Hans", "MM/DD/YYYY", "MMM D, YYYY h:mm a", "yyyy-MM-dd'T'HH:mm:ssZ", "true", "application/json",
+		"America/New_York", `image\/svg+xml`, "https://a.org/b", "/img/logo", "user_name", "firstName", "#ff00aa",
+		"a.menu.title", "12px", "data:image/png;base64,AAAA",
+		strings.Repeat(`iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYA\n`, 3000),
+	} {
+		if d := mustParse(t, "a.json", `["`+value+`"]`); len(d.Segments)+len(d.Omissions) > 0 {
+			t.Errorf("%.40q is taken for text", value)
+		}
+	}
+	expectOnly(t, "a.json",
+		`["«Yes/No»", "«and/or»", "«Sign-up»", "«Loading...»", "«Add»", "«days»", "«a day»", "«e.g.»"]`,
+		`{"$schema": "https://json-schema.org/draft-07/schema", "title": "«a»", "enum": ["b"]}`,
+		`{"type": "«type»", "icon": "home", "buttonType": "submit", "valid": "«yes»", "id": "«Your id»"}`)
+	expectOmission(t, "a.json", "{\n\"a\": \"arrow-left\"}", 2, "may be an identifier")
+	expectCapitals(t, "a.arb", `{"@@locale": "en", "a": "b"}`, `{"@@locale": "fr", "a": "B"}`)
+}
+
+func TestKeysChooseTheValues(t *testing.T) {
+	const file = `{"menu": {"open": "a", "id": "b", "sub": [{"label": "c"}]}, "label": "read-only", "z": "d"}`
+	for keys, want := range map[string]string{
+		"": "a c d", "label": "c read-only", "menu !id": "a c", "menu.s*": "c", "!menu": "d", "nothing": "",
+	} {
+		d := testenv.Must(parseAs("a.json", []byte(file), Options{Keys: strings.Fields(keys)}))
+		if got := strings.Join(markedSegments(d), " "); got != want {
+			t.Errorf("%q: got %q, want %q", keys, got, want)
+		}
+	}
+	_, err := parseAs("a.json", []byte(file), Options{Keys: []string{"[a"}})
+	testenv.ExpectError(t, err, `Keys "[a"`)
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ var markdownSegmentCases = []struct {
 	file string
 	want []string
 }{
-	{"---\ntitle: a\n---\n# One {#id}\n\n```\nb\n```\n\n    c\n\n[d]: e 'f'\n", []string{"One"}},
+	{"---\ntitle: a\n---\n# One {#id}\n\n```\nb\n```\n\n    c\n\n[d]: e 'f'\n", []string{"a", "One"}},
 	{"---\nOne\n\n---\n", []string{"One"}},
 	{"> - One\r\n>   line.\r\n> - [x] Two\r\n", []string{"One line.", "Two"}},
 	{"A ***b** c* ~~d~~ `e`", []string{"A ‹*›‹**›b‹**› c‹*› ‹~~›d‹~~› ‹`e`›"}},
@@ -46,8 +47,8 @@ func TestMarkdownSegments(t *testing.T) {
 func TestMarkdownTranslationsStayText(t *testing.T) {
 	for _, c := range []struct{ file, translation, want string }{
 		{"a\nb\n", "1. l'eau (C#) & a_b !", "1\\. l'eau (C#) & a_b !\n"},
-		{"## a", "1. b #", "## 1. b \\#"},
-		{"- a", "- *b* <c> [d] www.e.org", `- \- \*b\* \<c> \[d\] www\.e.org`},
+		{"## a", "1. b #", "## 1. b \\#" + `<a id="a"></a>`},
+		{"- a", "- *b* <c> [d] www.e.org", `- \- \*b\* &lt;c> \[d\] www\.e.org`},
 		{"|a|\n|-|", `b|c\`, "|b\\|c&#92;|\n|-|"},
 		{"a *b* c", "x① y ②z", "x *y* z"},
 		{"a _b_ c", "日①本②語", "&#26085;_本_&#35486;"},
@@ -56,12 +57,12 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"`a` b `c`", "①② x", "&#8203; `a` `c` x"},
 		{"a [b] c\n\n[b]: u", "x!①y②(z)", "x\\![y][b]\\(z)\n\n[b]: u"},
 		{"[b][]\n\n[b]: u", "y", "[y][b]\n\n[b]: u"},
-		{"[b]: u\na", `"x"`, "[b]: u\n\\\"x\""},
+		{"[b]: u\na", `"x"`, "[b]: u\n&#34;x\""},
 		{"> a  \n> b", "x① # y", "> x  \n> \\# y"},
 		{"a http://b.org c", "x①y", "x http://b.org y"},
 		{"- a\n\n  \t- b\n  \t- c\n", "x", "- x\n\n  \t- x\n  \t- x\n"},
 		{"> \t1. b\n> \t2. c\n", "x", "> \t1. x\n> \t2. x\n"},
-		{"a\n---", "b|c", "b&#124;c\n---"},
+		{"a\n---", "b|c", "b&#124;c<a id=\"a\"></a>\n---"},
 		{"**`a`<T>**, b", "c", "**`a`<T>**&#8203;c"},
 		{"<p>\na\n</p>", "*<b", "<p>\n*&lt;b\n</p>"},
 	} {
@@ -74,12 +75,13 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 func TestMarkdownKeepsItsTree(t *testing.T) {
 	converter := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote),
 		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	anchor := regexp.MustCompile(`(?:<p>)?(?:<a id="[^"]*"></a>)+(?:</p>)?`)
 	tree := func(file string) string {
 		var page strings.Builder
 		if err := converter.Convert([]byte(file), &page); err != nil {
 			t.Fatal(err)
 		}
-		return pageTree(t, page.String())
+		return pageTree(t, anchor.ReplaceAllString(page.String(), ""))
 	}
 	inlines := []string{
 		"one ", "two, ", "*a* ", "**b** ", "_c d_ ", "__e *f* g__ ", "***h** i* ", "~~j~~ ", "`k` ", "*`l`* ",
@@ -126,5 +128,13 @@ func FuzzMarkdown(f *testing.F) {
 	for _, c := range markdownSegmentCases {
 		f.Add(c.file)
 	}
+	for _, file := range siteMarkdown {
+		f.Add(file)
+	}
 	fuzzInPlace(f, "a.md")
+}
+
+func FuzzMDX(f *testing.F) {
+	f.Add("import A from 'a';\n\n<A b={{c: 1}}\n  d=\"e\">\n    text {f}\n</A>\n")
+	fuzzInPlace(f, "a.mdx")
 }

@@ -151,6 +151,11 @@ func TestMessagesKeepTheirArgumentsAndLayout(t *testing.T) {
 		},
 		{"python-format", "%s has %d", "%s pour %d", known{"%s has %d": "%d pour %s"}},
 		{"python-format", "%(a)s has %(b)d", "%(b)d à %(a)s", known{"%(a)s has %(b)d": "%(b)d à %(a)s"}},
+		{"c++-format", "{}'s {:>5} file", "{1:>5} de {0}", known{"{}'s {:>5} file": "{:>5} de {}"}},
+		{"rust-format", "{} has {n} {:?}", "{1:?} {n} à {0}", known{"{} has {n} {:?}": "{:?} {n} à {}"}},
+		{"python-brace-format", "{}'s {} file", "{1} de {0}", known{"{}'s {} file": "²{} de {}"}},
+		{"go-format", "%v has %5.1f%%", "%5.1[2]f %% à %[1]v", known{"%v has %5.1f%": "%5.1f % à %v"}},
+		{"java-printf-format", "%s has %d%n", "%2$d à %1$s%n", known{"%s has %d%n": "%d à %s%n"}},
 		{"python-brace-format", "{{a}} {b}", "{b} {{", known{"{a} {b}": "{b} {"}},
 		{"java-format", "It''s {0}", "C''est {0} (", known{"It's {0}": "C'est {0} {"}},
 		{"qt-format", "Page %1", "%1 0 % 2", known{"Page %1": "%10 %2"}},
@@ -207,6 +212,19 @@ func TestPluralFormsAreThoseOfTheTargetLanguage(t *testing.T) {
 	} {
 		_, err := withRule(rule)
 		testenv.ExpectError(t, err, "a.po:1: ", cause)
+	}
+}
+
+func TestEveryPluralFormIsAPair(t *testing.T) {
+	const entry = "msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[0] \"x\"\nmsgstr[1] \"y\"\nmsgstr[2] \"z\"\n"
+	for language, want := range map[string]string{"ru": "a=x b=z b=y* ", "de": "a=x* b=z* b=y* "} {
+		got := ""
+		for _, p := range testenv.Must(parseAs("a.po", []byte(entry), Options{TargetLang: language})).Pairs {
+			got += p.Source + "=" + p.Target + map[bool]string{true: "*"}[p.Plural] + " "
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", language, got, want)
+		}
 	}
 }
 

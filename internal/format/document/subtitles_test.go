@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/testenv"
 )
 
 // cueFile returns a file with a cue for each text, two seconds apart.
@@ -67,8 +69,21 @@ func TestSubtitlesAreTranslatedBySentence(t *testing.T) {
 			[]string{"<v Ann>Sel &amp; --&gt; &lt;\n<v Bo>et <00:02.500>plus <00:03.000>après", "&gt;&gt; Non."},
 			map[string]string{
 				"Salt & oil": "Sel & --> <", "No.": "Non.",
-				"and <00:02.500>then <00:03.000>more": "et <00:03.000>plus <00:02.500>après",
+				"and then more": "et plus après",
 			},
+		},
+		{
+			"a.srt", []string{"NO ENTRY", "We should go home.", "Wait here", "We know", "Ann well."},
+			[]string{"INTERDIT", "Rentrons.", "Attends", "On connaît", "bien Ann."},
+			map[string]string{
+				"NO ENTRY": "INTERDIT", "We should go home.": "Rentrons.", "Wait here": "Attends",
+				"We know Ann well.": "On connaît bien Ann.",
+			},
+		},
+		{
+			"a.vtt", []string{"<ruby>sun<rt>star</rt></ruby> rises."},
+			[]string{"<ruby>soleil<rt>étoile</rt></ruby> se lève."},
+			map[string]string{"sun": "soleil", "star": "étoile", "rises.": "se lève."},
 		},
 	}
 	for _, c := range cases {
@@ -77,6 +92,36 @@ func TestSubtitlesAreTranslatedBySentence(t *testing.T) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
+}
+
+func TestALineOfRollingCaptionsIsTheSameEachTime(t *testing.T) {
+	const layout = "WEBVTT\n\n00:01.000 --> 00:02.000\n%s<00:01.500><c> %s</c>\n\n" +
+		"00:02.000 --> 00:02.010\n%[1]s %[2]s\n\n" +
+		"00:02.010 --> 00:04.000\n%[1]s %[2]s\n%[3]s<00:03.000><c> %[4]s</c>\n\n00:04.000 --> 00:05.000\n%[3]s %[4]s\n"
+	d := mustParse(t, "a.vtt", fmt.Sprintf(layout, "hello", "there", "dear", "friends"))
+	got := renderWith(t, d, lookUp(t, map[string]string{"hello there dear friends": "bonjour vous chers copains"}))
+	if want := fmt.Sprintf(layout, "bonjour", "vous", "chers", "copains"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestALongTranslationIsWrapped(t *testing.T) {
+	const long = "Nous devrions vraiment rentrer à la maison avant la nuit."
+	for width, want := range map[int]string{
+		0:  "Nous devrions vraiment rentrer\nà la maison avant la nuit.",
+		22: "Nous devrions\nvraiment rentrer à la\nmaison avant la nuit.",
+		-1: long,
+	} {
+		d := testenv.Must(parseAs("a.srt", []byte(cueFile("a.srt", "Go home.")), Options{LineWidth: width}))
+		if got := renderWith(t, d, following(long)); got != cueFile("a.srt", want) {
+			t.Errorf("width %d: got\n%s", width, got)
+		}
+	}
+}
+
+func TestABlockOfWebVTTWithNoTimesIsSkipped(t *testing.T) {
+	expectOnly(t, "a.vtt", "WEBVTT\n\nno times\nhere\n\n00:01.000 --> 00:02.000\n«text»\n")
+	expectOmission(t, "a.vtt", "WEBVTT\n\nno times\nhere\n", 3, "no valid times")
 }
 
 const sampleVTT = `WEBVTT a title

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
 )
 
@@ -82,6 +83,7 @@ func TestXLIFFCodesAreMarks(t *testing.T) {
 	for _, c := range []struct{ source, translation, want string }{
 		{`a <g id="1">b</g> <x id="2"/>`, "③ ①y② z", `<x id="2"/> <g id="1">y</g> z`},
 		{`a <bpt id="1">{b}</bpt>b<ept id="1">{/b}</ept>`, "①y② z", `<bpt id="1">{b}</bpt>y<ept id="1">{/b}</ept> z`},
+		{`a <x id="START_LINK_1"/>b<x id="CLOSE_LINK"/>`, "①y② z", `<x id="START_LINK_1"/>y<x id="CLOSE_LINK"/> z`},
 		{`a <mrk mtype="protected">b</mrk>`, "① z", `<mrk mtype="protected">b</mrk> z`},
 		{`a <ph id="1" canReorder="firstNo"/><ph id="2"/>`, "②z①", `<ph id="1" canReorder="firstNo"/>z<ph id="2"/>`},
 		{`a<cp hex="0001"/>`, "①]]>\x01z", `<cp hex="0001"/>]]&gt; z`},
@@ -92,6 +94,39 @@ func TestXLIFFCodesAreMarks(t *testing.T) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
+}
+
+func TestStandaloneCodesForStartAndEndTagsArePairs(t *testing.T) {
+	for _, source := range []string{
+		`Send a <x id="START_LINK_1"/>bug <x id="START_TAG_B"/>report<x id="CLOSE_TAG_B"/><x id="CLOSE_LINK"/>`,
+		`Send a <ph>&lt;a href="b"></ph>bug <x equiv-text="&lt;b>"/>report<x equiv-text="&lt;/b>"/><ph>&lt;/a></ph>`,
+	} {
+		var kinds []markup.Kind
+		for _, mark := range mustParse(t, "a.xlf", transUnit("<source>"+source+"</source>")).Segments[0].Text.Marks {
+			kinds = append(kinds, mark.Kind)
+		}
+		if !slices.Equal(kinds, []markup.Kind{markup.Opening, markup.Opening, markup.Closing, markup.Closing}) {
+			t.Errorf("%s: got the kinds %v", source, kinds)
+		}
+	}
+}
+
+func TestLockedSegmentsStayAndBinaryUnitsAreRead(t *testing.T) {
+	const (
+		source = `<source>a b</source><seg-source><mrk mtype="seg" mid="1">a</mrk><mrk mtype="seg" mid="2">b</mrk>` +
+			`</seg-source>`
+		locks = `<sdl:seg-defs><sdl:seg id="1" locked="true"/><sdl:seg id="2"/></sdl:seg-defs>`
+	)
+	expectCapitals(t, "a.sdlxliff",
+		transUnit(source+`<target><mrk mtype="seg" mid="1"/><mrk mtype="seg" mid="2"/></target>`+locks),
+		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1"/><mrk mtype="seg" mid="2">B</mrk></target>`+locks),
+		transUnit(source+locks),
+		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1">a</mrk><mrk mtype="seg" mid="2">B</mrk></target>`+locks),
+		xliff1(`<bin-unit><trans-unit><source>a</source></trans-unit></bin-unit>`),
+		xliff1(`<bin-unit><trans-unit><source>a</source>`+newTarget1+`A</target></trans-unit></bin-unit>`),
+	)
+	expectOnly(t, "a.mqxliff", xliff1(`<trans-unit mq:locked="locked"><source>a</source><target/></trans-unit>`),
+		xliff2(`<unit><segment locked="true"><source>a</source></segment></unit>`))
 }
 
 func TestXLIFFDirectivesKeepTheirArguments(t *testing.T) {
@@ -112,6 +147,7 @@ func TestXLIFFDirectivesKeepTheirArguments(t *testing.T) {
 	} {
 		source := "<source>" + c.source + "</source>"
 		got := renderWith(t, mustParse(t, "a.xlf", transUnit(source+c.notes)), following(c.translation))
+		got = regexp.MustCompile(`<note from="nmtx">.*</note>`).ReplaceAllString(got, "")
 		if want := transUnit(source + newTarget1 + c.want + "</target>" + c.notes); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
@@ -132,7 +168,7 @@ func TestXLIFFGetsAUnitForEachPluralForm(t *testing.T) {
 		"pl": `1[0] FILE 1[1] FILES 1[2] FILES`,
 		"ja": `1[0] FILES 1[1] translate="no"`,
 	} {
-		d, err := parseAs("a.xlf", []byte(file), Options{TargetLang: language})
+		d, err := parseAs("a.xlf", []byte(strings.Replace(file, "fr", language, 1)), Options{TargetLang: language})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -171,7 +207,7 @@ func TestXLIFFErrors(t *testing.T) {
 		"<html/>":                          "a.xlf:1: the root element is <html>",
 		`<xliff version="3"/>`:             `a.xlf:1: XLIFF version "3"`,
 		strings.Repeat("<xliff>", 1+1<<10): "a.xlf:1: nested more than",
-		german:                             `a.xlf:1: the file has translations into "de"`,
+		german:                             `a.xlf:1: the file is for translations into de`,
 	} {
 		wantParseError(t, "a.xlf", file, want)
 	}

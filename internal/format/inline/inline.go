@@ -236,6 +236,6 @@ func AddSegments(c *parse.Result, src *parse.Source, runs []*Run) {
 }
 
 // Changed reports whether the run's translation differs from its source.
-func (r *Run) Changed(translations []markup.Text) bool {
+func (r *Run) Changed(translations []parse.Translation) bool {
 	return !translations[r.index].Equal(r.text)
 }

@@ -24,8 +24,8 @@ type Layout struct {
 
 // LayOut returns the run's translation with each mark inside the same pair as in the source.
 // A translator may nest pairs otherwise, but a link inside a link would be another document.
-func (r *Run) LayOut(translations []markup.Text) Layout {
-	contents := r.nest(translations[r.index])
+func (r *Run) LayOut(translations []parse.Translation) Layout {
+	contents := r.nest(translations[r.index].Text)
 	var layout Layout
 	var text strings.Builder
 	endText := func() {
@@ -120,6 +120,12 @@ type Patched struct {
 	Patches []parse.Edit // in order
 }
 
+// NewPatched sorts the patches of a text.
+func NewPatched(text string, patches []parse.Edit) Patched {
+	slices.SortStableFunc(patches, func(a, b parse.Edit) int { return a.Start - b.Start })
+	return Patched{text, patches}
+}
+
 // slice returns text[start:end] with its patches made.
 func (p Patched) slice(start, end int) string {
 	var out strings.Builder
@@ -160,7 +166,7 @@ func (p Patched) Write(start, end int, layouts []Placed) string {
 
 // PlaceEscaped lays out the runs whose translations differ from their sources, for a format that can escape text
 // without knowing its context.
-func PlaceEscaped(runs []*Run, translations []markup.Text, escape func(string) string) []Placed {
+func PlaceEscaped(runs []*Run, translations []parse.Translation, escape func(string) string) []Placed {
 	var layouts []Placed
 	for _, run := range runs {
 		if run.Changed(translations) {

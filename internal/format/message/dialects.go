@@ -1,7 +1,9 @@
 package message
 
 import (
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"nmtx/internal/format/printf"
@@ -20,8 +22,10 @@ type dialect struct {
 	lenient bool
 	// positional matches the directives whose place in the message says which argument they take.
 	positional *regexp.Regexp
-	numbered   bool // it allows numbered arguments, such as %2$s
-	strict     bool // a singular form must use all the positional arguments of the plural
+	// number gives all the positional directives of a message their numbers, such as %2$s or {1}.
+	// It is nil, or returns nil, if they cannot have any.
+	number func(directives []string) []string
+	strict bool // a singular form must use all the positional arguments of the plural
 	// mayOmit says whether a singular form may lack these named directives of the plural. Nil allows any.
 	mayOmit func(directives []string) bool
 }
@@ -44,16 +48,19 @@ func printfDialect(d dialect, directive, positional string) *dialect {
 }
 
 var dialects = []*dialect{
-	printfDialect(dialect{names: "c objc awk perl", numbered: true}, printf.InFormat, unnumbered),
-	printfDialect(dialect{names: "javascript php tcl", numbered: true, strict: true}, printf.InFormat, unnumbered),
+	printfDialect(dialect{names: "c objc awk perl", number: printf.Number}, printf.InFormat, unnumbered),
+	printfDialect(dialect{names: "javascript php tcl sh-printf", number: printf.Number, strict: true},
+		printf.InFormat, unnumbered),
 	printfDialect(dialect{names: "python", strict: true}, printf.InFormat, unnumbered),
 	printfDialect(dialect{names: "lua elisp librep object-pascal gfc-internal", strict: true},
 		`%(?:\d+:)?`+printf.Modifiers+`l?[A-Za-z]`, `%`),
 	printfDialect(dialect{names: "gcc-internal", strict: true},
 		`%(?:[<>']|(?:\d+\$)?[q+#lw]*(?:\.(?:\d+|\*(?:\d+\$)?))?[A-Za-z])`, `%`),
-	printfDialect(dialect{names: "java-printf", strict: true},
-		`%(?:\d+\$|<)?[-#+ 0,(]*\d*(?:\.\d+)?[tT]?[A-Za-z]`, `%`),
-	printfDialect(dialect{names: "ruby", strict: true},
+	printfDialect(dialect{names: "java-printf", number: numberJava, strict: true},
+		`%(?:\d+\$|<)?[-#+ 0,(]*\d*(?:\.\d+)?[tT]?[A-Za-z]`, `%[^n$][^$]*$`),
+	printfDialect(dialect{names: "go", number: numberGo, strict: true},
+		`%[-+# 0]*(?:(?:\[\d+\])?\*|\d+)?(?:\.(?:(?:\[\d+\])?\*|\d*))?(?:\[\d+\])?[A-Za-z]`, `%`),
+	printfDialect(dialect{names: "ruby", number: printf.Number, strict: true},
 		`%(?:\{\w+\}|(?:<\w+>)?`+printf.Modifiers+`[A-Za-z])`, `%[^{<$]*$`),
 	printfDialect(dialect{names: "boost", strict: true},
 		`%(?:\d+%|\|[^|]*\||`+printf.Modifiers+`[hlL]*[A-Za-z])`, `%[^%$]*$`),
@@ -72,8 +79,9 @@ var dialects = []*dialect{
 		directive: anchored(`%\d+|<[^<>]*>|&#?\w+;`), neutralize: neutralizeKUIT, mayOmit: onlyOne,
 	},
 	{
-		names: "python-brace csharp", special: "{}", doubled: "{}", positional: regexp.MustCompile(`^\{[}:!]`),
-		directive: anchored(`\{(?:[^{}]|\{[^{}]*\})*\}`),
+		names: "python-brace csharp c++ rust", special: "{}", doubled: "{}", number: numberBraces,
+		positional: regexp.MustCompile(`^\{[}:!]`),
+		directive:  anchored(`\{(?:[^{}]|\{[^{}]*\})*\}`),
 	},
 	{
 		names: "perl-brace", special: "{", lenient: true,
@@ -102,4 +110,36 @@ func onlyOne(directives []string) bool { return len(directives) == 1 }
 
 func onlyQtCount(directives []string) bool {
 	return onlyOne(directives) && strings.HasSuffix(directives[0], "n")
+}
+
+// numberJava numbers Java's directives, unless one repeats the argument of the directive before it.
+func numberJava(directives []string) []string {
+	if strings.Contains(strings.Join(directives, ""), "<") {
+		return nil
+	}
+	return printf.Number(directives)
+}
+
+// numberGo turns %5d into %5[1]d. An index or a * would shift the arguments after it, so then it numbers none.
+func numberGo(directives []string) []string {
+	if strings.ContainsAny(strings.Join(directives, ""), "[*") {
+		return nil
+	}
+	numbered := make([]string, len(directives))
+	for i, d := range directives {
+		numbered[i] = fmt.Sprintf("%s[%d]%s", d[:len(d)-1], i+1, d[len(d)-1:])
+	}
+	return numbered
+}
+
+// numberBraces turns {} and {:5} into {0} and {1:5}, unless a width or precision takes an argument of its own.
+func numberBraces(directives []string) []string {
+	numbered := make([]string, len(directives))
+	for i, d := range directives {
+		if strings.Contains(d[1:], "{") || strings.Contains(d, ".*") {
+			return nil
+		}
+		numbered[i] = "{" + strconv.Itoa(i) + d[1:]
+	}
+	return numbered
 }

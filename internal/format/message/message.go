@@ -105,14 +105,23 @@ func isWrapped(message string, cells []markup.Span) bool {
 
 var openEnded = regexp.MustCompile(`(?:,| (?:a|an|the|of|to|in|on|for|by|with|from|and|or|that|is|are))$`)
 
+// A Fault says, in words for the user, what is wrong with the translation of a format string.
+type Fault string
+
+// The faults.
+const (
+	Invalid   Fault = "its translation would take other arguments as a format string"
+	Misplaced Fault = "its arguments need another order, which this kind of format string cannot express"
+)
+
 // Translate returns the message with the document's translations in place of its segments.
-// If that would not be a valid format string, it returns the source and false.
-func (m *Message) Translate(translations []markup.Text) (string, bool) {
+// If that would not be a valid format string, it returns the source and Invalid.
+func (m *Message) Translate(translations []parse.Translation) (text string, fault Fault) {
 	var kept []markup.Span   // the spans of the source between the translations
 	var pieces []markup.Text // pieces[i] is the piece of translation that follows kept[i]
 	at := 0
 	for i, cells := range m.sentences {
-		translation := translations[m.first+i]
+		translation := translations[m.first+i].Text
 		if translation.Equal(m.segments[i]) {
 			continue
 		}
@@ -128,7 +137,7 @@ func (m *Message) Translate(translations []markup.Text) (string, bool) {
 		at = cells[len(cells)-1].End // lines that got no word are dropped
 	}
 	if len(pieces) == 0 {
-		return m.raw, true
+		return m.raw, ""
 	}
 	var all []markup.Text
 	for i, piece := range markup.Excerpts(m.text, append(kept, markup.Span{Start: at, End: len(m.text.String)})) {
@@ -137,9 +146,13 @@ func (m *Message) Translate(translations []markup.Text) (string, bool) {
 			all = append(all, pieces[i])
 		}
 	}
-	formatted, valid := m.syntax.format(m.accelerator.insert(markup.Join(all, "")))
+	whole, misplaced := m.syntax.keepArguments(m.accelerator.insert(markup.Join(all, "")))
+	formatted, valid := m.syntax.format(whole)
 	if !valid {
-		return m.raw, false
+		return m.raw, Invalid
 	}
-	return formatted, true
+	if misplaced {
+		return formatted, Misplaced
+	}
+	return formatted, ""
 }

@@ -1,12 +1,10 @@
 package message
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"nmtx/internal/format/markup"
-	"nmtx/internal/format/printf"
 )
 
 // A Syntax is the dialects that a message is flagged with. No two share a special character.
@@ -116,10 +114,10 @@ func (m *Message) CanStandFor(plural *Message, mayOmit bool) bool {
 	return mayOmit && isSubset && isPrefix && !slices.ContainsFunc(m.syntax, forbids)
 }
 
-// format writes a translation as a format string that takes its source's arguments.
+// format writes a translation as a format string.
 // It returns false in the rare case that the result would be read with other directives.
 func (s Syntax) format(t markup.Text) (string, bool) {
-	t = s.keepArguments(t).MapPlain(s.escape)
+	t = t.MapPlain(s.escape)
 	var b markup.Builder
 	previous := "" // the directive before this part
 	for part := range t.Parts() {
@@ -154,25 +152,34 @@ func (s Syntax) escape(plain string) string {
 	return plain
 }
 
-// keepArguments numbers positional directives that have changed places or, in a dialect
-// that has no numbers, puts them back in order.
-func (s Syntax) keepArguments(t markup.Text) markup.Text {
-	canNumber := func(part markup.Part) bool { return s.dialectOf(part.String[0]).numbered }
-	t = markup.InSourceOrder(t, func(part markup.Part) bool { return s.isPositional(part) && !canNumber(part) })
-	ordered := markup.InSourceOrder(t, s.isPositional)
-	if ordered.Equal(t) {
-		return t
-	}
-	directives, _ := s.directives(ordered)
-	directives = printf.Number(directives)
-	numbered := map[int]string{}
-	for _, part := range ordered.MarkParts() {
-		if s.isPositional(part) {
-			numbered[part.ID], directives = directives[0], directives[1:]
+// keepArguments numbers the positional directives of a dialect if they have changed places. If that dialect has no
+// numbers it puts them back in order, and reports that they may now stand beside the wrong words.
+func (s Syntax) keepArguments(t markup.Text) (kept markup.Text, misplaced bool) {
+	for _, d := range s {
+		isOurs := func(part markup.Part) bool { return s.dialectOf(part.String[0]) == d && s.isPositional(part) }
+		ordered := markup.InSourceOrder(t, isOurs)
+		if ordered.Equal(t) {
+			continue
 		}
+		var directives []string
+		index := map[int]int{} // from a mark's ID to its place in directives
+		for _, part := range ordered.MarkParts() {
+			if isOurs(part) {
+				index[part.ID] = len(directives)
+				directives = append(directives, part.String)
+			}
+		}
+		if d.number == nil || d.number(directives) == nil {
+			t, misplaced = ordered, true
+			continue
+		}
+		numbered := d.number(directives)
+		t = t.Map(func(part markup.Part) markup.Part {
+			if i, found := index[part.ID]; found {
+				part.String = numbered[i]
+			}
+			return part
+		})
 	}
-	return t.Map(func(part markup.Part) markup.Part {
-		part.String = cmp.Or(numbered[part.ID], part.String)
-		return part
-	})
+	return t, misplaced
 }

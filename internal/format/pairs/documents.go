@@ -34,7 +34,7 @@ func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, 
 	c := new(documentReader)
 	anyFits := false
 	for _, pair := range d.Pairs {
-		row := table.Row{Line: pair.Line}
+		row := table.Row{Line: pair.Line, Plural: pair.Plural}
 		switch {
 		case mayBe(pair.SourceLang, from) && mayBe(pair.TargetLang, to):
 			row.Cells = []string{pair.Source, pair.Target}

@@ -4,6 +4,7 @@
 package parse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,6 +24,12 @@ type Options struct {
 	// Encoding is an IANA name. With "", it is what the file declares, or else UTF-8.
 	// A byte-order mark overrides it.
 	Encoding string
+	// Keys chooses the values to translate in a file of keys and values. A pattern, in the syntax of [path.Match],
+	// matches a key or the dotted path to one, and takes in all that lies under it. One that starts with "!" leaves
+	// its matches out. Empty: all values that read as text.
+	Keys []string
+	// LineWidth is the most characters in a line of subtitles. 0 means 42, and a negative width adds no line.
+	LineWidth int
 	// PairsOnly reads a bilingual document for its Pairs, whatever its languages are. It cannot be rendered.
 	PairsOnly bool
 }
@@ -33,10 +40,33 @@ type Segment struct {
 	Line int         // where it starts in the file, counting from 1
 }
 
+// A Translation is what takes the place of a segment.
+type Translation struct {
+	markup.Text
+	// Note says why a person should check it, or is empty. Formats that have comments write it beside the entry.
+	Note string
+	// Withheld says that the text is not fit to write, so the segment keeps its source.
+	Withheld bool
+}
+
+// Review sums up the translations of one entry: their distinct notes, and whether all of them are withheld.
+func Review(translations []Translation) (notes []string, withheld bool) {
+	withheld = len(translations) > 0
+	for _, t := range translations {
+		withheld = withheld && t.Withheld
+		if t.Note != "" && !slices.Contains(notes, t.Note) {
+			notes = append(notes, t.Note)
+		}
+	}
+	return notes, withheld
+}
+
 // A Pair is a translation that a bilingual document already holds, each side on one line.
 type Pair struct {
 	Source, Target string
 	Line           int
+	// Plural marks a plural form other than the singular and the commonest plural of a known rule.
+	Plural bool
 	// SourceLang and TargetLang are the codes that the document declares, or "".
 	SourceLang, TargetLang string
 }
@@ -45,16 +75,19 @@ type Pair struct {
 type Omission struct {
 	Line   int
 	Reason string
+	// Written says that the text does get a translation, which a person must check for that reason.
+	Written bool
 }
 
 // A Source is a decoded file, as a format's parser receives it.
 type Source struct {
 	// Context ends the parse early. A parser may then return anything, since the caller reports the context's error.
 	Context  context.Context
-	name     string
+	Name     string
 	Text     string // UTF-8, with its own line ends and without a byte-order mark
 	Options  Options
 	newlines []int // the offset of each LF
+	charged  int   // the sum of the calls to Charge
 }
 
 // A Result is what a format's parser returns.
@@ -69,12 +102,12 @@ type Result struct {
 	// Write returns the whole text of the file, and what it had to leave untranslated. It gets a translation for
 	// each segment, with that segment's marks, and never changes the parser's state. A translation that differs
 	// from its segment is not blank, and its plain parts have no line break and no control character but tabs.
-	Write func(translations []markup.Text) (string, []Omission)
+	Write func(translations []Translation) (string, []Omission)
 }
 
 // NewSource indexes the lines of a decoded file.
 func NewSource(ctx context.Context, name, text string, options Options) *Source {
-	s := &Source{Context: ctx, name: name, Text: text, Options: options}
+	s := &Source{Context: ctx, Name: name, Text: text, Options: options}
 	for i := range len(text) {
 		if text[i] == '\n' {
 			s.newlines = append(s.newlines, i)
@@ -94,20 +127,41 @@ func (s *Source) LineEnd() string {
 	if len(s.newlines) > 0 && strings.HasSuffix(s.Text[:s.newlines[0]], "\r") {
 		return "\r\n"
 	}
+	if len(s.newlines) == 0 && strings.Contains(s.Text, "\r") {
+		return "\r"
+	}
 	return "\n"
 }
 
 // Errorf returns an error that names the file and the line of offset.
 func (s *Source) Errorf(offset int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", s.name, s.Line(offset), field.Errorf(format, args...))
+	return fmt.Errorf("%s:%d: %w", s.Name, s.Line(offset), field.Errorf(format, args...))
 }
 
 // Omit returns the omission of the text at offset.
-func (s *Source) Omit(offset int, reason string) Omission { return Omission{s.Line(offset), reason} }
+func (s *Source) Omit(offset int, reason string) Omission {
+	return Omission{Line: s.Line(offset), Reason: reason}
+}
 
 // TooDeep returns the error for nesting past MaxDepth.
 func (s *Source) TooDeep(offset int) error {
 	return s.Errorf(offset, "nested more than %d levels deep; flatten the file", MaxDepth)
+}
+
+// A parse may keep memoryPerByte bytes for each byte of its file, or minMemory if that is more.
+const (
+	memoryPerByte = 10
+	minMemory     = 64 << 20
+)
+
+// Charge counts about how many bytes a parser keeps for the item at offset. Parsers call it for every item, and stop
+// at its error, which comes when the context ends or the file is so dense that it would take too much memory.
+func (s *Source) Charge(offset, bytes int) error {
+	s.charged += bytes
+	if s.charged > max(minMemory, memoryPerByte*len(s.Text)) {
+		return s.Errorf(offset, "the file has too many cells, elements or values for its size; split it")
+	}
+	return s.Context.Err()
 }
 
 // An Edit replaces the bytes [start, end) of a source.
@@ -120,8 +174,9 @@ type Edit struct {
 func Replace(start, end int, text string) Edit { return Edit{start, end, text} }
 
 // Apply returns the text with the edits made. They may come in any order, but must not overlap.
+// Insertions at one offset keep their order.
 func (s *Source) Apply(edits []Edit) string {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var out strings.Builder
 	at := 0
 	for _, e := range edits {
@@ -131,4 +186,9 @@ func (s *Source) Apply(edits []Edit) string {
 	}
 	out.WriteString(s.Text[at:])
 	return out.String()
+}
+
+// AnyChanged reports whether some translation differs from its segment. Until one does, a file keeps its language.
+func (r *Result) AnyChanged(translations []Translation) bool {
+	return !slices.EqualFunc(r.Segments, translations, func(s Segment, t Translation) bool { return t.Equal(s.Text) })
 }

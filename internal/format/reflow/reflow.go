@@ -3,6 +3,8 @@ package reflow
 
 import (
 	"math"
+	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +15,7 @@ import (
 // A word is a span of text that a line break must not cut.
 type word struct {
 	markup.Span
-	width        int  // the number of its characters, not counting tags
+	width        int  // its columns, not counting tags
 	alphanumeric bool // it has a letter or a digit
 	opens        bool // it ends in an opening bracket, quote or tag
 	endsClause   bool // it ends in punctuation, which is a good place for a break
@@ -43,8 +45,8 @@ func wordsOf(t markup.Text) []word {
 }
 
 func (w word) joined(next word) word {
+	next.width += w.width + next.Start - w.End
 	next.Start = w.Start
-	next.width += w.width
 	next.alphanumeric = next.alphanumeric || w.alphanumeric
 	return next
 }
@@ -71,7 +73,7 @@ func fieldsOf(t markup.Text) []word {
 			for i, r := range part.String {
 				if r != ' ' {
 					field := extend(at+i, at+i+utf8.RuneLen(r), isUnspaced(r) && breaksBeforeUnspaced(previous))
-					field.width++
+					field.width += runeWidth(r)
 					field.alphanumeric = field.alphanumeric || unicode.IsLetter(r) || unicode.IsDigit(r)
 					field.opens = unicode.Is(unicode.Ps, r) || r == '«' && field.width == 1
 					field.endsClause = strings.ContainsRune(",;:.!?…、。，！？", r)
@@ -140,4 +142,52 @@ func closestBreak(words []word, wanted float64) int {
 		}
 	}
 	return best
+}
+
+// Wrap is Split for the lines of one subtitle. If a piece would be wider than width, it cuts the text into the
+// fewest pieces of about equal width that fit, and never fewer than weights. A width under 1 sets no limit.
+func Wrap(t markup.Text, weights []int, width int) []markup.Text {
+	pieces := Split(t, weights)
+	overflows := func(piece markup.Text) bool { return widthOf(piece) > width && len(wordsOf(piece)) > 1 }
+	if width < 1 || !slices.ContainsFunc(pieces, overflows) {
+		return pieces
+	}
+	// Filling each line in turn gives the fewest lines. The narrowest width that needs no more makes them even.
+	words := wordsOf(t)
+	count := max(len(fill(words, width)), len(weights))
+	narrowest := sort.Search(width, func(narrower int) bool { return len(fill(words, narrower)) <= count })
+	return markup.Excerpts(t, fill(words, narrowest))
+}
+
+// fill puts as many words on each line as fit in width, and at least one.
+func fill(words []word, width int) []markup.Span {
+	var lines []markup.Span
+	used := 0
+	for i, w := range words {
+		if i > 0 {
+			used += w.Start - words[i-1].End + w.width
+		}
+		if i == 0 || used > width {
+			lines, used = append(lines, w.Span), w.width
+		}
+		lines[len(lines)-1].End = w.End
+	}
+	return lines
+}
+
+// widthOf returns the columns that the plain text of t takes.
+func widthOf(t markup.Text) int {
+	width := 0
+	for _, r := range t.Plain() {
+		width += runeWidth(r)
+	}
+	return width
+}
+
+// runeWidth counts a Chinese or Japanese character as two columns.
+func runeWidth(r rune) int {
+	if isUnspaced(r) {
+		return 2
+	}
+	return 1
 }

@@ -91,7 +91,7 @@ func (d *delimited) nextRow() (Row, error) {
 	d.line = rec.line
 	d.end = rec.end
 	if rec.err != nil || rec.cells == nil {
-		return Row{before: rec.raw}, rec.err
+		return Row{raw: rec.raw}, rec.err
 	}
 	return d.parse(rec.raw, rec.cells)
 }
@@ -117,21 +117,18 @@ func (d *delimited) readRecord() record {
 
 func (d *delimited) parse(raw string, cells []cell) (Row, error) {
 	if allBlank(cells) {
-		if d.options.Added != "" {
-			raw += d.delimiter
-		}
-		return Row{before: raw}, nil
+		return Row{raw: raw + strings.Repeat(d.delimiter, len(d.options.AddedColumns))}, nil
 	}
 	if d.columns == nil {
 		header, err := d.choose(cells)
 		if err != nil {
-			return Row{before: raw}, err
+			return Row{raw: raw}, err
 		}
 		if header {
-			if d.options.Added != "" {
-				raw += d.delimiter + d.spell(d.options.Added)
+			for _, title := range d.options.AddedColumns {
+				raw += d.delimiter + d.spell(title)
 			}
-			return Row{before: raw}, nil
+			return Row{raw: raw}, nil
 		}
 	}
 	if err := d.checkWidth(len(cells)); err != nil {
@@ -161,26 +158,25 @@ func (d *delimited) checkWidth(cells int) error {
 	return nil
 }
 
-// row picks the chosen cells of a row of data, and notes where its new cell goes.
+// row picks the chosen cells of a row of data, and notes where their new cells go.
 func (d *delimited) row(raw string, cells []cell) Row {
-	row := Row{Cells: make([]string, len(d.columns)), before: raw}
+	adds := len(d.options.AddedColumns) > 0
+	if adds {
+		raw += strings.Repeat(d.delimiter, max(d.width-len(cells), 0))
+	}
+	row := Row{Cells: make([]string, len(d.columns)), raw: raw, spell: d.spell}
 	for i, column := range d.columns {
 		if column >= len(cells) {
 			row.Missing = true
 		} else {
 			row.Cells[i] = cells[column].text
 		}
-	}
-	switch {
-	case d.options.Added != "":
-		lacking := max(d.width-len(cells), 0)
-		row.before = raw + strings.Repeat(d.delimiter, lacking+1)
-		row.spell = d.spell
-	case strings.TrimSpace(row.Cells[0]) != "":
-		replaced := cells[d.columns[0]]
-		row.before = raw[:replaced.start]
-		row.after = raw[replaced.end:]
-		row.spell = d.spell
+		switch {
+		case adds:
+			row.slots = append(row.slots, slot{i, len(raw), len(raw), d.delimiter})
+		case strings.TrimSpace(row.Cells[i]) != "":
+			row.slots = append(row.slots, slot{i, cells[column].start, cells[column].end, ""})
+		}
 	}
 	return row
 }

@@ -15,7 +15,7 @@ var usualTitles = [][]string{
 // isTitleOf reports whether a cell reads as the title of c, which is the i-th chosen column.
 func isTitleOf(cell string, i int, c Column) bool {
 	cell = strings.ToLower(strings.TrimSpace(cell))
-	return slices.Contains(usualTitles[i], strings.ReplaceAll(cell, "_", " ")) ||
+	return slices.Contains(usualTitles[min(i, 1)], strings.ReplaceAll(cell, "_", " ")) ||
 		isTagOf(cell, c.Lang) || isNameOf(cell, c.Lang)
 }
 
@@ -34,7 +34,7 @@ func (d *delimited) choose(first []cell) (header bool, err error) {
 			return false, err
 		}
 		if slices.Contains(d.columns, column) {
-			return false, d.errorf("both languages are in column %d; choose another with %s", column+1, c.choice())
+			return false, d.errorf("column %d is chosen twice; choose another with %s", column+1, c.choice())
 		}
 		d.columns = append(d.columns, column)
 		named = named || byTitle
@@ -50,8 +50,10 @@ func (d *delimited) choose(first []cell) (header bool, err error) {
 		header = true
 		d.warnf("this row is taken for a header; if it is text, pass %s=false", headerField)
 	}
-	if header && o.Added != "" && slices.ContainsFunc(first, func(c cell) bool { return c.text == o.Added }) {
-		return false, d.errorf("there is a column %q already; add one of another name", o.Added)
+	for _, title := range first {
+		if header && slices.Contains(o.AddedColumns, title.text) {
+			return false, d.errorf("there is a column %q already; add one of another name", title.text)
+		}
 	}
 	return header, nil
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,7 @@ func (o objects) nextRow() (Row, error) {
 	o.line = o.lines.Line()
 	o.end = o.lines.End()
 	if err != nil || strings.TrimSpace(line) == "" {
-		return Row{before: line}, err
+		return Row{raw: line}, err
 	}
 	row, err := o.parse(line)
 	if err != nil || o.rows >= codeRows {
@@ -29,7 +30,7 @@ func (o objects) parse(line string) (Row, error) {
 	if !json.Valid([]byte(line)) || strings.TrimSpace(line)[0] != '{' {
 		return Row{}, o.errorf("not a JSON object; JSON lines have a whole one on each line")
 	}
-	row := Row{Cells: make([]string, len(o.options.Columns)), before: line}
+	row := Row{Cells: make([]string, len(o.options.Columns)), raw: line, spell: quote}
 	for i, c := range o.options.Columns {
 		start, end := findColumn(line, i, c)
 		value := line[start:end]
@@ -41,20 +42,20 @@ func (o objects) parse(line string) (Row, error) {
 			return Row{}, o.errorf("%s: the field holds %.40s, which is not a string", c.choice(), value)
 		}
 		row.Damaged = row.Damaged || hasLoneSurrogate(value, row.Cells[i])
-		if i == 0 && strings.TrimSpace(row.Cells[i]) != "" {
-			row.before = line[:start]
-			row.after = line[end:]
-			row.spell = quote
+		switch {
+		case len(o.options.AddedColumns) > 0:
+			added := o.options.AddedColumns[i]
+			if _, end := findField(line, added); end > 0 {
+				return Row{}, o.errorf("there is a field %q already; add one of another name", added)
+			}
+			last := strings.LastIndexByte(line, '}')
+			row.slots = append(row.slots, slot{i, last, last, "," + quote(added) + ":"})
+		case strings.TrimSpace(row.Cells[i]) == "":
+		case slices.ContainsFunc(row.slots, func(s slot) bool { return s.start == start }):
+			return Row{}, o.errorf("one field is chosen twice; choose another with %s", c.choice())
+		default:
+			row.slots = append(row.slots, slot{i, start, end, ""})
 		}
-	}
-	if added := o.options.Added; added != "" && !row.Missing {
-		if _, end := findField(line, added); end > 0 {
-			return Row{}, o.errorf("there is a field %q already; add one of another name", added)
-		}
-		last := strings.LastIndexByte(line, '}')
-		row.before = line[:last] + "," + quote(added) + ":"
-		row.after = line[last:]
-		row.spell = quote
 	}
 	return row, nil
 }
@@ -83,7 +84,7 @@ func fieldNames(i int, c Column) []string {
 	if c.Name != "" {
 		return []string{c.Name}
 	}
-	return append([]string{c.Lang, "translation." + c.Lang}, usualTitles[i][:2]...)
+	return append([]string{c.Lang, "translation." + c.Lang}, usualTitles[min(i, 1)][:2]...)
 }
 
 // findField returns where a field's value lies in a valid object, or zeros.

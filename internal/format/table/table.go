@@ -74,7 +74,9 @@ type Options struct {
 	Header *bool
 	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
 	Added string
-	Warn  func(message string)
+	// AddedColumns holds, for each chosen column, the title or field that Row.Write adds. Empty: it replaces them.
+	AddedColumns []string
+	Warn         func(message string)
 	// Spell spells the fields that warnings name.
 	Spell field.Speller
 }
@@ -89,22 +91,40 @@ type Row struct {
 	Missing bool
 	// Damaged is set if a chosen cell refers to a character that does not exist, or that its format forbids.
 	Damaged bool
+	// Plural marks a plural form of a catalogue that runs of version 2 did not read, and must skip when they resume.
+	Plural bool
 
-	// A new cell goes between before and after. If spell is nil, the row stays as those two have it.
-	before, after string
-	spell         func(cell string) string
+	raw    string // its bytes, with its line end
+	marked bool   // it is written after a byte-order mark, without which a spreadsheet would not read UTF-8
+	// slots holds the places where Write puts the new cells, and spell writes a cell for such a place.
+	slots []slot
+	spell func(cell string) string
+}
+
+// A slot is the place in a row's bytes for the new cell of one chosen column.
+type slot struct {
+	column     int
+	start, end int    // the bytes that the cell replaces
+	before     string // the delimiter or field name that an added cell needs
 }
 
 // Size returns the bytes that the row takes.
-func (r *Row) Size() int { return len(r.before) + len(r.after) }
+func (r *Row) Size() int { return len(r.raw) }
 
-// Write appends the row to dst, with its new cell.
-func (r *Row) Write(dst []byte, cell string) []byte {
-	dst = append(dst, r.before...)
-	if r.spell != nil {
-		dst = append(dst, r.spell(cell)...)
+// Write appends the row to dst. It takes a new cell for each chosen column, and ignores those of blank ones.
+func (r *Row) Write(dst []byte, cells ...string) []byte {
+	slices.SortStableFunc(r.slots, func(a, b slot) int { return a.start - b.start })
+	if r.marked {
+		dst = append(dst, "\ufeff"...)
 	}
-	return append(dst, r.after...)
+	at := 0
+	for _, s := range r.slots {
+		if s.column < len(cells) {
+			dst = append(dst, r.raw[at:s.start]+s.before+r.spell(cells[s.column])...)
+			at = s.end
+		}
+	}
+	return append(dst, r.raw[at:]...)
 }
 
 // Reader reads rows.
@@ -125,8 +145,14 @@ type Reader struct {
 
 // NewReader returns a reader of the rows that lines holds.
 func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
+	if o.Added != "" {
+		o.AddedColumns = []string{o.Added}
+	}
 	r = &Reader{lines: lines, options: o}
 	switch {
+	case len(o.AddedColumns) > 0 && len(o.AddedColumns) != len(o.Columns):
+		err = fmt.Errorf("%d columns are chosen and %d are added; add one for each, or none",
+			len(o.Columns), len(o.AddedColumns))
 	case o.Format == JSONL && o.Delimiter == "":
 		r.next = objects{r}.nextRow
 	case o.Format == TSV || o.Format == CSV:
@@ -150,10 +176,8 @@ func (r *Reader) Read() (Row, error) {
 		return row, err
 	}
 	row.Line = r.line
-	row.after += r.end
-	if r.line == 1 && r.lines.Marked() && r.options.Format != JSONL {
-		row.before = "\ufeff" + row.before // without the mark, a spreadsheet would not read UTF-8
-	}
+	row.raw += r.end
+	row.marked = r.line == 1 && r.lines.Marked() && r.options.Format != JSONL
 	if row.Cells != nil {
 		r.rows++
 		if !row.Missing {
@@ -172,9 +196,9 @@ func (r *Reader) noColumn() error {
 	return field.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.choices())
 }
 
-// choices is choice for all the chosen columns, of which there are one or two.
+// choices is choice for all the chosen columns. A corpus has an option for each of its two, and a job one for all.
 func (r *Reader) choices() any {
-	if columns := r.options.Columns; len(columns) > 1 {
+	if columns := r.options.Columns; len(columns) > 1 && columns[0].choice() != columns[1].choice() {
 		return field.Errorf("%s and %s", columns[0].choice(), columns[1].choice())
 	}
 	return r.options.Columns[0].choice()

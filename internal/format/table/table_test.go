@@ -121,7 +121,7 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 			Options{Format: TSV, Columns: one("c")},
 		},
 		{"a\ta\n", "two columns have that title", Options{Format: TSV, Columns: one("a")}},
-		{"a\tb\n", "both languages are in column 2", Options{Format: TSV, Columns: pair("2", "")}},
+		{"a\tb\n", "column 2 is chosen twice", Options{Format: TSV, Columns: pair("2", "")}},
 		{"a\tb\n", `a column "b" already`, Options{Format: TSV, Columns: one("a"), Added: "b"}},
 		{"a\tb\ncaf\xe9\tc\n", "f:2: not valid UTF-8", Options{Format: TSV}},
 		{"a", "Delimiter is", Options{Format: CSV, Delimiter: ",,"}},
@@ -180,6 +180,28 @@ func TestOnlyTheChosenCellChanges(t *testing.T) {
 	} {
 		if got := rewrite(testenv.Must(read(c.content, c.Options)), strings.ToUpper); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.content, got, c.want)
+		}
+	}
+}
+
+func TestSeveralColumnsAreReplacedOrAdded(t *testing.T) {
+	columns := append(one("b"), one("a")...)
+	for _, c := range []struct {
+		format, content, want string
+		added                 []string
+	}{
+		{CSV, "a,id,b\nx,1,y\n,2,z\n", "a,id,b\nX,1,Y\n,2,Z\n", nil},
+		{TSV, "a\tb\nx\ty\n", "a\tb\tb2\ta2\nx\ty\tY\tX\n", []string{"b2", "a2"}},
+		{JSONL, `{"a":"x","b":"y"}` + "\n", `{"a":"X","b":"Y"}` + "\n", nil},
+		{JSONL, `{"a":"x","b":"y"}` + "\n", `{"a":"x","b":"y","b2":"Y","a2":"X"}` + "\n", []string{"b2", "a2"}},
+	} {
+		var got []byte
+		options := Options{Format: c.format, Columns: columns, AddedColumns: c.added}
+		for _, row := range testenv.Must(read(c.content, options)) {
+			got = row.Write(got, strings.Split(strings.ToUpper(strings.Join(row.Cells, "|")), "|")...)
+		}
+		if string(got) != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }

@@ -36,6 +36,9 @@ func DeclaredEncoding(data []byte) string {
 	return string(match[1])
 }
 
+// minNodeBytes is the memory of a token, averaged over the start tag, text and end tag of a small element.
+const minNodeBytes = 100
+
 // Parse returns the root element. It knows only XML's five entities, and reads no DTD.
 func Parse(src *parse.Source) (*Node, error) {
 	decoder := xml.NewDecoder(strings.NewReader(src.Text))
@@ -52,6 +55,9 @@ func Parse(src *parse.Source) (*Node, error) {
 		}
 		if err != nil {
 			return nil, src.Errorf(node.End, "not well-formed XML: %s; correct it or export it again", describe(err))
+		}
+		if err := src.Charge(start, minNodeBytes); err != nil {
+			return nil, err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:

@@ -1,6 +1,7 @@
 package gettext
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,8 +24,10 @@ type entry struct {
 	context, id, plural keywordField // the keyword is "" in one that is absent
 	translations        []keywordField
 	flags               []string
-	flagsAt             int // the offset after the last "#,", or -1
-	start               int // where a line of flags would go: before any "#|" and the first keyword
+	flagsAt             int           // the offset after the last "#,", or -1
+	start               int           // where a line of flags would go: before any "#|" and the first keyword
+	first               int           // the offset of its first comment or keyword
+	notes               []markup.Span // the lines of the comments that nmtx wrote for it before
 }
 
 func (e *entry) isHeader() bool { return e.context.keyword == "" && e.id.value == "" }
@@ -57,6 +60,9 @@ var (
 	escapePattern  = regexp.MustCompile(`^\\(?:[abfnrtv"\\'?]|[0-7]{1,3}|x[0-9A-Fa-f]{1,2})`)
 )
 
+// entryBytes is about the memory that an entry takes.
+const entryBytes = 300
+
 // A reader reads the entries of a file.
 type reader struct {
 	src *parse.Source
@@ -68,7 +74,7 @@ func readEntries(src *parse.Source) ([]*entry, error) {
 	var entries []*entry
 	for r.skipSpace(); r.at < len(src.Text); r.skipSpace() {
 		entry, err := r.entry()
-		if err != nil {
+		if err := cmp.Or(err, src.Charge(r.at, entryBytes)); err != nil {
 			return nil, err
 		}
 		if entry != nil {
@@ -86,7 +92,7 @@ func (r *reader) skipSpace() {
 
 // entry reads comments and the entry after them. It returns nil if no entry follows.
 func (r *reader) entry() (*entry, error) {
-	e := &entry{flagsAt: -1, start: -1}
+	e := &entry{flagsAt: -1, start: -1, first: -1}
 	if err := r.comments(e); err != nil || r.rest() == "" {
 		return nil, err
 	}
@@ -115,11 +121,16 @@ func (r *reader) entry() (*entry, error) {
 func (r *reader) comments(e *entry) error {
 	for strings.HasPrefix(r.rest(), "#") {
 		line, _, _ := strings.Cut(r.rest(), "\n")
+		if e.first < 0 {
+			e.first = r.at
+		}
 		switch {
+		case strings.HasPrefix(line, notePrefix):
+			e.notes = append(e.notes, markup.Span{Start: r.at, End: r.at + len(line) + 1})
 		case strings.Contains(line, "\rmsgid"):
 			return r.src.Errorf(r.at, "its lines end in CR alone, as on old Macs; save it with LF or CRLF")
 		case strings.HasPrefix(line, "#~"): // the comments so far belong to this obsolete entry
-			*e = entry{flagsAt: -1, start: -1}
+			*e = entry{flagsAt: -1, start: -1, first: -1}
 		case strings.HasPrefix(line, "#,"):
 			e.flags = append(e.flags, strings.Fields(strings.ReplaceAll(line[2:], ",", " "))...)
 			e.flagsAt = r.at + len("#,")
@@ -131,6 +142,9 @@ func (r *reader) comments(e *entry) error {
 	}
 	if e.start < 0 {
 		e.start = r.at
+	}
+	if e.first < 0 {
+		e.first = r.at
 	}
 	return nil
 }

@@ -4,6 +4,7 @@
 package gettext
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -32,8 +33,10 @@ type catalogue struct {
 
 // A pendingEntry is an entry that needs a translation.
 type pendingEntry struct {
-	entry *entry
-	forms []*message.Message // the source of each msgstr
+	entry                    *entry
+	forms                    []*message.Message // the source of each msgstr; nil if the entry cannot be translated
+	fault                    string             // the reason why it cannot
+	firstSegment, endSegment int
 }
 
 // Parse reads a PO or POT file.
@@ -71,10 +74,13 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 // addPending adds the segments of an entry, or an omission if msgfmt might refuse any translation of it.
 func (c *catalogue) addPending(e *entry) {
 	const invalid = "it is not a format string of the kind that its flag names, or one too complex for nmtx"
-	omit := func(reason string) { c.Omissions = append(c.Omissions, c.src.Omit(e.id.Start, reason)) }
+	omit := func(reason string) {
+		c.Omissions = append(c.Omissions, c.src.Omit(e.id.Start, reason))
+		c.pending = append(c.pending, pendingEntry{entry: e, fault: reason})
+	}
 	syntax, known := message.SyntaxOf(e.flags)
 	if !known {
-		omit("its -format flags are unknown, or at odds with each other")
+		omit("its -format flags are unknown, or conflict")
 		return
 	}
 	singular := message.New(e.id.value, syntax, c.accelerators)
@@ -99,12 +105,13 @@ func (c *catalogue) addPending(e *entry) {
 			forms[c.forms.One] = singular
 		}
 	}
+	first := len(c.Segments)
 	for i, m := range forms {
 		if slices.Index(forms, m) == i {
 			m.AddTo(&c.Result, c.src.Line(e.id.Start))
 		}
 	}
-	c.pending = append(c.pending, pendingEntry{e, forms})
+	c.pending = append(c.pending, pendingEntry{e, forms, "", first, len(c.Segments)})
 }
 
 func sameNewlinesAtEnds(a, b string) bool {
@@ -112,60 +119,104 @@ func sameNewlinesAtEnds(a, b string) bool {
 		strings.HasSuffix(a, "\n") == strings.HasSuffix(b, "\n")
 }
 
-// addPairs adds an entry's translation, or those of its singular and plural.
+// addPairs adds an entry's translation, or those of all its plural forms.
 func (c *catalogue) addPairs(e *entry) {
-	add := func(from keywordField, form int) {
+	add := func(from keywordField, form int, plural bool) {
 		source, accelerator := c.accelerators.Strip(from.value)
 		target := accelerator.Remove(e.translations[form].value)
-		pair := parse.Pair{Line: c.src.Line(from.Start), TargetLang: c.TargetLang}
+		pair := parse.Pair{Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang}
 		pair.Source = markup.CollapseSpace(markup.Printable(source))
 		pair.Target = markup.CollapseSpace(markup.Printable(target))
 		if pair.Source != "" && pair.Target != "" && utf8.ValidString(source) && utf8.ValidString(target) {
 			c.Pairs = append(c.Pairs, pair)
 		}
 	}
-	switch {
-	case !e.isPlural():
-		add(e.id, 0)
-	case len(e.translations) != c.forms.Count: // it is not known which form is which
-	case c.forms.One == c.forms.Many:
-		add(e.plural, c.forms.Many)
-	default:
-		add(e.id, c.forms.One)
-		add(e.plural, c.forms.Many)
+	if !e.isPlural() {
+		add(e.id, 0, false)
+		return
+	}
+	// If the header's rule is missing or wrong, the singular is first and the plural last, as in nearly every language.
+	one, many, guessed := c.forms.One, c.forms.Many, len(e.translations) != c.forms.Count
+	if guessed {
+		one, many = 0, len(e.translations)-1
+	}
+	if one != many {
+		add(e.id, one, guessed)
+	}
+	add(e.plural, many, guessed)
+	for form, translation := range e.translations {
+		isSame := func(other keywordField) bool { return other.value == translation.value }
+		isNew := !isSame(e.translations[one]) && !isSame(e.translations[many])
+		if isNew && slices.IndexFunc(e.translations, isSame) == form {
+			add(e.plural, form, true)
+		}
 	}
 }
 
-func (c *catalogue) write(translations []markup.Text) (string, []parse.Omission) {
-	lineEnd := c.src.LineEnd()
+// notePrefix starts the translator's comment that says why an entry needs a check, or has no translation.
+const notePrefix = "# nmtx: "
+
+func (c *catalogue) write(translations []parse.Translation) (string, []parse.Omission) {
 	var omissions []parse.Omission
 	edits := []parse.Edit{c.headerEdit()}
 	for _, pending := range c.pending {
 		e := pending.entry
-		switch {
-		case e.hasFlag("fuzzy"):
-		case e.flagsAt >= 0:
-			edits = append(edits, parse.Replace(e.flagsAt, e.flagsAt, " fuzzy,"))
-		default:
-			edits = append(edits, parse.Replace(e.start, e.start, "#, fuzzy"+lineEnd))
-		}
-		var lines []string
-		allValid := true
-		for i, m := range pending.forms {
-			keyword := "msgstr"
-			if e.isPlural() {
-				keyword = fmt.Sprintf("msgstr[%d]", i)
+		notes, withheld := parse.Review(translations[pending.firstSegment:pending.endSegment])
+		var forms []string
+		fault := message.Fault(pending.fault)
+		for _, m := range pending.forms {
+			form, formFault := m.Translate(translations)
+			forms = append(forms, form)
+			if fault != message.Invalid {
+				fault = cmp.Or(formFault, fault)
 			}
-			translation, valid := m.Translate(translations)
-			allValid = allValid && valid
-			lines = append(lines, fieldLines(keyword, translation, !e.hasFlag("no-wrap"))...)
 		}
-		if !allValid {
-			const reason = "its translation would take other arguments as a format string"
-			omissions = append(omissions, c.src.Omit(e.id.Start, reason))
+		if fault != "" {
+			notes = append(notes, string(fault))
 		}
-		last := e.translations[len(e.translations)-1]
-		edits = append(edits, parse.Replace(e.translations[0].Start, last.End, strings.Join(lines, lineEnd)))
+		if fault != "" && forms != nil {
+			omission := c.src.Omit(e.id.Start, string(fault))
+			omission.Written = fault == message.Misplaced
+			omissions = append(omissions, omission)
+		}
+		edits = append(edits, c.noteEdits(e, notes)...)
+		if forms != nil && !withheld && fault != message.Invalid {
+			edits = append(edits, c.translationEdits(e, forms)...)
+		}
 	}
 	return c.src.Apply(edits), omissions
+}
+
+// noteEdits puts notes in place of those that an earlier run gave the entry.
+func (c *catalogue) noteEdits(e *entry, notes []string) []parse.Edit {
+	var edits []parse.Edit
+	for _, note := range notes {
+		edits = append(edits, parse.Replace(e.first, e.first, notePrefix+note+c.src.LineEnd()))
+	}
+	for _, old := range e.notes {
+		edits = append(edits, parse.Replace(old.Start, old.End, ""))
+	}
+	return edits
+}
+
+// translationEdits gives an entry its msgstr for each plural form, and the flag fuzzy.
+func (c *catalogue) translationEdits(e *entry, forms []string) []parse.Edit {
+	lineEnd := c.src.LineEnd()
+	var lines []string
+	for i, form := range forms {
+		keyword := "msgstr"
+		if e.isPlural() {
+			keyword = fmt.Sprintf("msgstr[%d]", i)
+		}
+		lines = append(lines, fieldLines(keyword, form, !e.hasFlag("no-wrap"))...)
+	}
+	last := e.translations[len(e.translations)-1]
+	edits := []parse.Edit{parse.Replace(e.translations[0].Start, last.End, strings.Join(lines, lineEnd))}
+	switch {
+	case e.hasFlag("fuzzy"):
+		return edits
+	case e.flagsAt >= 0:
+		return append(edits, parse.Replace(e.flagsAt, e.flagsAt, " fuzzy,"))
+	}
+	return append(edits, parse.Replace(e.start, e.start, "#, fuzzy"+lineEnd))
 }

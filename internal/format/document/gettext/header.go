@@ -45,12 +45,12 @@ func (c *catalogue) headerValue(name string) string {
 	return ""
 }
 
-// headerError returns an error at the header's line.
-func (c *catalogue) headerError(format string, args ...any) error {
+// headerOffset returns where errors about the header point.
+func (c *catalogue) headerOffset() int {
 	if c.header == nil {
-		return c.src.Errorf(0, format, args...)
+		return 0
 	}
-	return c.src.Errorf(c.header.id.Start, format, args...)
+	return c.header.id.Start
 }
 
 // planHeader finds the plural forms, and the fields that the header must get.
@@ -61,21 +61,26 @@ func (c *catalogue) planHeader(entries []*entry) error {
 		hasPlurals = hasPlurals || e.isPlural() && !e.isTranslated()
 	}
 	stated := c.headerValue("Language")
-	target := strings.ReplaceAll(language.Canonical(c.src.Options.TargetLang), "-", "_")
+	target := c.src.Options.TargetLocale()
 	// Some headers name their language in English, or hold a template's LANGUAGE.
 	isCode := stated != "" && len(language.Primary(stated)) <= 3
 	if isCode {
 		c.TargetLang = stated
 	}
+	source := c.headerValue("X-Source-Language")
+	c.SourceLang = cmp.Or(source, "en") // by convention, and so never a reason to refuse the file
 	if c.src.Options.PairsOnly {
 		return c.planPlurals(cmp.Or(c.TargetLang, target), false, false)
+	}
+	if err := c.src.CheckLanguages(c.headerOffset(), source, c.TargetLang); err != nil {
+		return err
 	}
 	other := isCode && target != "" && language.Primary(stated) != language.Primary(target)
 	switch {
 	case other && translated:
-		return c.headerError("the catalogue has translations into %s, and the target language is %s; "+
+		return c.src.Errorf(c.headerOffset(), "the catalogue has translations into %s, and the target language is %s; "+
 			"translate its template instead, or a catalogue for %[2]s", stated, target)
-	case target == "" || isCode && !other && target == language.Primary(target):
+	case target == "" || isCode && !other:
 		target = stated
 	case target != stated:
 		c.newFields = append(c.newFields, headerField{"Language", target})
@@ -94,7 +99,7 @@ func (c *catalogue) planPlurals(locale string, otherLanguage, needed bool) error
 	if stated != "" && !strings.Contains(stated, "INTEGER") && !otherLanguage {
 		c.forms, err = plurals.Parse(stated)
 		if err != nil && needed {
-			return c.headerError("cannot use the Plural-Forms of the header: %w; correct or remove it", err)
+			return c.src.Errorf(c.headerOffset(), "cannot use this Plural-Forms: %w; correct or remove it", err)
 		}
 		return nil
 	}
@@ -104,8 +109,8 @@ func (c *catalogue) planPlurals(locale string, otherLanguage, needed bool) error
 		c.newFields = append(c.newFields, headerField{"Plural-Forms", known})
 		c.forms, err = plurals.Parse(known)
 	case needed:
-		err = c.headerError("the plural forms of the language %q are unknown; give the header its Language, "+
-			`and a line such as "Plural-Forms: nplurals=2; plural=(n != 1);\n"`, locale)
+		err = c.src.Errorf(c.headerOffset(), "the plural forms of the language %q are unknown; "+
+			`give the header its Language, and a line such as "Plural-Forms: nplurals=2; plural=(n != 1);\n"`, locale)
 	case stated != "":
 		c.newFields = append(c.newFields, headerField{name: "Plural-Forms"})
 	}

@@ -3,6 +3,7 @@ package html
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/markup"
@@ -26,24 +27,72 @@ type attributeRun struct {
 	quote string
 }
 
-var textAttributes = nameSet("alt title placeholder aria-label")
+var (
+	textAttributes = nameSet(`alt title placeholder label abbr
+		aria-label aria-description aria-placeholder aria-roledescription aria-valuetext`)
+	// textMetadata holds the names and properties of the <meta> elements whose content people read.
+	textMetadata = nameSet(`description keywords og:title og:description og:image:alt
+		twitter:title twitter:description twitter:image:alt`)
+	buttonTypes = nameSet("submit reset button")
+)
 
+// addAttributes makes runs of the attributes that hold text.
 func (r *Reader) addAttributes(element string, attributes []xmltree.Attribute) {
 	if element == "link" || element == "style" {
 		return // their titles name sets of style sheets
 	}
-	metaName, _ := attributeValue(attributes, "name")
-	isDescription := element == "meta" && metaName == "description"
+	ownName, named := attributeValue(attributes, "name")
+	property, _ := attributeValue(attributes, "property")
+	inputType, _ := attributeValue(attributes, "type")
 	for _, a := range attributes {
 		name := strings.ToLower(a.Name)
-		if textAttributes[name] || isDescription && name == "content" {
-			var value inline.Collector
-			addEscaped(&value, r.Text, a.Start, a.End, entity)
-			for _, run := range value.TakeRuns() {
+		isMetadata := element == "meta" && name == "content" && (textMetadata[ownName] || textMetadata[property])
+		isLabel := element == "input" && name == "value" && buttonTypes[inputType]
+		if !textAttributes[name] && !isMetadata && !isLabel {
+			if element == "meta" && name == "content" && property == "og:locale" {
+				r.setLanguage(a, r.Src.Options.TargetLocale())
+			}
+			continue
+		}
+		var value inline.Collector
+		r.addTemplated(&value, a.Start, a.End, entity)
+		switch runs := value.TakeRuns(); {
+		case len(runs) == 0:
+		case isLabel && named && inputType == "submit":
+			r.Omissions = append(r.Omissions, r.Src.Omit(a.Start, "the form sends this button's label as its value"))
+		case a.Quote == "" && (runs[0].Start != a.Start || runs[0].End != a.End):
+			r.Omissions = append(r.Omissions, r.Src.Omit(a.Start, "the attribute needs quotes around its value"))
+		default:
+			for _, run := range runs {
 				r.attributes = append(r.attributes, attributeRun{run, a.Quote})
 			}
 		}
 	}
+}
+
+// addAttribute adds an attribute to the start tag that ends at tagEnd.
+func (r *Reader) addAttribute(tagEnd int, name, value string) {
+	r.fixes = append(r.fixes, parse.Replace(tagEnd-1, tagEnd, " "+name+`="`+doubleQuotedEscaper.Replace(value)+`">`))
+}
+
+// keepOptionValue gives an <option> that has no value its present text as one, so that the form still sends that.
+// It reports whether the text may then be translated.
+func (r *Reader) keepOptionValue(attributes []xmltree.Attribute, tagEnd int) bool {
+	hasValue := func(a xmltree.Attribute) bool { return strings.Contains(strings.ToLower(a.Name), "value") }
+	text, _, _ := strings.Cut(r.Text[tagEnd:], "<")
+	if slices.ContainsFunc(attributes, hasValue) || !strings.ContainsFunc(text, unicode.IsLetter) {
+		return true
+	}
+	if len(r.Tags.Within(tagEnd, tagEnd+len(text))) == 0 {
+		r.addAttribute(tagEnd, "value", markup.CollapseSpace(text))
+		return true
+	}
+	var content inline.Collector
+	r.addTemplated(&content, tagEnd, tagEnd+len(text), entity)
+	if len(content.TakeRuns()) > 0 {
+		r.Omissions = append(r.Omissions, r.Src.Omit(tagEnd, "the form sends the text of this option as its value"))
+	}
+	return false
 }
 
 // AttributeRuns returns the runs of the attribute values to translate.
@@ -61,9 +110,10 @@ var (
 	singleQuotedEscaper = strings.NewReplacer("'", "&#39;", "|", "&#124;", "\ufffd", "&#65533;")
 )
 
-// AttributePatches returns the edits that translate attributes.
-func (r *Reader) AttributePatches(translations []markup.Text) []parse.Edit {
-	var patches []parse.Edit
+// AttributePatches returns the edits that translate attributes, and those that set the language and keep the
+// values of options.
+func (r *Reader) AttributePatches(translations []parse.Translation) []parse.Edit {
+	patches := slices.Clone(r.fixes)
 	for _, a := range r.attributes {
 		if !a.Changed(translations) {
 			continue

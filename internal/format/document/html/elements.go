@@ -1,6 +1,7 @@
 package html
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ var (
 		source track wbr`)
 	// literalElements hold code and other text that is not prose.
 	literalElements = nameSet(`code iframe kbd listing math noembed noframes plaintext pre samp script style svg
-		template textarea tt var xmp`)
+		codeblock template textarea tt var xmp`)
 	// formatting elements are reopened in the next block if their end tag is missing.
 	formatting = nameSet("a b big code em font i nobr s small strike strong tt u")
 	// scopes are the elements that an end tag inside them cannot reach past.
@@ -178,4 +179,12 @@ func (s *stack) closeAt(i int) {
 			*s = append(*s, reopened)
 		}
 	}
+}
+
+// iconClass matches the classes of fonts that draw an icon for the name in the element.
+var iconClass = regexp.MustCompile(`(?:^|\s)(?:material-(?:icons|symbols)|google-symbols|mat-icon)[\w-]*(?:\s|$)`)
+
+func isIcon(name string, attributes []xmltree.Attribute) bool {
+	classes, _ := attributeValue(attributes, "class")
+	return strings.HasSuffix(name, "-icon") || iconClass.MatchString(classes)
 }

@@ -12,28 +12,60 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"nmtx/internal/format/inline"
-	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
+	"nmtx/internal/format/template"
 	"nmtx/internal/format/xmltree"
 )
 
-// Parse reads a page or a fragment.
+// Parse reads a page, a fragment or a template.
 func Parse(src *parse.Source) (*parse.Result, error) {
-	r := &Reader{Src: src, Text: src.Text}
+	tags := template.Find(src, src.Text, componentSyntax)
+	masked := []byte(src.Text)
+	tags.Mask(masked)
+	for _, tag := range tags {
+		// In <a {% if x %}title="...">, the attribute's name must come apart from the tag before it.
+		if tag.Kind == template.Logic && !strings.HasSuffix(strings.TrimSuffix(src.Text[:tag.Start], "/"), "<") {
+			masked[tag.End-1] = ' '
+		}
+	}
+	r := &Reader{Src: src, Text: string(masked), Tags: tags}
 	if err := r.Read(0, len(src.Text), false); err != nil {
 		return nil, err
 	}
 	runs := r.TakeRuns()
-	c := &parse.Result{SourceLang: r.lang}
+	c := &parse.Result{SourceLang: r.lang, Omissions: append(tags.Omissions(src), r.Omissions...)}
 	inline.AddSegments(c, src, append(r.AttributeRuns(), runs...))
-	c.Write = func(translations []markup.Text) (string, []parse.Omission) {
-		patched := inline.Patched{Text: src.Text, Patches: r.AttributePatches(translations)}
+	c.Write = func(translations []parse.Translation) (string, []parse.Omission) {
+		if !c.AnyChanged(translations) {
+			return src.Text, nil
+		}
+		patched := inline.NewPatched(src.Text, r.AttributePatches(translations))
 		return patched.Write(0, len(src.Text), inline.PlaceEscaped(runs, translations, Escaper.Replace)), nil
 	}
 	return c, nil
 }
 
-var Escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;")
+// componentSyntax finds the statements of Angular, Blade and Razor, and the expressions of JavaScript and JSP.
+var componentSyntax = []template.Rule{
+	{First: "@}", Kind: template.Logic, Length: statementLength},
+	{First: "$", Kind: template.Word, Length: template.Matching(`\$\{[^{}\n]*\}`)},
+}
+
+var statement = template.Matching(`(?:\}\s*)?@(?:if|else ?if|else|unless|for|foreach|forelse|while|` +
+	`switch|case|default|empty|defer|section|extends|include|yield|auth|guest|can|csrf|end[a-z]+)\b` +
+	`(?: *\(.*\))?(?: *\{)?|\}[ \t\r]*\n`)
+
+// statementLength measures a statement or a closing brace that starts a line.
+func statementLength(text string, at int) int {
+	if before := strings.TrimRight(text[:at], " \t"); before != "" && !strings.HasSuffix(before, "\n") {
+		return 0
+	}
+	return statement(text, at)
+}
+
+// Escaper escapes text, so that neither a browser nor a template engine finds syntax in it.
+var Escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;",
+	"{{", "&#123;&#123;", "{%", "&#123;%", "{#", "&#123;#")
 
 var charsetPattern = regexp.MustCompile(`(?i)<meta\s[^>]*?charset\s*=\s*["']?\s*([\w:.-]+)`)
 
@@ -53,12 +85,21 @@ func DeclaredEncoding(data []byte) string {
 // A Reader finds the text in a page, or in the pieces of HTML that a Markdown file holds.
 type Reader struct {
 	inline.Collector
-	Src        *parse.Source
-	Text       string // the source's text; in Markdown, with the prefixes of lines blanked
+	Src  *parse.Source
+	Text string // the source's text with its Tags masked and, in Markdown, the prefixes of lines blanked
+	Tags template.Tags
+	// JSX says that any element may close itself, and that one with a capital is a component.
+	JSX       bool
+	Omissions []parse.Omission
+	// fixes holds the edits that a translated page needs besides its translations, such as its new language.
+	fixes      []parse.Edit
 	Elements   stack
 	attributes []attributeRun
 	lang       string // the lang attribute of <html>
 }
+
+// tokenBytes is about the memory that a tag or a text takes.
+const tokenBytes = 200
 
 // Read takes in Text[start:end]. With pinFirst, the first tag is kept out of any segment, so it cannot move.
 func (r *Reader) Read(start, end int, pinFirst bool) error {
@@ -67,6 +108,9 @@ func (r *Reader) Read(start, end int, pinFirst bool) error {
 		tokenizer.AllowCDATA(r.Elements.top().foreign)
 		kind := tokenizer.Next()
 		stop := start + len(tokenizer.Raw())
+		if err := r.Src.Charge(start, tokenBytes); err != nil {
+			return err
+		}
 		switch kind {
 		case html.ErrorToken:
 			return nil // the text's end: a reader of a string has no other error
@@ -117,13 +161,14 @@ func (r *Reader) startTag(name string, start, end int, selfClosing bool) {
 	parent := r.Elements.top()
 	attributes := xmltree.ScanAttributes(r.Text, start, end)
 	element := parent.child(name, attributes)
-	if name == "html" {
-		r.lang, _ = attributeValue(attributes, "lang")
+	if !element.noTranslate && !parent.literal {
+		element.noTranslate = !r.readLanguage(name, attributes, end)
 	}
 	if !element.noTranslate && !element.foreign && !parent.literal {
 		r.addAttributes(name, attributes)
+		element.noTranslate = name == "option" && !r.keepOptionValue(attributes, end)
 	}
-	empty := voidElements[name] || selfClosing && element.foreign
+	empty := voidElements[name] || selfClosing && (element.foreign || r.JSX)
 	switch {
 	case closedOthers || blocks[name] && !parent.foreign:
 		r.Cut()
@@ -131,7 +176,10 @@ func (r *Reader) startTag(name string, start, end int, selfClosing bool) {
 		r.AddMark(start, end, inline.Break)
 	case empty:
 		r.AddMark(start, end, inline.Silent)
-	case name == "a":
+	case isIcon(name, attributes):
+		element.literal = true
+		element.pair = r.Open(start, end, inline.Silent)
+	case name == "a" || r.JSX && unicode.IsUpper(rune(r.Text[start+1])):
 		element.pair = r.Open(start, end, inline.Link)
 	default:
 		element.pair = r.Open(start, end, inline.Word)
@@ -156,7 +204,24 @@ func (r *Reader) AddText(start, end int, escapes *regexp.Regexp) {
 		r.AddMark(start, end, inline.Silent)
 		return
 	}
-	addEscaped(&r.Collector, r.Text, start, end, escapes)
+	r.addTemplated(&r.Collector, start, end, escapes)
+}
+
+// addTemplated adds Text[start:end] to c, with a mark for each template tag, or a cut if the tag is logic.
+func (r *Reader) addTemplated(c *inline.Collector, start, end int, escapes *regexp.Regexp) {
+	for _, tag := range r.Tags.Within(start, end) {
+		addEscaped(c, r.Text, start, tag.Start, escapes)
+		start = min(tag.End, end)
+		switch tag.Kind {
+		case template.Logic:
+			c.Cut()
+		case template.Suffix:
+			c.AddMark(tag.Start, start, inline.Silent)
+		default:
+			c.AddMark(tag.Start, start, inline.Word)
+		}
+	}
+	addEscaped(c, r.Text, start, end, escapes)
 }
 
 var entity = regexp.MustCompile(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);?`)
@@ -164,7 +229,9 @@ var entity = regexp.MustCompile(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-
 // addEscaped adds text[start:end]. The translator sees the letters, punctuation and spaces that
 // escapes stand for. Other entities, such as &copy; and &lt;, are marks.
 func addEscaped(c *inline.Collector, text string, start, end int, escapes *regexp.Regexp) {
-	isSymbol := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.P, unicode.Zs) }
+	isSymbol := func(r rune) bool {
+		return r == '{' || r == '}' || !unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.P, unicode.Zs)
+	}
 	at := start
 	for _, match := range escapes.FindAllStringIndex(text[start:end], -1) {
 		from, to := start+match[0], start+match[1]

@@ -3,118 +3,66 @@
 package json
 
 import (
-	"encoding/json"
-	"errors"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/message"
 	"nmtx/internal/format/parse"
 )
 
 var (
-	// comment also matches strings, so that it finds no comment inside one.
-	comment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.*?)\*/`)
 	// control is a terminal's colour code, or a control character that is not white space.
 	control = regexp.MustCompile(markup.ColourCode + `|[\x00-\x08\x0e-\x1f]`)
 	// chromeSyntax also matches a browser extension's $NAME$, $1 and escaped dollar sign.
 	chromeSyntax = regexp.MustCompile(control.String() + `|\$[\w@]+\$|\$[1-9]|\$\$`)
+	// mediaWikiSyntax also matches $1.
+	mediaWikiSyntax = regexp.MustCompile(control.String() + `|\$[1-9]\d*`)
 )
 
-// A node is a value with its key, if it is the member of an object.
-type node struct {
-	key         string
-	isString    bool
-	markup.Span // a string's bytes, without its quotes
-	members     []node
-}
-
-// has reports whether v has a member with the key, which is a string.
-func (v node) has(key string) bool {
-	return slices.ContainsFunc(v.members, func(m node) bool { return m.key == key && m.isString })
-}
+// dataEscapes decodes the only escapes that identifiers and encoded data have.
+var dataEscapes = strings.NewReplacer(`\/`, "/", `\r`, "\r", `\n`, "\n")
 
 // resources is a parsed JSON file.
 type resources struct {
-	src      *parse.Source
-	chrome   bool
-	locale   string // the "@@locale" of an ARB file
-	style    escapeStyle
-	segments []parse.Segment
-	places   []markup.Span // the source bytes of each segment
+	parse.Result
+	src    *parse.Source
+	chrome bool           // it is a browser extension's messages.json
+	schema bool           // it is a JSON Schema, whose only texts are its titles and descriptions
+	syntax *regexp.Regexp // matches what gets a mark
+	locale markup.Span    // the value of an ARB file's "@@locale"
+	style  escapeStyle
+	places []markup.Span // the source bytes of each segment
 }
 
 // Parse reads a JSON file, which may have comments.
 func Parse(src *parse.Source) (*parse.Result, error) {
-	bare := withoutComments(src.Text)
-	if err := json.Unmarshal([]byte(bare), new(json.RawMessage)); err != nil {
-		offset := 0
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = max(int(syntax.Offset)-1, 0)
-		}
-		return nil, src.Errorf(offset, "not valid JSON (%w); correct it, or name a file of JSON Lines *.jsonl", err)
-	}
-	decoder := json.NewDecoder(strings.NewReader(bare))
-	decoder.UseNumber()
-	root, err := readNode(src, bare, decoder, 0)
+	choice, err := src.Options.RootChoice()
 	if err != nil {
 		return nil, err
 	}
-	r := &resources{src: src, chrome: isChromeMessages(root)}
-	r.collect(root, 0)
-	return &parse.Result{Segments: r.segments, SourceLang: r.locale, Write: r.render}, nil
-}
-
-// withoutComments returns text with a space for each byte of a comment.
-func withoutComments(text string) string {
-	if json.Valid([]byte(text)) {
-		return text
-	}
-	return comment.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '"' {
-			return match
-		}
-		return strings.Repeat(" ", len(match))
-	})
-}
-
-// readNode reads the next value of text, which is valid JSON.
-func readNode(src *parse.Source, text string, decoder *json.Decoder, depth int) (node, error) {
-	before := int(decoder.InputOffset())
-	token, err := decoder.Token()
+	root, err := readTree(src)
 	if err != nil {
-		return node{}, src.Errorf(before, "%w", err)
+		return nil, err
 	}
-	after := int(decoder.InputOffset())
-	if _, ok := token.(string); ok {
-		quote := before + strings.IndexByte(text[before:], '"')
-		return node{isString: true, Span: markup.Span{Start: quote + 1, End: after - 1}}, nil
+	r := &resources{src: src, chrome: isChromeMessages(root), syntax: control}
+	if r.chrome {
+		r.syntax = chromeSyntax
 	}
-	var value node
-	if _, ok := token.(json.Delim); !ok {
-		return value, nil
-	}
-	if depth == parse.MaxDepth {
-		return value, src.TooDeep(after - 1)
-	}
-	for decoder.More() {
-		var key json.Token
-		if token == json.Delim('{') {
-			key, err = decoder.Token()
-			if err != nil {
-				return value, src.Errorf(after, "%w", err)
-			}
+	for _, member := range root.members {
+		switch member.key {
+		case "@@locale":
+			r.locale, r.SourceLang = member.Span, src.Text[member.Start:member.End]
+		case "@metadata":
+			r.syntax = mediaWikiSyntax
+		case "$schema":
+			r.schema = strings.Contains(src.Text[member.Start:member.End], "json-schema.org")
 		}
-		member, err := readNode(src, text, decoder, depth+1)
-		if err != nil {
-			return value, err
-		}
-		member.key, _ = key.(string)
-		value.members = append(value.members, member)
 	}
-	_, err = decoder.Token()
-	return value, err
+	r.collect(root, nil, choice)
+	r.Write = r.write
+	return &r.Result, src.CheckLanguages(r.locale.Start, r.SourceLang, "")
 }
 
 // isChromeMessages reports whether every entry is an object with a "message", as in a browser extension.
@@ -131,71 +79,75 @@ func isMetadataKey(key string) bool {
 	return strings.HasPrefix(key, "@") || key == "$schema" || key == "_comment" || key == "//"
 }
 
-// collect adds the segments of a value.
-func (r *resources) collect(v node, depth int) {
-	if v.isString {
-		r.addString(v.Span)
+// collect adds the segments of a value, which keys leads to from the top of the file.
+func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) {
+	isText := !r.schema || v.key == "title" || strings.HasSuffix(strings.ToLower(v.key), "description")
+	if v.isString && (choice == parse.Default && isText || choice == parse.Chosen) && r.src.Context.Err() == nil {
+		r.addString(v, choice == parse.Chosen)
 	}
 	only := "" // the one member that is text, if the others describe it
 	switch {
-	case r.chrome && depth == 1:
+	case r.chrome && len(keys) == 1:
 		only = "message"
 	case v.has("defaultMessage"):
 		only = "defaultMessage"
 	}
 	for _, member := range v.members {
-		if member.key == "@@locale" {
-			r.locale = r.src.Text[member.Start:member.End]
-		}
-		if !isMetadataKey(member.key) && (only == "" || member.key == only) {
-			r.collect(member, depth+1)
+		switch path := append(keys, member.key); {
+		case isMetadataKey(member.key) || only != "" && member.key != only:
+		case member.key == "":
+			r.collect(member, keys, choice)
+		default:
+			r.collect(member, path, r.src.Options.Choose(choice, path))
 		}
 	}
 }
 
-// addString adds a segment for each line of a string.
-func (r *resources) addString(place markup.Span) {
-	raw := r.src.Text[place.Start:place.End]
+// addString adds a segment for each line of a string. It leaves out an identifier, unless the user chose its key.
+func (r *resources) addString(v node, chosen bool) {
+	raw := r.src.Text[v.Start:v.End]
 	r.style.learn(raw)
+	if !chosen && message.IsIdentifier(dataEscapes.Replace(raw)) {
+		return
+	}
+	if !chosen && message.MayBeIdentifier(v.key, raw) {
+		r.Omissions = append(r.Omissions, r.src.Omit(v.Start, fmt.Sprintf("%.40q may be an identifier", raw)))
+		return
+	}
 	decoded, offsets := decodeString(raw)
 	for _, line := range messageLines(decoded) {
-		text := r.marked(decoded[line.Start:line.End])
-		if text.HasLetters() {
-			r.segments = append(r.segments, parse.Segment{Text: text, Line: r.src.Line(place.Start)})
-			start, end := place.Start+offsets[line.Start], place.Start+offsets[line.End]
+		if text := r.marked(decoded[line.Start:line.End]); text.HasLetters() {
+			r.Segments = append(r.Segments, parse.Segment{Text: text, Line: r.src.Line(v.Start)})
+			start, end := v.Start+offsets[line.Start], v.Start+offsets[line.End]
 			r.places = append(r.places, markup.Span{Start: start, End: end})
 		}
 	}
 }
 
 // messageLines cuts a message at its line breaks, except those inside braces, which lay out an ICU plural.
-func messageLines(message string) []markup.Span {
-	balanced := strings.Count(message, "{") == strings.Count(message, "}")
+func messageLines(text string) []markup.Span {
+	balanced := strings.Count(text, "{") == strings.Count(text, "}")
 	var lines []markup.Span
 	start, depth := 0, 0
-	for i, r := range message {
+	for i, r := range text {
 		switch {
 		case r == '{' && balanced:
 			depth++
 		case r == '}' && balanced:
 			depth--
 		case markup.IsLineBreak(r) && depth <= 0:
-			lines = append(lines, markup.Span{Start: start, End: i}.Trimmed(message))
+			lines = append(lines, markup.Span{Start: start, End: i}.Trimmed(text))
 			start = i
 		}
 	}
-	return append(lines, markup.Span{Start: start, End: len(message)}.Trimmed(message))
+	return append(lines, markup.Span{Start: start, End: len(text)}.Trimmed(text))
 }
 
-// marked returns a line with marks on its control codes, and on Chrome's variables.
+// marked returns a line with marks on its control codes, and on the variables of Chrome or MediaWiki.
 func (r *resources) marked(line string) markup.Text {
-	syntax := control
-	if r.chrome {
-		syntax = chromeSyntax
-	}
 	var b markup.Builder
 	at := 0
-	for _, match := range syntax.FindAllStringIndex(line, -1) {
+	for _, match := range r.syntax.FindAllStringIndex(line, -1) {
 		b.Plain(markup.Printable(line[at:match[0]]))
 		if variable := line[match[0]:match[1]]; variable == "$$" {
 			b.Plain("$")
@@ -208,17 +160,20 @@ func (r *resources) marked(line string) markup.Text {
 	return b.Text()
 }
 
-func (r *resources) render(translations []markup.Text) (string, []parse.Omission) {
+func (r *resources) write(translations []parse.Translation) (string, []parse.Omission) {
 	var edits []parse.Edit
 	for i, translation := range translations {
-		if translation.Equal(r.segments[i].Text) {
+		if translation.Equal(r.Segments[i].Text) {
 			continue
 		}
 		if r.chrome {
-			translation = translation.MapPlain(func(s string) string { return strings.ReplaceAll(s, "$", "$$") })
+			translation.Text = translation.MapPlain(func(s string) string { return strings.ReplaceAll(s, "$", "$$") })
 		}
 		escaped := r.style.escape(strings.TrimSpace(translation.String))
 		edits = append(edits, parse.Replace(r.places[i].Start, r.places[i].End, escaped))
+	}
+	if target := r.src.Options.TargetLocale(); r.SourceLang != "" && target != "" && len(edits) > 0 {
+		edits = append(edits, parse.Replace(r.locale.Start, r.locale.End, r.style.escape(target)))
 	}
 	return r.src.Apply(edits), nil
 }

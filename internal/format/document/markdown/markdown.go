@@ -1,27 +1,33 @@
-// Package markdown translates CommonMark with GitHub's extensions. It has goldmark report the offsets of inline
-// syntax, escapes each translation for its place, and parses the result again to check that the paragraph still has
-// the same elements.
+// Package markdown translates CommonMark with the extensions of GitHub, Hugo, Jekyll, MkDocs, Docusaurus and Obsidian,
+// and MDX. It reads them all as one language, since a file does not say which program it is for.
+//
+// Template tags, formulas and their like are masked first (tags.go). Then goldmark parses the rest, and reports the
+// offsets of inline syntax (parser.go, blocks.go, marks.go). Each translation is escaped for its place and parsed
+// again, to check that the paragraph still has the same elements (write.go).
 package markdown
 
 import (
+	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	extensionast "github.com/yuin/goldmark/extension/ast"
 
 	"nmtx/internal/format/document/html"
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
+	"nmtx/internal/format/template"
 )
 
 // A file is a parsed Markdown file.
 type file struct {
 	html.Reader
-	state  *parseState
-	blocks []*leafBlock
+	state   *parseState
+	blocks  []*leafBlock
+	result  parse.Result
+	fields  []frontField
+	anchors *anchors
 }
 
 // A leafBlock is a paragraph, a heading, a table's cell or a block of HTML.
@@ -37,6 +43,12 @@ type leafBlock struct {
 	underlined bool
 	shape      []string // see shapeOf
 	labels     []linkLabel
+	// bare holds the characters that the block's text has without a backslash, and escaped those that it has with one.
+	bare, escaped string
+	// hasRows says that it is a paragraph with rows of a table that goldmark does not know, so each bar ends a run.
+	hasRows bool
+	// anchor keeps the old address of a heading.
+	anchor parse.Edit
 }
 
 // A linkLabel turns a link such as [text] or [text][] into [translation][text], so that it still finds its definition.
@@ -45,59 +57,68 @@ type linkLabel struct {
 	patch     parse.Edit
 }
 
-// Parse reads a Markdown file.
-func Parse(src *parse.Source) (*parse.Result, error) {
-	data := bodyOf(src.Text)
-	root, state := parseTree(data, nil)
-	if state.limit != nil {
-		return nil, src.Errorf(state.limitOffset, "%w", state.limit)
-	}
-	leaves := leavesOf(root, nil)
-	for _, leaf := range leaves {
-		blankPrefixes(data, leaf)
-	}
-	f := &file{Reader: html.Reader{Src: src, Text: string(data)}, state: state}
-	var runs []*inline.Run
-	for _, leaf := range leaves {
-		block, err := f.readBlock(leaf)
-		if err != nil {
-			return nil, err
-		}
-		f.blocks = append(f.blocks, block)
-		runs = append(runs, block.runs...)
-	}
-	state.spans, state.block = nil, nil // only the definitions are still needed
-	c := &parse.Result{Write: f.render}
-	inline.AddSegments(c, src, append(runs, f.AttributeRuns()...))
-	return c, nil
-}
+// Parse reads a Markdown file. One that imports a component is MDX, as it is to Docusaurus.
+func Parse(src *parse.Source) (*parse.Result, error) { return parseFile(src, false) }
 
-var frontMatter = regexp.MustCompile(
-	`\A(?:---[ \t]*\r?\n(?:[ \t]*\r?\n)*(?:#|[\w"'-][^\n]*:|\{)(?s:.*?)\n(?:---|\.\.\.)` +
-		`|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+)[ \t]*\r?(?:\n|\z)`)
+// ParseMDX reads Markdown with JSX, which has no indented code and no blocks of raw HTML.
+func ParseMDX(src *parse.Source) (*parse.Result, error) { return parseFile(src, true) }
 
-// bodyOf returns text with the same offsets, but with its front matter blanked and LF for each lone CR.
-func bodyOf(text string) []byte {
-	data := []byte(text)
+func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
+	// data has the offsets of the source, with LF for each lone CR, and with all that goldmark must not see masked.
+	data := []byte(src.Text)
 	for i, c := range data {
-		if c == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+		if c == '\r' && !strings.HasPrefix(src.Text[i+1:], "\n") {
 			data[i] = '\n'
 		}
 	}
-	for i := range frontMatter.Find(data) {
-		data[i] = '\n'
+	f := &file{}
+	f.Src, f.result.Write = src, f.write
+	frontMatter := f.readFrontMatter(data)
+	prose := withoutCode(data)
+	f.JSX = mdx || importLine.MatchString(prose)
+	f.Tags = findTags(src, prose, f.JSX)
+	f.Tags.Mask(data)
+	f.state = &parseState{src: src, tags: f.Tags, mdx: f.JSX, assumed: assumedLabels(prose)}
+	root, err := f.state.parse(data)
+	if err != nil {
+		return nil, err
 	}
-	return data
+	leaves := f.leavesOf(root, nil)
+	for _, leaf := range leaves {
+		blankPrefixes(data, leaf)
+	}
+	f.Text = string(data)
+	f.anchors = newAnchors(src, frontMatter, prose)
+	var runs []*inline.Run
+	for _, leaf := range leaves {
+		block, err := f.readBlock(leaf)
+		if err := cmp.Or(err, src.Context.Err()); err != nil {
+			return nil, err
+		}
+		if len(block.runs) > 0 {
+			f.blocks = append(f.blocks, block)
+			runs = append(runs, block.runs...)
+		}
+	}
+	f.state.spans, f.state.block = nil, nil // only the definitions are still needed
+	f.result.Omissions = append(f.Tags.Omissions(src), f.Omissions...)
+	inline.AddSegments(&f.result, src, append(runs, f.AttributeRuns()...))
+	return &f.result, nil
 }
 
 // leavesOf appends the blocks under node that hold text or HTML.
-func leavesOf(node ast.Node, leaves []ast.Node) []ast.Node {
+func (f *file) leavesOf(node ast.Node, leaves []ast.Node) []ast.Node {
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		switch {
 		case child.Kind() == ast.KindHTMLBlock, child.HasChildren() && child.FirstChild().Type() == ast.TypeInline:
 			leaves = append(leaves, child)
+		case child.Kind() == ast.KindCodeBlock && child.PreviousSibling() != nil &&
+			child.PreviousSibling().Kind() == kindExtension:
+			if first := child.Lines().At(0); sentenceStart.MatchString(f.Src.Text[first.Start:first.Stop]) {
+				f.Omissions = append(f.Omissions, f.Src.Omit(first.Start, "it is indented as code is"))
+			}
 		default:
-			leaves = leavesOf(child, leaves)
+			leaves = f.leavesOf(child, leaves)
 		}
 	}
 	return leaves
@@ -130,9 +151,9 @@ func blankPrefixes(data []byte, leaf ast.Node) {
 
 var (
 	escapePattern = regexp.MustCompile(`\\[[:punct:]]|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]*);`)
-	// alertPattern starts one of GitHub's alerts, and headingID ends a heading with its anchor.
-	alertPattern = regexp.MustCompile(`^\[![A-Za-z]+\]\s*`)
-	headingID    = regexp.MustCompile(`\{#[\w:.-]+\}$`)
+	fenceLine     = regexp.MustCompile("\n[ \t]*(?:```|~~~)")
+	tableRow      = regexp.MustCompile(`(?m)^[ \t]*\|`)
+	sentenceStart = regexp.MustCompile(`^\s*\p{Lu}\pL*,?(?: \pL+,?){4}`)
 )
 
 func (f *file) readBlock(leaf ast.Node) (*leafBlock, error) {
@@ -142,10 +163,19 @@ func (f *file) readBlock(leaf ast.Node) (*leafBlock, error) {
 		// The first tag is what makes the block one of HTML.
 		err := f.Read(block.start, block.end, true)
 		block.runs = f.TakeRuns()
+		if len(block.runs) > 0 && fenceLine.MatchString(f.Text[block.start:block.end]) {
+			block.runs = nil
+			f.Omissions = append(f.Omissions, f.Src.Omit(block.start, "its HTML holds code with no blank line before"))
+		}
 		return block, err
 	}
 	before := strings.TrimRight(f.Text[:block.start], " \t")
 	block.startsLine = !strings.HasSuffix(before, "|") && !strings.HasSuffix(before, "#")
+	if leaf.Kind() == ast.KindTextBlock && leaf.Parent().Kind() == kindExtension {
+		block.startsLine = false // it is a title
+	}
+	isParagraph := leaf.Kind() == ast.KindParagraph || leaf.Kind() == ast.KindTextBlock
+	block.hasRows = isParagraph && tableRow.MatchString(f.Text[block.start:block.end])
 	block.underlined = block.startsLine && leaf.Kind() == ast.KindHeading
 	previous := leaf.PreviousSibling()
 	block.afterDefinition = previous != nil && previous.Kind() == ast.KindLinkReferenceDefinition
@@ -161,17 +191,41 @@ func (f *file) readBlock(leaf ast.Node) (*leafBlock, error) {
 	// A tag that a paragraph leaves open, as in "the <script> element", ends with it.
 	f.Elements = f.Elements[:min(depth, len(f.Elements))]
 	block.runs = f.TakeRuns()
+	if heading, ok := leaf.(*ast.Heading); ok {
+		f.keepAddress(heading, block)
+	}
 	return block, err
+}
+
+// addText adds the text between two marks of a block.
+func (f *file) addText(block *leafBlock, start, end int) {
+	for at := start; at < end; at++ {
+		c, set := f.Text[at], &block.bare
+		if c == '\\' && at+1 < end {
+			at++
+			c, set = f.Text[at], &block.escaped
+		}
+		if strings.IndexByte(mayStayBare, c) >= 0 && strings.IndexByte(*set, c) < 0 {
+			*set += string(c)
+		}
+		if c == '|' && set == &block.bare && block.hasRows {
+			f.AddText(start, at, escapePattern)
+			f.Cut()
+			start = at + 1
+		}
+	}
+	f.AddText(start, end, escapePattern)
 }
 
 func (f *file) readInlines(block *leafBlock, marks []syntaxMark) error {
 	at := block.start
-	if alert := alertPattern.FindString(f.Text[at:block.end]); len(marks) == 0 || marks[0].start >= at+len(alert) {
-		at += len(alert)
-	}
 	var open []*inline.Node
 	for _, mark := range marks {
-		f.AddText(at, mark.start, escapePattern)
+		f.addText(block, at, mark.start)
+		ownEnd := mark.end
+		if next := f.Tags.Within(ownEnd, ownEnd+1); len(next) > 0 && next[0].Kind == template.Suffix && !mark.isHTML {
+			mark.end = min(next[0].End, block.end) // in [text](url){ .button }, the attributes belong to the link
+		}
 		at = mark.end
 		switch {
 		case mark.isHTML:
@@ -189,153 +243,15 @@ func (f *file) readInlines(block *leafBlock, marks []syntaxMark) error {
 			open = open[:len(open)-1]
 			f.Close(pair, mark.start, mark.end)
 			if mark.needsLabel && pair.Kind != markup.Standalone {
-				label := "][" + markup.CollapseSpace(f.Text[pair.InnerStart:mark.start]) + "]"
-				block.labels = append(block.labels, linkLabel{pair.Start, parse.Replace(mark.start, mark.end, label)})
+				text := f.Text
+				if len(f.Tags.Within(pair.InnerStart, mark.start)) > 0 {
+					text = f.Src.Text
+				}
+				label := "][" + markup.CollapseSpace(text[pair.InnerStart:mark.start]) + "]"
+				block.labels = append(block.labels, linkLabel{pair.Start, parse.Replace(mark.start, ownEnd, label)})
 			}
 		}
 	}
-	f.AddText(at, block.end-len(headingID.FindString(f.Text[at:block.end])), escapePattern)
+	f.addText(block, at, block.end)
 	return nil
-}
-
-// A syntaxMark is a piece of inline syntax. All between the marks of a block is its text.
-type syntaxMark struct {
-	kind       markup.Kind
-	role       inline.Role
-	start, end int
-	identity   string // what a translation must keep of the mark; empty if it is not Markdown's own syntax
-
-	isHTML, isCheckBox, needsLabel bool
-}
-
-// marksOf returns the marks of a leaf of text, in order.
-func marksOf(leaf ast.Node, text string, state *parseState) []syntaxMark {
-	lines := leafLines(leaf)
-	s := scanner{text: text[:lines[len(lines)-1][1]], spans: state.spans}
-	s.at, s.textStart = lines[0][0], lines[0][0]
-	s.scanChildren(leaf)
-	s.findVerbatim(len(s.text))
-	return s.marks
-}
-
-// A scanner walks a leaf's inline nodes and its text side by side.
-type scanner struct {
-	text      string
-	spans     map[ast.Node][2]int
-	at        int // the end of the last node
-	textStart int // the end of the last mark
-	marks     []syntaxMark
-}
-
-func (s *scanner) scanChildren(parent ast.Node) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		span := s.spans[node]
-		mark := syntaxMark{kind: markup.Standalone, start: span[0], end: min(span[1], len(s.text))}
-		switch node := node.(type) {
-		case *ast.Text:
-			s.scanText(node)
-		case *ast.Emphasis:
-			s.addDelimiter(markup.Opening, node.Level)
-			s.scanChildren(node)
-			s.addDelimiter(markup.Closing, node.Level)
-		case *ast.Link:
-			s.scanLink(node, "[", node.Destination, node.Reference)
-		case *ast.Image:
-			s.scanLink(node, "![", node.Destination, node.Reference)
-		case *ast.RawHTML:
-			mark.isHTML = true
-			mark.start, mark.end = node.Segments.At(0).Start, node.Segments.At(node.Segments.Len()-1).Stop
-			mark.identity = strings.Fields(s.text[mark.start:mark.end])[0]
-			s.add(mark)
-		default:
-			if node.Kind() == ast.KindAutoLink && s.text[mark.start] != '<' {
-				// The parser of bare addresses takes the character before one too.
-				mark.start = mark.end - len(strings.TrimLeft(s.text[mark.start:mark.end], " *_~("))
-				mark.role = inline.Address
-			}
-			mark.isCheckBox = node.Kind() == extensionast.KindTaskCheckBox
-			mark.identity = markup.CollapseSpace(s.text[mark.start:mark.end])
-			s.add(mark)
-		}
-	}
-}
-
-func (s *scanner) scanText(node *ast.Text) {
-	// What is left of a closing run of delimiters has the right length, but the offset of the run's start.
-	s.at = min(max(s.at, node.Segment.Start)+node.Segment.Stop-node.Segment.Start, len(s.text))
-	if !node.HardLineBreak() {
-		return
-	}
-	lineLength := strings.IndexByte(s.text[s.at:], '\n')
-	start := s.textStart + len(strings.TrimRight(s.text[s.textStart:s.at], " \t"))
-	end := len(s.text) - len(strings.TrimLeft(s.text[s.at+lineLength+1:], " \t"))
-	s.add(syntaxMark{kind: markup.Standalone, role: inline.Break, start: start, end: end, identity: "\n"})
-}
-
-// addDelimiter adds the next delimiter of emphasis or strikethrough.
-func (s *scanner) addDelimiter(kind markup.Kind, length int) {
-	start := s.at + max(0, strings.IndexAny(s.text[s.at:], "*_~"))
-	end := min(start+length, len(s.text))
-	s.add(syntaxMark{kind: kind, role: inline.Emphasis, start: start, end: end, identity: s.text[start:end]})
-}
-
-func (s *scanner) scanLink(link ast.Node, opening string, destination []byte, reference *ast.ReferenceLink) {
-	mark := syntaxMark{kind: markup.Opening, role: inline.Link, identity: opening + string(destination)}
-	mark.start, mark.end = link.Pos(), link.Pos()+len(opening)
-	s.add(mark)
-	s.scanChildren(link)
-	mark.kind = markup.Closing
-	mark.start, mark.end = s.spans[link][0], min(s.spans[link][1], len(s.text))
-	mark.needsLabel = reference != nil && reference.Type != ast.ReferenceLinkFull
-	s.add(mark)
-}
-
-func (s *scanner) add(mark syntaxMark) {
-	mark.start = max(mark.start, s.textStart)
-	mark.end = max(mark.end, mark.start)
-	s.findVerbatim(mark.start)
-	s.marks = append(s.marks, mark)
-	s.at, s.textStart = mark.end, mark.end
-}
-
-// verbatim finds what escapes would spoil: the {{ tags }} of site generators, and the
-// addresses that goldmark takes for text although other readers make links of them.
-var verbatim = regexp.MustCompile(`\{\{[^{}]*\}\}|\{%[^{}]*%\}` +
-	`|\b(?:[a-zA-Z]+://|www\.)(?:[^\s\p{Z}<>()\[\]"\\]|\([^\s()]*\))+|\b\w[\w.+-]*@[\w-]+(?:\.[\w-]+)+`)
-
-// findVerbatim adds the matches of verbatim between the last mark and end.
-func (s *scanner) findVerbatim(end int) {
-	text := s.text[s.textStart:end]
-	for _, match := range verbatim.FindAllStringIndex(text, -1) {
-		mark := syntaxMark{kind: markup.Standalone, start: s.textStart + match[0], end: s.textStart + match[1]}
-		if text[match[0]] != '{' {
-			mark.role = inline.Address
-			mark.identity = strings.TrimRight(text[match[0]:match[1]], "?!.,:;*_~'")
-			mark.end = mark.start + len(mark.identity)
-		}
-		s.marks = append(s.marks, mark)
-	}
-}
-
-// shapeOf lists a block's inline elements, each with the element that encloses it, in sorted order. A translation must
-// have the same shape as its source.
-func shapeOf(marks []syntaxMark) []string {
-	var shape []string
-	open := []string{""}
-	for _, mark := range marks {
-		if mark.kind == markup.Closing {
-			open = open[:len(open)-1]
-			continue
-		}
-		if mark.identity != "" {
-			// The start of the holder's identity is enough, and a long URL would be repeated for each child.
-			holder := open[len(open)-1]
-			shape = append(shape, holder[:min(len(holder), 100)]+"\x00"+mark.identity)
-		}
-		if mark.kind == markup.Opening {
-			open = append(open, mark.identity)
-		}
-	}
-	slices.Sort(shape)
-	return shape
 }

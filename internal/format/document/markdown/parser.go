@@ -2,8 +2,8 @@ package markdown
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -14,6 +14,7 @@ import (
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
+	"nmtx/internal/format/template"
 )
 
 const (
@@ -26,54 +27,85 @@ const (
 	maxCellsPerByte = 4
 )
 
+// About how much memory a block or cell, a line of text and an inline element take, with their segments.
+const (
+	blockBytes  = 900
+	lineBytes   = 200
+	inlineBytes = 400
+)
+
 // A parseState is the context of one parse.
 type parseState struct {
 	parser.Context
-	definitions parser.Context      // it has the link reference definitions
+	src  *parse.Source
+	tags template.Tags
+	mdx  bool
+	// definitions holds the link reference definitions, which a block that is parsed again takes from its file.
+	definitions parser.Context
+	assumed     map[string]bool     // the labels that count as defined
 	spans       map[ast.Node][2]int // the bytes that made each inline node; for a link, from its "]" on
 
-	block   ast.Node // the one whose inlines are being parsed
+	block   ast.Node // the block whose inlines are being parsed
 	inlines int      // how many it has so far
-
-	limit       error // the first limit passed
-	limitOffset int
 }
 
-// parseTree parses data. A block alone takes its definitions from the whole file, which is otherwise nil.
-func parseTree(data []byte, whole *parseState) (ast.Node, *parseState) {
-	state := &parseState{Context: parser.NewContext(), spans: map[ast.Node][2]int{}}
-	state.definitions = state.Context
-	if whole != nil {
-		state.definitions = whole.definitions
+// A refusal is the panic that ends a parse early, since goldmark has no other way out.
+type refusal struct{ err error }
+
+// parse returns the tree of data, or the error of the first limit that it passes.
+func (s *parseState) parse(data []byte) (root ast.Node, err error) {
+	defer func() {
+		cause := recover()
+		if r, ok := cause.(refusal); ok {
+			err = r.err
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	s.Context, s.spans = parser.NewContext(), map[ast.Node][2]int{}
+	if s.definitions == nil {
+		s.definitions = s.Context
 	}
-	return sharedParser().Parse(text.NewReader(data), parser.WithContext(state)), state
+	return sharedParser().Parse(text.NewReader(data), parser.WithContext(s)), nil
 }
 
 func (s *parseState) Reference(label string) (parser.Reference, bool) {
-	return s.definitions.Reference(label)
+	if reference, defined := s.definitions.Reference(label); defined || !s.assumed[label] {
+		return reference, defined
+	}
+	return parser.NewReference([]byte(label), []byte(label), nil), true
 }
 
 func (s *parseState) refuse(offset int, format string, args ...any) {
-	if s.limit == nil {
-		s.limit, s.limitOffset = fmt.Errorf(format, args...), offset
+	panic(refusal{s.src.Errorf(offset, format, args...)})
+}
+
+func (s *parseState) charge(offset, bytes int) {
+	if err := s.src.Charge(offset, bytes); err != nil {
+		panic(refusal{err})
 	}
 }
 
-// sharedParser reads CommonMark with GitHub's extensions. Lower priorities are tried first.
+// sharedParser reads CommonMark with all the extensions. Lower priorities are tried first.
 var sharedParser = sync.OnceValue(func() parser.Parser {
 	blocks := append(parser.DefaultBlockParsers(),
+		util.Prioritized(extensionParser{}, 0),
+		util.Prioritized(indentParser{}, 1),
 		util.Prioritized(footnoteInPlace{extension.NewFootnoteBlockParser()}, 999))
 	for i := range blocks {
 		block := blocks[i].Value.(parser.BlockParser)
-		if block == parser.NewListParser() {
+		switch block {
+		case parser.NewListParser():
 			block = tabbedListParser{block}
+		case parser.NewHTMLBlockParser():
+			block = htmlOutsideMDX{block}
 		}
-		blocks[i].Value = depthLimiter{block}
+		blocks[i].Value = blockLimiter{block}
 	}
 	inlines := append(parser.DefaultInlineParsers(),
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
 		util.Prioritized(footnoteMarkParser{}, 101),
-		util.Prioritized(strikethroughParser{extension.NewStrikethroughParser()}, 500),
+		util.Prioritized(pairedSigns{}, 500),
 		util.Prioritized(extension.NewLinkifyParser(), 999))
 	for i := range inlines {
 		inlines[i].Value = spanRecorder{inlines[i].Value.(parser.InlineParser)}
@@ -92,18 +124,19 @@ func (r spanRecorder) Parse(block ast.Node, reader text.Reader, pc parser.Contex
 	state := pc.(*parseState)
 	if state.block != block {
 		state.block, state.inlines = block, 0
+		state.charge(0, 0) // the context may have ended
 	}
 	_, before := reader.Position()
 	if state.inlines > maxInlines {
 		state.refuse(before.Start, "a paragraph may have %d links, tags and delimiters at most; split it",
 			maxInlines)
-		return nil
 	}
 	first := reader.Peek()
 	node := r.InlineParser.Parse(block, reader, pc)
 	if node != nil {
 		_, after := reader.Position()
 		state.spans[node] = [2]int{before.Start, after.Start}
+		state.charge(before.Start, inlineBytes)
 	}
 	// A "<" that starts no tag costs a search too. It is counted once, by the parser of tags.
 	if node != nil || first == '<' && r.InlineParser == parser.NewRawHTMLParser() {
@@ -118,16 +151,30 @@ func (r spanRecorder) CloseBlock(block ast.Node, reader text.Reader, pc parser.C
 	}
 }
 
-// A depthLimiter opens no block deeper than MaxDepth.
-type depthLimiter struct{ parser.BlockParser }
+// A blockLimiter charges the memory of blocks, and opens none deeper than parse.MaxDepth.
+type blockLimiter struct{ parser.BlockParser }
 
-func (l depthLimiter) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (l blockLimiter) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	state := pc.(*parseState)
+	_, at := reader.Position()
 	if len(pc.OpenedBlocks()) > parse.MaxDepth {
-		_, at := reader.Position()
-		pc.(*parseState).refuse(at.Start, "nested more than %d levels deep; flatten the file", parse.MaxDepth)
-		return nil, parser.NoChildren
+		panic(refusal{state.src.TooDeep(at.Start)})
 	}
-	return l.BlockParser.Open(parent, reader, pc)
+	node, next := l.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		state.charge(at.Start, blockBytes)
+	}
+	return node, next
+}
+
+func (l blockLimiter) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	const codeLineBytes = 50
+	if _, at := reader.Position(); node.IsRaw() {
+		pc.(*parseState).charge(at.Start, codeLineBytes)
+	} else if ast.IsParagraph(node) {
+		pc.(*parseState).charge(at.Start, lineBytes)
+	}
+	return l.BlockParser.Continue(node, reader, pc)
 }
 
 // A tabbedListParser also finds an item whose marker follows a tab of under four columns, as CommonMark does.
@@ -137,7 +184,6 @@ type tabbedListParser struct{ parser.BlockParser }
 var tabbedItem = regexp.MustCompile(`^ *\t[ \t]*(?:[-+*]|\d{1,9}[.)])\s`)
 
 func expandTabBeforeItem(reader text.Reader) {
-	const codeIndent = 4
 	line, _ := reader.PeekLine()
 	width, length := util.IndentWidth(line, reader.LineOffset())
 	if width < codeIndent && tabbedItem.Match(line) {
@@ -155,7 +201,7 @@ func (p tabbedListParser) Continue(node ast.Node, reader text.Reader, pc parser.
 	return p.BlockParser.Continue(node, reader, pc)
 }
 
-// A definitionLimiter refuses, and removes, a paragraph with too many definitions.
+// A definitionLimiter refuses a paragraph with too many definitions.
 type definitionLimiter struct{}
 
 func (definitionLimiter) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
@@ -167,7 +213,6 @@ func (definitionLimiter) Transform(paragraph *ast.Paragraph, reader text.Reader,
 	if bytes.HasPrefix(bytes.TrimSpace(first.Value(reader.Source())), []byte("[")) {
 		pc.(*parseState).refuse(first.Start, "a list of link definitions may have %d lines at most; add blank lines",
 			maxDefinitionLines)
-		paragraph.Parent().RemoveChild(paragraph.Parent(), paragraph)
 	}
 }
 
@@ -176,6 +221,9 @@ type tableLimiter struct{ parser.ParagraphTransformer }
 
 func (l tableLimiter) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	lines := paragraph.Lines()
+	if lines.Len() == 0 {
+		return
+	}
 	size, columns := 0, 0
 	for i := range lines.Len() {
 		segment := lines.At(i)
@@ -187,8 +235,8 @@ func (l tableLimiter) Transform(paragraph *ast.Paragraph, reader text.Reader, pc
 	}
 	if columns*lines.Len() > maxCellsPerByte*size {
 		pc.(*parseState).refuse(lines.At(0).Start, "the table's rows lack most of their cells; write them out")
-		return
 	}
+	pc.(*parseState).charge(lines.At(0).Start, columns*lines.Len()*blockBytes)
 	l.ParagraphTransformer.Transform(paragraph, reader, pc)
 }
 
@@ -214,22 +262,33 @@ func (footnoteMarkParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context
 	return ast.NewString(mark)
 }
 
-// A strikethroughParser pairs only equal numbers of tildes, as GitHub does.
-type strikethroughParser struct{ parser.InlineParser }
+// pairedSigns reads ~~strikethrough~~, ==highlighting== and ^^insertion^^ as emphasis. It pairs only equal numbers of
+// signs, as GitHub does.
+type pairedSigns struct{}
 
-func (p strikethroughParser) Parse(block ast.Node, reader text.Reader, pc parser.Context) ast.Node {
-	node := p.InlineParser.Parse(block, reader, pc)
-	if delimiter, ok := node.(*parser.Delimiter); ok {
-		delimiter.Processor = equalTildes{delimiter.Processor}
+func (pairedSigns) Trigger() []byte { return []byte("~=^") }
+
+func (p pairedSigns) Parse(_ ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+	before := reader.PrecendingCharacter()
+	line, segment := reader.PeekLine()
+	if before == rune(line[0]) {
+		return nil
 	}
-	return node
+	delimiter := parser.ScanDelimiter(line, before, 1, p)
+	if delimiter == nil || delimiter.OriginalLength > 2 || delimiter.OriginalLength == 1 && line[0] != '~' {
+		return nil
+	}
+	delimiter.Segment = segment.WithStop(segment.Start + delimiter.OriginalLength)
+	reader.Advance(delimiter.OriginalLength)
+	pc.PushDelimiter(delimiter)
+	return delimiter
 }
 
-type equalTildes struct{ parser.DelimiterProcessor }
+func (p pairedSigns) IsDelimiter(b byte) bool { return slices.Contains(p.Trigger(), b) }
 
-func (equalTildes) CanOpenCloser(opener, closer *parser.Delimiter) bool {
+func (pairedSigns) CanOpenCloser(opener, closer *parser.Delimiter) bool {
 	return opener.Char == closer.Char && opener.OriginalLength == closer.OriginalLength
 }
 
 // OnMatch makes an emphasis, whose level is the length of its delimiters.
-func (equalTildes) OnMatch(length int) ast.Node { return ast.NewEmphasis(length) }
+func (pairedSigns) OnMatch(length int) ast.Node { return ast.NewEmphasis(length) }

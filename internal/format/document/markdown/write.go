@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,8 +20,15 @@ import (
 // filler is a zero-width space. It stands where Markdown needs text and the translation has none.
 const filler = "\u200b"
 
-func (f *file) render(translations []markup.Text) (string, []parse.Omission) {
-	patches := f.AttributePatches(translations)
+// mayStayBare holds the characters that need no escape in a translation if its source has them with none.
+// In the source they may be the syntax of a plugin, which an escape would break.
+const mayStayBare = "[]*_~|<@#${}=^"
+
+func (f *file) write(translations []parse.Translation) (string, []parse.Omission) {
+	if !f.result.AnyChanged(translations) {
+		return f.Src.Text, nil
+	}
+	patches := append(f.AttributePatches(translations), f.frontMatterEdits(translations)...)
 	var layouts []inline.Placed
 	var omissions []parse.Omission
 	for _, block := range f.blocks {
@@ -41,15 +49,19 @@ func (f *file) render(translations []markup.Text) (string, []parse.Omission) {
 		}
 		layouts = append(layouts, placed...)
 		patches = append(patches, labels...)
+		if anchor := block.anchor; placed != nil && anchor.Text != "" && anchor.Start >= changed[len(changed)-1].End {
+			run := &inline.Run{Start: anchor.Start, End: anchor.End}
+			layouts = append(layouts, inline.Placed{Run: run, Layout: inline.Layout{Texts: []string{anchor.Text}}})
+		}
 	}
-	slices.SortFunc(patches, func(a, b parse.Edit) int { return a.Start - b.Start })
-	return inline.Patched{Text: f.Src.Text, Patches: patches}.Write(0, len(f.Src.Text), layouts), omissions
+	return inline.NewPatched(f.Src.Text, patches).Write(0, len(f.Src.Text), layouts), omissions
 }
 
 // placeBlock lays out the translations of some runs, and parses the result to see that it has the block's elements.
-// If it has not, the marks are set apart with spaces. If even that fails, it returns nil.
+// It first tries the fewest escapes, then all of them, and then also spaces around the marks. If even that fails,
+// it returns nil.
 func (f *file) placeBlock(
-	block *leafBlock, runs []*inline.Run, translations []markup.Text,
+	block *leafBlock, runs []*inline.Run, translations []parse.Translation,
 ) ([]inline.Placed, []parse.Edit) {
 	var labels []parse.Edit
 	for _, label := range block.labels {
@@ -58,18 +70,33 @@ func (f *file) placeBlock(
 			labels = append(labels, label.patch)
 		}
 	}
-	for _, apart := range []bool{false, true} {
+	bare := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(block.escaped, r) {
+			return -1
+		}
+		return r
+	}, block.bare)
+	for _, apart := range []bool{false, false, true} {
 		var layouts []inline.Placed
 		for _, run := range runs {
-			w := writer{Layout: run.LayOut(translations), source: f.Text, block: block, run: run}
+			w := writer{Layout: run.LayOut(translations), source: f.Text, block: block, run: run, bare: bare}
 			w.escapeAll(apart)
 			layouts = append(layouts, inline.Placed{Run: run, Layout: w.Layout})
 		}
-		if f.keepsShape(block, inline.Patched{Text: f.Text, Patches: labels}.Write(block.start, block.end, layouts)) {
+		// The source's own tags are masked, so any tag in this text is new.
+		text := inline.Patched{Text: f.Text, Patches: labels}.Write(block.start, block.end, layouts)
+		makesTags := bare != "" && len(findTags(f.sourceOf(text), withoutCode([]byte(text)), f.JSX)) > 0
+		if !makesTags && f.keepsShape(block, text) {
 			return layouts, labels
 		}
+		bare = ""
 	}
 	return nil, nil
+}
+
+// sourceOf returns a source for one translated block, with a memory limit of its own.
+func (f *file) sourceOf(block string) *parse.Source {
+	return parse.NewSource(context.Background(), f.Src.Name, block, f.Src.Options)
 }
 
 // keepsShape reports whether text is one paragraph with the inline elements of block.
@@ -77,12 +104,12 @@ func (f *file) keepsShape(block *leafBlock, text string) bool {
 	if !block.startsLine {
 		text = "a " + text
 	}
-	root, state := parseTree([]byte(text), f.state)
-	paragraph := root.FirstChild()
-	if state.limit != nil || root.ChildCount() != 1 || paragraph.Kind() != ast.KindParagraph {
+	state := &parseState{src: f.sourceOf(text), definitions: f.state.definitions, assumed: f.state.assumed, mdx: f.JSX}
+	root, err := state.parse([]byte(text))
+	if err != nil || root.ChildCount() != 1 || root.FirstChild().Kind() != ast.KindParagraph {
 		return false
 	}
-	return slices.Equal(block.shape, shapeOf(marksOf(paragraph, text, state)))
+	return slices.Equal(block.shape, shapeOf(marksOf(root.FirstChild(), text, state)))
 }
 
 // A writer escapes and pads the texts of a layout, so that a Markdown parser reads them as text and its marks as
@@ -92,6 +119,7 @@ type writer struct {
 	source string
 	block  *leafBlock
 	run    *inline.Run
+	bare   string // the characters to leave unescaped
 }
 
 func (w *writer) escapeAll(apart bool) {
@@ -242,7 +270,7 @@ var (
 	endsInWWW  = regexp.MustCompile(`(?i)www$`)
 )
 
-// escapeText returns Texts[i] with a backslash before each character that could be syntax there.
+// escapeText returns Texts[i] with an escape for each character that could be syntax there.
 func (w *writer) escapeText(i int) string {
 	text := w.Texts[i]
 	forced := -1 // the offset of a character that is syntax only in this place
@@ -262,9 +290,9 @@ func (w *writer) escapeText(i int) string {
 		case r == '\u200b', r == '|' && w.block.underlined, tail == "" && (r == '\\' || r == '~'):
 			// Readers disagree on "\\" before a cell's bar or a line's end, and on "\~" before a tilde.
 			fmt.Fprintf(&out, "&#%d;", r)
-		case at == forced, isSyntax(head, r, tail),
+		case at == forced, isSyntax(head, r, tail) && !strings.ContainsRune(w.bare, r),
 			r == '!' && tail == "" && strings.HasPrefix(w.after(i), "["):
-			out.WriteString(`\` + string(r))
+			out.WriteString(escape(r))
 		default:
 			out.WriteRune(r)
 		}
@@ -272,17 +300,30 @@ func (w *writer) escapeText(i int) string {
 	return out.String()
 }
 
+// escape spells a character as text. Only some take a backslash in every dialect; MkDocs would print it before others.
+func escape(r rune) string {
+	switch {
+	case strings.ContainsRune("\\`*_{}[]()>#+-.!|", r):
+		return `\` + string(r)
+	case r == '<' || r == '&':
+		return html.Escaper.Replace(string(r))
+	}
+	return fmt.Sprintf("&#%d;", r)
+}
+
 // isSyntax reports whether r, between head and tail, could be inline syntax or make a link of its word.
 func isSyntax(head string, r rune, tail string) bool {
 	previous, _ := utf8.DecodeLastRuneInString(head)
 	next, _ := utf8.DecodeRuneInString(tail)
 	switch r {
-	case '\\', '`', '*', '[', ']', '<', '~', '|':
+	case '\\', '`', '*', '[', ']', '<', '~', '|', '{', '}':
 		return true
 	case '_':
 		return !markup.IsAlphanumeric(previous) || !markup.IsAlphanumeric(next)
-	case '&':
+	case '&', '$':
 		return next != ' '
+	case '=', '^':
+		return next == r || previous == r || head == "" || tail == ""
 	case '#':
 		return !markup.IsAlphanumeric(previous) && !markup.IsAlphanumeric(next)
 	case ':':

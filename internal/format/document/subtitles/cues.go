@@ -13,6 +13,9 @@ import (
 // maxCueLines is the most lines of text that one cue may have.
 const maxCueLines = 1000
 
+// lineBytes is about the memory that a line takes, averaged over times, text and blank lines.
+const lineBytes = 150
+
 // A cue is a subtitle: some lines of text, and when they show.
 type cue struct {
 	from, to float64 // in seconds
@@ -46,17 +49,19 @@ func lineExtents(text string) []markup.Span {
 
 // readCues returns the cues of an SRT file, or of a WebVTT file if vtt is set. As players do, it takes
 // SRT cues that lack a number or the blank line before them, or that have a blank line inside.
-func readCues(src *parse.Source, vtt bool) ([]cue, error) {
+func readCues(src *parse.Source, vtt bool) (cues []cue, skipped []parse.Omission, err error) {
 	if vtt && !vttSignature.MatchString(src.Text) {
-		return nil, src.Errorf(0, "a WebVTT file starts with WEBVTT; add that line, or pass %s srt",
+		return nil, nil, src.Errorf(0, "a WebVTT file starts with WEBVTT; add that line, or pass %s srt",
 			field.Name("InputFormat"))
 	}
 	lines := lineExtents(src.Text)
 	textOf := func(i int) string { return strings.TrimSpace(src.Text[lines[i].Start:lines[i].End]) }
-	var cues []cue
 	inCue := false    // whether no empty line has come since the last times
 	skipping := false // whether this is the header, a note, a style or a region
 	for i, line := range lines {
+		if err := src.Charge(line.Start, lineBytes); err != nil {
+			return nil, nil, err
+		}
 		text := textOf(i)
 		times := cueTiming.FindStringSubmatch(text)
 		startsBlock := i == 0 || textOf(i-1) == ""
@@ -73,28 +78,24 @@ func readCues(src *parse.Source, vtt bool) ([]cue, error) {
 			skipping = true
 		case beforeTimes && (startsBlock || cueNumber.MatchString(text)): // the cue's number or name
 		case inCue && vtt && strings.Contains(text, "-->"):
-			return nil, src.Errorf(line.Start, "a cue's text cannot hold -->; correct the times, or write --&gt;")
-		case !inCue && (vtt || len(cues) == 0 || cueNumber.MatchString(text) || cueTimeStart.MatchString(text)):
+			return nil, nil, src.Errorf(line.Start, "a cue's text cannot hold -->; correct it, or write --&gt;")
+		case !inCue && vtt: // the specification has players ignore such a block
+			skipping = true
+			skipped = append(skipped, src.Omit(line.Start, "the block has no valid times, so players do not show it"))
+		case !inCue && (len(cues) == 0 || cueNumber.MatchString(text) || cueTimeStart.MatchString(text)):
 			if cueNumber.MatchString(text) && i+1 < len(lines) && textOf(i+1) != "" {
 				line, text = lines[i+1], textOf(i+1)
 			}
-			return nil, src.Errorf(line.Start, "expected a cue's times, such as %s, but found %.60q; correct the file",
-				exampleTimes(vtt), text)
+			return nil, nil, src.Errorf(line.Start, "expected a cue's times, such as %s, but found %.60q",
+				"00:01:02,500 --> 00:01:04,000", text)
 		case len(cues[len(cues)-1].lines) == maxCueLines:
-			return nil, src.Errorf(line.Start, "a cue may have %d lines at most; split it", maxCueLines)
+			return nil, nil, src.Errorf(line.Start, "a cue may have %d lines at most; split it", maxCueLines)
 		default:
 			last := &cues[len(cues)-1]
 			last.lines = append(last.lines, line.Trimmed(src.Text))
 		}
 	}
-	return cues, nil
-}
-
-func exampleTimes(vtt bool) string {
-	if vtt {
-		return "00:01:02.500 --> 00:01:04.000"
-	}
-	return "00:01:02,500 --> 00:01:04,000"
+	return cues, skipped, nil
 }
 
 // cueSeconds returns the value of a time that matches cueTime.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
@@ -33,6 +34,8 @@ var (
 	}
 
 	cueTagName = regexp.MustCompile(`^<(/?)([A-Za-z]+)`)
+	timestamp  = regexp.MustCompile(`<\d[\d:.]+>`)
+	rubyTag    = regexp.MustCompile(`</?(?:ruby|rt)\b[^<>]*>`)
 	voiceTag   = regexp.MustCompile(`^<v[ .\t]`)
 	// speakerSign is a dialogue dash or the >> of captions, but not a minus sign or a double dash.
 	speakerSign = regexp.MustCompile(`^(?:((?:[-‐–—]|>>+)\s+)|([-‐–—]|>>+)(?:[^-\d]|$))`)
@@ -54,11 +57,24 @@ type cueLine struct {
 	cue     int
 	style   string // the voice and the tags that hold the whole line
 	speaker bool   // it starts with a dash
-	bound   bool   // a pair of tags that opens on the line before is still open
+	ruby    bool   // it is a base text or an annotation of <ruby>, or the text beside them
+	// gaps holds the tags between the words of a line with timestamps, each with the spaces beside it. They keep
+	// their order, and the translator does not see them. weights has the width of the text around each.
+	gaps    []string
+	weights []int
+	// repeats points to the line of the cue before that this one shows again, as rolling captions do.
+	repeats *cueLine
+	bound   bool // a pair of tags that opens on the line before is still open
 }
 
 // splitCue returns the lines of a cue that have text. Marks get their offsets as IDs.
 func splitCue(src *parse.Source, c cue, syntax cueSyntax) ([]cueLine, error) {
+	whole := ""
+	if len(c.lines) > 0 {
+		whole = src.Text[c.lines[0].Start:c.lines[len(c.lines)-1].End]
+	}
+	timed, ruby := timestamp.MatchString(whole), rubyTag.MatchString(whole)
+	c.lines = splitAtRuby(src.Text, c.lines)
 	var tokens []cueToken
 	speakers := make([]bool, len(c.lines))
 	for i, line := range c.lines {
@@ -66,10 +82,12 @@ func splitCue(src *parse.Source, c cue, syntax cueSyntax) ([]cueLine, error) {
 		found, speakers[i] = markEdges(cueTokens(src.Text, line, i, syntax), src.Text)
 		tokens = append(tokens, found...)
 	}
-	if err := pairCueTags(src, tokens); err != nil {
-		return nil, err
+	if !timed {
+		if err := pairCueTags(src, tokens); err != nil {
+			return nil, err
+		}
+		keepPairsWhole(tokens)
 	}
-	keepPairsWhole(tokens)
 
 	var lines []cueLine
 	var around []string // the open tags that stay in place
@@ -81,7 +99,7 @@ func splitCue(src *parse.Source, c cue, syntax cueSyntax) ([]cueLine, error) {
 			count++
 		}
 		first, last := innerRange(tokens[:count])
-		line := cueLine{speaker: speakers[i], bound: depth > 0}
+		line := cueLine{speaker: speakers[i], bound: depth > 0, ruby: ruby}
 		for j, token := range tokens[:count] {
 			inner := first <= j && j <= last
 			if j == first {
@@ -106,12 +124,50 @@ func splitCue(src *parse.Source, c cue, syntax cueSyntax) ([]cueLine, error) {
 				line.parts = append(line.parts, token.Part)
 			}
 		}
+		if timed {
+			line.takeOutTags()
+		}
 		if len(line.parts) > 0 {
 			lines = append(lines, line)
 		}
 		tokens = tokens[count:]
 	}
 	return lines, nil
+}
+
+// splitAtRuby cuts lines at the tags of ruby annotations, which then lie between lines and stay in place.
+func splitAtRuby(text string, lines []markup.Span) []markup.Span {
+	var pieces []markup.Span
+	for _, line := range lines {
+		at := line.Start
+		for _, tag := range rubyTag.FindAllStringIndex(text[line.Start:line.End], -1) {
+			pieces = append(pieces, markup.Span{Start: at, End: line.Start + tag[0]})
+			at = line.Start + tag[1]
+		}
+		pieces = append(pieces, markup.Span{Start: at, End: line.End})
+	}
+	return pieces
+}
+
+// takeOutTags moves the tags of a line from its parts to its gaps.
+func (l *cueLine) takeOutTags() {
+	gap, width := "", 1
+	for _, part := range l.parts {
+		switch {
+		case part.Kind != markup.Plain || strings.TrimSpace(part.String) == "":
+			gap += part.String
+			continue
+		case strings.TrimSpace(gap) != "":
+			l.gaps, l.weights = append(l.gaps, gap), append(l.weights, width)
+			width = 1
+		}
+		gap = ""
+		width += utf8.RuneCountInString(part.String)
+	}
+	l.weights = append(l.weights, width)
+	if l.plain != "" {
+		l.parts = []markup.Part{{String: l.plain}}
+	}
 }
 
 // innerRange returns the first and last token that is not at an edge, or -1 twice.

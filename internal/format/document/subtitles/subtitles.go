@@ -3,6 +3,7 @@
 package subtitles
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,12 +12,13 @@ import (
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
-	"nmtx/internal/format/reflow"
 )
 
 const (
 	// maxCuePause is the longest silence, in seconds, that a sentence runs over.
 	maxCuePause = 2.5
+	// maxRollPause is the longest time, in seconds, between a line of rolling captions and its repeat.
+	maxRollPause = 0.05
 	// maxSentenceBytes ends a sentence in captions that have no punctuation.
 	maxSentenceBytes = 300
 )
@@ -24,8 +26,12 @@ const (
 var (
 	titleEnd = regexp.MustCompile(`\b(?:Mr|Mrs|Ms|Dr|Prof|St)\.$`)
 	// Sounds such as [door shuts], songs and speakers' names are translated apart from the lines around them.
-	asideStart = regexp.MustCompile(`^(?:[\[♪♫#]|\(.*\)$|\p{Lu}[\p{Lu}\d .]+:(?:\s|$))`)
-	asideEnd   = regexp.MustCompile(`[\]♪♫#]$|^\(.*\)$`)
+	asideStart  = regexp.MustCompile(`^(?:[\[♪♫#]|\(.*\)$|\p{Lu}[\p{Lu}\d .]+:(?:\s|$))`)
+	asideEnd    = regexp.MustCompile(`[\]♪♫#]$|^\(.*\)$`)
+	wordPattern = regexp.MustCompile(`\pL+`)
+	// opener matches the English words that have a capital only at the start of a sentence.
+	opener = regexp.MustCompile(`^(?:An?|The|This|That|These|There|We|You|He|She|It|They|My|Our|Your|` +
+		`What|Who|Where|When|Why|How|Is|Are|Do|Let|Yes|No|Please)\b`)
 	lineBreaks = regexp.MustCompile(`\s*[\r\n]\s*`)
 )
 
@@ -36,8 +42,11 @@ type file struct {
 	cues      []cue
 	segments  []parse.Segment
 	sentences [][]cueLine // the lines of each segment
+	repeats   []cueLine   // the lines that show an earlier one again
+	// lowercase is true for the words that the file has in lower case.
+	lowercase map[string]bool
 
-	// pinned marks the cues that have a timestamp or an unpaired tag among their words,
+	// pinned marks the cues that have an unpaired tag among their words,
 	// which must not move to another cue.
 	pinned []bool
 	// punctuated says that the file ends its sentences with punctuation, so a capital alone does not start a new one.
@@ -53,20 +62,32 @@ func ParseWebVTT(src *parse.Source) (*parse.Result, error) {
 }
 
 func parseSubtitles(src *parse.Source, vtt bool, syntax cueSyntax) (*parse.Result, error) {
-	cues, err := readCues(src, vtt)
+	cues, skipped, err := readCues(src, vtt)
 	if err != nil {
 		return nil, err
 	}
 	s := &file{src: src, syntax: syntax, cues: cues, pinned: make([]bool, len(cues))}
-	var lines []cueLine
+	s.lowercase = map[string]bool{}
+	var lines, previous []cueLine
 	ends := 0
 	for i, c := range cues {
 		found, err := splitCue(src, c, syntax)
-		if err != nil {
+		if err := cmp.Or(err, src.Context.Err()); err != nil {
 			return nil, err
 		}
+		if i > 0 && c.from-cues[i-1].to <= maxRollPause {
+			markRepeats(previous, found)
+		}
+		previous = found
 		for _, line := range found {
 			line.cue = i
+			if line.repeats != nil {
+				s.repeats = append(s.repeats, line)
+				continue
+			}
+			for _, word := range wordPattern.FindAllString(line.plain, -1) {
+				s.lowercase[word] = markup.StartsLower(word)
+			}
 			lines = append(lines, line)
 			s.pinned[i] = s.pinned[i] || slices.ContainsFunc(line.parts, isPinned)
 			if markup.SentenceEnd.MatchString(line.plain) {
@@ -80,8 +101,10 @@ func parseSubtitles(src *parse.Source, vtt bool, syntax cueSyntax) (*parse.Resul
 		s.addSentence(lines[:count])
 		lines = lines[count:]
 	}
-	return &parse.Result{Segments: s.segments, Write: s.render}, nil
+	return &parse.Result{Segments: s.segments, Omissions: skipped, Write: s.write}, nil
 }
+
+func isTag(part markup.Part) bool { return part.Kind != markup.Plain }
 
 func isPinned(part markup.Part) bool { return part.Kind == markup.Standalone && part.String[0] != '&' }
 
@@ -100,7 +123,7 @@ func (s *file) sentenceLength(lines []cueLine) int {
 // continues reports whether next goes on with the sentence of line.
 func (s *file) continues(line, next cueLine) bool {
 	aside := asideEnd.MatchString(line.plain) || asideStart.MatchString(next.plain)
-	if next.speaker || next.style != line.style || aside {
+	if next.speaker || next.style != line.style || aside || line.ruby || next.ruby {
 		return false
 	}
 	if next.cue != line.cue {
@@ -114,8 +137,36 @@ func (s *file) continues(line, next cueLine) bool {
 		afterDots := strings.HasSuffix(line.plain, ".") || strings.HasSuffix(line.plain, "…")
 		return titleEnd.MatchString(line.plain) || afterDots && markup.StartsLower(strings.TrimLeft(next.plain, ".… "))
 	}
-	first, _ := utf8.DecodeRuneInString(next.plain)
-	return s.punctuated || next.cue == line.cue || !unicode.IsUpper(first)
+	if first, _ := utf8.DecodeRuneInString(next.plain); !unicode.IsUpper(first) {
+		return true
+	}
+	// A sign on the screen is written in capitals, and has no full stop.
+	isSign := isCapitals(line.plain) && !isCapitals(next.plain) ||
+		isCapitals(next.plain) && !isCapitals(line.plain) && !markup.SentenceEnd.MatchString(next.plain)
+	if next.cue == line.cue {
+		return !isSign || !isCapitals(line.plain)
+	}
+	word := wordPattern.FindString(next.plain)
+	isOpener := opener.MatchString(next.plain) || markup.StartsLower(word[1:]) && s.lowercase[strings.ToLower(word)]
+	return s.punctuated && !isSign && (!isOpener || strings.HasSuffix(line.plain, ","))
+}
+
+// isCapitals reports whether a text has several capitals and no lowercase letter.
+func isCapitals(text string) bool {
+	return !strings.ContainsFunc(text, unicode.IsLower) && len(strings.Join(wordPattern.FindAllString(text, 2), "")) > 1
+}
+
+// markRepeats finds the lines at the start of a cue that are the last lines of the cue before it.
+func markRepeats(previous, lines []cueLine) {
+	same := func(a, b cueLine) bool { return a.plain == b.plain && !slices.ContainsFunc(b.parts, isTag) && !b.bound }
+	for count := min(len(previous), len(lines)); count > 0; count-- {
+		if last := previous[len(previous)-count:]; slices.EqualFunc(last, lines[:count], same) {
+			for i := range last {
+				lines[i].repeats = cmp.Or(last[i].repeats, &last[i])
+			}
+			return
+		}
+	}
 }
 
 // addSentence makes a segment of the lines, if they have anything to translate.
@@ -141,56 +192,3 @@ func (s *file) addSentence(lines []cueLine) {
 		s.sentences = append(s.sentences, lines)
 	}
 }
-
-func (s *file) render(translations []markup.Text) (string, []parse.Omission) {
-	var edits []parse.Edit
-	for i, translation := range translations {
-		if !translation.Equal(s.segments[i].Text) {
-			// Timestamps must rise, and a code that turns italics off must follow the one that turns them on.
-			edits = append(edits, s.splitAmongCues(markup.InSourceOrder(translation, isPinned), s.sentences[i])...)
-		}
-	}
-	return s.src.Apply(edits), nil
-}
-
-// splitAmongCues divides a translation among the cues of its source, and each cue's piece among that cue's lines. If
-// there are fewer words than cues, the last word stays on the screen during the remaining cues.
-func (s *file) splitAmongCues(translation markup.Text, lines []cueLine) []parse.Edit {
-	var cues [][]cueLine
-	var weights []int
-	for i, line := range lines {
-		if i == 0 || line.cue != lines[i-1].cue {
-			cues = append(cues, nil)
-			weights = append(weights, 0)
-		}
-		cues[len(cues)-1] = append(cues[len(cues)-1], line)
-		weights[len(cues)-1] += line.weight()
-	}
-	pieces := reflow.Split(translation, weights)
-	var edits []parse.Edit
-	for i, lines := range cues {
-		edits = append(edits, s.fillCue(pieces[min(i, len(pieces)-1)], lines)...)
-	}
-	return edits
-}
-
-// fillCue divides a text among the lines of one cue. A line that gets no word joins the line before it.
-func (s *file) fillCue(text markup.Text, lines []cueLine) []parse.Edit {
-	var weights []int
-	for _, line := range lines {
-		weights = append(weights, line.weight())
-	}
-	pieces := reflow.Split(text, weights)
-	var edits []parse.Edit
-	for i, line := range lines {
-		if i < len(pieces) {
-			edits = append(edits, parse.Replace(line.Start, line.End, pieces[i].MapPlain(s.syntax.escape).String))
-			continue
-		}
-		between := s.src.Text[lines[i-1].End:line.Start]
-		edits = append(edits, parse.Replace(lines[i-1].End, line.End, lineBreaks.ReplaceAllString(between, "")))
-	}
-	return edits
-}
-
-func (l cueLine) weight() int { return utf8.RuneCountInString(l.plain) + 1 }

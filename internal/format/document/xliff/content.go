@@ -2,6 +2,7 @@ package xliff
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"nmtx/internal/format/codetext"
@@ -103,4 +104,25 @@ func isBlankElement(element *xmltree.Node) bool {
 		}
 	}
 	return true
+}
+
+var (
+	// angularCode matches the id that Angular gives to a tag. A start tag may have a number that its end tag lacks.
+	angularCode = regexp.MustCompile(`^(START|CLOSE)_(\w+?)(?:_\d+)?$`)
+	// nativeTag matches a start or end tag of HTML or XML.
+	nativeTag = regexp.MustCompile(`^<(/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*[^<>/]|\s)?>$`)
+)
+
+// spanKey is codeKey, but also pairs the standalone codes <x> and <ph> if they stand for start and end tags.
+func spanKey(n *xmltree.Node) (key string, starts bool) {
+	if !n.Is("x") && !n.Is("ph") {
+		return codeKey(n)
+	}
+	if match := angularCode.FindStringSubmatch(n.Get("id")); match != nil {
+		return "x " + match[2], match[1] == "START"
+	}
+	if match := nativeTag.FindStringSubmatch(nativeCode(n)); match != nil {
+		return "< " + strings.ToLower(match[2]), match[1] == ""
+	}
+	return "", false
 }

@@ -14,16 +14,19 @@ import (
 
 // A sourceText is the content of a <source>, with its entities and CDATA sections rewritten to one standard escaping.
 type sourceText struct {
-	text string
-	runs []*inline.Run
+	text         string
+	runs         []*inline.Run
+	firstSegment int
 	// arguments holds the printf directives that take their argument by their order, if there are several.
 	arguments arguments
 }
 
-// translated returns the content of the <target>.
-func (t sourceText) translated(translations []markup.Text) string {
+// translated returns the content of the <target>, and whether its arguments had to be put back in their order.
+func (t sourceText) translated(translations []parse.Translation) (content string, misplaced bool) {
 	layouts := inline.PlaceEscaped(t.runs, translations, xmltree.Escaper.Replace)
-	return inline.Patched{Text: t.text, Patches: t.arguments.patches(t.text, layouts)}.Write(0, len(t.text), layouts)
+	patches := t.arguments.patches(t.text, layouts)
+	content = inline.Patched{Text: t.text, Patches: patches}.Write(0, len(t.text), layouts)
+	return content, len(patches) > 0 && !t.arguments.numberable
 }
 
 // An inlineReader turns inline codes into marks.
@@ -33,8 +36,8 @@ type inlineReader struct {
 	out      strings.Builder
 	preserve bool // xml:space says that white space counts
 
-	ended   map[string]bool         // the keys of the end codes in this text
-	started map[string]*inline.Node // by key, the start codes that have such an end
+	ended   map[string]bool           // the keys of the end codes in this text
+	started map[string][]*inline.Node // by key, the open start codes that have such an end
 	// protected holds the keys of the <sm translate="no"/> that have not ended, which may span a unit's segments.
 	protected map[string]bool
 
@@ -45,13 +48,13 @@ type inlineReader struct {
 
 // readText reads the content of element, and adds its segments to c.
 func readText(src *parse.Source, c *parse.Result, element *xmltree.Node, protected map[string]bool) sourceText {
-	r := inlineReader{source: src.Text, ended: map[string]bool{}, started: map[string]*inline.Node{}}
+	r := inlineReader{source: src.Text, ended: map[string]bool{}, started: map[string][]*inline.Node{}}
 	r.preserve = element.Inherited("xml:space") == "preserve"
 	r.protected = protected
 	var native strings.Builder
 	for _, n := range leaves(element, nil) {
 		native.WriteString(n.Text + nativeCode(n))
-		if key, starts := codeKey(n); key != "" && !starts {
+		if key, starts := spanKey(n); key != "" && !starts {
 			r.ended[key] = true
 		}
 	}
@@ -60,7 +63,7 @@ func readText(src *parse.Source, c *parse.Result, element *xmltree.Node, protect
 	r.marksDirectives = r.severalDirectives && isFormat
 	r.arguments.numberable = r.marksDirectives && allowsNumberedArguments(src, element)
 	r.readChildren(element, element.Inherited("translate") != "no")
-	t := sourceText{text: r.out.String(), runs: r.TakeRuns(), arguments: r.arguments}
+	t := sourceText{text: r.out.String(), runs: r.TakeRuns(), firstSegment: len(c.Segments), arguments: r.arguments}
 	for _, run := range t.runs {
 		run.AddTo(c, t.text, src.Line(element.Start))
 	}
@@ -104,7 +107,7 @@ func (r *inlineReader) readPair(n *xmltree.Node, role inline.Role, translate boo
 	} else {
 		pair = r.Open(start, end, role)
 	}
-	r.readChildren(n, translate)
+	r.readChildren(n, translate && (pair != nil || !isLocked(n)))
 	start, end = r.write(r.source[n.InnerEnd:n.End])
 	r.Close(pair, start, end)
 }
@@ -112,18 +115,23 @@ func (r *inlineReader) readPair(n *xmltree.Node, role inline.Role, translate boo
 func (r *inlineReader) readCode(n *xmltree.Node, role inline.Role) {
 	start, end := r.write(r.source[n.Start:n.End])
 	role = r.roleOfContent(nativeCode(n), role)
-	key, starts := codeKey(n)
+	key, starts := spanKey(n)
+	ownKey, _ := codeKey(n)
 	if n.Is("sm") && n.Get("translate") == "no" {
 		r.protected[key] = true
 	} else if n.Is("em") {
 		delete(r.protected, key)
 	}
 	switch {
+	case strings.HasPrefix(key, "x BLOCK_"):
+		r.Cut() // Angular's @if and @else, whose branches are alternatives
 	case starts && r.ended[key]:
-		r.started[key] = r.Open(start, end, role)
-	case !starts && r.started[key] != nil:
-		r.Close(r.started[key], start, end)
-	case key != "" || n.Is("it"):
+		r.started[key] = append(r.started[key], r.Open(start, end, role))
+	case !starts && len(r.started[key]) > 0:
+		last := len(r.started[key]) - 1
+		r.Close(r.started[key][last], start, end)
+		r.started[key] = r.started[key][:last]
+	case ownKey != "" || n.Is("it"):
 		// Its partner is in another segment, so the span would change if it passed another code.
 		r.AddMark(start, end, inline.Unmovable)
 	case n.Name.Local == "":

@@ -20,8 +20,11 @@ func (f *file) readVersion1(root *xmltree.Node) error {
 		f.SourceLang = cmp.Or(f.SourceLang, file.Get("source-language"))
 		f.TargetLang = cmp.Or(f.TargetLang, file.Get("target-language"))
 		locale := file.Get("target-language")
+		if err := f.src.CheckLanguages(file.Start, file.Get("source-language"), locale); err != nil {
+			return err
+		}
 		if locale == "" || f.replacesLanguage(locale) {
-			locale = f.targetLang()
+			locale = f.src.Options.TargetLang
 		}
 		f.forms, _ = plurals.Parse(plurals.HeaderOf(locale)) // an unknown language has no forms
 		err := f.units(file, func(unit *xmltree.Node) error {
@@ -58,10 +61,15 @@ func (f *file) readTransUnit(unit, from *xmltree.Node) error {
 		}
 		return nil
 	}
+	f.current = unit
 	target := unit.Child("target")
 	state := target.Get("state")
-	isOpen := unit.Inherited("translate") != "no" && unit.Get("approved") != "yes"
-	if isOpen && f.needsTarget(source, target, state) {
+	isOpen := unit.Inherited("translate") != "no" && unit.Get("approved") != "yes" && !isLocked(unit)
+	// A locked segment keeps its target, or has its source copied if the unit has no target yet.
+	segments := segmentMarks(segmentedSource(unit), nil)
+	locked := len(slices.DeleteFunc(slices.Clone(segments), func(n *xmltree.Node) bool { return !isLocked(n) }))
+	keepsTarget := locked > 0 && (locked == len(segments) || target != nil && segmentMarks(target, nil) != nil)
+	if isOpen && !keepsTarget && f.needsTarget(source, target, state) {
 		text := readText(f.src, &f.Result, segmentedSource(from), map[string]bool{})
 		f.targets = append(f.targets, f.targetAfter(segmentedSource(unit), text, "state", needsReview))
 		return nil
@@ -86,19 +94,19 @@ func (f *file) fillSegments(unit, target *xmltree.Node) bool {
 	filled := false
 	for _, mark := range segmentMarks(target, nil) {
 		source := sources[mark.Get("mid")]
-		if !f.needsTarget(source, mark, target.Get("state")) {
+		if !f.needsTarget(source, mark, target.Get("state")) || isLocked(source) || isLocked(mark) {
 			continue
 		}
 		delete(sources, mark.Get("mid"))
 		f.targets = append(f.targets, newTarget{
-			start: mark.Start, end: mark.End,
+			start: mark.Start, end: mark.End, unit: unit,
 			before: mark.StartTag(f.src.Text), after: "</" + mark.WrittenName(f.src.Text) + ">",
 			text: readText(f.src, &f.Result, source, map[string]bool{}),
 		})
 		filled = true
 	}
 	if filled {
-		f.setAttributes(target, "state", needsReview)
+		f.edits = append(f.edits, f.withAttributes(target, "state", needsReview))
 	}
 	return filled
 }
@@ -152,7 +160,7 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 		case translating && form >= len(units):
 			f.addPluralUnit(units[len(units)-1], from, form)
 		case translating && isBlankElement(units[form].Child("target")):
-			f.setAttributes(units[form], "translate", "no")
+			f.edits = append(f.edits, f.withAttributes(units[form], "translate", "no"))
 		}
 	}
 	return nil
@@ -166,7 +174,7 @@ func (f *file) addPluralUnit(last, from *xmltree.Node, form int) {
 	tag := xmltree.WithAttribute(last.StartTag(text), "id", fmt.Sprintf("%s[%d]", stem, form))
 	t := f.targetAfter(source, readText(f.src, &f.Result, from.Child("source"), map[string]bool{}),
 		"state", needsReview)
-	t.start, t.end = last.End, last.End
+	t.start, t.end, t.required = last.End, last.End, true
 	t.before = last.Indentation(text) + tag + source.Indentation(text) + text[source.Start:source.End] +
 		source.Indentation(text) + strings.TrimLeft(t.before, markup.ASCIISpace)
 	t.after += last.Indentation(text) + text[last.InnerEnd:last.End]

@@ -4,10 +4,11 @@ package xliff
 
 import (
 	"cmp"
+	"encoding/xml"
 	"slices"
 	"strings"
 
-	"nmtx/internal/format/markup"
+	"nmtx/internal/format/message"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/plurals"
 	"nmtx/internal/format/xmltree"
@@ -20,6 +21,8 @@ type file struct {
 	src     *parse.Source
 	edits   []parse.Edit // the edits that do not depend on a translation
 	targets []newTarget
+	// current is the unit that is being read.
+	current *xmltree.Node
 	// translated says that the current <file> or <xliff> already holds a translation.
 	translated bool
 	// forms are the plural forms of the current <file>.
@@ -31,6 +34,11 @@ type newTarget struct {
 	start, end    int
 	before, after string
 	text          sourceText
+	unit          *xmltree.Node
+	// state holds the edits that mark the target for review. Like the target, they are left out if it is withheld.
+	state []parse.Edit
+	// required says that it is written even so, since it brings a unit of its own.
+	required bool
 }
 
 // Parse reads an XLIFF file.
@@ -54,47 +62,60 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	return &f.Result, err
 }
 
-func (f *file) write(translations []markup.Text) (string, []parse.Omission) {
+func (f *file) write(translations []parse.Translation) (string, []parse.Omission) {
 	edits := slices.Clone(f.edits)
-	for _, t := range f.targets {
-		edits = append(edits, parse.Replace(t.start, t.end, t.before+t.text.translated(translations)+t.after))
+	var omissions []parse.Omission
+	var noteEdits []parse.Edit
+	var notes []string // those of the current unit
+	for i, t := range f.targets {
+		own, withheld := parse.Review(translations[t.text.firstSegment:][:len(t.text.runs)])
+		content, misplaced := t.text.translated(translations)
+		if misplaced {
+			own = append(own, string(message.Misplaced))
+			omissions = append(omissions, parse.Omission{
+				Line: f.src.Line(t.start), Reason: string(message.Misplaced), Written: true,
+			})
+		}
+		if !withheld || t.required {
+			edits = append(append(edits, t.state...), parse.Replace(t.start, t.end, t.before+content+t.after))
+		}
+		notes = append(notes, own...)
+		if i+1 == len(f.targets) || f.targets[i+1].unit != t.unit {
+			noteEdits = append(noteEdits, f.noteEdits(t.unit, slices.Compact(notes))...)
+			notes = nil
+		}
 	}
-	return f.src.Apply(edits), nil
+	return f.src.Apply(append(edits, noteEdits...)), omissions
 }
 
-// setAttributes changes an element's start tag. It takes names and values alternately.
-func (f *file) setAttributes(element *xmltree.Node, namesAndValues ...string) {
+// withAttributes returns the edit that changes an element's start tag. It takes names and values alternately.
+func (f *file) withAttributes(element *xmltree.Node, namesAndValues ...string) parse.Edit {
 	tag := f.src.Text[element.Start:element.InnerStart]
 	for pair := range slices.Chunk(namesAndValues, 2) {
 		tag = xmltree.WithAttribute(tag, pair[0], pair[1])
 	}
-	f.edits = append(f.edits, parse.Replace(element.Start, element.InnerStart, tag))
-}
-
-// targetLang returns the target language as XML spells it, or "" if none is known.
-func (f *file) targetLang() string {
-	return strings.ReplaceAll(f.src.Options.TargetLang, "_", "-")
+	return parse.Replace(element.Start, element.InnerStart, tag)
 }
 
 func sameBaseLanguage(a, b string) bool { return language.Primary(a) == language.Primary(b) }
 
 // replacesLanguage reports whether the file is translated into another language than the one that it declares.
 func (f *file) replacesLanguage(declared string) bool {
-	target := f.targetLang()
+	target := f.src.Options.TargetTag()
 	return declared != "" && target != "" && !f.src.Options.PairsOnly && !sameBaseLanguage(declared, target)
 }
 
 // setLanguage records the target language in an attribute, unless it is there, perhaps with a region.
 func (f *file) setLanguage(element *xmltree.Node, attribute string) error {
-	declared := element.Get(attribute)
-	if f.targetLang() == "" || f.src.Options.PairsOnly || sameBaseLanguage(declared, f.targetLang()) {
+	declared, target := element.Get(attribute), f.src.Options.TargetTag()
+	if target == "" || f.src.Options.PairsOnly || sameBaseLanguage(declared, target) {
 		return nil
 	}
 	if declared != "" && f.translated {
 		return f.src.Errorf(element.Start, "the file has translations into %q, not %q; use a file without them",
-			declared, f.targetLang())
+			declared, target)
 	}
-	f.setAttributes(element, attribute, f.targetLang())
+	f.edits = append(f.edits, f.withAttributes(element, attribute, target))
 	return nil
 }
 
@@ -104,8 +125,9 @@ func (f *file) units(parent *xmltree.Node, read func(*xmltree.Node) error) error
 		var err error
 		switch {
 		case n.Is("trans-unit"), n.Is("unit"), n.Is("group") && n.Get("restype") == "x-gettext-plurals":
+			f.current = n
 			err = read(n)
-		case n.Is("body"), n.Is("group"), n.Is("file"):
+		case n.Is("body"), n.Is("group"), n.Is("file"), n.Is("bin-unit"):
 			err = f.units(n, read)
 		}
 		if err != nil {
@@ -128,14 +150,14 @@ func (f *file) sourceOf(unit *xmltree.Node) (*xmltree.Node, error) {
 // the attributes, given as alternating names and values.
 func (f *file) targetAfter(last *xmltree.Node, text sourceText, attributes ...string) newTarget {
 	name := strings.TrimSuffix(last.WrittenName(f.src.Text), last.Name.Local) + "target"
-	t := newTarget{start: last.End, end: last.End, text: text}
+	t := newTarget{start: last.End, end: last.End, text: text, unit: f.current}
 	indentation, tag := last.Indentation(f.src.Text), "<"+name+">"
 	if old := last.Parent.Child("target"); old != nil {
 		t.start, t.end = old.Start, old.End
 		indentation, tag = "", old.StartTag(f.src.Text)
 		name = old.WrittenName(f.src.Text)
-		if old.Get("xml:lang") != "" && f.targetLang() != "" && !sameBaseLanguage(old.Get("xml:lang"), f.targetLang()) {
-			tag = xmltree.WithAttribute(tag, "xml:lang", f.targetLang())
+		if f.replacesLanguage(old.Get("xml:lang")) {
+			tag = xmltree.WithAttribute(tag, "xml:lang", f.src.Options.TargetTag())
 		}
 	}
 	// The copied codes may need the prefixes that the source declares.
@@ -191,47 +213,27 @@ func (f *file) keepTarget(source, target *xmltree.Node, reviewed bool) {
 	})
 }
 
-// subStateNeedsReview marks a new target in XLIFF 2.0, whose own states cannot tell it from a person's translation.
-const subStateNeedsReview = "nmtx:needs-review"
-
-func (f *file) readVersion2(root *xmltree.Node) error {
-	f.SourceLang, f.TargetLang = root.Get("srcLang"), root.Get("trgLang")
-	if err := f.units(root, f.readSegments); err != nil {
-		return err
-	}
-	if len(f.targets) > 0 && f.targetLang() == "" && root.Get("trgLang") == "" && !f.src.Options.PairsOnly {
-		return f.src.Errorf(root.Start, "XLIFF 2.0 needs a target language; add trgLang to <xliff>")
-	}
-	return f.setLanguage(root, "trgLang")
-}
-
-func (f *file) readSegments(unit *xmltree.Node) error {
-	protected := map[string]bool{}
-	for _, segment := range unit.Children {
-		if !segment.Is("segment") && !segment.Is("ignorable") {
+// isLocked reports whether a translator's tool has locked a unit or segment. memoQ says so with an attribute mq:locked,
+// and Trados with one on the <sdl:seg> that describes a <mrk>.
+func isLocked(n *xmltree.Node) bool {
+	mid := strings.ReplaceAll(n.Get("mid"), "_x0020_", " ")
+	for ; n != nil; n = n.Parent {
+		locks := func(a xml.Attr) bool {
+			return a.Name.Local == "locked" && !slices.Contains([]string{"false", "no", "0", ""}, a.Value)
+		}
+		if slices.ContainsFunc(n.Attributes, locks) {
+			return true
+		}
+		if mid == "" || !n.Is("trans-unit") {
 			continue
 		}
-		source, err := f.sourceOf(segment)
-		if err != nil {
-			return err
+		for _, definitions := range n.Children {
+			for _, d := range definitions.Children {
+				if d.Name.Local == "seg" && d.Get("id") == mid && slices.ContainsFunc(d.Attributes, locks) {
+					return true
+				}
+			}
 		}
-		target, state := segment.Child("target"), segment.Get("state")
-		isOpen := unit.Inherited("translate") != "no" || asksForTranslation(source)
-		if segment.Is("segment") && isOpen && f.needsTarget(source, target, state) {
-			f.setAttributes(segment, "state", "translated", "subState", subStateNeedsReview)
-			f.targets = append(f.targets, f.targetAfter(source, readText(f.src, &f.Result, source, protected)))
-			continue
-		}
-		readText(f.src, &parse.Result{}, source, protected) // a protected span may start or end here
-		reviewed := state != "initial" && (state != "translated" || segment.Get("subState") != subStateNeedsReview)
-		f.keepTarget(source, target, reviewed && segment.Is("segment"))
 	}
-	return nil
-}
-
-// asksForTranslation reports whether an element holds a <mrk translate="yes">.
-func asksForTranslation(element *xmltree.Node) bool {
-	return slices.ContainsFunc(element.Children, func(n *xmltree.Node) bool {
-		return n.Is("mrk") && n.Get("translate") == "yes" || asksForTranslation(n)
-	})
+	return false
 }

@@ -1,0 +1,55 @@
+package html
+
+import (
+	"strings"
+
+	"nmtx/internal/format/parse"
+	"nmtx/internal/format/xmltree"
+	"nmtx/internal/language"
+)
+
+var rightToLeft = nameSet("Arab Hebr Thaa Syrc Nkoo Adlm")
+
+// readLanguage reports whether an element is to be translated, going by its lang, and if so gives it the new one.
+// tagEnd is the end of its start tag.
+func (r *Reader) readLanguage(element string, attributes []xmltree.Attribute, tagEnd int) bool {
+	lang, stated := attributeValue(attributes, "lang")
+	if !stated {
+		lang, _ = attributeValue(attributes, "xml:lang")
+	}
+	if _, known := language.Parse(lang); !known || lang == strings.Repeat("x", len(lang)) {
+		return true
+	}
+	o := r.Src.Options
+	if element == "html" {
+		r.lang = language.Canonical(lang)
+	}
+	// A page may have the wrong language from its template, and its parts then agree with it.
+	isForeign := parse.Differ(lang, o.SourceLang) && (r.lang == "" || parse.Differ(lang, r.lang))
+	if _, switchesLanguage := attributeValue(attributes, "hreflang"); isForeign || switchesLanguage {
+		return false
+	}
+	turns := element == "html" && o.TargetLang != "" &&
+		rightToLeft[language.Script(lang)] != rightToLeft[language.Script(o.TargetLang)]
+	direction := map[bool]string{false: "ltr", true: "rtl"}[rightToLeft[language.Script(o.TargetLang)]]
+	for _, a := range attributes {
+		switch name := strings.ToLower(a.Name); {
+		case name == "lang" || name == "xml:lang":
+			r.setLanguage(a, o.TargetTag())
+		case name == "dir" && turns:
+			r.setLanguage(a, direction)
+			turns = false
+		}
+	}
+	if turns {
+		r.addAttribute(tagEnd, "dir", direction)
+	}
+	return true
+}
+
+// setLanguage replaces the value of an attribute, unless a template fills it in.
+func (r *Reader) setLanguage(a xmltree.Attribute, value string) {
+	if value != "" && a.Start < a.End && len(r.Tags.Within(a.Start, a.End)) == 0 {
+		r.fixes = append(r.fixes, parse.Replace(a.Start, a.End, value))
+	}
+}

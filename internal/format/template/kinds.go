@@ -1,0 +1,97 @@
+package template
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// printsValue matches the tags that print something into a sentence, apart from {{ }}.
+	printsValue = regexp.MustCompile(`(?s)^(?:<%[=-].*|<\?=.*|` +
+		`<\?(?:php)?\s+(?:echo|print|_e|esc_html_e|the_\w+)\b[^;{}]*;?\s*\?>)$`)
+	// blockInTag matches ERB that prints the result of a block, whose end is a later tag.
+	blockInTag = regexp.MustCompile(`(?:\bdo(?: *\|[^|]*\|)?|\{)\s*-?%>$|` +
+		`^<%-\s*(?:if|unless|else|elsif|end|case|when)\b`)
+	// printingStatement matches the statements of Jinja, Django and Liquid that print something.
+	printingStatement = regexp.MustCompile(`^\{%[-+]?\s*(?:(?:url|static|link|post_url|now|cycle|firstof|echo|t|` +
+		`widthratio|templatetag|include|include_relative|render)\s|trans(?:late)?\s+["'])`)
+	// logicInBraces matches the tags in {{ }} that are statements or comments, in Handlebars and in Go.
+	logicInBraces = regexp.MustCompile(`^\{\{[-~]?\s*(?:[#/^!]|(?:if|else|end|range|with|define|block|break|continue)` +
+		`(?:\s|[-~]?\}\})|\$\w+\s*:?=)`)
+)
+
+// kindOf classifies a template tag by its own text. A shortcode that has an end tag becomes Logic later.
+func kindOf(tag string) Kind {
+	switch {
+	case isShortcode(tag), printingStatement.MatchString(tag):
+		return Display
+	case strings.HasPrefix(tag, "{{") && !logicInBraces.MatchString(tag):
+		return Word
+	case printsValue.MatchString(tag) && !blockInTag.MatchString(tag):
+		return Word
+	}
+	return Logic
+}
+
+func isShortcode(tag string) bool {
+	return strings.HasPrefix(tag, "{{<") || strings.HasPrefix(tag, "{{%")
+}
+
+var (
+	// tagName captures the sign of an end tag, and the name of a statement or shortcode.
+	tagName = regexp.MustCompile(`^(?:\{\{[<%]|\{%)[-+]?\s*(/|end)?\s*(\w[\w./-]*\w|\w)`)
+	// holdsCode matches the start tags whose body is code, a formula or a comment.
+	holdsCode = regexp.MustCompile(`^\S{2,3}\s*[\w/-]*?(?:highlight|code|mermaid|math|[kl]atex|` +
+		`chart|diagram|plantuml|terminal|comment|javascript|stylesheet|style|schema)(?:block)?\b|\bcodelang=`)
+	// holdsSetting matches the start tags whose body a template is likely to put into an attribute or a variable.
+	holdsSetting = regexp.MustCompile(`^\{%[-+]?\s*(?:block|capture|set)\s+` +
+		`\w*(?:class|classes|(?:\b|_)id|url|href|src|path|attrs?|attributes|type|lang|styles?|css|js)\s*-?%\}`)
+	rawStart     = regexp.MustCompile(`^\{%-?\s*(?:raw|verbatim)\b`)
+	pluralEnding = regexp.MustCompile(`^(?:s|es|y|ies)$`)
+)
+
+// joinBodies pairs start and end tags. Where the body between them is not prose, all three become one tag.
+func joinBodies(text string, tags Tags) Tags {
+	ends := make([]int, len(tags)) // ends[i] is the index of the next end tag for tags[i], or 0
+	nextEnd := map[string]int{}
+	for i, tag := range slices.Backward(tags) {
+		switch match := tagName.FindStringSubmatch(text[tag.Start:tag.End]); {
+		case match == nil:
+		case match[1] != "":
+			nextEnd[match[2]], tags[i].Kind = i, Logic
+		case nextEnd[match[2]] > 0:
+			ends[i], tags[i].Kind = nextEnd[match[2]], Logic
+			delete(nextEnd, match[2])
+		}
+	}
+	var joined Tags
+	for i := 0; i < len(tags); i++ {
+		tag := tags[i]
+		if ends[i] > 0 {
+			start, body := text[tag.Start:tag.End], text[tag.End:tags[ends[i]].Start]
+			joins := holdsCode.MatchString(start)
+			switch {
+			case rawStart.MatchString(start) && !strings.Contains(body, "\n"):
+				joins, tag.Kind = true, Word
+			case holdsSetting.MatchString(start) && !strings.Contains(body, "<"):
+				joins = true
+				if ends[i] == i+1 && strings.Count(strings.TrimSpace(body), " ") > 1 {
+					tag.Doubt = "the name of its block suggests a setting"
+				}
+			}
+			if joins {
+				i = ends[i]
+				tag.End = tags[i].End
+			}
+		}
+		// In file{% if n > 1 %}s{% endif %}, the s is no word to translate.
+		if n := len(joined) - 1; n >= 0 && joined[n].Kind == Logic && tag.Kind == Logic &&
+			pluralEnding.MatchString(text[joined[n].End:tag.Start]) {
+			joined[n].End = tag.End
+			continue
+		}
+		joined = append(joined, tag)
+	}
+	return joined
+}
