@@ -11,6 +11,7 @@ import (
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/field"
 	"nmtx/internal/onnx"
+	"nmtx/internal/panics"
 )
 
 // File is a model.onnx in memory.
@@ -100,6 +101,26 @@ func (f *File) Identity() string { return fmt.Sprintf("%d-%08x", len(f.Bytes), f
 
 // TakesPrefix reports whether the graph has the input Prefix.
 func (f *File) TakesPrefix() bool { return f.Scorable }
+
+// StandardGraph returns a copy of the graph with its functions inlined and its values described.
+// With widen, its int8 products run in float32, for providers that have none in integers.
+func (f *File) StandardGraph(widen bool) (*onnx.Graph, error) {
+	g := f.Graph.Clone()
+	// Some stored files have no checksum, so the graph may be damaged in any way.
+	err := panics.Catch(func() error {
+		if err := g.Inline(); err != nil {
+			return err
+		}
+		if widen {
+			g.Widen()
+		}
+		return g.Describe()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("its graph is not one that nmtx export writes: %w", err)
+	}
+	return g, nil
+}
 
 // Parts returns the file as graphs without a Loop: the nodes before the search loop, and then the loop's body,
 // which reads some of their values. A body that holds another Loop is divided likewise.

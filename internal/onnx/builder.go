@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,6 +12,8 @@ type Builder struct {
 	outermost *Builder
 	// names counts the names given out so far. All the builders of a file share it.
 	names *int
+	// prefix starts each name, to keep them apart from those of a graph that another builder has written.
+	prefix string
 	// constants holds the name of each small tensor in this graph, by its content.
 	constants map[string]string
 }
@@ -33,7 +36,7 @@ func (b *Builder) Inner(name string) *Builder {
 // NewName returns a name that nothing else in the file has.
 func (b *Builder) NewName(hint string) string {
 	*b.names++
-	return fmt.Sprintf("%s_%d", strings.ToLower(hint), *b.names)
+	return fmt.Sprintf("%s%s_%d", b.prefix, strings.ToLower(hint), *b.names)
 }
 
 // Node adds an operator with any number of outputs. An optional input that is left out is "".
@@ -41,7 +44,7 @@ func (b *Builder) Node(op string, a Attributes, outputs int, inputs ...string) [
 	if inputs[len(inputs)-1] == "" {
 		inputs = inputs[:len(inputs)-1]
 	}
-	n := Node{Op: op, Attributes: a, Inputs: inputs}
+	n := Node{Op: op, Attributes: a, Inputs: slices.Clone(inputs)}
 	for range outputs {
 		n.Outputs = append(n.Outputs, b.NewName(op))
 	}

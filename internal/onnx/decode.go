@@ -103,10 +103,13 @@ func ReadMetadata(content *io.SectionReader) (map[string]string, error) {
 func Decode(data []byte) (*Model, error) {
 	d := new(decoder)
 	m := &Model{Metadata: map[string]string{}}
+	var functions []Function
 	for id, f := range d.fields(data) {
 		switch id {
 		case modelGraph:
 			m.Graph = d.graph(f.bytes)
+		case modelFunction:
+			functions = append(functions, d.function(f.bytes))
 		case modelMetadata:
 			entry := d.single(f.bytes)
 			m.Metadata[string(entry[entryKey].bytes)] = string(entry[entryValue].bytes)
@@ -115,6 +118,7 @@ func Decode(data []byte) (*Model, error) {
 	if d.failed || m.Graph == nil {
 		return nil, ErrMalformed
 	}
+	m.Graph.Functions = functions
 	return m, nil
 }
 
@@ -131,13 +135,7 @@ func (d *decoder) graph(data []byte) *Graph {
 		case graphNode:
 			g.Nodes = append(g.Nodes, d.node(f.bytes))
 		case graphInitializer:
-			t := d.single(f.bytes)
-			g.Initializers = append(g.Initializers, Tensor{
-				Name: string(t[tensorName].bytes),
-				Type: Type(t[tensorType].number),
-				Dims: d.numbers(f.bytes, tensorDims),
-				Data: t[tensorData].bytes,
-			})
+			g.Initializers = append(g.Initializers, d.tensor(f.bytes))
 		case graphInput:
 			g.Inputs = append(g.Inputs, d.port(f.bytes))
 		case graphOutput:
@@ -148,6 +146,33 @@ func (d *decoder) graph(data []byte) *Graph {
 	}
 	d.nesting--
 	return g
+}
+
+func (d *decoder) function(data []byte) (function Function) {
+	lists := map[protowire.Number]*[]string{
+		functionInput: &function.Inputs, functionOutput: &function.Outputs, functionAttribute: &function.Attributes,
+	}
+	for id, f := range d.fields(data) {
+		switch {
+		case id == functionName:
+			function.Name = string(f.bytes)
+		case id == functionNode:
+			function.Nodes = append(function.Nodes, d.node(f.bytes))
+		case lists[id] != nil:
+			*lists[id] = append(*lists[id], string(f.bytes))
+		}
+	}
+	return function
+}
+
+func (d *decoder) tensor(data []byte) Tensor {
+	t := d.single(data)
+	return Tensor{
+		Name: string(t[tensorName].bytes),
+		Type: Type(t[tensorType].number),
+		Dims: d.numbers(data, tensorDims),
+		Data: t[tensorData].bytes,
+	}
 }
 
 func (d *decoder) numbers(data []byte, wanted protowire.Number) (numbers []int) {
@@ -182,6 +207,8 @@ func (d *decoder) node(data []byte) Node {
 				n.Attributes[name] = d.numbers(f.bytes, attrInts)
 			case kindString:
 				n.Attributes[name] = string(a[attrString].bytes)
+			case kindTensor:
+				n.Attributes[name] = d.tensor(a[attrTensor].bytes)
 			case kindGraph:
 				n.Attributes[name] = d.graph(a[attrGraph].bytes)
 			}
@@ -194,6 +221,8 @@ func (d *decoder) port(data []byte) Port {
 	port := d.single(data)
 	tensor := d.single(d.single(port[portType].bytes)[typeTensor].bytes)
 	p := Port{Name: string(port[portName].bytes), Type: Type(tensor[typeElement].number)}
+	_, hasShape := tensor[typeShape]
+	p.AnyShape = !hasShape
 	for _, f := range d.fields(tensor[typeShape].bytes) {
 		dim := d.single(f.bytes)
 		if value, ok := dim[dimValue]; ok {

@@ -3,7 +3,6 @@ package onnx
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 )
@@ -22,10 +21,10 @@ const maxElements = 8
 
 // Describe infers types and shapes, and fills in the Values of g and its subgraphs. A size that cannot be inferred
 // gets a name of its own, so equal names always mean equal sizes. Runtimes rely on that when they reuse memory.
-func (g *Graph) Describe() error { return g.describe(map[string]valueInfo{}) }
+func (g *Graph) Describe() error { return g.describe(g, map[string]valueInfo{}) }
 
-func (g *Graph) describe(outer map[string]valueInfo) error {
-	values := maps.Clone(outer)
+// describe adds g's values to those that it can read. Their names are unique in the file.
+func (g *Graph) describe(outermost *Graph, values map[string]valueInfo) error {
 	for _, t := range g.Initializers {
 		values[t.Name] = t.info()
 	}
@@ -34,12 +33,14 @@ func (g *Graph) describe(outer map[string]valueInfo) error {
 	}
 	g.Values = nil
 	for _, n := range g.Nodes {
+		var err error
 		if body := n.Body(); body != nil {
-			if err := body.describe(values); err != nil {
-				return err
-			}
+			err = body.describe(outermost, values)
 		}
-		results, err := n.results(values)
+		var results []valueInfo
+		if err == nil {
+			results, err = n.results(outermost, values)
+		}
 		if err != nil {
 			return err
 		}
@@ -55,7 +56,18 @@ func (g *Graph) describe(outer map[string]valueInfo) error {
 }
 
 // results returns what is known of each output of a node.
-func (n Node) results(values map[string]valueInfo) ([]valueInfo, error) {
+func (n Node) results(outermost *Graph, values map[string]valueInfo) (results []valueInfo, err error) {
+	if n.Domain == Domain {
+		inlined := new(Graph)
+		if err := inlined.expand(n, outermost.function(n.Op)); err != nil {
+			return nil, err
+		}
+		err = inlined.describe(outermost, values)
+		for _, name := range n.Outputs {
+			results = append(results, values[name])
+		}
+		return results, err
+	}
 	inputs := make([]valueInfo, len(n.Inputs))
 	for i, name := range n.Inputs {
 		input, exists := values[name]
@@ -64,7 +76,7 @@ func (n Node) results(values map[string]valueInfo) ([]valueInfo, error) {
 		}
 		inputs[i] = input
 	}
-	results := shapeRule(n, inputs)
+	results = shapeRule(n, inputs)
 	if len(results) < len(n.Outputs) {
 		return nil, fmt.Errorf("the shapes that %s gives are not known", n.Op)
 	}

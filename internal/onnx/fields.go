@@ -7,6 +7,18 @@ const (
 	modelGraph     = 7
 	modelOpset     = 8
 	modelMetadata  = 14
+	modelFunction  = 25
+)
+
+// The numbers of the fields of FunctionProto.
+const (
+	functionName      = 1
+	functionInput     = 4
+	functionOutput    = 5
+	functionAttribute = 6
+	functionNode      = 7
+	functionOpset     = 9
+	functionDomain    = 10
 )
 
 // The numbers of the fields of OperatorSetIdProto.
@@ -47,6 +59,7 @@ const (
 	attrFloat  = 2
 	attrInt    = 3
 	attrString = 4
+	attrTensor = 5
 	attrGraph  = 6
 	attrInts   = 8
 	attrType   = 20
@@ -58,6 +71,7 @@ const (
 	tensorType = 2
 	tensorName = 8
 	tensorData = 9
+	tensorDoc  = 12
 )
 
 // The numbers of the fields of ValueInfoProto.
@@ -81,6 +95,7 @@ const (
 	kindFloat  = 1
 	kindInt    = 2
 	kindString = 3
+	kindTensor = 4
 	kindGraph  = 5
 	kindInts   = 7
 )

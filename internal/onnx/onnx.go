@@ -5,6 +5,8 @@ package onnx
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 // The versions that are written.
@@ -13,6 +15,8 @@ const (
 	Opset     = 17
 	// Microsoft is the domain of ONNX Runtime's own operators.
 	Microsoft = "com.microsoft"
+	// Domain is that of nmtx's functions.
+	Domain = "nmtx"
 )
 
 // Type is an element type, numbered as TensorProto.DataType.
@@ -20,12 +24,13 @@ type Type int64
 
 // The element types.
 const (
-	Float Type = 1
-	Uint8 Type = 2
-	Int8  Type = 3
-	Int32 Type = 6
-	Int64 Type = 7
-	Bool  Type = 9
+	Float  Type = 1
+	Uint8  Type = 2
+	Int8   Type = 3
+	Uint16 Type = 4
+	Int32  Type = 6
+	Int64  Type = 7
+	Bool   Type = 9
 )
 
 // Model is a ModelProto.
@@ -42,6 +47,8 @@ type Graph struct {
 	Inputs, Outputs []Port
 	// Values describes what the nodes compute, except for the outputs. It may be empty.
 	Values []Port
+	// Functions holds those of the model. Only the outermost graph has any.
+	Functions []Function
 }
 
 // Node is a NodeProto.
@@ -57,7 +64,7 @@ func (n Node) Body() *Graph {
 	return body
 }
 
-// Attributes are of type float32, int, []int, string or *Graph.
+// Attributes are of type float32, int, []int, string, Tensor or *Graph.
 type Attributes map[string]any
 
 // Tensor is a TensorProto with raw, little-endian data.
@@ -73,16 +80,36 @@ type Port struct {
 	Name string
 	Type Type
 	Dims []string
+	// AnyShape leaves even the rank open, and Dims is then ignored.
+	AnyShape bool
 }
 
 // NewTensor makes a tensor of the given dimensions, none for a scalar.
-func NewTensor[T float32 | uint8 | int8 | int32 | int64](data []T, dims ...int) Tensor {
-	types := map[string]Type{"[]float32": Float, "[]uint8": Uint8, "[]int8": Int8, "[]int32": Int32, "[]int64": Int64}
+func NewTensor[T float32 | uint8 | int8 | uint16 | int32 | int64](data []T, dims ...int) Tensor {
+	types := map[string]Type{
+		"[]float32": Float, "[]uint8": Uint8, "[]int8": Int8, "[]uint16": Uint16, "[]int32": Int32, "[]int64": Int64,
+	}
 	raw, _ := binary.Append(nil, binary.LittleEndian, data) // these types all have a fixed size
 	return Tensor{Type: types[fmt.Sprintf("%T", data)], Dims: dims, Data: raw}
 }
 
-// Walk visits g and the graphs within its nodes.
+// Clone returns a copy of g that shares only the data of tensors and what is inside its functions.
+func (g *Graph) Clone() *Graph {
+	c := &Graph{
+		Name: g.Name, Initializers: slices.Clone(g.Initializers), Functions: slices.Clone(g.Functions),
+		Inputs: slices.Clone(g.Inputs), Outputs: slices.Clone(g.Outputs), Values: slices.Clone(g.Values),
+	}
+	for _, n := range g.Nodes {
+		n.Inputs, n.Outputs, n.Attributes = slices.Clone(n.Inputs), slices.Clone(n.Outputs), maps.Clone(n.Attributes)
+		if body := n.Body(); body != nil {
+			n.Attributes["body"] = body.Clone()
+		}
+		c.Nodes = append(c.Nodes, n)
+	}
+	return c
+}
+
+// Walk visits g and then its subgraphs.
 func (g *Graph) Walk(visit func(*Graph)) {
 	visit(g)
 	for _, n := range g.Nodes {

@@ -2,10 +2,19 @@ package onnx
 
 import "slices"
 
-// Prune drops the nodes and the tensors that no output depends on.
-func (g *Graph) Prune() { g.prune() }
+// Prune drops the nodes, the tensors, the Values and the functions that no output depends on.
+func (g *Graph) Prune() {
+	g.prune()
+	called := map[string]bool{}
+	g.Walk(func(inner *Graph) {
+		for _, n := range inner.Nodes {
+			called[n.Op] = true
+		}
+	})
+	g.Functions = slices.DeleteFunc(g.Functions, func(f Function) bool { return !called[f.Name] })
+}
 
-// prune returns the names that g reads, from itself or from the graphs around it.
+// prune returns the names that g needs, from itself or from the graphs around it.
 func (g *Graph) prune() map[string]bool {
 	needed := map[string]bool{}
 	for _, p := range g.Outputs {
@@ -17,10 +26,10 @@ func (g *Graph) prune() map[string]bool {
 			continue
 		}
 		kept = append(kept, n)
-		for _, name := range n.Inputs {
+		for _, name := range slices.Concat(n.Inputs, n.Outputs) {
 			needed[name] = true
 		}
-		if body, ok := n.Attributes["body"].(*Graph); ok {
+		if body := n.Body(); body != nil {
 			for name := range body.prune() {
 				needed[name] = true
 			}
@@ -29,5 +38,6 @@ func (g *Graph) prune() map[string]bool {
 	slices.Reverse(kept)
 	g.Nodes = kept
 	g.Initializers = slices.DeleteFunc(g.Initializers, func(t Tensor) bool { return !needed[t.Name] })
+	g.Values = slices.DeleteFunc(g.Values, func(p Port) bool { return !needed[p.Name] })
 	return needed
 }

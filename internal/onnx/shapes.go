@@ -59,7 +59,7 @@ func shapeRule(n Node, in []valueInfo) []valueInfo {
 	case "Transpose":
 		return one(transposed(x, n.Attributes["perm"].([]int)))
 	case "Slice":
-		return one(x.resized(in[3].numbers()[0], ""))
+		return one(sliced(x, in[1].numbers(), in[2].elements, in[3].numbers()))
 	case "Pad":
 		return one(padded(x, in[1].sizes()))
 	case "Range":
@@ -231,6 +231,20 @@ func transposed(x valueInfo, order []int) valueInfo {
 		result.dims = append(result.dims, x.dims[axis])
 	}
 	return result
+}
+
+// sliced knows the size of an axis only if the slice starts at 0 and is known to end within the axis.
+func sliced(x valueInfo, starts []int, ends []string, axes []int) valueInfo {
+	for i, axis := range axes {
+		size := ""
+		if whole, ok := number(x.dims[x.axis(axis)]); ok && i < min(len(starts), len(ends)) && starts[i] == 0 {
+			if end, ok := number(ends[i]); ok && end > 0 {
+				size = strconv.Itoa(min(end, whole))
+			}
+		}
+		x = x.resized(axis, size)
+	}
+	return x
 }
 
 // padded takes the padding before each axis, and then that after each.
