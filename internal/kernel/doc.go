@@ -3,6 +3,9 @@
 // NEON, and in plain Go on gonum, which is the fallback and what the assembly is tested against.
 // Products in bfloat16 also exist for AMX.
 //
+// Worker has the kernels of translation: norms, products in int8, and attention over a KV cache. They exist for
+// AVX-512 with VNNI, AVX2, and NEON with dot products, and give the same bits on each as their twins in plain Go.
+//
 // These terms recur:
 //   - A path is the set of kernels for one instruction set. NMTX_KERNEL forces one.
 //   - The depth of a product is its inner dimension: the columns of the left operand and the rows of the right.

@@ -17,7 +17,7 @@ func View(m Matrix, row, rows, col, cols int) Matrix {
 // the routines on slices may also be called from the tasks of a Job.
 type Engine struct {
 	path
-	pool
+	Pool
 	workspaces []workspace // one for each thread
 	product    product
 	packing    packing
@@ -34,7 +34,7 @@ func New(name string, threads int) (*Engine, error) {
 	for i := range e.workspaces {
 		e.workspaces[i] = newWorkspace(p)
 	}
-	e.start(threads)
+	e.Start(threads)
 	return e, nil
 }
 

@@ -271,6 +271,238 @@ var tilesAVX512BF16 = []func(*tileArgs){tileAVX512BF16_1, tileAVX512BF16_2, tile
 func tileAMX(t *tileArgs)
 
 //go:noescape
+func groupSumAVX2(x []float32) float32
+
+//go:noescape
+func squaresAVX2(x []float32, mean float32) float32
+
+//go:noescape
+func normalizeAVX2(y, x, gain, bias []float32, mean, inverse float32) float32
+
+//go:noescape
+func magnitudeAVX2(x []float32) float32
+
+//go:noescape
+func quantizeAVX2(x []float32, q []byte, inverse, rounder float32)
+
+//go:noescape
+func narrowAVX2(x, halves []float32)
+
+//go:noescape
+func laneMaxAVX2(x, top []float32) float32
+
+//go:noescape
+func laneScoresAVX2(x, bias, top []float32, scale float32)
+
+//go:noescape
+func laneExp2AVX2(x, top, total []float32)
+
+//go:noescape
+func laneDivideAVX2(x, total []float32)
+
+//go:noescape
+func expTotalAVX2(x []float32, shift float32) float32
+
+//go:noescape
+func ssruAVX2(y, c, cPrev, candidate, forget, x []float32)
+
+//go:noescape
+func int8TileAVX2_1(t *int8Args)
+
+//go:noescape
+func int8TileAVX2_2(t *int8Args)
+
+//go:noescape
+func int8TileAVX2_3(t *int8Args)
+
+//go:noescape
+func int8TileAVX2_4(t *int8Args)
+
+//go:noescape
+func sparseTileAVX2(t *int8Args)
+
+//go:noescape
+func groupTileAVX2_1(t *groupArgs)
+
+//go:noescape
+func groupTileAVX2_2(t *groupArgs)
+
+//go:noescape
+func groupTileAVX2_3(t *groupArgs)
+
+//go:noescape
+func groupTileAVX2_4(t *groupArgs)
+
+//go:noescape
+func groupTileAVX2_5(t *groupArgs)
+
+//go:noescape
+func groupTileAVX2_6(t *groupArgs)
+
+//go:noescape
+func scoresAVX2(t *cacheArgs)
+
+//go:noescape
+func mixAVX2(t *cacheArgs)
+
+//go:noescape
+func scoresHalfAVX2(t *cacheArgs)
+
+//go:noescape
+func mixHalfAVX2(t *cacheArgs)
+
+//go:noescape
+func peakInt8AVX2(n int)
+
+var inferenceAVX2 = inference{
+	groupSum:    groupSumAVX2,
+	squares:     squaresAVX2,
+	normalize:   normalizeAVX2,
+	magnitude:   magnitudeAVX2,
+	quantize:    quantizeAVX2,
+	narrow:      narrowAVX2,
+	laneMax:     laneMaxAVX2,
+	laneScores:  laneScoresAVX2,
+	laneExp2:    laneExp2AVX2,
+	laneDivide:  laneDivideAVX2,
+	expTotal:    expTotalAVX2,
+	ssru:        ssruAVX2,
+	int8Width:   16,
+	signedBytes: false,
+	int8Tiles:   []func(*int8Args){int8TileAVX2_1, int8TileAVX2_2, int8TileAVX2_3, int8TileAVX2_4},
+	sparseTile:  sparseTileAVX2,
+	groupTiles:  []func(*groupArgs){groupTileAVX2_1, groupTileAVX2_2, groupTileAVX2_3, groupTileAVX2_4, groupTileAVX2_5, groupTileAVX2_6},
+	scores:      scoresAVX2,
+	mix:         mixAVX2,
+	scoresHalf:  scoresHalfAVX2,
+	mixHalf:     mixHalfAVX2,
+	int8Peak:    peakInt8AVX2,
+	int8Lanes:   8,
+}
+
+//go:noescape
+func groupSumAVX512(x []float32) float32
+
+//go:noescape
+func squaresAVX512(x []float32, mean float32) float32
+
+//go:noescape
+func normalizeAVX512(y, x, gain, bias []float32, mean, inverse float32) float32
+
+//go:noescape
+func magnitudeAVX512(x []float32) float32
+
+//go:noescape
+func quantizeAVX512(x []float32, q []byte, inverse, rounder float32)
+
+//go:noescape
+func narrowAVX512(x, halves []float32)
+
+//go:noescape
+func laneMaxAVX512(x, top []float32) float32
+
+//go:noescape
+func laneScoresAVX512(x, bias, top []float32, scale float32)
+
+//go:noescape
+func laneExp2AVX512(x, top, total []float32)
+
+//go:noescape
+func laneDivideAVX512(x, total []float32)
+
+//go:noescape
+func expTotalAVX512(x []float32, shift float32) float32
+
+//go:noescape
+func ssruAVX512(y, c, cPrev, candidate, forget, x []float32)
+
+//go:noescape
+func int8TileAVX512_1(t *int8Args)
+
+//go:noescape
+func int8TileAVX512_2(t *int8Args)
+
+//go:noescape
+func int8TileAVX512_3(t *int8Args)
+
+//go:noescape
+func int8TileAVX512_4(t *int8Args)
+
+//go:noescape
+func int8TileAVX512_5(t *int8Args)
+
+//go:noescape
+func int8TileAVX512_6(t *int8Args)
+
+//go:noescape
+func sparseTileAVX512(t *int8Args)
+
+//go:noescape
+func groupTileAVX512_1(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_2(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_3(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_4(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_5(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_6(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_7(t *groupArgs)
+
+//go:noescape
+func groupTileAVX512_8(t *groupArgs)
+
+//go:noescape
+func scoresAVX512(t *cacheArgs)
+
+//go:noescape
+func mixAVX512(t *cacheArgs)
+
+//go:noescape
+func scoresHalfAVX512(t *cacheArgs)
+
+//go:noescape
+func mixHalfAVX512(t *cacheArgs)
+
+//go:noescape
+func peakInt8AVX512(n int)
+
+var inferenceAVX512 = inference{
+	groupSum:    groupSumAVX512,
+	squares:     squaresAVX512,
+	normalize:   normalizeAVX512,
+	magnitude:   magnitudeAVX512,
+	quantize:    quantizeAVX512,
+	narrow:      narrowAVX512,
+	laneMax:     laneMaxAVX512,
+	laneScores:  laneScoresAVX512,
+	laneExp2:    laneExp2AVX512,
+	laneDivide:  laneDivideAVX512,
+	expTotal:    expTotalAVX512,
+	ssru:        ssruAVX512,
+	int8Width:   64,
+	signedBytes: false,
+	int8Tiles:   []func(*int8Args){int8TileAVX512_1, int8TileAVX512_2, int8TileAVX512_3, int8TileAVX512_4, int8TileAVX512_5, int8TileAVX512_6},
+	sparseTile:  sparseTileAVX512,
+	groupTiles:  []func(*groupArgs){groupTileAVX512_1, groupTileAVX512_2, groupTileAVX512_3, groupTileAVX512_4, groupTileAVX512_5, groupTileAVX512_6, groupTileAVX512_7, groupTileAVX512_8},
+	scores:      scoresAVX512,
+	mix:         mixAVX512,
+	scoresHalf:  scoresHalfAVX512,
+	mixHalf:     mixHalfAVX512,
+	int8Peak:    peakInt8AVX512,
+	int8Lanes:   16,
+}
+
+//go:noescape
 func transposeAVX2(dst *float32, dstBytes int, src *float32, srcBytes, n int)
 
 //go:noescape

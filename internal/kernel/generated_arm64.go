@@ -117,4 +117,116 @@ func tileNEON_6(t *tileArgs)
 var tilesNEON = []func(*tileArgs){tileNEON_1, tileNEON_2, tileNEON_3, tileNEON_4, tileNEON_5, tileNEON_6}
 
 //go:noescape
+func groupSumNEON(x []float32) float32
+
+//go:noescape
+func squaresNEON(x []float32, mean float32) float32
+
+//go:noescape
+func normalizeNEON(y, x, gain, bias []float32, mean, inverse float32) float32
+
+//go:noescape
+func magnitudeNEON(x []float32) float32
+
+//go:noescape
+func quantizeNEON(x []float32, q []byte, inverse, rounder float32)
+
+//go:noescape
+func narrowNEON(x, halves []float32)
+
+//go:noescape
+func laneMaxNEON(x, top []float32) float32
+
+//go:noescape
+func laneScoresNEON(x, bias, top []float32, scale float32)
+
+//go:noescape
+func laneExp2NEON(x, top, total []float32)
+
+//go:noescape
+func laneDivideNEON(x, total []float32)
+
+//go:noescape
+func expTotalNEON(x []float32, shift float32) float32
+
+//go:noescape
+func ssruNEON(y, c, cPrev, candidate, forget, x []float32)
+
+//go:noescape
+func int8TileNEON_1(t *int8Args)
+
+//go:noescape
+func int8TileNEON_2(t *int8Args)
+
+//go:noescape
+func int8TileNEON_3(t *int8Args)
+
+//go:noescape
+func int8TileNEON_4(t *int8Args)
+
+//go:noescape
+func int8TileNEON_5(t *int8Args)
+
+//go:noescape
+func int8TileNEON_6(t *int8Args)
+
+//go:noescape
+func groupTileNEON_1(t *groupArgs)
+
+//go:noescape
+func groupTileNEON_2(t *groupArgs)
+
+//go:noescape
+func groupTileNEON_3(t *groupArgs)
+
+//go:noescape
+func groupTileNEON_4(t *groupArgs)
+
+//go:noescape
+func groupTileNEON_5(t *groupArgs)
+
+//go:noescape
+func groupTileNEON_6(t *groupArgs)
+
+//go:noescape
+func scoresNEON(t *cacheArgs)
+
+//go:noescape
+func mixNEON(t *cacheArgs)
+
+//go:noescape
+func scoresHalfNEON(t *cacheArgs)
+
+//go:noescape
+func mixHalfNEON(t *cacheArgs)
+
+//go:noescape
+func peakInt8NEON(n int)
+
+var inferenceNEON = inference{
+	groupSum:    groupSumNEON,
+	squares:     squaresNEON,
+	normalize:   normalizeNEON,
+	magnitude:   magnitudeNEON,
+	quantize:    quantizeNEON,
+	narrow:      narrowNEON,
+	laneMax:     laneMaxNEON,
+	laneScores:  laneScoresNEON,
+	laneExp2:    laneExp2NEON,
+	laneDivide:  laneDivideNEON,
+	expTotal:    expTotalNEON,
+	ssru:        ssruNEON,
+	int8Width:   16,
+	signedBytes: true,
+	int8Tiles:   []func(*int8Args){int8TileNEON_1, int8TileNEON_2, int8TileNEON_3, int8TileNEON_4, int8TileNEON_5, int8TileNEON_6},
+	groupTiles:  []func(*groupArgs){groupTileNEON_1, groupTileNEON_2, groupTileNEON_3, groupTileNEON_4, groupTileNEON_5, groupTileNEON_6},
+	scores:      scoresNEON,
+	mix:         mixNEON,
+	scoresHalf:  scoresHalfNEON,
+	mixHalf:     mixHalfNEON,
+	int8Peak:    peakInt8NEON,
+	int8Lanes:   4,
+}
+
+//go:noescape
 func pause()

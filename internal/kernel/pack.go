@@ -190,12 +190,12 @@ func (p *packing) transposePanel(panel int, space *workspace) {
 }
 
 // transpose writes the transpose of m, which has at most 8 rows, to rows of dst that are stride apart.
-func (e *Engine) transpose(dst []float32, stride int, m Matrix) {
+func (p *path) transpose(dst []float32, stride int, m Matrix) {
 	done := 0
-	if e.transpose8 != nil && m.Rows == 8 && m.Cols >= 8 {
+	if p.transpose8 != nil && m.Rows == 8 && m.Cols >= 8 {
 		done = m.Cols &^ 7
 		_, _ = Row(m, 7), dst[(done-1)*stride+7] // checks the bounds, which the assembly does not
-		e.transpose8(&dst[0], 4*stride, &m.Data[0], 4*m.Stride, done)
+		p.transpose8(&dst[0], 4*stride, &m.Data[0], 4*m.Stride, done)
 	}
 	for r := range m.Rows {
 		for j, word := range Row(m, r)[done:] {

@@ -27,6 +27,8 @@ type path struct {
 	transpose8 func(dst *float32, dstBytes int, src *float32, srcBytes, n int)
 	// peak and bf16Peak run n rounds of peakRound vector multiplications. They may be nil.
 	peak, bf16Peak func(n int)
+	// inference holds the kernels of translation. It is nil if the CPU lacks an instruction that they need.
+	inference *inference
 }
 
 // Paths lists the paths that this CPU can run, the fastest first.

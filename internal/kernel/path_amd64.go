@@ -7,13 +7,16 @@ var highHalves = [8]uint32{high, high, high, high, high, high, high, high} //nol
 
 const high = 0xffff0000 //nolint:unused // see highHalves
 
+// lowBytes is the shuffle with which AVX2 gathers the low byte of each lane, in both halves of a register.
+var lowBytes = [32]byte{0, 4, 8, 12, 16: 0, 4, 8, 12} //nolint:unused // the assembly reads it
+
 func nativePaths() []path {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
 	avx2 := path{
 		name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 512,
-		transpose8: transposeAVX2, peak: peakAVX2,
+		transpose8: transposeAVX2, peak: peakAVX2, inference: &inferenceAVX2,
 	}
 	// Emulated bfloat16 is slower than float32. It lets that arithmetic be tested on CPUs that lack it.
 	emulated := avx2
@@ -24,7 +27,10 @@ func nativePaths() []path {
 	}
 	avx512 := path{
 		name: "avx512", routines: routinesAVX512, tiles: tilesAVX512, width: 64, depth: 256,
-		transpose8: transposeAVX2, peak: peakAVX512,
+		transpose8: transposeAVX2, peak: peakAVX512, inference: &inferenceAVX2,
+	}
+	if cpu.X86.HasAVX512VNNI {
+		avx512.inference = &inferenceAVX512
 	}
 	if cpu.X86.HasAVX512BF16 {
 		avx512.bf16Tiles, avx512.bf16Peak = tilesAVX512BF16, peakAVX512BF16

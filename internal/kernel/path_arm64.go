@@ -1,5 +1,11 @@
 package kernel
 
+import "golang.org/x/sys/cpu"
+
 func nativePaths() []path {
-	return []path{{name: "neon", routines: routinesNEON, tiles: tilesNEON, width: 16, depth: 256, peak: peakNEON}}
+	neon := path{name: "neon", routines: routinesNEON, tiles: tilesNEON, width: 16, depth: 256, peak: peakNEON}
+	if cpu.ARM64.HasASIMDDP {
+		neon.inference = &inferenceNEON
+	}
+	return []path{neon}
 }

@@ -21,6 +21,19 @@ func (e *Engine) Peak(bf16 bool, duration time.Duration) float64 {
 		job = e.bf16Peak
 		flopsPerLane = 4
 	}
+	return e.rate(job, e.lanes*flopsPerLane, duration)
+}
+
+// Int8Peak is Peak for products of bytes, in multiply-accumulates per second.
+func (e *Engine) Int8Peak(duration time.Duration) float64 {
+	if e.inference == nil {
+		return 0
+	}
+	return e.rate(e.inference.int8Peak, 4*e.inference.int8Lanes, duration)
+}
+
+// rate returns the operations per second of a loop in which each vector multiplication counts as perVector.
+func (e *Engine) rate(job peakJob, perVector int, duration time.Duration) float64 {
 	if job == nil {
 		return 0
 	}
@@ -30,6 +43,5 @@ func (e *Engine) Peak(bf16 bool, duration time.Duration) float64 {
 		e.Run(job, 4*e.threads)
 		tasks += 4 * e.threads
 	}
-	flops := float64(tasks) * peakRounds * peakRound * float64(e.lanes*flopsPerLane)
-	return flops / time.Since(start).Seconds()
+	return float64(tasks) * peakRounds * peakRound * float64(perVector) / time.Since(start).Seconds()
 }

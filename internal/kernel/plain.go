@@ -22,7 +22,7 @@ func plainPath() path {
 				1, t.a, aStride, t.panel, width, 1, t.c, cStride)
 		}
 	}
-	return path{name: "go", tiles: tiles, width: width, depth: 256, routines: routines{
+	return path{name: "go", tiles: tiles, width: width, depth: 256, inference: &inferenceGo, routines: routines{
 		lanes:      1,
 		axpy:       axpyGo,
 		scale:      scaleGo,

@@ -7,7 +7,7 @@ import (
 	"nmtx/internal/panics"
 )
 
-// Job is work that is divided into numbered tasks, which may run concurrently. thread is below Engine.Threads.
+// Job is work that is divided into numbered tasks, which may run concurrently. thread is below Pool.Threads.
 type Job interface {
 	Do(thread, task int)
 }
@@ -16,8 +16,8 @@ type Job interface {
 // thread costs. So idle threads spin this many times before they sleep.
 const spins = 1 << 14
 
-// pool hands out the tasks of one job at a time, to whichever thread is free.
-type pool struct {
+// Pool hands out the tasks of one job at a time, to whichever thread is free.
+type Pool struct {
 	threads    int
 	job        Job
 	tasks      int
@@ -30,7 +30,8 @@ type pool struct {
 	_          [64]byte
 }
 
-func (p *pool) start(threads int) {
+// Start starts the threads other than the caller's, once.
+func (p *Pool) Start(threads int) {
 	p.threads = threads
 	p.wake = make(chan struct{}, threads)
 	for thread := 1; thread < threads; thread++ {
@@ -39,13 +40,13 @@ func (p *pool) start(threads int) {
 }
 
 // Threads returns the number of threads, the caller's included.
-func (p *pool) Threads() int { return p.threads }
+func (p *Pool) Threads() int { return p.threads }
 
 // Close ends the threads.
-func (p *pool) Close() { close(p.wake) }
+func (p *Pool) Close() { close(p.wake) }
 
 // Run calls job.Do for each task and waits for them all. A job must not call Run.
-func (p *pool) Run(job Job, tasks int) {
+func (p *Pool) Run(job Job, tasks int) {
 	p.job = job
 	p.tasks = tasks
 	p.unfinished.Store(int64(tasks))
@@ -70,7 +71,7 @@ func (p *pool) Run(job Job, tasks int) {
 }
 
 // work runs tasks until none is unclaimed, and reports whether it ran any.
-func (p *pool) work(thread int) (worked bool) {
+func (p *Pool) work(thread int) (worked bool) {
 	for {
 		left := p.unclaimed.Load()
 		if left == 0 {
@@ -85,7 +86,7 @@ func (p *pool) work(thread int) (worked bool) {
 }
 
 // serveSafely is serve, but leaves a task's panic to Run, whose caller can recover from it.
-func (p *pool) serveSafely(thread int) {
+func (p *Pool) serveSafely(thread int) {
 	for {
 		err := panics.Catch(func() error {
 			p.serve(thread)
@@ -100,7 +101,7 @@ func (p *pool) serveSafely(thread int) {
 }
 
 // serve is a worker thread's loop: it runs tasks, spins for a while, and sleeps until it is woken or the pool closes.
-func (p *pool) serve(thread int) {
+func (p *Pool) serve(thread int) {
 	for open := true; open; {
 		for idle := 0; idle < spins; idle++ {
 			if p.work(thread) {

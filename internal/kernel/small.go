@@ -32,7 +32,7 @@ func (e *Engine) MulSmall(thread int, c, a, b Matrix, how Small) {
 			var left Matrix
 			if how.TransposeA {
 				left = Matrix{Rows: height, Cols: blockDepth, Stride: Stride(blockDepth), Data: space.left}
-				e.transposeInto(left, View(a, first, blockDepth, top, height))
+				e.Transpose(left, View(a, first, blockDepth, top, height))
 			} else {
 				left = View(a, top, height, first, blockDepth)
 			}
@@ -40,7 +40,7 @@ func (e *Engine) MulSmall(thread int, c, a, b Matrix, how Small) {
 				width := min(e.width, cols-col)
 				panel := Matrix{Rows: blockDepth, Cols: width, Stride: e.width, Data: space.smallPanel}
 				if how.TransposeB {
-					e.transposeInto(panel, View(b, col, width, first, blockDepth))
+					e.Transpose(panel, View(b, col, width, first, blockDepth))
 				} else {
 					copyInto(panel, View(b, first, blockDepth, col, width))
 				}
@@ -78,9 +78,10 @@ func copyInto(dst, src Matrix) {
 	}
 }
 
-func (e *Engine) transposeInto(dst, src Matrix) {
+// Transpose writes the transpose of src to the first columns of dst.
+func (p *path) Transpose(dst, src Matrix) {
 	for i := 0; i < src.Rows; i += 8 {
-		e.transpose(dst.Data[i:], dst.Stride, View(src, i, min(8, src.Rows-i), 0, src.Cols))
+		p.transpose(dst.Data[i:], dst.Stride, View(src, i, min(8, src.Rows-i), 0, src.Cols))
 	}
 }
 

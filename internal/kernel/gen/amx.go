@@ -22,8 +22,8 @@ const (
 	prefixF2 = 3
 )
 
-// move emits a load or a store of a tile whose rows lie at base + offset, and are stride apart.
-func (m amx) move(mnemonic string, prefix, tmm int, base, stride gp, offset int) {
+// transfer emits a load or a store of a tile whose rows lie at base + offset, and are stride apart.
+func (m amx) transfer(mnemonic string, prefix, tmm int, base, stride gp, offset int) {
 	modRM := 0x84 | tmm<<3 // a SIB byte and 32 bits of offset follow
 	sib := amxNumbers[stride]<<3 | amxNumbers[base]
 	m.line("LONG $0x4b%02xe2c4; WORD $0x%02x%02x; LONG $%d // %s TMM%d, %d(%s)(%s*1)",
@@ -31,11 +31,11 @@ func (m amx) move(mnemonic string, prefix, tmm int, base, stride gp, offset int)
 }
 
 func (m amx) loadTile(tmm int, base, stride gp, offset int) {
-	m.move("TILELOADD", prefixF2, tmm, base, stride, offset)
+	m.transfer("TILELOADD", prefixF2, tmm, base, stride, offset)
 }
 
 func (m amx) storeTile(tmm int, base, stride gp, offset int) {
-	m.move("TILESTORED", prefixF3, tmm, base, stride, offset)
+	m.transfer("TILESTORED", prefixF3, tmm, base, stride, offset)
 }
 
 // dotTiles adds to sums the product of two tiles of bfloat16 pairs.
@@ -47,7 +47,7 @@ func (m amx) dotTiles(sums, left, right int) {
 // emitTile writes the kernel for 32 rows and 64 columns, whose depth is a multiple of 16 words.
 // A goroutine may change threads between calls, so each call configures the tiles.
 func (m amx) emitTile() {
-	m.begin("tileAMX", "(t *tileArgs)", 0, 8)
+	m.beginKernel("tileAMX", "tileArgs")
 	m.line("LEAQ ·tileConfig(SB), AX")
 	m.line("LONG $0x4978e2c4; BYTE $0x00 // LDTILECFG (AX)")
 	m.argument(regArgs, "t", 0)

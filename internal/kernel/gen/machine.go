@@ -6,7 +6,8 @@ type (
 	gp  int
 )
 
-// Every machine has general-purpose registers 0 to 12. The last holds the constant table's address.
+// Every machine has general-purpose registers 0 to 12, and x86 has one more.
+// A routine keeps the constant table's address in constantsReg.
 const constantsReg gp = 12
 
 // operation is a lane-wise instruction on 32-bit lanes.
@@ -44,16 +45,28 @@ type machine interface {
 	binary(op operation, dst, a, b vec)
 	shift(op operation, dst, a vec, bits int)
 	sqrt(dst, a vec)
-	// reduce folds the lanes of a with opAdd or opMax into the function's result.
-	reduce(op operation, a, scratch vec, resultOffset int)
+	move(dst, a vec)
+	// reduce folds the lanes of a with opAdd or opMax into its first lane, the upper half into the lower each time.
+	reduce(op operation, a, scratch vec)
+	storeResult(a vec, offset int) // returns the first lane from the function
+	storeFirst(a vec, to gp)       // stores the first lane
+	splatIndexed(dst vec, from, index gp)
+
+	intToFloat(dst, a vec)
+	loadHalves(dst vec, from gp, offset int) // widens float16 elements
+	storeHalves(src, scratch vec, to gp, offset int)
+	storeBytes(src, scratch vec, to gp, offset int) // stores the low byte of each lane, and may overwrite src
 
 	argument(dst gp, name string, offset int)
-	field(dst, from gp, name string) // loads a field of the tileArgs that from points to
+	field(dst, from gp, name string) // loads a field of the structure that beginKernel named, which from points to
+	splatField(dst vec, from gp, name string)
+	loadPointer(dst, from gp, offset int)
+	copyPointer(dst, src gp)
 	loadConstantsAddress()
 	zero(dst gp)
 	sum(dst, a, b gp)
 	advance(dst gp, bytes int)
-	prefetch(from gp, offset int)
+	prefetch(from gp, offset int) // into the second-level cache
 	jumpIfBelow(a gp, n int, label string)
 	jumpUnlessBelow(a gp, n int, label string)
 

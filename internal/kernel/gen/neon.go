@@ -28,9 +28,6 @@ var neonInstructions = map[operation]neonInstruction{
 	opShiftSigned: {"SSHR", 0x4f000400},
 }
 
-// neonPairwise holds the instructions that fold neighbouring lanes.
-var neonPairwise = map[operation]neonInstruction{opAdd: {"FADDP", 0x6e20d400}, opMax: {"FMAXP", 0x6e20f400}}
-
 func (neon) name() string   { return "NEON" }
 func (neon) lanes() int     { return 4 }
 func (neon) registers() int { return 32 }
@@ -65,26 +62,72 @@ func (m neon) shift(op operation, dst, a vec, bits int) {
 	m.line("WORD $0x%08x // %s V%d, V%d, #%d", i.bits|immediate<<16|int(a<<5|dst), i.mnemonic, dst, a, bits)
 }
 
-func (m neon) sqrt(dst, a vec) {
-	m.line("WORD $0x%08x // FSQRT V%d, V%d", 0x6ea1f800|int(a<<5|dst), dst, a)
+// two emits an instruction on two registers.
+func (m neon) two(i neonInstruction, dst, a vec) {
+	m.line("WORD $0x%08x // %s V%d, V%d", i.bits|int(a<<5|dst), i.mnemonic, dst, a)
 }
 
-func (m neon) reduce(op operation, a, _ vec, resultOffset int) {
-	m.three(neonPairwise[op], a, a, a)
-	m.three(neonPairwise[op], a, a, a)
-	m.line("FMOVS F%d, ret+%d(FP)", a, resultOffset)
+func (m neon) sqrt(dst, a vec)       { m.two(neonInstruction{"FSQRT", 0x6ea1f800}, dst, a) }
+func (m neon) intToFloat(dst, a vec) { m.two(neonInstruction{"SCVTF", 0x4e21d800}, dst, a) }
+func (m neon) move(dst, a vec)       { m.binary(opOr, dst, a, a) }
+
+func (m neon) reduce(op operation, a, scratch vec) {
+	for _, bytes := range []int{8, 4} {
+		m.line("VEXT $%d, V%d.B16, V%[2]d.B16, V%d.B16", bytes, a, scratch)
+		m.binary(op, a, a, scratch)
+	}
+}
+
+func (m neon) storeResult(a vec, offset int) { m.line("FMOVS F%d, ret+%d(FP)", a, offset) }
+func (m neon) storeFirst(a vec, to gp)       { m.line("FMOVS F%d, (R%d)", a, to) }
+
+func (m neon) splatIndexed(dst vec, from, index gp) {
+	m.line("ADD R%d, R%d, R13", index, from)
+	m.line("VLD1R (R13), [V%d.S4]", dst)
+}
+
+func (m neon) loadHalves(dst vec, from gp, offset int) {
+	m.line("FMOVD %d(R%d), F%d", offset, from, dst)
+	m.two(neonInstruction{"FCVTL", 0x0e217800}, dst, dst)
+}
+
+func (m neon) storeHalves(src, scratch vec, to gp, offset int) {
+	m.two(neonInstruction{"FCVTN", 0x0e216800}, scratch, src)
+	m.line("FMOVD F%d, %d(R%d)", scratch, offset, to)
+}
+
+func (m neon) storeBytes(src, scratch vec, to gp, offset int) {
+	m.two(neonInstruction{"XTN.4H", 0x0e612800}, scratch, src)
+	m.two(neonInstruction{"XTN.8B", 0x0e212800}, scratch, scratch)
+	m.line("FMOVS F%d, %d(R%d)", scratch, offset, to)
+}
+
+// int8Unit uses the dot product extension, whose operands are both signed.
+func (m neon) int8Unit() int8Unit {
+	sdot := neonInstruction{"SDOT", 0x4e809400}
+	return int8Unit{rows: 6, panels: 1, signed: true, dot: func(sum, a, w vec) { m.three(sdot, sum, a, w) }}
 }
 
 func (m neon) argument(dst gp, name string, offset int) {
 	m.line("MOVD %s+%d(FP), R%d", name, offset, dst)
 }
 
-func (m neon) field(dst, from gp, name string) { m.line("MOVD tileArgs_%s(R%d), R%d", name, from, dst) }
-func (m neon) loadConstantsAddress()           { m.line("MOVD $constants<>(SB), R%d", constantsReg) }
-func (m neon) zero(dst gp)                     { m.line("MOVD ZR, R%d", dst) }
-func (m neon) sum(dst, a, b gp)                { m.line("ADD R%d, R%d, R%d", a, b, dst) }
-func (m neon) advance(dst gp, bytes int)       { m.line("ADD $%d, R%d", bytes, dst) }
-func (m neon) prefetch(from gp, offset int)    { m.line("PRFM %d(R%d), PLDL2KEEP", offset, from) }
+func (m neon) field(dst, from gp, name string) {
+	m.line("MOVD %s_%s(R%d), R%d", m.structure, name, from, dst)
+}
+
+func (m neon) splatField(dst vec, from gp, name string) {
+	m.line("MOVWU %s_%s(R%d), R13", m.structure, name, from)
+	m.line("VDUP R13, V%d.S4", dst)
+}
+
+func (m neon) loadPointer(dst, from gp, offset int) { m.line("MOVD %d(R%d), R%d", offset, from, dst) }
+func (m neon) copyPointer(dst, src gp)              { m.line("MOVD R%d, R%d", src, dst) }
+func (m neon) loadConstantsAddress()                { m.line("MOVD $constants<>(SB), R%d", constantsReg) }
+func (m neon) zero(dst gp)                          { m.line("MOVD ZR, R%d", dst) }
+func (m neon) sum(dst, a, b gp)                     { m.line("ADD R%d, R%d, R%d", a, b, dst) }
+func (m neon) advance(dst gp, bytes int)            { m.line("ADD $%d, R%d", bytes, dst) }
+func (m neon) prefetch(from gp, offset int)         { m.line("PRFM %d(R%d), PLDL2KEEP", offset, from) }
 
 func (m neon) jumpIfBelow(a gp, n int, label string) {
 	m.line("CMP $%d, R%d", n, a)

@@ -72,7 +72,7 @@ func emitTiles(o *output, m machine, name string, vectors int, multiply multipli
 	table := ""
 	for rows := 1; rows <= tileRows; rows++ {
 		function := fmt.Sprintf("tile%s_%d", name, rows)
-		o.begin(function, "(t *tileArgs)", 0, 8)
+		o.beginKernel(function, "tileArgs")
 		tile{m, rows, vectors}.emit(o, multiply)
 		table += function + ", "
 	}

@@ -2,13 +2,13 @@ package main
 
 import "fmt"
 
-// x86 is AVX2 with FMA or, when wide, AVX-512F.
+// x86 is AVX2 with FMA and F16C or, when wide, AVX-512F.
 type x86 struct {
 	*output
 	wide bool
 }
 
-var x86General = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R15"}
+var x86General = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R15", "R14"}
 
 var x86Mnemonics = map[operation]string{
 	opAdd:         "VADDPS",
@@ -83,7 +83,7 @@ func (m x86) dotBF16(dst, a, b vec) {
 		p2, p1, p0, modRM, m.v(b), m.v(a), m.v(dst))
 }
 
-func (m x86) reduce(op operation, a, scratch vec, resultOffset int) {
+func (m x86) reduce(op operation, a, scratch vec) {
 	fold := func(width string) {
 		m.line("%s %s%d, %[2]s%[4]d, %[2]s%[4]d", x86Mnemonics[op], width, scratch, a)
 	}
@@ -98,7 +98,58 @@ func (m x86) reduce(op operation, a, scratch vec, resultOffset int) {
 		m.line("VPERMILPS $0x%x, X%d, X%d", swap, a, scratch)
 		fold("X")
 	}
-	m.line("VMOVSS X%d, ret+%d(FP)", a, resultOffset)
+}
+
+func (m x86) move(dst, a vec)               { m.line("VMOVAPS %s, %s", m.v(a), m.v(dst)) }
+func (m x86) intToFloat(dst, a vec)         { m.line("VCVTDQ2PS %s, %s", m.v(a), m.v(dst)) }
+func (m x86) storeResult(a vec, offset int) { m.line("VMOVSS X%d, ret+%d(FP)", a, offset) }
+func (m x86) storeFirst(a vec, to gp)       { m.line("VMOVSS X%d, (%s)", a, x86General[to]) }
+
+func (m x86) splatIndexed(dst vec, from, index gp) { m.splatColumn(dst, from, index, 0) }
+
+func (m x86) loadHalves(dst vec, from gp, offset int) {
+	m.line("VCVTPH2PS %d(%s), %s", offset, x86General[from], m.v(dst))
+}
+
+func (m x86) storeHalves(src, _ vec, to gp, offset int) {
+	m.line("VCVTPS2PH $0, %s, %d(%s)", m.v(src), offset, x86General[to])
+}
+
+func (m x86) storeBytes(src, scratch vec, to gp, offset int) {
+	if m.wide {
+		m.line("VPMOVDB %s, %d(%s)", m.v(src), offset, x86General[to])
+		return
+	}
+	m.line("VPSHUFB ·lowBytes(SB), Y%d, Y%[1]d", src)
+	m.line("VEXTRACTI128 $1, Y%d, X%d", src, scratch)
+	m.line("VPUNPCKLDQ X%d, X%d, X%[2]d", scratch, src)
+	m.line("VMOVQ X%d, %d(%s)", src, offset, x86General[to])
+}
+
+// int8Unit uses VNNI with AVX-512. AVX2 adds each two products in 16 bits, which the weights must not saturate.
+func (m x86) int8Unit() int8Unit {
+	unit := int8Unit{
+		rows: 6, panels: 4,
+		dot: func(sum, a, w vec) { m.line("VPDPBUSD %s, %s, %s", m.v(w), m.v(a), m.v(sum)) },
+		loadOffset: func(dst, from gp, offset int) {
+			m.line("MOVL %d(%s), %s", offset, x86General[from], x86General[dst])
+		},
+		loadIndexed: func(dst vec, from, index gp, offset int) {
+			m.line("VMOVUPS %d(%s)(%s*1), %s", offset, x86General[from], x86General[index], m.v(dst))
+		},
+	}
+	if m.wide {
+		return unit
+	}
+	const products, ones vec = 14, 15
+	unit.rows, unit.panels = 4, 1
+	unit.prepare = func() { m.line("VPBROADCASTD constants<>+%d(SB), %s", m.constant(0x00010001), m.v(ones)) }
+	unit.dot = func(sum, a, w vec) {
+		m.line("VPMADDUBSW %s, %s, %s", m.v(w), m.v(a), m.v(products))
+		m.line("VPMADDWD %s, %s, %[2]s", m.v(ones), m.v(products))
+		m.binary(opIntAdd, sum, sum, products)
+	}
+	return unit
 }
 
 func (m x86) argument(dst gp, name string, offset int) {
@@ -106,8 +157,18 @@ func (m x86) argument(dst gp, name string, offset int) {
 }
 
 func (m x86) field(dst, from gp, name string) {
-	m.line("MOVQ tileArgs_%s(%s), %s", name, x86General[from], x86General[dst])
+	m.line("MOVQ %s_%s(%s), %s", m.structure, name, x86General[from], x86General[dst])
 }
+
+func (m x86) splatField(dst vec, from gp, name string) {
+	m.line("VBROADCASTSS %s_%s(%s), %s", m.structure, name, x86General[from], m.v(dst))
+}
+
+func (m x86) loadPointer(dst, from gp, offset int) {
+	m.line("MOVQ %d(%s), %s", offset, x86General[from], x86General[dst])
+}
+
+func (m x86) copyPointer(dst, src gp) { m.line("MOVQ %s, %s", x86General[src], x86General[dst]) }
 
 func (m x86) loadConstantsAddress() { m.line("LEAQ constants<>(SB), %s", x86General[constantsReg]) }
 func (m x86) zero(dst gp)           { m.line("XORQ %s, %[1]s", x86General[dst]) }
@@ -164,7 +225,7 @@ func (m x86) emitTranspose() {
 		m.argument(gp(i), name, 8*i)
 	}
 	m.label("loop")
-	m.line("MOVQ %s, %s", x86General[src], x86General[row])
+	m.copyPointer(row, src)
 	for r := range vec(8) {
 		m.load(r, row, 0)
 		m.prefetch(row, 512)

@@ -1,0 +1,235 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+const (
+	// Int8Block is the number of outputs that int8 weights are padded to, and that a product can be split at.
+	Int8Block = 64
+	// MaxInt8Inputs is the greatest depth at which a sum of products of bytes fits in 32 bits.
+	MaxInt8Inputs = 1 << 16
+	// A step of an int8 tile takes 4 inputs, whose weights for a panel's outputs fill a cache line.
+	stepBytes = 4 * Group
+	// A turn of a tile's loop takes a group of inputs.
+	stepsPerTurn = Group / 4
+)
+
+// Int8Shape returns the shape in which a weight of [outputs, inputs] is stored: [panels, steps, Group, 4].
+// Element [p, s, i, j] is that of output Group·p + i and input 4·s + j, and the padding is zero.
+func Int8Shape(outputs, inputs int) []int {
+	return []int{paddedOutputs(outputs) / Group, Groups(inputs) / 4, Group, 4}
+}
+
+// Int8Index returns where a weight lies in that shape.
+func Int8Index(output, input, inputs int) int {
+	return output/Group*Group*Groups(inputs) + input/4*stepBytes + output%Group*4 + input%4
+}
+
+func paddedOutputs(outputs int) int { return ceilDiv(outputs, Int8Block) * Int8Block }
+
+// Int8Weights is a dense layer with int8 weights and a scale for each output. The tiles read the weights where
+// they lie, such as in a mapped file.
+//
+// AVX2 adds the products of two neighbouring inputs in 16 bits. Its results equal the other paths' only if the weights
+// of inputs 2j and 2j+1 never add up to more than ±128.
+type Int8Weights struct {
+	outputs, inputs int
+	data            []byte
+	scales, bias    []float32 // padded to whole blocks
+	// sums holds the sum of each output's weights, which corrects for the activations' zero point.
+	sums       []int32
+	summedOnce sync.Once
+}
+
+// NewInt8Weights returns the layer of len(scales) outputs whose weights are data, in the layout of Int8Shape.
+// inputs includes the padding. bias may be nil.
+func NewInt8Weights(data []byte, inputs int, scales, bias []float32) *Int8Weights {
+	padded := paddedOutputs(len(scales))
+	if inputs < 1 || inputs > MaxInt8Inputs || inputs%Group != 0 || len(data) != padded*inputs {
+		panic("kernel: int8 weights do not have their shape")
+	}
+	b := &Int8Weights{outputs: len(scales), inputs: inputs, data: data, scales: Floats(padded), bias: Floats(padded)}
+	copy(b.scales, scales)
+	copy(b.bias[:b.outputs], bias)
+	return b
+}
+
+// Outputs returns the number of outputs, without the padding.
+func (b *Int8Weights) Outputs() int { return b.outputs }
+
+// Inputs returns the number of inputs, with the padding.
+func (b *Int8Weights) Inputs() int { return b.inputs }
+
+// Widen sets dst to the first weights of one output, times their scale and times gain, which is as long as dst.
+func (b *Int8Weights) Widen(dst []float32, output int, gain []float32) {
+	weights := b.data[Int8Index(output, 0, b.inputs):]
+	scale := b.scales[output]
+	for i := range gain[:len(dst)] {
+		dst[i] = float32(int8(weights[uint(i)/4*stepBytes+uint(i)%4])) * scale * gain[i]
+	}
+}
+
+// Select makes dst a layer with the listed outputs of b, in their order. It reuses dst's memory.
+func (w *Worker) Select(dst, b *Int8Weights, outputs []int32) {
+	padded := paddedOutputs(len(outputs))
+	dst.outputs, dst.inputs = len(outputs), b.inputs
+	dst.data = growBytes(dst.data, padded*b.inputs)
+	dst.scales = Grow(dst.scales, padded)
+	dst.bias = Grow(dst.bias, padded)
+	dst.sums = slices.Grow(dst.sums[:0], padded)[:padded]
+	dst.summedOnce.Do(func() {})
+	sums := w.sumsOf(b)
+	from, to := wordsOf(b.data), wordsOf(dst.data)
+	span := (b.inputs/4-1)*Group + 1 // from an output's first word to its last
+	for i, output := range outputs {
+		dst.scales[i], dst.bias[i], dst.sums[i] = b.scales[output], b.bias[output], sums[output]
+		source := from[Int8Index(int(output), 0, b.inputs)/4:][:span]
+		target := to[Int8Index(i, 0, b.inputs)/4:][:span]
+		for at := 0; at < span; at += Group {
+			target[at] = source[at]
+		}
+	}
+}
+
+// sumsOf returns b.sums. The first call computes them, as the product with a row of ones.
+func (w *Worker) sumsOf(b *Int8Weights) []int32 {
+	b.summedOnce.Do(func() {
+		padded, width := len(b.scales), b.inputs
+		b.sums = make([]int32, padded)
+		ones := Int8Rows{rows: 1, cols: b.inputs, data: slices.Repeat([]byte{1}, width), scales: []float32{1}}
+		sums := NewMatrix(1, padded)
+		unscaled := Int8Weights{
+			outputs: padded, inputs: b.inputs, data: b.data,
+			scales: slices.Repeat([]float32{1}, padded), bias: w.Zeros(padded), sums: b.sums,
+		}
+		w.mulInt8(sums, &ones, 0, &unscaled, 0, Epilogue{})
+		for i, sum := range sums.Data {
+			b.sums[i] = int32(sum)
+		}
+	})
+	return b.sums
+}
+
+// Epilogue says what happens to a product's elements after their bias is added, in this order.
+type Epilogue struct {
+	ReLU bool
+	// Addend, unless it has no rows, has the shape of the result and is added to it.
+	Addend Matrix
+}
+
+// int8Args describes one call of an int8 tile, for a few rows and the path's int8Width columns:
+// c = max(floor, (a·weights − zero·sums)·scales·rowScales + bias) + addend. The fields named Bytes are strides.
+type int8Args struct {
+	a                 *byte
+	aBytes            int
+	offsets           *uint32 // for the sparse tile, as in Int8Rows
+	turns             int
+	weights           *byte
+	panelBytes        int
+	sums              *int32
+	minusZero         int32
+	floor             float32
+	scales, rowScales *float32
+	bias, addend      *float32
+	addendBytes       int
+	c                 *float32
+	cBytes            int
+	// Each turn prefetches a few cache lines at next, and then moves it by nextBytes. It need not be a valid address.
+	next      uintptr
+	nextBytes int
+}
+
+// MulInt8 computes c.Rows rows of a layer's result from row firstRow of a on, and c.Cols outputs from firstOutput on.
+// firstOutput is a multiple of Int8Block.
+func (w *Worker) MulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, firstOutput int, then Epilogue) {
+	hasAddend := then.Addend.Rows > 0
+	if Groups(a.cols) != b.inputs || firstRow < 0 || firstRow+c.Rows > a.rows ||
+		firstOutput < 0 || firstOutput%Int8Block != 0 || firstOutput+c.Cols > len(b.scales) ||
+		hasAddend && (then.Addend.Rows != c.Rows || then.Addend.Cols != c.Cols) {
+		panic("kernel: the shapes of a product do not match")
+	}
+	checkBounds(c)
+	checkBounds(then.Addend)
+	w.sumsOf(b)
+	w.mulInt8(c, a, firstRow, b, firstOutput, then)
+}
+
+// checkBounds panics unless all of a matrix lies in its data. The assembly checks nothing.
+func checkBounds(m Matrix) {
+	if m.Rows > 0 {
+		_ = m.Data[(m.Rows-1)*m.Stride : len(m.Data) : len(m.Data)][:m.Cols]
+	}
+}
+
+// mulInt8 keeps a few panels of weights in the cache while all the rows pass, and meanwhile prefetches the next.
+func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, firstOutput int, then Epilogue) {
+	k, t := w.inference, &w.int8Args
+	width, depth := k.int8Width, b.inputs
+	t.aBytes, t.panelBytes, t.turns, t.minusZero = a.stride, Group*depth, depth/Group, -a.zero
+	t.floor = float32(math.Inf(-1))
+	if then.ReLU {
+		t.floor = 0
+	}
+	addend := then.Addend
+	if addend.Rows == 0 {
+		addend = Matrix{Rows: c.Rows, Cols: width, Data: zeros[:]}
+	}
+	// The strips are of equal height, since a tile of few rows is slower for each.
+	strips := ceilDiv(c.Rows, len(k.int8Tiles))
+	allTurns := strips * t.turns
+	if a.sparse {
+		strips, allTurns = c.Rows, 0
+		for _, turns := range a.turns[firstRow:][:c.Rows] {
+			allTurns += turns
+		}
+	}
+	if strips == 0 {
+		return
+	}
+	height, taller := c.Rows/strips, c.Rows%strips
+	t.nextBytes = ceilDiv(width*depth, allTurns)
+	if a.sparse && t.nextBytes > width*4 { // so few rows use little of the weights
+		t.nextBytes = 0
+	}
+	for col := 0; col < c.Cols; col += width {
+		output := firstOutput + col
+		t.weights = &b.data[output*depth]
+		t.sums, t.scales, t.bias = &b.sums[output], &b.scales[output], &b.bias[output]
+		t.next = addressOf(t.weights) + uintptr(width*depth)
+		addendCol := min(col, addend.Stride) // zeros has the stride 0, and serves every column
+		for strip, row := 0, 0; strip < strips; strip++ {
+			rows := height
+			if strip < taller {
+				rows++
+			}
+			tile, at := k.int8Tiles[rows-1], (firstRow+row)*a.stride
+			if a.sparse {
+				tile, t.offsets, t.turns = k.sparseTile, &a.offsets[at/4], a.turns[firstRow+row]
+			}
+			t.a, t.rowScales = &a.data[at], &a.scales[firstRow+row]
+			if cols := c.Cols - col; cols < width {
+				w.partialInt8Tile(tile, View(c, row, rows, col, cols), View(addend, row, rows, addendCol, cols))
+			} else {
+				t.c, t.cBytes = &c.Data[row*c.Stride+col], 4*c.Stride
+				t.addend, t.addendBytes = &addend.Data[row*addend.Stride+addendCol], 4*addend.Stride
+				tile(t)
+			}
+			t.next += uintptr(t.turns * t.nextBytes)
+			row += rows
+		}
+	}
+}
+
+// partialInt8Tile computes a part of the result that has fewer columns than the tile writes, by way of w.edge.
+func (w *Worker) partialInt8Tile(tile func(*int8Args), c, addend Matrix) {
+	t := &w.int8Args
+	edge := View(w.edge, 0, c.Rows, 0, c.Cols)
+	copyInto(edge, addend)
+	t.c, t.cBytes = &edge.Data[0], 4*edge.Stride
+	t.addend, t.addendBytes = t.c, t.cBytes
+	tile(t)
+	copyInto(c, edge)
+}
