@@ -1,0 +1,207 @@
+package fused
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"nmtx/internal/kernel"
+	"nmtx/internal/onnx"
+)
+
+// Options says how the operators run.
+type Options struct {
+	// Path names the kernels, as kernel.PathVariable does. Empty: the fastest.
+	Path string
+	// Threads is the most threads that a run uses while it is the program's only one. 0 counts as 1.
+	Threads int
+	// Profile, unless it is nil, is told where the time goes.
+	Profile *Profile
+}
+
+// maxThreads limits the threads of one run. A step is too short to divide further.
+const maxThreads = 8
+
+// Program holds the operators of a model. Any number of runs may use it at once.
+type Program struct {
+	nodes   []boundNode
+	worker  *kernel.Worker // which the threads clone
+	profile *Profile
+	running atomic.Int32
+
+	mu   sync.Mutex
+	idle []*Run // finished runs, whose memory the next ones reuse
+
+	// The run that holds helpersLock divides its work among the pool's threads.
+	helpersLock sync.Mutex
+	pool        kernel.Pool
+	job         job
+}
+
+func newProgram(nodes []boundNode, o Options) (*Program, error) {
+	worker, err := kernel.NewWorker(o.Path)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{nodes: nodes, worker: worker, profile: o.Profile}
+	p.pool.Start(min(max(o.Threads, 1), maxThreads))
+	for range p.pool.Threads() {
+		p.job.threads = append(p.job.threads, &thread{Worker: worker.Clone()})
+	}
+	return p, nil
+}
+
+// Close ends the program's threads. No run may be under way.
+func (p *Program) Close() {
+	p.pool.Close()
+	p.profile.measurePeak(p.worker)
+}
+
+// thread is the kernels and the scratch memory of one thread.
+type thread struct {
+	*kernel.Worker
+	rows    kernel.Int8Rows
+	buffers [3][]float32
+	entries [][]float32
+}
+
+// scratch returns one of the thread's buffers as a matrix with no particular content.
+func (t *thread) scratch(buffer, rows, cols int) kernel.Matrix {
+	stride := kernel.Stride(cols)
+	t.buffers[buffer] = kernel.Grow(t.buffers[buffer], elements(rows, stride))
+	return kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: t.buffers[buffer]}
+}
+
+// Run is one run of the graph. It holds what outlives a call: the KV caches, and scratch memory.
+type Run struct {
+	program *Program
+	*thread
+	states  []any // by the number of the node
+	sources []*sourceCache
+	arena   arena
+	// shared holds scratch matrices that the tasks of a split read or write, beside the buffers of their threads.
+	shared thread
+	call   call
+	dims   []int
+}
+
+// Start begins a run, which must end in Finish.
+func (p *Program) Start() *Run {
+	p.running.Add(1)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		r := p.idle[last]
+		p.idle = p.idle[:last]
+		return r
+	}
+	return &Run{program: p, thread: &thread{Worker: p.worker.Clone()}, states: make([]any, len(p.nodes))}
+}
+
+// Finish ends a run, which must not be used afterwards.
+func (r *Run) Finish() {
+	for _, s := range r.states {
+		if resettable, ok := s.(interface{ reset() }); ok {
+			resettable.reset()
+		}
+	}
+	r.sources = r.sources[:0]
+	r.arena.reset()
+	p := r.program
+	p.running.Add(-1)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, r)
+}
+
+// An Allocator makes an output of the node that is being computed, and returns its memory.
+type Allocator func(output int, element onnx.Type, dims []int) ([]byte, error)
+
+// Call computes the node with that number. An absent input is the zero Tensor.
+func (r *Run) Call(number int, inputs []onnx.Tensor, allocate Allocator) error {
+	if number < 0 || number >= len(r.program.nodes) {
+		return fmt.Errorf("no operator of the domain %s has the number %d", onnx.Domain, number)
+	}
+	n := &r.program.nodes[number]
+	r.call = call{Run: r, tensors: inputs, number: number, types: n.types, outputs: n.outputs, allocate: allocate}
+	defer r.program.profile.addOperator(n.kind, r.program.profile.now())
+	return catch(n.kind, func() { n.compute(&r.call) })
+}
+
+// state returns what the current node keeps between its calls. Later runs reuse it, for its memory; if it has
+// a method reset, Finish calls that.
+func state[T any](c *call) *T {
+	if c.states[c.number] == nil {
+		c.states[c.number] = new(T)
+	}
+	return c.states[c.number].(*T)
+}
+
+// leastShare is the least work, in multiplications of bytes, for which waking another thread pays.
+const leastShare = 1 << 18
+
+// shares returns into how many parts to split some work, counted as leastShare is, that has at most that many pieces.
+func (r *Run) shares(work, pieces int) int {
+	if r.program.running.Load() > 1 {
+		return 1
+	}
+	return max(min(r.program.pool.Threads(), pieces, work/leastShare), 1)
+}
+
+// split calls do for each of some shares, on as many threads if those are free.
+func (r *Run) split(shares int, do func(t *thread, share int)) {
+	p := r.program
+	if shares > 1 && p.helpersLock.TryLock() {
+		defer p.helpersLock.Unlock()
+		p.job.do = do
+		p.pool.Run(&p.job, shares)
+		if fault := p.job.fault.Swap(nil); fault != nil {
+			panic(*fault)
+		}
+		return
+	}
+	for share := range shares {
+		do(r.thread, share)
+	}
+}
+
+// job is a split as a kernel.Job. It holds a panic back until all tasks have ended, since they write to tensors
+// that the runtime frees after an error.
+type job struct {
+	threads []*thread
+	do      func(t *thread, share int)
+	fault   atomic.Pointer[any]
+}
+
+func (j *job) Do(thread, task int) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			held := fault
+			j.fault.Store(&held)
+		}
+	}()
+	j.do(j.threads[thread], task)
+}
+
+// arena hands out memory that lasts until the run ends.
+type arena struct {
+	chunks      [][]float32
+	chunk, used int // how far the chunks have been handed out
+}
+
+const chunkWords = 1 << 19
+
+// take returns n words with no particular content, which start on a cache line.
+func (a *arena) take(n int) []float32 {
+	for a.chunk < len(a.chunks) && a.used+n > len(a.chunks[a.chunk]) {
+		a.chunk, a.used = a.chunk+1, 0
+	}
+	if a.chunk == len(a.chunks) {
+		a.chunks = append(a.chunks, kernel.Floats(max(n, chunkWords)))
+	}
+	words := a.chunks[a.chunk][a.used:][:n:n]
+	a.used += kernel.Groups(n)
+	return words
+}
+
+func (a *arena) reset() { a.chunk, a.used = 0, 0 }
