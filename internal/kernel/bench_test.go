@@ -47,6 +47,5 @@ func BenchmarkPeak(b *testing.B) {
 	for b.Loop() {
 		b.ReportMetric(e.Peak(false, 300*time.Millisecond)/1e9, "fp32-GFLOP/s")
 		b.ReportMetric(e.Peak(true, 300*time.Millisecond)/1e9, "bf16-GFLOP/s")
-		b.ReportMetric(e.Int8Peak(300*time.Millisecond)/1e9, "int8-GMAC/s")
 	}
 }

@@ -21,19 +21,6 @@ func (e *Engine) Peak(bf16 bool, duration time.Duration) float64 {
 		job = e.bf16Peak
 		flopsPerLane = 4
 	}
-	return e.rate(job, e.lanes*flopsPerLane, duration)
-}
-
-// Int8Peak is Peak for products of bytes, in multiply-accumulates per second.
-func (e *Engine) Int8Peak(duration time.Duration) float64 {
-	if e.inference == nil {
-		return 0
-	}
-	return e.rate(e.inference.int8Peak, 4*e.inference.int8Lanes, duration)
-}
-
-// rate returns the operations per second of a loop in which each vector multiplication counts as perVector.
-func (e *Engine) rate(job peakJob, perVector int, duration time.Duration) float64 {
 	if job == nil {
 		return 0
 	}
@@ -43,5 +30,18 @@ func (e *Engine) rate(job peakJob, perVector int, duration time.Duration) float6
 		e.Run(job, 4*e.threads)
 		tasks += 4 * e.threads
 	}
-	return float64(tasks) * peakRounds * peakRound * float64(perVector) / time.Since(start).Seconds()
+	flops := float64(tasks) * peakRounds * peakRound * float64(e.lanes*flopsPerLane)
+	return flops / time.Since(start).Seconds()
+}
+
+// Int8Peak measures, for a fraction of a millisecond, the products of bytes that the worker's thread can add up in a
+// second with no memory traffic. It returns 0 if the path has no such loop.
+func (w *Worker) Int8Peak() float64 {
+	k := w.inference
+	if k.int8Peak == nil {
+		return 0
+	}
+	start := time.Now()
+	k.int8Peak(peakRounds)
+	return peakRounds * peakRound * 4 * float64(k.int8Lanes) / time.Since(start).Seconds()
 }
