@@ -27,10 +27,17 @@ INLINE = set(
     "strike strong sub sup time tt u var wbr comment".split()
 )
 VERBATIM = set("code kbd samp tt var pre textarea script style comment".split())
-TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "aria-label"}
+TEXT_ATTRIBUTES = set(
+    "alt title placeholder label abbr aria-label aria-description aria-placeholder aria-roledescription aria-valuetext "
+    "lang xml:lang".split()
+)
+TEXT_METADATA = re.compile(r"keywords|(?:og:|twitter:)?(?:title|description|image:alt|locale)")
 
 FORMAT_FLAG = re.compile(r", (?!no-)[\w-]+-format")
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+# What nmtx adds: the reason for a doubt, and the old address of a heading.
+NOTE = re.compile(r"^nmtx: .*\n?", re.MULTILINE)
+ANCHOR = re.compile(r'(?:<a id="[^"]*"></a>)+| \{#[^{}\s]+\}')
 
 
 class Fault(Exception):
@@ -45,7 +52,8 @@ def check_catalogue(source: Path, translation: Path, totals: Counter[str]) -> No
         raise Fault(result.stderr)
     before, after = ([u for u in po.pofile.parsefile(str(p)).units if not u.isheader()] for p in (source, translation))
     for old, new in zip(before, after, strict=True):
-        if (old.getid(), old.getlocations(), old.getnotes()) != (new.getid(), new.getlocations(), new.getnotes()):
+        old_notes, new_notes = (NOTE.sub("", entry.getnotes()).strip() for entry in (old, new))
+        if (old.getid(), old.getlocations(), old_notes) != (new.getid(), new.getlocations(), new_notes):
             raise Fault(f"the entry of {old.source!r} has changed")
         if old.target and str(old) != str(new):
             raise Fault(f"the translation of {old.source!r} has changed")
@@ -65,8 +73,8 @@ def check_xliff(source: Path, translation: Path, totals: Counter[str]) -> None:
         if old.source != new.source or old.target and old.target != new.target:
             raise Fault(f"the unit of {old.source!r} has changed")
         if old.source.strip() and old.istranslatable() and not old.target:
-            if not new.target:
-                raise Fault(f"{old.source!r} has no target")
+            if not new.target and not new.getnotes():
+                raise Fault(f"{old.source!r} has no target, and no note that says why")
             totals["new targets, version 2" if is_second_version else "new targets, version 1"] += 1
 
 
@@ -78,8 +86,12 @@ def outline(element: Element, path: str, lines: list[str]) -> None:
     """Adds a line for an element and for each below it. Each run of inline elements is sorted."""
     name = name_of(element)
     attributes = {key: "" if key in TEXT_ATTRIBUTES else value for key, value in element.attrib.items()}
-    if name == "meta" and attributes.get("name", "").lower() == "description":
+    if name == "meta" and TEXT_METADATA.fullmatch(attributes.get("name", attributes.get("property", "")).lower()):
         attributes["content"] = ""
+    if name == "option":
+        attributes.setdefault("value", " ".join("".join(element.itertext()).split()))
+    if name == "input" and attributes.get("type") in ("submit", "reset", "button"):
+        attributes["value"] = ""
     text = "".join(element.itertext()) if name in VERBATIM else ""
     lines.append(f"{path}/{name} {sorted(attributes.items())} {text!r}")
     run: list[list[str]] = []
@@ -110,8 +122,8 @@ def check_html(source: Path, translation: Path, totals: Counter[str]) -> None:
 
 
 def page_of(markdown: Path) -> str:
-    """Returns a file as HTML, with its front matter as a block of code."""
-    text = FRONT_MATTER.sub(r"~~~\n\g<0>~~~\n", markdown.read_text(encoding="utf-8-sig"))
+    """Returns a file as HTML, without its front matter and the anchors of its headings."""
+    text = ANCHOR.sub("", FRONT_MATTER.sub("", markdown.read_text(encoding="utf-8-sig")))
     options = cmarkgfm.Options.CMARK_OPT_UNSAFE | cmarkgfm.Options.CMARK_OPT_FOOTNOTES
     return cmarkgfm.markdown_to_html_with_extensions(text, options, ["table", "autolink", "strikethrough", "tasklist"])
 

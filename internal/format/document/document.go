@@ -42,11 +42,15 @@ type Document struct {
 	encoding lines.Encoding
 }
 
-// ReadContext parses the whole content of a file, which may be gzipped.
+// ReadContext parses the whole content of a file, which may be gzipped. For a page of a site, it looks in the
+// folders above for the site's generator.
 func ReadContext(ctx context.Context, file *lines.Reader, formatName string, options Options) (*Document, error) {
 	data, err := file.Bytes(MaxBytes + 1)
 	if err != nil {
 		return nil, err
+	}
+	if f, _ := findFormat(file.Name(), formatName); f != nil && f.inSite && options.Generator == "" {
+		options.Generator = generatorOf(file.Name())
 	}
 	return ParseContext(ctx, file.Name(), formatName, data, options)
 }

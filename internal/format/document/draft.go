@@ -10,6 +10,7 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
 )
 
 // A draft is what a job keeps of a document until all of it is translated: a line of JSON for the translation of
@@ -43,14 +44,15 @@ type draftLine struct {
 
 // A draftDocument holds the arguments of ParseContext.
 type draftDocument struct {
-	Name       []byte   `json:"name"` // a JSON string could hold only UTF-8
-	Format     string   `json:"format"`
-	SourceLang string   `json:"src_lang"`
-	TargetLang string   `json:"tgt_lang"`
-	Encoding   string   `json:"encoding"`
-	Keys       []string `json:"keys,omitempty"`
-	LineWidth  int      `json:"line_width,omitempty"`
-	Data       []byte   `json:"data"`
+	Name       []byte          `json:"name"` // a JSON string could hold only UTF-8
+	Format     string          `json:"format"`
+	SourceLang string          `json:"src_lang"`
+	TargetLang string          `json:"tgt_lang"`
+	Encoding   string          `json:"encoding"`
+	Keys       []string        `json:"keys,omitempty"`
+	LineWidth  int             `json:"line_width,omitempty"`
+	Generator  parse.Generator `json:"generator,omitempty"`
+	Data       []byte          `json:"data"`
 }
 
 func (l draftLine) appendTo(draft []byte) []byte {
@@ -102,13 +104,15 @@ func (d *Document) EndDraft(draft []byte) []byte {
 		Encoding:   options.Encoding,
 		Keys:       options.Keys,
 		LineWidth:  options.LineWidth,
+		Generator:  options.Generator,
 		Data:       d.data,
 	}}.appendTo(draft)
 }
 
 // An Output is a translated file.
 type Output struct {
-	Name      string // that of the input
+	Name      string          // that of the input
+	Generator parse.Generator `json:"generator,omitempty"`
 	Data      []byte
 	Omissions []Omission
 }
@@ -157,7 +161,7 @@ func RenderDraft(ctx context.Context, draft io.Reader) (Output, error) {
 	}
 	d, err := ParseContext(ctx, string(stored.Name), stored.Format, stored.Data, Options{
 		SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding,
-		Keys: stored.Keys, LineWidth: stored.LineWidth,
+		Keys: stored.Keys, LineWidth: stored.LineWidth, Generator: stored.Generator,
 	})
 	if err != nil {
 		return Output{}, err

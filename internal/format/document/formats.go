@@ -26,6 +26,7 @@ type format struct {
 	// declaredEncoding returns the encoding that a file names in its own bytes, or "". It may be nil.
 	declaredEncoding func(data []byte) string
 
+	inSite              bool // how it is written depends on Options.Generator
 	bilingual           bool // it holds translations beside their sources
 	characterReferences bool // it can write any character as &#N;
 	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
@@ -49,8 +50,11 @@ var formats = []*format{
 		name: "html", extensions: []string{".html", ".htm", ".xhtml"}, parse: html.Parse,
 		declaredEncoding: html.DeclaredEncoding, characterReferences: true,
 	},
-	{name: "markdown", extensions: []string{".md", ".markdown"}, parse: markdown.Parse, characterReferences: true},
-	{name: "mdx", extensions: []string{".mdx"}, parse: markdown.ParseMDX, characterReferences: true},
+	{
+		name: "markdown", extensions: []string{".md", ".markdown"}, parse: markdown.Parse,
+		characterReferences: true, inSite: true,
+	},
+	{name: "mdx", extensions: []string{".mdx"}, parse: markdown.ParseMDX, characterReferences: true, inSite: true},
 	{
 		name: "xliff", extensions: []string{".xlf", ".xliff", ".sdlxliff", ".mqxliff"}, parse: xliff.Parse,
 		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,

@@ -56,6 +56,8 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"a *b* c", "x ①② z", "x *&#8203;* z"},
 		{"`a` b `c`", "①② x", "&#8203; `a` `c` x"},
 		{"a [b] c\n\n[b]: u", "x!①y②(z)", "x\\![y][b]\\(z)\n\n[b]: u"},
+		{"a [b] c\n\n[b]: u", "x ①b②", "x [b]\n\n[b]: u"},
+		{"a [b][^1] c\n\n[b]: u", "①y② x", "[y][b][^1] x\n\n[b]: u"},
 		{"[b][]\n\n[b]: u", "y", "[y][b]\n\n[b]: u"},
 		{"[b]: u\na", `"x"`, "[b]: u\n&#34;x\""},
 		{"> a  \n> b", "x① # y", "> x  \n> \\# y"},

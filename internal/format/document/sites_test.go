@@ -1,12 +1,17 @@
 package document
 
 import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
 )
 
@@ -56,6 +61,7 @@ func TestTemplatesInHTMLStay(t *testing.T) {
 		`<style>@media print{#a{color:red}}</style>«text»<script>if(a){{b}</script>«more» {{ c }}`,
 		"@if (user.age > 1) {\n«adult»\n} @else {\n«child»\n}\n",
 		`«the area» \(\pi r^2 < a\) «or» $$a_b > c$$.`,
+		`{% macro query() %}?next={{ page }}{% endmacro %}`,
 		`<{{ tag }} class="a">«text»</{{ tag }}>`,
 	)
 	expectOnly(t, "page.html.j2", `«hello» {{ name }}`)
@@ -98,6 +104,7 @@ var siteMarkdown = []string{
 	"| «head» |\n|-|\n{% for a in b %}\n| «cell» | «other» |\n| «next» | {{ a | b }} |\n{% endfor %}\n",
 	"«text»\n{: .warning }\n\n[«go»](u){: .button } «now» *«fast»*{ #id }",
 	"`{{ a` «prose» `b }}` «and» `$a` «or» `b$`",
+	"{{< code-toggle >}}\nplain words\n{{< /code >}}\n«after»\n{{< run >}}\n$ make all\n{{< /run >}}\n",
 	// Mathematics.
 	`«the area is» $A = \pi r^2$, «or» $a_b*c*d$ «and» \(x_i\).`,
 	"«then»\n$$\n\\text{area} = a\n- b\n$$\n«holds»\n\n\\begin{align}\nfoo &= bar\n\\end{align}\n",
@@ -110,6 +117,7 @@ var siteMarkdown = []string{
 	"«press» ++ctrl+alt++ «to see» ==«marked»== [«the class»][pkg.name] :material-check:{ .big }",
 	"<div class=\"grid\" markdown>\n«some» `code` **«text»**\n</div>\n",
 	"/// note | «title»\n«body»\n///\n",
+	"1. :«wave»: «hello»\n",
 	// Docusaurus.
 	":::warning\n«text».\n:::\n\n:::tip[«a title»]\n«more»\n:::\n\n:::note «other title»\n",
 	"import Tabs from '@theme/Tabs';\nimport {\n  a,\n} from 'b';\n\n«import the file from disk».\n",
@@ -140,8 +148,10 @@ func TestFrontMatterHasItsTextsTranslated(t *testing.T) {
 		"+++\ntitle = 'say \"a\"'\nslug = \"b\"\n[x]\ntitle = \"c\"\n+++\n",
 		"+++\ntitle = \"SAY \\\"A\\\"\"\nslug = \"b\"\n[x]\ntitle = \"c\"\n+++\n",
 		"{\n  \"title\": \"a\",\n  \"type\": \"b\"\n}\ntext\n", "{\n  \"title\": \"A\",\n  \"type\": \"b\"\n}\nTEXT\n",
+		"\n---\ndate: 1\ntitle: a\n---\n", "\n---\ndate: 1\ntitle: \"A\"\n---\n",
 		"---\ntitle:\nsummary: 12\n---\nb", "---\ntitle:\nsummary: 12\n---\nB",
 	)
+	expectOnly(t, "a.html", "---\nlayout: post\ntitle: \"«a»\"\n---\n«text»", "---\n---\n«text»")
 	expectOmission(t, "a.md", "---\na: b\ntitle: c: d\n---\n", 3, "front matter")
 }
 
@@ -164,9 +174,30 @@ func TestAHeadingKeepsItsAddress(t *testing.T) {
 	expectOmission(t, "a.md", "See [[#Next steps]].\n\n## Next steps\n", 3, "wiki link")
 }
 
+func TestThePlaceOfAPageTellsItsGenerator(t *testing.T) {
+	for settings, want := range map[string]string{
+		"hugo.toml": "## A {#a}", "config.toml": "## A {#a}", "mkdocs.yml": `## A<a id="a"></a>`,
+	} {
+		site := t.TempDir()
+		page := filepath.Join(site, "content", "part.md")
+		err := errors.Join(os.Mkdir(filepath.Dir(page), 0o700), os.WriteFile(page, []byte("## a"), 0o600),
+			os.WriteFile(filepath.Join(site, settings), nil, 0o600))
+		if err != nil {
+			t.Fatal(err)
+		}
+		file := testenv.Must(lines.Open(page, ""))
+		d := testenv.Must(ReadContext(t.Context(), file, "", englishToFrench))
+		got := testenv.Must(RenderDraft(t.Context(), bytes.NewReader(draftOf(d, capitals))))
+		if err := file.Close(); err != nil || string(got.Data) != want {
+			t.Errorf("%s: got %q, %v", settings, got.Data, err)
+		}
+	}
+}
+
 func TestWhatMayBeCodeIsKeptAndCounted(t *testing.T) {
 	expectOmission(t, "a.md", "<details>\nRun\n```\nmake all\n```\n</details>\n", 1, "holds code")
 	expectOmission(t, "a.md", "{{< note />}}\n\n    This is the rest of the item.\n", 3, "indented")
+	expectOmission(t, "a.md", "{{< run >}}\n$ make all\n{{< /run >}}\n", 1, "looks like code")
 	expectOmission(t, "a.html", "{% block extra_class %}one two three{% endblock %}", 1, "setting")
 }
 

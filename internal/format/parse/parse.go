@@ -30,9 +30,21 @@ type Options struct {
 	Keys []string
 	// LineWidth is the most characters in a line of subtitles. 0 means 42, and a negative width adds no line.
 	LineWidth int
+	// Generator is the program that builds the site which the file is part of, or "" if that is unknown.
+	Generator Generator
 	// PairsOnly reads a bilingual document for its Pairs, whatever its languages are. It cannot be rendered.
 	PairsOnly bool
 }
+
+// A Generator is a program that builds a site from pages.
+type Generator string
+
+// The generators whose Markdown needs a treatment of its own.
+const (
+	Hugo       Generator = "hugo"
+	Docusaurus Generator = "docusaurus"
+	MkDocs     Generator = "mkdocs"
+)
 
 // A Segment is a piece of a document to translate: one or more sentences.
 type Segment struct {

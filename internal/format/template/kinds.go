@@ -43,28 +43,61 @@ var (
 	tagName = regexp.MustCompile(`^(?:\{\{[<%]|\{%)[-+]?\s*(/|end)?\s*(\w[\w./-]*\w|\w)`)
 	// holdsCode matches the start tags whose body is code, a formula or a comment.
 	holdsCode = regexp.MustCompile(`^\S{2,3}\s*[\w/-]*?(?:highlight|code|mermaid|math|[kl]atex|` +
-		`chart|diagram|plantuml|terminal|comment|javascript|stylesheet|style|schema)(?:block)?\b|\bcodelang=`)
+		`chart|diagram|plantuml|terminal|console|shell|output|comment|javascript|stylesheet|style|schema)(?:block)?\b` +
+		`|\bcodelang=`)
 	// holdsSetting matches the start tags whose body a template is likely to put into an attribute or a variable.
 	holdsSetting = regexp.MustCompile(`^\{%[-+]?\s*(?:block|capture|set)\s+` +
 		`\w*(?:class|classes|(?:\b|_)id|url|href|src|path|attrs?|attributes|type|lang|styles?|css|js)\s*-?%\}`)
+	// codeLine matches a command, an assignment, a key of YAML, or a line that ends a statement or a block.
+	codeLine     = regexp.MustCompile(`^\s*(?:\$ |[\w.-]+ *= *\S|[a-z][\w.-]*:\s)|(?:[;{]|[^}]\}|^\})\s*$`)
 	rawStart     = regexp.MustCompile(`^\{%-?\s*(?:raw|verbatim)\b`)
 	pluralEnding = regexp.MustCompile(`^(?:s|es|y|ies)$`)
 )
 
-// joinBodies pairs start and end tags. Where the body between them is not prose, all three become one tag.
-func joinBodies(text string, tags Tags) Tags {
-	ends := make([]int, len(tags)) // ends[i] is the index of the next end tag for tags[i], or 0
-	nextEnd := map[string]int{}
+// pairTags returns, for each tag, the index of its end tag or else 0. It makes Logic of both.
+func pairTags(text string, tags Tags) []int {
+	ends := make([]int, len(tags))
+	nextEnd := map[string]int{} // by name, the next end tag that has no start yet
+	following := 0              // the next end tag of any name
+	var unclosed [][2]int       // each start tag of code that has no end of its own name, with following
+	paired := map[int]bool{}
 	for i, tag := range slices.Backward(tags) {
 		switch match := tagName.FindStringSubmatch(text[tag.Start:tag.End]); {
 		case match == nil:
 		case match[1] != "":
-			nextEnd[match[2]], tags[i].Kind = i, Logic
+			nextEnd[match[2]], following, tags[i].Kind = i, i, Logic
 		case nextEnd[match[2]] > 0:
-			ends[i], tags[i].Kind = nextEnd[match[2]], Logic
+			ends[i], tags[i].Kind, paired[nextEnd[match[2]]] = nextEnd[match[2]], Logic, true
 			delete(nextEnd, match[2])
+		case following > 0 && holdsCode.MatchString(text[tag.Start:tag.End]):
+			unclosed = append(unclosed, [2]int{i, following})
 		}
 	}
+	// Hugo lets an end tag of any name close a shortcode.
+	for _, pair := range unclosed {
+		if start, end := pair[0], pair[1]; !paired[end] {
+			ends[start], tags[start].Kind, paired[end] = end, Logic, true
+		}
+	}
+	return ends
+}
+
+// looksLikeCode reports whether most lines of a body read as code or settings. Fenced code has been blanked in it.
+func looksLikeCode(body string) bool {
+	balance := 0
+	for line := range strings.Lines(body[:min(len(body), MaxRuleBytes)]) {
+		if codeLine.MatchString(line) {
+			balance++
+		} else if strings.TrimSpace(line) != "" {
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+// joinBodies makes one tag of each start tag, body and end tag whose body is not prose.
+func joinBodies(text string, tags Tags) Tags {
+	ends := pairTags(text, tags)
 	var joined Tags
 	for i := 0; i < len(tags); i++ {
 		tag := tags[i]
@@ -74,6 +107,8 @@ func joinBodies(text string, tags Tags) Tags {
 			switch {
 			case rawStart.MatchString(start) && !strings.Contains(body, "\n"):
 				joins, tag.Kind = true, Word
+			case !joins && isShortcode(start) && looksLikeCode(body):
+				joins, tag.Doubt = true, "the body of its shortcode looks like code"
 			case holdsSetting.MatchString(start) && !strings.Contains(body, "<"):
 				joins = true
 				if ends[i] == i+1 && strings.Count(strings.TrimSpace(body), " ") > 1 {

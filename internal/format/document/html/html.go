@@ -5,12 +5,14 @@ package html
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
+	"nmtx/internal/format/frontmatter"
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/template"
@@ -19,8 +21,10 @@ import (
 
 // Parse reads a page, a fragment or a template.
 func Parse(src *parse.Source) (*parse.Result, error) {
-	tags := template.Find(src, src.Text, componentSyntax)
+	c := &parse.Result{}
 	masked := []byte(src.Text)
+	front := frontmatter.Take(src, masked, c)
+	tags := template.Find(src, string(masked), componentSyntax)
 	tags.Mask(masked)
 	for _, tag := range tags {
 		// In <a {% if x %}title="...">, the attribute's name must come apart from the tag before it.
@@ -33,22 +37,24 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		return nil, err
 	}
 	runs := r.TakeRuns()
-	c := &parse.Result{SourceLang: r.lang, Omissions: append(tags.Omissions(src), r.Omissions...)}
+	c.SourceLang, c.Omissions = r.lang, slices.Concat(c.Omissions, tags.Omissions(src), r.Omissions)
 	inline.AddSegments(c, src, append(r.AttributeRuns(), runs...))
 	c.Write = func(translations []parse.Translation) (string, []parse.Omission) {
 		if !c.AnyChanged(translations) {
 			return src.Text, nil
 		}
-		patched := inline.NewPatched(src.Text, r.AttributePatches(translations))
+		patched := inline.NewPatched(src.Text, append(r.AttributePatches(translations), front.Edits(translations)...))
 		return patched.Write(0, len(src.Text), inline.PlaceEscaped(runs, translations, Escaper.Replace)), nil
 	}
 	return c, nil
 }
 
-// componentSyntax finds the statements of Angular, Blade and Razor, and the expressions of JavaScript and JSP.
+// componentSyntax finds the statements of Angular, Blade and Razor, the expressions of JavaScript and JSP, and the
+// parts of a query string that a macro prints.
 var componentSyntax = []template.Rule{
 	{First: "@}", Kind: template.Logic, Length: statementLength},
 	{First: "$", Kind: template.Word, Length: template.Matching(`\$\{[^{}\n]*\}`)},
+	{First: "?&", Kind: template.Word, Length: template.Matching(`[?&][\w-]+=\{\{[^{}\n]*\}\}`)},
 }
 
 var statement = template.Matching(`(?:\}\s*)?@(?:if|else ?if|else|unless|for|foreach|forelse|while|` +

@@ -32,7 +32,7 @@ type anchors struct {
 var (
 	// takesAttributes matches front matter that only Hugo, Zola or Docusaurus would have.
 	takesAttributes = regexp.MustCompile(
-		`\A\+|(?im:^(?:weight|linktitle|lastmod|publishdate|sidebar_position|sidebar_label) *:)`)
+		`\A\s*\+|(?im:^(?:weight|linktitle|lastmod|publishdate|sidebar_position|sidebar_label) *:)`)
 	hugoPath    = regexp.MustCompile(`(?:^|/)(?:content/.*\.md|_index\.md)$`)
 	headingLink = regexp.MustCompile(`\[\[#([^\]|]+)`)
 	explicitID  = regexp.MustCompile(`[{:\s](?:#|id=)`)
@@ -42,11 +42,15 @@ var (
 	slugSeparators  = regexp.MustCompile(`[-\s]+`)
 )
 
+// newAnchors guesses the generator from the file itself, unless the options name it.
 func newAnchors(src *parse.Source, frontMatter, prose string) *anchors {
 	path := filepath.ToSlash(src.Name)
 	isHugo := strings.Contains(prose, "{{<") || strings.Contains(prose, "{{%") ||
 		frontMatter != "" && hugoPath.MatchString(path) && !strings.Contains(path, "src/content/") // that is Astro's
 	a := &anchors{attribute: isHugo || takesAttributes.MatchString(frontMatter), byText: map[string]bool{}}
+	if generator := src.Options.Generator; generator != "" {
+		a.attribute = generator != parse.MkDocs
+	}
 	a.seen = [2]map[string]int{{}, {}}
 	for _, match := range headingLink.FindAllStringSubmatch(prose, -1) {
 		a.byText[strings.ToLower(strings.TrimSpace(match[1]))] = true

@@ -9,11 +9,13 @@ package markdown
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
 	"nmtx/internal/format/document/html"
+	"nmtx/internal/format/frontmatter"
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
@@ -26,7 +28,7 @@ type file struct {
 	state   *parseState
 	blocks  []*leafBlock
 	result  parse.Result
-	fields  []frontField
+	front   frontmatter.Block
 	anchors *anchors
 }
 
@@ -73,9 +75,9 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 	}
 	f := &file{}
 	f.Src, f.result.Write = src, f.write
-	frontMatter := f.readFrontMatter(data)
+	f.front = frontmatter.Take(src, data, &f.result)
 	prose := withoutCode(data)
-	f.JSX = mdx || importLine.MatchString(prose)
+	f.JSX = mdx || src.Options.Generator == parse.Docusaurus || importLine.MatchString(prose)
 	f.Tags = findTags(src, prose, f.JSX)
 	f.Tags.Mask(data)
 	f.state = &parseState{src: src, tags: f.Tags, mdx: f.JSX, assumed: assumedLabels(prose)}
@@ -88,7 +90,7 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 		blankPrefixes(data, leaf)
 	}
 	f.Text = string(data)
-	f.anchors = newAnchors(src, frontMatter, prose)
+	f.anchors = newAnchors(src, f.front.Text, prose)
 	var runs []*inline.Run
 	for _, leaf := range leaves {
 		block, err := f.readBlock(leaf)
@@ -101,7 +103,7 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 		}
 	}
 	f.state.spans, f.state.block = nil, nil // only the definitions are still needed
-	f.result.Omissions = append(f.Tags.Omissions(src), f.Omissions...)
+	f.result.Omissions = slices.Concat(f.result.Omissions, f.Tags.Omissions(src), f.Omissions)
 	inline.AddSegments(&f.result, src, append(runs, f.AttributeRuns()...))
 	return &f.result, nil
 }

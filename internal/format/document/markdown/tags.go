@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,9 +96,10 @@ const attributeList = `\{(?::[^{}\n]*|[ ]*(?:[#.][\pL\d_][^\s{}]*|[\w-]+=[^\s{}]
 var extensions = []template.Rule{
 	{First: "{", Kind: template.Suffix, Length: attributesLength},
 	{First: ":", Kind: template.Word, Length: template.Matching(`:[\w+-]+:` + attributeList)},
-	{First: "^", Kind: template.Suffix, Length: afterSpace(template.Matching(`\^[A-Za-z\d-]+[ \t\r]*(?m:$)`))},
-	{First: "+", Kind: template.Word, Length: afterSpace(template.Matching(`\+\+[\w"-]+(?:\+[\w"-]+)*\+\+`))},
-	{First: "%", Kind: template.Display, Length: afterSpace(template.Matching(`%%(?:[^%\x00]|%[^%])+%%`))},
+	{First: "^", Kind: template.Suffix, Length: after(wordBreaks, template.Matching(`\^[A-Za-z\d-]+[ \t\r]*(?m:$)`))},
+	{First: "[", Kind: template.Suffix, Length: after("]", template.Matching(`\[\^[^\s\[\]]+\]`))},
+	{First: "+", Kind: template.Word, Length: after(wordBreaks, template.Matching(`\+\+[\w"-]+(?:\+[\w"-]+)*\+\+`))},
+	{First: "%", Kind: template.Display, Length: after(wordBreaks, template.Matching(`%%(?:[^%\x00]|%[^%])+%%`))},
 	{First: "![", Kind: template.Display, Length: unlessBefore(`^[(\[]`, template.Matching(`!?\[\[[^\[\]\n]+\]\]`))},
 	{First: "$", Kind: template.Word, Length: unlessBefore(`^[\w$]`, template.Formula(inlineMath))},
 	{First: "ie", Kind: template.Logic, Length: moduleLength},
@@ -119,10 +121,12 @@ func attributesLength(text string, at int) int {
 	return length
 }
 
-// afterSpace restricts a rule to the start of a word.
-func afterSpace(length lengthFunc) lengthFunc {
+const wordBreaks = markup.ASCIISpace + "(|"
+
+// after restricts a rule to the places that follow one of the given bytes. A page starts after a line break.
+func after(previous string, length lengthFunc) lengthFunc {
 	return func(text string, at int) int {
-		if at > 0 && strings.IndexByte(markup.ASCIISpace+"(|", text[at-1]) < 0 {
+		if !strings.Contains(previous, cmp.Or(text[max(0, at-1):at], "\n")) {
 			return 0
 		}
 		return length(text, at)

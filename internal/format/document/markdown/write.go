@@ -28,7 +28,7 @@ func (f *file) write(translations []parse.Translation) (string, []parse.Omission
 	if !f.result.AnyChanged(translations) {
 		return f.Src.Text, nil
 	}
-	patches := append(f.AttributePatches(translations), f.frontMatterEdits(translations)...)
+	patches := append(f.AttributePatches(translations), f.front.Edits(translations)...)
 	var layouts []inline.Placed
 	var omissions []parse.Omission
 	for _, block := range f.blocks {
@@ -63,13 +63,6 @@ func (f *file) write(translations []parse.Translation) (string, []parse.Omission
 func (f *file) placeBlock(
 	block *leafBlock, runs []*inline.Run, translations []parse.Translation,
 ) ([]inline.Placed, []parse.Edit) {
-	var labels []parse.Edit
-	for _, label := range block.labels {
-		next, _ := slices.BinarySearchFunc(runs, label.linkStart, func(r *inline.Run, at int) int { return r.End - at })
-		if next < len(runs) && runs[next].Start < label.patch.Start {
-			labels = append(labels, label.patch)
-		}
-	}
 	bare := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(block.escaped, r) {
 			return -1
@@ -83,6 +76,7 @@ func (f *file) placeBlock(
 			w.escapeAll(apart)
 			layouts = append(layouts, inline.Placed{Run: run, Layout: w.Layout})
 		}
+		labels := f.neededLabels(block, layouts)
 		// The source's own tags are masked, so any tag in this text is new.
 		text := inline.Patched{Text: f.Text, Patches: labels}.Write(block.start, block.end, layouts)
 		makesTags := bare != "" && len(findTags(f.sourceOf(text), withoutCode([]byte(text)), f.JSX)) > 0
@@ -92,6 +86,25 @@ func (f *file) placeBlock(
 		bare = ""
 	}
 	return nil, nil
+}
+
+// neededLabels returns the patches of the links whose text the layouts change.
+func (f *file) neededLabels(block *leafBlock, layouts []inline.Placed) []parse.Edit {
+	var patches []parse.Edit
+	for _, label := range block.labels {
+		next, _ := slices.BinarySearchFunc(layouts, label.linkStart, func(p inline.Placed, at int) int {
+			return p.Run.End - at
+		})
+		if next == len(layouts) || layouts[next].Run.Start >= label.patch.Start {
+			continue
+		}
+		l := layouts[next].Layout
+		i := slices.IndexFunc(l.Marks, func(m inline.Mark) bool { return m.Start == label.patch.Start })
+		if i < 1 || l.Marks[i-1].Start != label.linkStart || l.Texts[i] != f.Text[l.Marks[i-1].End:label.patch.Start] {
+			patches = append(patches, label.patch)
+		}
+	}
+	return patches
 }
 
 // sourceOf returns a source for one translated block, with a memory limit of its own.
@@ -266,7 +279,7 @@ func (w *writer) needsFiller(i int) bool {
 
 var (
 	// blockStart matches up to the character that would start a block, or underline a heading.
-	blockStart = regexp.MustCompile(`^(?:[#>+=:-]|[0-9]{1,9}[.)](?:[ \t]|$))`)
+	blockStart = regexp.MustCompile(`^(?:[#>+=-]|:(?:[ :-]|$)|[0-9]{1,9}[.)](?:[ \t]|$))`)
 	endsInWWW  = regexp.MustCompile(`(?i)www$`)
 )
 

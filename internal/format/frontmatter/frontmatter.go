@@ -1,4 +1,6 @@
-package markdown
+// Package frontmatter translates the title, description and like of the YAML, TOML or JSON that starts a page of
+// Markdown or HTML for a site generator. All other keys stay.
+package frontmatter
 
 import (
 	"regexp"
@@ -16,8 +18,8 @@ const textKeys = `(?i:title|subtitle|link_?title|description|summary|excerpt|lea
 	`pagination_label)`
 
 var (
-	frontMatter = regexp.MustCompile(
-		`\A(?:---[ \t]*\r?\n(?:[ \t]*\r?\n)*(?:#|[\w"'-][^\n]*:|\{)(?s:.*?)\n(?:---|\.\.\.)` +
+	blockPattern = regexp.MustCompile(
+		`\A\s*(?:---[ \t]*\r?\n(?:\s*(?:#|[\w"'-][^\n]*:|\{)(?s:.*?)\n)??(?:---|\.\.\.)` +
 			`|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+|\{\s*"\w+"\s*:(?s:.*?)\n\})[ \t]*\r?(?:\n|\z)`)
 	// Each of these captures the value of a key at the top level. That of YAML takes the indented lines after it.
 	yamlField = regexp.MustCompile(`(?m)^` + textKeys + `[ \t]*:(\s*?[ \t]\S.*(?:\n(?:[ \t].*|\r?$))*)`)
@@ -27,34 +29,40 @@ var (
 
 const quoted = `"(?:[^"\\\n]|\\.)*"`
 
-// A frontField is a value of the front matter to translate.
-type frontField struct {
+// A field is a value of the front matter to translate.
+type field struct {
 	markup.Span
 	source        string
 	message       *message.Message
 	before, after string // what surrounds the new value: the space after the colon, and a comment
 }
 
-// readFrontMatter adds the segments of a file's YAML, TOML or JSON front matter, and blanks that in data.
-// It returns the front matter's text.
-func (f *file) readFrontMatter(data []byte) string {
-	text := string(frontMatter.Find(data))
+// A Block is the front matter of a page.
+type Block struct {
+	Text   string // empty if the page has none
+	fields []field
+}
+
+// Take adds the segments of a page's front matter to result, and blanks it in data, which is a copy of the page.
+func Take(src *parse.Source, data []byte, result *parse.Result) Block {
+	text := string(blockPattern.Find(data))
+	block := Block{Text: text}
 	for i := range len(text) {
 		data[i] = '\n'
 	}
 	pattern, top := yamlField, text
-	if strings.HasPrefix(text, "+") {
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "+") {
 		pattern = tomlField
 		top, _, _ = strings.Cut(text, "\n[")
-	} else if strings.HasPrefix(text, "{") {
+	} else if strings.HasPrefix(start, "{") {
 		pattern = jsonField
 	}
 	for _, match := range pattern.FindAllStringSubmatchIndex(top, -1) {
-		field := frontField{Span: markup.Span{Start: match[2]}}
+		f := field{Span: markup.Span{Start: match[2]}}
 		raw := strings.TrimRight(text[match[2]:match[3]], markup.ASCIISpace)
-		field.End = field.Start + len(raw)
+		f.End = f.Start + len(raw)
 		if pattern == yamlField {
-			field.before = " "
+			f.before = " "
 		}
 		// The quoted strings of TOML and JSON read the same in YAML.
 		var parsed map[string]yaml.Node
@@ -63,30 +71,30 @@ func (f *file) readFrontMatter(data []byte) string {
 		if err == nil && value.Tag != "!!str" || message.IsIdentifier(value.Value) {
 			continue
 		}
-		field.source, field.message = value.Value, message.New(value.Value, nil, message.Accelerators{})
-		if err != nil || value.Anchor != "" || field.message == nil {
-			f.Omissions = append(f.Omissions, f.Src.Omit(field.Start, "nmtx cannot read this front matter"))
+		f.source, f.message = value.Value, message.New(value.Value, nil, message.Accelerators{})
+		if err != nil || value.Anchor != "" || f.message == nil {
+			result.Omissions = append(result.Omissions, src.Omit(f.Start, "nmtx cannot read this front matter"))
 			continue
 		}
 		if value.LineComment != "" {
-			field.after = " " + value.LineComment
+			f.after = " " + value.LineComment
 		}
-		field.message.AddTo(&f.result, f.Src.Line(field.Start))
-		f.fields = append(f.fields, field)
+		f.message.AddTo(result, src.Line(f.Start))
+		block.fields = append(block.fields, f)
 	}
-	return text
+	return block
 }
 
 // quoteEscaper escapes the inside of a string in double quotes, which YAML, TOML and JSON share.
 var quoteEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
-// frontMatterEdits returns the edits that translate the front matter.
-func (f *file) frontMatterEdits(translations []parse.Translation) []parse.Edit {
+// Edits returns the edits that translate the front matter.
+func (b Block) Edits(translations []parse.Translation) []parse.Edit {
 	var edits []parse.Edit
-	for _, field := range f.fields {
-		if text, _ := field.message.Translate(translations); text != field.source {
-			value := field.before + `"` + quoteEscaper.Replace(text) + `"` + field.after
-			edits = append(edits, parse.Replace(field.Start, field.End, value))
+	for _, f := range b.fields {
+		if text, _ := f.message.Translate(translations); text != f.source {
+			value := f.before + `"` + quoteEscaper.Replace(text) + `"` + f.after
+			edits = append(edits, parse.Replace(f.Start, f.End, value))
 		}
 	}
 	return edits
