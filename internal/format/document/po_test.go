@@ -126,7 +126,7 @@ func poEntries(file string) []poEntry {
 			e.key += item[1] + value
 		}
 	}
-	return slices.DeleteFunc(entries, func(e poEntry) bool { return e.key == "" })
+	return slices.DeleteFunc(entries, func(e poEntry) bool { return e.key == "" || e.key == "msgid_plural" })
 }
 
 func (e poEntry) isTranslated() bool { return strings.Join(e.translations, "") != "" }

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
 	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
 )
@@ -194,6 +196,15 @@ func TestThePlaceOfAPageTellsItsGenerator(t *testing.T) {
 	}
 }
 
+func TestALinkThatAnotherFileOfASiteMayDefineKeepsItsWords(t *testing.T) {
+	const page = "see [the log] and [own link] or [this one](u)\n\n[own link]: u\n"
+	d := testenv.Must(parseAs("a.md", []byte(page), Options{Generator: parse.Hugo}))
+	want := "SEE [the log] AND [OWN LINK][own link] OR [THIS ONE](u)\n\n[own link]: u\n"
+	if got := renderWith(t, d, capitals); got != want || len(d.Omissions) != 1 {
+		t.Errorf("got %q, %v", got, d.Omissions)
+	}
+}
+
 func TestWhatMayBeCodeIsKeptAndCounted(t *testing.T) {
 	expectOmission(t, "a.md", "<details>\nRun\n```\nmake all\n```\n</details>\n", 1, "holds code")
 	expectOmission(t, "a.md", "{{< note />}}\n\n    This is the rest of the item.\n", 3, "indented")
@@ -211,6 +222,24 @@ func TestNoTranslationChangesTheSyntaxOfASite(t *testing.T) {
 		for seed := range uint64(30) {
 			if got := renderWith(t, d, reckless(seed)); !slices.Equal(found(got), found(file)) {
 				t.Errorf("seed %d: %q became %q", seed, file, got)
+			}
+		}
+	}
+}
+
+func TestJumbledSyntaxKeepsItsTags(t *testing.T) {
+	pieces := strings.Split("word |two words|\n|\n|\n\n|\n    |\n\t|\r\n|\r| |# |- |> |: |!!! a \"|\"|:::a |=== \"|"+
+		"---\n|title: |{{ a }}|{% if a %}|{% endif %}|{{< a >}}|{{< /a >}}|{{|}}|{|}|{: .a}|{#a}|$|$$|\\(|\\)|\\|"+
+		"[|]|](u)|[[|]]|[^1]|[a]: u|`|```|*|==|~|<a>|</a>|<A b={c}|>|<p markdown>|<img alt=|<option>|<html lang=en>|"+
+		"import a from 'b'|<?php |?>|&|%%|\n=\n|[!a] ", "|")
+	pieces = append(pieces, "|", "\n|-|\n")
+	random := rand.New(rand.NewPCG(4, 0))
+	for seed := range uint64(9000) {
+		name, file := []string{"a.md", "a.mdx", "a.html"}[seed%3], randomJoin(random, pieces, 16)
+		got := renderWith(t, mustParse(t, name, file), reckless(seed))
+		for _, tag := range []string{"{{ a }}", "{% if a %}", "{{< a >}}"} {
+			if strings.Count(got, tag) < strings.Count(file, tag) && !strings.Contains(file, "title: ") {
+				t.Errorf("%s, seed %d: %q became %q", name, seed, file, got)
 			}
 		}
 	}

@@ -7,10 +7,10 @@ import (
 
 // mathematics finds the TeX that MathJax and KaTeX look for in any page.
 var mathematics = []Rule{
-	{"$", Display, Formula(`\$\$(?:[^$\\\x00]|\\(?s:.))+\$\$`)},
-	{`\`, Display, Formula(`\\?\\\[(?:[^\\\x00]|\\\\(?s:.)|\\[^\[\]\\])+?\\?\\\]`)},
-	{`\`, Word, Formula(`\\?\\\((?:[^\\\x00]|\\[^()])+?\\?\\\)`)},
-	{`\`, Display, environmentLength},
+	{First: "$", Kind: Display, Length: Formula(`\$\$(?:[^$\\\x00]|\\(?s:.))+\$\$`)},
+	{First: `\`, Kind: Display, Length: Formula(`\\?\\\[(?:[^\\\x00]|\\\\(?s:.)|\\[^\[\]\\])+?\\?\\\]`)},
+	{First: `\`, Kind: Word, Length: Formula(`\\?\\\((?:[^\\\x00]|\\[^()])+?\\?\\\)`)},
+	{First: `\`, Kind: Display, Length: environmentLength},
 }
 
 var (

@@ -74,6 +74,7 @@ type Rule struct {
 	Kind  Kind
 	// Length returns the length of the tag at text[at:], or 0 if there is none.
 	Length func(text string, at int) int
+	Doubt  string // as in a Tag
 }
 
 // MaxRuleBytes bounds the search for the end of a Rule's tag.
@@ -149,7 +150,7 @@ func (f *finder) tagAt(at int, rules []Rule) Tag {
 			continue
 		}
 		if length := rule.Length(f.text, at); length > 0 {
-			return Tag{Span: markup.Span{Start: at, End: at + length}, Kind: rule.Kind}
+			return Tag{Span: markup.Span{Start: at, End: at + length}, Kind: rule.Kind, Doubt: rule.Doubt}
 		}
 	}
 	for _, d := range delimiters {

@@ -77,7 +77,7 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 	f.Src, f.result.Write = src, f.write
 	f.front = frontmatter.Take(src, data, &f.result)
 	prose := withoutCode(data)
-	f.JSX = mdx || src.Options.Generator == parse.Docusaurus || importLine.MatchString(prose)
+	f.JSX = mdx || importLine.MatchString(prose)
 	f.Tags = findTags(src, prose, f.JSX)
 	f.Tags.Mask(data)
 	f.state = &parseState{src: src, tags: f.Tags, mdx: f.JSX, assumed: assumedLabels(prose)}
@@ -153,7 +153,8 @@ func blankPrefixes(data []byte, leaf ast.Node) {
 
 var (
 	escapePattern = regexp.MustCompile(`\\[[:punct:]]|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]*);`)
-	fenceLine     = regexp.MustCompile("\n[ \t]*(?:```|~~~)")
+	// hiddenCode matches a fence, or a template tag that backticks hid from findTags.
+	hiddenCode    = regexp.MustCompile("\n[ \t]*(?:```|~~~)|\\{[{%]")
 	tableRow      = regexp.MustCompile(`(?m)^[ \t]*\|`)
 	sentenceStart = regexp.MustCompile(`^\s*\p{Lu}\pL*,?(?: \pL+,?){4}`)
 )
@@ -165,9 +166,9 @@ func (f *file) readBlock(leaf ast.Node) (*leafBlock, error) {
 		// The first tag is what makes the block one of HTML.
 		err := f.Read(block.start, block.end, true)
 		block.runs = f.TakeRuns()
-		if len(block.runs) > 0 && fenceLine.MatchString(f.Text[block.start:block.end]) {
+		if len(block.runs) > 0 && hiddenCode.MatchString(f.Text[block.start:block.end]) {
 			block.runs = nil
-			f.Omissions = append(f.Omissions, f.Src.Omit(block.start, "its HTML holds code with no blank line before"))
+			f.Omissions = append(f.Omissions, f.Src.Omit(block.start, "its HTML holds code in backticks or a fence"))
 		}
 		return block, err
 	}

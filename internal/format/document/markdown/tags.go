@@ -186,11 +186,37 @@ func expressionLength(text string, at int) int {
 	return 0
 }
 
+var (
+	definition = regexp.MustCompile(`\[([^\[\]\n]+)\]:`)
+	bracketed  = after(wordBreaks, unlessBefore(`^[(\[:]`, template.Matching(`\[\pL+(?: \pL+)+\]`)))
+)
+
+// undefinedLinks finds words in brackets that the page does not define as a link. A site may join the page to one
+// that does, and would then not find the translated words.
+func undefinedLinks(page string) template.Rule {
+	defined := map[string]bool{}
+	for _, match := range definition.FindAllStringSubmatch(page, -1) {
+		defined[util.ToLinkReference([]byte(match[1]))] = true
+	}
+	length := func(text string, at int) int {
+		n := bracketed(text, at)
+		if n == 0 || defined[util.ToLinkReference([]byte(text[at+1:at+n-1]))] {
+			return 0
+		}
+		return n
+	}
+	const doubt = "the words in brackets may be a link that another file defines"
+	return template.Rule{First: "[", Length: length, Doubt: doubt}
+}
+
 // findTags returns what must be masked in a page whose code is blanked.
 func findTags(src *parse.Source, page string, mdx bool) template.Tags {
 	rules := extensions
 	if mdx {
 		rules = append(slices.Clip(rules), template.Rule{First: "{", Kind: template.Display, Length: expressionLength})
+	}
+	if src.Options.Generator != "" {
+		rules = append(slices.Clip(rules), undefinedLinks(page))
 	}
 	return template.Find(src, page, rules)
 }

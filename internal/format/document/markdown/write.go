@@ -109,7 +109,7 @@ func (f *file) neededLabels(block *leafBlock, layouts []inline.Placed) []parse.E
 
 // sourceOf returns a source for one translated block, with a memory limit of its own.
 func (f *file) sourceOf(block string) *parse.Source {
-	return parse.NewSource(context.Background(), f.Src.Name, block, f.Src.Options)
+	return parse.NewSource(context.Background(), f.Src.Name, block, parse.Options{})
 }
 
 // keepsShape reports whether text is one paragraph with the inline elements of block.
