@@ -9,7 +9,7 @@ import (
 )
 
 func scoreCommand() *ucli.Command {
-	o := scorecmd.Options{Options: score.Options{Tokenizer: "13a", Resamples: score.DefaultResamples, Seed: 1}}
+	o := scorecmd.Options{Options: score.Options{Tokenizer: score.Auto, Resamples: score.DefaultResamples, Seed: 1}}
 	var asJSON bool
 	return &ucli.Command{
 		Name:      "score",
@@ -20,16 +20,17 @@ a paired bootstrap gives intervals, and tests each system against the first.
 
 Examples:
   nmtx score --ref test.fr --hyp out.fr
-  nmtx infer test.en | nmtx score --ref first.zh --ref second.zh --tok zh
+  nmtx infer test.en | nmtx score --ref first.zh --ref second.zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
 			input(listFlag("ref", &o.References,
 				"`FILE` of reference translations, one a line; repeat it for several")),
 			input(listFlag("hyp", &o.Hypotheses,
 				"`FILE` of translations, or - for standard input; repeat it to compare")),
-			textFlag("", "tok", &o.Tokenizer, "BLEU's tokenizer: 13a, zh for Chinese, or none for tokenized text"),
+			textFlag("", "tok", &o.Tokenizer,
+				"BLEU's tokenizer `NAME`: auto to suit the text, or sacreBLEU's 13a, zh, char or none"),
 			boolFlag("", "whole-unk", &o.WholeUnk,
-				"count <unk> as one token under 13a and zh, which otherwise cut it in three"),
+				"count <unk> as one token, as --tok auto does"),
 			textFlag("", "lang", &o.Lang, "language of the translations; en and fr add METEOR"),
 			textFlag("", "wordnet", &o.WordNet, "WordNet's database `FOLDER`, for METEOR's English synonyms"),
 			input(textFlag("", "function-words", &o.FunctionWords, "`FILE` of METEOR's function words, one a line")),

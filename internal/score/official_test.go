@@ -157,15 +157,15 @@ func TestSeveralReferencesScoreAsInSacreBLEU(t *testing.T) {
 			c.Hyps = append(c.Hyps, hyp)
 		}
 	}
-	var want [][3]float64
-	sacreBLEU(t, `metrics = [sacrebleu.BLEU(tokenize="13a"), sacrebleu.BLEU(tokenize="zh"), sacrebleu.CHRF()]
+	var want [][4]float64
+	sacreBLEU(t, `metrics = [sacrebleu.BLEU(tokenize=name) for name in ("13a", "zh", "char")] + [sacrebleu.CHRF()]
 out = [[m.corpus_score(c["Hyps"], c["Refs"]).score for m in metrics] for c in cases]`, cases, &want)
 	for i, c := range cases {
 		refs := []Text{{Lines: c.Refs[0]}, {Lines: c.Refs[1]}, {Lines: c.Refs[2]}}
-		for j, tok := range []string{"13a", "zh"} {
+		for j, tok := range []string{"13a", "zh", "char"} {
 			r := testenv.Must(Against(t.Context(), refs, []Text{{Lines: c.Hyps}}, Options{Tokenizer: tok}))
 			near(t, fmt.Sprintf("BLEU %s of %q", tok, c), r.Metrics[0].Scores[0].Value, want[i][j], 1e-9)
-			near(t, fmt.Sprintf("chrF of %q", c), r.Metrics[1].Scores[0].Value, want[i][2], 1e-9)
+			near(t, fmt.Sprintf("chrF of %q", c), r.Metrics[1].Scores[0].Value, want[i][3], 1e-9)
 		}
 	}
 }

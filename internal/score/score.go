@@ -8,17 +8,24 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"nmtx/internal/field"
 )
 
 // DefaultResamples is the number of bootstrap draws unless Options says otherwise.
 const DefaultResamples = 1000
 
+// Auto is the Options.Tokenizer with which Against suits the text. It gives the scores of 13a, except where those
+// mislead: it takes zh for Chinese and char for other text without spaces, keeps <unk> whole, and composes accents if
+// only some of the texts write them as separate characters. The signatures say what it has done.
+const Auto = "auto"
+
 const maxResamples = 1_000_000
 
 // Options choose the metrics. The zero value gives sacreBLEU's default BLEU and chrF.
 type Options struct {
-	Tokenizer     string // BLEU's tokenizer, "13a", "zh" or "none"; "" is 13a
+	Tokenizer     string // BLEU's tokenizer, "13a", "zh", "char", "none" or Auto; "" is 13a
 	WholeUnk      bool   // 13a and zh keep <unk> as one token; false cuts it in three, as sacreBLEU does
 	Lang          string // "en" and "fr" add METEOR; "" leaves it out
 	WordNet       string // WordNet's database folder, for English synonyms; "" is no synonym stage
@@ -54,6 +61,15 @@ func Against(ctx context.Context, refs, hyps []Text, o Options) (*Report, error)
 		return nil, field.Errorf("%s is %d; pass 1 to %d", field.Name("Resamples"), o.Resamples, maxResamples)
 	}
 	o.Resamples = cmp.Or(o.Resamples, DefaultResamples)
+	normalized := ""
+	if o.Tokenizer == Auto {
+		o.Tokenizer = tokenizerFor(refs[0])
+		o.WholeUnk = o.WholeUnk || slices.ContainsFunc(hyps, func(t Text) bool { return countUnk(t) > 0 })
+		refDecomposed := decomposed(refs[0])
+		if slices.ContainsFunc(slices.Concat(refs, hyps), func(t Text) bool { return decomposed(t) != refDecomposed }) {
+			refs, hyps, normalized = composed(refs), composed(hyps), "|unicode:nfc"
+		}
+	}
 	split, tokenizerName, err := tokenizer(o)
 	if err != nil {
 		return nil, err
@@ -96,6 +112,7 @@ func Against(ctx context.Context, refs, hyps []Text, o Options) (*Report, error)
 		if err != nil {
 			return nil, err
 		}
+		c.Signature += normalized
 		r.Metrics = append(r.Metrics, c.Metric)
 	}
 	return r, nil
@@ -167,4 +184,16 @@ func countUnk(t Text) int {
 		n += strings.Count(line, unk)
 	}
 	return n
+}
+
+// composed returns copies of the texts in Unicode NFC.
+func composed(texts []Text) (copies []Text) {
+	for _, t := range texts {
+		lines := make([]string, len(t.Lines))
+		for i, line := range t.Lines {
+			lines[i] = norm.NFC.String(line)
+		}
+		copies = append(copies, Text{t.Name, lines})
+	}
+	return copies
 }

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"testing/quick"
+
+	"nmtx/internal/testenv"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -200,4 +203,30 @@ func ExampleBLEU() {
 	value, err := BLEU(context.Background(), []string{"The cat sat down."}, []string{"The cat sat down"}, Options{})
 	fmt.Printf("%.2f %v\n", value, err)
 	// Output: 77.88 <nil>
+}
+
+func TestAutoSuitsTheTextAndSaysHow(t *testing.T) {
+	const chinese, japanese = "我每天早上都喝一杯水然后去上班。", "私は毎朝水を一杯飲んでから会社に行きます。"
+	for _, c := range []struct {
+		ref, hyp, sameAs string // sameAs is the hypothesis that scores alike under the options
+		options          Options
+		signature        string
+	}{
+		{"the cat sleeps on the mat.", "the cat sleeps on a mat.", "", Options{}, "tok:13a|smooth:exp"},
+		{"the cat sleeps on the mat.", "the cat sleeps on the <unk>.", "", Options{WholeUnk: true}, "whole|smooth:exp"},
+		{"le chat a été vu", "le chat a e\u0301te\u0301 vu", "le chat a été vu", Options{}, "|unicode:nfc"},
+		{chinese, chinese[3:], "", Options{Tokenizer: "zh"}, "tok:zh|smooth:exp"},
+		{japanese, japanese[3:], "", Options{Tokenizer: "char"}, "tok:char|smooth:exp"},
+	} {
+		score := func(hyp string, o Options) *Report {
+			repeated := func(line string) []string { return slices.Repeat([]string{line}, 50) }
+			return testenv.Must(Lines(t.Context(), Text{"r", repeated(c.ref)}, []Text{{"h", repeated(hyp)}}, o))
+		}
+		got, want := score(c.hyp, Options{Tokenizer: Auto}), score(cmp.Or(c.sameAs, c.hyp), c.options)
+		bleu := got.Metrics[0]
+		if bleu.Scores[0] != want.Metrics[0].Scores[0] || bleu.Scores[0].Value < 40 || got.Warnings != nil ||
+			!strings.HasSuffix(bleu.Signature, c.signature) {
+			t.Errorf("%s: got %v %q, want %v", c.hyp, got, got.Warnings, want)
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"nmtx/internal/field"
+	"nmtx/internal/token"
 )
 
 const unk = "<unk>"
@@ -21,14 +22,47 @@ func tokenizer(o Options) (split func(string) []string, name string, err error) 
 		split = split13a
 	case "zh":
 		split = splitChinese
+	case "char":
+		split = func(line string) []string { return strings.Split(strings.Join(fields(line), ""), "") }
 	default:
-		return nil, "", field.Errorf("unknown tokenizer %q; pass %s 13a for plain text, %[2]s zh for Chinese, "+
-			"or %[2]s none for tokenized text", o.Tokenizer, tokenizerField)
+		return nil, "", field.Errorf("unknown tokenizer %q; pass %s 13a for plain text, zh for Chinese, "+
+			"char for other text without spaces, or none for tokenized text", o.Tokenizer, tokenizerField)
 	}
 	if o.WholeUnk {
 		return keepingUnk(split), name + "|unk:whole", nil
 	}
 	return split, name, nil
+}
+
+// tokenizerFor returns the name of the tokenizer that suits a reference.
+func tokenizerFor(ref Text) string {
+	if !isUnspaced(ref) {
+		return "13a"
+	}
+	var han, others int
+	for _, line := range ref.Lines {
+		for _, r := range line {
+			if unicode.Is(unicode.Han, r) {
+				han++
+			} else if unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) {
+				others++
+			}
+		}
+	}
+	const mostOthersPerHan = 0.1 // Japanese has more kana than Han, and Chinese almost none
+	if float64(others) < mostOthersPerHan*float64(han) {
+		return "zh"
+	}
+	return "char"
+}
+
+// isUnspaced reports whether a text is written without spaces between its words.
+func isUnspaced(t Text) bool {
+	var spacing token.Spacing
+	for _, line := range t.Lines {
+		spacing.Add(strings.Fields(line))
+	}
+	return spacing.Check(t.Name) != nil
 }
 
 // isSpace reports whether r is Unicode white space or, as sacreBLEU has it, one of U+001C to U+001F.

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nmtx/internal/field"
-	"nmtx/internal/token"
 )
 
 // warnings lists the ways in which the scores of these texts may mislead.
@@ -31,13 +30,9 @@ func warnings(refs, hyps []Text, o Options, withMeteor bool) []string {
 				"convert both to Unicode NFC", ref.Name, other.Name)
 		}
 	}
-	var spacing token.Spacing
-	for _, line := range ref.Lines {
-		spacing.Add(strings.Fields(line))
-	}
-	if o.Tokenizer != "zh" && spacing.Check(ref.Name) != nil {
+	if o.Tokenizer != "zh" && o.Tokenizer != "char" && isUnspaced(ref) {
 		warnf("%s is written without spaces, so of these scores only chrF means anything; "+
-			"pass %s zh for Chinese, or segment the files first, as nmtx tokenize --lang ja does for Japanese",
+			"pass %s zh for Chinese, and char for other languages",
 			ref.Name, tokenizerField)
 	}
 	if o.Lang != "" && !withMeteor {
