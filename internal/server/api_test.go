@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"nmtx/infer"
-	"nmtx/internal/format/document"
 	"nmtx/internal/testenv"
 )
 
@@ -130,7 +129,7 @@ func TestBadRequestsAreToldTheCause(t *testing.T) {
 		"form is malformed":        s.post("/translate_file", multipartType, parts[:len(parts)-10]),
 		"missing file":             s.upload("", ""),
 		"save it as HTML":          s.upload("a.docx", "PK"),
-		"the name must end in":     s.upload("a.exe", "MZ"),
+		"does not read .exe files": s.upload("a.exe", "MZ"),
 		"is compressed":            s.upload("a.srt", "\x1f\x8b\x08"),
 		"a.json:2:":                s.upload("a.json", "{\n\"a\": ]"),
 		"the field encoding: lati": s.upload("a.txt", "caf\xe9"),
@@ -207,7 +206,7 @@ func TestAFileIsTranslatedAndDownloaded(t *testing.T) {
 	for _, c := range []struct{ name, encoding, content, wantName, want string }{
 		{"film.srt", "", cue + cat + "\r\n", "film.fr.srt", cue + chat + "\r\n"},
 		{"../Notes.TXT", "", "\uFEFF" + water + "\n\n" + cat, "Notes.fr.TXT", eau + "\n\n" + chat},
-		{"a.md", "latin1", "# " + cat + "\n\n`\xe9`\n", "a.fr.md", "# O\xf9 est le chat ?\n\n`\xe9`\n"},
+		{"a.md", "latin1", "- " + cat + "\n\n`\xe9`\n", "a.fr.md", "- O\xf9 est le chat ?\n\n`\xe9`\n"},
 		{"empty.txt", "", "", "empty.fr.txt", ""},
 	} {
 		address := fieldOf[string](t, s.upload(c.name, c.content, "encoding", c.encoding), "translatedFileUrl")
@@ -219,14 +218,5 @@ func TestAFileIsTranslatedAndDownloaded(t *testing.T) {
 	warnings := fieldOf[[]string](t, s.upload("a.json", "{}"), "warnings")
 	if !reflect.DeepEqual(warnings, []string{"a.json has no text that needs a translation"}) {
 		t.Error(warnings)
-	}
-}
-
-func TestEveryDocumentFormatHasAnEnding(t *testing.T) {
-	for _, format := range document.Formats() {
-		isIts := func(ending string) bool { return testenv.Must(document.FormatOf("a"+ending)) == format }
-		if !slices.ContainsFunc(fileEndings, isIts) {
-			t.Errorf("fileEndings lacks %s", format)
-		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // fileEndings are those of plain text and of the document formats.
-var fileEndings = strings.Fields(".txt .srt .vtt .po .pot .json .arb .html .htm .xhtml .md .markdown .xlf .xliff")
+var fileEndings = append([]string{".txt"}, document.Extensions()...)
 
 const maxFileName = 255
 
