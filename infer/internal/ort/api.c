@@ -145,11 +145,13 @@ static OrtStatus *run_bound(OrtSession *session, OrtRunOptions *options, OrtIoBi
 }
 
 // Each run has a new binding, since a binding that is used again overwrites the outputs of its last run.
-OrtStatus *run_session(OrtSession *session, OrtRunOptions *options,
+OrtStatus *run_session(OrtSession *session, OrtRunOptions *options, uintptr_t run,
                        port *in, size_t inputs, port *out, size_t outputs) {
 	OrtIoBinding *binding;
 	TRY(ort_api->CreateIoBinding(session, &binding));
+	current_run = run;
 	OrtStatus *status = run_bound(session, options, binding, in, inputs, out, outputs);
+	current_run = 0;
 	ort_api->ReleaseIoBinding(binding);
 	return status;
 }

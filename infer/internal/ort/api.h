@@ -9,7 +9,7 @@ extern const OrtApi *ort_api;
 
 #define TRY(call) do { OrtStatus *status = (call); if (status) return status; } while (0)
 
-enum { max_path = 4096, max_rank = 8 };
+enum { max_path = 4096, max_rank = 8, max_ports = 16 };
 
 // library describes a shared library. If it did not load, version is NULL, and the cause is in error_text or,
 // on Windows, in error_number.
@@ -57,4 +57,15 @@ typedef struct {
 	const OrtMemoryInfo *memory;
 } port;
 
-OrtStatus *run_session(OrtSession *session, OrtRunOptions *options, port *in, size_t inputs, port *out, size_t outputs);
+// run_session runs the graph on the calling thread. There the custom operators find run, a handle of Go's,
+// in current_run.
+OrtStatus *run_session(OrtSession *session, OrtRunOptions *options, uintptr_t run,
+                       port *in, size_t inputs, port *out, size_t outputs);
+extern _Thread_local uintptr_t current_run;
+
+// operators.c has these. A domain and an operator keep the names that they are given.
+OrtStatus *new_domain(const char *name, OrtCustomOpDomain **domain);
+OrtStatus *declare_operator(OrtCustomOpDomain *domain, const char *name, const char *number_attribute,
+                            const ONNXTensorElementDataType *output_types, size_t outputs);
+// make_output allocates an output with the dimensions in info, and sets info's data.
+OrtStatus *make_output(OrtKernelContext *context, size_t index, tensor_info *info);

@@ -16,12 +16,13 @@ import (
 // newDriver cuts a file's graph at its loops, and loads each part as a stage.
 func newDriver(file *modelfile.File, o Options) (*driver, error) {
 	d := &driver{stages: map[*onnx.Graph]*stage{}}
+	g, err := file.StandardGraph(o.Provider != CPU)
+	if err != nil {
+		return nil, err
+	}
 	// Some stored files have no checksum, so the graph may be damaged in any way.
-	err := panics.Catch(func() error {
-		if err := file.Graph.Describe(); err != nil {
-			return err
-		}
-		d.program = file.Graph.Cut()
+	err = panics.Catch(func() error {
+		d.program = g.Cut()
 		return nil
 	})
 	if err != nil {

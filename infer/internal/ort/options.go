@@ -13,10 +13,6 @@ import (
 	"nmtx/internal/field"
 )
 
-// operatorDomains holds the custom operators that every session on the CPU gets.
-// A domain must outlive the sessions that use it, so none is ever released.
-var operatorDomains []*C.OrtCustomOpDomain
-
 // configure fills in the options of a session. model is the identity of the model's file.
 func (o Options) configure(options *onnxruntime_go.SessionOptions, model string) error {
 	err := errors.Join(
@@ -60,12 +56,14 @@ func (o Options) appendProvider(options *onnxruntime_go.SessionOptions, model st
 	case WebGPU:
 		return options.AppendExecutionProvider("WebGPU", nil)
 	}
-	for _, domain := range operatorDomains {
-		if err := statusError(C.add_operators((*C.OrtSessionOptions)(handle(options, "o")), domain)); err != nil {
-			return err
-		}
+	if !o.withOperators {
+		return nil
 	}
-	return nil
+	domain, err := operatorDomain()
+	if err != nil {
+		return err
+	}
+	return statusError(C.add_operators((*C.OrtSessionOptions)(handle(options, "o")), domain))
 }
 
 func (o Options) appendCUDA(options *onnxruntime_go.SessionOptions) error {

@@ -41,9 +41,13 @@ type Options struct {
 	Runtime, Provider string
 	Device            int
 	TF32              bool
+	// Threads is the most threads that a lone run on the CPU divides its work among. 0 counts as 1.
+	Threads int
 
 	// profile, unless it is empty, starts the paths of the profiles that closing the session writes.
 	profile string
+	// withOperators declares our own operators to the session.
+	withOperators bool
 	// Tests set forceDriver to run the loops in the driver on any provider, and unoptimized to keep every node
 	// as the file has it.
 	forceDriver, unoptimized bool
@@ -135,9 +139,6 @@ func (l Library) require(provider string) error {
 func checkFit(provider string, file *modelfile.File) error {
 	var reason string
 	switch {
-	case provider == WebGPU && file.Sequence && file.Precision == modelfile.Int8:
-		return field.Errorf("%s webgpu cannot run an int8 Transformer: it has no int8 products, "+
-			"and fails on the tensors of bytes; export it in float32", providerField)
 	case len(file.Graph.Values) > 0:
 		return nil // only files that declare no shapes for their values have the faults below
 	case provider == CoreML:

@@ -70,8 +70,6 @@ func TestAProviderThatCannotWorkWithAFileIsRefusedWithTheReason(t *testing.T) {
 		_, err := Open(testenv.Must(modelfile.Read(c.path)), Options{Provider: c.provider})
 		testenv.ExpectError(t, err, c.provider, c.reason, "export it again")
 	}
-	int8Transformer := &modelfile.File{Info: modelfile.Info{Sequence: true, Precision: modelfile.Int8}}
-	testenv.ExpectError(t, checkFit(WebGPU, int8Transformer), "int8 Transformer", "float32")
 	if err := checkFit(CUDA, testenv.Must(modelfile.Read(plain))); err != nil {
 		t.Error(err)
 	}

@@ -8,6 +8,7 @@ import "C"
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -17,6 +18,7 @@ import (
 	"github.com/yalue/onnxruntime_go"
 
 	"nmtx/infer/internal/batch"
+	"nmtx/internal/fused"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 )
@@ -33,14 +35,40 @@ func Open(file *modelfile.File, o Options) (batch.Session, error) {
 	if o.needsDriver() {
 		return newDriver(file, o)
 	}
-	return newSession(file.Bytes, onnx.Names(file.Graph.Outputs), file.Identity(), o)
+	content, bound, err := o.prepare(file)
+	if err != nil {
+		return nil, err
+	}
+	o.withOperators = bound != nil
+	s, err := newSession(content, onnx.Names(file.Graph.Outputs), file.Identity(), o)
+	if err != nil {
+		return nil, errors.Join(err, bound.close())
+	}
+	s.operators = bound
+	return s, nil
+}
+
+// prepare returns the ONNX model that the provider runs for a file, and any operators of ours that it calls.
+func (o Options) prepare(file *modelfile.File) (content []byte, bound *operators, err error) {
+	if o.Provider != CPU {
+		g, err := file.StandardGraph(true)
+		if err != nil {
+			return nil, nil, err
+		}
+		return (&onnx.Model{Graph: g}).Encode(), nil, nil
+	}
+	if uses, err := usesOperators(); err != nil || !uses || !fused.Calls(file.Graph) {
+		return file.Bytes, nil, err
+	}
+	return bindOperators(file.Graph, o.Threads)
 }
 
 // session is one graph in the runtime: the whole model, or a stage of the driver.
 type session struct {
-	owner   *onnxruntime_go.DynamicAdvancedSession
-	handle  *C.OrtSession
-	outputs []string
+	owner     *onnxruntime_go.DynamicAdvancedSession
+	handle    *C.OrtSession
+	outputs   []string
+	operators *operators // nil if the graph has none of ours
 	// places says where a run leaves each output. It starts as the host for all.
 	places []memory
 }
@@ -82,7 +110,7 @@ func handle(object any, path ...string) unsafe.Pointer {
 	return value.UnsafePointer()
 }
 
-func (s *session) Close() error { return s.owner.Destroy() }
+func (s *session) Close() error { return errors.Join(s.owner.Destroy(), s.operators.close()) }
 
 func (s *session) Run(ctx context.Context, inputs batch.Tensors) (batch.Tensors, error) {
 	return runInScope(inputs, s.outputs, func(values *scope) error {
@@ -105,8 +133,10 @@ func (s *session) run(ctx context.Context, values *scope, inputs []string) error
 	}
 	in, out := ports[:len(inputs)], ports[len(inputs):]
 	err = untilDone(ctx, func(options *C.OrtRunOptions) error {
-		return statusError(C.run_session(s.handle, options,
-			unsafe.SliceData(in), C.size_t(len(in)), unsafe.SliceData(out), C.size_t(len(out))))
+		return s.operators.during(func(run C.uintptr_t) error {
+			return statusError(C.run_session(s.handle, options, run,
+				unsafe.SliceData(in), C.size_t(len(in)), unsafe.SliceData(out), C.size_t(len(out))))
+		})
 	})
 	for _, port := range ports {
 		C.free(unsafe.Pointer(port.name))
