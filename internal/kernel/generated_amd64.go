@@ -319,6 +319,15 @@ func int8TileAVX2_3(t *int8Args)
 func int8TileAVX2_4(t *int8Args)
 
 //go:noescape
+func narrowTileAVX2_1(t *int8Args)
+
+//go:noescape
+func narrowTileAVX2_2(t *int8Args)
+
+//go:noescape
+func narrowTileAVX2_3(t *int8Args)
+
+//go:noescape
 func sparseTileAVX2(t *int8Args)
 
 //go:noescape
@@ -370,6 +379,7 @@ var inferenceAVX2 = inference{
 	int8Width:   16,
 	signedBytes: false,
 	int8Tiles:   []func(*int8Args){int8TileAVX2_1, int8TileAVX2_2, int8TileAVX2_3, int8TileAVX2_4},
+	narrowTiles: []func(*int8Args){narrowTileAVX2_1, narrowTileAVX2_2, narrowTileAVX2_3},
 	sparseTile:  sparseTileAVX2,
 	groupTiles:  []func(*groupArgs){groupTileAVX2_1, groupTileAVX2_2, groupTileAVX2_3, groupTileAVX2_4, groupTileAVX2_5, groupTileAVX2_6},
 	scores:      scoresAVX2,

@@ -33,14 +33,14 @@ func paddedOutputs(outputs int) int { return ceilDiv(outputs, Int8Block) * Int8B
 // Int8Weights is a dense layer with int8 weights and a scale for each output. The tiles read the weights where
 // they lie, such as in a mapped file.
 //
-// AVX2 adds the products of two neighbouring inputs in 16 bits. Its results equal the other paths' only if the weights
-// of inputs 2j and 2j+1 never add up to more than ±128.
+// AVX2 adds products in 16 bits, so the weights must keep to the limits that QuantizeWeights does.
 type Int8Weights struct {
 	outputs, inputs int
 	data            []byte
 	scales, bias    []float32 // padded to whole blocks
 	// sums holds the sum of each output's weights, which corrects for the activations' zero point.
 	sums       []int32
+	narrow     bool // whether the narrow tiles can take these weights
 	summedOnce sync.Once
 }
 
@@ -82,6 +82,7 @@ func (w *Worker) Select(dst, b *Int8Weights, outputs []int32) {
 	dst.sums = slices.Grow(dst.sums[:0], padded)[:padded]
 	dst.summedOnce.Do(func() {})
 	sums := w.sumsOf(b)
+	dst.narrow = b.narrow
 	from, to := wordsOf(b.data), wordsOf(dst.data)
 	span := (b.inputs/4-1)*Group + 1 // from an output's first word to its last
 	for i, output := range outputs {
@@ -94,21 +95,22 @@ func (w *Worker) Select(dst, b *Int8Weights, outputs []int32) {
 	}
 }
 
-// sumsOf returns b.sums. The first call computes them, as the product with a row of ones.
+// sumsOf returns b.sums. The first call computes them, as the product with a row of ones, and sets b.narrow.
 func (w *Worker) sumsOf(b *Int8Weights) []int32 {
 	b.summedOnce.Do(func() {
 		padded, width := len(b.scales), b.inputs
 		b.sums = make([]int32, padded)
-		ones := Int8Rows{rows: 1, cols: b.inputs, data: slices.Repeat([]byte{1}, width), scales: []float32{1}}
+		allOnes := Int8Rows{rows: 1, cols: b.inputs, data: slices.Repeat([]byte{1}, width), scales: []float32{1}}
 		sums := NewMatrix(1, padded)
 		unscaled := Int8Weights{
 			outputs: padded, inputs: b.inputs, data: b.data,
 			scales: slices.Repeat([]float32{1}, padded), bias: w.Zeros(padded), sums: b.sums,
 		}
-		w.mulInt8(sums, &ones, 0, &unscaled, 0, Epilogue{})
+		w.mulInt8(sums, &allOnes, 0, &unscaled, 0, Epilogue{})
 		for i, sum := range sums.Data {
 			b.sums[i] = int32(sum)
 		}
+		b.narrow = w.inference.narrowTiles != nil && isNarrow(b.data)
 	})
 	return b.sums
 }
@@ -178,7 +180,11 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 		addend = Matrix{Rows: c.Rows, Cols: width, Data: zeros[:]}
 	}
 	// The strips are of equal height, since a tile of few rows is slower for each.
-	strips := ceilDiv(c.Rows, len(k.int8Tiles))
+	tiles := k.int8Tiles
+	if b.narrow {
+		tiles = k.narrowTiles
+	}
+	strips := ceilDiv(c.Rows, len(tiles))
 	allTurns := strips * t.turns
 	if a.sparse {
 		strips, allTurns = c.Rows, 0
@@ -205,7 +211,7 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 			if strip < taller {
 				rows++
 			}
-			tile, at := k.int8Tiles[rows-1], (firstRow+row)*a.stride
+			tile, at := tiles[rows-1], (firstRow+row)*a.stride
 			if a.sparse {
 				tile, t.offsets, t.turns = k.sparseTile, &a.offsets[at/4], a.turns[firstRow+row]
 			}

@@ -10,6 +10,9 @@ const high = 0xffff0000 //nolint:unused // see highHalves
 // lowBytes is the shuffle with which AVX2 gathers the low byte of each lane, in both halves of a register.
 var lowBytes = [32]byte{0, 4, 8, 12, 16: 0, 4, 8, 12} //nolint:unused // the assembly reads it
 
+// ones is the factor with which AVX2 adds pairs of 16-bit sums into 32 bits.
+var ones = [16]int16{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1} //nolint:unused // the assembly reads it
+
 func nativePaths() []path {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil

@@ -32,7 +32,9 @@ type inference struct {
 	// int8Tiles[r-1] computes r rows by int8Width columns. sparseTile, which may be nil, computes one row.
 	int8Tiles  []func(*int8Args)
 	sparseTile func(*int8Args)
-	int8Width  int
+	// narrowTiles, which may be nil, are faster than int8Tiles, and exact only for narrow weights.
+	narrowTiles []func(*int8Args)
+	int8Width   int
 	// signedBytes says that the tiles read activations as signed bytes, and not as unsigned ones.
 	signedBytes bool
 	// int8Peak, which may be nil, runs n rounds of peakRound dot products of 4 bytes in each of int8Lanes lanes.

@@ -40,25 +40,36 @@ func onEveryPath(t *testing.T, compute func(t *testing.T, w *Worker, r *rand.Ran
 	}
 }
 
-// randomLayer returns a layer and its weights in float32. Many pairs of weights reach the limit that AVX2 sets.
-func randomLayer(r *rand.Rand, outputs, inputs int) (layer *Int8Weights, weights Matrix, bias []float32) {
+// randomLayer returns a layer and its weights in float32. Every output has a sum near the limit that AVX2 sets.
+func randomLayer(r *rand.Rand, outputs, inputs int, narrow bool) (layer *Int8Weights, weights Matrix, bias []float32) {
 	data := make([]byte, paddedOutputs(outputs)*Groups(inputs))
-	weights = NewMatrix(outputs, inputs)
-	scales := Row(guarded(r, 1, outputs), 0)
-	for o := range outputs {
-		scales[o] /= 127
-		previous := 0
-		for i := range inputs {
-			weight := r.IntN(255) - 127
-			if i%2 == 1 {
-				weight = min(max(weight, -128-previous), 128-previous)
-			}
-			data[Int8Index(o, i, inputs)], Row(weights, o)[i] = byte(weight), float32(weight)*scales[o]
-			previous = weight
-		}
+	weights = guarded(r, outputs, inputs)
+	integers, scales := QuantizeWeights(weights, narrow)
+	for i, weight := range integers {
+		o := i / inputs
+		data[Int8Index(o, i%inputs, inputs)], Row(weights, o)[i%inputs] = byte(weight), float32(weight)*scales[o]
 	}
 	bias = Row(guarded(r, 1, outputs), 0)
 	return NewInt8Weights(data, Groups(inputs), scales, bias), weights, bias
+}
+
+func TestWeightsAreNarrowUpToTheLimitOfEachSum(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, narrow := range []bool{false, true} {
+		if layer, _, _ := randomLayer(r, 70, 50, narrow); isNarrow(layer.data) != narrow {
+			t.Errorf("weights quantized with narrow = %v count as the opposite", narrow)
+		}
+	}
+	for _, sign := range []int{1, -1} {
+		for other := range 2 * Group {
+			data := make([]byte, Int8Block*2*Group)
+			data[Int8Index(37, other, 2*Group)] = byte(29 * sign)
+			data[Int8Index(37, 22, 2*Group)] = byte(100 * sign)
+			if sameSum := other >= Group && other%4 >= 2 && other != 22; isNarrow(data) == sameSum {
+				t.Errorf("with the sign %d and input %d, narrow is %v", sign, other, sameSum)
+			}
+		}
+	}
 }
 
 // wholeNumbers returns rows that quantizing leaves exact: multiples of a row's step, whose greatest is levels steps.
@@ -83,7 +94,7 @@ func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 		var a Int8Rows
 		for trial := range 60 {
 			rows, inputs, outputs := 1+r.IntN(15), 1+r.IntN(150), 1+r.IntN(200)
-			layer, weights, bias := randomLayer(r, outputs, inputs)
+			layer, weights, bias := randomLayer(r, outputs, inputs, trial%2 == 0)
 			var x Matrix
 			if trial%3 == 0 {
 				x = wholeNumbers(r, rows, inputs, -127, 127, 1)
@@ -122,7 +133,7 @@ func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 
 func TestSelectedOutputsAndWidenedRowsAreTheLayers(t *testing.T) {
 	w, r := newWorker(t, ""), rand.New(rand.NewPCG(1, 2))
-	layer, weights, _ := randomLayer(r, 150, 40)
+	layer, weights, _ := randomLayer(r, 150, 40, true)
 	var a Int8Rows
 	w.Quantize(&a, guarded(r, 1, 40), nil)
 	whole, part := NewMatrix(1, 150), NewMatrix(1, 4)
@@ -277,11 +288,12 @@ func TestMaximaExponentialsAndTheSSRU(t *testing.T) {
 }
 
 // BenchmarkInt8 times products whose weights, like a model's, are too many for the second-level cache.
+// The first are narrow.
 func BenchmarkInt8(b *testing.B) {
 	w, r := newWorker(b, os.Getenv(PathVariable)), rand.New(rand.NewPCG(1, 1))
 	for _, s := range []struct{ inputs, outputs, megabytes int }{{256, 1536, 6}, {512, 2048, 40}, {2048, 512, 40}} {
 		var layers []*Int8Weights
-		first, _, _ := randomLayer(r, s.outputs, s.inputs)
+		first, _, _ := randomLayer(r, s.outputs, s.inputs, s.inputs == 256)
 		for range s.megabytes << 20 / len(first.data) {
 			data := growBytes(nil, len(first.data))
 			copy(data, first.data)

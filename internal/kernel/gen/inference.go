@@ -112,6 +112,9 @@ func emitInference(o *output, m machine, unit int8Unit) {
 	entry("int8Width", unit.panels*group)
 	entry("signedBytes", unit.signed)
 	byRows("int8Tile", "int8Args", unit.rows, func(rows int) { int8Tile{o, m, unit}.emitDense(rows) })
+	if narrow := unit.narrow; narrow != nil {
+		byRows("narrowTile", "int8Args", narrow.rows, func(rows int) { int8Tile{o, m, *narrow}.emitDense(rows) })
+	}
 	if unit.loadIndexed != nil {
 		single("sparseTile", "int8Args", int8Tile{o, m, unit}.emitSparse)
 	}

@@ -10,6 +10,10 @@ type int8Unit struct {
 	// sets the registers that it relies on.
 	dot     func(sum, a, w vec)
 	prepare func()
+	// turn, unless it is nil, emits a dense tile's turn in place of a dot for each step.
+	turn func(t int8Tile, rows int)
+	// narrow, which may be nil, is a faster unit for the weights that kernel.Int8Weights calls narrow.
+	narrow *int8Unit
 	// The sparse tile needs these two, and a machine that lacks them has none.
 	loadOffset  func(dst, from gp, offset int) // loads 32 bits
 	loadIndexed func(dst vec, from, index gp, offset int)
@@ -96,17 +100,10 @@ func (t int8Tile) emitDense(rows int) {
 	t.o.line("PCALIGN $32")
 	repeat(t.o, m, int8Turns, "loop", func() {
 		t.emitPrefetch(int8Unroll * t.panels)
-		for step := range int8Unroll {
-			for c := range t.vectors() {
-				panel, offset := t.place(c)
-				m.load(t.weights(c), panel, step*stepBytes+offset)
-			}
-			for r := range rows {
-				m.splatColumn(t.spare(r), gp(r), int8Index, step)
-				for c := range t.vectors() {
-					t.dot(t.sum(r, c), t.spare(r), t.weights(c))
-				}
-			}
+		if t.turn != nil {
+			t.turn(t, rows)
+		} else {
+			t.emitSteps(rows, t.spare, func(_, r, c int) { t.dot(t.sum(r, c), t.spare(r), t.weights(c)) })
 		}
 		m.nextColumns(int8Index, int8Unroll)
 		for p := range gp(t.panels) {
@@ -114,6 +111,22 @@ func (t int8Tile) emitDense(rows int) {
 		}
 	})
 	t.emitStore(rows)
+}
+
+// emitSteps loads the operands of a turn's steps: the weights, and each row's activations into the register ofRow.
+func (t int8Tile) emitSteps(rows int, ofRow func(row int) vec, multiply func(step, row, column int)) {
+	for step := range int8Unroll {
+		for c := range t.vectors() {
+			panel, offset := t.place(c)
+			t.m.load(t.weights(c), panel, step*stepBytes+offset)
+		}
+		for r := range rows {
+			t.m.splatColumn(ofRow(r), gp(r), int8Index, step)
+			for c := range t.vectors() {
+				multiply(step, r, c)
+			}
+		}
+	}
 }
 
 // emitSparse writes the tile for one row, which takes only the listed steps. Even and odd steps have accumulators

@@ -149,7 +149,26 @@ func (m x86) int8Unit() int8Unit {
 		m.line("VPMADDWD %s, %s, %[2]s", m.v(ones), m.v(products))
 		m.binary(opIntAdd, sum, sum, products)
 	}
+	unit.narrow = &int8Unit{rows: 3, panels: 1, turn: m.narrowTurn}
 	return unit
+}
+
+// narrowTurn adds up a whole turn in 16 bits and widens it once, which takes 5 multiplications in place of 8.
+func (m x86) narrowTurn(t int8Tile, rows int) {
+	activations, products := t.spare(0), t.spare(1)
+	t.emitSteps(rows, func(int) vec { return activations }, func(step, r, c int) {
+		partial := products + 1 + t.sum(r, c)
+		if step == 0 {
+			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(partial))
+			return
+		}
+		m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(products))
+		m.line("VPADDW %s, %s, %[2]s", m.v(products), m.v(partial))
+		if step == int8Unroll-1 {
+			m.line("VPMADDWD ·ones(SB), %s, %[1]s", m.v(partial))
+			m.binary(opIntAdd, t.sum(r, c), t.sum(r, c), partial)
+		}
+	})
 }
 
 func (m x86) argument(dst gp, name string, offset int) {
