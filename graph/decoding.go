@@ -7,11 +7,12 @@ import "nmtx/internal/kernel"
 type decoding struct {
 	step int // from 0
 	// encoderValues counts the values that were made before the first step. They last for the whole pass.
-	encoderValues int
-	nextStep      []int // by sentence: the step at which it may next have a token
-	projections   []projection
-	caches        []cache // one for each CausalAttention of a step, in their order
-	cachesUsed    int     // in this step
+	encoderValues         int
+	nextStep              []int // by sentence: the step at which it may next have a token
+	projections           []projection
+	caches                []cache         // one for each CausalAttention of a step, in their order
+	cells                 []kernel.Matrix // one for each SSRU of a step, in their order: [sentences, dim]
+	cachesUsed, cellsUsed int             // in this step
 }
 
 // projection is the result of a Linear whose input comes from the encoder, such as a layer's keys and values.
@@ -49,7 +50,7 @@ func (t *Tape) NextTokens(sentences []int, tokens []int32) Value {
 	} else {
 		d.step++
 	}
-	d.cachesUsed = 0
+	d.cachesUsed, d.cellsUsed = 0, 0
 	t.tensors.used = d.encoderValues
 	t.resetOperations()
 	t.stepArena.reset()
@@ -75,6 +76,7 @@ func (t *Tape) startDecoding() {
 		nextStep:      d.nextStep[:0],
 		projections:   d.projections[:0],
 		caches:        d.caches[:0],
+		cells:         d.cells[:0],
 	}
 	for range t.source.spans {
 		d.nextStep = append(d.nextStep, 0)
@@ -119,6 +121,16 @@ func (t *Tape) extendCache(keysAndValues kernel.Matrix) cache {
 		copy(c.row(s.sentence, d.step), kernel.Row(keysAndValues, s.first))
 	}
 	return *c
+}
+
+// nextCells returns the state of the step's next SSRU: each sentence's latest cell.
+func (t *Tape) nextCells(dim int) kernel.Matrix {
+	d := &t.decoding
+	if d.step == 0 {
+		d.cells = append(d.cells, t.passArena.zeros(len(t.source.spans), dim))
+	}
+	d.cellsUsed++
+	return d.cells[d.cellsUsed-1]
 }
 
 // enlarged returns a cache of twice the capacity, with a copy of the unfinished sentences' entries.

@@ -63,14 +63,19 @@ type Ops interface {
 	Activate(x Value, f Activation) Value
 	// Normalize scales each row to a root mean square of 1, and then applies the norm's gain and bias.
 	Normalize(x Value, norm Norm) Value
-	// AddPositions adds to each row of a sequence the Sinusoids of its position in its sentence.
-	AddPositions(x Value) Value
+	// AddSinusoids adds to each row of a sequence the Sinusoids of its position in its sentence. There is a
+	// frequency for every two columns.
+	AddSinusoids(x Value, frequencies []float64) Value
 	// SelfAttention lets each token of the source sequence attend to all the tokens of its sentence.
 	// qkv holds the queries, the keys and the values side by side: [tokens, 3·heads·size].
 	// The result is [tokens, heads·size].
 	SelfAttention(qkv Value, a Attention) Value
 	// CausalAttention is SelfAttention for the target sequence, with a mask that hides the later tokens.
 	CausalAttention(qkv Value, a Attention) Value
+	// SSRU runs the recurrence of the Simpler Simple Recurrent Unit along each sentence of the target sequence.
+	// gates is [target tokens, 2·dim]: each token's candidate x, and then the logits of its forget gate f. The cell
+	// starts at zero and becomes f·cell + (1 − f)·x. The result is the ReLU of each cell, [target tokens, dim].
+	SSRU(gates Value) Value
 	// CrossAttention lets each token of the target sequence attend to the source tokens of its sentence.
 	// query is [target tokens, heads·size], like the result, and kv is [source tokens, 2·heads·size].
 	CrossAttention(query, kv Value, a Attention) Value

@@ -1,6 +1,10 @@
 package graph
 
-import "nmtx/internal/kernel"
+import (
+	"slices"
+
+	"nmtx/internal/kernel"
+)
 
 // sequenceLayout says where the tokens of a batch lie in a sequence for a Transformer: sentence after sentence,
 // with no padding.
@@ -61,14 +65,14 @@ func (t *Tape) sequenceOf(sentences [][]int32, l *sequenceLayout) Value {
 	return v
 }
 
-// AddPositions implements Ops.
-func (t *Tape) AddPositions(x Value) Value {
+// AddSinusoids implements Ops.
+func (t *Tape) AddSinusoids(x Value, frequencies []float64) Value {
 	in := t.materialize(t.at(x))
 	if in.sequence == nil {
-		panic("graph: AddPositions needs a value that comes from Sequences or NextTokens")
+		panic("graph: AddSinusoids needs a value that comes from Sequences or NextTokens")
 	}
 	v, out := t.result(in, in.data.Cols)
-	encodings := t.sinusoidTable(in.sequence.longest, in.data.Cols)
+	encodings := t.sinusoids.table(in.sequence.longest, frequencies)
 	for _, s := range in.sequence.spans {
 		for i := range s.rows {
 			row := out.row(s.first + i)
@@ -80,13 +84,21 @@ func (t *Tape) AddPositions(x Value) Value {
 	return v
 }
 
-// sinusoidTable returns the encodings of the first positions, [positions, cols]. Each is computed only once.
-func (t *Tape) sinusoidTable(positions, cols int) kernel.Matrix {
-	table := t.sinusoids[cols]
-	for position := len(table) / cols; position < positions; position++ {
-		table = append(table, make([]float32, cols)...)
-		Sinusoids(table[position*cols:], position)
+// sinusoidCache holds the positional encodings that have been computed so far.
+type sinusoidCache struct {
+	frequencies []float64
+	encodings   []float32 // [positions, 2·len(frequencies)]
+}
+
+// table returns the encodings of the first positions, [positions, 2·len(frequencies)].
+func (c *sinusoidCache) table(positions int, frequencies []float64) kernel.Matrix {
+	if !slices.Equal(c.frequencies, frequencies) {
+		*c = sinusoidCache{frequencies: slices.Clone(frequencies)}
 	}
-	t.sinusoids[cols] = table
-	return kernel.Matrix{Rows: positions, Cols: cols, Stride: cols, Data: table}
+	cols := 2 * len(frequencies)
+	for position := len(c.encodings) / cols; position < positions; position++ {
+		c.encodings = append(c.encodings, make([]float32, cols)...)
+		Sinusoids(c.encodings[position*cols:], position, frequencies)
+	}
+	return kernel.Matrix{Rows: positions, Cols: cols, Stride: cols, Data: c.encodings}
 }

@@ -98,11 +98,33 @@ func TestPositionsAndLabelsRunSentenceBySentence(t *testing.T) {
 	if got := f.at(labels).tokens; !slices.Equal(got, []int32{1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("the labels are %v", got)
 	}
-	encodings := f.at(f.AddPositions(f.ZerosLike(source)))
+	encodings := f.at(f.AddSinusoids(f.ZerosLike(source), threeFrequencies))
 	for row, position := range []int{0, 1, 0, 1, 2, 3, 0} {
 		want := make([]float32, 6)
-		Sinusoids(want, position)
+		Sinusoids(want, position, threeFrequencies)
 		expectClose(t, fmt.Sprint("row ", row), encodings.row(row), want, 0)
+	}
+}
+
+func TestSSRUFollowsItsFormula(t *testing.T) {
+	const dim = 37
+	for _, path := range kernel.Paths() {
+		f := newFixture(t, path, 2)
+		f.Begin(Pass{})
+		gates := f.Scale(f.targetSequence(2*dim), 12)
+		got := f.at(f.SSRU(gates))
+		for _, s := range f.target.spans {
+			var cell [dim]float64
+			for row := s.first; row < s.first+s.rows; row++ {
+				in, want := widened(f.at(gates).row(row)), make([]float32, dim)
+				for j := range cell {
+					forget := 1 / (1 + math.Exp(-in[dim+j]))
+					cell[j] = forget*cell[j] + (1-forget)*in[j]
+					want[j] = float32(max(cell[j], 0))
+				}
+				expectClose(t, fmt.Sprint(path, " row ", row), got.row(row), want, 5e-6)
+			}
+		}
 	}
 }
 
@@ -193,11 +215,13 @@ type miniature struct {
 }
 
 type miniatureLayer struct {
-	norm                          Norm
-	qkv, query, kv, gate, in, out Dense
+	norm                                Norm
+	qkv, ssru, query, kv, gate, in, out Dense
 }
 
 const miniatureTokens, miniatureDim = 40, 32
+
+var miniatureFrequencies = floats.LogSpan(make([]float64, miniatureDim/2), 1, 1e-4)
 
 func newMiniature(t testing.TB, path string, threads int) *miniature {
 	const dim = miniatureDim
@@ -213,6 +237,7 @@ func newMiniature(t testing.TB, path string, threads int) *miniature {
 	}
 	decoderLayer := func(name string) miniatureLayer {
 		l := layer(name)
+		l.ssru = f.dense(name+".ssru", 2*dim, dim)
 		l.query = f.dense(name+".query", dim, dim)
 		l.kv = f.dense(name+".kv", 2*dim, dim)
 		return l
@@ -235,7 +260,7 @@ func (m *miniature) feedForward(x Value, l *miniatureLayer) Value {
 }
 
 func (m *miniature) encode(tokens Value) Value {
-	x := m.AddPositions(m.Embed(m.table, tokens))
+	x := m.AddSinusoids(m.Embed(m.table, tokens), miniatureFrequencies)
 	for i := range m.encoder {
 		l := &m.encoder[i]
 		x = m.Add(x, m.SelfAttention(m.Linear(x, l.qkv), m.self[0]))
@@ -245,10 +270,11 @@ func (m *miniature) encode(tokens Value) Value {
 }
 
 func (m *miniature) decode(tokens, memory Value, criterion Criterion) {
-	x := m.AddPositions(m.Scale(m.Embed(m.table, tokens), 2))
+	x := m.AddSinusoids(m.Scale(m.Embed(m.table, tokens), 2), miniatureFrequencies)
 	for i := range m.decoder {
 		l := &m.decoder[i]
 		x = m.Add(x, m.CausalAttention(m.Linear(x, l.qkv), m.self[1]))
+		x = m.Add(x, m.SSRU(m.Scale(m.Linear(x, l.ssru), 0.1)))
 		x = m.Add(x, m.CrossAttention(m.Linear(x, l.query), m.Linear(memory, l.kv), twoHeads))
 		x = m.feedForward(x, l)
 	}

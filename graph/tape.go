@@ -33,9 +33,9 @@ type Tape struct {
 	recorded   []recordedOperation
 
 	params        map[*Param]*Gradient
-	gradients     []*Gradient       // the values of params, in the order of first use
-	sharedPacking kernel.Packed     // holds a packed weight for the time of one product
-	sinusoids     map[int][]float32 // by width: the encodings of the first positions, one after the other
+	gradients     []*Gradient   // the values of params, in the order of first use
+	sharedPacking kernel.Packed // holds a packed weight for the time of one product
+	sinusoids     sinusoidCache
 	rowJob        rowJob
 	loss          loss
 }
@@ -105,7 +105,7 @@ func (t *Tape) resetOperations() {
 
 // NewTape returns a tape whose products run on engine, in bfloat16 if bf16 is set.
 func NewTape(engine *kernel.Engine, bf16 bool) *Tape {
-	t := &Tape{engine: engine, bf16: bf16, params: map[*Param]*Gradient{}, sinusoids: map[int][]float32{}}
+	t := &Tape{engine: engine, bf16: bf16, params: map[*Param]*Gradient{}}
 	t.operations = map[reflect.Type]interface{ reset() }{}
 	t.arena = &t.passArena
 	return t
@@ -145,7 +145,7 @@ func (t *Tape) Backward() {
 	}
 }
 
-// Discard lets a Tape reuse the memory of x, the result of Linear or Dropout, in a pass over Sequences.
+// Discard lets a Tape reuse the memory of x, the result of Linear, SSRU or Dropout, in a pass over Sequences.
 // x must have been read by just one operation, which is Add, Dropout or Activate, and is not read again.
 func Discard(g Ops, x Value) {
 	t, isTape := g.(*Tape)

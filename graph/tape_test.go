@@ -3,6 +3,7 @@ package graph
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -104,9 +105,10 @@ func (f *fixture) targetSequence(cols int) Value {
 }
 
 var (
-	raggedSources = [][]int32{{1, 2}, {4, 0, 3, 1}, {2}}
-	raggedTargets = [][]int32{{3, 1, 0, 4, 2}, {0}, {4, 4}}
-	twoHeads      = Attention{Heads: 2, Scale: 1.5}
+	raggedSources    = [][]int32{{1, 2}, {4, 0, 3, 1}, {2}}
+	raggedTargets    = [][]int32{{3, 1, 0, 4, 2}, {0}, {4, 4}}
+	threeFrequencies = []float64{1, 0.1, 0.01}
+	twoHeads         = Attention{Heads: 2, Scale: 1.5}
 )
 
 func (f *fixture) withDistances(a Attention) Attention {
@@ -170,7 +172,15 @@ var operations = map[string]func(f *fixture) Value{
 	"layer norm": func(f *fixture) Value {
 		return f.Normalize(f.input("x", 19), Norm{f.param("gain", 1, 19), f.param("bias", 1, 19), 0.1})
 	},
-	"AddPositions":    func(f *fixture) Value { return f.AddPositions(f.targetSequence(6)) },
+	"SSRU": func(f *fixture) Value {
+		// The shift keeps each cell away from the ReLU's kink: below it in two columns, and above it in the rest.
+		shift := f.ZerosLike(f.targetSequence(38))
+		for i := range f.at(shift).data.Rows {
+			copy(f.at(shift).row(i), append([]float32{-1, -1}, slices.Repeat([]float32{1}, 17)...))
+		}
+		return f.SSRU(f.Add(f.targetSequence(38), shift))
+	},
+	"AddSinusoids":    func(f *fixture) Value { return f.AddSinusoids(f.targetSequence(6), threeFrequencies) },
 	"SelfAttention":   func(f *fixture) Value { return f.SelfAttention(f.sourceSequence(18), twoHeads) },
 	"CausalAttention": func(f *fixture) Value { return f.CausalAttention(f.targetSequence(18), twoHeads) },
 	"CrossAttention": func(f *fixture) Value {

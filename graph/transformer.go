@@ -70,13 +70,12 @@ func (d DistanceBias) Bucket(offset int, causal bool) int {
 	return first + min(exact+int(share*float32(buckets-exact)), buckets-1)
 }
 
-// Sinusoids fills dst, whose length is even, with the encoding of a position that counts from 0: first all
-// the sines and then all the cosines (Vaswani et al. 2017, section 3.5, in Marian's order).
-func Sinusoids(dst []float32, position int) {
-	half := len(dst) / 2
-	for i := range half {
-		sine, cosine := math.Sincos(float64(position) * Frequency(i, len(dst)))
-		dst[i], dst[half+i] = float32(sine), float32(cosine)
+// Sinusoids fills dst, [2·len(frequencies)], with the encoding of a position that counts from 0: first all the
+// sines and then all the cosines (Vaswani et al. 2017, section 3.5, in Marian's order).
+func Sinusoids(dst []float32, position int, frequencies []float64) {
+	for i, frequency := range frequencies {
+		sine, cosine := math.Sincos(float64(position) * frequency)
+		dst[i], dst[len(frequencies)+i] = float32(sine), float32(cosine)
 	}
 }
 

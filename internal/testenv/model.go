@@ -27,7 +27,7 @@ func Model(seed uint64, dim, layers, words int) *models.Translator {
 }
 
 // Families names the kinds of Transformer that differ in their operations.
-var Families = []string{"t5", "gated", "marian"}
+var Families = []string{"t5", "gated", "marian", "ssru"}
 
 // Transformer is Model for one of the Families.
 func Transformer(seed uint64, family string, words int) *models.Translator {
@@ -35,7 +35,7 @@ func Transformer(seed uint64, family string, words int) *models.Translator {
 		Dim: 16, FeedForward: 24, Heads: 2, HeadDim: 8, EncoderLayers: 2, DecoderLayers: 2,
 		Epsilon: 1e-6, SharedEmbedding: true, TiedOutput: true,
 	}
-	if family == "marian" {
+	if family == "marian" || family == "ssru" {
 		c.Biases = true
 		c.ScaleScores = true
 		c.ScaleInputs = true
@@ -47,6 +47,13 @@ func Transformer(seed uint64, family string, words int) *models.Translator {
 		c.Activation = graph.ReLU
 		c.ReadLinkLayer = 1
 		c.Prefix = []int32{vocab.Controls + 1, vocab.Controls}
+	}
+	if family == "ssru" {
+		c.SSRU = true
+		c.MarianSinusoids = true
+		c.Activation = graph.ReLU
+		c.LinkLayer = 1
+		c.LinkHeads = 1
 	}
 	if family == "gated" {
 		c.Heads = 3

@@ -28,6 +28,16 @@ func Data(t testing.TB, parts ...string) string {
 	return filepath.Join(folder, filepath.Join(parts...))
 }
 
+// Models returns a path in the folder of public models, which lies beside that of the corpora.
+func Models(t testing.TB, parts ...string) string {
+	t.Helper()
+	path := Data(t, "..", "models", filepath.Join(parts...))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("a public model is missing: %v", err)
+	}
+	return path
+}
+
 // Python runs Python with the packages that make python installs, and returns its standard output.
 func Python(t testing.TB, stdin []byte, args ...string) []byte {
 	t.Helper()

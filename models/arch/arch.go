@@ -71,11 +71,11 @@ const archField, dimField, headsField field.Name = "Arch", "Dim", "Heads"
 // Choose returns the name and the Details of the architecture that the settings of a new model ask for.
 func Choose(s Settings) (name string, details json.RawMessage, err error) {
 	switch {
-	case s.Arch == Transformer:
+	case s.Arch == Transformer || s.Arch == SSRU:
 		details, err = transformerDetails(s)
 		return Transformer, details, err
 	case s.Arch != "" && s.Arch != "lstm":
-		return "", nil, field.Errorf("%s is %q; it must be lstm or transformer", archField, s.Arch)
+		return "", nil, field.Errorf("%s is %q; it must be lstm, transformer or ssru", archField, s.Arch)
 	case s.Heads != 0 || s.FeedForward != 0:
 		return "", nil, field.Errorf("%s and %s need %s transformer", headsField, field.Name("FeedForward"), archField)
 	}

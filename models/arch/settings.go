@@ -44,7 +44,7 @@ type Settings struct {
 	Tense bool `json:"tense" help:"learn to predict each English verb's French tense, and tell the model"`
 
 	// Arch is "lstm" or empty for the LSTM.
-	Arch string `json:"arch,omitzero" help:"KIND of network: lstm, the default, or transformer"`
+	Arch string `json:"arch,omitzero" help:"KIND of network: lstm, transformer, or ssru for a faster decoder"`
 
 	// Heads and FeedForward belong to the Transformer, and follow from Dim if they are 0.
 	Heads       int `json:"heads,omitzero" range:"0 128" help:"N attention heads; 0 for one to each 64 of --dim"`

@@ -19,6 +19,9 @@ import (
 // Its Details are a transformer.Config, which alone decides the network.
 const Transformer = "transformer"
 
+// SSRU is the value of Settings.Arch for a Transformer whose decoder is recurrent. It is stored as a Transformer.
+const SSRU = "ssru"
+
 type transformerArchitecture struct{}
 
 func (transformerArchitecture) Check(s Shape) error {
@@ -85,7 +88,11 @@ func (transformerArchitecture) describe(network models.Network) (Settings, json.
 		return Settings{}, nil, false
 	}
 	c := model.Config()
-	return Settings{Dim: c.Dim, Layers: min(c.DecoderLayers, MaxLayers), Tied: c.TiedOutput}, []byte(c.JSON()), true
+	s := Settings{Dim: c.Dim, Layers: min(c.DecoderLayers, MaxLayers), Tied: c.TiedOutput}
+	if c.SSRU {
+		s.Arch = SSRU
+	}
+	return s, []byte(c.JSON()), true
 }
 
 // transformerDetails describes a Transformer that is trained from nothing. It normalizes before each sublayer,
@@ -103,6 +110,7 @@ func transformerDetails(s Settings) (json.RawMessage, error) {
 		HeadDim:         s.Dim / heads,
 		EncoderLayers:   s.Layers,
 		DecoderLayers:   s.Layers,
+		SSRU:            s.Arch == SSRU,
 		PreNorm:         true,
 		Epsilon:         1e-6,
 		ScaleScores:     true,

@@ -23,7 +23,7 @@ type builder struct {
 
 func build(s Shape, params graph.Params) *Model {
 	b := &builder{s, params}
-	m := &Model{config: s.Config}
+	m := &Model{config: s.Config, frequencies: s.Frequencies()}
 	if s.SharedEmbedding {
 		m.sourceEmbedding = b.New("embedding", s.SourceTokens, s.Dim)
 		m.targetEmbedding = m.sourceEmbedding
@@ -52,7 +52,8 @@ func (b *builder) stack(name string, layers int, isDecoder bool) stack {
 		attention.Scale = float32(1 / math.Sqrt(float64(b.HeadDim)))
 	}
 	self := attention
-	if b.Buckets > 0 {
+	recurrent := isDecoder && b.SSRU
+	if b.Buckets > 0 && !recurrent {
 		table := b.New(name+".distances", b.Buckets, b.Heads)
 		self.Distances = graph.DistanceBias{Table: table, Farthest: b.MaxDistance}
 	}
@@ -61,14 +62,16 @@ func (b *builder) stack(name string, layers int, isDecoder bool) stack {
 	for i := range layers {
 		prefix := fmt.Sprintf("%s.%d.", name, i)
 		var l layer
-		l.self = selfAttention{
-			attention: self,
-			norm:      b.norm(prefix + "self.norm"),
-			qkv:       b.dense(prefix+"self.qkv", 3*inner, b.Dim),
-			out:       b.dense(prefix+"self.out", b.Dim, inner),
+		l.self = selfSublayer{attention: self, norm: b.norm(prefix + "self.norm")}
+		if recurrent {
+			l.self.gates = b.dense(prefix+"self.gates", 2*b.Dim, b.Dim)
+		} else {
+			l.self.qkv = b.dense(prefix+"self.qkv", 3*inner, b.Dim)
+			l.self.out = b.dense(prefix+"self.out", b.Dim, inner)
 		}
 		if isDecoder {
 			attention.Links = i == b.LinkLayer
+			attention.LinkHeads = b.LinkHeads
 			attention.ReadLinks = i == b.ReadLinkLayer && i > 0
 			l.cross = crossAttention{
 				attention: attention,

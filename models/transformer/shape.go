@@ -3,6 +3,7 @@ package transformer
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"nmtx/graph"
@@ -30,6 +31,10 @@ type Config struct {
 	// Buckets and MaxDistance describe relative positions. With no buckets, sinusoids are added to the embeddings.
 	Buckets     int `json:"buckets"`
 	MaxDistance int `json:"max_distance"`
+	// MarianSinusoids spaces the sinusoids' frequencies as the Marian toolkit does, so that the last is 1/10000.
+	MarianSinusoids bool `json:"marian_sinusoids,omitzero"`
+	// SSRU replaces the decoder's self-attention by a Simpler Simple Recurrent Unit (Kim et al. 2019).
+	SSRU bool `json:"ssru,omitzero"`
 	// Gated multiplies the feed-forward activations by a second projection of the input.
 	Activation graph.Activation `json:"activation"`
 	Gated      bool             `json:"gated"`
@@ -47,6 +52,21 @@ type Config struct {
 	LinkLayer int `json:"link_layer"`
 	// ReadLinkLayer is a layer whose cross-attention, one step later, refines that alignment. 0: none.
 	ReadLinkLayer int `json:"read_link_layer,omitzero"`
+	// LinkHeads is the number of first heads that give the alignment. 0: all.
+	LinkHeads int `json:"link_heads,omitzero"`
+}
+
+// Frequencies returns those of the sinusoids, in radians for each position (section 3.5).
+func (c Config) Frequencies() []float64 {
+	frequencies := make([]float64, c.Dim/2)
+	steps := len(frequencies)
+	if c.MarianSinusoids {
+		steps = max(steps-1, 1)
+	}
+	for i := range frequencies {
+		frequencies[i] = math.Pow(10000, -float64(i)/float64(steps))
+	}
+	return frequencies
 }
 
 // JSON returns the stored form of a Config that has passed Shape.Check.
@@ -90,6 +110,7 @@ func (s Shape) Check() error {
 		{"number of position buckets", s.Buckets, 0, maxBuckets},
 		{"greatest relative distance", s.MaxDistance, 0, maxDistance},
 		{"number of prefix tokens", len(s.Prefix), 0, maxPrefix},
+		{"number of heads that give the links", s.LinkHeads, 0, s.Heads},
 		{"layer of the links", s.LinkLayer, 0, s.DecoderLayers - 1},
 		{"second layer of the links", s.ReadLinkLayer, 0, s.DecoderLayers - 1},
 	} {

@@ -1,5 +1,5 @@
 // Package transformer is the encoder-decoder of "Attention Is All You Need" (Vaswani et al. 2017), whose section
-// numbers the comments give. T5 and MarianMT are settings of it.
+// numbers the comments give. T5, MarianMT and Firefox's models, whose decoder is recurrent, are settings of it.
 package transformer
 
 import (
@@ -16,6 +16,7 @@ type Model struct {
 	config                           Config
 	sourceEmbedding, targetEmbedding *graph.Param
 	factorEmbeddings                 []*graph.Param
+	frequencies                      []float64
 	encoder, decoder                 stack
 	output                           graph.Dense
 	params                           []*graph.Param
@@ -27,15 +28,17 @@ type stack struct {
 }
 
 type layer struct {
-	self        selfAttention
+	self        selfSublayer
 	cross       crossAttention // in the decoder only
 	feedForward feedForward
 }
 
-type selfAttention struct {
+// selfSublayer mixes the tokens of one side: by self-attention or, in a decoder with Config.SSRU, by recurrence.
+type selfSublayer struct {
 	attention graph.Attention
 	norm      graph.Norm
-	qkv, out  graph.Dense
+	qkv, out  graph.Dense // of self-attention
+	gates     graph.Dense // of the SSRU
 }
 
 type crossAttention struct {
@@ -53,8 +56,12 @@ type feedForward struct {
 // String implements models.Network.
 func (m *Model) String() string {
 	c := &m.config
-	return fmt.Sprintf("Transformer, dim %d, feed-forward %d, heads %d, layers %d + %d",
-		c.Dim, c.FeedForward, c.Heads, c.EncoderLayers, c.DecoderLayers)
+	name := "Transformer"
+	if c.SSRU {
+		name = "Transformer with an SSRU decoder"
+	}
+	return fmt.Sprintf("%s, dim %d, feed-forward %d, heads %d, layers %d + %d",
+		name, c.Dim, c.FeedForward, c.Heads, c.EncoderLayers, c.DecoderLayers)
 }
 
 // Config returns the settings that the model was built with.
@@ -92,8 +99,7 @@ func (m *Model) Decode(g graph.Ops, tokens graph.Value, source models.Memory) gr
 	x := m.position(g, g.Embed(m.targetEmbedding, tokens))
 	for i := range m.decoder.layers {
 		l := &m.decoder.layers[i]
-		qkv := g.Linear(m.preNorm(g, x, l.self.norm), l.self.qkv)
-		x = m.residual(g, x, g.Linear(g.CausalAttention(qkv, l.self.attention), l.self.out), l.self.norm)
+		x = m.residual(g, x, m.readHistory(g, m.preNorm(g, x, l.self.norm), &l.self), l.self.norm)
 
 		query := g.Linear(m.preNorm(g, x, l.cross.norm), l.cross.query)
 		context := g.CrossAttention(query, g.Linear(source.Vectors, l.cross.kv), l.cross.attention)
@@ -108,6 +114,14 @@ func (m *Model) Decode(g graph.Ops, tokens graph.Value, source models.Memory) gr
 	return x
 }
 
+// readHistory is the first sublayer of a decoder layer, through which each token sees those before it.
+func (m *Model) readHistory(g graph.Ops, x graph.Value, s *selfSublayer) graph.Value {
+	if m.config.SSRU {
+		return g.SSRU(g.Linear(x, s.gates))
+	}
+	return g.Linear(g.CausalAttention(g.Linear(x, s.qkv), s.attention), s.out)
+}
+
 // Step implements models.Network. It is Decode, for operations that take the target a token at a time.
 func (m *Model) Step(g graph.Ops, tokens graph.Value, source models.Memory, _ []graph.Value) graph.Value {
 	return m.Decode(g, tokens, source)
@@ -119,7 +133,7 @@ func (m *Model) position(g graph.Ops, x graph.Value) graph.Value {
 		x = g.Scale(x, m.rootOfDim())
 	}
 	if m.config.Buckets == 0 {
-		x = g.AddPositions(x)
+		x = g.AddSinusoids(x, m.frequencies)
 	}
 	return g.Dropout(x)
 }
