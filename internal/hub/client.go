@@ -16,7 +16,7 @@ import (
 const maxRedirects = 10
 
 // errUnreachable is wrapped by transient failures, of the network or of the hub's servers, which are worth a retry.
-var errUnreachable = errors.New("the hub cannot be reached")
+var errUnreachable = errors.New("cannot be reached")
 
 // absentError says that a commit has no such file.
 type absentError struct {
@@ -101,12 +101,16 @@ func (c *client) send(ctx context.Context, method, address string, offset int64)
 }
 
 func (c *client) unreachable(reason any) error {
-	return fmt.Errorf("%w at %s (%v)", errUnreachable, c.endpoint.Host, reason)
+	return fmt.Errorf("%s %w (%v)", c.endpoint.Host, errUnreachable, reason)
 }
 
-// timeoutError is the cause of a context that ended because the hub was silent.
-func (c *client) timeoutError(variable string, timeout time.Duration) error {
-	return c.unreachable(fmt.Sprintf("it was silent for %v; %s sets that limit", timeout, variable))
+// timeoutError is the cause of a context that ended because the server was silent.
+func (c *client) timeoutError(limit timeout) error {
+	reason := fmt.Sprintf("it was silent for %v", limit.Duration)
+	if limit.variable != "" {
+		reason += fmt.Sprintf("; %s sets that limit", limit.variable)
+	}
+	return c.unreachable(reason)
 }
 
 // networkError classifies a failed request: a timeout or a network failure is errUnreachable, a cancellation is not.
@@ -123,9 +127,22 @@ func (c *client) networkError(ctx context.Context, err error) error {
 	return c.unreachable(err)
 }
 
-// head returns the answer about a file, whatever its status. Its body is closed.
+// head returns the answer about a file, with its body closed. It asks again while the server says that it is busy,
+// and returns any other status. It does not wait for a network that is down, so that the cache can be used at once.
 func (c *client) head(ctx context.Context, address string) (*http.Response, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.headTimeout, c.timeoutError("HF_HUB_ETAG_TIMEOUT", c.headTimeout))
+	for failures := 1; ; failures++ {
+		response, err := c.headOnce(ctx, address)
+		if err != nil || !isBusy(response.StatusCode) {
+			return response, err
+		}
+		if err := backOff(ctx, failures, c.statusError(response)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c *client) headOnce(ctx context.Context, address string) (*http.Response, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.headTimeout.Duration, c.timeoutError(c.headTimeout))
 	defer cancel()
 	response, err := c.send(ctx, http.MethodHead, address, 0)
 	if err != nil {
@@ -200,12 +217,11 @@ func (c *client) statusError(response *http.Response) error {
 	if status < http.StatusBadRequest {
 		return nil
 	}
-	host := response.Request.URL.Host
-	answer := fmt.Sprintf("%d %s", status, http.StatusText(status))
-	if message := response.Header.Get("X-Error-Message"); message != "" {
-		answer += fmt.Sprintf(", %.300q", message)
-	}
+	host, answer := response.Request.URL.Host, describeStatus(response)
 	tokenAdvice := "set HF_TOKEN to a token that may read it"
+	if c.insecure {
+		tokenAdvice = "give HF_ENDPOINT an https address, as no token is sent without encryption"
+	}
 	if c.token != "" {
 		tokenAdvice = "check that your token is valid and may read it"
 	}
@@ -222,9 +238,16 @@ func (c *client) statusError(response *http.Response) error {
 		return absentError{confirmed: code == "EntryNotFound"}
 	case status == http.StatusForbidden:
 		return fmt.Errorf("%s refused it (%s); %s, or ask whoever runs your mirror or proxy", host, answer, tokenAdvice)
-	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests,
-		status == http.StatusRequestTimeout:
-		return c.unreachable(answer)
+	case isBusy(status):
+		return busyError{c.unreachable(answer), response.Header.Get("Retry-After")}
 	}
 	return fmt.Errorf("%s answered %s", host, answer)
+}
+
+func describeStatus(response *http.Response) string {
+	answer := fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	if message := response.Header.Get("X-Error-Message"); message != "" {
+		answer += fmt.Sprintf(", %.300q", message)
+	}
+	return answer
 }

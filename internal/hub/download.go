@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
-	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
-// maxFruitlessTries is how many requests in a row may fail without taking a download any further.
-const maxFruitlessTries = 3
+// incompleteSuffix marks a download that has not ended.
+const incompleteSuffix = ".incomplete"
 
 // store puts a file's blob into the cache, unless it is there, and links the file to it.
 func (r *Repo) store(ctx context.Context, file string, remote remoteFile) error {
@@ -40,15 +42,23 @@ func (r *Repo) download(ctx context.Context, file string, remote remoteFile, blo
 	if err := makeParent(blob); err != nil {
 		return err
 	}
-	incomplete := blob + ".incomplete"
+	incomplete := blob + incompleteSuffix
 	// Bytes that an earlier process left may be bad, so a wrong hash with them earns one fresh start.
 	tries := 1
 	if _, err := os.Stat(incomplete); err == nil {
 		tries = 2
 	}
+	t := transfer{client: r.client, url: remote.url, announced: remote.size, maxBytes: remote.size}
+	t.report = func(done, size int64) { r.progress(file, done, size) }
+	t.unwritable = unwritable
+	t.refused = func(response *http.Response) error {
+		if err := r.client.statusError(response); err != nil && response.StatusCode != http.StatusNotFound {
+			return err
+		}
+		return fmt.Errorf("the hub lists it, but %s answered %d; try again later",
+			response.Request.URL.Host, response.StatusCode)
+	}
 	for range tries {
-		t := transfer{client: r.client, remote: remote, retryPause: r.retryPause}
-		t.report = func(done int64) { r.progress(file, done, remote.size) }
 		if err := t.complete(ctx, incomplete); err != nil {
 			return err
 		}
@@ -66,133 +76,32 @@ func (r *Repo) download(ctx context.Context, file string, remote remoteFile, blo
 	return fmt.Errorf("%w; try again, and check any mirror or proxy", errWrongHash)
 }
 
-// transfer appends to a partial file the bytes that it lacks.
-type transfer struct {
-	client     *client
-	remote     remoteFile
-	report     func(done int64)
-	retryPause time.Duration
-
-	file *os.File
-	done int64 // the size of file
-}
-
-// complete gives the file at path its whole size, in as many requests as that takes.
-func (t *transfer) complete(ctx context.Context, path string) (err error) {
-	t.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return unwritable(err)
+// Download fetches any address into the file at path, with no token and whatever the hub's variables say. Like Fetch,
+// it uses the proxies, retries, and resumes from path+".incomplete". The caller keeps other writers away from path,
+// and checks the content. progress is as in Options, and its total is -1 while the size is unknown.
+//
+// A file of more than maxBytes is refused. The error for the status 404 wraps fs.ErrNotExist.
+func Download(ctx context.Context, address, path string, maxBytes int64, progress func(done, total int64)) error {
+	endpoint, err := url.Parse(address)
+	if err != nil || !isWebAddress(endpoint) {
+		return fmt.Errorf("%.200q is not an http or https address", address)
 	}
-	defer func() { err = errors.Join(err, t.file.Close()) }()
-	t.done, err = t.file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
+	const stallTimeout = 30 * time.Second
+	s := settings{endpoint: endpoint, stallTimeout: timeout{Duration: stallTimeout}, proxy: *httpproxy.FromEnvironment()}
+	t := transfer{client: newClient(s), url: address, announced: unknownSize, maxBytes: maxBytes, report: progress}
+	defer t.client.http.CloseIdleConnections()
+	t.unwritable = func(err error) error { return err }
+	t.refused = func(response *http.Response) error {
+		if response.StatusCode == http.StatusNotFound {
+			return fmt.Errorf("%s answered 404: %w", endpoint.Host, fs.ErrNotExist)
+		}
+		return fmt.Errorf("%s answered %s", endpoint.Host, describeStatus(response))
 	}
-	if t.done > t.remote.size {
-		if err := t.restart(); err != nil {
-			return err
-		}
-	}
-	t.report(t.done)
-	if err := t.requestUntilDone(ctx); err != nil {
-		return err
-	}
-	return t.file.Sync()
-}
-
-func (t *transfer) restart() error {
-	t.done = 0
-	if _, err := t.file.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	return t.file.Truncate(0)
-}
-
-func (t *transfer) requestUntilDone(ctx context.Context) error {
-	furthest, fruitless := t.done, 0
-	for t.done < t.remote.size {
-		err := t.request(ctx)
-		if !errors.Is(err, errUnreachable) {
-			return err
-		}
-		if t.done > furthest {
-			furthest = t.done
-			fruitless = 0
-			continue
-		}
-		fruitless++
-		if fruitless == maxFruitlessTries {
-			return fmt.Errorf("%w; %d of its %d bytes are kept, so run again to resume", err, t.done, t.remote.size)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(time.Duration(fruitless) * t.retryPause):
-		}
-	}
-	return nil
-}
-
-// request asks once for the rest of the file. It returns nil only if the file is then whole.
-func (t *transfer) request(ctx context.Context) error {
-	c := t.client
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stall := time.AfterFunc(c.stallTimeout, func() {
-		cancel(c.timeoutError("HF_HUB_DOWNLOAD_TIMEOUT", c.stallTimeout))
-	})
-	defer stall.Stop()
-
-	response, err := c.send(ctx, http.MethodGet, t.remote.url, t.done)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if err := t.accept(response); err != nil {
-		return err
-	}
-	buffer := make([]byte, 256<<10)
-	for t.done < t.remote.size {
-		stall.Reset(c.stallTimeout)
-		n, readErr := response.Body.Read(buffer[:min(int64(len(buffer)), t.remote.size-t.done)])
-		stall.Stop() // A slow disk or a slow report is no stall of the hub's.
-		if _, err := t.file.Write(buffer[:n]); err != nil {
-			return unwritable(err)
-		}
-		t.done += int64(n)
-		t.report(t.done)
-		if readErr != nil && t.done < t.remote.size {
-			return c.networkError(ctx, readErr)
-		}
-	}
-	return nil
-}
-
-// accept checks that a response continues the file. If the server ignored the range, the file starts again.
-func (t *transfer) accept(response *http.Response) error {
-	host := response.Request.URL.Host
-	switch response.StatusCode {
-	case http.StatusOK:
-		if length := response.ContentLength; length >= 0 && length != t.remote.size {
-			return fmt.Errorf("%s sends %d bytes where %d were announced; check any mirror or proxy",
-				host, length, t.remote.size)
-		}
-		return t.restart()
-	case http.StatusPartialContent:
-		if strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", t.done)) {
-			return nil
-		}
-	case http.StatusRequestedRangeNotSatisfiable:
-	default:
-		err := t.client.statusError(response)
-		if err == nil || response.StatusCode == http.StatusNotFound {
-			return fmt.Errorf("the hub lists it, but %s answered %d; try again later", host, response.StatusCode)
+	if err := t.complete(ctx, path+incompleteSuffix); err != nil {
+		if t.done == 0 {
+			_ = os.Remove(path + incompleteSuffix)
 		}
 		return err
 	}
-	// The server mishandles ranges, so the next request asks for the whole file.
-	if err := t.restart(); err != nil {
-		return err
-	}
-	return t.client.unreachable("it did not send the bytes that were asked for")
+	return os.Rename(path+incompleteSuffix, path)
 }

@@ -29,6 +29,8 @@ var (
 	weightsHash = fmt.Sprintf("%x", sha256.Sum256([]byte(weights)))
 )
 
+func init() { firstPause = 0 }
+
 // fakeHub answers as the hub does. It redirects to itself for a small file, and to another server for a large one.
 type fakeHub struct {
 	t            *testing.T
@@ -148,7 +150,6 @@ func (f *fakeHub) open(name string) *Repo {
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	repo.retryPause = 0
 	return repo
 }
 

@@ -12,6 +12,8 @@
 //	HF_HUB_ETAG_TIMEOUT                   seconds to wait for a file's description; by default 10
 //	HF_HUB_DOWNLOAD_TIMEOUT               seconds that a download may stall; by default 10
 //	HTTPS_PROXY, HTTP_PROXY, NO_PROXY     also in lower case
+//
+// A token is sent only over TLS, or to this machine. [Download] fetches a file from any other server.
 package hub
 
 import (
@@ -20,11 +22,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"time"
 )
 
-// ErrNotCached is wrapped by the error about a model or a file that the cache knows nothing of, when the hub cannot
-// be asked. Such a file may or may not exist, so the error is not fs.ErrNotExist.
+// ErrNotCached is wrapped by the error about a model or a file that the cache knows nothing of, when the Repo is
+// Offline. Such a file may or may not exist, so the error is not fs.ErrNotExist.
 var ErrNotCached = errors.New("not in the cache")
 
 // probeFile is the file that is asked for to learn a revision's commit. Mirrors that serve only files can answer that.
@@ -47,10 +48,9 @@ type Repo struct {
 	// Offline says why only the cache is used, so that Commit may be out of date. It is nil otherwise.
 	Offline error
 
-	cache      cache
-	client     *client
-	progress   func(file string, done, total int64)
-	retryPause time.Duration
+	cache    cache
+	client   *client
+	progress func(file string, done, total int64)
 }
 
 // Open resolves a model's name, owner/name or owner/name@revision, to a commit. If the hub cannot be reached, that
@@ -71,13 +71,12 @@ func Open(ctx context.Context, name string, options Options) (*Repo, error) {
 		return nil, err
 	}
 	r := &Repo{
-		Name:       model,
-		Revision:   revision,
-		Offline:    settings.offline,
-		cache:      newCache(settings.cacheDir, model),
-		client:     newClient(settings),
-		progress:   options.Progress,
-		retryPause: time.Second,
+		Name:     model,
+		Revision: revision,
+		Offline:  settings.offline,
+		cache:    newCache(settings.cacheDir, model),
+		client:   newClient(settings),
+		progress: options.Progress,
 	}
 	if err := r.resolve(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -107,14 +106,14 @@ func (r *Repo) resolve(ctx context.Context) error {
 		r.Offline = err
 	}
 	if !isCached {
-		return r.notCached(r.Offline)
+		return r.notCached()
 	}
 	r.Commit = cached
 	return nil
 }
 
-func (r *Repo) notCached(reason error) error {
-	return fmt.Errorf("%w %s, and %v", ErrNotCached, r.cache.root, reason)
+func (r *Repo) notCached() error {
+	return fmt.Errorf("%w %s, and %v", ErrNotCached, r.cache.root, r.Offline)
 }
 
 // Size returns a file's size in bytes without downloading it. Its errors are those of Fetch.
@@ -185,21 +184,19 @@ func (r *Repo) describe(ctx context.Context, file string) (remoteFile, error) {
 	if r.cache.isMarked(noExistFolder, r.Commit, file) {
 		return remoteFile{}, absentError{}
 	}
-	unreachable := r.Offline
-	if unreachable == nil {
+	if r.Offline == nil {
 		remote, err := r.client.describe(ctx, r.Name, r.Commit, file)
 		if absent, ok := errors.AsType[absentError](err); ok {
 			r.cache.markAbsent(r.Commit, file, absent.confirmed)
 		}
-		if !errors.Is(err, errUnreachable) {
+		if !errors.Is(err, errUnreachable) || !r.cache.isMarked(notServedFolder, r.Commit, file) {
 			return remote, err
 		}
-		unreachable = err
 	}
 	if r.cache.isMarked(notServedFolder, r.Commit, file) {
 		return remoteFile{}, absentError{}
 	}
-	return remoteFile{}, r.notCached(unreachable)
+	return remoteFile{}, r.notCached()
 }
 
 // failure prefixes an error with the model and the file. It hides any fs.ErrNotExist that comes from the cache's own

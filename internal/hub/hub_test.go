@@ -317,7 +317,7 @@ func TestAnInterruptedDownloadIsResumed(t *testing.T) {
 		sendPart(w, r, 0)
 		<-r.Context().Done()
 	})
-	testenv.ExpectError(t, fetchError(t, f.open(model), "model.bin"), "HF_HUB_DOWNLOAD_TIMEOUT", "3000 of its 10000")
+	testenv.ExpectError(t, fetchError(t, f.open(model), "model.bin"), "HF_HUB_DOWNLOAD_TIMEOUT", "3000 bytes are kept")
 
 	delete(f.env, "HF_HUB_DOWNLOAD_TIMEOUT")
 	f.handle("", nil)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,13 +27,19 @@ const (
 
 // settings are what the environment asks for.
 type settings struct {
-	cacheDir     string
-	endpoint     *url.URL
-	token        string // empty for none
-	offline      error  // names the variable that forbids the network; nil if none does
-	headTimeout  time.Duration
-	stallTimeout time.Duration
-	proxy        httpproxy.Config
+	cacheDir                  string
+	endpoint                  *url.URL
+	token                     string // empty for none
+	offline                   error  // names the variable that forbids the network; nil if none does
+	insecure                  bool   // the endpoint is on another machine and has no TLS, so there is no token
+	headTimeout, stallTimeout timeout
+	proxy                     httpproxy.Config
+}
+
+// timeout is a time limit, with the name of the variable that sets it, if there is one.
+type timeout struct {
+	time.Duration
+	variable string
 }
 
 // environment returns the value of a variable. An empty one counts as not set.
@@ -59,10 +66,19 @@ func readSettings(env environment) (settings, error) {
 	}
 	var endpointErr, tokenErr, headErr, stallErr error
 	s.endpoint, endpointErr = env.endpoint()
-	s.token, tokenErr = env.token()
+	s.insecure = endpointErr == nil && s.endpoint.Scheme != "https" && !isLoopback(s.endpoint.Hostname())
+	if !s.insecure {
+		s.token, tokenErr = env.token()
+	}
 	s.headTimeout, headErr = env.timeout("HF_HUB_ETAG_TIMEOUT")
 	s.stallTimeout, stallErr = env.timeout("HF_HUB_DOWNLOAD_TIMEOUT")
 	return s, cmp.Or(endpointErr, tokenErr, headErr, stallErr)
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func isWebAddress(u *url.URL) bool {
+	return u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
 // under joins a name to a folder, and is empty if the folder is unknown.
@@ -100,7 +116,7 @@ func (env environment) isTrue(name string) bool {
 
 func (env environment) endpoint() (*url.URL, error) {
 	endpoint, err := url.Parse(strings.TrimRight(cmp.Or(env("HF_ENDPOINT"), defaultEndpoint), "/"))
-	if err != nil || endpoint.Host == "" || !slices.Contains([]string{"http", "https"}, endpoint.Scheme) {
+	if err != nil || !isWebAddress(endpoint) {
 		return nil, errors.New("HF_ENDPOINT is not an address such as " + defaultEndpoint)
 	}
 	return endpoint, nil
@@ -122,13 +138,13 @@ func (env environment) token() (string, error) {
 	return token, nil
 }
 
-func (env environment) timeout(name string) (time.Duration, error) {
+func (env environment) timeout(name string) (timeout, error) {
 	seconds, err := strconv.ParseFloat(cmp.Or(env(name), "0"), 64)
 	if err == nil && seconds == 0 {
-		return defaultTimeout, nil
+		return timeout{defaultTimeout, name}, nil
 	}
 	if err == nil && seconds > 0 {
-		return time.Duration(min(seconds, maxTimeout.Seconds()) * float64(time.Second)), nil
+		return timeout{time.Duration(min(seconds, maxTimeout.Seconds()) * float64(time.Second)), name}, nil
 	}
-	return 0, fmt.Errorf("%s is %q; set it to a number of seconds", name, env(name))
+	return timeout{}, fmt.Errorf("%s is %q; set it to a number of seconds", name, env(name))
 }
