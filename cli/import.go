@@ -15,10 +15,11 @@ func importCommand() *ucli.Command {
 	var prefix string
 	return &ucli.Command{
 		Name:      "import",
-		Usage:     "make a run of a pretrained T5 or MarianMT model",
+		Usage:     "make a run of a pretrained Firefox, Marian, MarianMT or T5 model",
 		ArgsUsage: "NAME|FOLDER",
-		Description: `FOLDER holds a model as transformers saves it. If there is no such folder, NAME is fetched from
-the Hugging Face Hub, as owner/name or owner/name@revision.
+		Description: `FOLDER holds a model of Firefox's, gzipped or not, an .npz of Marian's, or a model as
+transformers saves it. If there is no such folder, NAME is fetched from the Hugging Face Hub, as
+owner/name or owner/name@revision.
 
    nmtx import google-t5/t5-small --src-lang en --tgt-lang fr --run base
    nmtx export model.onnx --run base --int8`,
@@ -37,6 +38,7 @@ the Hugging Face Hub, as owner/name or owner/name@revision.
 			if c.IsSet("prefix") {
 				o.Prefix = &prefix
 			}
+			saveBeforeExit() // an interrupt must wait until the unfinished run has been removed
 			display := progress.New(c.App.ErrWriter)
 			defer display.Close()
 			o.Note = func(message string) { display.Printf("%s", message) }

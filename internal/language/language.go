@@ -8,6 +8,7 @@ package language
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -97,8 +98,8 @@ const (
 	usualRegion                // pt-BR for pt
 	noRegion                   // pt for pt-BR
 	enclosingRegion            // es-419 for es-MX, pt-PT for pt-AO
-	sameRegion                 // zh-Hans for zh
-	sameTag
+	sameRegion                 // nb for no, ca for ca-valencia
+	equivalent                 // zh-Hans for zh
 )
 
 // Fit says how well the language offered serves one who wants another: the higher, the better.
@@ -109,8 +110,8 @@ func Fit(wanted, offered string) int {
 	switch {
 	case wanted == "" || offered == "":
 		return 0
-	case wantedOK && w == o || strings.EqualFold(wanted, offered):
-		return sameTag
+	case strings.EqualFold(wanted, offered):
+		return equivalent
 	case !sameLanguage(Primary(wanted), Primary(offered)):
 		return 0
 	case !wantedOK || !offeredOK:
@@ -118,11 +119,13 @@ func Fit(wanted, offered string) int {
 	case Script(wanted) != Script(offered):
 		return 0
 	}
-	_, _, wantedRegion := w.Raw()
-	_, _, offeredRegion := o.Raw()
+	wantedBase, _, wantedRegion := w.Raw()
+	offeredBase, _, offeredRegion := o.Raw()
 	_, _, parentRegion := w.Parent().Raw()
 	likelyRegion, _ := w.Region()
 	switch none := (language.Region{}); {
+	case offeredRegion == wantedRegion && offeredBase == wantedBase && slices.Equal(o.Variants(), w.Variants()):
+		return equivalent
 	case offeredRegion == wantedRegion:
 		return sameRegion
 	case offeredRegion == none:

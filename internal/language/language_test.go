@@ -81,7 +81,7 @@ func FuzzCanonical(f *testing.F) {
 	f.Add("sr_RS.UTF-8@latin")
 	f.Add("b+cmn+Hant")
 	f.Fuzz(func(t *testing.T, code string) {
-		if _, ok := Parse(code); ok && Fit(code, code) != sameTag {
+		if _, ok := Parse(code); ok && Fit(code, code) != equivalent {
 			t.Errorf("%q does not fit itself", code)
 		}
 		Primary(Canonical(code))

@@ -28,6 +28,16 @@ var dtypes = []*dtype{
 	{"BOOL", "BoolStorage", 1, nil},
 }
 
+// findDtype returns the type that has the given name in safetensors, or nil.
+func findDtype(name string) *dtype {
+	for _, d := range dtypes {
+		if d.name == name {
+			return d
+		}
+	}
+	return nil
+}
+
 func decodeFloat32(dst []float32, src []byte) {
 	for i := range dst {
 		dst[i] = math.Float32frombits(binary.LittleEndian.Uint32(src[4*i:]))

@@ -34,8 +34,8 @@ func denseTensor(dtypeName string, shape []int, data *io.SectionReader) (*tensor
 	}
 	s := &storage{dtype: &dtype{name: dtypeName}, length: int64(elements), data: data}
 	fits := s.length <= 2*data.Size() // no type of the format takes less than 4 bits
-	if i := slices.IndexFunc(dtypes, func(d *dtype) bool { return d.name == dtypeName }); i >= 0 {
-		s.dtype = dtypes[i]
+	if known := findDtype(dtypeName); known != nil {
+		s.dtype = known
 		fits = s.length*s.dtype.size == data.Size()
 	}
 	if !fits {

@@ -19,10 +19,15 @@ type torchZip struct {
 	records map[string]*zip.File // by their names inside the folder
 }
 
-func listTorchZip(file *io.SectionReader) (map[string]*tensor, error) {
+// listZip reads a file of torch.save or, if all its records are arrays, an .npz.
+func listZip(file *io.SectionReader) (map[string]*tensor, error) {
 	directory, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return nil, damaged("it is cut short, or its zip directory cannot be read (%v)", err)
+	}
+	isOther := func(record *zip.File) bool { return !strings.HasSuffix(record.Name, npySuffix) }
+	if !slices.ContainsFunc(directory.File, isOther) {
+		return listNpz(file, directory.File)
 	}
 	archive := torchZip{file: file, records: map[string]*zip.File{}}
 	for _, record := range directory.File {
@@ -82,7 +87,7 @@ func (z torchZip) checkByteOrder() error {
 	return nil
 }
 
-// open returns a record's bytes, and a function that compares them with their CRC, reading them on its first call.
+// open is openStored for the record of the given name.
 func (z torchZip) open(name string) (data *io.SectionReader, verify func() error, err error) {
 	record := z.records[name]
 	if record == nil {
@@ -91,11 +96,18 @@ func (z torchZip) open(name string) (data *io.SectionReader, verify func() error
 	if record.Method != zip.Store {
 		return nil, nil, fmt.Errorf("its record %q is compressed, which torch.save never does; %s", name, resave)
 	}
+	return openStored(z.file, record)
+}
+
+// openStored returns the bytes of an uncompressed record of a zip, and a function that compares them with their
+// CRC, reading them on its first call.
+func openStored(file *io.SectionReader, record *zip.File) (data *io.SectionReader, verify func() error, err error) {
+	name := record.Name
 	offset, err := record.DataOffset()
-	if err != nil || offset < 0 || offset > z.file.Size() || record.UncompressedSize64 > uint64(z.file.Size()-offset) {
+	if err != nil || offset < 0 || offset > file.Size() || record.UncompressedSize64 > uint64(file.Size()-offset) {
 		return nil, nil, damaged("its record %q is not where its zip directory says", name)
 	}
-	data = io.NewSectionReader(z.file, offset, int64(record.UncompressedSize64))
+	data = io.NewSectionReader(file, offset, int64(record.UncompressedSize64))
 	verify = sync.OnceValue(func() error {
 		if record.CRC32 == 0 { // torch.save can be told to compute none.
 			return nil

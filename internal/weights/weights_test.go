@@ -3,6 +3,7 @@ package weights
 import (
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -333,10 +334,51 @@ func TestATensorOfSeveralChunks(t *testing.T) {
 	}
 }
 
+// marianFixtures are tiny models that scripts/reference/tiny_marian.py writes. The importer's tests check their numbers.
+var marianFixtures = []string{
+	"../../../cli/testdata/import/firefox-two-vocabularies/model.enfr.intgemm.alphas.bin",
+	"../../../cli/testdata/import/marian-npz/opus.npz",
+}
+
+func TestADamagedMarianFileIsRefused(t *testing.T) {
+	data := fixture(t, marianFixtures[0])
+	for size := 0; size < len(data); size += 97 {
+		if _, err := list(section(data[:size])); !errors.Is(err, ErrDamaged) {
+			t.Fatalf("cut to %d bytes: got error %v", size, err)
+		}
+	}
+	for offset, want := range map[int]string{13: "the limit is 16384", 20: "cannot be read", 26: "type 0x10101 is not"} {
+		changed := bytes.Clone(data)
+		changed[offset]++
+		_, err := list(section(changed))
+		testenv.ExpectError(t, err, want)
+	}
+}
+
+func TestGunzipStopsAtItsLimit(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if _, err := w.Write(make([]byte, 1<<20+1)); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	_, err := Gunzip(section(packed.Bytes()), 1<<20)
+	testenv.ExpectError(t, err, "more than the limit of 1 MiB")
+}
+
+func FuzzNpy(f *testing.F) {
+	f.Add([]byte(npyMagic + "\x01\x00\x38\x00{'descr': '<f4', 'fortran_order': False, 'shape': (1,), }\x00\x00\x00"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if array, err := npyTensor(section(data)); err == nil && array.elements > len(data) {
+			t.Errorf("%d bytes hold %d elements", len(data), array.elements)
+		}
+	})
+}
+
 // FuzzFile checks that no file causes a panic, and that all that is read is finite. The stream form has no
 // checksum, so its seeds take the fuzzer into the pickle interpreter.
 func FuzzFile(f *testing.F) {
-	for _, file := range append([]string{"foreign_stream.bin", "nested.bin", "negated.bin"}, fixtures...) {
+	refused := []string{"foreign_stream.bin", "nested.bin", "negated.bin"}
+	for _, file := range slices.Concat(refused, fixtures, marianFixtures) {
 		f.Add(fixture(f, file))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -39,8 +39,15 @@ type kindConfig struct {
 	PrunedHeads  map[string]any `json:"pruned_heads"`
 }
 
+// configured is a family whose settings are a config.json, which is decoded into it.
+type configured interface {
+	family
+	// network returns the settings, with the numbers of rows that the stored embeddings have.
+	network() (transformer.Shape, error)
+}
+
 // parseConfig returns the family that a config.json describes, and its network, which can be built.
-func parseConfig(config []byte) (f family, shape transformer.Shape, err error) {
+func parseConfig(config []byte) (f configured, shape transformer.Shape, err error) {
 	kind := kindConfig{IsEncoderDecoder: true}
 	if err := parseJSON(config, &kind); err != nil {
 		return nil, shape, err
@@ -51,7 +58,7 @@ func parseConfig(config []byte) (f family, shape transformer.Shape, err error) {
 		f = newT5()
 		classes = []string{"T5ForConditionalGeneration", "T5WithLMHeadModel"}
 	case "marian":
-		f = newMarian()
+		f = newMarianMT()
 		classes = []string{"MarianMTModel"}
 	default:
 		return nil, shape, fmt.Errorf("%w; nmtx imports t5 and marian", notImplemented("model_type", kind.ModelType))
@@ -66,15 +73,20 @@ func parseConfig(config []byte) (f family, shape transformer.Shape, err error) {
 	if err != nil {
 		return nil, shape, err
 	}
+	return f, shape, checkStoredShape(shape)
+}
+
+// checkStoredShape refuses the network of a model's settings if it cannot be built or is too large.
+func checkStoredShape(shape transformer.Shape) error {
 	for _, rows := range []int{shape.SourceTokens, shape.TargetTokens} {
 		if rows < 1 || rows > arch.MaxVocab {
-			return nil, shape, fmt.Errorf("the vocabulary has %d rows; it must have from 1 to %d", rows, arch.MaxVocab)
+			return fmt.Errorf("the vocabulary has %d rows; it must have from 1 to %d", rows, arch.MaxVocab)
 		}
 	}
 	if err := shape.Check(); err != nil {
-		return nil, shape, err
+		return err
 	}
-	return f, shape, checkSize(shape)
+	return checkSize(shape)
 }
 
 // check refuses a model that is not of one of the given classes of transformers, or is quantized or pruned.
@@ -150,6 +162,8 @@ func (g generation) check() error {
 	switch {
 	case g.Pad == nil || g.End == nil:
 		return errors.New("pad_token_id or eos_token_id is missing")
+	case min(*g.Pad, *g.End, *cmp.Or(g.Start, g.Pad)) < 0:
+		return errors.New("a control token has a negative id")
 	case g.ForcedStart != nil:
 		return notImplemented("forced_bos_token_id", *g.ForcedStart)
 	case len(g.ForcedTokens) > 0:
@@ -169,7 +183,7 @@ func (g generation) check() error {
 
 // notImplemented refuses a key's value, which it shows as JSON.
 func notImplemented(key string, value any) error {
-	text, _ := json.Marshal(value) // the value came from JSON
+	text, _ := json.Marshal(value) // for the few values of YAML that JSON lacks, the key must do
 	return fmt.Errorf("%s %.80s is not implemented", key, text)
 }
 

@@ -1,9 +1,11 @@
 package importer
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +15,8 @@ import (
 )
 
 const (
-	// maxSmallFileBytes bounds each file but the weights. The largest is a vocabulary, of a few MB.
-	maxSmallFileBytes = 32 << 20
+	// maxSmallFileBytes bounds each file but the weights. The largest is a shortlist, of up to 15 MB.
+	maxSmallFileBytes = 64 << 20
 	// maxWeightBytes bounds all the weight files together. It is twice what the largest model takes in float32,
 	// since a file may hold an embedding more than once.
 	maxWeightBytes = 4_000_000_000
@@ -69,13 +71,21 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, hub.ErrNotCached)
 }
 
-// read returns the content of any file but the weights.
+// read returns the content of any file but the weights, unpacked if it is gzipped.
 func read(ctx context.Context, files Files, name string) ([]byte, error) {
 	path, err := files.Fetch(ctx, name, maxSmallFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(path)
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := weights.Gunzip(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), maxSmallFileBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return io.ReadAll(content)
 }
 
 // readOptional returns nil for a file that does not exist.
@@ -106,8 +116,8 @@ func readOptionalJSON(ctx context.Context, files Files, name string, dst any) er
 	return nil
 }
 
-// fetchWeights returns the paths of the weight files. It adds up their sizes before it fetches any.
-func fetchWeights(ctx context.Context, files Files) ([]string, error) {
+// openWeights fetches and opens the weight files of transformers. It adds up their sizes before it fetches any.
+func openWeights(ctx context.Context, files Files) (*weights.File, error) {
 	names, err := findWeights(ctx, files)
 	if err != nil {
 		return nil, err
@@ -132,7 +142,7 @@ func fetchWeights(ctx context.Context, files Files) ([]string, error) {
 		}
 		paths = append(paths, path)
 	}
-	return paths, nil
+	return weights.Open(paths...)
 }
 
 // findWeights returns the name of the one weight file, or those of the shards.

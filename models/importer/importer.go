@@ -1,12 +1,15 @@
-// Package importer turns a model in the file layout of Hugging Face's transformers into a models.Translator.
+// Package importer turns a published model into a models.Translator. It reads T5 and MarianMT as Hugging Face's
+// transformers saves them, and the files of the Marian toolkit itself, in which Firefox's models come.
 //
-// Each family of models is one file here. It reads the family's config.json and vocabulary, and says which stored
+// Each family of models is a file here. It reads the family's settings and vocabularies, and says which stored
 // tensors make each parameter of the one Transformer. What a family does not know, it refuses by name.
 package importer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"nmtx/internal/hub"
@@ -14,7 +17,6 @@ import (
 	"nmtx/models"
 	"nmtx/models/arch"
 	"nmtx/models/transformer"
-	"nmtx/models/vocab"
 )
 
 const (
@@ -27,10 +29,12 @@ const (
 
 // Options chooses among the translations that a model offers.
 type Options struct {
-	// SourceLang and TargetLang are codes of two or three letters. Either may be empty if just one pair fits.
+	// SourceLang and TargetLang are language tags. Either may be empty if just one pair fits.
 	SourceLang, TargetLang string
 	// Prefix is the text that goes before every sentence, and may be empty. nil: the languages choose it.
 	Prefix *string
+	// Weights names the weight file of a Marian model in a Folder that has several. It is empty otherwise.
+	Weights string
 }
 
 // Model is an imported model, with what a run folder needs to describe it.
@@ -41,29 +45,54 @@ type Model struct {
 	Architecture string
 	Settings     arch.Settings
 	Details      json.RawMessage
+	// Notes tell the user of anything in the files that was passed over.
+	Notes []string
 }
 
-// family is a kind of model, as one config.json describes it.
+// family is a kind of model, as one model's settings describe it.
 type family interface {
-	// network returns the settings, with the numbers of rows that the stored embeddings have.
-	network() (transformer.Shape, error)
 	// trainedLength is the most tokens that a sentence could have in training.
 	trainedLength() int
 	// search returns the settings of decoding that suit the family.
 	search() models.Search
 	// readText reads the vocabularies and finds the pairs of languages.
-	readText(ctx context.Context, files Files) (*textFiles, error)
+	readText(ctx context.Context, files Files, o Options) (*textFiles, error)
 	// mapTensors says where each parameter is stored. It may correct the shape by the tensors that exist.
 	mapTensors(shape *transformer.Shape, text *textFiles, stored *weights.File) *mapping
 }
 
 // Import reads a model. All that can be refused without the weights is refused before they are asked for.
 func Import(ctx context.Context, files Files, o Options) (*Model, error) {
+	if folder, ok := files.(Folder); ok {
+		m, err := findMarian(folder, o)
+		if err != nil {
+			return nil, err
+		}
+		if m != nil {
+			return m.convert(ctx, o)
+		}
+	}
 	f, shape, err := readFamily(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	text, err := f.readText(ctx, files)
+	var stored *weights.File
+	defer func() {
+		if stored != nil {
+			_ = stored.Close()
+		}
+	}()
+	return convert(ctx, files, f, shape, o, func() (*weights.File, error) {
+		stored, err = openWeights(ctx, files)
+		return stored, err
+	})
+}
+
+// convert reads a model whose family and stored shape are known. It calls open last, since that may download.
+func convert(
+	ctx context.Context, files Files, f family, shape transformer.Shape, o Options, open func() (*weights.File, error),
+) (*Model, error) {
+	text, err := f.readText(ctx, files, o)
 	if err != nil {
 		return nil, err
 	}
@@ -84,37 +113,49 @@ func Import(ctx context.Context, files Files, o Options) (*Model, error) {
 	if f.trainedLength() <= frame {
 		return nil, fmt.Errorf("%s: a length of %d tokens leaves no room for a sentence", configFile, f.trainedLength())
 	}
-	card, err := readOptional(ctx, files, "README.md")
+	m := new(Model)
+	card, err := read(ctx, files, "README.md")
+	if errors.Is(err, hub.ErrNotCached) {
+		m.Notes = append(m.Notes, "the cache lacks README.md, so the licence is unknown")
+	} else if err != nil && !isAbsent(err) {
+		return nil, err
+	}
+	stored, err := open()
 	if err != nil {
 		return nil, err
 	}
-	network, err := readNetwork(ctx, files, f, shape, text)
+	tensors := f.mapTensors(&shape, text, stored)
+	network, err := tensors.read(ctx, shape, stored)
 	if err != nil {
 		return nil, err
 	}
 
-	m := new(Model)
+	m.Notes = append(m.Notes, tensors.notes...)
 	m.Architecture, m.Settings, m.Details = arch.Describe(network)
 	m.Settings.SourceVocab, m.Settings.TargetVocab = len(text.source.Words()), len(text.target.Words())
 	m.Settings.SourceLang, m.Settings.TargetLang = pair.source, pair.target
 	m.Settings.Tokenizer = "moses"
 	m.Translator = &models.Translator{
-		Network: network,
-		Source:  text.source.Vocab,
-		Target:  text.target.Vocab,
-		Text:    m.Settings.Text(maxWords, nil),
-		Origin:  models.Origin{License: hub.License(card), Prefix: pair.prefix},
+		Network:   network,
+		Source:    text.source.Vocab,
+		Target:    text.target.Vocab,
+		Text:      m.Settings.Text(maxWords, nil),
+		Origin:    models.Origin{License: cmp.Or(hub.License(card), text.license), Prefix: pair.prefix},
+		Search:    f.search(),
+		Shortlist: text.shortlist,
 	}
 	m.Text.SourcePieces = text.sourcePieces.file
 	m.Text.TargetPieces = text.targetPieces.file
 	m.Text.MaxTokens = min(f.trainedLength()-frame, maxTokens)
-	m.Search = f.search()
 	return m, nil
 }
 
 // readFamily reads config.json, and refuses a network that cannot be built or is too large.
 func readFamily(ctx context.Context, files Files) (family, transformer.Shape, error) {
 	config, err := read(ctx, files, configFile)
+	if _, isFolder := files.(Folder); isFolder && isAbsent(err) {
+		err = fmt.Errorf("%w, and the folder has no model.*.bin of Firefox's and no .npz of Marian's", err)
+	}
 	if err != nil {
 		return nil, transformer.Shape{}, err
 	}
@@ -123,36 +164,4 @@ func readFamily(ctx context.Context, files Files) (family, transformer.Shape, er
 		return nil, shape, fmt.Errorf("%s: %w", configFile, err)
 	}
 	return f, shape, nil
-}
-
-func readNetwork(
-	ctx context.Context, files Files, f family, shape transformer.Shape, text *textFiles,
-) (*transformer.Model, error) {
-	paths, err := fetchWeights(ctx, files)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := weights.Open(paths...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = stored.Close() }()
-	m := f.mapTensors(&shape, text, stored)
-	if err := checkSize(shape); err != nil {
-		return nil, err
-	}
-	if err := m.checkNames(stored); err != nil {
-		return nil, err
-	}
-	network := transformer.New(shape)
-	if err := m.fill(ctx, network, stored); err != nil {
-		return nil, err
-	}
-	// <s> is a copy of another token's row, as a rule of <pad>'s. Where the output layer has a bias, this keeps
-	// the copy from taking a share of the softmax.
-	if bias := network.Output().Bias; bias != nil {
-		const logOfNegligibleShare = -40
-		bias.Data[vocab.Start] += logOfNegligibleShare
-	}
-	return network, nil
 }

@@ -22,25 +22,40 @@ func fixture(parts ...string) []byte {
 
 func TestLanguagesChooseTheToken(t *testing.T) {
 	tokens := []string{
-		">>fr_CA<<", ">>fr<<", ">>deu<<", ">>cmn_Hans<<", ">>cmn_Hant<<", ">>srp_Latn<<", ">>nob<<", ">>tgl<<", "▁a",
+		">>fr_CA<<", ">>fr<<", ">>deu<<", ">>cmn_Hans<<", ">>cmn_Hant<<", ">>srp_Latn<<", ">>nob<<", ">>cmn<<", "▁a",
 	}
 	all := marianTokenizer{SourceLang: "en+es", TargetLang: "mul"}.offers(tokens)
 	for code, want := range map[string]offer{
-		"fr":      {"es", "fr", ">>fr<<"},
-		"fra":     {"es", "fr", ">>fr<<"},
-		"fr-CA":   {"es", "fr", ">>fr_CA<<"},
-		"de":      {"es", "de", ">>deu<<"},
-		"zh-Hant": {"es", "zh", ">>cmn_Hant<<"},
-		"sr":      {"es", "sr", ">>srp_Latn<<"},
-		"nb":      {"es", "nb", ">>nob<<"},
-		"tl":      {"es", "fil", ">>tgl<<"},
+		"fr":    {"es", "fr", ">>fr<<"},
+		"fra":   {"es", "fr", ">>fr<<"},
+		"fr-CA": {"es", "fr-CA", ">>fr_CA<<"},
+		"de-AT": {"es", "de", ">>deu<<"},
+		"zh":    {"es", "zh-Hans", ">>cmn_Hans<<"},
+		"zh-CN": {"es", "zh-Hans", ">>cmn_Hans<<"},
+		"zh-TW": {"es", "zh-Hant", ">>cmn_Hant<<"},
+		"zht":   {"es", "zh-Hant", ">>cmn_Hant<<"},
+		"sr":    {"es", "sr-Latn", ">>srp_Latn<<"},
+		"no":    {"es", "nb", ">>nob<<"},
 	} {
 		if got, err := all.choose(Options{SourceLang: "spa", TargetLang: code}); err != nil || got != want {
 			t.Errorf("%s gives %v, %v", code, got, err)
 		}
 	}
-	_, err := all.choose(Options{SourceLang: "en", TargetLang: "zh"})
-	testenv.ExpectError(t, err, "offers en to cmn_Hans, cmn_Hant; choose")
+	_, err := all.choose(Options{SourceLang: "en", TargetLang: "sr-Cyrl"})
+	testenv.ExpectError(t, err, "does not translate en to sr-Cyrl")
+}
+
+func TestTheCodesOfOPUSBecomeStandardTags(t *testing.T) {
+	for code, want := range map[string]string{"jap": "ja", "pob": "pt-BR", "zhs": "zh-Hans", "zht": "zh-Hant"} {
+		for _, wanted := range []string{"", code, want} {
+			got, err := marianTokenizer{SourceLang: "en", TargetLang: code}.offers(nil).choose(Options{TargetLang: wanted})
+			if got.target != want {
+				t.Errorf("%s, asked for as %q: got %v, %v", code, wanted, got, err)
+			}
+		}
+	}
+	_, err := marianTokenizer{SourceLang: "en", TargetLang: "ze_zh"}.offers(nil).choose(Options{})
+	testenv.ExpectError(t, err, "no single target language")
 }
 
 func TestModelWithOnePairNeedsNoLanguagesAndRefusesOthers(t *testing.T) {

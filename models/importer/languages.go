@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ const anyLanguage = ""
 
 type offers []offer
 
-// choose returns the one offer that fits the options, with the shortest codes of its languages.
+// choose returns the one offer that fits the options, with the canonical tags of its languages.
 func (all offers) choose(o Options) (offer, error) {
 	if err := checkCode(sourceField, o.SourceLang); err != nil {
 		return offer{}, err
@@ -39,8 +38,9 @@ func (all offers) choose(o Options) (offer, error) {
 		if err != nil {
 			return offer{}, err
 		}
-		chosen.source = cmp.Or(chosen.source, found.source)
-		chosen.target = cmp.Or(chosen.target, found.target)
+		// A model for pt serves one who asks for pt-BR, and is still a model for pt.
+		chosen.source = cmp.Or(registered(found.source), chosen.source)
+		chosen.target = cmp.Or(registered(found.target), chosen.target)
 		chosen.prefix = found.prefix
 	}
 	if o.Prefix != nil {
@@ -52,8 +52,8 @@ func (all offers) choose(o Options) (offer, error) {
 	if chosen.target == anyLanguage {
 		return offer{}, field.Errorf("the model's files name no single target language; give %s", targetField)
 	}
-	chosen.source = language.Primary(chosen.source)
-	chosen.target = language.Primary(chosen.target)
+	chosen.source = language.Canonical(chosen.source)
+	chosen.target = language.Canonical(chosen.target)
 	return chosen, nil
 }
 
@@ -74,31 +74,25 @@ func (all offers) find(o Options) (offer, error) {
 	return offer{}, field.Errorf("the model offers %s; choose with %s and %s", found, sourceField, targetField)
 }
 
-// fitting returns the offers whose language on one side fits the wanted code best: those that spell it the same,
-// or else those with another code for it (fra for fr), or else its variants (fr_CA for fr).
+// fitting returns the offers whose language on one side fits the wanted code best. Of several codes for one
+// language it takes the first, which in a vocabulary is the commonest: cmn_Hans before cmn. If a code names no
+// script, and the model has the language in another script than the usual one only, that will do.
 func (all offers) fitting(wanted string, side func(offer) string) offers {
 	if wanted == "" {
 		return all
 	}
-	var same, synonyms, variants offers
+	var codes []string
 	for _, candidate := range all {
-		code := side(candidate)
-		switch {
-		case code == anyLanguage || code == wanted:
-			same = append(same, candidate)
-		case language.Canonical(code) == language.Canonical(wanted):
-			synonyms = append(synonyms, candidate)
-		case language.Primary(code) == language.Canonical(wanted):
-			variants = append(variants, candidate)
-		}
+		codes = append(codes, side(candidate))
 	}
-	if same != nil {
-		return same
+	best := language.Best(wanted, codes)
+	if best < 0 {
+		bare := language.Canonical(wanted)
+		best = slices.IndexFunc(codes, func(code string) bool {
+			return code == anyLanguage || language.Primary(code) == bare
+		})
 	}
-	if synonyms != nil {
-		return synonyms
-	}
-	return variants
+	return slices.DeleteFunc(slices.Clone(all), func(o offer) bool { return best < 0 || side(o) != codes[best] })
 }
 
 // String lists the offers by source language, as in "en to de, fr; fr to en".
@@ -120,24 +114,26 @@ func (all offers) String() string {
 }
 
 func checkCode(name field.Name, code string) error {
-	if code != "" && !isCode(code) {
+	if registered(code) != code {
 		return field.Errorf("%s is %q; it must be a language's code, such as fr or fra", name, code)
 	}
 	return nil
 }
 
-// isCode reports whether text has the form of a language's code, with or without a variant. Models use codes that
-// no standard has, so the form is all that can be checked.
-func isCode(text string) bool { return codeForm.MatchString(text) }
-
-var codeForm = regexp.MustCompile(`^[a-z]{2,3}([_-][A-Za-z0-9]{2,8}){0,2}$`)
+// registered returns a code if it names a language, and else anyLanguage. Some models use codes that no standard has.
+func registered(code string) string {
+	if _, ok := language.Parse(code); ok {
+		return code
+	}
+	return anyLanguage
+}
 
 // namedLanguages returns the codes in a MarianMT model's name for a side, such as "fr" or "da+no+sv".
 // A group, such as "roa" or "ROMANCE", is anyLanguage.
 func namedLanguages(name string) []string {
 	codes := strings.Split(name, "+")
 	for _, code := range codes {
-		if !isCode(code) || slices.Contains(groupCodes, code) {
+		if registered(code) == anyLanguage || slices.Contains(groupCodes, code) {
 			return []string{anyLanguage}
 		}
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,10 +10,13 @@ import (
 	"nmtx/graph"
 	"nmtx/internal/weights"
 	"nmtx/models/transformer"
+	"nmtx/models/vocab"
 )
 
 // mapping says which stored tensors make each parameter, by the parameter's name.
 type mapping struct {
+	// settingsName names what describes the network, for errors.
+	settingsName string
 	// stacks holds the parameters that concatenate the rows of stored tensors, such as a fused QKV projection.
 	stacks map[string][]string
 	tables map[string]table
@@ -23,26 +27,35 @@ type mapping struct {
 
 	// buffer holds one stored tensor at a time.
 	buffer []float32
+	notes  []string
 }
+
+// zeroTensor stands in a stack for a tensor that the model does not have, which counts as zeros.
+const zeroTensor = ""
 
 // table is a parameter with a row for each token, or, as a bias, with a number for each.
 type table struct {
 	*vocabulary
 	// names are those of tied tensors. A file has one or more of them, and they must be equal.
 	names []string
+	// stale is the last of the names if that tensor may differ from the others, and is then passed over.
+	stale string
 }
 
-func newMapping() *mapping {
-	return &mapping{stacks: map[string][]string{}, tables: map[string]table{}}
+func newMapping(settingsName string) *mapping {
+	return &mapping{settingsName: settingsName, stacks: map[string][]string{}, tables: map[string]table{}}
 }
+
+// stack appends a stored tensor to the rows of a parameter.
+func (m *mapping) stack(name, stored string) { m.stacks[name] = append(m.stacks[name], stored) }
 
 // layer maps a dense layer's weight onto those of the stored layers, one after the other, and its bias too
 // if it has one.
 func (m *mapping) layer(name string, biases bool, stored ...string) {
 	for _, layer := range stored {
-		m.stacks[name+".weight"] = append(m.stacks[name+".weight"], layer+".weight")
+		m.stack(name+".weight", layer+".weight")
 		if biases {
-			m.stacks[name+".bias"] = append(m.stacks[name+".bias"], layer+".bias")
+			m.stack(name+".bias", layer+".bias")
 		}
 	}
 }
@@ -61,7 +74,7 @@ func (m *mapping) checkNames(stored *weights.File) error {
 	for _, names := range m.stacks {
 		known = append(known, names...)
 		for _, name := range names {
-			if !has(stored, name) {
+			if name != zeroTensor && !has(stored, name) {
 				missing = append(missing, name)
 			}
 		}
@@ -73,14 +86,14 @@ func (m *mapping) checkNames(stored *weights.File) error {
 		}
 	}
 	if missing != nil {
-		return fmt.Errorf("the weights lack %s, which %s calls for", firstFew(missing), configFile)
+		return fmt.Errorf("the weights lack %s, which %s calls for", firstFew(missing), m.settingsName)
 	}
 	leftOver := slices.DeleteFunc(slices.Clone(stored.Names()), func(name string) bool {
 		return slices.Contains(known, name)
 	})
 	if len(leftOver) > 0 {
 		return fmt.Errorf("the weights have %s, which the network in %s has no place for",
-			firstFew(leftOver), configFile)
+			firstFew(leftOver), m.settingsName)
 	}
 	return nil
 }
@@ -105,42 +118,53 @@ func firstFew(names []string) string {
 	return list
 }
 
-// fill reads every parameter. Besides the network, it holds one embedding in memory.
-func (m *mapping) fill(ctx context.Context, network *transformer.Model, stored *weights.File) error {
+// read builds the network and reads every parameter. Besides the network, it holds one embedding in memory.
+func (m *mapping) read(ctx context.Context, shape transformer.Shape, stored *weights.File) (*transformer.Model, error) {
+	if err := cmp.Or(checkSize(shape), m.checkNames(stored)); err != nil {
+		return nil, err
+	}
+	network := transformer.New(shape)
 	for _, p := range network.Params() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		var err error
-		if t, ok := m.tables[p.Name]; ok {
+		err := ctx.Err()
+		if t, isTable := m.tables[p.Name]; err == nil && isTable {
 			err = m.fillTable(p, t, stored)
-		} else {
-			err = fillStack(p, m.stacks[p.Name], stored)
+		} else if err == nil {
+			err = m.fillStack(p, stored)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, name := range m.sinusoids {
-		if err := m.checkSinusoids(name, network.Config().Dim, stored); err != nil {
-			return err
+		if err := m.checkSinusoids(name, shape.Config, stored); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	// The model has no <s> of its own, and perhaps no <pad>. Where the output layer has a bias, this keeps them from
+	// taking a share of the softmax.
+	if bias := network.Output().Bias; bias != nil {
+		const logOfNegligibleShare = -40
+		bias.Data[vocab.Start] += logOfNegligibleShare
+		if t, ok := m.tables["output.bias"]; ok && t.rows[vocab.Pad] == zeroRow {
+			bias.Data[vocab.Pad] = logOfNegligibleShare
+		}
+	}
+	return network, nil
 }
 
 // fillStack reads tensors straight into a parameter. Both have a dense layer's weight as [outputs, inputs].
-func fillStack(p *graph.Param, names []string, stored *weights.File) error {
+func (m *mapping) fillStack(p *graph.Param, stored *weights.File) error {
+	names := m.stacks[p.Name]
 	if len(names) == 0 {
 		return fmt.Errorf("nmtx knows no tensor for the parameter %s", p.Name)
 	}
 	size := len(p.Data) / len(names)
-	shape := []int{size / p.Cols, p.Cols}
-	if strings.HasSuffix(p.Name, ".bias") || strings.HasSuffix(p.Name, ".gain") {
-		shape = []int{size}
-	}
+	cols := min(size, p.Cols)
 	for i, name := range names {
-		if err := checkShape(stored, name, shape); err != nil {
+		if name == zeroTensor {
+			continue
+		}
+		if err := m.checkShape(stored, name, []int{size / cols, cols}); err != nil {
 			return err
 		}
 		if err := stored.Read(name, p.Data[i*size:(i+1)*size]); err != nil {
@@ -166,21 +190,28 @@ func (m *mapping) fillTable(p *graph.Param, t table, stored *weights.File) error
 			return err
 		}
 		for id, row := range t.rows {
+			if row == zeroRow {
+				continue
+			}
 			src := m.buffer[row*width : (row+1)*width]
 			dst := p.Data[id*width : (id+1)*width]
 			if first == "" {
 				copy(dst, src)
+			} else if !slices.Equal(dst, src) && name == t.stale {
+				m.notes = append(m.notes, fmt.Sprintf("%s is stale, so %s is used in its place", name, first))
+				break
 			} else if !slices.Equal(dst, src) {
-				return fmt.Errorf("the tensors %s and %s differ, though %s ties them", first, name, configFile)
+				return fmt.Errorf("the tensors %s and %s differ, though %s ties them", first, name, m.settingsName)
 			}
 		}
-		first = name
+		first = cmp.Or(first, name)
 	}
 	return nil
 }
 
 // checkSinusoids refuses a table of positions, [positions, dim], that was learned or is laid out in another way.
-func (m *mapping) checkSinusoids(name string, dim int, stored *weights.File) error {
+func (m *mapping) checkSinusoids(name string, c transformer.Config, stored *weights.File) error {
+	dim, frequencies := c.Dim, c.Frequencies()
 	const tolerance = 0.005 // more than bfloat16 rounds a sine by
 	shape, exists := stored.Shape(name)
 	if !exists {
@@ -194,7 +225,7 @@ func (m *mapping) checkSinusoids(name string, dim int, stored *weights.File) err
 	}
 	want := make([]float32, dim)
 	for position := range shape[0] {
-		graph.Sinusoids(want, position)
+		graph.Sinusoids(want, position, frequencies)
 		for i, got := range m.buffer[position*dim : (position+1)*dim] {
 			if max(got-want[i], want[i]-got) > tolerance {
 				return fmt.Errorf(
@@ -209,7 +240,7 @@ func (m *mapping) checkSinusoids(name string, dim int, stored *weights.File) err
 const maxPositions = 1 << 14
 
 func (m *mapping) readBuffer(stored *weights.File, name string, shape []int) error {
-	if err := checkShape(stored, name, shape); err != nil {
+	if err := m.checkShape(stored, name, shape); err != nil {
 		return err
 	}
 	size := shape[0] * shape[1]
@@ -217,9 +248,14 @@ func (m *mapping) readBuffer(stored *weights.File, name string, shape []int) err
 	return stored.Read(name, m.buffer)
 }
 
-func checkShape(stored *weights.File, name string, want []int) error {
-	if got, _ := stored.Shape(name); !slices.Equal(got, want) {
-		return fmt.Errorf("the tensor %s has the shape %v, and %s calls for %v", name, got, configFile, want)
+// checkShape wants a matrix, [rows, cols]. One of a single row may be stored as a vector.
+func (m *mapping) checkShape(stored *weights.File, name string, want []int) error {
+	got, _ := stored.Shape(name)
+	if len(got) == 1 && want[0] == 1 {
+		want = want[1:]
+	}
+	if !slices.Equal(got, want) {
+		return fmt.Errorf("the tensor %s has the shape %v, and %s calls for %v", name, got, m.settingsName, want)
 	}
 	return nil
 }

@@ -5,279 +5,311 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
+	"go.yaml.in/yaml/v3"
+
+	"nmtx/internal/language"
 	"nmtx/internal/weights"
 	"nmtx/models"
 	"nmtx/models/transformer"
 )
 
-const (
-	marianTokenizerFile = "tokenizer_config.json"
-	// marianEpsilon is that of PyTorch's LayerNorm, which transformers does not change.
-	marianEpsilon = 1e-5
+// firefoxLicense is the licence under which Mozilla publishes its models. Their files do not state it.
+const firefoxLicense = "MPL-2.0"
+
+// The names of the files of a Marian model, any of which may have .gz after it.
+var (
+	// Firefox's are named like model.enpt.intgemm.alphas.bin.
+	marianWeightsName = namePattern(`model(\..*)?\.bin|.*\.npz`)
+	firefoxName       = regexp.MustCompile(`^model\.(?:([a-z]{2})([a-z]{2})|[^.]*)\.intgemm`)
+	shortlistName     = namePattern(`lex\..*bin`)
+	// One SentencePiece model may serve both sides. OPUS-MT has one for each, and the ids in a file of their own.
+	sourcePiecesName = namePattern(`(srcvocab|source)(\..*)?\.spm`)
+	targetPiecesName = namePattern(`(trgvocab|target)(\..*)?\.spm`)
+	sharedPiecesName = namePattern(`vocab(\..*)?\.spm`)
+	sourceIDsName    = namePattern(`.*\.src\.vocab(\.yml)?`)
+	targetIDsName    = namePattern(`.*\.trg\.vocab(\.yml)?`)
+	sharedIDsName    = namePattern(`(.*\.)?vocab\.ya?ml`)
 )
 
-// marian is the config.json of MarianMT, the form in which the OPUS-MT models are published.
+func namePattern(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`^(` + pattern + `)(\.gz)?$`)
+}
+
+// IsMarianWeights reports whether a file's name is one that Options.Weights can take.
+func IsMarianWeights(name string) bool { return marianWeightsName.MatchString(name) }
+
+// marian is a model in the files of the Marian toolkit itself, as Firefox's models and OPUS-MT's originals are.
+// Its settings are inside the weight file.
 type marian struct {
-	generation
-	Rows               int    `json:"vocab_size"`
-	DecoderRows        int    `json:"decoder_vocab_size"` // 0: as many as Rows
-	Dim                int    `json:"d_model"`
-	EncoderFeedForward int    `json:"encoder_ffn_dim"`
-	DecoderFeedForward int    `json:"decoder_ffn_dim"`
-	EncoderHeads       int    `json:"encoder_attention_heads"`
-	DecoderHeads       int    `json:"decoder_attention_heads"`
-	EncoderLayers      int    `json:"encoder_layers"`
-	DecoderLayers      int    `json:"decoder_layers"`
-	Positions          int    `json:"max_position_embeddings"`
-	Activation         string `json:"activation_function"`
-	ScaleInputs        bool   `json:"scale_embedding"`
-	SharedEmbedding    bool   `json:"share_encoder_decoder_embeddings"`
-	Tied               bool   `json:"tie_word_embeddings"`
-
-	// Older files have these keys, from the time when MarianMT was a setting of BART.
-	NormalizeBefore    bool `json:"normalize_before"`
-	NormalizeEmbedding bool `json:"normalize_embedding"`
-	FinalNorm          bool `json:"add_final_layer_norm"`
-	StaticPositions    bool `json:"static_position_embeddings"`
+	folder      Folder
+	names       []string // of the folder's files
+	weightsName string
+	shape       transformer.Shape
 }
 
-// marianTokenizer is the model's tokenizer_config.json.
-type marianTokenizer struct {
-	SourceLang     string `json:"source_lang"`
-	TargetLang     string `json:"target_lang"`
-	SeparateVocabs bool   `json:"separate_vocabs"`
-}
-
-// newMarian returns the values that transformers gives to the keys that a file leaves out.
-func newMarian() *marian {
-	return &marian{
-		generation:         generation{Pad: new(58100), End: new(0)},
-		Rows:               58101,
-		Dim:                1024,
-		EncoderFeedForward: 4096,
-		DecoderFeedForward: 4096,
-		EncoderHeads:       16,
-		DecoderHeads:       16,
-		EncoderLayers:      12,
-		DecoderLayers:      12,
-		Positions:          1024,
-		Activation:         "gelu",
-		SharedEmbedding:    true,
-		Tied:               true,
-		StaticPositions:    true,
-	}
-}
-
-func (c *marian) trainedLength() int { return c.Positions }
-
-func (c *marian) search() models.Search { return models.Search{} }
-
-func (c *marian) targetRows() int {
-	if c.SharedEmbedding {
-		return c.Rows
-	}
-	return cmp.Or(c.DecoderRows, c.Rows)
-}
-
-func (c *marian) network() (transformer.Shape, error) {
-	if err := c.checkOptions(); err != nil {
-		return transformer.Shape{}, err
-	}
-	activation, err := findActivation("activation_function", c.Activation)
-	if err != nil {
-		return transformer.Shape{}, err
-	}
-	config := transformer.Config{
-		Dim:             c.Dim,
-		FeedForward:     c.EncoderFeedForward,
-		Heads:           c.EncoderHeads,
-		HeadDim:         c.Dim / c.EncoderHeads,
-		EncoderLayers:   c.EncoderLayers,
-		DecoderLayers:   c.DecoderLayers,
-		Biases:          true,
-		Epsilon:         marianEpsilon,
-		ScaleScores:     true,
-		Activation:      activation,
-		SharedEmbedding: c.SharedEmbedding,
-		TiedOutput:      c.Tied,
-		ScaleInputs:     c.ScaleInputs,
-		LinkLayer:       max(c.DecoderLayers-2, 0),
-	}
-	return transformer.Shape{Config: config, SourceTokens: c.Rows, TargetTokens: c.targetRows()}, nil
-}
-
-func (c *marian) checkOptions() error {
-	switch {
-	case c.NormalizeBefore:
-		return notImplemented("normalize_before", true)
-	case c.NormalizeEmbedding:
-		return notImplemented("normalize_embedding", true)
-	case c.FinalNorm:
-		return notImplemented("add_final_layer_norm", true)
-	case !c.StaticPositions:
-		return notImplemented("static_position_embeddings", false)
-	case c.DecoderFeedForward != c.EncoderFeedForward:
-		return errors.New("a decoder_ffn_dim that differs from encoder_ffn_dim is not implemented")
-	case c.DecoderHeads != c.EncoderHeads:
-		return errors.New("a decoder_attention_heads that differs from encoder_attention_heads is not implemented")
-	case c.EncoderHeads < 1 || c.Dim%c.EncoderHeads != 0:
-		return fmt.Errorf("a d_model of %d cannot be shared among %d attention heads", c.Dim, c.EncoderHeads)
-	}
-	return nil
-}
-
-// readText takes a piece's row from vocab.json. The SentencePiece files only cut the text.
-func (c *marian) readText(ctx context.Context, files Files) (*textFiles, error) {
-	var tokenizer marianTokenizer
-	if err := readOptionalJSON(ctx, files, marianTokenizerFile, &tokenizer); err != nil {
-		return nil, err
-	}
-	if tokenizer.SeparateVocabs && c.SharedEmbedding {
-		return nil, fmt.Errorf("%s: %w with share_encoder_decoder_embeddings",
-			marianTokenizerFile, notImplemented("separate_vocabs", true))
-	}
-	controls, err := c.readControls(ctx, files)
+// findMarian returns the Marian model in a folder, or nil if the folder is not one.
+func findMarian(folder Folder, o Options) (*marian, error) {
+	entries, err := os.ReadDir(string(folder))
 	if err != nil {
 		return nil, err
 	}
+	m := &marian{folder: folder, weightsName: o.Weights}
+	for _, entry := range entries {
+		if name := entry.Name(); name[0] != '.' && !strings.HasSuffix(name, ".optimizer.npz") {
+			m.names = append(m.names, name)
+		}
+	}
+	if m.weightsName == "" && !slices.Contains(m.names, configFile) {
+		m.weightsName, err = m.find(marianWeightsName)
+		if err != nil {
+			return nil, fmt.Errorf("%w; name one of them in place of the folder", err)
+		}
+	}
+	if m.weightsName == "" {
+		return nil, nil
+	}
+	return m, nil
+}
+
+// find returns the name of the one file that matches the first pattern that any file matches, or "".
+// A gzipped file beside its unpacked copy is passed over.
+func (m *marian) find(patterns ...*regexp.Regexp) (string, error) {
+	for _, pattern := range patterns {
+		var found []string
+		for _, name := range m.names {
+			plain, gzipped := strings.CutSuffix(name, ".gz")
+			if pattern.MatchString(name) && !(gzipped && slices.Contains(m.names, plain)) {
+				found = append(found, name)
+			}
+		}
+		if len(found) > 1 {
+			return "", fmt.Errorf("the folder has several files of one kind: %s", firstFew(found))
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+	}
+	return "", nil
+}
+
+func (m *marian) convert(ctx context.Context, o Options) (*Model, error) {
+	stored, err := weights.Open(filepath.Join(string(m.folder), m.weightsName))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = stored.Close() }()
+	text, err := stored.Text(marianSettingsName)
+	if err == nil {
+		m.shape, err = parseMarianSettings(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", m.weightsName, err)
+	}
+	return convert(ctx, m.folder, m, m.shape, o, func() (*weights.File, error) { return stored, nil })
+}
+
+// trainedLength counts </s>. Firefox cuts a sentence at 128 tokens, and OPUS-MT trains on up to 500.
+func (m *marian) trainedLength() int {
+	if m.shape.SSRU {
+		return 129
+	}
+	return 500
+}
+
+// search is greedy for a model with an SSRU, since those are distilled from a teacher's beam search.
+func (m *marian) search() models.Search {
+	if m.shape.SSRU {
+		return models.Search{Beam: 1}
+	}
+	return models.Search{}
+}
+
+func (m *marian) readText(ctx context.Context, _ Files, o Options) (*textFiles, error) {
 	t := new(textFiles)
-	targetFile := "vocab.json"
-	if tokenizer.SeparateVocabs {
-		targetFile = "target_vocab.json"
-	}
-	t.target, err = readMarianVocabulary(ctx, files, targetFile, c.targetRows(), controls)
+	var err error
+	t.sourcePieces, t.source, err = m.readSide(ctx, sourcePiecesName, sourceIDsName, m.shape.SourceTokens)
 	if err != nil {
 		return nil, err
 	}
-	t.source = t.target
-	if !c.SharedEmbedding {
-		controls.start = controls.end // the encoder never reads <s>, and the decoder's row may lie outside its table
-		t.source, err = readMarianVocabulary(ctx, files, "vocab.json", c.Rows, controls)
+	t.targetPieces, t.target, err = m.readSide(ctx, targetPiecesName, targetIDsName, m.shape.TargetTokens)
+	if err != nil {
+		return nil, err
+	}
+	if m.shape.SharedEmbedding && !slices.Equal(t.source.Words(), t.target.Words()) {
+		return nil, errors.New("the source and target vocabularies differ, though the model has one embedding")
+	}
+	name, err := m.find(shortlistName)
+	if err != nil {
+		return nil, err
+	}
+	if name != "" {
+		file, err := read(ctx, m.folder, name)
 		if err != nil {
 			return nil, err
 		}
+		if t.shortlist, err = parseMarianShortlist(file, t.source, t.target); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
-	t.sourcePieces, err = readPieces(ctx, files, "source.spm")
-	if err != nil {
-		return nil, err
+	var languages marianTokenizer
+	if match := firefoxName.FindStringSubmatch(m.weightsName); match != nil {
+		t.license = firefoxLicense
+		languages.SourceLang, languages.TargetLang = refine(match[1], o.SourceLang), refine(match[2], o.TargetLang)
 	}
-	t.targetPieces, err = readPieces(ctx, files, "target.spm")
-	if err != nil {
-		return nil, err
-	}
-	t.offers = tokenizer.offers(t.source.Words())
+	t.offers = languages.offers(t.source.Words())
 	return t, nil
 }
 
-func readMarianVocabulary(
-	ctx context.Context, files Files, name string, storedRows int, controls controlRows,
-) (*vocabulary, error) {
-	var rows map[string]int
-	if err := readJSON(ctx, files, name, &rows); err != nil {
-		return nil, err
+// refine returns the user's code if it adds a script or a region to the one in a file's name, which has neither.
+func refine(named, given string) string {
+	if named != "" && language.Primary(named) == language.Primary(given) {
+		return language.Canonical(given)
 	}
-	v, err := marianVocabulary(rows, storedRows, controls)
+	return named
+}
+
+// readSide reads the SentencePiece model and the vocabulary of one language.
+func (m *marian) readSide(
+	ctx context.Context, piecesName, idsName *regexp.Regexp, storedRows int,
+) (pieces, *vocabulary, error) {
+	piecesFile, piecesErr := m.find(piecesName, sharedPiecesName)
+	idsFile, idsErr := m.find(idsName, sharedIDsName)
+	if err := cmp.Or(piecesErr, idsErr); err != nil {
+		return pieces{}, nil, err
+	}
+	if piecesFile == "" {
+		return pieces{}, nil, errors.New("the folder has no SentencePiece model: it needs vocab.spm, " +
+			"or srcvocab.spm and trgvocab.spm, or source.spm and target.spm")
+	}
+	model, err := readPieces(ctx, m.folder, piecesFile)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return pieces{}, nil, err
 	}
-	return v, nil
+	tokens := model.tokens()
+	if idsFile != "" {
+		file, err := read(ctx, m.folder, idsFile)
+		if err != nil {
+			return pieces{}, nil, err
+		}
+		if tokens, err = parseMarianTokens(idsFile, file, storedRows); err != nil {
+			return pieces{}, nil, fmt.Errorf("%s: %w", idsFile, err)
+		}
+	} else if len(tokens) != storedRows {
+		return pieces{}, nil, fmt.Errorf("%s has %d pieces and the model %d tokens, so they do not belong together, "+
+			"or the model's vocab.yml is missing", piecesFile, len(tokens), storedRows)
+	}
+	// The decoder starts from an embedding of zeros, and nothing is padded.
+	controls := controlRows{pad: zeroRow, start: zeroRow}
+	controls.end, controls.unknown = slices.Index(tokens, "</s>"), slices.Index(tokens, "<unk>")
+	if controls.end < 0 || controls.unknown < 0 {
+		return pieces{}, nil, fmt.Errorf("%s: it lacks </s> or <unk>", cmp.Or(idsFile, piecesFile))
+	}
+	v, err := newVocabulary(tokens, storedRows, controls)
+	if err == nil {
+		err = v.checkCovers(model, piecesFile)
+	}
+	if err != nil {
+		return pieces{}, nil, fmt.Errorf("%s: %w", cmp.Or(idsFile, piecesFile), err)
+	}
+	return model, v, nil
 }
 
-// marianVocabulary takes the row of each token. It finds the rows of <pad> and <unk> itself.
-func marianVocabulary(rows map[string]int, storedRows int, controls controlRows) (*vocabulary, error) {
-	tokens := make([]string, storedRows)
-	for token, row := range rows {
-		if row < 0 || row >= storedRows {
-			return nil, fmt.Errorf("it has the id %d, and %s gives the model only %d tokens",
-				row, configFile, storedRows)
-		}
-		if tokens[row] != "" {
-			return nil, fmt.Errorf("two tokens have the id %d", row)
-		}
-		tokens[row] = token
+// parseMarianTokens returns the token of each row. The file is a YAML mapping to ids, or else has a token a line.
+func parseMarianTokens(name string, file []byte, storedRows int) ([]string, error) {
+	if strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".vocab") {
+		text := strings.ReplaceAll(strings.TrimPrefix(string(file), "\ufeff"), "\r\n", "\n")
+		return strings.Split(strings.TrimRight(text, "\n"), "\n"), nil
 	}
-	for _, token := range []string{"<pad>", "<unk>", "</s>"} {
-		if _, ok := rows[token]; !ok {
-			return nil, fmt.Errorf("it lacks %s", token)
+	// Decoding into a map would take quadratic time, and would read the tokens "null" and "~" as nothing.
+	var document yaml.Node
+	if err := yaml.Unmarshal(file, &document); err != nil {
+		return nil, fmt.Errorf("the file is damaged: %w", err)
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		return nil, errors.New("it does not map tokens to ids")
+	}
+	rows := map[string]int{}
+	for entry := range slices.Chunk(document.Content[0].Content, 2) {
+		var row int
+		if entry[1].Decode(&row) != nil {
+			return nil, fmt.Errorf("line %d: the id is no number", entry[1].Line)
 		}
+		rows[entry[0].Value] = row
 	}
-	if rows["</s>"] != controls.end {
-		return nil, fmt.Errorf("</s> has the id %d, and eos_token_id is %d", rows["</s>"], controls.end)
-	}
-	controls.pad = rows["<pad>"]
-	controls.unknown = rows["<unk>"]
-	return newVocabulary(tokens, storedRows, controls)
+	return tokensByRow(rows, storedRows)
 }
 
-// offers pairs each source language with each target language. A model that has language tokens needs one of them.
-func (t marianTokenizer) offers(sourceTokens []string) offers {
-	var targets offers
-	for _, token := range sourceTokens {
-		if match := languageToken.FindStringSubmatch(token); match != nil && match[0] == token {
-			targets = append(targets, offer{target: match[1], prefix: token})
+func (m *marian) mapTensors(shape *transformer.Shape, text *textFiles, stored *weights.File) *mapping {
+	const output = "decoder_ff_logit_out_"
+	to := newMapping(marianSettingsName)
+	to.unused = []string{marianSettingsName}
+	for _, name := range stored.Names() {
+		switch {
+		case strings.HasSuffix(name, "_QuantMultA"): // a fixed scale for activations, which nmtx scales row by row
+			to.unused = append(to.unused, name)
+		case marianMatrix.MatchString(name):
+			stored.Transpose(name)
 		}
-	}
-	if targets == nil {
-		for _, code := range namedLanguages(t.TargetLang) {
-			targets = append(targets, offer{target: code})
-		}
-	}
-	var all offers
-	for _, source := range namedLanguages(t.SourceLang) {
-		for _, o := range targets {
-			o.source = source
-			all = append(all, o)
-		}
-	}
-	return all
-}
-
-func (c *marian) mapTensors(shape *transformer.Shape, text *textFiles, _ *weights.File) *mapping {
-	const output = "lm_head.weight"
-	m := newMapping()
-	encoder := []string{"model.encoder.embed_tokens.weight"}
-	decoder := []string{"model.decoder.embed_tokens.weight"}
-	if shape.TiedOutput {
-		decoder = append(decoder, output)
-	} else {
-		m.tables["output.weight"] = table{text.target, []string{output}}
 	}
 	if shape.SharedEmbedding {
-		m.tables["embedding"] = table{text.target, slices.Concat([]string{"model.shared.weight"}, encoder, decoder)}
+		to.tables["embedding"] = table{vocabulary: text.target, names: []string{"Wemb"}}
 	} else {
-		m.tables["encoder.embedding"] = table{text.source, encoder}
-		m.tables["decoder.embedding"] = table{text.target, decoder}
+		to.tables["encoder.embedding"] = table{vocabulary: text.source, names: []string{"encoder_Wemb"}}
+		to.tables["decoder.embedding"] = table{vocabulary: text.target, names: []string{"decoder_Wemb"}}
 	}
-	m.tables["output.bias"] = table{text.target, []string{"final_logits_bias"}}
-	mapMarianStack(m, "encoder", shape.EncoderLayers)
-	mapMarianStack(m, "decoder", shape.DecoderLayers)
-	return m
+	if !shape.TiedOutput {
+		to.tables["output.weight"] = table{vocabulary: text.target, names: []string{output + "Wt", output + "W"}}
+	}
+	to.tables["output.bias"] = table{vocabulary: text.target, names: []string{output + "b"}}
+	for i := range shape.EncoderLayers {
+		mapMarianLayer(to, "encoder", i, false)
+	}
+	for i := range shape.DecoderLayers {
+		mapMarianLayer(to, "decoder", i, shape.SSRU)
+	}
+	return to
 }
 
-func mapMarianStack(m *mapping, stack string, layers int) {
-	const biases = true
-	m.sinusoids = append(m.sinusoids, "model."+stack+".embed_positions.weight")
-	for i := range layers {
-		ours := fmt.Sprintf("%s.%d.", stack, i)
-		theirs := fmt.Sprintf("model.%s.layers.%d.", stack, i)
+// marianMatrix matches the weights that Marian stores as [inputs, outputs].
+var marianMatrix = regexp.MustCompile(`_W[qkvof12]?$`)
 
-		self := theirs + "self_attn."
-		m.layer(ours+"self.qkv", biases, self+"q_proj", self+"k_proj", self+"v_proj")
-		m.layer(ours+"self.out", biases, self+"out_proj")
-		m.norm(ours+"self.norm", biases, theirs+"self_attn_layer_norm")
-
-		if stack == "decoder" {
-			cross := theirs + "encoder_attn."
-			m.layer(ours+"cross.q", biases, cross+"q_proj")
-			m.layer(ours+"cross.kv", biases, cross+"k_proj", cross+"v_proj")
-			m.layer(ours+"cross.out", biases, cross+"out_proj")
-			m.norm(ours+"cross.norm", biases, theirs+"encoder_attn_layer_norm")
+func mapMarianLayer(m *mapping, stack string, layer int, ssru bool) {
+	ours := fmt.Sprintf("%s.%d.", stack, layer)
+	theirs := fmt.Sprintf("%s_l%d_", stack, layer+1)
+	// dense maps a layer onto the stored ones of a sublayer, each of which has a letter: Wq and bq have "q".
+	dense := func(name, sublayer string, letters ...string) {
+		for _, letter := range letters {
+			m.stack(ours+name+".weight", theirs+sublayer+"_W"+letter)
+			m.stack(ours+name+".bias", theirs+sublayer+"_b"+letter)
 		}
-
-		m.layer(ours+"ff.in", biases, theirs+"fc1")
-		m.layer(ours+"ff.out", biases, theirs+"fc2")
-		m.norm(ours+"ff.norm", biases, theirs+"final_layer_norm")
 	}
+	norm := func(name, stored string) {
+		m.stack(ours+name+".norm.gain", theirs+stored+"_ln_scale")
+		m.stack(ours+name+".norm.bias", theirs+stored+"_ln_bias")
+	}
+	if ssru {
+		m.stack(ours+"self.gates.weight", theirs+"rnn_W")
+		m.stack(ours+"self.gates.bias", zeroTensor) // the candidate has no bias
+		dense("self.gates", "rnn", "f")
+		norm("self", "rnn_ffn")
+	} else {
+		dense("self.qkv", "self", "q", "k", "v")
+		dense("self.out", "self", "o")
+		norm("self", "self_Wo")
+	}
+	if stack == "decoder" {
+		dense("cross.q", "context", "q")
+		dense("cross.kv", "context", "k", "v")
+		dense("cross.out", "context", "o")
+		norm("cross", "context_Wo")
+	}
+	dense("ff.in", "ffn", "1")
+	dense("ff.out", "ffn", "2")
+	norm("ff", "ffn_ffn")
 }

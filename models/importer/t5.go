@@ -116,7 +116,7 @@ func (c *t5) network() (transformer.Shape, error) {
 }
 
 // readText takes a piece's id as its row. The rows past the pieces are T5's sentinel tokens, which go.
-func (c *t5) readText(ctx context.Context, files Files) (*textFiles, error) {
+func (c *t5) readText(ctx context.Context, files Files, _ Options) (*textFiles, error) {
 	controls, err := c.readControls(ctx, files)
 	if err != nil {
 		return nil, err
@@ -126,11 +126,7 @@ func (c *t5) readText(ctx context.Context, files Files) (*textFiles, error) {
 		return nil, err
 	}
 	controls.unknown = int(model.UnknownID())
-	tokens := make([]string, model.Size())
-	for id := range tokens {
-		tokens[id] = model.Piece(int32(id))
-	}
-	v, err := newVocabulary(tokens, c.Rows, controls)
+	v, err := newVocabulary(model.tokens(), c.Rows, controls)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t5Pieces, err)
 	}
@@ -142,7 +138,7 @@ func (c *t5) offers() offers {
 	for _, task := range slices.Sorted(maps.Keys(c.Tasks)) {
 		pair, isTranslation := strings.CutPrefix(task, "translation_")
 		source, target, _ := strings.Cut(pair, "_to_")
-		if isTranslation && isCode(source) && isCode(target) {
+		if isTranslation && registered(source) != anyLanguage && registered(target) != anyLanguage {
 			all = append(all, offer{source: source, target: target, prefix: c.Tasks[task].Prefix})
 		}
 	}
@@ -154,14 +150,14 @@ func (c *t5) mapTensors(shape *transformer.Shape, text *textFiles, stored *weigh
 	if c.ScaleOutputs != nil && has(stored, output) {
 		shape.TiedOutput = false
 	}
-	m := newMapping()
+	m := newMapping(configFile)
 	embeddings := []string{"shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight"}
 	if shape.TiedOutput {
 		embeddings = append(embeddings, output)
 	} else {
-		m.tables["output.weight"] = table{text.target, []string{output}}
+		m.tables["output.weight"] = table{vocabulary: text.target, names: []string{output}}
 	}
-	m.tables["embedding"] = table{text.source, embeddings}
+	m.tables["embedding"] = table{vocabulary: text.source, names: embeddings}
 	mapT5Stack(m, "encoder", shape.EncoderLayers, shape.Gated)
 	mapT5Stack(m, "decoder", shape.DecoderLayers, shape.Gated)
 	m.unused = []string{"decoder.block.0.layer.1.EncDecAttention.relative_attention_bias.weight"}

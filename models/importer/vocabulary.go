@@ -11,6 +11,7 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/token/sentencepiece"
+	"nmtx/models"
 	"nmtx/models/vocab"
 )
 
@@ -19,6 +20,9 @@ type textFiles struct {
 	source, target             *vocabulary
 	sourcePieces, targetPieces pieces
 	offers                     offers
+	// These are nil and empty unless the family's own files give them.
+	shortlist *models.Shortlist
+	license   string
 }
 
 // pieces is a SentencePiece model with the file that it was parsed from.
@@ -39,6 +43,33 @@ func readPieces(ctx context.Context, files Files, name string) (pieces, error) {
 	return pieces{model, file}, nil
 }
 
+// tokens returns the pieces by id.
+func (p pieces) tokens() []string {
+	tokens := make([]string, p.Size())
+	for id := range tokens {
+		tokens[id] = p.Piece(int32(id))
+	}
+	return tokens
+}
+
+// tokensByRow inverts a vocabulary that gives each token's row.
+func tokensByRow(rows map[string]int, storedRows int) ([]string, error) {
+	tokens := make([]string, storedRows)
+	for token, row := range rows {
+		if row < 0 || row >= storedRows {
+			return nil, fmt.Errorf("it has the id %d, and the model has only %d tokens", row, storedRows)
+		}
+		if tokens[row] != "" {
+			return nil, fmt.Errorf("two tokens have the id %d", row)
+		}
+		tokens[row] = token
+	}
+	return tokens, nil
+}
+
+// zeroRow stands for the row of a control token that a model does not have. Its embedding is zeros.
+const zeroRow = -1
+
 // vocabulary is a model's tokens in nmtx's order: the control tokens, and then the others as the model has them.
 type vocabulary struct {
 	*vocab.Vocab
@@ -50,7 +81,7 @@ type vocabulary struct {
 // newVocabulary takes the token of each stored row. It drops the rows that have none, or an empty one.
 func newVocabulary(tokens []string, storedRows int, controls controlRows) (*vocabulary, error) {
 	if len(tokens) > storedRows {
-		return nil, fmt.Errorf("it has %d tokens, and %s gives the model only %d", len(tokens), configFile, storedRows)
+		return nil, fmt.Errorf("it has %d tokens, and the model only %d", len(tokens), storedRows)
 	}
 	rows := make([]int, vocab.Controls)
 	rows[vocab.Pad] = controls.pad
@@ -58,7 +89,7 @@ func newVocabulary(tokens []string, storedRows int, controls controlRows) (*voca
 	rows[vocab.Start] = controls.start
 	rows[vocab.End] = controls.end
 	for _, row := range rows {
-		if row < 0 || row >= storedRows {
+		if row < zeroRow || row >= storedRows {
 			return nil, fmt.Errorf("a control token has the id %d, and the model has only %d tokens", row, storedRows)
 		}
 	}
@@ -80,6 +111,26 @@ func newVocabulary(tokens []string, storedRows int, controls controlRows) (*voca
 		return nil, errors.New("it has only control tokens")
 	}
 	return &vocabulary{Vocab: vocab.New(words), rows: rows, storedRows: storedRows}, nil
+}
+
+// checkCovers refuses a vocabulary that lacks many of the pieces that a SentencePiece model cuts text into. The
+// model would read them as unknown. A sound vocabulary has over 99% of them.
+func (v *vocabulary) checkCovers(model pieces, name string) error {
+	const leastPercent = 80
+	normal, known := 0, 0
+	for id, token := range model.tokens() {
+		if model.Kind(int32(id)) == sentencepiece.Normal {
+			normal++
+			if v.ID(token) != vocab.Unknown {
+				known++
+			}
+		}
+	}
+	if 100*known < leastPercent*normal {
+		return fmt.Errorf("it has only %d of the %d pieces of %s, so the files do not belong together, and the "+
+			"model could not translate; try the original that it was converted from", known, normal, name)
+	}
+	return nil
 }
 
 // languageToken matches the token with which a multilingual MarianMT model is told the target language, such as

@@ -19,7 +19,7 @@ import (
 // Options says what to import, and where to.
 type Options struct {
 	importer.Options
-	// Model is a folder or, if there is no such folder, a name on the Hugging Face Hub.
+	// Model is a folder, the weight file of a Marian model or, if there is no such path, a name on the Hugging Face Hub.
 	Model string
 	// Run is the folder to make. It may exist if it is empty.
 	Run string
@@ -33,13 +33,16 @@ func Run(ctx context.Context, o Options) (*importer.Model, error) {
 	if err := checkEmpty(o.Run); err != nil {
 		return nil, err
 	}
-	files, origin, err := open(ctx, o)
+	files, origin, err := open(ctx, &o)
 	if err != nil {
 		return nil, err
 	}
 	model, err := importer.Import(ctx, files, o.Options)
 	if err != nil {
 		return nil, nameModel(o.Model, err)
+	}
+	for _, note := range model.Notes {
+		o.Note(note)
 	}
 	model.Origin.Name = origin.Name
 	model.Origin.Revision = origin.Revision
@@ -62,19 +65,24 @@ func nameModel(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
+// checkEmpty refuses a folder with any file but those that an import leaves if it is killed.
 func checkEmpty(run string) error {
 	entries, err := os.ReadDir(run)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--run: %w", err)
 	}
-	if len(entries) > 0 {
-		return fmt.Errorf("%s is not empty; choose another --run, or remove that folder", run)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		isEmptyLog := err == nil && entry.Name() == runfolder.LogFile && info.Size() == 0
+		if !isEmptyLog && !isLeftover(entry.Name()) {
+			return fmt.Errorf("%s is not empty; choose another --run, or remove that folder", run)
+		}
 	}
 	return nil
 }
 
-// open finds the model's files. The origin has only the name and the revision.
-func open(ctx context.Context, o Options) (importer.Files, models.Origin, error) {
+// open finds the model's files, and sets o.Weights if o.Model is a file. The origin has only the name and the revision.
+func open(ctx context.Context, o *Options) (importer.Files, models.Origin, error) {
 	info, err := os.Stat(o.Model)
 	isPath := filepath.IsAbs(o.Model) || strings.HasPrefix(o.Model, ".")
 	if errors.Is(err, fs.ErrNotExist) && !isPath {
@@ -83,16 +91,26 @@ func open(ctx context.Context, o Options) (importer.Files, models.Origin, error)
 	if err != nil {
 		return nil, models.Origin{}, err
 	}
+	folder := o.Model
 	if !info.IsDir() {
-		return nil, models.Origin{}, fmt.Errorf(
-			"%s is a file; name the folder that has the model's config.json", o.Model)
+		if !importer.IsMarianWeights(info.Name()) {
+			return nil, models.Origin{}, fmt.Errorf("%s is a file; name the folder that has the model's files", o.Model)
+		}
+		folder, o.Weights = filepath.Dir(o.Model), info.Name()
 	}
 	// The name goes into files that are handed on, so it leaves out the folders above.
-	path, err := filepath.Abs(o.Model)
-	return importer.Folder(o.Model), models.Origin{Name: filepath.Base(path)}, err
+	path, err := filepath.Abs(folder)
+	return importer.Folder(folder), models.Origin{Name: filepath.Base(path)}, err
 }
 
-func openRepo(ctx context.Context, o Options) (importer.Files, models.Origin, error) {
+func openRepo(ctx context.Context, o *Options) (importer.Files, models.Origin, error) {
+	// A mistyped path may hold a private name, so it is not sent to the hub.
+	owner, _, _ := strings.Cut(o.Model, "/")
+	if info, err := os.Stat(owner); err == nil && info.IsDir() && !strings.Contains(o.Model, "@") {
+		return nil, models.Origin{}, fmt.Errorf(
+			"there is no folder %s in %s; to fetch a model of that name from the hub, write %s@main",
+			strings.TrimPrefix(o.Model, owner+"/"), owner, o.Model)
+	}
 	repo, err := hub.Open(ctx, o.Model, hub.Options{Progress: o.Progress})
 	if err != nil {
 		return nil, models.Origin{}, fmt.Errorf("there is no folder %s, and %w", o.Model, err)
@@ -101,4 +119,10 @@ func openRepo(ctx context.Context, o Options) (importer.Files, models.Origin, er
 		o.Note(fmt.Sprintf("using only the cache: %v", repo.Offline))
 	}
 	return repo, models.Origin{Name: repo.Name, Revision: repo.Commit}, nil
+}
+
+// isLeftover reports whether a file is the lock of a run folder, or the temporary form of one of its files.
+func isLeftover(name string) bool {
+	return name == ".lock" || strings.HasPrefix(name, "."+runfolder.BestFile) ||
+		strings.HasPrefix(name, "."+runfolder.LogFile)
 }
