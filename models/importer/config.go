@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -189,7 +190,7 @@ func notImplemented(key string, value any) error {
 
 // parseJSON is json.Unmarshal, with errors that name the file's keys and not Go's types.
 func parseJSON(text []byte, dst any) error {
-	err := json.Unmarshal(text, dst)
+	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), dst)
 	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be a JSON %.40s", cmp.Or(wrongType.Field, "the value"), wrongType.Value)
 	}
