@@ -30,7 +30,7 @@ import (
 //	model KIND FOLDER           makes FOLDER a fresh copy of the model testdata/import/KIND
 //	set FILE KEY JSON           sets a key in a JSON file
 //	resize FILE BYTES           cuts a file short, or lengthens it with a hole
-//	tensor FOLDER NAME VALUE    fills a tensor with one value, or drops it for "none", and saves the model as safetensors
+//	tensor FOLDER NAME VALUE    fills a tensor with one value, or drops it for "none"; saves safetensors
 func TestImportScripts(t *testing.T) {
 	library, _ := ortlib.Find("")
 	fixtures := testenv.Must(filepath.Abs("testdata/import"))

@@ -86,8 +86,8 @@ func Download(ctx context.Context, address, path string, maxBytes int64, progres
 	if err != nil || !isWebAddress(endpoint) {
 		return fmt.Errorf("%.200q is not an http or https address", address)
 	}
-	const stallTimeout = 30 * time.Second
-	s := settings{endpoint: endpoint, stallTimeout: timeout{Duration: stallTimeout}, proxy: *httpproxy.FromEnvironment()}
+	s := settings{endpoint: endpoint, proxy: *httpproxy.FromEnvironment()}
+	s.stallTimeout.Duration = 30 * time.Second
 	t := transfer{client: newClient(s), url: address, announced: unknownSize, maxBytes: maxBytes, report: progress}
 	defer t.client.http.CloseIdleConnections()
 	t.unwritable = func(err error) error { return err }

@@ -94,7 +94,8 @@ func TestDownload(t *testing.T) {
 			t.Errorf("%s: %v is left", name, left)
 		}
 	}
-	if slices.ContainsFunc(f.takeRequests(), func(r *http.Request) bool { return r.Header.Get("Authorization") != "" }) {
+	hasToken := func(r *http.Request) bool { return r.Header.Get("Authorization") != "" }
+	if slices.ContainsFunc(f.takeRequests(), hasToken) {
 		t.Error("a token was sent")
 	}
 	f.handle("", http.NotFound)

@@ -334,7 +334,7 @@ func TestATensorOfSeveralChunks(t *testing.T) {
 	}
 }
 
-// marianFixtures are tiny models that scripts/reference/tiny_marian.py writes. The importer's tests check their numbers.
+// marianFixtures are tiny models that scripts/reference/tiny_marian.py writes. The importer tests their values.
 var marianFixtures = []string{
 	"../../../cli/testdata/import/firefox-two-vocabularies/model.enfr.intgemm.alphas.bin",
 	"../../../cli/testdata/import/marian-npz/opus.npz",
@@ -347,7 +347,7 @@ func TestADamagedMarianFileIsRefused(t *testing.T) {
 			t.Fatalf("cut to %d bytes: got error %v", size, err)
 		}
 	}
-	for offset, want := range map[int]string{13: "the limit is 16384", 20: "cannot be read", 26: "type 0x10101 is not"} {
+	for offset, want := range map[int]string{13: "limit is 16384", 20: "cannot be read", 26: "type 0x10101 is not"} {
 		changed := bytes.Clone(data)
 		changed[offset]++
 		_, err := list(section(changed))

@@ -48,8 +48,8 @@ func TestLanguagesChooseTheToken(t *testing.T) {
 func TestTheCodesOfOPUSBecomeStandardTags(t *testing.T) {
 	for code, want := range map[string]string{"jap": "ja", "pob": "pt-BR", "zhs": "zh-Hans", "zht": "zh-Hant"} {
 		for _, wanted := range []string{"", code, want} {
-			got, err := marianTokenizer{SourceLang: "en", TargetLang: code}.offers(nil).choose(Options{TargetLang: wanted})
-			if got.target != want {
+			all := marianTokenizer{SourceLang: "en", TargetLang: code}.offers(nil)
+			if got, err := all.choose(Options{TargetLang: wanted}); got.target != want {
 				t.Errorf("%s, asked for as %q: got %v, %v", code, wanted, got, err)
 			}
 		}

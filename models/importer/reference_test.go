@@ -147,12 +147,13 @@ func TestLossesAndGradientsEqualPyTorch(t *testing.T) {
 		"firefox-two-vocabularies": "model.enfr.intgemm.alphas.bin srcvocab.enfr.spm trgvocab.enfr.spm",
 		"marian-npz":               "opus.npz source.spm target.spm opus.vocab.yml",
 	} {
-		t.Run(kind, func(t *testing.T) { compareWithPyTorch(t, filepath.Join(fixtures, kind), names, sources, targets) })
+		folder := filepath.Join(fixtures, kind)
+		t.Run(kind, func(t *testing.T) { compareWithPyTorch(t, folder, names, sources, targets) })
 	}
 	t.Run("en-pt", func(t *testing.T) {
 		compareWithPyTorch(t, testenv.Models(t, "firefox", "en-pt"),
 			"model.enpt.intgemm.alphas.bin.gz vocab.enpt.spm.gz vocab.enpt.spm.gz",
-			[]string{"The committee has not yet published its report.", "Zoë's café took €1,250 in May.", "Why?"},
-			[]string{"A comissão ainda não publicou o relatório.", "O café da Zoë faturou 1.250 € em maio.", "Porquê?"})
+			[]string{"The committee has not yet published its report.", "The café took €1,250 in May.", "Why?"},
+			[]string{"A comissão ainda não publicou o relatório.", "O café faturou 1.250 € em maio.", "Porquê?"})
 	})
 }

@@ -19,7 +19,7 @@ import (
 // Options says what to import, and where to.
 type Options struct {
 	importer.Options
-	// Model is a folder, the weight file of a Marian model or, if there is no such path, a name on the Hugging Face Hub.
+	// Model is a folder, the weight file of a Marian model or, if there is no such path, a name on the hub.
 	Model string
 	// Run is the folder to make. It may exist if it is empty.
 	Run string
