@@ -84,7 +84,7 @@ func (m *marian) find(patterns ...*regexp.Regexp) (string, error) {
 		var found []string
 		for _, name := range m.names {
 			plain, gzipped := strings.CutSuffix(name, ".gz")
-			if pattern.MatchString(name) && !(gzipped && slices.Contains(m.names, plain)) {
+			if pattern.MatchString(name) && (!gzipped || !slices.Contains(m.names, plain)) {
 				found = append(found, name)
 			}
 		}

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import sentencepiece
 import torch
-import yaml
+import yaml  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional

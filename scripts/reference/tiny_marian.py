@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import sentencepiece
 import torch
-import yaml
+import yaml  # type: ignore[import-untyped]
 from marian import SETTINGS, Arrays, Model, Side, write_binary
 
 SOURCES = ["The cat sees 12 birds.", "A dog runs."]
