@@ -1,0 +1,36 @@
+// Package pretrained goes from two languages to a translator in one call:
+//
+//	translator, err := pretrained.Open(ctx, "en", "pt", pretrained.Options{})
+//
+// It joins package catalog, which finds and fetches models, with the importer, the exporter and package infer.
+// A program that opens only its own model files needs none of that, and calls infer.Open.
+package pretrained
+
+import (
+	"context"
+
+	"nmtx/export"
+	"nmtx/models/catalog"
+	"nmtx/models/importer"
+)
+
+// OpenStore is catalog.Open with the converter for Mozilla's models.
+func OpenStore(o catalog.Options) (*catalog.Store, error) {
+	if o.Convert == nil {
+		o.Convert = convert
+	}
+	return catalog.Open(o)
+}
+
+// convert is a catalog.Converter. The file has int8 weights, as Mozilla's have, and their shortlist.
+func convert(ctx context.Context, folder, output string, offer catalog.Offer) error {
+	languages := importer.Options{SourceLang: offer.Source, TargetLang: offer.Target}
+	model, err := importer.Import(ctx, importer.Folder(folder), languages)
+	if err != nil {
+		return err
+	}
+	model.Origin.Name = "mozilla/" + offer.String() + "/" + offer.Architecture
+	model.Origin.Revision = offer.SHA256
+	model.Origin.License = catalog.License
+	return export.Write(output, model.Translator, export.Options{Int8: true})
+}
