@@ -17,6 +17,7 @@ import (
 
 	"nmtx/export"
 	"nmtx/infer/internal/batch"
+	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/testenv"
 	"nmtx/models/vocab"
 )
@@ -66,7 +67,9 @@ func (e echo) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error) {
 func echoing(t *testing.T, o Options, most int) *Translator {
 	translator := open(t, o)
 	_ = translator.Close()
-	if err := translator.startPipeline(translator.pipeline.Model, echo{most}); err != nil {
+	m := &translator.models[0]
+	m.Pipeline = testenv.Must(pipeline.New(m.Model, echo{most}, translator.options.batching(), pipeline.Options{}))
+	if err := translator.setUpEngine(); err != nil {
 		t.Fatal(err)
 	}
 	return translator
@@ -259,7 +262,7 @@ func TestTheModelsOwnBeamAppliesUnlessOneIsGiven(t *testing.T) {
 		{greedy, Options{Beam: 4}, CallOptions{Beam: 2}, 2},
 		{"../cli/testdata/formats/1/model.onnx", Options{}, CallOptions{}, 5},
 	} {
-		if got := testenv.Must(openFile(t, c.path, c.o).With(c.call)).pipeline.Beam(); got != c.want {
+		if got := testenv.Must(openFile(t, c.path, c.o).With(c.call)).engine.Beam(); got != c.want {
 			t.Errorf("%+v: the beam is %d", c, got)
 		}
 	}

@@ -32,24 +32,17 @@ type Progress = job.Progress
 // still written. After an error, a goroutine may go on waiting for Stdin until that is closed.
 func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 	model := job.Model{
-		Translator: t.pipeline,
+		Translator: t.engine,
 		Options:    t.options.translation(t.terms),
-		Identity:   t.identity,
 		Settings:   t.settings(),
-		Files:      []string{t.pipeline.Model.Name, t.options.Glossary},
+		Files:      []string{t.options.Glossary},
 	}
 	model.SourceLang, model.TargetLang = t.Languages()
-	summary, err := job.Run(ctx, model, j)
-	if err == nil || len(j.Inputs) == 0 || !strings.Contains(err.Error(), "was begun with NoProtect, and") {
-		return summary, err
+	for _, m := range t.models {
+		model.Identity = strings.TrimSpace(model.Identity + " " + m.identity)
+		model.Files = append(model.Files, m.Model.Name)
 	}
-	// A job that was begun without protection goes on without.
-	unprotected := *t
-	unprotected.options.NoProtect = true
-	if unprotected.pipeline, err = t.pipeline.With(unprotected.options.translation(t.terms)); err != nil {
-		return summary, err
-	}
-	return unprotected.Run(ctx, j)
+	return job.Run(ctx, model, j)
 }
 
 // Merge joins the shards of a job into what the whole job writes to output. With no shards named it takes those
@@ -67,7 +60,7 @@ func (t *Translator) settings() jobfile.Settings {
 		tenses = append(tenses, verb+"="+o.VerbTenses[verb])
 	}
 	settings := jobfile.Settings{}.With(map[string]any{
-		"Beam":           t.pipeline.Beam(),
+		"Beam":           t.engine.Beam(),
 		"Margin":         o.Margin,
 		"NBest":          o.NBest,
 		"LengthPenalty":  fmt.Sprint(*o.LengthPenalty), // as text, since 0 is not off

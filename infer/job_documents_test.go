@@ -48,7 +48,7 @@ func documents(letter string) map[string]string {
 // withDocuments makes the folder "in" of documents, and returns a translator into French.
 func withDocuments(t *testing.T) *Translator {
 	translator := echoing(t, small, 9)
-	translator.pipeline.Model.Text.TargetLang = "fr"
+	translator.models[0].Model.Text.TargetLang = "fr"
 	inFolder(t, nil)
 	for name, file := range documents("s") {
 		write(t, "in/"+name, file)

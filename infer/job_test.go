@@ -96,7 +96,7 @@ func TestAChangedJobIsRefusedUntilItIsRestarted(t *testing.T) {
 	translator := echoing(t, small, 9)
 	wider := echoing(t, Options{Beam: 7, BanUnknown: true}, 99)
 	other := echoing(t, small, 9)
-	other.identity += "0"
+	other.models[0].identity += "0"
 	inFolder(t, map[string]string{"in": manyText(), "longer": manyText() + "s1\n"})
 	j := Job{Inputs: []string{"in"}, Output: "out"}
 	interrupt(t, wider, Job{Inputs: []string{"in"}, Output: "out"})

@@ -58,7 +58,7 @@ func TestAReferenceIsScoredAsItsOwnPieces(t *testing.T) {
 	reference := "le chat,la rivière ?"
 	var want []int32
 	for _, piece := range encoder.Encode(reference) {
-		want = append(want, translator.pipeline.Model.Target.ID(piece.Text))
+		want = append(want, translator.models[0].Model.Target.ID(piece.Text))
 	}
 	got := testenv.Must(translator.Score(t.Context(), []Line{
 		{Text: "the cat", Reference: reference},

@@ -112,7 +112,7 @@ func (o *Options) override(c CallOptions) {
 }
 
 func (o *Options) runtime() ort.Options {
-	return ort.Options{Runtime: o.Runtime, Provider: o.Provider, Device: o.Device, TF32: o.TF32}
+	return ort.Options{Runtime: o.Runtime, Provider: o.Provider, Device: o.Device, TF32: o.TF32, Threads: o.Threads}
 }
 
 func (o *Options) batching() batch.Options {

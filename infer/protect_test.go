@@ -98,7 +98,7 @@ func TestEveryModelKeepsTheMarksOfADocument(t *testing.T) {
 	}
 	for _, o := range []Options{{Beam: 2}, {Beam: 2, NoProtect: true}} {
 		for name, translator := range everyKindOfModel(t, o) {
-			for i, result := range testenv.Must(translator.pipeline.Translate(t.Context(), inputs)) {
+			for i, result := range testenv.Must(translator.engine.Translate(t.Context(), inputs)) {
 				got := markup.Text{String: result.Text, Marks: result.Marks}
 				if err := markup.Check(texts[i], got); err != nil {
 					t.Errorf("%s: %q became %q: %v", name, texts[i].String, got.String, err)

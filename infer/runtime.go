@@ -37,8 +37,9 @@ func LoadRuntime(path string) (Runtime, error) { return ort.Load(path) }
 type Placed = ort.Placed
 
 // Placement shows what runs where. It translates a made-up batch in a new session, with ONNX Runtime's profiler on.
+// Of a chain it shows the first model.
 func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
-	model := t.pipeline.Model
+	model := t.models[0].Model
 	file, err := modelfile.Read(model.Name)
 	if err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (t *Translator) Placement(ctx context.Context) ([]Placed, error) {
 	noLabels := slices.Repeat([][]int32{slices.Repeat([]int32{vocab.Unknown}, length)}, len(model.Factors))
 	sentences := make([]*batch.Sentence, count)
 	for i := range sentences {
-		s := &batch.Sentence{Factors: noLabels, Search: batch.Search{Beam: t.pipeline.Beam()}}
+		s := &batch.Sentence{Factors: noLabels, Search: batch.Search{Beam: t.engine.Beam()}}
 		for j := range length {
 			s.Source = append(s.Source, vocab.Controls+int32((i+j)%len(model.Source.Words())))
 		}

@@ -1,19 +1,16 @@
 package infer
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"runtime/debug"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"nmtx/infer/internal/batch"
-	"nmtx/infer/internal/ort"
+	"nmtx/infer/internal/job"
 	"nmtx/infer/internal/pipeline"
+	"nmtx/infer/internal/pivot"
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/glossary/termfile"
-	"nmtx/internal/modelfile"
 )
 
 // Translation is the result for one line: its Text, and its Words, IDs, Score, Source, UnknownSource, Links,
@@ -26,79 +23,97 @@ type Line = pipeline.Line
 // Translator is a loaded model. It is safe for concurrent use, and the sentences of calls that overlap share batches.
 // That changes no translation, and a long call does not hold up short ones.
 type Translator struct {
-	pipeline *pipeline.Pipeline
-	// identity is the size and the checksum of the model's file, so that a job is not resumed with another model.
-	identity string
-	options  Options
+	// models holds one model, or the two of a chain.
+	models  []model
+	options Options
 	// terms holds the entries of Options.Glossary or of CallOptions.Terms. It is nil if there are none.
 	terms *glossary.Glossary
+	// engine runs the models with those options and terms.
+	engine engine
+}
+
+// engine is a pipeline.Pipeline or a pivot.Chain.
+type engine interface {
+	job.Translator
+	Beam() int
 }
 
 // Open loads ONNX Runtime and a model.
-func Open(path string, o Options) (*Translator, error) {
+func Open(path string, o Options) (*Translator, error) { return OpenChain([]string{path}, o) }
+
+// OpenChain is Open for one model, or for two that translate through a third language, such as pt-en and en-fr.
+// The glossary holds terms of the outer languages, and NBest and the tenses apply to the second model.
+// Each model has its own Threads. A chain cannot Score.
+func OpenChain(paths []string, o Options) (*Translator, error) {
+	if len(paths) != 1 && len(paths) != 2 {
+		return nil, fmt.Errorf("a chain has one model or two, not %d", len(paths))
+	}
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
-	// Start-up is short because the library loads while the file is read, and the session while the tokenizer does.
-	var loading errgroup.Group
-	loading.Go(func() error {
-		_, err := ort.Load(o.Runtime)
-		return err
-	})
-	file, err := modelfile.Read(path)
-	if loadErr := loading.Wait(); err != nil || loadErr != nil {
-		return nil, cmp.Or(err, loadErr)
+	t := &Translator{options: o}
+	for _, path := range paths {
+		m, err := load(path, &o)
+		if err != nil {
+			_ = t.Close()
+			return nil, err
+		}
+		t.models = append(t.models, m)
 	}
-	if file.Graph.Name == modelfile.EncoderGraph || file.Graph.Name == modelfile.StepGraph {
-		return nil, fmt.Errorf("%s is half of a split model, for other runtimes; export it whole", path)
-	}
-	model := &batch.Model{Info: file.Info, Name: path}
-	t := &Translator{identity: file.Identity(), options: o}
-	const largeModel = 32 << 20
-	if len(file.Bytes) > largeModel {
-		defer debug.FreeOSMemory() // the runtime has its own copy of the file, and little else would start a collection
-	}
-	var session struct{ batch.Session }
-	loading.Go(func() error { return t.startPipeline(model, &session) })
-	session.Session, err = ort.Open(file, o.runtime())
-	if pipelineErr := loading.Wait(); err != nil {
-		return nil, cmp.Or(pipelineErr, fmt.Errorf("%s: %w", path, err))
-	} else if pipelineErr != nil {
-		_ = session.Close()
-		return nil, pipelineErr
-	}
-	if model.Precision == modelfile.Int8 && o.Provider != CPU && o.Provider != DirectML {
-		o.Warn(fmt.Sprintf("%s has no int8 products, so those of %s run on the CPU; export it in float32 for a GPU",
-			o.Provider, path))
+	if err := t.start(); err != nil {
+		_ = t.Close()
+		return nil, err
 	}
 	return t, nil
 }
 
-// startPipeline reads the glossary, and sets up the pipeline for a model.
-func (t *Translator) startPipeline(model *batch.Model, session batch.Session) (err error) {
-	o := &t.options
-	if o.Glossary != "" {
-		t.terms, err = termfile.Read(o.Glossary, termfile.Options{
-			SourceLang: model.Text.SourceLang,
-			TargetLang: model.Text.TargetLang,
-			Encoding:   o.GlossaryEncoding,
-			Warn:       o.Warn,
-		})
-		if err != nil {
+// Chain is OpenChain for two models that are open already, and takes the Options of the second.
+// It shares the models, and closing it closes both.
+func Chain(first, second *Translator) (*Translator, error) {
+	t := &Translator{models: slices.Concat(first.models, second.models), options: second.options}
+	if len(t.models) != 2 {
+		return nil, errors.New("a chain cannot be part of another")
+	}
+	if err := t.start(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// start reads the glossary, and sets up the engine.
+func (t *Translator) start() (err error) {
+	if o := &t.options; o.Glossary != "" {
+		file := termfile.Options{Encoding: o.GlossaryEncoding, Warn: o.Warn}
+		file.SourceLang, file.TargetLang = t.Languages()
+		if t.terms, err = termfile.Read(o.Glossary, file); err != nil {
 			return err
 		}
 	}
-	t.pipeline, err = pipeline.New(model, session, o.batching(), o.translation(t.terms))
+	return t.setUpEngine()
+}
+
+func (t *Translator) setUpEngine() (err error) {
+	o := t.options.translation(t.terms)
+	if len(t.models) == 1 {
+		t.engine, err = t.models[0].With(o)
+	} else {
+		t.engine, err = pivot.New(t.models[0].Pipeline, t.models[1].Pipeline, o)
+	}
 	return err
 }
 
 // Close waits for the translations under way, and frees the model.
 // The translators that share the model through [Translator.With] are closed with it.
-func (t *Translator) Close() error { return t.pipeline.Scheduler.Close() }
+func (t *Translator) Close() (err error) {
+	for _, m := range t.models {
+		err = errors.Join(err, m.Scheduler.Close())
+	}
+	return err
+}
 
 // Languages returns the codes of the source and the target language. A model may name none.
 func (t *Translator) Languages() (source, target string) {
-	return t.pipeline.Model.Text.SourceLang, t.pipeline.Model.Text.TargetLang
+	return t.models[0].Model.Text.SourceLang, t.models[len(t.models)-1].Model.Text.TargetLang
 }
 
 // With returns a translator that has other options, and shares the loaded model. It is cheap enough to make one
@@ -106,13 +121,13 @@ func (t *Translator) Languages() (source, target string) {
 func (t *Translator) With(c CallOptions) (*Translator, error) {
 	next := *t
 	next.options.override(c)
-	var err error
 	if len(c.Terms) > 0 {
+		var err error
 		if next.terms, err = glossary.FromMap(c.Terms); err != nil {
 			return nil, err
 		}
 	}
-	if next.pipeline, err = t.pipeline.With(next.options.translation(next.terms)); err != nil {
+	if err := next.setUpEngine(); err != nil {
 		return nil, err
 	}
 	return &next, nil
@@ -126,12 +141,12 @@ func (t *Translator) Translate(ctx context.Context, lines []string) ([]Translati
 	for i, line := range lines {
 		inputs[i].Text = line
 	}
-	return translationsOf(t.pipeline.Translate(ctx, inputs))
+	return translationsOf(t.engine.Translate(ctx, inputs))
 }
 
 // TranslateLines is Translate for lines that bring labels or a reference.
 func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Translation, error) {
-	return translationsOf(t.pipeline.Translate(ctx, inputsOf(lines)))
+	return translationsOf(t.engine.Translate(ctx, inputsOf(lines)))
 }
 
 // Score returns each line's Reference as if the model had written it, with its log-probability and its links.
@@ -139,7 +154,7 @@ func (t *Translator) TranslateLines(ctx context.Context, lines []Line) ([]Transl
 // A pair with a blank side, or with over 1,000 tokens on a side, gets no IDs and the Score -Inf.
 // So does one whose source has more tokens than an imported model can read.
 func (t *Translator) Score(ctx context.Context, lines []Line) ([]Translation, error) {
-	return translationsOf(t.pipeline.Score(ctx, inputsOf(lines)))
+	return translationsOf(t.engine.Score(ctx, inputsOf(lines)))
 }
 
 func inputsOf(lines []Line) []pipeline.Input {

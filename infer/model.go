@@ -1,0 +1,58 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+
+	"golang.org/x/sync/errgroup"
+
+	"nmtx/infer/internal/batch"
+	"nmtx/infer/internal/ort"
+	"nmtx/infer/internal/pipeline"
+	"nmtx/internal/modelfile"
+)
+
+// model is a loaded file. Its pipeline has the default options.
+type model struct {
+	*pipeline.Pipeline
+	// identity is the size and the checksum of the file, so that a job is not resumed with another model.
+	identity string
+}
+
+// load loads a model. To start quickly, it loads the library while it reads the file, and creates the session while
+// it sets up the tokenizer.
+func load(path string, o *Options) (model, error) {
+	var loading errgroup.Group
+	loading.Go(func() error {
+		_, err := ort.Load(o.Runtime)
+		return err
+	})
+	file, err := modelfile.Read(path)
+	if err := cmp.Or(err, loading.Wait()); err != nil {
+		return model{}, err
+	}
+	if file.Graph.Name == modelfile.EncoderGraph || file.Graph.Name == modelfile.StepGraph {
+		return model{}, fmt.Errorf("%s is half of a split model, for other runtimes; export it whole", path)
+	}
+	const largeModel = 32 << 20
+	if len(file.Bytes) > largeModel {
+		defer debug.FreeOSMemory() // the runtime has its own copy of the file, and little else would start a collection
+	}
+	m, metadata := model{identity: file.Identity()}, &batch.Model{Info: file.Info, Name: path}
+	var session struct{ batch.Session }
+	loading.Go(func() (err error) {
+		m.Pipeline, err = pipeline.New(metadata, &session, o.batching(), pipeline.Options{})
+		return err
+	})
+	session.Session, err = ort.Open(file, o.runtime())
+	pipelineErr := loading.Wait()
+	if err != nil {
+		return model{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if pipelineErr != nil {
+		_ = session.Close()
+		return model{}, pipelineErr
+	}
+	return m, nil
+}
