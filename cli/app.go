@@ -15,12 +15,16 @@ import (
 
 	ucli "github.com/urfave/cli/v2"
 	"go.uber.org/automaxprocs/maxprocs"
+
+	"nmtx/cli/internal/jobreport"
+	"nmtx/cli/internal/progress"
 )
 
 // The exit codes.
 const (
 	exitFailure     = 1
 	exitUsage       = 2
+	exitToReview    = 3
 	exitInterrupted = 130
 )
 
@@ -33,7 +37,11 @@ func Main(args []string) int {
 	followCPULimit()
 
 	app := newApp(os.Stdin, os.Stdout, os.Stderr)
-	err := runInterruptibly(ctx, func() error { return app.RunContext(ctx, flagsFirst(app.Commands, args)) })
+	args = flagsFirst(app.Commands, args)
+	err := checkRepeats(app, args)
+	if err == nil {
+		err = runInterruptibly(ctx, func() error { return app.RunContext(ctx, args) })
+	}
 	if err == nil || errors.Is(err, errStopped) {
 		return 0
 	}
@@ -41,9 +49,12 @@ func Main(args []string) int {
 		fmt.Fprintln(app.ErrWriter, "nmtx: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintln(app.ErrWriter, "nmtx:", errorMessage(app, err))
+	fmt.Fprintln(app.ErrWriter, "nmtx:", progress.Printable(errorMessage(app, err)))
 	if errors.As(err, new(usageError)) {
 		return exitUsage
+	}
+	if errors.Is(err, jobreport.ErrToReview) {
+		return exitToReview
 	}
 	return exitFailure
 }
@@ -73,6 +84,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 		Commands: []*ucli.Command{
 			cleanCommand(),
 			trainCommand(),
+			modelsCommand(),
 			importCommand(),
 			exportCommand(),
 			inferCommand(),

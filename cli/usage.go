@@ -102,12 +102,48 @@ func findCommand(commands []*ucli.Command, args []string) (command *ucli.Command
 	return command, afterName
 }
 
-func takesValue(command *ucli.Command, name string) bool {
+// findFlag returns the command's flag with a name, or nil.
+func findFlag(command *ucli.Command, name string) ucli.Flag {
 	for _, flag := range command.Flags {
-		described, ok := flag.(ucli.DocGenerationFlag)
-		if ok && slices.Contains(flag.Names(), name) {
-			return described.TakesValue()
+		if typed, ok := flag.(fileFlag); ok {
+			flag = typed.describedFlag
+		}
+		if slices.Contains(flag.Names(), name) {
+			return flag
 		}
 	}
-	return false
+	return nil
+}
+
+func takesValue(command *ucli.Command, name string) bool {
+	described, ok := findFlag(command, name).(ucli.DocGenerationFlag)
+	return ok && described.TakesValue()
+}
+
+// checkRepeats looks for a flag that holds one value and is given two, since the parser would keep the last in
+// silence. A name or a path is refused, as the user most likely means both. A later number is taken to override
+// an earlier one, with a warning. args are as flagsFirst returns them.
+func checkRepeats(app *ucli.App, args []string) error {
+	command, i := findCommand(app.Commands, args)
+	given := map[ucli.Flag]string{}
+	for ; command != nil && i < len(args) && args[i] != "--"; i++ {
+		name, value, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !hasValue && takesValue(command, name) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		flag := findFlag(command, name)
+		earlier, isRepeated := given[flag]
+		given[flag] = value
+		if !isRepeated || earlier == value {
+			continue
+		}
+		switch flag.(type) {
+		case *ucli.StringFlag:
+			return usageError{fmt.Errorf("--%s takes one value, and is given both %q and %q", name, earlier, value)}
+		case *ucli.IntFlag, *ucli.Uint64Flag, *ucli.Float64Flag, *ucli.DurationFlag:
+			fmt.Fprintf(app.ErrWriter, "warning: --%s %s overrides --%[1]s %[3]s\n", name, value, earlier)
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ package jobreport
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -12,6 +13,9 @@ import (
 	"nmtx/infer"
 	"nmtx/internal/atomicfile"
 )
+
+// ErrToReview is wrapped by the error of a strict job that has flagged or skipped lines.
+var ErrToReview = errors.New("flagged or skipped")
 
 // Reporter reports on one job. Call Begin before the job, and End once it has succeeded.
 type Reporter struct {

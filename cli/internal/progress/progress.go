@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,9 +14,10 @@ import (
 )
 
 const (
-	// The least time between two updates, on a terminal and elsewhere.
-	barInterval  = 100 * time.Millisecond
-	lineInterval = 30 * time.Second
+	// barInterval is the least time between two updates on a terminal. Elsewhere that is a tenth of the time so far,
+	// within bounds, so that a short job shows progress and a long one does not flood its log.
+	barInterval                      = 100 * time.Millisecond
+	minLineInterval, maxLineInterval = 2 * time.Second, 30 * time.Second
 
 	// The bar's size in columns. Where there is no room for the narrowest, only the text is shown.
 	narrowestBar = 5
@@ -30,15 +33,16 @@ const (
 type Display struct {
 	out io.Writer
 	// width returns the terminal's columns. It is nil if out is no terminal.
-	width func() int
-	now   func() time.Time
-	shown time.Time // when progress was last shown
-	drawn bool      // whether the bar is on the screen
+	width   func() int
+	now     func() time.Time
+	started time.Time
+	shown   time.Time // when progress was last shown
+	drawn   bool      // whether the bar is on the screen
 }
 
 // New returns a display on out.
 func New(out io.Writer) *Display {
-	d := &Display{out: out, now: time.Now, shown: time.Now()}
+	d := &Display{out: out, now: time.Now, started: time.Now(), shown: time.Now()}
 	if IsTerminal(out) {
 		d.width = func() int { return columns(out.(*os.File)) }
 	}
@@ -62,13 +66,21 @@ func columns(terminal *os.File) int {
 // Printf removes the bar, and writes a line that stays on the screen.
 func (d *Display) Printf(format string, args ...any) {
 	d.Close()
-	fmt.Fprintf(d.out, format+"\n", args...)
+	fmt.Fprintln(d.out, Printable(fmt.Sprintf(format, args...)))
 }
+
+// Printable escapes the control characters in a message, but for tabs and line feeds. A message may quote a file's
+// name or content, and a terminal would obey the escape codes in those.
+func Printable(message string) string {
+	return controls.ReplaceAllStringFunc(message, func(c string) string { return strings.Trim(strconv.Quote(c), `"`) })
+}
+
+var controls = regexp.MustCompile(`[^\P{Cc}\t\n]`)
 
 // Update shows that done of total steps are done, with details in ASCII, unless it has just done so.
 // A total of 0 is one that is not known.
 func (d *Display) Update(done, total int, left time.Duration, format string, args ...any) {
-	interval := lineInterval
+	interval := min(max(d.now().Sub(d.started)/10, minLineInterval), maxLineInterval)
 	if d.width != nil {
 		interval = barInterval
 	}

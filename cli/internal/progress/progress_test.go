@@ -21,8 +21,28 @@ func show(width func() int, apart time.Duration) string {
 	return out.String()
 }
 
-func TestAFileGetsFewPlainLines(t *testing.T) {
-	if got := show(nil, 6*time.Second); got != "50% loss 5, 5m0s left\n100% loss 10, 0s left\ndone\n" {
+func TestAFileGetsAPlainLineEveryFewSeconds(t *testing.T) {
+	if got := show(nil, 400*time.Millisecond); got != "50% loss 5, 5m0s left\n100% loss 10, 0s left\ndone\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAfterAnHourAFileGetsALineEveryHalfMinute(t *testing.T) {
+	var out strings.Builder
+	d := New(&out)
+	clock := d.started.Add(time.Hour)
+	d.now = func() time.Time { return clock }
+	for range 90 {
+		d.Update(1, 2, 0, "")
+		clock = clock.Add(time.Second)
+	}
+	if got := strings.Count(out.String(), "\n"); got != 3 {
+		t.Errorf("got %d lines", got)
+	}
+}
+
+func TestEscapeCodesDoNotReachTheTerminal(t *testing.T) {
+	if got := Printable("a\x1b[2J\r\u009b\té\n"); got != `a\x1b[2J\r\u009b`+"\té\n" {
 		t.Errorf("got %q", got)
 	}
 }
