@@ -72,6 +72,23 @@ func (c *charMap) match(text string) (replacement string, length int) {
 	return replacement, length
 }
 
+// hasASCIIRule reports whether some rule is for the byte b alone, or for b with an ASCII byte after it.
+func (c *charMap) hasASCIIRule(b byte) bool {
+	if len(c.units) == 0 {
+		return false
+	}
+	node := c.base(root) ^ uint32(b)
+	if c.units[node].label() != uint32(b) {
+		return false
+	}
+	for next := range uint32(utf8.RuneSelf) {
+		if c.units[c.base(node)^next].label() == next {
+			return true
+		}
+	}
+	return c.units[node].endsRule()
+}
+
 // parseCharMap reads a precompiled character map: the size of the double array in bytes, the array,
 // and the replacements. With a map that it accepts, match stays in bounds and returns valid UTF-8.
 func parseCharMap(data []byte) (charMap, error) {

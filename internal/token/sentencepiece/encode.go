@@ -2,6 +2,8 @@ package sentencepiece
 
 import (
 	"iter"
+	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -20,11 +22,14 @@ type Piece struct {
 // and text that spells a control piece is cut like any other. A run of characters that have no piece
 // becomes one unknown piece, or its bytes if the model has byte fallback.
 func (m *Model) Encode(text string) []Piece {
-	normalized, origins := m.normalize(text)
+	s := scratchPool.Get().(*scratch)
+	defer scratchPool.Put(s)
+	normalized, origins := m.normalize(text, s.origins)
 	if normalized == "" {
 		return nil
 	}
-	paths := m.viterbi(normalized)
+	paths := m.viterbi(normalized, s.paths)
+	*s = scratch{origins, paths}
 
 	count := 0
 	for range m.backtrack(normalized, paths) {
@@ -38,6 +43,14 @@ func (m *Model) Encode(text string) []Piece {
 	}
 	return pieces
 }
+
+// scratch holds the buffers of one call of Encode, which take 16 bytes for each byte of text.
+type scratch struct {
+	origins []int
+	paths   []path
+}
+
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
 // path is the best segmentation found so far of the text up to some byte.
 type path struct {
@@ -56,11 +69,12 @@ func (p *path) relax(score float32, last int32) {
 // rank segmentations late in a long text. It affects rounding, so it must be the same as Google's.
 const recenterAt = 100_000
 
-// viterbi returns, for each offset in a normalized text, the best segmentation that ends there.
-func (m *Model) viterbi(text string) []path {
-	paths := make([]path, len(text)+1)
+// viterbi returns, for each offset in a normalized text, the best segmentation that ends there. It reuses the
+// memory of buffer.
+func (m *Model) viterbi(text string, buffer []path) []path {
+	paths := slices.Grow(buffer[:0], len(text)+1)[:len(text)+1]
 	for i := range paths {
-		paths[i].last = noPiece
+		paths[i] = path{last: noPiece}
 	}
 	reached := 0 // the furthest that a piece of the vocabulary has reached
 	for start, r := range text {

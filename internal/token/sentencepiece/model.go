@@ -36,6 +36,7 @@ type Model struct {
 
 	rules             charMap
 	startsSymbol      [256]bool // whether some user-defined symbol starts with this byte
+	unchanged         [256]bool // whether normalization keeps this ASCII byte as it is, unless a non-ASCII byte follows
 	addDummyPrefix    bool      // a space goes before the text, so that its first word is cut like the others
 	removeExtraSpaces bool      // spaces at the ends go, and a run of spaces becomes one
 	escapeSpaces      bool      // a space becomes spaceMark

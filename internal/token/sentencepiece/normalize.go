@@ -7,7 +7,8 @@ import (
 
 // normalize applies the model's rules and its treatment of spaces. The result is valid UTF-8.
 // origins[i] is the offset in text of what became byte i of the result, and one more entry marks the end.
-func (m *Model) normalize(text string) (normalized string, origins []int) {
+// It reuses the memory of buffer.
+func (m *Model) normalize(text string, buffer []int) (normalized string, origins []int) {
 	position := 0
 	for m.removeExtraSpaces && position < len(text) {
 		replacement, length := m.normalizePrefix(text[position:])
@@ -17,19 +18,27 @@ func (m *Model) normalize(text string) (normalized string, origins []int) {
 		position += length
 	}
 	if position == len(text) {
-		return "", nil
+		return "", buffer
 	}
 
-	out := normalizedText{space: " "}
+	out := normalizedText{space: " ", origins: buffer[:0]}
 	if m.escapeSpaces {
 		out.space = spaceMark
 	}
-	out.reserve(len(text) + (strings.Count(text, " ")+1)*len(out.space))
+	out.text.Grow(len(text) + (strings.Count(text, " ")+1)*len(out.space))
 	if m.addDummyPrefix {
 		out.write(" ", position)
 	}
 	afterSpace := true
 	for position < len(text) {
+		start := position
+		for position+1 < len(text) && m.unchanged[text[position]] && text[position+1] < utf8.RuneSelf {
+			out.origins = append(out.origins, position)
+			position++
+		}
+		out.text.WriteString(text[start:position])
+		afterSpace = afterSpace && position == start
+
 		replacement, length := m.normalizePrefix(text[position:])
 		if afterSpace && m.removeExtraSpaces {
 			replacement = strings.TrimLeft(replacement, " ")
@@ -83,11 +92,6 @@ type normalizedText struct {
 	text    strings.Builder
 	origins []int
 	space   string // what a space is written as
-}
-
-func (n *normalizedText) reserve(bytes int) {
-	n.text.Grow(bytes)
-	n.origins = make([]int, 0, bytes+1)
 }
 
 func (n *normalizedText) write(text string, origin int) {

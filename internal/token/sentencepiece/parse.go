@@ -89,6 +89,9 @@ func Parse(data []byte) (*Model, error) {
 		return nil, err
 	}
 	m.scoreSpecialPieces()
+	for b := byte('!'); b < utf8.RuneSelf; b++ {
+		m.unchanged[b] = !m.startsSymbol[b] && !m.rules.hasASCIIRule(b)
+	}
 	return m, nil
 }
 
