@@ -28,7 +28,7 @@ func TestImportedModelAgreesOnTheNewsTest(t *testing.T) {
 	run := filepath.Join(t.TempDir(), "run")
 	model := filepath.Join(t.TempDir(), defaultModel)
 	nmtx(t, "", "import "+folder+" --src-lang en --tgt-lang fr --run "+run)
-	nmtx(t, "", "export "+model+" --run "+run)
+	nmtx(t, "", "export "+model+" --run "+run+" --int8=false --shortlist=false")
 	info := testenv.Must(modelfile.Read(model)).Info
 	translator := testenv.Must(infer.Open(model, infer.Options{Beam: 1, NoSplit: true, NoProtect: true}))
 	defer func() { _ = translator.Close() }()

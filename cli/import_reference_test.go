@@ -194,7 +194,7 @@ func logProbability(logits []float32, token int32, leftOut []int32) float64 {
 
 // checkExported exports the run in the current folder, and compares the file's scores and greedy tokens.
 func (c comparison) checkExported(t *testing.T) {
-	nmtx(t, "", "export --no-check")
+	nmtx(t, "", "export --no-check --int8=false --shortlist=false")
 	translator := testenv.Must(infer.Open(defaultModel, infer.Options{Beam: 1, NoSplit: true, NoProtect: true}))
 	defer func() { _ = translator.Close() }()
 	target := testenv.Must(modelfile.Read(defaultModel)).Target
