@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -26,16 +27,21 @@ var errStopped = errors.New("stopped")
 type serveSettings struct {
 	options    servecmd.Options
 	maxBodyMiB float64
+	memoryMiB  int
 }
 
 func serveCommand() *ucli.Command {
-	s := &serveSettings{maxBodyMiB: server.DefaultMaxBody / mebibyte}
+	s := &serveSettings{maxBodyMiB: server.DefaultMaxBody / mebibyte, memoryMiB: server.DefaultMemory / mebibyte}
 	s.options.Listen = servecmd.DefaultListen
 	s.options.Translate.Provider = infer.CPU
 	return &ucli.Command{
 		Name:  "serve",
 		Usage: "translate over HTTP, with LibreTranslate's API and a page",
-		Description: `   nmtx serve --model en-fr.onnx --model fr-en.onnx
+		Description: `With no --model, it serves model.onnx if there is one, and all the installed models.
+A pair of languages with no model of its own is translated through English.
+
+   nmtx models pull en-fr
+   nmtx serve
    curl 127.0.0.1:5000/translate -d source=en -d target=fr -d "q=The cat sees the dog."`,
 		Flags:  slices.Concat(s.serverFlags(), s.limitFlags(), s.searchFlags()),
 		Action: s.run,
@@ -50,12 +56,19 @@ func (s *serveSettings) serverFlags() []ucli.Flag {
 			Category:    category,
 			Name:        "model",
 			Value:       (*valueList)(&o.Models),
-			DefaultText: defaultModel,
+			DefaultText: defaultModel + " and all that are installed",
 			Usage:       "`FILE` that nmtx export wrote; repeat it for each language pair",
 		}),
 		textFlag(category, "listen", &o.Listen, "`HOST:PORT` to listen on; 0.0.0.0 lets other machines in"),
 		input(unset("$"+apiKeyVariable+", or no key",
 			textFlag(category, "api-key-file", &o.KeyFile, "`FILE` with the key that clients must send"))),
+		&ucli.GenericFlag{
+			Category:    category,
+			Name:        "allow-origin",
+			Value:       (*valueList)(&o.AllowOrigin),
+			DefaultText: "only the server's own page",
+			Usage:       "answer the pages of `ORIGIN`, such as https://example.com, and its host name; * for all",
+		},
 	}
 }
 
@@ -71,6 +84,8 @@ func (s *serveSettings) limitFlags() []ucli.Flag {
 	o.Queue = server.DefaultQueue
 	return []ucli.Flag{
 		floatFlag(category, "max-body", &s.maxBodyMiB, "refuse a request of over `N` MiB"),
+		sizeFlag(category, "memory", &s.memoryMiB, "",
+			"keep about `N` MiB of installed models loaded; each is loaded on its first use"),
 		sizeFlag(category, "queue", &o.Queue, "", "refuse a request while its model has `N` under way"),
 		duration("timeout", &o.Timeout, server.DefaultTimeout, "give up a translation after `TIME`, such as 30s"),
 		duration("drain", &o.Drain, server.DefaultDrain, "at SIGTERM or Ctrl-C, give requests `TIME` to end"),
@@ -81,7 +96,7 @@ func (s *serveSettings) searchFlags() []ucli.Flag {
 	const category = "Search"
 	o := &s.options.Translate
 	return []ucli.Flag{
-		sizeFlag(category, "beam", &o.Beam, "5", "keep `N` hypotheses, unless a request says otherwise"),
+		sizeFlag(category, "beam", &o.Beam, "the model's own", "keep `N` hypotheses, unless a request says otherwise"),
 		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of terms, for requests that bring none")),
 		sizeFlag(category, "batch", &o.Batch, "to suit the provider", "run at most `N` sentences together"),
 		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches of each model at once on the CPU"),
@@ -99,8 +114,15 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	}
 	o := s.options
 	o.MaxBody = max(int64(s.maxBodyMiB*mebibyte), 1)
+	o.Memory = int64(min(s.memoryMiB, math.MaxInt32)) * mebibyte
 	if len(o.Models) == 0 {
-		o.Models = []string{defaultModel}
+		if _, err := os.Lstat(defaultModel); err == nil {
+			o.Models = []string{defaultModel}
+		}
+		var err error
+		if o.Store, err = openCatalog(c); err != nil && len(o.Models) == 0 {
+			return err
+		}
 	}
 	key, isSet := os.LookupEnv(apiKeyVariable)
 	if isSet && strings.TrimSpace(key) == "" && o.KeyFile == "" {

@@ -9,11 +9,14 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
+	"nmtx/export"
 	"nmtx/internal/testenv"
+	"nmtx/models/catalog"
 )
 
 func TestServeTakesItsKeyLogsNoTextAndEndsWellAtSIGTERM(t *testing.T) {
@@ -46,5 +49,29 @@ func TestServeTakesItsKeyLogsNoTextAndEndsWellAtSIGTERM(t *testing.T) {
 		if err := server.Wait(); err != nil || rest != "stopping, once the requests under way have ended\n" {
 			t.Errorf("it ended with %v, and logged %q", err, rest)
 		}
+	}
+}
+
+func TestServeOffersTheInstalledModelsAndTheFolder(t *testing.T) {
+	folder, installed := t.TempDir(), t.TempDir()
+	german := testenv.Model(1, 8, 1, 20)
+	german.Text.SourceLang, german.Text.TargetLang = "de", "en"
+	for path, content := range map[string][]byte{
+		filepath.Join(folder, defaultModel):  testenv.Must(os.ReadFile("testdata/formats/1/model.onnx")),
+		filepath.Join(installed, "any.onnx"): export.Encode(german, export.Options{}),
+	} {
+		if err := os.WriteFile(path, content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	server := exec.CommandContext(t.Context(), "nmtx", "serve", "--listen", "0")
+	server.Dir, server.Env = folder, append(os.Environ(), catalog.DirVariable+"="+installed)
+	log := bufio.NewReader(testenv.Must(server.StderrPipe()))
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() })
+	if greeting, _ := log.ReadString('\n'); !strings.HasPrefix(greeting, "serving en-fr, de-en at ") {
+		t.Error(greeting)
 	}
 }

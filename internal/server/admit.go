@@ -10,15 +10,38 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
-// Only a few large requests are under way at once. That bounds the memory, and leaves the queue to short ones.
+// The memory of a request grows with its size, so the server limits the bytes of the requests under way. Large and
+// small requests have separate limits, so that no large one holds up a small one.
 const (
 	largeBody      = 64 << 10
-	maxLargeBodies = 8
+	maxLargeBodies = 8       // that are arriving, waiting or being translated
+	maxSmallBytes  = 8 << 20 // in all the small requests together
 )
 
+// bodyLimits holds the semaphores that admit requests by their size.
+type bodyLimits struct {
+	// large holds a value for each large request under way.
+	large chan struct{}
+	// These count the bytes of the requests that are being worked on.
+	largeBytes, smallBytes *semaphore.Weighted
+}
+
+// newBodyLimits leaves room for one of the largest requests, and for smaller ones beside it.
+func newBodyLimits(maxBody int64) bodyLimits {
+	return bodyLimits{
+		large:      make(chan struct{}, maxLargeBodies),
+		largeBytes: semaphore.NewWeighted(maxBody + maxBody/2),
+		smallBytes: semaphore.NewWeighted(maxSmallBytes),
+	}
+}
+
 // withFields reads a request's body within the limits and checks its key, before an action gets its fields.
+// The request's context then ends at the timeout.
 func (s *Server) withFields(do func(*http.Request, *fields) (any, error)) action {
 	return func(r *http.Request) (any, error) {
 		if r.ContentLength > s.options.MaxBody {
@@ -29,27 +52,58 @@ func (s *Server) withFields(do func(*http.Request, *fields) (any, error)) action
 			return nil, err
 		}
 		if body.Len() > largeBody {
-			if !acquire(s.largeBodies) {
+			select {
+			case s.bodies.large <- struct{}{}:
+				defer func() { <-s.bodies.large }()
+			default:
 				return nil, unread(refusef(http.StatusTooManyRequests,
 					"Slow down: %d requests of over %d bytes are under way", maxLargeBodies, largeBody))
 			}
-			defer func() { <-s.largeBodies }()
 			if err := s.readUpTo(&body, r, s.options.MaxBody+1); err != nil {
 				return nil, err
 			}
 		}
-		f, err := parseFields(r.Header.Get("Content-Type"), r.URL.RawQuery, body.Bytes())
-		if err != nil {
-			return nil, err
+		tooSlow := refusef(http.StatusGatewayTimeout,
+			"The translation took over %v; send less at a time, or raise %s", s.options.Timeout, s.spell("Timeout"))
+		ctx, cancel := context.WithTimeoutCause(r.Context(), s.options.Timeout, tooSlow)
+		defer cancel()
+		reply, err := s.answer(r.WithContext(ctx), body.Bytes(), do)
+		if err != nil && ctx.Err() != nil {
+			return nil, context.Cause(ctx)
 		}
-		if err := s.checkKey(r, f.text("api_key")); err != nil {
-			return nil, err
-		}
-		return do(r, f)
+		return reply, err
 	}
 }
 
-// readUpTo reads on until the body ends, or has so many bytes.
+// answer parses a body that has arrived and runs the action, once the limits have room for it.
+func (s *Server) answer(r *http.Request, body []byte, do func(*http.Request, *fields) (any, error)) (any, error) {
+	limit, size := s.bodies.smallBytes, int64(len(body)+len(r.URL.RawQuery))
+	if len(body) > largeBody {
+		limit, size = s.bodies.largeBytes, int64(len(body))
+	}
+	// A large request polls, since the semaphore's own queue would keep it behind larger ones that do not fit.
+	for !limit.TryAcquire(size) {
+		if limit == s.bodies.smallBytes {
+			return nil, refusef(http.StatusTooManyRequests, "Slow down: too much text is under way")
+		}
+		select {
+		case <-r.Context().Done():
+			return nil, r.Context().Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	defer limit.Release(size)
+	f, err := parseFields(r.Header.Get("Content-Type"), r.URL.RawQuery, body)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkKey(r, f.text("api_key")); err != nil {
+		return nil, err
+	}
+	return do(r, f)
+}
+
+// readUpTo reads until the body ends or has the given size.
 func (s *Server) readUpTo(body *bytes.Buffer, r *http.Request, size int64) error {
 	_, err := body.ReadFrom(io.LimitReader(r.Body, size-int64(body.Len())))
 	switch {
@@ -73,16 +127,6 @@ func unread(r refusal) refusal {
 	return r
 }
 
-// acquire takes a slot of a semaphore without waiting, and reports whether one was free.
-func acquire(slots chan struct{}) bool {
-	select {
-	case slots <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
 // checkKey refuses a request that has the API key neither in a field nor as a bearer token.
 func (s *Server) checkKey(r *http.Request, given string) error {
 	if s.options.APIKey == "" {
@@ -101,21 +145,4 @@ func (s *Server) checkKey(r *http.Request, given string) error {
 		return refusef(http.StatusForbidden, "Invalid API key")
 	}
 	return nil
-}
-
-// inQueue does the work of a request in a slot of a model's queue, within the timeout.
-func (s *Server) inQueue(ctx context.Context, m *model, work func(context.Context) error) error {
-	if !acquire(m.queue) {
-		return refusef(http.StatusTooManyRequests, "Slow down: %d requests are under way", cap(m.queue))
-	}
-	defer func() { <-m.queue }()
-	tooSlow := refusef(http.StatusGatewayTimeout,
-		"The translation took over %v; send less at a time, or raise %s", s.options.Timeout, s.spell("Timeout"))
-	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, tooSlow)
-	defer cancel()
-	err := work(ctx)
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
 }

@@ -39,10 +39,6 @@ func TestRepliesHaveTheShapesOfLibreTranslate(t *testing.T) {
 	expectJSON(t, s.post("/detect", formType, "q=Nous+avons+vu+le+chat+de+la+voisine+dans+les+jardins+du+quartier."),
 		`[{"confidence": 100, "language": "fr"}]`)
 	expectJSON(t, s.post("/detect", formType, "q=123"), `[{"confidence": 0, "language": "en"}]`)
-	looksFrench := s.translate("Nous avons vu le chat de la voisine.", "source", "auto")
-	if got := fieldOf[detection](t, looksFrench, "detectedLanguage"); got != (detection{Language: "en"}) {
-		t.Errorf("a text like the target's was taken for %v", got)
-	}
 	expectJSON(t, s.get("/health"), `{"status": "ok"}`)
 
 	settings := s.get("/frontend/settings")
@@ -60,10 +56,6 @@ func TestRepliesHaveTheShapesOfLibreTranslate(t *testing.T) {
 	}
 	if got := fieldOf[string](t, s.translate("s1", "target", "pt"), "translatedText"); !strings.Contains(got, "t") {
 		t.Errorf("the second model wrote %q", got)
-	}
-	preflight := s.send(t.Context(), http.MethodOptions, "/translate", nil)
-	if preflight.status != http.StatusNoContent || preflight.header.Get("Access-Control-Allow-Origin") != "*" {
-		t.Error(preflight)
 	}
 }
 

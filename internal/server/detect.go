@@ -4,26 +4,33 @@ import (
 	"cmp"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/abadojack/whatlanggo"
+	"github.com/kljensen/snowball/english"
 
 	"nmtx/internal/language"
-	"nmtx/internal/token"
 )
 
 const (
 	autoLanguage = "auto"
-	// sampleBytes is how much of a text its language is told from.
+	// sampleBytes is how much of a text its language is detected from.
 	sampleBytes = 4096
 )
 
-// detectable returns the languages that can be told, by their shortest codes.
+// commonLanguages are the candidates besides the served languages. The detector knows more, but they would mostly
+// take the place of their larger neighbours.
+var commonLanguages = strings.Fields(`en fr de es pt it nl pl ru uk cs ro sv da nb fi hu tr id vi ar fa he hi bn zh ja
+	ko el bg hr sr sl lt lv et th ta`)
+
+// detectable returns the languages that the detector knows, by their shortest codes.
 var detectable = sync.OnceValue(func() map[string]whatlanggo.Lang {
 	byCode := map[string]whatlanggo.Lang{}
 	for known := range whatlanggo.Langs {
-		byCode[cmp.Or(known.Iso6391(), known.Iso6393())] = known
+		byCode[language.Primary(cmp.Or(known.Iso6391(), known.Iso6393()))] = known
 	}
 	return byCode
 })
@@ -34,14 +41,41 @@ type detection struct {
 	Language   string  `json:"language"`
 }
 
-// identify tells which of some languages the texts are in. If none fits, it names the first with no confidence.
-func identify(texts, codes []string) detection {
-	var sample strings.Builder
+// identify detects the language of some texts. Letter trigrams often mistake a short text, so it returns a language
+// other than the expected ones only if the evidence is clear. Otherwise it returns the likeliest of those.
+func identify(texts, expected []string) detection {
+	var start strings.Builder
 	for _, t := range texts {
-		if room := sampleBytes - sample.Len(); room > 0 {
-			sample.WriteString(t[:token.FitBytes(t, room)] + " ")
+		if room := sampleBytes - start.Len(); room > 0 {
+			start.WriteString(strings.ToValidUTF8(t[:min(len(t), room)], "") + " ")
 		}
 	}
+	sample := start.String()
+	found := likeliest(sample, slices.Concat(expected, commonLanguages))
+	words := strings.FieldsFunc(strings.ToLower(sample), func(r rune) bool { return !unicode.IsLetter(r) })
+	// A quarter of function words marks English more surely than its trigrams do.
+	functionWords := len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !english.IsStopWord(w) }))
+	if i := language.Best("en", expected); i >= 0 && functionWords > 0 && 4*functionWords >= len(words) {
+		isClear := likeliest(sample, []string{expected[i], found.Language})
+		if isClear.Language != expected[i] {
+			isClear = detection{Language: expected[i]}
+		}
+		return isClear
+	}
+	if slices.Contains(expected, found.Language) {
+		return found
+	}
+	const leastWords = 4 // in the Latin script, which many languages share
+	isLong := len(words) >= leastWords || whatlanggo.DetectScript(sample) != unicode.Latin
+	if rival := likeliest(sample, append(slices.Clone(expected), found.Language)); isLong && rival.Confidence == 100 {
+		return rival
+	}
+	return detection{Language: likeliest(sample, expected).Language}
+}
+
+// likeliest returns the one of some languages that a text most resembles. If it resembles none, that is the first,
+// with no confidence.
+func likeliest(text string, codes []string) detection {
 	options := whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{}}
 	codeOf := map[whatlanggo.Lang]string{}
 	for _, code := range codes {
@@ -51,7 +85,7 @@ func identify(texts, codes []string) detection {
 			codeOf[known] = code
 		}
 	}
-	found := whatlanggo.DetectWithOptions(sample.String(), options)
+	found := whatlanggo.DetectWithOptions(text, options)
 	if codeOf[found.Lang] == "" {
 		return detection{Language: codes[0]}
 	}
@@ -66,21 +100,26 @@ func (s *Server) detect(_ *http.Request, f *fields) (any, error) {
 	return []detection{identify(texts, s.codes())}, nil
 }
 
-// detectSource chooses among the languages that are translated into target. Texts that look like target itself get
-// no confidence, but are translated all the same: too many short English texts look French to leave them as they are.
-func (s *Server) detectSource(texts []string, target string) detection {
+// detectSource detects the language of texts that are to be translated into target. That may be the target itself.
+// It refuses a language that no model translates into the target.
+func (s *Server) detectSource(texts []string, target string) (*detection, error) {
+	if err := s.checkServed(target); err != nil {
+		return nil, err
+	}
 	var sources []string
-	for _, m := range s.models {
-		if language.Fit(m.target, target) > 0 {
-			sources = append(sources, m.source)
+	for _, l := range s.languages {
+		if language.Best(target, l.Targets) >= 0 {
+			sources = append(sources, l.Code)
 		}
 	}
 	if len(sources) == 0 {
-		return identify(texts, s.codes())
+		sources = []string{target}
 	}
-	found := identify(texts, append(sources, target))
-	if found.Language == target {
-		return detection{Language: identify(texts, sources).Language}
+	found := identify(texts, sources)
+	if !slices.Contains(sources, found.Language) && language.Primary(found.Language) != language.Primary(target) {
+		return nil, refusef(http.StatusBadRequest,
+			"The text seems to be in %s (%s), which this server does not translate into %s; if it is not, give source",
+			named(found.Language).Name, found.Language, named(target).Name)
 	}
-	return found
+	return &found, nil
 }

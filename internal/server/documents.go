@@ -35,7 +35,9 @@ func (o *call) translateHTML(ctx context.Context, texts []string, results []resu
 // translateDocument translates a file of one of document.Formats, as nmtx infer does.
 func (o *call) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
 	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
-	languages := document.Options{SourceLang: o.model.source, TargetLang: o.model.target, Encoding: encoding}
+	languages := document.Options{
+		SourceLang: o.route[0].Source, TargetLang: o.route[len(o.route)-1].Target, Encoding: encoding,
+	}
 	parsed, err := document.ParseContext(ctx, file.name, format, file.content, languages)
 	if err != nil {
 		return result{}, invalidf("%v", withFieldNames(err))
@@ -62,6 +64,20 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 	r.text = translated.String()
 	r.flags = flagNames(summary.Counts)
 	return r, nil
+}
+
+// proseOf returns the first segments of a document, without its markup, to detect their language from.
+// It returns none for a faulty document, which its translation then refuses.
+func proseOf(ctx context.Context, file upload, format, encoding string) (texts []string) {
+	const mostSegments = 500
+	parsed, err := document.ParseContext(ctx, file.name, format, file.content, document.Options{Encoding: encoding})
+	if err != nil {
+		return nil
+	}
+	for _, segment := range parsed.Segments[:min(len(parsed.Segments), mostSegments)] {
+		texts = append(texts, segment.Text.Plain())
+	}
+	return texts
 }
 
 // flagNames lists the flags that a job has counted.

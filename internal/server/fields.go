@@ -184,6 +184,18 @@ func (f *fields) count(name string, most int) int {
 	return number
 }
 
+// isTrue returns a field that is true or false, which a form gives as a string.
+func (f *fields) isTrue(name string) bool {
+	switch f.values[name] {
+	case true, "true", "1":
+		return true
+	case nil, false, "false", "0", "":
+	default:
+		f.failf("%s must be true or false", name)
+	}
+	return false
+}
+
 // table returns an object of at most so many strings. In a form it is a string of JSON.
 func (f *fields) table(name string, most int) map[string]string {
 	value := f.values[name]

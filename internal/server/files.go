@@ -35,7 +35,11 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 	if err != nil && format == "" {
 		return nil, invalidf("%v", withFieldNames(err))
 	}
-	o, err := s.parseCall(f, []string{decoded}, false)
+	prose := func() []string { return []string{decoded} }
+	if format != "" {
+		prose = func() []string { return proseOf(r.Context(), file, format, encoding) }
+	}
+	o, err := s.parseCall(f, prose, false)
 	if err != nil {
 		return nil, err
 	}
@@ -43,22 +47,22 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 		return nil, errPositions
 	}
 	translated := resultOf(string(file.content))
-	if o.model != nil {
-		err := s.inQueue(r.Context(), o.model, func(ctx context.Context) (err error) {
+	if o.route != nil {
+		err := s.run(o, func() (err error) {
 			if format == "" {
-				translated, err = o.translateTextFile(ctx, decoded)
+				translated, err = o.translateTextFile(r.Context(), decoded)
 			} else {
-				translated, err = o.translateDocument(ctx, file, format, encoding)
+				translated, err = o.translateDocument(r.Context(), file, format, encoding)
 			}
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		s.metrics.countTexts(o.model, decoded)
+		s.metrics.countTexts(o.route, decoded)
 	}
 	ending := filepath.Ext(file.name)
-	name := strings.TrimSuffix(file.name, ending) + "." + language.Primary(f.text("target")) + ending
+	name := strings.TrimSuffix(file.name, ending) + "." + language.Canonical(f.text("target")) + ending
 	reply := o.reply([]result{translated}, false)
 	delete(reply, "translatedText")
 	delete(reply, "alternatives")

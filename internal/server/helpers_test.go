@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -92,6 +93,7 @@ func (r *running) send(ctx context.Context, method, path string, body io.Reader,
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
+	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return answer{body: err.Error()}
@@ -140,7 +142,7 @@ func (r *running) upload(name, content string, fields ...string) answer {
 	return r.post("/translate_file", contentType, body)
 }
 
-// field decodes one field of a reply.
+// fieldOf decodes one field of a reply.
 func fieldOf[T any](t *testing.T, a answer, name string) (value T) {
 	t.Helper()
 	var fields map[string]json.RawMessage

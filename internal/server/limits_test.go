@@ -23,9 +23,9 @@ var endless = request(strings.Repeat("s1 s2 s3 s4 s5 s6 s7 s8 s9\n", maxLines-1)
 // occupy sends an endless request, and returns once it is under way.
 func (r *running) occupy(ctx context.Context) chan answer {
 	result := make(chan answer, 1)
-	before := len(r.models[0].queue)
+	before := r.pool.users(r.pool.models[0])
 	go func() { result <- r.send(ctx, http.MethodPost, "/translate", strings.NewReader(endless)) }()
-	until(r.t, "the request is under way", func() bool { return len(r.models[0].queue) > before })
+	until(r.t, "the request is under way", func() bool { return r.pool.users(r.pool.models[0]) > before })
 	return result
 }
 
@@ -33,7 +33,8 @@ func (r *running) occupy(ctx context.Context) chan answer {
 func (r *running) begin(length int, start string) net.Conn {
 	connection := testenv.Must(net.Dial("tcp", r.address))
 	r.t.Cleanup(func() { _ = connection.Close() })
-	fmt.Fprintf(connection, "POST /translate HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n%s", length, start)
+	fmt.Fprintf(connection, "POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s",
+		length, start)
 	return connection
 }
 
@@ -114,7 +115,7 @@ func TestLargeRequestsLeaveRoomForSmallOnes(t *testing.T) {
 	for range maxLargeBodies {
 		s.begin(2*largeBody, padding)
 	}
-	until(t, "all are under way", func() bool { return len(s.largeBodies) == maxLargeBodies })
+	until(t, "all are under way", func() bool { return len(s.bodies.large) == maxLargeBodies })
 	expectRefusal(t, s.post("/translate", "", request(water)+padding), http.StatusTooManyRequests, "Slow down")
 	expectJSON(t, s.translate(water), `{"translatedText": "Je bois de l'eau."}`)
 }
@@ -131,7 +132,7 @@ func TestStoppingAnswersTheRequestsUnderWay(t *testing.T) {
 	s := start(t, Options{Drain: time.Hour})
 	body := strings.Repeat(" ", largeBody+1) + request(water)
 	connection := s.begin(len(body), body[:len(body)-1])
-	until(t, "the request is under way", func() bool { return len(s.largeBodies) == 1 })
+	until(t, "the request is under way", func() bool { return len(s.bodies.large) == 1 })
 	s.stop()
 	until(t, "new connections are refused", func() bool { return s.get("/health").status == 0 })
 	fmt.Fprint(connection, "}")
@@ -158,7 +159,8 @@ func TestAFaultIsNotedWithoutTheClientsText(t *testing.T) {
 		func(*http.Request) (any, error) { return nil, errors.New("private") },
 	} {
 		reply := httptest.NewRecorder()
-		s.handler("/translate", do).ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/?q=private", nil))
+		s.handler("/translate", do).ServeHTTP(reply,
+			httptest.NewRequest(http.MethodPost, "http://localhost/?q=private", nil))
 		expectRefusal(t, answer{status: reply.Code, body: reply.Body.String()}, 500, "private")
 	}
 	s.stop()
@@ -183,4 +185,21 @@ func TestDownloadsGoWhenTheyAreOldOrInTheWay(t *testing.T) {
 			t.Errorf("%d bytes are left", d.bytes)
 		}
 	})
+}
+
+func TestLargeRequestsTakeTurnsAndStopWaitingWhenTheirClientsLeave(t *testing.T) {
+	s := start(t, Options{Models: []string{randomModel(t, "en", "fr")}})
+	ctx, leave := context.WithCancel(t.Context())
+	full := endless + strings.Repeat(" ", DefaultMaxBody-len(endless))
+	for range 3 {
+		go s.send(ctx, http.MethodPost, "/translate", strings.NewReader(full))
+	}
+	users := func() int64 { return s.pool.users(s.pool.models[0]) }
+	until(t, "all have arrived", func() bool { return len(s.bodies.large) == 3 && users() > 0 })
+	smaller := s.post("/translate", "", request("s1")+strings.Repeat(" ", 2*largeBody))
+	if smaller.status != http.StatusOK || users() != 1 {
+		t.Errorf("%d of the largest requests are worked on, and a smaller one got %v", users(), smaller)
+	}
+	leave()
+	until(t, "all have ended", func() bool { return len(s.bodies.large) == 0 && users() == 0 })
 }

@@ -18,17 +18,19 @@ type metrics struct {
 	characters *prometheus.CounterVec
 }
 
-func newMetrics(served []*model) *metrics {
+func newMetrics(p *pool) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector())
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(registry)
-	for _, m := range served {
-		add.NewGaugeFunc(prometheus.GaugeOpts{
-			Name:        "nmtx_queue_requests",
-			Help:        "Requests that a model has under way.",
-			ConstLabels: prometheus.Labels{"pair": m.pair()},
-		}, func() float64 { return float64(len(m.queue)) })
+	for _, m := range p.models {
+		gauge := func(name, help string, value func() int64) {
+			options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"pair": m.String()}}
+			add.NewGaugeFunc(options, func() float64 { return float64(value()) })
+		}
+		gauge("nmtx_queue_requests", "Requests that a model has under way.", func() int64 { return p.users(m) })
+		gauge("nmtx_model_bytes", "The estimated memory of a model, or 0 while it is not loaded.",
+			func() int64 { return p.memory(m) })
 	}
 	return &metrics{
 		handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
@@ -54,10 +56,12 @@ func (m *metrics) counting(route string, handler http.HandlerFunc) http.Handler 
 	return promhttp.InstrumentHandlerCounter(m.requests.MustCurryWith(labels), timed)
 }
 
-func (m *metrics) countTexts(of *model, texts ...string) {
+func (m *metrics) countTexts(route []*model, texts ...string) {
 	count := 0
 	for _, text := range texts {
 		count += utf8.RuneCountInString(text)
 	}
-	m.characters.WithLabelValues(of.pair()).Add(float64(count))
+	for _, leg := range route {
+		m.characters.WithLabelValues(leg.String()).Add(float64(count))
+	}
 }

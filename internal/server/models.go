@@ -1,110 +1,113 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/language/display"
 
-	"nmtx/infer"
 	"nmtx/internal/language"
-	"nmtx/internal/modelfile"
-	"nmtx/models"
+	"nmtx/models/catalog"
 )
 
-// model serves one language pair.
-type model struct {
-	path, source, target string
-	translator           *infer.Translator
-	// verbs is nil unless the model takes tenses.
-	verbs *verbFinder
-	// queue holds a value for each request under way.
-	queue chan struct{}
-}
-
-func (m *model) pair() string { return m.source + "-" + m.target }
-
-func (s *Server) addModel(path string) error {
-	m, err := describe(path)
-	if err != nil {
-		return err
+// addModels lists the models of the options, of which the first for each pair counts, and loads the pinned ones.
+func (s *Server) addModels() error {
+	samePair := func(m catalog.Model) int {
+		return slices.IndexFunc(s.offered, func(other catalog.Model) bool { return other.Pair == m.Pair })
 	}
-	for _, other := range s.models {
-		if strings.EqualFold(other.pair(), m.pair()) {
-			return fmt.Errorf("%s and %s both translate %s; give one model for each language pair",
-				other.path, path, m.pair())
-		}
-	}
-	debug.FreeOSMemory() // the translator reads the file again
-	m.queue = make(chan struct{}, s.options.Queue)
-	m.translator, err = infer.Open(path, s.options.Translate)
-	if err != nil {
-		return err
-	}
-	s.models = append(s.models, m)
-	return nil
-}
-
-// describe returns what the file says of a model, without loading it.
-func describe(path string) (*model, error) {
-	file, err := modelfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	m := &model{path: path, source: file.Text.SourceLang, target: file.Text.TargetLang}
-	if m.source == "" || m.target == "" {
-		return nil, fmt.Errorf("%s does not name its languages; train it with --src-lang and --tgt-lang", path)
-	}
-	for _, f := range file.Factors {
-		if f.Name != models.TenseFactor {
-			return nil, fmt.Errorf("%s needs labels for the factor %s, which requests lack; use nmtx infer --factor",
-				path, f.Name)
-		}
-		m.verbs, err = newVerbFinder(&file.Info)
+	for _, path := range s.options.Models {
+		m, err := catalog.Describe(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return err
+		}
+		if i := samePair(m); i >= 0 {
+			return fmt.Errorf("%s and %s both translate %s; give one model for each language pair",
+				s.offered[i].Path, path, m.Pair)
+		}
+		s.offered = append(s.offered, m)
+	}
+	for _, m := range s.options.Installed {
+		if samePair(m) < 0 {
+			s.offered = append(s.offered, m)
 		}
 	}
-	return m, nil
+	for i, m := range s.offered {
+		s.pool.models = append(s.pool.models, &model{Model: m, pinned: i < len(s.options.Models)})
+	}
+	s.languages = listLanguages(s.offered)
+	release, err := s.pool.use(s.pool.models[:len(s.options.Models)])
+	if err == nil {
+		release()
+	}
+	return err
 }
 
-// codes lists the languages that are read or written, each once, in the order of the models.
-func (s *Server) codes() []string {
+// servedLanguage is a language that is read or written, with those that it is translated into.
+type servedLanguage struct {
+	namedLanguage
+	Targets []string `json:"targets"`
+}
+
+// listLanguages lists the languages in the order of the models. Clients look a target's name up in the same list, so a
+// language that is only written is there too.
+func listLanguages(offered []catalog.Model) (languages []servedLanguage) {
 	var codes []string
-	for _, m := range s.models {
-		for _, code := range []string{m.source, m.target} {
+	for _, m := range offered {
+		for _, code := range []string{m.Source, m.Target} {
 			if !slices.Contains(codes, code) {
 				codes = append(codes, code)
 			}
 		}
 	}
+	for _, code := range codes {
+		// Only these models can be part of a route from the language, which makes the search much shorter.
+		candidates := slices.DeleteFunc(slices.Clone(offered), func(m catalog.Model) bool {
+			return m.Source != code && language.Primary(m.Source) != "en"
+		})
+		targets := slices.DeleteFunc(slices.Clone(codes), func(target string) bool {
+			route := catalog.Choose(candidates, catalog.Pair{Source: code, Target: target})
+			return route == nil || route[0].Source != code || route[len(route)-1].Target != target
+		})
+		languages = append(languages, servedLanguage{named(code), targets})
+	}
+	return languages
+}
+
+// codes lists the languages that are read or written.
+func (s *Server) codes() (codes []string) {
+	for _, l := range s.languages {
+		codes = append(codes, l.Code)
+	}
 	return codes
 }
 
-// modelFor returns the model whose languages fit best. It returns nil for a text that needs no translation.
-func (s *Server) modelFor(source, target string) (*model, error) {
-	for _, code := range []string{source, target} {
-		if !slices.ContainsFunc(s.codes(), func(served string) bool { return language.Fit(served, code) > 0 }) {
-			return nil, refusef(http.StatusBadRequest, "%.40s is not supported; this server translates %s",
-				code, strings.Join(s.Pairs(), ", "))
-		}
+// checkServed refuses a language that no model reads or writes.
+func (s *Server) checkServed(code string) error {
+	const longestCode = 64
+	if len(code) > longestCode || language.Best(code, s.codes()) < 0 {
+		return refusef(http.StatusBadRequest, "%.40s is not supported; this server translates %s",
+			code, strings.Join(s.Pairs(), ", "))
 	}
-	var best *model
-	bestFit := 0
-	for _, m := range s.models {
-		if fit := language.Fit(source, m.source) * language.Fit(target, m.target); fit > bestFit {
-			best = m
-			bestFit = fit
-		}
+	return nil
+}
+
+// routeFor returns the model whose languages fit best, or else two that lead through English.
+// It returns none for a text that needs no translation.
+func (s *Server) routeFor(source, target string) (route []*model, err error) {
+	if err := cmp.Or(s.checkServed(source), s.checkServed(target)); err != nil {
+		return nil, err
 	}
-	if best == nil && language.Fit(source, target) == 0 {
+	for _, m := range catalog.Choose(s.offered, catalog.Pair{Source: source, Target: target}) {
+		route = append(route, s.pool.models[slices.Index(s.offered, m)])
+	}
+	if route == nil && language.Fit(source, target) == 0 {
 		return nil, refusef(http.StatusBadRequest, "No model goes from %.40s to %.40s; this server translates %s",
 			source, target, strings.Join(s.Pairs(), ", "))
 	}
-	return best, nil
+	return route, nil
 }
 
 type namedLanguage struct {
@@ -121,30 +124,10 @@ func named(code string) namedLanguage {
 	return namedLanguage{Code: code, Name: name}
 }
 
-// languages lists every language with those that it is translated into. Clients look a target's name up in the same
-// list, so a language that is only written is there too.
-func (s *Server) languages(*http.Request) (any, error) {
-	type entry struct {
-		namedLanguage
-		Targets []string `json:"targets"`
-	}
-	var entries []entry
-	for _, code := range s.codes() {
-		e := entry{namedLanguage: named(code), Targets: []string{}}
-		for _, m := range s.models {
-			if m.source == code {
-				e.Targets = append(e.Targets, m.target)
-			}
-		}
-		entries = append(entries, e)
-	}
-	return entries, nil
-}
-
 // settings tells a client's interface what to offer.
 func (s *Server) settings(*http.Request) (any, error) {
 	const noLimit, typingPauseMilliseconds = -1, 300
-	first := s.models[0]
+	first := s.offered[0]
 	return map[string]any{
 		"apiKeys":              s.options.APIKey != "",
 		"keyRequired":          s.options.APIKey != "",
@@ -153,6 +136,6 @@ func (s *Server) settings(*http.Request) (any, error) {
 		"suggestions":          false,
 		"filesTranslation":     true,
 		"supportedFilesFormat": fileEndings,
-		"language":             map[string]namedLanguage{"source": named(first.source), "target": named(first.target)},
+		"language":             map[string]namedLanguage{"source": named(first.Source), "target": named(first.Target)},
 	}, nil
 }

@@ -30,7 +30,7 @@ func newPage() http.Handler {
 		`<script type="module"></script>`, `<script type="module">`+script+"</script>",
 	).Replace(pageFrame)
 	policy := "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; " +
-		"style-src " + hashSource(style) + "; script-src " + hashSource(script)
+		"frame-ancestors 'self'; style-src " + hashSource(style) + "; script-src " + hashSource(script)
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", policy)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,9 +19,21 @@ func TestThePageWorksInChromium(t *testing.T) {
 		t.Skip("install chromium")
 	}
 	seen := make(chan string, 1)
+	var isDown atomic.Bool
 	s := start(t, Options{Models: []string{tenseModel}, APIKey: "secret"}, func(s *Server) {
+		own := s.routes
+		s.routes = http.NewServeMux()
+		s.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+			if isDown.Load() {
+				panic(http.ErrAbortHandler) // it drops the connection
+			}
+			own.ServeHTTP(w, r)
+		})
+		s.routes.HandleFunc("/down", func(_ http.ResponseWriter, r *http.Request) {
+			isDown.Store(r.FormValue("for") == "true")
+		})
 		s.routes.HandleFunc("/visitor", func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><iframe src="/" width="320"></iframe>
+			fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><iframe src="/" width="320" height="480"></iframe>
 				<script type="module">%s</script>`, testenv.Must(os.ReadFile("testdata/visitor.js")))
 		})
 		s.routes.HandleFunc("/seen", func(_ http.ResponseWriter, r *http.Request) {
@@ -30,11 +43,17 @@ func TestThePageWorksInChromium(t *testing.T) {
 	select {
 	case body := <-seen:
 		expectJSON(t, answer{status: http.StatusOK, body: body}, `{
-			"pair": "English → French",
-			"error": "Invalid request: this server needs an API key; send it as api_key",
+			"pair": ["English", "French"],
+			"error": ["This server needs an API key. Enter it at the top of the page.", true],
 			"hasAlternatives": true,
+			"hasConfidence": true,
 			"chosen": "Elle disait. Elle a dit.",
-			"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\nElle disait. Elle a dit.",
+			"afterTyping": "- imparfait passé composé",
+			"afterDeleting": "- passé composé",
+			"afterUndo": "- imparfait passé composé",
+			"whileDown": ["The server does not answer. Trying again…", "true"],
+			"survivesReload": true,
+			"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\n\nElle disait. Elle a dit.",
 			"elements": 0,
 			"warnings": ["The translation lacks a tense that you chose."],
 			"fits": true,

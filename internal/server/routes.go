@@ -54,7 +54,7 @@ func (s *Server) newRoutes() *http.ServeMux {
 	add(http.MethodGet, "/download_file/{name}", s.download)
 	add(http.MethodPost, "/detect", s.withFields(s.detect))
 	add(http.MethodPost, "/verbs", s.withFields(s.verbs))
-	add(http.MethodGet, "/languages", s.languages)
+	add(http.MethodGet, "/languages", func(*http.Request) (any, error) { return s.languages, nil })
 	add(http.MethodGet, "/frontend/settings", s.settings)
 	add(http.MethodPost, "/suggest", func(*http.Request) (any, error) {
 		return nil, refusef(http.StatusForbidden, "This server stores no text, and so takes no suggestions")
@@ -96,12 +96,11 @@ func (s *Server) handler(route string, do action) http.Handler {
 	return s.metrics.counting(route, func(w http.ResponseWriter, r *http.Request) {
 		var reply any
 		err := panics.Catch(func() (err error) {
-			reply, err = do(r)
+			if err = s.checkAccess(w.Header(), r); err == nil {
+				reply, err = do(r)
+			}
 			return err
 		})
-		// Any page may call the API, as it may LibreTranslate's. No cookie is involved.
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
@@ -131,7 +130,7 @@ func (s *Server) refusalFor(route string, err error) refusal {
 		note += " in " + fault.Place
 	}
 	s.options.Note(note + "; the reply says why")
-	return refusef(http.StatusInternalServerError, "Cannot translate text: %v", err)
+	return refusef(http.StatusInternalServerError, "Cannot translate text: %s", s.options.Spell.Message(err))
 }
 
 // refuse writes an error. If the body is unread, it then reads on for a moment: many clients send all of theirs before

@@ -10,19 +10,31 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
 
 	"nmtx/infer"
 	"nmtx/internal/field"
+	"nmtx/models/catalog"
 )
 
 // Options says what to serve.
 type Options struct {
-	// Models are the paths of exported models, one for each language pair.
-	Models    []string
+	// Models are the paths of exported models, one for each language pair. They are loaded at once, and stay loaded.
+	Models []string
+	// Installed are more models, each loaded on its first use. One of Models wins for its pair.
+	Installed []catalog.Model
+	// Memory is the most bytes that the loaded ones of Installed take together, by estimate. 0: DefaultMemory.
+	Memory    int64
 	Translate infer.Options
+	// AllowOrigin lists the origins whose pages may call the server, and by whose host names it may be called,
+	// such as https://example.com. "*" allows all. Empty: only the server's own page, and programs.
+	AllowOrigin []string
+	// AllowHost is one more host name by which the server may be called: the one that it listens on.
+	AllowHost string
 	// APIKey is what clients must send. Empty: none is needed.
 	APIKey string
 	// MaxBody is the most bytes in a request's body. 0: DefaultMaxBody.
@@ -41,6 +53,7 @@ type Options struct {
 
 // The defaults of Options.
 const (
+	DefaultMemory  = 1 << 30
 	DefaultMaxBody = 4 << 20
 	DefaultQueue   = 128
 	DefaultTimeout = 10 * time.Minute
@@ -58,24 +71,31 @@ const (
 	maxConnections  = 4096
 )
 
-// Server holds loaded models, and answers requests for them.
+// Server answers requests for translations.
 type Server struct {
 	options Options
-	models  []*model
-	// largeBodies holds a value for each large request under way.
-	largeBodies chan struct{}
-	downloads   downloads
-	metrics     *metrics
-	routes      *http.ServeMux
+	// offered describes the models, in the order of pool.models.
+	offered   []catalog.Model
+	pool      pool
+	languages []servedLanguage
+	hostname  string // of this machine, in lower case
+	bodies    bodyLimits
+	downloads downloads
+	metrics   *metrics
+	routes    *http.ServeMux
 	// readTimeout is transferTimeout, except in tests.
 	readTimeout time.Duration
 }
 
-// Open loads the models.
-func Open(o Options) (*Server, error) {
-	if len(o.Models) == 0 {
+// Open loads the models of o.Models.
+func Open(o Options) (s *Server, err error) {
+	if len(o.Models)+len(o.Installed) == 0 {
 		return nil, errors.New("there is no model to serve")
 	}
+	if o.AllowOrigin, err = parseOrigins(o.AllowOrigin); err != nil {
+		return nil, err
+	}
+	o.Memory = cmp.Or(o.Memory, DefaultMemory)
 	o.MaxBody = cmp.Or(o.MaxBody, DefaultMaxBody)
 	o.Queue = cmp.Or(o.Queue, DefaultQueue)
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
@@ -83,37 +103,29 @@ func Open(o Options) (*Server, error) {
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
-	s := &Server{options: o, largeBodies: make(chan struct{}, maxLargeBodies), readTimeout: transferTimeout}
-	for _, path := range o.Models {
-		if err := s.addModel(path); err != nil {
-			_ = s.Close()
-			return nil, err
-		}
+	hostname, _ := os.Hostname()
+	s = &Server{options: o, pool: pool{options: o}, bodies: newBodyLimits(o.MaxBody), readTimeout: transferTimeout}
+	s.hostname = strings.ToLower(cmp.Or(hostname, "localhost"))
+	if err := s.addModels(); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
-	s.metrics = newMetrics(s.models)
+	s.metrics = newMetrics(&s.pool)
 	s.routes = s.newRoutes()
 	return s, nil
 }
 
-func (s *Server) spell(name field.Name) string { return s.options.Spell.Sprintf("%s", name) }
-
-// Pairs names the language pairs, as in "en-fr".
-func (s *Server) Pairs() []string {
-	var pairs []string
-	for _, m := range s.models {
-		pairs = append(pairs, m.pair())
+// Pairs names the language pairs of the models, as in "en-fr".
+func (s *Server) Pairs() (pairs []string) {
+	for _, m := range s.offered {
+		pairs = append(pairs, m.String())
 	}
 	return pairs
 }
 
 // Close frees the models.
-func (s *Server) Close() error {
-	var errs []error
-	for _, m := range s.models {
-		errs = append(errs, m.translator.Close())
-	}
-	return errors.Join(errs...)
-}
+func (s *Server) Close() error { return s.pool.close() }
+
+func (s *Server) spell(name field.Name) string { return s.options.Spell.Sprintf("%s", name) }
 
 // Serve answers requests until ctx ends. It then takes no new connection, and gives those under way the time of
 // Options.Drain. It closes the listener.

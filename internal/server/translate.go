@@ -33,7 +33,13 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 	if err := checkLines(texts); err != nil {
 		return nil, err
 	}
-	o, err := s.parseCall(f, texts, format != "html")
+	prose := func() []string { return texts }
+	if format == "html" {
+		prose = func() []string {
+			return proseOf(r.Context(), upload{content: []byte(strings.Join(texts, "\n"))}, "html", "utf-8")
+		}
+	}
+	o, err := s.parseCall(f, prose, format != "html")
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +47,7 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 		return nil, errPositions
 	}
 	results := make([]result, len(texts))
-	if o.model == nil {
+	if o.route == nil {
 		for i, text := range texts {
 			results[i] = resultOf(text)
 		}
@@ -51,11 +57,10 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 	if format == "html" {
 		translate = o.translateHTML
 	}
-	err = s.inQueue(r.Context(), o.model, func(ctx context.Context) error { return translate(ctx, texts, results) })
-	if err != nil {
+	if err := s.run(o, func() error { return translate(r.Context(), texts, results) }); err != nil {
 		return nil, err
 	}
-	s.metrics.countTexts(o.model, texts...)
+	s.metrics.countTexts(o.route, texts...)
 	return o.reply(results, isList), nil
 }
 
@@ -97,7 +102,7 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 		}
 	}
 	if len(o.tensesAt) > 0 {
-		if err := o.model.verbs.label(lines, texts[0], o.tensesAt); err != nil {
+		if err := o.route[0].verbs.label(lines, texts[0], o.tensesAt); err != nil {
 			return err
 		}
 	}

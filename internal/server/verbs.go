@@ -53,19 +53,19 @@ func (s *Server) verbs(r *http.Request, f *fields) (any, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	m, err := s.modelFor(source, target)
-	if err != nil {
-		return nil, err
+	route, err := s.routeFor(source, target)
+	reply := map[string]any{"verbs": []verb{}, "tenses": []string{}}
+	if err != nil || len(route) != 1 {
+		return reply, err
 	}
-	found, tenses := []verb{}, []string{}
-	if m != nil && m.verbs != nil {
-		tenses = verbs.Tenses("fr")
-		err = s.inQueue(r.Context(), m, func(ctx context.Context) (err error) {
-			found, err = m.verbs.find(ctx, content)
-			return err
-		})
-	}
-	return map[string]any{"verbs": found, "tenses": tenses}, err
+	err = s.run(&call{route: route}, func() (err error) {
+		if finder := route[0].verbs; finder != nil {
+			reply["tenses"] = verbs.Tenses("fr")
+			reply["verbs"], err = finder.find(r.Context(), content)
+		}
+		return err
+	})
+	return reply, err
 }
 
 // wordsOf returns the words of a line, and the characters of the whole text that each covers.

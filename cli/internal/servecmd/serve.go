@@ -3,6 +3,7 @@ package servecmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"nmtx/internal/lines"
 	"nmtx/internal/server"
+	"nmtx/models/catalog"
 )
 
 // DefaultListen is LibreTranslate's port, on loopback.
@@ -18,6 +20,8 @@ const DefaultListen = "127.0.0.1:5000"
 // Options says what to serve, and where. Note must be set.
 type Options struct {
 	server.Options
+	// Store, unless it is nil, holds installed models to serve too.
+	Store *catalog.Store
 	// Listen is a host and a port, or a port on loopback. Port 0 takes any that is free.
 	Listen string
 	// KeyFile holds the API key, in place of APIKey.
@@ -36,12 +40,25 @@ func Run(ctx context.Context, o Options) error {
 			return err
 		}
 	}
+	if o.Store != nil {
+		var err error
+		if o.Installed, err = o.Store.Installed(); err != nil {
+			return err
+		}
+		if len(o.Models)+len(o.Installed) == 0 {
+			return errors.New("there is no model to serve; fetch one with nmtx models pull en-fr, " +
+				"make model.onnx with nmtx export, or give --model")
+		}
+	}
 	o.Translate.Warn = func(message string) { o.Note("warning: " + message) }
 	if _, err := strconv.Atoi(o.Listen); err == nil {
 		o.Listen = "127.0.0.1:" + o.Listen
 	}
 	if o.Listen == "" {
 		o.Listen = DefaultListen // to Go, an empty address means every network
+	}
+	if host, _, err := net.SplitHostPort(o.Listen); err == nil && host != "" {
+		o.AllowHost = host
 	}
 	listener, err := net.Listen("tcp", o.Listen)
 	if err != nil {

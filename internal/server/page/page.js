@@ -3,10 +3,32 @@
 /** @typedef {{code: string, name: string, targets: string[]}} Language */
 /** @typedef {{text: string, start: number, end: number}} Verb Its positions count code points. */
 /** @typedef {{verbs: Verb[], tenses: string[]}} Verbs */
-/** @typedef {{translatedText: string, alternatives?: string[], flags?: string[]}} Translation */
+/** @typedef {{translatedText: string, alternatives?: string[], flags?: string[], confidence?: number}} Translation */
+/** @typedef {{tense: string, length: number}} Choice A verb's tense, or "" for automatic, and its length in UTF-16. */
+/** @typedef {Map<Choice, number>} Choices The UTF-16 offset of each choice's verb in a text. */
 
 const TYPING_PAUSE_MS = 300;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 4000;
 const ALTERNATIVES = 3;
+/** Alternatives cost a wider search, and nobody compares whole versions of a text that is longer than this. */
+const LONGEST_WITH_ALTERNATIVES = 500;
+const REMEMBERED_TEXTS = 200;
+
+/** @type {Record<number, string>} The statuses after which a request is sent again. 0 is no answer at all. */
+const PASSING_FAULTS = {
+  0: "The server does not answer.",
+  408: "The connection is slow.",
+  429: "The server is busy.",
+  502: "The server does not answer.",
+  503: "The server is restarting.",
+};
+
+/** @type {Record<number, string>} */
+const ERRORS = {
+  413: "The text is too long for this server. Translate it in parts.",
+  504: "The translation took too long. Translate the text in parts.",
+};
 
 /** @type {Record<string, string>} */
 const WARNINGS = {
@@ -16,6 +38,10 @@ const WARNINGS = {
   long: "The translation is far longer than the text.",
   unknown: "The model does not know a word or a letter.",
   placeholder: "A tag, a link or a placeholder may be in the wrong place.",
+  invented: "The model's output did not fit a sentence, so that sentence is left as you wrote it.",
+  untranslated: "A part of the text is left in its own language.",
+  omission: "The translation leaves out a part of the text.",
+  unsure: "The model is unsure of this translation.",
   term: "A term of the glossary was forced in; check the words around it.",
   tense: "The translation lacks a tense that you chose.",
 };
@@ -36,17 +62,35 @@ const TENSE_NAMES = {
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const source = /** @type {HTMLTextAreaElement} */ (byId("source"));
-const pair = /** @type {HTMLSelectElement} */ (byId("pair"));
+const from = /** @type {HTMLSelectElement} */ (byId("from"));
+const to = /** @type {HTMLSelectElement} */ (byId("to"));
 const key = /** @type {HTMLInputElement} */ (byId("key"));
 
-/** @type {Map<number, string>} The tenses that the user has chosen, by the verb's position in chosenIn. */
+/** @type {Choices} The tenses that the user has chosen, in the text chosenIn. */
 let chosen = new Map();
 let chosenIn = "";
+/** @type {Map<string, Choices>} The choices of recent texts, the newest last, which an undo brings back. */
+const earlierChoices = new Map();
+/** @type {Verb[] | undefined} The verbs of the current text, once the server has found them. */
+let currentVerbs;
 let underWay = new AbortController();
 let typingTimer = 0;
 
 /**
- * Calls a route of this server, with POST if there are fields.
+ * Says what went wrong in words for a person, where the API's own are for a programmer.
+ * @param {number} status
+ * @param {string} [message]
+ */
+function explain(status, message = `The server answers with status ${status}.`) {
+  if (/needs an API key|Invalid API key/.test(message)) {
+    return key.value ? "That API key is wrong." : "This server needs an API key. Enter it at the top of the page.";
+  }
+  const cause = message.replace(/^Invalid request: /, "");
+  return ERRORS[status] ?? cause.charAt(0).toUpperCase() + cause.slice(1);
+}
+
+/**
+ * Calls a route of this server, with POST if there are fields. It tries again while the server is down or busy.
  * @param {string} route
  * @param {object} [fields]
  * @param {AbortSignal} [signal]
@@ -54,14 +98,20 @@ let typingTimer = 0;
  */
 async function call(route, fields, signal) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
-  const response = await fetch(route, fields && { ...post, signal }).catch(() => {
-    throw new Error("The server does not answer.");
-  });
-  const reply = await response.json().catch(() => ({ error: `The server answers with status ${response.status}.` }));
-  if (reply.error) {
-    throw new Error(reply.error);
+  for (let pause = FIRST_RETRY_MS; ; pause = Math.min(2 * pause, LONGEST_RETRY_MS)) {
+    const response = await fetch(route, fields && { ...post, signal }).catch(() => undefined);
+    const reply = await response?.json().catch(() => undefined);
+    signal?.throwIfAborted();
+    if (response?.ok && reply) {
+      return reply;
+    }
+    const status = response && !response.ok ? response.status : 0;
+    if (!PASSING_FAULTS[status]) {
+      throw new Error(explain(status, reply?.error));
+    }
+    byId("status").textContent = `${PASSING_FAULTS[status]} Trying again…`;
+    await new Promise((resume) => window.setTimeout(resume, pause));
   }
-  return reply;
 }
 
 /**
@@ -78,43 +128,72 @@ function element(tag, text) {
  * @param {Translation} translation
  * @param {unknown} [error]
  */
-function showResult({ translatedText, alternatives = [], flags = [] }, error) {
+function showResult({ translatedText, alternatives = [], flags = [], confidence }, error) {
   byId("translation").textContent = translatedText;
+  byId("confidence").textContent = confidence === undefined ? "" : `Confidence: ${Math.round(100 * confidence)}%`;
   byId("error").textContent = error instanceof Error ? error.message : "";
+  byId("status").textContent = "";
   byId("warnings").replaceChildren(...flags.map((flag) => element("li", WARNINGS[flag] ?? flag)));
   byId("alternatives").replaceChildren(...alternatives.map((text) => element("li", text)));
   byId("others").hidden = alternatives.length === 0;
   byId("result").ariaBusy = "false";
 }
 
+/** Marks the translation as out of date, and stops the request that would replace it. */
+function invalidate() {
+  window.clearTimeout(typingTimer);
+  underWay.abort();
+  underWay = new AbortController();
+  byId("result").ariaBusy = "true";
+  byId("error").textContent = "";
+  byId("status").textContent = "Translating…";
+}
+
+/**
+ * Returns the choice that was made for the verb at a UTF-16 offset, if there is one.
+ * @param {number} offset
+ */
+const choiceAt = (offset) => [...chosen].find(([, start]) => start === offset)?.[0];
+
+/**
+ * Returns the UTF-16 offset of each verb of the current text.
+ * @param {Verb[]} verbs
+ */
+function offsetsOf(verbs) {
+  const offsets = [0];
+  for (const character of verbs.length > 0 ? chosenIn : "") {
+    offsets.push(offsets[offsets.length - 1] + character.length);
+  }
+  return verbs.map((verb) => offsets[verb.start]);
+}
+
 /**
  * Shows the text again, with a button for each verb.
- * @param {string} text
  * @param {Verbs} found
  */
-function showVerbs(text, { verbs, tenses }) {
-  const characters = [...text];
+function showVerbs({ verbs, tenses }) {
   const parts = document.createDocumentFragment();
   let position = 0;
-  for (const verb of verbs) {
-    const button = element("button", verb.text);
-    labelVerb(button, verb);
-    button.onclick = () => openMenu(button, verb, tenses);
-    parts.append(characters.slice(position, verb.start).join(""), button);
-    position = verb.end;
+  for (const [i, offset] of offsetsOf(verbs).entries()) {
+    const button = element("button", verbs[i].text);
+    labelVerb(button, offset);
+    button.onclick = () => openMenu(button, offset, tenses);
+    parts.append(chosenIn.slice(position, offset), button);
+    position = offset + verbs[i].text.length;
   }
-  parts.append(characters.slice(position).join(""));
+  parts.append(chosenIn.slice(position));
   byId("verbs").replaceChildren(parts);
   byId("tenses").hidden = verbs.length === 0;
+  byId("tenses").inert = false;
   closeMenu();
 }
 
 /**
  * @param {HTMLElement} button
- * @param {Verb} verb
+ * @param {number} offset
  */
-function labelVerb(button, verb) {
-  const tense = chosen.get(verb.start);
+function labelVerb(button, offset) {
+  const tense = choiceAt(offset)?.tense;
   if (tense) {
     button.dataset.tense = TENSE_NAMES[tense] ?? tense;
   } else {
@@ -132,84 +211,113 @@ function closeMenu() {
 /**
  * Offers the tenses for one verb.
  * @param {HTMLElement} button
- * @param {Verb} verb
+ * @param {number} offset
  * @param {string[]} tenses
  */
-function openMenu(button, verb, tenses) {
+function openMenu(button, offset, tenses) {
   const wasOpen = button.ariaExpanded === "true";
   closeMenu();
   if (wasOpen) {
     return;
   }
-  const choices = ["", ...tenses].map((tense) => {
-    const choice = element("button", TENSE_NAMES[tense] ?? tense);
-    choice.ariaPressed = String(tense === (chosen.get(verb.start) ?? ""));
-    choice.onclick = () => {
-      if (tense) {
-        chosen.set(verb.start, tense);
-      } else {
-        chosen.delete(verb.start);
-      }
-      labelVerb(button, verb);
+  const choice = choiceAt(offset) ?? { tense: "", length: button.textContent.length };
+  const options = ["", ...tenses].map((tense) => {
+    const option = element("button", TENSE_NAMES[tense] ?? tense);
+    option.ariaPressed = String(tense === choice.tense);
+    option.onclick = () => {
+      choice.tense = tense;
+      chosen.set(choice, offset);
+      labelVerb(button, offset);
       closeMenu();
       button.focus();
-      void translate({ findVerbs: false });
+      void translate();
     };
-    return choice;
+    return option;
   });
   button.ariaExpanded = "true";
-  byId("menu").replaceChildren(...choices);
+  byId("menu").replaceChildren(...options);
   byId("menu").hidden = false;
-  choices[0].focus();
+  options[0].focus();
 }
 
 /**
- * Keeps the tenses of the verbs that an edit has left alone, at their new positions.
- * @param {string} text
- * @param {Verb[]} verbs
+ * Moves the choices to their verbs' new offsets after one edit, and drops those whose verb the edit has changed.
+ * @param {boolean} isUndo The edit is an undo or a redo, which also brings back the choices of that text.
  */
-function carryChoices(text, verbs) {
-  const [before, after] = [[...chosenIn], [...text]];
-  const kept = new Map();
-  const shift = after.length - before.length;
-  for (const [start, tense] of chosen) {
-    const sameStart = (/** @type {Verb} */ verb) =>
-      verb.start === start && before.slice(0, verb.end).join("") === after.slice(0, verb.end).join("");
-    const sameEnd = (/** @type {Verb} */ verb) =>
-      verb.start === start + shift && before.slice(start).join("") === after.slice(verb.start).join("");
-    const verb = verbs.find(sameStart) ?? verbs.find(sameEnd);
-    if (verb) {
-      kept.set(verb.start, tense);
+function followEdit(isUndo) {
+  const [before, after] = [chosenIn, source.value];
+  const growth = after.length - before.length;
+  // Where text repeats, only the caret tells which copy is new: it stands at the end of what was inserted.
+  const longestPrefix = Math.min(before.length, after.length, source.selectionEnd - Math.max(growth, 0));
+  let start = 0;
+  while (start < longestPrefix && before[start] === after[start]) {
+    start++;
+  }
+  let end = before.length; // the edit has replaced before.slice(start, end)
+  while (end > start && end + growth > start && before[end - 1] === after[end + growth - 1]) {
+    end--;
+  }
+  /** @type {Choices} */
+  const moved = new Map();
+  for (const [choice, offset] of chosen) {
+    if (offset >= end || offset + choice.length <= start) {
+      moved.set(choice, offset >= end ? offset + growth : offset);
     }
   }
-  chosen = kept;
-  chosenIn = text;
+  if (chosen.size > 0) {
+    earlierChoices.delete(before);
+    earlierChoices.set(before, chosen);
+  }
+  if (earlierChoices.size > REMEMBERED_TEXTS) {
+    earlierChoices.delete([...earlierChoices.keys()][0]);
+  }
+  chosen = new Map([...moved, ...((isUndo && earlierChoices.get(after)) || [])]);
+  chosenIn = after;
 }
 
-/**
- * Translates the text, in place of any request under way.
- * @param {{findVerbs: boolean}} options
- */
-async function translate({ findVerbs }) {
-  underWay.abort();
-  underWay = new AbortController();
-  const { signal } = underWay;
-  const text = source.value.replace(/^\uFEFF+/, "");
-  const [from, to] = pair.value.split(" ");
-  source.lang = from;
-  byId("translation").lang = to;
-  byId("alternatives").lang = to;
-  const fields = { q: text, source: from, target: to, api_key: key.value };
-  const isBlank = text.trim() === "";
-  byId("result").ariaBusy = "true";
+/** Keeps the text and the choices for a reload. They stay in this tab, and go when it closes. The key is not kept. */
+function save() {
   try {
-    if (findVerbs || text !== chosenIn) {
+    sessionStorage.nmtx = JSON.stringify({ text: chosenIn, from: from.value, to: to.value, chosen: [...chosen] });
+  } catch {
+    // The browser forbids storage, or the text is too long for it.
+  }
+}
+
+/** @returns {{text?: string, from?: string, to?: string, chosen?: [Choice, number][]}} */
+function saved() {
+  try {
+    return JSON.parse(sessionStorage.nmtx);
+  } catch {
+    return {};
+  }
+}
+
+/** Translates the text, in place of any request under way. */
+async function translate() {
+  invalidate();
+  save();
+  const { signal } = underWay;
+  source.lang = from.value;
+  byId("translation").lang = to.value;
+  byId("alternatives").lang = to.value;
+  // The server drops a byte-order mark, which would shift the positions of the verbs.
+  const q = chosenIn.replace(/^\uFEFF/, " ");
+  const fields = { q, source: from.value, target: to.value, paragraphs: true, api_key: key.value };
+  const isBlank = q.trim() === "";
+  try {
+    if (!currentVerbs) {
       /** @type {Verbs} */
       const found = isBlank ? { verbs: [], tenses: [] } : await call("verbs", fields, signal);
-      carryChoices(text, found.verbs);
-      showVerbs(text, found);
+      currentVerbs = found.verbs;
+      showVerbs(found);
     }
-    const extras = { alternatives: ALTERNATIVES, verb_tenses: Object.fromEntries(chosen) };
+    const offsets = offsetsOf(currentVerbs);
+    const tenses = currentVerbs.map((verb, i) => [verb.start, choiceAt(offsets[i])?.tense]);
+    const extras = {
+      alternatives: q.length <= LONGEST_WITH_ALTERNATIVES ? ALTERNATIVES : 0,
+      verb_tenses: Object.fromEntries(tenses.filter(([, tense]) => tense)),
+    };
     showResult(isBlank ? { translatedText: "" } : await call("translate", { ...fields, ...extras }, signal));
   } catch (error) {
     if (!signal.aborted) {
@@ -218,23 +326,54 @@ async function translate({ findVerbs }) {
   }
 }
 
+/** Translates a changed text, or with other languages or another key, once the user pauses. */
 function translateAfterPause() {
-  window.clearTimeout(typingTimer);
-  typingTimer = window.setTimeout(() => translate({ findVerbs: true }), TYPING_PAUSE_MS);
+  invalidate();
+  currentVerbs = undefined;
+  byId("tenses").inert = true;
+  typingTimer = window.setTimeout(translate, TYPING_PAUSE_MS);
+}
+
+/**
+ * Fills a list with languages, and selects the wanted one if it is among them.
+ * @param {HTMLSelectElement} list
+ * @param {Language[]} languages
+ * @param {string} [wanted]
+ */
+function offer(list, languages, wanted) {
+  const sorted = [...languages].sort((a, b) => a.name.localeCompare(b.name));
+  list.replaceChildren(...sorted.map(({ name, code }) => new Option(name, code, false, code === wanted)));
 }
 
 async function start() {
-  /** @type {[Language[], {keyRequired: boolean}]} */
+  const earlier = saved();
+  source.value = earlier.text ?? source.value;
+  chosenIn = source.value;
+  chosen = new Map(earlier.chosen);
+  source.oninput = (event) => {
+    followEdit(event instanceof InputEvent && event.inputType.startsWith("history"));
+    if (from.value) {
+      translateAfterPause();
+    }
+  };
+  window.addEventListener("pagehide", save);
+
+  /** @type {[Language[], {keyRequired: boolean, language: {source: Language, target: Language}}]} */
   const [languages, settings] = await Promise.all([call("languages"), call("frontend/settings")]);
-  const names = new Map(languages.map((language) => [language.code, language.name]));
-  for (const { code, name, targets } of languages) {
-    pair.append(...targets.map((target) => new Option(`${name} → ${names.get(target)}`, `${code} ${target}`)));
-  }
+  const offerTargets = (/** @type {string} */ wanted) => {
+    const targets = languages.find(({ code }) => code === from.value)?.targets ?? [];
+    offer(to, languages.filter(({ code }) => targets.includes(code)), wanted);
+  };
+  offer(from, languages.filter(({ targets }) => targets.length > 0), earlier.from || settings.language.source.code);
+  offerTargets(earlier.to || settings.language.target.code);
   key.hidden = !settings.keyRequired;
-  source.oninput = translateAfterPause;
   key.oninput = translateAfterPause;
-  pair.onchange = () => translate({ findVerbs: true });
-  await translate({ findVerbs: true });
+  to.onchange = translateAfterPause;
+  from.onchange = () => {
+    offerTargets(to.value);
+    translateAfterPause();
+  };
+  await translate();
 }
 
 start().catch((error) => showResult({ translatedText: "" }, error));
