@@ -212,3 +212,23 @@ func TestAFileIsTranslatedAndDownloaded(t *testing.T) {
 		t.Error(warnings)
 	}
 }
+
+func TestParagraphsJoinsWrappedLinesAndKeepsTheVerbsPositions(t *testing.T) {
+	s := start(t, Options{Models: []string{tenseModel}})
+	const q = "😀\r\n\r\nYesterday she said. Yesterday she said. Yesterday she\r\n  said. Yesterday she\r\nsaid.\r\n"
+	found := fieldOf[[]verb](t, s.post("/verbs", "", request(q, "paragraphs", true)), "verbs")
+	tenses := map[string]string{}
+	for i, v := range found {
+		if string([]rune(q)[v.Start:v.End]) != "said" {
+			t.Errorf("verb %d is at %d", i, v.Start)
+		}
+		tenses[fmt.Sprint(v.Start)] = []string{"imparfait", "passe_compose"}[i%2]
+	}
+	got := fieldOf[string](t, s.translate(q, "paragraphs", "true", "verb_tenses", tenses), "translatedText")
+	if want := "😀\r\n\r\nElle disait. Elle a dit. Elle disait. Elle a dit.\r\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+	if byLine := fieldOf[string](t, s.translate(q), "translatedText"); strings.Count(byLine, "\n") != 5 {
+		t.Errorf("without the field: %q", byLine)
+	}
+}

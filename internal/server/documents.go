@@ -53,6 +53,7 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 		Stdout:      &translated,
 		InputFormat: format,
 		Encoding:    encoding,
+		Spell:       spellField,
 		Note: func(message string) {
 			message = strings.TrimPrefix(message, "warning: ")
 			r.warnings = append(r.warnings, strings.Replace(message, "standard input", file.name, 1))

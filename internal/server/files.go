@@ -96,12 +96,11 @@ func (o *call) translateTextFile(ctx context.Context, content string) (result, e
 	return results[0], err
 }
 
-// withFieldNames returns an error's message with the request's fields in place of a library's options.
-func withFieldNames(err error) string {
-	return field.Speller(func(name field.Name) string {
-		return "the field " + strings.ToLower(string(name)) + ":"
-	}).Message(err)
-}
+// spellField is the field.Speller for a client, which sends a library's options as the fields of its request.
+func spellField(name field.Name) string { return "the field " + strings.ToLower(string(name)) + ":" }
+
+// withFieldNames returns an error's message for a client.
+func withFieldNames(err error) string { return field.Speller(spellField).Message(err) }
 
 // addressOf returns the URL by which the client of a request reaches a path, through a proxy too.
 func addressOf(r *http.Request, path string) string {

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"unicode/utf8"
+
+	"nmtx/internal/paragraph"
 )
 
 // maxLines is the most lines in the texts of one request.
@@ -15,6 +17,39 @@ type line struct {
 	text, end string
 	// start is its position in the text, in characters.
 	start int
+	// joins says where the lines of a wrapped paragraph were joined into this one, in order.
+	joins []join
+}
+
+// join says that from a byte offset in a line on, positions in the whole text are greater by shift characters.
+type join struct{ offset, shift int }
+
+// linesOf yields the lines of a call's text. If the call asks for that, a wrapped paragraph is one line.
+func (o *call) linesOf(text string) iter.Seq[line] {
+	if !o.paragraphs {
+		return linesOf(text)
+	}
+	return func(yield func(line) bool) {
+		var whole, previous line
+		var joined strings.Builder
+		for l := range linesOf(text) {
+			if l.start > 0 && paragraph.Continues(previous.text, l.text) {
+				more := paragraph.Continuation(previous.text, l.text)
+				dropped := utf8.RuneCountInString(l.text) - utf8.RuneCountInString(more)
+				whole.joins = append(whole.joins, join{joined.Len(), len(previous.end) + dropped})
+				joined.WriteString(more)
+			} else {
+				if l.start > 0 && !yield(whole) {
+					return
+				}
+				whole = l
+				joined.Reset()
+				joined.WriteString(l.text)
+			}
+			whole.text, whole.end, previous = joined.String(), l.end, l
+		}
+		yield(whole)
+	}
 }
 
 // linesOf yields at least one line. Together they are the whole text.

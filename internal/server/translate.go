@@ -9,8 +9,8 @@ import (
 	"nmtx/infer"
 )
 
-// linesAtOnce bounds the memory of a long request, whose lines are translated in parts of this many.
-const linesAtOnce = 512
+// A long request is translated in parts of at most so many lines and about so many bytes, which bounds its memory.
+const linesAtOnce, bytesAtOnce = 512, 64 << 10
 
 // result is what one text is translated to. Its lists are not nil, so that JSON has [] for an empty one.
 type result struct {
@@ -95,53 +95,57 @@ func (o *call) reply(results []result, isList bool) map[string]any {
 
 // translatePlain fills in the result of each text. It is translated line by line, and keeps its line ends.
 func (o *call) translatePlain(ctx context.Context, texts []string, results []result) error {
+	linesOfText := make([][]line, len(texts))
 	var lines []infer.Line
-	for _, text := range texts {
-		for l := range linesOf(text) {
+	for i, text := range texts {
+		linesOfText[i] = slices.Collect(o.linesOf(text))
+		for _, l := range linesOfText[i] {
 			lines = append(lines, infer.Line{Text: l.text})
 		}
 	}
 	if len(o.tensesAt) > 0 {
-		if err := o.route[0].verbs.label(lines, texts[0], o.tensesAt); err != nil {
+		if err := o.route[0].verbs.label(lines, linesOfText[0], o.tensesAt); err != nil {
 			return err
 		}
 	}
-	var translations []infer.Translation
-	for part := range slices.Chunk(lines, linesAtOnce) {
-		translated, err := o.translator.TranslateLines(ctx, part)
+	var translations []lineResult
+	for len(lines) > 0 {
+		n, size := 0, 0
+		for ; n < len(lines) && n < linesAtOnce && size < bytesAtOnce; n++ {
+			size += len(lines[n].Text)
+		}
+		translated, err := o.translator.TranslateLines(ctx, lines[:n])
 		if err != nil {
 			return err
 		}
 		for _, t := range translated {
-			translations = append(translations, withoutTokens(t))
+			kept := lineResult{versions: []string{t.Text}, flags: t.Flags}
+			for _, other := range t.NBest[min(1, len(t.NBest)):] {
+				kept.versions = append(kept.versions, other.Text)
+			}
+			translations = append(translations, kept)
 		}
+		lines = lines[n:]
 	}
-	for i, text := range texts {
-		own := slices.Collect(linesOf(text))
+	for i, own := range linesOfText {
 		results[i] = o.join(own, translations[:len(own)])
 		translations = translations[len(own):]
 	}
 	return nil
 }
 
-// withoutTokens drops the words, links and ids of a translation, which take most of its memory.
-func withoutTokens(t infer.Translation) infer.Translation {
-	kept := infer.Translation{Text: t.Text, Flags: t.Flags}
-	for _, other := range t.NBest {
-		kept.NBest = append(kept.NBest, infer.Translation{Text: other.Text})
-	}
-	return kept
+// lineResult is a line's translation without its words, links and ids, which take most of the memory.
+type lineResult struct {
+	versions []string // the best first
+	flags    []string
 }
 
 // join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.
-func (o *call) join(lines []line, translations []infer.Translation) result {
+func (o *call) join(lines []line, translations []lineResult) result {
 	version := func(n int) string {
 		var whole strings.Builder
 		for i, t := range translations {
-			if n > 0 && len(t.NBest) > 0 {
-				t = t.NBest[min(n, len(t.NBest)-1)]
-			}
-			whole.WriteString(t.Text)
+			whole.WriteString(t.versions[min(n, len(t.versions)-1)])
 			whole.WriteString(lines[i].end)
 		}
 		return whole.String()
@@ -153,7 +157,7 @@ func (o *call) join(lines []line, translations []infer.Translation) result {
 		}
 	}
 	for _, t := range translations {
-		for _, flag := range t.Flags {
+		for _, flag := range t.flags {
 			if !slices.Contains(r.flags, flag) {
 				r.flags = append(r.flags, flag)
 			}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"net/http"
 	"slices"
@@ -50,6 +51,7 @@ func newVerbFinder(info *modelfile.Info) (*verbFinder, error) {
 func (s *Server) verbs(r *http.Request, f *fields) (any, error) {
 	content := strings.TrimPrefix(f.required("q"), byteOrderMark)
 	source, target := f.required("source"), f.required("target")
+	o := &call{paragraphs: f.isTrue("paragraphs")}
 	if f.err != nil {
 		return nil, f.err
 	}
@@ -58,10 +60,11 @@ func (s *Server) verbs(r *http.Request, f *fields) (any, error) {
 	if err != nil || len(route) != 1 {
 		return reply, err
 	}
-	err = s.run(&call{route: route}, func() (err error) {
+	o.route = route
+	err = s.run(o, func() (err error) {
 		if finder := route[0].verbs; finder != nil {
 			reply["tenses"] = verbs.Tenses("fr")
-			reply["verbs"], err = finder.find(r.Context(), content)
+			reply["verbs"], err = finder.find(r.Context(), o.linesOf(content))
 		}
 		return err
 	})
@@ -74,6 +77,9 @@ func (v *verbFinder) wordsOf(l line) (codec.Source, []token.Span) {
 	spans := make([]token.Span, len(source.Spans))
 	offset, position := 0, l.start
 	for i, span := range source.Spans {
+		for ; len(l.joins) > 0 && l.joins[0].offset <= span.Start; l.joins = l.joins[1:] {
+			position += l.joins[0].shift
+		}
 		spans[i].Start = position + utf8.RuneCountInString(l.text[offset:span.Start])
 		spans[i].End = spans[i].Start + utf8.RuneCountInString(span.In(l.text))
 		offset = span.End
@@ -82,9 +88,9 @@ func (v *verbFinder) wordsOf(l line) (codec.Source, []token.Span) {
 	return source, spans
 }
 
-func (v *verbFinder) find(ctx context.Context, content string) ([]verb, error) {
+func (v *verbFinder) find(ctx context.Context, text iter.Seq[line]) ([]verb, error) {
 	found := []verb{}
-	for l := range linesOf(content) {
+	for l := range text {
 		source, spans := v.wordsOf(l)
 		for _, sentence := range v.codec.Cut(source, true) {
 			if err := ctx.Err(); err != nil {
@@ -104,9 +110,9 @@ func (v *verbFinder) find(ctx context.Context, content string) ([]verb, error) {
 }
 
 // label gives the lines of a text their tense factor, from tenses by the position at which a word starts.
-func (v *verbFinder) label(lines []infer.Line, content string, tensesAt map[int]string) error {
+func (v *verbFinder) label(lines []infer.Line, text []line, tensesAt map[int]string) error {
 	unmet := maps.Clone(tensesAt)
-	for i, l := range slices.Collect(linesOf(content)) {
+	for i, l := range text {
 		_, spans := v.wordsOf(l)
 		labels := slices.Repeat([]string{factor.None}, len(spans))
 		for place, span := range spans {
