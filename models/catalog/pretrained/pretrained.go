@@ -10,9 +10,35 @@ import (
 	"context"
 
 	"nmtx/export"
+	"nmtx/infer"
 	"nmtx/models/catalog"
 	"nmtx/models/importer"
 )
+
+// Options says how to translate, and where models come from. The zero value is the default.
+type Options struct {
+	infer.Options
+	Catalog catalog.Options
+}
+
+// Open returns a translator from one language to another, through English if no model translates them directly.
+// If the installed models do not suffice it fetches Mozilla's, once, unless o.Catalog.Offline is set.
+// The error wraps catalog.ErrNoModel if there is no such model.
+func Open(ctx context.Context, from, to string, o Options) (*infer.Translator, error) {
+	store, err := OpenStore(o.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	route, err := store.Route(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, model := range route {
+		paths = append(paths, model.Path)
+	}
+	return infer.OpenChain(paths, o.Options)
+}
 
 // OpenStore is catalog.Open with the converter for Mozilla's models.
 func OpenStore(o catalog.Options) (*catalog.Store, error) {
