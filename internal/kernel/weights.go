@@ -24,6 +24,7 @@ func QuantizeWeights(m Matrix, narrow bool) (integers []int8, scales []float32) 
 	for i := range m.Rows {
 		row, rounded := Row(m, i), integers[i*m.Cols:][:m.Cols]
 		scale := max(magnitudeGo(row)/math.MaxInt8, greatestSum(row, span)/maxWeightSum)
+		scale = max(scale, gridStep(row))
 		// Rounding may take a sum past the limit.
 		for ; scale >= leastScale; scale *= 1.005 {
 			for j, w := range row {
@@ -38,6 +39,23 @@ func QuantizeWeights(m Matrix, narrow bool) (integers []int8, scales []float32) 
 		}
 	}
 	return integers, scales
+}
+
+// gridStep returns the least magnitude in a row if all its weights are multiples of that, and otherwise 0.
+// Those of a model that was imported in int8 are, and at that scale they need no rounding.
+func gridStep(row []float32) float32 {
+	step := magnitudeGo(row)
+	for _, w := range row {
+		if w != 0 {
+			step = min(step, max(w, -w))
+		}
+	}
+	for _, w := range row {
+		if _, fraction := math.Modf(math.Abs(float64(w/step)) + 0.001); !(fraction < 0.002) {
+			return 0
+		}
+	}
+	return step
 }
 
 // greatestSum returns the greatest magnitude that the weights of one sign reach in a 16-bit sum over span inputs.
