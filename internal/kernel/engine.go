@@ -21,6 +21,7 @@ type Engine struct {
 	workspaces []workspace // one for each thread
 	product    product
 	packing    packing
+	sparseWork sparseWork
 	stacked    Packed // the right operand of Outer
 }
 

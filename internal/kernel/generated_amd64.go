@@ -513,6 +513,22 @@ var inferenceAVX512 = inference{
 }
 
 //go:noescape
+func combineRowsAVX2(t *sparseArgs)
+
+//go:noescape
+func dotRowsAVX2(t *sparseArgs)
+
+var sparseAVX2 = sparseKernels{combineRowsAVX2, dotRowsAVX2}
+
+//go:noescape
+func combineRowsAVX512(t *sparseArgs)
+
+//go:noescape
+func dotRowsAVX512(t *sparseArgs)
+
+var sparseAVX512 = sparseKernels{combineRowsAVX512, dotRowsAVX512}
+
+//go:noescape
 func transposeAVX2(dst *float32, dstBytes int, src *float32, srcBytes, n int)
 
 //go:noescape

@@ -94,6 +94,14 @@ var routinesNEON = routines{
 func peakNEON(n int)
 
 //go:noescape
+func combineRowsNEON(t *sparseArgs)
+
+//go:noescape
+func dotRowsNEON(t *sparseArgs)
+
+var sparseNEON = sparseKernels{combineRowsNEON, dotRowsNEON}
+
+//go:noescape
 func prefetch(x []float32)
 
 //go:noescape

@@ -1338,6 +1338,126 @@ loop:
 	BGE loop
 	RET
 
+// func combineRowsNEON(t *sparseArgs)
+TEXT ·combineRowsNEON(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD sparseArgs_addend(R0), R7
+	FMOVQ 0(R7), F0
+	FMOVQ 16(R7), F1
+	FMOVQ 32(R7), F2
+	FMOVQ 48(R7), F3
+	FMOVQ 64(R7), F4
+	FMOVQ 80(R7), F5
+	FMOVQ 96(R7), F6
+	FMOVQ 112(R7), F7
+	MOVD sparseArgs_count(R0), R1
+	MOVD sparseArgs_columns(R0), R2
+	MOVD sparseArgs_values(R0), R3
+	MOVD sparseArgs_b(R0), R4
+	MOVD sparseArgs_bBytes(R0), R5
+	PCALIGN $32
+entry:
+	MOVWU 0(R2), R6
+	MUL R5, R6
+	ADD R6, R4, R6
+	ADD $0, R3, R13
+	VLD1R (R13), [V8.S4]
+	FMOVQ 0(R6), F9
+	WORD $0x4e29cd00 // FMLA V0, V8, V9
+	FMOVQ 16(R6), F9
+	WORD $0x4e29cd01 // FMLA V1, V8, V9
+	FMOVQ 32(R6), F9
+	WORD $0x4e29cd02 // FMLA V2, V8, V9
+	FMOVQ 48(R6), F9
+	WORD $0x4e29cd03 // FMLA V3, V8, V9
+	FMOVQ 64(R6), F9
+	WORD $0x4e29cd04 // FMLA V4, V8, V9
+	FMOVQ 80(R6), F9
+	WORD $0x4e29cd05 // FMLA V5, V8, V9
+	FMOVQ 96(R6), F9
+	WORD $0x4e29cd06 // FMLA V6, V8, V9
+	FMOVQ 112(R6), F9
+	WORD $0x4e29cd07 // FMLA V7, V8, V9
+	ADD $4, R2
+	ADD $4, R3
+	ADD $-1, R1
+	CMP $1, R1
+	BGE entry
+	MOVD sparseArgs_dense(R0), R7
+	FMOVQ F0, 0(R7)
+	FMOVQ F1, 16(R7)
+	FMOVQ F2, 32(R7)
+	FMOVQ F3, 48(R7)
+	FMOVQ F4, 64(R7)
+	FMOVQ F5, 80(R7)
+	FMOVQ F6, 96(R7)
+	FMOVQ F7, 112(R7)
+	RET
+
+// func dotRowsNEON(t *sparseArgs)
+TEXT ·dotRowsNEON(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD sparseArgs_count(R0), R1
+	MOVD sparseArgs_columns(R0), R2
+	MOVD sparseArgs_values(R0), R3
+	MOVD sparseArgs_b(R0), R4
+	MOVD sparseArgs_bBytes(R0), R5
+	PCALIGN $32
+entry:
+	MOVWU 0(R2), R6
+	MUL R5, R6
+	ADD R6, R4, R6
+	MOVD sparseArgs_dense(R0), R7
+	MOVD sparseArgs_width(R0), R8
+	WORD $0x6e201c00 // EOR V0, V0, V0
+	WORD $0x6e211c21 // EOR V1, V1, V1
+	WORD $0x6e221c42 // EOR V2, V2, V2
+	WORD $0x6e231c63 // EOR V3, V3, V3
+columns:
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4e25cc80 // FMLA V0, V4, V5
+	FMOVQ 16(R7), F4
+	FMOVQ 16(R6), F5
+	WORD $0x4e25cc81 // FMLA V1, V4, V5
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4e25cc82 // FMLA V2, V4, V5
+	FMOVQ 48(R7), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4e25cc83 // FMLA V3, V4, V5
+	FMOVQ 64(R7), F4
+	FMOVQ 64(R6), F5
+	WORD $0x4e25cc80 // FMLA V0, V4, V5
+	FMOVQ 80(R7), F4
+	FMOVQ 80(R6), F5
+	WORD $0x4e25cc81 // FMLA V1, V4, V5
+	FMOVQ 96(R7), F4
+	FMOVQ 96(R6), F5
+	WORD $0x4e25cc82 // FMLA V2, V4, V5
+	FMOVQ 112(R7), F4
+	FMOVQ 112(R6), F5
+	WORD $0x4e25cc83 // FMLA V3, V4, V5
+	ADD $128, R7
+	ADD $128, R6
+	ADD $-32, R8
+	CMP $1, R8
+	BGE columns
+	WORD $0x4e22d400 // FADD V0, V0, V2
+	WORD $0x4e23d421 // FADD V1, V1, V3
+	WORD $0x4e21d400 // FADD V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24d400 // FADD V0, V0, V4
+	VEXT $4, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24d400 // FADD V0, V0, V4
+	FMOVS F0, (R3)
+	ADD $4, R2
+	ADD $4, R3
+	ADD $-1, R1
+	CMP $1, R1
+	BGE entry
+	RET
+
 // func prefetch(x []float32)
 TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVD x_base+0(FP), R0

@@ -12,6 +12,7 @@ const PathVariable = "NMTX_KERNEL"
 type path struct {
 	name string
 	routines
+	sparse sparseKernels
 	// tiles[r-1] computes r rows by width columns of a product. bf16Tiles, which may be nil, does so in bfloat16.
 	tiles, bf16Tiles []func(*tileArgs)
 	width            int

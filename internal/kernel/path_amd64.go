@@ -19,7 +19,7 @@ func nativePaths() []path {
 	}
 	avx2 := path{
 		name: "avx2", routines: routinesAVX2, tiles: tilesAVX2, width: 16, depth: 512,
-		transpose8: transposeAVX2, peak: peakAVX2, inference: &inferenceAVX2,
+		transpose8: transposeAVX2, peak: peakAVX2, sparse: sparseAVX2, inference: &inferenceAVX2,
 	}
 	// Emulated bfloat16 is slower than float32. It lets that arithmetic be tested on CPUs that lack it.
 	emulated := avx2
@@ -30,7 +30,7 @@ func nativePaths() []path {
 	}
 	avx512 := path{
 		name: "avx512", routines: routinesAVX512, tiles: tilesAVX512, width: 64, depth: 256,
-		transpose8: transposeAVX2, peak: peakAVX512, inference: &inferenceAVX2,
+		transpose8: transposeAVX2, peak: peakAVX512, sparse: sparseAVX512, inference: &inferenceAVX2,
 	}
 	if cpu.X86.HasAVX512VNNI {
 		avx512.inference = &inferenceAVX512

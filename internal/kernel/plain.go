@@ -22,7 +22,8 @@ func plainPath() path {
 				1, t.a, aStride, t.panel, width, 1, t.c, cStride)
 		}
 	}
-	return path{name: "go", tiles: tiles, width: width, depth: 256, inference: &inferenceGo, routines: routines{
+	p := path{name: "go", tiles: tiles, width: width, depth: 256, sparse: sparseGo, inference: &inferenceGo}
+	p.routines = routines{
 		lanes:      1,
 		axpy:       axpyGo,
 		scale:      scaleGo,
@@ -45,7 +46,8 @@ func plainPath() path {
 		dropout:    dropoutGo,
 		adam:       adamGo,
 		pair:       pairGo,
-	}}
+	}
+	return p
 }
 
 var reference gonum.Implementation
