@@ -30,7 +30,6 @@ func TestADenseFileIsReadOrRefusedInLittleMemory(t *testing.T) {
 	for name, file := range denseFiles(size) {
 		data := []byte(file)
 		var before, after runtime.MemStats
-		runtime.GC()
 		runtime.ReadMemStats(&before)
 		_, err := parseAs(name, data, englishToFrench)
 		runtime.ReadMemStats(&after)

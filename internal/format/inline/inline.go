@@ -54,6 +54,10 @@ func (n *Node) isPadding() bool {
 // A Collector gathers nodes from left to right, and cuts them into runs. A tag that has no well-nested partner ends a
 // run, so it stays where it is in the file. The zero value is ready.
 type Collector struct {
+	// Source is the text that the offsets are into, if all of it is known from the start. Each run then gets its
+	// segment at once, and its nodes of plain text are freed.
+	Source string
+
 	nodes    []*Node // the nodes since the last cut
 	unclosed []int   // the indices in nodes of the pairs that are still open
 	runs     []*Run
@@ -161,7 +165,11 @@ func (c *Collector) addRun(nodes []*Node) {
 	isProse := func(n *Node) bool { return n.hasLetters() && n.Role != Link }
 	isWrapper := len(nodes) == 1 && nodes[0].Kind == markup.Opening
 	if !isWrapper && slices.ContainsFunc(nodes, isProse) {
-		c.runs = append(c.runs, &Run{nodes: nodes, Start: nodes[0].Start, End: nodes[len(nodes)-1].end})
+		run := &Run{nodes: nodes, Start: nodes[0].Start, End: nodes[len(nodes)-1].end}
+		if c.Source != "" {
+			run.build(c.Source)
+		}
+		c.runs = append(c.runs, run)
 		return
 	}
 	for _, n := range nodes {
@@ -188,8 +196,20 @@ type Run struct {
 	parents []int       // parents[id] is the ID of the pair that encloses a mark
 }
 
+// root stands for the run itself among its marks.
+var root = &Node{}
+
 // AddTo appends the run's segment to a result. The run's offsets are into text.
 func (r *Run) AddTo(c *parse.Result, text string, line int) {
+	if r.nodes != nil {
+		r.build(text)
+	}
+	r.index = len(c.Segments)
+	c.Segments = append(c.Segments, parse.Segment{Text: r.text, Line: line})
+}
+
+// build turns the run's nodes into the text of its segment, and keeps only those of the marks.
+func (r *Run) build(text string) {
 	var b markup.Builder
 	afterSpace := false
 	plain := func(s string) {
@@ -198,7 +218,7 @@ func (r *Run) AddTo(c *parse.Result, text string, line int) {
 		}
 		afterSpace = s == " "
 	}
-	r.marks, r.parents = []*Node{{}}, []int{0}
+	r.marks, r.parents = []*Node{root}, []int{0}
 	var add func(nodes []*Node, parent int)
 	add = func(nodes []*Node, parent int) {
 		for _, n := range nodes {
@@ -218,13 +238,12 @@ func (r *Run) AddTo(c *parse.Result, text string, line int) {
 			}
 			add(n.children, b.Open(text[n.Start:n.InnerStart]))
 			b.Close(text[n.innerEnd:n.end])
+			n.children = nil
 			afterSpace = false
 		}
 	}
 	add(r.nodes, 0)
-	r.index = len(c.Segments)
-	r.text = b.Text()
-	c.Segments = append(c.Segments, parse.Segment{Text: r.text, Line: line})
+	r.text, r.nodes = b.Text(), nil
 }
 
 // AddSegments appends the segments of runs to a result, in the file's order.

@@ -162,8 +162,8 @@ func (s *Source) TooDeep(offset int) error {
 
 // A parse may keep memoryPerByte bytes for each byte of its file, or minMemory if that is more.
 const (
-	memoryPerByte = 10
-	minMemory     = 64 << 20
+	memoryPerByte = 20
+	minMemory     = 128 << 20
 )
 
 // Charge counts about how many bytes a parser keeps for the item at offset. Parsers call it for every item, and stop

@@ -36,8 +36,8 @@ func DeclaredEncoding(data []byte) string {
 	return string(match[1])
 }
 
-// minNodeBytes is the memory of a token, averaged over the start tag, text and end tag of a small element.
-const minNodeBytes = 100
+// nodeBytes is about the memory that a node takes.
+const nodeBytes = 280
 
 // Parse returns the root element. It knows only XML's five entities, and reads no DTD.
 func Parse(src *parse.Source) (*Node, error) {
@@ -49,16 +49,24 @@ func Parse(src *parse.Source) (*Node, error) {
 	for {
 		start := int(decoder.InputOffset())
 		token, err := decoder.Token()
-		node := &Node{Start: start, End: int(decoder.InputOffset()), Parent: open}
+		end := int(decoder.InputOffset())
 		if err == io.EOF && root != nil {
 			return root, nil
 		}
 		if err != nil {
-			return nil, src.Errorf(node.End, "not well-formed XML: %s; correct it or export it again", describe(err))
+			return nil, src.Errorf(end, "not well-formed XML: %s; correct it or export it again", describe(err))
 		}
-		if err := src.Charge(start, minNodeBytes); err != nil {
+		if _, closes := token.(xml.EndElement); closes {
+			open.InnerEnd, open.End = start, end
+			open = open.Parent
+			depth--
+			continue
+		}
+		if err := src.Charge(start, nodeBytes); err != nil {
 			return nil, err
 		}
+		node := &Node{Start: start, End: end, Parent: open}
+		open.Children = append(open.Children, node)
 		switch token := token.(type) {
 		case xml.StartElement:
 			if depth == parse.MaxDepth {
@@ -68,21 +76,13 @@ func Parse(src *parse.Source) (*Node, error) {
 				return nil, src.Errorf(start, "a second root element; put each document in a file of its own")
 			}
 			node.Name, node.Attributes, node.InnerStart = token.Name, token.Attr, node.End
-			open.Children = append(open.Children, node)
 			if open == top {
 				root = node
 			}
 			open = node
 			depth++
-		case xml.EndElement:
-			open.InnerEnd, open.End = node.Start, node.End
-			open = open.Parent
-			depth--
 		case xml.CharData:
 			node.Text = string(token)
-			open.Children = append(open.Children, node)
-		default:
-			open.Children = append(open.Children, node)
 		}
 	}
 }

@@ -33,6 +33,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		}
 	}
 	r := &Reader{Src: src, Text: string(masked), Tags: tags}
+	r.Source = src.Text
 	if err := r.Read(0, len(src.Text), false); err != nil {
 		return nil, err
 	}

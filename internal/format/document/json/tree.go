@@ -20,7 +20,7 @@ type node struct {
 }
 
 // nodeBytes is about the memory that a string takes until it is written, with its segment.
-const nodeBytes = 200
+const nodeBytes = 300
 
 // has reports whether v has a member with the key, which is a string.
 func (v node) has(key string) bool {

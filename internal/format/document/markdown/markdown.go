@@ -81,38 +81,65 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 	f.Tags = findTags(src, prose, f.JSX)
 	f.Tags.Mask(data)
 	f.state = &parseState{src: src, tags: f.Tags, mdx: f.JSX, assumed: assumedLabels(prose)}
-	root, err := f.state.parse(data)
-	if err != nil {
+	f.Source, f.anchors = src.Text, newAnchors(src, f.front.Text, prose)
+	// goldmark finds all blocks, and then parses the inlines of each in turn. Those take most of the memory,
+	// so each leaf is read and emptied as soon as it has them.
+	var leaves []ast.Node
+	readThrough := func(last ast.Node) error {
+		if f.Text == "" && f.state.root != nil {
+			leaves = f.leavesOf(f.state.root, nil)
+			for _, leaf := range leaves {
+				blankPrefixes(data, leaf)
+			}
+			f.Text = string(data)
+		}
+		for ; len(leaves) > 0 && (last == nil || startOf(leaves[0]) <= startOf(last)); leaves = leaves[1:] {
+			if err := f.readLeaf(leaves[0]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	f.state.parsed = readThrough
+	if _, err := f.state.parse(slices.Clone(data)); err != nil {
 		return nil, err
 	}
-	leaves := f.leavesOf(root, nil)
-	for _, leaf := range leaves {
-		blankPrefixes(data, leaf)
+	if err := readThrough(nil); err != nil {
+		return nil, err
 	}
-	f.Text = string(data)
-	f.anchors = newAnchors(src, f.front.Text, prose)
-	var runs []*inline.Run
-	for _, leaf := range leaves {
-		block, err := f.readBlock(leaf)
-		if err := cmp.Or(err, src.Context.Err()); err != nil {
-			return nil, err
-		}
-		if len(block.runs) > 0 {
-			f.blocks = append(f.blocks, block)
-			runs = append(runs, block.runs...)
-		}
+	f.state = f.state.withOnlyDefinitions()
+	runs := f.AttributeRuns()
+	for _, block := range f.blocks {
+		runs = append(runs, block.runs...)
 	}
-	f.state.spans, f.state.block = nil, nil // only the definitions are still needed
 	f.result.Omissions = slices.Concat(f.result.Omissions, f.Tags.Omissions(src), f.Omissions)
-	inline.AddSegments(&f.result, src, append(runs, f.AttributeRuns()...))
+	inline.AddSegments(&f.result, src, runs)
 	return &f.result, nil
 }
+
+// readLeaf adds a leaf's block if it has anything to translate, and frees its inline nodes.
+func (f *file) readLeaf(leaf ast.Node) error {
+	if leaf.Kind() != ast.KindHTMLBlock && !leaf.HasChildren() {
+		return nil
+	}
+	block, err := f.readBlock(leaf)
+	if len(block.runs) > 0 {
+		f.blocks = append(f.blocks, block)
+	}
+	if leaf.HasChildren() {
+		leaf.RemoveChildren(leaf)
+		f.state.spans = map[ast.Node][2]int{}
+	}
+	return cmp.Or(err, f.Src.Context.Err())
+}
+
+func startOf(leaf ast.Node) int { return leaf.Lines().At(0).Start }
 
 // leavesOf appends the blocks under node that hold text or HTML.
 func (f *file) leavesOf(node ast.Node, leaves []ast.Node) []ast.Node {
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		switch {
-		case child.Kind() == ast.KindHTMLBlock, child.HasChildren() && child.FirstChild().Type() == ast.TypeInline:
+		case child.Kind() == ast.KindHTMLBlock, !child.IsRaw() && child.Lines().Len() > 0:
 			leaves = append(leaves, child)
 		case child.Kind() == ast.KindCodeBlock && child.PreviousSibling() != nil &&
 			child.PreviousSibling().Kind() == kindExtension:

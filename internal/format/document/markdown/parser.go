@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"sync"
@@ -27,11 +28,12 @@ const (
 	maxCellsPerByte = 4
 )
 
-// About how much memory a block or cell, a line of text and an inline element take, with their segments.
+// About how much memory a block, a cell, a line of text and an inline element take, with their segments.
 const (
-	blockBytes  = 900
+	blockBytes  = 800
+	cellBytes   = 1000
 	lineBytes   = 200
-	inlineBytes = 400
+	inlineBytes = 200
 )
 
 // A parseState is the context of one parse.
@@ -44,6 +46,10 @@ type parseState struct {
 	definitions parser.Context
 	assumed     map[string]bool     // the labels that count as defined
 	spans       map[ast.Node][2]int // the bytes that made each inline node; for a link, from its "]" on
+
+	// parsed, if set, is called for each block of text when its inlines have been parsed. By then root has all blocks.
+	parsed func(block ast.Node) error
+	root   ast.Node
 
 	block   ast.Node // the block whose inlines are being parsed
 	inlines int      // how many it has so far
@@ -67,6 +73,15 @@ func (s *parseState) parse(data []byte) (root ast.Node, err error) {
 		s.definitions = s.Context
 	}
 	return sharedParser().Parse(text.NewReader(data), parser.WithContext(s)), nil
+}
+
+// withOnlyDefinitions returns a state that does not keep the tree alive.
+func (s *parseState) withOnlyDefinitions() *parseState {
+	definitions := parser.NewContext()
+	for _, reference := range s.definitions.References() {
+		definitions.AddReference(parser.NewReference(reference.Label(), reference.Destination(), nil))
+	}
+	return &parseState{definitions: definitions, assumed: s.assumed}
 }
 
 func (s *parseState) Reference(label string) (parser.Reference, bool) {
@@ -106,7 +121,8 @@ var sharedParser = sync.OnceValue(func() parser.Parser {
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
 		util.Prioritized(footnoteMarkParser{}, 101),
 		util.Prioritized(pairedSigns{}, 500),
-		util.Prioritized(extension.NewLinkifyParser(), 999))
+		util.Prioritized(extension.NewLinkifyParser(), 999),
+		util.Prioritized(blockReporter{}, 1000))
 	for i := range inlines {
 		inlines[i].Value = spanRecorder{inlines[i].Value.(parser.InlineParser)}
 	}
@@ -151,6 +167,19 @@ func (r spanRecorder) CloseBlock(block ast.Node, reader text.Reader, pc parser.C
 	}
 }
 
+// A blockReporter parses nothing. As the last of the inline parsers, it calls parseState.parsed.
+type blockReporter struct{ parser.InlineParser }
+
+func (blockReporter) Trigger() []byte { return nil }
+
+func (blockReporter) CloseBlock(block ast.Node, _ text.Reader, pc parser.Context) {
+	if state := pc.(*parseState); state.parsed != nil && block.HasChildren() && block.Lines().Len() > 0 {
+		if err := state.parsed(block); err != nil {
+			panic(refusal{err})
+		}
+	}
+}
+
 // A blockLimiter charges the memory of blocks, and opens none deeper than parse.MaxDepth.
 type blockLimiter struct{ parser.BlockParser }
 
@@ -162,6 +191,7 @@ func (l blockLimiter) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 	}
 	node, next := l.BlockParser.Open(parent, reader, pc)
 	if node != nil {
+		state.root = cmp.Or(state.root, parent)
 		state.charge(at.Start, blockBytes)
 	}
 	return node, next
@@ -236,7 +266,7 @@ func (l tableLimiter) Transform(paragraph *ast.Paragraph, reader text.Reader, pc
 	if columns*lines.Len() > maxCellsPerByte*size {
 		pc.(*parseState).refuse(lines.At(0).Start, "the table's rows lack most of their cells; write them out")
 	}
-	pc.(*parseState).charge(lines.At(0).Start, columns*lines.Len()*blockBytes)
+	pc.(*parseState).charge(lines.At(0).Start, columns*lines.Len()*cellBytes)
 	l.ParagraphTransformer.Transform(paragraph, reader, pc)
 }
 
