@@ -32,7 +32,7 @@ const (
 const (
 	blockBytes  = 800
 	cellBytes   = 1000
-	lineBytes   = 200
+	lineBytes   = 260
 	inlineBytes = 200
 )
 
