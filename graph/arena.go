@@ -67,13 +67,18 @@ type slab[T any] struct {
 	used    int
 }
 
-func (s *slab[T]) put(record T) *T {
+// next returns a record as the last pass left it, so that its buffers can be reused.
+func (s *slab[T]) next() *T {
 	if s.used == len(s.records) {
 		s.records = append(s.records, new(T))
 	}
-	p := s.records[s.used]
-	*p = record
 	s.used++
+	return s.records[s.used-1]
+}
+
+func (s *slab[T]) put(record T) *T {
+	p := s.next()
+	*p = record
 	return p
 }
 

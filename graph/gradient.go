@@ -29,7 +29,7 @@ func (t *Tape) Gradient(p *Param) *Gradient {
 
 // Freeze keeps p from learning in all later passes. It gets no gradient and no memory for one, so all its
 // gradient's rows are nil, and Backward skips the operations that depend on frozen parameters alone.
-// Freeze is called between passes.
+// Freeze is called between passes, and p must not change after the next one, since the tape may keep a packed copy.
 func (t *Tape) Freeze(p *Param) {
 	*t.Gradient(p) = Gradient{param: p, frozen: true}
 }

@@ -32,12 +32,14 @@ type Tape struct {
 	embeds     slab[embed]
 	recorded   []recordedOperation
 
-	params        map[*Param]*Gradient
-	gradients     []*Gradient   // the values of params, in the order of first use
-	sharedPacking kernel.Packed // holds a packed weight for the time of one product
-	sinusoids     sinusoidCache
-	rowJob        rowJob
-	loss          loss
+	params          map[*Param]*Gradient
+	gradients       []*Gradient   // the values of params, in the order of first use
+	sharedPacking   kernel.Packed // holds a packed weight for the time of one product
+	sinusoids       sinusoidCache
+	sparse          slab[kernel.Sparse] // the hidden layers of FeedForward
+	sparseTranspose kernel.Sparse       // holds the transpose of one of them, for the time of its backward pass
+	rowJob          rowJob
+	loss            loss
 }
 
 // Pass says how to run one batch.
@@ -98,6 +100,7 @@ func newOperation[T any](t *Tape, op T) *T {
 
 func (t *Tape) resetOperations() {
 	t.embeds.reset()
+	t.sparse.reset()
 	for _, slab := range t.operations {
 		slab.reset()
 	}

@@ -19,7 +19,7 @@ type weightBlock struct {
 // cachedOperand is a weight that stays packed for a pass.
 type cachedOperand struct {
 	packed  kernel.Packed
-	current bool // it was packed in this pass
+	current bool // the weight has not changed since it was packed
 }
 
 // weightBlock returns the block of a weight that has cols columns and starts at firstColumn.
@@ -38,9 +38,12 @@ func (t *Tape) weightBlock(weight *Param, firstColumn, cols int) *weightBlock {
 	return block
 }
 
+// reset starts a pass. The packed operands of a frozen weight stay valid.
 func (w *weightBlock) reset() {
-	w.transposed.current = false
-	w.plain.current = false
+	if !w.gradient.frozen {
+		w.transposed.current = false
+		w.plain.current = false
+	}
 	w.written = false
 }
 

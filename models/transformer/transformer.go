@@ -141,12 +141,10 @@ func (m *Model) position(g graph.Ops, x graph.Value) graph.Value {
 // feedForward is the last sublayer of a layer (section 3.3), with its residual connection.
 func (m *Model) feedForward(g graph.Ops, x graph.Value, f *feedForward) graph.Value {
 	input := m.preNorm(g, x, f.norm)
-	projected := g.Linear(input, f.in)
-	hidden := g.Activate(projected, m.config.Activation)
-	graph.Discard(g, projected)
-	if m.config.Gated {
-		hidden = g.Mul(hidden, g.Linear(input, f.linear))
+	if !m.config.Gated {
+		return m.residual(g, x, graph.FeedForward(g, input, f.in, m.config.Activation, f.out), f.norm)
 	}
+	hidden := g.Mul(g.Activate(g.Linear(input, f.in), m.config.Activation), g.Linear(input, f.linear))
 	return m.residual(g, x, g.Linear(hidden, f.out), f.norm)
 }
 
