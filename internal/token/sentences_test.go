@@ -48,6 +48,9 @@ func TestSentencesOfPlainText(t *testing.T) {
 		"See vol. IX of the book.", "See ch. I and Art. IV now.", "He said no. | I left.",
 		`"Stop!" Tom said.`, `"Why?" Mrs. Ann Li asked. | "Go!" I cried.`, `"Stop!" | Tom ran.`, `"Go!" | He said it.`,
 		"Use C++ or .NET here.",
+		"my parcel never came. | i want a refund. | please call me.", "hi. | is it ok? | yes!! | go",
+		"Hello there. | my parcel is late", "we sell pens, etc. and approx. ten hats", "i use Yahoo! for mail",
+		`he said "stop!" and left`, "It is in Calif. and big", "well... maybe",
 	} {
 		line := strings.ReplaceAll(want, "| ", "")
 		tokens, spans := tok.TokenizeSpans(line)
@@ -97,4 +100,14 @@ func FuzzSentences(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		checkNothingIsLost(t, strings.Split(line, " "))
 	})
+}
+
+func TestLowerCaseSentencesInALanguageWithGeneralRules(t *testing.T) {
+	for line, want := range map[string]int{
+		"a encomenda não chegou. quero o dinheiro. ligue.": 3, "Das gilt bspw. für uns.": 1,
+	} {
+		if got := SentenceEnds(moses(t, "pt").Tokenize(line)); len(got) != want {
+			t.Errorf("%q has sentences that end at %v, want %d", line, got, want)
+		}
+	}
 }

@@ -18,9 +18,30 @@ func endsSentence(tokens []string, i int) bool {
 		return !startsName(tokens, i) && !isItemNumber(tokens, i-1) && !citesRoman(at(tokens, i-1), next)
 	case strings.HasSuffix(token, "."): // an abbreviation shares its period with the sentence
 		word := token[:len(token)-1]
-		return openers[next] && (isDotted(word) || isInitial(word)) && !introducers[word]
+		return openers[next] && (isDotted(word) || isInitial(word)) && !introducers[word] || isFullWord(word)
 	}
 	return isFinalPunctuation(token)
+}
+
+// isFullWord reports whether a word before a period is in lower case, and too long to be a usual abbreviation.
+func isFullWord(word string) bool {
+	return utf8.RuneCountInString(word) >= 4 && strings.TrimFunc(word, unicode.IsLower) == "" &&
+		!numbered[word] && !english.others[word] && !french.others[word] && !french.beforeNumbers[word]
+}
+
+// startsLowerCaseSentence reports whether a sentence starts in lower case at tokens[i], as in chat, given that one may
+// have ended there. The sentence before it starts at tokens[start]. If that one has a capital, the word before the
+// punctuation must be a full word, and the tokenizer must not have taken it for an abbreviation.
+func startsLowerCaseSentence(tokens []string, start, i int) bool {
+	mark, word := tokens[i-1], at(tokens, i-2)
+	switch {
+	case !unicode.IsLower(first(tokens[i])):
+		return false
+	case !isFinalPunctuation(mark): // a quotation has ended, or the period is a part of its word
+		return strings.HasSuffix(mark, ".") && unicode.IsLower(first(tokens[start]))
+	}
+	return isFullWord(word) || unicode.IsLower(first(tokens[start])) && !unicode.IsUpper(first(word)) &&
+		!numbered[word] && (mark != "." || len(word) > 1 && !isDigit(last(word)))
 }
 
 // openers are words that are capitalized only at the start of a sentence.

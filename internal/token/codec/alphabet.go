@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"nmtx/internal/token"
-	"nmtx/internal/token/sentencepiece"
 	"nmtx/models/vocab"
 )
 
@@ -50,7 +49,7 @@ func (c *Codec) Writes(r rune, target *vocab.Vocab) bool {
 	return spells(c.targetPieces, string(r), target)
 }
 
-func spells(model *sentencepiece.Model, s string, v *vocab.Vocab) bool {
+func spells(model *pieceModel, s string, v *vocab.Vocab) bool {
 	for _, piece := range model.Encode(s) {
 		if v.ID(piece.Text) == vocab.Unknown && strings.Trim(piece.Text, "▁") != "" {
 			return false

@@ -16,7 +16,6 @@ import (
 
 	"nmtx/internal/token"
 	"nmtx/internal/token/bpe"
-	"nmtx/internal/token/sentencepiece"
 	"nmtx/models"
 )
 
@@ -26,7 +25,7 @@ type Codec struct {
 	source, target *token.Tokenizer
 	codes          *bpe.Codes // nil without byte-pair subwords
 	// sourcePieces and targetPieces are nil without SentencePiece.
-	sourcePieces, targetPieces *sentencepiece.Model
+	sourcePieces, targetPieces *pieceModel
 }
 
 // New checks the settings.

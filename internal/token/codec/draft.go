@@ -26,12 +26,25 @@ type Draft struct {
 	Links []int
 }
 
-// Replace returns the draft with s in place of a span, which must not be empty. s gets the link of its first byte.
+// Apply returns the draft after edits, which must be in order. New text takes the link of the byte at which it starts.
+func (d Draft) Apply(edits []token.Edit) Draft {
+	if len(edits) == 0 {
+		return d
+	}
+	text, origins := token.Apply(d.Text, edits)
+	links := origins[:len(text)]
+	for i, origin := range links {
+		links[i] = d.Sentence.Start
+		if len(d.Links) > 0 {
+			links[i] = d.Links[min(origin, len(d.Links)-1)]
+		}
+	}
+	return Draft{Sentence: d.Sentence, Text: text, Links: links}
+}
+
+// Replace returns the draft with s in place of a span.
 func (d Draft) Replace(span token.Span, s string) Draft {
-	link := d.Links[span.Start : span.Start+1]
-	d.Text = d.Text[:span.Start] + s + d.Text[span.End:]
-	d.Links = slices.Concat(d.Links[:span.Start], slices.Repeat(link, len(s)), d.Links[span.End:])
-	return d
+	return d.Apply([]token.Edit{{Span: span, Text: s}})
 }
 
 // Drafts is Assemble for a translation that is still to be corrected. It returns a draft for each hypothesis, and

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"nmtx/internal/token"
-	"nmtx/internal/token/sentencepiece"
 )
 
 // Side is the source or the target of a sentence pair, split into words and into the model's tokens.
@@ -27,7 +26,7 @@ func (c *Codec) Target(line string, maxTokens int) Side {
 }
 
 // side tokenizes a line with a language's tokenizer and its SentencePiece model, which may be nil.
-func (c *Codec) side(tokenizer *token.Tokenizer, pieces *sentencepiece.Model, line string, maxTokens int) Side {
+func (c *Codec) side(tokenizer *token.Tokenizer, pieces *pieceModel, line string, maxTokens int) Side {
 	if pieces != nil {
 		return pieceSide(pieces, c.tokenize(tokenizer, line), maxTokens)
 	}
@@ -45,7 +44,7 @@ func (c *Codec) side(tokenizer *token.Tokenizer, pieces *sentencepiece.Model, li
 	return side
 }
 
-func pieceSide(model *sentencepiece.Model, line Source, maxTokens int) Side {
+func pieceSide(model *pieceModel, line Source, maxTokens int) Side {
 	if len(line.Words) == 0 || len(line.Line) > maxSentenceBytes {
 		return Side{Words: line.Words}
 	}

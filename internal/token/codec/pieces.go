@@ -24,7 +24,7 @@ func (c *Codec) loadPieces() error {
 			field.Name("Lowercase"), field.Name("BPE"))
 	}
 	var err error
-	c.sourcePieces, err = sentencepiece.Parse(settings.SourcePieces)
+	c.sourcePieces, err = parsePieceModel(settings.SourcePieces)
 	if err != nil {
 		return fmt.Errorf("the source's SentencePiece model: %w", err)
 	}
@@ -32,7 +32,7 @@ func (c *Codec) loadPieces() error {
 		c.targetPieces = c.sourcePieces
 		return nil
 	}
-	c.targetPieces, err = sentencepiece.Parse(settings.TargetPieces)
+	c.targetPieces, err = parsePieceModel(settings.TargetPieces)
 	if err != nil {
 		return fmt.Errorf("the target's SentencePiece model: %w", err)
 	}
@@ -40,7 +40,7 @@ func (c *Codec) loadPieces() error {
 }
 
 // pieceSentence encodes a span of the source line, which holds the words [first, end).
-func pieceSentence(model *sentencepiece.Model, source Source, first, end int, span token.Span) Sentence {
+func pieceSentence(model *pieceModel, source Source, first, end int, span token.Span) Sentence {
 	pieces := model.Encode(span.In(source.Line))
 	s := newSentence(first, end, span, len(pieces))
 	index := first

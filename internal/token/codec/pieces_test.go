@@ -270,3 +270,27 @@ func TestSettingsThatSentencePieceCannotFollowAreRefused(t *testing.T) {
 	_, err = New(models.Text{Tokenizer: "moses", SourcePieces: []byte{}, Lowercase: true})
 	testenv.ExpectError(t, err, "leave out Lowercase")
 }
+
+func TestAModelReadsThePlainFormOfAMarkThatItLacks(t *testing.T) {
+	file := testenv.Must(os.ReadFile(testenv.Data(t, "../models/opus-mt/en-mg/source.spm")))
+	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourcePieces: file, TargetPieces: file, MaxTokens: 500}))
+	const line = "I don’t say “no” – or «yes» — to ‘it’."
+	got, want := c.Whole(c.Source(line)), c.Whole(c.Source(`I don't say "no" - or "yes" - to 'it'.`))
+	covered := ""
+	for _, span := range got.Spans {
+		covered += span.In(line)
+	}
+	if !slices.Equal(got.Tokens, want.Tokens) || covered != line {
+		t.Errorf("got %q, which cover %q; want %q", got.Tokens, covered, want.Tokens)
+	}
+}
+
+func TestRewordedTokensKnowTheOnesThatTheyStandFor(t *testing.T) {
+	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourceLang: "en"}))
+	source := c.Source("Hi. Twenty two came")
+	edits := []token.Edit{{Text: "- "}, {Span: token.Span{End: len("Twenty two")}, Text: "22"}}
+	tokens, origins := c.Reword(source, c.Cut(source, true)[1], edits)
+	if !slices.Equal(tokens, []string{"-", "22", "came"}) || !slices.Equal(origins, []int{0, 0, 2}) {
+		t.Errorf("got %q from %v", tokens, origins)
+	}
+}
