@@ -3,6 +3,7 @@ package protect
 import (
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -48,8 +49,10 @@ type scanner struct {
 	done, end int
 	// tried is the end of the last word that address has examined, so that it examines each word once.
 	tried int
-	// plurals says, for each ICU argument that is open, whether # stands for its number.
-	plurals []bool
+	// arguments holds the ICU arguments that are open, the innermost last.
+	arguments []icuArgument
+	// linkEnd is the closing mark of the reStructuredText link whose title is being scanned, or is empty.
+	linkEnd token.Span
 }
 
 // find returns the marks of a text in order. Opening and closing tags have not been paired yet.
@@ -57,7 +60,7 @@ func (p *Protector) find(t markup.Text) []mark {
 	s := scanner{Protector: p, line: t.String}
 	for _, given := range t.Marks {
 		s.scanUpTo(given.Start)
-		s.add(givenMark(t.String, given))
+		s.add(withTemplateRole(t.String, givenMark(t.String, given)))
 	}
 	s.scanUpTo(len(t.String))
 	return s.marks
@@ -116,21 +119,30 @@ func (s *scanner) scanUpTo(end int) {
 	}
 	start, first := s.done, len(s.marks)
 	s.end = end
-	for at := start; at < end; {
+	if start == 0 {
+		if m, found := s.lineNumber(); found {
+			s.add(m)
+		}
+	}
+	for at := s.done; at < end; {
 		c := s.line[at]
 		if c < utf8.RuneSelf && !notable[c] {
 			at++
 			continue
 		}
 		if m, found := s.markAt(at); found {
-			s.add(m)
+			s.add(withTemplateRole(s.line, m))
 			at = m.End
 			continue
 		}
 		_, size := utf8.DecodeRuneInString(s.line[at:end])
 		at += size
 	}
-	for _, pattern := range s.options.Patterns {
+	patterns := s.options.Patterns
+	if mayHaveDatePattern(s.line[start:end]) {
+		patterns = append(slices.Clip(patterns), datePattern)
+	}
+	for _, pattern := range patterns {
 		s.marks = append(s.marks[:first], withMatches(s.marks[first:], pattern, s.line[:end], start)...)
 	}
 	if strings.ContainsFunc(s.line[start:end], func(r rune) bool { return !s.Reads(r) }) {
@@ -140,7 +152,7 @@ func (s *scanner) scanUpTo(end int) {
 
 // notable holds the ASCII characters that can start a mark or reveal one, as the @ of an e-mail address does.
 var notable = func() (table [utf8.RuneSelf]bool) {
-	for _, c := range "%{}$#@`\\-:/~.<&_" {
+	for _, c := range "%{}$#@`\\-:/~.<&_[(;|*" {
 		table[c] = true
 	}
 	return table
@@ -149,8 +161,8 @@ var notable = func() (table [utf8.RuneSelf]bool) {
 // markAt returns the mark that the character at an offset reveals. The mark may start before that character.
 func (s *scanner) markAt(at int) (mark, bool) {
 	for _, find := range []func(*scanner, int) (mark, bool){
-		(*scanner).emoji, (*scanner).icu, (*scanner).address, (*scanner).markup, (*scanner).variable,
-		(*scanner).escape,
+		(*scanner).restructuredText, (*scanner).emoji, (*scanner).numberForm, (*scanner).icu, (*scanner).address,
+		(*scanner).markup, (*scanner).shortcode, (*scanner).fileFilter, (*scanner).variable, (*scanner).escape,
 	} {
 		if m, found := find(s, at); found {
 			return m, true
@@ -183,29 +195,6 @@ func (s *scanner) emoji(at int) (mark, bool) {
 		m.role = placeholder
 	}
 	return m, m.Len() > 0
-}
-
-// icu finds the syntax of ICU's plurals and selects, whose branches are translated one by one.
-func (s *scanner) icu(at int) (mark, bool) {
-	depth := len(s.plurals)
-	switch c := s.line[at]; {
-	case c == '{':
-		m, found := s.match(icuStart, at, barrier)
-		if found {
-			isPlural := icuStart.FindStringSubmatch(m.In(s.line))[1] != "select"
-			s.plurals = append(s.plurals, isPlural || depth > 0 && s.plurals[depth-1])
-		}
-		return m, found
-	case c == '}' && depth > 0:
-		if m, found := s.match(icuNext, at, barrier); found {
-			return m, true
-		}
-		s.plurals = s.plurals[:depth-1]
-		return s.match(icuEnd, at, barrier)
-	case c == '#' && depth > 0:
-		return mark{Span: token.Span{Start: at, End: at + 1}}, s.plurals[depth-1]
-	}
-	return mark{}, false
 }
 
 // address finds a URL, e-mail address, file name or identifier, from a punctuation character inside it.
@@ -333,10 +322,12 @@ func (s *scanner) variable(at int) (mark, bool) {
 	case '%': // not "50%off", nor "5%-owned"
 		isPercent := glued && unicode.IsDigit(before) && m.Len() <= len("%-o") && unicode.IsLetter(after)
 		return m, !isPercent
-	case '$': // not "US$5", "A$AP" or "$5 million"
-		isDigit := unicode.IsDigit(rune(s.line[at+1]))
-		isMoney := isDigit && magnitude.MatchString(s.line[m.End:min(m.End+maxMarkBytes, s.end)])
-		return m, !isMoney && (!glued || !token.InSpacedWord(rune(s.line[at+1])))
+	case '$': // not "A$AP", nor the "$a=$" of "$a=$5"
+		endsInMoney := s.line[m.End-1] == '$' && unicode.IsDigit(after)
+		return m, !endsInMoney && (!glued || !token.InSpacedWord(rune(s.line[at+1])))
+	case ':': // not the "error" of "%s:error"
+		return m, at == 0 || unicode.IsSpace(before) || isQuote(before) || strings.ContainsRune("([{>/-#$@", before) ||
+			s.line[m.End-1] == ':'
 	case '`': // not the middle of "`a' or `b'"
 		return m, !strings.Contains(m.In(s.line), "' ") || !token.InSpacedWord(after)
 	case '/': // not "/été"

@@ -130,6 +130,7 @@ func TestEveryMarkComesOutOnceWhateverTheModelWrites(t *testing.T) {
 
 func FuzzRestore(f *testing.F) {
 	f.Add("A <b>dog</b> of %s &amp; {n, plural, one {# app} other {b}} at https://a.org 😊\\n`x` É~你", uint64(1))
+	f.Add("1. :a:`b {c} <d>` [b]e[/b] (*.a);; {% if %}½ {0,choice,0#a} MM/dd ::", uint64(1))
 	f.Fuzz(func(t *testing.T, line string, seed uint64) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var b markup.Builder

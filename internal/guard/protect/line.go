@@ -76,7 +76,8 @@ func (p *Protector) Split(t markup.Text) Line {
 	}
 	add := func(span token.Span, marks []mark) {
 		span, marks = trim(t.String, span, marks)
-		if slices.ContainsFunc(plainParts(t.String, span, marks), hasLetter) {
+		isName := !p.options.OnlyGiven && isIdentifier(span.In(t.String))
+		if !isName && slices.ContainsFunc(plainParts(t.String, span, marks), hasLetter) {
 			line.Passages = append(line.Passages, p.mask(t.String, span, marks))
 		}
 	}

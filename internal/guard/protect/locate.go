@@ -10,27 +10,45 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// Faults counts the violated constraints in a translation of a sentence of Text: missing ones, repeated stand-ins, and
-// one more if positional format arguments are out of order.
+// Faults counts the violated constraints in a translation of a sentence of Text: missing ones, repeated stand-ins,
+// and syntax that the source lacks.
 func (p *Passage) Faults(sentence token.Span, translation string) int {
-	constraints := p.constraintsIn(sentence)
-	sites, extra := locate(constraints, translation, nil)
-	lacking, disordered, last := 0, 0, 0
-	for i, site := range sites {
-		switch {
-		case site.Len() == 0:
+	sites, extra := locate(p.constraintsIn(sentence), translation, nil)
+	lacking := 0
+	for _, site := range sites {
+		if site.Len() == 0 {
 			lacking++
-		case takesArgument(constraints[i].mark.In(p.line)):
-			if site.Start < last {
-				disordered = 1
-			}
-			last = site.Start
 		}
 	}
 	if !p.protector.options.Copies {
 		lacking = max(lacking-strings.Count(translation, string(codec.Gap)), 0)
 	}
-	return lacking + len(extra) + disordered
+	return lacking + len(extra) + len(p.straySyntax(translation))
+}
+
+// straySyntax returns the braces, backslashes, backticks, percent signs and tags of a translation that the model did
+// not read. A program would take them for its own syntax. A percentage is prose, unless the line is a format string.
+func (p *Passage) straySyntax(translation string) []token.Span {
+	const syntax = "{}\\`%<"
+	if p.protector.options.OnlyGiven || !strings.ContainsAny(translation, syntax) {
+		return nil
+	}
+	var spans []token.Span
+	for at, r := range translation {
+		if !strings.ContainsRune(syntax, r) || strings.ContainsRune(p.Text, r) {
+			continue
+		}
+		span := token.Span{Start: at, End: at + 1}
+		before := strings.TrimRightFunc(translation[:at], unicode.IsSpace)
+		if r == '<' {
+			span.End = at + len(tag.FindString(translation[at:]))
+		}
+		isPercentage := r == '%' && unicode.IsDigit(token.RuneBefore(before, len(before)))
+		if span.Len() > 0 && (!isPercentage || strings.Contains(p.line, "%")) {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }
 
 // takesArgument reports whether a mark's text holds a format directive that takes its argument by position.

@@ -32,21 +32,27 @@ var placeholders = map[byte]*regexp.Regexp{
 		`\{ *[$-]?[\pL\d_.\[\]@#/*-]*(?:\([^(){}]*\))? *(?:[,:!|=](?:[^{}]|\{[^{}]*\})*)?\}`,
 	),
 	'$': anchored(
+		`\$\$[^$]+\$\$`, `\$(?:[^\s$\d][^$]*)?[\\^=][^$]*[^\s$]\$`, // mathematics
 		`\$\{(?:[^{}]|\{[^{}]*\})*\}`, `\$t?\([^()]+\)`,
 		`\$`+identifier+`\$`, // browser extensions
 		`\$`+identifier+`(?:(?:->|::)`+identifier+`)*`,
-		`\$[\d@*#?]`,
+		`\$[@*#?]`, // $1 is money, unless a document marks it
 	),
 	'#':  anchored(`#\{[^{}]+\}`, `#\pL[\pL\d_]+`, `#[\da-fA-F]{6}\b`),
 	'@':  anchored(`@[A-Z][A-Z\d_]*@`, `@\{[^{}]+\}`, `@\w+(?:[./-]\w+)*(?:@\w+(?:[.-]\w+)+)?`),
 	'`':  anchored("```.+?```", "``.+?``", "`[^`'\\s]+'\\B", "`[^`\\s](?:[^`]*[^`\\s])?`"),
 	'\\': anchored(`\\\([\w.]+\)`, `\\u[\da-fA-F]{4}`, `\\x[\da-fA-F]{2}`, `\\\\[\w.$-]+(?:\\[\w.$-]+)+`),
 	'-':  anchored(`--[A-Za-z][\w-]*\w`),
-	':':  anchored(`:[a-z][a-z\d_+-]+:`), // an emoji's short code
-	'/':  anchored(`(?:/` + pathPart + `)+/?`),
-	'~':  anchored(`~\w*(?:/` + pathPart + `)+/?`),
-	'.':  anchored(`\.\.?(?:/` + pathPart + `)+/?`),
-	'<':  anchored(`<%.*?%>`, `<\?.*?\?>`),
+	':': anchored(
+		"(?::[\\w+.-]+)+:`[^`]+`", // a role of reStructuredText
+		`:[a-z][a-z\d_+-]+:`,      // an emoji's short code
+		`:`+identifier,            // Laravel, Rails and SQL
+	),
+	'*': anchored(`\*\.[\w*]+`),
+	'/': anchored(`(?:/` + pathPart + `)+/?`),
+	'~': anchored(`~\w*(?:/` + pathPart + `)+/?`),
+	'.': anchored(`\.\.?(?:/` + pathPart + `)+/?`),
+	'<': anchored(`<%.*?%>`, `<\?.*?\?>`),
 }
 
 // startsWord holds the first bytes of the patterns that cannot follow a letter or a digit.
@@ -79,16 +85,8 @@ var (
 	// comment matches an HTML comment or declaration, and a subtitle's tags for times, voices and positions.
 	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
 
-	// icuStart matches an ICU plural or select up to the text of its first branch, icuNext what lies between two
-	// branches, and icuEnd what follows the last.
-	icuStart = anchored(`\{\s*[\w.]+\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?\s*=?[\w-]+\s*\{`)
-	icuNext  = anchored(`\}\s*=?[\w-]+\s*\{`)
-	icuEnd   = anchored(`\}\s*\}`)
-
 	// positional matches the directives that take their arguments by their order.
 	positional = regexp.MustCompile(printf.Positional + `|\{(?:[:!][^{}]*)?\}`)
-	// magnitude matches the text after $5 that shows it to be an amount of money.
-	magnitude = anchored(`\w`, `[.,]\d`, `[ -](?:[mb]|tr)illion`, ` (?:a|an|per|each)\b`)
 )
 
 var (

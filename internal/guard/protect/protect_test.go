@@ -44,8 +44,11 @@ func TestEachKindOfPlaceholderIsFoundWhole(t *testing.T) {
 		"%s", "%1$s", "%-10.3f", "%lld", "%.*s", "%<PRIu64>", "%(name)s", "%@", "%2$@", "%#@files@", "%1", "%L2", "%%",
 		"%{name}", "%<name>s", "%PATH%", "%Y-%m-%d", "%s:%d", "%dx%d", "0x%x", "%d%%", "%1!s!",
 		"{}", "{0}", "{0:N2}", "{name}", "{user.name!r:>{width}}", "{when, date, short}", "{ $user }",
-		"{{name}}", "{{{html}}}", "{{ a | b }}", "{% if x %}", "${HOME}", "${a:-${b}}", "$HOME", "$(pwd)",
-		"$1", "$NAME$",
+		"{{name}}", "{{{html}}}", "{{ a | b }}", "${HOME}", "${a:-${b}}", "$HOME", "$(pwd)",
+		"$NAME$", "$@", `$A = \pi r^2$`, "$$x+y$$", ":field", ":class:`a.B`", "[[Project plan]]", "*.png",
+		`[contact-form id="12"]`, "[contact-form]", "[br /]", "yyyy-MM-dd", "MM/DD/YYYY", "dd/mm/yyyy", "MMM d, yyyy",
+		"HH:mm:ss", "h:mm", "M/d/yy", "yyyy-MM-dd'T'HH:mm", `{{< ref "a.md" >}}`, "{% url 'a' %}", "{{ end.date }}",
+		"km²", "H₂O", "<?php echo $a->b; ?>",
 		"$t(key)", "#{name}", "@NAME@", "<%= name %>", `\(name)`, "<file>", "<x id='1'/>", "<code>a b</code>",
 		"https://example.org/a?b=1&c=%20#d", "https://example.org/a_(b)", "www.example.org",
 		"example.org/a", "example.com",
@@ -65,7 +68,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 		"It rose 5% in May, 50%off, or 5%-10% of it.", "It costs $5.50, $20, US$5 or $3 million.", "R&D; Tom & Ann.",
 		"Yes and/or no, at 5 km/h, on 1/2/2020.", "The U.S. met at 5 p.m., e.g. here...", "Wait--he said -- no.",
 		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.",
-		"A set {a and b} is.",
+		"A set {a and b} is.", "The pen costs $5 and the book costs $20.", "He [sic] cut 5 mm, a bit (or two); so: no.",
 	} {
 		if _, _, plain := split(testOptions(), prose).Plain(); !plain {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
@@ -95,6 +98,21 @@ func TestWhatTheModelReads(t *testing.T) {
 		"See [[a %s b]] now":                      "See X1 now",
 
 		"Got {n, plural, one {# file} other {# files of {user}}} here": "Got|1 file|32 files of X1|here",
+		"{é, plural, =1.5 {Half} één {One}}":                           "Half|One",
+		"Got {0,choice,0#no files|1#a file|1<{0} files} here":          "Got|no files|a file|32 files|here",
+		"Your {% if paid %}paid{% else %}free{% endif %} account":      "Your|paid|free|account",
+		"See {%- for a in b %}item {{ a }}{% endfor %}":                "See|item X1",
+		"Be {{#if a}}good{{else}}bad{{/if}} or <% if a %>not<% end %>": "Be|good|bad|or|not",
+		"Read :doc:`the guide <guide/index>` or `this <http://a.b>`_.": "Read the guide or this.",
+		"Images (*.png *.jpg);;All files (*)":                          "Images|All files",
+
+		"For example::":                  "For example",
+		"Say [b]yes[/b] to %s:error":     "Say yes to X1:error",
+		"## 1. Is it your network?":      "Is it your network?",
+		"2.3) Open it":                   "Open it",
+		"Add ½ cup, 2 ½ cups, 10⁶ cells": "Add 1 cup, 32 cups, 33 cells",
+		"A note² here":                   "A note here",
+		"GiB":                            "",
 	} {
 		if got := passagesOf(split(o, line)); got != want {
 			t.Errorf("%q: the model reads %q, want %q", line, got, want)
@@ -152,6 +170,12 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "The <b>water</b>", model: "L&@The +apos@water +;@The eau@water", want: "L&apos; <b>eau</b>"},
 		{line: "OPEN {a} HERE", model: "Ouvrez@Open X1@X1 là@here", want: "OUVREZ {a} LÀ"},
 
+		{line: "Read :doc:`the guide <a/b>`.", model: "Lis@Read le@the guide@guide +.@.",
+			want: "Lis :doc:`le guide <a/b>`."},
+		{line: "Up 5 percent", model: "Plus@Up 5@5 %@per", want: "Plus 5 %"},
+
+		{line: "Hash:", model: "Ha}te@Hash :@:", want: "Hate :", flags: review.Placeholder},
+		{line: "Ask now", model: "Demande@Ask <b>@now vite@now %@now", want: "Demande vite", flags: review.Placeholder},
 		{line: "Ask %s now.", model: "Demande@Ask vite@now +.@.", want: "Demande %s vite.", flags: review.Placeholder},
 		{line: "Ask %s now", model: "Demande@Ask X1@X1 vite@now X1@now %s@now", want: "Demande %s vite",
 			flags: review.Placeholder},
@@ -168,7 +192,7 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 
 		{line: "Laptop sale", model: "ordinateur@Lap portable@Lap soldé@sale", want: "Ordinateur portable soldé"},
 		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs",
-			want:  "L'<b>ordinateur portable</b> tourne",
+			want:  "L’<b>ordinateur portable</b> tourne",
 			flags: review.Term},
 		{line: "The App", model: "La@The solution@App", want: "La solution"},
 		{line: "The APP", model: "La@The solution@APP", want: "La SOLUTION"},
@@ -186,9 +210,9 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 	}
 }
 
-func TestFaultsCountLostRepeatedAndSwappedStandIns(t *testing.T) {
+func TestFaultsCountLostAndRepeatedStandInsAndStraySyntax(t *testing.T) {
 	p := split(testOptions(), "Copy %s to %s").Passages[0]
-	faults := map[string]int{"X1 à X2": 0, "X1 à X21": 1, "rien": 2, "X1 X1 X2": 1, "X2 de X1": 1}
+	faults := map[string]int{"X1 à X2": 0, "X1 à X21": 1, "rien": 2, "X1 X1 X2": 1, "X2 de X1": 0, "X1 } X2": 1}
 	for translation, want := range faults {
 		if got := p.Faults(token.Span{End: len(p.Text)}, translation); got != want {
 			t.Errorf("%q has %d faults, want %d", translation, got, want)
@@ -245,6 +269,8 @@ func TestAModelThatCopiesGivesTheLineBack(t *testing.T) {
 		"Go<b></b> on <i>now", "x </i>y</b> z",
 		"{n, plural, one {# a} other {{x} b}}", "OPEN %s, DON'T WAIT.", "Nmtx™ is <b>(new)</b> and <i>\"good\"</i>.",
 		"<b>Bold <p> across</b> blocks", "Tom &amp; Ann &lt;3 &copy; us", "Use 😊smiles and <br>breaks",
+		"Your {% if a %}paid{% else %}free{% endif %} plan", "Text (*.txt);;All (*)", "Use a file (*.txt) here::",
+		"## 1. See :ref:`it <a>`, [b]now[/b]", "{0,choice,0#no|1<{0} files}", "Add 1 ½ cups per m²",
 	} {
 		if got := restoreCopy(split(testOptions(), line)); got != line {
 			t.Errorf("%q became %q", line, got)
@@ -258,6 +284,7 @@ func TestLongLinesTakeLinearTime(t *testing.T) {
 	for _, part := range []string{
 		"An <b>app</b> of %s 😊. ", "<b>a. ", "{", "<a ", "a.", "`a ", "%", "&", "<!--",
 		"WORD. ", "~", "é你", "${", "</b>a. ",
+		"[a b=", ":a", "`a <", "(*", "$a=", "MM ", "::",
 	} {
 		start := time.Now()
 		restoreCopy(split(o, strings.Repeat(part, 50_000/len(part))))

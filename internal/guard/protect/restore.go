@@ -115,9 +115,7 @@ func (w *writer) addParts(p *Passage, parts []outputPart) {
 		if p.capitals {
 			s = upper.String(s)
 		}
-		// In ICU and Java messages, the straight apostrophe of d'{name} would quote the brace.
-		beforeBrace := i+1 < len(parts) && strings.HasPrefix(parts[i+1].mark.In(p.line), "{")
-		if s == "'" && beforeBrace && i > 0 && inWord(token.RuneAt(parts[i-1].text, 0)) {
+		if s == "'" && i > 0 && inWord(token.RuneAt(parts[i-1].text, 0)) && p.startsWithICUSyntax(parts[i+1:]) {
 			s = "’"
 		}
 		if strings.ContainsRune(s, codec.Gap) {
@@ -129,4 +127,14 @@ func (w *writer) addParts(p *Passage, parts []outputPart) {
 			w.origins = append(w.origins, p.Origin(part.link))
 		}
 	}
+}
+
+// startsWithICUSyntax reports whether a straight apostrophe before the remaining parts of a passage would start
+// a quotation in an ICU message, as those of d'{name} and l'<b> do.
+func (p *Passage) startsWithICUSyntax(rest []outputPart) bool {
+	next := p.line[p.span.End:]
+	if len(rest) > 0 {
+		next = rest[0].text + rest[0].mark.In(p.line)
+	}
+	return strings.ContainsRune("{}<>#|", token.RuneAt(next, 0))
 }

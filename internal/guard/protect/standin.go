@@ -33,7 +33,8 @@ func newStandIns(s string, copies bool) *standIns {
 var (
 	numberPattern = regexp.MustCompile(`(?:[Xx] ?)?\d+`)
 	// integer matches the placeholders that are known to hold a number, and untyped those that may hold anything.
-	integer = regexp.MustCompile(`^(?:#|%L?n|%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
+	integer = regexp.MustCompile(`^(?:#|[\d ]*\p{No}+|%L?n|` +
+		`%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
 		`(?i:^\W+(?:n|\w*(?:count|num|number|total|amount)\w*)\b)`)
 	untyped = regexp.MustCompile(`^(?:%L?\d+|%(?:\d+\$)?@|\{\d*\})$`)
 	// plural matches the start of an English phrase whose noun is in the plural, and singular that of any other.

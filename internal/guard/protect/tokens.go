@@ -80,8 +80,10 @@ func (p *Passage) sentenceTokens(d codec.Draft, constraints []constraint) ([]tar
 		}
 	}
 	var flags review.Flags
-	for _, span := range slices.Concat(extra, p.invented(d.Text, constraints)) {
-		span.Start = len(strings.TrimRight(d.Text[:span.Start], " "))
+	for _, span := range slices.Concat(extra, p.invented(d.Text, constraints), p.straySyntax(d.Text)) {
+		if !inWord(token.RuneAt(d.Text, span.End)) {
+			span.Start = len(strings.TrimRight(d.Text[:span.Start], " "))
+		}
 		sites = append(sites, site{Span: span})
 		flags |= review.Placeholder
 	}
