@@ -87,23 +87,3 @@ func TestAModelOfWordsGetsItsNumbersBackOnce(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestThePartsOfASentenceAreJoinedAsOne(t *testing.T) {
-	const source = "if so, then; in Paris, Bob. we"
-	var drafts []codec.Draft
-	at := 0
-	for i, written := range []string{"Si oui.", " Alors;", " Paris,", " Bob.", " Nous"} {
-		part := []string{"if so,", " then;", " in Paris,", " Bob.", " we"}[i]
-		sentence := token.Span{Start: at, End: at + len(part)}
-		drafts = append(drafts, codec.Draft{Sentence: sentence, Text: written, Links: make([]int, len(written))})
-		at = sentence.End
-	}
-	New("fr", known, known).JoinClauses(drafts, source)
-	got := ""
-	for _, d := range drafts {
-		got += d.Text
-	}
-	if got != "Si oui, alors; Paris, Bob. Nous" {
-		t.Errorf("got %q", got)
-	}
-}

@@ -39,6 +39,17 @@ type number struct {
 
 func (n number) digits() string { return trimZeros(strings.Join(n.groups, "")) }
 
+// value takes a last group that does not have three digits for a decimal fraction.
+func (n number) value() float64 {
+	last := len(n.groups) - 1
+	digits := strings.Join(n.groups, "")
+	if last > 0 && len(n.groups[last]) != 3 {
+		digits = strings.Join(n.groups[:last], "") + "." + n.groups[last]
+	}
+	value, _ := strconv.ParseFloat(digits, 64) // too many digits give an infinity, which will do
+	return value
+}
+
 func trimZeros(digits string) string {
 	for len(digits) > 1 && digits[0] == '0' {
 		digits = digits[1:]
@@ -88,22 +99,24 @@ func numbers(s string) []number {
 		if start < 0 {
 			return all
 		}
-		var n number
-		s = s[start:]
-		for more := true; more; {
-			var group string
-			group, s = cutDigits(s)
-			n.groups = append(n.groups, group)
-			separator, size := utf8.DecodeRuneInString(s)
-			next, _ := cutDigits(s[size:])
-			more = next != "" && (strings.ContainsRune(".,:'’٫٬", separator) ||
-				unicode.IsSpace(separator) && len(next) == 3 && len(group) <= 3)
-			if more {
-				s = s[size:]
-			}
+		all = append(all, cutNumber(s[start:]))
+		s = all[len(all)-1].after
+	}
+}
+
+// cutNumber returns the number with which s starts.
+func cutNumber(s string) (n number) {
+	for {
+		var group string
+		group, n.after = cutDigits(s)
+		n.groups = append(n.groups, group)
+		separator, size := utf8.DecodeRuneInString(n.after)
+		s = n.after[size:]
+		next, _ := cutDigits(s)
+		isThousands := unicode.IsSpace(separator) && len(next) == 3 && len(group) <= 3
+		if next == "" || !isThousands && !strings.ContainsRune(".,:'’٫٬", separator) {
+			return n
 		}
-		n.after = s
-		all = append(all, n)
 	}
 }
 
@@ -122,37 +135,12 @@ func asciiDigit(r rune) rune {
 	return '0' + (r-zero)%10
 }
 
-// numberWords holds, by language, the words for 0 to 12, each with its other forms after a slash.
-var numberWords = map[string]string{
-	"en": "zero/no one/a/an/first/once two/second/twice three/third four/fourth five/fifth six/sixth seven/seventh " +
-		"eight/eighth nine/ninth ten/tenth eleven twelve",
-	"fr": "zéro/aucun un/une/premier/première deux/deuxième/second/seconde trois/troisième quatre/quatrième " +
-		"cinq/cinquième six/sixième sept/septième huit/huitième neuf/neuvième dix/dixième onze douze",
-	"de": "null ein/eine/einen/einem/einer/eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
-	"es": "cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce",
-	"it": "zero un/uno/una due tre quattro cinque sei sette otto nove dieci undici dodici",
-	"pt": "zero um/uma dois/duas três quatro cinco seis sete oito nove dez onze doze",
-	"ro": "zero un/unu/una/o doi/două trei patru cinci șase șapte opt nouă zece unsprezece doisprezece",
-}
-
-// frenchRoundNumbers holds the words for larger numbers, exact and rough.
-var frenchRoundNumbers = map[int]string{
-	15: "quinze quinzaine", 20: "vingt vingtaine", 30: "trente trentaine", 40: "quarante quarantaine",
-	50: "cinquante cinquantaine", 60: "soixante soixantaine", 100: "cent centaine",
-}
-
 // romanNumerals are those from 1 on in which centuries are written.
 var romanNumerals = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi")
 
 // isSpelled reports whether a text has a word or a Roman numeral for a value.
 func isSpelled(value int, s, lang string) bool {
 	var forms []string
-	if words := strings.Fields(numberWords[lang]); value < len(words) {
-		forms = strings.Split(words[value], "/")
-	}
-	if lang == "fr" {
-		forms = append(forms, strings.Fields(frenchRoundNumbers[value])...)
-	}
 	if value >= 2 && value <= len(romanNumerals) {
 		numeral := romanNumerals[value-1]
 		forms = append(forms, numeral, numeral+"ème")
@@ -160,10 +148,12 @@ func isSpelled(value int, s, lang string) bool {
 			forms = append(forms, numeral+"e")
 		}
 	}
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.Contains(forms, strings.ToLower(word)) {
+	n := numeralsOf[lang]
+	for _, word := range lowerWords(s) {
+		if other, found := n.others[word]; found && other == float64(value) || slices.Contains(forms, word) {
 			return true
 		}
 	}
-	return false
+	isValue := func(q quantity) bool { return q.hasWords && q.value() == float64(value) }
+	return slices.ContainsFunc(n.quantities(s), isValue)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/token"
 )
 
 func TestANumberMayBeWrittenAnotherWayButNotLost(t *testing.T) {
@@ -60,4 +62,52 @@ func TestLengthIsJudgedAlikeInAnyScript(t *testing.T) {
 	if got := (Number | Tense).Names(); !slices.Equal(got, []string{"number", "tense"}) {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestAValueMayBeWrittenAnotherWayButNotChanged(t *testing.T) {
+	for triple, changed := range map[string]bool{
+		"fr|Seventy-five came|Soixante-cinq": true, "fr|Seventy-five came|Soixante-quinze": false,
+		"fr|ninety-seven|quatre-vingt-dix-sept": false, "fr|seventy-one|soixante et onze": false,
+		"fr|two hundred and six|206": false, "fr|two hundred and six|deux cent sept": true,
+		"fr|ten years|une décennie": false, "fr|twenty per cent|vingt pour cent": false,
+		"fr|two or three|deux ou trois": false, "fr|1.5 billion|1,5 milliard": false, "fr|12 billion|12 millions": true,
+		"pt|12 billion|12 mil milhões": false, "pt|three hundred and fifty|trezentos e cinquenta": false,
+		"pt|sixty-six|sessenta e sete": true, "de|seventy-five|fünfundsiebzig": false, "de|thirteen|dreizehn": false,
+		"de|seventy-five|siebenundfünfzig": true, "es|twenty-two thousand|veintidós mil": false,
+		"it|twenty-one|ventuno": false, "ro|twenty-one million|douăzeci și unu de milioane": false,
+		"ru|12 million|12 миллионов": false,
+
+		"fr|at 12:30 a.m.|à 12 h 30": true, "fr|at 12:30 a.m.|à 0 h 30": false, "fr|at 5pm|à 5 h": true,
+		"fr|at 5pm|à 5 h du soir": false, "fr|at 5 p.m.|à 17h": false, "fr|at 9 a.m.|à 9 h": false,
+		"pt|at 5 pm|às 5 pm": false,
+
+		"fr|¥12 million|¥ 12 millions d'euros": true, "fr|¥12 million|12 millions de yens": false,
+		"fr|£5|5 €": true, "fr|£5|5 livres": false, "fr|$5 or 4 euros|5 dollars ou 4 €": false,
+	} {
+		parts := strings.Split(triple, "|")
+		if (Languages{"en", parts[0]}).ChangesValue(parts[1], parts[2]) != changed {
+			t.Errorf("%s: want changed to be %v", triple, changed)
+		}
+	}
+}
+
+func TestPlainNumbersAreDigitsOfThe24HourClock(t *testing.T) {
+	const source = "Seventy-five of one hundred and two left at 12:30 a.m. or 5 p.m."
+	got, _ := token.Apply(source, Languages{"en", "fr"}.PlainNumbers(source))
+	if got != "75 of 102 left at 0:30 or 17:00." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzValues(f *testing.F) {
+	f.Add("1.5 thousand at 5 p.m. for $2", "mille cinq cents à 17 h")
+	f.Fuzz(func(t *testing.T, source, translation string) {
+		for _, l := range []Languages{{"en", "fr"}, {"de", "en"}} {
+			l.ChangesValue(source, translation)
+			if l.Source == "en" && (Languages{"en", "en"}).ChangesValue(source, source) {
+				t.Errorf("%q differs from itself", source)
+			}
+			token.Apply(source, l.PlainNumbers(source))
+		}
+	})
 }
