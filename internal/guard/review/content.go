@@ -1,0 +1,138 @@
+package review
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"nmtx/internal/token"
+)
+
+// This file judges whether a translation carries its source's content, by the model's own scores and attention.
+// The thresholds were chosen on validation text with t5-small and Firefox's English-Portuguese model.
+
+// A Fit describes a translation as its model sees it.
+type Fit struct {
+	// Score is the translation's log-probability, and Tokens its length with </s>.
+	Score  float64
+	Tokens int
+	// SourceWidth and TargetWidth are the Width of the source and of the translation.
+	SourceWidth, TargetWidth int
+	// Unattended is the Width of the source words that no target token attended to most.
+	Unattended int
+}
+
+func (f Fit) perToken() float64 { return f.Score / float64(max(f.Tokens, 1)) }
+
+// MayBeInvented is a cheap test that nearly every invention passes, and few sound translations do: the model is unsure
+// of its tokens, or has written far more than it read. IsInvented then decides.
+func (f Fit) MayBeInvented() bool {
+	const unsurePerToken = -0.5
+	return f.perToken() < unsurePerToken || f.TargetWidth > 2*f.SourceWidth+4
+}
+
+// IsInvented reports whether a translation owes too little to its source. blankScore is its log-probability given
+// a source that says nothing. Knowing the source removes most of the surprise of a real translation, and little of
+// that of an invention, which is what the model is apt to write anyway.
+func (f Fit) IsInvented(blankScore float64) bool {
+	const leastExplained, mostGainPerToken = 0.68, 1.8
+	gain := f.Score - blankScore
+	return gain < leastExplained*-blankScore && gain < mostGainPerToken*float64(f.Tokens)
+}
+
+// wordy holds the languages whose texts are about 15% longer than English ones.
+var wordy = token.WordSet(`ca de el es fr it nl pt ro`)
+
+// Omits reports whether a translation leaves out a part of its source: the attention skipped many of the source's
+// words, and the translation is also shorter than usual. Either sign alone is common in sound translations.
+func (l Languages) Omits(f Fit) bool {
+	const leastSkipped, leastSkippedShare, mostLength = 12, 0.25, 0.8
+	expected := float64(f.SourceWidth)
+	if wordy[l.Target] {
+		expected *= 1.15
+	}
+	if wordy[l.Source] {
+		expected /= 1.15
+	}
+	return f.Unattended >= leastSkipped && float64(f.Unattended) >= leastSkippedShare*float64(f.SourceWidth) &&
+		float64(f.TargetWidth) <= mostLength*expected
+}
+
+// A Copy says how sure it is that a translation has left words in the source language.
+type Copy int
+
+// The kinds of copy.
+const (
+	NoCopy Copy = iota
+	// ShortCopy is a translation that equals a source of a word or two. Those may be a name, or the same in
+	// both languages, but the model was not sure of that.
+	ShortCopy
+	// LongCopy is a run of ordinary words of the source.
+	LongCopy
+)
+
+// Copies looks for source text in a translation. score is the translation's log-probability.
+func (l Languages) Copies(source, translation string, score float64) Copy {
+	const leastRun, leastWhole, sureScore = 4, 2, -1
+	if l.Source == l.Target {
+		return NoCopy
+	}
+	from, to := proseWords(source), proseWords(translation)
+	longest := 0
+	// After source word i, run[j] counts the ordinary words in the common run that ends there and at to[j-1].
+	run := make([]int, len(to)+1)
+	for _, word := range from {
+		for j := len(to); j > 0; j-- {
+			run[j] = 0
+			if len(word) == len(to[j-1]) && strings.EqualFold(word, to[j-1]) {
+				run[j] = run[j-1]
+				if len(word) > 1 && unicode.IsLower(token.RuneAt(word, 0)) {
+					run[j]++
+				}
+				longest = max(longest, run[j])
+			}
+		}
+	}
+	isWhole := len(from) > 0 && slices.EqualFunc(from, to, strings.EqualFold)
+	switch {
+	case longest >= leastRun || isWhole && longest >= leastWhole:
+		return LongCopy
+	case isWhole && score < sureScore:
+		return ShortCopy
+	}
+	return NoCopy
+}
+
+// proseWords returns the words of a text that consist of letters. Those that hyphens, periods or slashes join are
+// names or code, which a translation keeps.
+func proseWords(text string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		word = strings.TrimFunc(word, func(r rune) bool { return !token.InSpacedWord(r) })
+		isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != '\'' && r != '’' }
+		if word != "" && !strings.ContainsFunc(word, isOther) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// LowConfidence is the confidence below which a translation is flagged.
+const LowConfidence = 0.35
+
+// Confidence rates the translation of a sentence from 0 to 1, as the geometric mean of its tokens' probabilities.
+func (f Fit) Confidence() float64 { return math.Exp(min(f.perToken(), 0)) }
+
+// Judge returns the confidence of a line, given that of its weakest sentence and its flags, each of which lowers it.
+// It adds the flag Unsure if the confidence is low and no other flag says why.
+func Judge(confidence float64, flags Flags) (float64, Flags) {
+	const perFlag = 0.5
+	switch {
+	case flags&Invented != 0:
+		return 0, flags
+	case flags == 0 && confidence < LowConfidence:
+		return confidence, Unsure
+	}
+	return confidence * math.Pow(perFlag, float64(flags.Count())), flags
+}
