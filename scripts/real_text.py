@@ -1,6 +1,7 @@
-"""Measures how nmtx infer treats placeholders, tags, glossaries, gaps and plain prose, from English to French.
+"""Measures how nmtx infer treats placeholders, tags, glossaries, gaps, informal text and plain prose.
 
-docs/results/real-text.md gives the figures. The corpora are in the folder that NMTX_DATA names.
+The model translates English, into French unless --to says otherwise; only faults, confidence, flags and aligned take
+Portuguese. The corpora are in the folder that NMTX_DATA names. aligned reads Debian's dict-freedict-eng-fra or -por.
 """
 
 import argparse
@@ -28,12 +29,14 @@ PLACEHOLDER = re.compile(
     r"%(?:\d+\$|\(\w+\))?[-#0]*[\d*]*(?:\.[\d*]+)?(?:hh|ll|[hlzjt])?[sdiuoxXcfgpm]|\$?\{\w*\}|\$[A-Za-z_]\w+"
 )
 WORD = re.compile(r"[^\W_]+")
+DICTIONARIES = {"fr": "fra", "pt": "por"}
 
 
 @dataclass
 class Bench:
     nmtx: str
     model: str
+    to: str
     split: str
     agreement: float
     verbose: bool
@@ -131,6 +134,106 @@ def tags(bench: Bench) -> None:
         if not is_exact:
             bench.show(line, record["translation"], gold_words)
     print(f"{len(lines)} tags: {landed / len(lines):.1%} hold a linked word, {exact / len(lines):.1%} and no other")
+
+
+def read_dictionary(language: str) -> dict[str, set[str]]:
+    """Returns, for each English headword, the first five letters of each translation of one word."""
+    path = Path(f"/usr/share/dictd/freedict-eng-{DICTIONARIES[language]}.dict.dz")
+    stems: dict[str, set[str]] = defaultdict(set)
+    headword = ""
+    for line in gzip.decompress(path.read_bytes()).decode().splitlines():
+        if " /" in line:
+            headword = line.split(" /")[0].lower()
+            continue
+        senses = [words_of(sense) for sense in re.sub(r"^\d+\.", "", line).split(",")]
+        stems[headword].update(sense[0][:5] for sense in senses if len(sense) == 1)
+    return stems
+
+
+def aligned(bench: Bench) -> None:
+    """Tags words of 300 FLORES sentences, and judges the tags by a dictionary, in a way that suits any language.
+
+    A word counts if it occurs once, and the dictionary finds exactly one word for it in the translation without tags.
+    The model does not see tags, so each line can have all of them.
+    """
+    stems = read_dictionary(bench.to)
+    sources = bench.corpus(f"flores/{bench.split}.en")[:300]
+    lines, wanted = [], []
+    for source, translation in zip(sources, texts(bench.translate(sources)), strict=True):
+        matches = {}
+        for word in words_of(source):
+            found = [other for other in words_of(translation) if other[:5] in stems[word]]
+            if len(found) == 1 and words_of(source).count(word) == 1:
+                matches[word] = found[0]
+        chosen = random.Random(len(lines)).sample(sorted(matches), min(len(matches), 4))
+        line = source
+        for i, word in enumerate(chosen):
+            line = re.sub(rf"(?<![\w<'’/-]){word}(?![\w>'’-])", rf"<t{i}>\g<0></t{i}>", line, count=1, flags=re.I)
+        lines.append(line)
+        wanted.append([matches[word] for word in chosen])
+    total = landed = exact = 0
+    for line, translation, words in zip(lines, texts(bench.translate(lines)), wanted, strict=True):
+        for i, word in enumerate(words):
+            if tagged := re.search(rf"<t{i}>(.*)</t{i}>", translation):
+                inside = words_of(tagged[1])
+                total += 1
+                landed += word in inside
+                exact += inside == [word]
+                if inside != [word]:
+                    bench.show(line, translation, (i, word))
+    print(f"{total} tags: {landed / total:.1%} hold the dictionary's word, {exact / total:.1%} and no other")
+
+
+def faults(bench: Bench) -> None:
+    """Counts what becomes of the inventions, copies and dropped sentences in 150 lines of reviews, chat and speech.
+
+    informal/faults.tsv lists the outputs that have such a fault, which are model-labelled. They are those of the two
+    models that were measured, so read the lines that --verbose shows before trusting the count for another.
+    """
+    folder = Path(__file__).parent / "informal"
+    sources = (folder / f"{bench.split}.en").read_text().splitlines()
+    rows = (row.split("\t") for row in (folder / "faults.tsv").read_text().splitlines())
+    faulty = {(source, translation): kind for kind, source, translation in rows}
+    outcomes: Counter[tuple[str, str]] = Counter()
+    records = bench.translate(sources)
+    for source, raw, record in zip(sources, texts(bench.translate(sources, "--no-protect")), records, strict=True):
+        bench.show(source, raw, record["translation"], record.get("flags"))
+        remains = faulty.get((source, record["translation"]))
+        if kind := faulty.get((source, raw), remains):
+            outcomes[kind, "flagged" if "flags" in record else "missed" if remains else "repaired"] += 1
+    print(f"{outcomes.total()} faults: {dict(sorted(outcomes.items()))}; of all lines, {flags_of(records)}")
+
+
+def flagged(bench: Bench) -> None:
+    """Scores news or FLORES with the checks and without them, and gives the processor time of each run."""
+    name = f"{'news' if bench.to == 'fr' else 'flores'}/{bench.split}"
+    sources, references = bench.corpus(f"{name}.en"), bench.corpus(f"{name}.{bench.to}")
+    runs = {}
+    for setting, flags in ("on", []), ("off", ["--no-protect"]):
+        start = os.times().children_user
+        records = runs[setting] = bench.translate(sources, "--threads=1", *flags)
+        seconds = os.times().children_user - start
+        bleu = sacrebleu.corpus_bleu(texts(records), [references]).score
+        print(f"checks {setting}: BLEU {bleu:.2f}, {seconds:.2f} s, of {len(sources)} lines {flags_of(records)}")
+    for source, record, raw in zip(sources, runs["on"], texts(runs["off"]), strict=True):
+        if "flags" in record or record["translation"] != raw:
+            bench.show(source, raw, record["translation"], record.get("flags"))
+
+
+def confidence(bench: Bench) -> None:
+    """Compares the fifth of some software messages with the lowest confidence and the fifth with the worst chrF."""
+    sources, references = (bench.corpus(f"software/{bench.split}.{lang}") for lang in ("en", "pt"))
+    if bench.to != "pt":
+        sources, references = (list(side)[:500] for side in zip(*translated_messages(bench.split), strict=True))
+    records = bench.translate(sources)
+    pairs = zip(texts(records), references, strict=True)
+    chrf = [sacrebleu.sentence_chrf(text, [reference]).score for text, reference in pairs]
+    fifth = len(sources) // 5
+    worst = sorted(range(len(sources)), key=lambda i: chrf[i])[:fifth]
+    least = sorted(range(len(sources)), key=lambda i: records[i]["confidence"])[:fifth]
+    for i in worst:
+        bench.show(sources[i], references[i], records[i]["translation"], (chrf[i], records[i]["confidence"]))
+    print(f"the least confident {fifth} hold {len(set(worst) & set(least))} of the worst; {flags_of(records)}")
 
 
 def phrases(line: str, longest: int) -> set[str]:
@@ -239,15 +342,17 @@ def speed(bench: Bench) -> None:
 
 def main() -> None:
     measures = {"messages": messages, "tags": tags, "glossary": glossary, "news": news, "speed": speed}
+    measures |= {"aligned": aligned, "faults": faults, "flags": flagged, "confidence": confidence}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--nmtx", default="nmtx")
     parser.add_argument("--model", default="model.onnx")
+    parser.add_argument("--to", choices=DICTIONARIES, default="fr", help="the model's target language")
     parser.add_argument("--split", choices=["valid", "test"], default="valid")
     parser.add_argument("--agreement", type=float, default=0.9, help="share of its references that have a term")
     parser.add_argument("--verbose", action="store_true", help="show the lines that went wrong or were changed")
     args = parser.parse_args()
-    measures[args.measure](Bench(args.nmtx, args.model, args.split, args.agreement, args.verbose))
+    measures[args.measure](Bench(args.nmtx, args.model, args.to, args.split, args.agreement, args.verbose))
 
 
 if __name__ == "__main__":
