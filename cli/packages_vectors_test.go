@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -107,7 +108,10 @@ var (
 		_uf _tre le . : Dvo_k x_`)
 )
 
-// randomVectors returns so many for each stage, without what they want.
+// lowerCaseSentence matches where a sentence may start in lower case. Only Go cuts there, and the packages do not.
+var lowerCaseSentence = regexp.MustCompile(`[.!?…。] \p{Ll}`)
+
+// randomVectors returns up to so many for each stage, without what they want.
 func randomVectors(count int) map[string][]vector {
 	random := rand.New(rand.NewPCG(1, 1))
 	draw := func(parts []string, n int) []string {
@@ -131,7 +135,9 @@ func randomVectors(count int) map[string][]vector {
 			"numbers":   {Lang: lang, Source: line(numberParts, 2), Translation: line(numberParts, length)},
 			"mending":   {Source: line(sourceParts, 3), Draft: line(draftParts, 3)},
 		} {
-			all[stage] = append(all[stage], v)
+			if !lowerCaseSentence.MatchString(v.Text) || stage != "sentences" {
+				all[stage] = append(all[stage], v)
+			}
 		}
 	}
 	return all

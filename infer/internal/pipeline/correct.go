@@ -12,9 +12,28 @@ import (
 	"nmtx/models/vocab"
 )
 
-// mend puts back the characters that the model could not read or write, where that needs no run of the model.
-func (pl *Pipeline) mend(v *variant, source codec.Source) {
-	pl.mender.JoinClauses(v.drafts, source.Line)
+// draft turns the candidates of a searched passage into variants.
+func (pl *Pipeline) draft(p *passage) {
+	if p.masked == nil {
+		return
+	}
+	p.variants = make([]variant, max(p.mostCandidates(), 1))
+	for n := range p.variants {
+		v := &p.variants[n]
+		var hypotheses []codec.Hypothesis
+		hypotheses, v.sentences = p.hypotheses(n)
+		v.drafts = pl.codec.Drafts(p.source, hypotheses, pl.Model.Target, pl.options.ReplaceUnknown)
+		if p.line.checked {
+			pl.mend(v, p)
+		}
+	}
+}
+
+// mend corrects a variant's punctuation, and puts back the characters that the model could not read or write,
+// where that needs no run of the model.
+func (pl *Pipeline) mend(v *variant, p *passage) {
+	source := p.source
+	pl.mender.Punctuate(v.drafts, source.Line, p.masked.ContinuesSentence())
 	for i, d := range v.drafts {
 		if !pl.codec.HasSubwords() {
 			v.drafts[i] = mend.CopyNumbers(d, source)
@@ -60,28 +79,6 @@ func (pl *Pipeline) hintTerms(ctx context.Context, passages []*passage) error {
 	return nil
 }
 
-// recut cuts each sentence of a passage whose translation breaks off into shorter ones, which are yet to be searched.
-// It reports whether it cut any.
-func (pl *Pipeline) recut(p *passage) bool {
-	breaksOff := func(s *sentence) bool { return pl.breaksOff(s, s.candidate(0).Target) }
-	if !p.line.checked || pl.options.NoSplit || !slices.ContainsFunc(p.sentences, breaksOff) {
-		return false
-	}
-	var parts []codec.Sentence
-	for _, s := range p.sentences {
-		if breaksOff(s) {
-			parts = append(parts, pl.codec.Recut(p.source, s.Sentence, longSentence)...)
-		} else {
-			parts = append(parts, s.Sentence)
-		}
-	}
-	shorter := pl.passageOf(p.line, p.masked, p.source, parts)
-	shorter.reuseCandidates(p)
-	*p = *shorter
-	p.line.plain = false
-	return true
-}
-
 // gappedDraft is a draft with gaps, where the model wrote <unk> for a letter. trials holds the texts to score for
 // each candidate letter, and scored their sentences; both are [gaps, letters].
 type gappedDraft struct {
@@ -108,7 +105,7 @@ func (pl *Pipeline) tryLetters(ctx context.Context, passages []*passage) error {
 				}
 				g := gappedDraft{variant: v, draft: &v.drafts[i], trials: pl.mender.Trials(d)}
 				for _, trials := range g.trials {
-					g.scored = append(g.scored, pl.trialSentences(p.sentences[i], trials))
+					g.scored = append(g.scored, pl.trialSentences(v.sentences[i], trials))
 				}
 				sentences = append(sentences, slices.Concat(g.scored...)...)
 				gapped = append(gapped, g)
@@ -120,9 +117,6 @@ func (pl *Pipeline) tryLetters(ctx context.Context, passages []*passage) error {
 	}
 	for _, g := range gapped {
 		g.fill()
-	}
-	if pl.options.ReplaceUnknown {
-		copyWords(passages)
 	}
 	return nil
 }
@@ -158,13 +152,22 @@ func (g gappedDraft) fill() {
 	*g.draft = mend.Fill(*g.draft, letters)
 }
 
-// copyWords fills the remaining gaps with the source words that the model attended to, for Options.ReplaceUnknown.
-func copyWords(passages []*passage) {
-	for _, p := range passages {
-		for _, v := range p.variants {
-			for i, d := range v.drafts {
-				v.drafts[i] = mend.CopyWords(d, p.source)
+// finish replaces the gaps that nothing has filled by the source words that they attended to, where the line asks for
+// that, and applies the line's typography.
+func (pl *Pipeline) finish(p *passage) {
+	for n := range p.variants {
+		v := &p.variants[n]
+		for i, d := range v.drafts {
+			if (pl.options.ReplaceUnknown || p.line.hidesUnknown) && strings.ContainsRune(d.Text, codec.Gap) {
+				d = mend.CopyWords(d, p.source)
+				if !pl.options.ReplaceUnknown {
+					v.flags |= review.Unknown
+				}
 			}
+			if p.line.checked {
+				d = d.Apply(p.line.typography.Edits(d.Text))
+			}
+			v.drafts[i] = d
 		}
 	}
 }

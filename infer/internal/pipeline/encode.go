@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/typography"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/token/codec"
 	"nmtx/models"
@@ -24,12 +25,15 @@ type Input struct {
 	// The translation has each of them exactly once, with its pairs well nested, whatever the model writes.
 	Marked bool
 	Marks  []markup.Mark
+	// Typography is that of the document's other translations. Empty: that of the model's training text.
+	Typography typography.Style
 }
 
 // encodedText is a text whose sentences are ready for the search.
 type encodedText struct {
 	source    codec.Source
 	sentences []*sentence
+	labelIDs  [][]int32 // [factors, words]
 	// verbs holds the keys of Options.VerbTenses, in lower case, that name one of its verbs.
 	verbs []string
 }
@@ -37,6 +41,7 @@ type encodedText struct {
 // sentence is a sentence, or a part of a long one, as the model reads it.
 type sentence struct {
 	codec.Sentence
+	passage *passage  // nil for a sentence that is only scored
 	source  []int32   // [tokens]
 	factors [][]int32 // [factors, tokens]
 	// prefix holds a whole translation with its </s>, if the sentence is to be scored and not translated.
@@ -46,6 +51,14 @@ type sentence struct {
 	// candidates holds the translations, the best first and at least one, once the sentence has been searched.
 	// A sentence without tokens is never searched.
 	candidates []candidate
+
+	// The other fields are for a second search. original is the sentence that it is for, and beam its width.
+	original *sentence
+	beam     int
+	// listsAll turns off the pruning that is safe only for the best hypothesis.
+	listsAll bool
+	// origins is set if source has been reworded. It holds the index in Tokens that each of its tokens stands for.
+	origins []int
 }
 
 // encode maps the tokens and the labels of a text to ids. parts are the text's sentences,
@@ -68,12 +81,9 @@ func (pl *Pipeline) encode(
 		labelIDs[i] = tenses.IDs
 	}
 
-	e := encodedText{source: source, verbs: tenses.Verbs}
+	e := encodedText{source: source, labelIDs: labelIDs, verbs: tenses.Verbs}
 	for _, part := range parts {
-		s := &sentence{Sentence: part, source: pl.Model.Source.IDs(part.Tokens)}
-		for _, perWord := range labelIDs {
-			s.factors = append(s.factors, part.PerToken(perWord))
-		}
+		s := pl.sentenceOf(part, labelIDs)
 		if span := spanOf(part); pl.tenses != nil && tenses.Forces(span) {
 			s.missingTenses = func(target []int32) int {
 				return tenses.Disobeyed(span, pl.codec.Spell(target, pl.Model.Target, nil))
@@ -82,6 +92,15 @@ func (pl *Pipeline) encode(
 		e.sentences = append(e.sentences, s)
 	}
 	return e
+}
+
+// sentenceOf maps the tokens of a sentence to ids, and gives each the labels of its word.
+func (pl *Pipeline) sentenceOf(part codec.Sentence, labelIDs [][]int32) *sentence {
+	s := &sentence{Sentence: part, source: pl.Model.Source.IDs(part.Tokens)}
+	for _, perWord := range labelIDs {
+		s.factors = append(s.factors, part.PerToken(perWord))
+	}
+	return s
 }
 
 func spanOf(s codec.Sentence) label.Span {

@@ -1,13 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/guard/protect"
 	"nmtx/internal/guard/review"
+	"nmtx/internal/guard/typography"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/token"
 	"nmtx/internal/token/codec"
@@ -26,9 +27,9 @@ type line struct {
 	passages []*passage
 	// checked says that faults count against a hypothesis, and that unknown tokens are mended.
 	checked bool
-	// plain says that the line is one passage with nothing to restore but the white space before and after it.
-	plain         bool
-	before, after string
+	// hidesUnknown says that the source's word takes the place of an <unk> that nothing else fills.
+	hidesUnknown bool
+	typography   typography.Style
 }
 
 // passage is a stretch of a line that is translated on its own. Plain prose has one passage for the whole line.
@@ -37,15 +38,16 @@ type passage struct {
 	line *line
 	// masked is the passage's text with stand-ins for what is protected. It is nil if the line is not protected.
 	masked *protect.Passage
-	// variants holds the best translation and then the other n-best ones. It stays nil if the line is plain
-	// and the model's output needs no correction.
+	// variants holds the best translation and then the other n-best ones. It stays nil if masked is.
 	variants []variant
 }
 
 // variant is a translation of a passage, with a draft for each sentence.
 type variant struct {
 	drafts []codec.Draft
-	flags  review.Flags
+	// sentences holds the sentence, or the part of one, that each draft translates.
+	sentences []*sentence
+	flags     review.Flags
 }
 
 // plan cuts an input into passages that are ready for the search.
@@ -61,13 +63,14 @@ func (pl *Pipeline) plan(l *line, in Input) error {
 	}
 	l.checked = !pl.options.NoProtect
 	if !in.Marked && (!l.checked || !token.HasToken(in.Text) || len(l.source.Words) == 0) {
-		l.plain = true
 		l.checked = false
 		l.passages = []*passage{pl.newPassage(l, nil)}
 		return nil
 	}
 	l.split = pl.protector.Split(markup.Text{String: in.Text, Marks: in.Marks})
-	l.before, l.after, l.plain = l.split.Plain()
+	// A model of whole words shows its <unk> in plain lines, where researchers count them.
+	l.hidesUnknown = l.checked && (pl.codec.HasPieces() || in.Marked)
+	l.typography = cmp.Or(in.Typography, typography.Style(pl.Model.Text.Typography))
 	for _, masked := range l.split.Passages {
 		l.passages = append(l.passages, pl.newPassage(l, masked))
 	}
@@ -84,7 +87,19 @@ func (pl *Pipeline) newPassage(l *line, masked *protect.Passage) *passage {
 	if limit := pl.Model.Search.SplitTokens; limit > 0 && l.checked && !pl.options.NoSplit {
 		parts = pl.splitLong(source, parts, limit)
 	}
-	return pl.passageOf(l, masked, source, parts)
+	labels := l.labels
+	if source.Line != l.source.Line {
+		labels = l.labelsOf(source, masked)
+	}
+	p := &passage{encodedText: pl.encode(labels, source, parts, l.reference), line: l, masked: masked}
+	for _, s := range p.sentences {
+		s.passage = p
+		// A model would invent words for a sentence that is only a number or an address.
+		if masked != nil && len(p.sentences) > 1 && !masked.HasLetters(s.Span) {
+			s.Tokens, s.source = nil, nil
+		}
+	}
+	return p
 }
 
 // splitLong cuts the sentences that have more tokens than limit. The model's translation of such a sentence would
@@ -98,23 +113,6 @@ func (pl *Pipeline) splitLong(source codec.Source, sentences []codec.Sentence, l
 		}
 	}
 	return parts
-}
-
-// passageOf is newPassage for a text that is already tokenized and cut into sentences.
-func (pl *Pipeline) passageOf(l *line, masked *protect.Passage, source codec.Source, parts []codec.Sentence) *passage {
-	labels := l.labels
-	if source.Line != l.source.Line {
-		labels = l.labelsOf(source, masked)
-	}
-	p := &passage{encodedText: pl.encode(labels, source, parts, l.reference), line: l, masked: masked}
-	for _, s := range p.sentences {
-		// A model would invent words for a sentence that is only a number or an address.
-		if masked != nil && len(p.sentences) > 1 && !masked.HasLetters(s.Span) {
-			s.Tokens, s.source = nil, nil
-			l.plain = false
-		}
-	}
-	return p
 }
 
 // labelsOf gives each word of a passage the labels of the line's word that it stands for.
@@ -161,38 +159,24 @@ func (s *sentence) candidate(n int) candidate {
 	return s.candidates[min(n, len(s.candidates)-1)]
 }
 
-// hypotheses returns the n-th translation of each sentence.
-func (e encodedText) hypotheses(n int) []codec.Hypothesis {
-	hypotheses := make([]codec.Hypothesis, len(e.sentences))
-	for i, s := range e.sentences {
+// hypotheses returns the n-th translation of each sentence, or of each part of one that was divided, and those
+// sentences and parts. An invented translation is left empty, so that the codec copies its source.
+func (e encodedText) hypotheses(n int) (hypotheses []codec.Hypothesis, sentences []*sentence) {
+	add := func(s *sentence, c candidate) {
+		h := codec.Hypothesis{Sentence: s.Sentence, SourceIDs: s.source}
+		if !c.isInvented() {
+			h.IDs, h.Attended = c.Target, c.Attended
+		}
+		hypotheses, sentences = append(hypotheses, h), append(sentences, s)
+	}
+	for _, s := range e.sentences {
 		c := s.candidate(n)
-		hypotheses[i] = codec.Hypothesis{Sentence: s.Sentence, SourceIDs: s.source, IDs: c.Target, Attended: c.Attended}
-	}
-	return hypotheses
-}
-
-// draft turns the candidates of a searched passage into variants, unless the model's output can be used as it is.
-func (pl *Pipeline) draft(p *passage) {
-	if p.line.plain && (!p.line.checked || !pl.mayLackCharacters(p)) {
-		return
-	}
-	p.variants = make([]variant, max(p.mostCandidates(), 1))
-	for n := range p.variants {
-		v := &p.variants[n]
-		v.drafts = pl.codec.Drafts(p.source, p.hypotheses(n), pl.Model.Target, pl.options.ReplaceUnknown)
-		if p.line.checked {
-			pl.mend(v, p.source)
+		for _, part := range c.parts {
+			add(part, part.candidate(0))
+		}
+		if c.parts == nil {
+			add(s, c)
 		}
 	}
-}
-
-// mayLackCharacters reports whether the model read or wrote an unknown token that package mend may fill in.
-func (pl *Pipeline) mayLackCharacters(p *passage) bool {
-	hasGap := func(c candidate) bool { return CountUnknown(c.Target) > 0 }
-	return slices.ContainsFunc(p.sentences, func(s *sentence) bool {
-		if pl.codec.HasSubwords() {
-			return CountUnknown(s.source) > 0 || slices.ContainsFunc(s.candidates, hasGap)
-		}
-		return slices.ContainsFunc(s.candidates, hasGap) && review.HasDigit(strings.Join(s.Tokens, ""))
-	})
+	return hypotheses, sentences
 }

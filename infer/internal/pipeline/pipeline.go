@@ -5,9 +5,14 @@
 //  1. plan (passage.go) hides what the model must not see, such as placeholders and tags, behind stand-ins. That
 //     cuts the line into passages, and each passage is cut into sentences of token ids (encode.go).
 //  2. Package batch searches all the sentences of a call together.
-//  3. rank (rank.go) orders each sentence's hypotheses by their faults, and then by score.
-//  4. correct.go searches again where a translation breaks off or lacks a term, and mends lost characters.
-//  5. join (translate.go) restores what was hidden, and puts the line together.
+//  3. rank.go checks each sentence's hypotheses, and orders them by their faults and then by score. It has the model
+//     score those that may be invented.
+//  4. repair.go searches again for each sentence whose best hypothesis has a fault: with a wider beam, with the source
+//     reworded, and in parts.
+//  5. correct.go turns the hypotheses into text, mends its letters and punctuation, and hints at missing terms.
+//  6. join (translate.go) restores what was hidden, puts the line together, and gives it its confidence and flags.
+//
+// Every stage looks only at its own line, so no translation depends on the other lines of a call.
 package pipeline
 
 import (
@@ -21,6 +26,7 @@ import (
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/mend"
 	"nmtx/internal/guard/protect"
+	"nmtx/internal/guard/review"
 	"nmtx/internal/language"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/token/codec"
@@ -75,8 +81,9 @@ type Pipeline struct {
 	Scheduler *batch.Scheduler
 	codec     *codec.Codec
 	threads   int
-	// targetLang is the target's language without its region.
-	targetLang string
+	languages review.Languages
+	// blank holds the ids of a source that says nothing.
+	blank []int32
 
 	// options has its Beam filled in.
 	options   Options
@@ -96,11 +103,14 @@ func New(model *batch.Model, session batch.Session, batching batch.Options, o Op
 		return nil, fmt.Errorf("%s: %w", model.Name, err)
 	}
 	shared := &Pipeline{
-		Model:      model,
-		Scheduler:  batch.NewScheduler(model, session, batching),
-		codec:      textCodec,
-		threads:    batching.Threads,
-		targetLang: language.Primary(model.Text.TargetLang),
+		Model:     model,
+		Scheduler: batch.NewScheduler(model, session, batching),
+		codec:     textCodec,
+		threads:   batching.Threads,
+		languages: review.Languages{
+			Source: language.Primary(model.Text.SourceLang), Target: language.Primary(model.Text.TargetLang),
+		},
+		blank: model.Source.IDs(textCodec.Whole(textCodec.Source(".")).Tokens),
 	}
 	return shared.With(o)
 }
@@ -111,7 +121,7 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Beam = cmp.Or(o.Beam, max(o.NBest, cmp.Or(pl.Model.Search.Beam, defaultBeam)))
+	o.Beam = cmp.Or(o.Beam, pl.Model.Search.Beam, defaultBeam)
 	next := *pl
 	next.options = o
 	tenses := label.Request{Tense: o.Tense, VerbTenses: o.VerbTenses}

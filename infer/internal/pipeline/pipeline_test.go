@@ -22,8 +22,10 @@ type scripted struct {
 	*Pipeline
 	// answer returns the hypotheses for a source, the best first, with _ for an unknown token.
 	answer func(source string) []string
-	// score gives the log-probability of a forced translation.
+	// score gives the log-probability per token of a forced translation.
 	score func(target string) float32
+	// fluent holds the texts that the model would write for any source. They get a poor score, as inventions do.
+	fluent []string
 	// sources lists what has been searched or scored.
 	sources *[]string
 }
@@ -51,30 +53,43 @@ func (m *scripted) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error
 		row := func(input []int64) []int64 { return input[i*len(input)/sentences:][:len(input)/sentences] }
 		source := slices.DeleteFunc(slices.Clone(row(r["source"].Ints)), func(id int64) bool { return id == 0 })
 		*m.sources = append(*m.sources, m.spell(source))
-		hypotheses, score := m.answer(m.spell(source)), float32(-1)
-		if prefix := row(r["prefix"].Ints); prefix[0] != 0 {
-			hypotheses, score = []string{m.spell(prefix)}, m.score(m.spell(prefix))
+		hypotheses, prefix := m.answer(m.spell(source)), row(r["prefix"].Ints)
+		if prefix[0] != 0 {
+			hypotheses = []string{m.spell(prefix)}
 		}
 		for n := range beam {
+			text := hypotheses[min(n, len(hypotheses)-1)]
 			target, attended := make([]int64, steps), make([]int64, steps)
-			tokens := m.codec.Target(strings.ReplaceAll(hypotheses[min(n, len(hypotheses)-1)], "_", "水"), steps).Tokens
+			tokens := m.codec.Target(strings.ReplaceAll(text, "_", "水"), steps).Tokens
 			for position, id := range append(m.Model.Target.IDs(tokens), vocab.End) {
 				target[position] = int64(id)
 				attended[position] = int64(min(position, len(source)-1))
 			}
 			b.target = append(b.target, target...)
 			b.attended = append(b.attended, attended...)
-			b.scores = append(b.scores, score-100*float32(n))
+			perToken := -0.2 - 0.05*float32(n)
+			switch {
+			case n >= len(hypotheses) || n >= int(r["beam"].Ints[0]):
+				perToken = -1e9 // the slot is unused
+			case slices.Contains(m.fluent, text):
+				perToken = -0.7
+			case prefix[0] != 0:
+				perToken = m.score(text)
+			}
+			b.scores = append(b.scores, perToken*float32(len(tokens)+1))
 		}
 	}
 	return batch.Tensors{"target": {Ints: b.target}, "attended": {Ints: b.attended}, "scores": {Floats: b.scores}}, nil
 }
 
-// openScripted returns a pipeline with SentencePiece whose model answers from a table, and otherwise copies.
+const invention = "la maison est ici"
+
+// openScripted returns a pipeline with SentencePiece whose model answers from a table. It ignores a dash or quotes
+// that the table does not have, and translates three words by itself.
 func openScripted(t *testing.T, o Options, answers map[string][]string) (*Pipeline, *[]string) {
 	file := testenv.Must(os.ReadFile("../../../internal/token/sentencepiece/testdata/rules.model"))
 	encoder := testenv.Must(sentencepiece.Parse(file))
-	var pieces []string
+	pieces := []string{`"`, "'"}
 	for id := range int32(encoder.Size()) {
 		if encoder.Kind(id) == sentencepiece.Normal {
 			pieces = append(pieces, encoder.Piece(id))
@@ -84,14 +99,17 @@ func openScripted(t *testing.T, o Options, answers map[string][]string) (*Pipeli
 	info.Text = models.Text{
 		Tokenizer: "moses", SourceLang: "en", TargetLang: "fr", SourcePieces: file, TargetPieces: file, MaxTokens: 200,
 	}
-	m := &scripted{sources: new([]string)}
+	m := &scripted{sources: new([]string), fluent: []string{invention}}
 	m.answer = func(source string) []string {
 		if answers[source] != nil {
 			return answers[source]
 		}
-		return []string{source}
+		if inner := strings.Trim(source, `- "`); answers[inner] != nil {
+			return answers[inner]
+		}
+		return []string{strings.NewReplacer("the", "le", "cat", "chat", "dog", "chien").Replace(source)}
 	}
-	m.score = func(target string) float32 { return -9 + float32(strings.Count(target, "toe")) }
+	m.score = func(target string) float32 { return -9 + 5*float32(strings.Count(target, "toe")) }
 	o.LengthPenalty = 1
 	m.Pipeline = testenv.Must(New(&batch.Model{Info: info, Name: t.Name()}, m, batch.Options{Threads: 1}, o))
 	return m.Pipeline, m.sources
@@ -126,10 +144,12 @@ func TestFaultsCountAgainstAHypothesisAndThoseLeftAreFlagged(t *testing.T) {
 
 func TestALongSentenceThatBreaksOffIsTranslatedInParts(t *testing.T) {
 	line := strings.Repeat("the cat sees the dog, ", 11) + "the cat."
+	want := strings.Repeat("le chat sees le chien, ", 11) + "le chat."
 	for _, noSplit := range []bool{false, true} {
-		translator, _ := openScripted(t, Options{NoSplit: noSplit}, map[string][]string{line: {line[:len(line)-5]}})
+		translator, _ := openScripted(t, Options{NoSplit: noSplit}, map[string][]string{line: {want[:len(want)-6]}})
+		translator.Model.Search.SplitTokens = 80
 		got := translateOne(t, translator, line)
-		if (got.Text == line) == noSplit || slices.Contains(got.Flags, "short") != noSplit {
+		if (got.Text == want) == noSplit || slices.Contains(got.Flags, "short") != noSplit {
 			t.Errorf("with NoSplit %v: got %q %v", noSplit, got.Text, got.Flags)
 		}
 	}
@@ -154,9 +174,9 @@ func TestOnlyAGapThatNothingElseFillsIsPutToTheModel(t *testing.T) {
 		line, want, flags string
 		runs              bool
 	}{
-		{"the cat", "the cat", "", false},
+		{"the cat", "le chat", "", false},
 		{"the heart", "le cœur", "", false},
-		{"the caŧ", "the caŧ", "", false},
+		{"the caŧ", "le caŧ", "", false},
 		{"the tea", "le tœ", "unknown", true},
 	} {
 		*sources = nil
@@ -171,7 +191,7 @@ func TestATermIsTakenFromTheBeamOrHintedOrForced(t *testing.T) {
 	terms := testenv.Must(glossary.FromMap(map[string]string{"cat": "minet"}))
 	translator, sources := openScripted(t, Options{Glossary: terms}, map[string][]string{
 		"the cat":   {"le chat", "le minet"},
-		"a cat":     {"une chatte"},
+		"a cat":     {"un chat"},
 		"a minet":   {"un minet"},
 		"cat":       {"chat"},
 		"minet":     {"chat"},
@@ -199,7 +219,7 @@ func TestOnlyAModelsOwnLimitCutsASentenceBeforeTheSearch(t *testing.T) {
 	for limit, cuts := range map[int]bool{0: false, 80: true} {
 		pl, sources := openScripted(t, Options{}, nil)
 		pl.Model.Origin.Name, pl.Model.Search.SplitTokens = "an imported model", limit
-		if got := translateOne(t, pl, line); got.Text != line || len(*sources) > 1 != cuts {
+		if got := translateOne(t, pl, line); !strings.HasSuffix(got.Text, ", le chat.") || len(*sources) > 1 != cuts {
 			t.Errorf("with the limit %d: got %q from %q", limit, got.Text, *sources)
 		}
 	}

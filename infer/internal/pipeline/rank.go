@@ -2,97 +2,190 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"nmtx/infer/internal/batch"
 	"nmtx/internal/guard/review"
 	"nmtx/models/vocab"
 )
 
-// rank flags the candidates of a sentence, puts those with fewer faults first, and drops those that are not asked for.
-// It stops looking as soon as enough candidates have no fault, which is usually at the first.
-func (pl *Pipeline) rank(p *passage, s *sentence) {
-	wanted := max(pl.options.NBest, 1)
-	sound := 0
+// verdict is what the checks found in a candidate. The zero value is that of an unchecked one.
+type verdict struct {
+	flags review.Flags
+	// violations counts the stand-ins and terms that are lost or doubled, and the syntax that is added.
+	violations int
+	// isShortCopy says that the flag Untranslated is for a word or two, which may be right as they are.
+	isShortCopy bool
+	// isSuspect says that the candidate may be an invention, and that the model has not been asked yet.
+	isSuspect bool
+	fit       review.Fit
+}
+
+// faults weighs what is wrong with a candidate. An invention is worse than any real translation.
+func (v verdict) faults() int {
+	const invention = 1000
+	if v.flags&review.Invented != 0 {
+		return invention
+	}
+	return v.violations + (v.flags &^ review.Tense).Count()
+}
+
+// byFaults orders candidates by their missing tenses, and then by their other faults.
+func byFaults(a, b candidate) int {
+	return cmp.Or(a.missingTenses-b.missingTenses, a.faults()-b.faults())
+}
+
+// rank checks the candidates of a sentence, which are in the order of their scores, and puts those with fewer faults
+// first. It drops the rest as soon as wanted candidates are above suspicion, which is usually at the first.
+func (pl *Pipeline) rank(s *sentence, wanted int) {
 	for i := range s.candidates {
 		c := &s.candidates[i]
-		pl.findFaults(p, s, c)
-		if c.faults == 0 {
-			sound++
+		c.verdict = pl.check(s, *c)
+		// The hypotheses behind a copied name are misspellings of it.
+		if c.faults() == 0 && !c.isSuspect || i == 0 && c.isShortCopy {
+			wanted--
 		}
-		if sound == wanted {
+		if wanted == 0 {
 			s.candidates = s.candidates[:i+1]
 			break
 		}
 	}
-	slices.SortStableFunc(s.candidates, func(a, b candidate) int {
-		return cmp.Or(a.missingTenses-b.missingTenses, a.faults-b.faults)
-	})
-	s.candidates = s.candidates[:min(wanted, len(s.candidates))]
+	slices.SortStableFunc(s.candidates, byFaults)
 }
 
-// findFaults fills in the flags and the faults of a candidate.
-func (pl *Pipeline) findFaults(p *passage, s *sentence, c *candidate) {
-	c.flags, c.faults = 0, 0
-	if p.masked != nil {
-		hasSlots := p.masked.HasSlots(s.Span)
-		prose := p.masked.Prose(s.Span)
-		hasNumbers := p.line.checked && review.HasDigit(prose)
-		written := ""
-		if hasSlots || hasNumbers {
-			written = pl.codec.Written(c.Target, pl.Model.Target)
-		}
-		if hasNumbers && review.LosesNumber(prose, written, pl.targetLang) {
-			c.flags |= review.Number
-		}
-		if hasSlots {
-			c.faults = p.masked.Faults(s.Span, written)
-		}
-	}
-	if p.line.checked {
-		c.flags |= pl.shapeFlags(s, c.Target)
-	}
-	c.faults += c.flags.Count()
+// check finds the faults of a candidate that need no run of the model.
+func (pl *Pipeline) check(s *sentence, c candidate) (v verdict) {
+	v.fit = pl.fit(s, c.Hypothesis)
 	if c.missingTenses > 0 {
-		c.flags |= review.Tense
+		v.flags = review.Tense
 	}
+	masked := s.passage.masked
+	if masked == nil {
+		return v
+	}
+	written := pl.codec.Written(c.Target, pl.Model.Target)
+	v.violations = masked.Faults(s.Span, written)
+	if !s.passage.line.checked {
+		return v
+	}
+	prose := masked.Prose(s.Span)
+	if review.HasDigit(prose) && review.LosesNumber(prose, written, pl.languages.Target) ||
+		pl.languages.ChangesValue(prose, written) {
+		v.flags |= review.Number
+	}
+	if copied := pl.languages.Copies(prose, written, c.Score); copied != review.NoCopy {
+		v.flags |= review.Untranslated
+		v.isShortCopy = copied == review.ShortCopy
+	}
+	if review.Repeats(s.source, c.Target) {
+		v.flags |= review.Repetition
+	}
+	v.flags |= pl.lengthFlag(s, c.Target, v.fit)
+	v.isSuspect = pl.Model.Scorable && v.fit.MayBeInvented()
+	return v
 }
 
-// shapeFlags tells whether a translation repeats itself, or is far too short or long.
-func (pl *Pipeline) shapeFlags(s *sentence, target []int32) review.Flags {
-	flags := review.Length(review.Width(s.Tokens...), pl.width(target))
-	if !slices.Contains(target, vocab.End) {
-		flags = review.Long // the search cut it short
-	} else if pl.breaksOff(s, target) {
-		flags = review.Short
+// lengthFlag tells whether a translation is cut off, far too short or long, or leaves out a part of its source.
+func (pl *Pipeline) lengthFlag(s *sentence, target []int32, fit review.Fit) review.Flags {
+	last := len(target) - 1
+	// A model with a limit stops early on the sentences that come near it too.
+	limit := pl.Model.Search.SplitTokens
+	nearsLimit := limit > 0 && 3*len(s.Tokens) > 2*limit
+	switch {
+	case target[last] != vocab.End:
+		return review.Long // the search cut it short
+	case nearsLimit && last > 0 && review.BreaksOff(s.Tokens[len(s.Tokens)-1], pl.Model.Target.Word(target[last-1])):
+		return review.Short
 	}
-	if review.Repeats(s.source, target) {
-		flags |= review.Repetition
+	flag := review.Length(fit.SourceWidth, fit.TargetWidth)
+	if flag == 0 && pl.languages.Omits(fit) {
+		return review.Omission
 	}
-	return flags
+	return flag
 }
 
-// longSentence is the number of source tokens above which a model may stop before the end,
-// as models do that were trained on short targets.
-const longSentence = 56
-
-// breaksOff reports whether the translation of a long sentence ends, with </s>, before its last words.
-func (pl *Pipeline) breaksOff(s *sentence, target []int32) bool {
-	last := len(target) - 2
-	return len(s.Tokens) > longSentence && last >= 0 && target[last+1] == vocab.End &&
-		review.BreaksOff(s.Tokens[len(s.Tokens)-1], pl.Model.Target.Word(target[last]))
-}
-
-// width returns the review.Width of a translation. An unknown word counts as one of a usual length.
-func (pl *Pipeline) width(target []int32) int {
-	const unknownWord = 6
-	width := 0
-	for _, id := range target {
+// fit measures a hypothesis against its sentence.
+func (pl *Pipeline) fit(s *sentence, h batch.Hypothesis) review.Fit {
+	fit := review.Fit{Score: h.Score, Tokens: len(h.Target)}
+	first, end := s.WordRange()
+	attended := make([]bool, end-first) // by word
+	for _, position := range h.Attended {
+		attended[s.Places[position]-first] = true
+	}
+	for i, token := range s.Tokens {
+		width := review.Width(token)
+		fit.SourceWidth += width
+		if !attended[s.Places[i]-first] {
+			fit.Unattended += width
+		}
+	}
+	for _, id := range h.Target {
+		const unknownWord = 6 // the width of a usual word
 		switch {
 		case id >= vocab.Controls:
-			width += review.Width(pl.Model.Target.Word(id))
+			fit.TargetWidth += review.Width(pl.Model.Target.Word(id))
 		case id == vocab.Unknown && !pl.codec.HasSubwords():
-			width += unknownWord
+			fit.TargetWidth += unknownWord
 		}
 	}
-	return width
+	return fit
+}
+
+// findInventions asks the model about the suspects among the first wanted candidates of each sentence, and moves those
+// that it invented to the end. It scores each as the translation of a source that says nothing.
+func (pl *Pipeline) findInventions(ctx context.Context, sentences []*sentence, wanted int) error {
+	for {
+		var asked []*sentence
+		var suspects []*candidate
+		var blanks []*sentence
+		for _, s := range sentences {
+			for i := range s.candidates[:min(wanted, len(s.candidates))] {
+				if c := &s.candidates[i]; c.isSuspect {
+					asked, suspects = append(asked, s), append(suspects, c)
+					blanks = append(blanks, pl.blankSource(c.Target))
+				}
+			}
+		}
+		if len(asked) == 0 {
+			return nil
+		}
+		if err := pl.search(ctx, blanks); err != nil {
+			return err
+		}
+		for i, c := range suspects {
+			c.isSuspect = false
+			c.flags |= c.fit.Grounding(blanks[i].candidates[0].Score)
+			if c.isInvented() && wanted == 1 {
+				asked[i].condemnBelow(*c)
+			}
+		}
+		sentences = slices.Compact(asked)
+		for _, s := range sentences {
+			slices.SortStableFunc(s.candidates, byFaults)
+		}
+	}
+}
+
+// condemnBelow flags as invented the suspects that the model found less likely than an invention.
+// A search that has lost its source fills its beam with such texts, so asking about each would be wasted.
+func (s *sentence) condemnBelow(invented candidate) {
+	for i := range s.candidates {
+		if c := &s.candidates[i]; c.isSuspect && c.fit.Confidence() <= invented.fit.Confidence() {
+			c.flags |= review.Invented
+			c.isSuspect = false
+		}
+	}
+}
+
+// blankSource returns a sentence that scores target as the translation of a lone period.
+func (pl *Pipeline) blankSource(target []int32) *sentence {
+	s := &sentence{source: pl.blank, prefix: target}
+	if target[len(target)-1] != vocab.End {
+		s.prefix = append(slices.Clip(target), vocab.End)
+	}
+	for range pl.Model.Factors {
+		s.factors = append(s.factors, slices.Repeat([]int32{vocab.Unknown}, len(s.source)))
+	}
+	return s
 }

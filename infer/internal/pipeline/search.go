@@ -31,10 +31,15 @@ type candidate struct {
 	batch.Hypothesis
 	// missingTenses counts the forced tenses that it lacks.
 	missingTenses int
-	// rank fills in flags, and faults, which counts those flags and the stand-ins that are lost or doubled.
-	flags  review.Flags
-	faults int
+	// verdict is filled in by rank.
+	verdict
+	// isRepaired says that it is not from the sentence's first search.
+	isRepaired bool
+	// parts holds the parts of a sentence that was divided, each with its own translation. Attended is then nil.
+	parts []*sentence
 }
+
+func (c candidate) isInvented() bool { return c.flags&review.Invented != 0 }
 
 // search fills in the candidates of each sentence. Those that lack fewer forced tenses come first, and among equals
 // those with the higher normalized score.
@@ -56,14 +61,14 @@ func (pl *Pipeline) search(ctx context.Context, sentences []*sentence) error {
 // for the one hypothesis with the best log-probability per token.
 func (pl *Pipeline) searchFor(s *sentence) batch.Search {
 	o := &pl.options
-	search := batch.Search{Beam: o.Beam, BanUnknown: o.BanUnknown}
+	search := batch.Search{Beam: cmp.Or(s.beam, o.Beam), BanUnknown: o.BanUnknown}
 	switch {
 	case s.prefix != nil:
 		search.Beam = 1
 	case pl.Model.Margin == 0: // the graph takes no margin
 	case o.Margin > 0:
 		search.Margin = o.Margin
-	case o.NBest <= 1 && o.LengthPenalty == 1 && s.missingTenses == nil:
+	case !s.listsAll && o.LengthPenalty == 1 && s.missingTenses == nil:
 		search.Margin = pl.Model.Margin
 	}
 	return search
@@ -73,6 +78,11 @@ func (s *sentence) setCandidates(hypotheses []batch.Hypothesis, lengthPenalty fl
 	s.candidates = make([]candidate, len(hypotheses))
 	for i, h := range hypotheses {
 		s.candidates[i].Hypothesis = h
+		for j, position := range h.Attended {
+			if s.origins != nil {
+				h.Attended[j] = int64(s.origins[position])
+			}
+		}
 		if s.missingTenses != nil {
 			s.candidates[i].missingTenses = s.missingTenses(h.Target)
 		}

@@ -29,9 +29,13 @@ type Translation struct {
 	// NBest lists the best translations, this one first, if Options.NBest asks for them. They have no Source.
 	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
 	NBest []Translation
-	// Flags names the reasons for a person to review Text: "number", "repetition", "short", "long", "unknown",
-	// "placeholder", "term" and "tense". Most lines have none.
+	// Flags names the reasons for a person to review Text: "invented", "untranslated", "omission", "number",
+	// "repetition", "short", "long", "unknown", "placeholder", "term", "tense" and "unsure". Most lines have none. With
+	// "invented", Text has a sentence of the source in place of what the model made up.
 	Flags []string
+	// Confidence rates Text from 0 to 1. It is the mean probability of a token in the least likely sentence, halved for
+	// each flag but "unsure". It ranks the lines of one model, and is no probability of being right.
+	Confidence float64
 }
 
 // Result is a Translation with what only a job needs.
@@ -66,8 +70,8 @@ func (pl *Pipeline) Translate(ctx context.Context, inputs []Input) ([]Result, er
 	return results, nil
 }
 
-// groupsOf puts the longest of many passages in a group of their own. Those are the ones that break off, and
-// searching a few of them again keeps only one thread busy; meanwhile the other group uses the other threads.
+// groupsOf puts the longest of many passages in a group of their own. Repairing a few of those keeps only one thread
+// busy for long; meanwhile the other group uses the other threads.
 func (pl *Pipeline) groupsOf(passages []*passage) [][]*passage {
 	const many, longShare = 400, 8
 	if len(passages) < many || pl.threads == 1 || pl.options.NoProtect || !pl.Model.Sequence {
@@ -97,31 +101,17 @@ func (pl *Pipeline) translatePassages(ctx context.Context, passages []*passage) 
 	if err := pl.hintTerms(ctx, passages); err != nil {
 		return err
 	}
-	return pl.tryLetters(ctx, passages)
-}
-
-// searchPassages gives each sentence its candidates in their final order, and each passage that needs them its drafts.
-func (pl *Pipeline) searchPassages(ctx context.Context, passages []*passage) error {
-	if err := pl.searchAndRank(ctx, passages); err != nil {
-		return err
-	}
-	var shortened []*passage
-	for _, p := range passages {
-		if pl.recut(p) {
-			shortened = append(shortened, p)
-		}
-	}
-	if err := pl.searchAndRank(ctx, shortened); err != nil {
+	if err := pl.tryLetters(ctx, passages); err != nil {
 		return err
 	}
 	for _, p := range passages {
-		pl.draft(p)
+		pl.finish(p)
 	}
 	return nil
 }
 
-// searchAndRank searches the sentences that have no candidates yet, and ranks those of all.
-func (pl *Pipeline) searchAndRank(ctx context.Context, passages []*passage) error {
+// searchPassages finds the candidates of each sentence that has none yet, and drafts each passage.
+func (pl *Pipeline) searchPassages(ctx context.Context, passages []*passage) error {
 	var sentences []*sentence
 	for _, p := range passages {
 		for _, s := range p.sentences {
@@ -130,13 +120,14 @@ func (pl *Pipeline) searchAndRank(ctx context.Context, passages []*passage) erro
 			}
 		}
 	}
-	if err := pl.search(ctx, sentences); err != nil {
+	if err := pl.findBest(ctx, sentences, (*Pipeline).widen, (*Pipeline).reword, (*Pipeline).divide); err != nil {
+		return err
+	}
+	if err := pl.addAlternatives(ctx, sentences); err != nil {
 		return err
 	}
 	for _, p := range passages {
-		for _, s := range p.sentences {
-			pl.rank(p, s)
-		}
+		pl.draft(p)
 	}
 	return nil
 }
@@ -157,7 +148,10 @@ func (pl *Pipeline) best(l *line) Result {
 		mostCandidates = 1 // the line has nothing to translate, and is copied
 	}
 	for n := range min(mostCandidates, pl.options.NBest) {
-		translation.NBest = append(translation.NBest, pl.join(l, n).Translation)
+		// A repaired translation may read the same as an alternative, once it has been mended.
+		if other := pl.join(l, n).Translation; n == 0 || other.Text != translation.Text || !l.checked {
+			translation.NBest = append(translation.NBest, other)
+		}
 	}
 	return translation
 }
@@ -166,22 +160,20 @@ func (pl *Pipeline) best(l *line) Result {
 func (pl *Pipeline) join(l *line, n int) Result {
 	var whole Result
 	var flags review.Flags
+	whole.Confidence = 1
 	for _, p := range l.passages {
 		for _, s := range p.sentences {
 			c := s.candidate(n)
 			whole.IDs = append(whole.IDs, c.Target...)
 			whole.Score += c.Score
 			flags |= c.flags
+			whole.Confidence = min(whole.Confidence, c.fit.Confidence())
 		}
 	}
 	var written codec.Translation
-	if len(l.passages) == 1 && l.passages[0].variants == nil {
-		p := l.passages[0]
-		written = pl.codec.Assemble(p.source, p.hypotheses(n), pl.Model.Target, pl.options.ReplaceUnknown)
-		written.Text = l.before + written.Text + l.after
-		if l.checked && !pl.options.ReplaceUnknown && slices.Contains(whole.IDs, vocab.Unknown) {
-			flags |= review.Unknown
-		}
+	if len(l.passages) == 1 && l.passages[0].masked == nil {
+		hypotheses, _ := l.passages[0].hypotheses(n)
+		written = pl.codec.Assemble(l.source, hypotheses, pl.Model.Target, pl.options.ReplaceUnknown)
 	} else {
 		drafts := make([][]codec.Draft, len(l.passages))
 		for i, p := range l.passages {
@@ -198,6 +190,9 @@ func (pl *Pipeline) join(l *line, n int) Result {
 	whole.Text = written.Text
 	whole.Words = written.Words
 	whole.Links = written.Links
+	if l.checked {
+		whole.Confidence, flags = review.Judge(whole.Confidence, flags)
+	}
 	whole.Flags = flags.Names()
 	return whole
 }

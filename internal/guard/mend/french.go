@@ -41,11 +41,9 @@ func frenchLetter(g gap) rune {
 		if !rule.word.MatchString(spelling) {
 			continue
 		}
-		rest := g.left + g.right
-		inCapitals := len(rest) > 1 && !strings.ContainsFunc(rest, unicode.IsLower)
 		// Vocabularies have the other letters in lower case, so a gap for one at the start of a word is a capital.
 		startsWithCapital := g.left == "" && (g.startsSentence() || rule.letter != 'œ' && rule.letter != 'æ')
-		if inCapitals || startsWithCapital {
+		if g.inCapitals() || startsWithCapital {
 			return unicode.ToUpper(rule.letter)
 		}
 		return rule.letter

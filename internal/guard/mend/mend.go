@@ -156,6 +156,12 @@ func gapAt(d codec.Draft, offset int) gap {
 
 func (g gap) alone() bool { return g.left == "" && g.right == "" }
 
+// inCapitals reports whether the rest of the gap's word is in capitals.
+func (g gap) inCapitals() bool {
+	rest := g.left + g.right
+	return len(rest) > 1 && !strings.ContainsFunc(rest, unicode.IsLower)
+}
+
 func (g gap) startsSentence() bool {
 	return g.left == "" && token.StartsSentence(g.before, len(g.before))
 }
@@ -275,6 +281,13 @@ func (m *Mender) spelledInSource(g gap, source []word) string {
 // restore finds the model's damaged copy of a source word, in which the unreadable letters are missing or changed, and
 // replaces it by the source word. It reports whether the draft now has that word.
 func restore(d codec.Draft, w word) (codec.Draft, bool) {
+	// Some models learned from text in which punctuation stood for the characters that they lack: M'sl'm.
+	for _, substitute := range []string{"'", "?"} {
+		damaged := strings.ReplaceAll(w.pattern, string(codec.Gap), substitute)
+		if at := strings.Index(d.Text, damaged); at >= 0 && linked(d.Links[at:at+len(damaged)], w) && len(damaged) > 2 {
+			return d.Replace(token.Span{Start: at, End: at + len(damaged)}, w.text), true
+		}
+	}
 	sides := strings.Split(strings.ToLower(w.pattern), string(codec.Gap))
 	start, end := sides[0], sides[len(sides)-1]
 	length := utf8.RuneCountInString(w.text)

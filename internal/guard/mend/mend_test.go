@@ -31,6 +31,7 @@ func TestGapsAreFilledFromTheSourceOrByFrenchSpelling(t *testing.T) {
 		{"Dvořák came", "Dvo_k vint", "Dvořák vint"},
 		{"Zoe\u0308 came", "Zo_ vint", "Zoë vint"},
 		{"Zoë and Muñoz", "Zo et Munoz", "Zoë et Muñoz"},
+		{"Müslüm sang", "M'sl'm chanta", "Müslüm chanta"},
 		{"At Piñera's", "_ Pi_era", "À Piñera"},
 		{"Ask Pena", "Voir Pe_a", "Voir Pena"},
 		{"a ≥ b", "a _ b", "a ≥ b"},

@@ -10,14 +10,18 @@ import (
 	"nmtx/internal/token/codec"
 )
 
-// Punctuate makes the punctuation of a passage's drafts agree with its source, in place: dashes and ellipses,
-// the pairing of quotes and brackets, and the joints of a sentence that was translated in parts.
-func (m *Mender) Punctuate(drafts []codec.Draft, source string) {
+// Punctuate makes the punctuation of a passage's drafts agree with its source, in place: dashes and ellipses, the
+// pairing of quotes and brackets, and the joints of a sentence that was translated in parts. continues says that the
+// passage starts inside a sentence.
+func (m *Mender) Punctuate(drafts []codec.Draft, source string, continues bool) {
 	for i, d := range drafts {
 		sentence := strings.TrimSpace(d.Sentence.In(source))
 		drafts[i] = withEllipses(withoutAddedDash(d, sentence), sentence)
 	}
 	pairDelimiters(drafts, source)
+	if continues && len(drafts) > 0 {
+		drafts[0] = m.withoutAddedCapital(drafts[0], source)
+	}
 	for i := 1; i < len(drafts); i++ {
 		if before := drafts[i-1].Sentence.In(source); !token.EndsSentence(before) {
 			drafts[i-1] = withoutAddedPeriod(drafts[i-1], lastVisible(before))
@@ -31,8 +35,9 @@ func withoutAddedDash(d codec.Draft, sentence string) codec.Draft {
 	isDash := func(r rune) bool { return unicode.Is(unicode.Pd, r) || r == '•' }
 	text := strings.TrimLeft(d.Text, " ")
 	rest := strings.TrimLeftFunc(text, isDash)
-	isMinus := unicode.IsDigit(token.RuneAt(rest, 0))
-	if rest == text || isMinus || isDash(token.RuneAt(sentence, 0)) || !token.HasToken(rest) {
+	// A dash that touches the next word may be a minus sign, or start an option that the source has.
+	isSign := unicode.IsDigit(token.RuneAt(rest, 0)) || !strings.HasPrefix(rest, " ") && strings.Contains(sentence, "-")
+	if rest == text || isSign || isDash(token.RuneAt(sentence, 0)) || !token.HasToken(rest) {
 		return d
 	}
 	end := len(d.Text) - len(strings.TrimLeft(rest, " "))

@@ -22,7 +22,7 @@ func punctuated(source, written string) string {
 		at = d.Sentence.End
 		drafts = append(drafts, d)
 	}
-	New("fr", known, known).Punctuate(drafts, strings.Join(sentences, ""))
+	New("fr", known, known).Punctuate(drafts, strings.Join(sentences, ""), false)
 	got := ""
 	for _, d := range drafts {
 		got += d.Text
@@ -60,6 +60,8 @@ func TestQuotesAndBracketsPairAsTheSourcesDo(t *testing.T) {
 		{`"One.| Two.| Three."`, `« Un. »| Deux.| "Trois."`, "« Un. Deux. Trois. »"},
 		{`"One.| Two."`, "Un.| Deux.", `"Un. Deux."`},
 		{"A cat (a big one) ran", "Un chat (un gros matou courut", "Un chat (un gros matou) courut"},
+		{"John Smith", "John Smith (em inglês).", "John Smith."},
+		{"Ann, a nurse, ran", "Ann (une infirmière) courut", "Ann (une infirmière) courut"},
 		{"A cat ran.", "« Un chat) courut.", "Un chat courut."},
 		{"A cat ran.", `"Un chat courut".`, "Un chat courut."},
 	})
@@ -84,7 +86,7 @@ func TestEllipsesAndDashesAreTheSources(t *testing.T) {
 	})
 }
 
-func TestPunctuatingKeepsEveryWord(t *testing.T) {
+func TestPunctuatingKeepsEveryWordButThoseOfAnAside(t *testing.T) {
 	parts := strings.Split(`a,b, , ,"," ,',«,», »,“,„,(,),.,…,-`, ",")
 	random := rand.New(rand.NewPCG(1, 1))
 	text := func() string {
@@ -99,7 +101,7 @@ func TestPunctuatingKeepsEveryWord(t *testing.T) {
 	}
 	for range 20_000 {
 		source, written := text()+"|"+text()+"|"+text(), text()+"|"+text()+"|"+text()
-		if got := punctuated(source, written); letters(got) != letters(written) {
+		if got := punctuated(source, written); letters(got) != letters(written) && !strings.Contains(written, "(") {
 			t.Fatalf("%q for %q became %q", written, source, got)
 		}
 	}

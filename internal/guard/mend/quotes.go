@@ -146,6 +146,9 @@ func (p *pairer) pair(d codec.Draft, inSource []*delimiter) codec.Draft {
 		p.remove(got.pairs[0].partner)
 		got.pairs = got.pairs[1:]
 	}
+	if last := len(got.pairs) - 1; p.isForBrackets && last >= len(want.pairs) && p.removeAside(got.pairs[last]) {
+		got.pairs = got.pairs[:last]
+	}
 	// The model completes a pair whose other half lies in another sentence.
 	for len(got.pairs) > len(want.pairs) && len(got.unopened) < len(want.unopened) {
 		p.remove(got.pairs[0])
@@ -169,6 +172,24 @@ func (p *pairer) pair(d codec.Draft, inSource []*delimiter) codec.Draft {
 		p.edits[i].End = max(p.edits[i].End, p.edits[i].Start)
 	}
 	return d.Apply(p.edits)
+}
+
+// removeAside removes a remark in brackets that translates nothing, and reports whether it did. Models that learned
+// from the web add such remarks as "(in English)". They attend only to words that are translated outside the brackets.
+func (p *pairer) removeAside(opening *delimiter) bool {
+	d := p.draft
+	aside := token.Span{Start: len(strings.TrimRight(d.Text[:opening.Start], " ")), End: opening.partner.End}
+	if aside.Start == opening.Start || aside.Start == 0 { // ami(e)
+		return false
+	}
+	for _, w := range words(p.source, d.Sentence) {
+		isOutside := linked(d.Links[:aside.Start], w) || linked(d.Links[aside.End:], w)
+		if inWord(token.RuneAt(w.text, 0)) && linked(d.Links[aside.Start:aside.End], w) && !isOutside {
+			return false
+		}
+	}
+	p.edits = append(p.edits, token.Edit{Span: aside})
+	return true
 }
 
 // completeOrRemove gives partners to as many of the draft's lone delimiters as it has pairs missing, each where the

@@ -64,6 +64,9 @@ func (m *Mender) Trials(d codec.Draft) [][]Trial {
 		for _, letter := range m.missing {
 			// A capital can only start a word, and a lower-case letter cannot start a sentence.
 			misplaced := unicode.IsUpper(letter) && g.left != "" || unicode.IsLower(letter) && g.startsSentence()
+			if g.inCapitals() {
+				misplaced = unicode.IsLower(letter)
+			}
 			if misplaced || g.alone() && !g.startsSentence() { // a gap by itself may be any symbol
 				continue
 			}

@@ -93,17 +93,6 @@ func (p *Protector) Split(t markup.Text) Line {
 	return line
 }
 
-// Plain reports whether the line is a single passage that needs no restoring, and returns the white space around it.
-func (l Line) Plain() (before, after string, plain bool) {
-	if len(l.Passages) != 1 || len(l.source.Marks) > 0 {
-		return "", "", false
-	}
-	p := l.Passages[0]
-	before = l.source.String[:p.span.Start]
-	after = l.source.String[p.span.End:]
-	return before, after, p.origins == nil && len(p.constraints) == 0 && strings.TrimSpace(before+after) == ""
-}
-
 // trim removes from the ends of a span the white space, the hidden marks, and any pair that encloses all the rest. It
 // returns the smaller span and the marks that are left in it.
 func trim(line string, span token.Span, marks []mark) (token.Span, []mark) {

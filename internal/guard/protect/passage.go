@@ -181,22 +181,31 @@ func (p *Passage) constraintsIn(span token.Span) []constraint {
 	return p.constraints[from(span.Start):from(span.End)]
 }
 
-// HasSlots reports whether the translation of a sentence of Text must contain a stand-in, a symbol or a term.
-func (p *Passage) HasSlots(sentence token.Span) bool { return len(p.constraintsIn(sentence)) > 0 }
-
 // HasLetters reports whether a sentence of Text has any letter outside its stand-ins.
 func (p *Passage) HasLetters(sentence token.Span) bool {
 	hasTerm := slices.ContainsFunc(p.constraintsIn(sentence), constraint.isTerm)
 	return hasTerm || strings.ContainsFunc(p.Prose(sentence), unicode.IsLetter)
 }
 
-// Prose returns a sentence of Text with a space in place of each constraint.
+// Prose returns a sentence of Text with a space in place of each stand-in and term. A hidden amount of money leaves its
+// currency symbol.
 func (p *Passage) Prose(sentence token.Span) string {
 	prose := ""
 	at := sentence.Start
 	for _, c := range p.constraintsIn(sentence) {
-		prose += p.Text[at:c.Start] + " "
-		at = min(c.End, sentence.End)
+		if c.isTerm() || c.isStandIn() {
+			prose += p.Text[at:c.Start] + " "
+			if original := c.mark.In(p.line); !c.mark.given && amount.MatchString(original) {
+				prose += string(token.RuneAt(original, 0))
+			}
+			at = min(c.End, sentence.End)
+		}
 	}
 	return prose + p.Text[at:sentence.End]
+}
+
+// ContinuesSentence reports whether the passage starts in lower case after other text of its line, as a branch of
+// a template may.
+func (p *Passage) ContinuesSentence() bool {
+	return unicode.IsLower(token.RuneAt(p.Text, 0)) && hasLetter(p.line[:p.span.Start])
 }

@@ -85,6 +85,9 @@ var (
 	// comment matches an HTML comment or declaration, and a subtitle's tags for times, voices and positions.
 	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
 
+	// amount matches an amount of money with its symbol first.
+	amount     = anchored(`\p{Sc}\d+(?:[.,]\d+)*`)
+	possessive = anchored(`['’]s `)
 	// positional matches the directives that take their arguments by their order.
 	positional = regexp.MustCompile(printf.Positional + `|\{(?:[:!][^{}]*)?\}`)
 )

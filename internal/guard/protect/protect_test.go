@@ -19,7 +19,7 @@ import (
 func testOptions() Options {
 	return Options{
 		SourceLang: "en", TargetLang: "fr", Copies: true,
-		Reads: func(r rune) bool { return r < '\u0250' && r != '~' || r == '’' },
+		Reads: func(r rune) bool { return r < '\u0250' && r != '~' && r != '£' || r == '’' },
 		Rarity: func(word string) int {
 			if word == "Paris" || word == "NASA" {
 				return 1
@@ -70,7 +70,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.",
 		"A set {a and b} is.", "The pen costs $5 and the book costs $20.", "He [sic] cut 5 mm, a bit (or two); so: no.",
 	} {
-		if _, _, plain := split(testOptions(), prose).Plain(); !plain {
+		if line := split(testOptions(), prose); passagesOf(line) != prose || line.Passages[0].origins != nil {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
 		}
 	}
@@ -112,6 +112,7 @@ func TestWhatTheModelReads(t *testing.T) {
 		"2.3) Open it":                   "Open it",
 		"Add ½ cup, 2 ½ cups, 10⁶ cells": "Add 1 cup, 32 cups, 33 cells",
 		"A note² here":                   "A note here",
+		"It cost £1.50 or £12 million":   "It cost 32 or 33 million",
 		"GiB":                            "",
 	} {
 		if got := passagesOf(split(o, line)); got != want {
@@ -182,6 +183,8 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "Ask %s now", model: "Demande@Ask X@X1 vite@now", want: "Demande %s vite", flags: review.Placeholder},
 		{line: "Tom &amp; Ann", model: "Tom@Tom et@& Ann@Ann", want: "Tom &amp; Ann", flags: review.Placeholder},
 		{line: "%s has %d", model: "X2@X2 à@has X1@X1", want: "%s à %d", flags: review.Placeholder},
+		{line: "Open {}'s {} file", model: "Ouvre@Open X1@X1 X2@X2", want: "Ouvre {} {}", flags: review.Placeholder},
+		{line: "Open {a}'s {b} file", model: "Ouvre@Open X2@X2 de@' X1@X1", want: "Ouvre {b} de {a}"},
 		{line: "%1$s has %2$d", model: "X2@X2 à@has X1@X1", want: "%2$d à %1$s"},
 		{line: "<a href='%s'>Ask</a> %s", model: "X1@X1 demande@Ask", want: "<a href='%s'> </a>demande%s",
 			flags: review.Placeholder},

@@ -32,7 +32,7 @@ func (l Line) Restore(drafts [][]codec.Draft) Result {
 		layout := p.layOut(drafts[i])
 		parts := layout.outputParts()
 		w.flags |= layout.flags
-		if keepArguments(parts, p.line) {
+		if keepArguments(parts, p.line) || keepsPossessiveOrder(parts, p.line) {
 			w.flags |= review.Placeholder
 		}
 		w.addParts(p, parts)
@@ -72,6 +72,24 @@ func keepArguments(parts []outputPart, line string) bool {
 		parts[index].mark = marks[i]
 	}
 	return true
+}
+
+// keepsPossessiveOrder reports whether a translation has the two placeholders of "{}'s {} file" in the same order.
+// Most languages put the owner last, and a model cannot tell from stand-ins which is which.
+func keepsPossessiveOrder(parts []outputPart, line string) bool {
+	ownedStart := -1
+	for _, part := range parts {
+		if part.mark.Len() == 0 || part.mark.role != placeholder {
+			continue
+		}
+		if part.mark.Start == ownedStart {
+			return true
+		}
+		if size := len(possessive.FindString(line[part.mark.End:])); size > 0 {
+			ownedStart = part.mark.End + size
+		}
+	}
+	return false
 }
 
 // writer builds a Result.

@@ -48,6 +48,9 @@ var (
 func (s *standIns) next(line string, m mark) string {
 	bytes := m.In(line)
 	after := line[m.End:min(m.End+maxWordBytes, len(line))]
+	if !m.given && amount.MatchString(bytes) {
+		return s.free("", &s.count)
+	}
 	if singular.MatchString(after) && !notNoun.MatchString(after) {
 		isInteger := integer.MatchString(bytes)
 		isCount := isInteger || untyped.MatchString(bytes) && !endsInArticle(line[:m.Start])

@@ -37,6 +37,9 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 		case p.Reads(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
 		case unicode.IsDigit(r):
 			marks = append(marks, m) // group later widens the mark to the whole number
+		case amount.MatchString(line[start:]): // shown an unknown symbol, the model would guess the currency
+			m.End = start + len(amount.FindString(line[start:]))
+			marks = append(marks, m)
 		default:
 			m.role = symbol
 			m.reading = string(r)

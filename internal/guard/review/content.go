@@ -26,28 +26,37 @@ type Fit struct {
 func (f Fit) perToken() float64 { return f.Score / float64(max(f.Tokens, 1)) }
 
 // MayBeInvented is a cheap test that nearly every invention passes, and few sound translations do: the model is unsure
-// of its tokens, or has written far more than it read. IsInvented then decides.
+// of its tokens, or has written far more than it read. Grounding then decides. A text that the model itself finds
+// very unlikely is no fluent invention, and its low confidence flags it.
 func (f Fit) MayBeInvented() bool {
-	const unsurePerToken = -0.5
-	return f.perToken() < unsurePerToken || f.TargetWidth > 2*f.SourceWidth+4
+	const unsurePerToken, leastPerToken = -0.5, -1.4
+	isUnusual := f.perToken() < unsurePerToken || 2*f.TargetWidth > 3*f.SourceWidth+4
+	return isUnusual && f.perToken() > leastPerToken
 }
 
-// IsInvented reports whether a translation owes too little to its source. blankScore is its log-probability given
-// a source that says nothing. Knowing the source removes most of the surprise of a real translation, and little of
-// that of an invention, which is what the model is apt to write anyway.
-func (f Fit) IsInvented(blankScore float64) bool {
-	const leastExplained, mostGainPerToken = 0.68, 1.8
+// Grounding returns Invented if a translation owes too little to its source, Unsure if it is close to that, and
+// otherwise 0. blankScore is its log-probability given a source that says nothing. Knowing the source removes most of
+// the surprise of a real translation, and little of that of an invention, which the model is apt to write anyway.
+func (f Fit) Grounding(blankScore float64) Flags {
+	const inventedBelow, unsureBelow, ampleGainPerToken = 0.66, 0.72, 1.8
 	gain := f.Score - blankScore
-	return gain < leastExplained*-blankScore && gain < mostGainPerToken*float64(f.Tokens)
+	switch explained := gain / -blankScore; {
+	case gain >= ampleGainPerToken*float64(f.Tokens) || explained >= unsureBelow:
+		return 0
+	case explained >= inventedBelow:
+		return Unsure
+	}
+	return Invented
 }
 
 // wordy holds the languages whose texts are about 15% longer than English ones.
 var wordy = token.WordSet(`ca de el es fr it nl pt ro`)
 
-// Omits reports whether a translation leaves out a part of its source: the attention skipped many of the source's
-// words, and the translation is also shorter than usual. Either sign alone is common in sound translations.
+// Omits reports whether a translation leaves out a part of its source: it has half of the usual length, or it is short
+// and the attention has skipped many of the source's words. Either of those alone is common in sound translations.
 func (l Languages) Omits(f Fit) bool {
-	const leastSkipped, leastSkippedShare, mostLength = 12, 0.25, 0.8
+	const leastSkipped, leastSkippedShare, short = 16, 0.4, 0.8
+	const leastMissing, veryShort = 11, 0.45
 	expected := float64(f.SourceWidth)
 	if wordy[l.Target] {
 		expected *= 1.15
@@ -55,8 +64,9 @@ func (l Languages) Omits(f Fit) bool {
 	if wordy[l.Source] {
 		expected /= 1.15
 	}
-	return f.Unattended >= leastSkipped && float64(f.Unattended) >= leastSkippedShare*float64(f.SourceWidth) &&
-		float64(f.TargetWidth) <= mostLength*expected
+	written := float64(f.TargetWidth)
+	skips := f.Unattended >= leastSkipped && float64(f.Unattended) >= leastSkippedShare*float64(f.SourceWidth)
+	return skips && written <= short*expected || written <= veryShort*expected && expected-written >= leastMissing
 }
 
 // A Copy says how sure it is that a translation has left words in the source language.
@@ -80,21 +90,23 @@ func (l Languages) Copies(source, translation string, score float64) Copy {
 	}
 	from, to := proseWords(source), proseWords(translation)
 	longest := 0
-	// After source word i, run[j] counts the ordinary words in the common run that ends there and at to[j-1].
+	// run[j] is for the common run that ends at the current source word and at to[j-1]. It counts the run's ordinary
+	// words, less its capitalized ones, so that a title such as Society for the Prevention of Cruelty counts little.
 	run := make([]int, len(to)+1)
 	for _, word := range from {
+		weight := -1
+		if unicode.IsLower(token.RuneAt(word, 0)) {
+			weight = min(len(word)-1, 1)
+		}
 		for j := len(to); j > 0; j-- {
 			run[j] = 0
 			if len(word) == len(to[j-1]) && strings.EqualFold(word, to[j-1]) {
-				run[j] = run[j-1]
-				if len(word) > 1 && unicode.IsLower(token.RuneAt(word, 0)) {
-					run[j]++
-				}
+				run[j] = max(run[j-1]+weight, 0)
 				longest = max(longest, run[j])
 			}
 		}
 	}
-	isWhole := len(from) > 0 && slices.EqualFunc(from, to, strings.EqualFold)
+	isWhole := len(from) > 0 && slices.EqualFunc(from, to[:min(len(from), len(to))], strings.EqualFold)
 	switch {
 	case longest >= leastRun || isWhole && longest >= leastWhole:
 		return LongCopy
@@ -131,7 +143,7 @@ func Judge(confidence float64, flags Flags) (float64, Flags) {
 	switch {
 	case flags&Invented != 0:
 		return 0, flags
-	case flags == 0 && confidence < LowConfidence:
+	case flags&^Unsure == 0 && confidence < LowConfidence:
 		return confidence, Unsure
 	}
 	return confidence * math.Pow(perFlag, float64(flags.Count())), flags

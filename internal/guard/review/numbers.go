@@ -72,6 +72,9 @@ func (n number) isRewritten(written map[string]bool, translation, lang string) b
 			return true
 		}
 	}
+	if len(n.groups) > 1 && n.value() >= 1000 && isSpelled(int(min(n.value(), 1e15)), translation, lang) {
+		return true
+	}
 	if len(n.groups) > 1 {
 		// The groups of a list or a date may be separated differently. Thousands may not, or "1 and 0" would match
 		// 1,000.

@@ -15,8 +15,8 @@ func TestANumberMayBeWrittenAnotherWayButNotLost(t *testing.T) {
 		"no digits|9": false, "12,345.67|12\u202f345,67": false, "1000|1 000": false, "3 dogs|Trois chiens": false,
 		"5 p.m.|17 h": false, "at 5:30pm|à 17h30": false, "10:00|10 h": false, "the 1990s|les années 90": false,
 		"19th century|XIXe siècle": false, "007|7": false, "42|٤٢": false, "1,2,3|1, 2, 3": false, "G20|G 20": false,
-		"some 30|une trentaine": false,
-		"2010-11|2010-2011":     false, "in 2010 300 came|en 2010, 300": false, "page 12 345|pages 12, 345": false,
+		"some 30|une trentaine": false, "100,000|100 mille": false,
+		"2010-11|2010-2011": false, "in 2010 300 came|en 2010, 300": false, "page 12 345|pages 12, 345": false,
 	} {
 		source, translation, _ := strings.Cut(pair, "|")
 		if LosesNumber(source, translation, "fr") != lost {
@@ -75,7 +75,8 @@ func TestAValueMayBeWrittenAnotherWayButNotChanged(t *testing.T) {
 		"pt|sixty-six|sessenta e sete": true, "de|seventy-five|fünfundsiebzig": false, "de|thirteen|dreizehn": false,
 		"de|seventy-five|siebenundfünfzig": true, "es|twenty-two thousand|veintidós mil": false,
 		"it|twenty-one|ventuno": false, "ro|twenty-one million|douăzeci și unu de milioane": false,
-		"ru|12 million|12 миллионов": false,
+		"fr|two million to three million|deux à trois millions": false,
+		"ru|12 million|12 миллионов":                            false,
 
 		"fr|at 12:30 a.m.|à 12 h 30": true, "fr|at 12:30 a.m.|à 0 h 30": false, "fr|at 5pm|à 5 h": true,
 		"fr|at 5pm|à 5 h du soir": false, "fr|at 5 p.m.|à 17h": false, "fr|at 9 a.m.|à 9 h": false,

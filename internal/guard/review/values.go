@@ -35,11 +35,18 @@ func changesQuantity(from, to numerals, source, translation string) bool {
 		return false
 	}
 	written := to.quantities(translation)
-	lacks := func(all []quantity, q quantity) bool {
-		return !slices.ContainsFunc(all, func(other quantity) bool { return other.value() == q.value() })
-	}
+	lacks := func(all []quantity, q quantity) bool { return !slices.ContainsFunc(all, q.matches) }
 	return slices.ContainsFunc(inSource, func(q quantity) bool { return isSpelled(q) && lacks(written, q) }) &&
 		slices.ContainsFunc(written, func(q quantity) bool { return !q.isScale && q.value() > 1 && lacks(inSource, q) })
+}
+
+// matches reports whether two quantities are equal, or would be if one had the other's scale, as the ends of the range
+// "two to three million" do.
+func (q quantity) matches(other quantity) bool {
+	if q.last < 1000 {
+		q, other = other, q
+	}
+	return q.value() == other.value() || q.last >= 1000 && other.last < 1000 && other.value()*q.last == q.value()
 }
 
 // clockTime matches a time of the 12-hour clock. It captures the hour, the minutes, and the a or p.

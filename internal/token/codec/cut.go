@@ -52,6 +52,27 @@ func (c *Codec) Recut(source Source, s Sentence, maxTokens int) []Sentence {
 	return k.sentences
 }
 
+// Divide cuts a sentence into parts that can be translated separately: a short one in two at its punctuation, and
+// a long one at its best breaks until no part has over two thirds of it. It returns nil if there is no such cut.
+func (c *Codec) Divide(source Source, s Sentence) []Sentence {
+	const longWords = 16
+	maxTokens := 2 * len(s.Tokens) / 3
+	if s.end-s.first < longWords {
+		maxTokens = len(s.Tokens) - 1
+		breaks := token.Breaks(source.Line, source.Written[s.first:s.end], source.Spans[s.first:s.end])
+		if len(breaks) < 2 || breaks[bestBreak(breaks)] < token.CommaBreak {
+			return nil
+		}
+	}
+	if parts := c.Recut(source, s, max(maxTokens, 1)); len(parts) > 1 {
+		return parts
+	}
+	return nil
+}
+
+// Fits reports whether the model can read a sentence of so many tokens.
+func (c *Codec) Fits(tokens int) bool { return tokens <= c.maxTokens() }
+
 // SentenceWords splits a line as Cut does, and returns the words of each sentence. Each word is in one sentence.
 func (c *Codec) SentenceWords(line string, paragraph bool) [][]string {
 	source := c.Source(line)

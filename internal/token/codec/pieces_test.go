@@ -272,7 +272,7 @@ func TestSettingsThatSentencePieceCannotFollowAreRefused(t *testing.T) {
 }
 
 func TestAModelReadsThePlainFormOfAMarkThatItLacks(t *testing.T) {
-	file := testenv.Must(os.ReadFile(testenv.Data(t, "../models/opus-mt/en-mg/source.spm")))
+	file := testenv.Must(os.ReadFile(testenv.Models(t, "opus-mt", "en-mg", "source.spm")))
 	c := testenv.Must(New(models.Text{Tokenizer: "moses", SourcePieces: file, TargetPieces: file, MaxTokens: 500}))
 	const line = "I don’t say “no” – or «yes» — to ‘it’."
 	got, want := c.Whole(c.Source(line)), c.Whole(c.Source(`I don't say "no" - or "yes" - to 'it'.`))
