@@ -3,8 +3,8 @@
     python scripts/check_sites.py built SOURCE_HTML TRANSLATED_HTML
     python scripts/check_sites.py jinja SOURCE_TEMPLATES TRANSLATED_TEMPLATES
 
-"built" takes what a generator such as Hugo or MkDocs made of each. Every page must have the same code blocks, the same
-inline code and the same links, and the site no more broken links than before. "jinja" needs the package jinja2. Every
+"built" takes what a generator such as Hugo or MkDocs made of each. Every page must have the same code blocks and links,
+and the site the same inline code and no more broken links than before. "jinja" needs the package jinja2. Every
 template must still compile, with the same statements in the same order and the same expressions.
 It prints each fault and the totals, and exits with 1 if there was a fault.
 """
@@ -80,10 +80,11 @@ def check_built(source: Path, translation: Path, totals: Counter[str]) -> list[s
         totals.update(links=len(old.links))
         if old.code["pre"] != new.code["pre"]:
             faults.append(f"{name}: other code blocks: {set(old.code['pre']) ^ set(new.code['pre'])!r:.300}")
-        if changed := set(old.code["code"]) ^ set(new.code["code"]):
-            faults.append(f"{name}: other inline code: {changed!r:.300}")
         if lost := old.outside_links() - new.outside_links():
             faults.append(f"{name}: lost links: {lost!r:.300}")
+    # Inline code may move to another page of a list that is sorted by title.
+    old_code, new_code = ({code for page in site.values() for code in page.code["code"]} for site in (before, after))
+    faults += [f"the inline code {code!r} is in only one of the sites" for code in sorted(old_code ^ new_code)]
     broken_before, broken_after = broken_links(source, before), broken_links(translation, after)
     totals.update(broken_links_before=len(broken_before), broken_links_after=len(broken_after))
     return faults + [f"{name}: {link} is newly broken" for name, link in sorted(broken_after - broken_before)]

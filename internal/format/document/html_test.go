@@ -17,6 +17,7 @@ var htmlSegmentCases = []struct {
 	{`Click <A HREF=x>the <b>big</b> one</A>.`, []string{`Click ‹<A HREF=x>›the ‹<b>›big‹</b>› one‹</A>›.`}},
 	{"<code>ls <b>-l</b></code> lists", []string{"‹<code>ls <b>-l</b></code>› lists"}},
 	{"<li> <a href=x><i class=icon></i> Home</a> | <a href=y>Help</a>", []string{"Home", "Help"}},
+	{"<label>Name</label> <input> <label>Password</label>", []string{"Name", "Password"}},
 	{"<pre>a</pre><script>b<p>c</script><style>d</style><template><p>e</template><!-- f -->", nil},
 	{"An <svg><title>a</title><path/></svg> icon", []string{"An ‹<svg><title>a</title><path/></svg>› icon"}},
 	{"<p translate=no>a<p>b<ul><li class='x notranslate'>c<ul><li>d</ul>e<li>f", []string{"b", "f"}},

@@ -23,7 +23,7 @@ var markdownSegmentCases = []struct {
 	{"---\nOne\n\n---\n", []string{"One"}},
 	{"> - One\r\n>   line.\r\n> - [x] Two\r\n", []string{"One line.", "Two"}},
 	{"A ***b** c* ~~d~~ `e`", []string{"A ‹*›‹**›b‹**› c‹*› ‹~~›d‹~~› ‹`e`›"}},
-	{"See [a](b 'c')[^1].\n\n[^1]: Note\n", []string{"See ‹[›a‹](b 'c')›‹[^1]›.", "Note"}},
+	{"See [a](b 'c')[^1].\n\n[^1]: Note\n", []string{"See ‹[›a‹](b 'c')›‹[^1]›.", "c", "Note"}},
 	{"[![Build](a)](b) [Docs](c)", []string{"Build", "Docs"}},
 	{"At www.a.org/b_c, <http://d> or \"http://e:1\".",
 		[]string{`At ‹www.a.org/b_c›, ‹<http://d>› or "‹http://e:1›".`}},
@@ -32,6 +32,7 @@ var markdownSegmentCases = []struct {
 	{"Press <kbd>Tab</kbd> <b>now</b>", []string{"Press ‹<kbd>Tab</kbd>› ‹<b>›now‹</b>›"}},
 	{"> <p>One\n> *two*</p>\n\n<div translate=no>\n\nkept\n\n</div>\n\nThree", []string{"One *two*", "Three"}},
 	{"> [!NOTE]\n> Use {{< a_b >}}", []string{"Use ‹{{< a_b >}}›"}},
+	{"Fixes #12 (#3)", []string{"Fixes ‹#12› (‹#3›)"}},
 	{"The <script> tag\n\nNext", []string{"The", "Next"}},
 }
 
@@ -58,6 +59,7 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"a [b] c\n\n[b]: u", "x!①y②(z)", "x\\![y][b]\\(z)\n\n[b]: u"},
 		{"a [b] c\n\n[b]: u", "x ①b②", "x [b]\n\n[b]: u"},
 		{"a [b][^1] c\n\n[b]: u", "①y② x", "[y][b][^1] x\n\n[b]: u"},
+		{"a [b](u) c", "x ①y②: z", "x [y](u): z"},
 		{"[b][]\n\n[b]: u", "y", "[y][b]\n\n[b]: u"},
 		{"[b]: u\na", `"x"`, "[b]: u\n&#34;x\""},
 		{"> a  \n> b", "x① # y", "> x  \n> \\# y"},
@@ -87,7 +89,7 @@ func TestMarkdownKeepsItsTree(t *testing.T) {
 	}
 	inlines := []string{
 		"one ", "two, ", "*a* ", "**b** ", "_c d_ ", "__e *f* g__ ", "***h** i* ", "~~j~~ ", "`k` ", "*`l`* ",
-		"[m *n*](u) ", "[ref] ", "[ref][] ", "[o][ref] ", "![p](u) ", "[`q`](u) ", "r[^1] ", "<http://a.org> ",
+		"[m *n*](u) ", "[ref] ", "[ref][] ", "[o][ref] ", `![p](u "t") `, "[`q`](u) ", "r[^1] ", "<http://a.org> ",
 		"http://b.org/c ", "<b>s</b> ", "<kbd>t</kbd> ", "u <!-- c --> ", "&copy; ", `\* `, `<img alt="v"> w `,
 	}
 	frames := []string{

@@ -64,6 +64,7 @@ func TestTemplatesInHTMLStay(t *testing.T) {
 		"@if (user.age > 1) {\n«adult»\n} @else {\n«child»\n}\n",
 		`«the area» \(\pi r^2 < a\) «or» $$a_b > c$$.`,
 		`{% macro query() %}?next={{ page }}{% endmacro %}`,
+		`<img alt="«a» {{< b title="c" >}} «d»">`,
 		`<{{ tag }} class="a">«text»</{{ tag }}>`,
 	)
 	expectOnly(t, "page.html.j2", `«hello» {{ name }}`)
@@ -101,12 +102,13 @@ var siteMarkdown = []string{
 	`«see» [«next»]({{< relref "next.md" >}}) «and the» [«guide»]({{ site.url }}/a) [«too»]({% link a_b.md %}).`,
 	"«before»\n{{< highlight go >}}\nfunc main() {\n\n\tprint(\"a b\")\n}\n{{< /highlight >}}\n«after»\n",
 	"{% highlight ruby %}\nputs *a*\n{% endhighlight %}\n",
-	"{{% note %}}\n«some» **«text»**\n{{% /note %}}\n{{< figure src=\"a\"\n  alt=\"b c\" >}}\n«more»\n",
+	"{{% note %}}\n«some» **«text»**\n{{% /note %}}\n{{< figure src=\"a\"\n  alt=\"«b c»\" >}}\n«more»\n",
 	"«use» {{< kbd a >}} «or» {% raw %}{{ a_b }} text{% endraw %} «here».",
 	"| «head» |\n|-|\n{% for a in b %}\n| «cell» | «other» |\n| «next» | {{ a | b }} |\n{% endfor %}\n",
 	"«text»\n{: .warning }\n\n[«go»](u){: .button } «now» *«fast»*{ #id }",
 	"`{{ a` «prose» `b }}` «and» `$a` «or» `b$`",
 	"{{< code-toggle >}}\nplain words\n{{< /code >}}\n«after»\n{{< run >}}\n$ make all\n{{< /run >}}\n",
+	`«see» [«this»](u "«a title»") {% include note.html title="«mind»" type="a b" %}`,
 	// Mathematics.
 	`«the area is» $A = \pi r^2$, «or» $a_b*c*d$ «and» \(x_i\).`,
 	"«then»\n$$\n\\text{area} = a\n- b\n$$\n«holds»\n\n\\begin{align}\nfoo &= bar\n\\end{align}\n",
@@ -215,7 +217,10 @@ func TestWhatMayBeCodeIsKeptAndCounted(t *testing.T) {
 func TestNoTranslationChangesTheSyntaxOfASite(t *testing.T) {
 	syntax := regexp.MustCompile(
 		`\{\{[^{}\x60]*\}\}|\{%[^{}]*%\}|\[\[[a-z].*?\]\]|(?m:^ *(?::::|!!!|\?\?\?\+|=== "|/// ))`)
-	found := func(file string) []string { return slices.Sorted(slices.Values(syntax.FindAllString(file, -1))) }
+	texts := regexp.MustCompile(`(?:alt|title)="[^"]*"`)
+	found := func(file string) []string {
+		return slices.Sorted(slices.Values(syntax.FindAllString(texts.ReplaceAllString(file, ""), -1)))
+	}
 	for _, file := range siteMarkdown {
 		file = strings.NewReplacer("«", "", "»", "").Replace(file)
 		d := mustParse(t, "a.md", file)

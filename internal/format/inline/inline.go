@@ -21,7 +21,7 @@ const (
 	Word      Role = iota // part of the sentence, as inline code is
 	Silent                // not shown to a reader, like a comment; a segment never starts or ends with it
 	Break                 // a line break
-	Link                  // a link; several with no words between them are a menu, not a sentence
+	Link                  // a link or label; several with no words between them are a menu, not a sentence
 	Emphasis              // Markdown emphasis, whose delimiters depend on the characters next to them
 	Address               // a bare URL or e-mail address, which would absorb adjacent characters
 	Unmovable             // a mark that forces all the marks of its segment to keep their order

@@ -134,6 +134,9 @@ func (p Patched) slice(start, end int) string {
 		if patch.End > end {
 			break
 		}
+		if patch.Start < start {
+			continue // it lies inside the last patch, as a shortcode's caption may lie in an attribute
+		}
 		out.WriteString(p.Text[start:patch.Start])
 		out.WriteString(patch.Text)
 		start = patch.End

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"nmtx/internal/format/markup"
 )
 
 var (
@@ -129,4 +131,22 @@ func joinBodies(text string, tags Tags) Tags {
 		joined = append(joined, tag)
 	}
 	return joined
+}
+
+var (
+	takesArguments = regexp.MustCompile(`^(?:\{\{[<%]|\{%-?\s*include\s)[^{}]*[>%]\}\}?$`)
+	textArgument   = regexp.MustCompile(`\s(?:title|caption|alt|summary|description)="([^"\\<&\x60]+)"`)
+)
+
+// TextArguments returns the arguments of shortcodes and includes that people read, such as the caption of a figure.
+func (t Tags) TextArguments(page string) []markup.Span {
+	var arguments []markup.Span
+	for _, tag := range t {
+		if text := page[tag.Start:tag.End]; takesArguments.MatchString(text) {
+			for _, match := range textArgument.FindAllStringSubmatchIndex(text, -1) {
+				arguments = append(arguments, markup.Span{Start: tag.Start + match[2], End: tag.Start + match[3]})
+			}
+		}
+	}
+	return arguments
 }

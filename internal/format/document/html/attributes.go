@@ -24,7 +24,8 @@ func attributeValue(attributes []xmltree.Attribute, name string) (string, bool) 
 // inline tag shows the translator the source's bytes, and gets the translated value when it is written.
 type attributeRun struct {
 	*inline.Run
-	quote string
+	quote      string // what encloses the value; empty if it has no quotes
+	isArgument bool   // it belongs to a template tag, which decodes no entities
 }
 
 var (
@@ -64,9 +65,21 @@ func (r *Reader) addAttributes(element string, attributes []xmltree.Attribute) {
 			r.Omissions = append(r.Omissions, r.Src.Omit(a.Start, "the attribute needs quotes around its value"))
 		default:
 			for _, run := range runs {
-				r.attributes = append(r.attributes, attributeRun{run, a.Quote})
+				r.attributes = append(r.attributes, attributeRun{Run: run, quote: a.Quote})
 			}
 		}
+	}
+}
+
+// AddTitle makes runs of Text[start:end], which is the title of a Markdown link between the given quotes.
+func (r *Reader) AddTitle(start, end int, quote string) {
+	if top := r.Elements.top(); top.noTranslate || top.literal {
+		return
+	}
+	var value inline.Collector
+	r.addTemplated(&value, start, end, entity)
+	for _, run := range value.TakeRuns() {
+		r.attributes = append(r.attributes, attributeRun{Run: run, quote: quote})
 	}
 }
 
@@ -95,8 +108,16 @@ func (r *Reader) keepOptionValue(attributes []xmltree.Attribute, tagEnd int) boo
 	return false
 }
 
-// AttributeRuns returns the runs of the attribute values to translate.
+// AttributeRuns returns the runs of the attribute values and the arguments of shortcodes to translate.
+// It is called once, when all the text has been read.
 func (r *Reader) AttributeRuns() []*inline.Run {
+	for _, argument := range r.Tags.TextArguments(r.Src.Text) {
+		var value inline.Collector
+		value.AddWords(r.Src.Text, argument.Start, argument.End)
+		for _, run := range value.TakeRuns() {
+			r.attributes = append(r.attributes, attributeRun{Run: run, quote: `"`, isArgument: true})
+		}
+	}
 	var runs []*inline.Run
 	for _, a := range r.attributes {
 		runs = append(runs, a.Run)
@@ -104,11 +125,15 @@ func (r *Reader) AttributeRuns() []*inline.Run {
 	return runs
 }
 
-// In Markdown, a bar would end a table's cell even inside a tag, and goldmark reads no tag that has U+FFFD.
+// In Markdown, a bar would end a table's cell even inside a tag, a backslash would escape the quote after a
+// link's title, and goldmark reads no tag that has U+FFFD.
 var (
-	doubleQuotedEscaper = strings.NewReplacer(`"`, "&quot;", "|", "&#124;", "\ufffd", "&#65533;")
-	singleQuotedEscaper = strings.NewReplacer("'", "&#39;", "|", "&#124;", "\ufffd", "&#65533;")
+	doubleQuotedEscaper = strings.NewReplacer(`"`, "&quot;", "|", "&#124;", `\`, "&#92;", "\ufffd", "&#65533;")
+	singleQuotedEscaper = strings.NewReplacer("'", "&#39;", "|", "&#124;", `\`, "&#92;", "\ufffd", "&#65533;")
 )
+
+// argumentEscaper replaces what would end an argument or its tag. Generators have no escapes for these in common.
+var argumentEscaper = strings.NewReplacer(`"`, "”", `\`, "⧵", "{", "(", "}", ")", "|", "¦")
 
 // AttributePatches returns the edits that translate attributes, and those that set the language and keep the
 // values of options.
@@ -122,7 +147,12 @@ func (r *Reader) AttributePatches(translations []parse.Translation) []parse.Edit
 		if a.quote == "'" {
 			escaper = singleQuotedEscaper
 		}
-		layout := a.LayOut(translations).Escape(Escaper.Replace).Escape(escaper.Replace)
+		layout := a.LayOut(translations)
+		if a.isArgument {
+			layout.Escape(argumentEscaper.Replace)
+		} else {
+			layout.Escape(Escaper.Replace).Escape(escaper.Replace)
+		}
 		value := inline.Patched{Text: r.Src.Text}.Write(a.Start, a.End, []inline.Placed{{Run: a.Run, Layout: layout}})
 		if a.quote == "" {
 			value = `"` + value + `"`

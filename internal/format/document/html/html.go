@@ -186,7 +186,7 @@ func (r *Reader) startTag(name string, start, end int, selfClosing bool) {
 	case isIcon(name, attributes):
 		element.literal = true
 		element.pair = r.Open(start, end, inline.Silent)
-	case name == "a" || r.JSX && unicode.IsUpper(rune(r.Text[start+1])):
+	case name == "a" || name == "label" || r.JSX && unicode.IsUpper(rune(r.Text[start+1])):
 		element.pair = r.Open(start, end, inline.Link)
 	default:
 		element.pair = r.Open(start, end, inline.Word)

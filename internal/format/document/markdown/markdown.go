@@ -182,6 +182,7 @@ var (
 	escapePattern = regexp.MustCompile(`\\[[:punct:]]|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]*);`)
 	// hiddenCode matches a fence, or a template tag that backticks hid from findTags.
 	hiddenCode    = regexp.MustCompile("\n[ \t]*(?:```|~~~)|\\{[{%]")
+	linkTitle     = regexp.MustCompile(`^\]\([^\s<>]+\s+("[^"\\\n]+"|'[^'\\\n]+')\s*\)$`)
 	tableRow      = regexp.MustCompile(`(?m)^[ \t]*\|`)
 	sentenceStart = regexp.MustCompile(`^\s*\p{Lu}\pL*,?(?: \pL+,?){4}`)
 )
@@ -272,6 +273,10 @@ func (f *file) readInlines(block *leafBlock, marks []syntaxMark) error {
 			pair := open[len(open)-1]
 			open = open[:len(open)-1]
 			f.Close(pair, mark.start, mark.end)
+			if title := linkTitle.FindStringSubmatchIndex(f.Text[mark.start:ownEnd]); title != nil {
+				start, end := mark.start+title[2], mark.start+title[3]
+				f.AddTitle(start+1, end-1, f.Text[start:start+1])
+			}
 			if mark.needsLabel && pair.Kind != markup.Standalone {
 				text := f.Text
 				if len(f.Tags.Within(pair.InnerStart, mark.start)) > 0 {

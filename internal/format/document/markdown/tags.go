@@ -98,6 +98,7 @@ var extensions = []template.Rule{
 	{First: ":", Kind: template.Word, Length: template.Matching(`:[\w+-]+:` + attributeList)},
 	{First: "^", Kind: template.Suffix, Length: after(wordBreaks, template.Matching(`\^[A-Za-z\d-]+[ \t\r]*(?m:$)`))},
 	{First: "[", Kind: template.Suffix, Length: after("]", template.Matching(`\[\^[^\s\[\]]+\]`))},
+	{First: "#", Kind: template.Word, Length: after(wordBreaks, template.Matching(`#\d+\b`))}, // an issue
 	{First: "+", Kind: template.Word, Length: after(wordBreaks, template.Matching(`\+\+[\w"-]+(?:\+[\w"-]+)*\+\+`))},
 	{First: "%", Kind: template.Display, Length: after(wordBreaks, template.Matching(`%%(?:[^%\x00]|%[^%])+%%`))},
 	{First: "![", Kind: template.Display, Length: unlessBefore(`^[(\[]`, template.Matching(`!?\[\[[^\[\]\n]+\]\]`))},

@@ -292,7 +292,7 @@ func (w *writer) escapeText(i int) string {
 	case w.startsLine(i) && blockStart.MatchString(text):
 		forced = len(strings.TrimRight(blockStart.FindString(text), " \t")) - 1
 	case w.startsLine(i) && w.block.afterDefinition && strings.Contains(`"'(`, text[:1]),
-		strings.HasSuffix(w.before(i), "]") && strings.Contains("(:", text[:1]),
+		strings.HasSuffix(w.before(i), "]") && (text[0] == '(' || text[0] == ':' && w.Texts[0] == ""),
 		strings.HasSuffix(w.before(i), "[") && strings.Contains("^!", text[:1]):
 		forced = 0
 	}
