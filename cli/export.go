@@ -14,7 +14,7 @@ import (
 const defaultModel = "model.onnx"
 
 func exportCommand() *ucli.Command {
-	o := exportcmd.Options{Run: "run"}
+	o := exportcmd.Options{Run: "run", BeforeWriting: saveBeforeExit}
 	return &ucli.Command{
 		Name:      "export",
 		Usage:     "write a run's best model as one ONNX file",
@@ -23,8 +23,9 @@ func exportCommand() *ucli.Command {
 tokenizer's settings. It is written only if its scores on ONNX Runtime match the trainer's.
 
    nmtx export model.onnx
-   nmtx export fast.onnx --run small --int8 --shortlist
-   nmtx export fast.onnx --run base --int8 --shortlist --src general.en --tgt general.fr`,
+   nmtx export exact.onnx --int8=false --shortlist=false
+   nmtx export fast.onnx --run small --shortlist
+   nmtx export fast.onnx --run base --shortlist --src general.en --tgt general.fr`,
 		Flags: exportFlags(&o),
 		Action: func(c *ucli.Context) error {
 			if c.NArg() > 1 {
@@ -44,13 +45,24 @@ tokenizer's settings. It is written only if its scores on ONNX Runtime match the
 	}
 }
 
+// choiceFlag is a boolean flag that leaves *dst nil unless it is given.
+func choiceFlag(name string, dst **bool, defaultText, usage string) ucli.Flag {
+	set := func(_ *ucli.Context, on bool) error {
+		*dst = &on
+		return nil
+	}
+	return &ucli.BoolFlag{Name: name, Usage: usage, DefaultText: defaultText, Action: set}
+}
+
 func exportFlags(o *exportcmd.Options) []ucli.Flag {
 	const pairs = "Corpus for the shortlist, if not the run's"
 	sizes := fmt.Sprintf("%d, or %d for a Transformer", shortlist.DefaultSize, shortlist.SequenceSize)
 	return append([]ucli.Flag{
 		textFlag("", "run", &o.Run, "`FOLDER` that nmtx train or nmtx import made"),
-		boolFlag("", "int8", &o.Int8, "store and multiply in 8 bits: smaller, and faster on a CPU"),
-		boolFlag("", "shortlist", &o.Shortlist, "score only each sentence's likely target words"),
+		choiceFlag("int8", &o.Int8, "true, but not for --split",
+			"store and multiply in 8 bits: smaller and faster; --int8=false keeps float32"),
+		choiceFlag("shortlist", &o.Shortlist, "true if the model came with one",
+			"score only each sentence's likely target words"),
 		sizeFlag("", "shortlist-size", &o.ShortlistSize, sizes,
 			"shortlist the `N` commonest words, and a few more for each source word"),
 		textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),

@@ -6,102 +6,147 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// kvCache keeps the keys and the values that a Transformer's decoder attends to. The search has one kind,
-// and the graphs of Split another.
-type kvCache interface {
-	// attendToPast is CausalAttention for the latest tokens.
-	attendToPast(qkv string, cols int, a graph.Attention) string
-	// sourceKeyValues returns the keys and the values in kv, their mask, and the grid that puts the decoder's rows
-	// with their sentences.
-	sourceKeyValues(kv *value, a graph.Attention) (m keyValues, mask string, grid *headGrid)
-	// noteLinks takes the weights of a CrossAttention, [sentences, heads, slots, places], in case it gives links.
-	noteLinks(weights string, a graph.Attention)
+// attend returns softmax(scale·queries·keys + bias)·values, and those weights. queries is [batch, heads, n, size],
+// keys [batch, heads, size, m], and values [batch, heads, m, size].
+func (e *emitter) attend(queries, keys, values, bias string, scale float32) (context, weights string) {
+	scores := e.Op("MatMul", queries, keys)
+	if scale != 1 {
+		scores = e.Op("Mul", scores, e.Float(scale))
+	}
+	weights = e.Op("Softmax", e.Op("Add", scores, bias))
+	return e.Op("MatMul", weights, values), weights
 }
 
-// distanceRows returns the bias for each of the offsets from a query to a key, and then a row that hides a key:
-// [offsets + 1, heads].
-func (e *emitter) distanceRows(d graph.DistanceBias, offsets []int, causal bool) string {
+// transposeKeys swaps the last two axes. Before a product, ONNX Runtime reads the keys in place instead.
+func transposeKeys(b *onnx.Builder, keys string) string { return b.Transpose(keys, 0, 1, 3, 2) }
+
+// distanceTable stores the bias of each offset from a query to a key, as [offsets, heads]. The offsets rise from
+// −Farthest to Farthest or, if the attention is causal, fall from 0 to −Farthest. It returns "" if there is no bias.
+func (e *emitter) distanceTable(d graph.DistanceBias, causal bool) string {
+	key := paramKey{e.Outermost().Graph, d.Table}
+	if d.Table == nil || e.vectors[key] != "" {
+		return e.vectors[key]
+	}
+	first, direction, offsets := -d.Farthest, 1, 2*d.Farthest+1
+	if causal {
+		first, direction, offsets = 0, -1, d.Farthest+1
+	}
 	var rows []float32
-	for _, offset := range offsets {
-		rows = append(rows, kernel.Row(d.Table.General, d.Bucket(offset, causal))...)
+	for i := range offsets {
+		rows = append(rows, kernel.Row(d.Table.General, d.Bucket(first+direction*i, causal))...)
 	}
-	for range d.Table.Cols {
-		rows = append(rows, impossible)
-	}
-	return e.Weights(d.Table.Name, onnx.NewTensor(rows, len(offsets)+1, d.Table.Cols))
+	e.vectors[key] = e.Weights(d.Table.Name, onnx.NewTensor(rows, offsets, d.Table.Cols))
+	return e.vectors[key]
 }
 
-// biasKey names what is added to the scores of all the layers of a stack.
-type biasKey struct {
-	distances graph.DistanceBias
-	causal    bool
-}
-
-// sourceBias returns what SelfAttention adds to its scores.
+// sourceBias returns what SelfAttention adds to its scores: the mask, and the bias of each distance.
 func (e *emitter) sourceBias(d graph.DistanceBias) string {
+	l := e.source
 	if d.Table == nil {
-		return e.source.mask
+		return l.mask
 	}
-	key := biasKey{d, false}
-	if e.biases[key] == "" {
-		var offsets []int
-		for offset := -d.Farthest; offset <= d.Farthest; offset++ {
-			offsets = append(offsets, offset)
-		}
-		positions := e.Count(e.source.grid.places)
+	if l.biases[d.Table] == "" {
+		positions := e.Count(l.grid.places)
 		offset := e.Op("Sub", positions, e.Unsqueeze(positions, 1)) // [queries, keys]
 		row := e.Op("Min", e.Op("Max", e.Op("Add", offset, e.Int(d.Farthest)), e.Int(0)), e.Int(2*d.Farthest))
-		byHead := e.Transpose(e.Op("Gather", e.distanceRows(d, offsets, false), row), 2, 0, 1)
-		e.biases[key] = e.Op("Add", byHead, e.source.mask)
+		byHead := e.Transpose(e.Op("Gather", e.distanceTable(d, false), row), 2, 0, 1)
+		l.biases[d.Table] = e.Op("Add", byHead, l.mask)
 	}
-	return e.biases[key]
-}
-
-// maskedAge is the least age that marks a key which a query must not see.
-const maskedAge = 1 << 20
-
-// pastBias returns what CausalAttention adds to its scores. ages is [sentences, queries, keys], and says how many
-// steps ago each key was made.
-func (e *emitter) pastBias(d graph.DistanceBias, ages string) string {
-	key := biasKey{d, true}
-	if e.biases[key] != "" {
-		return e.biases[key]
-	}
-	visible := e.Op("Less", ages, e.Int(maskedAge))
-	if d.Table == nil {
-		e.biases[key] = e.Unsqueeze(e.Op("Where", visible, e.Float(0), e.Float(impossible)), 1)
-		return e.biases[key]
-	}
-	offsets := make([]int, d.Farthest+1)
-	for age := range offsets {
-		offsets[age] = -age
-	}
-	row := e.Op("Where", visible, e.Op("Min", ages, e.Int(d.Farthest)), e.Int(len(offsets)))
-	e.biases[key] = e.Transpose(e.Op("Gather", e.distanceRows(d, offsets, true), row), 0, 3, 1, 2)
-	return e.biases[key]
+	return l.biases[d.Table]
 }
 
 func (e *emitter) SelfAttention(qkv graph.Value, a graph.Attention) graph.Value {
-	x := e.values[qkv]
-	parts := e.source.grid.spread(e.floats(x), x.cols, a.Heads, 3)
-	m := floatKeyValues(e.Builder, parts[1], parts[2])
-	weights := e.Op("Softmax", e.Op("Add", e.scores(parts[0], m, a), e.sourceBias(a.Distances)))
-	context := e.source.grid.gather(e.mix(weights, m), x.cols/3, a.Heads)
-	return e.add(value{name: context, cols: x.cols / 3, scope: sourceRows})
+	cols, grid := e.values[qkv].cols/3, e.source.grid
+	return e.add(e.operation(nil, cols, func(x []string) string {
+		bias := e.sourceBias(a.Distances)
+		inputs := []string{x[0], e.source.framedLengths, e.distanceTable(a.Distances, false)}
+		return e.call("SelfAttention", attrs{"heads": a.Heads, "scale": a.Scale}, inputs, func() []string {
+			parts := grid.spreadHeads(e.Builder, x[0], 3*cols, a.Heads, 3)
+			context, _ := e.attend(parts[0], transposeKeys(e.Builder, parts[1]), parts[2], bias, a.Scale)
+			return []string{grid.gatherHeads(e.Builder, context, cols, a.Heads)}
+		})[0]
+	}, e.values[qkv]))
 }
 
+// halfPrecision returns the attribute that lets a fused operator cache keys and values in float16.
+func (e *emitter) halfPrecision() int {
+	if e.int8 {
+		return 1
+	}
+	return 0
+}
+
+// CausalAttention keeps a KV cache of [rows, heads, entries, size]. Standard operators cannot change a tensor in
+// place, so they copy it in each step. The fused operator keeps its own cache in place, and carries only a token of it.
 func (e *emitter) CausalAttention(qkv graph.Value, a graph.Attention) graph.Value {
-	x := e.values[qkv]
-	context := e.cache.attendToPast(e.floats(x), x.cols, a)
-	return e.add(value{name: context, cols: x.cols / 3, scope: targetRows})
+	cols := e.values[qkv].cols / 3
+	size := cols / a.Heads
+	return e.add(e.operation(nil, cols, func(x []string) string {
+		l, distances := e.decoder.layout(), e.distanceTable(a.Distances, true)
+		keys, values := e.decoder.carry(a.Heads, timeAxis, size), e.decoder.carry(a.Heads, timeAxis, size)
+		inputs := []string{x[0], keys.Now, values.Now, l.parentRow, l.step, distances}
+		settings := attrs{"heads": a.Heads, "scale": a.Scale, "half": e.halfPrecision()}
+		out := e.call("CausalAttention", settings, inputs, func() []string {
+			latest := e.Node("Split", attrs{"axis": 1}, 3, e.Reshape(x[0], 0, 3*a.Heads, 1, size))
+			allKeys := e.Join(2, e.ofParents(keys.Now), latest[1])
+			allValues := e.Join(2, e.ofParents(values.Now), latest[2])
+			entries := e.Size(allKeys, 2)
+			age := e.Op("Sub", e.Op("Sub", entries, e.Int(1)), e.Count(entries)) // in steps
+			// The search's cache starts with an entry that holds no token.
+			bias := e.Op("Where", e.Op("Greater", age, l.step), e.Float(impossible), e.Float(0))
+			if distances != "" {
+				byAge := e.Op("Gather", distances, e.Op("Min", age, e.Int(a.Distances.Farthest)))
+				bias = e.Op("Add", e.Unsqueeze(e.Transpose(byAge, 1, 0), 1), bias)
+			}
+			context, _ := e.attend(latest[0], transposeKeys(e.Builder, allKeys), allValues, bias, a.Scale)
+			return []string{e.Reshape(context, 0, cols), allKeys, allValues}
+		})
+		keys.Next, values.Next = out[1], out[2]
+		return out[0]
+	}, e.values[qkv]))
 }
 
-// CrossAttention keeps one copy of the keys and the values for all the hypotheses of a sentence.
+// sourceCache holds one copy of the source's keys and values for all the hypotheses of a sentence.
+type sourceCache struct {
+	keys   string // [sentences, heads, size, places]
+	values string // [sentences, heads, places, size]
+	mask   string // [sentences, 1, 1, places]
+}
+
 func (e *emitter) CrossAttention(query, kv graph.Value, a graph.Attention) graph.Value {
-	x := e.values[query]
-	m, mask, grid := e.cache.sourceKeyValues(e.values[kv], a)
-	queries := grid.spread(e.floats(x), x.cols, a.Heads, 1)[0]
-	weights := e.Op("Softmax", e.Op("Add", e.scores(queries, m, a), mask))
-	e.cache.noteLinks(weights, a)
-	return e.like(x, grid.gather(e.mix(weights, m), x.cols, a.Heads))
+	return e.attendToSource(e.values[query], e.values[kv], a, false)
+}
+
+func (e *emitter) DotAttention(query, memory, _ graph.Value) graph.Value {
+	return e.attendToSource(e.values[query], e.values[memory], graph.Attention{Heads: 1, Scale: 1, Links: true}, true)
+}
+
+// attendToSource writes the fused operation CrossAttention. kv and shared are as for decoderState.sourceCache.
+func (e *emitter) attendToSource(query, kv *value, a graph.Attention, shared bool) graph.Value {
+	kv.uses++
+	return e.add(e.operation(nil, query.cols, func(x []string) string {
+		l, cache := e.decoder.layout(), e.decoder.sourceCache(kv, a.Heads, shared)
+		inputs := []string{x[0], cache.keys, cache.values, l.sentenceOfRow}
+		settings := attrs{"heads": a.Heads, "scale": a.Scale, "link_heads": a.LinkHeads}
+		out := e.call("CrossAttention", settings, inputs, func() []string {
+			queries := l.slots.spreadHeads(e.Builder, x[0], query.cols, a.Heads, 1)[0]
+			context, weights := e.attend(queries, cache.keys, cache.values, cache.mask, a.Scale)
+			context = l.slots.gatherHeads(e.Builder, context, query.cols, a.Heads)
+			if !a.Links && !a.ReadLinks {
+				return []string{context}
+			}
+			if a.LinkHeads > 0 {
+				weights = e.Op("Slice", weights, e.Ints(0), e.Ints(a.LinkHeads), e.Ints(1))
+			}
+			sum := e.With("ReduceSum", attrs{"keepdims": 0}, weights, e.Ints(1))
+			return []string{context, l.slots.gather(e.Builder, sum)}
+		})
+		if a.Links {
+			e.links = out[1]
+		}
+		if a.ReadLinks {
+			e.readLinks = out[1]
+		}
+		return out[0]
+	}, query))
 }

@@ -10,48 +10,89 @@ type attrs = onnx.Attributes
 // impossible stands for the logarithm of zero, since not every provider computes with infinities.
 const impossible = -1e9
 
-// emitter implements graph.Ops by adding ONNX nodes. The sequences of a BiLSTM are [length, sentences, cols],
-// and every other value is [rows, cols].
+// emitter implements graph.Ops by writing ONNX nodes. Every value is [rows, cols], with no padding.
+//
+// An operation only records its operands. Its nodes are written when its result is needed, by which time the
+// emitter knows all the uses of each operand, and can fuse a chain of operations into one function.
 type emitter struct {
-	// Builder is the graph being written, and once is the graph that runs once for a batch.
-	// They differ inside the search loop.
+	// Builder is the graph or the function being written, and once is the graph that runs once for a batch.
 	*onnx.Builder
 	once *onnx.Builder
 	int8 bool
-	// standard keeps to the operators of the ONNX standard.
+	// standard keeps to the operators of the ONNX standard, with no functions.
 	standard bool
 	values   []*value
-	tables   map[tableKey]storedTable
 
+	vectors map[paramKey]string
+	tables  map[paramKey]storedTable
+	// equalized is nil unless the columns of the output layer's weight are rescaled.
+	equalized *equalization
+
+	source  *sourceLayout
 	decoder decoderState
-	// linkWeights names the attention weights that give the word links: [sentences, slots, length].
-	linkWeights string
-
-	// source and cache are nil unless the network is a models.SequenceNetwork.
-	source *sourceLayout
-	cache  kvCache
-	biases map[biasKey]string
-	// outliers is nil unless the file is in int8 and the output layer's input has outlier channels.
-	outliers *splitting
-	// zeroPoints holds, for each scope, a vector with the zero point of each row.
-	zeroPoints [targetRows + 1]string
+	// links and readLinks are the attention weights, [rows, source places], that graph.Attention marks so.
+	links, readLinks string
 }
 
 func newEmitter(name string, int8 bool) *emitter {
 	b := onnx.NewBuilder(name)
-	return &emitter{Builder: b, once: b, int8: int8, tables: map[tableKey]storedTable{}, biases: map[biasKey]string{}}
+	return &emitter{Builder: b, once: b, int8: int8, vectors: map[paramKey]string{}, tables: map[paramKey]storedTable{}}
 }
 
 // decoderState is what the operations of a decoder step need from whoever runs the steps:
 // the beam search, or the caller of the graphs of Split.
 type decoderState interface {
-	// position returns the number of the current step, from 0, as a scalar.
-	position() string
-	// spread turns [rows, cols] into [sentences, slots, cols], and gather does the reverse.
-	spread(rows string) string
-	gather(slots string) string
-	// recur keeps a state of [rows, cols] that starts as zeros. It returns what update makes of the previous state.
-	recur(cols int, update func(previous string) string) string
+	layout() *stepLayout
+	// carry declares a float state that starts as zeros. dims are its sizes after the rows, with timeAxis for one
+	// that grows by an entry in each step. The operation reads Now through stepLayout.parentRow, and sets Next.
+	carry(dims ...int) *onnx.Carried
+	// sourceCache returns what the decoder attends to of kv, which has a row for each source token. kv holds the
+	// keys and the values side by side or, if shared is set, vectors that serve as both.
+	sourceCache(kv *value, heads int, shared bool) sourceCache
+}
+
+// timeAxis is a size for decoderState.carry.
+const timeAxis = -1
+
+// stepLayout describes the rows of a decoder step, of which there is one for each live hypothesis.
+type stepLayout struct {
+	step          string // a scalar, from 0
+	sentenceOfRow string // [rows]
+	// parentRow is [rows]: the row of the previous step that each continues. "": the states are in order already.
+	parentRow string
+	// slots arranges the rows as [sentences, slots].
+	slots *headGrid
+}
+
+// ofParents returns the part of a carried state that belongs to each row.
+func (e *emitter) ofParents(state string) string {
+	if parent := e.decoder.layout().parentRow; parent != "" {
+		return e.Op("Gather", state, parent)
+	}
+	return state
+}
+
+// call writes a fused operation: a call of a function whose nodes body writes. On the CPU, the operator of that kind
+// in package fused takes its place, and reads only the given attributes and inputs. Whatever else the body reads
+// must have been written before, or be written outside the function, as to e.once.
+func (e *emitter) call(kind string, a attrs, inputs []string, body func() []string) []string {
+	if e.standard {
+		return body()
+	}
+	outer := e.Builder
+	defer func() { e.Builder = outer }()
+	return outer.Call(kind, a, inputs, func(function *onnx.Builder) []string {
+		e.Builder = function
+		return body()
+	})
+}
+
+// callIfInt8 is call for an operation that reads weights, whose operator exists only in int8.
+func (e *emitter) callIfInt8(kind string, a attrs, inputs []string, body func() []string) []string {
+	if !e.int8 {
+		return body()
+	}
+	return e.call(kind, a, inputs, body)
 }
 
 // scope says what the rows of a value are.
@@ -64,106 +105,71 @@ const (
 	targetRows
 )
 
-// value is what a graph.Value stands for: a tensor, or the operands of one that has not been computed yet.
+// value is what a graph.Value stands for.
 type value struct {
+	// name is that of the tensor, once write has been called.
 	name  string
+	write func() string
 	cols  int
 	scope scope
-	// bounded says that all elements lie between -1 and 1, so that int8 can use a fixed scale.
-	bounded bool
 
-	// parts are values that lie side by side.
-	parts []*value
-	// If index is set, the value's rows are those rows of distinct, which may have fewer.
-	distinct *value
-	index    string
-	pending  *pending
-	// quantized caches the result of quantizeRows.
-	quantized *rowBytes
+	// op describes an operation that may be fused with others: it is one of the types named …Op, or nil.
+	op   any
+	args []*value
+	// uses counts the operations that have this value among their args.
+	uses int
 }
 
-func (e *emitter) add(v value) graph.Value {
-	e.values = append(e.values, &v)
+func (e *emitter) add(v *value) graph.Value {
+	e.values = append(e.values, v)
 	return graph.Value(len(e.values) - 1)
 }
 
-// like adds a tensor with the rows and the columns of x.
-func (e *emitter) like(x *value, name string) graph.Value {
-	return e.add(value{name: name, cols: x.cols, scope: x.scope})
+// operation returns the result of op, whose rows are those of its first operand. Unless it is fused with others,
+// write computes it from the tensors of the operands.
+func (e *emitter) operation(op any, cols int, write func(args []string) string, args ...*value) *value {
+	for _, arg := range args {
+		arg.uses++
+	}
+	return &value{op: op, args: args, cols: cols, scope: args[0].scope, write: func() string {
+		var tensors []string
+		for _, arg := range args {
+			tensors = append(tensors, e.tensor(arg))
+		}
+		return write(tensors)
+	}}
 }
 
-// boundedLike is like for a tensor whose elements lie between -1 and 1.
-func (e *emitter) boundedLike(x *value, name string, cols int) graph.Value {
-	return e.add(value{name: name, cols: cols, scope: x.scope, bounded: true})
-}
-
-// heldBy returns a value of the decoder that has v's columns and bounds, and is held by another tensor.
-func (v *value) heldBy(name string) *value {
-	return &value{name: name, cols: v.cols, scope: targetRows, bounded: v.bounded}
-}
-
-// repeated returns the rows of distinct that index lists, without gathering them yet.
-func (e *emitter) repeated(distinct *value, index string) graph.Value {
-	v := distinct.heldBy("")
-	v.distinct, v.index = distinct, index
-	return e.add(*v)
-}
-
-// enter directs new nodes to the graph in which x is computed, until leave is called.
-func (e *emitter) enter(x *value) (leave func()) {
+// tensor returns the name of a value's tensor, and first writes the nodes that compute it if that is still to do.
+func (e *emitter) tensor(v *value) string {
+	if v.name != "" {
+		return v.name
+	}
 	current := e.Builder
-	if x.scope == sourceRows {
+	defer func() { e.Builder = current }()
+	if v.scope == sourceRows {
 		e.Builder = e.once
 	}
-	return func() { e.Builder = current }
-}
-
-// tensor returns the name of a value as one float tensor.
-func (e *emitter) tensor(x graph.Value) string { return e.floats(e.values[x]) }
-
-func (e *emitter) floats(v *value) string {
-	defer e.enter(v)()
-	switch {
-	case v.name != "":
-	case v.pending != nil:
-		v.name = e.settle(v.pending)
-	case v.index != "":
-		v.name = e.Op("Gather", e.floats(v.distinct), v.index)
-	default:
-		var names []string
-		for _, part := range v.parts {
-			names = append(names, e.floats(part))
-		}
-		v.name = e.Join(-1, names...)
+	if layer, ok := matchSublayer(v); ok {
+		v.name = e.writeSublayer(layer)
+	} else if lookup, ok := matchEmbedding(v); ok {
+		v.name = e.writeEmbedding(lookup)
+	} else {
+		v.name = v.write()
 	}
 	return v.name
 }
 
-// leaves returns the parts of a value, or the value itself if it has none.
-func (v *value) leaves() []*value {
-	if v.parts != nil {
-		return v.parts
-	}
-	return []*value{v}
-}
+// chain walks from a value back through the operations that can be fused with it: those whose results
+// nothing else needs.
+type chain struct{ root, at *value }
 
-// joined returns the value that has the parts side by side.
-func joined(parts []*value) *value {
-	if len(parts) == 1 {
-		return parts[0]
+// take steps back to operand number arg if the chain is at an operation of type Op, and returns that operation.
+func take[Op any](c *chain, arg int) (op Op, ok bool) {
+	op, ok = c.at.op.(Op)
+	if !ok || c.at != c.root && (c.at.uses > 1 || c.at.name != "") {
+		return *new(Op), false
 	}
-	v := &value{parts: parts, scope: parts[0].scope, bounded: true}
-	for _, part := range parts {
-		v.cols += part.cols
-		v.bounded = v.bounded && part.bounded
-	}
-	return v
-}
-
-// vector stores a parameter of one row. It returns "" for nil.
-func (e *emitter) vector(p *graph.Param) string {
-	if p == nil {
-		return ""
-	}
-	return e.Weights(p.Name, onnx.NewTensor(p.Data, len(p.Data)))
+	c.at = c.at.args[arg]
+	return op, true
 }

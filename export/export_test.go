@@ -57,7 +57,9 @@ func readWithOnnxGo(t *testing.T, file []byte) *readBack {
 
 func TestOnnxGoReadsTheEncoderAndTheDecoderStep(t *testing.T) {
 	model := testenv.Model(1, 8, 2, 10)
-	parts := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", Encode(model, Options{})))).Parts()
+	whole := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", Encode(model, Options{}))))
+	whole.Graph = testenv.Must(whole.StandardGraph(false))
+	parts := whole.Parts()
 	encoder, step := Split(model, false)
 	alone := func(g *onnx.Graph) []byte { return (&onnx.Model{Graph: g}).Encode() }
 	for i, files := range [][2][]byte{{encoder, step}, {alone(parts[0]), alone(parts[1])}} {
@@ -66,8 +68,8 @@ func TestOnnxGoReadsTheEncoderAndTheDecoderStep(t *testing.T) {
 			t.Errorf("operators: %v and %v", encoder.operators, step.operators)
 		}
 		for _, p := range model.Network.Params() {
-			// The encoder's LSTMs are in ONNX's layout, and the search cuts and extends some weights for speed.
-			changedForSearch := []string{"decoder.0.weight", "decoder.1.weight", "output.weight"}
+			// The encoder's LSTMs are stored by their inputs, and the search cuts some weights for speed.
+			changedForSearch := []string{"decoder.0.weight", "decoder.1.weight"}
 			rearranged := strings.Contains(p.Name, "ward") || i == 1 && slices.Contains(changedForSearch, p.Name)
 			got := append(encoder.weights[p.Name], step.weights[p.Name]...)
 			if p.Rows > 1 && !rearranged && !slices.Equal(got, p.Data) {

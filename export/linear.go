@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"math"
 
 	"nmtx/graph"
@@ -11,35 +10,40 @@ import (
 
 // Linear multiplies the parts of x that have repeated rows before it repeats them.
 func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
-	defer e.enter(e.values[x])()
-	result := value{cols: layer.Weight.Rows, scope: e.values[x].scope}
-	bias := e.vector(layer.Bias)
+	var sum graph.Value
 	firstColumn := 0
-	for parts := e.values[x].leaves(); len(parts) > 0; {
+	for parts := e.values[x].parts(); len(parts) > 0; {
 		// Adjacent parts whose rows are repeated alike share a product.
-		index := parts[0].index
+		_, index := parts[0].distinctRows()
 		var alike []*value
-		for len(parts) > 0 && parts[0].index == index {
-			alike = append(alike, cmp.Or(parts[0].distinct, parts[0]))
-			parts = parts[1:]
+		for ; len(parts) > 0; parts = parts[1:] {
+			distinct, ownIndex := parts[0].distinctRows()
+			if ownIndex != index {
+				break
+			}
+			alike = append(alike, distinct)
 		}
-		input := joined(alike)
-		term := e.product(input, columns(layer.Weight, firstColumn, input.cols), bias)
-		if index != "" {
-			term = &pending{raw: e.Op("Gather", e.settle(term), index)}
+		input := e.concat(alike)
+		part := graph.Dense{Weight: columns(layer.Weight, firstColumn, input.cols)}
+		if firstColumn == 0 {
+			part.Bias = layer.Bias
 		}
-		if result.pending != nil {
-			term = &pending{raw: e.Op("Add", e.settle(result.pending), e.settle(term))}
+		// matchSublayer always matches this operation, so it needs no write of its own.
+		term := e.add(e.gather(e.operation(linearOp{part}, layer.Weight.Rows, nil, input), index))
+		if firstColumn > 0 {
+			term = e.Add(sum, term)
 		}
-		result.pending = term
+		sum = term
 		firstColumn += input.cols
-		bias = "" // only the first term has it
 	}
-	return e.add(result)
+	return sum
 }
 
-// columns copies some columns of p.
+// columns returns some columns of p, under its name.
 func columns(p *graph.Param, first, cols int) *graph.Param {
+	if cols == p.Cols {
+		return p
+	}
 	part := &graph.Param{Name: p.Name, General: kernel.NewMatrix(p.Rows, cols)}
 	for i := range p.Rows {
 		copy(kernel.Row(part.General, i), kernel.Row(p.General, i)[first:])
@@ -47,121 +51,159 @@ func columns(p *graph.Param, first, cols int) *graph.Param {
 	return part
 }
 
-// packable returns a stored matrix in a form that ONNX Runtime packs for products once, as it loads the file. It does
-// not do so for a tensor from two graphs further out; but it computes a Reshape of one then, and packs the result.
-func (e *emitter) packable(stored string) string {
-	if e.Builder == e.Outermost() || e.source == nil {
-		return stored
-	}
-	return e.Reshape(stored, 0, -1)
+// sublayer is post(residual + f(pre(input))). f is the SSRU, a dense layer and then the activation, or two dense
+// layers with the activation between them. The norms, the residual and the activation may each be absent.
+type sublayer struct {
+	input, residual *value
+	pre, post       graph.Norm
+	layers          []graph.Dense // none for the SSRU
+	activation      graph.Activation
 }
 
-// product returns x·weightᵀ, plus bias unless that is "".
-func (e *emitter) product(x *value, weight *graph.Param, bias string) *pending {
+// matchSublayer finds the longest sublayer whose result is v.
+func matchSublayer(v *value) (s sublayer, ok bool) {
+	c := &chain{root: v, at: v}
+	post, _ := take[normalizeOp](c, 0)
+	s.post = post.Norm
+	sum := c.at
+	if _, ok := take[addOp](c, 1); ok {
+		s.residual = sum.args[0]
+		if _, ok := take[ssruOp](c, 0); ok {
+			s.input = c.at
+			return s, true
+		}
+	}
+	activation, isActivated := take[activateOp](c, 0)
+	last, ok := take[linearOp](c, 0)
+	if !ok {
+		return sublayer{}, false
+	}
+	s.layers = []graph.Dense{last.Dense}
+	if ahead := *c; !isActivated {
+		between, isActivated := take[activateOp](&ahead, 0)
+		if first, ok := take[linearOp](&ahead, 0); ok && isActivated && first.Weight.Cols == v.cols {
+			*c, activation, s.layers = ahead, between, []graph.Dense{first.Dense, last.Dense}
+		}
+	}
+	s.input, s.activation = c.at, activation.Activation
+	// A norm of the residual stream belongs to the layers that read it. Any other ends the sublayer before it.
+	if pre, ok := s.input.op.(normalizeOp); ok && s.input.args[0].uses > 1 {
+		s.input, s.pre = s.input.args[0], pre.Norm
+	}
+	return s, true
+}
+
+// writeSublayer writes the fused operation Linear, FeedForward or SSRU.
+func (e *emitter) writeSublayer(s sublayer) string {
+	var residual string
+	if s.residual != nil {
+		residual = e.tensor(s.residual)
+	}
+	x := e.tensor(s.input)
+	if s.layers == nil {
+		return e.writeSSRU(x, s.input.cols/2, residual, s.post)
+	}
+	inputs := []string{x, residual}
+	var weights []storedWeight
+	for i, layer := range s.layers {
+		weights = append(weights, e.weight(layer.Weight.Name, layer.Weight.General))
+		inputs = append(inputs, weights[i].data, weights[i].scales, e.vector(layer.Bias))
+	}
+	inputs = append(inputs, e.vector(s.pre.Gain), e.vector(s.pre.Bias), e.vector(s.post.Gain), e.vector(s.post.Bias))
+	a := attrs{"pre_norm": normKind(s.pre), "post_norm": normKind(s.post)}
+	a["epsilon"] = max(s.pre.Epsilon, s.post.Epsilon)
+	if s.activation != "" {
+		a["activation"] = string(s.activation)
+	}
+	kind := []string{"Linear", "FeedForward"}[len(s.layers)-1]
+	return e.callIfInt8(kind, a, inputs, func() []string {
+		y := e.normalize(x, s.pre)
+		for i, layer := range s.layers {
+			y = e.dense(y, weights[i], e.vector(layer.Bias))
+			if i == 0 {
+				y = e.activate(y, s.activation)
+			}
+		}
+		return []string{e.addAndNormalize(residual, e.settle(y), s.post)}
+	})[0]
+}
+
+// addAndNormalize ends a sublayer. residual may be "".
+func (e *emitter) addAndNormalize(residual, x string, norm graph.Norm) string {
+	if residual != "" {
+		x = e.Op("Add", residual, x)
+	}
+	return e.settle(e.normalize(x, norm))
+}
+
+// dense returns x·wᵀ, plus bias unless that is "".
+func (e *emitter) dense(x deferred, w storedWeight, bias string) deferred {
 	if !e.int8 {
-		stored := e.Weights(weight.Name, onnx.NewTensor(weight.Data, weight.Rows, weight.Cols))
-		return &pending{raw: e.With("Gemm", attrs{"transB": 1}, e.floats(x), e.packable(stored), bias)}
+		return deferred{raw: e.With("Gemm", attrs{"transB": 1}, e.settle(x), w.data, bias)}
 	}
-	q := quantizePairs(weight.General, weight.Rows, nil)
-	integers := e.packable(e.Weights(weight.Name, q.transposed()))
-	return e.integerProduct(e.quantizeRows(x), integers, e.Weights(weight.Name+".scale", q.scaleTensor()), bias, true)
+	q := e.quantizeRows(x)
+	y := deferred{raw: e.integerProduct(q, w.transposed(e.Builder), w.scales, ""), rowScales: q.scales}
+	if bias == "" {
+		return y
+	}
+	return deferred{raw: e.Op("Add", e.settle(y), bias)}
 }
 
-// integerProduct is rawProduct with the scales of x's rows. Unless exactBias is set, they may multiply the bias too.
-func (e *emitter) integerProduct(x *rowBytes, integers, scales, bias string, exactBias bool) *pending {
-	if bias == "" || x.scales == "" || !exactBias {
-		return &pending{raw: e.rawProduct(x, integers, scales, bias), rowScales: x.scales}
-	}
-	return &pending{raw: e.Op("Add", e.Op("Mul", e.rawProduct(x, integers, scales, ""), x.scales), bias)}
-}
-
-// pending is a value whose ReLU and row scales are deferred, since quantizing applies them at no extra cost.
-type pending struct {
-	raw string // [rows, cols]
-	// rowScales is [rows, 1] and positive, and multiplies raw. Empty: nothing does.
-	rowScales string
-	// rectify replaces what is negative by zero.
-	rectify bool
-}
-
-// asPending returns any value in that form.
-func (e *emitter) asPending(v *value) *pending {
-	if v.pending != nil {
-		return v.pending
-	}
-	return &pending{raw: e.floats(v)}
+// deferred is a matrix whose ReLU and row scales are still to be applied, since quantizing applies them
+// at no extra cost.
+type deferred struct {
+	raw       string // [rows, cols]
+	rowScales string // [rows, 1] and positive; "" stands for ones
+	relu      bool
 }
 
 // settle applies the deferred ReLU and row scales.
-func (e *emitter) settle(p *pending) string {
-	x := p.raw
-	if p.rectify {
-		x = e.Op("Relu", x)
+func (e *emitter) settle(x deferred) string {
+	if x.relu {
+		x.raw = e.Op("Relu", x.raw)
 	}
-	if p.rowScales != "" {
-		x = e.Op("Mul", x, p.rowScales)
+	if x.rowScales != "" {
+		x.raw = e.Op("Mul", x.raw, x.rowScales)
 	}
-	return x
+	return x.raw
 }
 
-// rowBytes is a matrix that stands for (bytes − zero) · step · scales.
-type rowBytes struct {
-	bytes  string // [rows, cols]
-	zero   string // a scalar
-	step   float32
-	scales string // [rows, 1]; "" stands for ones
+// quantizedRows is a matrix that stands for (bytes − zero) · scales.
+type quantizedRows struct {
+	bytes  string // [rows, cols] in uint8
+	zero   string // a scalar; "" stands for 0
+	scales string // [rows, 1]
 }
 
-// leastMagnitude keeps the step of a row of zeros positive.
-const leastMagnitude = 1e-10
-
-// quantizeRows returns v in bytes. Unless v is bounded, each row gets a scale of its own: one scale for the whole
-// tensor would make a line's translation depend on its batch. A rectified row uses all 256 values,
-// and the saturation at zero is its ReLU.
-func (e *emitter) quantizeRows(v *value) *rowBytes {
-	if v.quantized != nil {
-		return v.quantized
-	}
-	if v.bounded {
-		step, zero := unitGrid(e.Builder, true)
-		v.quantized = &rowBytes{bytes: e.Op("QuantizeLinear", e.floats(v), step, zero), zero: zero, step: 1.0 / levels}
-		return v.quantized
-	}
-	p := e.asPending(v)
-	magnitudes := p.raw
-	var zero uint8
-	steps := float32(math.MaxUint8)
-	if !p.rectify {
-		magnitudes = e.Op("Abs", p.raw)
-		zero = zeroPoint
-		steps = levels
+// quantizeRows gives each row a scale of its own, since one scale for the whole tensor would make a line's
+// translation depend on its batch. After a ReLU a row uses all 256 values, and the saturation at 0 is that ReLU.
+func (e *emitter) quantizeRows(x deferred) (q quantizedRows) {
+	const zeroPoint, leastMagnitude = 128, 1e-10 // the latter keeps the step of a row of zeros positive
+	magnitudes, steps := x.raw, float32(math.MaxUint8)
+	if !x.relu {
+		magnitudes, steps = e.Op("Abs", x.raw), math.MaxInt8
+		q.zero = e.Constant(onnx.NewTensor([]uint8{zeroPoint}))
 	}
 	largest := e.With("ReduceMax", attrs{"axes": []int{1}}, magnitudes)
-	step := e.Op("Mul", e.Op("Max", largest, e.Float(leastMagnitude)), e.Float(1/steps))
-	q := &rowBytes{zero: e.Constant(onnx.NewTensor([]uint8{zero})), step: 1, scales: step}
-	var zeros string // left out, they are 0
-	if zero != 0 {
-		if e.zeroPoints[v.scope] == "" || e.source == nil { // without a source layout, products share rows
-			e.zeroPoints[v.scope] = e.Op("Expand", q.zero, e.Size(p.raw, 0))
-		}
-		zeros = e.zeroPoints[v.scope]
+	q.scales = e.Op("Mul", e.Op("Max", largest, e.Float(leastMagnitude)), e.Float(1/steps))
+	scales, zeros := e.Flat(q.scales), ""
+	if q.zero != "" {
+		zeros = e.Fill(q.zero, scales)
 	}
-	q.bytes = e.With("QuantizeLinear", attrs{"axis": 0}, p.raw, e.Flat(step), zeros)
-	if p.rowScales != "" {
-		q.scales = e.Op("Mul", step, p.rowScales)
+	q.bytes = e.With("QuantizeLinear", attrs{"axis": 0}, x.raw, scales, zeros)
+	if x.rowScales != "" {
+		q.scales = e.Op("Mul", q.scales, x.rowScales)
 	}
-	v.quantized = q
 	return q
 }
 
-// rawProduct multiplies by integer weights, [cols, outputs], with a scale for each output, and adds bias unless
+// integerProduct multiplies by int8 weights, [cols, outputs], that have a scale for each output, and adds bias unless
 // that is "". The result still lacks the scales of x's rows.
-func (e *emitter) rawProduct(x *rowBytes, integers, scales, bias string) string {
+func (e *emitter) integerProduct(x quantizedRows, weights, scales, bias string) string {
 	if !e.standard {
-		return e.MicrosoftOp("MatMulIntegerToFloat", nil, x.bytes, integers, e.Float(x.step), scales, x.zero, "", bias)
+		return e.MicrosoftOp("MatMulIntegerToFloat", nil, x.bytes, weights, e.Float(1), scales, x.zero, "", bias)
 	}
-	scales = e.Op("Mul", scales, e.Float(x.step))
-	product := e.Op("Mul", e.Cast(e.Op("MatMulInteger", x.bytes, integers, x.zero), onnx.Float), scales)
+	product := e.Op("Mul", e.Cast(e.Op("MatMulInteger", x.bytes, weights, x.zero), onnx.Float), scales)
 	if bias != "" {
 		product = e.Op("Add", product, bias)
 	}

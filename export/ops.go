@@ -5,98 +5,148 @@ import (
 	"slices"
 
 	"nmtx/graph"
-	"nmtx/internal/onnx"
 )
 
-func (e *emitter) Concat(a, b graph.Value) graph.Value {
-	return e.add(*joined(slices.Concat(e.values[a].leaves(), e.values[b].leaves())))
+// The operations that the emitter fuses, as value.op has them.
+type (
+	addOp struct{}
+	// concatOp has as its operands all the parts, none of which is a concatenation.
+	concatOp struct{}
+	// gatherOp takes the rows of its operand that index lists, some of them several times.
+	gatherOp    struct{ index string }
+	scaleOp     struct{ factor float32 }
+	activateOp  struct{ graph.Activation }
+	normalizeOp struct{ graph.Norm }
+	linearOp    struct{ graph.Dense }
+	embedOp     struct{ table *graph.Param }
+	sinusoidsOp struct{ frequencies []float64 }
+	ssruOp      struct{}
+)
+
+// tanh is an activation that graph has as an operation of its own.
+const tanh graph.Activation = "tanh"
+
+// elementwise adds an operation whose result has the shape of its first operand.
+func (e *emitter) elementwise(op any, write func(args []string) string, args ...graph.Value) graph.Value {
+	var operands []*value
+	for _, arg := range args {
+		operands = append(operands, e.values[arg])
+	}
+	return e.add(e.operation(op, operands[0].cols, write, operands...))
 }
 
 func (e *emitter) Add(a, b graph.Value) graph.Value {
-	return e.like(e.values[a], e.Op("Add", e.tensor(a), e.tensor(b)))
+	return e.elementwise(addOp{}, func(x []string) string { return e.Op("Add", x...) }, a, b)
 }
 
-func (e *emitter) Tanh(x graph.Value) graph.Value {
-	return e.boundedLike(e.values[x], e.Op("Tanh", e.tensor(x)), e.values[x].cols)
+func (e *emitter) Mul(a, b graph.Value) graph.Value {
+	return e.elementwise(nil, func(x []string) string { return e.Op("Mul", x...) }, a, b)
+}
+
+func (e *emitter) Scale(x graph.Value, factor float32) graph.Value {
+	return e.elementwise(scaleOp{factor}, func(x []string) string { return e.Op("Mul", x[0], e.Float(factor)) }, x)
+}
+
+func (e *emitter) ZerosLike(x graph.Value) graph.Value {
+	return e.elementwise(nil, func(x []string) string { return e.Fill(e.Float(0), x[0]) }, x)
 }
 
 func (e *emitter) Dropout(x graph.Value) graph.Value { return x }
 
-func (e *emitter) ZerosLike(x graph.Value) graph.Value {
-	return e.boundedLike(e.values[x], e.Fill(e.Float(0), e.tensor(x)), e.values[x].cols)
-}
-
-func (e *emitter) Mul(a, b graph.Value) graph.Value {
-	return e.like(e.values[a], e.Op("Mul", e.tensor(a), e.tensor(b)))
-}
-
-func (e *emitter) Scale(x graph.Value, factor float32) graph.Value {
-	v := e.values[x]
-	if v.pending == nil || v.pending.rowScales == "" || factor <= 0 {
-		return e.like(v, e.Op("Mul", e.floats(v), e.Float(factor)))
-	}
-	scaled := *v.pending
-	scaled.rowScales = e.Op("Mul", scaled.rowScales, e.Float(factor))
-	return e.add(value{pending: &scaled, cols: v.cols, scope: v.scope})
-}
+func (e *emitter) Tanh(x graph.Value) graph.Value { return e.Activate(x, tanh) }
 
 func (e *emitter) Activate(x graph.Value, f graph.Activation) graph.Value {
-	v := e.values[x]
-	if f == graph.ReLU {
-		rectified := *e.asPending(v)
-		rectified.rectify = true
-		return e.add(value{pending: &rectified, cols: v.cols, scope: v.scope})
+	write := func(x []string) string { return e.settle(e.activate(deferred{raw: x[0]}, f)) }
+	return e.elementwise(activateOp{f}, write, x)
+}
+
+// activate applies f, or nothing if f is "".
+func (e *emitter) activate(x deferred, f graph.Activation) deferred {
+	if f == "" || f == graph.ReLU {
+		x.relu = f == graph.ReLU
+		return x
 	}
-	input := e.floats(v)
+	input := e.settle(x)
 	argument := input
-	if f == graph.GELU {
+	switch f {
+	case tanh:
+		return deferred{raw: e.Op("Tanh", input)}
+	case graph.GELU:
 		// (1 + tanh(z)) / 2 is sigmoid(2z).
 		factor := float32(2 * math.Sqrt(2/math.Pi))
 		square := e.Op("Mul", input, input)
 		argument = e.Op("Mul", input, e.Op("Add", e.Op("Mul", square, e.Float(0.044715*factor)), e.Float(factor)))
 	}
-	return e.like(v, e.Op("Mul", input, e.Op("Sigmoid", argument)))
+	return deferred{raw: e.Op("Mul", input, e.Op("Sigmoid", argument))}
 }
 
 func (e *emitter) Normalize(x graph.Value, norm graph.Norm) graph.Value {
-	v := e.values[x]
-	input := e.floats(v)
-	gain := e.vector(norm.Gain)
-	if norm.Bias != nil {
-		bias := e.vector(norm.Bias)
-		return e.like(v, e.With("LayerNormalization", attrs{"epsilon": norm.Epsilon}, input, gain, bias))
+	return e.elementwise(normalizeOp{norm}, func(x []string) string { return e.settle(e.normalize(x[0], norm)) }, x)
+}
+
+// normalize applies a norm, or nothing if the norm has no gain.
+func (e *emitter) normalize(x string, norm graph.Norm) deferred {
+	gain, bias := e.vector(norm.Gain), e.vector(norm.Bias)
+	switch {
+	case gain == "":
+		return deferred{raw: x}
+	case bias != "":
+		return deferred{raw: e.With("LayerNormalization", attrs{"epsilon": norm.Epsilon}, x, gain, bias)}
 	}
 	// ReduceSumSquare would be shorter, but ONNX Runtime has no vector loop for it.
-	meanSquare := e.With("ReduceMean", attrs{"axes": []int{1}}, e.Op("Mul", input, input))
+	meanSquare := e.With("ReduceMean", attrs{"axes": []int{1}}, e.Op("Mul", x, x))
 	inverse := e.Op("Div", e.Float(1), e.Op("Sqrt", e.Op("Add", meanSquare, e.Float(norm.Epsilon))))
-	scaled := &pending{raw: e.Op("Mul", input, gain), rowScales: inverse}
-	return e.add(value{pending: scaled, cols: v.cols, scope: v.scope})
+	return deferred{raw: e.Op("Mul", x, gain), rowScales: inverse}
 }
 
-func (e *emitter) AddPositions(x graph.Value) graph.Value {
-	frequencies := make([]float64, e.values[x].cols/2)
-	for i := range frequencies {
-		frequencies[i] = graph.Frequency(i, e.values[x].cols)
+// normKind returns the attribute that tells a fused operator the kind of a norm: 0 for none, 1 for RMS
+// normalization and 2 for layer normalization.
+func normKind(norm graph.Norm) int {
+	switch {
+	case norm.Gain == nil:
+		return 0
+	case norm.Bias == nil:
+		return 1
 	}
-	return e.AddSinusoids(x, frequencies)
+	return 2
 }
 
-// AddSinusoids computes the sinusoids in the graph, so that no table limits the length of a sentence.
-func (e *emitter) AddSinusoids(x graph.Value, exact []float64) graph.Value {
-	v := e.values[x]
-	var frequencies []float32
-	for _, frequency := range exact {
-		frequencies = append(frequencies, float32(frequency))
+func (e *emitter) Concat(a, b graph.Value) graph.Value {
+	return e.add(e.concat(slices.Concat(e.values[a].parts(), e.values[b].parts())))
+}
+
+func (e *emitter) concat(parts []*value) *value {
+	if len(parts) == 1 {
+		return parts[0]
 	}
-	sinusoids := func(positions string) string {
-		column := e.Cast(e.Reshape(positions, -1, 1), onnx.Float)
-		angles := e.Op("Mul", column, e.Weights("frequencies", onnx.NewTensor(frequencies, len(frequencies))))
-		return e.Join(1, e.Op("Sin", angles), e.Op("Cos", angles))
+	cols := 0
+	for _, part := range parts {
+		cols += part.cols
 	}
-	if v.scope == targetRows {
-		return e.like(v, e.Op("Add", e.floats(v), sinusoids(e.decoder.position())))
+	return e.operation(concatOp{}, cols, func(x []string) string { return e.Join(1, x...) }, parts...)
+}
+
+// parts returns the values that lie side by side in v.
+func (v *value) parts() []*value {
+	if _, ok := v.op.(concatOp); ok {
+		return v.args
 	}
-	grid := e.source.grid
-	ofRow := e.Op("Gather", sinusoids(e.Count(grid.places)), e.Op("Mod", grid.placeOfRow, grid.places))
-	return e.like(v, e.Op("Add", e.floats(v), ofRow))
+	return []*value{v}
+}
+
+// gather returns the rows of distinct that index lists. With no index it returns distinct.
+func (e *emitter) gather(distinct *value, index string) *value {
+	if index == "" {
+		return distinct
+	}
+	write := func(x []string) string { return e.Op("Gather", x[0], index) }
+	return e.operation(gatherOp{index}, distinct.cols, write, distinct)
+}
+
+// distinctRows undoes gather, so that an operation on rows can run before they are repeated.
+func (v *value) distinctRows() (distinct *value, index string) {
+	if op, ok := v.op.(gatherOp); ok {
+		return v.args[0], op.index
+	}
+	return v, ""
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"slices"
 	"strconv"
 
 	"nmtx/graph"
@@ -10,148 +11,145 @@ import (
 	"nmtx/models/vocab"
 )
 
-// The pruning margins that a file recommends, as log-probabilities. Dropping the hypotheses that have fallen
-// further behind spares the decoder their rows.
-const (
-	sequenceMargin      = 1.2
-	recurrentInt8Margin = 2
-)
-
-// search writes the beam search as a Loop whose body is one step of any models.Network.
+// search writes the beam search as a Loop whose body is one step of any models.Network. It implements decoderState.
 type search struct {
 	*emitter
-	// loops holds the Loop over the steps, after any Loop around it.
-	loops []*onnx.Loop
-	step  string // a scalar, from 0
-	now   beam   // as the step begins
+	loop *onnx.Loop
+	stepLayout
+	now beam // as the step begins
 
 	// These are computed once for a batch.
 	width     string // [1]
 	margin    string // a scalar
 	banUnk    string // a scalar: 1 rules out <unk>
 	sentences string // [sentences, 1]: 0, 1, ...
-	lengths   string // [sentences, 1]: the source tokens of each sentence
 	limits    string // [sentences, 1]: the most steps
 	prefix    string // [sentences, prefix steps]
 }
 
-// writeSearch writes the whole graph: the encoder, the beam search and the final ranking.
+// writeSearch writes the whole graph: the encoder, the beam search and the final ranking. list may be nil.
 func writeSearch(e *emitter, t *models.Translator, list *Shortlist) {
-	s := &search{emitter: e}
+	s := &search{emitter: e, loop: e.NewLoop(modelfile.StepGraph)}
+	e.decoder = s
 	encoded, firstState := e.encode(t)
-	output := outputLayer{Dense: t.Network.Output(), list: list}
-	s.addInputs(e.tensor(encoded.Lengths), output.choices())
+	s.addInputs(t, list)
+	output := s.newOutputLayer(t.Network.Output(), list)
+
 	first := s.firstBeam()
+	var carried []*onnx.Carried
+	for i, tensor := range first.tensors() {
+		carried = append(carried, s.loop.Carry(tensor.hint, *tensor.name, tensor.kind, tensor.dims...))
+		*s.now.tensors()[i].name = carried[i].Now
+	}
+	e.Builder = s.loop.Body
+	s.beginStep()
+	next, anyLive := s.advance(output.nextTokens(s.decode(t.Network, encoded, firstState)))
 
-	var cache *rounds
-	if e.source == nil {
-		s.loops = []*onnx.Loop{e.NewLoop(modelfile.StepGraph)}
-		e.decoder = s
-	} else {
-		cache = newRounds(s)
-		e.decoder = cache
-	}
-	steps := s.loops[len(s.loops)-1]
-	carried := s.carryBeam(first)
-	e.Builder, s.step = steps.Body, steps.Iteration
-	if cache != nil {
-		cache.begin(first, carried)
-	}
-
-	hidden := s.decode(t.Network, encoded, firstState)
-	if cache != nil {
-		cache.refineLinks()
-	}
-	next, anyLive := s.advance(output.nextTokens(s, hidden))
+	var last beam
 	for i, tensor := range next.tensors() {
-		carried[i].inner().Next = *tensor.name
-	}
-
-	limit := s.once.With("ReduceMax", attrs{"keepdims": 0}, s.limits)
-	if cache == nil {
-		steps.Close(limit, anyLive)
-	} else {
-		cache.end(next, anyLive, carried, limit)
+		carried[i].Next = *tensor.name
+		*last.tensors()[i].name = carried[i].Last
 	}
 	e.Builder = e.once
-	s.rank(beamOf(carried, func(c loopState) string { return c[0].Last }))
+	s.loop.Close(s.With("ReduceMax", attrs{"keepdims": 0}, s.limits), anyLive)
+	s.rank(last)
 }
 
-// addInputs adds the inputs that steer the search. lengths is [sentences], and the output layer scores
-// at least the given number of choices.
-func (s *search) addInputs(lengths string, choices int) {
-	s.lengths = s.Unsqueeze(lengths, 1)
+// addInputs adds the inputs that steer the search.
+func (s *search) addInputs(t *models.Translator, list *Shortlist) {
+	lengths := s.source.lengths
 	s.sentences = s.Unsqueeze(s.Count(s.Size(lengths, 0)), 1)
-
+	widest := t.Target.Size()
+	if list != nil {
+		widest = len(list.Common)
+	}
 	// A caller that gives only the width gets a margin that prunes nothing.
 	const noMargin = 2e9
 	settings := s.Join(0, s.Input(modelfile.Beam, onnx.Int64, "beam_settings"), s.Ints(noMargin))
-	s.width = s.Op("Min", s.Op("Gather", settings, s.Ints(0)), s.Ints(choices))
+	s.width = s.Op("Min", s.Op("Gather", settings, s.Ints(0)), s.Ints(widest))
 	s.margin = s.Op("Div", s.Cast(s.Op("Gather", settings, s.Int(1)), onnx.Float), s.Float(modelfile.MarginUnits))
 	s.banUnk = s.Op("Squeeze", s.Input(modelfile.BanUnknown, onnx.Int64, "1"))
 
 	s.prefix = s.Input(modelfile.Prefix, onnx.Int64, "sentences", "prefix_steps")
 	factor := models.LengthFactor
-	if s.source != nil {
+	if _, ok := t.Network.(models.SequenceNetwork); ok {
 		factor = models.SequenceLengthFactor
 	}
-	limits := s.Op("Add", s.Op("Mul", s.lengths, s.Int(factor)), s.Int(models.LengthSlack))
-	s.limits = s.Op("Max", limits, s.Unsqueeze(s.countTokens(s.prefix), 1))
+	limits := s.Op("Add", s.Op("Mul", lengths, s.Int(factor)), s.Int(models.LengthSlack))
+	s.limits = s.Op("Max", limits, s.countTokens(s.prefix))
 }
 
-// loopState is a tensor that is carried through each of search.loops.
-type loopState []*onnx.Carried
+func (s *search) beginStep() {
+	live := s.Flat(s.Op("Greater", s.now.rowOfSlot, s.Int(noRow)))
+	s.stepLayout = stepLayout{
+		step: s.loop.Iteration, sentenceOfRow: s.now.sentenceOfRow, parentRow: s.now.parentRow,
+		slots: newHeadGrid(s.Builder, s.Op("Max", s.now.rowOfSlot, s.Int(0)), s.Flat(s.Op("NonZero", live))),
+	}
+}
 
-func (c loopState) inner() *onnx.Carried { return c[len(c)-1] }
-
-// carry declares a tensor that starts as first and that each step passes to the next.
-func (s *search) carry(hint, first string, kind onnx.Type, dims ...string) (state loopState) {
-	for i, loop := range s.loops {
-		state = append(state, loop.Carry(hint, first, kind, dims...))
-		first = state[i].Now
-		if i > 0 {
-			state[i-1].Next = state[i].Last
+// decode writes one step of the network, and returns the input of the output layer: [rows, cols].
+func (s *search) decode(network models.Network, encoded models.Memory, firstState []graph.Value) string {
+	tokens := &value{name: s.now.tokens, scope: targetRows}
+	var carried []*onnx.Carried
+	var state []graph.Value
+	if len(firstState) > 0 {
+		// A network that has a state multiplies it, and the embedding, before it mixes them. So the hypotheses
+		// that share their parent or their last token share those products too.
+		distinctTokens, tokenOfRow := s.Distinct(s.now.tokens)
+		tokens = s.gather(&value{name: distinctTokens, scope: targetRows}, tokenOfRow)
+		parents, parentOfRow := s.Distinct(s.parentRow)
+		for i, v := range firstState {
+			first := s.values[v]
+			carried = append(carried, s.loop.Carry("state", s.tensor(first), onnx.Float, "", strconv.Itoa(first.cols)))
+			ofParents := &value{name: s.Op("Gather", carried[i].Now, parents), cols: first.cols, scope: targetRows}
+			state = append(state, s.add(s.gather(ofParents, parentOfRow)))
 		}
 	}
-	return state
-}
-
-// decode writes one step of the network, and returns the input of the output layer.
-// Hypotheses that share their last token or their parent share the products of those too.
-func (s *search) decode(network models.Network, encoded models.Memory, firstState []graph.Value) *value {
-	tokens := s.add(value{name: s.now.tokens, scope: targetRows})
-	if len(firstState) == 0 {
-		return s.values[network.Step(s.emitter, tokens, encoded, nil)]
-	}
-	distinct, tokenOfRow := s.Distinct(s.now.tokens)
-	tokens = s.repeated(&value{name: distinct, scope: targetRows}, tokenOfRow)
-	parents, parentOfRow := s.Distinct(s.now.parentRow)
-	var carried []loopState
-	var state []graph.Value
-	for i, v := range firstState {
-		first := s.values[v]
-		carried = append(carried, s.carry("state", s.floats(first), onnx.Float, "", strconv.Itoa(first.cols)))
-		ofParents := s.Op("Gather", carried[i].inner().Now, parents)
-		state = append(state, s.repeated(first.heldBy(ofParents), parentOfRow))
-	}
-	hidden := network.Step(s.emitter, tokens, encoded, state)
+	hidden := s.tensor(s.values[network.Step(s.emitter, s.add(tokens), encoded, state)])
 	for i, v := range state {
-		carried[i].inner().Next = s.tensor(v)
+		carried[i].Next = s.tensor(s.values[v])
 	}
-	return s.values[hidden]
+	return hidden
 }
 
-func (s *search) position() string { return s.step }
+func (s *search) layout() *stepLayout { return &s.stepLayout }
 
-func (s *search) spread(rows string) string { return s.Op("Gather", rows, s.now.rowOfSlot) }
+// carry starts a time axis with one entry, since not every provider takes an empty tensor.
+func (s *search) carry(dims ...int) *onnx.Carried {
+	b, firstDims := s.once, slices.Clone(dims)
+	if i := slices.Index(dims, timeAxis); i >= 0 {
+		firstDims[i] = 1
+	}
+	zeros := b.Op("Expand", b.Float(0), b.Join(0, b.Size(s.sentences, 0), b.Ints(firstDims...)))
+	return s.loop.Carry("state", zeros, onnx.Float, stateDims("", "", dims)...)
+}
 
-func (s *search) gather(slots string) string { return s.Op("Gather", s.Rows(slots), s.now.slotOfRow) }
+// stateDims spells the sizes of decoderState.carry, with the given names for the rows and the time axis.
+func stateDims(rows, time string, dims []int) []string {
+	names := []string{rows}
+	for _, size := range dims {
+		names = append(names, strconv.Itoa(size))
+		if size == timeAxis {
+			names[len(names)-1] = time
+		}
+	}
+	return names
+}
 
-func (s *search) recur(cols int, update func(previous string) string) string {
-	zeros := s.once.Op("Expand", s.once.Float(0), s.once.Join(0, s.once.Size(s.lengths, 0), s.once.Ints(cols)))
-	state := s.carry("state", zeros, onnx.Float, "", strconv.Itoa(cols)).inner()
-	state.Next = update(s.Op("Gather", state.Now, s.now.parentRow))
-	return state.Next
+// sourceCache writes the fused operation SourceCache, before the loop.
+func (s *search) sourceCache(kv *value, heads int, shared bool) sourceCache {
+	x, step := s.tensor(kv), s.Builder
+	s.Builder = s.once
+	defer func() { s.Builder = step }()
+	settings, parts := attrs{"heads": heads, "half": s.halfPrecision(), "shared": 0}, 2
+	if shared {
+		settings["shared"], parts = 1, 1
+	}
+	out := s.call("SourceCache", settings, []string{x, s.source.framedLengths}, func() []string {
+		grids := s.source.grid.spreadHeads(s.Builder, x, kv.cols, heads, parts)
+		return []string{transposeKeys(s.Builder, grids[0]), grids[parts-1]}
+	})
+	return sourceCache{keys: out[0], values: out[1], mask: s.source.mask}
 }
 
 // rank orders each sentence's hypotheses by their log-probability per token, </s> included.

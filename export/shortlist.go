@@ -1,6 +1,9 @@
 package export
 
 import (
+	"math"
+	"slices"
+
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 )
@@ -9,90 +12,109 @@ import (
 // in one product for all rows, and each sentence's own tokens in a product for that sentence.
 type sentenceLists struct {
 	*search
-	common        string // [commonColumns], padded with vocab.Pad
-	commonColumns int
+	// common is storedCommon in int64, padded with vocab.Pad to commonColumns.
+	storedCommon, common string
+	commonColumns        int
 	// columnOfToken is [target tokens]: the index in common, or commonColumns for a token that is not there.
 	columnOfToken string
-	own           string // [sentences, listed], ascending, and then vocab.Pad
+	// own is [sentences, listed]: ascending ids, and then vocab.Pad. At least laneMultiple are padding, which keeps
+	// the others out of the last, partial vector of a sum, where the rest of the batch would decide their order.
+	own string
 }
 
-func (s *search) newSentenceLists(list *Shortlist, targetTokens, commonColumns int) *sentenceLists {
-	b := s.once
-	l := &sentenceLists{search: s, commonColumns: commonColumns}
-	common := b.Cast(b.Weights("shortlist.common", onnx.NewTensor(list.Common, len(list.Common))), onnx.Int64)
-	l.common = b.Op("Pad", common, b.Ints(0, commonColumns-len(list.Common)))
-	// The spare tokens make sure that there are enough to pad any list.
-	size := b.Ints(targetTokens + 2*laneMultiple)
-	l.columnOfToken = b.Op("ScatterElements", b.Op("Expand", b.Int(commonColumns), size), common,
-		b.Count(b.Ints(len(list.Common))))
+// newSentenceLists writes the fused operation Shortlist.
+func (s *search) newSentenceLists(list *Shortlist, targetTokens int) *sentenceLists {
+	l := &sentenceLists{search: s, commonColumns: padToBlocks(len(list.Common))}
+	l.storedCommon = s.Weights("shortlist.common", onnx.NewTensor(list.Common, len(list.Common)))
+	common := s.Cast(l.storedCommon, onnx.Int64)
+	l.common = s.Op("Pad", common, s.Ints(0, l.commonColumns-len(list.Common)))
+	noColumns := s.Op("Expand", s.Int(l.commonColumns), s.Ints(targetTokens))
+	l.columnOfToken = s.Op("ScatterElements", noColumns, common, s.Count(s.Ints(len(list.Common))))
 
-	lookUp := func(hint string, table onnx.Tensor) string {
-		return b.Cast(b.Reshape(b.Op("Gather", b.Weights(hint, table), modelfile.Source), 0, -1), onnx.Int64)
+	dims := []int{len(list.Candidates) / list.Width, list.Width}
+	stored := onnx.NewTensor(list.Candidates, dims...)
+	if slices.Max(list.Candidates) <= math.MaxUint16 {
+		narrow := make([]uint16, len(list.Candidates))
+		for i, id := range list.Candidates {
+			narrow[i] = uint16(id)
+		}
+		stored = onnx.NewTensor(narrow, dims...)
 	}
-	sources := len(list.Candidates) / list.Width
-	candidates := lookUp("shortlist.candidates", onnx.NewTensor(list.Candidates, sources, list.Width))
-	ids := b.Count(size)
-	eachSentence := func(x string) string { return b.Op("Expand", x, b.Join(0, b.Size(candidates, 0), size)) }
+	candidates, votes := s.Weights("shortlist.candidates", stored), ""
 	if list.Votes != nil {
-		// A token's total is votes·size − id, so that of tokens with equal votes the lower id wins.
-		votes := b.Op("Mul", lookUp("shortlist.votes", onnx.NewTensor(list.Votes, sources, list.Width)), size)
-		totals := b.With("ScatterElements", attrs{"axis": 1, "reduction": "add"},
-			eachSentence(b.Op("Neg", ids)), candidates, votes)
-		most := b.Op("Min", b.Op("Mul", b.Size(modelfile.Source, 1), b.Int(list.PerToken)), size)
-		totals, candidates = b.Top(totals, most)
-		inQuota := b.Op("Less", b.Count(most), b.Op("Mul", s.lengths, b.Int(list.PerToken)))
-		candidates = b.Op("Where", b.Op("And", inQuota, b.Op("Greater", totals, b.Int(0))), candidates, b.Int(0))
+		votes = s.Weights("shortlist.votes", onnx.NewTensor(list.Votes, dims...))
 	}
-
-	// Mark the tokens, which removes repeats, and move each marked id to the index of its rank. Others go to index 0.
-	wanted := b.Join(1, candidates, s.prefix)
-	isCommon := b.Op("Less", b.Op("Gather", l.columnOfToken, wanted), b.Int(commonColumns))
-	wanted = b.Op("Where", isCommon, b.Int(0), wanted)
-	marks := b.With("ScatterElements", attrs{"axis": 1}, eachSentence(b.Int(0)), wanted, b.Op("Min", wanted, b.Int(1)))
-	ranks := b.Op("CumSum", marks, b.Int(1))
-	longest := b.With("ReduceMax", attrs{"keepdims": 0}, b.With("Gather", attrs{"axis": 1}, ranks, b.Int(-1)))
-	shape := b.Join(0, b.Size(wanted, 0), b.Op("Add", longest, b.Ints(1+laneMultiple)))
-	empty := b.Op("Expand", b.Int(0), shape)
-	sorted := b.With("ScatterElements", attrs{"axis": 1}, empty, b.Pick(ranks, wanted), wanted)
-	l.own = b.Op("Slice", sorted, b.Ints(1), b.Size(sorted, 1), b.Ints(1))
+	inputs := []string{modelfile.Source, s.prefix, l.storedCommon, candidates, votes}
+	l.own = s.call("Shortlist", attrs{"per_token": list.PerToken, "tokens": targetTokens}, inputs, func() []string {
+		wanted := l.ofSourceTokens(candidates)
+		if votes != "" {
+			wanted = l.mostVoted(wanted, l.ofSourceTokens(votes), list.PerToken, targetTokens)
+		}
+		return []string{l.sortedOwn(s.Join(1, wanted, s.prefix), targetTokens)}
+	})[0]
 	return l
 }
 
-// ownLogits scores each row's own tokens: [rows, listed].
-func (l *sentenceLists) ownLogits(hidden *value, table storedTable) string {
-	b := l.once
-	listed := table.rowsAt(b, l.own)
-	mask := b.Op("Where", b.Op("Greater", l.own, b.Int(0)), b.Float(0), b.Float(impossible))
-	if listed.bias != "" {
-		mask = b.Op("Add", mask, listed.bias)
-	}
-	byColumn := b.Transpose(listed.rows, 0, 2, 1)
-	if !l.int8 {
-		products := l.Op("MatMul", l.spread(l.floats(hidden)), byColumn)
-		return l.gather(l.Op("Add", products, b.Unsqueeze(mask, 1)))
-	}
-	input := *l.outputBytes(hidden)
-	input.bytes = l.spread(input.bytes)
-	products := l.rawProduct(&input, byColumn, b.Unsqueeze(listed.scales, 1), "")
-	if input.scales != "" {
-		products = l.Op("Mul", products, l.spread(input.scales))
-	}
-	return l.gather(l.Op("Add", products, b.Unsqueeze(mask, 1)))
+// ofSourceTokens joins the rows that a table has for each sentence's tokens: [sentences, length·width], in int64.
+func (l *sentenceLists) ofSourceTokens(table string) string {
+	return l.Reshape(l.Cast(l.Op("Gather", table, modelfile.Source), onnx.Int64), 0, -1)
 }
 
-// columnOf returns the column of a listed token for each row: [rows, 1]. ofRow is [rows, 1], and ofSentence holds
-// the same tokens as [sentences].
-func (l *sentenceLists) columnOf(ofRow, ofSentence, sentenceOfRow string) string {
-	inOwn := l.ArgMax(l.Cast(l.Op("Equal", l.own, l.Unsqueeze(ofSentence, 1)), onnx.Float))
+// eachSentence repeats x, a scalar or a vector, as [sentences, size].
+func (l *sentenceLists) eachSentence(x, size string) string {
+	return l.Op("Expand", x, l.Join(0, l.Size(modelfile.Source, 0), size))
+}
+
+// mostVoted returns the perToken·length candidates of each sentence that have the most votes, and then vocab.Pad.
+func (l *sentenceLists) mostVoted(candidates, votes string, perToken, targetTokens int) string {
+	// A token's total is votes·size − id, so that of tokens with equal votes the lower id wins.
+	size := l.Ints(targetTokens)
+	totals := l.With("ScatterElements", attrs{"axis": 1, "reduction": "add"},
+		l.eachSentence(l.Op("Neg", l.Count(size)), size), candidates, l.Op("Mul", votes, size))
+	most := l.Op("Min", l.Op("Mul", l.Size(modelfile.Source, 1), l.Int(perToken)), size)
+	totals, ids := l.Top(totals, most)
+	inQuota := l.Op("Less", l.Count(most), l.Op("Mul", l.source.lengths, l.Int(perToken)))
+	return l.Op("Where", l.Op("And", inQuota, l.Op("Greater", totals, l.Int(0))), ids, l.Int(0))
+}
+
+// sortedOwn turns each sentence's wanted tokens, which may repeat or be common, into sentenceLists.own.
+func (l *sentenceLists) sortedOwn(wanted string, targetTokens int) string {
+	scatter := func(size, indices, updates string) string {
+		return l.With("ScatterElements", attrs{"axis": 1}, l.eachSentence(l.Int(0), size), indices, updates)
+	}
+	isCommon := l.Op("Less", l.Op("Gather", l.columnOfToken, wanted), l.Int(l.commonColumns))
+	wanted = l.Op("Where", isCommon, l.Int(0), wanted)
+	// Each token goes to the index of its rank among the wanted ones, from 1. Padding goes to index 0.
+	ranks := l.Op("CumSum", scatter(l.Ints(targetTokens), wanted, l.Op("Min", wanted, l.Int(1))), l.Int(1))
+	longest := l.With("ReduceMax", attrs{"keepdims": 0}, l.With("Gather", attrs{"axis": 1}, ranks, l.Int(-1)))
+	sorted := scatter(l.Op("Add", longest, l.Ints(1+laneMultiple)), l.Pick(ranks, wanted), wanted)
+	return l.Op("Slice", sorted, l.Ints(1), l.Size(sorted, 1), l.Ints(1))
+}
+
+// withBias takes the products of the own tokens, [sentences, slots, listed]. It rules out the padding, adds the
+// output layer's bias unless that is "", and returns [rows, listed].
+func (l *sentenceLists) withBias(products, bias string) string {
+	b := l.once
+	mask := b.Op("Where", b.Op("Greater", l.own, b.Int(0)), b.Float(0), b.Float(impossible))
+	if bias != "" {
+		mask = b.Op("Add", mask, b.Op("Gather", bias, l.own))
+	}
+	return l.slots.gather(l.Builder, l.Op("Add", products, b.Unsqueeze(mask, 1)))
+}
+
+// columnOf returns the column of the logits that holds a listed token of each row: [rows, 1].
+// ofRow is [rows, 1], and ofSentence holds the same tokens as [sentences, 1].
+func (l *sentenceLists) columnOf(ofRow, ofSentence string) string {
+	inOwn := l.ArgMax(l.Cast(l.Op("Equal", l.own, ofSentence), onnx.Float))
 	column := l.Op("Gather", l.columnOfToken, ofRow)
 	isCommon := l.Op("Less", column, l.Int(l.commonColumns))
-	return l.Op("Where", isCommon, column, l.Op("Add", column, l.Op("Gather", inOwn, sentenceOfRow)))
+	return l.Op("Where", isCommon, column, l.Op("Add", column, l.Op("Gather", inOwn, l.sentenceOfRow)))
 }
 
 // tokensAt returns the tokens in some columns of each row. columns and the result are [rows, width].
-func (l *sentenceLists) tokensAt(columns, sentenceOfRow string) string {
+func (l *sentenceLists) tokensAt(columns string) string {
 	b := l.once
 	all := b.Join(1, b.Op("Expand", l.common, b.Join(0, b.Size(l.own, 0), b.Ints(1))), l.own)
-	firstOfRow := l.Unsqueeze(l.Op("Mul", sentenceOfRow, b.Size(all, 1)), 1)
+	firstOfRow := l.Unsqueeze(l.Op("Mul", l.sentenceOfRow, b.Size(all, 1)), 1)
 	return l.Op("Gather", b.Flat(all), l.Op("Add", columns, firstOfRow))
 }

@@ -8,76 +8,70 @@ import (
 	"nmtx/models/vocab"
 )
 
-// encode adds the inputs of the source and its factors, and the encoder.
-func (e *emitter) encode(t *models.Translator) (models.Memory, []graph.Value) {
-	input := func(name string) string { return e.Input(name, onnx.Int64, "sentences", "length") }
-	tokens := input(modelfile.Source)
-	lengths := e.countTokens(tokens)
-	sequence := func(ids string, _ bool) graph.Value { return e.add(value{name: e.Transpose(ids, 1, 0)}) }
-	if network, ok := t.Network.(models.SequenceNetwork); ok {
-		if e.int8 {
-			e.outliers = findOutliers(t, network)
-		}
-		before, after := network.Frame()
-		e.layOut(tokens, lengths, before, after)
-		sequence = e.framed
-	}
-	source := models.Source{Words: sequence(tokens, false), Lengths: e.add(value{name: lengths})}
-	for _, f := range t.Factors {
-		source.Factors = append(source.Factors, sequence(input(modelfile.FactorInput(f.Name)), true))
-	}
-	return t.Network.Encode(e, source, nil)
-}
-
-// countTokens returns the length of each row of ids, [sentences, length], without its padding.
-func (e *emitter) countTokens(ids string) string {
-	isToken := e.Cast(e.Op("Greater", ids, e.Int(int(vocab.Pad))), onnx.Int64)
-	return e.With("ReduceSum", attrs{"keepdims": 0}, isToken, e.Ints(1))
-}
-
-// paddingMask returns an attention mask of [sentences, 1, size]: 0 within each sentence's length, and then impossible.
-func paddingMask(b *onnx.Builder, size, lengths string) string {
-	inside := b.Op("Less", b.Count(size), b.Reshape(lengths, -1, 1, 1))
-	return b.Op("Where", inside, b.Float(0), b.Float(impossible))
-}
-
 // laneMultiple is what the keys of an attention are padded to. A sum then gives each key the same lane of a vector
 // register whatever the padding, which depends on the other sentences of the batch.
 const laneMultiple = 16
 
-// sourceLayout relates the encoder's rows, one for each source token, to the padded [sentences, places].
+// sourceLayout describes the encoder's rows: one for each source token of the batch, sentence after sentence.
 type sourceLayout struct {
-	before, after []int32 // the frame: tokens that the network adds to each sentence
-	lengths       string  // [sentences, 1], without the frame
+	// before and after are the frame: the tokens that the network adds around each sentence.
+	before, after []int32
+	lengths       string // [sentences, 1], without the frame
+	framedLengths string // [sentences]
+	positions     string // [rows]
 	grid          *headGrid
-	mask          string // [sentences, 1, 1, places]: 0 at a token, and impossible at the padding
+	mask          string // the attention mask, [sentences, 1, 1, places]
+	// biases holds the mask plus each table's bias for the distance from a query to a key.
+	biases map[*graph.Param]string
 }
 
-// layOut prepares for the sentences of source, [sentences, length], which have the given lengths.
-func (e *emitter) layOut(source, lengths string, before, after []int32) {
-	l := &sourceLayout{before: before, after: after, lengths: e.Unsqueeze(lengths, 1)}
-	frame := len(before) + len(after)
-	blocks := e.Op("Div", e.Op("Add", e.Size(source, 1), e.Ints(frame+laneMultiple-1)), e.Int(laneMultiple))
-	places := e.Op("Mul", blocks, e.Int(laneMultiple))
-	framedLengths := e.Op("Add", l.lengths, e.Int(frame))
-	isToken := e.Op("Less", e.Count(places), framedLengths)
-	placeOfRow := e.Flat(e.Op("NonZero", e.Flat(isToken)))
-	l.grid = newHeadGrid(e.Builder, e.ranks(isToken), placeOfRow)
-	l.mask = e.Unsqueeze(paddingMask(e.Builder, places, framedLengths), 1)
+// encode adds the inputs of the source and its factors, and runs the network's encoder.
+func (e *emitter) encode(t *models.Translator) (models.Memory, []graph.Value) {
+	input := func(name string) string { return e.Input(name, onnx.Int64, "sentences", "length") }
+	tokens := input(modelfile.Source)
+	l := &sourceLayout{lengths: e.countTokens(tokens), biases: map[*graph.Param]string{}}
 	e.source = l
+	if network, ok := t.Network.(models.SequenceNetwork); ok {
+		l.before, l.after = network.Frame()
+		if e.int8 {
+			e.equalized = equalize(t, network)
+		}
+	}
+	frame := len(l.before) + len(l.after)
+	blocks := e.Op("Div", e.Op("Add", e.Size(tokens, 1), e.Ints(frame+laneMultiple-1)), e.Int(laneMultiple))
+	places := e.Op("Mul", blocks, e.Int(laneMultiple))
+	l.framedLengths = e.Flat(e.Op("Add", l.lengths, e.Int(frame)))
+	isToken := e.Op("Less", e.Count(places), e.Unsqueeze(l.framedLengths, 1))
+	rowOfPlace := e.Op("Sub", e.Op("CumSum", e.Cast(e.Flat(isToken), onnx.Int64), e.Int(0)), e.Int(1))
+	l.grid = newHeadGrid(e.Builder, e.ReshapeLike(rowOfPlace, isToken), e.Flat(e.Op("NonZero", e.Flat(isToken))))
+	l.grid.places = places
+	l.positions = e.Op("Mod", l.grid.placeOfRow, places)
+	l.mask = attentionMask(e.Builder, places, l.framedLengths)
+
+	source := models.Source{Words: e.framed(tokens, false), Lengths: e.add(&value{name: l.framedLengths})}
+	for _, f := range t.Factors {
+		source.Factors = append(source.Factors, e.framed(input(modelfile.FactorInput(f.Name)), true))
+	}
+	return t.Network.Encode(e, source, nil)
 }
 
-// ranks numbers the true elements of flags from 0, in the shape of flags. A false one gets any of those numbers.
-func (e *emitter) ranks(flags string) string {
-	upTo := e.Op("CumSum", e.Cast(e.Flat(flags), onnx.Int64), e.Int(0))
-	return e.ReshapeLike(e.Op("Max", e.Op("Sub", upTo, e.Int(1)), e.Int(0)), flags)
+// countTokens takes ids of [sentences, length], and returns how many of each row are not padding: [sentences, 1].
+func (e *emitter) countTokens(ids string) string {
+	return e.Op("ReduceSum", e.Cast(e.Op("Greater", ids, e.Int(int(vocab.Pad))), onnx.Int64), e.Ints(1))
 }
 
-// framed puts the frame around each sentence of ids, [sentences, length]. If they are labels, the frame has none.
-func (e *emitter) framed(ids string, labels bool) graph.Value {
+// attentionMask returns [sentences, 1, 1, places]: 0 within each sentence's length, and then impossible.
+func attentionMask(b *onnx.Builder, places, lengths string) string {
+	inside := b.Op("Less", b.Count(places), b.Reshape(lengths, -1, 1, 1, 1))
+	return b.Op("Where", inside, b.Float(0), b.Float(impossible))
+}
+
+// framed puts the frame around each sentence of ids, [sentences, length], and returns them as rows.
+// If the ids are a factor's labels, the frame's are vocab.Unknown.
+func (e *emitter) framed(ids string, areLabels bool) graph.Value {
 	l := e.source
 	token := func(id int32) string {
-		if labels {
+		if areLabels {
 			id = vocab.Unknown
 		}
 		return e.Int(int(id))
@@ -93,5 +87,5 @@ func (e *emitter) framed(ids string, labels bool) graph.Value {
 		place := e.Op("Add", l.lengths, e.Int(len(l.before)+i))
 		all = e.Op("Where", e.Op("Equal", e.Count(l.grid.places), place), token(id), all)
 	}
-	return e.add(value{name: e.Op("Gather", e.Flat(all), l.grid.placeOfRow)})
+	return e.add(&value{name: e.Op("Gather", e.Flat(all), l.grid.placeOfRow)})
 }

@@ -99,9 +99,6 @@ func decode(data []byte) (*File, error) {
 // Identity returns the file's size and checksum, by which a resumed job recognizes its model.
 func (f *File) Identity() string { return fmt.Sprintf("%d-%08x", len(f.Bytes), f.CRC32) }
 
-// TakesPrefix reports whether the graph has the input Prefix.
-func (f *File) TakesPrefix() bool { return f.Scorable }
-
 // StandardGraph returns a copy of the graph with its functions inlined and its values described.
 // With widen, its int8 products run in float32, for providers that have none in integers.
 func (f *File) StandardGraph(widen bool) (*onnx.Graph, error) {

@@ -56,6 +56,7 @@ const (
 	versionKey      = keyPrefix + "version"
 	mergesKey       = keyPrefix + "merges"
 	factorsKey      = keyPrefix + "factors"
+	typographyKey   = keyPrefix + "typography"
 	marginKey       = keyPrefix + "margin"
 	tenseKey        = keyPrefix + "tense_model"
 	sourcePiecesKey = keyPrefix + "src_sentencepiece"
@@ -122,6 +123,9 @@ func (i *Info) Metadata() map[string]string {
 	}
 	for _, f := range i.Factors {
 		metadata[factorsKey] = strings.TrimSpace(metadata[factorsKey] + "\n" + f.Name)
+	}
+	if i.Text.Typography != "" {
+		metadata[typographyKey] = i.Text.Typography
 	}
 	if i.Margin != 0 {
 		metadata[marginKey] = formatJSON(i.Margin)
@@ -223,6 +227,7 @@ func (i *Info) parseOptional(metadata map[string]string) (err error) {
 	} else if i.Text.SourcePieces == nil {
 		return errDamagedEntry(sourcePiecesKey)
 	}
+	i.Text.Typography = metadata[typographyKey]
 	if merges, ok := metadata[mergesKey]; ok {
 		i.Text.Subwords = true
 		i.Text.Merges = strings.Split(merges, "\n")

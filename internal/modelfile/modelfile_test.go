@@ -40,6 +40,7 @@ func imported() Info {
 	info.Text.SourcePieces = []byte{0, 1, 255}
 	info.Text.TargetPieces = []byte{2}
 	info.Text.MaxTokens = 500
+	info.Text.Typography = "’«»"
 	info.Origin = models.Origin{Name: "a/b", Revision: "c", License: "mit", Prefix: "d: "}
 	info.Margin = 2.5
 	info.Search = models.Search{Beam: 1, SplitTokens: 80}

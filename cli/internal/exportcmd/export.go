@@ -15,6 +15,7 @@ import (
 	"nmtx/internal/corpus"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/shortlist"
+	"nmtx/models"
 	"nmtx/train"
 )
 
@@ -25,9 +26,11 @@ type Options struct {
 	Path string
 	// Split is a folder for the encoder and the decoder step as flat graphs. Empty: none.
 	Split string
-	Int8  bool
-	// Shortlist asks for one, and so does a ShortlistSize, which is for shortlist.Learn. 0: what suits the model.
-	Shortlist     bool
+	// Int8 chooses the precision. nil: int8 for Path, unless only float32 passes the check, and float32 for Split.
+	Int8 *bool
+	// Shortlist says whether the file gets one. nil: only if one came with the model, or if there is a ShortlistSize.
+	Shortlist *bool
+	// ShortlistSize is for export.LearnShortlist. 0: what suits the model.
 	ShortlistSize int
 	// Corpus, read by Table and Encoding, gives the shortlist's pairs. With no path, the run does.
 	Corpus   corpus.Files
@@ -38,12 +41,17 @@ type Options struct {
 	// Runtime is the path for infer.LoadRuntime.
 	Runtime string
 	Note    func(message string)
+	// BeforeWriting is called before the first file is made, be it a temporary one.
+	BeforeWriting func()
 }
 
-// Export writes the files. One that fails its check is not written.
+// Export writes the files. It writes none if the check fails, or if ctx ends before that has passed.
 func Export(ctx context.Context, o Options) error {
 	if o.ShortlistSize != 0 && o.ShortlistSize < shortlist.MinSize {
 		return fmt.Errorf("--shortlist-size is %d; it must be at least %d", o.ShortlistSize, shortlist.MinSize)
+	}
+	if o.ShortlistSize != 0 && !o.wantsShortlist() {
+		return errors.New("--shortlist-size asks for a shortlist, and --shortlist=false for none")
 	}
 	if o.hasCorpus() && !o.wantsShortlist() {
 		return errors.New("export reads a corpus only to learn a shortlist; add --shortlist")
@@ -63,52 +71,91 @@ func Export(ctx context.Context, o Options) error {
 		return err
 	}
 	o.Note(fmt.Sprintf("exporting %s, from step %d", checkpoint.Path, checkpoint.Step))
+	var encoder, step []byte
+	if o.Split != "" {
+		encoder, step = export.Split(checkpoint.Translator, o.Int8 != nil && *o.Int8)
+	}
 	if o.Path != "" {
-		if err := whole(ctx, checkpoint, o); err != nil {
+		file, err := o.checkedFile(ctx, checkpoint)
+		if err != nil {
+			return err
+		}
+		if err := o.write(ctx, o.Path, file); err != nil {
 			return err
 		}
 	}
 	if o.Split == "" {
 		return nil
 	}
+	if err := o.beginWriting(ctx); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(o.Split, 0o777); err != nil {
 		return err
 	}
-	encoder, step := export.Split(checkpoint.Translator, o.Int8)
-	if err := write(filepath.Join(o.Split, modelfile.EncoderGraph+".onnx"), encoder, o); err != nil {
+	ctx = context.WithoutCancel(ctx) // either half is of no use alone
+	if err := o.write(ctx, filepath.Join(o.Split, modelfile.EncoderGraph+".onnx"), encoder); err != nil {
 		return err
 	}
-	return write(filepath.Join(o.Split, modelfile.StepGraph+".onnx"), step, o)
+	return o.write(ctx, filepath.Join(o.Split, modelfile.StepGraph+".onnx"), step)
 }
 
-func whole(ctx context.Context, checkpoint *train.Checkpoint, o Options) error {
+// checkedFile returns the content of the whole model, once that has passed its check.
+func (o Options) checkedFile(ctx context.Context, checkpoint *train.Checkpoint) ([]byte, error) {
 	if !o.NoCheck {
 		_, err := infer.LoadRuntime(o.Runtime)
 		if errors.Is(err, infer.ErrNoCgo) {
 			o.NoCheck = true
 			o.Note("warning: the new file is not checked; " + err.Error())
 		} else if err != nil {
-			return fmt.Errorf("%w (export runs the new file to check it; --no-check skips that)", err)
+			return nil, fmt.Errorf("%w (export runs the new file to check it; --no-check skips that)", err)
 		}
 	}
 	table, err := o.learnShortlist(ctx, checkpoint)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	options := export.Options{Int8: o.Int8, Shortlist: table}
-	file := export.Encode(checkpoint.Translator, options)
-	if !o.NoCheck {
-		difference, err := verify.Export(ctx, file, checkpoint.Translator, options, o.Runtime)
-		if err != nil {
-			return fmt.Errorf("%s was not written: %w", o.Path, err)
-		}
-		o.Note(fmt.Sprintf("checked on ONNX Runtime: log-probabilities differ from the trainer's by %.1g per token",
-			difference))
+	options := export.Options{
+		Int8: o.Int8 == nil || *o.Int8, Shortlist: table, NoShortlist: o.Shortlist != nil && !*o.Shortlist,
 	}
-	return write(o.Path, file, o)
+	file, err := o.encodeAndCheck(ctx, checkpoint.Translator, options)
+	if errors.Is(err, verify.ErrScoresDiffer) && o.Int8 == nil {
+		o.Note(fmt.Sprintf("int8 does not suit this model, so it is exported in float32: %v", err))
+		options.Int8 = false
+		file, err = o.encodeAndCheck(ctx, checkpoint.Translator, options)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s was not written: %w", o.Path, err)
+	}
+	return file, nil
 }
 
-func write(path string, content []byte, o Options) error {
+func (o Options) encodeAndCheck(ctx context.Context, model *models.Translator, options export.Options) ([]byte, error) {
+	file := export.Encode(model, options)
+	if o.NoCheck {
+		return file, nil
+	}
+	if err := o.beginWriting(ctx); err != nil {
+		return nil, err
+	}
+	difference, err := verify.Export(ctx, file, model, options, o.Runtime)
+	if err == nil {
+		const format = "checked on ONNX Runtime: log-probabilities differ from the trainer's by %.1g per token"
+		o.Note(fmt.Sprintf(format, difference))
+	}
+	return file, err
+}
+
+// beginWriting makes an interrupt wait until what follows has cleaned up. It fails if one has come already.
+func (o Options) beginWriting(ctx context.Context) error {
+	o.BeforeWriting()
+	return ctx.Err()
+}
+
+func (o Options) write(ctx context.Context, path string, content []byte) error {
+	if err := o.beginWriting(ctx); err != nil {
+		return err
+	}
 	err := modelfile.Write(path, content)
 	if err == nil {
 		o.Note(fmt.Sprintf("wrote %s, %.2f MB", path, float64(len(content))/1e6))

@@ -19,17 +19,22 @@ const (
 	maxShortlistPairs = 1 << 20
 	// maxPairTokens leaves out the pairs that are too long to tell which word translates which.
 	maxPairTokens = 200
-	// fewPairs is the size below which a corpus lacks many of the words that a public model knows.
-	fewPairs = 50_000
 )
 
-func (o Options) wantsShortlist() bool { return o.Shortlist || o.ShortlistSize != 0 }
+func (o Options) wantsShortlist() bool {
+	if o.Shortlist != nil {
+		return *o.Shortlist
+	}
+	return o.ShortlistSize != 0
+}
 
 func (o Options) hasCorpus() bool { return o.Corpus.Source != "" || o.Corpus.Table != "" }
 
-// learnShortlist returns nil if none is wanted, or if it would hold the whole vocabulary.
+// learnShortlist returns nil if none is wanted, if the model's own will do, or if a new one would hold the whole
+// vocabulary or too little of it.
 func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoint) (*export.Shortlist, error) {
-	if !o.wantsShortlist() {
+	keepsOwn := checkpoint.Translator.Shortlist != nil && o.ShortlistSize == 0 && !o.hasCorpus()
+	if !o.wantsShortlist() || keepsOwn {
 		return nil, nil
 	}
 	size := o.ShortlistSize
@@ -41,35 +46,40 @@ func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoin
 		return nil, nil
 	}
 	pairs, err := o.pairs(ctx, checkpoint)
-	if err != nil {
-		return nil, err
+	var table *export.Shortlist
+	if err == nil {
+		table, err = export.LearnShortlist(ctx, checkpoint.Translator, pairs, size)
 	}
-	table, err := export.LearnShortlist(ctx, checkpoint.Translator, pairs, size)
-	if err != nil {
+	if errors.Is(err, export.ErrFewPairs) {
+		o.Note(fmt.Sprintf("learned no shortlist: %v; name varied text with --src and --tgt, or --corpus", err))
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	o.Note(fmt.Sprintf("learned a shortlist from %d pairs: the %d commonest words, and %d more for each source word",
 		len(pairs), size, table.PerToken))
-	if checkpoint.Origin.Name != "" && len(pairs) < fewPairs {
-		o.Note(fmt.Sprintf("warning: the model cannot write most of the words that those pairs lack; "+
-			"give --src and --tgt, or --corpus, with at least %d pairs of varied text", fewPairs))
-	}
 	return table, nil
 }
 
-// pairs returns those of the named corpus, or else those that the run was trained on.
-func (o Options) pairs(ctx context.Context, checkpoint *train.Checkpoint) ([]models.Pair, error) {
+// pairs returns those of the named corpus, or else those that the run was trained on. A small corpus lacks most of
+// the model's words, so it gets the run's pairs too.
+func (o Options) pairs(ctx context.Context, checkpoint *train.Checkpoint) (named []models.Pair, err error) {
 	if o.hasCorpus() {
-		return o.readCorpus(ctx, checkpoint.Translator)
+		named, err = o.readCorpus(ctx, checkpoint.Translator)
+		if err != nil || len(named) >= export.MinShortlistPairs {
+			return named, err
+		}
 	}
 	pairs, err := checkpoint.Pairs()
 	switch {
+	case err != nil && named != nil:
+		return nil, fmt.Errorf("%w, and the corpus has %d", export.ErrFewPairs, len(named))
 	case errors.Is(err, runfolder.ErrNoCorpus):
 		return nil, fmt.Errorf("--shortlist: %w; name some with --src and --tgt, or --corpus", err)
 	case err != nil:
 		return nil, fmt.Errorf("--shortlist: %w; the run's nmtx train command writes that file again", err)
 	}
-	return pairs, nil
+	return append(named, pairs...), nil
 }
 
 func (o Options) readCorpus(ctx context.Context, model *models.Translator) ([]models.Pair, error) {

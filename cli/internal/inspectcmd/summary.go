@@ -67,6 +67,9 @@ func summarize(f *modelfile.File) string {
 		shortlist = fmt.Sprintf("the %d commonest words, and each sentence's likely ones", f.Shortlist)
 	}
 	row("shortlist:", "%s", shortlist)
+	if f.Search.Beam > 0 {
+		row("beam:", "%d", f.Search.Beam)
+	}
 	row("inputs:", "%s", describePorts(f.Graph.Inputs))
 	row("outputs:", "%s", describePorts(f.Graph.Outputs))
 
@@ -83,7 +86,8 @@ func countOperators(graph *onnx.Graph) []string {
 	counts := map[string]int{}
 	graph.Walk(func(g *onnx.Graph) {
 		for _, n := range g.Nodes {
-			counts[strings.TrimPrefix(n.Domain+"."+n.Op, ".")]++
+			kind, _, _ := strings.Cut(n.Op, "_") // without the number of a function
+			counts[strings.TrimPrefix(n.Domain+"."+kind, ".")]++
 		}
 	})
 	var operators []string

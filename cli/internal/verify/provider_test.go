@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"nmtx/export"
 	"nmtx/infer"
 	"nmtx/internal/testenv"
+	"nmtx/models"
 )
 
 // TestProviderTranslatesAsTheCPUAndKeepsTheWork is run by make test-webgpu, and serves for any provider.
@@ -19,23 +19,17 @@ func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 		t.Skip("NMTX_TEST_PROVIDER does not name a GPU provider; make test-webgpu needs no GPU")
 	}
 	const words = 2100
-	model, lines := testenv.Model(1, 16, 2, words), testenv.Lines(10, 10, words)
+	eachArchitecture(t, words, func(t *testing.T, model *models.Translator) {
+		checkProvider(t, provider, model, words)
+	})
+}
+
+func checkProvider(t *testing.T, provider string, model *models.Translator, words int) {
+	sources := testenv.Lines(6, 8, words)
 	eachKind(t, model, func(t *testing.T, o export.Options) {
-		file, warning := export.Encode(model, o), ""
-		device := open(t, file, infer.Options{Provider: provider, Warn: func(message string) { warning = message }})
-		got := testenv.Must(device.Translate(t.Context(), lines))
-		if o.Int8 {
-			// Other roundings may lead the search of a random model elsewhere.
-			if len(got[0].IDs) == 0 || !strings.Contains(warning, "no int8") && provider != infer.DirectML {
-				t.Errorf("got %v, with the warning %q", got[0], warning)
-			}
-			return
-		}
-		for i, want := range testenv.Must(open(t, file, infer.Options{}).Translate(t.Context(), lines)) {
-			if got[i].Text != want.Text || math.Abs(got[i].Score-want.Score) > 1e-2 {
-				t.Errorf("line %d: %v, and on the CPU %v", i, got[i], want)
-			}
-		}
+		file := export.Encode(model, o)
+		cpu, device := open(t, file, infer.Options{Beam: 5}), open(t, file, infer.Options{Beam: 5, Provider: provider})
+		compareTranslators(t, device, cpu, sources, o.Int8)
 		heavy := []string{"Gemm", "FusedGemm", "MatMul", "FusedMatMul", "LSTM", "Softmax", "TopK"}
 		for _, p := range testenv.Must(device.Placement(t.Context())) {
 			// A shortlist is chosen once for the batch, in int64, which WebGPU leaves to the CPU.

@@ -15,6 +15,10 @@ import (
 )
 
 func TestGivenTranslationsGetTheTrainersScore(t *testing.T) {
+	eachWay(t, checkGivenTranslationsGetTheTrainersScore)
+}
+
+func checkGivenTranslationsGetTheTrainersScore(t *testing.T) {
 	for _, words := range []int{30, 2100} {
 		model, sources := testenv.Model(2, 8, 2, words), testenv.Lines(12, 25, words)
 		var lines []infer.Line

@@ -149,17 +149,18 @@ func eachKind(t *testing.T, model *models.Translator, test func(t *testing.T, o 
 	}
 }
 
-func TestNeighboursChangeNoBitOfATranslation(t *testing.T) {
-	lines := testenv.Lines(40, 20, 200)
-	t.Run("lstm", func(t *testing.T) { checkNeighbours(t, testenv.Model(1, 32, 2, 200), lines) })
-	for i, family := range testenv.Families {
-		words := []int{2100, 200, 200}[i]
-		t.Run(family, func(t *testing.T) { checkNeighbours(t, testenv.Transformer(1, family, words), lines[:12]) })
-	}
+func eachKindEachWay(t *testing.T, model *models.Translator, test func(t *testing.T, o export.Options)) {
+	eachWay(t, func(t *testing.T) { eachKind(t, model, test) })
 }
 
-func checkNeighbours(t *testing.T, model *models.Translator, lines []string) {
-	eachKind(t, model, func(t *testing.T, o export.Options) { checkBatchSizes(t, export.Encode(model, o), lines) })
+func TestNeighboursChangeNoBitOfATranslation(t *testing.T) {
+	lines := testenv.Lines(10, 20, 200)
+	eachArchitecture(t, 200, func(t *testing.T, model *models.Translator) {
+		eachKind(t, model, func(t *testing.T, o export.Options) {
+			file := export.Encode(model, o)
+			eachWay(t, func(t *testing.T) { checkBatchSizes(t, file, lines) })
+		})
+	})
 }
 
 func checkBatchSizes(t *testing.T, file []byte, lines []string) {
@@ -178,7 +179,7 @@ func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {
 	for _, token := range []int32{vocab.End, vocab.Pad, vocab.Start} {
 		model.Network.Output().Bias.Data[token] = 200
 	}
-	eachKind(t, model, func(t *testing.T, o export.Options) {
+	eachKindEachWay(t, model, func(t *testing.T, o export.Options) {
 		for _, beam := range []int{1, 5, 1000} {
 			got := translations(t, export.Encode(model, o), infer.Options{Beam: beam}, []string{"s1"})[0]
 			if len(got.IDs) != 2 || got.IDs[1] != vocab.End || strings.Contains(got.Text, "s>") || got.Text == "" {
@@ -191,7 +192,7 @@ func TestALikelyEndNeverGivesAnEmptyTranslation(t *testing.T) {
 func TestUnknownCanBeBanned(t *testing.T) {
 	model, lines := testenv.Model(1, 8, 1, 40), testenv.Lines(8, 4, 40)
 	model.Network.Output().Bias.Data[vocab.Unknown] = 3
-	eachKind(t, model, func(t *testing.T, o export.Options) {
+	eachKindEachWay(t, model, func(t *testing.T, o export.Options) {
 		for _, ban := range []bool{false, true} {
 			got := translations(t, export.Encode(model, o), infer.Options{BanUnknown: ban}, lines)
 			hasUnknown := func(l infer.Translation) bool { return strings.Contains(l.Text, "<unk>") }

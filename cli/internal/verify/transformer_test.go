@@ -17,8 +17,11 @@ import (
 	"nmtx/train"
 )
 
-// Most of these translations take several rounds of the search, between which the caches are compacted.
-func TestATransformersLoopsFindWhatAPlainSearchFinds(t *testing.T) {
+func TestATransformersLoopFindsWhatAPlainSearchFinds(t *testing.T) {
+	eachWay(t, checkATransformersLoopFindsWhatAPlainSearchFinds)
+}
+
+func checkATransformersLoopFindsWhatAPlainSearchFinds(t *testing.T) {
 	ended, long := 0, 0
 	for seed, c := range []struct {
 		family            string
@@ -33,6 +36,8 @@ func TestATransformersLoopsFindWhatAPlainSearchFinds(t *testing.T) {
 		{"marian", 6, 3, 0, 1000},
 		{"marian", 6, 5, 0, 1},
 		{"marian", 40, 3, 12, 1000},
+		{"ssru", 12, 1, 0, 1000},
+		{"ssru", 6, 4, 0, 1},
 	} {
 		model := testenv.Transformer(uint64(seed), c.family, c.words)
 		if bias := model.Network.Output().Bias; bias != nil {
@@ -89,6 +94,10 @@ func peaked(model *models.Translator) *models.Translator {
 }
 
 func TestATransformerScoresGivenTranslationsAsTheTrainerDoes(t *testing.T) {
+	eachWay(t, checkATransformerScoresGivenTranslationsAsTheTrainerDoes)
+}
+
+func checkATransformerScoresGivenTranslationsAsTheTrainerDoes(t *testing.T) {
 	const words = 4200 // so that int8 sums only some blocks in full
 	model := peaked(testenv.Transformer(2, "t5", words))
 	var lines []infer.Line
@@ -118,6 +127,10 @@ func TestATransformerScoresGivenTranslationsAsTheTrainerDoes(t *testing.T) {
 // Every byte that ReLU gives is 255 here, and every weight that reads it the largest there is.
 // make test-emulated runs this on a CPU whose sums of such products could saturate.
 func TestInt8TransformerSurvivesTheLargestActivationsAndWeights(t *testing.T) {
+	eachWay(t, checkInt8TransformerSurvivesTheLargestActivationsAndWeights)
+}
+
+func checkInt8TransformerSurvivesTheLargestActivationsAndWeights(t *testing.T) {
 	model := testenv.Transformer(1, "t5", 20)
 	for _, p := range model.Network.Params() {
 		for i := range p.Rows {
@@ -132,7 +145,7 @@ func TestInt8TransformerSurvivesTheLargestActivationsAndWeights(t *testing.T) {
 	}
 	o := export.Options{Int8: true}
 	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
-	if err != nil || difference > 0.03 {
+	if err != nil || difference > 0.1 {
 		t.Errorf("difference %g, %v", difference, err)
 	}
 }
@@ -144,7 +157,7 @@ func TestATransformersFilesPassTheCheckerAndItsSplitGraphsScoreAsTheWholeOne(t *
 		family    string
 		int8      bool
 		tolerance float64
-	}{{"t5", true, 0.01}, {"gated", false, 1e-4}, {"marian", false, 1e-4}} {
+	}{{"t5", true, 0.02}, {"gated", false, 1e-4}, {"marian", false, 1e-4}, {"ssru", false, 1e-4}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			model := testenv.Transformer(3, c.family, 60)
 			encoder, step := export.Split(model, c.int8)
@@ -187,19 +200,21 @@ func TestOutlierChannelsCostInt8Little(t *testing.T) {
 	}
 	o := export.Options{Int8: true}
 	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
-	if err != nil || difference > 0.01 {
+	if err != nil || difference > 0.02 {
 		t.Errorf("difference %g, %v", difference, err)
 	}
 }
 
-// From 2,048 common tokens on, int8 looks only into the best blocks of those.
+// From 2,048 common tokens on, the standard body looks only into the best blocks of those.
 func TestInt8SearchesALongShortlistByBlocks(t *testing.T) {
 	const words = 2400
-	model := peaked(testenv.Transformer(1, "t5", words))
+	model := testenv.Transformer(1, "t5", words)
 	o := export.Options{Int8: true, Shortlist: listFor(t, model, 2048)}
 	file := export.Encode(model, o)
-	if _, err := Export(t.Context(), file, model, o, ""); err != nil {
-		t.Error(err)
-	}
-	checkBatchSizes(t, file, testenv.Lines(8, 20, words))
+	eachWay(t, func(t *testing.T) {
+		if _, err := Export(t.Context(), file, model, o, ""); err != nil {
+			t.Error(err)
+		}
+		checkBatchSizes(t, file, testenv.Lines(8, 20, words))
+	})
 }

@@ -4,6 +4,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -30,6 +31,9 @@ const (
 	floatTolerance = 1e-3
 	int8Tolerance  = 0.15
 )
+
+// ErrScoresDiffer says that a file runs, but does not compute what its model does.
+var ErrScoresDiffer = errors.New("the new file's log-probabilities differ from the trainer's")
 
 // checkedSentences is the number of made-up sentences whose scores are compared.
 const checkedSentences = 8
@@ -72,8 +76,9 @@ func Export(
 		return 0, err
 	}
 	var difference float64
+	list := o.ShortlistOf(model)
 	for i, t := range translations {
-		perToken := math.Abs(t.Score-score(pairs[i], logits[i], o.Shortlist)) / float64(len(t.IDs))
+		perToken := math.Abs(t.Score-score(pairs[i], logits[i], list)) / float64(len(t.IDs))
 		difference += perToken / float64(len(translations))
 	}
 	tolerance := floatTolerance
@@ -81,8 +86,7 @@ func Export(
 		tolerance = int8Tolerance
 	}
 	if !(difference <= tolerance) {
-		return difference, fmt.Errorf("the new file's log-probabilities differ from the trainer's by %.2g per token, "+
-			"and %g is allowed", difference, tolerance)
+		return difference, fmt.Errorf("%w by %.2g per token, and %g is allowed", ErrScoresDiffer, difference, tolerance)
 	}
 	return difference, nil
 }

@@ -31,7 +31,7 @@ const manyWords = 2100
 // testedProvider is the one that make test-webgpu names, or else the CPU.
 func testedProvider() string { return cmp.Or(os.Getenv("NMTX_TEST_PROVIDER"), CPU) }
 
-// tinyFiles holds both architectures, of width 16. The second kind of Transformer is there in only two ways.
+// tinyFiles holds each architecture, of width 16. The LSTM and T5 are there in every way.
 var tinyFiles = sync.OnceValue(func() map[string][]byte {
 	files := exportEachWay("lstm", testenv.Model(1, 16, 2, manyWords))
 	maps.Copy(files, exportEachWay("t5", testenv.Transformer(1, "t5", manyWords)))
@@ -39,6 +39,8 @@ var tinyFiles = sync.OnceValue(func() map[string][]byte {
 	files["marian,int8=false"] = export.Encode(marian, export.Options{})
 	list := randomShortlist(marian, 32)
 	files["marian,int8=true"] = export.Encode(marian, export.Options{Int8: true, Shortlist: list})
+	ssru := testenv.Transformer(1, "ssru", 60)
+	files["ssru,int8=true"] = export.Encode(ssru, export.Options{Int8: true, Shortlist: list})
 	return files
 })
 
@@ -148,20 +150,21 @@ func compareWithTheLoop(t *testing.T, file *modelfile.File) {
 	}
 	inputs := inputsFor(file, []int64{5}, 8, 4, 2, 1)
 	want := search(t, open(t, file, Options{Provider: CPU}), inputs)
-	// In int8, another provider's rounding may lead the search of a random model elsewhere. So the driver gets
+	// The driver widens an int8 file, which may lead the search of a random model elsewhere. So it gets
 	// the CPU's tokens as a prefix, and only the scores are compared.
-	forced := file.Precision == modelfile.Int8 && testedProvider() != CPU
-	tolerance := 1e-2
+	forced := file.Precision == modelfile.Int8
+	tolerance := 1e-3 // per token
 	if forced {
 		if _, ok := inputs[modelfile.Prefix]; !ok {
 			t.Skip("the file takes no prefix")
 		}
-		inputs[modelfile.Prefix], tolerance = prefixOf(want), 0.5
+		inputs[modelfile.Prefix], tolerance = prefixOf(want), 0.08
 	}
 	for i, found := range search(t, openDriven(t, file), inputs) {
 		got, want := found[0], want[i][0]
 		sameLinks := forced || slices.Equal(got.attended, want.attended)
-		if !slices.Equal(got.target, want.target) || !sameLinks || math.Abs(float64(got.score-want.score)) > tolerance {
+		isClose := math.Abs(float64(got.score-want.score)) < tolerance*float64(len(want.target))
+		if !slices.Equal(got.target, want.target) || !sameLinks || !isClose {
 			t.Errorf("sentence %d: got %v, want %v", i, got, want)
 		}
 	}
@@ -238,9 +241,6 @@ func TestTheDriverCopiesNoCacheOrLogits(t *testing.T) {
 		t.Skip("NMTX_TEST_PROVIDER does not name a GPU provider; make test-webgpu needs no GPU")
 	}
 	eachFile(t, func(t *testing.T, file *modelfile.File) {
-		if file.Precision == modelfile.Int8 {
-			t.Skip("its products run on the CPU")
-		}
 		run := func(change func(*driver)) []event {
 			load := func(o Options) (batch.Session, error) {
 				s := testenv.Must(Open(file, o))

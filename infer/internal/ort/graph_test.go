@@ -5,6 +5,7 @@ package ort
 // These test the properties of exported files that GPU providers rely on, and that the CPU can show.
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"reflect"
@@ -21,8 +22,14 @@ import (
 	"nmtx/models/transformer"
 )
 
+// inlined returns a copy of a file that has the bodies of its functions in place of their calls.
+func inlined(t *testing.T, file *modelfile.File) *modelfile.File {
+	return read(t, modelfile.Encode(testenv.Must(file.StandardGraph(false)), &file.Info))
+}
+
 func TestNoTensorIsEmptyAndEachHasTheShapeThatTheFileNames(t *testing.T) {
 	eachFile(t, func(t *testing.T, file *modelfile.File) {
+		file = inlined(t, file)
 		load := func(o Options) (batch.Session, error) { return Open(file, o) }
 		o := Options{Provider: CPU, unoptimized: true}
 		shapes := namedShapes(t, file.Graph)
@@ -73,7 +80,7 @@ func (c *shapeChecker) compare(t *testing.T, e event) {
 	c.seen[node] = true
 	for i, shape := range e.Args.Shapes {
 		port := c.outputs[node][i]
-		dims, hasType := shape[elementTypes[port.Type].name]
+		dims, hasType := shape[cmp.Or(elementTypes[port.Type].name, "uint16")] // no session's port has that type
 		if !hasType || len(dims) != len(port.Dims) || slices.Contains(dims, 0) {
 			t.Fatalf("the file has %v, and the run %v", port, shape)
 		}
@@ -111,7 +118,10 @@ func TestSymbolicShapeInferencePasses(t *testing.T) {
 
 	args := []string{"testdata/symbolic.py"}
 	for _, content := range files {
-		args = append(args, testenv.File(t, "model.onnx", content))
+		// The tool has no rule for a function, nor for the size of a shortlist, which depends on the tokens.
+		if file := inlined(t, read(t, content)); file.Shortlist == 0 {
+			args = append(args, testenv.File(t, "model.onnx", file.Bytes))
+		}
 	}
 	if passed := strings.Count(string(testenv.Python(t, nil, args...)), "passes"); passed != len(args)-1 {
 		t.Errorf("%d of %d files pass", passed, len(args)-1)
@@ -154,6 +164,7 @@ func withTiesReversed(t *testing.T, original *modelfile.File) *modelfile.File {
 
 // dependsOnTies compares the hypotheses, scores and links of a file with those that reversed ties give.
 func dependsOnTies(t *testing.T, file *modelfile.File, beam ...int64) bool {
+	file = inlined(t, file)
 	inputs := inputsFor(file, beam, 3, 3, 3, 2, 2, 1)
 	want := search(t, open(t, file, Options{Provider: CPU}), inputs)
 	got := search(t, open(t, withTiesReversed(t, file), Options{Provider: CPU}), inputs)

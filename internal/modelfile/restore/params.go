@@ -1,20 +1,22 @@
 package restore
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"nmtx/graph"
 	"nmtx/internal/kernel"
-	"nmtx/internal/modelfile"
+	"nmtx/internal/onnx"
+	"nmtx/internal/shortlist"
 	"nmtx/models"
 	"nmtx/models/arch"
 )
 
 // fill copies the stored tensors into a network's parameters, whose names say how export has arranged them.
 // It relies on their order: a BiLSTM's backward weight and bias follow its forward ones.
-func fill(network models.Network, file *modelfile.File, stored tensors) error {
+func fill(network models.Network, stored tensors) error {
 	params := network.Params()
-	outputHasBans := file.Version < 3 && !file.Sequence
 	for i, p := range params {
 		var err error
 		switch {
@@ -23,10 +25,6 @@ func fill(network models.Network, file *modelfile.File, stored tensors) error {
 			err = fillBiLSTM(directions, stored)
 		case strings.Contains(p.Name, ".forward.") || strings.Contains(p.Name, ".backward."):
 			// It is filled with the rest of its layer.
-		case strings.HasPrefix(p.Name, "output.") && outputHasBans:
-			if p.Name == "output.bias" {
-				err = fillOutputWithBans(network.Output(), stored)
-			}
 		case strings.HasSuffix(p.Name, ".distances"):
 			err = fillDistances(p, stored)
 		case arch.IsHiddenWeight(p.Name):
@@ -38,101 +36,102 @@ func fill(network models.Network, file *modelfile.File, stored tensors) error {
 			return err
 		}
 	}
+	// An int8 file may have moved a factor from each column of the output layer's weight to its input.
+	weight := network.Output().Weight
+	if gain, err := stored.next(weight.Name+".gain", weight.Cols); err == nil {
+		for i := range weight.Data {
+			weight.Data[i] *= gain.Data[i%weight.Cols]
+		}
+	}
 	return nil
 }
 
-// fillDistances finds each bucket's row in a table that has a row for each offset from a query to a key, and then
-// one that masks the key. The encoder's offsets rise from −farthest to farthest, and the decoder's fall from 0.
+// fillDistances finds each bucket's row in a table that has a row for each offset from a query to a key.
+// The encoder's offsets rise from −farthest to farthest, and the decoder's fall from 0.
 // A bucket that no offset has is never read, and stays zero.
 func fillDistances(p *graph.Param, stored tensors) error {
-	byOffset, _, err := stored.next(p.Name, (p.Rows/2+2)*p.Cols)
+	byOffset, err := stored.next(p.Name, 0)
 	if err != nil {
 		return err
 	}
-	offsets := len(byOffset)/p.Cols - 1
-	d := graph.DistanceBias{Table: p, Farthest: offsets / 2}
+	d := graph.DistanceBias{Table: p, Farthest: byOffset.Rows / 2}
 	first, direction := -d.Farthest, 1
 	causal := strings.HasPrefix(p.Name, "decoder.")
 	if causal {
-		first, direction, d.Farthest = 0, -1, offsets-1
+		first, direction, d.Farthest = 0, -1, byOffset.Rows-1
 	}
 	if d.Farthest <= p.Rows/2 {
 		return misshapen(p.Name)
 	}
-	for i := range offsets {
-		copy(kernel.Row(p.General, d.Bucket(first+direction*i, causal)), byOffset[i*p.Cols:])
+	for i := range byOffset.Rows {
+		copy(kernel.Row(p.General, d.Bucket(first+direction*i, causal)), kernel.Row(byOffset, i))
 	}
 	return nil
 }
 
-// onnxGates lists our gates in the order of ONNX's LSTM: input, output, forget, cell.
-var onnxGates = [4]int{0, 3, 1, 2}
-
+// fillBiLSTM reads the weights of the input and the biases, which have the rows of both directions, and each
+// direction's weight of the state.
 func fillBiLSTM(directions []graph.Dense, stored tensors) error {
-	size := directions[0].Weight.Rows / 4
+	rows := directions[0].Weight.Rows
+	size := rows / 4
 	inputs := directions[0].Weight.Cols - size
-	ofInput := make([]float32, 2*4*size*inputs)
-	ofState := make([]float32, 2*4*size*size)
-	biases := make([]float32, 2*8*size)
-	for name, dst := range map[string][]float32{"lstm.input": ofInput, "lstm.state": ofState, "lstm.bias": biases} {
-		if err := stored.fill(dst, name); err != nil {
-			return err
-		}
-	}
+	ofInput, biases, ofState := make([]float32, 2*rows*inputs), make([]float32, 2*rows), make([]float32, rows*size)
+	err := cmp.Or(stored.fill(ofInput, "bilstm.input"), stored.fill(biases, "bilstm.bias"))
 	for direction, layer := range directions {
-		for place, gate := range onnxGates {
-			copy(layer.Bias.Data[gate*size:][:size], biases[(8*direction+place)*size:])
-			for i := range size {
-				row := kernel.Row(layer.Weight.General, gate*size+i)
-				storedRow := (4*direction+place)*size + i
-				copy(row[:inputs], ofInput[storedRow*inputs:])
-				copy(row[inputs:], ofState[storedRow*size:])
-			}
+		err = cmp.Or(err, stored.fill(ofState, "bilstm.state"))
+		copy(layer.Bias.Data, biases[direction*rows:])
+		for i := range rows {
+			row := kernel.Row(layer.Weight.General, i)
+			copy(row[:inputs], ofInput[(direction*rows+i)*inputs:])
+			copy(row[inputs:], ofState[i*size:])
 		}
 	}
-	return nil
+	return err
 }
 
 // fillColumns joins a weight that is stored as a tensor for each part of its input.
 func fillColumns(p *graph.Param, stored tensors) error {
 	for first := 0; first < p.Cols; {
-		part, cols, err := stored.next(p.Name, p.Rows)
+		part, err := stored.next(p.Name, 0)
 		if err != nil {
 			return err
 		}
-		if cols > p.Cols-first || len(part) != p.Rows*cols {
+		if part.Cols > p.Cols-first || part.Rows != p.Rows {
 			return misshapen(p.Name)
 		}
 		for i := range p.Rows {
-			copy(kernel.Row(p.General, i)[first:first+cols], part[i*cols:])
+			copy(kernel.Row(p.General, i)[first:], kernel.Row(part, i))
 		}
-		first += cols
+		first += part.Cols
 	}
 	return nil
 }
 
-// fillOutputWithBans reads an LSTM's output layer from a file before version 3. Its rows have three further columns:
-// the bias, and the bans of </s> and <unk>. With a shortlist it holds only the common tokens, and the other tokens'
-// weights and biases follow as two tensors.
-func fillOutputWithBans(layer graph.Dense, stored tensors) error {
-	weight := layer.Weight
-	rows, cols, err := stored.next(weight.Name, 0)
-	if err != nil {
-		return err
+// importedShortlist returns the shortlist that came with the model. It returns nil if the file has none, or one that
+// export has learned, which has votes.
+func importedShortlist(g *onnx.Graph, model *models.Translator) (*models.Shortlist, error) {
+	var table shortlist.Table
+	for _, t := range g.Initializers {
+		switch name := baseName(t); {
+		case name == "shortlist.votes":
+			return nil, nil
+		case name == "shortlist.common":
+			table.Common = elements[int32](t)
+		case name == "shortlist.candidates" && t.Type == onnx.Int32:
+			table.Candidates = elements[int32](t)
+		case name == "shortlist.candidates":
+			for _, id := range elements[uint16](t) {
+				table.Candidates = append(table.Candidates, int32(id))
+			}
+		}
 	}
-	if cols != weight.Cols+3 {
-		return misshapen(weight.Name)
+	if table.Candidates == nil {
+		return nil, nil
 	}
-	common := min(len(rows)/cols, weight.Rows)
-	for i := range common {
-		copy(kernel.Row(weight.General, i), rows[i*cols:])
-		layer.Bias.Data[i] = rows[i*cols+weight.Cols]
+	table.Width = len(table.Candidates) / model.Source.Size()
+	ids := slices.Concat(table.Common, table.Candidates)
+	if len(table.Candidates) != table.Width*model.Source.Size() || int(slices.Max(ids)) >= model.Target.Size() {
+		return nil, misshapen("its shortlist")
 	}
-	if common == weight.Rows {
-		return nil
-	}
-	if err := stored.fill(weight.Data[common*weight.Cols:], weight.Name+".rare"); err != nil {
-		return err
-	}
-	return stored.fill(layer.Bias.Data[common:], weight.Name+".rare")
+	return table.ToModel(), nil
 }

@@ -1,4 +1,5 @@
-// Package restore takes a model back out of a float32 model.onnx, so that training can start from it.
+// Package restore takes a model back out of a model.onnx, so that training can start from it.
+// The weights of an int8 file come back as they were rounded.
 //
 // It undoes what package export does to each parameter, and finds the tensors by the names that export gives them.
 package restore
@@ -13,7 +14,6 @@ import (
 	"nmtx/internal/runfolder"
 	"nmtx/models"
 	"nmtx/models/arch"
-	"nmtx/models/vocab"
 )
 
 var errDamaged = errors.New("it does not hold the network that it describes; export it again")
@@ -34,18 +34,23 @@ func Read(path string) (*runfolder.Checkpoint, error) {
 }
 
 func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
-	if file.Precision != modelfile.Float32 {
-		return nil, errors.New(
-			"its weights are rounded to int8; start from its run, or from a file exported in float32")
+	if file.Precision != modelfile.Float32 && file.Version < 3 {
+		return nil, errors.New("it is an int8 file of an earlier nmtx; start from its run, or export that again")
 	}
 	if file.Graph.Name != modelfile.TranslatorGraph {
 		return nil, errors.New("it is half of a split model; start from the whole one")
 	}
-	stored := index(file.Graph)
+	stored, err := index(file.Graph)
+	if err != nil {
+		return nil, err
+	}
 	description := describe(file, stored)
 	model := &models.Translator{
 		Source: file.Source, Target: file.Target, Text: file.Text,
 		Factors: file.Factors, Tense: file.Tense, Origin: file.Origin, Search: file.Search,
+	}
+	if model.Shortlist, err = importedShortlist(file.Graph, model); err != nil {
+		return nil, err
 	}
 	c := runfolder.Unsaved(model, description)
 	shape := c.Header.Shape()
@@ -54,17 +59,10 @@ func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 		return nil, errDamaged
 	}
 	model.Network = architecture.New(shape)
-	if err := fill(model.Network, file, stored); err != nil {
-		return nil, err
+	if file.Version < 3 {
+		stored.upgrade(model.Network.Output(), file.Sequence)
 	}
-	// Files before version 3 ban these two tokens by a bias so low that label smoothing would make the loss huge.
-	if bias := model.Network.Output().Bias; bias != nil {
-		const logOfNegligibleShare = -40
-		for _, id := range []int32{vocab.Pad, vocab.Start} {
-			bias.Data[id] = max(bias.Data[id], logOfNegligibleShare)
-		}
-	}
-	return c, nil
+	return c, fill(model.Network, stored)
 }
 
 func describe(file *modelfile.File, stored tensors) runfolder.Description {

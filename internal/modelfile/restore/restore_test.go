@@ -1,20 +1,25 @@
-package restore
+package restore_test
 
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"nmtx/export"
 	"nmtx/internal/kernel"
 	"nmtx/internal/learner"
 	"nmtx/internal/modelfile"
+	"nmtx/internal/modelfile/restore"
 	"nmtx/internal/onnx"
 	"nmtx/internal/testenv"
 	"nmtx/models"
 	"nmtx/models/lstm"
 	"nmtx/models/vocab"
+	"nmtx/train"
 )
 
 // tiedWithFactor returns an LSTM with the two things that testenv's lacks.
@@ -50,21 +55,76 @@ func TestAFileGivesTheLogitsOfItsModel(t *testing.T) {
 		for name, model := range all {
 			pairs[0].Factors = slices.Repeat([][]int32{slices.Repeat([]int32{4}, len(long))}, len(model.Factors))
 			want := learner.Logits(engine, model, pairs)[0]
+			checkInt8(t, model)
 			shortlist := testenv.Must(export.LearnShortlist(t.Context(), model, pairs, 32))
 			for _, o := range []export.Options{{}, {Shortlist: shortlist}} {
-				c, err := Read(testenv.File(t, "model.onnx", export.Encode(model, o)))
+				c, err := restore.Read(testenv.File(t, "model.onnx", export.Encode(model, o)))
 				if err != nil {
 					t.Fatalf("%s: %v", name, err)
 				}
 				for position, got := range learner.Logits(engine, c.Model, pairs)[0] {
 					for id := range got {
-						isWritten := int32(id) != vocab.Pad && int32(id) != vocab.Start
-						if isWritten && !(math.Abs(float64(got[id]-want[position][id])) < 1e-4) {
-							t.Fatalf("%s, %d words, shortlist %t: logit %d differs",
-								name, words, o.Shortlist != nil, id)
+						if !(math.Abs(float64(got[id]-want[position][id])) < 1e-4) {
+							t.Fatalf("%s, %d words, logit %d differs", name, words, id)
 						}
 					}
 				}
+			}
+		}
+	}
+}
+
+// checkInt8 restores a model from its int8 file, and compares the weights.
+func checkInt8(t *testing.T, model *models.Translator) *models.Translator {
+	content := export.Encode(model, export.Options{Int8: true})
+	restored := testenv.Must(restore.Read(testenv.File(t, "model.onnx", content))).Model
+	for i, want := range model.Network.Params() {
+		if strings.HasSuffix(want.Name, ".distances") {
+			continue // it is in float32, and loses the buckets that no distance has
+		}
+		tolerance := 0.05 * math.Max(float64(slices.Max(want.Data)), -float64(slices.Min(want.Data)))
+		for j, got := range restored.Network.Params()[i].Data {
+			if !(math.Abs(float64(got-want.Data[j])) <= tolerance) {
+				t.Fatalf("%s: %s has %g, and had %g", model.Network, want.Name, got, want.Data[j])
+			}
+		}
+	}
+	return restored
+}
+
+func TestAnInt8FileKeepsItsOutlierChannelsAndItsShortlist(t *testing.T) {
+	model := testenv.Transformer(1, "t5", 60)
+	for _, p := range model.Network.Params() {
+		if p.Name == "decoder.norm.gain" {
+			p.Data[3] *= 40
+		}
+	}
+	model.Shortlist = models.NewShortlist(8, [][]int32{3: {50}, 20: {30, 31}})
+	model.Search.Beam = 1
+	restored := checkInt8(t, model)
+	var o export.Options
+	if !reflect.DeepEqual(o.ShortlistOf(restored), o.ShortlistOf(model)) || restored.Search != model.Search {
+		t.Errorf("the shortlist is %v, and the search %v", restored.Shortlist, restored.Search)
+	}
+}
+
+const storedFiles = "../../../cli/testdata/formats/"
+
+func TestEarlierVersionsGiveTheLogitsOfTheirRuns(t *testing.T) {
+	engine := testenv.Must(kernel.New("", 1))
+	defer engine.Close()
+	pairs := []models.Pair{{Source: []int32{4, 5, 6, 7, 8}, Target: []int32{8, 7, 6, 5, 4}}}
+	for file, folder := range map[string]string{
+		storedFiles + "1/model.onnx": "1/run", storedFiles + "1/factor.onnx": "1/factor",
+		"testdata/version2.onnx": "2/run",
+	} {
+		run := testenv.Must(train.Load(storedFiles + folder)).Translator
+		restored := testenv.Must(restore.Read(file)).Model
+		pairs[0].Factors = slices.Repeat([][]int32{{1, 1, 1, 1, 1}}, len(run.Factors))
+		want := learner.Logits(engine, run, pairs)[0]
+		for position, got := range learner.Logits(engine, restored, pairs)[0] {
+			if !slices.Equal(got[vocab.End:], want[position][vocab.End:]) {
+				t.Errorf("%s, position %d: got %v, want %v", file, position, got, want[position])
 			}
 		}
 	}
@@ -74,17 +134,18 @@ func TestWhatCannotBeTrainedIsRefused(t *testing.T) {
 	model := testenv.Transformer(1, "t5", 20)
 	encoder, _ := export.Split(model, false)
 	for want, content := range map[string][]byte{
-		"exported in float32":   export.Encode(model, export.Options{Int8: true}),
+		"export that again":     testenv.Must(os.ReadFile(storedFiles + "2/int8.onnx")),
 		"half of a split model": encoder,
 	} {
-		_, err := Read(testenv.File(t, "model.onnx", content))
+		_, err := restore.Read(testenv.File(t, "model.onnx", content))
 		testenv.ExpectError(t, err, want)
 	}
 }
 
 func TestMissingAndShortTensorsAreErrors(t *testing.T) {
-	for _, model := range []*models.Translator{testenv.Model(1, 6, 2, 20), testenv.Transformer(1, "t5", 20)} {
-		file := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", export.Encode(model, export.Options{}))))
+	for i, model := range []*models.Translator{testenv.Model(1, 6, 2, 20), testenv.Transformer(1, "t5", 20)} {
+		content := export.Encode(model, export.Options{Int8: i == 0})
+		file := testenv.Must(modelfile.Read(testenv.File(t, "model.onnx", content)))
 		whole := file.Graph.Initializers
 		refused := 0
 		for i := range whole {
@@ -94,7 +155,8 @@ func TestMissingAndShortTensorsAreErrors(t *testing.T) {
 			} {
 				file.Graph.Initializers = slices.Clone(whole)
 				damage(&file.Graph.Initializers[i])
-				if _, err := rebuild(file); err != nil {
+				path := testenv.File(t, "damaged.onnx", modelfile.Encode(file.Graph, &file.Info))
+				if _, err := restore.Read(path); err != nil {
 					refused++
 				}
 			}

@@ -23,7 +23,8 @@ memory = dict(zip(names, encoder.run(None, {"source": sources}), strict=True))
 targets = np.repeat(targets, COPIES, 0)
 rows = len(targets)
 caches = [port for port in step.get_inputs() if port.name.startswith("state_")]
-state = [np.zeros((rows, port.shape[1], 0, port.shape[3]), np.float32) for port in caches]
+sizes = {"rows": rows, "steps": 0}
+state = [np.zeros([sizes.get(size, size) for size in port.shape], np.float32) for port in caches]
 words = np.full(rows, START)
 scores = np.zeros(rows)
 for position, following in enumerate(targets.T):
