@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
@@ -151,7 +152,9 @@ func TestConcurrentRepliesHaveTheWordsOfInfer(t *testing.T) {
 	} {
 		translator := testenv.Must(infer.Open(path, c.options))
 		for i, translation := range testenv.Must(translator.Translate(t.Context(), lines)) {
-			want := map[string]any{"translatedText": translation.Text}
+			want := map[string]any{
+				"translatedText": translation.Text, "confidence": math.Round(1000*translation.Confidence) / 1000,
+			}
 			if flags := translation.Flags; flags != nil {
 				want["flags"] = flags
 			}
@@ -210,6 +213,15 @@ func TestAFileIsTranslatedAndDownloaded(t *testing.T) {
 	warnings := fieldOf[[]string](t, s.upload("a.json", "{}"), "warnings")
 	if !reflect.DeepEqual(warnings, []string{"a.json has no text that needs a translation"}) {
 		t.Error(warnings)
+	}
+}
+
+func TestATextIsAsConfidentAsItsLeastSureLine(t *testing.T) {
+	s := start(t, Options{})
+	const odd = "Where drink the water is I cat?"
+	each := fieldOf[[]float64](t, s.translate([]string{water, odd, water + "\n\n" + odd}), "confidence")
+	if !(0 <= each[1] && each[1] < each[0] && each[0] <= 1) || each[2] != each[1] {
+		t.Errorf("got %v", each)
 	}
 }
 

@@ -46,7 +46,7 @@ func TestThePageWorksInChromium(t *testing.T) {
 			"pair": ["English", "French"],
 			"error": ["This server needs an API key. Enter it at the top of the page.", true],
 			"hasAlternatives": true,
-			"hasConfidence": false,
+			"hasConfidence": true,
 			"chosen": "Elle disait. Elle a dit.",
 			"afterTyping": "- imparfait passé composé",
 			"afterDeleting": "- passé composé",

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type result struct {
 	alternatives []string
 	// flags are the names of infer.Translation.Flags, and warnings say what of a document stays untranslated.
 	flags, warnings []string
+	// confidence is that of the least sure line, from 0 to 1. It is nil unless plain text was translated.
+	confidence *float64
 }
 
 func resultOf(text string) result {
@@ -78,6 +81,9 @@ func (o *call) reply(results []result, isList bool) map[string]any {
 		}
 	}
 	add("translatedText", func(r result) any { return r.text })
+	if results[0].confidence != nil {
+		add("confidence", func(r result) any { return r.confidence })
+	}
 	if o.detected != nil {
 		add("detectedLanguage", func(result) any { return o.detected })
 	}
@@ -119,7 +125,7 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 			return err
 		}
 		for _, t := range translated {
-			kept := lineResult{versions: []string{t.Text}, flags: t.Flags}
+			kept := lineResult{versions: []string{t.Text}, flags: t.Flags, confidence: t.Confidence}
 			for _, other := range t.NBest[min(1, len(t.NBest)):] {
 				kept.versions = append(kept.versions, other.Text)
 			}
@@ -136,8 +142,9 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 
 // lineResult is a line's translation without its words, links and ids, which take most of the memory.
 type lineResult struct {
-	versions []string // the best first
-	flags    []string
+	versions   []string // the best first
+	flags      []string
+	confidence float64
 }
 
 // join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.
@@ -156,7 +163,9 @@ func (o *call) join(lines []line, translations []lineResult) result {
 			r.alternatives = append(r.alternatives, other)
 		}
 	}
+	r.confidence = new(1.0)
 	for _, t := range translations {
+		*r.confidence = min(*r.confidence, math.Round(1000*t.confidence)/1000)
 		for _, flag := range t.flags {
 			if !slices.Contains(r.flags, flag) {
 				r.flags = append(r.flags, flag)
