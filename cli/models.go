@@ -22,7 +22,10 @@ func openCatalog(c *ucli.Context) (*catalog.Store, error) {
 		Offline: c.Bool("offline"),
 		Note:    func(message string) { display.Printf("%s", message) },
 		Progress: func(file string, done, total int64) {
-			show(file, done, max(total, done))
+			const leastShown = 5_000_000 // vocabularies and shortlists arrive in a moment
+			if max(total, done) >= leastShown {
+				show(file, done, max(total, done))
+			}
 			if done == total {
 				display.Close()
 			}

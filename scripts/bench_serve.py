@@ -1,4 +1,4 @@
-"""Times nmtx serve beside nmtx infer and CTranslate2, and prints the tables of docs/results/serving.md.
+"""Times nmtx serve beside nmtx infer and CTranslate2, and prints the tables of its throughput and latency.
 
 make bench-serve runs it. nmtx serve is timed through HTTP, and CTranslate2 inside this process, with no HTTP.
 No time includes loading a model.
@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench_ctranslate2 import Model
@@ -79,6 +80,20 @@ def lone(nmtx: str, model: Path, folder: Path, lines: list[str]) -> None:
         print_row(title, *milliseconds(times))
 
 
+def beside(nmtx: str, model: Path, lines: list[str]) -> None:
+    """Times short requests, one after another, for as long as one request of all the lines is under way."""
+    with serving(nmtx, model) as server, ThreadPoolExecutor(1) as background:
+        server.translate("This warms it up.")
+        long = background.submit(server.translate, "\n".join(lines))
+        latencies = []
+        while not long.done():
+            time.sleep(0.2)
+            latencies += load(server.translate, ["The cat sees the dog."], 1).latencies
+        long.result()
+    print_header(f"Beside a request of {len(lines):,} lines", "Median, ms", "Longest, ms")
+    print_row(f"{len(latencies)} short requests", milliseconds(latencies)[0], f"{1000 * max(latencies):,.0f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nmtx", required=True)
@@ -86,6 +101,7 @@ def main() -> None:
     parser.add_argument("--split", default="test", choices=["valid", "test"])
     parser.add_argument("--lines", type=int, default=600, help="for the many clients; 0 skips them")
     parser.add_argument("--lone-lines", type=int, default=100, help="for the lone client; 0 skips it")
+    parser.add_argument("--long-lines", type=int, default=200, help="in the request beside short ones; 0 skips it")
     arguments = parser.parse_args()
     lines = Path(os.environ["NMTX_DATA"], "news", f"{arguments.split}.en").read_text("utf-8").splitlines()
     with tempfile.TemporaryDirectory() as temporary:
@@ -97,6 +113,8 @@ def main() -> None:
             busy(arguments.nmtx, model, folder, lines[: arguments.lines])
         if arguments.lone_lines:
             lone(arguments.nmtx, model, folder, lines[: arguments.lone_lines])
+        if arguments.long_lines:
+            beside(arguments.nmtx, model, lines[: arguments.long_lines])
 
 
 if __name__ == "__main__":

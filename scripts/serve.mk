@@ -3,7 +3,7 @@
 
 SERVE_PYTHON = $(or $(NMTX_PYTHON),$(PYTHON))
 SERVE_NEEDS = $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
-NEEDS_DATA = test -n "$$NMTX_DATA" || { echo "skipped: set NMTX_DATA; see docs/development.md"; exit 0; }
+NEEDS_DATA = test -n "$$NMTX_DATA" || { echo "skipped: set NMTX_DATA"; exit 0; }
 
 # LibreTranslate's own client, which the server is tested with.
 serve-tools: $(SERVE_NEEDS)

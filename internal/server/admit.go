@@ -23,12 +23,22 @@ const (
 	maxSmallBytes  = 8 << 20 // in all the small requests together
 )
 
+// Text that is being translated takes up to 300 times its size, as tokens, links and hypotheses. So a request is
+// translated in parts, and the parts of all requests take turns. Those of a few sentences never wait.
+const (
+	maxPartBytes     = 32 << 10
+	maxAllPartsBytes = 256 << 10
+	maxShortPart     = 2 << 10
+)
+
 // bodyLimits holds the semaphores that admit requests by their size.
 type bodyLimits struct {
 	// large holds a value for each large request under way.
 	large chan struct{}
 	// These count the bytes of the requests that are being worked on.
 	largeBytes, smallBytes *semaphore.Weighted
+	// partBytes counts the bytes of text that are being translated.
+	partBytes *semaphore.Weighted
 }
 
 // newBodyLimits leaves room for one of the largest requests, and for smaller ones beside it.
@@ -37,7 +47,20 @@ func newBodyLimits(maxBody int64) bodyLimits {
 		large:      make(chan struct{}, maxLargeBodies),
 		largeBytes: semaphore.NewWeighted(maxBody + maxBody/2),
 		smallBytes: semaphore.NewWeighted(maxSmallBytes),
+		partBytes:  semaphore.NewWeighted(maxAllPartsBytes),
 	}
+}
+
+// translating waits for the turn of a part of so many bytes, and then does its work.
+func (l *bodyLimits) translating(ctx context.Context, size int, work func() error) error {
+	if size > maxShortPart {
+		weight := int64(min(size, maxAllPartsBytes))
+		if err := l.partBytes.Acquire(ctx, weight); err != nil {
+			return err
+		}
+		defer l.partBytes.Release(weight)
+	}
+	return work()
 }
 
 // withFields reads a request's body within the limits and checks its key, before an action gets its fields.

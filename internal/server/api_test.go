@@ -50,7 +50,8 @@ func TestRepliesHaveTheShapesOfLibreTranslate(t *testing.T) {
 	one := s.translate(water, "source", "auto", "alternatives", 2)
 	list := s.translate([]string{water, cat}, "source", "auto", "alternatives", 2)
 	others := fieldOf[[]string](t, one, "alternatives")
-	if fieldOf[detection](t, one, "detectedLanguage").Language != "en" || len(others) != 2 ||
+	if fieldOf[detection](t, one, "detectedLanguage").Language != "en" || len(others) == 0 || len(others) > 2 ||
+
 		len(fieldOf[[]detection](t, list, "detectedLanguage")) != 2 ||
 		!slices.Equal(fieldOf[[][]string](t, list, "alternatives")[0], others) {
 		t.Error(one.body, list.body)

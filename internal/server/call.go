@@ -29,6 +29,7 @@ type call struct {
 	paragraphs bool
 	// tensesAt holds forced tenses by the position of a verb in the text, in characters.
 	tensesAt map[int]string
+	limits   *bodyLimits
 	// translator is set while run does the call's work.
 	translator *infer.Translator
 }
@@ -42,6 +43,7 @@ func (s *Server) parseCall(f *fields, prose func() []string, isPlain bool) (o *c
 		alternatives: f.count("alternatives", maxAlternatives),
 		paragraphs:   f.isTrue("paragraphs"),
 		tensesAt:     map[int]string{},
+		limits:       &s.bodies,
 	}
 	if o.alternatives > 0 && isPlain {
 		o.options.NBest = o.alternatives + 1

@@ -56,11 +56,11 @@ func identify(texts, expected []string) detection {
 	// A quarter of function words marks English more surely than its trigrams do.
 	functionWords := len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !english.IsStopWord(w) }))
 	if i := language.Best("en", expected); i >= 0 && functionWords > 0 && 4*functionWords >= len(words) {
-		isClear := likeliest(sample, []string{expected[i], found.Language})
-		if isClear.Language != expected[i] {
-			isClear = detection{Language: expected[i]}
+		sure := math.Round(100 * float64(functionWords) / float64(len(words)))
+		if byTrigrams := likeliest(sample, []string{expected[i], found.Language}); byTrigrams.Language == expected[i] {
+			sure = max(sure, byTrigrams.Confidence)
 		}
-		return isClear
+		return detection{Language: expected[i], Confidence: sure}
 	}
 	if slices.Contains(expected, found.Language) {
 		return found

@@ -18,9 +18,16 @@ import (
 // pagesAtOnce is how many texts of a list of HTML are under way together.
 const pagesAtOnce = 16
 
+// maxSegment is the most bytes in one paragraph of a document, which is translated as a whole.
+const maxSegment = 64 << 10
+
 // translateHTML fills in the result of each page or fragment. They get no alternatives.
 func (o *call) translateHTML(ctx context.Context, texts []string, results []result) error {
-	return parallel.For(ctx, pagesAtOnce, len(texts), func(i int) (err error) {
+	atOnce := pagesAtOnce
+	if slices.ContainsFunc(texts, func(text string) bool { return len(text) > largeBody }) {
+		atOnce = 1 // a large page does not count against the limit on parts
+	}
+	return parallel.For(ctx, atOnce, len(texts), func(i int) (err error) {
 		name := "q"
 		if len(texts) > 1 {
 			name = fmt.Sprintf("q[%d]", i)
@@ -46,9 +53,13 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 		return result{}, refusef(http.StatusRequestEntityTooLarge,
 			"%s has over %d segments; send it in parts", file.name, maxLines)
 	}
+	if slices.ContainsFunc(parsed.Segments, func(s document.Segment) bool { return len(s.Text.Plain()) > maxSegment }) {
+		return result{}, refusef(http.StatusRequestEntityTooLarge,
+			"%s has a paragraph of over %d bytes; divide it, or send it as plain text", file.name, maxSegment)
+	}
 	r := resultOf("")
 	var translated strings.Builder
-	summary, err := o.translator.Run(ctx, infer.Job{
+	job := infer.Job{
 		Stdin:       bytes.NewReader(file.content),
 		Stdout:      &translated,
 		InputFormat: format,
@@ -58,12 +69,23 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 			message = strings.TrimPrefix(message, "warning: ")
 			r.warnings = append(r.warnings, strings.Replace(message, "standard input", file.name, 1))
 		},
+	}
+	// A job translates a large document a window at a time, and only a few large requests are worked on at once.
+	size := len(file.content)
+	if size > largeBody {
+		size = 0
+	}
+	err = o.limits.translating(ctx, size, func() error {
+		summary, err := o.translator.Run(ctx, job)
+		if err == nil {
+			r.flags = flagNames(summary.Counts)
+		}
+		return err
 	})
 	if err != nil {
 		return result{}, err
 	}
 	r.text = translated.String()
-	r.flags = flagNames(summary.Counts)
 	return r, nil
 }
 

@@ -9,10 +9,12 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+	"unicode/utf8"
 
 	"nmtx/internal/testenv"
 )
@@ -202,4 +204,45 @@ func TestLargeRequestsTakeTurnsAndStopWaitingWhenTheirClientsLeave(t *testing.T)
 	}
 	leave()
 	until(t, "all have ended", func() bool { return len(s.bodies.large) == 0 && users() == 0 })
+}
+
+func TestALongLineIsTranslatedInPiecesThatLoseNothing(t *testing.T) {
+	for _, unit := range []string{"One more sentence. ", "no end ", "文です。", "é", "a wrapped line of an e-mail,\r\n"} {
+		text := "😀\n\n" + strings.Repeat(unit, 3*maxPartBytes/len(unit))
+		for _, o := range []*call{{}, {paragraphs: true}} {
+			var whole strings.Builder
+			characters := []rune(text)
+			for l := range o.linesOf(text) {
+				whole.WriteString(l.text + l.end)
+				first, _ := utf8.DecodeRuneInString(l.text)
+				atUnit := l.start == 0 || l.text == "" || strings.HasPrefix(l.text, unit[:2]) || unit == "no end "
+				if len(l.text) > maxPartBytes || !atUnit || l.text != "" && characters[l.start] != first {
+					t.Errorf("%q: a piece of %d bytes at %d starts %.20q", unit, len(l.text), l.start, l.text)
+				}
+			}
+			if !slices.Equal(strings.Fields(whole.String()), strings.Fields(text)) {
+				t.Errorf("%q: the pieces do not make the text", unit)
+			}
+		}
+	}
+	a := start(t, Options{}).translate("<p>"+strings.Repeat("word ", maxSegment/4), "format", "html")
+	expectRefusal(t, a, http.StatusRequestEntityTooLarge, "a paragraph of over")
+}
+
+func TestAShortRequestDoesNotWaitForThePartsOfOthers(t *testing.T) {
+	s := start(t, Options{})
+	if !s.bodies.partBytes.TryAcquire(maxAllPartsBytes) {
+		t.Fatal("an idle server has parts under way")
+	}
+	long := make(chan answer, 1)
+	go func() { long <- s.translate(strings.Repeat(water+"\n", 200)) }()
+	until(t, "the long request is under way", func() bool { return s.pool.users(s.pool.models[0]) > 0 })
+	expectJSON(t, s.translate(water), `{"translatedText": "Je bois de l'eau."}`)
+	if len(long) > 0 {
+		t.Fatal("the long request did not wait for its turn")
+	}
+	s.bodies.partBytes.Release(maxAllPartsBytes)
+	if a := <-long; a.status != http.StatusOK {
+		t.Error(a)
+	}
 }

@@ -24,16 +24,54 @@ type line struct {
 // join says that from a byte offset in a line on, positions in the whole text are greater by shift characters.
 type join struct{ offset, shift int }
 
-// linesOf yields the lines of a call's text. If the call asks for that, a wrapped paragraph is one line.
+// linesOf yields the lines that a call's text is translated in. If the call asks for that, a wrapped paragraph is one
+// line. A line of over maxPartBytes comes in pieces, each with the space after it as its end.
 func (o *call) linesOf(text string) iter.Seq[line] {
-	if !o.paragraphs {
-		return linesOf(text)
+	lines := linesOf(text)
+	if o.paragraphs {
+		lines = paragraphsOf(text)
 	}
+	return func(yield func(line) bool) {
+		for rest := range lines {
+			for len(rest.text) > maxPartBytes {
+				if !yield(rest.cutPiece()) {
+					return
+				}
+			}
+			if !yield(rest) {
+				return
+			}
+		}
+	}
+}
+
+// cutPiece removes the first piece from a line that has over maxPartBytes and no joins, and returns it. The piece ends
+// with a sentence if one ends in the second half of that size, and else at a space or, failing that, a character.
+func (l *line) cutPiece() line {
+	const from = maxPartBytes / 2
+	end := maxPartBytes
+	for !utf8.RuneStart(l.text[end]) {
+		end--
+	}
+	for _, mark := range []string{". ", "。", " "} {
+		if at := strings.LastIndex(l.text[from:end], mark); at >= 0 {
+			end = from + at + len(mark)
+			break
+		}
+	}
+	piece := line{text: strings.TrimSuffix(l.text[:end], " "), start: l.start}
+	piece.end = l.text[len(piece.text):end]
+	l.text, l.start = l.text[end:], l.start+utf8.RuneCountInString(l.text[:end])
+	return piece
+}
+
+// paragraphsOf is linesOf with the lines of each wrapped paragraph joined, up to maxPartBytes.
+func paragraphsOf(text string) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		var whole, previous line
 		var joined strings.Builder
 		for l := range linesOf(text) {
-			if l.start > 0 && paragraph.Continues(previous.text, l.text) {
+			if l.start > 0 && joined.Len()+len(l.text) < maxPartBytes && paragraph.Continues(previous.text, l.text) {
 				more := paragraph.Continuation(previous.text, l.text)
 				dropped := utf8.RuneCountInString(l.text) - utf8.RuneCountInString(more)
 				whole.joins = append(whole.joins, join{joined.Len(), len(previous.end) + dropped})

@@ -32,8 +32,9 @@ type model struct {
 	verbs      *verbFinder // nil unless the model takes tenses
 }
 
-// memory estimates the bytes that the model takes once it is loaded and has translated.
-func (m *model) memory() int64 { return 2*m.Bytes + 64<<20 }
+// memory estimates the bytes that the model takes once it is loaded and has translated. It is fitted to int8 files
+// of 19 and 65 MB, on two threads.
+func (m *model) memory() int64 { return 5*m.Bytes/2 + 64<<20 }
 
 // load loads the model, unless it is loaded. The caller must be one of its users.
 func (m *model) load(o infer.Options) error {

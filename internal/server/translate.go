@@ -10,9 +10,6 @@ import (
 	"nmtx/infer"
 )
 
-// A long request is translated in parts of at most so many lines and about so many bytes, which bounds its memory.
-const linesAtOnce, bytesAtOnce = 512, 64 << 10
-
 // result is what one text is translated to. Its lists are not nil, so that JSON has [] for an empty one.
 type result struct {
 	text         string
@@ -116,11 +113,16 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 	}
 	var translations []lineResult
 	for len(lines) > 0 {
+		const bytesPerLine = 16 // even an empty line takes memory
 		n, size := 0, 0
-		for ; n < len(lines) && n < linesAtOnce && size < bytesAtOnce; n++ {
-			size += len(lines[n].Text)
+		for ; n < len(lines) && size < maxPartBytes; n++ {
+			size += len(lines[n].Text) + bytesPerLine
 		}
-		translated, err := o.translator.TranslateLines(ctx, lines[:n])
+		var translated []infer.Translation
+		err := o.limits.translating(ctx, size, func() (err error) {
+			translated, err = o.translator.TranslateLines(ctx, lines[:n])
+			return err
+		})
 		if err != nil {
 			return err
 		}
