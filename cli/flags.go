@@ -97,7 +97,8 @@ func delimiterFlag(category string, dst *string) ucli.Flag {
 
 // namedFlag may be repeated, each time with NAME=FILE. It calls add for each.
 func namedFlag(category, name, usage string, add func(name, path string)) ucli.Flag {
-	addAll := func(c *ucli.Context, values []string) error {
+	var values valueList
+	addAll := func(c *ucli.Context, _ any) error {
 		seen := map[string]bool{}
 		for _, value := range values {
 			key, path, _ := strings.Cut(value, "=")
@@ -109,7 +110,7 @@ func namedFlag(category, name, usage string, add func(name, path string)) ucli.F
 		}
 		return nil
 	}
-	return &ucli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: addAll, KeepSpace: true}
+	return &ucli.GenericFlag{Category: category, Name: name, Usage: usage, Value: &values, Action: addAll}
 }
 
 // listFlag may be repeated, and appends each value to *dst just as it is given.
