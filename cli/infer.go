@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,14 +17,20 @@ import (
 	"nmtx/cli/internal/progress"
 	"nmtx/infer"
 	"nmtx/internal/cluster/shard"
+	"nmtx/internal/format/document"
 )
 
 // inferSettings is all that the flags of infer set.
 type inferSettings struct {
-	model   string
+	model, from string
+	to          []string
+	// columns and addedColumns hold the values of --column and --add-column.
+	columns, addedColumns []string
+	// stdin holds all of standard input, if that must be read more than once.
+	stdin   []byte
 	options infer.Options
 	job     infer.Job
-	report  jobreport.Reporter
+	report  jobreport.Options
 	verbose bool
 }
 
@@ -33,7 +41,6 @@ var inferFlagNames = flagNames{
 
 func inferCommand() *ucli.Command {
 	s := &inferSettings{
-		model:   defaultModel,
 		options: infer.Options{Provider: infer.CPU, LengthPenalty: new(1.0)},
 		job:     infer.Job{Factors: map[string]string{}},
 	}
@@ -44,12 +51,14 @@ func inferCommand() *ucli.Command {
 		Before:    inputArguments,
 		Description: `With --output, the same command run again goes on from where a job was stopped.
 
-   echo "The cat sees the dog." | nmtx infer
+   echo "The cat sees the dog." | nmtx infer --from en --to pt
+   nmtx infer app.pot --to fr,de --output 'po/{lang}.po'
+   nmtx infer site --from en --to fr --output site.fr
    nmtx infer --model fast.onnx --input test.en --output test.fr
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
    nmtx infer film.srt --output film.fr.srt
    echo "I saw the dog." | nmtx infer --tense imparfait`,
-		Flags:  slices.Concat(s.fileFlags(), s.textFlags(), s.searchFlags(), s.jobFlags()),
+		Flags:  slices.Concat(s.modelFlags(), s.fileFlags(), s.textFlags(), s.searchFlags(), s.jobFlags()),
 		Action: s.run,
 	}
 }
@@ -58,30 +67,35 @@ func (s *inferSettings) fileFlags() []ucli.Flag {
 	const category = "Files"
 	j := &s.job
 	return []ucli.Flag{
-		input(textFlag(category, "model", &s.model, "`FILE` that nmtx export wrote")),
-		input(&ucli.StringSliceFlag{
-			Category:    category,
-			Name:        "input",
-			DefaultText: standardInput,
-			KeepSpace:   true,
-			Usage:       "`FILE` or folder to translate; arguments are more of them",
-		}),
+		input(repeatedFlag(category, "input", &j.Inputs,
+			"`FILE` or folder to translate in place of standard input, as are the arguments")),
 		unset(standardOutput, textFlag(category, "output", &j.Output,
-			"`FILE` to write, or a folder for several; it appears once it is complete")),
+			"`FILE` to write, or a folder for several; {lang} in it is the target language")),
 		encodingFlag(category, &j.Encoding),
 		unset("as the name ends",
 			textFlag(category, "input-format", &j.InputFormat,
-				"`FORMAT`: text, tsv, csv, jsonl, srt, vtt, po, json, html, markdown or xliff")),
-		textFlag(category, "column", &j.Column, "`COLUMN` of a table to translate: a title, a number or a JSON field"),
-		unset("replace --column",
-			textFlag(category, "add-column", &j.AddColumn, "`TITLE` of a new column or field for the translations")),
+				"`FORMAT`: text, tsv, csv, jsonl, "+strings.Join(document.Formats(), ", "))),
+		boolFlag(category, "paragraphs", &j.Paragraphs, "join the wrapped lines of each paragraph into one"),
+		repeatedFlag(category, "keys", &j.Keys,
+			"translate only the JSON values whose key or dotted path matches `PATTERN`; * is any text, and ! excludes"),
+		&ucli.IntFlag{
+			Category:    category,
+			Name:        "line-width",
+			Destination: &j.LineWidth,
+			DefaultText: "42",
+			Usage:       "wrap subtitles at `N` characters; -1 does not wrap",
+		},
+		repeatedFlag(category, "column", &s.columns,
+			"`COLUMN` of a table to translate: a title, a number or a JSON field"),
+		repeatedFlag(category, "add-column", &s.addedColumns,
+			"`TITLE` of a new column or field for the translations of a --column, which they otherwise replace"),
 		headerFlag(category, &j.Header),
 		delimiterFlag(category, &j.Delimiter),
 		&ucli.StringFlag{
 			Category:    category,
 			Name:        "format",
 			DefaultText: "text",
-			Usage:       "`FORMAT` of the output: text, or jsonl for scores and word links",
+			Usage:       "`FORMAT` of the output: text, or jsonl for confidence, flags, scores and word links",
 		},
 		input(textFlag(category, "target", &j.Target,
 			"score the translations in `FILE`, and write their log-probability per token")),
@@ -96,15 +110,18 @@ func (s *inferSettings) textFlags() []ucli.Flag {
 	o := &s.options
 	return []ucli.Flag{
 		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of source terms and their translations")),
-		&ucli.GenericFlag{
-			Category: category,
-			Name:     "protect",
-			Value:    (*valueList)(&o.Protect),
-			Usage:    "keep what `REGEX` matches as it is, as placeholders and URLs are; may be repeated",
-		},
+		unset("UTF-8",
+			textFlag(category, "glossary-encoding", &o.GlossaryEncoding, "`NAME` of the glossary's encoding")),
+		repeatedFlag(category, "protect", &o.Protect,
+			"keep what `REGEX` matches as it is, as placeholders and URLs are"),
 		boolFlag(category, "no-protect", &o.NoProtect,
 			"give the model each line as it stands, and neither correct nor check what it writes"),
 	}
+}
+
+func repeatedFlag(category, name string, dst *[]string, usage string) ucli.Flag {
+	usage += "; may be repeated"
+	return &ucli.GenericFlag{Category: category, Name: name, Value: (*valueList)(dst), Usage: usage}
 }
 
 func (s *inferSettings) searchFlags() []ucli.Flag {
@@ -149,12 +166,14 @@ func (s *inferSettings) jobFlags() []ucli.Flag {
 		runtimeFlag(&o.Runtime),
 		boolFlag(category, "verbose", &s.verbose, "show which operators run where"),
 	}
-	return append(flags, reportFlags(category, &s.report)...)
+	return append(flags, outcomeFlags(category, &s.job, &s.report)...)
 }
 
-// reportFlags are the flags that infer shares with merge.
-func reportFlags(category string, report *jobreport.Reporter) []ucli.Flag {
+// outcomeFlags are the flags that infer shares with merge.
+func outcomeFlags(category string, job *infer.Job, report *jobreport.Options) []ucli.Flag {
 	return []ucli.Flag{
+		boolFlag(category, "overwrite", &job.Overwrite, "replace an output even if a person has written or edited it"),
+		boolFlag(category, "strict", &report.Strict, "exit with code 3 if any line is flagged or skipped"),
 		textFlag(category, "summary", &report.SummaryPath, "write the closing summary to `FILE` as JSON"),
 		boolFlag(category, "quiet", &report.Quiet, "show neither progress nor the summary"),
 	}
@@ -178,12 +197,17 @@ func (s *inferSettings) readTenses(c *ucli.Context, values []string) error {
 	return nil
 }
 
-// complete sets what no flag stores directly: the inputs, the streams, the output's format and the shard.
+// complete sets what no flag stores directly: the inputs, the columns, the streams, the output's format and the shard.
 func (s *inferSettings) complete(c *ucli.Context) error {
 	j := &s.job
 	j.Spell = useFlagNames(c, inferFlagNames)
-	j.Inputs = append(c.StringSlice("input"), c.Args().Slice()...)
-	s.options.GlossaryEncoding = j.Encoding
+	j.Inputs = append(j.Inputs, c.Args().Slice()...)
+	if len(s.columns) > 0 {
+		j.Column, j.MoreColumns = s.columns[0], s.columns[1:]
+	}
+	if len(s.addedColumns) > 0 {
+		j.AddColumn, j.MoreAddColumns = s.addedColumns[0], s.addedColumns[1:]
+	}
 	j.Stdin = c.App.Reader
 	j.Stdout = c.App.Writer
 	if j.Output == "-" {
@@ -212,15 +236,44 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if err := s.complete(c); err != nil {
 		return err
 	}
-	s.report.Begin(c.App.ErrWriter, &s.job)
-	defer s.report.Close()
-	s.options.Warn = func(message string) { s.report.Note("warning: " + message) }
+	keepHeapSmall()
+	targets, err := s.findTargets(c)
+	if err != nil {
+		return err
+	}
+	var toReview error
+	for _, target := range targets {
+		err := s.translate(c, target)
+		if errors.Is(err, jobreport.ErrToReview) {
+			toReview = err // the other languages are still written
+		} else if err != nil {
+			return err
+		}
+	}
+	return toReview
+}
 
-	translator, err := infer.Open(s.model, s.options)
+// keepHeapSmall makes the garbage collector run more often, unless the user has set GOGC. A translator's heap is mostly
+// buffers without pointers, so a collection is cheap.
+func keepHeapSmall() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
+}
+
+// translate runs the job for one target language.
+func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error {
+	job, options, report := s.job, s.options, jobreport.New(c.App.ErrWriter, s.report)
+	options.Warn = func(message string) { report.Note("warning: " + message) }
+	defer report.Close()
+	translator, err := infer.OpenChain(target.models, options)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = translator.Close() }()
+	if err := s.aim(&job, report, translator, target); err != nil {
+		return err
+	}
 	if s.verbose {
 		placements, err := translator.Placement(c.Context)
 		if err != nil {
@@ -230,17 +283,17 @@ func (s *inferSettings) run(c *ucli.Context) error {
 			return err
 		}
 	}
-	if len(s.job.Inputs) == 0 && progress.IsTerminal(s.job.Stdin) {
-		s.report.Note("Type a sentence and press Enter; Ctrl-D ends.")
+	if len(job.Inputs) == 0 && progress.IsTerminal(job.Stdin) {
+		report.Note("Type a sentence and press Enter; Ctrl-D ends.")
 	}
-	if output := s.job.Output; output != "" && !mayBlock(output) {
+	if job.Output != "" && !mayBlock(job.Output) {
 		saveBeforeExit()
 	}
-	summary, err := translator.Run(c.Context, s.job)
+	summary, err := translator.Run(c.Context, job)
 	if err != nil {
 		return err
 	}
-	return s.report.End(&s.job, summary)
+	return report.End(&job, summary)
 }
 
 func printPlacements(w io.Writer, placements []infer.Placed) error {

@@ -8,8 +8,8 @@ import (
 )
 
 func mergeCommand() *ucli.Command {
-	var job infer.Job // only its Output is set
-	var report jobreport.Reporter
+	var job infer.Job
+	var options jobreport.Options
 	return &ucli.Command{
 		Name:      "merge",
 		Usage:     "join the shards of a translation job",
@@ -19,12 +19,14 @@ repeated, damaged or foreign one, and leaves the shards in place.
 
    mpirun -n 8 nmtx infer --input big.en --output big.fr --shard auto --threads 1
    nmtx merge --output big.fr`,
-		Flags: append(reportFlags("", &report), textFlag("", "output", &job.Output, "`FILE` or folder to write")),
+		Flags: append(outcomeFlags("", &job, &options),
+			textFlag("", "output", &job.Output, "`FILE` or folder to write")),
 		Action: func(c *ucli.Context) error {
 			if job.Output == "" {
 				return usageErrorf(c, "merge needs --output")
 			}
-			report.Begin(c.App.ErrWriter, &job)
+			report := jobreport.New(c.App.ErrWriter, options)
+			report.Attach(&job)
 			job.Spell = useFlagNames(c, inferFlagNames)
 			summary, err := job.Merge(c.Context, c.Args().Slice())
 			if err != nil {

@@ -50,12 +50,6 @@ func TestNamesThatAreNotUTF8KeepTheirBytes(t *testing.T) {
 	if summary := content("summary\xff"); !strings.Contains(summary, `"lines":24`) {
 		t.Errorf("the summary is %s", summary)
 	}
-
-	// The release can go on reading the shards of every job that it could do.
-	nmtx(t, "", "infer in/caf\xe9 --output plain --shard 1/1")
-	if shard := content("plain.shard-1-of-1"); !strings.Contains(shard, `"version":1,`) {
-		t.Errorf("a shard without names is %s", shard)
-	}
 }
 
 func TestASecondJobThroughALinkIsRefused(t *testing.T) {
@@ -82,7 +76,7 @@ func TestReleasedWorkBesideALinkResumes(t *testing.T) {
 	})
 	succeed(t, os.Symlink("real", "out"))
 	summary := testenv.Must(translator.Run(t.Context(), infer.Job{Inputs: []string{"in"}, Output: "out"}))
-	left := testenv.Must(filepath.Glob(".*"))
+	left := testenv.Must(filepath.Glob(".*.nmtx"))
 	if summary.Resumed != 3 || content("real") != fixtureOutput || len(left) > 0 {
 		t.Errorf("it resumed %d lines, wrote %q and left %q", summary.Resumed, content("real"), left)
 	}
@@ -162,10 +156,6 @@ func TestTwoUsersOfAGroupResumeEachOthersWork(t *testing.T) {
 	}
 	expect(alice, "train --dim 8 --steps 1", "done")
 	expect(bob, "train --dim 8 --steps 2", "resuming")
-	// The release made private locks, which their owner's next start opens.
-	succeed(t, os.Chmod("run/.lock", 0o600))
-	expect(alice, "train --dim 8 --steps 3", "resuming")
-	expect(bob, "train --dim 8 --steps 4", "resuming")
 
 	const job = "infer in --output out --threads 1"
 	first := as(alice, job+" --batch 1")

@@ -76,7 +76,7 @@ func TestBadCallOptionsAreRefused(t *testing.T) {
 	translator := open(t, Options{})
 	for want, c := range map[string]CallOptions{
 		"Beam is -1":         {Beam: -1},
-		"NBest is 3":         {Beam: 2, NBest: 3},
+		"NBest is -1":        {NBest: -1},
 		"no tense factor":    {Tense: "futur"},
 		"has no translation": {Terms: map[string]string{"s1": " "}},
 	} {

@@ -38,10 +38,14 @@ func TestAChainWritesWhatItsModelsWriteInTurn(t *testing.T) {
 		for _, line := range append(testenv.Lines(6, 5, words), "", "s1 zebra") {
 			between := translateOne(t, first, line)
 			want, got := translateOne(t, second, between.Text), translateOne(t, withList, line)
+			if slices.Contains(got.Flags, "invented") {
+				want.Text = line
+			}
 			flags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(between.Flags, want.Flags))))
 			outside := func(link int) bool { return link >= len(got.Source) }
 			if got.Text != want.Text || !slices.Equal(slices.Sorted(slices.Values(got.Flags)), flags) ||
-				line != "" && got.NBest[0].Text != got.Text ||
+				got.Confidence != min(between.Confidence, want.Confidence) ||
+				len(got.NBest) > 0 && got.NBest[0].Text != got.Text ||
 				!slices.Equal(got.Source, between.Source) || slices.ContainsFunc(got.Links, outside) {
 				t.Errorf("%q: got %+v\nfrom %+v\nand %+v", line, got, between, want)
 			}
@@ -63,8 +67,8 @@ func TestAChainKeepsPlaceholdersTagsAndTerms(t *testing.T) {
 	}
 	var out strings.Builder
 	page := strings.NewReader(`<html lang="pt"><p>s1 <a href="x">s2</a> s4</p>`)
-	testenv.Must(chain.Run(t.Context(), Job{Stdin: page, Stdout: &out, InputFormat: "html"}))
-	if got := out.String(); !strings.Contains(got, `<a href="x">`) || !strings.Contains(got, `</a>`) {
+	testenv.Must(chain.Run(t.Context(), Job{Stdin: page, Stdout: &out, InputFormat: "html", TargetLang: "fr-CA"}))
+	if got := out.String(); !strings.Contains(got, `<a href="x">`) || !strings.Contains(got, `lang="fr-CA"`) {
 		t.Errorf("got %s", got)
 	}
 }

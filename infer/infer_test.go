@@ -56,9 +56,15 @@ func (e echo) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error) {
 	if sentences > e.most {
 		return nil, errors.New(allocationFailure)
 	}
+	var target []int64
+	for row := range slices.Chunk(source, len(source)/sentences) {
+		row = append(slices.Clone(row), int64(vocab.Pad))
+		row[slices.Index(row, int64(vocab.Pad))] = int64(vocab.End)
+		target = append(target, row...)
+	}
 	return batch.Tensors{
-		"target":   {Ints: source},
-		"attended": {Ints: make([]int64, len(source))},
+		"target":   {Ints: target},
+		"attended": {Ints: make([]int64, len(target))},
 		"scores":   {Floats: make([]float32, sentences)},
 	}, nil
 }
@@ -227,12 +233,12 @@ func TestBadOptionsAndMissingProvidersAreErrors(t *testing.T) {
 	path := modelPath(t)
 	present := testenv.Must(LoadRuntime("")).Providers
 	cases := map[string]Options{
-		"Beam is 1001":                       {Beam: 1001},
-		"NBest is 3; it must be from 1 to 2": {Beam: 2, NBest: 3},
-		"Batch is -1":                        {Batch: -1},
-		"LengthPenalty is NaN":               {LengthPenalty: new(math.NaN())},
-		"it must be cpu":                     {Provider: "gpu"},
-		"Device works with":                  {Device: 1},
+		"Beam is 1001":         {Beam: 1001},
+		"NBest is -1":          {NBest: -1},
+		"Batch is -1":          {Batch: -1},
+		"LengthPenalty is NaN": {LengthPenalty: new(math.NaN())},
+		"it must be cpu":       {Provider: "gpu"},
+		"Device works with":    {Device: 1},
 	}
 	advice := map[string]string{CUDA: "cuDNN", TensorRT: "TensorRT", CoreML: "macOS", DirectML: "DirectX"}
 	for provider, advice := range advice {
@@ -258,7 +264,7 @@ func TestTheModelsOwnBeamAppliesUnlessOneIsGiven(t *testing.T) {
 	}{
 		{greedy, Options{}, CallOptions{}, 1},
 		{greedy, Options{Beam: 4}, CallOptions{}, 4},
-		{greedy, Options{}, CallOptions{NBest: 3}, 3},
+		{greedy, Options{}, CallOptions{NBest: 3}, 1},
 		{greedy, Options{Beam: 4}, CallOptions{Beam: 2}, 2},
 		{"../cli/testdata/formats/1/model.onnx", Options{}, CallOptions{}, 5},
 	} {

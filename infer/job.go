@@ -21,13 +21,17 @@ type Summary = job.Summary
 // Counts is the part of a Summary that is saved with a job.
 type Counts = jobfile.Counts
 
+// Place is the File and the Line of a flagged or Skipped text, with the Reason.
+type Place = jobfile.Place
+
 // Progress describes a job under way.
 type Progress = job.Progress
 
 // Run writes exactly one line or row for each that it reads, in order, in memory that does not grow with the input.
 // A document is held in memory, and written again with its text translated.
 //
-// An Output appears once it is complete. Until then the work is kept beside it, and the same job goes on from
+// An Output that is not as nmtx wrote it may hold a person's work, and is replaced only with Overwrite.
+// It appears once it is complete. Until then the work is kept beside it, and the same job goes on from
 // there after any error or kill. To Stdout, lines are answered as they come, and those before a faulty one are
 // still written. After an error, a goroutine may go on waiting for Stdin until that is closed.
 func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
@@ -36,10 +40,13 @@ func (t *Translator) Run(ctx context.Context, j Job) (Summary, error) {
 		Options:    t.options.translation(t.terms),
 		Settings:   t.settings(),
 		Files:      []string{t.options.Glossary},
+		Beam:       t.engine.Beam(),
+		Threads:    t.options.Threads,
 	}
 	model.SourceLang, model.TargetLang = t.Languages()
 	for _, m := range t.models {
 		model.Identity = strings.TrimSpace(model.Identity + " " + m.identity)
+		model.Weights += m.Model.Weights
 		model.Files = append(model.Files, m.Model.Name)
 	}
 	return job.Run(ctx, model, j)

@@ -3,7 +3,8 @@ package infer
 import (
 	"fmt"
 	"maps"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,7 +38,8 @@ func documents(letter string) map[string]string {
 	files["app.po"] = header + omitted + "msgid \"s1\"\nmsgstr \"\"\n"
 	target := ""
 	if letter == "t" {
-		files["app.po"] = header + omitted + "#, fuzzy\nmsgid \"s1\"\nmsgstr \"t1\"\n"
+		const note = "# nmtx: its -format flags are unknown, or conflict\n"
+		files["app.po"] = header + note + omitted + "#, fuzzy\nmsgid \"s1\"\nmsgstr \"t1\"\n"
 		target = `<target state="needs-review-translation">t1</target>`
 	}
 	files["job.xlf"] = `<xliff version="1.2"><file target-language="fr"><body><trans-unit id="s2">` +
@@ -68,22 +70,29 @@ func expectTranslatedDocuments(t *testing.T, folder string, s Summary) {
 	}
 }
 
-func TestAFolderOfDocumentsIsTranslatedWithoutItsAssets(t *testing.T) {
+func TestOnlyTheDocumentsOfASiteAreTranslatedAndTheRestIsCopied(t *testing.T) {
 	translator := withDocuments(t)
-	for _, name := range []string{"a.png", "sub/b.PNG", "style.css", "prices.csv"} {
-		write(t, "in/"+name, "\x00")
+	copied := []string{
+		"a.png", "sub/b.PNG", "style.css", "prices.csv", "robots.txt", "package.json", "App.tsx", "Makefile", "NEWS",
+		"node_modules/x/README.md", ".htaccess", ".well-known/a.txt",
+	}
+	for _, name := range append(copied, "Thumbs.db", ".git/HEAD", "sub/.DS_Store") {
+		write(t, "in/"+name, "s1\x00"+name)
 	}
 	var notes []string
 	j := Job{Inputs: []string{"in"}, Output: "out", Note: func(message string) { notes = append(notes, message) }}
-	expectTranslatedDocuments(t, "out", testenv.Must(translator.Run(t.Context(), j)))
-	want := []string{
-		"warning: skipped in/a.png and 1 more: nmtx does not read .png files",
-		"warning: skipped in/prices.csv: a table needs a job of its own, with Column",
-		"warning: skipped in/style.css: .css files are not prose",
-		"warning: in/app.po:4: left untranslated: its -format flags are unknown, or at odds with each other",
+	summary := testenv.Must(translator.Run(t.Context(), j))
+	for _, name := range copied {
+		if content("out/"+name) != "s1\x00"+name || os.Remove("out/"+name) != nil {
+			t.Errorf("%s is no copy", name)
+		}
 	}
-	if !slices.Equal(notes, want) {
+	expectTranslatedDocuments(t, "out", summary)
+	if len(notes) != 2 || !strings.HasSuffix(notes[0], "and 7 more") || !strings.Contains(notes[1], "app.po:4: left") {
 		t.Errorf("got %q", notes)
+	}
+	if p := summary.Places; len(p) != 1 || filepath.Base(p[0].File) != "app.po" || p[0].Line != 4 || !p[0].Skipped {
+		t.Errorf("got %+v", p)
 	}
 }
 

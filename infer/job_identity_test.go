@@ -25,6 +25,7 @@ var exempt = map[string]string{
 	"Job.Shard":       "it names the saved work",
 	"Job.Shards":      "it names the saved work",
 	"Job.Stdout":      "a job that writes there saves nothing",
+	"Job.Overwrite":   "it decides only whether the output is written",
 	"Job.Restart":     "it drops the saved work",
 	"Job.Note":        "it only reports",
 	"Job.Spell":       "it only reports",

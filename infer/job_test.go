@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"nmtx/infer/internal/jobfile"
 	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
 )
@@ -37,11 +38,11 @@ func write(t *testing.T, name, content string) {
 
 func content(name string) string { return string(testenv.Must(os.ReadFile(name))) }
 
-// tree returns the content of every file below a folder, by its path there.
+// tree returns the content of every file below a folder but the ledgers, by its path there.
 func tree(folder string) map[string]string {
 	files := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && entry.Name() != jobfile.LedgerName {
 			files[name] = content(filepath.Join(folder, name))
 		}
 		return err
@@ -69,9 +70,9 @@ func interrupt(t *testing.T, translator *Translator, j Job) {
 func TestAnInterruptedJobGoesOnWhereItWas(t *testing.T) {
 	translator := echoing(t, small, 9)
 	inFolder(t, map[string]string{"in": manyText(), "out": "old"})
-	j := Job{Inputs: []string{"in"}, Output: "out"}
+	j := Job{Inputs: []string{"in"}, Output: "out", Overwrite: true}
 	interrupt(t, translator, j)
-	interrupt(t, translator, Job{Stdin: strings.NewReader(manyText()), Output: "out"})
+	interrupt(t, translator, Job{Stdin: strings.NewReader(manyText()), Output: "out", Overwrite: true})
 	if content("out") != "old" {
 		t.Error("the output changed before it was complete")
 	}
@@ -85,7 +86,7 @@ func TestAnInterruptedJobGoesOnWhereItWas(t *testing.T) {
 		t.Errorf("files %v, progress %v", slices.Collect(maps.Keys(tree("."))), last)
 	}
 	unknown := int64(strings.Count(want, "<unk>"))
-	tokens := int64(len(strings.Fields(want)))
+	tokens := int64(len(strings.Fields(want)) + len(manyLines)) // with </s>
 	if s.Lines != 700 || s.Resumed < 2 || s.Tokens != tokens ||
 		s.UnknownSource != unknown || s.UnknownTarget != unknown {
 		t.Errorf("got %+v", s)
@@ -139,9 +140,7 @@ func TestAFolderGivesAFolder(t *testing.T) {
 	j := Job{Inputs: []string{"in"}, Output: "in/out"}
 	interrupt(t, translator, j)
 	testenv.Must(translator.Run(t.Context(), j))
-	// The files that are now in the output could as well be sources.
-	_, err := translator.Run(t.Context(), j)
-	testenv.ExpectError(t, err, "would replace", "inside the input")
+	testenv.Must(translator.Run(t.Context(), j)) // its own output is no input
 	got := tree("in/out")
 	zipped := strings.HasPrefix(got["sub/b.gz"], "\x1f\x8b")
 	unzipped := testenv.Must(lines.ReadLines("in/out/sub/b.gz", ""))
@@ -260,7 +259,7 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 	testenv.Must(translator.Run(t.Context(), job))
 	lines := strings.Split(out.String(), "\n")
 	const blank = `{"line":2,"source":"","source_words":[],"translation":"","score":null,"score_per_token":null,` +
-		`"unknown":0,"words":[],"links":[],"n_best":[]}`
+		`"confidence":1.000,"unknown":0,"words":[],"links":[],"n_best":[]}`
 	if lines[1] != blank {
 		t.Errorf("got %s", lines[1])
 	}

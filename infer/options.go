@@ -16,12 +16,13 @@ import (
 // Options says how to translate. The zero value is the search that suits the model, on all cores of the CPU.
 type Options struct {
 	// Beam is the number of hypotheses kept; 1 is greedy search.
-	// 0: the beam that the model's file advises, or else 5; or NBest if that is more.
+	// 0: the beam that the model's file advises, or else 5.
 	Beam int
 	// Margin drops a hypothesis whose log-probability falls that far behind the best, where the model's file can.
-	// 0: the file's own margin, or none with NBest, another LengthPenalty or a forced tense.
+	// 0: the file's own margin, or none with another LengthPenalty or a forced tense.
 	Margin float64
 	// NBest is the most translations of a line that Translation.NBest lists. 0: none.
+	// Asking for them does not change the best one.
 	NBest int
 	// NoSplit translates a line of several sentences whole, unless it is longer than those of training.
 	NoSplit bool

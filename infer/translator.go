@@ -13,8 +13,8 @@ import (
 	"nmtx/internal/guard/glossary/termfile"
 )
 
-// Translation is the result for one line: its Text, and its Words, IDs, Score, Source, UnknownSource, Links,
-// NBest and Flags.
+// Translation is the result for one line: its Text, its Confidence from 0 to 1, the Flags that ask for a review,
+// and its Words, IDs, Score, Source, UnknownSource, Links and NBest. See [pipeline.Translation] for each.
 type Translation = pipeline.Translation
 
 // Line is a line's Text, with the Factors and the Reference that a model may need.

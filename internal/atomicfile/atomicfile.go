@@ -21,10 +21,12 @@ const bufferSize = 256 << 10
 // A symbolic link is followed. A device, a pipe or an open descriptor such as /dev/stdout
 // cannot be replaced, and is written directly.
 // The temporary files that killed writers of path left behind are removed first.
-func Write(path string, fill func(w io.Writer) error) error { return new(Batch).Write(path, fill) }
+func Write(path string, fill func(w io.Writer) error) error {
+	return new(Batch).Write(path, 0o666, fill)
+}
 
-// Write is the function Write for one of many files.
-func (b *Batch) Write(path string, fill func(w io.Writer) error) error {
+// Write is the function Write for one of many files. A new file gets the given mode less the umask.
+func (b *Batch) Write(path string, mode fs.FileMode, fill func(w io.Writer) error) error {
 	target, replaceable, err := resolve(path)
 	if err != nil {
 		return errorOf(path, err)
@@ -33,7 +35,7 @@ func (b *Batch) Write(path string, fill func(w io.Writer) error) error {
 		return writeDirectly(path, fill)
 	}
 	b.sweep(target)
-	file, err := newPending(target)
+	file, err := newPending(target, mode)
 	if err != nil {
 		return errorOf(path, err)
 	}
@@ -48,17 +50,17 @@ func (b *Batch) Write(path string, fill func(w io.Writer) error) error {
 	return nil
 }
 
-// Copy replaces the file at path with a copy of the file at source, as Write does.
-func Copy(path, source string) error {
-	file, err := os.Open(source)
-	if err != nil {
+// From returns a fill for Write that copies the file at path.
+func From(path string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = file.Close() }()
+		_, err = io.Copy(w, file)
 		return err
 	}
-	defer func() { _ = file.Close() }()
-	return Write(path, func(w io.Writer) error {
-		_, err := io.Copy(w, file)
-		return err
-	})
 }
 
 // writeDirectly appends, so that /dev/stdout redirected to a file keeps what it already holds.

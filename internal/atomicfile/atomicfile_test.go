@@ -102,7 +102,7 @@ func TestErrorsNameThePath(t *testing.T) {
 
 // abandon leaves what a killed writer of path does.
 func abandon(t *testing.T, path string) {
-	file, err := newPending(path)
+	file, err := newPending(path, 0o666)
 	must(t, err)
 	must(t, file.Cleanup())
 	must(t, os.WriteFile(file.Name(), []byte("half"), 0o666))

@@ -19,11 +19,11 @@ type pending struct {
 }
 
 // newPending creates the temporary file for target beside it, where a sweep looks.
-func newPending(target string) (*pending, error) {
+func newPending(target string, mode fs.FileMode) (*pending, error) {
 	for {
 		file, err := renameio.NewPendingFile(target,
 			renameio.WithTempDir(filepath.Dir(target)),
-			renameio.WithPermissions(0o666),
+			renameio.WithPermissions(mode),
 			renameio.WithExistingPermissions())
 		if err != nil {
 			return nil, err

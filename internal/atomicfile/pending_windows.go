@@ -27,10 +27,10 @@ type pending struct {
 }
 
 // newPending creates the temporary file for target beside it, under the name that a sweep looks for.
-func newPending(target string) (*pending, error) {
+func newPending(target string, mode fs.FileMode) (*pending, error) {
 	dir, name := filepath.Split(target)
 	temporary := fmt.Sprintf("%s.%s%d", dir, name, rand.Int64())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func (p *places) probe(target string) error {
 	if p.probed[dir] && len(filepath.Base(target)) < longName {
 		return nil
 	}
-	file, err := newPending(target)
+	file, err := newPending(target, 0o600)
 	if err != nil {
 		return err
 	}

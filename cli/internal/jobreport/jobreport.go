@@ -17,32 +17,44 @@ import (
 // ErrToReview is wrapped by the error of a strict job that has flagged or skipped lines.
 var ErrToReview = errors.New("flagged or skipped")
 
-// Reporter reports on one job. Call Begin before the job, and End once it has succeeded.
-type Reporter struct {
+// Options says how a job is reported.
+type Options struct {
 	// Quiet shows neither progress nor the summary. Notes are still shown.
 	Quiet bool
+	// Strict makes flagged and skipped lines an error, once all is written.
+	Strict bool
 	// SummaryPath is a file for the summary as JSON. Empty: none.
 	SummaryPath string
-
-	mu      sync.Mutex // guards display, which the job's goroutines share
-	display *progress.Display
 }
 
-// Begin sets the job's Note and Progress, so that they are shown on stderr, and lists the summary
-// among its OtherOutputs.
-func (r *Reporter) Begin(stderr io.Writer, job *infer.Job) {
-	r.display = progress.New(stderr)
+// Reporter reports on one job. Call Attach before the job, and End once it has succeeded.
+type Reporter struct {
+	Options
+	mu      sync.Mutex // guards display, which the job's goroutines share
+	display *progress.Display
+	// onTerminal says that the translations are shown on a terminal, where they should stand alone.
+	onTerminal bool
+}
+
+// New returns a reporter that writes to stderr.
+func New(stderr io.Writer, o Options) *Reporter {
+	return &Reporter{Options: o, display: progress.New(stderr)}
+}
+
+// Attach sets the job's Note and Progress, and lists the summary among its OtherOutputs.
+func (r *Reporter) Attach(job *infer.Job) {
 	job.Note = r.Note
 	job.OtherOutputs = map[string]string{"--summary": r.summaryFile(job)}
-	if job.Output == "" && progress.IsTerminal(job.Stdout) {
-		r.Quiet = true // progress would get between the translations
-	}
-	if !r.Quiet {
+	r.onTerminal = job.Output == "" && progress.IsTerminal(job.Stdout)
+	if !r.Quiet && !r.onTerminal {
 		job.Progress = r.showProgress
 	}
 }
 
 func (r *Reporter) showProgress(p infer.Progress) {
+	if p.Share == 1 {
+		return // the summary follows
+	}
 	// The display counts whole steps, so the share that is done is given in thousandths.
 	const steps = 1000
 	total := steps
@@ -61,16 +73,40 @@ func (r *Reporter) Note(message string) {
 	r.display.Printf("%s", message)
 }
 
-// End shows the summary, and writes it to SummaryPath.
+// End shows the summary and where the lines to review are, and writes the summary to SummaryPath.
 func (r *Reporter) End(job *infer.Job, summary infer.Summary) error {
-	if !r.Quiet {
+	if !r.Quiet && !r.onTerminal {
 		r.Note(describe(job, summary))
 	}
-	path := r.summaryFile(job)
-	if path == "" {
-		return nil
+	if !r.Quiet || r.Strict {
+		r.showPlaces(summary)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(summary) })
+	if path := r.summaryFile(job); path != "" {
+		err := atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(summary) })
+		if err != nil {
+			return err
+		}
+	}
+	if count := summary.Flagged + summary.Skipped; r.Strict && count > 0 {
+		return fmt.Errorf("--strict: all is written, with lines that are %w: %d", ErrToReview, count)
+	}
+	return nil
+}
+
+// showPlaces shows the first few flagged or skipped lines, in the form that editors can follow.
+func (r *Reporter) showPlaces(s infer.Summary) {
+	const mostShown = 10
+	shown := s.Places[:min(len(s.Places), mostShown)]
+	for _, p := range shown {
+		verdict := "review"
+		if p.Skipped {
+			verdict = "skipped"
+		}
+		r.Note(fmt.Sprintf("%s:%d: %s: %s", p.File, p.Line, verdict, p.Reason))
+	}
+	if more := s.Flagged + s.Skipped - int64(len(shown)); more > 0 {
+		r.Note(fmt.Sprintf("and %d more; --summary FILE lists up to 1,000", more))
+	}
 }
 
 // summaryFile returns where the summary goes, or "". Each shard of a job gets a file of its own.

@@ -1,14 +1,18 @@
 package job
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"nmtx/infer/internal/jobfile"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/field"
+	"nmtx/internal/paragraph"
 )
 
 // count adds a record to the summary, unless it has nothing to translate.
@@ -18,9 +22,8 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 	}
 	counts := &r.summary.Counts
 	counts.Lines++
-	lacksColumn := rec.row != nil && rec.row.Missing
-	if lacksColumn || math.IsInf(results[0].Score, -1) {
-		counts.Skipped++
+	if r.withholds(rec, results[0]) {
+		return // it is counted as skipped when its document is rendered
 	}
 	var flags []string
 	for _, t := range results {
@@ -33,10 +36,65 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 			r.metVerbs[verb] = true
 		}
 	}
+	if rec.row == nil && rec.segment == nil {
+		r.wrapping.add(rec.inputs[0].Text)
+	}
 	if counts.Flags["tense"] == 0 && slices.Contains(flags, "tense") {
 		r.warnf("%s: the translation lacks a tense that was forced; the summary counts such lines", r.placeOf(rec))
 	}
-	counts.Flag(flags)
+	review := func(reason string, skipped bool) {
+		file := nameOf(r.files[rec.file].path)
+		counts.Review(jobfile.Place{File: file, Line: rec.number, Reason: reason, Skipped: skipped}, flags...)
+	}
+	if rec.row != nil && rec.row.Missing {
+		review("the row lacks the column", true)
+	} else if math.IsInf(results[0].Score, -1) {
+		review("a side of the pair is blank or too long", true)
+	}
+	if len(flags) > 0 {
+		slices.Sort(flags)
+		review(strings.Join(slices.Compact(flags), ", "), false)
+	}
+}
+
+// conclude returns the summary of a job that has run to its end, and an error if it skipped all its text.
+func (r *runner) conclude() (Summary, error) {
+	s := r.summary
+	s.Places = slices.SortedStableFunc(slices.Values(s.Places), func(a, b jobfile.Place) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	if s.Tokens > 0 || s.Skipped == 0 || r.Shards > 0 {
+		return s, nil
+	}
+	message := fmt.Sprintf("nothing was translated: all %d texts were skipped", s.Skipped)
+	if len(s.Places) > 0 { // saved work of earlier versions has none
+		message += fmt.Sprintf("; %s:%d: %s", s.Places[0].File, s.Places[0].Line, s.Places[0].Reason)
+	}
+	return s, errors.New(message)
+}
+
+// wrapping counts the lines of plain text, and those that finish a sentence which the line before has left open.
+type wrapping struct {
+	previous      string
+	lines, broken int
+}
+
+func (w *wrapping) add(line string) {
+	if line != "" {
+		w.lines++
+	}
+	if paragraph.BreaksSentence(w.previous, line) {
+		w.broken++
+	}
+	w.previous = line
+}
+
+// warnOfWrapping tells the user of Paragraphs if a tenth of the lines seem to need it.
+func (r *runner) warnOfWrapping() {
+	if r.wrapping.broken*10 > r.wrapping.lines && !r.Paragraphs && !r.hasCompanions() {
+		r.warnf("the input looks wrapped, and each line was translated by itself; %s joins the lines of a paragraph",
+			field.Name("Paragraphs"))
+	}
 }
 
 // warnOfUnmetVerbs names the verbs with a forced tense that no line had, since they may be misspelled.

@@ -1,17 +1,17 @@
 package job
 
 import (
+	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"nmtx/infer/internal/jobfile"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/field"
+	"nmtx/internal/format/document"
 )
 
 const stdinPath = "-"
@@ -25,15 +25,17 @@ type file struct {
 	output string
 }
 
+func (f file) isDocument() bool { return document.IsFormat(f.format) }
+
 // nameOf returns what messages call an input.
 func nameOf(path string) string {
 	if path == stdinPath {
 		return "standard input"
 	}
-	return path
+	return jobfile.QuoteName(path)
 }
 
-// findFiles lists the inputs, and settles where each goes.
+// findFiles lists the inputs, and settles how each is read and where it goes.
 func (r *runner) findFiles() error {
 	if len(r.Inputs) == 0 {
 		r.Inputs = []string{stdinPath}
@@ -58,10 +60,12 @@ func (r *runner) findFiles() error {
 	if len(r.files) > 1 && r.hasCompanions() {
 		return fmt.Errorf("%w with one input, not with several", errCompanions)
 	}
+	var faults []error
 	for i := range r.files {
-		if err := r.chooseFormat(&r.files[i]); err != nil {
-			return err
-		}
+		faults = append(faults, r.chooseFormat(&r.files[i]))
+	}
+	if err := joinFaults(faults); err != nil {
+		return err
 	}
 	r.warnOfFormats()
 	if !r.resumable {
@@ -70,51 +74,18 @@ func (r *runner) findFiles() error {
 	return r.settleOutputs()
 }
 
-// addFolder adds all files below a folder, but for hidden ones, assets, the output and what lies in linked folders.
-func (r *runner) addFolder(folder string) error {
-	filesBefore := len(r.files)
-	output, _ := os.Stat(r.Output) // nil if there is none yet, and then no file is the same
-	if err := r.addBelow(folder, "", output); err != nil {
-		return err
+// joinFaults returns one error for all the files that have one, so that a user can mend them all at once.
+func joinFaults(faults []error) error {
+	const mostShown = 100
+	faults = slices.DeleteFunc(faults, func(err error) bool { return err == nil })
+	if len(faults) <= 1 {
+		return errors.Join(faults...)
 	}
-	found := r.withoutAssets(r.files[filesBefore:])
-	r.files = r.files[:filesBefore+len(found)]
-	if len(found) == 0 {
-		return fmt.Errorf("%s holds no file to translate", folder)
+	shown := errors.Join(faults[:min(len(faults), mostShown)]...)
+	if len(faults) > mostShown {
+		return fmt.Errorf("%d files cannot be translated, and the first %d are:\n%w", len(faults), mostShown, shown)
 	}
-	return nil
-}
-
-// addBelow adds the files of one folder, whose outputs' names start with prefix, and of those in it.
-// It does without io/fs, which takes no name that is not UTF-8.
-func (r *runner) addBelow(folder, prefix string, output fs.FileInfo) error {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if len(r.files) > jobfile.MaxFiles {
-			return errTooManyFiles
-		}
-		if strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		path := filepath.Join(folder, entry.Name())
-		info, err := os.Stat(path)
-		switch {
-		case err != nil || !info.IsDir():
-			r.files = append(r.files, file{path: path, output: prefix + entry.Name()})
-		case os.SameFile(info, output):
-			r.outputInInput = r.outputInInput || entry.IsDir()
-		case !entry.IsDir():
-			r.warnf("skipped %s, a link to a folder; name it as an input to translate it", path)
-		default:
-			if err := r.addBelow(path, prefix+entry.Name()+"/", output); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return fmt.Errorf("%d files cannot be translated:\n%w", len(faults), shown)
 }
 
 // settleOutputs gives each file its output, and refuses to give two files the same.
@@ -134,6 +105,13 @@ func (r *runner) settleOutputs() error {
 		}
 		inputOf[output] = f.path
 	}
+	for _, c := range r.copies {
+		if other, ok := inputOf[r.destination.File(c.Name)]; ok {
+			return fmt.Errorf("%s and %s would both go to %s; give the folder that holds both",
+				other, c.Source, r.destination.File(c.Name))
+		}
+		inputOf[r.destination.File(c.Name)] = c.Source
+	}
 	return nil
 }
 
@@ -151,7 +129,12 @@ func (r *runner) checkOutputs() error {
 	}
 	switch {
 	case r.resumable:
-		r.destination.AddTo(&plan, r.identity("").Names)
+		names := r.outputNames()
+		for _, c := range r.copies {
+			plan.Read(c.Source)
+			names = append(names, c.Name)
+		}
+		r.destination.AddTo(&plan, names)
 	case r.Output != "":
 		plan.Write(outputField, r.Output)
 	default:
@@ -170,22 +153,6 @@ func (r *runner) planOtherOutputs(plan *atomicfile.Plan) {
 	}
 }
 
-// spareNestedSources refuses to replace a file in an output folder that lies inside an input folder.
-// Nothing tells an earlier translation there from a source.
-func (r *runner) spareNestedSources() error {
-	if !r.outputInInput {
-		return nil
-	}
-	for _, f := range r.files {
-		path := r.destination.File(f.output)
-		if _, err := os.Stat(path); err == nil {
-			return field.Errorf("%s would replace %s, which lies inside the input; "+
-				"name a folder outside it, or remove that file if it is an earlier translation", outputField, path)
-		}
-	}
-	return nil
-}
-
 // inputPaths lists all the files that the job reads.
 func (r *runner) inputPaths() []string {
 	var paths []string
@@ -195,4 +162,11 @@ func (r *runner) inputPaths() []string {
 	paths = slices.AppendSeq(paths, maps.Values(r.Factors))
 	paths = append(paths, r.Reference, r.Target)
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+func (r *runner) outputNames() (names []string) {
+	for _, f := range r.files {
+		names = append(names, f.output)
+	}
+	return names
 }

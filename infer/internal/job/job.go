@@ -32,13 +32,25 @@ type Job struct {
 	// Encoding is that of all that is read. Empty: UTF-8.
 	Encoding string
 
-	// InputFormat is "text", a table's ("tsv", "csv" or "jsonl") or a document's ("srt", "vtt", "po", "json",
-	// "html", "markdown" or "xliff"). Empty: as each file's name ends.
+	// InputFormat is "text", a table's ("tsv", "csv" or "jsonl") or a document's, such as "po" or "html".
+	// Empty: as each file's name ends, and a file of a kind that nmtx cannot read is refused.
 	InputFormat string
+	// Paragraphs joins the wrapped lines of each paragraph, in plain text and in cells. Each paragraph gives one line.
+	Paragraphs bool
+	// TargetLang is what documents are told that their language is, such as pt-BR. Empty: that of the model.
+	TargetLang string
+	// Keys chooses the values of a JSON document, by keys or dotted paths in which * matches anything.
+	// A pattern that starts with ! excludes. Empty: all values that read like text.
+	Keys []string
+	// LineWidth is the most characters in a line of subtitles. 0: 42. Negative: lines are not wrapped.
+	LineWidth int
+
 	// Column is the title, the number from 1, or the JSON field of what is translated in a table.
 	Column string
 	// AddColumn is the title or the field of a new column for the translations. Empty: they replace Column.
 	AddColumn string
+	// MoreColumns are translated too. With AddColumn, MoreAddColumns has a title for each of them.
+	MoreColumns, MoreAddColumns []string
 	// Delimiter is the character between the cells of CSV, or "tab". Empty: a comma.
 	Delimiter string
 	// Header says whether the first row holds titles. nil: if it reads like that.
@@ -56,6 +68,8 @@ type Job struct {
 	Shard, Shards int
 	// Restart drops what an earlier job has saved for Output.
 	Restart bool
+	// Overwrite replaces an output that is not as nmtx wrote it. Without it, such a file is a reason to refuse the job.
+	Overwrite bool
 	// OtherOutputs holds files that the caller will write, such as a summary, by what errors call each.
 	// Run refuses to start if one of them cannot be written, or would replace an input or an output.
 	OtherOutputs map[string]string
@@ -106,6 +120,8 @@ type Model struct {
 	// Identity tells the model from others, and Settings holds the options that can change its translations.
 	Identity string
 	Settings jobfile.Settings
+	// The number of weights, the beam and the threads tell how fast it may be.
+	Weights, Beam, Threads int
 	// Files are those that it was loaded from, which no output may replace.
 	Files []string
 }
@@ -113,7 +129,6 @@ type Model struct {
 // Run runs a job, as infer.Translator.Run describes.
 func Run(ctx context.Context, model Model, j Job) (Summary, error) {
 	r := newRunner(model, j)
-	r.resumable = j.Output != "" && (r.destination.Folder || atomicfile.Replaces(j.Output))
 	if err := r.check(); err != nil {
 		return Summary{}, err
 	}
@@ -127,22 +142,27 @@ func Run(ctx context.Context, model Model, j Job) (Summary, error) {
 	if r.resumable {
 		run = r.resume
 	}
-	err := run(ctx)
-	if err == nil {
-		r.warnOfUnmetVerbs()
+	if err := run(ctx); err != nil {
+		return r.summary, err
 	}
-	return r.summary, err
+	r.warnOfUnmetVerbs()
+	r.warnOfWrapping()
+	return r.conclude()
 }
 
 // Merge joins the shards of the job into its Output, as infer.Merge describes.
-// Of the job's other fields it uses only those for reporting.
+// Of the job's other fields it uses only Overwrite and those for reporting.
 func (j Job) Merge(ctx context.Context, shards []string) (Summary, error) {
 	r := newRunner(Model{}, j)
 	var plan atomicfile.Plan
 	r.planOtherOutputs(&plan)
 	counts, err := jobfile.Merge(ctx, r.destination, shards, &plan, r.render)
+	if err != nil {
+		return Summary{}, err
+	}
 	counts.Add(r.summary.Counts)
-	return Summary{Counts: counts}, err
+	r.summary.Counts = counts
+	return r.conclude()
 }
 
 // ShardSuffix returns what ends the name of the file of the job's shard, or "" if the job is not cut.
@@ -170,9 +190,13 @@ func (r *runner) check() error {
 	case r.InputFormat != "" && !slices.Contains(formats, r.InputFormat):
 		return field.Errorf("%s is %q; it must be one of %s",
 			inputFormatField, r.InputFormat, strings.Join(formats, ", "))
-	case r.Column == "" && (r.AddColumn != "" || r.Delimiter != "" || r.Header != nil):
+	case r.Column == "" && (r.AddColumn != "" || r.Delimiter != "" || r.Header != nil || len(r.MoreColumns) > 0):
 		return field.Errorf("%s, %s and %s are for tables; say which %s to translate",
 			name("AddColumn"), name("Delimiter"), name("Header"), columnField)
+	case len(r.addedColumns()) > 0 && len(r.addedColumns()) != 1+len(r.MoreColumns):
+		return field.Errorf("give one %s for each %s, or none", name("AddColumn"), columnField)
+	case r.Paragraphs && r.hasCompanions():
+		return field.Errorf("%w, so %s does not apply", errCompanions, name("Paragraphs"))
 	case r.Column != "" && r.hasCompanions():
 		return field.Errorf("%w with plain text, not with a %s", errCompanions, columnField)
 	case r.JSON && r.AddColumn != "":

@@ -3,13 +3,17 @@ package job
 import (
 	"bytes"
 	"encoding/json"
+	"strconv"
 
 	"nmtx/infer/internal/pipeline"
 )
 
 // jsonRecord is the object that Job.JSON writes for a line or a row.
 type jsonRecord struct {
+	// File and Column are left out unless the job has several.
+	File        string   `json:"file,omitempty"`
 	Line        int      `json:"line"`
+	Column      string   `json:"column,omitempty"`
 	Source      string   `json:"source"`
 	SourceWords []string `json:"source_words"`
 	jsonTranslation
@@ -21,6 +25,7 @@ type jsonTranslation struct {
 	Translation   string       `json:"translation"`
 	Score         *json.Number `json:"score"`
 	ScorePerToken *json.Number `json:"score_per_token"`
+	Confidence    *json.Number `json:"confidence,omitempty"`
 	Unknown       int          `json:"unknown"`
 	Words         []string     `json:"words"`
 	// Links holds pairs of a source word's place and a target word's.
@@ -29,7 +34,8 @@ type jsonTranslation struct {
 }
 
 // newJSONTranslation leaves no list nil, so that an empty one is written as [] and not as null.
-func newJSONTranslation(t pipeline.Translation) jsonTranslation {
+// A given translation that was only scored has no confidence.
+func newJSONTranslation(t pipeline.Translation, scored bool) jsonTranslation {
 	object := jsonTranslation{
 		Translation: t.Text,
 		Unknown:     pipeline.CountUnknown(t.IDs),
@@ -41,25 +47,34 @@ func newJSONTranslation(t pipeline.Translation) jsonTranslation {
 		object.Score = new(json.Number(formatScore(t.Score)))
 		object.ScorePerToken = new(json.Number(formatScore(scorePerToken(t))))
 	}
+	if !scored {
+		object.Confidence = new(json.Number(strconv.FormatFloat(t.Confidence, 'f', 3, 64)))
+	}
 	for target, source := range t.Links {
 		object.Links = append(object.Links, [2]int{source, target})
 	}
 	return object
 }
 
-// appendObject appends the line of JSON for a record.
-func (r *runner) appendObject(dst []byte, rec record, t pipeline.Translation) []byte {
+// appendObject appends the line of JSON for the i-th input of a record.
+func (r *runner) appendObject(dst []byte, rec record, i int, t pipeline.Translation) []byte {
 	object := jsonRecord{
 		Line:            rec.number,
-		Source:          rec.inputs[0].Text,
+		Source:          rec.inputs[i].Text,
 		SourceWords:     append([]string{}, t.Source...),
-		jsonTranslation: newJSONTranslation(t),
+		jsonTranslation: newJSONTranslation(t, r.Target != ""),
+	}
+	if len(r.files) > 1 {
+		object.File = nameOf(r.files[rec.file].path)
+	}
+	if len(r.MoreColumns) > 0 {
+		object.Column = r.columns()[i]
 	}
 	if r.model.Options.NBest > 0 {
 		object.NBest = []jsonTranslation{}
 	}
 	for _, other := range t.NBest {
-		object.NBest = append(object.NBest, newJSONTranslation(other))
+		object.NBest = append(object.NBest, newJSONTranslation(other, false))
 	}
 	out := bytes.NewBuffer(dst)
 	encoder := json.NewEncoder(out)

@@ -101,10 +101,10 @@ func (o *opener) closeFiles() {
 	o.files = nil
 }
 
-// checksum sums up the bytes that have been read from all the inputs.
-func (o *opener) checksum() string {
+// checksum sums up the bytes that have been read from the first n inputs.
+func (o *opener) checksum(n int) string {
 	all := sha256.New()
-	for _, sum := range o.hashes {
+	for _, sum := range o.hashes[:n] {
 		all.Write(sum.Sum(nil))
 	}
 	return fmt.Sprintf("%x", all.Sum(nil))

@@ -2,9 +2,9 @@ package job
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"nmtx/infer/internal/jobfile"
 	"nmtx/infer/internal/pipeline"
@@ -12,7 +12,7 @@ import (
 )
 
 // format returns the output of a window, and adds it to the job's counts.
-func (r *runner) format(w window) (*jobfile.Window, error) {
+func (r *runner) format(ctx context.Context, w window) (*jobfile.Window, error) {
 	out := &jobfile.Window{Sizes: map[int]int64{}}
 	remaining := w.results
 	for _, rec := range w.records {
@@ -21,7 +21,7 @@ func (r *runner) format(w window) (*jobfile.Window, error) {
 		sizeBefore := len(out.Text)
 		var err error
 		if r.writesDocument(r.files[rec.file]) {
-			out.Text, err = r.appendDocumentPart(out.Text, rec, results)
+			out.Text, err = r.appendDocumentPart(ctx, out.Text, rec, results)
 		} else {
 			out.Text = r.appendRecord(out.Text, rec, results)
 		}
@@ -47,17 +47,14 @@ func (r *runner) format(w window) (*jobfile.Window, error) {
 // appendRecord appends the output for a record, given a translation for each of its lines.
 func (r *runner) appendRecord(dst []byte, rec record, results []pipeline.Result) []byte {
 	if r.JSON {
-		if len(results) == 0 {
-			return dst // a header or a blank line of a table has no object, nor has the end of a document
+		// A header or a blank line of a table has no object, nor has the end of a document.
+		for i, result := range results {
+			dst = r.appendObject(dst, rec, i, result.Translation)
 		}
-		return r.appendObject(dst, rec, results[0].Translation)
+		return dst
 	}
 	if rec.row != nil {
-		lines := make([]string, len(results))
-		for i, t := range results {
-			lines[i] = t.Text
-		}
-		return rec.row.Write(dst, strings.Join(lines, "\n"))
+		return r.appendRow(dst, rec, results)
 	}
 	t := results[0]
 	switch {

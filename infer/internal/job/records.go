@@ -14,10 +14,8 @@ import (
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
+	"nmtx/internal/paragraph"
 )
-
-// maxCellLines is the most lines in a cell of a table.
-const maxCellLines = 100_000
 
 // record is a line of text, a row of a table, or a part of a document.
 type record struct {
@@ -26,6 +24,8 @@ type record struct {
 	// inputs is what to translate: a cell has one for each of its lines, and a header has none.
 	inputs []pipeline.Input
 	row    *table.Row // nil unless it is a row
+	// cellLines says how many of a row's inputs belong to each chosen cell.
+	cellLines []int
 	// A document gives a record with a segment for each of its segments, and then one with itself and no inputs.
 	segment  *document.Segment
 	document *document.Document
@@ -55,24 +55,27 @@ func (r *runner) placeOf(rec record) string {
 }
 
 // read yields every record of the input. It stops at the first error, which may be one of yield.
+// Only the first of two passes goes on to the other files, and returns the errors of all.
 func (r *runner) read(ctx context.Context, in *opener, yield func(record) error) error {
-	var position int64
+	var offset int64
+	var faults []error
 	for i, f := range r.files {
 		err := r.readFile(ctx, in, f, func(rec record) error {
 			rec.file = i
-			rec.start = position
+			rec.start = offset
 			for _, line := range rec.inputs {
-				position += int64(len(line.Text))
+				offset += int64(len(line.Text))
 			}
-			position++
-			rec.end = position
+			offset++
+			rec.end = offset
 			return yield(rec)
 		})
-		if err != nil {
+		if err != nil && (!in.hashing || ctx.Err() != nil) {
 			return err
 		}
+		faults = append(faults, err)
 	}
-	return nil
+	return joinFaults(faults)
 }
 
 func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(record) error) error {
@@ -87,6 +90,9 @@ func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(re
 	if f.format != table.Text {
 		return r.readRows(source, f.format, yield)
 	}
+	if r.Paragraphs {
+		return readParagraphs(source, yield)
+	}
 	readers := []*lines.Reader{source}
 	companions := r.companions()
 	for _, c := range companions {
@@ -97,6 +103,36 @@ func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(re
 		readers = append(readers, reader)
 	}
 	return r.readLines(ctx, lines.NewParallel(readers...), companions, yield)
+}
+
+func textInput(text string) pipeline.Input { return pipeline.Input{Line: pipeline.Line{Text: text}} }
+
+// readParagraphs yields a record for each paragraph, once the line after it has been read.
+func readParagraphs(source *lines.Reader, yield func(record) error) error {
+	var text strings.Builder
+	var previous string
+	for first := 0; ; { // the number of the paragraph's first line
+		line, err := source.Read()
+		if err == nil && text.Len() < lines.MaxLineBytes && paragraph.Continues(previous, line) {
+			text.WriteString(paragraph.Continuation(previous, line))
+			previous = line
+			continue
+		}
+		if first > 0 {
+			if err := yield(record{number: first, inputs: []pipeline.Input{textInput(text.String())}}); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		text.Reset()
+		text.WriteString(line)
+		previous, first = line, source.Line()
+	}
 }
 
 // companion is a file that is read in step with the text.
@@ -153,7 +189,7 @@ func (r *runner) readLines(
 // labelledLine puts a line together with what each companion says of it. Labels are checked here, where
 // an error can name their file.
 func (r *runner) labelledLine(source string, companions []companion, contents []string) (pipeline.Input, error) {
-	line := pipeline.Input{Line: pipeline.Line{Text: source}}
+	line := textInput(source)
 	if len(r.Factors) > 0 {
 		line.Factors = map[string]string{}
 	}
@@ -168,52 +204,4 @@ func (r *runner) labelledLine(source string, companions []companion, contents []
 		return line, nil
 	}
 	return line, r.model.CheckLabels(line.Line)
-}
-
-// readRows yields a record for each row of a table.
-func (r *runner) readRows(lines *lines.Reader, format string, yield func(record) error) error {
-	rows, err := table.NewReader(lines, table.Options{
-		Format:    format,
-		Delimiter: r.Delimiter,
-		Header:    r.Header,
-		Columns:   []table.Column{{Field: columnField, Name: r.Column, Lang: r.model.SourceLang}},
-		Added:     r.AddColumn,
-		Warn:      r.warn,
-		Spell:     r.Spell,
-	})
-	if err != nil {
-		return err
-	}
-	for {
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		rec := record{number: row.Line, row: &row, inputs: r.cellLines(row)}
-		if len(rec.inputs) > maxCellLines {
-			return fmt.Errorf("%s:%d: the cell has over %d lines", lines.Name(), row.Line, maxCellLines)
-		}
-		if err := yield(rec); err != nil {
-			return err
-		}
-	}
-}
-
-// cellLines returns what to translate of a row. A cell keeps its line breaks by being translated line by line,
-// except for JSON output, which has one object for the cell.
-func (r *runner) cellLines(row table.Row) []pipeline.Input {
-	if row.Cells == nil {
-		return nil
-	}
-	if r.JSON {
-		return []pipeline.Input{{Line: pipeline.Line{Text: row.Cells[0]}}}
-	}
-	var lines []pipeline.Input
-	for line := range strings.SplitSeq(row.Cells[0], "\n") {
-		lines = append(lines, pipeline.Input{Line: pipeline.Line{Text: line}})
-	}
-	return lines
 }

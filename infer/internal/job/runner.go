@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"nmtx/infer/internal/jobfile"
+	"nmtx/internal/atomicfile"
 	"nmtx/internal/format/document"
 	"nmtx/internal/panics"
 	"nmtx/internal/token"
@@ -24,8 +27,10 @@ type runner struct {
 	destination jobfile.Target
 	// resumable says that the output is a file or a folder, and not a stream.
 	resumable bool
-	// outputInInput says that the output is a folder inside an input folder.
-	outputInInput bool
+	// copies lists the files of input folders that are not translated.
+	copies []jobfile.Copy
+	// privateModes holds the permissions for the output of each input, by its path, that not everyone may read.
+	privateModes map[string]fs.FileMode
 
 	// draft holds the document that is under way, if the output is a stream.
 	draft []byte
@@ -33,18 +38,23 @@ type runner struct {
 	// metVerbs holds the verbs with a forced tense that have been found in a line.
 	metVerbs map[string]bool
 
-	summary Summary
-	spacing token.Spacing
+	summary  Summary
+	spacing  token.Spacing
+	wrapping wrapping
 	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
 	callbackLock sync.Mutex
 	noted        map[string]bool
 }
 
 func newRunner(model Model, j Job) *runner {
-	return &runner{
-		Job: j, model: model, destination: jobfile.NewTarget(j.Output),
-		metVerbs: map[string]bool{}, noted: map[string]bool{},
+	r := &runner{Job: j, model: model, metVerbs: map[string]bool{}, noted: map[string]bool{}}
+	if j.TargetLang == model.TargetLang {
+		r.TargetLang = "" // so that it is no part of the job's identity
 	}
+	r.destination = jobfile.NewTarget(j.Output)
+	r.destination.Overwrite = j.Overwrite
+	r.resumable = j.Output != "" && (r.destination.Folder || atomicfile.Replaces(j.Output))
+	return r
 }
 
 // span holds the records whose offsets are from first up to end. Those before next are done.
@@ -85,12 +95,24 @@ func (r *runner) resume(ctx context.Context) error {
 		return err
 	}
 	defer work.Close()
+	r.findPrivateFiles()
+	work.Restrict(slices.Collect(maps.Values(r.privateModes)))
+	// A job that is not cut describes only the files that it has begun, and goes on with those.
+	begun := len(r.files)
+	if r.Shards == 0 && !r.Restart {
+		saved := work.SavedNames()
+		r.putFirst(saved)
+		begun = min(max(len(saved), 1), begun)
+	}
 	firstPass := &opener{stdin: r.Stdin, spoolPath: work.Spool, spooled: map[int]string{}, hashing: true}
 	end, err := r.survey(ctx, firstPass)
 	if err != nil {
 		return err
 	}
-	identity := r.identity(firstPass.checksum())
+	if err := r.destination.CheckUnedited(r.outputNames()); err != nil {
+		return err
+	}
+	identity := r.identity(begun, firstPass)
 	if !r.Restart && work.Finished(identity) {
 		r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
 		r.note(fmt.Sprintf("shard %d of %d is already done", r.Shard, r.Shards))
@@ -99,33 +121,59 @@ func (r *runner) resume(ctx context.Context) error {
 	if err := work.Begin(identity, r.Restart, r.warn); err != nil {
 		return err
 	}
-	// A job that was killed as it wrote its outputs has put files there itself.
-	if translated := work.Saved() && work.Next == end; !translated {
-		if err := r.spareNestedSources(); err != nil {
-			return err
+	if r.destination.Folder {
+		r.destination.MarkFolder(r.targetLang())
+	}
+	err = r.translateRest(ctx, work, firstPass, r.shardOf(end))
+	if errors.Is(err, errSavedLines) && len(work.Drafts) > 0 {
+		r.warnf("this nmtx cuts the documents into other segments than the one that began the job, so it begins again")
+		if err = work.Begin(identity, true, r.warn); err == nil {
+			err = r.translateRest(ctx, work, firstPass, r.shardOf(end))
 		}
 	}
-	r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
-	if work.Next > 0 {
-		r.note(fmt.Sprintf("resuming %s after %d lines", r.Output, work.Lines))
-	}
-
-	shard := r.shardOf(end)
-	shard.next = max(shard.first, work.Next)
-	save := func(w *jobfile.Window) error { return work.Save(w, r.summary.Counts) }
-	err = r.translate(ctx, firstPass.again(), shard, shard.end, save)
 	switch {
 	case err == nil:
-		err = work.Finish(ctx, r.render)
-		if err != nil && work.Saved() && !errors.Is(err, document.ErrForeignDraft) {
-			err = jobfile.WithResumeAdvice(err)
-		}
+		work.Describe(r.identity(len(r.files), firstPass))
+		return r.finish(ctx, work)
 	case errors.Is(err, errSavedLines):
 		return work.Damaged()
-	case errors.Is(err, errInputChanged):
+	case errors.Is(err, errInputChanged) && len(r.files) == 1:
 		work.Drop()
 	case errors.Is(err, context.Canceled) && work.Saved():
 		r.note(fmt.Sprintf("saved %d lines; the same command goes on from there", work.Lines))
+	}
+	return err
+}
+
+// translateRest translates what the saved work lacks of a span, and saves it window by window.
+func (r *runner) translateRest(ctx context.Context, work *jobfile.Work, firstPass *opener, s span) error {
+	r.summary = Summary{Counts: work.Counts, Resumed: work.Lines}
+	if work.Next > 0 {
+		r.note(fmt.Sprintf("resuming %s after %d lines", nameOf(r.Output), work.Lines))
+	}
+	s.next = max(s.first, work.Next)
+	return r.translate(ctx, firstPass.again(), s, s.end, func(w *jobfile.Window) error {
+		if begun := slices.Max(slices.Collect(maps.Keys(w.Sizes))) + 1; begun > len(work.Names) {
+			work.Describe(r.identity(begun, firstPass))
+		}
+		return work.Save(w, r.summary.Counts)
+	})
+}
+
+// finish copies the files that are not translated, and writes the outputs. Of several shards, the first one copies.
+func (r *runner) finish(ctx context.Context, work *jobfile.Work) (err error) {
+	if r.Shard <= 1 {
+		var edited []string
+		edited, err = r.destination.CopyFiles(ctx, r.copies, r.targetLang())
+		for _, name := range edited {
+			r.note(name + " is not as nmtx copied it, and stays as it is")
+		}
+	}
+	if err == nil {
+		err = work.Finish(ctx, r.render)
+	}
+	if work.Saved() && !errors.Is(err, document.ErrForeignDraft) {
+		return jobfile.WithResumeAdvice(err)
 	}
 	return err
 }
@@ -170,7 +218,7 @@ func (r *runner) translate(
 	linesBefore := r.summary.Lines
 	readSpan := func(yield func(record) error) error { return r.readRest(ctx, in, s, linesBefore, yield) }
 	return r.translateWindows(ctx, readSpan, func(w window) error {
-		out, err := r.format(w)
+		out, err := r.format(ctx, w)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"nmtx/infer/internal/batch"
@@ -18,6 +19,15 @@ const (
 	// windowBatches is the number of batches in a window, for each thread.
 	windowBatches = 32
 	windowBytes   = 4 << 20
+	// A window holds about as much text as is translated in windowTime, since it is also the unit of saving
+	// and of progress. A smaller window would have fewer lines of like length to batch together.
+	windowTime    = 4 * time.Second
+	minWindowText = 2 << 10
+	// maxThreadText bounds a window's text for each thread, since text takes up to 300 times its size in the pipeline.
+	maxThreadText = 128 << 10
+	// The first windows are sized by a guess: a thread translates weightBytesPerSecond/weights bytes of text
+	// in a second with a greedy search, and each further hypothesis costs half as much again.
+	weightBytesPerSecond = 1e12
 	// A window closes early when a thread is idle and no line has come for this long, so that
 	// a pipe gets its answers.
 	windowPause = time.Millisecond
@@ -28,6 +38,16 @@ type window struct {
 	records []record
 	results []pipeline.Result
 	err     error
+	// isFull says that it reached a limit on its size, and started is when its translation began.
+	isFull  bool
+	started time.Time
+}
+
+func (w *window) textBytes() int64 {
+	if len(w.records) == 0 {
+		return 0
+	}
+	return w.records[len(w.records)-1].end - w.records[0].start
 }
 
 // translateWindows translates what read yields, and calls emit for each window in order, from the caller's goroutine.
@@ -49,11 +69,22 @@ func (r *runner) translateWindows(
 		}
 	}
 	go func() { endReading(cmp.Or(panics.Catch(func() error { return read(send) }), io.EOF)) }()
+	maxText := float64(min(maxThreadText*r.model.Threads, windowBytes))
+	var textLimit atomic.Int64
+	setSpeed := func(bytesPerSecond float64) {
+		textLimit.Store(int64(min(max(bytesPerSecond*windowTime.Seconds(), minWindowText), maxText)))
+	}
+	setSpeed(weightBytesPerSecond * float64(r.model.Threads) / float64(max(r.model.Weights*(r.model.Beam+1)/2, 1)))
+	var lastEnd time.Time
 	// The next window starts while one is awaited, so that no core idles between them.
 	pending := make(chan chan window)
-	go r.startWindows(ctx, func() window { return r.fillWindow(reading, records) }, pending)
+	go r.startWindows(ctx, func() window { return r.fillWindow(reading, records, textLimit.Load()) }, pending)
 	for result := range pending {
 		w := <-result
+		if w.isFull {
+			setSpeed(float64(w.textBytes()) / min(time.Since(w.started), time.Since(lastEnd)).Seconds())
+		}
+		lastEnd = time.Now()
 		if len(w.records) > 0 {
 			if err := emit(w); err != nil {
 				return err
@@ -74,7 +105,7 @@ func (r *runner) startWindows(ctx context.Context, fill func() window, pending c
 	defer close(pending)
 	for last := false; !last; {
 		w := fill()
-		last = w.err != nil
+		w.started, last = time.Now(), w.err != nil
 		if !last {
 			ctx = batch.Bulk(ctx) // the windows of a long job are one request, and take their turns as one
 		}
@@ -109,11 +140,11 @@ func (r *runner) translateWindow(ctx context.Context, w window) window {
 }
 
 // fillWindow returns the next window, with the error that ended the reading if it is the last.
-func (r *runner) fillWindow(reading context.Context, records <-chan record) (w window) {
+func (r *runner) fillWindow(reading context.Context, records <-chan record, textLimit int64) (w window) {
 	maxLines := windowBatches * r.model.Parallelism()
 	var pause <-chan time.Time // nil at first, so that the first line is awaited for ever
 	paused := false            // whether no record has come since the last tick
-	for lines, bytes := 0, 0; lines < maxLines && bytes < windowBytes; {
+	for lines, bytes := 0, 0; lines < maxLines && bytes < windowBytes && w.textBytes() < textLimit; {
 		select {
 		case rec := <-records:
 			w.records = append(w.records, rec)
@@ -135,5 +166,6 @@ func (r *runner) fillWindow(reading context.Context, records <-chan record) (w w
 			}
 		}
 	}
+	w.isFull = true
 	return w
 }

@@ -21,6 +21,20 @@ type Counts struct {
 	// Flagged counts the lines that a person should review, and Flags says why.
 	Flagged int64      `json:"flagged,omitzero"`
 	Flags   FlagCounts `json:"flags,omitempty"`
+	// Places lists the first MaxPlaces of the flagged and the skipped lines.
+	Places []Place `json:"places,omitempty"`
+}
+
+// MaxPlaces is the most Places that are kept.
+const MaxPlaces = 1000
+
+// Place is a line of an input that is flagged or skipped.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Reason names the flags, or says in words what is wrong.
+	Reason  string `json:"reason"`
+	Skipped bool   `json:"skipped,omitzero"`
 }
 
 // FlagCounts holds the number of lines that have each flag, by its name.
@@ -34,6 +48,9 @@ func (c *Counts) Add(other Counts) {
 	c.UnknownSource += other.UnknownSource
 	c.UnknownTarget += other.UnknownTarget
 	c.Flagged += other.Flagged
+	if len(c.Places) < MaxPlaces && len(other.Places) > 0 {
+		c.Places = slices.Concat(c.Places, other.Places[:min(len(other.Places), MaxPlaces-len(c.Places))])
+	}
 	if len(other.Flags) > 0 {
 		sum := maps.Clone(other.Flags)
 		for name, count := range c.Flags {
@@ -43,14 +60,14 @@ func (c *Counts) Add(other Counts) {
 	}
 }
 
-// Flag counts a line that has the named flags, if there are any.
-func (c *Counts) Flag(names []string) {
-	if len(names) == 0 {
-		return
-	}
-	line := Counts{Flagged: 1, Flags: FlagCounts{}}
-	for _, name := range names {
-		line.Flags[name] = 1
+// Review counts a line that is skipped, or else flagged with the named flags.
+func (c *Counts) Review(place Place, flags ...string) {
+	line := Counts{Skipped: 1, Places: []Place{place}}
+	if !place.Skipped {
+		line.Skipped, line.Flagged, line.Flags = 0, 1, FlagCounts{}
+		for _, name := range flags {
+			line.Flags[name] = 1
+		}
 	}
 	c.Add(line)
 }

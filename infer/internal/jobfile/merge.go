@@ -57,7 +57,7 @@ func Merge(ctx context.Context, target Target, paths []string, plan *atomicfile.
 		}
 		defer work.Close()
 	}
-	return total, target.write(ctx, pieces, render)
+	return total, target.writeOutputs(ctx, pieces, render)
 }
 
 // findShards lists the files that are named like shards of the target.

@@ -6,15 +6,20 @@
 // which describes that text. A shard's file is the same two, joined: the State on the first line, and then the text.
 // The text of a document is a draft, which package document defines and the job renders at the end.
 //
+// The State of a job that is not cut describes only the files that the job has begun, so that others may be added,
+// changed or removed before it resumes.
+//
 // A State is one line of JSON. It starts with the fields "format" and "version", and ends in the field "checksum",
 // the CRC-32 of all the bytes before that field's comma. Names and the values of settings are percent-encoded,
 // so that they may hold any bytes. upgrade says how the earlier versions differ.
 package jobfile
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"reflect"
@@ -46,6 +51,23 @@ type Job struct {
 	Drafts []int `json:"drafts,omitempty"`
 	// Shards is 0 for a job that is not cut.
 	Shards int `json:"shards"`
+
+	// Lang is the language of the outputs, for the ledger. Modes holds the permissions of those outputs, by their
+	// index in Names, whose sources not everyone may read. Neither is compared when a job resumes.
+	Lang  string              `json:"lang,omitempty"`
+	Modes map[int]fs.FileMode `json:"modes,omitempty"`
+}
+
+// mode returns the permissions of the i-th output, before the umask.
+func (j Job) mode(i int) fs.FileMode { return ModeLike(cmp.Or(j.Modes[i], 0o666)) }
+
+// strictestMode returns the permissions of a file that holds text of all the outputs.
+func (j Job) strictestMode() fs.FileMode {
+	mode := fs.FileMode(0o666)
+	for i := range j.Modes {
+		mode &= j.mode(i)
+	}
+	return mode
 }
 
 // Settings holds options by the names of their fields. Those that are off are left out, so that adding an option

@@ -1,15 +1,14 @@
 package jobfile
 
 import (
-	"bytes"
-	"compress/gzip"
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/field"
@@ -21,6 +20,8 @@ const outputField, restartField = field.Name("Output"), field.Name("Restart")
 type Target struct {
 	Path   string
 	Folder bool
+	// Overwrite allows replacing files that a person may have written or edited.
+	Overwrite bool
 }
 
 // NewTarget takes path for a folder if it is one, or ends in a separator.
@@ -74,81 +75,23 @@ func ShardSuffix(shard, shards int) string {
 
 const shardMark = ".shard-"
 
-// piece is a file that holds a part of each output, one after the other: a shard's file, or a work folder's output.
-type piece struct {
-	State
-	path   string
-	offset int64 // where the next part starts
-}
-
-// copyNext copies the part that belongs to the i-th output, which must follow the last one copied.
-func (p *piece) copyNext(out io.Writer, i int) error {
-	if p.Sizes[i] == 0 {
-		return nil
-	}
-	file, err := os.Open(p.path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	_, err = io.CopyN(out, io.NewSectionReader(file, p.offset, p.Sizes[i]), p.Sizes[i])
-	p.offset += p.Sizes[i]
-	return err
-}
-
-// Render writes the document that a draft describes.
-type Render func(out io.Writer, draft io.Reader) error
-
-// write makes each output from the pieces, in order.
-func (t Target) write(ctx context.Context, pieces []piece, render Render) error {
-	var batch atomicfile.Batch
-	for i, name := range pieces[0].Names {
-		path := t.File(name)
-		if t.Folder {
-			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-				return err
-			}
-		}
-		fill := func(out io.Writer) error { return joinParts(ctx, out, pieces, i) }
-		if _, isDraft := slices.BinarySearch(pieces[0].Drafts, i); isDraft {
-			fill = func(out io.Writer) error {
-				var draft bytes.Buffer
-				if err := joinParts(ctx, &draft, pieces, i); err != nil {
-					return err
-				}
-				return render(out, &draft)
-			}
-		}
-		if err := batch.Write(path, zippedByName(path, fill)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// zippedByName makes fill write gzip if the path ends in .gz.
-func zippedByName(path string, fill func(io.Writer) error) func(io.Writer) error {
-	if !strings.HasSuffix(path, ".gz") {
-		return fill
-	}
-	return func(out io.Writer) error {
-		zipped := gzip.NewWriter(out)
-		if err := fill(zipped); err != nil {
-			return err
-		}
-		return zipped.Close()
+// MarkFolder records that the target's folder is a translation into lang as a whole, if it holds nothing else yet.
+func (t Target) MarkFolder(lang string) {
+	entries, err := os.ReadDir(t.Path)
+	if err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !IsWork(e.Name()) }) {
+		new(Ledgers).record(t.Path, t.Path, "folder", lang)
 	}
 }
 
-// joinParts copies each piece's part of the i-th output.
-func joinParts(ctx context.Context, out io.Writer, pieces []piece, i int) error {
-	for n := range pieces {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := pieces[n].copyNext(out, i); err != nil {
-			return err
-		}
+// QuoteName returns a path as a message shows it: in quotes if it holds anything that a terminal might obey or hide.
+func QuoteName(path string) string {
+	if utf8.ValidString(path) && !strings.ContainsFunc(path, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return path
 	}
-	return nil
+	return strconv.QuoteToGraphic(path)
 }
+
+// IsWork reports whether a name is that of a work folder or of a shard's file.
+func IsWork(name string) bool { return workName.MatchString(name) }
+
+var workName = regexp.MustCompile(`^\..+\.nmtx$|\.shard-\d+-of-\d+$`)

@@ -74,7 +74,7 @@ func (w *Work) moveFrom(folder string) error {
 	}
 	defer old.Close()
 	for _, name := range []string{outputFile, stateFile} {
-		if err := atomicfile.Copy(w.path(name), old.path(name)); err != nil {
+		if err := atomicfile.Write(w.path(name), atomicfile.From(old.path(name))); err != nil {
 			return err
 		}
 	}
@@ -122,7 +122,14 @@ func (w *Work) Finished(job Job) bool {
 	return true
 }
 
+// SavedNames returns the Names of the saved State, if there is one.
+func (w *Work) SavedNames() []string {
+	state, _ := w.readSaved()
+	return state.Names
+}
+
 // Begin resumes what the same job has saved. What another job saved is an error, unless restart drops it.
+// job describes the first files of the job, as many as SavedNames has.
 func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	fresh := State{Job: job, Shard: w.Shard, Sizes: make([]int64, len(job.Names))}
 	state, err := w.readSaved()
@@ -153,11 +160,29 @@ func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 		state = fresh
 	}
 	w.State = state
+	w.Describe(job)
 	if state.Next == 0 {
 		w.Drop()
 	}
 	// A job that was killed may have written output after its last saved state.
 	return os.Truncate(w.path(outputFile), state.size())
+}
+
+// Describe makes the State describe the job's first files, which must include all that it has described so far.
+func (w *Work) Describe(job Job) {
+	w.Job = job
+	w.Sizes = append(w.Sizes, make([]int64, len(job.Names)-len(w.Sizes))...)
+}
+
+// Restrict closes the work folder to those who may not read files of all the given modes. Only its owner can do that.
+func (w *Work) Restrict(modes []fs.FileMode) {
+	var closed fs.FileMode
+	for _, mode := range modes {
+		closed |= (^mode & 0o044) >> 2 * 0o7 // the three bits of each class that may not read
+	}
+	if info, err := os.Stat(w.folder); err == nil && closed != 0 {
+		_ = os.Chmod(w.folder, info.Mode()&^closed)
+	}
 }
 
 // Damaged returns the error for a saved State that does not fit its job.
@@ -218,7 +243,7 @@ func (w *Work) Finish(ctx context.Context, render Render) error {
 		w.Drop()
 		return fmt.Errorf("%s was changed while the job ran; run the job again", w.path(outputFile))
 	case w.Shards == 0:
-		err = w.target.write(ctx, []piece{{State: w.State, path: w.path(outputFile)}}, render)
+		err = w.target.writeOutputs(ctx, []piece{{State: w.State, path: w.path(outputFile)}}, render)
 	default:
 		err = w.writeShard()
 	}
@@ -230,7 +255,7 @@ func (w *Work) Finish(ctx context.Context, render Render) error {
 
 // writeShard writes the shard's file: the State on a line, and then the output.
 func (w *Work) writeShard() error {
-	return atomicfile.Write(w.name, func(out io.Writer) error {
+	return new(atomicfile.Batch).Write(w.name, w.strictestMode(), func(out io.Writer) error {
 		if err := w.write(out); err != nil {
 			return err
 		}

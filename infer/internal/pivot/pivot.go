@@ -94,13 +94,17 @@ func (c *Chain) Translate(ctx context.Context, inputs []pipeline.Input) ([]pipel
 		}
 		var between []pipeline.Input
 		for _, i := range groups[keys[k]] {
-			line := pipeline.Line{Text: results[i].Text, Reference: inputs[i].Reference}
-			between = append(between, pipeline.Input{Line: line, Marked: inputs[i].Marked, Marks: results[i].Marks})
+			in := inputs[i]
+			in.Text, in.Marks, in.Factors = results[i].Text, results[i].Marks, nil
+			between = append(between, in)
 		}
 		final, err := second.Translate(ctx, between)
 		for n, result := range final {
 			i := groups[keys[k]][n]
 			results[i] = compose(results[i], result)
+			if slices.Contains(results[i].Flags, "invented") {
+				keepSource(&results[i], inputs[i])
+			}
 		}
 		return err
 	})
@@ -134,6 +138,16 @@ func (c *Chain) keeping(terms string) (*pipeline.Pipeline, error) {
 	return c.second.With(o)
 }
 
+// keepSource makes a line its own translation. A model that can only invent leaves its source, which after
+// the first model is a language that the second cannot read, and after the second one that nobody asked for.
+func keepSource(result *pipeline.Result, in pipeline.Input) {
+	result.Text, result.Marks, result.Words, result.IDs, result.NBest = in.Text, in.Marks, result.Source, nil, nil
+	result.Links = make([]int, len(result.Words))
+	for i := range result.Links {
+		result.Links[i] = i
+	}
+}
+
 // compose describes the second model's result as a translation of the first model's source.
 func compose(first, second pipeline.Result) pipeline.Result {
 	// The two models may cut the text between them into different words.
@@ -158,6 +172,7 @@ func compose(first, second pipeline.Result) pipeline.Result {
 		}
 		t.Links = links
 		t.Score += first.Score
+		t.Confidence = min(t.Confidence, first.Confidence)
 		for _, flag := range first.Flags {
 			if !slices.Contains(t.Flags, flag) {
 				t.Flags = append(slices.Clip(t.Flags), flag)

@@ -1,0 +1,154 @@
+package job
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"nmtx/infer/internal/jobfile"
+	"nmtx/internal/format/document"
+	"nmtx/internal/format/table"
+	"nmtx/internal/language"
+)
+
+// ignoredNames are those of the files and folders that a system or a tool keeps for itself.
+var ignoredNames = []string{".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", "desktop.ini", jobfile.LedgerName}
+
+// dependencyFolders hold other people's code, with its documentation.
+var dependencyFolders = []string{"node_modules", "bower_components", "site-packages", "__pycache__"}
+
+// walker lists the files below one input folder.
+type walker struct {
+	*runner
+	// output is the job's output, or nil if it does not exist yet.
+	output  fs.FileInfo
+	ledgers jobfile.Ledgers
+	// found holds the files that may be translated, and foreign those that are hidden or lie in dependencyFolders.
+	found, foreign []file
+}
+
+// addFolder adds the files below a folder to those that the job translates or to those that it copies.
+//
+// A folder with documents is a site. Its documents and its .txt files are translated, and the rest is copied, so that
+// the output is a site too. In any other folder, all files are plain text unless their names say otherwise.
+func (r *runner) addFolder(folder string) error {
+	w := walker{runner: r}
+	w.output, _ = os.Stat(r.Output)
+	if err := w.walk(folder, "", false); err != nil {
+		return err
+	}
+	isSite := r.Column == "" && slices.ContainsFunc(w.found, func(f file) bool {
+		format, _ := document.FormatOf(f.path)
+		return format != "" && !document.IsProjectFile(f.path)
+	})
+	var others []file
+	before := len(r.files)
+	for _, f := range w.found {
+		if r.translates(f.path, isSite) {
+			r.files = append(r.files, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	if len(r.files) == before {
+		return fmt.Errorf("%s holds no file to translate", nameOf(folder))
+	}
+	verb := "skipped"
+	if r.resumable && !r.JSON {
+		verb = "copied"
+		if isSite {
+			others = append(others, w.foreign...)
+		}
+		for _, f := range others {
+			r.copies = append(r.copies, jobfile.Copy{Source: f.path, Name: f.output})
+		}
+	}
+	if len(others) > 0 {
+		r.note(fmt.Sprintf("not translated, and %s: %s", verb, describeFiles(others)))
+	}
+	return nil
+}
+
+// translates reports whether a file that was found in a folder is translated.
+func (r *runner) translates(path string, isSite bool) bool {
+	format, err := r.formatOf(path)
+	switch {
+	case r.InputFormat != "" && !document.IsFormat(r.InputFormat):
+		return true
+	case err != nil || document.IsProjectFile(path):
+		return false
+	case r.InputFormat != "":
+		return true
+	case r.Column != "":
+		return isTable(format)
+	case isSite && format == table.Text:
+		return document.Extension(path) == ".txt"
+	}
+	return !isSite || document.IsFormat(format)
+}
+
+// walk lists the files in and below a folder, whose outputs' names start with prefix.
+// It does without io/fs, which takes no name that is not UTF-8.
+func (w *walker) walk(folder, prefix string, isForeign bool) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if len(w.found)+len(w.foreign) > jobfile.MaxFiles {
+			return errTooManyFiles
+		}
+		name := entry.Name()
+		f := file{path: filepath.Join(folder, name), output: prefix + name}
+		foreign := isForeign || name[0] == '.' || slices.Contains(dependencyFolders, name)
+		info, err := os.Stat(f.path)
+		switch {
+		case slices.Contains(ignoredNames, name) || jobfile.IsWork(name) || os.SameFile(info, w.output):
+		case err != nil && entry.Type() == fs.ModeSymlink:
+			w.warnf("skipped %s, a link that leads nowhere", nameOf(f.path))
+		case err != nil:
+			return err
+		case !info.IsDir() && !info.Mode().IsRegular():
+			w.warnf("skipped %s, a pipe, socket or device; name it as an input to read it", nameOf(f.path))
+		case w.isEarlierOutput(f.path, info.IsDir()):
+			w.note(fmt.Sprintf("skipped %s, an earlier translation", nameOf(f.path)))
+		case info.IsDir() && !entry.IsDir():
+			w.warnf("skipped %s, a link to a folder; name it as an input to translate it", nameOf(f.path))
+		case info.IsDir():
+			if err := w.walk(f.path, f.output+"/", foreign); err != nil {
+				return err
+			}
+		case foreign:
+			w.foreign = append(w.foreign, f)
+		default:
+			w.found = append(w.found, f)
+		}
+	}
+	return nil
+}
+
+// isEarlierOutput reports whether a job wrote a file or a folder in another language than this job reads.
+// Where a model names no language, a folder counts as such and a file does not.
+func (w *walker) isEarlierOutput(path string, isFolder bool) bool {
+	lang, isOutput := w.ledgers.Language(path, isFolder)
+	if lang == "" || w.model.SourceLang == "" {
+		return isOutput && isFolder
+	}
+	return language.Fit(w.model.SourceLang, lang) == 0
+}
+
+// describeFiles names the first few files and counts the rest.
+func describeFiles(files []file) string {
+	const mostNamed = 5
+	var names []string
+	for _, f := range files[:min(len(files), mostNamed)] {
+		names = append(names, nameOf(f.path))
+	}
+	if len(files) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-mostNamed)
+	}
+	return strings.Join(names, ", ")
+}
