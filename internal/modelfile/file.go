@@ -111,6 +111,8 @@ func (f *File) StandardGraph(widen bool) (*onnx.Graph, error) {
 		if widen {
 			g.Widen()
 		}
+		g.SinkConstants()
+		g.Prune()
 		return g.Describe()
 	})
 	if err != nil {

@@ -2,29 +2,28 @@ package onnx
 
 import "slices"
 
-// Widen replaces the integer products of a graph by products in float32, for providers that have none in int8.
-// Quantized activations become floats of the same scale, which are not rounded. The weights stay int8 in the graph,
-// behind a Cast that the runtime computes once as it loads it. The graph must be inlined, and described afterwards.
+// Widen rewrites an inlined graph to compute in float32 what it computes in bytes, for providers that have no
+// int8 products. The stored bytes stay behind a Cast, which a runtime computes once as it loads the graph.
+// Activations are not rounded. The graph must be pruned and described afterwards.
 func (g *Graph) Widen() {
+	w := &widener{constant: g.constantValues(), producers: map[string]Node{}, ones: map[string]bool{}}
+	w.unshifted = map[string]bool{}
 	names := 0
 	g.Walk(func(inner *Graph) {
 		nodes := inner.Nodes
 		inner.Nodes = nil
-		b := &Builder{Graph: inner, names: &names, constants: map[string]string{}, prefix: "wide."}
-		for _, n := range nodes {
-			operands := slices.Concat(n.Inputs, make([]string, 7)) // an omitted input is ""
-			switch n.Op {
-			case "QuantizeLinear":
-				widenQuantize(b, n, operands)
-			case "MatMulIntegerToFloat":
-				widenProduct(b, operands)
-			default:
-				inner.Nodes = append(inner.Nodes, n)
-				continue
+		w.Builder = &Builder{Graph: inner, names: &names, constants: map[string]string{}, prefix: "wide."}
+		for i, t := range inner.Initializers {
+			if t.Type == Int8 || t.Type == Uint8 {
+				inner.Initializers[i].Name = w.NewName(t.Name)
+				w.Cast(inner.Initializers[i].Name, Float)
+				w.renameLast(t.Name)
 			}
-			inner.Nodes[len(inner.Nodes)-1].Outputs = n.Outputs
 		}
-		// Files before version 3 carry quantized keys and values through their loops.
+		for _, n := range nodes {
+			w.rewrite(n)
+		}
+		// Some stored files carry quantized keys and values through their loops.
 		for _, ports := range [][]Port{inner.Inputs, inner.Outputs} {
 			for i, p := range ports {
 				if p.Type == Uint8 {
@@ -35,34 +34,63 @@ func (g *Graph) Widen() {
 	})
 }
 
-// widenQuantize writes QuantizeLinear(x, scale, zero) without the rounding.
-func widenQuantize(b *Builder, n Node, operands []string) {
-	x, scale, zero := operands[0], operands[1], operands[2]
-	perRow := func(vector string) string {
-		if _, hasAxis := n.Attributes["axis"]; hasAxis {
-			return b.Unsqueeze(vector, 1)
-		}
-		return vector
-	}
-	x = b.Op("Div", x, perRow(scale))
-	if zero == "" {
-		b.Op("Relu", x) // export relies on the saturation at zero
-	} else {
-		b.Op("Add", x, perRow(b.Cast(zero, Float)))
-	}
+// widener writes the nodes of Widen. A matrix that was quantized with a scale for each row is left as it is,
+// so that its scales become ones and it lacks its zero point.
+type widener struct {
+	*Builder
+	producers                 map[string]Node
+	constant, ones, unshifted map[string]bool
 }
 
-// widenProduct writes MatMulIntegerToFloat(a, b, aScale, bScale, aZero, bZero, bias) in float32.
-func widenProduct(b *Builder, operands []string) {
-	dequantize := func(x, scale, zero string) string {
-		x = b.Cast(x, Float)
-		if zero != "" {
-			x = b.Op("Sub", x, b.Cast(zero, Float))
+func (w *widener) renameLast(output string) { w.Nodes[len(w.Nodes)-1].Outputs = []string{output} }
+
+func (w *widener) rewrite(n Node) {
+	operands, output := slices.Concat(n.Inputs, make([]string, 7)), n.Outputs[0] // an omitted input is ""
+	w.producers[output] = n
+	x := operands[0]
+	switch _, perRow := n.Attributes["axis"]; {
+	case n.Op == "QuantizeLinear" && perRow:
+		w.ones[w.producers[operands[1]].Inputs[0]] = true // the scales, before they are flattened
+		w.unshifted[output] = true
+		if operands[2] == "" {
+			w.Op("Relu", x) // with no zero point, the saturation does that
+		} else {
+			w.Op("Identity", x)
 		}
-		return b.Op("Mul", x, scale)
+	case n.Op == "QuantizeLinear":
+		w.Op("Add", w.Op("Div", x, operands[1]), operands[2])
+	case n.Op == "MatMulIntegerToFloat":
+		w.product(operands)
+	case n.Op == "Gather" && w.ones[x]:
+		w.ones[output] = true
+		return
+	case n.Op == "Mul" && (w.ones[x] || w.ones[operands[1]]):
+		w.Op("Identity", slices.DeleteFunc(operands[:2], func(name string) bool { return w.ones[name] })...)
+	default:
+		w.unshifted[output] = n.Op == "Gather" && w.unshifted[x]
+		w.Nodes = append(w.Nodes, n)
+		return
 	}
-	left, right := dequantize(operands[0], operands[2], operands[4]), dequantize(operands[1], operands[3], operands[5])
-	if product := b.Op("MatMul", left, right); operands[6] != "" {
-		b.Op("Add", product, operands[6])
+	w.renameLast(output)
+}
+
+// product writes MatMulIntegerToFloat(a, b, aScale, bScale, aZero, bZero, bias).
+func (w *widener) product(operands []string) {
+	a, b, scales, bias := operands[0], operands[1], operands[3], operands[6]
+	if aZero := operands[4]; aZero != "" && !w.unshifted[a] {
+		a = w.Op("Sub", a, aZero)
+	}
+	if bZero := operands[5]; bZero != "" {
+		b = w.Op("Sub", b, bZero)
+	}
+	scales = w.Op("Mul", scales, operands[2])
+	var product string
+	if w.constant[operands[1]] && w.constant[operands[3]] {
+		product = w.Op("MatMul", a, w.Op("Mul", b, scales))
+	} else {
+		product = w.Op("Mul", w.Op("MatMul", a, b), scales)
+	}
+	if bias != "" {
+		w.Op("Add", product, bias)
 	}
 }

@@ -148,19 +148,23 @@ func compareWithTheLoop(t *testing.T, file *modelfile.File) {
 	if err := checkFit(testedProvider(), file); err != nil {
 		t.Skip(err)
 	}
+	compareWithTheCPU(t, file, openDriven(t, file))
+}
+
+func compareWithTheCPU(t *testing.T, file *modelfile.File, other batch.Session) {
 	inputs := inputsFor(file, []int64{5}, 8, 4, 2, 1)
 	want := search(t, open(t, file, Options{Provider: CPU}), inputs)
-	// The driver widens an int8 file, which may lead the search of a random model elsewhere. So it gets
+	// In int8, other roundings may lead the search of a random model elsewhere. So the other session gets
 	// the CPU's tokens as a prefix, and only the scores are compared.
 	forced := file.Precision == modelfile.Int8
 	tolerance := 1e-3 // per token
 	if forced {
-		if _, ok := inputs[modelfile.Prefix]; !ok {
-			t.Skip("the file takes no prefix")
-		}
-		inputs[modelfile.Prefix], tolerance = prefixOf(want), 0.08
+		tolerance = 0.08
 	}
-	for i, found := range search(t, openDriven(t, file), inputs) {
+	if forced && file.Scorable {
+		inputs[modelfile.Prefix] = prefixOf(want)
+	}
+	for i, found := range search(t, other, inputs) {
 		got, want := found[0], want[i][0]
 		sameLinks := forced || slices.Equal(got.attended, want.attended)
 		isClose := math.Abs(float64(got.score-want.score)) < tolerance*float64(len(want.target))
@@ -205,6 +209,24 @@ func TestTheDriverRunsFilesOfVersion1(t *testing.T) {
 	}
 	if compared == 0 {
 		t.Error("no file was compared")
+	}
+}
+
+func TestAWidenedFileHasNoBytesToComputeWithAndScoresAsItDid(t *testing.T) {
+	check := func(t *testing.T, file *modelfile.File) {
+		wide := testenv.Must(file.StandardGraph(true))
+		wide.Walk(func(g *onnx.Graph) {
+			for _, p := range slices.Concat(g.Inputs, g.Values) {
+				if p.Type == onnx.Int8 || p.Type == onnx.Uint8 {
+					t.Fatalf("%s is in bytes", p.Name)
+				}
+			}
+		})
+		compareWithTheCPU(t, file, open(t, read(t, modelfile.Encode(wide, &file.Info)), Options{Provider: CPU}))
+	}
+	eachFile(t, check)
+	for _, name := range []string{"int8.onnx", "../2/int8.onnx"} {
+		t.Run(name, func(t *testing.T) { check(t, testenv.Must(modelfile.Read(storedFiles+name))) })
 	}
 }
 
