@@ -158,7 +158,7 @@ test-amx:
 # The WebGPU provider, on a Vulkan driver that computes on the CPU.
 test-webgpu: runtime $(LAVAPIPE)
 	VK_DRIVER_FILES=$$(echo $(LAVAPIPE)/share/vulkan/icd.d/*.json) LD_LIBRARY_PATH=$(LAVAPIPE)/lib \
-		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./infer ./cli/internal/verify -run 'Driver|ProviderTranslates'
+		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./infer/... ./cli/internal/verify -run 'Driver|ProviderTranslates'
 
 $(LAVAPIPE):
 	$(CONDA) $@ mesa-lavapipe libvulkan-loader

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -10,7 +13,18 @@ import (
 	"nmtx/internal/ortlib"
 )
 
+// noCatalog is an address on loopback where nothing listens.
+const noCatalog = "http://127.0.0.1:1/models.json"
+
+// TestMain keeps the tests from the real catalogue and from the user's own models. The binary also runs as the
+// command nmtx of the scripts, which keeps the variables that its script has set.
 func TestMain(m *testing.M) {
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") != "nmtx" {
+		none := filepath.Join(os.TempDir(), fmt.Sprint("nmtx-no-models-", os.Getpid()))
+		if err := errors.Join(os.Setenv("NMTX_CATALOG", noCatalog), os.Setenv("NMTX_MODELS", none)); err != nil {
+			panic(err)
+		}
+	}
 	testscript.Main(m, map[string]func(){"nmtx": func() { os.Exit(Main(os.Args)) }})
 }
 
@@ -23,6 +37,8 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(ortlib.EnvVar, library)
+			env.Setenv("NMTX_CATALOG", noCatalog)
+			env.Setenv("NMTX_MODELS", filepath.Join(env.WorkDir, ".models"))
 			formats, err := filepath.Abs("testdata/formats")
 			if err != nil {
 				return err
