@@ -72,7 +72,8 @@ func (f *file) placeBlock(
 	for _, apart := range []bool{false, false, true} {
 		var layouts []inline.Placed
 		for _, run := range runs {
-			w := writer{Layout: run.LayOut(translations), source: f.Text, block: block, run: run, bare: bare}
+			w := writer{Layout: run.LayOut(translations), block: block, run: run, bare: bare}
+			w.source, w.unmasked = f.Text, f.Src.Text
 			w.escapeAll(apart)
 			layouts = append(layouts, inline.Placed{Run: run, Layout: w.Layout})
 		}
@@ -129,10 +130,10 @@ func (f *file) keepsShape(block *leafBlock, text string) bool {
 // syntax.
 type writer struct {
 	inline.Layout
-	source string
-	block  *leafBlock
-	run    *inline.Run
-	bare   string // the characters to leave unescaped
+	source, unmasked string
+	block            *leafBlock
+	run              *inline.Run
+	bare             string // the characters to leave unescaped
 }
 
 func (w *writer) escapeAll(apart bool) {
@@ -272,9 +273,10 @@ func (w *writer) needsFiller(i int) bool {
 	}
 	atStart := i == 0 || w.opensEmphasis(i-1) || w.hasRole(i-1, inline.Break)
 	atEnd := i == len(w.Marks) || w.closesEmphasis(i) || w.hasRole(i, inline.Break)
-	// At the start of a line, a comment would start a block of HTML.
+	// At the start of a line, a comment would start a block of HTML, and in MkDocs #123 would start a heading.
 	isComment := strings.HasPrefix(w.after(i), "<!") || strings.HasPrefix(w.after(i), "<?")
-	return atStart && atEnd || isComment && w.startsLine(i)
+	movesHash := i < len(w.Marks) && w.unmasked[w.Marks[i].Start] == '#' && w.Marks[i].Start != w.run.Start
+	return atStart && atEnd || (isComment || movesHash) && w.startsLine(i)
 }
 
 var (
