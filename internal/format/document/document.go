@@ -116,7 +116,7 @@ func (d *Document) Render(translations []Translation) ([]byte, []Omission, error
 		}
 		cleaned[i] = t
 	}
-	rendered, unwritten := d.Result.Write(cleaned)
+	rendered, unwritten := d.Write(cleaned)
 	omissions = append(omissions, unwritten...)
 	slices.SortStableFunc(omissions, func(a, b Omission) int { return a.Line - b.Line })
 	encoded, err := d.encode(rendered)

@@ -62,11 +62,6 @@ func (l draftLine) appendTo(draft []byte) []byte {
 
 func checksum(s Segment) uint32 { return crc32.ChecksumIEEE([]byte(s.Text.String)) }
 
-// AppendTranslation is AppendSegment for a translation with no note.
-func AppendTranslation(draft []byte, segment Segment, text markup.Text) ([]byte, error) {
-	return AppendSegment(draft, segment, Translation{Text: text})
-}
-
 // AppendSegment appends the translation of a document's next segment to a draft.
 // It fails unless the translation has the segment's marks.
 func AppendSegment(draft []byte, segment Segment, translation Translation) ([]byte, error) {
@@ -131,19 +126,6 @@ func (o Output) Warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("%s: %d more texts are left untranslated", o.Name, more))
 	}
 	return warnings
-}
-
-// WriteDraft writes the result of RenderDraft. It returns the number of omissions, and warns of them.
-func WriteDraft(out io.Writer, draft io.Reader, warn func(string)) (omitted int, err error) {
-	output, err := RenderDraft(context.Background(), draft)
-	if err != nil {
-		return 0, err
-	}
-	for _, warning := range output.Warnings() {
-		warn(warning)
-	}
-	_, err = out.Write(output.Data)
-	return len(output.Omissions), err
 }
 
 // RenderDraft parses the document of a complete draft again, and returns its translation.

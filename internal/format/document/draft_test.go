@@ -3,7 +3,6 @@ package document
 import (
 	"bytes"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -15,12 +14,10 @@ import (
 func draftOf(d *Document, translate func(markup.Text) markup.Text) []byte {
 	var draft []byte
 	for _, segment := range d.Segments {
-		draft = testenv.Must(AppendTranslation(draft, segment, translate(segment.Text)))
+		draft = testenv.Must(AppendSegment(draft, segment, Translation{Text: translate(segment.Text)}))
 	}
 	return d.EndDraft(draft)
 }
-
-func ignore(string) {}
 
 func TestADraftGivesWhatRenderDoes(t *testing.T) {
 	for name, file := range map[string]string{
@@ -32,10 +29,9 @@ func TestADraftGivesWhatRenderDoes(t *testing.T) {
 	} {
 		d := mustParse(t, name, file)
 		for seed := range uint64(50) {
-			var got strings.Builder
-			testenv.Must(WriteDraft(&got, bytes.NewReader(draftOf(d, hostileWith(seed))), ignore))
-			if want := renderWith(t, d, hostileWith(seed)); got.String() != want {
-				t.Fatalf("%q: got %q, want %q", name, got.String(), want)
+			got := string(testenv.Must(RenderDraft(t.Context(), bytes.NewReader(draftOf(d, hostileWith(seed))))).Data)
+			if want := renderWith(t, d, hostileWith(seed)); got != want {
+				t.Fatalf("%q: got %q, want %q", name, got, want)
 			}
 		}
 	}
@@ -51,11 +47,11 @@ func TestADraftThatDoesNotFitItsDocumentIsRefused(t *testing.T) {
 		strings.Replace(first, ",1,", ",2,", 1) + second + last,
 		strings.Replace(first, ",1,", ",", 1) + second + last,
 	} {
-		if _, err := WriteDraft(io.Discard, strings.NewReader(draft), ignore); !errors.Is(err, ErrForeignDraft) {
+		if _, err := RenderDraft(t.Context(), strings.NewReader(draft)); !errors.Is(err, ErrForeignDraft) {
 			t.Errorf("got %v for %s", err, draft)
 		}
 	}
-	_, err := AppendTranslation(nil, d.Segments[0], markup.Text{String: "Un deux."})
+	_, err := AppendSegment(nil, d.Segments[0], Translation{Text: markup.Text{String: "Un deux."}})
 	testenv.ExpectError(t, err, "<b>", "lost")
 }
 
@@ -73,10 +69,9 @@ func TestWhatStaysUntranslatedIsCountedAndTold(t *testing.T) {
 		{"a.po", poEntryText("c-format", "Boat\n", "Boats"), capitals, 1, "a.po:2: left untranslated: its singular"},
 		{"a.po", strings.Repeat(unknown, 23), capitals, 23, "a.po: 3 more texts are left untranslated"},
 	} {
-		var warnings []string
-		warn := func(message string) { warnings = append(warnings, message) }
 		draft := draftOf(mustParse(t, c.name, c.file), c.translate)
-		count := testenv.Must(WriteDraft(io.Discard, bytes.NewReader(draft), warn))
+		output := testenv.Must(RenderDraft(t.Context(), bytes.NewReader(draft)))
+		count, warnings := len(output.Omissions), output.Warnings()
 		isExpected := func(warning string) bool { return strings.HasPrefix(warning, c.warning) }
 		if count != c.count || !slices.ContainsFunc(warnings, isExpected) {
 			t.Errorf("%q: %d omissions, and the warnings %q", c.file, count, warnings)
@@ -87,9 +82,8 @@ func TestWhatStaysUntranslatedIsCountedAndTold(t *testing.T) {
 func FuzzDraft(f *testing.F) {
 	f.Add(draftOf(mustParse(f, "a.html", "<p>One <b>two</b>."), capitals))
 	f.Fuzz(func(t *testing.T, draft []byte) {
-		var out bytes.Buffer
-		if _, err := WriteDraft(&out, bytes.NewReader(draft), ignore); err != nil && out.Len() > 0 {
-			t.Errorf("it wrote %q before %v", out.Bytes(), err)
+		if output, err := RenderDraft(t.Context(), bytes.NewReader(draft)); err != nil && len(output.Data) > 0 {
+			t.Errorf("it gave %q with %v", output.Data, err)
 		}
 	})
 }

@@ -126,9 +126,6 @@ func Extension(fileName string) string {
 	return filepath.Ext(templateExtension.ReplaceAllString(fileName, ".html"))
 }
 
-// IsAsset reports whether a name is that of a style sheet, a script, a font or the like.
-func IsAsset(fileName string) bool { return slices.Contains(unreadFormats, Extension(fileName)) }
-
 // FormatOf returns the format that a file's name ends in, or "" if it is not a document's.
 // It returns an error for a format that nmtx knows and does not read.
 func FormatOf(fileName string) (string, error) {

@@ -29,10 +29,9 @@ func TestRealFilesComeBackWhole(t *testing.T) {
 			t.Error(err)
 			return nil
 		}
-		var out bytes.Buffer
-		omitted, err := WriteDraft(&out, bytes.NewReader(draftOf(d, identity)), ignore)
-		if err != nil || omitted > 0 || !bytes.Equal(out.Bytes(), data) {
-			t.Errorf("%s has changed, with %d omissions and the error %v", path, omitted, err)
+		output, err := RenderDraft(t.Context(), bytes.NewReader(draftOf(d, identity)))
+		if err != nil || len(output.Omissions) > len(d.Omissions) || !bytes.Equal(output.Data, data) {
+			t.Errorf("%s has changed, with the omissions %v and the error %v", path, output.Omissions, err)
 		}
 		files[format]++
 		segments[format] += len(d.Segments)

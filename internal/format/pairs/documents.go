@@ -29,7 +29,7 @@ func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, 
 		return nil, err
 	}
 	if len(d.Pairs) == 0 {
-		return nil, fmt.Errorf("%s has no translation, or only ones that are marked for review", d.Name)
+		return nil, noPairs{fmt.Errorf("%s has no translation, or only ones marked for review", d.Name)}
 	}
 	c := new(documentReader)
 	anyFits := false
@@ -49,9 +49,9 @@ func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, 
 	}
 	if !anyFits {
 		first := d.Pairs[0]
-		return nil, field.Errorf("%s: no translation is between %s and %s; it has %q, so check %s and %s", d.Name,
-			from, to, strings.Fields(first.SourceLang+" "+first.TargetLang),
-			field.Name("SourceLang"), field.Name("TargetLang"))
+		return nil, noPairs{field.Errorf("%s: no translation is between %s and %s; it has %q, so check %s and %s",
+			d.Name, from, to, strings.Fields(first.SourceLang+" "+first.TargetLang),
+			field.Name("SourceLang"), field.Name("TargetLang"))}
 	}
 	return c, nil
 }

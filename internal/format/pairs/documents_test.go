@@ -59,11 +59,14 @@ func TestACatalogueGivesItsPairsInTheAskedDirection(t *testing.T) {
 	}
 	for file, want := range map[string]string{
 		poFile("de", key):               `no translation is between en and fr; it has ["de"]`,
-		poFile("fr", "#, fuzzy\n"+key):  "only ones that are marked for review",
+		poFile("fr", "#, fuzzy\n"+key):  "only ones marked for review",
 		"":                              "f has no translation",
 		poFile("fr", key+"msgid \"a\n"): "f:6: ",
 	} {
 		_, err := readCatalogue("po", file, "en", "fr")
 		testenv.ExpectError(t, err, want)
+		if errors.Is(err, ErrNoPairs) == (want == "f:6: ") {
+			t.Errorf("errors.Is misjudges %v", err)
+		}
 	}
 }

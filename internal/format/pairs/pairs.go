@@ -4,12 +4,23 @@ package pairs
 
 import (
 	"cmp"
+	"errors"
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/table"
 	"nmtx/internal/lines"
 )
+
+// ErrNoPairs matches the error for a well-formed document or memory that has no pair in the wanted languages.
+var ErrNoPairs = errors.New("no pairs")
+
+// noPairs gives an error the identity of ErrNoPairs, and keeps its message.
+type noPairs struct{ error }
+
+func (e noPairs) Unwrap() error { return e.error }
+
+func (noPairs) Is(target error) bool { return target == ErrNoPairs }
 
 // A Reader returns rows whose two cells are a source and its translation, and then io.EOF.
 type Reader interface {

@@ -81,8 +81,8 @@ func (m *memoryReader) Read() (row table.Row, err error) {
 	case !errors.Is(err, io.EOF):
 		return row, fmt.Errorf("%s:%d: %w", m.name, line, err)
 	case m.whole == 0:
-		return row, field.Errorf("%s: no translation unit has both languages; it has %q, so check %s and %s",
-			m.name, m.seen, field.Name("SourceLang"), field.Name("TargetLang"))
+		return row, noPairs{field.Errorf("%s: no translation unit has both languages; it has %q, so check %s and %s",
+			m.name, m.seen, field.Name("SourceLang"), field.Name("TargetLang"))}
 	}
 	return row, io.EOF
 }

@@ -230,12 +230,18 @@ func (d *delimited) splitCSV(line string) (raw string, cells []cell, err error) 
 
 var signedNumber = regexp.MustCompile(`^[-+][0-9]+([.,][0-9]+)?$`)
 
-// spell writes a cell so that it reads back whole, and no spreadsheet runs it as a formula.
-func (d *delimited) spell(text string) string {
+// Inert puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
+func Inert(text string) string {
 	start := strings.TrimLeft(text, "\" \t\r\n")
 	if !signedNumber.MatchString(text) && strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
-		text = "'" + text
+		return "'" + text
 	}
+	return text
+}
+
+// spell writes a cell so that it reads back whole, and no spreadsheet runs it as a formula.
+func (d *delimited) spell(text string) string {
+	text = Inert(text)
 	if d.csv == nil {
 		return strings.NewReplacer("\t", " ", "\r", " ", "\n", " ").Replace(text)
 	}

@@ -72,8 +72,6 @@ type Options struct {
 	// Header says whether the first row holds titles.
 	// nil: it does if a column is chosen by title, or its first cell is a usual one.
 	Header *bool
-	// Added is the title or the field of the column that Row.Write adds. Empty: it replaces the first one chosen.
-	Added string
 	// AddedColumns holds, for each chosen column, the title or field that Row.Write adds. Empty: it replaces them.
 	AddedColumns []string
 	Warn         func(message string)
@@ -145,9 +143,6 @@ type Reader struct {
 
 // NewReader returns a reader of the rows that lines holds.
 func NewReader(lines *lines.Reader, o Options) (r *Reader, err error) {
-	if o.Added != "" {
-		o.AddedColumns = []string{o.Added}
-	}
 	r = &Reader{lines: lines, options: o}
 	switch {
 	case len(o.AddedColumns) > 0 && len(o.AddedColumns) != len(o.Columns):

@@ -122,7 +122,7 @@ func TestWhatIsAmbiguousGetsAMessageWithItsPlace(t *testing.T) {
 		},
 		{"a\ta\n", "two columns have that title", Options{Format: TSV, Columns: one("a")}},
 		{"a\tb\n", "column 2 is chosen twice", Options{Format: TSV, Columns: pair("2", "")}},
-		{"a\tb\n", `a column "b" already`, Options{Format: TSV, Columns: one("a"), Added: "b"}},
+		{"a\tb\n", `a column "b" already`, Options{Format: TSV, Columns: one("a"), AddedColumns: []string{"b"}}},
 		{"a\tb\ncaf\xe9\tc\n", "f:2: not valid UTF-8", Options{Format: TSV}},
 		{"a", "Delimiter is", Options{Format: CSV, Delimiter: ",,"}},
 		{"{}\n[\n", "f:2: not a JSON object", Options{Format: JSONL}},
@@ -161,16 +161,17 @@ func TestOnlyTheChosenCellChanges(t *testing.T) {
 		{
 			"t\tu\n\"a\tb\nc\n",
 			"t\tu\tnew\n\"a\tb\t\"A\nc\t\tC\n",
-			Options{Format: TSV, Columns: one("t"), Added: "new"},
+			Options{Format: TSV, Columns: one("t"), AddedColumns: []string{"new"}},
 		},
-		{"t,u\n,\n", "t,u,new\n,,\n", Options{Format: CSV, Columns: one("t"), Added: "new"}},
+		{"t,u\n,\n", "t,u,new\n,,\n", Options{Format: CSV, Columns: one("t"), AddedColumns: []string{"new"}}},
 		{"text\n", "TEXT\n", Options{Format: TSV, Columns: one("1"), Header: new(false)}},
 		{
 			`{"n": 1.50, "o": { "t" : "<é>" } ,"z":"\u00e9"}` + "\n{}\n",
 			`{"n": 1.50, "o": { "t" : "<É>" } ,"z":"\u00e9"}` + "\n{}\n",
 			Options{Format: JSONL, Columns: one("o.t")},
 		},
-		{`{"t":"=a"} `, `{"t":"=a","new":"=A"} ` + "\n", Options{Format: JSONL, Columns: one("t"), Added: "new"}},
+		{`{"t":"=a"} `, `{"t":"=a","new":"=A"} ` + "\n",
+			Options{Format: JSONL, Columns: one("t"), AddedColumns: []string{"new"}}},
 		{
 			"=a\n@b\n- c\n-1,5\n\"+d\"\n＝e\nf=g\n",
 			"'=A\n'@B\n'- C\n-1,5\n'\"+D\"\n'＝E\nF=G\n",
@@ -247,7 +248,7 @@ func FuzzDelimited(f *testing.F) {
 				t.Fatalf("row %d reads back as %q", i, again[i].Cells)
 			}
 		}
-		_, _ = read(content, Options{Format: o.Format, Columns: pair("", ""), Added: "z"})
+		_, _ = read(content, Options{Format: o.Format, Columns: pair("", ""), AddedColumns: []string{"z"}})
 	})
 }
 
