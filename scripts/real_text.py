@@ -154,7 +154,7 @@ def aligned(bench: Bench) -> None:
     """Tags words of 300 FLORES sentences, and judges the tags by a dictionary, in a way that suits any language.
 
     A word counts if it occurs once, and the dictionary finds exactly one word for it in the translation without tags.
-    The model does not see tags, so each line can have all of them.
+    Both need four letters, since an article or a preposition matches by chance. A line gets up to four tags.
     """
     stems = read_dictionary(bench.to)
     sources = bench.corpus(f"flores/{bench.split}.en")[:300]
@@ -163,7 +163,7 @@ def aligned(bench: Bench) -> None:
         matches = {}
         for word in words_of(source):
             found = [other for other in words_of(translation) if other[:5] in stems[word]]
-            if len(found) == 1 and words_of(source).count(word) == 1:
+            if len(found) == 1 and words_of(source).count(word) == 1 and min(len(word), len(found[0])) >= 4:
                 matches[word] = found[0]
         chosen = random.Random(len(lines)).sample(sorted(matches), min(len(matches), 4))
         line = source
