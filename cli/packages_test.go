@@ -54,8 +54,9 @@ func writeFaultyPairs(t *testing.T) (lines string) {
 	const dogs = "I see 12 dogs."
 	clause := strings.Repeat("a b c d e f ", 6) + "g"
 	long := clause + ", " + clause + "."
+	const half = "Voici toute une longue moitié de la phrase."
 	sources := []string{dogs, dogs, dogs, long, clause + ",", clause + "."}
-	targets := []string{"Je vois des chiens.", "Je vois des chiens.", "Je vois 12 chiens.", "Un et", "Un.", "Un."}
+	targets := []string{"Je vois des chiens.", "Je vois des chiens.", "Je vois 12 chiens.", "Un et", half, half}
 	write(t, "faulty.en", strings.Repeat(strings.Join(sources, "\n")+"\n", 4))
 	write(t, "faulty.fr", strings.Repeat(strings.Join(targets, "\n")+"\n", 4))
 	return dogs + "\n" + long + "\n"
@@ -65,7 +66,7 @@ func writeFaultyPairs(t *testing.T) (lines string) {
 func exportPackageModels(t *testing.T, imports, sample string) (names []string) {
 	// The imported models know two sentences, and only their letters. The last line has over 80 tokens.
 	known := "I drink water.\n\n  Where is the cat? I drink water. \nI DRINK WATER.\n...\n" +
-		strings.Repeat("is the water ", 12) + "cat.\n"
+		strings.Repeat("is the water ", 6) + "cat, " + strings.Repeat("is the water ", 6) + "cat.\n"
 	varied := strings.Join(strings.SplitAfter(sample, "\n")[:8], "") +
 		"Dr. Zoë sees 12 dogs & 你好. 4 + 2! \"Stop!\" Tom said.\nTHE CAT ISN'T HERE.\n"
 	write(t, "new.en", strings.Repeat("I drink.\n", 20))
@@ -78,7 +79,7 @@ func exportPackageModels(t *testing.T, imports, sample string) (names []string) 
 		{"tuned", "train --init t5 --src new.en --tgt new.fr --lr 0.05 --keep 0 --epochs 40", "", "I drink.\n"},
 		{"preset", "train --src faulty.en --tgt faulty.fr --valid-src faulty.en --valid-tgt faulty.fr " +
 			"--preset tiny --precision fp32 --dropout 0 --lr 0.02 --epochs 80" + small, "", writeFaultyPairs(t)},
-		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --steps 60" + small,
+		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --steps 400" + small,
 			"--int8 --shortlist-size 128", varied},
 	} {
 		nmtx(t, "", model.make+" --run "+model.name)
@@ -98,7 +99,8 @@ func TestThePackagesWriteWhatInferWrites(t *testing.T) {
 	for _, name := range names {
 		want[name] = nmtx(t, content(name+".en"), "infer --model "+name+".onnx")
 	}
-	if want["tuned"] != "Je bœ.\n" || want["preset"] != "Je vois 12 chiens.\nUn, un.\n" {
+	const halves = "Voici toute une longue moitié de la phrase, voici toute une longue moitié de la phrase.\n"
+	if want["tuned"] != "Je bœ.\n" || want["preset"] != "Je vois 12 chiens.\n"+halves {
 		t.Errorf("the models have not learned what the test needs: %q and %q", want["tuned"], want["preset"])
 	}
 	expect := func(t *testing.T, name, got string) {

@@ -54,11 +54,11 @@ const (
 // Check refuses options that are out of range or contradict each other.
 func (o *Options) Check() error {
 	const outOfRange = "%s is %v; it must be from %d to %d"
-	switch mostNBest := cmp.Or(o.Beam, maxBeam); {
+	switch {
 	case o.Beam < 0 || o.Beam > maxBeam:
 		return field.Errorf(outOfRange, field.Name("Beam"), o.Beam, 1, maxBeam)
-	case o.NBest < 0 || o.NBest > mostNBest:
-		return field.Errorf(outOfRange, field.Name("NBest"), o.NBest, 1, mostNBest)
+	case o.NBest < 0 || o.NBest > maxBeam:
+		return field.Errorf(outOfRange, field.Name("NBest"), o.NBest, 1, maxBeam)
 	case math.IsNaN(o.LengthPenalty) || o.LengthPenalty < 0 || o.LengthPenalty > maxLengthPenalty:
 		return field.Errorf(outOfRange, field.Name("LengthPenalty"), o.LengthPenalty, 0, maxLengthPenalty)
 	case math.IsNaN(o.Margin) || o.Margin < 0 || o.Margin > maxMargin:

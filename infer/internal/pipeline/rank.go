@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"nmtx/infer/internal/batch"
 	"nmtx/internal/guard/review"
@@ -70,6 +72,8 @@ func (pl *Pipeline) check(s *sentence, c candidate) (v verdict) {
 		return v
 	}
 	prose := masked.Prose(s.Span)
+	v.fit.Characters += masked.HiddenBytes(s.Span)
+	v.fit.Copied = pl.languages.Copied(prose, written)
 	if review.HasDigit(prose) && review.LosesNumber(prose, written, pl.languages.Target) ||
 		pl.languages.ChangesValue(prose, written) {
 		v.flags |= review.Number
@@ -113,9 +117,10 @@ func (pl *Pipeline) fit(s *sentence, h batch.Hypothesis) review.Fit {
 	for _, position := range h.Attended {
 		attended[s.Places[position]-first] = true
 	}
-	for i, token := range s.Tokens {
-		width := review.Width(token)
+	for i, piece := range s.Tokens {
+		width := review.Width(piece)
 		fit.SourceWidth += width
+		fit.Pieces += min(width, 1)
 		if !attended[s.Places[i]-first] {
 			fit.Unattended += width
 		}
@@ -124,9 +129,12 @@ func (pl *Pipeline) fit(s *sentence, h batch.Hypothesis) review.Fit {
 		const unknownWord = 6 // the width of a usual word
 		switch {
 		case id >= vocab.Controls:
-			fit.TargetWidth += review.Width(pl.Model.Target.Word(id))
+			piece := strings.Trim(pl.Model.Target.Word(id), "▁ ")
+			fit.TargetWidth += review.Width(piece)
+			fit.Characters += max(review.Width(piece), utf8.RuneCountInString(piece))
 		case id == vocab.Unknown && !pl.codec.HasSubwords():
 			fit.TargetWidth += unknownWord
+			fit.Characters += unknownWord
 		}
 	}
 	return fit
@@ -171,7 +179,7 @@ func (pl *Pipeline) findInventions(ctx context.Context, sentences []*sentence, w
 // A search that has lost its source fills its beam with such texts, so asking about each would be wasted.
 func (s *sentence) condemnBelow(invented candidate) {
 	for i := range s.candidates {
-		if c := &s.candidates[i]; c.isSuspect && c.fit.Confidence() <= invented.fit.Confidence() {
+		if c := &s.candidates[i]; c.isSuspect && c.fit.PerToken() <= invented.fit.PerToken() {
 			c.flags |= review.Invented
 			c.isSuspect = false
 		}

@@ -53,10 +53,11 @@ func (pl *Pipeline) findBest(ctx context.Context, sentences []*sentence, repairs
 // result of another repair, since the first search read the source as it was written. An unlikely candidate may have
 // shed its faults by garbling them, so it replaces only an invention or a less likely one.
 func (s *sentence) offer(c candidate) {
+	const plausiblePerToken = -1
 	best := s.candidates[0]
 	order := byFaults(c, best)
-	isLikelier := c.fit.Confidence() > best.fit.Confidence()
-	isPlausible := best.isInvented() || !best.isShortCopy && c.fit.Confidence() >= review.LowConfidence
+	isLikelier := c.fit.PerToken() > best.fit.PerToken()
+	isPlausible := best.isInvented() || !best.isShortCopy && c.fit.PerToken() > plausiblePerToken
 	if order < 0 && (isLikelier || isPlausible) || order == 0 && isLikelier && best.isRepaired {
 		c.isRepaired = true
 		s.candidates[0] = c
@@ -193,10 +194,10 @@ func (pl *Pipeline) joined(s *sentence, parts []*sentence) candidate {
 		best := part.candidates[0]
 		c.Target = append(c.Target, best.Target...)
 		c.Score += best.Score
+		c.fit = c.fit.Add(best.fit)
 		c.flags |= best.flags
 		c.violations += best.violations
 	}
-	c.fit = review.Fit{Score: c.Score, Tokens: len(c.Target)}
 	if s.missingTenses != nil {
 		isEnd := func(id int32) bool { return id == vocab.End }
 		if c.missingTenses = s.missingTenses(slices.DeleteFunc(slices.Clone(c.Target), isEnd)); c.missingTenses > 0 {

@@ -42,10 +42,21 @@ func TestWhatIsInventedCopiedOrDroppedIsRepairedOrFlagged(t *testing.T) {
 			if got.Text != c.want || strings.Join(got.Flags, " ") != c.flags {
 				t.Errorf("beam %d, %q: got %q %v, want %q", beam, c.line, got.Text, got.Flags, c.want)
 			}
-			if got.Confidence > 0.5 != (c.flags == "") || got.Confidence == 0 != (c.flags == "invented") {
+			if got.Confidence < 0 || got.Confidence > 1 || got.Confidence > 0.5 && c.flags != "" ||
+				got.Confidence == 0 != (c.flags == "invented") {
 				t.Errorf("beam %d, %q: the confidence is %v", beam, c.line, got.Confidence)
 			}
 		}
+	}
+}
+
+func TestALowConfidenceIsFlagged(t *testing.T) {
+	pl, _ := openScripted(t, Options{}, map[string][]string{"the house is here": {invention}})
+	pl.Model.Scorable = false // so the model cannot be asked, and only its score tells
+	doubtful, sound := translateOne(t, pl, "the house is here"), translateOne(t, pl, "the cat, the dog")
+	if !slices.Equal(doubtful.Flags, []string{"unsure"}) || sound.Flags != nil ||
+		doubtful.Confidence >= sound.Confidence {
+		t.Errorf("got %+v and %+v", doubtful, sound)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"nmtx/internal/field"
-	"nmtx/internal/guard/review"
 	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
 )
@@ -59,7 +58,7 @@ func (pl *Pipeline) Score(ctx context.Context, inputs []Input) ([]Result, error)
 		forced := s.candidates[0]
 		pair.result.IDs = forced.Target
 		pair.result.Score = forced.Score
-		pair.result.Confidence = review.Fit{Score: forced.Score, Tokens: len(forced.Target)}.Confidence()
+		pair.result.Confidence = pl.fit(s, forced.Hypothesis).Confidence()
 		pair.result.Links = s.links(forced, pair.target.Starts)
 		pair.text.describeSource(pair.result)
 	}

@@ -33,8 +33,8 @@ type Translation struct {
 	// "repetition", "short", "long", "unknown", "placeholder", "term", "tense" and "unsure". Most lines have none. With
 	// "invented", Text has a sentence of the source in place of what the model made up.
 	Flags []string
-	// Confidence rates Text from 0 to 1. It is the mean probability of a token in the least likely sentence, halved for
-	// each flag but "unsure". It ranks the lines of one model, and is no probability of being right.
+	// Confidence rates Text from 0 to 1 by its weakest sentence: mostly by the model's log-probability, and also by
+	// rare words, copied words and brevity. Each flag lowers it. It ranks the lines of one model for review.
 	Confidence float64
 }
 

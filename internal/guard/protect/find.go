@@ -265,6 +265,8 @@ func (s *scanner) tag(at int) (mark, bool) {
 	}
 	m := mark{Span: token.Span{Start: at, End: at + len(element[0])}, name: strings.ToLower(element[2])}
 	switch {
+	case phraseInBrackets.MatchString(element[0]) && !takesBareAttributes[m.name]:
+		return m, false
 	case blockTags[m.name]:
 		m.role = barrier
 	case m.name == "br":

@@ -40,6 +40,9 @@ func (p *Passage) layOut(drafts []codec.Draft) *layout {
 			end = max(start, drafts[i+1].Sentence.Start)
 		}
 		tokens, flags := p.sentenceTokens(d, p.constraintsIn(token.Span{Start: start, End: end}))
+		if len(p.tags) > 0 {
+			p.relink(tokens, token.Span{Start: start, End: end})
+		}
 		if i == 0 && len(tokens) > 0 && tokens[0].kind == spaceToken {
 			tokens = tokens[1:]
 		}

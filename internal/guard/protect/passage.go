@@ -181,6 +181,17 @@ func (p *Passage) constraintsIn(span token.Span) []constraint {
 	return p.constraints[from(span.Start):from(span.End)]
 }
 
+// HiddenBytes returns how much longer the placeholders of a sentence of Text are than their stand-ins.
+// A URL or the like counts only as a long word.
+func (p *Passage) HiddenBytes(sentence token.Span) int {
+	const longWord = 20
+	hidden := 0
+	for _, c := range p.constraintsIn(sentence) {
+		hidden += max(min(c.mark.Len(), longWord)-len(c.wanted), 0)
+	}
+	return hidden
+}
+
 // HasLetters reports whether a sentence of Text has any letter outside its stand-ins.
 func (p *Passage) HasLetters(sentence token.Span) bool {
 	hasTerm := slices.ContainsFunc(p.constraintsIn(sentence), constraint.isTerm)

@@ -82,6 +82,8 @@ var (
 	entity = anchored(`&(?:[A-Za-z][A-Za-z\d]+|#\d+|#[xX][\da-fA-F]+);`)
 	// tag captures the slash of a closing tag, the name, and the slash of an empty element.
 	tag = anchored(`<(/?)([A-Za-z][\w:.-]*|\d+)(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>])*?)?(/?)>`)
+	// phraseInBrackets matches prose that only looks like a tag: <no current directory>.
+	phraseInBrackets = anchored(`<\pL+(?: \pL+){2,}>`)
 	// comment matches an HTML comment or declaration, and a subtitle's tags for times, voices and positions.
 	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
 
@@ -99,6 +101,8 @@ var (
 	// inlineTags are the elements that mean nothing without their partner. Any other unpaired tag is a placeholder, as
 	// <file> is.
 	inlineTags = token.WordSet(`a b i u s em strong span small big sub sup font mark br wbr bx ex bpt ept sc ec sm it`)
+	// takesBareAttributes holds the elements that often have several attributes without values.
+	takesBareAttributes = token.WordSet(`input video audio select option button textarea script iframe div span`)
 	// codeTags hold text that is not translated.
 	codeTags = token.WordSet(`code kbd samp tt var pre script style`)
 )

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,17 +20,30 @@ type Fit struct {
 	SourceWidth, TargetWidth int
 	// Unattended is the Width of the source words that no target token attended to most.
 	Unattended int
+	// Pieces counts the source tokens that have a letter or a digit, and Characters those of the target but spaces.
+	Pieces, Characters int
+	// Copied is the Width of the source words that the translation has unchanged.
+	Copied int
 }
 
-func (f Fit) perToken() float64 { return f.Score / float64(max(f.Tokens, 1)) }
+// Add returns the fit of two parts of a sentence together.
+func (f Fit) Add(g Fit) Fit {
+	return Fit{
+		f.Score + g.Score, f.Tokens + g.Tokens, f.SourceWidth + g.SourceWidth, f.TargetWidth + g.TargetWidth,
+		f.Unattended + g.Unattended, f.Pieces + g.Pieces, f.Characters + g.Characters, f.Copied + g.Copied,
+	}
+}
+
+// PerToken returns the mean log-probability of a token.
+func (f Fit) PerToken() float64 { return f.Score / float64(max(f.Tokens, 1)) }
 
 // MayBeInvented is a cheap test that nearly every invention passes, and few sound translations do: the model is unsure
 // of its tokens, or has written far more than it read. Grounding then decides. A text that the model itself finds
 // very unlikely is no fluent invention, and its low confidence flags it.
 func (f Fit) MayBeInvented() bool {
 	const unsurePerToken, leastPerToken = -0.5, -1.4
-	isUnusual := f.perToken() < unsurePerToken || 2*f.TargetWidth > 3*f.SourceWidth+4
-	return isUnusual && f.perToken() > leastPerToken
+	isUnusual := f.PerToken() < unsurePerToken || 2*f.TargetWidth > 3*f.SourceWidth+4
+	return isUnusual && f.PerToken() > leastPerToken
 }
 
 // Grounding returns Invented if a translation owes too little to its source, Unsure if it is close to that, and
@@ -67,6 +79,18 @@ func (l Languages) Omits(f Fit) bool {
 	written := float64(f.TargetWidth)
 	skips := f.Unattended >= leastSkipped && float64(f.Unattended) >= leastSkippedShare*float64(f.SourceWidth)
 	return skips && written <= short*expected || written <= veryShort*expected && expected-written >= leastMissing
+}
+
+// Copied returns the Width of the words of three letters or more that a source and its translation share.
+func (l Languages) Copied(source, translation string) int {
+	width := 0
+	written := proseWords(translation)
+	for _, word := range proseWords(source) {
+		if len(word) >= 3 && l.Source != l.Target && slices.Contains(written, word) {
+			width += Width(word)
+		}
+	}
+	return width
 }
 
 // A Copy says how sure it is that a translation has left words in the source language.
@@ -128,23 +152,4 @@ func proseWords(text string) []string {
 		}
 	}
 	return words
-}
-
-// LowConfidence is the confidence below which a translation is flagged.
-const LowConfidence = 0.35
-
-// Confidence rates the translation of a sentence from 0 to 1, as the geometric mean of its tokens' probabilities.
-func (f Fit) Confidence() float64 { return math.Exp(min(f.perToken(), 0)) }
-
-// Judge returns the confidence of a line, given that of its weakest sentence and its flags, each of which lowers it.
-// It adds the flag Unsure if the confidence is low and no other flag says why.
-func Judge(confidence float64, flags Flags) (float64, Flags) {
-	const perFlag = 0.5
-	switch {
-	case flags&Invented != 0:
-		return 0, flags
-	case flags&^Unsure == 0 && confidence < LowConfidence:
-		return confidence, Unsure
-	}
-	return confidence * math.Pow(perFlag, float64(flags.Count())), flags
 }
