@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,8 +81,8 @@ func exportPackageModels(t *testing.T, imports, sample string) (names []string) 
 		{"tuned", "train --init t5 --src new.en --tgt new.fr --lr 0.05 --keep 0 --epochs 40", "", "I drink.\n"},
 		{"preset", "train --src faulty.en --tgt faulty.fr --valid-src faulty.en --valid-tgt faulty.fr " +
 			"--preset tiny --precision fp32 --dropout 0 --lr 0.02 --epochs 80" + small, "", writeFaultyPairs(t)},
-		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --steps 400" + small,
-			"--int8 --shortlist-size 128", varied},
+		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --dropout 0 --steps 300" + small,
+			"--int8 --shortlist-size 384", varied},
 	} {
 		nmtx(t, "", model.make+" --run "+model.name)
 		nmtx(t, "", "export "+model.name+".onnx --run "+model.name+" "+model.exportFlags)
@@ -96,15 +98,36 @@ func TestThePackagesWriteWhatInferWrites(t *testing.T) {
 	sample, _ := withCorpus(t, 500)
 	names := exportPackageModels(t, imports, sample)
 	want := map[string]string{}
+	// Only infer searches again for a line with a fault, so the packages need not agree on a line that it flags.
+	flagged := map[string][]bool{}
 	for _, name := range names {
-		want[name] = nmtx(t, content(name+".en"), "infer --model "+name+".onnx")
+		for record := range strings.Lines(nmtx(t, content(name+".en"), "infer --format jsonl --model "+name+".onnx")) {
+			var line struct {
+				Translation string
+				Flags       []string
+			}
+			if err := json.Unmarshal([]byte(record), &line); err != nil {
+				t.Fatal(err)
+			}
+			want[name] += line.Translation + "\n"
+			flagged[name] = append(flagged[name], line.Flags != nil)
+		}
+		if !slices.Contains(flagged[name], false) {
+			t.Errorf("%s: every line is flagged, which leaves nothing to compare:\n%s", name, want[name])
+		}
 	}
 	const halves = "Voici toute une longue moitié de la phrase, voici toute une longue moitié de la phrase.\n"
 	if want["tuned"] != "Je bœ.\n" || want["preset"] != "Je vois 12 chiens.\n"+halves {
 		t.Errorf("the models have not learned what the test needs: %q and %q", want["tuned"], want["preset"])
 	}
 	expect := func(t *testing.T, name, got string) {
-		if got != want[name] {
+		lines := strings.SplitAfter(got, "\n")
+		for i, wanted := range strings.SplitAfter(want[name], "\n") {
+			if i < min(len(lines), len(flagged[name])) && flagged[name][i] {
+				lines[i] = wanted
+			}
+		}
+		if strings.Join(lines, "") != want[name] {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, want[name])
 		}
 	}

@@ -54,7 +54,8 @@ func (m *scripted) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error
 		source := slices.DeleteFunc(slices.Clone(row(r["source"].Ints)), func(id int64) bool { return id == 0 })
 		*m.sources = append(*m.sources, m.spell(source))
 		hypotheses, prefix := m.answer(m.spell(source)), row(r["prefix"].Ints)
-		if prefix[0] != 0 {
+		isScored := len(prefix) > 0 && prefix[0] != 0
+		if isScored {
 			hypotheses = []string{m.spell(prefix)}
 		}
 		for n := range beam {
@@ -67,13 +68,13 @@ func (m *scripted) Run(_ context.Context, r batch.Tensors) (batch.Tensors, error
 			}
 			b.target = append(b.target, target...)
 			b.attended = append(b.attended, attended...)
-			perToken := -0.2 - 0.05*float32(n)
+			perToken := -0.05 - 0.01*float32(n)
 			switch {
 			case n >= len(hypotheses) || n >= int(r["beam"].Ints[0]):
 				perToken = -1e9 // the slot is unused
 			case slices.Contains(m.fluent, text):
 				perToken = -0.7
-			case prefix[0] != 0:
+			case isScored:
 				perToken = m.score(text)
 			}
 			b.scores = append(b.scores, perToken*float32(len(tokens)+1))

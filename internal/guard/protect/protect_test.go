@@ -68,7 +68,8 @@ func TestProseIsLeftAlone(t *testing.T) {
 		"It rose 5% in May, 50%off, or 5%-10% of it.", "It costs $5.50, $20, US$5 or $3 million.", "R&D; Tom & Ann.",
 		"Yes and/or no, at 5 km/h, on 1/2/2020.", "The U.S. met at 5 p.m., e.g. here...", "Wait--he said -- no.",
 		"It is #1, at 10:30:15, if a < b and c > d.", "Type `a b' or `b c' now.", "Zoë met Muñoz.",
-		"A set {a and b} is.", "<no current directory>", "The pen costs $5 and the book costs $20.", "He [sic] cut 5 mm, a bit (or two); so: no.",
+		"A set {a and b} is.", "<no current directory>",
+		"The pen costs $5 and the book costs $20.", "He [sic] cut 5 mm, a bit (or two); so: no.",
 	} {
 		if line := split(testOptions(), prose); passagesOf(line) != prose || line.Passages[0].origins != nil {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
