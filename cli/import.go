@@ -22,7 +22,7 @@ transformers saves it. If there is no such folder, NAME is fetched from the Hugg
 owner/name or owner/name@revision.
 
    nmtx import google-t5/t5-small --src-lang en --tgt-lang fr --run base
-   nmtx export model.onnx --run base --int8`,
+   nmtx export model.onnx --run base`,
 		Flags: []ucli.Flag{
 			outputRun(textFlag("", "run", &o.Run, "`FOLDER` to make")),
 			unset("the model's only one", textFlag("", "src-lang", &o.SourceLang, "source language `CODE`")),
@@ -53,7 +53,7 @@ owner/name or owner/name@revision.
 				display.Printf("prefix: %q", model.Origin.Prefix)
 			}
 			display.Printf("licence: %s", cmp.Or(model.Origin.License, "not stated"))
-			display.Printf("next: nmtx export %s --run %s --int8", defaultModel, shellWord(o.Run))
+			display.Printf("next: nmtx export %s --run %s", defaultModel, shellWord(o.Run))
 			return nil
 		},
 	}

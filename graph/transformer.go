@@ -78,6 +78,3 @@ func Sinusoids(dst []float32, position int, frequencies []float64) {
 		dst[i], dst[len(frequencies)+i] = float32(sine), float32(cosine)
 	}
 }
-
-// Frequency returns that of sine number i of an encoding of the given width, in radians for each position.
-func Frequency(i, width int) float64 { return math.Pow(10000, -2*float64(i)/float64(width)) }
