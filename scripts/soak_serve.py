@@ -52,7 +52,7 @@ class Clients:
 
     def _begin(self, length: int, start: bytes) -> socket.socket:
         connection = socket.create_connection((HOST, self.server.port), timeout=120)
-        connection.sendall(b"POST /translate HTTP/1.1\r\nHost: soak\r\nContent-Length: %d\r\n\r\n" % length + start)
+        connection.sendall(b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % length + start)
         return connection
 
     def sentence(self, rng: random.Random) -> str:
@@ -71,7 +71,7 @@ class Clients:
 
     def hangs_in_header(self, rng: random.Random) -> str:
         with socket.create_connection((HOST, self.server.port), timeout=120) as connection:
-            connection.sendall(b"POST /translate HTTP/1.1\r\nHost: soak\r\n"[: rng.randrange(37)])
+            connection.sendall(b"POST /translate HTTP/1.1\r\nHost: localhost\r\n"[: rng.randrange(37)])
             while connection.recv(4096):
                 pass
         return "cut off"
