@@ -132,6 +132,7 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	o.Note = noteToStderr(c)
 	o.Spell = useFlagNames(c, nil)
 	o.Started = saveBeforeExit
+	keepHeapSmall()
 	if err := servecmd.Run(c.Context, o); err != nil {
 		return err
 	}

@@ -245,3 +245,12 @@ func TestParagraphsJoinsWrappedLinesAndKeepsTheVerbsPositions(t *testing.T) {
 		t.Errorf("without the field: %q", byLine)
 	}
 }
+
+func TestADocumentGetsTheRegionThatWasAskedForAndItsFaultsAreTheClients(t *testing.T) {
+	s := start(t, Options{})
+	expectJSON(t, s.translate(`<html lang="en"><p>`+water, "format", "html", "target", "fr_ca"),
+		`{"translatedText": "<html lang=\"fr-CA\"><p>Je bois de l'eau."}`)
+	const german = "msgid \"\"\nmsgstr \"Language: de\\n\"\n\nmsgid \"Open\"\nmsgstr \"\"\n"
+	expectRefusal(t, s.upload("de.po", german), http.StatusBadRequest, "into de")
+	expectRefusal(t, s.upload("a.json", `{"icon": "arrow-left"}`), http.StatusBadRequest, "skipped; a.json:1")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nmtx/infer"
+	"nmtx/internal/language"
 	"nmtx/internal/tense/label"
 )
 
@@ -20,7 +21,9 @@ const (
 // call holds a client's choices for the translation of its texts.
 type call struct {
 	// route is empty if the texts are in the target language already.
-	route   []*model
+	route []*model
+	// target is the language that the client asked for, with any region that the model lacks.
+	target  string
 	options infer.CallOptions
 	// detected is nil unless the source language was left to the server.
 	detected     *detection
@@ -61,8 +64,14 @@ func (s *Server) parseCall(f *fields, prose func() []string, isPlain bool) (o *c
 		}
 		source = o.detected.Language
 	}
-	o.route, err = s.routeFor(source, target)
-	return o, err
+	if o.route, err = s.routeFor(source, target); err != nil {
+		return nil, err
+	}
+	o.target = language.Canonical(target)
+	if n := len(o.route); n > 0 && language.Primary(target) == o.target {
+		o.target = o.route[n-1].Target // it may name a region or a script, which the client has not
+	}
+	return o, nil
 }
 
 // run loads the models of a call that has a route, and does its work.

@@ -42,9 +42,7 @@ func (o *call) translateHTML(ctx context.Context, texts []string, results []resu
 // translateDocument translates a file of one of document.Formats, as nmtx infer does.
 func (o *call) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
 	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
-	languages := document.Options{
-		SourceLang: o.route[0].Source, TargetLang: o.route[len(o.route)-1].Target, Encoding: encoding,
-	}
+	languages := document.Options{SourceLang: o.route[0].Source, TargetLang: o.target, Encoding: encoding}
 	parsed, err := document.ParseContext(ctx, file.name, format, file.content, languages)
 	if err != nil {
 		return result{}, invalidf("%v", withFieldNames(err))
@@ -64,6 +62,7 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 		Stdout:      &translated,
 		InputFormat: format,
 		Encoding:    encoding,
+		TargetLang:  o.target,
 		Spell:       spellField,
 		Note: func(message string) {
 			message = strings.TrimPrefix(message, "warning: ")
@@ -77,9 +76,10 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 	}
 	err = o.limits.translating(ctx, size, func() error {
 		summary, err := o.translator.Run(ctx, job)
-		if err == nil {
-			r.flags = flagNames(summary.Counts)
+		if err != nil && summary.Tokens == 0 && summary.Skipped > 0 { // all of the document's text is skipped
+			return invalidf("%s", strings.ReplaceAll(withFieldNames(err), "standard input", file.name))
 		}
+		r.flags = flagNames(summary.Counts)
 		return err
 	})
 	if err != nil {

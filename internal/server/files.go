@@ -11,7 +11,6 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
-	"nmtx/internal/language"
 	"nmtx/internal/lines"
 )
 
@@ -62,7 +61,7 @@ func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
 		s.metrics.countTexts(o.route, decoded)
 	}
 	ending := filepath.Ext(file.name)
-	name := strings.TrimSuffix(file.name, ending) + "." + language.Canonical(f.text("target")) + ending
+	name := strings.TrimSuffix(file.name, ending) + "." + o.target + ending
 	reply := o.reply([]result{translated}, false)
 	delete(reply, "translatedText")
 	delete(reply, "alternatives")

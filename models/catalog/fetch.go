@@ -92,7 +92,7 @@ var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 func (o Offer) check() error {
 	has := func(kind string) bool { return o.files[kind].Path != "" }
 	switch {
-	case !has("model") || !has("vocab") && !(has("srcVocab") && has("trgVocab")):
+	case !has("model") || !has("vocab") && (!has("srcVocab") || !has("trgVocab")):
 		return errors.New("it lists no weights or no vocabulary for this model")
 	case !sha256Pattern.MatchString(o.SHA256):
 		return errors.New("it gives no SHA-256 of the weights")
