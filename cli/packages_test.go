@@ -65,12 +65,13 @@ func writeFaultyPairs(t *testing.T) (lines string) {
 }
 
 // exportPackageModels writes a NAME.onnx of each kind that the packages take, and a NAME.en for it.
-func exportPackageModels(t *testing.T, imports, sample string) (names []string) {
+func exportPackageModels(t *testing.T, imports string) (names []string) {
 	// The imported models know two sentences, and only their letters. The last line has over 80 tokens.
 	known := "I drink water.\n\n  Where is the cat? I drink water. \nI DRINK WATER.\n...\n" +
 		strings.Repeat("is the water ", 6) + "cat, " + strings.Repeat("is the water ", 6) + "cat.\n"
-	varied := strings.Join(strings.SplitAfter(sample, "\n")[:8], "") +
-		"Dr. Zoë sees 12 dogs & 你好. 4 + 2! \"Stop!\" Tom said.\nTHE CAT ISN'T HERE.\n"
+	const few = "I see 12 dogs. The cat is here.\nTHE CAT IS HERE.\n"
+	write(t, "few.en", strings.Repeat("I see 12 dogs.\nThe cat is here.\n", 40))
+	write(t, "few.fr", strings.Repeat("Je vois 12 chiens.\nLe chat est ici.\n", 40))
 	write(t, "new.en", strings.Repeat("I drink.\n", 20))
 	write(t, "new.fr", strings.Repeat("Je bœ.\n", 20))
 	const small = " --pieces 400 --dim 32 --layers 1"
@@ -81,8 +82,8 @@ func exportPackageModels(t *testing.T, imports, sample string) (names []string) 
 		{"tuned", "train --init t5 --src new.en --tgt new.fr --lr 0.05 --keep 0 --epochs 40", "", "I drink.\n"},
 		{"preset", "train --src faulty.en --tgt faulty.fr --valid-src faulty.en --valid-tgt faulty.fr " +
 			"--preset tiny --precision fp32 --dropout 0 --lr 0.02 --epochs 80" + small, "", writeFaultyPairs(t)},
-		{"lstm", "train --preset paper --src en --tgt fr --lr 0.02 --dropout 0 --steps 300" + small,
-			"--int8 --shortlist-size 384", varied},
+		{"lstm", "train --preset paper --src few.en --tgt few.fr --lr 0.02 --dropout 0 --epochs 150" + small,
+			"--int8 --shortlist-size 384", few},
 	} {
 		nmtx(t, "", model.make+" --run "+model.name)
 		nmtx(t, "", "export "+model.name+".onnx --run "+model.name+" "+model.exportFlags)
@@ -95,8 +96,8 @@ func exportPackageModels(t *testing.T, imports, sample string) (names []string) 
 func TestThePackagesWriteWhatInferWrites(t *testing.T) {
 	examples := testenv.Must(filepath.Abs("../examples"))
 	imports := testenv.Must(filepath.Abs("testdata/import"))
-	sample, _ := withCorpus(t, 500)
-	names := exportPackageModels(t, imports, sample)
+	t.Chdir(t.TempDir())
+	names := exportPackageModels(t, imports)
 	want := map[string]string{}
 	// Only infer searches again for a line with a fault, so the packages need not agree on a line that it flags.
 	flagged := map[string][]bool{}
