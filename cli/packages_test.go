@@ -82,7 +82,8 @@ func exportPackageModels(t *testing.T, imports string) (names []string) {
 		{"tuned", "train --init t5 --src new.en --tgt new.fr --lr 0.05 --keep 0 --epochs 40", "", "I drink.\n"},
 		{"preset", "train --src faulty.en --tgt faulty.fr --valid-src faulty.en --valid-tgt faulty.fr " +
 			"--preset tiny --precision fp32 --dropout 0 --lr 0.02 --epochs 80" + small, "", writeFaultyPairs(t)},
-		{"lstm", "train --preset paper --src few.en --tgt few.fr --lr 0.02 --dropout 0 --epochs 150" + small,
+		{"lstm", "train --preset paper --src few.en --tgt few.fr --valid-src few.en --valid-tgt few.fr " +
+			"--lr 0.01 --dropout 0 --batch 8 --epochs 30" + small,
 			"--int8 --shortlist-size 384", few},
 	} {
 		nmtx(t, "", model.make+" --run "+model.name)

@@ -107,6 +107,17 @@ func readEntity(bytes string) (role, string) {
 	return symbol, decoded
 }
 
+// letterOf returns the letter that an entity such as &eacute; spells, if the model should read that letter in its
+// place. Otherwise it returns "".
+func (p *Protector) letterOf(entity string) string {
+	decoded := html.UnescapeString(entity)
+	r, size := utf8.DecodeRuneInString(decoded)
+	if size < len(decoded) || !unicode.IsLetter(r) || p.options.OnlyGiven || !p.Reads(r) {
+		return ""
+	}
+	return decoded
+}
+
 func (s *scanner) add(m mark) {
 	s.marks = append(s.marks, m)
 	s.done = m.End
@@ -248,7 +259,7 @@ func (s *scanner) markup(at int) (mark, bool) {
 		}
 		m.role, m.reading = readEntity(m.In(s.line))
 		isText := m.role == symbol && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
-		return m, !isText
+		return m, !isText && s.letterOf(m.In(s.line)) == ""
 	case '<', '{':
 		if m, found := s.match(comment, at, hidden); found {
 			return m, true

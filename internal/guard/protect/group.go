@@ -135,7 +135,7 @@ func withAffixes(line string, m mark, from, to int) mark {
 	isWord := func(s string) bool {
 		return utf8.RuneCountInString(s) > maxAffix && !strings.ContainsAny(s, "_0123456789")
 	}
-	// An entity for a letter, as in caf&eacute;, is part of its word, so the whole word is kept.
+	// An entity for a letter that the model cannot read is part of its word, so the whole word is kept.
 	if (isWord(before) || isWord(after)) && !entity.MatchString(m.In(line)) {
 		m.role = hidden
 		return m

@@ -72,7 +72,7 @@ type masker struct {
 func (p *Protector) mask(line string, span token.Span, marks []mark) *Passage {
 	passage := &Passage{Text: span.In(line), protector: p, line: line, span: span}
 	passage.capitals = !p.options.OnlyGiven && inCapitals(line, span, marks)
-	if len(marks) > 0 || passage.capitals {
+	if len(marks) > 0 || passage.capitals || strings.Contains(passage.Text, "&") {
 		m := masker{Passage: passage}
 		m.maskAll(marks)
 	}
@@ -135,7 +135,8 @@ func (m *masker) addConstraint(wanted string, k mark) {
 	m.constraints = append(m.constraints, constraint{Span: span, wanted: wanted, mark: k})
 }
 
-// addPlain appends line[start:end], in ordinary case if the passage is in capitals.
+// addPlain appends line[start:end], in ordinary case if the passage is in capitals, and with letters in place of their
+// entities.
 func (m *masker) addPlain(start, end int) {
 	if unicode.IsSpace(token.RuneBefore(m.written.String(), m.written.Len())) {
 		start = end - len(strings.TrimLeft(m.line[start:end], " "))
@@ -143,9 +144,15 @@ func (m *masker) addPlain(start, end int) {
 	for start < end {
 		part := token.Span{Start: start, End: end}
 		s := part.In(m.line)
-		if m.capitals {
+		if at := strings.IndexByte(s[1:], '&'); at >= 0 {
+			part.End = start + 1 + at
+			s = part.In(m.line)
+		}
+		if code := entity.FindString(s); m.protector.letterOf(code) != "" {
+			part.End, s = start+len(code), m.protector.letterOf(code)
+		} else if m.capitals {
 			r, size := utf8.DecodeRuneInString(s)
-			part.End = max(start+size, end-len(strings.TrimLeftFunc(s, token.InSpacedWord)))
+			part.End = max(start+size, part.End-len(strings.TrimLeftFunc(s, token.InSpacedWord)))
 			s = part.In(m.line)
 			if token.InSpacedWord(r) {
 				s = m.protector.ordinarySpelling(s, m.written.String())

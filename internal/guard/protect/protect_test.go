@@ -54,7 +54,7 @@ func TestEachKindOfPlaceholderIsFoundWhole(t *testing.T) {
 		"example.org/a", "example.com",
 		"mailto:sam@example.org", "sam.lee+x@mail.example.org", "@sam", "@sam@example.org", "#topic",
 		"/usr/bin/env", "~/.config", "../a/b.c", `C:\Program Files\nmtx\a.exe`, `\\host\share`, "src/main.go", "a.txt",
-		"max_size", "--dry-run", "`go test ./...`", "``a ` b``", "`on'", "caf&eacute;", ":smile:", "你好", "Привет",
+		"max_size", "--dry-run", "`go test ./...`", "``a ` b``", "`on'", "caf&Omega;", ":smile:", "你好", "Привет",
 	} {
 		line := split(testOptions(), "See "+kept+", then go.")
 		if got := passagesOf(line); got != "See X1, then go." {
@@ -71,7 +71,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 		"A set {a and b} is.", "<no current directory>",
 		"The pen costs $5 and the book costs $20.", "He [sic] cut 5 mm, a bit (or two); so: no.",
 	} {
-		if line := split(testOptions(), prose); passagesOf(line) != prose || line.Passages[0].origins != nil {
+		if line := split(testOptions(), prose); passagesOf(line) != prose || len(line.Passages[0].constraints) > 0 {
 			t.Errorf("%q is read as %q", prose, passagesOf(split(testOptions(), prose)))
 		}
 	}
@@ -107,14 +107,15 @@ func TestWhatTheModelReads(t *testing.T) {
 		"Read :doc:`the guide <guide/index>` or `this <http://a.b>`_.": "Read the guide or this.",
 		"Images (*.png *.jpg);;All files (*)":                          "Images|All files",
 
-		"For example::":                  "For example",
-		"Say [b]yes[/b] to %s:error":     "Say yes to X1:error",
-		"## 1. Is it your network?":      "Is it your network?",
-		"2.3) Open it":                   "Open it",
-		"Add ½ cup, 2 ½ cups, 10⁶ cells": "Add 1 cup, 32 cups, 33 cells",
-		"A note² here":                   "A note here",
-		"It cost £1.50 or £12 million":   "It cost 32 or 33 million",
-		"GiB":                            "",
+		"For example::":                        "For example",
+		"Say [b]yes[/b] to %s:error":           "Say yes to X1:error",
+		"## 1. Is it your network?":            "Is it your network?",
+		"2.3) Open it":                         "Open it",
+		"Add ½ cup, 2 ½ cups, 10⁶ cells":       "Add 1 cup, 32 cups, 33 cells",
+		"A note² here":                         "A note here",
+		"It cost £1.50 or £12 million":         "It cost 32 or 33 million",
+		"Caf&eacute; &Eacute;t&#233; &amp; co": "Café Été & co",
+		"GiB":                                  "",
 	} {
 		if got := passagesOf(split(o, line)); got != want {
 			t.Errorf("%q: the model reads %q, want %q", line, got, want)
