@@ -137,22 +137,24 @@ type causalAttention struct {
 // targetCache is the tree of the live hypotheses' tokens. A token's keys and values never move, and hypotheses share
 // those of their common ancestors. The entry of a token that no live hypothesis descends from is reused.
 type targetCache struct {
-	heads  heads
-	steps  int
-	tokens []cachedToken
-	latest []int32 // the token of each row of the last step
-	spare  []int32 // the memory of the next step's latest
-	unused []int32
+	heads   heads
+	steps   int
+	tokens  []cachedToken
+	entries [][]float32 // by token
+	latest  []int32     // the token of each row of the last step
+	spare   []int32     // the memory of the next step's latest
+	unused  []int32
 }
 
 type cachedToken struct {
-	entry    []float32
 	parent   int32 // −1 for none
 	children int32
 }
 
 func (t *targetCache) reset() {
-	*t = targetCache{tokens: t.tokens[:0], latest: t.latest[:0], spare: t.spare, unused: t.unused[:0]}
+	*t = targetCache{
+		tokens: t.tokens[:0], entries: t.entries[:0], latest: t.latest[:0], spare: t.spare, unused: t.unused[:0],
+	}
 }
 
 // extend adds a token with an entry of that many words for each row. parents is nil at the first step.
@@ -172,7 +174,7 @@ func (t *targetCache) extend(rows int, parents []int64, memory *arena, words int
 	for row := range rows {
 		if len(t.unused) == 0 {
 			t.unused = append(t.unused, int32(len(t.tokens)))
-			t.tokens = append(t.tokens, cachedToken{entry: memory.take(words)})
+			t.tokens, t.entries = append(t.tokens, cachedToken{}), append(t.entries, memory.take(words))
 		}
 		token := t.unused[len(t.unused)-1]
 		t.unused = t.unused[:len(t.unused)-1]
@@ -190,7 +192,7 @@ func (t *targetCache) extend(rows int, parents []int64, memory *arena, words int
 func (t *targetCache) lineage(entries [][]float32, row int) {
 	token := t.latest[row]
 	for step := len(entries) - 1; step >= 0; step-- {
-		entries[step], token = t.tokens[token].entry, t.tokens[token].parent
+		entries[step], token = t.entries[token], t.tokens[token].parent
 	}
 }
 

@@ -31,7 +31,7 @@ func (e *embed) compute(c *call) {
 	tokens := c.indices(0, anySize, e.table.Outputs())
 	y := c.outputMatrix(0, len(tokens), len(e.gain))
 	for i, token := range tokens {
-		e.table.Widen(kernel.Row(y, i), int(token), e.gain)
+		c.Widen(kernel.Row(y, i), e.table, int(token), e.gain)
 	}
 	if e.frequencies == nil {
 		return

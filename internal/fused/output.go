@@ -26,7 +26,7 @@ var nextTokensKind = kind{inputs: 7, outputs: []onnx.Type{onnx.Float, onnx.Int64
 			refuse("the common token %d is repeated, or is not among the %d", id, len(o.columnOf))
 		}
 		o.columnOf[id] = int32(column)
-		o.common.ids = append(o.common.ids, int32(id))
+		o.common.Outputs = append(o.common.Outputs, int32(id))
 	}
 	return o
 }}
@@ -61,36 +61,25 @@ const (
 type nextTokens struct {
 	table    *kernel.Int8Weights
 	pre      *kernel.Norm
-	common   tokenList
+	common   kernel.Selection
 	columnOf []int32 // each token's place in common, or unlisted
 	gathered sync.Once
 }
 
-// tokenList is some tokens, with a layer whose first outputs are their logits.
-type tokenList struct {
-	ids   []int32
-	layer *kernel.Int8Weights
-}
-
-func (l *tokenList) gather(t *thread, table *kernel.Int8Weights) {
-	if l.layer == nil {
-		l.layer = new(kernel.Int8Weights)
-	}
-	t.Select(l.layer, table, l.ids)
-}
-
 // gatherCommon copies the weights of the common tokens together, unless they are the table's first.
 func (o *nextTokens) gatherCommon(t *thread) {
-	if slices.IsSorted(o.common.ids) && int(slices.Max(o.common.ids)) < len(o.common.ids) {
-		o.common.layer = o.table
-	} else {
-		o.common.gather(t, o.table)
+	if slices.IsSorted(o.common.Outputs) && int(slices.Max(o.common.Outputs)) < len(o.common.Outputs) {
+		o.common.Layer = o.table
+		return
 	}
+	selected := []kernel.Selection{o.common}
+	t.Select(selected, o.table, kernel.Floats)
+	o.common = selected[0]
 }
 
 // ranking is the state of a NextTokens node.
 type ranking struct {
-	own []tokenList // by sentence; empty until the first call of a run
+	own []kernel.Selection // by sentence; empty until the first call of a run
 	// These describe the current call.
 	hidden kernel.Int8Rows
 	banned []int32
@@ -119,8 +108,8 @@ func (o *nextTokens) compute(c *call) {
 	}
 	logProbs, tokens := output[float32](c, 0, rows, width), output[int64](c, 1, rows, width)
 
-	k.chunks = (len(o.common.ids) + chunkColumns - 1) / chunkColumns
-	shares := c.shares(max(rows, loadCost)*len(o.common.ids)*hidden.Cols, k.chunks)
+	k.chunks = (len(o.common.Outputs) + chunkColumns - 1) / chunkColumns
+	shares := c.shares(max(rows, loadCost)*len(o.common.Outputs)*hidden.Cols, k.chunks)
 	k.prepare(c, rows, shares, min(width, len(o.columnOf)), len(o.columnOf))
 	c.Quantize(&k.hidden, hidden, o.pre)
 	c.split(shares, func(t *thread, share int) {
@@ -150,16 +139,16 @@ func (o *nextTokens) gatherOwn(c *call, k *ranking) {
 	checkIndices(6, given, len(o.columnOf))
 	k.own = slices.Grow(k.own, sentences)[:sentences]
 	for s := range k.own {
-		ids := k.own[s].ids[:0]
+		ids := k.own[s].Outputs[:0]
 		for _, id := range given[s*places:][:places] {
 			if id >= int64(vocab.Controls) && o.columnOf[id] == unlisted {
 				ids = append(ids, int32(id))
 			}
 		}
 		slices.Sort(ids)
-		k.own[s].ids = slices.Compact(ids)
-		k.own[s].gather(c.thread, o.table)
+		k.own[s].Outputs = slices.Compact(ids)
 	}
+	c.Select(k.own, o.table, c.arena.take)
 }
 
 // prepare reads the bans and the forced tokens of a call, and empties the results.
@@ -202,10 +191,10 @@ func zeroed[T any](s []T, n int) []T {
 
 // logits computes the rows [from, to) of the logits of a list's chunk that starts at a column. It pads them with
 // ruledOut to whole blocks, and returns the chunk's tokens too.
-func (k *ranking) logits(r *Run, t *thread, list *tokenList, column, from, to int) (kernel.Matrix, []int32) {
-	ids := list.ids[column:min(column+chunkColumns, len(list.ids))]
+func (k *ranking) logits(r *Run, t *thread, list *kernel.Selection, column, from, to int) (kernel.Matrix, []int32) {
+	ids := list.Outputs[column:min(column+chunkColumns, len(list.Outputs))]
 	logits := t.scratch(0, to-from, (len(ids)+kernel.Int8Block-1)&^(kernel.Int8Block-1))
-	r.product(t, logits, &k.hidden, from, list.layer, column, kernel.Epilogue{})
+	r.product(t, logits, &k.hidden, from, list.Layer, column, kernel.Epilogue{})
 	for i := range logits.Rows {
 		padding := kernel.Row(logits, i)[len(ids):]
 		for j := range padding {
@@ -245,13 +234,15 @@ func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best 
 }
 
 // scoreOwn scores the own tokens of the sentence that has the rows [from, to).
-func (k *ranking) scoreOwn(r *Run, t *thread, own *tokenList, from, to int, best []topK) {
-	for first := 0; first < len(own.ids); first += chunkColumns {
+func (k *ranking) scoreOwn(r *Run, t *thread, own *kernel.Selection, from, to int, best []topK) {
+	for first := 0; first < len(own.Outputs); first += chunkColumns {
 		logits, ids := k.logits(r, t, own, first, from, to)
 		for row := from; row < to; row++ {
 			ofRow := kernel.Row(logits, row-from)
-			if place, ok := slices.BinarySearch(ids, k.forced[row].id); ok {
-				k.forced[row].logit = ofRow[place]
+			if forced := &k.forced[row]; forced.id != vocab.Pad {
+				if place, ok := slices.BinarySearch(ids, forced.id); ok {
+					forced.logit = ofRow[place]
+				}
 			}
 			k.sums[row*(k.chunks+1)+k.chunks].add(best[row].scan(t, ofRow, ids))
 		}

@@ -92,7 +92,7 @@ func (w *Worker) Store(entry, x []float32, l CacheLayout) {
 }
 
 // The kernel for scores prefetches the entry that lies this many after the one that it reads.
-const entriesAhead = 2
+const entriesAhead = 6
 
 // cacheArgs describes one call of a kernel that reads up to Group heads of each of count entries. A scores kernel
 // sets scores, [count, Group], to the dot product of each head with that head of vector. A mix kernel adds to each head

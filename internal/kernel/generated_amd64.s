@@ -11967,7 +11967,7 @@ TEXT ·scoresAVX2(SB), NOSPLIT, $0-8
 entry:
 	MOVQ 0(BX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 16(BX), DI
+	MOVQ 48(BX), DI
 	MOVQ CX, R9
 	MOVQ cacheArgs_vector(AX), R8
 	MOVQ cacheArgs_heads(AX), R11
@@ -12062,7 +12062,7 @@ TEXT ·scoresHalfAVX2(SB), NOSPLIT, $0-8
 entry:
 	MOVQ 0(BX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 16(BX), DI
+	MOVQ 48(BX), DI
 	MOVQ CX, R9
 	MOVQ cacheArgs_vector(AX), R8
 	MOVQ cacheArgs_heads(AX), R11
@@ -14996,7 +14996,7 @@ TEXT ·scoresAVX512(SB), NOSPLIT, $0-8
 entry:
 	MOVQ 0(BX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 16(BX), DI
+	MOVQ 48(BX), DI
 	MOVQ CX, R9
 	MOVQ cacheArgs_vector(AX), R8
 	MOVQ cacheArgs_heads(AX), R11
@@ -15084,7 +15084,7 @@ TEXT ·scoresHalfAVX512(SB), NOSPLIT, $0-8
 entry:
 	MOVQ 0(BX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 16(BX), DI
+	MOVQ 48(BX), DI
 	MOVQ CX, R9
 	MOVQ cacheArgs_vector(AX), R8
 	MOVQ cacheArgs_heads(AX), R11

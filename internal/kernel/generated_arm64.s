@@ -6260,7 +6260,7 @@ TEXT ·scoresNEON(SB), NOSPLIT, $0-8
 entry:
 	MOVD 0(R1), R4
 	ADD R4, R3, R4
-	MOVD 16(R1), R5
+	MOVD 48(R1), R5
 	MOVD R2, R7
 	MOVD cacheArgs_vector(R0), R6
 	MOVD cacheArgs_heads(R0), R9
@@ -6370,7 +6370,7 @@ TEXT ·scoresHalfNEON(SB), NOSPLIT, $0-8
 entry:
 	MOVD 0(R1), R4
 	ADD R4, R3, R4
-	MOVD 16(R1), R5
+	MOVD 48(R1), R5
 	MOVD R2, R7
 	MOVD cacheArgs_vector(R0), R6
 	MOVD cacheArgs_heads(R0), R9

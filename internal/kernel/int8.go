@@ -64,34 +64,66 @@ func (b *Int8Weights) Outputs() int { return b.outputs }
 func (b *Int8Weights) Inputs() int { return b.inputs }
 
 // Widen sets dst to the first weights of one output, times their scale and times gain, which is as long as dst.
-func (b *Int8Weights) Widen(dst []float32, output int, gain []float32) {
-	weights := b.data[Int8Index(output, 0, b.inputs):]
+func (w *Worker) Widen(dst []float32, b *Int8Weights, output int, gain []float32) {
+	w.gathered = growBytes(w.gathered, b.inputs)
+	// Each word is on another cache line, and a short loop lets the misses overlap.
+	words, source := wordsOf(w.gathered), wordsOf(b.data)[Int8Index(output, 0, b.inputs)/4:]
+	for step := range words {
+		words[step] = source[step*Group]
+	}
 	scale := b.scales[output]
-	for i := range gain[:len(dst)] {
-		dst[i] = float32(int8(weights[uint(i)/4*stepBytes+uint(i)%4])) * scale * gain[i]
+	for i, weight := range w.gathered[:len(dst)] {
+		dst[i] = float32(int8(weight)) * scale * gain[i]
 	}
 }
 
-// Select makes dst a layer with the listed outputs of b, in their order. It reuses dst's memory.
-func (w *Worker) Select(dst, b *Int8Weights, outputs []int32) {
-	padded := paddedOutputs(len(outputs))
-	dst.outputs, dst.inputs = len(outputs), b.inputs
-	dst.data = growBytes(dst.data, padded*b.inputs)
-	dst.scales = Grow(dst.scales, padded)
-	dst.bias = Grow(dst.bias, padded)
-	dst.sums = slices.Grow(dst.sums[:0], padded)[:padded]
-	dst.summedOnce.Do(func() {})
-	sums := w.sumsOf(b)
-	dst.narrow = b.narrow
-	from, to := wordsOf(b.data), wordsOf(dst.data)
-	span := (b.inputs/4-1)*Group + 1 // from an output's first word to its last
-	for i, output := range outputs {
-		dst.scales[i], dst.bias[i], dst.sums[i] = b.scales[output], b.bias[output], sums[output]
-		source := from[Int8Index(int(output), 0, b.inputs)/4:][:span]
-		target := to[Int8Index(i, 0, b.inputs)/4:][:span]
-		for at := 0; at < span; at += Group {
-			target[at] = source[at]
+// Selection is some outputs of a layer, and a layer that has only those.
+type Selection struct {
+	Outputs []int32
+	Layer   *Int8Weights
+	copied  int // of the outputs
+}
+
+// Select fills in the Layer of each selection from b, in memory that it gets from take, as words on a cache line.
+// If the outputs are ascending, it reads each of b's weights from memory once for all the selections.
+func (w *Worker) Select(selections []Selection, b *Int8Weights, take func(words int) []float32) {
+	const windowBytes = 128 << 10 // of b's weights, which stay in the cache while each selection takes its share
+	w.sumsOf(b)
+	for i := range selections {
+		selections[i].reserve(b, take)
+	}
+	for end := 0; end < b.outputs; {
+		end += ceilDiv(windowBytes, b.inputs)
+		for i := range selections {
+			s := &selections[i]
+			for ; s.copied < len(s.Outputs) && int(s.Outputs[s.copied]) < end; s.copied++ {
+				s.Layer.copyOutput(s.copied, b, int(s.Outputs[s.copied]))
+			}
 		}
+	}
+}
+
+func (s *Selection) reserve(b *Int8Weights, take func(words int) []float32) {
+	if s.Layer == nil {
+		s.Layer = new(Int8Weights)
+		s.Layer.summedOnce.Do(func() {}) // the sums are copied
+	}
+	dst, padded := s.Layer, paddedOutputs(len(s.Outputs))
+	dst.outputs, dst.inputs, dst.narrow = len(s.Outputs), b.inputs, b.narrow
+	dst.data = bytesOf(take(padded * b.inputs / 4))
+	dst.scales, dst.bias = take(padded), take(padded)
+	dst.sums = slices.Grow(dst.sums[:0], padded)[:padded]
+	s.copied = 0
+}
+
+func (b *Int8Weights) copyOutput(output int, from *Int8Weights, fromOutput int) {
+	b.scales[output], b.bias[output] = from.scales[fromOutput], from.bias[fromOutput]
+	b.sums[output] = from.sums[fromOutput]
+	source := wordsOf(from.data)[Int8Index(fromOutput, 0, b.inputs)/4:]
+	target := wordsOf(b.data)[Int8Index(output, 0, b.inputs)/4:]
+	for at := 0; at < b.inputs/4*Group; at += stepsPerTurn * Group {
+		s, t := (*[3*Group + 1]uint32)(source[at:]), (*[3*Group + 1]uint32)(target[at:])
+		t[0], t[Group], t[2*Group], t[3*Group] = s[0], s[Group], s[2*Group], s[3*Group]
 	}
 }
 

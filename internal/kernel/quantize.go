@@ -136,10 +136,13 @@ func (w *Worker) quantizeRows(dst *Int8Rows, x Matrix, n *Norm, levels float32, 
 // growBytes is Grow for bytes.
 func growBytes(s []byte, n int) []byte {
 	if n > cap(s) {
-		floats := Floats(ceilDiv(max(n, 2*cap(s)), 4))
-		s = unsafe.Slice((*byte)(unsafe.Pointer(&floats[0])), 4*len(floats))
+		s = bytesOf(Floats(ceilDiv(max(n, 2*cap(s)), 4)))
 	}
 	return s[:n]
+}
+
+func bytesOf(words []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
 // wordsOf returns bytes as words of four.

@@ -52,6 +52,7 @@ type Worker struct {
 	groupArgs  groupArgs
 	cacheArgs  cacheArgs
 	row, zeros []float32
+	gathered   []byte
 	edge       Matrix // the output of an int8 tile that would overrun the edge of the result
 	top, total [Group]float32
 	_          [64]byte // keeps another thread's worker off this one's cache lines

@@ -137,15 +137,15 @@ func TestSelectedOutputsAndWidenedRowsAreTheLayers(t *testing.T) {
 	var a Int8Rows
 	w.Quantize(&a, guarded(r, 1, 40), nil)
 	whole, part := NewMatrix(1, 150), NewMatrix(1, 4)
-	var selected Int8Weights
 	ids := []int32{149, 0, 17, 64}
-	w.Select(&selected, layer, ids)
+	selected := []Selection{{Outputs: ids}}
+	w.Select(selected, layer, Floats)
 	w.MulInt8(whole, &a, 0, layer, 0, Epilogue{})
-	w.MulInt8(part, &a, 0, &selected, 0, Epilogue{})
+	w.MulInt8(part, &a, 0, selected[0].Layer, 0, Epilogue{})
 	for i, id := range ids {
 		expectClose(t, "a selected output", part.Data[i:], whole.Data[id:id+1], 0)
 		row := make([]float32, 40)
-		layer.Widen(row, int(id), slices.Repeat([]float32{1}, 40))
+		w.Widen(row, layer, int(id), slices.Repeat([]float32{1}, 40))
 		expectClose(t, "a widened row", row, Row(weights, int(id)), 0)
 	}
 }

@@ -27,6 +27,9 @@ const (
 	// A default batch of a sequence network has about this many source tokens in a greedy search.
 	// Each token takes some kilobytes in the KV caches.
 	cpuTokens, gpuTokens = 4400, 40000
+	// On a CPU, a small model has fewer: one for so many weights, and at least leastTokens. Its weights stay in the
+	// last-level cache from step to step, unless the KV caches and shortlists of a large batch push them out.
+	weightsPerToken, leastTokens = 20000, 800
 	// sentenceOverhead is what the task prefix, the padding and the pruned hypotheses add to a sentence, in tokens.
 	sentenceOverhead = 16
 	// No batch has more rows than maxRows, whatever is asked for.
@@ -47,7 +50,7 @@ func (o Options) Check() error {
 
 // Capacity returns the most sentences in a batch with the given beam, whose longest sentence has so many tokens.
 func (s *Scheduler) Capacity(beam, longest int) int {
-	rows, tokens := cpuRows, cpuTokens
+	rows, tokens := cpuRows, min(max(s.model.Weights/weightsPerToken, leastTokens), cpuTokens)
 	if s.options.GPU {
 		rows, tokens = gpuRows, gpuTokens
 	}

@@ -91,7 +91,7 @@ func (l cacheLoop) emit(prefetch bool, startHead func(), each func(part, offset 
 		m.loadPointer(cacheEntry, cacheEntries, 0)
 		m.sum(cacheEntry, cacheEntry, cacheOffset)
 		if prefetch {
-			m.loadPointer(cacheAhead, cacheEntries, 2*8) // kernel.entriesAhead
+			m.loadPointer(cacheAhead, cacheEntries, 6*8) // kernel.entriesAhead
 		}
 		m.copyPointer(cacheScore, cacheScores)
 		m.field(cacheVector, cacheArgs, "vector")
