@@ -1,9 +1,8 @@
 package infer
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,16 +27,15 @@ func load(path string, o *Options) (model, error) {
 		_, err := ort.Load(o.Runtime)
 		return err
 	})
-	file, err := modelfile.Read(path)
-	if err := cmp.Or(err, loading.Wait()); err != nil {
+	file, err := modelfile.Map(path)
+	if loadErr := loading.Wait(); err != nil {
 		return model{}, err
+	} else if loadErr != nil {
+		return model{}, errors.Join(loadErr, file.Close())
 	}
 	if file.Graph.Name == modelfile.EncoderGraph || file.Graph.Name == modelfile.StepGraph {
+		_ = file.Close()
 		return model{}, fmt.Errorf("%s is half of a split model, for other runtimes; export it whole", path)
-	}
-	const largeModel = 32 << 20
-	if len(file.Bytes) > largeModel {
-		defer debug.FreeOSMemory() // the runtime has its own copy of the file, and little else would start a collection
 	}
 	m, metadata := model{identity: file.Identity()}, &batch.Model{Info: file.Info, Name: path}
 	var session struct{ batch.Session }

@@ -3,6 +3,7 @@ package fused
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -64,10 +65,10 @@ func Calls(g *onnx.Graph) (calls bool) {
 }
 
 // Bind builds an operator for each call of a function of a kind that it knows.
-// It returns the program of those operators, which shares memory with g's initializers, and the graph that the
-// runtime must load in g's place. That one lacks the weights that only the operators read.
+// It returns the program of those operators, which may share memory with g's initializers, and the graph that
+// the runtime must load in g's place. That one lacks the weights that only the operators read.
 func Bind(g *onnx.Graph, o Options) (*Program, *onnx.Graph, error) {
-	b := &binder{constants: map[string]onnx.Tensor{}}
+	b := &binder{constants: map[string]onnx.Tensor{}, copies: o.CopyConstants}
 	bound := g.Clone()
 	var err error
 	bound.Walk(func(g *onnx.Graph) {
@@ -91,6 +92,7 @@ func Bind(g *onnx.Graph, o Options) (*Program, *onnx.Graph, error) {
 
 type binder struct {
 	constants map[string]onnx.Tensor
+	copies    bool
 	nodes     []boundNode
 }
 
@@ -103,15 +105,21 @@ func (b *binder) node(n onnx.Node, name string) onnx.Node {
 	inputs := n.Inputs[:min(k.inputs, len(n.Inputs))]
 	given := &node{attributes: n.Attributes, names: n.Inputs[len(inputs):]}
 	for _, constant := range given.names {
-		given.tensors = append(given.tensors, b.constants[constant])
+		t := b.constants[constant]
+		if b.copies {
+			t.Data = slices.Clone(t.Data)
+		}
+		given.tensors = append(given.tensors, t)
 	}
 	b.nodes = append(b.nodes, boundNode{k.build(given), name, k.outputs, len(n.Outputs)})
 	number := onnx.Attributes{NumberAttribute: len(b.nodes) - 1}
 	return onnx.Node{Op: name, Domain: onnx.Domain, Inputs: inputs, Outputs: n.Outputs, Attributes: number}
 }
 
-// catch calls f, and returns a refusal or any other panic as an error.
+// catch calls f, and returns a refusal or any other panic as an error. That includes the fault of reading
+// a mapped file that has been cut short.
 func catch(kind string, f func()) error {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	err := panics.Catch(func() error {
 		f()
 		return nil

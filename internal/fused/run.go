@@ -2,8 +2,10 @@ package fused
 
 import (
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"nmtx/internal/kernel"
 	"nmtx/internal/onnx"
@@ -15,6 +17,8 @@ type Options struct {
 	Path string
 	// Threads is the most threads that a run uses while it is the program's only one. 0 counts as 1.
 	Threads int
+	// CopyConstants makes the operators share no memory with the graph.
+	CopyConstants bool
 	// Profile, unless it is nil, is told where the time goes.
 	Profile *Profile
 }
@@ -36,6 +40,9 @@ type Program struct {
 	helpersLock sync.Mutex
 	pool        kernel.Pool
 	job         job
+	// restUntil is the time, in nanoseconds since started, before which no run uses the pool.
+	restUntil atomic.Int64
+	started   time.Time
 }
 
 func newProgram(nodes []boundNode, o Options) (*Program, error) {
@@ -43,7 +50,7 @@ func newProgram(nodes []boundNode, o Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{nodes: nodes, worker: worker, profile: o.Profile}
+	p := &Program{nodes: nodes, worker: worker, profile: o.Profile, started: time.Now()}
 	p.pool.Start(min(max(o.Threads, 1), maxThreads))
 	for range p.pool.Threads() {
 		p.job.threads = append(p.job.threads, &thread{Worker: worker.Clone()})
@@ -142,11 +149,21 @@ const leastShare = 1 << 18
 
 // shares returns into how many parts to split some work, counted as leastShare is, that has at most that many pieces.
 func (r *Run) shares(work, pieces int) int {
-	if r.program.running.Load() > 1 {
+	p := r.program
+	shares := min(p.pool.Threads(), pieces, work/leastShare)
+	if shares < 2 || p.running.Load() > 1 || int64(time.Since(p.started)) < p.restUntil.Load() {
 		return 1
 	}
-	return max(min(r.program.pool.Threads(), pieces, work/leastShare), 1)
+	return shares
 }
+
+// If other programs keep the cores busy, a thread can lose its core in the middle of a task, and the run waits for it.
+// After such a stall, runs do without the pool for restPerStall times as long as they waited.
+const (
+	leastStall   = 500 * time.Microsecond
+	restPerStall = 50
+	longestRest  = time.Second
+)
 
 // split calls do for each of some shares, on as many threads if those are free.
 func (r *Run) split(shares int, do func(t *thread, share int)) {
@@ -154,7 +171,12 @@ func (r *Run) split(shares int, do func(t *thread, share int)) {
 	if shares > 1 && p.helpersLock.TryLock() {
 		defer p.helpersLock.Unlock()
 		p.job.do = do
+		p.job.ownWork = 0
+		start := time.Now()
 		p.pool.Run(&p.job, shares)
+		if waited := time.Since(start) - p.job.ownWork; waited > leastStall+p.job.ownWork {
+			p.restUntil.Store(int64(time.Since(p.started) + min(restPerStall*waited, longestRest)))
+		}
 		if fault := p.job.fault.Swap(nil); fault != nil {
 			panic(*fault)
 		}
@@ -171,16 +193,22 @@ type job struct {
 	threads []*thread
 	do      func(t *thread, share int)
 	fault   atomic.Pointer[any]
+	ownWork time.Duration // of the run's own thread, which is thread 0
 }
 
 func (j *job) Do(thread, task int) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // as in catch
 	defer func() {
 		if fault := recover(); fault != nil {
 			held := fault
 			j.fault.Store(&held)
 		}
 	}()
+	start := time.Now()
 	j.do(j.threads[thread], task)
+	if thread == 0 {
+		j.ownWork += time.Since(start)
+	}
 }
 
 // arena hands out memory that lasts until the run ends.
@@ -189,7 +217,7 @@ type arena struct {
 	chunk, used int // how far the chunks have been handed out
 }
 
-const chunkWords = 1 << 19
+const chunkWords = 1 << 18
 
 // take returns n words with no particular content, which start on a cache line.
 func (a *arena) take(n int) []float32 {

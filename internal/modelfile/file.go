@@ -21,17 +21,19 @@ type File struct {
 	Graph *onnx.Graph
 	// CRC32 is the checksum of all the Bytes.
 	CRC32 uint32
+
+	mapping *mapping // nil unless the Bytes are mapped
 }
 
 // Read reads a file, and checks its checksum and its metadata.
-func Read(path string) (*File, error) {
-	return withFile(path, func(content *io.SectionReader) (*File, error) {
-		data := make([]byte, content.Size())
-		if _, err := io.ReadFull(content, data); err != nil {
-			return nil, err
-		}
-		return decode(data)
-	})
+func Read(path string) (*File, error) { return withFile(path, readAll) }
+
+func readAll(content *io.SectionReader) (*File, error) {
+	data := make([]byte, content.Size())
+	if _, err := io.ReadFull(content, data); err != nil {
+		return nil, err
+	}
+	return decode(data)
 }
 
 // ReadInfo reads only the metadata of a file. It skips the weights, and so cannot verify the checksum.

@@ -8,6 +8,7 @@ package ort
 import "C"
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 
 	"nmtx/internal/fused"
 	"nmtx/internal/kernel"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
 )
 
@@ -46,31 +48,41 @@ func usesOperators() (bool, error) {
 type operators struct {
 	*fused.Program
 	profile *fused.Profile // nil unless ProfileVariable is set
+	// file holds the weights that the operators read. It is nil if they have copies of their constants.
+	file *modelfile.File
 }
 
-// bindOperators returns the model that the runtime loads in place of a graph, and the operators that it calls.
-func bindOperators(g *onnx.Graph, threads int) ([]byte, *operators, error) {
+// bindOperators returns the model that the runtime loads in place of a file, and the operators that it calls.
+func bindOperators(file *modelfile.File, threads int) ([]byte, *operators, error) {
 	o := fused.Options{Path: os.Getenv(kernel.PathVariable), Threads: threads}
+	// The runtime multiplies float32 weights itself, so the file need not stay for the few other constants.
+	o.CopyConstants = file.Precision != modelfile.Int8
 	if os.Getenv(ProfileVariable) != "" {
 		o.Profile = new(fused.Profile)
 	}
-	program, bound, err := fused.Bind(g, o)
+	program, bound, err := fused.Bind(file.Graph, o)
 	if err != nil {
 		return nil, nil, err
 	}
-	return (&onnx.Model{Graph: bound}).Encode(), &operators{program, o.Profile}, nil
+	if o.CopyConstants {
+		file = nil
+	}
+	return (&onnx.Model{Graph: bound}).Encode(), &operators{program, o.Profile, file}, nil
 }
 
 // close does nothing if o is nil.
-func (o *operators) close() error {
+func (o *operators) close() (err error) {
 	if o == nil {
 		return nil
 	}
 	o.Close()
-	if o.profile == nil {
-		return nil
+	if o.file != nil {
+		err = o.file.Close()
 	}
-	text, err := json.Marshal(o.profile)
+	if o.profile == nil {
+		return err
+	}
+	text, _ := json.Marshal(o.profile) // it has only finite numbers
 	return errors.Join(err, os.WriteFile(os.Getenv(ProfileVariable), text, 0o666))
 }
 
@@ -113,10 +125,11 @@ func (o *operators) during(run func(handle C.uintptr_t) error) error {
 	r.allocator = r.allocate
 	handle := cgo.NewHandle(r)
 	defer handle.Delete()
-	if err := run(C.uintptr_t(handle)); r.err == nil {
-		return err
+	err := run(C.uintptr_t(handle))
+	if o.file == nil {
+		return cmp.Or(r.err, err)
 	}
-	return r.err
+	return cmp.Or(o.file.Changed(), r.err, err)
 }
 
 // elementBytes holds the sizes of the types that operators read. A tensor of another type reaches them empty.

@@ -5,11 +5,14 @@ package ort
 import (
 	"context"
 	"errors"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"nmtx/export"
 	"nmtx/infer/internal/batch"
 	"nmtx/internal/fused"
 	"nmtx/internal/modelfile"
@@ -74,4 +77,23 @@ func BenchmarkTurnOfALoop(b *testing.B) {
 	s := embeddingLoop(b)
 	b.ResetTimer()
 	testenv.Must(s.Run(b.Context(), loopInputs(int64(b.N), 1)))
+}
+
+func TestOverwritingAMappedFileIsAnErrorAndNoCrash(t *testing.T) {
+	if uses, _ := usesOperators(); !uses || runtime.GOOS == "windows" {
+		t.Skip("the weights are copied")
+	}
+	content := export.Encode(testenv.Transformer(1, "t5", 50), export.Options{Int8: true})
+	path := testenv.File(t, "model.onnx", content)
+	file := testenv.Must(modelfile.Map(path))
+	s := testenv.Must(Open(file, Options{Provider: CPU}))
+	defer func() { _ = s.Close() }()
+	sentence := &batch.Sentence{Source: []int32{5, 6}, Search: batch.Search{Beam: 1}}
+	inputs := (&batch.Model{Info: file.Info}).Inputs([]*batch.Sentence{sentence})
+	testenv.Must(s.Run(t.Context(), inputs))
+	if err := os.Truncate(path, 0); err != nil {
+		t.Fatal(err)
+	}
+	_, err := s.Run(t.Context(), inputs)
+	testenv.ExpectError(t, err, "overwritten while in use")
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"unsafe"
 
@@ -23,8 +24,21 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// Open loads the library if need be, and a model into it.
+// Open loads the library if need be, and a model into it. It closes the file, or has the session do so.
 func Open(file *modelfile.File, o Options) (batch.Session, error) {
+	opened, err := openGraph(file, o)
+	if s, ok := opened.(*session); err == nil && ok && s.operators != nil && s.operators.file != nil {
+		return s, nil
+	}
+	const largeModel = 32 << 20
+	if len(file.Bytes) > largeModel {
+		// The runtime has its own copy of the model, and little else would start a collection.
+		defer debug.FreeOSMemory()
+	}
+	return opened, errors.Join(err, file.Close())
+}
+
+func openGraph(file *modelfile.File, o Options) (batch.Session, error) {
 	library, err := Load(o.Runtime)
 	if err != nil {
 		return nil, err
@@ -40,6 +54,8 @@ func Open(file *modelfile.File, o Options) (batch.Session, error) {
 		return nil, err
 	}
 	o.withOperators = bound != nil
+	// What is left of an int8 graph is too little for optimizing it to pay.
+	o.unoptimized = o.unoptimized || o.withOperators && file.Precision == modelfile.Int8
 	s, err := newSession(content, onnx.Names(file.Graph.Outputs), file.Identity(), o)
 	if err != nil {
 		return nil, errors.Join(err, bound.close())
@@ -60,7 +76,7 @@ func (o Options) prepare(file *modelfile.File) (content []byte, bound *operators
 	if uses, err := usesOperators(); err != nil || !uses || !fused.Calls(file.Graph) {
 		return file.Bytes, nil, err
 	}
-	return bindOperators(file.Graph, o.Threads)
+	return bindOperators(file, o.Threads)
 }
 
 // session is one graph in the runtime: the whole model, or a stage of the driver.
