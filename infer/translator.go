@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"nmtx/infer/internal/job"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/infer/internal/pivot"
+	"nmtx/internal/field"
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/glossary/termfile"
 )
@@ -86,6 +88,10 @@ func (t *Translator) start() (err error) {
 		file := termfile.Options{Encoding: o.GlossaryEncoding, Warn: o.Warn}
 		file.SourceLang, file.TargetLang = t.Languages()
 		if t.terms, err = termfile.Read(o.Glossary, file); err != nil {
+			// The reader calls its option Encoding, which is here that of a job's input.
+			if before, after, ok := strings.Cut(err.Error(), " Encoding"); ok {
+				return field.Errorf("%s %s%s", before, field.Name("GlossaryEncoding"), after)
+			}
 			return err
 		}
 	}

@@ -75,16 +75,39 @@ func Join(lines []string) (paragraphs []string) {
 	return paragraphs
 }
 
-// BreaksSentence reports whether a line clearly ends in mid-sentence, and the next one finishes that sentence.
-// It is stricter than Continues, so that it is rarely true of a text with a sentence or a label on each line.
-func BreaksSentence(previous, next string) bool {
-	last, _ := utf8.DecodeLastRuneInString(previous)
-	if !unicode.IsLetter(last) && last != ',' || strings.Count(previous, " ") < 3 {
-		return false
+// A Detector tells wrapped prose from a text with a sentence or a label on each line. The zero value is ready for use.
+type Detector struct {
+	previous      string
+	lines, blanks int
+	// continued counts the lines that start in lower case after one that stops in mid-sentence,
+	// and finished those of them that end a sentence.
+	continued, finished int
+}
+
+// Add takes the next line.
+func (d *Detector) Add(line string) {
+	_, line = split(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	last, _ := utf8.DecodeLastRuneInString(d.previous)
+	if unicode.IsLower(first) && (unicode.IsLetter(last) || last == ',') && strings.Count(d.previous, " ") >= 3 {
+		d.continued++
+		if strings.Contains(line, ". ") || strings.ContainsAny(line[len(line)-1:], ".!?") {
+			d.finished++
+		}
 	}
-	_, next = split(next)
-	first, _ := utf8.DecodeRuneInString(next)
-	return unicode.IsLower(first) && strings.ContainsAny(next, ".!?")
+	if line == "" {
+		d.blanks++
+	}
+	d.lines++
+	d.previous = line
+}
+
+// LooksWrapped reports whether a tenth of the lines go on with the sentence of the line before. Messages and chat
+// also have lines in lower case without a stop, so such a line counts only if it ends a sentence, or the text is
+// divided into paragraphs.
+func (d *Detector) LooksWrapped() bool {
+	hasParagraphs := d.blanks > 1 && d.blanks*20 > d.lines
+	return d.finished*10 > d.lines || hasParagraphs && d.continued*10 > d.lines
 }
 
 func isWide(r rune) bool {

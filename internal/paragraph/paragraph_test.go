@@ -33,12 +33,17 @@ func TestWrappedLinesAreJoinedAndOthersStayApart(t *testing.T) {
 
 func TestOnlyABrokenSentenceLooksWrapped(t *testing.T) {
 	for text, want := range map[string]bool{
-		"The committee decided to put\noff the vote.":  true,
-		"a man rides a horse .\na dog runs after it .": false,
-		"where is my parcel now\ni want a refund":      false,
-		"Open the selected file\nClose it.":            false,
+		"The committee decided to put\noff the vote.":                         true,
+		"Dear Ann,\n\nWe decided to put\noff the vote until\nMonday.\n\nJohn": true,
+		"a man rides a horse .\na dog runs after it .":                        false,
+		"where is my parcel now\ni want a refund":                             false,
+		"Open the selected file\nClose it.":                                   false,
 	} {
-		if previous, next, _ := strings.Cut(text, "\n"); BreaksSentence(previous, next) != want {
+		var d Detector
+		for line := range strings.SplitSeq(text, "\n") {
+			d.Add(line)
+		}
+		if d.LooksWrapped() != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"nmtx/infer/internal/jobfile"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/field"
-	"nmtx/internal/paragraph"
 )
 
 // count adds a record to the summary, unless it has nothing to translate.
@@ -37,7 +36,7 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 		}
 	}
 	if rec.row == nil && rec.segment == nil {
-		r.wrapping.add(rec.inputs[0].Text)
+		r.wrapping.Add(rec.inputs[0].Text)
 	}
 	if counts.Flags["tense"] == 0 && slices.Contains(flags, "tense") {
 		r.warnf("%s: the translation lacks a tense that was forced; the summary counts such lines", r.placeOf(rec))
@@ -73,25 +72,9 @@ func (r *runner) conclude() (Summary, error) {
 	return s, errors.New(message)
 }
 
-// wrapping counts the lines of plain text, and those that finish a sentence which the line before has left open.
-type wrapping struct {
-	previous      string
-	lines, broken int
-}
-
-func (w *wrapping) add(line string) {
-	if line != "" {
-		w.lines++
-	}
-	if paragraph.BreaksSentence(w.previous, line) {
-		w.broken++
-	}
-	w.previous = line
-}
-
-// warnOfWrapping tells the user of Paragraphs if a tenth of the lines seem to need it.
+// warnOfWrapping tells the user of Paragraphs if the text seems to need it.
 func (r *runner) warnOfWrapping() {
-	if r.wrapping.broken*10 > r.wrapping.lines && !r.Paragraphs && !r.hasCompanions() {
+	if r.wrapping.LooksWrapped() && !r.Paragraphs && !r.hasCompanions() {
 		r.warnf("the input looks wrapped, and each line was translated by itself; %s joins the lines of a paragraph",
 			field.Name("Paragraphs"))
 	}

@@ -16,6 +16,7 @@ import (
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/format/document"
 	"nmtx/internal/panics"
+	"nmtx/internal/paragraph"
 	"nmtx/internal/token"
 )
 
@@ -40,7 +41,7 @@ type runner struct {
 
 	summary  Summary
 	spacing  token.Spacing
-	wrapping wrapping
+	wrapping paragraph.Detector
 	// callbackLock keeps the reader and the writer from calling Note and Progress at once. It also guards noted.
 	callbackLock sync.Mutex
 	noted        map[string]bool
