@@ -257,9 +257,14 @@ func (s *inferSettings) run(c *ucli.Context) error {
 // buffers without pointers, so a collection is cheap.
 func keepHeapSmall() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(30)
+		ballast = make([]byte, 24<<20)
+		debug.SetGCPercent(20)
 	}
 }
+
+// ballast counts as live heap, so that a small heap is not collected all the time. It is never touched, and so takes
+// no RAM.
+var ballast []byte //nolint:unused // only the garbage collector reads it
 
 // translate runs the job for one target language.
 func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error {

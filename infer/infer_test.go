@@ -266,6 +266,7 @@ func TestTheModelsOwnBeamAppliesUnlessOneIsGiven(t *testing.T) {
 		{greedy, Options{Beam: 4}, CallOptions{}, 4},
 		{greedy, Options{}, CallOptions{NBest: 3}, 1},
 		{greedy, Options{Beam: 4}, CallOptions{Beam: 2}, 2},
+		{greedy, Options{Beam: 2}, CallOptions{NBest: 4}, 2},
 		{"../cli/testdata/formats/1/model.onnx", Options{}, CallOptions{}, 5},
 	} {
 		if got := testenv.Must(openFile(t, c.path, c.o).With(c.call)).engine.Beam(); got != c.want {

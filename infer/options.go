@@ -76,7 +76,7 @@ const (
 // CallOptions are the options that may differ between calls of one loaded model.
 // A field that is left at its zero value stays as the translator has it.
 type CallOptions struct {
-	// Beam, NBest, Tense and VerbTenses are as in Options. Without Beam, the beam grows to hold NBest.
+	// Beam, NBest, Tense and VerbTenses are as in Options.
 	Beam, NBest int
 	Tense       string
 	VerbTenses  map[string]string
@@ -102,9 +102,6 @@ func (o *Options) complete() error {
 // override applies all the options of a call but its Terms.
 func (o *Options) override(c CallOptions) {
 	o.NBest = cmp.Or(c.NBest, o.NBest)
-	if o.Beam > 0 {
-		o.Beam = max(o.Beam, o.NBest)
-	}
 	o.Beam = cmp.Or(c.Beam, o.Beam)
 	o.Tense = cmp.Or(c.Tense, o.Tense)
 	if len(c.VerbTenses) > 0 {

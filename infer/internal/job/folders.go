@@ -3,6 +3,7 @@ package job
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,8 +27,11 @@ type walker struct {
 	// output is the job's output, or nil if it does not exist yet.
 	output  fs.FileInfo
 	ledgers jobfile.Ledgers
-	// found holds the files that may be translated, and foreign those that are hidden or lie in dependencyFolders.
-	found, foreign []file
+	found   []file
+	// foreign holds the hidden files and folders, and the dependencyFolders. They are never translated.
+	foreign []file
+	// skipped holds what is neither translated nor copied, by the reason.
+	skipped map[string][]file
 }
 
 // addFolder adds the files below a folder to those that the job translates or to those that it copies.
@@ -35,9 +39,10 @@ type walker struct {
 // A folder with documents is a site. Its documents and its .txt files are translated, and the rest is copied, so that
 // the output is a site too. In any other folder, all files are plain text unless their names say otherwise.
 func (r *runner) addFolder(folder string) error {
-	w := walker{runner: r}
+	w := walker{runner: r, skipped: map[string][]file{}}
+	defer w.warnOfSkipped()
 	w.output, _ = os.Stat(r.Output)
-	if err := w.walk(folder, "", false); err != nil {
+	if err := w.walk(folder, ""); err != nil {
 		return err
 	}
 	isSite := r.Column == "" && slices.ContainsFunc(w.found, func(f file) bool {
@@ -60,7 +65,11 @@ func (r *runner) addFolder(folder string) error {
 	if r.resumable && !r.JSON {
 		verb = "copied"
 		if isSite {
-			others = append(others, w.foreign...)
+			foreign, err := w.listForeign()
+			if err != nil {
+				return err
+			}
+			others = append(others, foreign...)
 		}
 		for _, f := range others {
 			r.copies = append(r.copies, jobfile.Copy{Source: f.path, Name: f.output})
@@ -90,44 +99,72 @@ func (r *runner) translates(path string, isSite bool) bool {
 	return !isSite || document.IsFormat(format)
 }
 
-// walk lists the files in and below a folder, whose outputs' names start with prefix.
+// walk visits what is in a folder, whose outputs' names start with prefix.
 // It does without io/fs, which takes no name that is not UTF-8.
-func (w *walker) walk(folder, prefix string, isForeign bool) error {
+func (w *walker) walk(folder, prefix string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if len(w.found)+len(w.foreign) > jobfile.MaxFiles {
-			return errTooManyFiles
-		}
 		name := entry.Name()
 		f := file{path: filepath.Join(folder, name), output: prefix + name}
-		foreign := isForeign || name[0] == '.' || slices.Contains(dependencyFolders, name)
-		info, err := os.Stat(f.path)
 		switch {
-		case slices.Contains(ignoredNames, name) || jobfile.IsWork(name) || os.SameFile(info, w.output):
-		case err != nil && entry.Type() == fs.ModeSymlink:
-			w.warnf("skipped %s, a link that leads nowhere", nameOf(f.path))
-		case err != nil:
-			return err
-		case !info.IsDir() && !info.Mode().IsRegular():
-			w.warnf("skipped %s, a pipe, socket or device; name it as an input to read it", nameOf(f.path))
-		case w.isEarlierOutput(f.path, info.IsDir()):
-			w.note(fmt.Sprintf("skipped %s, an earlier translation", nameOf(f.path)))
-		case info.IsDir() && !entry.IsDir():
-			w.warnf("skipped %s, a link to a folder; name it as an input to translate it", nameOf(f.path))
-		case info.IsDir():
-			if err := w.walk(f.path, f.output+"/", foreign); err != nil {
-				return err
-			}
-		case foreign:
+		case slices.Contains(ignoredNames, name) || jobfile.IsWork(name):
+		case name[0] == '.' || slices.Contains(dependencyFolders, name):
 			w.foreign = append(w.foreign, f)
 		default:
-			w.found = append(w.found, f)
+			if err := w.visit(f); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// visit adds a file to those found, or walks a folder.
+func (w *walker) visit(f file) error {
+	link, err := os.Lstat(f.path)
+	if err != nil {
+		return err
+	}
+	switch info, err := os.Stat(f.path); {
+	case len(w.found) > jobfile.MaxFiles:
+		return errTooManyFiles
+	case err != nil:
+		w.skip(f, "a link that leads nowhere")
+	case os.SameFile(info, w.output):
+	case !info.IsDir() && !info.Mode().IsRegular():
+		w.skip(f, "a pipe, socket or device; name it as an input to read it")
+	case w.isEarlierOutput(f.path, info.IsDir()):
+		w.skip(f, "an earlier translation")
+	case info.IsDir() && !link.IsDir():
+		w.skip(f, "a link to a folder; name it as an input to translate it")
+	case info.IsDir():
+		return w.walk(f.path, f.output+"/")
+	default:
+		w.found = append(w.found, f)
+	}
+	return nil
+}
+
+func (w *walker) skip(f file, reason string) { w.skipped[reason] = append(w.skipped[reason], f) }
+
+func (w *walker) warnOfSkipped() {
+	for _, reason := range slices.Sorted(maps.Keys(w.skipped)) {
+		w.warnf("skipped %s, %s", describeFiles(w.skipped[reason]), reason)
+	}
+}
+
+// listForeign returns all the files in and below those that are foreign.
+func (w *walker) listForeign() ([]file, error) {
+	w.found = nil
+	for i := 0; i < len(w.foreign); i++ { // a visit may add more
+		if err := w.visit(w.foreign[i]); err != nil {
+			return nil, err
+		}
+	}
+	return w.found, nil
 }
 
 // isEarlierOutput reports whether a job wrote a file or a folder in another language than this job reads.
