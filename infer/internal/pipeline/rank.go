@@ -93,13 +93,11 @@ func (pl *Pipeline) check(s *sentence, c candidate) (v verdict) {
 // lengthFlag tells whether a translation is cut off, far too short or long, or leaves out a part of its source.
 func (pl *Pipeline) lengthFlag(s *sentence, target []int32, fit review.Fit) review.Flags {
 	last := len(target) - 1
-	// A model with a limit stops early on the sentences that come near it too.
-	limit := pl.Model.Search.SplitTokens
-	nearsLimit := limit > 0 && 3*len(s.Tokens) > 2*limit
 	switch {
 	case target[last] != vocab.End:
 		return review.Long // the search cut it short
-	case nearsLimit && last > 0 && review.BreaksOff(s.Tokens[len(s.Tokens)-1], pl.Model.Target.Word(target[last-1])):
+	case pl.nearsLimit(s) && last > 0 &&
+		review.BreaksOff(s.Tokens[len(s.Tokens)-1], pl.Model.Target.Word(target[last-1])):
 		return review.Short
 	}
 	flag := review.Length(fit.SourceWidth, fit.TargetWidth)
@@ -107,6 +105,12 @@ func (pl *Pipeline) lengthFlag(s *sentence, target []int32, fit review.Fit) revi
 		return review.Omission
 	}
 	return flag
+}
+
+// nearsLimit reports whether a sentence comes near the length at which the model's translations stop early.
+func (pl *Pipeline) nearsLimit(s *sentence) bool {
+	limit := pl.Model.Search.SplitTokens
+	return limit > 0 && 3*len(s.Tokens) > 2*limit
 }
 
 // fit measures a hypothesis against its sentence.

@@ -82,11 +82,16 @@ func (pl *Pipeline) attempt(s *sentence) *sentence {
 	return &attempt
 }
 
+// isTooLong reports whether a translation is short because of the model's limit, which only dividing helps.
+func (pl *Pipeline) isTooLong(s *sentence) bool {
+	return pl.nearsLimit(s) && s.candidates[0].flags&review.Short != 0
+}
+
 // widen is the repair that searches again with a wider beam.
 func (pl *Pipeline) widen(ctx context.Context, faulty []*sentence) error {
 	var attempts []*sentence
 	for _, s := range faulty {
-		if pl.options.Beam < repairBeam {
+		if pl.options.Beam < repairBeam && !pl.isTooLong(s) {
 			attempts = append(attempts, pl.attempt(s))
 		}
 	}
@@ -102,7 +107,7 @@ func (pl *Pipeline) reword(ctx context.Context, faulty []*sentence) error {
 		return nil
 	}
 	var attempts []*sentence
-	for _, s := range faulty {
+	for _, s := range slices.DeleteFunc(slices.Clone(faulty), pl.isTooLong) {
 		for _, edits := range pl.rewordings(s.Span.In(s.passage.source.Line), s.candidates[0].flags) {
 			attempt := pl.reworded(s, edits)
 			if len(attempt.source) > 0 && pl.codec.Fits(len(attempt.source)) &&
