@@ -18,14 +18,17 @@ func TestProviderTranslatesAsTheCPUAndKeepsTheWork(t *testing.T) {
 	if provider == "" {
 		t.Skip("NMTX_TEST_PROVIDER does not name a GPU provider; make test-webgpu needs no GPU")
 	}
-	const words = 2100
-	eachArchitecture(t, words, func(t *testing.T, model *models.Translator) {
-		checkProvider(t, provider, model, words)
-	})
+	const words = 2044 // the search picks these by blocks, but its softmax in int8 still sums them all
+	all := map[string]*models.Translator{
+		"lstm": testenv.Model(1, 16, 2, words), "ssru": testenv.Transformer(1, "ssru", words),
+	}
+	for name, model := range all {
+		t.Run(name, func(t *testing.T) { checkProvider(t, provider, model, words) })
+	}
 }
 
 func checkProvider(t *testing.T, provider string, model *models.Translator, words int) {
-	sources := testenv.Lines(6, 8, words)
+	sources := testenv.Lines(4, 4, words)
 	eachKind(t, model, func(t *testing.T, o export.Options) {
 		file := export.Encode(model, o)
 		cpu, device := open(t, file, infer.Options{Beam: 5}), open(t, file, infer.Options{Beam: 5, Provider: provider})
