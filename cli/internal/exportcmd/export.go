@@ -41,7 +41,7 @@ type Options struct {
 	// Runtime is the path for infer.LoadRuntime.
 	Runtime string
 	Note    func(message string)
-	// BeforeWriting is called before the first file is made, be it a temporary one.
+	// BeforeWriting, unless it is nil, is called before the first file is made, be it a temporary one.
 	BeforeWriting func()
 }
 
@@ -148,7 +148,9 @@ func (o Options) encodeAndCheck(ctx context.Context, model *models.Translator, o
 
 // beginWriting makes an interrupt wait until what follows has cleaned up. It fails if one has come already.
 func (o Options) beginWriting(ctx context.Context) error {
-	o.BeforeWriting()
+	if o.BeforeWriting != nil {
+		o.BeforeWriting()
+	}
 	return ctx.Err()
 }
 
