@@ -201,7 +201,7 @@ func TestGoroutinesShareATranslator(t *testing.T) {
 }
 
 func TestTenThousandBatchesLeaveNoMemoryBehind(t *testing.T) {
-	translator := openWithEndBias(t, 50, Options{Batch: 1, Beam: 1})
+	translator := openWithEndBias(t, 50, Options{Batch: 1, Beam: 1, NoProtect: true})
 	residentAfter := func(batches int) (bytes int) {
 		job := Job{Stdin: strings.NewReader(strings.Repeat("s1\n", batches)), Stdout: io.Discard}
 		testenv.Must(translator.Run(t.Context(), job))
@@ -214,10 +214,16 @@ func TestTenThousandBatchesLeaveNoMemoryBehind(t *testing.T) {
 		testenv.Must(fmt.Sscan(string(statm), &virtualPages, &pages))
 		return pages * os.Getpagesize()
 	}
-	before := residentAfter(2000)
-	after := residentAfter(10000)
-	if after-before > 8<<20 {
-		t.Errorf("%d bytes, and then %d", before, after)
+	// A leak grows in every round. A new thread, with its own heap in C, makes one round grow.
+	const rounds, batches, mostPerBatch = 4, 2500, 800
+	var growth []int
+	before := residentAfter(500)
+	for range rounds {
+		after := residentAfter(batches)
+		growth, before = append(growth, after-before), after
+	}
+	if slices.Min(growth) > batches*mostPerBatch {
+		t.Errorf("the rounds grew by %v bytes", growth)
 	}
 }
 
