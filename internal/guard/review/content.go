@@ -102,7 +102,7 @@ const (
 	// ShortCopy is a translation that equals a source of a word or two. Those may be a name, or the same in
 	// both languages, but the model was not sure of that.
 	ShortCopy
-	// LongCopy is a run of ordinary words of the source.
+	// LongCopy is a clause of the source, or a run of its ordinary words.
 	LongCopy
 )
 
@@ -132,12 +132,28 @@ func (l Languages) Copies(source, translation string, score float64) Copy {
 	}
 	isWhole := len(from) > 0 && slices.EqualFunc(from, to[:min(len(from), len(to))], strings.EqualFold)
 	switch {
-	case longest >= leastRun || isWhole && longest >= leastWhole:
+	case longest >= leastRun || longest >= leastWhole && (isWhole || copiesClause(source, to)):
 		return LongCopy
 	case isWhole && score < sureScore:
 		return ShortCopy
 	}
 	return NoCopy
+}
+
+// copiesClause reports whether the words of a translation include a whole clause of its source. A quotation, a name and
+// a single word do not count.
+func copiesClause(source string, written []string) bool {
+	all := " " + strings.ToLower(strings.Join(written, " ")) + " "
+	for clause := range strings.SplitSeq(source, ", ") {
+		words := proseWords(clause)
+		isPlain := len(words) == len(strings.Fields(clause)) && !strings.ContainsAny(clause, `"“()`)
+		hasName := len(words) > 0 && strings.ContainsFunc(strings.Join(words[1:], ""), unicode.IsUpper)
+		isCopied := strings.Contains(all, " "+strings.ToLower(strings.Join(words, " "))+" ")
+		if isPlain && !hasName && len(words) >= 2 && isCopied {
+			return true
+		}
+	}
+	return false
 }
 
 // proseWords returns the words of a text that consist of letters. Those that hyphens, periods or slashes join are
