@@ -158,7 +158,7 @@ func maxSparseDensity(k *inference) float64 {
 	if k.int8Width > Group {
 		return 0.4
 	}
-	return 0.6
+	return 0.5
 }
 
 // density estimates the share of nonzero words from a few rows. Either tile gives the same sums, so this estimate
