@@ -100,12 +100,12 @@ func (op *recurrent) forward(t *Tape) {
 	l := op.source
 	h := op.half(op.out.data)
 	ofInput, ofState := op.weightBlocks(t)
-	t.engine.Mul(op.gates, op.x.data, ofInput.forwardOperand(t, true), biasOf(op.layer))
+	t.engine.Mul(op.gates, op.x.data, ofInput.operand(t, forwards, true), biasOf(op.layer))
 	for i := range l.count() {
 		continuing := op.seek(i)
 		if continuing > 0 {
 			previousH := l.stepRows(h, op.previousStep(), continuing)
-			t.engine.AddMul(l.stepRows(op.gates, op.step, continuing), previousH, ofState.forwardOperand(t, true))
+			t.engine.AddMul(l.stepRows(op.gates, op.step, continuing), previousH, ofState.operand(t, forwards, true))
 		}
 		t.forwardRows(op, l.width(op.step))
 	}
@@ -137,7 +137,7 @@ func (op *recurrent) backward(t *Tape) {
 		t.backwardRows(op, l.width(op.step))
 		if continuing > 0 {
 			dGates := l.stepRows(op.gates, op.step, continuing)
-			t.engine.AddMul(l.stepRows(dh, op.previousStep(), continuing), dGates, ofState.backwardOperand(t, true))
+			t.engine.AddMul(l.stepRows(dh, op.previousStep(), continuing), dGates, ofState.operand(t, backwards, true))
 			ofState.deferGradient(l.stepRows(h, op.previousStep(), continuing), dGates)
 		}
 	}

@@ -6,6 +6,29 @@ import (
 	"nmtx/internal/kernel"
 )
 
+// elementwise is an operation whose inputs and result all have one shape.
+type elementwise struct {
+	function      function
+	a, b, out     *tensor // b is nil if there is one input
+	factor        float32 // of scaling; for dropout, the rate
+	linear, cubic float32 // of swish
+	firstCounter  uint32  // of dropout: the random generator's counter for the first element
+	sharesGrad    bool    // of a sum: a's gradient is the result's own matrix, so there is nothing to add to it
+}
+
+// function says what an elementwise operation computes.
+type function int
+
+const (
+	sum function = iota
+	product
+	scaling
+	tanh
+	relu
+	swish   // x·sigmoid(linear·x + cubic·x³), which is also GELU, since (1 + tanh(u))/2 = sigmoid(2u)
+	dropout // it stores no mask: the kernel draws the same one again from the same counters
+)
+
 // ZerosLike implements Ops.
 func (t *Tape) ZerosLike(x Value) Value {
 	like := t.at(x)
@@ -13,174 +36,36 @@ func (t *Tape) ZerosLike(x Value) Value {
 	return v
 }
 
-// unaryOperands are the input of an elementwise operation and its result, which have one shape.
-type unaryOperands struct {
-	x, out *tensor
-}
-
-func (t *Tape) unary(x Value) (Value, unaryOperands) {
-	in := t.materialize(t.at(x))
-	v, out := t.result(in, in.data.Cols)
-	return v, unaryOperands{in, out}
-}
-
-// binaryOperands are the two inputs of an elementwise operation and its result, which all have one shape.
-type binaryOperands struct {
-	a, b, out *tensor
-}
-
-func (t *Tape) binary(a, b Value) (Value, binaryOperands) {
-	second := t.materialize(t.at(b))
-	v, first := t.unary(a)
-	first.out.needsGrad = first.x.needsGrad || second.needsGrad
-	return v, binaryOperands{first.x, second, first.out}
-}
-
-type sum struct {
-	binaryOperands
-	sharesGrad bool // a's gradient is the result's own matrix, so there is nothing to add to it
-}
-
 // Add implements Ops.
 func (t *Tape) Add(a, b Value) Value {
-	v, values := t.binary(a, b)
-	t.apply(newOperation(t, sum{binaryOperands: values}), values.out)
-	return v
+	return t.applyTo(a, elementwise{function: sum, b: t.materialize(t.at(b))})
 }
-
-func (op *sum) forwardRow(e *kernel.Engine, i int) {
-	copy(op.out.row(i), op.a.row(i))
-	e.Axpy(op.out.row(i), op.b.row(i), 1)
-}
-
-func (op *sum) backward(t *Tape) {
-	op.sharesGrad = op.a.grad.Data == nil && op.a != op.b
-	if !op.sharesGrad {
-		t.backwardFrom(op, op.out, op.a, op.b)
-		return
-	}
-	op.a.grad = t.grad(op.out)
-	t.backwardRows(op, op.out.data.Rows, op.b)
-}
-
-func (op *sum) backwardRow(e *kernel.Engine, i int) {
-	if !op.sharesGrad {
-		e.Axpy(op.a.gradRow(i), op.out.gradRow(i), 1)
-	}
-	e.Axpy(op.b.gradRow(i), op.out.gradRow(i), 1)
-}
-
-type product struct{ binaryOperands }
 
 // Mul implements Ops.
 func (t *Tape) Mul(a, b Value) Value {
-	v, values := t.binary(a, b)
-	t.apply(newOperation(t, product{values}), values.out)
-	return v
-}
-
-func (op *product) forwardRow(e *kernel.Engine, i int) {
-	clear(op.out.row(i))
-	e.AddProduct(op.out.row(i), op.a.row(i), op.b.row(i))
-}
-
-func (op *product) backward(t *Tape) { t.backwardFrom(op, op.out, op.a, op.b) }
-
-func (op *product) backwardRow(e *kernel.Engine, i int) {
-	e.AddProduct(op.a.gradRow(i), op.out.gradRow(i), op.b.row(i))
-	e.AddProduct(op.b.gradRow(i), op.out.gradRow(i), op.a.row(i))
-}
-
-type scaling struct {
-	unaryOperands
-	factor float32
+	return t.applyTo(a, elementwise{function: product, b: t.materialize(t.at(b))})
 }
 
 // Scale implements Ops.
 func (t *Tape) Scale(x Value, factor float32) Value {
-	v, values := t.unary(x)
-	t.apply(newOperation(t, scaling{values, factor}), values.out)
-	return v
+	return t.applyTo(x, elementwise{function: scaling, factor: factor})
 }
-
-func (op *scaling) forwardRow(e *kernel.Engine, i int) {
-	e.Affine(op.out.row(i), op.x.row(i), op.factor, 0)
-}
-
-func (op *scaling) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
-
-func (op *scaling) backwardRow(e *kernel.Engine, i int) {
-	e.Axpy(op.x.gradRow(i), op.out.gradRow(i), op.factor)
-}
-
-type tanh struct{ unaryOperands }
 
 // Tanh implements Ops.
-func (t *Tape) Tanh(x Value) Value {
-	v, values := t.unary(x)
-	t.apply(newOperation(t, tanh{values}), values.out)
-	return v
-}
-
-func (op *tanh) forwardRow(e *kernel.Engine, i int) { e.Tanh(op.out.row(i), op.x.row(i)) }
-
-func (op *tanh) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
-
-func (op *tanh) backwardRow(e *kernel.Engine, i int) {
-	e.TanhBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i))
-}
-
-// activation is ReLU, or else x·sigmoid(linear·x + cubic·x³). That is Swish and, since
-// (1 + tanh(u))/2 = sigmoid(2u), also GELU.
-type activation struct {
-	unaryOperands
-	relu          bool
-	linear, cubic float32
-}
+func (t *Tape) Tanh(x Value) Value { return t.applyTo(x, elementwise{function: tanh}) }
 
 // Activate implements Ops.
 func (t *Tape) Activate(x Value, f Activation) Value {
-	v, values := t.unary(x)
-	op := newOperation(t, activation{unaryOperands: values})
 	switch f {
 	case ReLU:
-		op.relu = true
+		return t.applyTo(x, elementwise{function: relu})
 	case Swish:
-		op.linear = 1
+		return t.applyTo(x, elementwise{function: swish, linear: 1})
 	case GELU:
-		op.linear = 2 * math.Sqrt2 / math.SqrtPi
-		op.cubic = 0.044715 * op.linear
-	default:
-		panic("graph: unknown activation " + string(f))
+		linear := float32(2 * math.Sqrt2 / math.SqrtPi)
+		return t.applyTo(x, elementwise{function: swish, linear: linear, cubic: 0.044715 * linear})
 	}
-	op.x.savedForBackward = op.x.savedForBackward || !op.relu
-	t.apply(op, op.out)
-	return v
-}
-
-func (op *activation) forwardRow(e *kernel.Engine, i int) {
-	if op.relu {
-		e.ReLU(op.out.row(i), op.x.row(i))
-	} else {
-		e.Swish(op.out.row(i), op.x.row(i), op.linear, op.cubic)
-	}
-}
-
-func (op *activation) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
-
-func (op *activation) backwardRow(e *kernel.Engine, i int) {
-	if op.relu {
-		e.ReLUBack(op.x.gradRow(i), op.out.gradRow(i), op.out.row(i)) // the result is positive just where x is
-	} else {
-		e.SwishBack(op.x.gradRow(i), op.out.gradRow(i), op.x.row(i), op.linear, op.cubic)
-	}
-}
-
-// dropout stores no mask: the kernel draws the same one again from the same counters.
-type dropout struct {
-	unaryOperands
-	rate         float32
-	firstCounter uint32 // the random generator's counter for the first element
+	panic("graph: unknown activation " + string(f))
 }
 
 // Dropout implements Ops.
@@ -188,25 +73,77 @@ func (t *Tape) Dropout(x Value) Value {
 	if t.pass.Dropout == 0 {
 		return x
 	}
-	v, values := t.unary(x)
-	op := newOperation(t, dropout{values, t.pass.Dropout, t.pass.Seed + t.randomDrawn})
-	t.randomDrawn += uint32(op.x.data.Rows * op.x.data.Cols)
-	t.apply(op, op.out)
+	op := elementwise{function: dropout, factor: t.pass.Dropout, firstCounter: t.pass.Seed + t.randomDrawn}
+	t.randomDrawn += uint32(t.at(x).data.Rows * t.at(x).data.Cols)
+	return t.applyTo(x, op)
+}
+
+// applyTo gives op its first input and its result, and runs it.
+func (t *Tape) applyTo(a Value, op elementwise) (v Value) {
+	op.a = t.materialize(t.at(a))
+	op.a.savedForBackward = op.a.savedForBackward || op.function == swish
+	v, op.out = t.result(op.a, op.a.data.Cols)
+	op.out.needsGrad = op.a.needsGrad || op.b != nil && op.b.needsGrad
+	t.apply(newOperation(t, op), op.out)
 	return v
 }
 
-// addKept adds to dst the elements of src that the mask of row i keeps, scaled up.
-func (op *dropout) addKept(e *kernel.Engine, dst, src []float32, i int) {
-	e.Dropout(dst, src, op.rate, op.firstCounter+uint32(i*len(dst)))
+func (op *elementwise) forwardRow(e *kernel.Engine, i int) {
+	a, out := op.a.row(i), op.out.row(i)
+	switch op.function {
+	case sum:
+		copy(out, a)
+		e.Axpy(out, op.b.row(i), 1)
+	case product:
+		clear(out)
+		e.AddProduct(out, a, op.b.row(i))
+	case scaling:
+		e.Affine(out, a, op.factor, 0)
+	case tanh:
+		e.Tanh(out, a)
+	case relu:
+		e.ReLU(out, a)
+	case swish:
+		e.Swish(out, a, op.linear, op.cubic)
+	case dropout:
+		clear(out)
+		e.Dropout(out, a, op.factor, op.firstCounter+uint32(i*len(a)))
+	}
 }
 
-func (op *dropout) forwardRow(e *kernel.Engine, i int) {
-	clear(op.out.row(i))
-	op.addKept(e, op.out.row(i), op.x.row(i), i)
+func (op *elementwise) backward(t *Tape) {
+	op.sharesGrad = op.function == sum && op.a.grad.Data == nil && op.a != op.b
+	switch {
+	case op.sharesGrad:
+		op.a.grad = t.grad(op.out)
+		t.backwardRows(op, op.out.data.Rows, op.b)
+	case op.b != nil:
+		t.backwardFrom(op, op.out, op.a, op.b)
+	default:
+		t.backwardFrom(op, op.out, op.a)
+	}
 }
 
-func (op *dropout) backward(t *Tape) { t.backwardFrom(op, op.out, op.x) }
-
-func (op *dropout) backwardRow(e *kernel.Engine, i int) {
-	op.addKept(e, op.x.gradRow(i), op.out.gradRow(i), i)
+func (op *elementwise) backwardRow(e *kernel.Engine, i int) {
+	da, dOut := op.a.gradRow(i), op.out.gradRow(i)
+	switch op.function {
+	case sum:
+		if !op.sharesGrad {
+			e.Axpy(da, dOut, 1)
+		}
+		e.Axpy(op.b.gradRow(i), dOut, 1)
+	case product:
+		e.AddProduct(da, dOut, op.b.row(i))
+		e.AddProduct(op.b.gradRow(i), dOut, op.a.row(i))
+	case scaling:
+		e.Axpy(da, dOut, op.factor)
+	case tanh:
+		e.TanhBack(da, dOut, op.out.row(i))
+	case relu:
+		e.ReLUBack(da, dOut, op.out.row(i)) // the result is positive just where the input is
+	case swish:
+		e.SwishBack(da, dOut, op.a.row(i), op.linear, op.cubic)
+	case dropout:
+		e.Dropout(da, dOut, op.factor, op.firstCounter+uint32(i*len(da)))
+	}
 }

@@ -40,7 +40,7 @@ func (op *linear) forwardBlock(t *Tape, x *tensor, firstColumn int, keepPacked b
 		op.forwardBlock(t, x.right, firstColumn+x.left.data.Cols, keepPacked)
 		return
 	}
-	weight := t.weightBlock(op.layer.Weight, firstColumn, x.data.Cols).forwardOperand(t, keepPacked)
+	weight := t.weightBlock(op.layer.Weight, firstColumn, x.data.Cols).operand(t, forwards, keepPacked)
 	if firstColumn == 0 {
 		t.engine.Mul(op.out.data, x.data, weight, biasOf(op.layer))
 	} else {

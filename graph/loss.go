@@ -89,7 +89,7 @@ func (t *Tape) outputLoss(x *tensor, output Dense) {
 		l.firstPosition = from
 		l.logits = kernel.Matrix{Rows: count, Cols: vocabulary, Stride: stride, Data: l.buffer}
 		l.tasks = min(count, 8*t.engine.Threads())
-		t.engine.Mul(l.logits, input, weight.forwardOperand(t, true), biasOf(output))
+		t.engine.Mul(l.logits, input, weight.operand(t, forwards, true), biasOf(output))
 		l.criterion.Prepare(from, count)
 		t.engine.Run(l, l.tasks)
 		if !t.pass.Learn {
@@ -99,7 +99,7 @@ func (t *Tape) outputLoss(x *tensor, output Dense) {
 		dLogits := l.logits
 		t.addColumnSums(output.Bias, dLogits)
 		if x.needsGrad {
-			t.engine.Mul(rowsOf(x.grad, from, count), dLogits, weight.backwardOperand(t, true), nil)
+			t.engine.Mul(rowsOf(x.grad, from, count), dLogits, weight.operand(t, backwards, true), nil)
 		}
 		weight.deferGradient(input, dLogits)
 		weight.accumulate(t)

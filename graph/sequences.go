@@ -80,7 +80,8 @@ func (t *Tape) AddSinusoids(x Value, frequencies []float64) Value {
 			t.engine.Axpy(row, kernel.Row(encodings, in.sequence.firstPosition+i), 1)
 		}
 	}
-	t.record(newOperation(t, scaling{unaryOperands{in, out}, 1}), out) // adding a constant has the same gradient
+	// Adding a constant has the gradient of scaling by 1.
+	t.record(newOperation(t, elementwise{function: scaling, a: in, out: out, factor: 1}), out)
 	return v
 }
 

@@ -9,18 +9,18 @@ type weightBlock struct {
 	weight      kernel.Matrix // [outputs, columns]
 	// A block that is used many times in a pass caches the packed right operands of its products: its transpose
 	// for the forward pass, and itself for the backward pass.
-	transposed, plain cachedOperand
+	packed  [2]kernel.Packed // by direction
+	current [2]bool          // the weight has not changed since it was packed
 	// For each product whose share of the weight's gradient is deferred: its input x, [rows, columns], and the
 	// gradient dy of its output, [rows, outputs].
 	inputs, outputGrads []kernel.Matrix
 	written             bool // this pass has overwritten the gradient, so further products add to it
 }
 
-// cachedOperand is a weight that stays packed for a pass.
-type cachedOperand struct {
-	packed  kernel.Packed
-	current bool // the weight has not changed since it was packed
-}
+// direction tells the forward pass from the backward pass.
+type direction int
+
+const forwards, backwards direction = 0, 1
 
 // weightBlock returns the block of a weight that has cols columns and starts at firstColumn.
 func (t *Tape) weightBlock(weight *Param, firstColumn, cols int) *weightBlock {
@@ -41,41 +41,28 @@ func (t *Tape) weightBlock(weight *Param, firstColumn, cols int) *weightBlock {
 // reset starts a pass. The packed operands of a frozen weight stay valid.
 func (w *weightBlock) reset() {
 	if !w.gradient.frozen {
-		w.transposed.current = false
-		w.plain.current = false
+		clear(w.current[:])
 	}
 	w.written = false
 }
 
-// forwardOperand returns the block's transpose, packed. If keep is set it serves the rest of the pass,
-// and otherwise only the next product.
-func (w *weightBlock) forwardOperand(t *Tape, keep bool) *kernel.Packed {
-	packed, current := w.transposed.claim(t, keep)
-	if !current {
-		t.engine.PackTransposed(packed, t.bf16, w.weight)
+// operand returns the block packed for the forward pass, which transposes it, or for the backward pass. If keep is
+// set it serves the rest of the pass, and otherwise only the next product.
+func (w *weightBlock) operand(t *Tape, way direction, keep bool) *kernel.Packed {
+	packed := &w.packed[way]
+	if w.current[way] {
+		return packed
 	}
-	return packed
-}
-
-// backwardOperand is like forwardOperand, but does not transpose the block.
-func (w *weightBlock) backwardOperand(t *Tape, keep bool) *kernel.Packed {
-	packed, current := w.plain.claim(t, keep)
-	if !current {
+	w.current[way] = keep
+	if !keep {
+		packed = &t.sharedPacking
+	}
+	if way == forwards {
+		t.engine.PackTransposed(packed, t.bf16, w.weight)
+	} else {
 		t.engine.Pack(packed, t.bf16, w.weight)
 	}
 	return packed
-}
-
-// claim returns the buffer for a packed operand, and whether it is filled already. If not, the caller packs it.
-func (k *cachedOperand) claim(t *Tape, keep bool) (packed *kernel.Packed, current bool) {
-	if k.current {
-		return &k.packed, true
-	}
-	if !keep {
-		return &t.sharedPacking, false
-	}
-	k.current = true
-	return &k.packed, false
 }
 
 // backward propagates dy, the gradient of x·blockᵀ, to x and to the weight. In a pass with recurrent steps, x and
@@ -83,7 +70,7 @@ func (k *cachedOperand) claim(t *Tape, keep bool) (packed *kernel.Packed, curren
 func (w *weightBlock) backward(t *Tape, x *tensor, dy kernel.Matrix) {
 	usedAgain := t.mode == recurrentSteps
 	if x.needsGrad {
-		operand := w.backwardOperand(t, usedAgain)
+		operand := w.operand(t, backwards, usedAgain)
 		if t.allocateGrad(x) {
 			t.engine.Mul(x.grad, dy, operand, nil)
 		} else {
