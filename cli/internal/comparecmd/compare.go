@@ -63,8 +63,10 @@ type comparison struct {
 	rows []*row
 	// sources and references are the lines of the test files.
 	sources, references []string
-	// referenceWords holds the words of each reference, as the runs tokenize it.
-	referenceWords [][]string
+	// allLines holds the index of every test line.
+	allLines []int
+	// sourceWords and referenceWords hold the words of those lines, as the runs tokenize them.
+	sourceWords, referenceWords [][]string
 	// vocabulary is that of the target. With subwords it is nil, since no word is then outside it.
 	vocabulary *vocab.Vocab
 }
@@ -102,11 +104,17 @@ func writeText(path, content string) error {
 // prepare completes the options and reads the test files. It finds every fault that it can before hours of training.
 func (c *comparison) prepare(ctx context.Context) error {
 	t := &c.Train
+	hasTest := c.TestSource != "" && c.TestTarget != ""
+	usesValidation := c.TestSource == "" && c.TestTarget == "" && t.ValidSource != "" && t.ValidTarget != ""
+	switch {
+	case t.Corpus == "" && (t.Source == "" || t.Target == ""):
+		return errors.New("compare needs a corpus: give --src and --tgt, or --corpus")
+	case !hasTest && !usesValidation:
+		return errors.New(
+			"compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
+	}
 	if !t.Tense && (t.PretrainEpochs == train.Unset || t.PretrainEpochs == 0) {
 		t.PretrainEpochs = max(t.Epochs*7/9, 1)
-	}
-	if err := c.check(); err != nil {
-		return err
 	}
 	// Every setting is pinned, so that a row that is resumed cannot differ from one that is new.
 	config, err := train.Resolve(*t, train.Facts{}, nil)
@@ -139,21 +147,6 @@ func (c *comparison) prepare(ctx context.Context) error {
 	return err
 }
 
-func (o *Options) check() error {
-	t := &o.Train
-	hasCorpus := t.Corpus != "" || t.Source != "" && t.Target != ""
-	hasTest := o.TestSource != "" && o.TestTarget != ""
-	usesValidation := o.TestSource == "" && o.TestTarget == "" && t.ValidSource != "" && t.ValidTarget != ""
-	switch {
-	case !hasCorpus:
-		return errors.New("compare needs a corpus: give --src and --tgt, or --corpus")
-	case !hasTest && !usesValidation:
-		return errors.New(
-			"compare needs pairs to score: give --test-src and --test-tgt, or --valid-src and --valid-tgt")
-	}
-	return nil
-}
-
 // runOptions returns the options that every run starts from, for the run with that name.
 func (c *comparison) runOptions(run string) train.Options {
 	o := c.Train
@@ -182,36 +175,42 @@ func trainRun(ctx context.Context, o train.Options) ([]train.Validation, error) 
 
 func (c *comparison) modelPath(run string) string { return c.path(run + ".onnx") }
 
-func (c *comparison) export(ctx context.Context, run string) error {
+// trainRow trains and exports a row's run, and appends the run's log to the row's.
+func (c *comparison) trainRow(ctx context.Context, r *row, o train.Options) error {
+	log, err := trainRun(ctx, o)
+	if err != nil {
+		return err
+	}
+	r.log = append(r.log, log...)
 	return exportcmd.Export(ctx, exportcmd.Options{
-		Run:     c.path(run),
-		Path:    c.modelPath(run),
+		Run:     o.Run,
+		Path:    c.modelPath(r.run),
 		Runtime: c.Infer.Runtime,
 		Note:    func(string) {},
 	})
 }
 
 // tokenizeTest tokenizes the test pairs as a run did, and writes the references' words to a file.
-// It returns that run's checkpoint, and the words of each source.
-func (c *comparison) tokenizeTest(run string) (*train.Checkpoint, [][]string, error) {
+// It returns that run's checkpoint.
+func (c *comparison) tokenizeTest(run string) (*train.Checkpoint, error) {
 	checkpoint, err := train.Load(c.path(run))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if !checkpoint.Text.Subwords && checkpoint.Text.TargetPieces == nil {
 		c.vocabulary = checkpoint.Target
 	}
 	coder, err := codec.New(checkpoint.Text)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var sourceWords [][]string
 	for i, reference := range c.references {
 		source, target := coder.Words(c.sources[i], reference)
-		sourceWords = append(sourceWords, source)
+		c.allLines = append(c.allLines, i)
+		c.sourceWords = append(c.sourceWords, source)
 		c.referenceWords = append(c.referenceWords, target)
 	}
-	return checkpoint, sourceWords, writeLines(c.path(referenceFile), c.referenceWords)
+	return checkpoint, writeLines(c.path(referenceFile), c.referenceWords)
 }
 
 func writeLines(path string, sentences [][]string) error {
@@ -220,15 +219,6 @@ func writeLines(path string, sentences [][]string) error {
 		content.WriteString(strings.Join(words, " ") + "\n")
 	}
 	return writeText(path, content.String())
-}
-
-// allLines returns the index of every test line.
-func (c *comparison) allLines() []int {
-	lines := make([]int, len(c.sources))
-	for i := range lines {
-		lines[i] = i
-	}
-	return lines
 }
 
 // translate gives a row its translations of some of the test lines, and writes them to the row's file.

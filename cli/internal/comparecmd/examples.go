@@ -41,35 +41,35 @@ func (c *comparison) rareWordExamples() []example {
 		return slices.ContainsFunc(c.referenceWords[line], c.isRare) &&
 			slices.Contains(c.rows[baselineRow].translations[line], unknownWord)
 	}
-	if examples := c.firstExamples(showsRareWord); len(examples) > 0 {
+	if examples := c.firstExamples(showsRareWord, c.markRareWords); len(examples) > 0 {
 		return examples
 	}
-	return c.firstExamples(func(int) bool { return true })
+	return c.firstExamples(func(line int) bool { return len(c.referenceWords[line]) > 0 }, c.markRareWords)
 }
 
 func (c *comparison) isRare(word string) bool {
 	return c.vocabulary != nil && c.vocabulary.ID(word) == vocab.Unknown
 }
 
-// firstExamples makes examples of the first chosen lines, and marks their rare words and what stands in for those.
-func (c *comparison) firstExamples(chosen func(line int) bool) []example {
+// markRareWords marks the rare words of a line's reference, and what stands in for them in each row's translation.
+func (c *comparison) markRareWords(line int) (reference []word, outputs []output) {
+	for _, w := range c.referenceWords[line] {
+		reference = append(reference, word{Text: w, Marked: c.isRare(w)})
+	}
+	for _, r := range c.rows {
+		outputs = append(outputs, output{r.Title, markStandIns(r.translations[line], reference)})
+	}
+	return reference, outputs
+}
+
+// firstExamples makes examples of the first chosen lines. mark returns a line's reference and translations.
+func (c *comparison) firstExamples(chosen func(line int) bool, mark func(line int) ([]word, []output)) []example {
 	var examples []example
-	for line, reference := range c.referenceWords {
-		if len(examples) == maxExamples {
-			break
+	for line, words := range c.referenceWords {
+		if len(examples) < maxExamples && len(words) <= maxExampleWords && chosen(line) {
+			reference, outputs := mark(line)
+			examples = append(examples, example{line + 1, c.sources[line], reference, outputs})
 		}
-		if len(reference) == 0 || len(reference) > maxExampleWords || !chosen(line) {
-			continue
-		}
-		e := example{Line: line + 1, Source: c.sources[line]}
-		for _, w := range reference {
-			e.Reference = append(e.Reference, word{Text: w, Marked: c.isRare(w)})
-		}
-		for _, r := range c.rows {
-			words := markStandIns(r.translations[line], e.Reference)
-			e.Outputs = append(e.Outputs, output{Title: r.Title, Words: words})
-		}
-		examples = append(examples, e)
 	}
 	return examples
 }

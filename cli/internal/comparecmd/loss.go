@@ -58,7 +58,7 @@ func (c *comparison) compareLosses(ctx context.Context) (*report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := c.tokenizeTest(pretrainingRun); err != nil {
+	if _, err := c.tokenizeTest(pretrainingRun); err != nil {
 		return nil, err
 	}
 	for _, r := range c.rows {
@@ -67,7 +67,7 @@ func (c *comparison) compareLosses(ctx context.Context) (*report, error) {
 				return nil, err
 			}
 		}
-		if err := c.translate(ctx, r, c.allLines()); err != nil {
+		if err := c.translate(ctx, r, c.allLines); err != nil {
 			return nil, err
 		}
 	}
@@ -90,20 +90,15 @@ func (c *comparison) trainLossRow(ctx context.Context, r *row, pretrainingLog []
 		o.Epochs -= len(pretrainingLog)
 		r.log = slices.Clone(pretrainingLog)
 	}
-	log, err := trainRun(ctx, o)
-	if err != nil {
-		return err
-	}
-	r.log = append(r.log, log...)
-	return c.export(ctx, r.run)
+	return c.trainRow(ctx, r, o)
 }
 
 func (c *comparison) lossReport(ctx context.Context) (*report, error) {
-	scores, err := c.score(ctx, c.rows, c.allLines(), c.Score)
+	scores, err := c.score(ctx, c.rows, c.allLines, c.Score)
 	if err != nil {
 		return nil, err
 	}
-	againstBan, err := c.score(ctx, c.rows[banRow:], c.allLines(), c.Score)
+	againstBan, err := c.score(ctx, c.rows[banRow:], c.allLines, c.Score)
 	if err != nil {
 		return nil, err
 	}

@@ -30,8 +30,7 @@ const (
 // That gives a label for each English phrase, whose French is empty if the phrase was not found in the French text.
 type tenseComparison struct {
 	*comparison
-	model       *tense.Model
-	sourceWords [][]string
+	model *tense.Model
 	// referenceLabels is [line][phrase], and rowLabels is [row][line][phrase].
 	referenceLabels [][]tense.Label
 	rowLabels       [][][]tense.Label
@@ -51,11 +50,17 @@ func (c *comparison) compareTenses(ctx context.Context) (*report, error) {
 	c.rows = tenseRows()
 	// The run with tenses comes first, since more can go wrong with it.
 	for _, r := range []*row{c.rows[predictedRow], c.rows[baselineRow]} {
-		if err := c.trainTenseRow(ctx, r); err != nil {
+		o := c.runOptions(r.run)
+		o.PretrainEpochs = c.Train.PretrainEpochs
+		if r.run == plainRun {
+			o.Tense = false
+			o.TenseLabels = ""
+		}
+		if err := c.trainRow(ctx, r, o); err != nil {
 			return nil, err
 		}
 	}
-	checkpoint, sourceWords, err := c.tokenizeTest(tenseRun)
+	checkpoint, err := c.tokenizeTest(tenseRun)
 	if err != nil {
 		return nil, err
 	}
@@ -63,31 +68,15 @@ func (c *comparison) compareTenses(ctx context.Context) (*report, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tenseComparison{comparison: c, model: model, sourceWords: sourceWords}
-	t.referenceLabels = t.observe(c.allLines(), c.referenceWords)
+	t := &tenseComparison{comparison: c, model: model}
+	t.referenceLabels = t.observe(c.allLines, c.referenceWords)
 	for _, r := range c.rows {
-		if err := c.translate(ctx, r, c.allLines()); err != nil {
+		if err := c.translate(ctx, r, c.allLines); err != nil {
 			return nil, err
 		}
-		t.rowLabels = append(t.rowLabels, t.observe(c.allLines(), r.translations))
+		t.rowLabels = append(t.rowLabels, t.observe(c.allLines, r.translations))
 	}
 	return t.report(ctx)
-}
-
-// trainTenseRow trains and exports a row's run.
-func (c *comparison) trainTenseRow(ctx context.Context, r *row) error {
-	o := c.runOptions(r.run)
-	o.PretrainEpochs = c.Train.PretrainEpochs
-	if r.run == plainRun {
-		o.Tense = false
-		o.TenseLabels = ""
-	}
-	log, err := trainRun(ctx, o)
-	if err != nil {
-		return err
-	}
-	r.log = log
-	return c.export(ctx, r.run)
 }
 
 // observe finds the English phrases of some test lines in french, which has a translation for each of those.
@@ -101,8 +90,9 @@ func (t *tenseComparison) observe(lines []int, french [][]string) [][]tense.Labe
 
 func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 	r := &report{
-		Title: "Do predicted tenses pay off?",
-		Chart: newChart(t.rows, t.Train.PretrainEpochs),
+		Title:    "Do predicted tenses pay off?",
+		Chart:    newChart(t.rows, t.Train.PretrainEpochs),
+		Examples: t.tenseExamples(),
 		About: "These are the first lines in which the baseline and the predicted labels give a verb " +
 			"different tenses. The finite verb phrases are marked.",
 	}
@@ -120,7 +110,7 @@ func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 		}
 		bleu.addTense(name, len(lines), scores.Metrics[0].Scores)
 
-		recalls, err := t.scoreTense(ctx, name, byReference)
+		recalls, err := t.scoreTense(ctx, name, false)
 		if err != nil {
 			return nil, err
 		}
@@ -130,18 +120,14 @@ func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 			r.Notes = t.tenseNotes(scores)
 			continue // precision has rows for single tenses only
 		}
-		precisions, err := t.scoreTense(ctx, name, byTranslation)
+		precisions, err := t.scoreTense(ctx, name, true)
 		if err != nil {
 			return nil, err
 		}
 		precision.addTense(name, phrases, precisions)
 	}
 	forced, err := t.forceTenses(ctx)
-	if err != nil {
-		return nil, err
-	}
 	r.Tables = []table{bleu, recall, precision, forced}
-	r.Examples, err = t.tenseExamples()
 	return r, err
 }
 
@@ -164,10 +150,7 @@ func (t *tenseComparison) newTable(title, counted string) table {
 
 // addTense adds a line with the baseline's score in a tense, and then each other score with its p-value.
 func (t *table) addTense(name string, count int, scores []score.Score) {
-	if name == anyTense {
-		name = "all"
-	}
-	cells := []string{name, fmt.Sprint(count), fmt.Sprintf("%.2f", scores[baselineRow].Value)}
+	cells := []string{cmp.Or(name, "all"), fmt.Sprint(count), fmt.Sprintf("%.2f", scores[baselineRow].Value)}
 	for _, s := range scores[baselineRow+1:] {
 		cells = append(cells, fmt.Sprintf("%.2f", s.Value), fmt.Sprintf("%.3f", s.P))
 	}
@@ -197,44 +180,27 @@ func isInTense(observed, name string) bool {
 	return observed != "" && (name == anyTense || observed == name)
 }
 
-// selection says whose tense decides if a phrase is counted for a tense.
-type selection int
-
-const (
-	byReference   selection = iota // which gives recall
-	byTranslation                  // which gives precision
-)
-
 // scoreTense returns, for each row, the share of the phrases in a tense on which it agrees with the reference.
-func (t *tenseComparison) scoreTense(ctx context.Context, name string, by selection) ([]score.Score, error) {
+// For precision, those are the phrases that the row has in the tense, and for recall those that the reference has.
+func (t *tenseComparison) scoreTense(ctx context.Context, name string, precision bool) ([]score.Score, error) {
 	var systems [][]score.Share
 	for _, translated := range t.rowLabels {
-		systems = append(systems, t.countAgreements(translated, name, by))
-	}
-	return score.Shares(ctx, systems, t.Score.Seed)
-}
-
-// countAgreements returns the counts of scoreTense for each line of one row.
-func (t *tenseComparison) countAgreements(translated [][]tense.Label, name string, by selection) []score.Share {
-	shares := make([]score.Share, len(t.referenceLabels))
-	for line, labels := range t.referenceLabels {
-		for i, label := range labels {
-			reference := label.French
-			written := translated[line][i].French
-			deciding := reference
-			if by == byTranslation {
-				deciding = written
-			}
-			if reference == "" || !isInTense(deciding, name) {
-				continue
-			}
-			shares[line].Of++
-			if written == reference {
-				shares[line].Right++
+		shares := make([]score.Share, len(t.referenceLabels))
+		for line, labels := range t.referenceLabels {
+			for i, label := range labels {
+				reference, written := label.French, translated[line][i].French
+				if reference == "" || precision && written != name || !precision && !isInTense(reference, name) {
+					continue
+				}
+				shares[line].Of++
+				if written == reference {
+					shares[line].Right++
+				}
 			}
 		}
+		systems = append(systems, shares)
 	}
-	return shares
+	return score.Shares(ctx, systems, t.Score.Seed)
 }
 
 // forceTenses measures how often the model obeys a tense that is forced on every verb of a line.
@@ -279,27 +245,15 @@ func (t *tenseComparison) simplePastLines() []int {
 }
 
 // tenseExamples takes the first lines in which the baseline and the predicted labels lead to different tenses.
-func (t *tenseComparison) tenseExamples() ([]example, error) {
-	tagger := taggers.French()
-	var examples []example
-	for line, reference := range t.referenceWords {
-		if len(examples) == maxExamples {
-			break
-		}
-		sameTenses := t.listTenses(baselineRow, line) == t.listTenses(predictedRow, line)
-		if sameTenses || len(reference) > maxExampleWords {
-			continue
-		}
-		e := example{Line: line + 1, Source: t.sources[line], Reference: markVerbPhrases(tagger, reference)}
+func (t *tenseComparison) tenseExamples() []example {
+	differs := func(line int) bool { return t.listTenses(baselineRow, line) != t.listTenses(predictedRow, line) }
+	return t.firstExamples(differs, func(line int) (reference []word, outputs []output) {
 		for i, r := range t.rows {
-			e.Outputs = append(e.Outputs, output{
-				Title: r.Title + ": " + t.listTenses(i, line),
-				Words: markVerbPhrases(tagger, r.translations[line]),
-			})
+			title := r.Title + ": " + t.listTenses(i, line)
+			outputs = append(outputs, output{title, markVerbPhrases(r.translations[line])})
 		}
-		examples = append(examples, e)
-	}
-	return examples, nil
+		return markVerbPhrases(t.referenceWords[line]), outputs
+	})
 }
 
 // listTenses names the French tense that a row gave each English phrase of a line.
@@ -311,9 +265,9 @@ func (t *tenseComparison) listTenses(row, line int) string {
 	return strings.Join(tenses, ", ")
 }
 
-func markVerbPhrases(tagger *verbs.Tagger, tokens []string) []word {
+func markVerbPhrases(tokens []string) []word {
 	words := unmarked(tokens)
-	sentence := tagger.Tag(tokens)
+	sentence := taggers.French().Tag(tokens)
 	for _, phrase := range sentence.Phrases {
 		for _, i := range phrase.Words {
 			words[sentence.Words[i].Token].Marked = true
