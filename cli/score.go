@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"io"
+
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/progress"
-	"nmtx/cli/internal/scorecmd"
+	"nmtx/internal/lines"
 	"nmtx/internal/score"
 )
 
 func scoreCommand() *ucli.Command {
-	o := scorecmd.Options{Options: score.Options{Tokenizer: score.Auto, Resamples: score.DefaultResamples, Seed: 1}}
+	o := score.Options{Tokenizer: score.Auto, Resamples: score.DefaultResamples, Seed: 1}
+	var refPaths, hypPaths []string
 	var asJSON bool
 	return &ucli.Command{
 		Name:      "score",
@@ -23,9 +26,9 @@ Examples:
   nmtx infer test.en | nmtx score --ref first.zh --ref second.zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
-			input(listFlag("ref", &o.References,
+			input(listFlag("ref", &refPaths,
 				"`FILE` of reference translations, one a line; repeat it for several")),
-			input(listFlag("hyp", &o.Hypotheses,
+			input(listFlag("hyp", &hypPaths,
 				"`FILE` of translations, or - for standard input; repeat it to compare")),
 			textFlag("", "tok", &o.Tokenizer,
 				"BLEU's tokenizer `NAME`: auto to suit the text, or sacreBLEU's 13a, zh, char or none"),
@@ -40,20 +43,50 @@ Examples:
 			encodingFlag("", &o.Encoding),
 		},
 		Action: func(c *ucli.Context) error {
-			if len(o.Hypotheses) == 0 && !progress.IsTerminal(c.App.Reader) {
-				o.Hypotheses = []string{scorecmd.StandardInput}
+			if len(hypPaths) == 0 && !progress.IsTerminal(c.App.Reader) {
+				hypPaths = []string{"-"}
 			}
-			if len(o.References) == 0 || len(o.Hypotheses) == 0 {
+			if len(refPaths) == 0 || len(hypPaths) == 0 {
 				return usageErrorf(c, "score needs --ref and --hyp, or translations on standard input")
 			}
 			o.Spell = useFlagNames(c, flagNames{"Tokenizer": "tok", "WordNet": "wordnet"})
-			o.Stdin = c.App.Reader
-			o.Note = noteToStderr(c)
-			report, err := scorecmd.Run(c.Context, o)
+			references, err := readTexts(refPaths, nil, o.Encoding)
 			if err != nil {
 				return err
+			}
+			hypotheses, err := readTexts(hypPaths, c.App.Reader, o.Encoding)
+			if err != nil {
+				return err
+			}
+			report, err := score.Against(c.Context, references, hypotheses, o)
+			if err != nil {
+				return err
+			}
+			for _, warning := range report.Warnings {
+				noteToStderr(c)("warning: " + warning)
 			}
 			return printReport(c, report, asJSON)
 		},
 	}
+}
+
+// readTexts reads the lines of each file. The path "-" stands for stdin, unless that is nil.
+func readTexts(paths []string, stdin io.Reader, encoding string) (texts []score.Text, err error) {
+	for _, path := range paths {
+		var reader *lines.Reader
+		if path == "-" && stdin != nil {
+			reader, err = lines.NewReader(stdin, "standard input", encoding)
+		} else {
+			reader, err = lines.Open(path, encoding)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all, err := reader.ReadAll()
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, score.Text{Name: reader.Name(), Lines: all})
+	}
+	return texts, nil
 }

@@ -4,6 +4,7 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/tensecmd"
+	"nmtx/internal/tense/learn/tagger"
 )
 
 func taggerLangFlag(dst *string) ucli.Flag {
@@ -24,16 +25,16 @@ func tenseTagCommand() *ucli.Command {
    echo "Paul est parti." | nmtx tense tag --lang fr
    nmtx tense tag --lang en --input parsed.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&o.Lang),
+			taggerLangFlag(&o.Tagger.Lang),
 			input(unset(standardInput, textFlag("", "input", &o.Input, "`FILE` to read"))),
 			unset("conllu for a .conllu file, else text",
 				textFlag("", "format", &o.Format, "`KIND` of input: text, or conllu from your own parser")),
 			encodingFlag("", &o.Encoding),
 			boolFlag("", "analysis", &o.Analysis, "also print each word's lemma, tags and head"),
-			taggerFileFlag(&o.Tagger),
+			taggerFileFlag(&o.Tagger.Path),
 		},
 		Action: func(c *ucli.Context) error {
-			if o.Lang == "" {
+			if o.Tagger.Lang == "" {
 				return usageErrorf(c, "tense tag needs --lang en or --lang fr")
 			}
 			o.Stdin = c.App.Reader
@@ -44,7 +45,8 @@ func tenseTagCommand() *ucli.Command {
 }
 
 func tenseTrainTaggerCommand() *ucli.Command {
-	var o tensecmd.TrainTaggerOptions
+	var t tensecmd.Tagger
+	var credit string
 	return &ucli.Command{
 		Name:      "train-tagger",
 		Usage:     "train a tagger on Universal Dependencies treebanks",
@@ -54,24 +56,23 @@ func tenseTrainTaggerCommand() *ucli.Command {
 
    nmtx tense train-tagger --lang en --output en.tagger en_ewt-ud-train.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&o.Lang),
-			output(textFlag("", "output", &o.Output, "`FILE` to write")),
-			input(textFlag("", "credit", &o.Credit,
+			taggerLangFlag(&t.Lang),
+			output(textFlag("", "output", &t.Path, "`FILE` to write")),
+			input(textFlag("", "credit", &credit,
 				"`FILE` with the treebanks' credit and terms, to store in the tagger")),
 		},
 		Action: func(c *ucli.Context) error {
-			if o.Lang == "" || o.Output == "" || !c.Args().Present() {
+			if t.Lang == "" || t.Path == "" || !c.Args().Present() {
 				return usageErrorf(c, "tense train-tagger needs --lang, --output and CoNLL-U files")
 			}
-			o.Treebanks = c.Args().Slice()
-			o.Note = noteToStderr(c)
-			return tensecmd.TrainTagger(c.Context, o)
+			return t.Train(c.Context, c.Args().Slice(), credit, noteToStderr(c))
 		},
 	}
 }
 
 func tenseScoreTaggerCommand() *ucli.Command {
-	var o tensecmd.ScoreTaggerOptions
+	var t tensecmd.Tagger
+	var o tagger.EvaluateOptions
 	var listMistakes bool
 	return &ucli.Command{
 		Name:      "score-tagger",
@@ -82,21 +83,20 @@ func tenseScoreTaggerCommand() *ucli.Command {
 
    nmtx tense score-tagger --lang en en_ewt-ud-test.conllu`,
 		Flags: []ucli.Flag{
-			taggerLangFlag(&o.Lang),
-			taggerFileFlag(&o.Tagger),
+			taggerLangFlag(&t.Lang),
+			taggerFileFlag(&t.Path),
 			boolFlag("", "lowercase", &o.Lowercase, "put the text in lower case first"),
 			boolFlag("", "annotated", &o.Annotated, "give the rules the treebank's own tags and trees"),
 			boolFlag("", "mistakes", &listMistakes, "list each missed or wrong phrase first"),
 		},
 		Action: func(c *ucli.Context) error {
-			if o.Lang == "" || !c.Args().Present() {
+			if t.Lang == "" || !c.Args().Present() {
 				return usageErrorf(c, "tense score-tagger needs --lang and CoNLL-U files")
 			}
-			o.Treebanks = c.Args().Slice()
 			if listMistakes {
 				o.Mistakes = c.App.Writer
 			}
-			report, err := tensecmd.ScoreTagger(c.Context, o)
+			report, err := t.Score(c.Context, c.Args().Slice(), o)
 			if err != nil {
 				return err
 			}

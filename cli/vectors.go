@@ -7,6 +7,7 @@ import (
 
 	"nmtx/cli/internal/vectorscmd"
 	"nmtx/internal/skipgram"
+	"nmtx/models/vectors"
 )
 
 const vectorsExample = `Example:
@@ -66,7 +67,7 @@ func vectorsTrainCommand() *ucli.Command {
 }
 
 func vectorsNearCommand() *ucli.Command {
-	o := vectorscmd.NearOptions{Top: 10}
+	path, top := "", 10
 	return &ucli.Command{
 		Name:        "near",
 		Usage:       "list a word's nearest neighbours by cosine",
@@ -74,19 +75,27 @@ func vectorsNearCommand() *ucli.Command {
 		Description: "Prints a word, a tab and the cosine on each line, closest first.\n\n" + vectorsExample,
 		ArgsUsage:   "WORD",
 		Flags: []ucli.Flag{
-			input(textFlag("", "vectors", &o.Vectors,
+			input(textFlag("", "vectors", &path,
 				"`FILE` in word2vec, GloVe or fastText .vec format, gzipped or not")),
-			&ucli.IntFlag{Name: "top", Destination: &o.Top, Value: o.Top, Usage: "how many neighbours to list"},
+			&ucli.IntFlag{Name: "top", Destination: &top, Value: top, Usage: "how many neighbours to list"},
 		},
 		Action: func(c *ucli.Context) error {
-			if o.Vectors == "" || c.NArg() != 1 {
+			if path == "" || c.NArg() != 1 {
 				return usageErrorf(c, "vectors near needs --vectors and one word")
 			}
-			o.Word = c.Args().First()
-			o.Note = noteToStderr(c)
-			neighbors, err := vectorscmd.Near(c.Context, o)
+			if top < 1 {
+				return fmt.Errorf("--top is %d; pass 1 or more", top)
+			}
+			table, err := vectors.Read(c.Context, path, nil)
 			if err != nil {
 				return err
+			}
+			if n := table.Skipped; n > 0 {
+				noteToStderr(c)(fmt.Sprintf("warning: %s: words skipped as empty or not valid UTF-8: %d", path, n))
+			}
+			neighbors, err := table.Near(c.Args().First(), top)
+			if err != nil {
+				return fmt.Errorf("%s: %w", path, err)
 			}
 			for _, n := range neighbors {
 				if _, err := fmt.Fprintf(c.App.Writer, "%s\t%.4f\n", n.Word, n.Cosine); err != nil {

@@ -2,6 +2,7 @@ package inspectcmd
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -15,20 +16,23 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// drawModel draws the encoder and the decoder step side by side, in Graphviz's language.
-func drawModel(f *modelfile.File) ([]byte, error) {
+// Draw draws the encoder and the decoder step side by side, in Graphviz's language.
+func Draw(w io.Writer, f *modelfile.File) error {
 	page := &drawing{DirectedGraph: simple.NewDirectedGraph(), name: "model"}
 	for i, part := range f.Parts() {
 		decoded := &backend{simple.NewWeightedDirectedGraph(0, 0)}
 		encoded := (&onnx.Model{Graph: part}).Encode()
 		if err := onnxgo.NewModel(decoded).UnmarshalBinary(encoded); err != nil {
-			return nil, fmt.Errorf("reading the graph %q: %w", part.Name, err)
+			return fmt.Errorf("reading the graph %q: %w", part.Name, err)
 		}
 		firstID := int64(i) << 32 // far enough apart that no two parts share the number of a node
 		page.parts = append(page.parts, decoded.draw(part, firstID))
 	}
 	text, err := dot.Marshal(page, "", "", "  ")
-	return append(text, '\n'), err
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
 }
 
 // backend receives a graph from onnx-go: a node for each tensor, and edges to the tensors it is made from.

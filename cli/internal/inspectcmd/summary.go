@@ -1,3 +1,4 @@
+// Package inspectcmd is the body of nmtx inspect: it describes an exported model, in words or as a drawing.
 package inspectcmd
 
 import (
@@ -20,8 +21,8 @@ const (
 	shownWords = 8
 )
 
-// summarize lists a model's shape, vocabularies, size and operators.
-func summarize(f *modelfile.File) string {
+// Summarize lists a model's shape, vocabularies, size and operators.
+func Summarize(f *modelfile.File) string {
 	var b strings.Builder
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(&b, "%-14s%s\n", name, printable(fmt.Sprintf(format, args...)))

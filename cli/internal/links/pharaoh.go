@@ -1,4 +1,4 @@
-// Package links reads, writes and scores word links in Pharaoh format.
+// Package links aligns files of text, and reads, writes and scores word links in Pharaoh format.
 //
 // A file has a line for each sentence pair. On it, "2-5" links source word 2 to target word 5, counted
 // from 0. A gold file may count from 1, and marks a link that is only possible as "2p5" or "2?5".
@@ -7,7 +7,6 @@ package links
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -68,27 +67,18 @@ func Write(w io.Writer, all [][]align.Link) error {
 // line is the links of one pair, sorted. Every sure link is also possible.
 type line struct{ sure, possible []align.Link }
 
-func readLines(ctx context.Context, path string) (all []line, err error) {
-	reader, err := lines.Open(path, "")
+func readLines(ctx context.Context, path string) ([]line, error) {
+	text, err := lines.ReadLines(path, "")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = reader.Close() }()
-	for ctx.Err() == nil {
-		s, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return all, nil
+	all := make([]line, len(text))
+	for n := 0; n < len(text) && ctx.Err() == nil; n++ {
+		if all[n], err = parse(text[n]); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, n+1, err)
 		}
-		if err != nil {
-			return nil, err
-		}
-		l, err := parse(s)
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, reader.Line(), err)
-		}
-		all = append(all, l)
 	}
-	return nil, ctx.Err()
+	return all, ctx.Err()
 }
 
 // trimBlankEnd drops blank lines from the end, but leaves at least keep lines.

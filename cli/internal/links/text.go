@@ -9,6 +9,7 @@ import (
 
 	"nmtx/internal/lines"
 	"nmtx/internal/token"
+	"nmtx/models/align"
 )
 
 // Text names two files of sentences that translate each other line by line. Index 0 is the source.
@@ -59,4 +60,25 @@ func (t Text) Read(ctx context.Context, add func(source, target []string)) (size
 		add(tokens[0], tokens[1])
 		sizes = append(sizes, Size{len(tokens[0]), len(tokens[1])})
 	}
+}
+
+// Align writes a line of links for each pair, and scores them. If gold has no Path, the score is nil.
+func (t Text) Align(ctx context.Context, w io.Writer, o align.Options, gold Gold) (*Score, error) {
+	var corpus align.Corpus
+	sizes, err := t.Read(ctx, corpus.Add)
+	var reference *Reference
+	if err == nil && gold.Path != "" {
+		reference, err = gold.Read(ctx, sizes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found, err := corpus.Align(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := Write(w, found); err != nil || reference == nil {
+		return nil, err
+	}
+	return reference.Score(found), nil
 }

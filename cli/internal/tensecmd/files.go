@@ -12,12 +12,40 @@ import (
 	"nmtx/internal/lines"
 )
 
-// openInput opens the file at path, or stdin if the path is "" or "-".
-func openInput(path string, stdin io.Reader, encoding string) (*lines.Reader, error) {
-	if path == "" || path == "-" {
-		return lines.NewReader(stdin, "standard input", encoding)
+// Stream is the input and the output of Tag and Predict.
+type Stream struct {
+	// Input is the file to read. Empty or "-": Stdin.
+	Input, Encoding string
+	Stdin           io.Reader
+	Stdout          io.Writer
+}
+
+// writeEach writes each value that next makes of the input as a line of JSON, until next returns io.EOF.
+func (s Stream) writeEach(ctx context.Context, next func(input *lines.Reader) (any, error)) (err error) {
+	var input *lines.Reader
+	if s.Input == "" || s.Input == "-" {
+		input, err = lines.NewReader(s.Stdin, "standard input", s.Encoding)
+	} else {
+		input, err = lines.Open(s.Input, s.Encoding)
 	}
-	return lines.Open(path, encoding)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = input.Close() }()
+	encoder := newJSONLines(s.Stdout)
+	for ctx.Err() == nil {
+		value, err := next(input)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // newJSONLines returns an encoder that leaves <, > and & as they are.
@@ -43,22 +71,4 @@ func loadFile[T any](path string, limit int64, decode func([]byte) (*T, error)) 
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return decoded, nil
-}
-
-// writeEach writes each value that next returns as a line of JSON, until next returns io.EOF.
-func writeEach(ctx context.Context, w io.Writer, next func() (any, error)) error {
-	encoder := newJSONLines(w)
-	for ctx.Err() == nil {
-		value, err := next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if err := encoder.Encode(value); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"nmtx/internal/atomicfile"
 	"nmtx/internal/tense/learn"
 	"nmtx/internal/tense/verbpair"
 )
@@ -20,24 +19,6 @@ type PairsOptions struct {
 	EnglishTense, FrenchTense string
 	// Format is tsv or jsonl.
 	Format string
-	// Output is the file for the pairs. Empty: Stdout.
-	Output string
-	Stdout io.Writer
-}
-
-// Pairs writes each pair of linked verb phrases, and returns the tables of tenses of the whole corpus.
-func Pairs(ctx context.Context, o PairsOptions) (tables *learn.Tables, err error) {
-	if err := o.check(); err != nil {
-		return nil, err
-	}
-	if o.Output == "" {
-		return o.writePairs(ctx, o.Stdout)
-	}
-	err = atomicfile.Write(o.Output, func(w io.Writer) error {
-		tables, err = o.writePairs(ctx, w)
-		return err
-	})
-	return tables, err
 }
 
 func (o PairsOptions) check() error {
@@ -55,7 +36,11 @@ func (o PairsOptions) check() error {
 	return nil
 }
 
-func (o PairsOptions) writePairs(ctx context.Context, w io.Writer) (*learn.Tables, error) {
+// Pairs writes each pair of linked verb phrases, and returns the tables of tenses of the whole corpus.
+func Pairs(ctx context.Context, w io.Writer, o PairsOptions) (*learn.Tables, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
 	corpus := &learn.Corpus{Threads: o.Threads, Note: o.Note}
 	if err := o.appendText(ctx, corpus, o.Files); err != nil {
 		return nil, err

@@ -4,30 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 
+	"nmtx/internal/lines"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/token"
 )
-
-// PredictOptions says which English text to predict French tenses for.
-type PredictOptions struct {
-	// Model is the file that Train wrote.
-	Model string
-	// Input is the file to read. Empty or "-": Stdin.
-	Input               string
-	Tokenizer, Encoding string
-
-	Stdin  io.Reader
-	Stdout io.Writer
-}
-
-// predictedLine is a line of the output of Predict.
-type predictedLine struct {
-	Phrases []predictedPhrase `json:"phrases"`
-}
 
 type predictedPhrase struct {
 	phrase
@@ -35,28 +18,22 @@ type predictedPhrase struct {
 	Probability float64 `json:"probability"`
 }
 
-// Predict writes a JSON object for each line, as soon as it has read it.
-func Predict(ctx context.Context, o PredictOptions) error {
-	tokenizer, err := token.NewTokenizer(o.Tokenizer, "en")
+// Predict writes a JSON object for each line of English, as soon as it has read it. modelPath is Train's file.
+func Predict(ctx context.Context, s Stream, modelPath, tokenizerKind string) error {
+	tokenizer, err := token.NewTokenizer(tokenizerKind, "en")
 	if err != nil {
 		return err
 	}
-	model, err := loadFile(o.Model, predictor.MaxBytes, predictor.Load)
+	model, err := loadFile(modelPath, predictor.MaxBytes, predictor.Load)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s does not exist; make it with nmtx tense train, or pass --model", o.Model)
+		return fmt.Errorf("%s does not exist; make it with nmtx tense train, or pass --model", modelPath)
 	}
 	if err != nil {
 		return err
 	}
-	lines, err := openInput(o.Input, o.Stdin, o.Encoding)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = lines.Close() }()
-
 	var history predictor.History
-	return writeEach(ctx, o.Stdout, func() (any, error) {
-		line, err := lines.Read()
+	return s.writeEach(ctx, func(input *lines.Reader) (any, error) {
+		line, err := input.Read()
 		sentence := model.Tag(tokenizer.Tokenize(line))
 		phrases := []predictedPhrase{} // not nil, which JSON would write as null
 		for i, prediction := range model.Predict(sentence, history) {
@@ -67,6 +44,6 @@ func Predict(ctx context.Context, o PredictOptions) error {
 			})
 		}
 		history = history.After(sentence, model.Context())
-		return predictedLine{phrases}, err
+		return map[string]any{"phrases": phrases}, err
 	})
 }

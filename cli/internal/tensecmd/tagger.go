@@ -14,81 +14,59 @@ import (
 	"nmtx/internal/tense/verbs/taggers"
 )
 
-// TrainTaggerOptions says what to learn a tagger from.
-type TrainTaggerOptions struct {
-	Lang string
-	// Treebanks are files of CoNLL-U.
-	Treebanks []string
-	// Credit is a file whose text is stored in the tagger. Empty: none.
-	Credit string
-	// Output is the file to write.
-	Output string
-	// Note is told what was written.
-	Note func(message string)
-}
+// Tagger names a tagger's language and its file. To tag or to score, an empty Path means the embedded tagger.
+type Tagger struct{ Lang, Path string }
 
-// TrainTagger learns a tagger from the treebanks together, and writes it.
-func TrainTagger(ctx context.Context, o TrainTaggerOptions) error {
-	var credit string
-	if o.Credit != "" {
-		lines, err := lines.ReadLines(o.Credit, "")
-		if err != nil {
+// Train learns the tagger from files of CoNLL-U, writes it, and tells note. The text of the file at creditPath,
+// unless that is empty, is stored in it.
+func (t Tagger) Train(ctx context.Context, treebanks []string, creditPath string, note func(string)) (err error) {
+	var credit []string
+	if creditPath != "" {
+		if credit, err = lines.ReadLines(creditPath, ""); err != nil {
 			return err
 		}
-		credit = strings.Join(lines, "\n")
 	}
-	treebank, err := conllu.ReadFiles(o.Treebanks...)
+	treebank, err := conllu.ReadFiles(treebanks...)
 	if err != nil {
 		return err
 	}
 	var size int
 	// The file is opened first, so that a wrong path does not waste the training.
-	err = atomicfile.Write(o.Output, func(w io.Writer) error {
-		t, err := tagger.Train(ctx, o.Lang, treebank, credit)
+	err = atomicfile.Write(t.Path, func(w io.Writer) error {
+		trained, err := tagger.Train(ctx, t.Lang, treebank, strings.Join(credit, "\n"))
 		if err != nil {
 			return err
 		}
-		size, err = w.Write(t.Bytes())
+		size, err = w.Write(trained.Bytes())
 		return err
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		note(fmt.Sprintf("wrote %s: %d bytes", t.Path, size))
 	}
-	o.Note(fmt.Sprintf("wrote %s: %d bytes", o.Output, size))
-	return nil
+	return err
 }
 
-// ScoreTaggerOptions says which tagger to score, and on what.
-type ScoreTaggerOptions struct {
-	Lang string
-	// Tagger is a file that TrainTagger wrote. Empty: the embedded tagger.
-	Tagger string
-	// Treebanks are files of CoNLL-U.
-	Treebanks []string
-	tagger.EvaluateOptions
-}
-
-// ScoreTagger scores a tagger on the treebanks together.
-func ScoreTagger(ctx context.Context, o ScoreTaggerOptions) (*tagger.Report, error) {
-	t, err := loadTagger(o.Tagger, o.Lang)
+// Score scores the tagger on files of CoNLL-U together.
+func (t Tagger) Score(ctx context.Context, treebanks []string, o tagger.EvaluateOptions) (*tagger.Report, error) {
+	loaded, err := t.load()
 	if err != nil {
 		return nil, err
 	}
-	treebank, err := conllu.ReadFiles(o.Treebanks...)
+	treebank, err := conllu.ReadFiles(treebanks...)
 	if err != nil {
 		return nil, err
 	}
-	return tagger.Evaluate(ctx, t, treebank, o.EvaluateOptions)
+	return tagger.Evaluate(ctx, loaded, treebank, o)
 }
 
-// loadTagger returns the tagger at path, which must be one for lang, or the embedded one if the path is empty.
-func loadTagger(path, lang string) (*verbs.Tagger, error) {
-	if path == "" {
-		return taggers.For(lang)
+// load returns the tagger, and refuses a file for another language.
+func (t Tagger) load() (*verbs.Tagger, error) {
+	if t.Path == "" {
+		return taggers.For(t.Lang)
 	}
-	t, err := loadFile(path, verbs.MaxBytes, verbs.Load)
-	if err == nil && t.Lang != lang {
-		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", path, t.Lang, lang)
+	loaded, err := loadFile(t.Path, verbs.MaxBytes, verbs.Load)
+	if err == nil && loaded.Lang != t.Lang {
+		return nil, fmt.Errorf("%s tags %s, not %s; pass --lang %[2]s", t.Path, loaded.Lang, t.Lang)
 	}
-	return t, err
+	return loaded, err
 }

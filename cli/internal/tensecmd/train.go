@@ -58,8 +58,11 @@ func (s *splits) inOrder() []*split { return []*split{&s.training, &s.validation
 
 // Train trains a model, writes it, and measures it.
 func Train(ctx context.Context, o TrainOptions) (*Report, error) {
-	if err := o.checkRanges(); err != nil {
-		return nil, err
+	if o.Context < 0 || o.Context > predictor.MaxContext {
+		return nil, fmt.Errorf("--context is %d; pass 0 to %d", o.Context, predictor.MaxContext)
+	}
+	if o.Folds != 0 && (o.Folds < 2 || o.Folds > maxFolds) {
+		return nil, fmt.Errorf("--folds is %d; pass 2 to %d", o.Folds, maxFolds)
 	}
 	offsets, err := parseOffsets(o.Offsets)
 	if err != nil {
@@ -90,16 +93,6 @@ func Train(ctx context.Context, o TrainOptions) (*Report, error) {
 	}
 	o.notef("wrote %s", o.Model)
 	return o.measure(ctx, trainer, model, data)
-}
-
-func (o TrainOptions) checkRanges() error {
-	if o.Context < 0 || o.Context > predictor.MaxContext {
-		return fmt.Errorf("--context is %d; pass 0 to %d", o.Context, predictor.MaxContext)
-	}
-	if o.Folds != 0 && (o.Folds < 2 || o.Folds > maxFolds) {
-		return fmt.Errorf("--folds is %d; pass 2 to %d", o.Folds, maxFolds)
-	}
-	return nil
 }
 
 // parseOffsets returns the number that each TENSE=NUMBER gives its tense.

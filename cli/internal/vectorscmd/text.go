@@ -78,21 +78,16 @@ func (b *textBuilder) addLine(line string) {
 		if b.lowercase {
 			word = strings.ToLower(word)
 		}
-		sentence[i] = b.id(word)
+		id, known := b.ids[word]
+		if !known {
+			word = strings.Clone(word) // so that it does not keep its whole line in memory
+			id = int32(len(b.ids))
+			b.ids[word] = id
+			b.text.Words = append(b.text.Words, word)
+		}
+		sentence[i] = id
 	}
 	b.text.Sentences = slices.AppendSeq(b.text.Sentences, slices.Chunk(sentence, maxSentenceTokens))
-}
-
-// id returns the number of a word, and gives a new word the next one.
-func (b *textBuilder) id(word string) int32 {
-	id, known := b.ids[word]
-	if !known {
-		word = strings.Clone(word) // so that it does not keep its whole line in memory
-		id = int32(len(b.ids))
-		b.ids[word] = id
-		b.text.Words = append(b.text.Words, word)
-	}
-	return id
 }
 
 // keepCommonWords renumbers the words of a text by falling frequency, and drops those that occur

@@ -1,4 +1,4 @@
-// Package vectorscmd is the body of nmtx vectors train and nmtx vectors near.
+// Package vectorscmd is the body of nmtx vectors train.
 package vectorscmd
 
 import (

@@ -13,13 +13,15 @@ import (
 
 // Word is a token, or a part of one that Universal Dependencies treats as a word. Only verbs have a Tag in French.
 type Word struct {
-	Form, Lemma string
-	POS, Tag    string // universal part of speech; fine tag (Penn in English, morphology in French)
-	Head        int    // index in Words, -1 for the root
-	Relation    string
-	Token       int // index of the caller's token that this word is, or is part of ("a-t-il", "don" "'t")
+	Form     string `json:"form"`
+	Lemma    string `json:"lemma"`
+	POS      string `json:"pos"`  // universal part of speech
+	Tag      string `json:"tag"`  // fine tag: Penn in English, morphology in French
+	Head     int    `json:"head"` // index in Words, -1 for the root
+	Relation string `json:"relation"`
+	Token    int    `json:"-"` // index of the caller's token that this word is, or is part of ("a-t-il", "don" "'t")
 	// Mood is "Imp" or "Sub" on an English base form that is finite, which its Penn tag does not show.
-	Mood string
+	Mood string `json:"-"`
 }
 
 // Phrase is a finite verb phrase.
