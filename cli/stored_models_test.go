@@ -62,7 +62,10 @@ func TestStoredModelsTranslateAsTheyDid(t *testing.T) {
 				tolerance = 5e-2
 			}
 			alike := func(a, b hypothesis) bool {
-				return slices.Equal(a.Words, b.Words) && slices.Equal(a.Links, b.Links) &&
+				// A model that has hardly been trained ties the same words in another order.
+				sorted := func(h hypothesis) []string { return slices.Sorted(slices.Values(h.Words)) }
+				isTie := a.Score == b.Score && slices.Equal(sorted(a), sorted(b))
+				return (isTie || slices.Equal(a.Words, b.Words)) && slices.Equal(a.Links, b.Links) &&
 					math.Abs(a.Score-b.Score) <= tolerance
 			}
 			if !slices.EqualFunc(got, want, alike) {

@@ -25,6 +25,8 @@ type emitter struct {
 
 	vectors map[paramKey]string
 	tables  map[paramKey]storedTable
+	// narrowTable is nil, or the output layer's weight if that is to be stored narrow.
+	narrowTable *graph.Param
 	// equalized is nil unless the columns of the output layer's weight are rescaled.
 	equalized *equalization
 

@@ -72,7 +72,7 @@ func LearnShortlist(ctx context.Context, t *models.Translator, pairs []models.Pa
 // further behind spares the decoder their rows.
 const (
 	sequenceMargin      = 1.2
-	recurrentInt8Margin = 2
+	recurrentInt8Margin = 1.6
 )
 
 // Write replaces the file at path, atomically, with what Encode returns.

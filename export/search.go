@@ -31,8 +31,15 @@ type search struct {
 func writeSearch(e *emitter, t *models.Translator, list *Shortlist) {
 	s := &search{emitter: e, loop: e.NewLoop(modelfile.StepGraph)}
 	e.decoder = s
+	commonTokens := t.Target.Size()
+	if list != nil {
+		commonTokens = len(list.Common)
+	}
+	if commonTokens >= minNarrowTokens {
+		e.narrowTable = t.Network.Output().Weight
+	}
 	encoded, firstState := e.encode(t)
-	s.addInputs(t, list)
+	s.addInputs(t.Network, commonTokens)
 	output := s.newOutputLayer(t.Network.Output(), list)
 
 	first := s.firstBeam()
@@ -55,24 +62,20 @@ func writeSearch(e *emitter, t *models.Translator, list *Shortlist) {
 	s.rank(last)
 }
 
-// addInputs adds the inputs that steer the search.
-func (s *search) addInputs(t *models.Translator, list *Shortlist) {
+// addInputs adds the inputs that steer the search. The beam is at most maxWidth wide.
+func (s *search) addInputs(network models.Network, maxWidth int) {
 	lengths := s.source.lengths
 	s.sentences = s.Unsqueeze(s.Count(s.Size(lengths, 0)), 1)
-	widest := t.Target.Size()
-	if list != nil {
-		widest = len(list.Common)
-	}
 	// A caller that gives only the width gets a margin that prunes nothing.
 	const noMargin = 2e9
 	settings := s.Join(0, s.Input(modelfile.Beam, onnx.Int64, "beam_settings"), s.Ints(noMargin))
-	s.width = s.Op("Min", s.Op("Gather", settings, s.Ints(0)), s.Ints(widest))
+	s.width = s.Op("Min", s.Op("Gather", settings, s.Ints(0)), s.Ints(maxWidth))
 	s.margin = s.Op("Div", s.Cast(s.Op("Gather", settings, s.Int(1)), onnx.Float), s.Float(modelfile.MarginUnits))
 	s.banUnk = s.Op("Squeeze", s.Input(modelfile.BanUnknown, onnx.Int64, "1"))
 
 	s.prefix = s.Input(modelfile.Prefix, onnx.Int64, "sentences", "prefix_steps")
 	factor := models.LengthFactor
-	if _, ok := t.Network.(models.SequenceNetwork); ok {
+	if _, ok := network.(models.SequenceNetwork); ok {
 		factor = models.SequenceLengthFactor
 	}
 	limits := s.Op("Add", s.Op("Mul", lengths, s.Int(factor)), s.Int(models.LengthSlack))

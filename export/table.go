@@ -31,7 +31,7 @@ func (e *emitter) table(p *graph.Param) storedTable {
 	} else if e.equalized != nil && e.equalized.table == p {
 		m, t.gain = e.equalized.apply(), e.equalized.gain
 	}
-	t.storedWeight = e.weight(p.Name, m)
+	t.storedWeight = e.matrix(p.Name, m, p == e.narrowTable)
 	t.byToken = t.rowMajor(e.Outermost())
 	e.tables[key] = t
 	return t

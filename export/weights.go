@@ -40,13 +40,22 @@ type storedWeight struct {
 	rows, cols   int
 }
 
+// Narrow weights give up about a bit of precision for speed on AVX2. That pays only where much of the time goes:
+// in large matrices, and in an output layer that scores many tokens. Elsewhere it costs a small model up to 0.4 BLEU.
+const minNarrowWeights, minNarrowTokens = 1 << 18, 1 << 13
+
+// weight stores the matrix of a layer.
 func (e *emitter) weight(name string, m kernel.Matrix) storedWeight {
+	return e.matrix(name, m, m.Rows*m.Cols >= minNarrowWeights)
+}
+
+func (e *emitter) matrix(name string, m kernel.Matrix, narrow bool) storedWeight {
 	w := storedWeight{rows: m.Rows, cols: m.Cols}
 	if !e.int8 {
 		w.data = e.Weights(name, onnx.NewTensor(m.Data, m.Rows, m.Cols))
 		return w
 	}
-	integers, scales := kernel.QuantizeWeights(m, true)
+	integers, scales := kernel.QuantizeWeights(m, narrow)
 	w.data = e.Weights(name, fused.Pack(integers, m.Rows, m.Cols))
 	w.scales = e.floats(fmt.Sprint(name, ".scale", m.Cols), scales) // the padding of data hides its columns
 	return w

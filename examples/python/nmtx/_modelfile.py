@@ -18,6 +18,7 @@ LATEST_VERSION = 3
 METADATA_FIELD = 14
 CHECKSUM_DIGITS = 8
 PIECES_PER_WORD = 4
+DEFAULT_BEAM = 5
 ESCAPES = {"\\": "\\", "n": "\n", "0": "\0"}
 
 
@@ -34,6 +35,7 @@ class Info:
     max_words: int  # in a source sentence; 0: only its tokens count
     max_tokens: int
     margin: float  # 0: the search drops no hypothesis
+    beam: int  # the width that suits the model
     split_tokens: int  # a longer sentence is cut before the search; 0: none is
 
 
@@ -99,6 +101,7 @@ def _parse(metadata: dict[str, str]) -> Info:
         max_words=0 if max_tokens else max_words,
         max_tokens=max(max_tokens or PIECES_PER_WORD * max_words, 1),
         margin=float(metadata.get("nmtx.margin", 0)),
+        beam=int(metadata.get("nmtx.beam", 0)) or DEFAULT_BEAM,
         split_tokens=int(metadata.get("nmtx.split_tokens", 80 if metadata["nmtx.origin.name"] else 0)),
     )
 

@@ -19,9 +19,9 @@ WINDOW = 1000  # the number of lines that are translated together
 class Translator:
     """Translates with an imported model, or one that was trained with --preset or --pieces. Threads may share it."""
 
-    def __init__(self, path: str | os.PathLike[str], *, beam: int = 5) -> None:
+    def __init__(self, path: str | os.PathLike[str], *, beam: int | None = None) -> None:
         """Raises ValueError for a file that is damaged or foreign, or whose model needs what this package lacks."""
-        if type(beam) is not int or not 1 <= beam <= MAX_BEAM:
+        if beam is not None and (type(beam) is not int or not 1 <= beam <= MAX_BEAM):
             raise ValueError(f"beam is {beam!r}; it must be a whole number from 1 to {MAX_BEAM}")
         file = Path(path)
         if file.stat().st_size > MAX_BYTES:
@@ -31,7 +31,7 @@ class Translator:
             self._info = read_info(model)
         except ValueError as error:
             raise ValueError(f"{file}: {error}") from None
-        self._search = Search(model, self._info, beam)
+        self._search = Search(model, self._info, beam or self._info.beam)
 
     def translate(self, texts: Iterable[str]) -> list[str]:
         """Returns a translation for each text. A text may have many sentences and lines, each line of up to 64 KiB."""

@@ -6,6 +6,7 @@ import { SentencePiece } from "./sentencepiece.js";
 export const [PAD, UNKNOWN, END] = [0, 1, 3];
 export const CONTROLS = 4; // the number of ids that stand for no text
 const LATEST_VERSION = 3;
+const DEFAULT_BEAM = 5;
 
 const METADATA_FIELD = 14;
 const CHECKSUM_DIGITS = 8;
@@ -125,6 +126,7 @@ function parse(metadata) {
     maxWords: maxTokens ? 0 : maxWords, // in a source sentence; 0: only its tokens count
     maxTokens: Math.max(maxTokens || PIECES_PER_WORD * maxWords, 1),
     margin: metadata.has("nmtx.margin") ? number("nmtx.margin") : 0, // 0: the search drops no hypothesis
+    beam: Number(metadata.get("nmtx.beam")) || DEFAULT_BEAM, // the width that suits the model
     splitTokens: Number(metadata.get("nmtx.split_tokens") ?? (text("nmtx.origin.name") ? 80 : 0)),
   };
 }

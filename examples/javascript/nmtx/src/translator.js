@@ -22,14 +22,15 @@ const WINDOW = 1000; // the number of lines that are translated together
 export function translatorFor(platform) {
   /**
    * @param {string | URL | Uint8Array} file
-   * @param {number} beam
+   * @param {number | undefined} beam
    * @returns {Promise<Model>}
    */
   async function load(file, beam) {
     const bytes = file instanceof Uint8Array ? file : await platform.read(file);
     const info = readInfo(bytes, file instanceof Uint8Array ? "the model" : String(file));
     const runtime = await platform.loadRuntime();
-    return { info, search: new Search(runtime, await runtime.InferenceSession.create(bytes), info, beam) };
+    const session = await runtime.InferenceSession.create(bytes);
+    return { info, search: new Search(runtime, session, info, beam ?? info.beam) };
   }
 
   return class Translator {
@@ -41,12 +42,15 @@ export function translatorFor(platform) {
     /** @type {Promise<unknown>} The end of the latest call. A browser's runtime runs one at a time. */
     #queue = Promise.resolve();
 
-    /** @param {string | URL | Uint8Array} model */
-    constructor(model, { beam = 5 } = {}) {
+    /**
+     * @param {string | URL | Uint8Array} model
+     * @param {{ beam?: number }} options
+     */
+    constructor(model, { beam } = {}) {
       if (typeof model !== "string" && !(model instanceof URL) && !(model instanceof Uint8Array)) {
         throw new TypeError("the model must be a path, an address, or a Uint8Array of the file");
       }
-      if (!Number.isInteger(beam) || beam < 1 || beam > MAX_BEAM) {
+      if (beam !== undefined && (!Number.isInteger(beam) || beam < 1 || beam > MAX_BEAM)) {
         throw new RangeError(`beam is ${beam}; it must be a whole number from 1 to ${MAX_BEAM}`);
       }
       this.#file = model;
