@@ -18,6 +18,8 @@ import (
 )
 
 func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
+	// The examples have only the standard operators. In int8, ours round otherwise, which can change a word.
+	t.Setenv("NMTX_OPERATORS", "standard")
 	folder := testenv.Must(filepath.Abs("../examples"))
 	// Each example translates tokenized lines with model.onnx, and returns tokenized lines.
 	examples := map[string]func(t *testing.T, folder, tokens string) string{
