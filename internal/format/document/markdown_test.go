@@ -60,7 +60,7 @@ func TestMarkdownTranslationsStayText(t *testing.T) {
 		{"a [b] c\n\n[b]: u", "x ①b②", "x [b]\n\n[b]: u"},
 		{"a [b][^1] c\n\n[b]: u", "①y② x", "[y][b][^1] x\n\n[b]: u"},
 		{"a [b](u) c", "x ①y②: z", "x [y](u): z"},
-		{"- a #12", "① x", "- &#8203; #12 x"},
+		{"- a #12", "① x", "- &#8203;#12 x"},
 		{"[b][]\n\n[b]: u", "y", "[y][b]\n\n[b]: u"},
 		{"[b]: u\na", `"x"`, "[b]: u\n&#34;x\""},
 		{"> a  \n> b", "x① # y", "> x  \n> \\# y"},
