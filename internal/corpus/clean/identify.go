@@ -106,8 +106,9 @@ func (id identity) isAbsent(words []string) bool {
 	return letters >= leastScriptLetters
 }
 
-// rejects reports whether a sentence is in another script, or seems to be in another language.
-func (id identity) rejects(text string) bool {
+// rejects reports whether a sentence is in another script, or seems to be in another language. The identifier
+// cannot tell related languages apart in a fragment, so of that only the script counts.
+func (id identity) rejects(text string, isFragment bool) bool {
 	letters := utf8.RuneCountInString(text)
 	script := scriptOf(text)
 	if id.script == nil || script == nil || letters < leastScriptLetters {
@@ -116,7 +117,7 @@ func (id identity) rejects(text string) bool {
 	if script != id.script {
 		return true
 	}
-	if id.language == unknownLanguage || letters < leastLetters {
+	if id.language == unknownLanguage || letters < leastLetters || isFragment {
 		return false
 	}
 	info := whatlanggo.Detect(text)

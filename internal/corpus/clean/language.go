@@ -161,7 +161,7 @@ func (l *languages) judge(pair sides) Reason {
 		if l.isOtherSides(side, e) || identity.isAbsent(e.words) {
 			return Language
 		}
-		if l.isOdd(side, e) && identity.rejects(strings.Join(e.words, " ")) {
+		if l.isOdd(side, e) && identity.rejects(strings.Join(e.words, " "), pair.isFragment()) {
 			return Language
 		}
 	}

@@ -193,7 +193,7 @@ func noisyEuroparl(t testing.TB, from, to int, seed uint64) noisy {
 	return plant(clean, readPairs(t, "europarl", "valid.en.gz", "valid.fr.gz"), foreign, seed)
 }
 
-// BenchmarkNoiseInEuroparl gives the figures of docs/results/cleaning.md. The thresholds were chosen on the first part.
+// BenchmarkNoiseInEuroparl measures how much planted noise is removed. The thresholds were chosen on the first part.
 func BenchmarkNoiseInEuroparl(b *testing.B) {
 	for i, part := range []string{"tuning", "scoring"} {
 		b.Run(part, func(b *testing.B) {
@@ -246,3 +246,11 @@ func readCorpus(t testing.TB, name string) (pairs []sides) {
 }
 
 func percentRemoved(c *Counts) float64 { return 100 - 100*float64(c[Kept])/float64(c.Total()) }
+
+func TestTheSoundStringsOfAnAppAreKept(t *testing.T) {
+	pairs := readPairs(t, "software", "train.en", "train.pt")
+	counts := noisy{pairs: pairs, kinds: slices.Repeat([]string{untouched}, len(pairs))}.measure(t)[untouched]
+	if dropped := counts[Ratio] + counts[Language] + counts[Unrelated]; dropped > len(pairs)/100 {
+		t.Errorf("%v", counts)
+	}
+}

@@ -62,6 +62,7 @@ func median(values []float64) float64 {
 const (
 	mostLengthDeviations = 2.6
 	mostLengthFactor     = 1.3
+	mostFragmentFactor   = 3
 )
 
 // lengths is the model of Gale and Church (1993): a translation has so many characters for each of the source's,
@@ -105,5 +106,6 @@ func (l lengths) compare(pair sides) (gap, factor float64) {
 
 func (l lengths) isImpossible(pair sides) bool {
 	gap, factor := l.compare(pair)
-	return math.Abs(gap) > mostLengthDeviations*l.deviation && factor > mostLengthFactor
+	return math.Abs(gap) > mostLengthDeviations*l.deviation && factor > mostLengthFactor &&
+		(factor > mostFragmentFactor || !pair.isFragment())
 }

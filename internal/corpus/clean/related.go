@@ -18,7 +18,8 @@ const (
 	// than in the decoys.
 	leastContrast = 0.2
 	// leastOdds is the log likelihood ratio, of chance against translation, above which a pair is unrelated.
-	leastOdds = 3.0
+	leastOdds         = 3.0
+	leastFragmentOdds = 2 * leastOdds
 )
 
 // coverage is how many tokens the sides of a pair have, and how many of those are linked.
@@ -48,8 +49,12 @@ func findUnrelated(ctx context.Context, pairs []sides, threads int) ([]bool, err
 	}
 	unrelated := make([]bool, len(pairs))
 	for i, c := range given {
+		least := leastOdds
+		if pairs[i].isFragment() {
+			least = leastFragmentOdds
+		}
 		for side := range usual {
-			if oddsOfChance(c.linked[side], c.tokens[side], usual[side], chance[side]) > leastOdds {
+			if oddsOfChance(c.linked[side], c.tokens[side], usual[side], chance[side]) > least {
 				unrelated[i] = true
 			}
 		}

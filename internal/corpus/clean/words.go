@@ -3,6 +3,7 @@ package clean
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -15,6 +16,20 @@ type sides [2]string
 var sideNames = [2]string{"source", "target"}
 
 func sidesOf(pair corpus.Pair) sides { return sides{pair.Source, pair.Target} }
+
+// maxFragmentBytes is the longest source that counts as a fragment.
+const maxFragmentBytes = 100
+
+// isFragment reports whether a pair is a short label or message, as an app's strings are, and no sentence. Such
+// text is terse and full of jargon, and its translators add or drop words freely, so the statistical checks need
+// more evidence against it.
+func (pair sides) isFragment() bool {
+	endsSentence := func(text string) bool {
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, " \t\"')»”’」"))
+		return unicode.Is(unicode.Sentence_Terminal, last)
+	}
+	return len(pair[0]) <= maxFragmentBytes && !endsSentence(pair[0]) && !endsSentence(pair[1])
+}
 
 // fold makes one spelling of those that differ in case, in width or in how accents are encoded.
 func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
