@@ -53,8 +53,7 @@ func cleanFlags(o *cleancmd.Options) []ucli.Flag {
 	return append([]ucli.Flag{
 		input(textFlag("", "src", &o.Source, "`FILE` of source sentences, one a line")),
 		input(textFlag("", "tgt", &o.Target, "`FILE` of their translations")),
-		input(textFlag("", "corpus", &o.Corpus,
-			"one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF")),
+		corpusFlag("", &o.Corpus, &o.MoreCorpus),
 		output(textFlag("", "output", &o.Output,
 			"`FILE` for the kept pairs: .tsv or .jsonl, and then .gz if you like")),
 		output(textFlag("", "dropped", &o.Dropped, "such a `FILE` for the other pairs, each with its reason and line")),

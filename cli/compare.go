@@ -23,7 +23,7 @@ func compareCommand() *ucli.Command {
 	// Each of these flags of train would give the rows different numbers of updates, needs labels for the test files,
 	// is always on, or serves only one run.
 	leftOut := []string{
-		"init", "no-fine-tuning", "freeze", "keep", "preset", "steps", "patience",
+		"init", "offline", "no-fine-tuning", "freeze", "keep", "preset", "steps", "patience",
 		"factor", "valid-factor", "mix-factor", "valid-bleu", "mpi",
 	}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {

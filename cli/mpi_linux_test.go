@@ -108,6 +108,7 @@ func expectSameState(t *testing.T, run, alone string) {
 
 func TestAnyNumberOfRanksGivesTheSameBits(t *testing.T) {
 	base := testenv.Must(filepath.Abs("testdata/formats/2/run"))
+	firefox := testenv.Must(filepath.Abs("testdata/formats/3/firefox"))
 	for _, run := range []struct {
 		name, launcher string
 		ranks          []int
@@ -117,6 +118,7 @@ func TestAnyNumberOfRanksGivesTheSameBits(t *testing.T) {
 		{"losses", mpich, []int{2, 4}, smallLSTM + " --tgt-vocab 80 --loss ent+emb --pretrain-epochs 1 --average 0.9"},
 		{"factors", openMPI, []int{3}, smallLSTM + " --tokenizer space --factor length=en.length --blocks"},
 		{"fine-tuning", mpich, []int{5}, shortRun + " --tense --epochs 1 --init " + base},
+		{"ssru", openMPI, []int{2}, shortRun + " --tense --loss ent+emb --epochs 1 --init " + firefox},
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			withCorpus(t, 200)

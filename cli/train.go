@@ -29,7 +29,7 @@ Any flag overrides that choice. The same command run again resumes, and Ctrl-C s
 Without a corpus it trains a small model on a built-in sample.
 
    nmtx train --src train.en --tgt train.fr
-   nmtx train --init base --corpus memory.tmx
+   nmtx train --init en-pt --corpus memory.tmx
    mpirun -n 8 nmtx train --src big.en --tgt big.fr --mpi
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --preset paper --tgt-vocab 1000 \
@@ -49,12 +49,16 @@ Without a corpus it trains a small model on a built-in sample.
 				}
 				o.Preset = train.PresetPaper
 			}
+			var err error
+			if o.Init, err = resolveModel(c, o.Init); err != nil {
+				return err
+			}
 			if o.MPI {
 				// A rank may get SIGTERM twice: from the scheduler, and through its launcher.
 				signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
 				saveBeforeExit()
 			}
-			err := train.Run(c.Context, o)
+			err = train.Run(c.Context, o)
 			rank, _ := launcher.Process(os.Getenv)
 			if isWorker := o.MPI && rank > 0; isWorker && err == nil || errors.Is(err, launcher.ErrTold) {
 				c.App.ErrWriter = io.Discard
@@ -89,8 +93,7 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 		input(unset("some pairs are held out",
 			textFlag(data, "valid-src", &o.ValidSource, "`FILE` of source sentences for validation"))),
 		input(textFlag(data, "valid-tgt", &o.ValidTarget, "`FILE` of their translations")),
-		input(textFlag(data, "corpus", &o.Corpus,
-			"one `FILE` with both languages: TSV, CSV, JSON lines, TMX, PO or XLIFF")),
+		corpusFlag(data, &o.Corpus, &o.MoreCorpus),
 		input(textFlag(data, "valid-corpus", &o.ValidCorpus, "such a `FILE` for validation")),
 	}, tableFlags(data, &o.Table), []ucli.Flag{
 		namedInput(namedFlag(data, "factor", "`NAME=FILE` with a label for each source token",
@@ -100,6 +103,21 @@ func trainDataFlags(o *train.Options) []ucli.Flag {
 		unset("UTF-8", textFlag(data, "encoding", &o.Encoding, "`NAME` of those files' encoding, such as latin1")),
 		input(unset("learned",
 			textFlag(data, "vectors", &o.Vectors, "`FILE` of target word vectors, for the embedding loss"))),
+	})
+}
+
+// corpusFlag may be repeated. It stores the first value in *first, and the others in *more.
+func corpusFlag(category string, first *string, more *[]string) ucli.Flag {
+	all := new(valueList)
+	return input(&ucli.GenericFlag{
+		Category: category,
+		Name:     "corpus",
+		Value:    all,
+		Usage:    "`FILE` with both languages (TSV, CSV, JSON lines, TMX, PO, XLIFF), or a folder; may be repeated",
+		Action: func(*ucli.Context, any) error {
+			*first, *more = (*all)[0], (*all)[1:]
+			return nil
+		},
 	})
 }
 
@@ -181,11 +199,12 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 	return []ucli.Flag{
 		configFlag(recipe),
 		text("preset", &o.Preset, "auto", "`NAME` of a model and recipe: auto, tiny, small, base or paper"),
-		text("init", &o.Init, "none", "`MODEL` to fine-tune: a run folder or a model.onnx"),
+		text("init", &o.Init, "none", "`MODEL` to fine-tune: two languages such as en-pt, a run or a model.onnx"),
+		boolFlag(recipe, "offline", new(bool), "never fetch the model of --init"),
 		boolFlag(recipe, "no-fine-tuning", new(bool),
 			"go on from --init with its vocabularies and the paper's recipe, as --preset paper does"),
-		text("freeze", &o.Freeze, "in fine-tuning, embeddings",
-			"`PARTS` of --init that do not learn, with commas: embeddings, encoder, decoder, or none"),
+		text("freeze", &o.Freeze, byPreset,
+			"`PARTS` of --init that do not learn, with commas: embeddings, biases, encoder, decoder, or none"),
 		number("keep", &o.Keep, byPreset, "`SHARE` of the weights of --init in the result, against forgetting"),
 		text("loss", &o.Loss, "ent", "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
 		text("emb-form", &o.EmbForm, "nearest",
@@ -203,6 +222,7 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		number("batch-tokens", &o.BatchTokens, byPreset, "`N` tokens in a batch, in place of --batch"),
 		number("accumulate", &o.Accumulate, "1 for each rank", "make an update of `N` such batches"),
 		number("valid-every", &o.ValidEvery, "an epoch", "validate after every `N` updates"),
+		text("best-by", &o.BestBy, byPreset, "`MEASURE` by which validation keeps weights: loss or accuracy"),
 		number("label-smoothing", &o.LabelSmoothing, byPreset, "`SHARE` of the target spread over all words"),
 		number("average", &o.Average, "none", "keep a moving average of the weights, with a `DECAY` such as 0.999"),
 		number("max-length", &o.MaxLength, byPreset, "drop pairs with over `N` tokens on a side"),
@@ -220,7 +240,7 @@ func trainJobFlags(o *train.Options) []ucli.Flag {
 		outputRun(textFlag(job, "run", &o.Run, "`FOLDER` for the checkpoints and the log")),
 		settingFlag(job, "epochs", &o.Epochs, byPreset, "`N` passes over the corpus, pre-training included"),
 		sizeFlag(job, "steps", &o.Steps, "no limit", "stop after `N` updates in all"),
-		settingFlag(job, "patience", &o.Patience, byPreset, "stop after `N` validations without a better loss"),
+		settingFlag(job, "patience", &o.Patience, byPreset, "stop after `N` validations without a new best"),
 		boolFlag(job, "valid-bleu", &o.ValidBLEU, "also report the BLEU of greedy translations at each validation"),
 		sizeFlag(job, "threads", &o.Threads, "all cores", "use `N` threads"),
 		boolFlag(job, "mpi", &o.MPI, "train one model on all the ranks that mpirun or srun has started"),

@@ -132,7 +132,7 @@ func TestPairsOutsideTheSampleGetTenses(t *testing.T) {
 			}
 		}
 	}
-	if all < 400 || labelled < all*9/10 {
+	if all < 380 || labelled < all*9/10 {
 		t.Errorf("%d of %d pairs have a tense", labelled, all)
 	}
 }

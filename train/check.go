@@ -50,7 +50,7 @@ func (o *Options) checkRanges() error {
 func (o *Options) checkChoices() error {
 	frozen := frozenParts(o.Freeze)
 	isNoPart := func(part string) bool {
-		return part != arch.Embeddings && part != arch.Encoder && part != arch.Decoder
+		return !slices.Contains([]string{arch.Embeddings, arch.Encoder, arch.Decoder, freezeBiases}, part)
 	}
 	needsInit := len(frozen) > 0 || o.Keep > 0 || o.Optimizer == OptimizerRelative
 	return cmp.Or(
@@ -58,12 +58,15 @@ func (o *Options) checkChoices() error {
 		oneOf("EmbForm", o.EmbForm, FormNearest, FormPaper, FormUnit),
 		oneOf("Optimizer", o.Optimizer, OptimizerAdam, OptimizerMuon, OptimizerRelative),
 		oneOf("Schedule", o.Schedule, SchedulePlateau, ScheduleLinear, ScheduleInverseSqrt),
+		oneOf("BestBy", o.BestBy, BestByLoss, BestByAccuracy),
 		oneOf("Precision", o.Precision, "fp32", "bf16"),
 		require(o.Schedule != ScheduleInverseSqrt || o.Warmup > 0,
 			"%s inverse-sqrt needs a %s", name("Schedule"), name("Warmup")),
 		require(!slices.ContainsFunc(frozen, isNoPart),
-			"%s is %q; it must be none, or list some of embeddings, encoder and decoder", name("Freeze"), o.Freeze),
-		require(len(frozen) < 3, "%s leaves nothing to learn", name("Freeze")),
+			"%s is %q; it must be none, or list some of embeddings, biases, encoder and decoder",
+			name("Freeze"), o.Freeze),
+		require(strings.TrimPrefix(o.Freeze, "biases,") != "decoder,embeddings,encoder",
+			"%s leaves nothing to learn", name("Freeze")),
 		require(o.Init != "" || !needsInit,
 			"%s, %s and %s relative need %s", name("Freeze"), name("Keep"), name("Optimizer"), name("Init")),
 	)

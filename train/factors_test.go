@@ -75,7 +75,7 @@ func TestAFactorChangesNothingBeforeItHasLearned(t *testing.T) {
 	labelled := withLengths(t, plain)
 	lossOf := func(o Options) float64 {
 		tr := prepared(t, o)
-		return tr.validator.loss(tr.learner, tr.batchSize())
+		return tr.validator.measure(tr.learner, tr.batchSize()).ValidLoss
 	}
 	if got, want := lossOf(labelled), lossOf(plain); got != want {
 		t.Errorf("the loss starts at %v, and without the factor at %v", got, want)

@@ -62,7 +62,18 @@ func (o *Options) corpora() (corpora []dataset.Corpus) {
 		}
 		corpora = append(corpora, dataset.Corpus{Name: m.Name, Files: files, Weight: cmp.Or(o.Weights[m.Name], 1)})
 	}
+	corpora[0].Files.MoreTables = o.MoreCorpus
 	return corpora
+}
+
+// expandFolders replaces any folders in Corpus and MoreCorpus by the files in them.
+func (o *Options) expandFolders() error {
+	if o.Corpus == "" {
+		return require(o.MoreCorpus == nil, "%s needs %s", name("MoreCorpus"), name("Corpus"))
+	}
+	files, err := corpus.Tables(append([]string{o.Corpus}, o.MoreCorpus...)...)
+	o.Corpus, o.MoreCorpus = files.Table, files.MoreTables
+	return err
 }
 
 func (o *Options) validationFiles() corpus.Files {

@@ -85,7 +85,7 @@ func TestFineTuningGainsAndResumesBitForBit(t *testing.T) {
 func TestFineTuningThatOnlyHarmsStopsAndKeepsTheStart(t *testing.T) {
 	o := tuning(t, importedT5)
 	o.Rate = 300
-	warnings := countNotes(&o, "did not lower the validation loss")
+	warnings := countNotes(&o, "did not improve")
 	run(t, o)
 	best, start := testenv.Must(Load(o.Run)), testenv.Must(Load(importedT5))
 	const name = "decoder.0.ff.in.weight"
@@ -230,5 +230,67 @@ func TestASmallVocabularyStaysSmallWithoutFineTuningOrWithTheEmbeddingLoss(t *te
 		if got := testenv.Must(Load(o.Run)).Target.Size(); got > size != c.grows || validatesFirst == c.noFineTuning {
 			t.Errorf("%+v: %d words became %d; validated first: %t", c, size, got, validatesFirst)
 		}
+	}
+}
+
+// importedFirefox is a tiny imported model with an SSRU decoder and a shortlist.
+const importedFirefox = "../cli/testdata/formats/3/firefox"
+
+func TestADistilledModelIsFineTunedWithoutDropoutAndKeepsItsSearchAndItsWords(t *testing.T) {
+	o := tuning(t, importedFirefox)
+	o.Epochs = 1
+	write(t, o.Target, strings.ReplaceAll(read(o.Target), "'", "’"))
+	run(t, o)
+	start, tuned := testenv.Must(Load(importedFirefox)), testenv.Must(Load(o.Run))
+	if c := tuned.stored.Header.Settings; c.Dropout != 0 || c.BestBy != BestByAccuracy || tuned.Search != start.Search {
+		t.Errorf("got %+v and %+v", c, tuned.Search)
+	}
+	if tuned.Text.Typography == "" || start.Shortlist == nil {
+		t.Errorf("the typography is %q, and the shortlist at the start %v", tuned.Text.Typography, start.Shortlist)
+	}
+	for _, pair := range testenv.Must(tuned.Pairs()) {
+		for _, id := range pair.Target {
+			list := tuned.Shortlist
+			isListed := func(source int32) bool { return slices.Contains(list.Candidates(source), id) }
+			if list != nil && int(id) >= list.Common && !slices.ContainsFunc(pair.Source, isListed) {
+				t.Fatalf("the shortlist lacks %q", tuned.Target.Word(id))
+			}
+		}
+	}
+}
+
+func TestAccuracyTakesTheLatestCheckpointThatIsNoWorseWithinNoise(t *testing.T) {
+	s := schedule{recipe: &Recipe{BestBy: BestByAccuracy}, perEpoch: 1, period: 1}
+	for step, c := range []struct {
+		misses int
+		best   bool
+	}{{200, true}, {100, true}, {104, true}, {107, false}, {90, true}} {
+		s.Step = step
+		if got := s.record(Validation{ValidLoss: float64(step), ValidMisses: c.misses}).Best; got != c.best {
+			t.Errorf("%d misses at step %d: best %t", c.misses, step, got)
+		}
+	}
+}
+
+func TestAModelThatGainsNothingKeepsMostOfItsStartingWeights(t *testing.T) {
+	o := tuning(t, importedFirefox)
+	o.Rate = 1e-9
+	tr := started(t, o)
+	before := testenv.Must(tr.evaluate(t.Context(), false)).ValidMisses
+	if got := tr.keepForValidation(); got != cautiousKeep {
+		t.Errorf("with no gain it keeps %v", got)
+	}
+	tr.schedule.Log[0].ValidMisses = 2 * before
+	if got := tr.keepForValidation(); got != tr.Keep {
+		t.Errorf("with a clear gain it keeps %v", got)
+	}
+}
+
+func TestAnSSRULearnsFromNothingWithBothLossesAndAFactor(t *testing.T) {
+	o := withLengths(t, smallPreset(t))
+	o.Arch, o.Loss, o.PretrainEpochs = arch.SSRU, LossBoth, 1
+	run(t, o)
+	if log := logOf(o.Run); log[2].TrainLoss >= log[1].TrainLoss {
+		t.Errorf("it does not learn: %+v", log)
 	}
 }

@@ -60,6 +60,16 @@ const (
 	ScheduleInverseSqrt = "inverse-sqrt"
 )
 
+// How validation chooses the best checkpoint, as values of Options.BestBy.
+const (
+	// BestByLoss takes the lowest loss.
+	BestByLoss = "loss"
+	// BestByAccuracy takes the latest checkpoint that predicts as many reference tokens as the best one, within noise.
+	// It suits distilled models. Those are so overconfident that their loss falls when they learn nothing but doubt,
+	// and rises while their translations still improve.
+	BestByAccuracy = "accuracy"
+)
+
 // What the verb phrases of the training pairs are labelled with, as values of Options.TenseLabels.
 const (
 	// TenseOracle is the tense of the aligned French phrase.
@@ -81,6 +91,9 @@ type Options struct {
 	// Corpus and ValidCorpus each hold both languages in one file, which Table describes.
 	Corpus, ValidCorpus string
 	Table               Table
+	// MoreCorpus lists further such files, whose pairs follow those of Corpus. Corpus and each of these may also be
+	// a folder of such files.
+	MoreCorpus []string
 	// Mix lists more training corpora. Weights says, by a corpus's name or MainCorpus, how many times an epoch
 	// goes over it, such as 0.1 or 3. Absent: once.
 	Mix     []Mixed

@@ -13,7 +13,7 @@ var paperConfig = Config{
 	Preset: PresetPaper,
 	Model:  Model{Arch: archLSTM}.Or(arch.Defaults()),
 	Recipe: Recipe{
-		Loss: LossEntropy, EmbForm: FormNearest, Epochs: 10, Batch: 64, MaxLength: 60,
+		Loss: LossEntropy, EmbForm: FormNearest, Epochs: 10, BestBy: BestByLoss, Batch: 64, MaxLength: 60,
 		Optimizer: OptimizerAdam, Rate: 0.001, Schedule: SchedulePlateau, Clip: 5, WeightDecay: 1e-6,
 		Dropout: 0.3, Freeze: freezeNone, Precision: "fp32", Seed: 1,
 	},
@@ -111,6 +111,15 @@ func (r *resolver) chooseFineTuning(pairs int, init *Config) {
 	choose(r, &r.MaxLength, init.MaxLength)
 	choose(r, &r.Epochs, r.PretrainEpochs+fineTuningEpochs(pairs))
 	choose(r, &r.Patience, 2)
+
+	// Firefox's models are distilled without dropout, and any costs them many BLEU. They are also small and
+	// forget easily, so they get more epochs and keep more of their weights.
+	if isDistilled := init.Arch == arch.SSRU && init.Dropout == 0; isDistilled {
+		choose(r, &r.Dropout, 0)
+		choose(r, &r.BestBy, BestByAccuracy)
+		choose(r, &r.Keep, 0.35)
+		choose(r, &r.Epochs, r.PretrainEpochs+fineTuningEpochs(pairs/2))
+	}
 }
 
 func (r *resolver) asksForTransformer() bool {

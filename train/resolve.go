@@ -137,7 +137,13 @@ func (r *resolver) normalize() {
 	r.Freeze = cmp.Or(strings.Join(frozenParts(r.Freeze), ","), freezeNone)
 }
 
-const freezeNone = "none"
+// Values in Recipe.Freeze, besides the parts of package arch.
+const (
+	freezeNone = "none"
+	// freezeBiases stands for the hidden layers' biases and the norms' gains. They shift every sentence alike, so
+	// changing them teaches little and makes a model forget much.
+	freezeBiases = "biases"
+)
 
 // frozenParts returns the distinct parts in a value of Recipe.Freeze, sorted.
 func frozenParts(freeze string) []string {

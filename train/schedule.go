@@ -96,14 +96,32 @@ func (s *schedule) timeLeft(lastStep int) time.Duration {
 	return time.Duration(secondsPerUpdate * float64(lastStep-s.Step) * float64(time.Second))
 }
 
-// record completes a validation that has only its ValidLoss and scores, logs it, and adjusts the rate and the patience.
+// missNoise estimates the standard error of the difference between two related models' counts of misses, taking
+// them to differ on a quarter as many tokens as they miss.
+func missNoise(misses int) float64 { return math.Sqrt(float64(misses) / 4) }
+
+// isBest reports whether a new validation is the best of its phase.
+func (s *schedule) isBest(v Validation) bool {
+	if s.Best == nil || s.recipe.BestBy == BestByLoss {
+		return s.Best == nil || v.ValidLoss < *s.Best
+	}
+	fewest := math.MaxInt
+	for _, earlier := range s.Log {
+		if earlier.Step > s.PhaseStart || s.PhaseStart == 0 {
+			fewest = min(fewest, earlier.ValidMisses)
+		}
+	}
+	return float64(v.ValidMisses) <= float64(fewest)+missNoise(fewest)
+}
+
+// record completes a validation that has only its measures, logs it, and adjusts the rate and the patience.
 func (s *schedule) record(v Validation) Validation {
 	loss := v.ValidLoss
 	v.Step, v.Epoch, v.Loss, v.Rate = s.Step, s.epochs(s.Step), s.loss(), s.Rate
 	v.TrainLoss = s.Since.MeanLoss()
 	v.Seconds = s.Since.Seconds
 	v.TokensPerSecond = math.Round(s.Since.TokensPerSecond())
-	v.Best = s.Best == nil || loss < *s.Best
+	v.Best = s.isBest(v)
 	s.Log = append(s.Log, v)
 	s.Since = runfolder.Totals{}
 

@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"context"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -15,6 +16,7 @@ import (
 	"nmtx/internal/learner"
 	"nmtx/internal/modelfile/restore"
 	"nmtx/internal/runfolder"
+	"nmtx/internal/shortlist"
 	"nmtx/models"
 	"nmtx/models/arch"
 	"nmtx/train/internal/dataset"
@@ -106,13 +108,31 @@ func (s *setup) build(ctx context.Context) (err error) {
 	if err := checkSize(s); err != nil {
 		return err
 	}
+	if s.stored == nil && s.data.InBlocks {
+		s.header.Shortlist = nil // the corpus may use any token
+	}
 	s.buildModel()
 	if s.data.Tokens() == nil {
 		s.data.Number(s.model)
 		s.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
 			s.data.Source.UnknownPercent(s.model.Source), s.data.Target.UnknownPercent(s.model.Target))
 	}
+	if s.stored == nil && s.model.Shortlist != nil {
+		s.extendShortlist()
+	}
 	return s.readVectors(ctx)
+}
+
+// extendShortlist adds the corpus's target tokens to the inherited shortlist, so that the search can write them.
+func (s *setup) extendShortlist() {
+	var pairs []models.Pair
+	for pair := range s.data.TrainingPairs(s.model, math.MaxInt) {
+		pairs = append(pairs, models.Pair{Source: slices.Clone(pair.Source), Target: slices.Clone(pair.Target)})
+	}
+	s.header.Shortlist = nil
+	if extended := shortlist.Extend(s.model.Shortlist, pairs, s.model.Target.Size()); extended != nil {
+		s.header.Shortlist = extended.Bytes()
+	}
 }
 
 // loadInit reads the model that a run starts from. It returns nil if path is empty.
@@ -130,6 +150,8 @@ func loadInit(path string) (init *runfolder.Checkpoint, err error) {
 	if err != nil {
 		return nil, field.Errorf("%s: %w", name("Init"), err)
 	}
+	_, shown, _ := arch.Describe(init.Model.Network) // a file's settings do not tell an SSRU from a Transformer
+	init.Header.Settings.Arch = cmp.Or(shown.Arch, init.Header.Settings.Arch)
 	return init, nil
 }
 
@@ -210,6 +232,7 @@ func (s *setup) openData(ctx context.Context) error {
 			Text:        s.Text(s.MaxLength, nil),
 			Pieces:      usesPieces,
 			KeepLines:   usesPieces || s.fineTunes(),
+			Legacy:      s.header.Settings.BegunIn < runfolder.Version,
 			Note:        s.note,
 			Spell:       s.Spell,
 		},
@@ -276,7 +299,9 @@ func (s *setup) buildModel() {
 	for i, p := range network.Params() {
 		// The control rows of a new factor stay zero, so a word without a label is read as it was before.
 		isNewFactor := arch.IsFactorTable(p.Name) && inheritedRows[i] < p.Rows
-		isFrozen := isNewFactor || slices.Contains(frozen, arch.PartOf(p.Name))
+		part := arch.PartOf(p.Name)
+		isBias := part != arch.Embeddings && p.Rows == 1
+		isFrozen := isNewFactor || slices.Contains(frozen, part) || isBias && slices.Contains(frozen, freezeBiases)
 		s.starts = append(s.starts, learner.Start{Rows: inheritedRows[i], Frozen: isFrozen})
 	}
 }

@@ -30,7 +30,7 @@ func (s *setup) newLearner() *learner.Learner {
 		AverageDecay:    s.Average,
 		Muon:            s.Optimizer == OptimizerMuon,
 		Relative:        s.Optimizer == OptimizerRelative,
-		Keep:            s.Keep,
+		KeepsStart:      s.Keep > 0,
 		Starts:          s.starts,
 	})
 }

@@ -40,6 +40,7 @@ func (t tokenChooser) choose(
 	if stored != nil {
 		return t.cut(ctx)
 	}
+	t.header.Typography = cmp.Or(string(t.corpus.Typography.Style()), t.header.Typography)
 	if init == nil {
 		return t.learn(ctx)
 	}

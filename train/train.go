@@ -26,6 +26,9 @@ var ErrDiverged = ranks.ErrDiverged
 // Run trains until the epochs or the steps are done. If the folder holds a run, Run resumes it, or refuses options
 // and inputs that contradict it. When ctx ends, Run saves and returns ctx's error.
 func Run(ctx context.Context, o Options) error {
+	if err := o.expandFolders(); err != nil {
+		return err
+	}
 	if o.MPI {
 		return ranks.Run(ctx, o.Threads, o.identity(), func(ctx context.Context, team *ranks.Team, threads int) error {
 			o.Threads = threads
@@ -138,7 +141,7 @@ func (t *trainer) train(ctx context.Context) error {
 			if s.period == s.perEpoch {
 				unit = "epochs"
 			}
-			t.notef("stopping early: %d %s without a better validation loss", s.Stale, unit)
+			t.notef("stopping early: %d %s without a better validation", s.Stale, unit)
 			return nil
 		}
 		for next := min(s.nextValidation(), lastStep); s.Step < next; t.reportProgress(lastStep) {
@@ -237,7 +240,7 @@ func (t *trainer) reportProgress(lastStep int) {
 // validate follows the last update of a period, of pre-training or of the run. It saves the best weights before
 // the checkpoint that records them, so a kill between the two only repeats work.
 func (t *trainer) validate(ctx context.Context) error {
-	restore := t.learner.Blend()
+	restore := t.learner.Blend(t.keepForValidation())
 	// The updates since the last checkpoint are saved only afterwards, so an interruption waits.
 	validation, err := t.evaluate(context.WithoutCancel(ctx), t.ValidBLEU)
 	restore()
@@ -266,7 +269,7 @@ func (t *trainer) validate(ctx context.Context) error {
 // evaluate measures the model on the validation pairs, records the result, and saves the weights if they are the best.
 func (t *trainer) evaluate(ctx context.Context, translates bool) (Validation, error) {
 	t.learner.UseLoss(lossTerms(t.schedule.loss()))
-	v := Validation{ValidLoss: t.validator.loss(t.learner, t.batchSize())}
+	v := t.validator.measure(t.learner, t.batchSize())
 	if !learner.IsFinite(v.ValidLoss) {
 		return Validation{}, ErrDiverged
 	}

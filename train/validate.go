@@ -26,15 +26,17 @@ type validator struct {
 	bf16   bool
 }
 
-// loss returns the learner's loss per target token.
-func (v validator) loss(l *learner.Learner, size corpus.BatchSize) float64 {
+// measure returns a validation that has the learner's loss per target token, and its count of misses.
+func (v validator) measure(l *learner.Learner, size corpus.BatchSize) (result Validation) {
 	var totals runfolder.Totals
 	for _, pairs := range v.data.Batches(v.data.Valid, size, nil) {
 		loss, tokens := l.Evaluate(v.data.Corpus, pairs)
 		totals.Loss += loss
 		totals.Tokens += tokens
+		result.ValidMisses += l.Misses()
 	}
-	return totals.MeanLoss()
+	result.ValidLoss = totals.MeanLoss()
+	return result
 }
 
 // translate returns the validation pairs in the order of decoding, and the greedy translation of each.

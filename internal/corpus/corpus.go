@@ -19,6 +19,7 @@ import (
 	"iter"
 	"slices"
 
+	"nmtx/internal/guard/typography"
 	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/vocab"
@@ -30,6 +31,9 @@ type Corpus struct {
 	Train, Valid []int32
 	// Checksum identifies the words and labels that were read, and the number of training pairs.
 	Checksum string
+
+	// Typography has counted the conventions of the target side, such as its apostrophes.
+	Typography typography.Survey
 
 	// SourceWords and TargetWords are what the tokenizer gave, and WordLabels has, for each factor,
 	// a label for each source word. All are nil after AttachLabels.
@@ -45,6 +49,8 @@ type Corpus struct {
 	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
 	Factors []*Side
 
+	// heldOut has the sourceKey of each pair that was held out for validation.
+	heldOut map[string]bool
 	// wordOfToken has, for each of Source.IDs, the index of its word in its sentence. It is nil without subwords.
 	wordOfToken []int32
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -180,5 +181,94 @@ func TestHiddenTokensAreAShareOfTheInputsAndNoReference(t *testing.T) {
 	}
 	if b.Inputs[0] != vocab.Start || slices.Contains(slices.Concat(b.References, sentence), vocab.Unknown) {
 		t.Error("<s>, a reference or the corpus has changed")
+	}
+}
+
+// numbered returns a line for each number from 0 up to n, in the given format.
+func numbered(format string, n int) string {
+	var lines strings.Builder
+	for i := range n {
+		fmt.Fprintf(&lines, format+"\n", i)
+	}
+	return lines.String()
+}
+
+func TestNoTrainingPairHasTheSourceOfAHeldOutOne(t *testing.T) {
+	o := tableOptions(t, "a.tsv", numbered("line %d\tligne", 100)+numbered("Line  %d\tautre", 100))
+	o.Valid = Files{}
+	c, _ := mustRead(t, o)
+	for _, valid := range c.Valid {
+		for _, pair := range c.Train {
+			if c.SourceWords.Spell(pair)[1] == c.SourceWords.Spell(valid)[1] {
+				t.Errorf("%q is in both", c.SourceWords.Spell(pair))
+			}
+		}
+	}
+	if len(c.Valid) != 5 || len(c.Train) != 190 {
+		t.Errorf("%d pairs for validation and %d for training", len(c.Valid), len(c.Train))
+	}
+}
+
+func TestValidationPairsComeFromAllCorporaAndStayOutOfTheBlocks(t *testing.T) {
+	// The second corpus repeats the first's sources, and is too large for its sample.
+	o := tableOptions(t, "a.tsv", numbered("line %d\tun", 100))
+	o.Valid, o.Note = Files{}, func(string) {}
+	more := tableOptions(t, "b.tsv", numbered("line %d\tdeux", 100)+numbered("other %d\tdeux", 900)).Train
+	survey := testenv.Must(Scan(t.Context(), o, []Files{more}, 4000))
+	c := testenv.Must(survey.Sample(t.Context(), []float64{1, 1}))
+	model := &models.Translator{Text: o.Text, Source: vocab.New(c.Source.Types), Target: vocab.New(c.Target.Types)}
+	targets, heldOut := map[string]int{}, map[string]bool{}
+	for _, pair := range c.Valid {
+		targets[c.Target.Spell(pair)[0]]++
+		heldOut[fmt.Sprint(c.Source.Sentence(pair))] = true
+	}
+	if targets["un"] == 0 || targets["deux"] == 0 {
+		t.Errorf("the validation pairs have %v", targets)
+	}
+	e := Encoding{Sample: c, Model: model, MaxTokens: 9, BlockPairs: 2000, Threads: 1}
+	err := survey.Encode(t.Context(), 1, e, func(block []byte) error {
+		var pairs Corpus
+		err := pairs.Unpack(block, c.Packing())
+		for _, pair := range pairs.Train {
+			if heldOut[fmt.Sprint(pairs.Source.Sentence(pair))] {
+				t.Errorf("pair %d of the blocks is held out", pair)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestMostPairsGetStandInsUnlessTheRunWasBegunWithout(t *testing.T) {
+	o := tableOptions(t, "a.tsv", numbered("cannot copy %%s, no. %d\timpossible de copier %%s", 200))
+	o.Pieces, o.KeepLines, o.Text.MaxLength = true, true, 20
+	for _, o.Legacy = range []bool{false, true} {
+		c, _ := mustRead(t, o)
+		masked := 0
+		for _, pair := range c.Train {
+			inSource := strings.Contains(c.SourceLines[pair], "X1")
+			inTarget := strings.HasSuffix(c.TargetLines[pair], "X1")
+			if inSource != inTarget {
+				t.Fatalf("%q and %q", c.SourceLines[pair], c.TargetLines[pair])
+			} else if inSource {
+				masked++
+			}
+		}
+		if o.Legacy != (masked == 0) || !o.Legacy && (masked < 120 || masked > 180) {
+			t.Errorf("legacy %t: %d of 200 are masked", o.Legacy, masked)
+		}
+	}
+}
+
+func TestPluralEntriesAreReadUnlessTheRunWasBegunWithout(t *testing.T) {
+	o := tableOptions(t, "a.po", "msgid \"a\"\nmsgstr \"b\"\n\n"+
+		"msgid \"file\"\nmsgid_plural \"files\"\nmsgstr[0] \"x\"\nmsgstr[1] \"y\"\nmsgstr[2] \"z\"\n")
+	for legacy, want := range map[bool]int{false: 4, true: 1} {
+		o.Legacy = legacy
+		if c, _ := mustRead(t, o); len(c.Train) != want {
+			t.Errorf("legacy %t: %d pairs", legacy, len(c.Train))
+		}
 	}
 }

@@ -45,6 +45,7 @@ func (s *Survey) Encode(ctx context.Context, corpus int, e Encoding, yield func(
 	}
 	p := s.parts[corpus]
 	en := &encoder{Encoding: e, part: p, corpus: corpus, codec: modelCodec, targets: vocab.New(e.Sample.Target.Types)}
+	en.masker = newMasker(s.options)
 	chunks := make(chan []Pair)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -104,6 +105,7 @@ type encoder struct {
 	part   *part
 	corpus int
 	codec  *codec.Codec
+	masker masker
 	// targets has the model's target tokens, and after them the others of the sample.
 	targets *vocab.Vocab
 	// done counts the pairs of the chunks so far, and kept those that are in a block.
@@ -164,15 +166,16 @@ func (e *encoder) appendSampled(block []byte, pair int32) []byte {
 	return e.Sample.AppendPacked(block, pair)
 }
 
-// appendPair appends nothing for a pair that has no tokens on a side, or too many.
+// appendPair appends nothing for a pair that has no tokens on a side, or too many, or the source of a validation pair.
 func (e *encoder) appendPair(block []byte, pair Pair, random *rand.Rand) ([]byte, error) {
-	source, target := e.codec.Pair(strings.TrimSpace(pair.Source), strings.TrimSpace(pair.Target), e.MaxTokens)
+	sourceLine, targetLine := e.masker.mask(strings.TrimSpace(pair.Source), strings.TrimSpace(pair.Target))
+	source, target := e.codec.Pair(sourceLine, targetLine, e.MaxTokens)
 	labels, err := e.part.files.labelsOf(pair, len(source.Words))
 	if err != nil {
 		return nil, err
 	}
 	isTooLong := max(len(source.Words), len(target.Words)) > e.Model.Text.MaxLength
-	if isTooLong || len(source.Tokens) == 0 || len(target.Tokens) == 0 {
+	if isTooLong || len(source.Tokens) == 0 || len(target.Tokens) == 0 || e.Sample.heldOut[sourceKey(source.Words)] {
 		return block, nil
 	}
 	ids := models.Pair{Source: e.Model.Source.IDs(source.Tokens), Target: e.targets.IDs(target.Tokens)}

@@ -16,8 +16,9 @@ type Pair struct {
 	Source, Target string
 	// Labels has its line of each factor's file.
 	Labels []string
-	// Line is its place in the file, from 1.
-	Line int
+	// Line is its place in its file, from 1. Table names that file, if it holds both languages.
+	Line  int
+	Table string
 	// Lacking marks a row without one of the languages, and Damaged one with an invalid character.
 	Lacking, Damaged bool
 }
@@ -26,7 +27,7 @@ type Pair struct {
 // which may be one of yield. Of o.Text it uses only the languages.
 func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 	if o.Train.Table != "" {
-		return o.eachRow(ctx, o.Train.Table, yield)
+		return o.eachTable(ctx, yield)
 	}
 	files, err := lines.OpenParallel(o.Encoding, o.Train.Source, o.Train.Target)
 	if err != nil {
@@ -66,7 +67,7 @@ func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 
 // Paths lists the files.
 func (f Files) Paths() []string {
-	paths := append([]string{f.Source, f.Target, f.Table}, f.Labels...)
+	paths := slices.Concat([]string{f.Source, f.Target, f.Table}, f.MoreTables, f.Labels)
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 

@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash"
-	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"nmtx/internal/corpus/sample"
@@ -20,11 +18,8 @@ import (
 // samplePairs is the size of the built-in sample.
 const samplePairs = 8000
 
-// Without validation files, one pair in heldOutOneIn is held out, up to maxHeldOut.
-const (
-	heldOutOneIn = 20
-	maxHeldOut   = 1000
-)
+// typographyPairs is how many pairs of a set its typography is learned from.
+const typographyPairs = 10_000
 
 // Options says what to read.
 type Options struct {
@@ -40,6 +35,9 @@ type Options struct {
 	// KeepLines keeps the text of the pairs, for CutPieces or for scoring.
 	// Pieces says that CutPieces will follow, so that a script without spaces needs no segmenter.
 	KeepLines, Pieces bool
+	// Legacy reads as runs that were begun in format versions 1 and 2 did, so that they resume with the same data:
+	// without plural PO entries, without stand-ins, and with validation pairs drawn from the first corpus alone.
+	Legacy bool
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
 	// Spell spells the fields that notes name.
@@ -52,6 +50,8 @@ type Files struct {
 	// Labels has a file for each factor, which goes line by line with Source.
 	Labels []string
 	Table  string
+	// MoreTables are read after Table, as parts of the same set.
+	MoreTables []string
 }
 
 // Read reads the pairs as words. It drops those that have a blank side or are too long.
@@ -69,7 +69,12 @@ func Read(ctx context.Context, o Options) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.readValidation(ctx); err != nil {
+	if o.Valid.given() {
+		c.Valid, err = r.readSet(ctx, "validation", o.Valid)
+	} else {
+		err = r.holdOut([]stratum{{pairs: c.Train, weight: 1}})
+	}
+	if err != nil {
 		return nil, err
 	}
 	trainingPairs := fmt.Append(nil, len(c.Train))
@@ -84,6 +89,7 @@ type reader struct {
 	options Options
 	corpus  *Corpus
 	codec   *codec.Codec
+	masker  masker
 	// digest hashes the factors' names and every kept pair. Stored runs hold the sum, so its input must not change.
 	digest hash.Hash
 }
@@ -100,7 +106,7 @@ func newReader(o Options) (*reader, error) {
 		c.WordLabels = append(c.WordLabels, new(Side))
 		fmt.Fprintln(digest, name)
 	}
-	return &reader{options: o, corpus: c, codec: tokenizer, digest: digest}, nil
+	return &reader{options: o, corpus: c, codec: tokenizer, masker: newMasker(o), digest: digest}, nil
 }
 
 func (r *reader) notef(format string, args ...any) { r.options.Note(fmt.Sprintf(format, args...)) }
@@ -115,15 +121,6 @@ func (r *reader) readSet(ctx context.Context, role string, files Files) ([]int32
 		return nil, err
 	}
 	return t.kept, r.report(&t, role, files)
-}
-
-// readValidation reads the validation files or, without any, holds out some of the training pairs read so far.
-func (r *reader) readValidation(ctx context.Context) (err error) {
-	if !r.options.Valid.given() {
-		return r.holdOut()
-	}
-	r.corpus.Valid, err = r.readSet(ctx, "validation", r.options.Valid)
-	return err
 }
 
 // tally lists the kept pairs of the training or the validation set, and counts the dropped ones by cause.
@@ -147,6 +144,8 @@ func (r *reader) add(t *tally, files Files, pair Pair) error {
 		t.damaged++
 		return nil
 	}
+	raw := pair
+	pair.Source, pair.Target = r.masker.mask(pair.Source, pair.Target)
 	source, target := r.codec.Words(pair.Source, pair.Target)
 	labels, err := files.labelsOf(pair, len(source))
 	if err != nil {
@@ -163,37 +162,32 @@ func (r *reader) add(t *tally, files Files, pair Pair) error {
 		return nil
 	}
 	t.kept = append(t.kept, r.corpus.SourceWords.Len())
-	r.addTo(r.corpus.SourceWords, source)
-	r.addTo(r.corpus.TargetWords, target)
-	for i := range labels {
-		r.addTo(r.corpus.WordLabels[i], labels[i])
+	c := r.corpus
+	sides, sentences := append([]*Side{c.SourceWords, c.TargetWords}, c.WordLabels...), [][]string{source, target}
+	for i, sentence := range append(sentences, labels...) {
+		sides[i].add(sentence)
+		if r.masker.protector == nil { // masked words depend on package protect, which may change
+			fmt.Fprintln(r.digest, strings.Join(sentence, " "))
+		}
 	}
 	if r.options.KeepLines {
-		r.corpus.SourceLines = r.keepLine(r.corpus.SourceLines, pair.Source)
-		r.corpus.TargetLines = r.keepLine(r.corpus.TargetLines, pair.Target)
+		c.SourceLines = append(c.SourceLines, strings.Clone(strings.TrimSpace(pair.Source)))
+		c.TargetLines = append(c.TargetLines, strings.Clone(strings.TrimSpace(pair.Target)))
+	}
+	if r.options.Pieces { // pieces are cut from the text itself
+		fmt.Fprintf(r.digest, "%s\n%s\n", strings.TrimSpace(raw.Source), strings.TrimSpace(raw.Target))
+	}
+	if len(t.kept) <= typographyPairs {
+		c.Typography.Add(raw.Target)
 	}
 	return nil
-}
-
-// keepLine appends a line. Pieces are cut from the text itself, so with them it counts for the checksum.
-func (r *reader) keepLine(lines []string, line string) []string {
-	line = strings.Clone(strings.TrimSpace(line))
-	if r.options.Pieces {
-		fmt.Fprintln(r.digest, line)
-	}
-	return append(lines, line)
-}
-
-func (r *reader) addTo(side *Side, sentence []string) {
-	side.add(sentence)
-	fmt.Fprintln(r.digest, strings.Join(sentence, " "))
 }
 
 // report tells how many pairs of a set were kept and dropped. It refuses a set that cannot be trained on.
 func (r *reader) report(t *tally, role string, files Files) error {
 	sourceName, targetName := files.Source, files.Target
 	if files.Table != "" {
-		sourceName, targetName = "the source side of "+files.Table, "the target side of "+files.Table
+		sourceName, targetName = "the source side of "+files.String(), "the target side of "+files.String()
 	}
 	settings := r.options.Text
 	dropped := fmt.Sprintf("dropped %d with a blank side and %d over %d tokens", t.blank, t.tooLong, settings.MaxLength)
@@ -228,21 +222,4 @@ func (r *reader) readSample() []int32 {
 	}
 	r.notef("no corpus: using the built-in sample, %d generated English-French pairs", len(t.kept))
 	return t.kept
-}
-
-// holdOut moves some training pairs to validation. It takes no seed, so that runs on one corpus can be compared.
-func (r *reader) holdOut() error {
-	pairs := r.corpus.Train
-	if len(pairs) < 2 {
-		return field.Errorf("the corpus has fewer than two pairs, so none can be held out; give more, or %s and %s",
-			field.Name("ValidSource"), field.Name("ValidTarget"))
-	}
-	shuffle(pairs, rand.New(rand.NewPCG(0, 0)))
-	n := min(max(len(pairs)/heldOutOneIn, 1), maxHeldOut)
-	r.corpus.Valid = pairs[:n]
-	r.corpus.Train = pairs[n:]
-	slices.Sort(r.corpus.Valid)
-	slices.Sort(r.corpus.Train)
-	r.notef("no validation files: holding out %d of the pairs for validation", n)
-	return nil
 }

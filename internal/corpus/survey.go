@@ -160,30 +160,38 @@ func (p Pair) clone() Pair {
 }
 
 // String names the files of the two languages.
-func (f Files) String() string { return cmp.Or(f.Table, f.Source+" and "+f.Target) }
+func (f Files) String() string {
+	if len(f.MoreTables) > 0 {
+		return fmt.Sprintf("%s and %d more files", f.Table, len(f.MoreTables))
+	}
+	return cmp.Or(f.Table, f.Source+" and "+f.Target)
+}
 
-// Sample is Read for the sampled pairs. Any validation pairs that it holds out are of the first corpus.
-// It is called once.
-func (s *Survey) Sample(ctx context.Context) (*Corpus, error) {
+// Sample is Read for the sampled pairs. weights has, for each corpus, how many times an epoch goes over it, which
+// decides its share of any validation pairs that are held out. Sample is called once.
+func (s *Survey) Sample(ctx context.Context, weights []float64) (*Corpus, error) {
 	r, err := newReader(s.options)
 	if err != nil {
 		return nil, err
 	}
 	c := r.corpus
 	c.Checksum = s.Checksum
+	var strata []stratum
 	for i, p := range s.parts {
 		kept, err := r.readSampled(ctx, p)
+		if err == nil && i == 0 && s.options.Valid.given() {
+			c.Valid, err = r.readSet(ctx, "validation", s.options.Valid)
+		}
 		if err != nil {
 			return nil, err
 		}
 		c.Train = append(c.Train, kept...)
-		if i == 0 {
-			if err := r.readValidation(ctx); err != nil {
-				return nil, err
-			}
-		}
+		strata = append(strata, stratum{pairs: kept, weight: weights[i] * float64(p.pairs)})
 	}
-	return c, nil
+	if s.options.Valid.given() {
+		return c, nil
+	}
+	return c, r.holdOut(strata)
 }
 
 func (r *reader) readSampled(ctx context.Context, p *part) ([]int32, error) {

@@ -3,7 +3,12 @@ package corpus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/table"
@@ -21,6 +26,27 @@ type Table struct {
 	Delimiter string
 	// Header says whether the first row holds titles. nil: it does if it looks like titles.
 	Header *bool
+}
+
+// eachTable yields the pairs of o.Train's tables. Of several, it skips those that have no pair in the two languages,
+// as a folder of PO files has.
+func (o Options) eachTable(ctx context.Context, yield func(Pair) error) error {
+	paths := append([]string{o.Train.Table}, o.Train.MoreTables...)
+	var skipped []error
+	for _, path := range paths {
+		if err := o.eachRow(ctx, path, yield); errors.Is(err, pairs.ErrNoPairs) {
+			skipped = append(skipped, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(skipped) == len(paths) {
+		return skipped[0]
+	}
+	if skipped != nil {
+		o.Note(o.Spell.Sprintf("skipped %d of %d files, such as %v", len(skipped), len(paths), skipped[0]))
+	}
+	return nil
 }
 
 // eachRow yields the pair of each row that has data.
@@ -53,13 +79,14 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 		if err != nil {
 			return err
 		}
-		if row.Cells == nil {
+		if row.Cells == nil || row.Plural && o.Legacy {
 			continue
 		}
 		pair := Pair{
 			Source:  row.Cells[0],
 			Target:  row.Cells[1],
 			Line:    row.Line,
+			Table:   path,
 			Lacking: row.Missing,
 			Damaged: row.Damaged,
 		}
@@ -68,4 +95,35 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 		}
 	}
 	return ctx.Err()
+}
+
+// Tables returns the Files of a set whose pairs are in the given files of both languages. A folder stands for all
+// such files below it, apart from hidden ones, in the order of their names.
+func Tables(paths ...string) (Files, error) {
+	var tables []string
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			tables = append(tables, root) // reading it reports a missing file
+			continue
+		}
+		before := len(tables)
+		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch isHidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
+			case err != nil:
+				return fmt.Errorf("%s: %w", root, err)
+			case isHidden && entry.IsDir():
+				return fs.SkipDir
+			case !isHidden && !entry.IsDir() && pairs.FormatOf(path) != table.Text:
+				tables = append(tables, filepath.Join(root, path))
+			}
+			return nil
+		})
+		if err != nil {
+			return Files{}, err
+		}
+		if len(tables) == before {
+			return Files{}, fmt.Errorf("%s has no TSV, CSV, JSON lines, TMX, PO or XLIFF file", root)
+		}
+	}
+	return Files{Table: tables[0], MoreTables: tables[1:]}, nil
 }

@@ -11,7 +11,6 @@ import (
 // keeps most of what fine-tuning has gained, and regains most of what it has forgotten.
 type interpolator struct {
 	engine *kernel.Engine
-	keep   float32
 	parts  []interpolatedRows
 }
 
@@ -24,7 +23,7 @@ type interpolatedRows struct {
 }
 
 func newInterpolator(engine *kernel.Engine, tape *graph.Tape, params []*graph.Param, o Options) *interpolator {
-	a := &interpolator{engine: engine, keep: float32(o.Keep)}
+	a := &interpolator{engine: engine}
 	for i, p := range params {
 		if start := o.Starts[i]; !start.Frozen {
 			weights := p.Data[:start.Rows*p.Cols]
@@ -36,12 +35,12 @@ func newInterpolator(engine *kernel.Engine, tape *graph.Tape, params []*graph.Pa
 }
 
 // mix saves the trained weights, in the gradients' memory where possible, and gives the model the interpolated ones.
-func (a *interpolator) mix() {
+func (a *interpolator) mix(keep float32) {
 	for i := range a.parts {
 		part := &a.parts[i]
 		part.trained = append(part.gradient.Scratch()[:0], part.weights...)
-		a.engine.Scale(part.weights, 1-a.keep)
-		a.engine.Axpy(part.weights, part.start, a.keep)
+		a.engine.Scale(part.weights, 1-keep)
+		a.engine.Axpy(part.weights, part.start, keep)
 	}
 }
 

@@ -37,8 +37,8 @@ type Options struct {
 	// Scales has those factors, by parameter. nil: New takes them from the model's weights.
 	Relative bool
 	Scales   []float32
-	// Keep is the share of the starting weights in those that Blend makes.
-	Keep float64
+	// KeepsStart holds a copy of the starting weights, without which Blend ignores its argument.
+	KeepsStart bool
 	// Starts has an entry for each parameter of a model that was trained before. nil: the model is new.
 	Starts []Start
 }
@@ -118,14 +118,14 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 	if o.AverageDecay > 0 {
 		l.average = newAverage(engine, params, o)
 	}
-	if o.Keep > 0 {
+	if o.KeepsStart {
 		l.interpolator = newInterpolator(engine, tape, params, o)
 	}
 	return l
 }
 
-// Options returns options that build an equal learner whatever the model's present weights, except that Keep depends
-// on those.
+// Options returns options that build an equal learner whatever the model's present weights, except for
+// KeepsStart.
 func (l *Learner) Options() Options { return l.options }
 
 // UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
@@ -146,6 +146,17 @@ func (l *Learner) UseLoss(loss Loss) {
 // Evaluate returns the summed loss of a batch, and the number of its target tokens.
 func (l *Learner) Evaluate(c *corpus.Corpus, pairs []int32) (loss float64, tokens int) {
 	return l.loss(c, pairs, graph.Pass{}, len(pairs))
+}
+
+// Misses counts the target tokens of the last batch that were not the model's first choice, given the reference
+// tokens before them.
+func (l *Learner) Misses() (misses int) {
+	for _, isMiss := range l.criterion.isMiss {
+		if isMiss {
+			misses++
+		}
+	}
+	return misses
 }
 
 // Backward is like Evaluate, and also computes the gradient of the loss per sentence. seed decides the dropout.
@@ -193,14 +204,14 @@ func (l *Learner) Update(step int, learningRate, gradientNorm float64) {
 // ResetOptimizer sets the moments to zero. The average forgets its past at the next step 1.
 func (l *Learner) ResetOptimizer() { l.optimizer.reset() }
 
-// Blend gives the model the weights that are validated and exported: the moving average if there is one, mixed with
-// the starting weights by Options.Keep. It follows an update, and restore must be called before the next.
-func (l *Learner) Blend() (restore func()) {
+// Blend gives the model the weights that are validated and exported: the moving average if there is one, with the
+// share keep of the starting weights. It follows an update, and restore must be called before the next.
+func (l *Learner) Blend(keep float64) (restore func()) {
 	if l.average != nil {
 		l.average.swap()
 	}
 	if l.interpolator != nil {
-		l.interpolator.mix()
+		l.interpolator.mix(float32(keep))
 	}
 	return func() {
 		if l.interpolator != nil {

@@ -20,9 +20,11 @@ type criterion struct {
 	// ones has a 1 for each token of the vocabulary.
 	ones []float32
 
-	// The rest belongs to the batch under way. references and losses have an entry for each target position.
+	// The rest belongs to the batch under way. references, losses and isMiss have an entry for each target position.
 	references []int32
 	losses     []float64
+	// isMiss says whether another token than the reference is the likeliest.
+	isMiss []bool
 	// perSentence scales the gradient, since the loss of a batch is divided by its sentences.
 	perSentence float32
 	smoothing   float32
@@ -32,6 +34,7 @@ func (c *criterion) begin(references []int32, sentences int, smoothing float64) 
 	positions := len(references)
 	c.references = references
 	c.losses = slices.Grow(c.losses[:0], positions)[:positions]
+	c.isMiss = slices.Grow(c.isMiss[:0], positions)[:positions]
 	c.perSentence = 1 / float32(sentences)
 	c.smoothing = float32(smoothing)
 }
@@ -65,6 +68,7 @@ func (c *criterion) Judge(position int, logits []float32) {
 
 	maxLogit := e.Max(logits)
 	targetLogit := logits[target]
+	c.isMiss[position] = targetLogit < maxLogit
 	if smooth {
 		meanLogit := e.Dot(logits, c.ones) / float32(len(logits))
 		targetLogit += c.smoothing * (meanLogit - targetLogit)

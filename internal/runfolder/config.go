@@ -37,7 +37,10 @@ type Recipe struct {
 	// ValidEvery is the number of updates between validations.
 	// 0: one epoch, or 5,000 updates for a corpus on disk whose epoch has over 10,000.
 	ValidEvery int `json:"valid-every"`
-	// Patience stops training after that many validations without a lower loss, not counting pre-training. 0: never.
+	// BestBy says how validation chooses the best checkpoint: "loss", or "accuracy" for the share of reference tokens
+	// that are the model's first choice.
+	BestBy string `json:"best-by"`
+	// Patience stops training after that many validations without a new best, not counting pre-training. 0: never.
 	Patience int `json:"patience"`
 
 	// Batch is the number of sentences in a batch. BatchTokens replaces it by a number of tokens, counted on the
@@ -69,8 +72,8 @@ type Recipe struct {
 	// in their place. 0: off.
 	Average float64 `json:"average"`
 
-	// Freeze lists, with commas, the parts of the starting model that do not learn: "embeddings", "encoder" and
-	// "decoder", or "none". New tokens and new factors always learn.
+	// Freeze lists, with commas, the parts of the starting model that do not learn: "embeddings", "encoder",
+	// "decoder" and "biases", which includes the norms' gains; or "none". New tokens and new factors always learn.
 	Freeze string `json:"freeze"`
 	// Keep is the share of the starting weights in those that are validated and exported.
 	Keep float64 `json:"keep"`

@@ -109,11 +109,11 @@ func describe(model *models.Translator, description Description) *Header {
 			Merges:       model.Text.Merges,
 			SourcePieces: model.Text.SourcePieces,
 			TargetPieces: model.Text.TargetPieces,
+			Typography:   model.Text.Typography,
 		},
-		MaxTokens:  model.Text.MaxTokens,
-		Typography: model.Text.Typography,
-		Origin:     model.Origin,
-		Search:     model.Search,
+		MaxTokens: model.Text.MaxTokens,
+		Origin:    model.Origin,
+		Search:    model.Search,
 	}
 	h.Settings.Model = description.Settings.Or(arch.Defaults())
 	h.Settings.MaxLength = model.Text.MaxLength

@@ -27,7 +27,7 @@ import (
 const (
 	// LastFile is the checkpoint that a run resumes from. Only this one holds the optimizer's state.
 	LastFile = "last.safetensors"
-	// BestFile is the checkpoint with the lowest validation loss, and PretrainedFile that of pre-training.
+	// BestFile is the checkpoint that validation has found best, and PretrainedFile that of pre-training.
 	BestFile       = "best.safetensors"
 	PretrainedFile = "pretrained.safetensors"
 

@@ -19,12 +19,11 @@ type Header struct {
 	Schedule     Schedule        `json:"schedule"`
 	Tokens
 
-	// MaxTokens and Typography are as in models.Text, and the fields after them are as in models.Translator.
-	MaxTokens  int           `json:"max_tokens,omitzero"`
-	Typography string        `json:"typography,omitzero"`
-	Origin     models.Origin `json:"origin,omitzero"`
-	Search     models.Search `json:"search,omitzero"`
-	Shortlist  []byte        `json:"shortlist,omitempty"`
+	// MaxTokens is as in models.Text, and the fields after it are as in models.Translator.
+	MaxTokens int           `json:"max_tokens,omitzero"`
+	Origin    models.Origin `json:"origin,omitzero"`
+	Search    models.Search `json:"search,omitzero"`
+	Shortlist []byte        `json:"shortlist,omitempty"`
 }
 
 // Tokens holds a model's vocabularies, and what cuts text into their tokens.
@@ -37,6 +36,8 @@ type Tokens struct {
 	Merges       []string `json:"merges"`
 	SourcePieces []byte   `json:"src_pieces,omitempty"`
 	TargetPieces []byte   `json:"tgt_pieces,omitempty"`
+	// Typography is as in models.Text.
+	Typography string `json:"typography,omitzero"`
 }
 
 // Factor is the name of a source factor, and its vocabulary without the control tokens.
@@ -121,7 +122,7 @@ type Schedule struct {
 	PhaseStart int `json:"phase_start"`
 	// Rate is the learning rate, before warm-up and decay scale it.
 	Rate float64 `json:"lr"`
-	// Best is the phase's lowest validation loss, and Previous the loss of its last regular validation.
+	// Best is the loss of the phase's best validation, and Previous the loss of its last regular validation.
 	Best     *float64 `json:"best"`
 	Previous *float64 `json:"previous"`
 	// Stale counts the regular validations since the best.

@@ -18,6 +18,8 @@ type Validation struct {
 	Loss      string  `json:"loss"`
 	TrainLoss float64 `json:"train_loss"`
 	ValidLoss float64 `json:"valid_loss"`
+	// ValidMisses counts the reference tokens that are not the model's first choice, given those before them.
+	ValidMisses int `json:"valid_misses"`
 	// ValidBLEU is that of greedy translations, if it was asked for. ValidChrF comes with it in fine-tuning and
 	// with SentencePiece, where both are computed on raw lines.
 	ValidBLEU *float64 `json:"valid_bleu,omitempty"`
@@ -28,7 +30,7 @@ type Validation struct {
 	// without padding.
 	Seconds         float64 `json:"seconds"`
 	TokensPerSecond float64 `json:"tokens_per_s"`
-	// Best tells whether this is the lowest ValidLoss so far. Pre-training is counted apart.
+	// Best tells whether these are the best weights so far, by Recipe.BestBy. Pre-training is counted apart.
 	Best bool `json:"best"`
 }
 

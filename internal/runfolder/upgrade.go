@@ -38,6 +38,7 @@ func (f Folder) upgrade(h *Header, version int) {
 	s.Optimizer = cmp.Or(s.Optimizer, "adam")
 	s.Schedule = cmp.Or(s.Schedule, "plateau")
 	s.Freeze = cmp.Or(s.Freeze, "none")
+	s.BestBy = "loss"
 	s.Accumulate = cmp.Or(s.Accumulate, 1)
 
 	saved := Recipe{Epochs: 10, Patience: s.Patience, Precision: "fp32"}

@@ -10,6 +10,7 @@ import (
 	"nmtx/internal/corpus"
 	"nmtx/internal/corpus/clean"
 	"nmtx/internal/field"
+	"nmtx/internal/format/table"
 	"nmtx/internal/language"
 	"nmtx/models"
 )
@@ -19,6 +20,8 @@ type Options struct {
 	// The corpus is either Source and Target, a sentence a line, or Corpus, which Table describes.
 	Source, Target, Corpus string
 	Table                  corpus.Table
+	// MoreCorpus lists further files like Corpus. Any of them, and Corpus, may be a folder of such files.
+	MoreCorpus             []string
 	SourceLang, TargetLang string
 	Encoding               string
 	// Exclude names files whose sentences no kept pair may have.
@@ -46,7 +49,15 @@ func Run(ctx context.Context, o Options) (counts clean.Counts, err error) {
 				if verdict == clean.Kept {
 					return kept.write(pair.Source, pair.Target)
 				}
-				return dropped.write(pair.Source, pair.Target, verdict.String(), strconv.Itoa(pair.Line))
+				place := strconv.Itoa(pair.Line)
+				if len(cleaning.Corpus.Train.MoreTables) > 0 {
+					place = pair.Table + ":" + place
+				}
+				cells := []string{pair.Source, pair.Target, verdict.String(), place}
+				for i := 0; i < len(cells) && dropped.json == nil; i++ {
+					cells[i] = table.Inert(cells[i]) // people open this file in a spreadsheet
+				}
+				return dropped.write(cells...)
 			})
 			return err
 		})
@@ -73,7 +84,7 @@ func (o Options) checkKept(counts clean.Counts, kept *tableWriter) error {
 func (o Options) cleaning() (clean.Options, error) {
 	cleaning := clean.Options{
 		Corpus: corpus.Options{
-			Train:    corpus.Files{Source: o.Source, Target: o.Target, Table: o.Corpus},
+			Train:    corpus.Files{Source: o.Source, Target: o.Target},
 			Table:    o.Table,
 			Encoding: o.Encoding,
 			Text:     models.Text{SourceLang: o.SourceLang, TargetLang: o.TargetLang},
@@ -83,6 +94,12 @@ func (o Options) cleaning() (clean.Options, error) {
 		Exclude:  o.Exclude,
 		Threads:  o.Threads,
 		Progress: o.Progress,
+	}
+	if o.Corpus != "" {
+		var err error
+		if cleaning.Corpus.Train, err = corpus.Tables(append([]string{o.Corpus}, o.MoreCorpus...)...); err != nil {
+			return cleaning, err
+		}
 	}
 	for _, code := range []string{o.SourceLang, o.TargetLang} {
 		if _, ok := language.Parse(code); !ok {

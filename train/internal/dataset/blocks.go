@@ -104,7 +104,7 @@ func (d *Dataset) openForBlocks(ctx context.Context) (err error) {
 	if found != nil && found.Header.Settings.Data == survey.Checksum && d.reuse(found) {
 		return nil
 	}
-	sample, err := survey.Sample(ctx)
+	sample, err := survey.Sample(ctx, o.weights())
 	if err != nil {
 		return err
 	}
@@ -130,6 +130,13 @@ func (o Options) stamp() (string, error) {
 		}
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)), nil
+}
+
+func (o Options) weights() (weights []float64) {
+	for _, c := range o.Corpora {
+		weights = append(weights, c.Weight)
+	}
+	return weights
 }
 
 // pairsPerEpoch counts the distinct pairs of an epoch, given the number of pairs in each corpus.
@@ -222,11 +229,7 @@ func (d *Dataset) mixBlocks(size corpus.BatchSize, seed uint64) error {
 		return err
 	}
 	corpora := d.options.Corpora
-	var weights []float64
-	for _, c := range corpora {
-		weights = append(weights, c.Weight)
-	}
-	mix, err := blocks.NewMix(file, weights, seed)
+	mix, err := blocks.NewMix(file, d.options.weights(), seed)
 	if err != nil {
 		return d.blocksError(err)
 	}

@@ -99,7 +99,7 @@ type Setup struct {
 // [target tokens, s.VectorDim]. Start fills in s.Options.
 func (t *Team) Start(model *models.Translator, l *learner.Learner, s Setup, vectors kernel.Matrix) {
 	s.Options = l.Options()
-	s.Options.AverageDecay, s.Options.Keep = 0, 0 // only rank 0 validates
+	s.Options.AverageDecay, s.Options.KeepsStart = 0, false // only rank 0 validates
 	t.command(command{Kind: commandStart, Setup: &s})
 	t.start(model, l, &s, vectors)
 	t.ShareState()
