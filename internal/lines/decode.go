@@ -73,7 +73,12 @@ func (c *charset) validate(line []byte) error {
 	case c.legacy && bytes.ContainsRune(line, utf8.RuneError):
 		return field.Errorf("not valid %s; pass the file's real encoding to %s", c.name, encodingField)
 	}
-	// An encoding of single bytes reads any file. But real text in one is hardly ever valid UTF-8 as well.
+	return c.confirm(line)
+}
+
+// confirm refuses a file whose first text outside ASCII shows that it is in UTF-8. An encoding of single bytes would
+// read any file, but real text in one is hardly ever valid UTF-8 as well.
+func (c *charset) confirm(line []byte) error {
 	if single, ok := c.encoding.(*charmap.Charmap); ok && !c.confirmed && utf8.RuneCount(line) < len(line) {
 		c.confirmed = true
 		if raw, err := single.NewEncoder().Bytes(line); err == nil && utf8.Valid(raw) {
@@ -87,6 +92,25 @@ func (c *charset) validate(line []byte) error {
 // endsInsideCharacter reports whether the decoder ran out of bytes at the end of the last line.
 func (c charset) endsInsideCharacter(line []byte) bool {
 	return c.encoding != nil && !c.legacy && bytes.HasSuffix(line, []byte(string(utf8.RuneError)))
+}
+
+// A confirmer passes decoded text on, and confirms its charset on the way.
+type confirmer struct {
+	decoded *bufio.Reader
+	charset *charset
+}
+
+func (c confirmer) Read(p []byte) (int, error) {
+	if !c.charset.confirmed {
+		ahead, err := c.decoded.Peek(min(len(p)+utf8.UTFMax*utf8.UTFMax, bufferBytes))
+		if err == nil { // the text goes on, so its last character in UTF-8 may be cut short
+			ahead = bytes.TrimRightFunc(ahead, func(r rune) bool { return r >= utf8.RuneSelf })
+		}
+		if err := c.charset.confirm(ahead); err != nil {
+			return 0, err
+		}
+	}
+	return c.decoded.Read(p)
 }
 
 // decode returns source unzipped and as UTF-8, with the charset that it turned out to have.

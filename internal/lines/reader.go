@@ -111,12 +111,16 @@ func (r *Reader) End() string {
 func (r *Reader) Marked() bool { return r.charset.name != "" }
 
 // Unicode returns the whole text, unzipped and decoded but not validated. It is used instead of Read.
-func (r *Reader) Unicode() (decoded io.Reader, err error) {
-	decoded, r.charset, err = decode(r.source, r.charset)
+func (r *Reader) Unicode() (io.Reader, error) {
+	decoded, cs, err := decode(r.source, r.charset)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.name, withoutPath(err))
 	}
-	return decoded, nil
+	r.charset = cs
+	if !cs.legacy {
+		return decoded, nil
+	}
+	return confirmer{decoded, &r.charset}, nil
 }
 
 // Close closes the file that [Open] opened. It leaves the source of [NewReader] open.

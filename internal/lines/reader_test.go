@@ -16,6 +16,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"nmtx/internal/testenv"
 )
 
 func zipped(s string) string {
@@ -230,4 +232,19 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAStreamInUTF8IsNotReadAsLatin1(t *testing.T) {
+	for _, before := range []int{0, 511, 512, 100_000} {
+		read := func(word string) (string, error) {
+			r := testenv.Must(NewReader(strings.NewReader(strings.Repeat("a", before)+word), "f", "latin1"))
+			text, err := io.ReadAll(testenv.Must(r.Unicode()))
+			return strings.TrimLeft(string(text), "a"), err
+		}
+		_, err := read("été")
+		testenv.ExpectError(t, err, "is in UTF-8")
+		if got, err := read("\xe9t\xe9"); got != "été" || err != nil {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
 }
