@@ -28,7 +28,7 @@ func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
 		"browser": inChromium,
 	}
 	models := []struct{ trainFlags, exportFlags string }{
-		{"--tgt-vocab 150", ""},
+		{"--tgt-vocab 150", "--int8=false"},
 		{"--bpe 150 --lowercase", "--int8 --shortlist-size 64"},
 	}
 	en, _ := withCorpus(t, 1500)
@@ -39,7 +39,7 @@ func TestTheExamplesWriteWhatInferWrites(t *testing.T) {
 		nmtx(t, "", "train --preset paper --src en --tgt fr --dim 32 --layers 1 --lr 0.02 --epochs 6 "+
 			model.trainFlags)
 		nmtx(t, "", "export "+model.exportFlags)
-		want := nmtx(t, input, "infer --no-protect")
+		want := nmtx(t, input, "infer --no-protect --beam-margin 1000") // the examples prune nothing
 		tokens := nmtx(t, input, "tokenize --model model.onnx")
 		for name, translate := range examples {
 			t.Run(name+" "+model.trainFlags, func(t *testing.T) {
