@@ -88,29 +88,23 @@ func read(ctx context.Context, files Files, name string) ([]byte, error) {
 	return io.ReadAll(content)
 }
 
-// readOptional returns nil for a file that does not exist.
-func readOptional(ctx context.Context, files Files, name string) ([]byte, error) {
-	content, err := read(ctx, files, name)
-	if isAbsent(err) {
-		return nil, nil
-	}
-	return content, err
-}
-
-func readJSON(ctx context.Context, files Files, name string, dst any) error {
+// parseFile reads a file and parses it. An error of parse gets the file's name.
+func parseFile[T any](ctx context.Context, files Files, name string, parse func([]byte) (T, error)) (T, error) {
+	var result T
 	content, err := read(ctx, files, name)
 	if err != nil {
-		return err
+		return result, err
 	}
-	if err := parseJSON(content, dst); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	if result, err = parse(content); err != nil {
+		return result, fmt.Errorf("%s: %w", name, err)
 	}
-	return nil
+	return result, nil
 }
 
 // readOptionalJSON leaves dst as it is if the file does not exist.
 func readOptionalJSON(ctx context.Context, files Files, name string, dst any) error {
-	if err := readJSON(ctx, files, name, dst); !isAbsent(err) {
+	parse := func(text []byte) (any, error) { return nil, parseJSON(text, dst) }
+	if _, err := parseFile(ctx, files, name, parse); !isAbsent(err) {
 		return err
 	}
 	return nil
@@ -156,18 +150,9 @@ func findWeights(ctx context.Context, files Files) ([]string, error) {
 		if notCached == nil && errors.Is(err, hub.ErrNotCached) {
 			notCached = err
 		}
-		index, err := readOptional(ctx, files, name+shardIndex)
-		if err != nil {
-			return nil, err
+		if shards, err := parseFile(ctx, files, name+shardIndex, weights.Shards); !isAbsent(err) {
+			return shards, err
 		}
-		if index == nil {
-			continue
-		}
-		shards, err := weights.Shards(index)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name+shardIndex, err)
-		}
-		return shards, nil
 	}
 	if notCached != nil {
 		return nil, notCached

@@ -51,10 +51,6 @@ type Model struct {
 
 // family is a kind of model, as one model's settings describe it.
 type family interface {
-	// trainedLength is the most tokens that a sentence could have in training.
-	trainedLength() int
-	// search returns the settings of decoding that suit the family.
-	search() models.Search
 	// readText reads the vocabularies and finds the pairs of languages.
 	readText(ctx context.Context, files Files, o Options) (*textFiles, error)
 	// mapTensors says where each parameter is stored. It may correct the shape by the tensors that exist.
@@ -76,21 +72,13 @@ func Import(ctx context.Context, files Files, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var stored *weights.File
-	defer func() {
-		if stored != nil {
-			_ = stored.Close()
-		}
-	}()
-	return convert(ctx, files, f, shape, o, func() (*weights.File, error) {
-		stored, err = openWeights(ctx, files)
-		return stored, err
-	})
+	return convert(ctx, files, f, shape, o, nil)
 }
 
-// convert reads a model whose family and stored shape are known. It calls open last, since that may download.
+// convert reads a model whose family and stored shape are known. If stored is nil, it opens the weights itself,
+// and does so last, since that may download them.
 func convert(
-	ctx context.Context, files Files, f family, shape transformer.Shape, o Options, open func() (*weights.File, error),
+	ctx context.Context, files Files, f family, shape transformer.Shape, o Options, stored *weights.File,
 ) (*Model, error) {
 	text, err := f.readText(ctx, files, o)
 	if err != nil {
@@ -110,8 +98,9 @@ func convert(
 		return nil, err
 	}
 	frame := len(shape.Prefix) + 1 // with </s>
-	if f.trainedLength() <= frame {
-		return nil, fmt.Errorf("%s: a length of %d tokens leaves no room for a sentence", configFile, f.trainedLength())
+	if text.trainedLength <= frame {
+		return nil, fmt.Errorf("%s: a length of %d tokens leaves no room for a sentence",
+			configFile, text.trainedLength)
 	}
 	m := new(Model)
 	card, err := read(ctx, files, "README.md")
@@ -120,9 +109,11 @@ func convert(
 	} else if err != nil && !isAbsent(err) {
 		return nil, err
 	}
-	stored, err := open()
-	if err != nil {
-		return nil, err
+	if stored == nil {
+		if stored, err = openWeights(ctx, files); err != nil {
+			return nil, err
+		}
+		defer func() { _ = stored.Close() }()
 	}
 	tensors := f.mapTensors(&shape, text, stored)
 	network, err := tensors.read(ctx, shape, stored)
@@ -141,12 +132,12 @@ func convert(
 		Target:    text.target.Vocab,
 		Text:      m.Settings.Text(maxWords, nil),
 		Origin:    models.Origin{License: cmp.Or(hub.License(card), text.license), Prefix: pair.prefix},
-		Search:    f.search(),
+		Search:    text.search,
 		Shortlist: text.shortlist,
 	}
 	m.Text.SourcePieces = text.sourcePieces.file
 	m.Text.TargetPieces = text.targetPieces.file
-	m.Text.MaxTokens = min(f.trainedLength()-frame, maxTokens)
+	m.Text.MaxTokens = min(text.trainedLength-frame, maxTokens)
 	return m, nil
 }
 

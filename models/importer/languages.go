@@ -25,10 +25,7 @@ type offers []offer
 
 // choose returns the one offer that fits the options, with the canonical tags of its languages.
 func (all offers) choose(o Options) (offer, error) {
-	if err := checkCode(sourceField, o.SourceLang); err != nil {
-		return offer{}, err
-	}
-	if err := checkCode(targetField, o.TargetLang); err != nil {
+	if err := cmp.Or(checkCode(sourceField, o.SourceLang), checkCode(targetField, o.TargetLang)); err != nil {
 		return offer{}, err
 	}
 	chosen := offer{source: o.SourceLang, target: o.TargetLang}
@@ -132,12 +129,8 @@ func registered(code string) string {
 // A group, such as "roa" or "ROMANCE", is anyLanguage.
 func namedLanguages(name string) []string {
 	codes := strings.Split(name, "+")
-	for _, code := range codes {
-		if registered(code) == anyLanguage || slices.Contains(groupCodes, code) {
-			return []string{anyLanguage}
-		}
-	}
-	if len(codes) > maxNamedLanguages {
+	isGroup := func(code string) bool { return registered(code) == anyLanguage || slices.Contains(groupCodes, code) }
+	if len(codes) > maxNamedLanguages || slices.ContainsFunc(codes, isGroup) {
 		return []string{anyLanguage}
 	}
 	return codes

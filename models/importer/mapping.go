@@ -125,13 +125,11 @@ func (m *mapping) read(ctx context.Context, shape transformer.Shape, stored *wei
 	}
 	network := transformer.New(shape)
 	for _, p := range network.Params() {
-		err := ctx.Err()
-		if t, isTable := m.tables[p.Name]; err == nil && isTable {
-			err = m.fillTable(p, t, stored)
-		} else if err == nil {
-			err = m.fillStack(p, stored)
+		fill := m.fillStack
+		if _, isTable := m.tables[p.Name]; isTable {
+			fill = m.fillTable
 		}
-		if err != nil {
+		if err := cmp.Or(ctx.Err(), fill(p, stored)); err != nil {
 			return nil, err
 		}
 	}
@@ -175,7 +173,8 @@ func (m *mapping) fillStack(p *graph.Param, stored *weights.File) error {
 }
 
 // fillTable puts the stored rows in the order of nmtx's ids.
-func (m *mapping) fillTable(p *graph.Param, t table, stored *weights.File) error {
+func (m *mapping) fillTable(p *graph.Param, stored *weights.File) error {
+	t := m.tables[p.Name]
 	width := len(p.Data) / len(t.rows)
 	shape := []int{t.storedRows, width}
 	if strings.HasSuffix(p.Name, ".bias") {

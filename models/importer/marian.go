@@ -111,27 +111,15 @@ func (m *marian) convert(ctx context.Context, o Options) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", m.weightsName, err)
 	}
-	return convert(ctx, m.folder, m, m.shape, o, func() (*weights.File, error) { return stored, nil })
-}
-
-// trainedLength counts </s>. Firefox cuts a sentence at 128 tokens, and OPUS-MT trains on up to 500.
-func (m *marian) trainedLength() int {
-	if m.shape.SSRU {
-		return 129
-	}
-	return 500
-}
-
-// search is greedy for a model with an SSRU, since those are distilled from a teacher's beam search.
-func (m *marian) search() models.Search {
-	if m.shape.SSRU {
-		return models.Search{Beam: 1}
-	}
-	return models.Search{}
+	return convert(ctx, m.folder, m, m.shape, o, stored)
 }
 
 func (m *marian) readText(ctx context.Context, _ Files, o Options) (*textFiles, error) {
-	t := new(textFiles)
+	t := &textFiles{trainedLength: 500} // as OPUS-MT
+	if m.shape.SSRU {
+		// Firefox cuts a sentence at 128 tokens. Its models are distilled from a beam search, so greedy search will do.
+		t.trainedLength, t.search.Beam = 129, 1
+	}
 	var err error
 	t.sourcePieces, t.source, err = m.readSide(ctx, sourcePiecesName, sourceIDsName, m.shape.SourceTokens)
 	if err != nil {
@@ -149,12 +137,9 @@ func (m *marian) readText(ctx context.Context, _ Files, o Options) (*textFiles, 
 		return nil, err
 	}
 	if name != "" {
-		file, err := read(ctx, m.folder, name)
-		if err != nil {
+		parse := func(file []byte) (*models.Shortlist, error) { return parseMarianShortlist(file, t.source, t.target) }
+		if t.shortlist, err = parseFile(ctx, m.folder, name, parse); err != nil {
 			return nil, err
-		}
-		if t.shortlist, err = parseMarianShortlist(file, t.source, t.target); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	var languages marianTokenizer
@@ -187,18 +172,15 @@ func (m *marian) readSide(
 		return pieces{}, nil, errors.New("the folder has no SentencePiece model: it needs vocab.spm, " +
 			"or srcvocab.spm and trgvocab.spm, or source.spm and target.spm")
 	}
-	model, err := readPieces(ctx, m.folder, piecesFile)
+	model, err := parseFile(ctx, m.folder, piecesFile, parsePieces)
 	if err != nil {
 		return pieces{}, nil, err
 	}
 	tokens := model.tokens()
 	if idsFile != "" {
-		file, err := read(ctx, m.folder, idsFile)
-		if err != nil {
+		parse := func(file []byte) ([]string, error) { return parseMarianTokens(idsFile, file, storedRows) }
+		if tokens, err = parseFile(ctx, m.folder, idsFile, parse); err != nil {
 			return pieces{}, nil, err
-		}
-		if tokens, err = parseMarianTokens(idsFile, file, storedRows); err != nil {
-			return pieces{}, nil, fmt.Errorf("%s: %w", idsFile, err)
 		}
 	} else if len(tokens) != storedRows {
 		return pieces{}, nil, fmt.Errorf("%s has %d pieces and the model %d tokens, so they do not belong together, "+

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"nmtx/internal/weights"
-	"nmtx/models"
 	"nmtx/models/transformer"
 )
 
@@ -70,10 +69,6 @@ func newMarianMT() *marianMT {
 	}
 }
 
-func (c *marianMT) trainedLength() int { return c.Positions }
-
-func (c *marianMT) search() models.Search { return models.Search{} }
-
 func (c *marianMT) targetRows() int {
 	if c.SharedEmbedding {
 		return c.Rows
@@ -82,11 +77,8 @@ func (c *marianMT) targetRows() int {
 }
 
 func (c *marianMT) network() (transformer.Shape, error) {
-	if err := c.checkOptions(); err != nil {
-		return transformer.Shape{}, err
-	}
 	activation, err := findActivation("activation_function", c.Activation)
-	if err != nil {
+	if err := cmp.Or(c.checkOptions(), err); err != nil {
 		return transformer.Shape{}, err
 	}
 	config := transformer.Config{
@@ -142,28 +134,37 @@ func (c *marianMT) readText(ctx context.Context, files Files, _ Options) (*textF
 	if err != nil {
 		return nil, err
 	}
-	t := new(textFiles)
+	readVocabulary := func(name string, storedRows int) (*vocabulary, error) {
+		return parseFile(ctx, files, name, func(text []byte) (*vocabulary, error) {
+			var rows map[string]int
+			if err := parseJSON(text, &rows); err != nil {
+				return nil, err
+			}
+			return marianVocabulary(rows, storedRows, controls)
+		})
+	}
+	t := &textFiles{trainedLength: c.Positions}
 	targetFile := "vocab.json"
 	if tokenizer.SeparateVocabs {
 		targetFile = "target_vocab.json"
 	}
-	t.target, err = readMarianVocabulary(ctx, files, targetFile, c.targetRows(), controls)
+	t.target, err = readVocabulary(targetFile, c.targetRows())
 	if err != nil {
 		return nil, err
 	}
 	t.source = t.target
 	if !c.SharedEmbedding {
 		controls.start = controls.end // the encoder never reads <s>, and the decoder's row may lie outside its table
-		t.source, err = readMarianVocabulary(ctx, files, "vocab.json", c.Rows, controls)
+		t.source, err = readVocabulary("vocab.json", c.Rows)
 		if err != nil {
 			return nil, err
 		}
 	}
-	t.sourcePieces, err = readPieces(ctx, files, "source.spm")
+	t.sourcePieces, err = parseFile(ctx, files, "source.spm", parsePieces)
 	if err != nil {
 		return nil, err
 	}
-	t.targetPieces, err = readPieces(ctx, files, "target.spm")
+	t.targetPieces, err = parseFile(ctx, files, "target.spm", parsePieces)
 	if err != nil {
 		return nil, err
 	}
@@ -175,20 +176,6 @@ func (c *marianMT) readText(ctx context.Context, files Files, _ Options) (*textF
 	}
 	t.offers = tokenizer.offers(t.source.Words())
 	return t, nil
-}
-
-func readMarianVocabulary(
-	ctx context.Context, files Files, name string, storedRows int, controls controlRows,
-) (*vocabulary, error) {
-	var rows map[string]int
-	if err := readJSON(ctx, files, name, &rows); err != nil {
-		return nil, err
-	}
-	v, err := marianVocabulary(rows, storedRows, controls)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return v, nil
 }
 
 // marianVocabulary takes the row of each token. It finds the rows of <pad> and <unk> itself.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"nmtx/internal/weights"
-	"nmtx/models"
 	"nmtx/models/transformer"
 )
 
@@ -66,11 +65,6 @@ func newT5() *t5 {
 	}
 }
 
-func (c *t5) trainedLength() int { return c.Positions }
-
-// search splits long sentences, since t5-small tends to end its translation early on those of over 80 tokens.
-func (c *t5) search() models.Search { return models.Search{SplitTokens: 80} }
-
 func (c *t5) network() (transformer.Shape, error) {
 	name, gated := strings.CutPrefix(c.Projection, "gated-")
 	if c.Projection == "gated-gelu" {
@@ -121,7 +115,7 @@ func (c *t5) readText(ctx context.Context, files Files, _ Options) (*textFiles, 
 	if err != nil {
 		return nil, err
 	}
-	model, err := readPieces(ctx, files, t5Pieces)
+	model, err := parseFile(ctx, files, t5Pieces, parsePieces)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +124,10 @@ func (c *t5) readText(ctx context.Context, files Files, _ Options) (*textFiles, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t5Pieces, err)
 	}
-	return &textFiles{source: v, target: v, sourcePieces: model, targetPieces: model, offers: c.offers()}, nil
+	t := &textFiles{source: v, target: v, sourcePieces: model, targetPieces: model, offers: c.offers()}
+	t.trainedLength = c.Positions
+	t.search.SplitTokens = 80 // t5-small tends to end its translation early on longer sentences
+	return t, nil
 }
 
 func (c *t5) offers() offers {

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,11 +14,15 @@ import (
 	"nmtx/models/vocab"
 )
 
-// textFiles holds a model's vocabularies, its SentencePiece models, and the language pairs that it translates.
+// textFiles holds a model's vocabularies, its SentencePiece models, the language pairs that it translates, and
+// what suits it in decoding.
 type textFiles struct {
 	source, target             *vocabulary
 	sourcePieces, targetPieces pieces
 	offers                     offers
+	// trainedLength is the most tokens that a sentence could have in training, with </s>.
+	trainedLength int
+	search        models.Search
 	// These are nil and empty unless the family's own files give them.
 	shortlist *models.Shortlist
 	license   string
@@ -31,16 +34,9 @@ type pieces struct {
 	file []byte
 }
 
-func readPieces(ctx context.Context, files Files, name string) (pieces, error) {
-	file, err := read(ctx, files, name)
-	if err != nil {
-		return pieces{}, err
-	}
+func parsePieces(file []byte) (pieces, error) {
 	model, err := sentencepiece.Parse(file)
-	if err != nil {
-		return pieces{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return pieces{model, file}, nil
+	return pieces{model, file}, err
 }
 
 // tokens returns the pieces by id.
