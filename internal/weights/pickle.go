@@ -56,7 +56,7 @@ const (
 	opFrame           = 0x95
 )
 
-// A pickle's values are nil, bool, int64, float64, string, these types, and what findGlobal and loadStorage return.
+// A pickle's values are nil, bool, int64, float64, string, these types, and what findGlobal and storageOf return.
 type (
 	tuple []any
 	// pyList and dict are held by pointer, since a pickle memoizes them first and fills them later.
@@ -72,9 +72,7 @@ type (
 //
 // It keeps its first error: after that, the methods return zero values and load stops.
 type unpickler struct {
-	findGlobal  func(module, name string) (any, error)
-	loadStorage func(persistentID any) (any, error)
-
+	storages map[string]*storage // those that the pickles have referred to, by key
 	input    *bufio.Reader
 	position int64 // the number of bytes consumed
 	opcodes  int   // the number of opcodes consumed
@@ -82,6 +80,10 @@ type unpickler struct {
 	marks    []int // the height of the stack at each open mark
 	memo     map[int64]any
 	err      error
+}
+
+func newUnpickler(r io.Reader) *unpickler {
+	return &unpickler{input: bufio.NewReader(r), storages: map[string]*storage{}}
 }
 
 // load reads the next pickle and returns its value.
@@ -165,13 +167,13 @@ func (u *unpickler) execute(opcode byte) {
 	case opGlobal:
 		module := u.readLine()
 		name := u.readLine()
-		u.pushGlobal(module, name)
+		u.pushResult(findGlobal(module, name))
 	case opStackGlobal:
 		name := popAs[string](u)
 		module := popAs[string](u)
-		u.pushGlobal(module, name)
+		u.pushResult(findGlobal(module, name))
 	case opBinPersID:
-		u.pushResult(u.loadStorage(u.pop()))
+		u.pushResult(u.storageOf(u.pop()))
 	case opReduce:
 		u.reduce()
 	case opBuild: // This sets attributes. A state dict has one, the versions of its modules, which is dropped.
@@ -206,10 +208,11 @@ func (u *unpickler) readBytes(n int) []byte {
 }
 
 // readUint reads a little-endian number of up to 8 bytes.
-func (u *unpickler) readUint(size int) int64 {
-	var value int64
-	for i, b := range u.readBytes(size) {
-		value |= int64(b) << (8 * i)
+func (u *unpickler) readUint(size int) int64 { return littleEndian(u.readBytes(size)) }
+
+func littleEndian[T []byte | string](raw T) (value int64) {
+	for i := range len(raw) {
+		value |= int64(raw[i]) << (8 * i)
 	}
 	return value
 }
@@ -240,12 +243,8 @@ func decodeLong(raw string) any {
 	if len(raw) > 8 {
 		return bigInt(raw)
 	}
-	var value int64
-	for i := range len(raw) {
-		value |= int64(raw[i]) << (8 * i)
-	}
 	unusedBits := 64 - 8*len(raw)
-	return value << unusedBits >> unusedBits
+	return littleEndian(raw) << unusedBits >> unusedBits
 }
 
 func (u *unpickler) push(value any) {
@@ -255,10 +254,6 @@ func (u *unpickler) push(value any) {
 func (u *unpickler) pushResult(value any, err error) {
 	u.fail(err)
 	u.push(value)
-}
-
-func (u *unpickler) pushGlobal(module, name string) {
-	u.pushResult(u.findGlobal(module, name))
 }
 
 // popN removes the top n values, which must all lie above the last open mark, and returns them in their order.

@@ -1,31 +1,17 @@
 package weights
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 )
 
 // resave is the advice for a sound file of PyTorch's that this package does not read.
 const resave = "save the model's weights as safetensors"
 
-// stateDictReader reads the pickle of a state dict, which maps names to tensors. The pickle only refers to the
+// tensors reads the next pickle as a state dict, which maps names to tensors. The pickle only refers to the
 // tensors' storages, by key; the file's format decides where their data is.
-type stateDictReader struct {
-	unpickler
-	storages map[string]*storage
-}
-
-func newStateDictReader(r io.Reader) *stateDictReader {
-	reader := &stateDictReader{storages: map[string]*storage{}}
-	reader.unpickler = unpickler{input: bufio.NewReader(r), findGlobal: findGlobal, loadStorage: reader.storageOf}
-	return reader
-}
-
-// tensors reads the next pickle as a state dict.
-func (r *stateDictReader) tensors() (map[string]*tensor, error) {
-	value, err := r.load()
+func (u *unpickler) tensors() (map[string]*tensor, error) {
+	value, err := u.load()
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +111,7 @@ func rebuildParameter(args tuple) (any, error) {
 
 // storageOf takes ("storage", class, key, device, length). The stream format adds a sixth item, which is None
 // unless the storage is a part of another, as only PyTorch before 1.0 allowed.
-func (r *stateDictReader) storageOf(persistentID any) (any, error) {
+func (u *unpickler) storageOf(persistentID any) (any, error) {
 	id, _ := persistentID.(tuple)
 	if len(id) != 5 && len(id) != 6 {
 		return nil, damaged("a storage is described by %d values", len(id))
@@ -141,10 +127,10 @@ func (r *stateDictReader) storageOf(persistentID any) (any, error) {
 	if tag != "storage" || !isClass || !isKey || !isLength || length < 0 || length > maxLength {
 		return nil, damaged("the description of a storage cannot be read")
 	}
-	s, ok := r.storages[key]
+	s, ok := u.storages[key]
 	if !ok {
 		s = &storage{dtype: class, length: length}
-		r.storages[key] = s
+		u.storages[key] = s
 	}
 	if s.dtype != class || s.length != length {
 		return nil, damaged("storage %q is described in two ways", key)

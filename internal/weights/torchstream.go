@@ -1,7 +1,7 @@
 package weights
 
 import (
-	"encoding/binary"
+	"fmt"
 	"io"
 )
 
@@ -10,15 +10,13 @@ const (
 	torchMagic = "\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
 	// torchStreamVersion is the only version that the stream format has had.
 	torchStreamVersion = 1001
-	// lengthSize is the size of the little-endian count of elements that comes before each storage.
-	lengthSize = 8
 )
 
 // listTorchStream reads the format that torch.save wrote before PyTorch 1.6. It has five pickles: a magic number, a
 // version, facts about the machine, the state dict, and the keys of the storages. The storages follow in the order
 // of those keys, each after its length in elements, and are little-endian whatever the machine. It has no checksums.
 func listTorchStream(file *io.SectionReader) (map[string]*tensor, error) {
-	reader := newStateDictReader(io.NewSectionReader(file, 0, file.Size()))
+	reader := newUnpickler(io.NewSectionReader(file, 0, file.Size()))
 	var preamble [3]any
 	for i := range preamble {
 		value, err := reader.load()
@@ -44,37 +42,27 @@ func listTorchStream(file *io.SectionReader) (map[string]*tensor, error) {
 	if !ok || len(keys.items) != len(reader.storages) {
 		return nil, damaged("its list of storages does not match its tensors")
 	}
-	if err := locateStorages(file, reader.position, keys.items, reader.storages); err != nil {
-		return nil, err
-	}
-	return tensors, nil
+	return tensors, locateStorages(&fieldReader{file: file, offset: reader.position}, keys.items, reader.storages)
 }
 
-// locateStorages gives each storage its data. The first of them lies at offset.
-func locateStorages(file *io.SectionReader, offset int64, keys []any, storages map[string]*storage) error {
+// locateStorages gives each storage its data, which r reads in the order of keys.
+func locateStorages(r *fieldReader, keys []any, storages map[string]*storage) error {
 	for _, item := range keys {
 		key, _ := item.(string)
 		s := storages[key]
 		if s == nil || s.data != nil {
 			return damaged("its list of storages does not match its tensors")
 		}
-		var raw [lengthSize]byte
-		if err := readAt(file, raw[:], offset); err != nil {
-			return err
-		}
-		if length := binary.LittleEndian.Uint64(raw[:]); length != uint64(s.length) {
+		var length uint64
+		if r.read(&length); r.err == nil && length != uint64(s.length) {
 			return damaged("storage %q has %d elements, and its tensors expect %d", key, length, s.length)
 		}
-		offset += lengthSize
-		size := s.length * s.dtype.size
-		if size > file.Size()-offset {
-			return damaged("it is cut short, in storage %q", key)
+		if s.data = r.section(uint64(s.length * s.dtype.size)); r.err != nil {
+			return fmt.Errorf("storage %q: %w", key, r.err)
 		}
-		s.data = io.NewSectionReader(file, offset, size)
-		offset += size
 	}
-	if offset != file.Size() {
-		return damaged("%d bytes follow its last storage", file.Size()-offset)
+	if r.offset != r.file.Size() {
+		return damaged("%d bytes follow its last storage", r.file.Size()-r.offset)
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func listZip(file *io.SectionReader) (map[string]*tensor, error) {
 	if err := verify(); err != nil {
 		return nil, err
 	}
-	reader := newStateDictReader(pickle)
+	reader := newUnpickler(pickle)
 	tensors, err := reader.tensors()
 	if err != nil {
 		return nil, err
