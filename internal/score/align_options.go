@@ -19,11 +19,31 @@ type option struct {
 
 // findOptions returns the options of each distinct word of ref. Equal words match at the exact stage only.
 func findOptions(ref, hyp []*word) map[*word][]option {
-	index := indexHypothesis(hyp)
+	// Index the words of the hypothesis by what each stage compares.
+	byWord := make(map[*word]*occurrences, len(hyp))
+	var distinct []*occurrences
+	for j, w := range hyp {
+		if byWord[w] == nil {
+			byWord[w] = &occurrences{word: w}
+			distinct = append(distinct, byWord[w])
+		}
+		byWord[w].positions = append(byWord[w].positions, j)
+	}
+	byStem, bySynset := make(map[string][]*occurrences, len(hyp)), map[int][]*occurrences{}
+	bit := 0
+	for _, o := range distinct {
+		o.firstBit = bit
+		bit += len(o.positions)
+		byStem[o.word.stem] = append(byStem[o.word.stem], o)
+		for _, synset := range o.word.synsets {
+			bySynset[synset] = append(bySynset[synset], o)
+		}
+	}
+
 	options := make(map[*word][]option, len(ref))
 	for _, w := range ref {
 		if _, known := options[w]; !known {
-			options[w] = index.optionsOf(w)
+			options[w] = optionsOf(w, byWord[w], byStem[w.stem], bySynset)
 		}
 		for _, o := range options[w] {
 			o.rivals++
@@ -32,51 +52,18 @@ func findOptions(ref, hyp []*word) map[*word][]option {
 	return options
 }
 
-// A hypothesisIndex finds the words of a hypothesis by what each stage compares.
-type hypothesisIndex struct {
-	byWord   map[*word]*occurrences
-	byStem   map[string][]*occurrences
-	bySynset map[int][]*occurrences
-}
-
-func indexHypothesis(hyp []*word) hypothesisIndex {
-	index := hypothesisIndex{
-		byWord:   make(map[*word]*occurrences, len(hyp)),
-		byStem:   make(map[string][]*occurrences, len(hyp)),
-		bySynset: map[int][]*occurrences{},
-	}
-	var distinct []*occurrences
-	for j, w := range hyp {
-		if index.byWord[w] == nil {
-			index.byWord[w] = &occurrences{word: w}
-			distinct = append(distinct, index.byWord[w])
-		}
-		index.byWord[w].positions = append(index.byWord[w].positions, j)
-	}
-	bit := 0
-	for _, o := range distinct {
-		o.firstBit = bit
-		bit += len(o.positions)
-		index.byStem[o.word.stem] = append(index.byStem[o.word.stem], o)
-		for _, synset := range o.word.synsets {
-			index.bySynset[synset] = append(index.bySynset[synset], o)
-		}
-	}
-	return index
-}
-
-func (index hypothesisIndex) optionsOf(w *word) []option {
+func optionsOf(w *word, same *occurrences, sameStem []*occurrences, bySynset map[int][]*occurrences) []option {
 	var options []option
-	if same := index.byWord[w]; same != nil {
+	if same != nil {
 		options = append(options, option{same, exact})
 	}
-	for _, o := range index.byStem[w.stem] {
+	for _, o := range sameStem {
 		if o.word != w {
 			options = append(options, option{o, stem})
 		}
 	}
 	for _, synset := range w.synsets {
-		for _, o := range index.bySynset[synset] {
+		for _, o := range bySynset[synset] {
 			if o.word != w && !slices.Contains(options, option{o, synonym}) {
 				options = append(options, option{o, synonym})
 			}

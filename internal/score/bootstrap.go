@@ -26,7 +26,8 @@ func Shares(ctx context.Context, systems [][]Share, seed uint64) ([]Score, error
 // A scorer turns counts, summed over lines, into a score.
 type scorer func(sum []int) float64
 
-// scoreSystems scores each system's counts. If there are several, it adds intervals and p-values.
+// scoreSystems scores each system's counts. If there are several, it adds intervals and p-values, by scoring all
+// on the same random draws of lines (Koehn 2004). The draws depend only on the seed and the number of lines.
 func scoreSystems(ctx context.Context, score scorer, systems []lineCounts, draws int, seed uint64) ([]Score, error) {
 	scores := make([]Score, len(systems))
 	for i, counts := range systems {
@@ -35,26 +36,9 @@ func scoreSystems(ctx context.Context, score scorer, systems []lineCounts, draws
 	if len(systems) == 1 {
 		return scores, nil
 	}
-	resampled, err := resample(ctx, score, systems, draws, seed)
-	if err != nil {
-		return nil, err
-	}
-	for i := range scores {
-		s := &scores[i]
-		s.Low, s.High = interval(resampled[i])
-		if i > 0 {
-			s.P = pValue(resampled[0], resampled[i], s.Value-scores[0].Value)
-		}
-	}
-	return scores, nil
-}
-
-// resample scores every system on the same random draws of lines (Koehn 2004), and returns
-// the scores as [system][draw]. The draws depend only on the seed and the number of lines.
-func resample(ctx context.Context, score scorer, systems []lineCounts, draws int, seed uint64) ([][]float64, error) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	scores := make([][]float64, len(systems))
-	times := make([]int, len(systems[0])) // how often each line is drawn
+	resampled := make([][]float64, len(systems)) // [system][draw]
+	times := make([]int, len(systems[0]))        // how often each line is drawn
 	for range draws {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -64,7 +48,14 @@ func resample(ctx context.Context, score scorer, systems []lineCounts, draws int
 			times[rng.IntN(len(times))]++
 		}
 		for i, counts := range systems {
-			scores[i] = append(scores[i], score(counts.sum(times)))
+			resampled[i] = append(resampled[i], score(counts.sum(times)))
+		}
+	}
+	for i := range scores {
+		s := &scores[i]
+		s.Low, s.High = interval(resampled[i])
+		if i > 0 {
+			s.P = pValue(resampled[0], resampled[i], s.Value-scores[0].Value)
 		}
 	}
 	return scores, nil

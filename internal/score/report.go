@@ -3,7 +3,7 @@ package score
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
+	"io"
 	"math"
 	"strings"
 	"text/tabwriter"
@@ -43,55 +43,44 @@ type Score struct {
 
 // String lays the report out for a terminal, without its warnings.
 func (r *Report) String() string {
-	var rows []string
-	if r.Resamples == 0 {
-		rows = r.singleRows()
-	} else {
-		rows = r.comparisonRows()
-	}
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, strings.Join(rows, "\n"))
+	if r.Resamples > 0 {
+		r.writeComparison(w)
+	} else {
+		for _, m := range r.Metrics {
+			fmt.Fprintf(w, "%s\t%.*f\t%s\n", m.Name, m.Decimals, m.Scores[0].Value, m.Signature)
+		}
+		fmt.Fprintf(w, "%s\t%d\n", unk, r.Systems[0].Unk)
+	}
 	_ = w.Flush() // a strings.Builder does not fail
 	return b.String()
 }
 
-func (r *Report) singleRows() []string {
-	var rows []string
-	for _, m := range r.Metrics {
-		rows = append(rows, fmt.Sprintf("%s\t%.*f\t%s", m.Name, m.Decimals, m.Scores[0].Value, m.Signature))
-	}
-	return append(rows, fmt.Sprintf("%s\t%d", unk, r.Systems[0].Unk))
-}
-
-func (r *Report) comparisonRows() []string {
-	var rows []string
+func (r *Report) writeComparison(w io.Writer) {
 	for i, system := range r.Systems {
-		rows = append(rows, system.Name)
+		fmt.Fprint(w, system.Name)
 		for _, m := range r.Metrics {
-			s := m.Scores[i]
-			d := m.Decimals
-			row := fmt.Sprintf("  %s\t%.*f\t[%.*f, %.*f]", m.Name, d, s.Value, d, s.Low, d, s.High)
+			s, d := m.Scores[i], m.Decimals
+			fmt.Fprintf(w, "\n  %s\t%.*f\t[%.*f, %.*f]", m.Name, d, s.Value, d, s.Low, d, s.High)
 			if i > 0 {
-				row += fmt.Sprintf("\t%+.*f\tp = %.3g", d, s.Value-m.Scores[0].Value, s.P)
+				fmt.Fprintf(w, "\t%+.*f\tp = %.3g", d, s.Value-m.Scores[0].Value, s.P)
 			}
-			rows = append(rows, row)
 		}
-		rows = append(rows, fmt.Sprintf("  %s\t%d", unk, system.Unk), "")
+		fmt.Fprintf(w, "\n  %s\t%d\n\n", unk, system.Unk)
 	}
-	rows = append(rows, fmt.Sprintf("95%% intervals, and two-sided p against %s: %d paired resamples, seed %d",
-		r.Systems[0].Name, r.Resamples, r.Seed))
+	fmt.Fprintf(w, "95%% intervals, and two-sided p against %s: %d paired resamples, seed %d\n",
+		r.Systems[0].Name, r.Resamples, r.Seed)
 	for _, m := range r.Metrics {
-		rows = append(rows, m.Name+"\t"+m.Signature)
+		fmt.Fprintf(w, "%s\t%s\n", m.Name, m.Signature)
 	}
-	return rows
 }
 
 // MarshalJSON gives one object with the first system's scores and the signatures. If there
 // are several systems, "systems" lists them all.
 func (r *Report) MarshalJSON() ([]byte, error) {
-	object := map[string]any{"lines": r.Lines}
-	maps.Copy(object, r.systemObject(0))
+	object := r.systemObject(0)
+	object["lines"] = r.Lines
 	for _, m := range r.Metrics {
 		key := strings.ToLower(m.Name)
 		object[key+"_signature"] = m.Signature

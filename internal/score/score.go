@@ -90,30 +90,25 @@ func Against(ctx context.Context, refs, hyps []Text, o Options) (*Report, error)
 		r.Resamples = o.Resamples
 		r.Seed = o.Seed
 	}
-	type column struct {
-		Metric
-		metric
-	}
 	nrefs := fmt.Sprintf("nrefs:%d|", len(refs))
 	bleuSignature := nrefs + "case:mixed|eff:no|tok:" + tokenizerName + "|smooth:exp"
-	columns := []column{
-		{Metric{Name: "BLEU", Decimals: 2, Signature: bleuSignature}, bleu{split}},
-		{Metric{Name: "chrF", Decimals: 2, Signature: nrefs + chrfSignature}, chrf{}},
+	metrics := []metric{bleu{split}, chrf{}}
+	r.Metrics = []Metric{
+		{Name: "BLEU", Decimals: 2, Signature: bleuSignature},
+		{Name: "chrF", Decimals: 2, Signature: nrefs + chrfSignature},
 	}
 	if met != nil {
 		heading := Metric{Name: "METEOR", Decimals: 4, Signature: met.signature(), Stages: met.stages()}
 		if len(refs) > 1 {
 			heading.Signature = nrefs + heading.Signature
 		}
-		columns = append(columns, column{heading, met})
+		metrics, r.Metrics = append(metrics, met), append(r.Metrics, heading)
 	}
-	for _, c := range columns {
-		c.Scores, err = measure(ctx, c.metric, refs, hyps, o)
-		if err != nil {
+	for i, m := range metrics {
+		r.Metrics[i].Signature += normalized
+		if r.Metrics[i].Scores, err = measure(ctx, m, refs, hyps, o); err != nil {
 			return nil, err
 		}
-		c.Signature += normalized
-		r.Metrics = append(r.Metrics, c.Metric)
 	}
 	return r, nil
 }
