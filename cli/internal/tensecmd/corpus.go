@@ -30,34 +30,32 @@ type CorpusOptions struct {
 	Note func(message string)
 }
 
-func (o CorpusOptions) notef(format string, args ...any) { o.Note(fmt.Sprintf(format, args...)) }
-
-// appendText appends the tokenized text of the files to the corpus.
-func (o CorpusOptions) appendText(ctx context.Context, corpus *learn.Corpus, files Files) error {
-	text := links.Text{
-		Paths: [2]string{files.English, files.French}, Langs: [2]string{"en", "fr"},
-		Tokenizer: o.Tokenizer, Encoding: o.Encoding, MaxTokens: maxTokens,
-	}
-	_, err := text.Read(ctx, func(english, french []string) {
+// read reads the given ones of some files as one corpus, with the links of the file Links if one is named.
+// ends[i] is the number of lines up to the end of files[i].
+func (o CorpusOptions) read(ctx context.Context, files ...Files) (corpus *learn.Corpus, ends []int, err error) {
+	corpus = &learn.Corpus{Threads: o.Threads, Note: o.Note}
+	text := links.Text{Langs: [2]string{"en", "fr"}, Tokenizer: o.Tokenizer, Encoding: o.Encoding, MaxTokens: maxTokens}
+	add := func(english, french []string) {
 		// The copies have no spare capacity.
 		corpus.English = append(corpus.English, slices.Clone(english))
 		corpus.French = append(corpus.French, slices.Clone(french))
-	})
-	return err
-}
-
-// readLinks gives the corpus the links of the file Links, if one is named. The corpus must have all its text.
-func (o CorpusOptions) readLinks(ctx context.Context, corpus *learn.Corpus) error {
-	if o.Links == "" {
-		return nil
 	}
-	sizes := make([]links.Size, len(corpus.English))
-	for i := range sizes {
-		sizes[i] = links.Size{Source: len(corpus.English[i]), Target: len(corpus.French[i])}
+	var sizes []links.Size
+	for _, f := range files {
+		if f.given() {
+			text.Paths = [2]string{f.English, f.French}
+			more, err := text.Read(ctx, add)
+			if err != nil {
+				return nil, nil, err
+			}
+			sizes = append(sizes, more...)
+		}
+		ends = append(ends, len(sizes))
 	}
-	var err error
-	corpus.Links, err = links.Read(ctx, o.Links, sizes)
-	return err
+	if o.Links != "" {
+		corpus.Links, err = links.Read(ctx, o.Links, sizes)
+	}
+	return corpus, ends, err
 }
 
 // checkTense refuses a name that is no tense of the language. flag is the one that gave the name.

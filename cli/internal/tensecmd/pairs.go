@@ -41,11 +41,8 @@ func Pairs(ctx context.Context, w io.Writer, o PairsOptions) (*learn.Tables, err
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	corpus := &learn.Corpus{Threads: o.Threads, Note: o.Note}
-	if err := o.appendText(ctx, corpus, o.Files); err != nil {
-		return nil, err
-	}
-	if err := o.readLinks(ctx, corpus); err != nil {
+	corpus, _, err := o.read(ctx, o.Files)
+	if err != nil {
 		return nil, err
 	}
 	jsonl, tsv := newJSONLines(w), csv.NewWriter(w)
@@ -56,7 +53,7 @@ func Pairs(ctx context.Context, w io.Writer, o PairsOptions) (*learn.Tables, err
 		_ = tsv.Write(recordColumns) // tsv.Error reports any failure
 	}
 	tables := learn.NewTables()
-	err := corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
+	err = corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
 		tables.Count(pair)
 		for i, partner := range pair.Partners {
 			if partner == verbpair.None || !o.wants(pair.English.Phrases[i].Tense, pair.FrenchTense(i)) {

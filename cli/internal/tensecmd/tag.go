@@ -46,7 +46,7 @@ func Tag(ctx context.Context, o TagOptions) error {
 	namedCoNLLU := strings.HasSuffix(strings.TrimSuffix(o.Input, ".gz"), ".conllu")
 	if o.Format == "conllu" || o.Format == "" && namedCoNLLU {
 		return o.writeEach(ctx, func(input *lines.Reader) (any, error) {
-			parsed, err := conllu.NewReader(input).Read()
+			parsed, err := conllu.Read(input)
 			if err != nil {
 				return nil, err
 			}

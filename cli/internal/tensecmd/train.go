@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,8 +42,6 @@ type TrainOptions struct {
 
 // split is a part of the corpus, as features.
 type split struct {
-	files  Files
-	end    int // the index in the corpus of the line after the split's last
 	set    learn.Set
 	tables *learn.Tables
 	pairs  []verbpair.Pair // kept only if the split is held out
@@ -51,10 +50,10 @@ type split struct {
 // phrasePairs counts the English phrases that are paired with a French one.
 func (s *split) phrasePairs() int { return s.tables.Total.Paired }
 
-// splits are the parts of the corpus, which lie in it in this order.
-type splits struct{ training, validation, test split }
+// The splits, in the order in which they lie in the corpus.
+const training, validation, test = 0, 1, 2
 
-func (s *splits) inOrder() []*split { return []*split{&s.training, &s.validation, &s.test} }
+type splits [3]split
 
 // Train trains a model, writes it, and measures it.
 func Train(ctx context.Context, o TrainOptions) (*Report, error) {
@@ -68,19 +67,15 @@ func Train(ctx context.Context, o TrainOptions) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := &splits{
-		training:   split{files: o.Training},
-		validation: split{files: o.Validation},
-		test:       split{files: o.Test},
-	}
-	trainer := learn.Trainer{Set: &data.training.set, Offsets: offsets, Threads: o.Threads}
+	data := new(splits)
+	trainer := learn.Trainer{Set: &data[training].set, Offsets: offsets, Threads: o.Threads}
 	var model *predictor.Model
 	// The file is opened first, so that a wrong path does not waste the training.
 	err = atomicfile.Write(o.Model, func(w io.Writer) error {
 		if err := o.fill(ctx, data); err != nil {
 			return err
 		}
-		o.notef("training on %d pairs of phrases", data.training.phrasePairs())
+		o.Note(fmt.Sprintf("training on %d pairs of phrases", data[training].phrasePairs()))
 		model, err = trainer.Train(ctx)
 		if err != nil {
 			return err
@@ -91,7 +86,7 @@ func Train(ctx context.Context, o TrainOptions) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.notef("wrote %s", o.Model)
+	o.Note(fmt.Sprintf("wrote %s", o.Model))
 	return o.measure(ctx, trainer, model, data)
 }
 
@@ -114,19 +109,23 @@ func parseOffsets(given []string) (map[string]float64, error) {
 
 // fill reads the splits, aligns them as one text, and gives each its features.
 func (o TrainOptions) fill(ctx context.Context, data *splits) error {
-	corpus, err := o.readSplits(ctx, data)
+	files := []Files{training: o.Training, validation: o.Validation, test: o.Test}
+	corpus, ends, err := o.read(ctx, files...)
 	if err != nil {
 		return err
 	}
-	remaining := data.inOrder()
+	if heldOut := min(ends[training]/heldOutOneIn, maxHeldOut); ends[training] == ends[test] && heldOut > 0 {
+		ends[training] -= heldOut // which leaves those lines to the validation split
+		corpus.Notef("no --valid-src and --valid-tgt: holding out the last %d sentence pairs", heldOut)
+	}
+	for i := range data {
+		data[i] = split{set: learn.Set{Context: o.Context}, tables: learn.NewTables()}
+	}
 	err = corpus.Walk(ctx, func(line int, pair verbpair.Pair) error {
-		for line >= remaining[0].end {
-			remaining = remaining[1:]
-		}
-		current := remaining[0]
+		current := &data[slices.IndexFunc(ends, func(end int) bool { return line < end })]
 		current.set.Add(pair)
 		current.tables.Count(pair)
-		if current != &data.training {
+		if current != &data[training] {
 			current.pairs = append(current.pairs, pair)
 		}
 		return nil
@@ -134,43 +133,18 @@ func (o TrainOptions) fill(ctx context.Context, data *splits) error {
 	if err != nil {
 		return err
 	}
-	o.Note(data.training.tables.Summary())
+	o.Note(data[training].tables.Summary())
 
-	for _, s := range data.inOrder() {
-		if s.files.given() && s.phrasePairs() == 0 {
-			return fmt.Errorf("%s and %s: %w", s.files.English, s.files.French, learn.ErrNoPairs)
+	for i, f := range files {
+		if f.given() && data[i].phrasePairs() == 0 {
+			return fmt.Errorf("%s and %s: %w", f.English, f.French, learn.ErrNoPairs)
 		}
 	}
-	heldOut := data.validation.phrasePairs() + data.test.phrasePairs()
+	heldOut := data[validation].phrasePairs() + data[test].phrasePairs()
 	if (o.Ablation || o.ClassSets) && heldOut == 0 {
 		return errors.New("--ablation and --class-sets need held-out pairs; pass --valid-src and --valid-tgt")
 	}
 	return nil
-}
-
-// readSplits reads the files of all splits into one corpus, and settles where each split ends.
-func (o TrainOptions) readSplits(ctx context.Context, data *splits) (*learn.Corpus, error) {
-	corpus := &learn.Corpus{Threads: o.Threads, Note: o.Note}
-	for _, s := range data.inOrder() {
-		if s.files.given() {
-			if err := o.appendText(ctx, corpus, s.files); err != nil {
-				return nil, err
-			}
-		}
-		s.end = len(corpus.English)
-		s.set.Context = o.Context
-		s.tables = learn.NewTables()
-	}
-	if err := o.readLinks(ctx, corpus); err != nil {
-		return nil, err
-	}
-	onlyTraining := len(corpus.English) == data.training.end
-	heldOut := min(data.training.end/heldOutOneIn, maxHeldOut)
-	if onlyTraining && heldOut > 0 {
-		data.training.end -= heldOut // which leaves those lines to the validation split
-		o.notef("no --valid-src and --valid-tgt: holding out the last %d sentence pairs", heldOut)
-	}
-	return corpus, nil
 }
 
 // measure scores the model on the held-out splits, and makes the studies that were asked for.
@@ -184,12 +158,12 @@ func (o TrainOptions) measure(
 		return &HeldOut{Score: trainer.Evaluate(model, &s.set), Lexicon: learn.Agree(model, s.pairs)}
 	}
 	report := &Report{
-		TrainingPairs: data.training.phrasePairs(),
-		Validation:    evaluate(&data.validation),
-		Test:          evaluate(&data.test),
+		TrainingPairs: data[training].phrasePairs(),
+		Validation:    evaluate(&data[validation]),
+		Test:          evaluate(&data[test]),
 	}
 	if o.Folds > 0 {
-		o.notef("cross-validating in %d folds", o.Folds)
+		o.Note(fmt.Sprintf("cross-validating in %d folds", o.Folds))
 		folds, overall, err := trainer.CrossValidate(ctx, o.Folds)
 		if err != nil {
 			return nil, err
@@ -198,9 +172,9 @@ func (o TrainOptions) measure(
 		report.CrossValidation = &overall
 	}
 
-	studied := &data.validation.set
+	studied := &data[validation].set
 	if report.Test != nil {
-		studied = &data.test.set
+		studied = &data[test].set
 	}
 	var err error
 	if o.Ablation {

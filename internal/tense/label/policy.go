@@ -52,7 +52,7 @@ type Policy struct {
 // NewPolicy returns the policy for the translation model at path, which has the given factors and stores
 // the given tense model. It returns nil for a model without the tense factor, of which nothing may be requested.
 func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byte) (*Policy, error) {
-	p, err := policyOf(r)
+	p, err := Policy{}.With(r)
 	if err != nil {
 		return nil, err
 	}
@@ -64,29 +64,16 @@ func NewPolicy(r Request, path string, factors []models.Factor, tenseModel []byt
 		}
 		return nil, nil
 	}
-	model, err := predictor.Load(tenseModel)
-	if err != nil {
+	if p.model, err = predictor.Load(tenseModel); err != nil {
 		return nil, fmt.Errorf("%s: its tense model: %w", path, err)
 	}
-	p.model = model
 	p.labels = factors[i].Labels
 	return p, nil
 }
 
 // With returns the policy for another request of the same model, which it does not load again.
-func (p *Policy) With(r Request) (*Policy, error) {
-	other, err := policyOf(r)
-	if err != nil {
-		return nil, err
-	}
-	other.model = p.model
-	other.labels = p.labels
-	return other, nil
-}
-
-// policyOf checks a request, and returns a policy that still lacks its model.
-func policyOf(r Request) (*Policy, error) {
-	p := &Policy{mode: cmp.Or(r.Tense, ModePredicted), byVerb: map[string]string{}}
+func (p Policy) With(r Request) (*Policy, error) {
+	p.mode, p.everyVerb, p.byVerb = cmp.Or(r.Tense, ModePredicted), "", map[string]string{}
 	if !slices.Contains([]string{ModePredicted, ModeNone, ModeOracle}, p.mode) {
 		if err := CheckTense(r.Tense); err != nil {
 			return nil, field.Errorf("%s: %w; or give predicted, none or oracle", tenseField, err)
@@ -103,7 +90,7 @@ func policyOf(r Request) (*Policy, error) {
 		}
 		p.byVerb[strings.ToLower(verb)] = name
 	}
-	return p, nil
+	return &p, nil
 }
 
 // CheckForced returns an error unless each of a line's labels is a French tense or factor.None.

@@ -25,12 +25,8 @@ func Agree(m *predictor.Model, pairs []verbpair.Pair) Agreement {
 		for i := range p.Partners {
 			linked, matched := p.FrenchTense(i), match.FrenchTense(i)
 			a.Phrases++
-			if linked != "" {
-				a.Linked++
-			}
-			if matched != "" {
-				a.Matched++
-			}
+			a.Linked += countIf(linked != "")
+			a.Matched += countIf(matched != "")
 			switch {
 			case linked == "" && matched == "":
 				neither++

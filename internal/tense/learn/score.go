@@ -45,42 +45,28 @@ type outcome struct {
 	loss      float64 // the negative log-probability of the right class
 }
 
-// baseline maps each English tense to its commonest class, and "" to the commonest of all.
-type baseline map[string]int
-
-func newBaseline(s *Set, examples []example) baseline {
-	counts := map[string][]int{}
-	for _, e := range examples {
-		for _, tense := range []string{"", s.phrases[e.Index].english} {
-			if counts[tense] == nil {
-				counts[tense] = make([]int, len(frenchTenses))
-			}
-			counts[tense][e.Class]++
+// classify returns the outcome of each unseen example, which is of heldOut. seen are those that c was fitted to.
+func (t Trainer) classify(c predictor.Classifier, seen []example, heldOut *Set, unseen []example) []outcome {
+	counts := map[string][]int{"": make([]int, len(frenchTenses))} // of each class, by English tense; "" for all
+	for _, e := range seen {
+		english := t.Set.phrases[e.Index].english
+		if counts[english] == nil {
+			counts[english] = make([]int, len(frenchTenses))
 		}
+		counts[english][e.Class]++
+		counts[""][e.Class]++
 	}
-	b := baseline{}
-	for tense, row := range counts {
-		b[tense] = slices.Index(row, slices.Max(row))
-	}
-	return b
-}
-
-func (b baseline) decide(english string) int {
-	if class, ok := b[english]; ok {
-		return class
-	}
-	return b[""]
-}
-
-// classify returns the outcome of each of the examples, which are of s.
-func classify(c predictor.Classifier, s *Set, examples []example, b baseline) []outcome {
-	outcomes := make([]outcome, len(examples))
-	for i, e := range examples {
-		class, p := c.Decide(s.data.Features(e.Index))
+	outcomes := make([]outcome, len(unseen))
+	for i, e := range unseen {
+		class, p := c.Decide(heldOut.data.Features(e.Index))
+		row, isSeen := counts[heldOut.phrases[e.Index].english]
+		if !isSeen {
+			row = counts[""]
+		}
 		outcomes[i] = outcome{
 			class:     e.Class,
 			predicted: class,
-			baseline:  b.decide(s.phrases[e.Index].english),
+			baseline:  slices.Index(row, slices.Max(row)),
 			loss:      -math.Log(max(p[e.Class], math.SmallestNonzeroFloat64)),
 		}
 	}
@@ -100,12 +86,8 @@ func newScore(outcomes []outcome, classNames []string) Score {
 		counts[o.class].pairs++
 		counts[o.predicted].predicted++
 		counts[o.baseline].baseline++
-		if o.predicted == o.class {
-			counts[o.class].right++
-		}
-		if o.baseline == o.class {
-			counts[o.class].baselineRight++
-		}
+		counts[o.class].right += countIf(o.predicted == o.class)
+		counts[o.class].baselineRight += countIf(o.baseline == o.class)
 		confusion[o.class][classNames[o.predicted]]++
 		s.LogLoss += o.loss / float64(s.Pairs)
 	}

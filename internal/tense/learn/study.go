@@ -11,8 +11,7 @@ import (
 
 // Evaluate scores a model that t has trained, on text that it has not seen.
 func (t Trainer) Evaluate(m *predictor.Model, heldOut *Set) Score {
-	outcomes := classify(m.Classifier, heldOut, heldOut.examples(), newBaseline(t.Set, t.Set.examples()))
-	return newScore(outcomes, frenchTenses)
+	return newScore(t.classify(m.Classifier, t.Set.examples(), heldOut, heldOut.examples()), frenchTenses)
 }
 
 // CrossValidate scores each fold of the training set with a classifier fitted to the others,
@@ -22,7 +21,7 @@ func (t Trainer) CrossValidate(ctx context.Context, folds int) (each []Score, al
 	err = t.eachFold(ctx, folds, func(fold int, c predictor.Classifier, seen []example) {
 		inOtherFold := func(e example) bool { return t.Set.fold(e.Index, folds) != fold }
 		unseen := slices.DeleteFunc(t.Set.examples(), inOtherFold)
-		outcomes[fold] = classify(c, t.Set, unseen, newBaseline(t.Set, seen))
+		outcomes[fold] = t.classify(c, seen, t.Set, unseen)
 	})
 	for _, fold := range outcomes {
 		each = append(each, newScore(fold, frenchTenses))
@@ -36,82 +35,66 @@ type Variant struct {
 	Score
 }
 
+// design says how a Variant differs from the whole model.
+type design struct {
+	name   string
+	groups func(predictor.Group) bool // the groups of features that it uses; nil for all
+	tenses []string                   // those that keep a class, while the rest share one, "other"; nil for all
+}
+
 // Ablate measures each group of features twice: added to the English tense alone, and taken from all the groups.
 func (t Trainer) Ablate(ctx context.Context, heldOut *Set) ([]Variant, error) {
-	var variants []Variant
-	var keeps []func(predictor.Group) bool // the groups that each variant uses
-	add := func(name string, keep func(predictor.Group) bool) {
-		variants = append(variants, Variant{Name: name})
-		keeps = append(keeps, keep)
-	}
+	const base = predictor.TenseGroup
 	last := predictor.WordsGroup
 	if t.Set.Context > 0 {
 		last = predictor.ContextGroup
 	}
-	add(predictor.TenseGroup.String(), func(g predictor.Group) bool { return g == predictor.TenseGroup })
+	added := []design{{name: base.String(), groups: func(g predictor.Group) bool { return g == base }}}
+	var removed []design
 	for group := predictor.VerbGroup; group <= last; group++ {
-		name := predictor.TenseGroup.String() + " + " + group.String()
-		add(name, func(g predictor.Group) bool { return g == predictor.TenseGroup || g == group })
+		with := func(g predictor.Group) bool { return g == base || g == group }
+		without := func(g predictor.Group) bool { return g != group }
+		added = append(added, design{name: base.String() + " + " + group.String(), groups: with})
+		removed = append(removed, design{name: "all - " + group.String(), groups: without})
 	}
-	for group := predictor.VerbGroup; group <= last; group++ {
-		add("all - "+group.String(), func(g predictor.Group) bool { return g != group })
-	}
-
-	seen, unseen := t.Set.examples(), heldOut.examples()
-	err := parallel.For(ctx, t.Threads, len(variants), func(i int) error {
-		c, err := t.fit(ctx, seen, keeps[i])
-		if err != nil {
-			return err
-		}
-		outcomes := classify(c, heldOut, unseen, newBaseline(t.Set, seen))
-		variants[i].Score = newScore(outcomes, frenchTenses)
-		return nil
-	})
-	return variants, err
-}
-
-// classSets are smaller sets of classes. Each keeps some tenses, and makes one class, "other", of the rest.
-var classSets = []struct {
-	name string
-	kept []string
-}{
-	// The paper makes one class of the futures and the conditionals.
-	{"10 classes", []string{
-		names.Present, names.Imparfait, names.PasseCompose, names.PasseSimple, names.PasseRecent,
-		names.PlusQueParfait, names.PasseAnterieur, names.Subjonctif, names.Imperatif,
-	}},
-	{"5 classes", []string{names.Present, names.Imparfait, names.PasseCompose, names.Subjonctif}},
-	{"3 classes", []string{names.Imparfait, names.Subjonctif}},
+	return t.study(ctx, heldOut, append(added, removed...))
 }
 
 // MergeClasses fits and scores a classifier for each smaller set of classes.
 func (t Trainer) MergeClasses(ctx context.Context, heldOut *Set) ([]Variant, error) {
-	// No set keeps the future, so its place is free for the merged class.
-	other := slices.Index(frenchTenses, names.Futur)
-	classNames := slices.Clone(frenchTenses)
-	classNames[other] = "other"
-	merged := func(s *Set, kept []string) []example {
-		examples := s.examples()
-		for i, e := range examples {
-			if !slices.Contains(kept, frenchTenses[e.Class]) {
-				examples[i].Class = other
+	return t.study(ctx, heldOut, []design{
+		// The paper makes one class of the futures and the conditionals.
+		{name: "10 classes", tenses: []string{
+			names.Present, names.Imparfait, names.PasseCompose, names.PasseSimple, names.PasseRecent,
+			names.PlusQueParfait, names.PasseAnterieur, names.Subjonctif, names.Imperatif,
+		}},
+		{name: "5 classes", tenses: []string{names.Present, names.Imparfait, names.PasseCompose, names.Subjonctif}},
+		{name: "3 classes", tenses: []string{names.Imparfait, names.Subjonctif}},
+	})
+}
+
+// study fits and scores a classifier of each design.
+func (t Trainer) study(ctx context.Context, heldOut *Set, designs []design) ([]Variant, error) {
+	other := slices.Index(frenchTenses, names.Futur) // no smaller set keeps the future, so its class is free
+	variants := make([]Variant, len(designs))
+	return variants, parallel.For(ctx, t.Threads, len(designs), func(i int) error {
+		d, seen, unseen := designs[i], t.Set.examples(), heldOut.examples()
+		for _, examples := range [][]example{seen, unseen} {
+			for j, e := range examples {
+				if d.tenses != nil && !slices.Contains(d.tenses, frenchTenses[e.Class]) {
+					examples[j].Class = other
+				}
 			}
 		}
-		return examples
-	}
-
-	variants := make([]Variant, len(classSets))
-	err := parallel.For(ctx, t.Threads, len(variants), func(i int) error {
-		classes := classSets[i]
-		seen, unseen := merged(t.Set, classes.kept), merged(heldOut, classes.kept)
-		c, err := t.fit(ctx, seen, nil)
+		c, err := t.fit(ctx, seen, d.groups)
 		if err != nil {
 			return err
 		}
-		c.Offsets[other] = 0
-		outcomes := classify(c, heldOut, unseen, newBaseline(t.Set, seen))
-		variants[i] = Variant{Name: classes.name, Score: newScore(outcomes, classNames)}
+		classNames := slices.Clone(frenchTenses)
+		if d.tenses != nil {
+			classNames[other], c.Offsets[other] = "other", 0
+		}
+		variants[i] = Variant{d.name, newScore(t.classify(c, seen, heldOut, unseen), classNames)}
 		return nil
 	})
-	return variants, err
 }

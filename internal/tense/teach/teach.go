@@ -7,6 +7,7 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/field"
+	"nmtx/internal/runfolder"
 	"nmtx/internal/token/factor"
 	"nmtx/models"
 	"nmtx/models/tense"
@@ -24,13 +25,7 @@ type Options struct {
 }
 
 // Lesson holds the tense labels of a training corpus, and the translations that were rewritten in another tense.
-type Lesson struct {
-	// Labels has an id of the tense factor for each of the corpus's source words.
-	// A word without a label has the size of that factor's vocabulary.
-	Labels []int32
-	// Recast holds the ids of the target sentences that are rewritten, by the number of their pair.
-	Recast map[int32][]int32
-}
+type Lesson runfolder.TenseLabels
 
 // Apply adds the labels to the corpus, as its last factor, and replaces the recast sentences.
 func (l Lesson) Apply(c *corpus.Corpus, model *models.Translator) {

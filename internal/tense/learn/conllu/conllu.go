@@ -3,7 +3,7 @@ package conllu
 
 import "strings"
 
-// MaxWords is the length of the longest sentence that a Reader accepts.
+// MaxWords is the length of the longest sentence that Read accepts.
 const MaxWords = 100_000
 
 // The values of Word.Head that are not indices.

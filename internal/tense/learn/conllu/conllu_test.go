@@ -29,7 +29,7 @@ func read(content string) ([]Sentence, error) {
 	if err != nil {
 		return nil, err
 	}
-	return NewReader(lines).readAll()
+	return readAll(lines)
 }
 
 func TestRead(t *testing.T) {

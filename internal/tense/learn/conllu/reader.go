@@ -11,12 +11,6 @@ import (
 	"nmtx/internal/lines"
 )
 
-// Reader reads sentences. It skips comments and empty nodes.
-type Reader struct{ lines *lines.Reader }
-
-// NewReader returns a Reader of the sentences in lines.
-func NewReader(lines *lines.Reader) *Reader { return &Reader{lines} }
-
 // ReadFiles returns the sentences of all the files, which may be gzipped.
 func ReadFiles(paths ...string) (all []Sentence, err error) {
 	for _, path := range paths {
@@ -24,7 +18,7 @@ func ReadFiles(paths ...string) (all []Sentence, err error) {
 		if err != nil {
 			return nil, err
 		}
-		sentences, err := NewReader(file).readAll()
+		sentences, err := readAll(file)
 		_ = file.Close() // it was only read
 		if err != nil {
 			return nil, err
@@ -38,9 +32,9 @@ func ReadFiles(paths ...string) (all []Sentence, err error) {
 }
 
 // readAll returns the remaining sentences.
-func (r *Reader) readAll() (all []Sentence, err error) {
+func readAll(r *lines.Reader) (all []Sentence, err error) {
 	for {
-		s, err := r.Read()
+		s, err := Read(r)
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
@@ -51,12 +45,13 @@ func (r *Reader) readAll() (all []Sentence, err error) {
 	}
 }
 
-// Read returns the next sentence, or io.EOF after the last. Any other error starts with "name:line: ".
-func (r *Reader) Read() (Sentence, error) {
+// Read returns the next sentence, or io.EOF after the last. It skips comments and empty nodes.
+// Any other error starts with "name:line: ".
+func Read(r *lines.Reader) (Sentence, error) {
 	var s Sentence
 	var wordLines []int // the line of each word
 	for {
-		line, err := r.lines.Read()
+		line, err := r.Read()
 		endsSentence := errors.Is(err, io.EOF) && len(s.Tokens) > 0 // the last blank line may be missing
 		if err != nil && !endsSentence {
 			return Sentence{}, err
@@ -64,15 +59,15 @@ func (r *Reader) Read() (Sentence, error) {
 		line = strings.TrimSpace(line)
 		switch {
 		case line == "" && len(s.Tokens) > 0:
-			return s, r.check(s, wordLines)
+			return s, check(r, s, wordLines)
 		case line == "" || line[0] == '#':
 			continue
 		}
 		if err := s.add(strings.Split(line, "\t")); err != nil {
-			return Sentence{}, r.errorAt(r.lines.Line(), "%w", err)
+			return Sentence{}, errorAt(r, r.Line(), "%w", err)
 		}
 		if len(wordLines) < len(s.Words) {
-			wordLines = append(wordLines, r.lines.Line())
+			wordLines = append(wordLines, r.Line())
 		}
 	}
 }
@@ -174,14 +169,14 @@ func number(s string) int {
 }
 
 // check finds the faults that only the whole sentence shows.
-func (r *Reader) check(s Sentence, wordLines []int) error {
+func check(r *lines.Reader, s Sentence, wordLines []int) error {
 	if last := s.Tokens[len(s.Tokens)-1]; last.End > len(s.Words) {
-		return r.errorAt(r.lines.Line(), "the sentence ends inside the range %d-%d; add its words",
+		return errorAt(r, r.Line(), "the sentence ends inside the range %d-%d; add its words",
 			last.First+1, last.End)
 	}
 	for i, w := range s.Words {
 		if w.Head >= len(s.Words) {
-			return r.errorAt(wordLines[i], "the HEAD is %d, but the sentence ends at word %d", w.Head+1, len(s.Words))
+			return errorAt(r, wordLines[i], "the HEAD is %d, but the sentence ends at word %d", w.Head+1, len(s.Words))
 		}
 	}
 	// Walk up from each word. A walk that meets its own trail has found a cycle.
@@ -192,13 +187,13 @@ func (r *Reader) check(s Sentence, wordLines []int) error {
 			visitor[at] = i + 1
 		}
 		if at >= 0 && visitor[at] == i+1 {
-			return r.errorAt(wordLines[at], "word %d depends on itself; the HEAD column must form a tree", at+1)
+			return errorAt(r, wordLines[at], "word %d depends on itself; the HEAD column must form a tree", at+1)
 		}
 	}
 	return nil
 }
 
 // errorAt returns an error that starts with the file's name and a line.
-func (r *Reader) errorAt(line int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", r.lines.Name(), line, fmt.Errorf(format, args...))
+func errorAt(r *lines.Reader, line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", r.Name(), line, fmt.Errorf(format, args...))
 }

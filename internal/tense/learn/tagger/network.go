@@ -38,11 +38,6 @@ type sequence struct {
 
 type networkTrainer struct {
 	*lstm.Weights
-	// The tape's parameters share their memory with Weights.
-	tables  []*graph.Param
-	cells   [lstm.Layers][2]graph.Dense
-	output  graph.Dense
-	params  []*graph.Param // all of those
 	engine  *kernel.Engine
 	tape    *graph.Tape
 	random  *rand.Rand
@@ -71,7 +66,12 @@ func trainNetwork(ctx context.Context, sentences []sequence, classes, auxiliaryC
 	size := min(max(len(sentences), leastSize), mostSize)
 	t.Weights = lstm.NewWeights(t.count(sentences, len(verbs.FieldWidths)), verbs.FieldWidths,
 		size, classes+auxiliaryClasses)
-	t.initialize()
+	for _, p := range t.Params.List {
+		for i := range p.Data {
+			p.Data[i] = 0.2*t.random.Float32() - 0.1
+		}
+		t.moments = append(t.moments, moments{kernel.NewMatrix(p.Rows, p.Cols), kernel.NewMatrix(p.Rows, p.Cols)})
+	}
 	words := 0
 	for _, s := range sentences {
 		words += len(s.classes)
@@ -90,7 +90,7 @@ func trainNetwork(ctx context.Context, sentences []sequence, classes, auxiliaryC
 		}
 	}
 	// The auxiliary task's outputs come last, and are not stored.
-	weight, bias := &t.Output.Weight, &t.Output.Bias
+	weight, bias := t.Output.Weight, t.Output.Bias
 	weight.Rows, weight.Data, bias.Data = classes, weight.Data[:classes*weight.Cols], bias.Data[:classes]
 	return t.Encode(), nil
 }
@@ -111,34 +111,14 @@ func (t *networkTrainer) count(sentences []sequence, fields int) (known [][]uint
 	return known
 }
 
-// initialize makes the tape's parameters, with weights drawn from ±0.1 and moments of zero.
-func (t *networkTrainer) initialize() {
-	param := func(m kernel.Matrix) *graph.Param {
-		for i := range m.Data {
-			m.Data[i] = 0.2*t.random.Float32() - 0.1
-		}
-		t.params = append(t.params, &graph.Param{General: m})
-		t.moments = append(t.moments, moments{kernel.NewMatrix(m.Rows, m.Cols), kernel.NewMatrix(m.Rows, m.Cols)})
-		return t.params[len(t.params)-1]
-	}
-	dense := func(d lstm.Dense) graph.Dense { return graph.Dense{Weight: param(d.Weight), Bias: param(d.Bias)} }
-	for _, f := range t.Fields {
-		t.tables = append(t.tables, param(f.Table))
-	}
-	for i, pair := range t.Cells {
-		t.cells[i] = [2]graph.Dense{dense(pair[0]), dense(pair[1])}
-	}
-	t.output = dense(t.Output)
-}
-
 // encode is the network up to its output layer. Each of rows is one field's [words], and the result is [words, 2*Size].
 func (t *networkTrainer) encode(rows [][]int32, lengths graph.Value) graph.Value {
 	g := t.tape
-	x := g.Embed(t.tables[0], g.Words(rows[0]))
+	x := g.Embed(t.Fields[0].Table, g.Words(rows[0]))
 	for i := 1; i < len(rows); i++ {
-		x = g.Concat(x, g.Embed(t.tables[i], g.Words(rows[i])))
+		x = g.Concat(x, g.Embed(t.Fields[i].Table, g.Words(rows[i])))
 	}
-	for _, pair := range t.cells {
+	for _, pair := range t.Cells {
 		x, _ = g.BiLSTM(g.Dropout(x), lengths, pair[0], pair[1])
 	}
 	return g.Dropout(x)
@@ -187,7 +167,7 @@ func (t *networkTrainer) forward(batch []sequence) {
 			}
 		}
 	}
-	t.tape.Loss([]graph.Value{t.encode(rows, lengths)}, []int{len(t.targets)}, t.output, t)
+	t.tape.Loss([]graph.Value{t.encode(rows, lengths)}, []int{len(t.targets)}, t.Output, t)
 }
 
 // Prepare implements graph.Criterion.
@@ -212,7 +192,7 @@ func (t *networkTrainer) update(rate float64) {
 	firstCorrection := 1 - math.Pow(kernel.Beta1, float64(t.steps))
 	secondCorrection := math.Sqrt(1 - math.Pow(kernel.Beta2, float64(t.steps)))
 	step := kernel.AdamStep{Clip: 1, Rate: float32(rate * secondCorrection / firstCorrection), Epsilon: 1e-4}
-	for i, p := range t.params {
+	for i, p := range t.Params.List {
 		gradient := t.tape.Gradient(p)
 		for row := range p.Rows {
 			if g := gradient.Row(row); g != nil {

@@ -24,7 +24,7 @@ func (w *Weights) Encode() []byte {
 			put(value)
 		}
 	}
-	for _, p := range w.matrices() {
+	for _, p := range w.Params.List {
 		scale := max(slices.Max(p.Data), -slices.Min(p.Data), 1e-6) / math.MaxInt8
 		put(math.Float32bits(scale))
 		for _, value := range p.Data {
@@ -74,7 +74,7 @@ func Decode(data []byte) (*Model, error) {
 		}
 	}
 	w := NewWeights(known, widths, int(size), int(classes))
-	for _, p := range w.matrices() {
+	for _, p := range w.Params.List {
 		scale := math.Float32frombits(next())
 		validScale := scale > 0 && scale <= largestScale // false for NaN
 		if !validScale || len(data) < len(p.Data) {

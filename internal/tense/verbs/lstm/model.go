@@ -5,6 +5,7 @@ package lstm
 import (
 	"os"
 
+	"nmtx/graph"
 	"nmtx/internal/kernel"
 )
 
@@ -17,28 +18,26 @@ const maxSize = 256 // the largest width of one direction's state
 type Weights struct {
 	Size   int // the width of one direction's state
 	Fields []Field
-	Cells  [Layers][2]Dense // forward and backward, each [4*Size, inputs+Size]
-	Output Dense            // [classes, 2*Size]
+	Cells  [Layers][2]graph.Dense // forward and backward, each [4*Size, inputs+Size]
+	Output graph.Dense            // [classes, 2*Size]
+	Params graph.Params           // all of those, in the order in which they are stored
 }
-
-// Dense is an affine map. Weight is [outputs, inputs], and Bias is [1, outputs].
-type Dense struct{ Weight, Bias kernel.Matrix }
 
 // Field is the embedding table of one input feature. Row 0 is for all the values that Rows lacks.
 type Field struct {
 	Rows  map[uint32]int32
-	Table kernel.Matrix // [len(Rows)+1, width]
+	Table *graph.Param // [len(Rows)+1, width]
 }
 
 // NewWeights returns weights of zero. Field i has an embedding of widths[i] numbers for each value in known[i].
 func NewWeights(known [][]uint32, widths []int, size, classes int) *Weights {
-	dense := func(outputs, inputs int) Dense {
-		return Dense{kernel.NewMatrix(outputs, inputs), kernel.NewMatrix(1, outputs)}
+	w := &Weights{Size: size}
+	dense := func(outputs, inputs int) graph.Dense {
+		return graph.Dense{Weight: w.Params.New("weight", outputs, inputs), Bias: w.Params.New("bias", 1, outputs)}
 	}
-	w := &Weights{Size: size, Output: dense(classes, 2*size)}
 	inputs := 0
 	for i, values := range known {
-		f := Field{Rows: make(map[uint32]int32, len(values)), Table: kernel.NewMatrix(len(values)+1, widths[i])}
+		f := Field{Rows: make(map[uint32]int32, len(values)), Table: w.Params.New("table", len(values)+1, widths[i])}
 		for row, value := range values {
 			f.Rows[value] = int32(row + 1)
 		}
@@ -46,21 +45,11 @@ func NewWeights(known [][]uint32, widths []int, size, classes int) *Weights {
 		inputs += widths[i]
 	}
 	for i := range w.Cells {
-		w.Cells[i] = [2]Dense{dense(4*size, inputs+size), dense(4*size, inputs+size)}
+		w.Cells[i] = [2]graph.Dense{dense(4*size, inputs+size), dense(4*size, inputs+size)}
 		inputs = 2 * size
 	}
+	w.Output = dense(classes, 2*size)
 	return w
-}
-
-// matrices lists the parameters in the order in which they are stored.
-func (w *Weights) matrices() (all []kernel.Matrix) {
-	for _, f := range w.Fields {
-		all = append(all, f.Table)
-	}
-	for _, pair := range w.Cells {
-		all = append(all, pair[0].Weight, pair[0].Bias, pair[1].Weight, pair[1].Bias)
-	}
-	return append(all, w.Output.Weight, w.Output.Bias)
 }
 
 // Model is a trained network. It is safe for concurrent use.
@@ -82,11 +71,11 @@ func newModel(w *Weights) (*Model, error) {
 	for i, pair := range w.Cells {
 		for direction, cell := range pair {
 			inputs := cell.Weight.Cols - size
-			e.PackTransposed(&m.input[i][direction], false, kernel.View(cell.Weight, 0, 4*size, 0, inputs))
-			e.PackTransposed(&m.state[i][direction], false, kernel.View(cell.Weight, 0, 4*size, inputs, size))
+			e.PackTransposed(&m.input[i][direction], false, kernel.View(cell.Weight.General, 0, 4*size, 0, inputs))
+			e.PackTransposed(&m.state[i][direction], false, kernel.View(cell.Weight.General, 0, 4*size, inputs, size))
 		}
 	}
-	e.PackTransposed(&m.last, false, w.Output.Weight)
+	e.PackTransposed(&m.last, false, w.Output.Weight.General)
 	return m, nil
 }
 
@@ -114,7 +103,7 @@ func (m *Model) Score(s *State, values []uint32) kernel.Matrix {
 		rest := kernel.Row(x, i)
 		for j, f := range m.Fields {
 			row := f.Rows[values[i*fields+j]]
-			embedding := kernel.Row(f.Table, int(row))
+			embedding := kernel.Row(f.Table.General, int(row))
 			copy(rest, embedding)
 			rest = rest[len(embedding):]
 		}

@@ -31,7 +31,7 @@ type node struct {
 	form, tag, pos uint64
 	left, right    int    // the outermost children; 0 for none
 	left2          int    // the second child from the left
-	lefts, rights  uint64 // the parts of speech of the children on each side, as a set of bits
+	lefts          uint64 // the parts of speech of the children on the left, as a set of bits
 	head           int
 }
 
@@ -120,13 +120,11 @@ func (s *State) Apply(move int) {
 func (s *State) Attach(child, head int) {
 	c, h := &s.nodes[child], &s.nodes[head]
 	c.head = head
-	posBit := uint64(1) << (c.pos >> 58) // the hash's top six bits choose one of 64
 	if child < head {
 		h.left2 = h.left
 		h.left = child
-		h.lefts |= posBit
+		h.lefts |= 1 << (c.pos >> 58) // the hash's top six bits choose one of 64
 	} else {
 		h.right = child
-		h.rights |= posBit
 	}
 }
