@@ -158,15 +158,7 @@ func (c cache) link(commit, file, hash string) error {
 		return nil
 	}
 	// Windows lets few users make links, and some file systems have none.
-	source, err := os.Open(blob)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := io.Copy(w, source)
-		return err
-	})
+	return atomicfile.Write(path, atomicfile.From(blob))
 }
 
 var errWrongHash = errors.New("the content does not have the hash that the hub gives for it")

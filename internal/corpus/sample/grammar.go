@@ -55,7 +55,7 @@ func drawSentence(rng *rand.Rand) sentence {
 		verb:   pick(rng, verbs...),
 	}
 	if frame.verb.base == "like" && rng.IntN(2) == 0 {
-		frame.verb = frame.verb.inEnglish("love", "loves", "loved")
+		frame.verb.base, frame.verb.third, frame.verb.past = "love", "loves", "loved"
 	}
 	if rng.IntN(25) == 0 {
 		frame = sentence{

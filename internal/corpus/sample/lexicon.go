@@ -205,14 +205,6 @@ var verbs = []verb{
 	},
 }
 
-// inEnglish returns v under another English name.
-func (v verb) inEnglish(base, third, past string) verb {
-	v.base = base
-	v.third = third
-	v.past = past
-	return v
-}
-
 // be links a noun to an adjective, in the present only.
 var be = verb{base: "are", third: "is", present: [persons]string{thirdSingular: "est", thirdPlural: "sont"}}
 

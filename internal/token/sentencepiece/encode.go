@@ -1,7 +1,6 @@
 package sentencepiece
 
 import (
-	"iter"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -29,25 +28,16 @@ func (m *Model) Encode(text string) []Piece {
 		return nil
 	}
 	paths := m.viterbi(normalized, s.paths)
-	*s = scratch{origins, paths}
-
-	count := 0
-	for range m.backtrack(normalized, paths) {
-		count++
-	}
-	pieces := make([]Piece, count)
-	for piece := range m.backtrack(normalized, paths) {
-		piece.Start, piece.End = origins[piece.Start], origins[piece.End]
-		count--
-		pieces[count] = piece
-	}
-	return pieces
+	*s = scratch{origins, paths, m.backtrack(s.pieces[:0], normalized, origins, paths)}
+	slices.Reverse(s.pieces)
+	return slices.Clone(s.pieces)
 }
 
-// scratch holds the buffers of one call of Encode, which take 16 bytes for each byte of text.
+// scratch holds the buffers of one call of Encode.
 type scratch struct {
 	origins []int
 	paths   []path
+	pieces  []Piece
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
@@ -102,40 +92,27 @@ func (m *Model) viterbi(text string, buffer []path) []path {
 	return paths
 }
 
-// backtrack yields the pieces of the best segmentation from last to first, with their offsets in the normalized text.
-func (m *Model) backtrack(text string, paths []path) iter.Seq[Piece] {
-	return func(yield func(Piece) bool) {
-		for end := len(text); end > 0; {
-			id := paths[end].last
-			if id != m.unknownID {
-				start := end - len(m.Piece(id))
-				if !yield(Piece{ID: id, Text: m.Piece(id), Start: start, End: end}) {
-					return
-				}
-				end = start
-				continue
-			}
-			start := m.unknownRunStart(text[:end], paths)
-			if !m.byteFallback && !yield(Piece{ID: id, Text: text[start:end], Start: start, End: end}) {
-				return
-			}
-			for i := end - 1; m.byteFallback && i >= start; i-- {
-				id := m.byteIDs[text[i]]
-				if !yield(Piece{ID: id, Text: m.Piece(id), Start: i, End: i + 1}) {
-					return
-				}
-			}
-			end = start
+// backtrack appends to dst the pieces of the best segmentation of a normalized text, from last to first.
+func (m *Model) backtrack(dst []Piece, text string, origins []int, paths []path) []Piece {
+	for end := len(text); end > 0; {
+		start := end // of the run of unknown characters that ends here
+		for paths[start].last == m.unknownID {
+			_, size := utf8.DecodeLastRuneInString(text[:start])
+			start -= size
 		}
+		switch id := paths[end].last; {
+		case id != m.unknownID:
+			start -= len(m.Piece(id))
+			dst = append(dst, Piece{id, m.Piece(id), origins[start], origins[end]})
+		case m.byteFallback:
+			for i := end - 1; i >= start; i-- {
+				id := m.byteIDs[text[i]]
+				dst = append(dst, Piece{id, m.Piece(id), origins[i], origins[i+1]})
+			}
+		default:
+			dst = append(dst, Piece{id, text[start:end], origins[start], origins[end]})
+		}
+		end = start
 	}
-}
-
-// unknownRunStart returns the offset of the run of unknown characters that the best segmentation of text ends with.
-func (m *Model) unknownRunStart(text string, paths []path) int {
-	start := len(text)
-	for paths[start].last == m.unknownID {
-		_, size := utf8.DecodeLastRuneInString(text[:start])
-		start -= size
-	}
-	return start
+	return dst
 }

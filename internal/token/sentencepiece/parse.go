@@ -1,6 +1,7 @@
 package sentencepiece
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -62,10 +63,6 @@ func Parse(data []byte) (*Model, error) {
 	if len(file.trainer) == 0 || len(file.normalizer) == 0 {
 		return nil, damaged("it ends before its settings")
 	}
-	if err := eachField(file.denormalizer, refuseDenormalizer); err != nil {
-		return nil, err
-	}
-
 	m := &Model{
 		unknownID:         noPiece,
 		unknownSurface:    " ⁇ ",
@@ -73,10 +70,12 @@ func Parse(data []byte) (*Model, error) {
 		removeExtraSpaces: true,
 		escapeSpaces:      true,
 	}
-	if err := eachField(file.trainer, m.readTrainerField); err != nil {
-		return nil, err
-	}
-	if err := eachField(file.normalizer, m.readNormalizerField); err != nil {
+	err := cmp.Or(
+		eachField(file.denormalizer, refuseDenormalizer),
+		eachField(file.trainer, m.readTrainerField),
+		eachField(file.normalizer, m.readNormalizerField),
+	)
+	if err != nil {
 		return nil, err
 	}
 	if err := m.readPieces(data, file.pieces); err != nil {
