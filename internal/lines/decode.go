@@ -26,8 +26,8 @@ var errNoByteOrder = field.Errorf("has no byte-order mark; pass %s utf-16le or u
 type charset struct {
 	name      string
 	encoding  encoding.Encoding // nil for UTF-8, which is checked and never repaired
-	legacy    bool              // it cannot spell U+FFFD, so that character marks a bad byte
-	needsBOM  bool              // its name leaves the byte order open
+	legacy    bool              // it has no U+FFFD, so a decoded U+FFFD means a bad byte
+	needsBOM  bool              // its name is UTF-16, which does not give the byte order
 	confirmed bool              // a line outside ASCII has shown that the file is not in UTF-8
 }
 

@@ -16,7 +16,7 @@ import (
 type Parallel struct {
 	// RefuseEmpty makes a file without a line an error.
 	RefuseEmpty bool
-	// IsBlank, if set, says which lines of a file may be surplus. Otherwise they are those of white space alone.
+	// IsBlank, if set, says which lines of a file may be surplus. If it is nil, only lines of white space may be.
 	IsBlank func(file int, line string) bool
 
 	readers []*Reader

@@ -99,7 +99,7 @@ func (r *Reader) Line() int { return r.line }
 // Name returns what errors call the text.
 func (r *Reader) Name() string { return r.name }
 
-// End returns the line end that was last read.
+// End returns the terminator of the last line that had one: "\r\n" or "\n". Before any, it returns "\n".
 func (r *Reader) End() string {
 	if r.crlf {
 		return "\r\n"
@@ -107,11 +107,12 @@ func (r *Reader) End() string {
 	return "\n"
 }
 
-// Marked reports, after the first Read, whether the text has a byte-order mark or is not in UTF-8.
-func (r *Reader) Marked() bool { return r.charset.name != "" }
+// IsPlainUTF8 reports whether the file is in UTF-8 with no byte-order mark. It is valid once reading has begun.
+func (r *Reader) IsPlainUTF8() bool { return r.charset.name == "" }
 
-// Unicode returns the whole text, unzipped and decoded but not validated. It is used instead of Read.
-func (r *Reader) Unicode() (io.Reader, error) {
+// DecodedStream returns the whole file as a stream of UTF-8, for a caller that parses it as XML or sniffs its start
+// instead of calling Read. It unzips and decodes, but does not check for NUL bytes or invalid UTF-8.
+func (r *Reader) DecodedStream() (io.Reader, error) {
 	decoded, cs, err := decode(r.source, r.charset)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.name, withoutPath(err))

@@ -238,7 +238,7 @@ func TestAStreamInUTF8IsNotReadAsLatin1(t *testing.T) {
 	for _, before := range []int{0, 511, 512, 100_000} {
 		read := func(word string) (string, error) {
 			r := testenv.Must(NewReader(strings.NewReader(strings.Repeat("a", before)+word), "f", "latin1"))
-			text, err := io.ReadAll(testenv.Must(r.Unicode()))
+			text, err := io.ReadAll(testenv.Must(r.DecodedStream()))
 			return strings.TrimLeft(string(text), "a"), err
 		}
 		_, err := read("été")

@@ -31,9 +31,9 @@ type Code struct {
 	// Number identifies the code, and is the same in each language of a unit.
 	Number string
 	Type   string
-	// EndsSpan says that it is one end of a span, such as bold text.
+	// EndsSpan says that the code is one end of a span, such as bold text.
 	EndsSpan bool
-	// HasNote says that it holds a text, such as a footnote's, which is no part of the sentence.
+	// HasNote says that the code holds a text, such as a footnote's, which is no part of the sentence.
 	HasNote bool
 }
 

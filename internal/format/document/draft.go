@@ -56,7 +56,7 @@ type draftDocument struct {
 }
 
 func (l draftLine) appendTo(draft []byte) []byte {
-	line, _ := json.Marshal(l) // it holds nothing that JSON cannot spell
+	line, _ := json.Marshal(l) // Marshal cannot fail on strings and numbers
 	return append(append(draft, line...), '\n')
 }
 
@@ -106,7 +106,7 @@ func (d *Document) EndDraft(draft []byte) []byte {
 
 // An Output is a translated file.
 type Output struct {
-	Name      string          // that of the input
+	Name      string          // the name of the input file
 	Generator parse.Generator `json:"generator,omitempty"`
 	Data      []byte
 	Omissions []Omission
@@ -185,7 +185,7 @@ func upgrade(lines []draftLine, segments []Segment) []draftLine {
 	return upgraded
 }
 
-// translationOf returns the line's text, and whether it is one for the segment.
+// translationOf returns the translation that the line stores, and whether its checksum and marks fit the segment.
 func (l draftLine) translationOf(segment Segment) (Translation, bool) {
 	if l.Withheld {
 		return Translation{Text: segment.Text, Note: l.Note, Withheld: true}, l.Segment == checksum(segment)

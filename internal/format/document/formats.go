@@ -27,7 +27,7 @@ type format struct {
 	declaredEncoding func(data []byte) string
 
 	inSite              bool // how it is written depends on Options.Generator
-	bilingual           bool // it holds translations beside their sources
+	bilingual           bool // its files hold translations beside their sources
 	characterReferences bool // it can write any character as &#N;
 	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
 }
@@ -155,7 +155,7 @@ func Bilingual(formatName string) bool {
 	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && f.bilingual })
 }
 
-// findFormat returns the named format, or with no name that of the file.
+// findFormat returns the named format or, if formatName is empty, the format that the file's extension gives.
 func findFormat(fileName, formatName string) (*format, error) {
 	if formatName == "" {
 		var err error

@@ -21,7 +21,8 @@ var (
 	blockPattern = regexp.MustCompile(
 		`\A\s*(?:---[ \t]*\r?\n(?:\s*(?:#|[\w"'-][^\n]*:|\{)(?s:.*?)\n)??(?:---|\.\.\.)` +
 			`|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+|\{\s*"\w+"\s*:(?s:.*?)\n\})[ \t]*\r?(?:\n|\z)`)
-	// Each of these captures the value of a key at the top level. That of YAML takes the indented lines after it.
+	// Each of these patterns captures the value of a top-level key. A value in YAML includes the indented lines after
+	// it.
 	yamlField = regexp.MustCompile(`(?m)^` + textKeys + `[ \t]*:(\s*?[ \t]\S.*(?:\n(?:[ \t].*|\r?$))*)`)
 	tomlField = regexp.MustCompile(`(?m)^[ \t]*` + textKeys + `[ \t]*=[ \t]*("""(?s:.*?)"""|` + quoted + `|'[^'\n]+')`)
 	jsonField = regexp.MustCompile(`(?m)^\{?(?:\t| {0,4})"` + textKeys + `"\s*:\s*(` + quoted + `)`)

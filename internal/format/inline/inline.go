@@ -45,8 +45,8 @@ func (n *Node) hasLetters() bool {
 
 func (n *Node) isSpace() bool { return n.Kind == markup.Plain && n.text == " " }
 
-// isPadding reports whether the node is a space or an unread mark, which is left out of a segment if it lies at either
-// end.
+// isPadding reports whether the node is a space, a line break or a Silent mark, which is left out of a segment if it
+// lies at either end.
 func (n *Node) isPadding() bool {
 	return n.isSpace() || n.Kind == markup.Standalone && (n.Role == Silent || n.Role == Break)
 }
@@ -208,7 +208,7 @@ func (r *Run) AddTo(c *parse.Result, text string, line int) {
 	c.Segments = append(c.Segments, parse.Segment{Text: r.text, Line: line})
 }
 
-// build turns the run's nodes into the text of its segment, and keeps only those of the marks.
+// build turns the run's nodes into the text of its segment, and frees all nodes but the marks.
 func (r *Run) build(text string) {
 	var b markup.Builder
 	afterSpace := false

@@ -22,8 +22,8 @@ type dialect struct {
 	lenient bool
 	// positional matches the directives whose place in the message says which argument they take.
 	positional *regexp.Regexp
-	// number gives all the positional directives of a message their numbers, such as %2$s or {1}.
-	// It is nil, or returns nil, if they cannot have any.
+	// number gives all the positional directives of a message their numbers, such as %2$s or {1}. It is nil if the
+	// dialect has no numbers, and returns nil if these directives cannot take them.
 	number func(directives []string) []string
 	strict bool // a singular form must use all the positional arguments of the plural
 	// mayOmit says whether a singular form may lack these named directives of the plural. Nil allows any.
@@ -40,7 +40,8 @@ func replacing(pattern, replacement string) func(string) string {
 // unnumbered matches a printf directive that has neither a number nor a name. %m takes no argument.
 const unnumbered = `%[^m($][^$]*$`
 
-// printfDialect completes a dialect whose directives start with %, from the patterns of all and of the positional ones.
+// printfDialect completes a dialect whose directives start with %, given the pattern of any directive and the pattern
+// of a positional directive.
 func printfDialect(d dialect, directive, positional string) *dialect {
 	d.special, d.doubled = "%", "%"
 	d.directive, d.positional = anchored(directive), anchored(positional)

@@ -56,7 +56,7 @@ func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, 
 	return c, nil
 }
 
-// mayBe reports whether a text whose declared language is given, or "", may be in the wanted one.
+// mayBe reports whether a text in the declared language, which is "" if unknown, may be in the wanted language.
 func mayBe(declared, wanted string) bool {
 	return declared == "" || fit(wanted, declared) > 0
 }

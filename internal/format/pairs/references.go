@@ -26,9 +26,10 @@ const (
 
 var reference = regexp.MustCompile(`^&#(x[0-9a-fA-F]{1,12}|[0-9]{1,12});`)
 
-// referenceRepairer changes XML on its way to the parser, which would refuse a whole file for one character.
-// Two references to the halves of a UTF-16 pair become one. A control character, or a reference to anything
-// that XML forbids, becomes a reference to damageMark. It changes only ASCII, so it serves any encoding based on that.
+// referenceRepairer changes XML on its way to the parser, which would refuse a whole file for one character. Two
+// references to the halves of a UTF-16 pair become one. A control character, or a reference to anything that XML
+// forbids, becomes a reference to damageMark. It changes only ASCII bytes, so it works for any encoding that extends
+// ASCII.
 type referenceRepairer struct{ inCDATA bool }
 
 func (m *referenceRepairer) Reset() { m.inCDATA = false }

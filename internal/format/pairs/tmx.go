@@ -23,7 +23,7 @@ type memoryReader struct {
 	columns []table.Column
 	fits    map[[2]string]int
 	decoder *xml.Decoder
-	// room bounds the bytes of one unit.
+	// room limits how many bytes the decoder may read for one translation unit.
 	room *io.LimitedReader
 	// whole counts the units that have every language.
 	whole int
@@ -40,7 +40,7 @@ type unit struct {
 
 // newMemoryReader returns a reader of the units in source.
 func newMemoryReader(source *lines.Reader, o table.Options) (*memoryReader, error) {
-	decoded, err := source.Unicode()
+	decoded, err := source.DecodedStream()
 	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s is empty", source.Name())
 	} else if err != nil {
@@ -50,7 +50,7 @@ func newMemoryReader(source *lines.Reader, o table.Options) (*memoryReader, erro
 	m.room = &io.LimitedReader{R: transform.NewReader(decoded, new(referenceRepairer))}
 	m.decoder = xml.NewDecoder(m.room)
 	m.decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
-		if source.Marked() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
+		if !source.IsPlainUTF8() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
 			return in, nil
 		}
 		declared, err := htmlindex.Get(label)

@@ -200,7 +200,8 @@ func (s *Source) Apply(edits []Edit) string {
 	return out.String()
 }
 
-// AnyChanged reports whether some translation differs from its segment. Until one does, a file keeps its language.
+// AnyChanged reports whether some translation differs from its segment. A format changes a file's declared language
+// only if this is so.
 func (r *Result) AnyChanged(translations []Translation) bool {
 	return !slices.EqualFunc(r.Segments, translations, func(s Segment, t Translation) bool { return t.Equal(s.Text) })
 }

@@ -112,7 +112,7 @@ type evaluator struct {
 	faulty bool
 }
 
-// operators lists the binary operators, from those that bind the least.
+// operators lists the binary operators by precedence, lowest first.
 var operators = [][]string{{"||"}, {"&&"}, {"==", "!="}, {"<", "<=", ">", ">="}, {"+", "-"}, {"*", "/", "%"}}
 
 // accept reads the next token if it is one of those given, and returns it. Otherwise it returns "".

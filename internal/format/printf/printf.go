@@ -30,7 +30,8 @@ const (
 
 var positionalOrEscape = regexp.MustCompile(`%%|` + Positional)
 
-// usualConversions leaves out those that are more likely to be strftime's, such as %B and %Y.
+// usualConversions holds the common conversion letters. It leaves out letters that are more likely to be strftime's,
+// such as B and Y.
 const usualConversions = "@cdfgiopsuxX"
 
 // Arguments returns the start and end of each positional directive with a usual conversion.

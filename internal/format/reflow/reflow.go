@@ -15,7 +15,7 @@ import (
 // A word is a span of text that a line break must not cut.
 type word struct {
 	markup.Span
-	width        int  // its columns, not counting tags
+	width        int  // its width in columns, not counting tags
 	alphanumeric bool // it has a letter or a digit
 	opens        bool // it ends in an opening bracket, quote or tag
 	endsClause   bool // it ends in punctuation, which is a good place for a break
@@ -152,7 +152,8 @@ func Wrap(t markup.Text, weights []int, width int) []markup.Text {
 	if width < 1 || !slices.ContainsFunc(pieces, overflows) {
 		return pieces
 	}
-	// Filling each line in turn gives the fewest lines. The narrowest width that needs no more makes them even.
+	// Filling each line in turn gives the fewest lines. Filling to the narrowest width that needs no more lines than
+	// that makes the lines even.
 	words := wordsOf(t)
 	count := max(len(fill(words, width)), len(weights))
 	narrowest := sort.Search(width, func(narrower int) bool { return len(fill(words, narrower)) <= count })

@@ -24,7 +24,7 @@ type delimited struct {
 	width     int   // how many cells the first row has
 
 	ahead   []record // read in search of the header, and not yet returned
-	started bool     // whether that search is over
+	started bool     // whether the search for the header is over
 	quoting quoting
 }
 

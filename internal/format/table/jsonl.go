@@ -22,7 +22,7 @@ func (o objects) nextRow() (Row, error) {
 		return row, err
 	}
 	var fields map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(line), &fields) // parse has checked it
+	_ = json.Unmarshal([]byte(line), &fields) // parse has checked that the line is valid
 	return row, o.checkNoCodes(row, len(fields))
 }
 
@@ -87,8 +87,8 @@ func fieldNames(i int, c Column) []string {
 	return append([]string{c.Lang, "translation." + c.Lang}, usualTitles[min(i, 1)][:2]...)
 }
 
-// findField returns where a field's value lies in a valid object, or zeros.
-// Of two with one name it takes the last, as encoding/json does.
+// findField returns where a field's value lies in a valid object, or zeros. Of two fields with the same name it takes
+// the last, as encoding/json does.
 func findField(object, name string) (start, end int) {
 	d := json.NewDecoder(strings.NewReader(object))
 	_, err := d.Token()
@@ -114,6 +114,6 @@ func quote(text string) string {
 	var spelled strings.Builder
 	encoder := json.NewEncoder(&spelled)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // any string has a spelling
+	_ = encoder.Encode(text) // encoding a string cannot fail
 	return strings.TrimSuffix(spelled.String(), "\n")
 }

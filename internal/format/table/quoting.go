@@ -56,7 +56,8 @@ func (q *quoting) addPiece(piece string) {
 
 var quotedCell = regexp.MustCompile(`^"([^"]|"")*"$`)
 
-// looksQuoted reports whether a cell has doubled quotes inside its own, or all cells of the first row are quoted.
+// looksQuoted reports whether a cell is in quotes and has doubled quotes inside, or all cells of the first row are
+// quoted.
 func looksQuoted(cells []cell, isFirstRow bool) bool {
 	allQuoted := true
 	for _, c := range cells {

@@ -1,5 +1,5 @@
-// Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row
-// again with one cell changed or added and every other byte as it was.
+// Package table reads chosen columns of TSV and CSV files and fields of JSON lines, and writes a row again with the
+// chosen cells changed or new cells added, and every other byte as it was.
 package table
 
 import (
@@ -69,10 +69,11 @@ type Options struct {
 	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
 	Delimiter string
 	Columns   []Column
-	// Header says whether the first row holds titles.
-	// nil: it does if a column is chosen by title, or its first cell is a usual one.
+	// Header says whether the first row holds titles. nil: it does if a column is chosen by title, or if the chosen
+	// cells are common titles such as "source".
 	Header *bool
-	// AddedColumns holds, for each chosen column, the title or field that Row.Write adds. Empty: it replaces them.
+	// AddedColumns holds, for each chosen column, the title or field that Row.Write adds. Empty: Row.Write replaces
+	// the chosen cells.
 	AddedColumns []string
 	Warn         func(message string)
 	// Spell spells the fields that warnings name.
@@ -109,7 +110,8 @@ type slot struct {
 // Size returns the bytes that the row takes.
 func (r *Row) Size() int { return len(r.raw) }
 
-// Write appends the row to dst. It takes a new cell for each chosen column, and ignores those of blank ones.
+// Write appends the row to dst. It takes a new cell for each chosen column, and leaves a chosen cell that was blank as
+// it is.
 func (r *Row) Write(dst []byte, cells ...string) []byte {
 	slices.SortStableFunc(r.slots, func(a, b slot) int { return a.start - b.start })
 	if r.marked {
@@ -172,7 +174,7 @@ func (r *Reader) Read() (Row, error) {
 	}
 	row.Line = r.line
 	row.raw += r.end
-	row.marked = r.line == 1 && r.lines.Marked() && r.options.Format != JSONL
+	row.marked = r.line == 1 && !r.lines.IsPlainUTF8() && r.options.Format != JSONL
 	if row.Cells != nil {
 		r.rows++
 		if !row.Missing {
@@ -191,7 +193,7 @@ func (r *Reader) noColumn() error {
 	return field.Errorf("%s: no row has %s; check %s", r.lines.Name(), strings.Join(names, " and "), r.choices())
 }
 
-// choices is choice for all the chosen columns. A corpus has an option for each of its two, and a job one for all.
+// choices names the options that choose the columns, for a message: two for a corpus, and one for a job.
 func (r *Reader) choices() any {
 	if columns := r.options.Columns; len(columns) > 1 && columns[0].choice() != columns[1].choice() {
 		return field.Errorf("%s and %s", columns[0].choice(), columns[1].choice())

@@ -61,7 +61,7 @@ func pairTags(text string, tags Tags) []int {
 	ends := make([]int, len(tags))
 	nextEnd := map[string]int{} // by name, the next end tag that has no start yet
 	following := 0              // the next end tag of any name
-	var unclosed [][2]int       // each start tag of code that has no end of its own name, with following
+	var unclosed [][2]int       // each unpaired start tag of code, and the end tag after it
 	paired := map[int]bool{}
 	for i, tag := range slices.Backward(tags) {
 		switch match := tagName.FindStringSubmatch(text[tag.Start:tag.End]); {

@@ -74,7 +74,7 @@ type Rule struct {
 	Kind  Kind
 	// Length returns the length of the tag at text[at:], or 0 if there is none.
 	Length func(text string, at int) int
-	Doubt  string // as in a Tag
+	Doubt  string // becomes the Doubt of the rule's tags
 }
 
 // MaxRuleBytes bounds the search for the end of a Rule's tag.

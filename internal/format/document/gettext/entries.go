@@ -21,7 +21,7 @@ type keywordField struct {
 
 // An entry is a message with its translations. Obsolete entries are comments, and have none.
 type entry struct {
-	context, id, plural keywordField // the keyword is "" in one that is absent
+	context, id, plural keywordField // an absent field has the keyword ""
 	translations        []keywordField
 	flags               []string
 	flagsAt             int           // the offset after the last "#,", or -1

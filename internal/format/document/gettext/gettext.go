@@ -35,7 +35,7 @@ type catalogue struct {
 type pendingEntry struct {
 	entry                    *entry
 	forms                    []*message.Message // the source of each msgstr; nil if the entry cannot be translated
-	fault                    string             // the reason why it cannot
+	fault                    string             // why the entry cannot be translated, if forms is nil
 	firstSegment, endSegment int
 }
 
@@ -100,7 +100,7 @@ func (c *catalogue) addPending(e *entry) {
 			return
 		}
 		forms = slices.Repeat([]*message.Message{plural}, c.forms.Count)
-		// Where 21 takes the form of 1, a singular such as "One file" would be wrong for it.
+		// In a language where 21 takes the same plural form as 1, a singular such as "One file" would be wrong for 21.
 		if c.forms.Count > 1 && singular.CanStandFor(plural, c.forms.OnlyOne) {
 			forms[c.forms.One] = singular
 		}
@@ -187,7 +187,7 @@ func (c *catalogue) write(translations []parse.Translation) (string, []parse.Omi
 	return c.src.Apply(edits), omissions
 }
 
-// noteEdits puts notes in place of those that an earlier run gave the entry.
+// noteEdits writes notes as comments before an entry, and deletes the notes that an earlier run wrote there.
 func (c *catalogue) noteEdits(e *entry, notes []string) []parse.Edit {
 	var edits []parse.Edit
 	for _, note := range notes {

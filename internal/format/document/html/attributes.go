@@ -25,7 +25,7 @@ func attributeValue(attributes []xmltree.Attribute, name string) (string, bool) 
 type attributeRun struct {
 	*inline.Run
 	quote      string // what encloses the value; empty if it has no quotes
-	isArgument bool   // it belongs to a template tag, which decodes no entities
+	isArgument bool   // the value is a shortcode's argument, in which entities are not decoded
 }
 
 var (
@@ -88,8 +88,8 @@ func (r *Reader) addAttribute(tagEnd int, name, value string) {
 	r.fixes = append(r.fixes, parse.Replace(tagEnd-1, tagEnd, " "+name+`="`+doubleQuotedEscaper.Replace(value)+`">`))
 }
 
-// keepOptionValue gives an <option> that has no value its present text as one, so that the form still sends that.
-// It reports whether the text may then be translated.
+// keepOptionValue copies the text of an <option> that has no value attribute into a new one, so that the form still
+// sends the untranslated text. It reports whether the text may then be translated.
 func (r *Reader) keepOptionValue(attributes []xmltree.Attribute, tagEnd int) bool {
 	hasValue := func(a xmltree.Attribute) bool { return strings.Contains(strings.ToLower(a.Name), "value") }
 	text, _, _ := strings.Cut(r.Text[tagEnd:], "<")
@@ -132,7 +132,8 @@ var (
 	singleQuotedEscaper = strings.NewReplacer("'", "&#39;", "|", "&#124;", `\`, "&#92;", "\ufffd", "&#65533;")
 )
 
-// argumentEscaper replaces what would end an argument or its tag. Generators have no escapes for these in common.
+// argumentEscaper replaces what would end an argument or its tag. Site generators share no escapes for these
+// characters, so each becomes a similar character.
 var argumentEscaper = strings.NewReplacer(`"`, "”", `\`, "⧵", "{", "(", "}", ")", "|", "¦")
 
 // AttributePatches returns the edits that translate attributes, and those that set the language and keep the

@@ -63,7 +63,7 @@ var rowGroupEnds = nameSet("caption colgroup tbody td tfoot th thead tr")
 // An openElement is an open element, with what it inherits.
 type openElement struct {
 	name        string
-	pair        *inline.Node // nil if its tags are no marks
+	pair        *inline.Node // nil if the element's tags are not marks in a segment
 	noTranslate bool
 	literal     bool
 	foreign     bool // it is SVG or MathML
@@ -145,7 +145,7 @@ func (s *stack) closeImplied(tag string) bool {
 // closeNamed ends the element that an end tag ends, if there is one.
 func (s *stack) closeNamed(tag string) {
 	if tag == "body" || tag == "html" {
-		return // what follows them is still inside
+		return // a browser puts what follows </body> inside the body
 	}
 	i := s.find(tag, func(name string) bool { return name == tag || headings[name] && headings[tag] })
 	if i < 0 {

@@ -95,7 +95,7 @@ type Reader struct {
 	Src  *parse.Source
 	Text string // the source's text with its Tags masked and, in Markdown, the prefixes of lines blanked
 	Tags template.Tags
-	// JSX says that any element may close itself, and that one with a capital is a component.
+	// JSX says that any element may close itself, and that an element whose name starts with a capital is a component.
 	JSX       bool
 	Omissions []parse.Omission
 	// fixes holds the edits that a translated page needs besides its translations, such as its new language.
@@ -148,7 +148,7 @@ func (r *Reader) Read(start, end int, pinFirst bool) error {
 	}
 }
 
-// addComment adds a comment. Those of a preprocessor, such as <?php if ?> and <!--[if IE]>, keep their order.
+// addComment adds a comment. The comments of a preprocessor, such as <?php if ?> and <!--[if IE]>, keep their order.
 func (r *Reader) addComment(start, end int) {
 	comment := r.Text[start:end]
 	switch {

@@ -10,8 +10,8 @@ import (
 
 var rightToLeft = nameSet("Arab Hebr Thaa Syrc Nkoo Adlm")
 
-// readLanguage reports whether an element is to be translated, going by its lang, and if so gives it the new one.
-// tagEnd is the end of its start tag.
+// readLanguage reports whether an element is to be translated, going by its lang attribute, and if so sets that
+// attribute to the target language. tagEnd is the end of its start tag.
 func (r *Reader) readLanguage(element string, attributes []xmltree.Attribute, tagEnd int) bool {
 	lang, stated := attributeValue(attributes, "lang")
 	if !stated {

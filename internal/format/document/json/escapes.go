@@ -84,7 +84,7 @@ func (s *escapeStyle) escape(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		ascii := r < utf8.RuneSelf
-		sign := strings.ContainsRune(`"\/<>&'=+`, r) // these are escaped for the sake of HTML
+		sign := strings.ContainsRune(`"\/<>&'=+`, r) // some writers escape these, so that JSON is safe in HTML
 		switch {
 		case s.escapes[r] != "" && (sign && !s.literal[r] || markup.IsInvisible(r) && r != ' '):
 			out.WriteString(s.escapes[r])

@@ -30,7 +30,7 @@ type resources struct {
 	src    *parse.Source
 	chrome bool           // it is a browser extension's messages.json
 	schema bool           // it is a JSON Schema, whose only texts are its titles and descriptions
-	syntax *regexp.Regexp // matches what gets a mark
+	syntax *regexp.Regexp // matches the variables and control codes that must survive translation
 	locale markup.Span    // the value of an ARB file's "@@locale"
 	style  escapeStyle
 	places []markup.Span // the source bytes of each segment
@@ -85,7 +85,7 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) {
 	if v.isString && (choice == parse.Default && isText || choice == parse.Chosen) && r.src.Context.Err() == nil {
 		r.addString(v, choice == parse.Chosen)
 	}
-	only := "" // the one member that is text, if the others describe it
+	only := "" // the key of the message, if the other members only describe it
 	switch {
 	case r.chrome && len(keys) == 1:
 		only = "message"

@@ -45,7 +45,7 @@ func readTree(src *parse.Source) (node, error) {
 	return top[0], nil
 }
 
-// comment also matches strings, so that it finds no comment inside one.
+// comment matches a comment. It also matches a whole string, so that // inside a string is not taken for a comment.
 var comment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.*?)\*/`)
 
 // withoutComments returns text with a space for each byte of a comment.

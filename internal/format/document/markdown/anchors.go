@@ -22,7 +22,8 @@ type anchors struct {
 	// attribute says that the file is for a generator that takes {#id} after a heading, and may drop raw HTML.
 	// Any other gets <a id>, which GitHub and MkDocs accept too.
 	attribute bool
-	// byText holds the headings that the file's wiki links name, in lower case. Those links know no other address.
+	// byText holds the headings that the file's wiki links name, in lower case. A wiki link finds a heading only by
+	// its text, so such a heading must stay untranslated.
 	byText map[string]bool
 	// seen counts the earlier headings with each slug, for each way of making slugs.
 	seen     [2]map[string]int
@@ -45,8 +46,9 @@ var (
 // newAnchors guesses the generator from the file itself, unless the options name it.
 func newAnchors(src *parse.Source, frontMatter, prose string) *anchors {
 	path := filepath.ToSlash(src.Name)
+	// Hugo keeps its pages in content/, but Astro, which takes no {#id}, keeps them in src/content/.
 	isHugo := strings.Contains(prose, "{{<") || strings.Contains(prose, "{{%") ||
-		frontMatter != "" && hugoPath.MatchString(path) && !strings.Contains(path, "src/content/") // that is Astro's
+		frontMatter != "" && hugoPath.MatchString(path) && !strings.Contains(path, "src/content/")
 	a := &anchors{attribute: isHugo || takesAttributes.MatchString(frontMatter), byText: map[string]bool{}}
 	if generator := src.Options.Generator; generator != "" {
 		a.attribute = generator != parse.MkDocs
@@ -86,7 +88,7 @@ func (f *file) keepAddress(heading *ast.Heading, block *leafBlock) {
 		case tag.Kind == template.Suffix && tag.End >= end && !explicitID.MatchString(text):
 			end, hasAttributes = len(strings.TrimRight(source[:tag.Start], " ")), true
 		case text[0] == '{':
-			return // it has an id of its own, or a template decides its text
+			return // the heading has an explicit id, or a template decides its text
 		}
 	}
 	text := headingText(heading, source[:end])

@@ -45,7 +45,8 @@ type leafBlock struct {
 	underlined bool
 	shape      []string // see shapeOf
 	labels     []linkLabel
-	// bare holds the characters that the block's text has without a backslash, and escaped those that it has with one.
+	// bare holds the characters that the block's text has without a backslash, and escaped holds the characters that
+	// it has after a backslash. Both are subsets of mayStayBare.
 	bare, escaped string
 	// hasRows says that it is a paragraph with rows of a table that goldmark does not know, so each bar ends a run.
 	hasRows bool
@@ -82,8 +83,8 @@ func parseFile(src *parse.Source, mdx bool) (*parse.Result, error) {
 	f.Tags.Mask(data)
 	f.state = &parseState{src: src, tags: f.Tags, mdx: f.JSX, assumed: assumedLabels(prose)}
 	f.Source, f.anchors = src.Text, newAnchors(src, f.front.Text, prose)
-	// goldmark finds all blocks, and then parses the inlines of each in turn. Those take most of the memory,
-	// so each leaf is read and emptied as soon as it has them.
+	// goldmark finds all blocks, and then parses the inlines of each in turn. Inline nodes take most of the memory, so
+	// each leaf is read and emptied as soon as its inlines are parsed.
 	var leaves []ast.Node
 	readThrough := func(last ast.Node) error {
 		if f.Text == "" && f.state.root != nil {

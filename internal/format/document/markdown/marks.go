@@ -63,7 +63,7 @@ func (s *scanner) scanChildren(parent ast.Node) {
 			s.add(mark)
 		default:
 			if node.Kind() == ast.KindAutoLink && s.text[mark.start] != '<' {
-				// The parser of bare addresses takes the character before one too.
+				// goldmark's parser of bare addresses also consumes the character before the address.
 				mark.start = mark.end - len(strings.TrimLeft(s.text[mark.start:mark.end], " *_~("))
 				mark.role = inline.Address
 			}

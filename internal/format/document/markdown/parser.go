@@ -52,7 +52,7 @@ type parseState struct {
 	root   ast.Node
 
 	block   ast.Node // the block whose inlines are being parsed
-	inlines int      // how many it has so far
+	inlines int      // the number of inline nodes found in that block so far
 }
 
 // A refusal is the panic that ends a parse early, since goldmark has no other way out.

@@ -74,8 +74,8 @@ func blankCodeSpans(paragraph []byte) {
 	}
 }
 
-// assumedLabels returns the labels of the reference links in a page. A plugin or an included file may define those
-// that the page does not, so they count as links all the same.
+// assumedLabels returns the labels of the reference links in a page. A plugin or an included file may define a label
+// that the page does not, so every such label counts as defined.
 func assumedLabels(page string) map[string]bool {
 	labels := map[string]bool{}
 	for rest := page; strings.Contains(rest, "]["); {
@@ -192,8 +192,8 @@ var (
 	bracketed  = after(wordBreaks, unlessBefore(`^[(\[:]`, template.Matching(`\[\pL+(?: \pL+)+\]`)))
 )
 
-// undefinedLinks finds words in brackets that the page does not define as a link. A site may join the page to one
-// that does, and would then not find the translated words.
+// undefinedLinks finds words in brackets that the page does not define as a link. A site may join the page to another
+// page that defines them, and the link would break if its words were translated.
 func undefinedLinks(page string) template.Rule {
 	defined := map[string]bool{}
 	for _, match := range definition.FindAllStringSubmatch(page, -1) {

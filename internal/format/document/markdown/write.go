@@ -167,7 +167,7 @@ func (w *writer) hasRole(i int, role inline.Role) bool {
 	return 0 <= i && i < len(w.Marks) && w.Marks[i].Node.Role == role
 }
 
-// before returns the bytes that come just before Texts[i], and after those that follow it.
+// before returns the source bytes that come just before Texts[i]. The method after returns the bytes that follow it.
 func (w *writer) before(i int) string {
 	if i == 0 {
 		return w.source[w.block.start:w.run.Start]
@@ -226,7 +226,8 @@ func (w *writer) setMarksApart() {
 			w.Texts[i] = text + filler
 		}
 	}
-	// A delimiter just outside the run may rely on the punctuation at its ends. The filler's entity is such.
+	// A delimiter just outside the run may be valid only because the run starts or ends with punctuation. The filler
+	// is written as an entity, whose & and ; take that punctuation's place.
 	source, last := w.source[w.run.Start:w.run.End], len(w.Marks)
 	if before := w.before(0); strings.TrimRight(before, "*_~") != before && strings.IndexFunc(source, isWordLike) > 0 {
 		w.Texts[0] = filler + w.Texts[0]

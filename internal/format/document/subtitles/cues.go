@@ -69,7 +69,7 @@ func readCues(src *parse.Source, vtt bool) (cues []cue, skipped []parse.Omission
 		switch {
 		case line.Start == line.End || text == "" && !vtt:
 			inCue, skipping = false, false
-		case text == "" || text == "\x1a": // the latter ends files from DOS
+		case text == "" || text == "\x1a": // Ctrl-Z ends files from DOS
 		case times != nil:
 			cues = append(cues, cue{from: cueSeconds(times[1]), to: cueSeconds(times[2])})
 			inCue, skipping = true, false

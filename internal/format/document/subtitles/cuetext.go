@@ -46,7 +46,7 @@ type cueToken struct {
 	markup.Part // an entity that spells a visible character is plain, and decoded
 	markup.Span
 	line int
-	edge bool // no word lies between it and one end of its line
+	edge bool // no word lies between the token and the start or the end of its line
 }
 
 // A cueLine is a line of a cue, without the tags and the dash that stay at its ends.
@@ -57,12 +57,13 @@ type cueLine struct {
 	cue     int
 	style   string // the voice and the tags that hold the whole line
 	speaker bool   // it starts with a dash
-	ruby    bool   // it is a base text or an annotation of <ruby>, or the text beside them
+	ruby    bool   // its cue has <ruby>, so it may be only a piece of a row
 	// gaps holds the tags between the words of a line with timestamps, each with the spaces beside it. They keep
 	// their order, and the translator does not see them. weights has the width of the text around each.
 	gaps    []string
 	weights []int
-	// repeats points to the line of the cue before that this one shows again, as rolling captions do.
+	// repeats points to the earlier line whose text this line shows again, as rolling captions do. It is nil
+	// otherwise.
 	repeats *cueLine
 	bound   bool // a pair of tags that opens on the line before is still open
 }

@@ -37,12 +37,12 @@ type inlineReader struct {
 	preserve bool // xml:space says that white space counts
 
 	ended   map[string]bool           // the keys of the end codes in this text
-	started map[string][]*inline.Node // by key, the open start codes that have such an end
+	started map[string][]*inline.Node // by key, a stack of the start codes whose end is still to come
 	// protected holds the keys of the <sm translate="no"/> that have not ended, which may span a unit's segments.
 	protected map[string]bool
 
 	severalDirectives bool // the message has several positional printf directives
-	marksDirectives   bool // and it is a format string, so each directive gets a mark
+	marksDirectives   bool // it is also a format string, so each directive gets a mark
 	arguments         arguments
 }
 

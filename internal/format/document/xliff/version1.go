@@ -48,8 +48,9 @@ func segmentedSource(unit *xmltree.Node) *xmltree.Node {
 	return cmp.Or(unit.Child("seg-source"), unit.Child("source"))
 }
 
-// readTransUnit gives unit a target if it needs one, which translates the source of the unit from.
-func (f *file) readTransUnit(unit, from *xmltree.Node) error {
+// readTransUnit gives unit a target if it needs one. The target translates the <source> of sourceUnit, which is unit
+// itself except in a group of plural forms.
+func (f *file) readTransUnit(unit, sourceUnit *xmltree.Node) error {
 	source, err := f.sourceOf(unit)
 	if err != nil {
 		return err
@@ -70,14 +71,14 @@ func (f *file) readTransUnit(unit, from *xmltree.Node) error {
 	locked := len(slices.DeleteFunc(slices.Clone(segments), func(n *xmltree.Node) bool { return !isLocked(n) }))
 	keepsTarget := locked > 0 && (locked == len(segments) || target != nil && segmentMarks(target, nil) != nil)
 	if isOpen && !keepsTarget && f.needsTarget(source, target, state) {
-		text := readText(f.src, &f.Result, segmentedSource(from), map[string]bool{})
+		text := readText(f.src, &f.Result, segmentedSource(sourceUnit), map[string]bool{})
 		f.targets = append(f.targets, f.targetAfter(segmentedSource(unit), text, "state", needsReview))
 		return nil
 	}
 	finished := slices.Contains([]string{"", "translated", "final", "signed-off"}, state)
 	isPartial := isOpen && f.fillSegments(unit, target)
 	reviewed := unit.Get("approved") == "yes" || finished && unit.Inherited("approved") != "no"
-	f.keepTarget(from.Child("source"), target, reviewed && !isPartial)
+	f.keepTarget(sourceUnit.Child("source"), target, reviewed && !isPartial)
 	return nil
 }
 
@@ -123,8 +124,8 @@ func segmentMarks(parent *xmltree.Node, marks []*xmltree.Node) []*xmltree.Node {
 	return marks
 }
 
-// readPlurals reads a group with a unit for each plural form. The first unit's source is the singular,
-// and the second's the plural. Units are added or closed until there is one for each form of the language.
+// readPlurals reads a group with a unit for each plural form. The first unit's source is the singular, and the
+// second's the plural. Units are added, or marked translate="no", until there is one for each form of the language.
 func (f *file) readPlurals(group *xmltree.Node) error {
 	units := group.All("trans-unit")
 	for _, unit := range units {
@@ -136,7 +137,7 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 		return f.units(group, func(unit *xmltree.Node) error { return f.readTransUnit(unit, unit) })
 	}
 	singular, plural := units[0], units[1]
-	// Where the form of 1 is that of 21 too, as in Russian, "One file" cannot stand for "%d files".
+	// Where 21 takes the same plural form as 1, as in Russian, "One file" cannot stand for "%d files".
 	placeholders := func(unit *xmltree.Node) int {
 		source := unit.Child("source")
 		content := f.src.Text[source.InnerStart:source.InnerEnd]
@@ -147,18 +148,18 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 	}
 	targetsBefore := len(f.targets)
 	for form := range max(len(units), f.forms.Count) {
-		from := plural
+		sourceUnit := plural
 		if form == f.forms.One {
-			from = singular
+			sourceUnit = singular
 		}
 		translating := len(f.targets) > targetsBefore
 		switch {
 		case form < min(len(units), f.forms.Count):
-			if err := f.readTransUnit(units[form], from); err != nil {
+			if err := f.readTransUnit(units[form], sourceUnit); err != nil {
 				return err
 			}
 		case translating && form >= len(units):
-			f.addPluralUnit(units[len(units)-1], from, form)
+			f.addPluralUnit(units[len(units)-1], sourceUnit, form)
 		case translating && isBlankElement(units[form].Child("target")):
 			f.edits = append(f.edits, f.withAttributes(units[form], "translate", "no"))
 		}
@@ -166,13 +167,13 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 	return nil
 }
 
-// addPluralUnit adds a unit like last after it, whose target translates the source of the unit from.
-func (f *file) addPluralUnit(last, from *xmltree.Node, form int) {
+// addPluralUnit adds a unit like last after it, whose target translates the <source> of sourceUnit.
+func (f *file) addPluralUnit(last, sourceUnit *xmltree.Node, form int) {
 	text := f.src.Text
 	source := last.Child("source")
 	stem, _, _ := strings.Cut(last.Get("id"), "[")
 	tag := xmltree.WithAttribute(last.StartTag(text), "id", fmt.Sprintf("%s[%d]", stem, form))
-	t := f.targetAfter(source, readText(f.src, &f.Result, from.Child("source"), map[string]bool{}),
+	t := f.targetAfter(source, readText(f.src, &f.Result, sourceUnit.Child("source"), map[string]bool{}),
 		"state", needsReview)
 	t.start, t.end, t.required = last.End, last.End, true
 	t.before = last.Indentation(text) + tag + source.Indentation(text) + text[source.Start:source.End] +

@@ -37,7 +37,7 @@ type newTarget struct {
 	unit          *xmltree.Node
 	// state holds the edits that mark the target for review. Like the target, they are left out if it is withheld.
 	state []parse.Edit
-	// required says that it is written even so, since it brings a unit of its own.
+	// required says that the target is written even if it is withheld, since it is part of a new <trans-unit>.
 	required bool
 }
 
@@ -66,7 +66,7 @@ func (f *file) write(translations []parse.Translation) (string, []parse.Omission
 	edits := slices.Clone(f.edits)
 	var omissions []parse.Omission
 	var noteEdits []parse.Edit
-	var notes []string // those of the current unit
+	var notes []string // the notes of the current unit's targets
 	for i, t := range f.targets {
 		own, withheld := parse.Review(translations[t.text.firstSegment:][:len(t.text.runs)])
 		content, misplaced := t.text.translated(translations)

@@ -43,7 +43,7 @@ func Read(path string, o Options) (*glossary.Glossary, error) {
 
 // addRows adds the terms of a file to g. It returns io.EOF when it has added them all.
 func addRows(g *glossary.Glossary, file *lines.Reader, o Options) error {
-	decoded, err := file.Unicode()
+	decoded, err := file.DecodedStream()
 	if err != nil {
 		return err
 	}
