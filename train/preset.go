@@ -117,7 +117,7 @@ func (r *resolver) chooseFineTuning(pairs int, init *Config) {
 	if isDistilled := init.Arch == arch.SSRU && init.Dropout == 0; isDistilled {
 		choose(r, &r.Dropout, 0)
 		choose(r, &r.BestBy, BestByAccuracy)
-		choose(r, &r.Keep, 0.35)
+		choose(r, &r.Keep, 0.4)
 		choose(r, &r.Epochs, r.PretrainEpochs+fineTuningEpochs(pairs/2))
 	}
 }
