@@ -12,6 +12,7 @@ import json
 import os
 import random
 import re
+import statistics
 import subprocess
 import tempfile
 import time
@@ -39,6 +40,7 @@ class Bench:
     to: str
     split: str
     agreement: float
+    repeats: int
     verbose: bool
 
     def translate(self, lines: Sequence[str], *flags: str) -> list[dict[str, Any]]:
@@ -205,16 +207,20 @@ def faults(bench: Bench) -> None:
 
 
 def flagged(bench: Bench) -> None:
-    """Scores news or FLORES with the checks and without them, and gives the processor time of each run."""
+    """Scores news or FLORES with the checks and without them, and gives the median processor time of each."""
     name = f"{'news' if bench.to == 'fr' else 'flores'}/{bench.split}"
     sources, references = bench.corpus(f"{name}.en"), bench.corpus(f"{name}.{bench.to}")
+    settings = {"on": ["--threads=1"], "off": ["--threads=1", "--no-protect"]}
     runs = {}
-    for setting, flags in ("on", []), ("off", ["--no-protect"]):
+    seconds = defaultdict(list)
+    for _, (setting, flags) in itertools.product(range(bench.repeats), settings.items()):
         start = os.times().children_user
-        records = runs[setting] = bench.translate(sources, "--threads=1", *flags)
-        seconds = os.times().children_user - start
+        runs[setting] = bench.translate(sources, *flags)
+        seconds[setting].append(os.times().children_user - start)
+    for setting, records in runs.items():
         bleu = sacrebleu.corpus_bleu(texts(records), [references]).score
-        print(f"checks {setting}: BLEU {bleu:.2f}, {seconds:.2f} s, of {len(sources)} lines {flags_of(records)}")
+        median = statistics.median(seconds[setting])
+        print(f"checks {setting}: BLEU {bleu:.2f}, {median:.2f} s, of {len(sources)} lines {flags_of(records)}")
     for source, record, raw in zip(sources, runs["on"], texts(runs["off"]), strict=True):
         if "flags" in record or record["translation"] != raw:
             bench.show(source, raw, record["translation"], record.get("flags"))
@@ -350,9 +356,11 @@ def main() -> None:
     parser.add_argument("--to", choices=DICTIONARIES, default="fr", help="the model's target language")
     parser.add_argument("--split", choices=["valid", "test"], default="valid")
     parser.add_argument("--agreement", type=float, default=0.9, help="share of its references that have a term")
+    parser.add_argument("--repeats", type=int, default=1, help="runs of each setting that flags times")
     parser.add_argument("--verbose", action="store_true", help="show the lines that went wrong or were changed")
     args = parser.parse_args()
-    measures[args.measure](Bench(args.nmtx, args.model, args.to, args.split, args.agreement, args.verbose))
+    bench = Bench(args.nmtx, args.model, args.to, args.split, args.agreement, args.repeats, args.verbose)
+    measures[args.measure](bench)
 
 
 if __name__ == "__main__":

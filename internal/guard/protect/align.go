@@ -81,7 +81,14 @@ func hasLike(s string, mark rune) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return alike(r, mark) })
 }
 
+// longerFunctionWords are Portuguese's common prepositions of over shortWord letters.
+var longerFunctionWords = token.WordSet(`para pela pelo pelas pelos numa`)
+
+// isShort reports whether a word is probably an article or a preposition.
 func isShort(word string) bool {
+	if longerFunctionWords[word] {
+		return true
+	}
 	first := token.RuneAt(word, 0)
 	return utf8.RuneCountInString(word) <= shortWord && unicode.IsLetter(first) && !token.WithoutSpaces(first)
 }

@@ -21,7 +21,7 @@ func (p *Passage) relink(tokens []targetToken, sentence token.Span) {
 	cognates := cognateIndex(p.Text, sources, tokens)
 	for i := range tokens {
 		t := &tokens[i]
-		if t.kind != wordToken || utf8.RuneCountInString(t.text) <= shortWord {
+		if t.kind != wordToken || utf8.RuneCountInString(t.text) <= shortWord || isShort(t.text) {
 			continue
 		}
 		source, isCognate := cognates[stem(t.text)]
@@ -107,13 +107,17 @@ func mostLinked(links []int, words []token.Span) int {
 	return -1
 }
 
-// stem returns the first letters of a word, in lower case and without accents.
+// stem returns the first letters of a word, in lower case and without accents. It leaves out the e that Iberian
+// languages put before an s and a consonant, as in especial.
 func stem(word string) string {
 	const length = 4
+	if word = strings.ToLower(word); len(word) > 2 && word[:2] == "es" && strings.ContainsRune("cpt", rune(word[2])) {
+		word = word[1:]
+	}
 	var letters []rune
 	for _, r := range norm.NFD.String(word) {
 		if !unicode.IsMark(r) && len(letters) < length {
-			letters = append(letters, unicode.ToLower(r))
+			letters = append(letters, r)
 		}
 	}
 	return string(letters)
