@@ -78,7 +78,12 @@ func (r *runner) translateWindows(
 	var lastEnd time.Time
 	// The next window starts while one is awaited, so that no core idles between them.
 	pending := make(chan chan window)
-	go r.startWindows(ctx, func() window { return r.fillWindow(reading, records, textLimit.Load()) }, pending)
+	interactive := false
+	go r.startWindows(ctx, func() window {
+		w := r.fillWindow(reading, records, textLimit.Load(), interactive)
+		interactive = len(w.records) == 1 && !w.isFull
+		return w
+	}, pending)
 	for result := range pending {
 		w := <-result
 		if w.isFull {
@@ -140,7 +145,11 @@ func (r *runner) translateWindow(ctx context.Context, w window) window {
 }
 
 // fillWindow returns the next window, with the error that ended the reading if it is the last.
-func (r *runner) fillWindow(reading context.Context, records <-chan record, textLimit int64) (w window) {
+// interactive says that the last line came alone. The sender then probably waits for each answer, so a window does
+// not wait for a pause, which would take as long as a small model's translation.
+func (r *runner) fillWindow(
+	reading context.Context, records <-chan record, textLimit int64, interactive bool,
+) (w window) {
 	maxLines := windowBatches * r.model.Parallelism()
 	var pause <-chan time.Time // nil at first, so that the first line is awaited for ever
 	paused := false            // whether no record has come since the last tick
@@ -151,6 +160,9 @@ func (r *runner) fillWindow(reading context.Context, records <-chan record, text
 			lines += max(len(rec.inputs), 1)
 			bytes += rec.size()
 			if pause == nil {
+				if interactive && len(records) == 0 && r.model.Idle() {
+					return w
+				}
 				pause = time.Tick(windowPause)
 			}
 			paused = false
