@@ -12,9 +12,9 @@ serve-tools: $(SERVE_NEEDS)
 bench-serve: runtime $(SERVE_NEEDS)
 	@$(NEEDS_DATA); \
 	$(SERVE_PYTHON) -m pip install --quiet ctranslate2 && \
-	$(SERVE_PYTHON) scripts/bench_serve.py --nmtx $(NMTX) $(BENCH_FLAGS)
+	$(SERVE_PYTHON) scripts/benchmark/bench_serve.py --nmtx $(NMTX) $(BENCH_FLAGS)
 
 soak-serve: runtime $(SERVE_NEEDS)
 	@$(NEEDS_DATA); \
 	go build -race -o build/nmtx-race ./cli/nmtx && \
-	$(SERVE_PYTHON) scripts/soak_serve.py --nmtx build/nmtx-race $(BENCH_FLAGS)
+	$(SERVE_PYTHON) scripts/benchmark/soak_serve.py --nmtx build/nmtx-race $(BENCH_FLAGS)

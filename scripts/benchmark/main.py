@@ -17,6 +17,7 @@ from statistics import median
 
 from inputs import T5, Inputs
 from processes import AVX2, Environment, Finished, converse, run, warm
+from tables import print_header, print_row
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -49,16 +50,6 @@ ROWS = [*CONTESTS, "lone", *TRAINING]
 LONE_SENTENCES = 40
 # The LSTM's test set takes a fraction of a second, so further captions follow it. They are not scored.
 LSTM_LINES = 3000
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print()
-    print_row(*titles)
-    print("|---" + "|--:" * (len(titles) - 1) + "|")
 
 
 def comparison(ours: list[float], theirs: list[float], digits: int, rates: bool = False) -> list[str]:
@@ -184,7 +175,8 @@ class Bench:
             source, target = (inputs.text([f"multi30k/train.{language}"], 32 * steps) for language in ("en", "fr"))
             valid = [inputs.text([f"multi30k/valid.{language}"], 8) for language in ("en", "fr")]
             corpus = [f"--src={source}", f"--tgt={target}", f"--valid-src={valid[0]}", f"--valid-tgt={valid[1]}"]
-            command = [inputs.nmtx, "train", f"--init={inputs.run_folder('t5')}", *corpus, "--freeze=none"]
+            command = [inputs.nmtx, "train", f"--init={inputs.run_folder('t5')}", *corpus]
+            command += ["--freeze=none", "--dropout=0.1"]  # as transformers trains
             peer, model, batch = "transformers", T5, 32
         else:
             source, target = (inputs.text([f"multi30k/train.tok.{language}"], None) for language in ("en", "fr"))

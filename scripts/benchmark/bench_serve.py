@@ -14,9 +14,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bench_ctranslate2 import Model
-from bench_transformer import MODEL, WORKER, print_header, print_row, run
+import peer_ctranslate2
+from inputs import T5
+from processes import run
 from serve_client import BEAM, Load, int8_model, load, percentile, serving
+from tables import print_header, print_row
 
 CLIENTS = 32
 CORES = os.cpu_count() or 1
@@ -24,10 +26,9 @@ CORES = os.cpu_count() or 1
 
 def peer(folder: Path, workers: int, threads: int) -> Callable[[str], str]:
     """Returns CTranslate2 as a function of one line."""
-    settings = argparse.Namespace(model=str(folder), precision="int8", beam=BEAM, batch=1)
-    model = Model(settings, workers, threads)
-    model.translate(["This warms it up."] * workers)
-    return lambda line: model.translate([line])[0]
+    translate = peer_ctranslate2.load(str(folder), BEAM, 1, workers, threads)
+    translate(["This warms it up."] * workers)
+    return lambda line: translate([line])[0]
 
 
 def infer(nmtx: str, model: Path, lines: list[str]) -> Load:
@@ -106,9 +107,9 @@ def main() -> None:
     lines = Path(os.environ["NMTX_DATA"], "news", f"{arguments.split}.en").read_text("utf-8").splitlines()
     with tempfile.TemporaryDirectory() as temporary:
         work = arguments.work or Path(temporary)
-        model, folder = int8_model(arguments.nmtx, work), work / "int8"
+        model, folder = int8_model(arguments.nmtx, work), work / "ctranslate2"
         if not folder.exists():
-            run(sys.executable, WORKER, "convert", MODEL, folder, "--precision=int8")
+            run(sys.executable, peer_ctranslate2.__file__, "prepare", f"--model={T5}", f"--output={folder}")
         if arguments.lines:
             busy(arguments.nmtx, model, folder, lines[: arguments.lines])
         if arguments.lone_lines:

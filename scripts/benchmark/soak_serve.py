@@ -19,8 +19,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from bench_transformer import print_header, print_row
 from serve_client import HOST, Server, body_for, int8_model, load, serving
+from tables import print_header, print_row
 
 MAX_BODY = 4 << 20
 CALIBRATION_LINES = 192
@@ -52,7 +52,9 @@ class Clients:
 
     def _begin(self, length: int, start: bytes) -> socket.socket:
         connection = socket.create_connection((HOST, self.server.port), timeout=120)
-        connection.sendall(b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % length + start)
+        connection.sendall(
+            b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % length + start
+        )
         return connection
 
     def sentence(self, rng: random.Random) -> str:
@@ -184,8 +186,10 @@ def main() -> None:
             faults = report_ends(ends) + report_memory(samples)
             time.sleep(10)
             idle = gauges(server)
-    print(f"\nAfterwards: {idle['nmtx_queue_requests']:.0f} requests in the queue, {idle['go_goroutines']:.0f} "
-          f"goroutines, and exit code {server.process.returncode} at SIGTERM.")
+    print(
+        f"\nAfterwards: {idle['nmtx_queue_requests']:.0f} requests in the queue, {idle['go_goroutines']:.0f} "
+        f"goroutines, and exit code {server.process.returncode} at SIGTERM."
+    )
     faults += [line for line in server.log if not line.startswith("stopping")]
     if idle["nmtx_queue_requests"] or server.process.returncode:
         faults.append("the server did not end well")

@@ -13,19 +13,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench_transformer import MODEL, run
+from inputs import T5
+from processes import run
 
 BEAM = 4
 HOST = "127.0.0.1"
 
 
 def int8_model(nmtx: str, work: Path) -> Path:
-    """Returns the imported model in a work folder, where it has the name that bench_transformer.py gives it."""
-    base, model = work / "base", work / "int8.onnx"
+    """Returns the imported model in a work folder, where it has the name that make bench gives it."""
+    base, model = work / "t5", work / "t5.onnx"
     work.mkdir(parents=True, exist_ok=True)
     if not model.exists():
         if not base.exists():
-            run(nmtx, "import", MODEL, "--src-lang=en", "--tgt-lang=fr", f"--run={base}")
+            run(nmtx, "import", T5, "--src-lang=en", "--tgt-lang=fr", f"--run={base}")
         run(nmtx, "export", model, f"--run={base}", "--int8")
     return model
 
