@@ -67,7 +67,7 @@ type slab[T any] struct {
 	used    int
 }
 
-// next returns a record as the last pass left it, so that its buffers can be reused.
+// next returns a record as its last user left it, so that its buffers can be reused.
 func (s *slab[T]) next() *T {
 	if s.used == len(s.records) {
 		s.records = append(s.records, new(T))

@@ -7,12 +7,11 @@ import "nmtx/internal/kernel"
 type decoding struct {
 	step int // from 0
 	// encoderValues counts the values that were made before the first step. They last for the whole pass.
-	encoderValues         int
-	nextStep              []int // by sentence: the step at which it may next have a token
-	projections           []projection
-	caches                []cache         // one for each CausalAttention of a step, in their order
-	cells                 []kernel.Matrix // one for each SSRU of a step, in their order: [sentences, dim]
-	cachesUsed, cellsUsed int             // in this step
+	encoderValues int
+	nextStep      []int // by sentence: the step at which it may next have a token
+	projections   []projection
+	caches        slab[cache]         // one for each CausalAttention of a step, in their order
+	cells         slab[kernel.Matrix] // one for each SSRU of a step, in their order: [sentences, dim]
 }
 
 // projection is the result of a Linear whose input comes from the encoder, such as a layer's keys and values.
@@ -50,7 +49,8 @@ func (t *Tape) NextTokens(sentences []int, tokens []int32) Value {
 	} else {
 		d.step++
 	}
-	d.cachesUsed, d.cellsUsed = 0, 0
+	d.caches.reset()
+	d.cells.reset()
 	t.tensors.used = d.encoderValues
 	t.resetOperations()
 	t.stepArena.reset()
@@ -71,13 +71,8 @@ func (t *Tape) startDecoding() {
 	t.mode = tokenByToken
 	t.arena = &t.stepArena
 	d := &t.decoding
-	*d = decoding{
-		encoderValues: t.tensors.used,
-		nextStep:      d.nextStep[:0],
-		projections:   d.projections[:0],
-		caches:        d.caches[:0],
-		cells:         d.cells[:0],
-	}
+	d.step, d.encoderValues = 0, t.tensors.used
+	d.nextStep, d.projections = d.nextStep[:0], d.projections[:0]
 	for range t.source.spans {
 		d.nextStep = append(d.nextStep, 0)
 	}
@@ -109,11 +104,10 @@ func (t *Tape) projectOnce(x Value, layer Dense) Value {
 // cache. Every step calls CausalAttention in the same order, which tells the layers' caches apart.
 func (t *Tape) extendCache(keysAndValues kernel.Matrix) cache {
 	d := &t.decoding
+	c := d.caches.next()
 	if d.step == 0 {
-		d.caches = append(d.caches, cache{})
+		*c = cache{}
 	}
-	c := &d.caches[d.cachesUsed]
-	d.cachesUsed++
 	if d.step == c.capacity {
 		*c = t.enlarged(*c, keysAndValues.Cols)
 	}
@@ -125,12 +119,11 @@ func (t *Tape) extendCache(keysAndValues kernel.Matrix) cache {
 
 // nextCells returns the state of the step's next SSRU: each sentence's latest cell.
 func (t *Tape) nextCells(dim int) kernel.Matrix {
-	d := &t.decoding
-	if d.step == 0 {
-		d.cells = append(d.cells, t.passArena.zeros(len(t.source.spans), dim))
+	cells := t.decoding.cells.next()
+	if t.decoding.step == 0 {
+		*cells = t.passArena.zeros(len(t.source.spans), dim)
 	}
-	d.cellsUsed++
-	return d.cells[d.cellsUsed-1]
+	return *cells
 }
 
 // enlarged returns a cache of twice the capacity, with a copy of the unfinished sentences' entries.

@@ -47,17 +47,7 @@ type progressLoop struct {
 	silence            time.Duration
 }
 
-func newProgressLoop(onStop func()) *progressLoop {
-	return &progressLoop{
-		calls:      make(chan func(*request) error, 1),
-		done:       make(chan struct{}, 1),
-		ended:      make(chan struct{}),
-		allLeaving: make(chan struct{}),
-		onStop:     onStop,
-	}
-}
-
-// start hands over a collective, and wait waits for it. Both return at once when the loop has ended.
+// start hands over a collective. Like Wait, it returns at once when the loop has ended.
 func (p *progressLoop) start(call func(*request) error) {
 	select {
 	case p.calls <- call:
@@ -65,14 +55,16 @@ func (p *progressLoop) start(call func(*request) error) {
 	}
 }
 
-func (p *progressLoop) wait() {
+// Wait returns when the collective that is under way is done.
+func (p *progressLoop) Wait() {
 	select {
 	case <-p.done:
 	case <-p.ended:
 	}
 }
 
-func (p *progressLoop) failure() error {
+// Err returns the failure that has ended the world, or nil.
+func (p *progressLoop) Err() error {
 	select {
 	case <-p.ended:
 		return p.err

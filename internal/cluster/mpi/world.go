@@ -26,7 +26,7 @@ var joined atomic.Bool
 // After a failure these return at once, with no result, and Err tells why.
 type World struct {
 	rank, size int
-	loop       *progressLoop
+	progressLoop
 }
 
 // Join waits for all ranks. onStop is called, from another goroutine, once any of them has called RequestStop.
@@ -37,14 +37,20 @@ func Join(onStop func()) (*World, error) {
 	if joined.Swap(true) {
 		return nil, errors.New("a process can use MPI for only one run")
 	}
-	w := &World{loop: newProgressLoop(onStop)}
+	w := &World{progressLoop: progressLoop{
+		calls:      make(chan func(*request) error, 1),
+		done:       make(chan struct{}, 1),
+		ended:      make(chan struct{}),
+		allLeaving: make(chan struct{}),
+		onStop:     onStop,
+	}}
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread() // MPI is called only from the thread that has started it
-		err := w.start()
+		err := w.connect()
 		started <- err
 		if err == nil {
-			w.loop.run(w.size)
+			w.run(w.size)
 		}
 	}()
 	if err := <-started; err != nil {
@@ -53,7 +59,7 @@ func Join(onStop func()) (*World, error) {
 	return w, nil
 }
 
-func (w *World) start() error {
+func (w *World) connect() error {
 	path, err := loadLibrary()
 	if err != nil {
 		return err
@@ -75,28 +81,25 @@ func (w *World) Rank() int { return w.rank }
 // Size counts the ranks.
 func (w *World) Size() int { return w.size }
 
-// Err returns the failure that has ended the world, or nil.
-func (w *World) Err() error { return w.loop.failure() }
-
 // RequestStop tells all ranks, this one too. It may be called from any goroutine.
-func (w *World) RequestStop() { w.loop.wantsStop.Store(true) }
+func (w *World) RequestStop() { w.wantsStop.Store(true) }
 
 // Leave waits until all ranks leave, and ends MPI. The work is done by then, so it gives up on a library that hangs.
 func (w *World) Leave() error {
-	w.loop.leaving.Store(true)
+	w.leaving.Store(true)
 	select {
-	case <-w.loop.allLeaving:
-	case <-w.loop.ended:
+	case <-w.allLeaving:
+	case <-w.ended:
 	}
 	select {
 	case <-time.After(maxSilence):
-	case <-w.loop.ended:
+	case <-w.ended:
 	}
 	return w.Err()
 }
 
 // Abandon leaves without the others, which then fail. After Leave it does nothing.
-func (w *World) Abandon() { w.loop.abandoned.Store(true) }
+func (w *World) Abandon() { w.abandoned.Store(true) }
 
 // Broadcast returns the data of the rank root. The other ranks' data is ignored.
 func (w *World) Broadcast(root int, data []byte) []byte {
@@ -119,7 +122,7 @@ func (w *World) BroadcastFloats(x []float32) {
 
 func (w *World) overwrite(root int, data []byte) {
 	for message := range slices.Chunk(data, maxMessageBytes) {
-		w.loop.start(func(r *request) error { return r.broadcast(message, root) })
+		w.start(func(r *request) error { return r.broadcast(message, root) })
 		w.Wait()
 	}
 }
@@ -147,20 +150,17 @@ func (w *World) Neighbours() (count int) {
 // StartExchange is MPI_Ialltoallv: send and receive are cut into a part for each rank, in their order.
 // Wait comes before any other call.
 func (w *World) StartExchange(send []float32, sendParts []int32, receive []float32, receiveParts []int32) {
-	w.loop.start(func(r *request) error { return r.exchange(send, sendParts, receive, receiveParts) })
+	w.start(func(r *request) error { return r.exchange(send, sendParts, receive, receiveParts) })
 }
-
-// Wait returns when the collective that is under way is done.
-func (w *World) Wait() { w.loop.wait() }
 
 // Gather fills each part of x from the same part of that rank's x.
 func (w *World) Gather(x []float32, parts []int32) {
-	w.loop.start(func(r *request) error { return r.gather(x, parts) })
+	w.start(func(r *request) error { return r.gather(x, parts) })
 	w.Wait()
 }
 
 // Sum replaces each element by its sum over the ranks.
 func (w *World) Sum(x []float64) {
-	w.loop.start(func(r *request) error { return r.sum(x) })
+	w.start(func(r *request) error { return r.sum(x) })
 	w.Wait()
 }
