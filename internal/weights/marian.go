@@ -16,13 +16,11 @@ const (
 	maxMarianName    = 1024
 )
 
-// The element types of Marian that can be read. The others are packed for one kind of CPU.
-const (
-	marianInt8     = 0x0101
-	marianFloat16  = 0x0402
-	marianFloat32  = 0x0404
-	marianIntgemm8 = 0x4101 // int8, followed by one float32 to divide by
-)
+// marianDtypes maps Marian's plain element types to their names in safetensors.
+var marianDtypes = map[uint64]string{0x0101: "I8", 0x0402: "F16", 0x0404: "F32"}
+
+// marianIntgemm8 is int8, followed by one float32 to divide by. Marian's other types are packed for one kind of CPU.
+const marianIntgemm8 = 0x4101
 
 // marianEntry is the fixed part of a tensor's description.
 type marianEntry struct {
@@ -87,16 +85,9 @@ func marianTensor(name string, marianType uint64, shape []int, data *io.SectionR
 	if err != nil {
 		return nil, err
 	}
-	s := &storage{length: int64(elements), data: data}
+	s := &storage{dtype: findDtype(marianDtypes[marianType]), length: int64(elements), data: data}
 	var strides []int
-	switch marianType {
-	case marianFloat32:
-		s.dtype = findDtype("F32")
-	case marianFloat16:
-		s.dtype = findDtype("F16")
-	case marianInt8:
-		s.dtype = findDtype("I8")
-	case marianIntgemm8:
+	if marianType == marianIntgemm8 {
 		var divisor float32
 		scale := fieldReader{file: data, offset: s.length}
 		if scale.read(&divisor); scale.err != nil {
@@ -107,7 +98,7 @@ func marianTensor(name string, marianType uint64, shape []int, data *io.SectionR
 		if len(shape) == 2 && !strings.Contains(name, "Wemb") {
 			strides = []int{1, shape[0]}
 		}
-	default:
+	} else if s.dtype == nil {
 		return nil, fmt.Errorf("its type %#x is not implemented; import the model that it was packed from", marianType)
 	}
 	if s.length*s.dtype.size > data.Size() {

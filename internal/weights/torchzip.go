@@ -2,6 +2,7 @@ package weights
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -37,11 +38,8 @@ func listZip(file *io.SectionReader) (map[string]*tensor, error) {
 	if archive.records["data.pkl"] == nil {
 		return nil, errors.New("a zip with no data.pkl, so not a file of torch.save; if it holds a model, unpack it")
 	}
-	if err := archive.checkByteOrder(); err != nil {
-		return nil, err
-	}
 	pickle, verify, err := archive.open("data.pkl")
-	if err != nil {
+	if err := cmp.Or(archive.checkByteOrder(), err); err != nil {
 		return nil, err
 	}
 	if pickle.Size() > maxPickleBytes {

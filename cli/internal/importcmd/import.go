@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"nmtx/cli/internal/progress"
 	"nmtx/internal/hub"
 	"nmtx/internal/runfolder"
 	"nmtx/models"
@@ -125,4 +127,31 @@ func openRepo(ctx context.Context, o *Options) (importer.Files, models.Origin, e
 func isLeftover(name string) bool {
 	return name == ".lock" || strings.HasPrefix(name, "."+runfolder.BestFile) ||
 		strings.HasPrefix(name, "."+runfolder.LogFile)
+}
+
+// announcedBytes is the size from which a download gets a line of its own.
+const announcedBytes = 5_000_000
+
+// ShowDownloads returns the Options.Progress that draws on a display.
+func ShowDownloads(display *progress.Display) func(file string, done, total int64) {
+	var (
+		current   string
+		started   time.Time
+		firstByte int64 // more than 0 if the download was resumed
+	)
+	return func(file string, done, total int64) {
+		if file != current || done < firstByte {
+			current = file
+			started = time.Now()
+			firstByte = done
+			if total >= announcedBytes {
+				display.Printf("downloading %s, %.0f MB", file, float64(total)/1e6)
+			}
+		}
+		if done == firstByte {
+			return
+		}
+		left := time.Duration(float64(time.Since(started)) * float64(total-done) / float64(done-firstByte))
+		display.Update(int(done/1000), int(total/1000), left, "%d of %d MB", done/1e6, total/1e6)
+	}
 }

@@ -1,6 +1,7 @@
 package predictor
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,11 +48,8 @@ func Load(data []byte) (*Model, error) {
 		return nil, err
 	}
 	var h header
-	if err := json.Unmarshal(sections[headerSection], &h); err != nil {
-		return nil, format.Damaged(err)
-	}
 	weights, err := maxent.Load(sections[classifierSection])
-	if err != nil {
+	if err := cmp.Or(json.Unmarshal(sections[headerSection], &h), err); err != nil {
 		return nil, format.Damaged(err)
 	}
 	english, err := verbs.Load(sections[taggerSection])

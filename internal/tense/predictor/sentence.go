@@ -146,8 +146,8 @@ func (s *sentence) word(i int) *verbs.Word {
 
 var noWord = verbs.Word{Head: -1}
 
-func (s *sentence) form(i int) string  { return stringAt(s.forms, i) }
-func (s *sentence) lemma(i int) string { return stringAt(s.lemmas, i) }
+func (s *sentence) form(i int) string  { return elementAt(s.forms, i) }
+func (s *sentence) lemma(i int) string { return elementAt(s.lemmas, i) }
 func (s *sentence) tag(i int) string   { return s.word(i).Tag }
 
 // relation returns the dependency relation of word i, without its subtype.
@@ -157,18 +157,14 @@ func (s *sentence) relation(i int) string {
 }
 
 // kind returns the kind of clause i.
-func (s *sentence) kind(i int) string {
-	if i < 0 || i >= len(s.clauses) {
-		return ""
-	}
-	return s.clauses[i].kind
-}
+func (s *sentence) kind(i int) string { return elementAt(s.clauses, i).kind }
 
-func stringAt(words []string, i int) string {
-	if i < 0 || i >= len(words) {
-		return ""
+// elementAt returns list[i], or the zero value if i lies outside the list.
+func elementAt[T any](list []T, i int) (element T) {
+	if i >= 0 && i < len(list) {
+		element = list[i]
 	}
-	return words[i]
+	return element
 }
 
 // clauseStart returns a clause's opener, or else the first word of its subject, or else its first verb.

@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 
 	"nmtx/internal/container"
 	"nmtx/internal/tense/verbs/lstm"
-	"nmtx/internal/tense/verbs/parser"
 	"nmtx/internal/tense/verbs/perceptron"
 )
 
@@ -65,23 +65,15 @@ func Load(data []byte) (*Tagger, error) {
 
 func decode(sections [][]byte) (*Tagger, error) {
 	var t Tagger
-	err := json.Unmarshal(sections[headerSection], &t.Header)
-	if err != nil {
+	var networkErr, movesErr, relationsErr error
+	headerErr := json.Unmarshal(sections[headerSection], &t.Header)
+	t.network, networkErr = lstm.Decode(sections[networkSection])
+	t.parser.Moves, movesErr = perceptron.Decode(sections[movesSection])
+	t.parser.Relations, relationsErr = perceptron.Decode(sections[relationsSection])
+	t.parser.RelationCount = len(t.Relations)
+	if err := cmp.Or(headerErr, networkErr, movesErr, relationsErr); err != nil {
 		return nil, err
 	}
-	t.network, err = lstm.Decode(sections[networkSection])
-	if err != nil {
-		return nil, err
-	}
-	moves, err := perceptron.Decode(sections[movesSection])
-	if err != nil {
-		return nil, err
-	}
-	relations, err := perceptron.Decode(sections[relationsSection])
-	if err != nil {
-		return nil, err
-	}
-	t.parser = parser.Parser{Moves: moves, Relations: relations, RelationCount: len(t.Relations)}
 	if fields, classes := t.network.Shape(); fields != len(FieldWidths) || classes != len(t.Labels) {
 		return nil, errors.New("its network does not fit its tags")
 	}

@@ -84,9 +84,6 @@ func Parse(data []byte) (*Model, error) {
 	if err := m.indexPieces(); err != nil {
 		return nil, err
 	}
-	if err := m.findBytePieces(); err != nil {
-		return nil, err
-	}
 	m.scoreSpecialPieces()
 	for b := byte('!'); b < utf8.RuneSelf; b++ {
 		m.unchanged[b] = !m.startsSymbol[b] && !m.rules.hasASCIIRule(b)
@@ -225,7 +222,7 @@ func readPiece(message []byte, id int, texts *strings.Builder) (entry, error) {
 	return entry{text: texts.String()[start:], score: score, kind: Kind(kind)}, nil
 }
 
-// indexPieces builds the trie, and notes the unknown piece and the user-defined symbols.
+// indexPieces builds the trie, and notes the unknown piece, the user-defined symbols and the byte pieces.
 func (m *Model) indexPieces() error {
 	bytes := 0
 	for _, piece := range m.pieces {
@@ -235,6 +232,7 @@ func (m *Model) indexPieces() error {
 		return fmt.Errorf("the SentencePiece model's pieces exceed the limit of %d MiB", maxVocabularyBytes>>20)
 	}
 	m.trie = newTrie(bytes)
+	bytePieces := 0
 	for id, piece := range m.pieces {
 		if !m.trie.add(piece.text, int32(id)) {
 			return damaged("the piece %q comes twice", piece.text)
@@ -247,16 +245,19 @@ func (m *Model) indexPieces() error {
 			m.unknownID = int32(id)
 		case UserDefined:
 			m.startsSymbol[piece.text[0]] = true
+		case Byte:
+			bytePieces++
 		}
 	}
 	if m.unknownID == noPiece {
 		return damaged("it has no unknown piece")
 	}
-	return nil
+	return m.findBytePieces(bytePieces)
 }
 
-// findBytePieces checks that a model with byte fallback has a piece for each byte, and that there are no others.
-func (m *Model) findBytePieces() error {
+// findBytePieces checks that a model with byte fallback has a piece for each byte, and that the count of byte
+// pieces shows no others.
+func (m *Model) findBytePieces(count int) error {
 	expected := 0
 	if m.byteFallback {
 		expected = len(m.byteIDs)
@@ -268,12 +269,6 @@ func (m *Model) findBytePieces() error {
 			return damaged("it has byte_fallback, but no byte piece %s", text)
 		}
 		m.byteIDs[b] = id
-	}
-	count := 0
-	for _, piece := range m.pieces {
-		if piece.kind == Byte {
-			count++
-		}
 	}
 	if count != expected {
 		return damaged("it has %d byte pieces, where byte_fallback=%t needs %d", count, m.byteFallback, expected)

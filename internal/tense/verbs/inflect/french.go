@@ -56,15 +56,22 @@ var (
 // French returns the readings of a lower-case form among the listed verbs. The caller must not change them.
 func French(form string) []Reading { return frenchForms()[form] }
 
-// table holds the readings of each form.
-type table map[string][]Reading
-
-var frenchForms = sync.OnceValue(func() table {
-	t := make(table, 70_000)
+// frenchForms holds the readings of each form.
+var frenchForms = sync.OnceValue(func() map[string][]Reading {
+	all := make(map[string][]Reading, 70_000)
 	for verb, c := range frenchVerbs {
-		t.conjugate(verb, c)
+		stem := strings.TrimSuffix(verb, c.ending)
+		for ending, slots := range c.forms {
+			form := stem + ending
+			readings := all[form]
+			if n := len(readings); n > 0 && readings[n-1].Lemma == verb { // asseoir has two conjugations
+				readings[n-1].Slots |= slots
+			} else {
+				all[form] = append(readings, Reading{verb, slots})
+			}
+		}
 	}
-	return t
+	return all
 })
 
 // frenchVerbs yields each listed verb with its conjugation.
@@ -108,19 +115,6 @@ func Conjugate(verb string, slot Slots) string {
 		}
 	}
 	return best
-}
-
-func (t table) conjugate(verb string, c class) {
-	stem := strings.TrimSuffix(verb, c.ending)
-	for ending, slots := range c.forms {
-		form := stem + ending
-		readings := t[form]
-		if n := len(readings); n > 0 && readings[n-1].Lemma == verb { // asseoir has two conjugations
-			readings[n-1].Slots |= slots
-		} else {
-			t[form] = append(readings, Reading{verb, slots})
-		}
-	}
 }
 
 // Guess reads a lower-case form as one of a regular verb that is not listed, by its longest known ending.
