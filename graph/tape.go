@@ -51,7 +51,8 @@ type Pass struct {
 	Seed    uint32
 }
 
-// mode says how often a pass uses each weight, which decides whether its packed form is cached.
+// mode says how often a pass uses each weight. That decides whether the tape caches the weight's packed form, which
+// is its copy in the layout that the matrix kernels read.
 type mode int
 
 const (

@@ -22,7 +22,7 @@ func tighter(a, b Limit) Limit {
 	return a
 }
 
-// Size spells a number of bytes, as in "6.0 GiB".
+// Size formats a number of bytes, as in "6.0 GiB".
 func Size(bytes int64) string {
 	if bytes < 1<<30 {
 		return fmt.Sprintf("%d MiB", bytes>>20)

@@ -185,7 +185,7 @@ func (m *meteor) lookUp(line string) []*word {
 	return words
 }
 
-// withCaseOf gives a stem its word's capitals back: our stemmers lower-case, and Meteor's do not.
+// withCaseOf copies a word's capitals onto its stem, since these stemmers write lower case and Meteor's keep the case.
 func withCaseOf(word, stem string) string {
 	w, s := []rune(word), []rune(stem)
 	for i := range min(len(w), len(s)) {

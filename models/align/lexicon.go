@@ -7,7 +7,7 @@ const (
 	wordPrior    = 10    // the weight of its stem's distribution in that of a word
 )
 
-// A lexicon says how well words translate each other. It gives t(f|e)/p(f) in state of t(f|e): every
+// A lexicon says how well words translate each other. It gives t(f|e)/p(f) instead of t(f|e): every
 // alignment explains each word once, so the posteriors are the same, and a stem's ratio can stand in
 // for that of its words.
 type lexicon struct {

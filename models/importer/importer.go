@@ -97,8 +97,8 @@ func convert(
 	if err := shape.Check(); err != nil {
 		return nil, err
 	}
-	frame := len(shape.Prefix) + 1 // with </s>
-	if text.trainedLength <= frame {
+	reserved := len(shape.Prefix) + 1 // tokens of each source: the prefix and </s>
+	if text.trainedLength <= reserved {
 		return nil, fmt.Errorf("%s: a length of %d tokens leaves no room for a sentence",
 			configFile, text.trainedLength)
 	}
@@ -137,7 +137,7 @@ func convert(
 	}
 	m.Text.SourcePieces = text.sourcePieces.file
 	m.Text.TargetPieces = text.targetPieces.file
-	m.Text.MaxTokens = min(text.trainedLength-frame, maxTokens)
+	m.Text.MaxTokens = min(text.trainedLength-reserved, maxTokens)
 	return m, nil
 }
 

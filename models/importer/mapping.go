@@ -38,7 +38,7 @@ type table struct {
 	*vocabulary
 	// names are those of tied tensors. A file has one or more of them, and they must be equal.
 	names []string
-	// stale is the last of the names if that tensor may differ from the others, and is then passed over.
+	// stale, if set, is the last of the names. That tensor may be an outdated copy, and is ignored if it differs.
 	stale string
 }
 

@@ -33,16 +33,16 @@ type Options struct {
 	Score                  score.Options
 }
 
-// baselineRow is the one that the others are tested against.
+// baselineRow is the index of the row that the others are tested against.
 const baselineRow = 0
 
 // row is one of the systems that are compared, and a row of the report's table.
 type row struct {
 	Title string
-	// name is that of its translations' file, and run that of the run folder that made them.
+	// name names the file of the row's translations, and run the run folder whose model makes them.
 	name, run string
 
-	// loss is that of the run, if this row trains it. embForm, if set, replaces Train.EmbForm there.
+	// loss is the training loss, or empty if another row trains the run. embForm, if set, replaces Train.EmbForm.
 	loss, embForm string
 	// fromScratch trains the run from random weights, and not from the shared pre-training.
 	fromScratch bool
@@ -67,7 +67,7 @@ type comparison struct {
 	allLines []int
 	// sourceWords and referenceWords hold the words of those lines, as the runs tokenize them.
 	sourceWords, referenceWords [][]string
-	// vocabulary is that of the target. With subwords it is nil, since no word is then outside it.
+	// vocabulary is the target vocabulary. It is nil for a model with subwords, which has no unknown words.
 	vocabulary *vocab.Vocab
 }
 

@@ -51,7 +51,7 @@ func (c *comparison) isRare(word string) bool {
 	return c.vocabulary != nil && c.vocabulary.ID(word) == vocab.Unknown
 }
 
-// markRareWords marks the rare words of a line's reference, and what stands in for them in each row's translation.
+// markRareWords marks the rare words of a line's reference, and the words aligned to them in each row's translation.
 func (c *comparison) markRareWords(line int) (reference []word, outputs []output) {
 	for _, w := range c.referenceWords[line] {
 		reference = append(reference, word{Text: w, Marked: c.isRare(w)})

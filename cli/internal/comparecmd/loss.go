@@ -16,9 +16,9 @@ const (
 	entropyRun     = "ent"
 )
 
-// Two places in lossRows.
+// Indices in the result of lossRows.
 const (
-	// banRow is a second row that those below it are tested against.
+	// banRow is the baseline with <unk> banned. The rows below it are tested against it too.
 	banRow = 1
 	// scratchRow has all its epochs in one run, so its log counts the updates of a whole row.
 	scratchRow = 3
@@ -26,7 +26,7 @@ const (
 
 func lossRows(o *train.Options) []*row {
 	ownLoss := o.Loss
-	if ownLoss == train.LossEntropy { // as in the recipe of a plain run; nmtx's row would be the baseline again
+	if ownLoss == train.LossEntropy { // with that loss, nmtx's row would only repeat the baseline
 		ownLoss = train.LossBoth
 	}
 	rows := []*row{

@@ -59,7 +59,7 @@ func Run(ctx context.Context, o Options) (*importer.Model, error) {
 	return model, nil
 }
 
-// nameModel puts the model's name before an error, unless that starts with it, as those of the hub do.
+// nameModel puts the model's name before an error, unless the error starts with the name, as the hub's errors do.
 func nameModel(name string, err error) error {
 	if strings.HasPrefix(err.Error(), name) {
 		return err
@@ -100,13 +100,14 @@ func open(ctx context.Context, o *Options) (importer.Files, models.Origin, error
 		}
 		folder, o.Weights = filepath.Dir(o.Model), info.Name()
 	}
-	// The name goes into files that are handed on, so it leaves out the folders above.
+	// The model's name is stored in exported files, which users share, so it must not reveal the whole path.
 	path, err := filepath.Abs(folder)
 	return importer.Folder(folder), models.Origin{Name: filepath.Base(path)}, err
 }
 
+// openRepo is open for a model on the Hugging Face Hub.
 func openRepo(ctx context.Context, o *Options) (importer.Files, models.Origin, error) {
-	// A mistyped path may hold a private name, so it is not sent to the hub.
+	// If the name starts with a local folder, it is likely a mistyped path, which must not be sent to the hub.
 	owner, _, _ := strings.Cut(o.Model, "/")
 	if info, err := os.Stat(owner); err == nil && info.IsDir() && !strings.Contains(o.Model, "@") {
 		return nil, models.Origin{}, fmt.Errorf(

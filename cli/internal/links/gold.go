@@ -60,7 +60,7 @@ func (g Gold) chooseBase(lines []line, sizes []Size) (int, error) {
 		return 0, fmt.Errorf("%s: the links could count words from 0 or from 1; pass --gold-base 0 or --gold-base 1",
 			g.Path)
 	}
-	// The base that gets further is the one that fits or, if neither does, the one whose error shows the fault.
+	// Take the base under which more lines fit. If neither fits all, that one's error points at the real fault.
 	if fittingFrom0 >= fittingFrom1 {
 		return 0, errFrom0
 	}
@@ -82,7 +82,7 @@ func (g Gold) countFitting(lines []line, sizes []Size, base int) (int, error) {
 type Score struct {
 	// Pairs is how many pairs have gold links. First and Last number the outermost of them, from 1.
 	Pairs, First, Last int
-	// Base is what the gold file counts words from.
+	// Base is the number that the gold file gives to a sentence's first word: 0 or 1.
 	Base int
 	// Found and Sure count the aligner's links and the sure gold ones.
 	Found, Sure int

@@ -96,7 +96,7 @@ func (r *request) sumHeartbeat(x []float64) error {
 	return errorOf(C.nmtx_sum(pin[C.double](r, x), C.int(len(x)), 1, &r.handle))
 }
 
-// poll drives the collective for up to so many sleeps, each of about a tenth of a millisecond.
+// poll tests the collective until it is done, or has slept the given number of times, each for about 0.1 ms.
 func (r *request) poll(sleeps int) (done bool, err error) {
 	var isDone C.int
 	if code := C.nmtx_poll(&r.handle, C.int(sleeps), &isDone); code != 0 || isDone == 0 {
@@ -108,7 +108,7 @@ func (r *request) poll(sleeps int) (done bool, err error) {
 
 func (r *request) release() { r.buffers.Unpin() }
 
-// allowedCPUs spells the cores that this process may run on.
+// allowedCPUs returns this process's CPU affinity mask, as text that can be compared.
 func allowedCPUs() string {
 	var set unix.CPUSet
 	_ = unix.SchedGetaffinity(0, &set) // a machine too large for the set counts as unbound

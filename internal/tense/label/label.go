@@ -1,4 +1,4 @@
-// Package label spells the labels of the tense factor, and chooses them for a line that is to be translated.
+// Package label names the labels of the tense factor, and chooses them for a line that is to be translated.
 // It is all that translation needs of tenses, and it imports nothing that trains a tagger or a predictor.
 package label
 
@@ -12,8 +12,8 @@ import (
 	"nmtx/models/vocab"
 )
 
-// The tense factor spells a predicted tense differently from one that is known, so that one model
-// can learn to weigh the first and to obey the second.
+// The tense factor has two labels for each tense: predicted, as in "futur?", and known, as in "futur". So one
+// model can learn to treat a predicted tense as a hint and a known one as an order.
 const (
 	// Predicted is the suffix that marks a predicted tense.
 	Predicted = "?"

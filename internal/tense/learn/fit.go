@@ -31,7 +31,7 @@ type fitOptions struct {
 // would move its weight by a whole step.
 const damping = 1
 
-// negligible is the residual under which a step skips a class, as it does most.
+// negligible is the gradient of a class's score below which a step leaves that class's weights alone. Most are.
 const negligible = 1e-3
 
 // fitMaxent minimizes the examples' summed negative log-likelihood plus the penalty, by AdaGrad with a step

@@ -49,10 +49,10 @@ func (l Label) prepared() Label {
 	return l
 }
 
-// Name spells the stored fields of the label.
+// Name joins the stored fields of the label.
 func (l Label) Name() string { return strings.Join([]string{l.POS, l.Tag, l.Mood, l.Lemma}, " ") }
 
-// PooledTag returns the part of speech and the tag, with the tags that a regular verb spells alike made one.
+// PooledTag returns the part of speech and the tag, but VB for VBP and VBD for VBN, as in sameSpelling.
 func (l Label) PooledTag() string { return l.POS + sameSpelling.Replace(l.Tag) }
 
 // IsVerb reports whether a universal part of speech is that of a main verb or an auxiliary.

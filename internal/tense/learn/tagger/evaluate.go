@@ -18,12 +18,13 @@ import (
 // EvaluateOptions says what the tagger is given. The zero value gives it each sentence's raw text.
 type EvaluateOptions struct {
 	Lowercase bool // the text in lower case
-	Annotated bool // the treebank's tags and tree, which tests the rules alone
+	Annotated bool // the treebank's own tags and tree, so that only the rules that find phrases are tested
 	// Mistakes, unless it is nil, gets a line for each phrase that was missed or is wrong.
 	Mistakes io.Writer
 }
 
-// Count counts phrases. A phrase is right if its main verb, tense and voice are.
+// Count counts the treebank's phrases (Gold), the tagger's (Found), and those of the tagger's that have the main
+// verb, the tense and the voice of a gold phrase (Right).
 type Count struct{ Gold, Found, Right int }
 
 // F1 is in percent.
@@ -36,12 +37,13 @@ type Report struct {
 	Lang  string
 	All   Count
 	Parts map[string]Count // by tense, and by voice
-	Exact int              // the right phrases that also have just the right words
+	Exact int              // the right phrases whose words are exactly those of the gold phrase
 
+	// Words counts the tagger's words, and the others count those that agree with the treebank in that respect.
 	Words, RightPOS, RightLemma, RightHead int
 }
 
-// Evaluate tags each sentence of the treebank and compares.
+// Evaluate tags each sentence of the treebank, and compares the result with the treebank's annotation.
 func Evaluate(
 	ctx context.Context, tagger *verbs.Tagger, treebank []conllu.Sentence, o EvaluateOptions,
 ) (*Report, error) {
@@ -55,7 +57,7 @@ func Evaluate(
 			return nil, err
 		}
 		var found verbs.Sentence
-		var match []int
+		var match []int // for each of the tagger's words, the index of the treebank's
 		switch {
 		case o.Annotated:
 			found = Read(tagger, s)
@@ -81,14 +83,14 @@ func Evaluate(
 
 func (r *Report) addWords(s conllu.Sentence, words []verbs.Word, match []int) {
 	for i, w := range words {
-		right, head := s.Words[match[i]], conllu.Root
+		want, head := s.Words[match[i]], conllu.Root
 		if w.Head >= 0 {
 			head = match[w.Head]
 		}
 		r.Words++
-		r.RightPOS += countIf(w.POS == right.UPOS)
-		r.RightLemma += countIf(strings.EqualFold(w.Lemma, right.Lemma))
-		r.RightHead += countIf(head == right.Head)
+		r.RightPOS += countIf(w.POS == want.UPOS)
+		r.RightLemma += countIf(strings.EqualFold(w.Lemma, want.Lemma))
+		r.RightHead += countIf(head == want.Head)
 	}
 }
 

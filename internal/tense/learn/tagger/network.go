@@ -20,10 +20,10 @@ const (
 	batchWords   = 400
 	learningRate = 0.006 // at the start; it decays linearly to zero
 	dropout      = 0.3
-	leastCount   = 2 // a rarer value gets no embedding
+	leastCount   = 2 // a feature value that is seen fewer times gets no embedding
 	// Word dropout: a value that was seen n times is read as unknown with probability hideAny + hideRare/(n+1).
 	hideAny, hideRare = 0.08, 0.8
-	// The width of the state is the number of sentences, within these bounds.
+	// The LSTM's hidden size is the number of training sentences, clamped to these bounds.
 	leastSize, mostSize = 8, 80
 	auxiliaryWeight     = 0.5 // of the auxiliary task in the loss
 )

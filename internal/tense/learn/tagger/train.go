@@ -17,7 +17,7 @@ import (
 	"nmtx/internal/token"
 )
 
-// errNoFiniteVerb means that a treebank can neither teach tenses nor test them.
+// errNoFiniteVerb means that a treebank has no tenses to learn from or to score against.
 var errNoFiniteVerb = errors.New(
 	"the treebank has no finite verb; it needs VerbForm, Mood and Tense in its FEATS column")
 
