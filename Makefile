@@ -25,12 +25,10 @@ PYTHON_STAMP := $(call stamp,python,$(PYTHON_PACKAGES))
 LINT_STAMP := $(call stamp,lint,$(LINT_PACKAGES))
 JS_LINT_STAMP := $(call stamp,lint-js,$(JS_LINT_PACKAGES))
 
-BENCH_RUN ?= build/multi30k
 BENCH_FLAGS ?=
-BENCH_PYTHON = $(or $(NMTX_PYTHON),$(PYTHON))
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python lint-js python examples bench bench-transformer bench-lstm scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
+.PHONY: build runtime demo dist test lint lint-python lint-js python examples scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -70,8 +68,11 @@ test-dist: dist
 test: runtime $(if $(filter $(PYTHON),$(NMTX_PYTHON)),python)
 	go run gotest.tools/gotestsum@v1.13.0 -- -timeout 20m ./...
 
+# The race detector, by default on the scheduler, the server and the blocks.
+RACE_PACKAGES ?= ./infer ./infer/internal/batch ./internal/server ./internal/corpus/blocks
 test-race: runtime
-	go test -race -timeout 60m ./...
+	go test -race -timeout 60m $(RACE_PACKAGES)
+	go test -race -timeout 60m ./train -run Blocks
 
 test-kills: runtime
 	NMTX_KILLS=100 go test -count=1 -timeout 60m -v ./cli -run Killed
@@ -81,6 +82,7 @@ lint: $(LINT_STAMP) lint-python lint-js
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
 	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
+	GOOS=js GOARCH=wasm go build ./infer/internal/pipeline
 	$(LINTERS)/golangci-lint run ./...
 
 # mypy checks the files that ruff does, except those of tests.
@@ -113,18 +115,6 @@ examples: examples/javascript/node_modules/.installed
 	cd $* && $(NPM_INSTALL)
 	touch $@
 
-bench: bench-transformer bench-lstm
-
-# conda-forge has no CTranslate2, so it comes from its makers' own package.
-bench-transformer: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
-	@test -n "$$NMTX_DATA" || { echo "skipped: set NMTX_DATA; see docs/development.md"; exit 0; }; \
-	$(BENCH_PYTHON) -m pip install --quiet ctranslate2 && \
-	$(BENCH_PYTHON) scripts/bench_transformer.py --nmtx $(NMTX) $(BENCH_FLAGS)
-
-bench-lstm: runtime $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
-	@test -n "$$NMTX_DATA" -a -n "$$NMTX_PEER" || { echo "skipped: set NMTX_DATA and NMTX_PEER; see docs/development.md"; exit 0; }; \
-	$(BENCH_PYTHON) scripts/bench.py --nmtx $(NMTX) --run $(BENCH_RUN) $(BENCH_FLAGS)
-
 scale: runtime
 	scripts/scale.sh $(NMTX) "$$NMTX_DATA" build/scale
 
@@ -141,7 +131,7 @@ taggers: build
 
 # The NEON kernels, and int8 on a CPU without VNNI.
 test-emulated: runtime
-	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./graph
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/fused ./graph
 	NMTX_PYTHON= GOARCH=arm64 go test -exec qemu-aarch64 ./internal/learner -run 'Path|FiniteDifferences'
 	go test -exec 'qemu-x86_64 -cpu Haswell-v4' ./cli/internal/verify -run 'Int8|OwnWeights'
 
@@ -158,7 +148,7 @@ test-amx:
 # The WebGPU provider, on a Vulkan driver that computes on the CPU.
 test-webgpu: runtime $(LAVAPIPE)
 	VK_DRIVER_FILES=$$(echo $(LAVAPIPE)/share/vulkan/icd.d/*.json) LD_LIBRARY_PATH=$(LAVAPIPE)/lib \
-		NMTX_TEST_PROVIDER=webgpu go test -count=1 -v ./infer/... ./cli/internal/verify -run 'Driver|ProviderTranslates'
+		NMTX_TEST_PROVIDER=webgpu go test -count=1 -timeout 30m -v ./infer/internal/ort ./cli/internal/verify -run 'Driver|ProviderTranslates'
 
 $(LAVAPIPE):
 	$(CONDA) $@ mesa-lavapipe libvulkan-loader

@@ -19,7 +19,7 @@ for place in bash:bash-completion/completions/nmtx zsh:zsh/vendor-completions/_n
 	"$program" completion "${place%%:*}" | install -D -m 644 /dev/stdin "$root/share/${place#*:}"
 done
 
-git ls-files README.md docs examples | while read -r file; do install -D -m 644 "$file" "$docs/$file"; done
+git ls-files README.md CHANGELOG.md docs examples | while read -r file; do install -D -m 644 "$file" "$docs/$file"; done
 install -D -m 644 -t "$docs/licenses/onnxruntime" "$notices/LICENSE" "$notices/ThirdPartyNotices.txt"
 install -D -m 644 -t "$docs/licenses/taggers" internal/tense/verbs/taggers/NOTICE.*
 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cli/nmtx | sort -u |

@@ -57,11 +57,11 @@ func TestEachSchedulerGivesItsPlace(t *testing.T) {
 	}
 }
 
-// TestSlurmArraysAndTheirDocumentedRepeatsAgree takes each array of docs/cluster.md's table, and has a shell
+// TestSlurmArraysAndTheirDocumentedRepeatsAgree takes each array of docs/jobs.md's table, and has a shell
 // work out the --shard that the table gives for repeating a task.
 func TestSlurmArraysAndTheirDocumentedRepeatsAgree(t *testing.T) {
 	row := regexp.MustCompile("(?m)^\\| `--array (\\d+)-(\\d+):?(\\d*)` \\| `--shard (.+)` \\|$")
-	rows := row.FindAllStringSubmatch(string(testenv.Must(os.ReadFile("../../../docs/cluster.md"))), -1)
+	rows := row.FindAllStringSubmatch(string(testenv.Must(os.ReadFile("../../../docs/jobs.md"))), -1)
 	if len(rows) != 3 {
 		t.Fatalf("found %d arrays", len(rows))
 	}
