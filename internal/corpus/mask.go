@@ -23,7 +23,7 @@ func newMasker(o Options) masker {
 	return masker{protect.New(protect.Options{
 		SourceLang: o.Text.SourceLang,
 		TargetLang: o.Text.TargetLang,
-		Reads:      func(rune) bool { return true }, // the vocabulary gains every character of the corpus
+		CanRead:    func(rune) bool { return true }, // the vocabulary gains every character of the corpus
 		Rarity:     func(string) int { return 0 },
 		Copies:     true,
 	})}

@@ -155,14 +155,14 @@ func (pl *Pipeline) HasSubwords() bool { return pl.codec.HasSubwords() }
 func (pl *Pipeline) setUpProtection() error {
 	model, textCodec := pl.Model, pl.codec
 	protection := protect.Options{
-		SourceLang: model.Text.SourceLang,
-		TargetLang: model.Text.TargetLang,
-		Reads:      func(r rune) bool { return textCodec.Reads(r, model.Source) },
-		Rarity:     func(word string) int { return textCodec.Rarity(word, model.Source) },
-		IsToken:    func(entity string) bool { return codec.KnowsEntity(entity, model.Source) },
-		Copies:     textCodec.HasPieces(),
-		OnlyGiven:  pl.options.NoProtect,
-		Glossary:   pl.options.Glossary,
+		SourceLang:  model.Text.SourceLang,
+		TargetLang:  model.Text.TargetLang,
+		CanRead:     func(r rune) bool { return textCodec.Reads(r, model.Source) },
+		Rarity:      func(word string) int { return textCodec.Rarity(word, model.Source) },
+		KnowsEntity: func(entity string) bool { return codec.KnowsEntity(entity, model.Source) },
+		Copies:      textCodec.HasPieces(),
+		OnlyGiven:   pl.options.NoProtect,
+		Glossary:    pl.options.Glossary,
 	}
 	for _, expression := range pl.options.Protect {
 		pattern, err := regexp.Compile(expression)
@@ -179,6 +179,6 @@ func (pl *Pipeline) setUpProtection() error {
 	if textCodec.HasPieces() {
 		writes = func(r rune) bool { return textCodec.Writes(r, model.Target) }
 	}
-	pl.mender = mend.New(model.Text.TargetLang, pl.protector.Reads, writes)
+	pl.mender = mend.New(model.Text.TargetLang, pl.protector.CanRead, writes)
 	return nil
 }

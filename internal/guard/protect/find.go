@@ -112,7 +112,7 @@ func readEntity(bytes string) (role, string) {
 func (p *Protector) letterOf(entity string) string {
 	decoded := html.UnescapeString(entity)
 	r, size := utf8.DecodeRuneInString(decoded)
-	if size < len(decoded) || !unicode.IsLetter(r) || p.options.OnlyGiven || !p.Reads(r) {
+	if size < len(decoded) || !unicode.IsLetter(r) || p.options.OnlyGiven || !p.CanRead(r) {
 		return ""
 	}
 	return decoded
@@ -156,7 +156,7 @@ func (s *scanner) scanUpTo(end int) {
 	for _, pattern := range patterns {
 		s.marks = append(s.marks[:first], withMatches(s.marks[first:], pattern, s.line[:end], start)...)
 	}
-	if strings.ContainsFunc(s.line[start:end], func(r rune) bool { return !s.Reads(r) }) {
+	if strings.ContainsFunc(s.line[start:end], func(r rune) bool { return !s.CanRead(r) }) {
 		s.marks = append(s.marks[:first], s.withUnreadable(s.marks[first:], s.line[:end], start)...)
 	}
 }
@@ -258,7 +258,7 @@ func (s *scanner) markup(at int) (mark, bool) {
 			return m, false
 		}
 		m.role, m.reading = readEntity(m.In(s.line))
-		isText := m.role == symbol && s.options.IsToken != nil && s.options.IsToken(m.In(s.line))
+		isText := m.role == symbol && s.options.KnowsEntity != nil && s.options.KnowsEntity(m.In(s.line))
 		return m, !isText && s.letterOf(m.In(s.line)) == ""
 	case '<', '{':
 		if m, found := s.match(comment, at, hidden); found {

@@ -32,7 +32,7 @@ func (p *Passage) layOut(drafts []codec.Draft) *layout {
 	if len(drafts) == 0 {
 		drafts = []codec.Draft{{}}
 	}
-	start := 0
+	start, isTagged := 0, p.shortTags()
 	for i, d := range drafts {
 		// A constraint that lies between two sentences, or across them, belongs to the earlier one.
 		end := len(p.Text)
@@ -41,7 +41,7 @@ func (p *Passage) layOut(drafts []codec.Draft) *layout {
 		}
 		tokens, flags := p.sentenceTokens(d, p.constraintsIn(token.Span{Start: start, End: end}))
 		if len(p.tags) > 0 {
-			p.relink(tokens, token.Span{Start: start, End: end})
+			p.relink(tokens, token.Span{Start: start, End: end}, isTagged)
 		}
 		if i == 0 && len(tokens) > 0 && tokens[0].kind == spaceToken {
 			tokens = tokens[1:]

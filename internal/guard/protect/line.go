@@ -16,27 +16,29 @@ import (
 // Options describes the model, and what to protect from it.
 type Options struct {
 	SourceLang, TargetLang string
-	// Reads reports whether the model has a token for a character.
-	Reads func(rune) bool
-	// Rarity measures how unfamiliar a spelling of a word is to the model.
+	// CanRead reports whether the model's source vocabulary can spell a character.
+	CanRead func(rune) bool
+	// Rarity returns the number of tokens that the model needs for a spelling of a word. More means less familiar.
 	Rarity func(word string) int
-	// IsToken, unless it is nil, reports whether the model's vocabulary has an HTML entity. Such a model was trained on
-	// escaped text, so it translates &apos; as it would an apostrophe, and the entity needs no protection.
-	IsToken func(entity string) bool
-	// Copies says that the model copies words that it does not know. Other models invent a word for them.
+	// KnowsEntity, unless it is nil, reports whether the model's vocabulary has an HTML entity. Such a model was
+	// trained on escaped text, so it translates &apos; as it would an apostrophe, and the entity needs no protection.
+	KnowsEntity func(entity string) bool
+	// Copies says that the model copies an unfamiliar word, such as a stand-in, to its output. Other models
+	// write an unrelated word for it.
 	Copies bool
 	// Patterns match further text that is not to be translated.
 	Patterns []*regexp.Regexp
 	// Glossary may be nil.
 	Glossary *glossary.Glossary
-	// OnlyGiven protects only the marks that a text comes with, and looks for no others.
+	// OnlyGiven protects only the spans that a document's parser has marked in the markup.Text, and does not search the
+	// rest of the text for placeholders, URLs or tags.
 	OnlyGiven bool
 }
 
 // A Protector prepares lines for one model. It is safe for concurrent use.
 type Protector struct {
 	options Options
-	// readable caches Options.Reads for ASCII.
+	// readable[c] is Options.CanRead(c), for each ASCII character.
 	readable [utf8.RuneSelf]bool
 }
 
@@ -46,17 +48,17 @@ func New(o Options) *Protector {
 	o.TargetLang = language.Primary(o.TargetLang)
 	p := &Protector{options: o}
 	for c := range rune(utf8.RuneSelf) {
-		p.readable[c] = o.Reads(c)
+		p.readable[c] = o.CanRead(c)
 	}
 	return p
 }
 
-// Reads is Options.Reads, but quicker.
-func (p *Protector) Reads(r rune) bool {
+// CanRead is Options.CanRead, with a cache for ASCII.
+func (p *Protector) CanRead(r rune) bool {
 	if r < utf8.RuneSelf {
 		return p.readable[r]
 	}
-	return p.options.Reads(r)
+	return p.options.CanRead(r)
 }
 
 // A Line is a source text, split into what the model translates and what is copied.
@@ -66,7 +68,8 @@ type Line struct {
 	Passages []*Passage
 }
 
-// Split finds the marks and the passages of a text, whose given marks must be valid.
+// Split finds the spans of a text that must not be translated, and returns the passages that the model is to read. The
+// text's own Marks must be valid, as package markup defines that.
 func (p *Protector) Split(t markup.Text) Line {
 	line := Line{source: t}
 	marks := p.find(t)
@@ -93,8 +96,8 @@ func (p *Protector) Split(t markup.Text) Line {
 	return line
 }
 
-// trim removes from the ends of a span the white space, the hidden marks, and any pair that encloses all the rest. It
-// returns the smaller span and the marks that are left in it.
+// trim shrinks a span of the line by removing, from both ends, white space, hidden marks such as emoji, and any pair of
+// tags that encloses all the rest. marks holds the marks in the span; trim also returns those that are still inside it.
 func trim(line string, span token.Span, marks []mark) (token.Span, []mark) {
 	for {
 		first, last := span.End, span.Start // the start of the first mark, and the end of the last

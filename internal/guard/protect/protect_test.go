@@ -19,7 +19,7 @@ import (
 func testOptions() Options {
 	return Options{
 		SourceLang: "en", TargetLang: "fr", Copies: true,
-		Reads: func(r rune) bool { return r < '\u0250' && r != '~' && r != '£' || r == '’' },
+		CanRead: func(r rune) bool { return r < '\u0250' && r != '~' && r != '£' || r == '’' },
 		Rarity: func(word string) int {
 			if word == "Paris" || word == "NASA" {
 				return 1

@@ -14,7 +14,8 @@ import (
 
 // relink corrects the links of a sentence's long words, before tags are placed by them. A link is only the source token
 // that got the most attention, so where a translation reorders two words, both often point to the same one.
-func (p *Passage) relink(tokens []targetToken, sentence token.Span) {
+// isTagged[i] says that a short pair of tags encloses byte i of Text.
+func (p *Passage) relink(tokens []targetToken, sentence token.Span, isTagged []bool) {
 	sources := longWords(p.Text, sentence)
 	claims := make([][]*targetToken, len(sources)) // the target words that are linked to each source word
 	var unclaimed []*targetToken                   // those that are linked to a short word or to punctuation
@@ -35,10 +36,10 @@ func (p *Passage) relink(tokens []targetToken, sentence token.Span) {
 		}
 	}
 	for i, source := range sources {
-		if len(claims[i]) > 0 {
+		if len(claims[i]) > 0 || !isTagged[source.Start] {
 			continue
 		}
-		// A word that nothing attended to takes a spare word of a neighbour, or one that attended close to it.
+		// A tagged word that nothing attended to takes a spare word of a neighbour, or one that attended close to it.
 		spare := unclaimed
 		for _, neighbour := range claims[max(i-1, 0):min(i+2, len(claims))] {
 			if len(neighbour) > 1 {
@@ -81,6 +82,19 @@ func nearestSpare(spare []*targetToken, source token.Span, cognates map[string]i
 		}
 	}
 	return nearest
+}
+
+// shortTags marks the bytes of Text that a pair of tags around a word or two encloses. Longer pairs enclose enough
+// words that were attended to.
+func (p *Passage) shortTags() []bool {
+	const longest = 24 // bytes
+	isTagged := make([]bool, len(p.Text))
+	for _, t := range p.tags {
+		for i := t.Start; i < t.End && t.Len() <= longest; i++ {
+			isTagged[i] = true
+		}
+	}
+	return isTagged
 }
 
 // longWords returns the words of over shortWord letters in a span of text.

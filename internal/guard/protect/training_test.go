@@ -5,7 +5,7 @@ import "testing"
 func TestMaskPairGivesBothSidesTheSameStandIns(t *testing.T) {
 	p := New(Options{
 		SourceLang: "en", TargetLang: "fr", Copies: true,
-		Reads: func(rune) bool { return true }, Rarity: func(string) int { return 0 },
+		CanRead: func(rune) bool { return true }, Rarity: func(string) int { return 0 },
 	})
 	for pair, want := range map[[2]string][2]string{
 		{"Copy {a} to {b}", "Dans {b}, copier {a}"}:   {"Copy X1 to X2", "Dans X2, copier X1"},

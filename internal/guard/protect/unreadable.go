@@ -34,7 +34,7 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 			if p.isForeign(m.In(line)) {
 				marks = append(marks, m)
 			}
-		case p.Reads(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
+		case p.CanRead(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
 		case unicode.IsDigit(r):
 			marks = append(marks, m) // group later widens the mark to the whole number
 		case amount.MatchString(line[start:]): // shown an unknown symbol, the model would guess the currency
@@ -58,7 +58,7 @@ func (p *Protector) isForeign(word string) bool {
 			return false
 		}
 		letters++
-		if !p.Reads(r) {
+		if !p.CanRead(r) {
 			unread++
 		}
 	}
