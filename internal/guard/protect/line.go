@@ -80,7 +80,7 @@ func (p *Protector) Split(t markup.Text) Line {
 	add := func(span token.Span, marks []mark) {
 		span, marks = trim(t.String, span, marks)
 		isName := !p.options.OnlyGiven && isIdentifier(span.In(t.String))
-		if !isName && slices.ContainsFunc(plainParts(t.String, span, marks), hasLetter) {
+		if !isName && slices.ContainsFunc(plainParts(t.String, span, marks), hasWord) {
 			line.Passages = append(line.Passages, p.mask(t.String, span, marks))
 		}
 	}
@@ -154,3 +154,12 @@ func plainParts(line string, span token.Span, marks []mark) []string {
 }
 
 func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
+
+// hasWord reports whether a text has letters other than the units of its numbers.
+func hasWord(s string) bool {
+	first := strings.IndexFunc(s, unicode.IsLetter)
+	if first < 0 || !unicode.IsDigit(token.RuneBefore(s, first)) {
+		return first >= 0
+	}
+	return ordinal.MatchString(s) || hasLetter(measure.ReplaceAllString(s, ""))
+}

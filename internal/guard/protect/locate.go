@@ -13,10 +13,11 @@ import (
 // Faults counts the violated constraints in a translation of a sentence of Text: missing ones, repeated stand-ins,
 // and syntax that the source lacks.
 func (p *Passage) Faults(sentence token.Span, translation string) int {
-	sites, extra := locate(p.constraintsIn(sentence), translation, nil)
+	constraints := p.constraintsIn(sentence)
+	sites, extra := locate(constraints, translation, nil)
 	lacking := 0
-	for _, site := range sites {
-		if site.Len() == 0 {
+	for i, site := range sites {
+		if site.Len() == 0 && !p.isUnreadableOperator(constraints[i]) {
 			lacking++
 		}
 	}

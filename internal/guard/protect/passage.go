@@ -42,6 +42,13 @@ type constraint struct {
 func (c constraint) isTerm() bool    { return c.mark.Len() == 0 }
 func (c constraint) isStandIn() bool { return !c.isTerm() && c.mark.role == placeholder }
 
+// isUnreadableOperator reports whether a constraint is a symbol between spaces that the model has no token for, as in
+// a ± b. No translation can be blamed for lacking it, and attention places it well.
+func (p *Passage) isUnreadableOperator(c constraint) bool {
+	return !c.isTerm() && !c.isStandIn() && !p.protector.CanRead(token.RuneAt(c.wanted, 0)) &&
+		token.RuneBefore(p.Text, c.Start) == ' ' && token.RuneAt(p.Text, c.End) == ' '
+}
+
 // An inlineTag is markup that the model does not see: a pair of marks, or one hidden mark.
 type inlineTag struct {
 	// Span is the part of the passage's Text that a pair encloses. For a hidden mark it is empty, at the mark's offset.

@@ -38,7 +38,7 @@ var placeholders = map[byte]*regexp.Regexp{
 		`\$`+identifier+`(?:(?:->|::)`+identifier+`)*`,
 		`\$[@*#?]`, // $1 is money, unless a document marks it
 	),
-	'#':  anchored(`#\{[^{}]+\}`, `#\pL[\pL\d_]+`, `#[\da-fA-F]{6}\b`),
+	'#':  anchored(`#\{[^{}]+\}`, `#\pL[\pL\d_]+`, `#[\da-fA-F]{6}\b`, `#\d{2,}\b`),
 	'@':  anchored(`@[A-Z][A-Z\d_]*@`, `@\{[^{}]+\}`, `@\w+(?:[./-]\w+)*(?:@\w+(?:[.-]\w+)+)?`),
 	'`':  anchored("```.+?```", "``.+?``", "`[^`'\\s]+'\\B", "`[^`\\s](?:[^`]*[^`\\s])?`"),
 	'\\': anchored(`\\\([\w.]+\)`, `\\u[\da-fA-F]{4}`, `\\x[\da-fA-F]{2}`, `\\\\[\w.$-]+(?:\\[\w.$-]+)+`),
@@ -87,6 +87,9 @@ var (
 	// comment matches an HTML comment or declaration, and a subtitle's tags for times, voices and positions.
 	comment = anchored(`<!--.*?-->`, `<![A-Za-z][^<>]*>`, `<\d[\d:.]+>`, `<v[ .][^<>]*>`, `\{\\[^{}]*\}`)
 
+	// measure matches a number with its unit, as in 24.0kB, and ordinal an English ordinal number.
+	measure = regexp.MustCompile(`\d\pL{1,3}\b`)
+	ordinal = regexp.MustCompile(`\d(?:st|nd|rd|th)\b`)
 	// amount matches an amount of money with its symbol first.
 	amount     = anchored(`\p{Sc}\d+(?:[.,]\d+)*`)
 	possessive = anchored(`['’]s `)

@@ -48,7 +48,7 @@ func TestEachKindOfPlaceholderIsFoundWhole(t *testing.T) {
 		"$NAME$", "$@", `$A = \pi r^2$`, "$$x+y$$", ":field", ":class:`a.B`", "[[Project plan]]", "*.png",
 		`[contact-form id="12"]`, "[contact-form]", "[br /]", "yyyy-MM-dd", "MM/DD/YYYY", "dd/mm/yyyy", "MMM d, yyyy",
 		"HH:mm:ss", "h:mm", "M/d/yy", "yyyy-MM-dd'T'HH:mm", `{{< ref "a.md" >}}`, "{% url 'a' %}", "{{ end.date }}",
-		"km²", "H₂O", "<?php echo $a->b; ?>",
+		"km²", "#1234", "209μs", "H₂O", "<?php echo $a->b; ?>",
 		"$t(key)", "#{name}", "@NAME@", "<%= name %>", `\(name)`, "<file>", "<x id='1'/>", "<code>a b</code>",
 		"https://example.org/a?b=1&c=%20#d", "https://example.org/a_(b)", "www.example.org",
 		"example.org/a", "example.com",
@@ -115,6 +115,8 @@ func TestWhatTheModelReads(t *testing.T) {
 		"A note² here":                         "A note here",
 		"It cost £1.50 or £12 million":         "It cost 32 or 33 million",
 		"Caf&eacute; &Eacute;t&#233; &amp; co": "Café Été & co",
+		"24.0kB ± 1%":                          "",
+		"2nd":                                  "2nd",
 		"GiB":                                  "",
 	} {
 		if got := passagesOf(split(o, line)); got != want {
@@ -178,6 +180,7 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 
 		{line: "Read :doc:`the guide <a/b>`.", model: "Lis@Read le@the guide@guide +.@.",
 			want: "Lis :doc:`le guide <a/b>`."},
+		{line: "Set a ≥ b", model: "Mets@Set a@a b@b", want: "Mets a ≥ b"},
 		{line: "Up 5 percent", model: "Plus@Up 5@5 %@per", want: "Plus 5 %"},
 
 		{line: "Hash:", model: "Ha}te@Hash :@:", want: "Hate :", flags: review.Placeholder},

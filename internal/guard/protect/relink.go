@@ -36,7 +36,7 @@ func (p *Passage) relink(tokens []targetToken, sentence token.Span, isTagged []b
 		}
 	}
 	for i, source := range sources {
-		if len(claims[i]) > 0 || !isTagged[source.Start] {
+		if len(claims[i]) > 0 || !isTagged[source.Start] || hasShortTranslation(source, tokens) {
 			continue
 		}
 		// A tagged word that nothing attended to takes a spare word of a neighbour, or one that attended close to it.
@@ -59,6 +59,14 @@ func (p *Passage) relink(tokens []targetToken, sentence token.Span, isTagged []b
 
 func (t *targetToken) linkTo(source token.Span) {
 	t.links = slices.Repeat([]int{source.Start}, len(t.links))
+}
+
+// hasShortTranslation reports whether a short target word attended to a source word of up to five letters. Such a
+// source word may be a pronoun or an auxiliary, whose whole translation is that short word.
+func hasShortTranslation(source token.Span, tokens []targetToken) bool {
+	return source.Len() <= len("there") && slices.ContainsFunc(tokens, func(t targetToken) bool {
+		return t.kind == wordToken && !longerFunctionWords[t.text] && share(t.links, source) >= 0.5
+	})
 }
 
 // nearestSpare returns the word, of those that are no cognates, whose links come closest to a source word.

@@ -154,6 +154,8 @@ func (p *Passage) force(tokens []targetToken, c *constraint) ([]targetToken, rev
 	flag := review.Placeholder
 	if c.isTerm() {
 		flag = review.Term
+	} else if p.isUnreadableOperator(*c) {
+		flag = 0
 	}
 	aligned, found := p.writtenFor(tokens, c)
 	if found {

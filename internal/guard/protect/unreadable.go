@@ -31,7 +31,8 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 			m.End = len(line) - len(strings.TrimLeftFunc(line[start:], func(r rune) bool {
 				return unicode.IsMark(r) || unicode.IsLetter(r) && token.WithoutSpaces(r) == unspaced
 			}))
-			if p.isForeign(m.In(line)) {
+			isUnit := unicode.IsDigit(token.RuneBefore(line, start)) && !unspaced && !p.CanRead(r) // 209µs
+			if isUnit || p.isForeign(m.In(line)) {
 				marks = append(marks, m)
 			}
 		case p.CanRead(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
