@@ -9,7 +9,8 @@ import (
 // heads describes the columns of multi-head attention. The kernels need each head padded to whole groups.
 type heads struct{ count, size int }
 
-// headsOf divides rows of that width, which hold some parts such as keys and values, into count heads each.
+// headsOf returns the heads of rows of that width. A row holds some equal parts side by side, such as the queries,
+// keys and values, and each part has count heads.
 func headsOf(width, parts, count int) heads {
 	if count < 1 || count > width || width%(parts*count) != 0 {
 		refuse("%d columns are not %d times %d heads", width, parts, count)
@@ -30,7 +31,8 @@ func (h heads) pad(t *thread, buffer int, x kernel.Matrix) kernel.Matrix {
 	return padded
 }
 
-// paddedLike returns a matrix in the shape that pad does, for a result that unpad then moves to y.
+// paddedLike returns the matrix in which to compute y with padded heads: y itself if its heads need no padding, and
+// otherwise a buffer of t, which unpad copies to y.
 func (h heads) paddedLike(t *thread, buffer int, y kernel.Matrix) kernel.Matrix {
 	if h.size == h.paddedSize() {
 		return y
@@ -44,7 +46,7 @@ func (h heads) unpad(y, padded kernel.Matrix) {
 	}
 }
 
-// copyHeads copies as much of each head as both matrices hold.
+// copyHeads copies between matrices whose rows have count heads of different sizes, up to the smaller size.
 func copyHeads(dst, src kernel.Matrix, count int) {
 	dstSize, srcSize := dst.Cols/count, src.Cols/count
 	for i := range dst.Rows {
@@ -88,7 +90,7 @@ func (c *call) sentenceStarts(i, rows int) (starts []int, longest int) {
 	return starts, int(slices.Max(lengths))
 }
 
-// floatCost is how many multiplications of bytes take as long as one in attention, with its share of the softmax.
+// floatCost is the time of a float32 multiplication in attention, softmax included, in int8 multiplications.
 const floatCost = 8
 
 // SelfAttention(qkv [T, 3D], lengths [S]; distance_bias? [2F+1, heads]; heads, scale) → [T, D]. Each token attends to

@@ -22,7 +22,7 @@ const (
 	beamStepNumber           // from 0
 	beamLimits               // [sentences, 1]: the most steps
 	beamMargin               // how far a hypothesis may fall behind the best of its sentence
-	beamLengths              // [sentences, 1]: the source tokens, without the frame
+	beamLengths              // [sentences, 1]: the number of source tokens, without those that the model adds
 	beamLinks                // [rows, places]: the attention weights that link the next token to the source
 	beamReadLinks            // optional, like beamLinks: weights that link the token that has just been read
 	beamPreviousLinks        // with beamReadLinks: beamLinks of the previous step
@@ -41,7 +41,8 @@ var beamStepKind = kind{
 
 // beamStep keeps the likeliest continuations of each sentence's hypotheses.
 type beamStep struct {
-	// frame counts the places of the attention weights that come before a sentence's own tokens.
+	// frame counts the tokens that the model puts before each sentence, such as T5's task prefix. They have attention
+	// weights, but are never linked to.
 	frame int
 }
 

@@ -11,7 +11,7 @@ import (
 	"nmtx/internal/panics"
 )
 
-// NumberAttribute is the one attribute of a node that Bind has replaced. It holds the number for Run.Call.
+// NumberAttribute names the only attribute of a node that Bind has replaced. The runtime passes its value to Run.Call.
 const NumberAttribute = "number"
 
 var kinds = map[string]kind{
@@ -39,7 +39,8 @@ func Signatures() map[string][]onnx.Type {
 	return signatures
 }
 
-// boundNode is a node with its operator.
+// boundNode is a node that Bind has replaced: its operator, the name and output types of its kind, and how many
+// of those outputs the node has.
 type boundNode struct {
 	operator
 	kind    string
@@ -86,10 +87,18 @@ func Bind(g *onnx.Graph, o Options) (*Program, *onnx.Graph, error) {
 		return nil, nil, err
 	}
 	bound.Prune()
+	for _, f := range bound.Functions {
+		// The runtime would hand such a node to the operator of whatever number the file gives it.
+		if Calls(&onnx.Graph{Nodes: f.Nodes}) {
+			return nil, nil, fmt.Errorf("the function %s calls another of the domain %s", f.Name, onnx.Domain)
+		}
+	}
 	program, err := newProgram(b.nodes, o)
 	return program, bound, err
 }
 
+// binder collects the operators of a graph. constants holds its initializers by name, and copies is
+// Options.CopyConstants.
 type binder struct {
 	constants map[string]onnx.Tensor
 	copies    bool

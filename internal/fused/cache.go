@@ -7,7 +7,7 @@ import (
 )
 
 // The functions' bodies pass KV caches around as tensors. Here a cache stays in place in the Run, and such a tensor
-// has one element: the number of a source cache, or nothing of meaning.
+// has one element: for SourceCache the cache's index in Run.sources, and for CausalAttention a dummy.
 
 func (n *node) cacheLayout() kernel.CacheLayout {
 	return kernel.CacheLayout{Half: attribute[int](n, "half") != 0, Shared: attribute[int](n, "shared") != 0}
@@ -111,7 +111,8 @@ func (a *crossAttention) compute(c *call) {
 	cache.unpad(y, context)
 }
 
-// splitRows calls attend for each row of the result y, which attends to at most that many entries.
+// splitRows calls attend for each row of y, on idle threads too. entries, the most cache entries that a row attends
+// to, serves to estimate the work.
 func (r *Run) splitRows(y kernel.Matrix, entries int, attend func(t *thread, row int)) {
 	shares := r.shares(2*floatCost*y.Rows*entries*y.Cols, y.Rows)
 	r.split(shares, func(t *thread, share int) {
@@ -138,12 +139,12 @@ type causalAttention struct {
 // those of their common ancestors. The entry of a token that no live hypothesis descends from is reused.
 type targetCache struct {
 	heads   heads
-	steps   int
+	steps   int // how many have been taken in this run
 	tokens  []cachedToken
 	entries [][]float32 // by token
 	latest  []int32     // the token of each row of the last step
 	spare   []int32     // the memory of the next step's latest
-	unused  []int32
+	unused  []int32     // the tokens whose entries can be reused
 }
 
 type cachedToken struct {
@@ -157,7 +158,8 @@ func (t *targetCache) reset() {
 	}
 }
 
-// extend adds a token with an entry of that many words for each row. parents is nil at the first step.
+// extend takes a step: it adds a token for each of the rows, whose entry has that many words and is yet to be filled.
+// parents holds each row's row in the previous step, and is nil at the first step.
 func (t *targetCache) extend(rows int, parents []int64, memory *arena, words int) {
 	for _, row := range parents {
 		t.tokens[t.latest[row]].children++
@@ -188,7 +190,7 @@ func (t *targetCache) extend(rows int, parents []int64, memory *arena, words int
 	t.steps++
 }
 
-// lineage sets entries, which has an element for each step, to those of a row's hypothesis.
+// lineage fills entries, [steps], with the cache entries of a row's hypothesis, the oldest first.
 func (t *targetCache) lineage(entries [][]float32, row int) {
 	token := t.latest[row]
 	for step := len(entries) - 1; step >= 0; step-- {

@@ -14,6 +14,9 @@
 //	R  the decoder's rows, one for each live hypothesis, sorted by sentence
 //	D  the width of the queries, for all heads together
 //
+// With a shortlist, the output layer scores the common tokens, which are the same for every sentence, and each
+// sentence's own tokens, which its source selects. A link is the source position that a target token is aligned to.
+//
 // A norm is two constants, a gain and a bias?, and an integer attribute that holds its kernel.NormKind.
 //
 // No row's result depends on the other rows or on the threads. Nothing in a file is trusted: a shape or an index that

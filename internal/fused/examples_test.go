@@ -25,6 +25,8 @@ var examples = map[string]func(r *rand.Rand, width int) *example{
 	"SSRU":                         ssruExample,
 	"LSTMCell":                     lstmCellExample,
 	"BiLSTM":                       biLSTMExample,
+	"Shortlist":                    shortlistExample,
+	"BeamStep":                     beamExample,
 	"NextTokens":                   func(r *rand.Rand, width int) *example { return outputExample(r, width, false) },
 	"NextTokens with a shortlist":  func(r *rand.Rand, width int) *example { return outputExample(r, width, true) },
 }
@@ -343,4 +345,40 @@ func outputExample(r *rand.Rand, width int, shortlist bool) *example {
 		}))
 	}
 	return e
+}
+
+// shortlistExample has two sentences. Token 6 gets the most votes in the first, and 9 comes from its prefix.
+func shortlistExample(*rand.Rand, int) *example {
+	candidates := []uint16{0, 0, 5, 6, 6, 7, 8, 0}
+	padded := func(ids ...float64) []float64 { return append(ids, make([]float64, 3+listPadding-len(ids))...) }
+	return &example{
+		kind: "Shortlist", attributes: onnx.Attributes{"tokens": 10, "per_token": 1},
+		constants: []onnx.Tensor{
+			onnx.NewTensor([]int32{0, 1, 2, 3, 4}, 5), onnx.NewTensor(candidates, 4, 2),
+			onnx.NewTensor([]uint8{0, 0, 1, 3, 3, 2, 1, 0}, 4, 2),
+		},
+		calls: [][]onnx.Tensor{{onnx.NewTensor([]int64{1, 2, 3, 0}, 2, 2), onnx.NewTensor([]int64{9, 0}, 2, 1)}},
+		want:  []rows{{padded(6, 7, 9), padded(8)}},
+	}
+}
+
+// beamExample is the second step of one sentence. Its second hypothesis overtakes the first, and takes both slots.
+func beamExample(*rand.Rand, int) *example {
+	matrix := func(count int, x ...int64) onnx.Tensor { return onnx.NewTensor(x, count, len(x)/count) }
+	inputs := make([]onnx.Tensor, beamInputs)
+	for i, t := range map[int]onnx.Tensor{
+		beamScores: rows{{-1, -2}}.tensor(), beamRowOfSlot: matrix(1, 0, 1), beamBestEnded: rows{{impossible}}.tensor(),
+		beamHistory: matrix(2, 2, 5, 2, 6), beamAttended: matrix(2, 0, 0, 0, 0),
+		beamTokens: matrix(2, 7, 8, 9, 3), beamLogProbs: rows{{-3, -4}, {-0.5, -1}}.tensor(),
+		beamSentenceOfRow: integers(0, 0), beamParentRow: integers(0, 0), beamStepNumber: integers(1),
+		beamLimits: matrix(1, 10), beamMargin: vectorOf([]float64{5}), beamLengths: matrix(1, 2),
+		beamLinks:     rows{{0, 0.6, 0.4}, {0.5, 0.2, 0.3}}.tensor(),
+		beamReadLinks: rows{{0, 1, 0}, {0, 0.1, 0.9}}.tensor(), beamPreviousLinks: rows{{0, 0.6, 0.4}}.tensor(),
+	} {
+		inputs[i] = t
+	}
+	return &example{
+		kind: "BeamStep", attributes: onnx.Attributes{"frame": 1}, calls: [][]onnx.Tensor{inputs},
+		want: []rows{{{-2.5, -3}}, {{0, -1}}, {{2, 6, 9}, {2, 6, 3}}, {{0, 1, 1}, {0, 1, 1}}, {{-1.5}}},
+	}
 }

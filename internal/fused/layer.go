@@ -7,7 +7,7 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// none stands for a constant that an operator does not have.
+// none is passed in place of the index of a constant that a kind of operator never has.
 const none = -1
 
 // vector returns a constant vector of that size, or nil if it is absent.
@@ -18,7 +18,7 @@ func (n *node) vector(i, size int) []float32 {
 	return n.floats(i, size)
 }
 
-// layer returns the dense layer of three constants: w, scale [outputs] and bias? [outputs].
+// layer returns the dense layer whose constants have these indices: w, scale [outputs] and bias? [outputs].
 func (n *node) layer(w, scale, bias int) *kernel.Int8Weights {
 	data := read[byte](n.tensors, w, onnx.Int8, []int{anySize, anySize, kernel.Group, 4})
 	scales := n.floats(scale, anySize)
@@ -30,7 +30,8 @@ func (n *node) layer(w, scale, bias int) *kernel.Int8Weights {
 	return kernel.NewInt8Weights(data, inputs, scales, n.vector(bias, len(scales)))
 }
 
-// norm returns the norm of an attribute and two constants, or nil if the node has none.
+// norm returns the norm whose kind is in the named attribute, and whose gain and bias are the constants at these
+// indices. It returns nil if the node has no such norm.
 func (n *node) norm(name string, gain, bias int) *kernel.Norm {
 	kind := kernel.NormKind(attribute[int](n, name))
 	if kind == kernel.GainOnly && !n.has(gain) && !n.has(bias) {
@@ -65,7 +66,7 @@ func (t *thread) normalize(x kernel.Matrix, n *kernel.Norm) {
 	}
 }
 
-// rowsOf returns some rows of m. Of a matrix that is absent, it returns none.
+// rowsOf returns the rows [from, to) of m. If m has no rows, as an absent residual does, it returns m.
 func rowsOf(m kernel.Matrix, from, to int) kernel.Matrix {
 	if m.Rows == 0 {
 		return m
@@ -86,10 +87,11 @@ func blocks(rows int) func(yield func(from, to int) bool) {
 	}
 }
 
-// loadCost is how many multiplications take as long as bringing a weight from memory.
+// loadCost is the time that fetching a weight from memory takes, in multiplications. So a product of fewer rows
+// takes as long as one of loadCost rows.
 const loadCost = 8
 
-// multiply sets y to the layer's result for the rows of a. Free threads share its columns.
+// multiply sets y to the layer's result for the rows of a. Idle threads each take some of y's columns.
 func (r *Run) multiply(y kernel.Matrix, a *kernel.Int8Rows, layer *kernel.Int8Weights, then kernel.Epilogue) {
 	pieces := (y.Cols + kernel.Int8Block - 1) / kernel.Int8Block
 	shares := r.shares(max(y.Rows, loadCost)*y.Cols*layer.Inputs(), pieces)
@@ -108,7 +110,7 @@ func (r *Run) multiply(y kernel.Matrix, a *kernel.Int8Rows, layer *kernel.Int8We
 	})
 }
 
-// product is MulInt8 on one thread, which the profile counts.
+// product calls MulInt8 on one thread, and adds its time to the profile.
 func (r *Run) product(
 	t *thread, y kernel.Matrix, a *kernel.Int8Rows, firstRow int,
 	layer *kernel.Int8Weights, firstOutput int, then kernel.Epilogue,

@@ -16,7 +16,8 @@ type operator interface {
 
 // kind describes the nodes of one name.
 type kind struct {
-	// inputs counts the node's first inputs, which each call receives. Its constants follow them.
+	// inputs counts the node's leading inputs, which the runtime computes and passes to each call. The node's constants
+	// follow them.
 	inputs  int
 	outputs []onnx.Type
 	build   func(n *node) operator

@@ -53,8 +53,9 @@ const (
 	impossible = -1e9
 	// leastForced is the least log-probability of a forced token, which must not count as impossible.
 	leastForced = -69
-	unlisted    = -1
-	// The logits are made and judged this many columns at a time, so that they stay in the cache.
+	// unlisted marks a token that is not common.
+	unlisted = -1
+	// The logits are computed and scanned this many columns at a time, so that they stay in the cache.
 	chunkColumns = 512
 )
 
@@ -66,7 +67,8 @@ type nextTokens struct {
 	gathered sync.Once
 }
 
-// gatherCommon copies the weights of the common tokens together, unless they are the table's first.
+// gatherCommon copies the weights of the common tokens into a layer of their own. If they are the first rows of
+// the table, it uses the table itself.
 func (o *nextTokens) gatherCommon(t *thread) {
 	if slices.IsSorted(o.common.Outputs) && int(slices.Max(o.common.Outputs)) < len(o.common.Outputs) {
 		o.common.Layer = o.table
@@ -77,17 +79,18 @@ func (o *nextTokens) gatherCommon(t *thread) {
 	o.common = selected[0]
 }
 
-// ranking is the state of a NextTokens node.
+// ranking is the state and the scratch memory that a NextTokens node keeps in a run.
 type ranking struct {
 	own []kernel.Selection // by sentence; empty until the first call of a run
 	// These describe the current call.
 	hidden kernel.Int8Rows
 	banned []int32
 	forced []candidate // by row. The id is 0 for none; the logit is filled in when its chunk is scored.
-	// sums is [R, chunks + 1]: the common tokens' chunks, and then all of the sentence's own tokens.
+	// sums, [R, chunks + 1], holds the parts of each row's softmax denominator: one for each chunk of the common
+	// tokens, and then one for the sentence's own tokens.
 	sums   []expSum
 	chunks int
-	best   []topK // [shares, R]
+	best   []topK // [shares, R]: each thread's candidates for each row
 }
 
 func (k *ranking) reset() { k.own = k.own[:0] }
@@ -132,7 +135,7 @@ func (o *nextTokens) compute(c *call) {
 	}
 }
 
-// gatherOwn copies together the weights of each sentence's own tokens that are not common.
+// gatherOwn builds a layer for each sentence from the weights of its own tokens, leaving out any common ones.
 func (o *nextTokens) gatherOwn(c *call, k *ranking) {
 	given := c.ints(6, anySize, anySize)
 	sentences, places := c.tensors[6].Dims[0], c.tensors[6].Dims[1]
@@ -189,8 +192,8 @@ func zeroed[T any](s []T, n int) []T {
 	return s
 }
 
-// logits computes the rows [from, to) of the logits of a list's chunk that starts at a column. It pads them with
-// ruledOut to whole blocks, and returns the chunk's tokens too.
+// logits computes the logits of the rows [from, to) for one chunk of a list's tokens, which starts at column.
+// It pads them with ruledOut to whole blocks, and returns the ids of the chunk's tokens too.
 func (k *ranking) logits(r *Run, t *thread, list *kernel.Selection, column, from, to int) (kernel.Matrix, []int32) {
 	ids := list.Outputs[column:min(column+chunkColumns, len(list.Outputs))]
 	logits := t.scratch(0, to-from, (len(ids)+kernel.Int8Block-1)&^(kernel.Int8Block-1))
@@ -204,6 +207,7 @@ func (k *ranking) logits(r *Run, t *thread, list *kernel.Selection, column, from
 	return logits, ids
 }
 
+// scoreCommon scores one chunk of the common tokens for all rows, and offers them to best, [R].
 func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best []topK) {
 	first := chunk * chunkColumns
 	// placeOf returns where a token lies in this chunk's logits, if it does.
@@ -249,7 +253,7 @@ func (k *ranking) scoreOwn(r *Run, t *thread, own *kernel.Selection, from, to in
 	}
 }
 
-// finish writes a row's results. It adds the chunks in their order, whichever threads scored them.
+// finish writes a row's results. It adds the chunks' sums in their order, so the threads change no bit.
 func (k *ranking) finish(row, shares int, logProbs []float32, tokens []int64) {
 	var all expSum
 	for _, sum := range k.sums[row*(k.chunks+1):][:k.chunks+1] {

@@ -15,7 +15,8 @@ import (
 type Options struct {
 	// Path names the kernels, as kernel.PathVariable does. Empty: the fastest.
 	Path string
-	// Threads is the most threads that a run uses while it is the program's only one. 0 counts as 1.
+	// Threads is the most threads that a run divides its work among while no other run is under way.
+	// 0 counts as 1.
 	Threads int
 	// CopyConstants makes the operators share no memory with the graph.
 	CopyConstants bool
@@ -29,7 +30,7 @@ const maxThreads = 8
 // Program holds the operators of a model. Any number of runs may use it at once.
 type Program struct {
 	nodes   []boundNode
-	worker  *kernel.Worker // which the threads clone
+	worker  *kernel.Worker // each thread has a clone of it
 	profile *Profile
 	running atomic.Int32
 
@@ -72,7 +73,8 @@ type thread struct {
 	entries [][]float32
 }
 
-// scratch returns one of the thread's buffers as a matrix with no particular content.
+// scratch returns the thread's buffer of that number as a matrix with undefined content. The matrix is valid until
+// that buffer is asked for again.
 func (t *thread) scratch(buffer, rows, cols int) kernel.Matrix {
 	stride := kernel.Stride(cols)
 	t.buffers[buffer] = kernel.Grow(t.buffers[buffer], elements(rows, stride))
@@ -86,7 +88,7 @@ type Run struct {
 	states  []any // by the number of the node
 	sources []*sourceCache
 	arena   arena
-	// shared holds scratch matrices that the tasks of a split read or write, beside the buffers of their threads.
+	// shared holds the scratch matrices that all threads of a call read or write. It has no Worker.
 	shared thread
 	call   call
 	dims   []int
@@ -144,10 +146,11 @@ func state[T any](c *call) *T {
 	return c.states[c.number].(*T)
 }
 
-// leastShare is the least work, in multiplications of bytes, for which waking another thread pays.
+// leastShare is the least work that is worth handing to another thread. Work is counted in int8 multiplications.
 const leastShare = 1 << 18
 
-// shares returns into how many parts to split some work, counted as leastShare is, that has at most that many pieces.
+// shares returns how many threads should divide some work, which can be cut into at most that many pieces.
+// It returns 1 while other runs occupy the cores.
 func (r *Run) shares(work, pieces int) int {
 	p := r.program
 	shares := min(p.pool.Threads(), pieces, work/leastShare)
@@ -165,7 +168,8 @@ const (
 	longestRest  = time.Second
 )
 
-// split calls do for each of some shares, on as many threads if those are free.
+// split calls do with each share from 0 to shares-1. The calls run on the pool's threads if the pool is free,
+// and otherwise one after another.
 func (r *Run) split(shares int, do func(t *thread, share int)) {
 	p := r.program
 	if shares > 1 && p.helpersLock.TryLock() {
@@ -187,13 +191,13 @@ func (r *Run) split(shares int, do func(t *thread, share int)) {
 	}
 }
 
-// job is a split as a kernel.Job. It holds a panic back until all tasks have ended, since they write to tensors
-// that the runtime frees after an error.
+// job adapts a call of split to kernel.Job. It holds a panic back until all tasks have ended, since they write
+// to tensors that the runtime frees after an error.
 type job struct {
 	threads []*thread
 	do      func(t *thread, share int)
 	fault   atomic.Pointer[any]
-	ownWork time.Duration // of the run's own thread, which is thread 0
+	ownWork time.Duration // the time that the run's own thread, number 0, has spent in tasks
 }
 
 func (j *job) Do(thread, task int) {
@@ -214,7 +218,7 @@ func (j *job) Do(thread, task int) {
 // arena hands out memory that lasts until the run ends.
 type arena struct {
 	chunks      [][]float32
-	chunk, used int // how far the chunks have been handed out
+	chunk, used int // the current chunk, and how many of its words have been handed out
 }
 
 const chunkWords = 1 << 18

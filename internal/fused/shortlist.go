@@ -9,8 +9,9 @@ import (
 	"nmtx/models/vocab"
 )
 
-// Shortlist(source[sentences, length], prefix[sentences, steps], c:common, c:candidates, c:votes?; per_token, tokens)
-// returns each sentence's own tokens of shortlist.Table.Select: [sentences, listed], ascending and then padded.
+// Shortlist(source [S, length], prefix [S, steps]; common, candidates, votes?; per_token, tokens) → own [S, places].
+// It lists each sentence's own tokens as shortlist.Table.Select does, in ascending order and padded with 0.
+// tokens is the size of the target vocabulary.
 var shortlistKind = kind{inputs: 2, outputs: []onnx.Type{onnx.Int64}, build: newShortlist}
 
 // listPadding is the least padding after a sentence's tokens, which the standard operators that read them rely on.
@@ -97,7 +98,8 @@ func (l *shortlist) compute(c *call) {
 	}
 }
 
-// candidates returns those that a sentence keeps. Without votes, some may be there twice.
+// candidates returns the target tokens that a source sentence selects. Without votes those are the candidates of all
+// its tokens, perhaps repeated. With votes they are the perToken for each token that have the most votes in all.
 func (l *shortlist) candidates(s *shortlistScratch, sentence []int64) []vote {
 	s.votes = s.votes[:0]
 	tokens := 0

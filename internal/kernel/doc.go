@@ -11,7 +11,10 @@
 //   - The depth of a product is its inner dimension: the columns of the left operand and the rows of the right.
 //   - A panel is a narrow band of the right operand's columns, stored contiguously.
 //   - A tile is a microkernel: it multiplies a few rows by one panel, with the sums held in registers.
-//   - A word is 32 bits: one float32, or two bfloat16 numbers.
+//   - A strip is the rows of the result that one tile computes.
+//   - An int8 tile's step multiplies 4 inputs, and a turn of its loop takes 4 steps.
+//   - A twin is the plain Go version of a kernel, which its assembly is tested against.
+//   - A word is 32 bits: one float32, two 16-bit floats, or four bytes.
 //
 // Conventions: the destination comes first; slices of one call have one length, or the call
 // panics; nothing allocates once the buffers have grown; and no result depends on the number of

@@ -81,10 +81,10 @@ func (w *Worker) Widen(dst []float32, b *Int8Weights, output int, gain []float32
 type Selection struct {
 	Outputs []int32
 	Layer   *Int8Weights
-	copied  int // of the outputs
+	copied  int // how many of the outputs Select has copied
 }
 
-// Select fills in the Layer of each selection from b, in memory that it gets from take, as words on a cache line.
+// Select fills in the Layer of each selection from b. take allocates that many words, on a cache line.
 // If the outputs are ascending, it reads each of b's weights from memory once for all the selections.
 func (w *Worker) Select(selections []Selection, b *Int8Weights, take func(words int) []float32) {
 	const windowBytes = 128 << 10 // of b's weights, which stay in the cache while each selection takes its share
@@ -229,7 +229,7 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 	}
 	height, taller := c.Rows/strips, c.Rows%strips
 	t.nextBytes = ceilDiv(width*depth, allTurns)
-	if a.sparse && t.nextBytes > width*4 { // so few rows use little of the weights
+	if a.sparse && t.nextBytes > width*4 { // a few sparse rows read too little of the next weights to prefetch them
 		t.nextBytes = 0
 	}
 	for col := 0; col < c.Cols; col += width {

@@ -77,7 +77,8 @@ type Int8Rows struct {
 	scales     []float32
 
 	// If sparse is set, each row of data holds only those of its 4-byte words that are not zero, and the same row of
-	// offsets says where in a panel the weights for each word lie. turns counts the words of each row, in fours.
+	// offsets says where in a panel the weights for each word lie. turns holds each row's number of such
+	// words, divided by 4.
 	sparse  bool
 	offsets []uint32
 	turns   []int

@@ -9,11 +9,12 @@ import (
 // positive weights among them add up to at most maxWeightSum, and likewise the negative ones, since 255·128 < 32768.
 //
 // Our tiles and ONNX Runtime's add the products of two neighbouring inputs in that way. Weights are narrow if the limit
-// holds for eight inputs: those of a group whose numbers are 0 or 1 modulo 4, and likewise the others. They have about
-// one bit less, and AVX2 multiplies them half as fast again.
+// holds for sums of eight: in each 16 inputs, those numbered 0 or 1 modulo 4, and likewise the others. They have about
+// one bit less of precision, and AVX2 multiplies them 1.45 times as fast.
 const maxWeightSum = 128
 
-// QuantizeWeights rounds each row of m as finely as maxWeightSum allows, and returns the scale of each.
+// QuantizeWeights rounds each row of m as finely as maxWeightSum allows, and returns the scale of each row.
+// narrow asks for narrow weights.
 func QuantizeWeights(m Matrix, narrow bool) (integers []int8, scales []float32) {
 	const leastScale = 1e-30 // a smaller one could be denormal, so such a row counts as zeros
 	span := 2

@@ -42,7 +42,7 @@ CONTESTS = {
     "t5-greedy": Contest("t5", 1, "ctranslate2", 64, "news/{split}.{language}", with_shortlist=True),
     "t5-beam": Contest("t5", 4, "ctranslate2", 32, "news/{split}.{language}", with_shortlist=True),
     "t5-europarl": Contest("t5", 4, "ctranslate2", 32, "europarl/{split}.{language}", with_shortlist=True),
-    "lstm": Contest("lstm", 5, "lstm", 64, "multi30k/{split}.tok.{language}"),
+    "lstm": Contest("lstm", 5, "lstm", 128, "multi30k/{split}.tok.{language}"),
 }
 LONE = ["firefox", "t5-greedy", "t5-beam"]
 TRAINING = ["fine-tuning", "lstm-training"]

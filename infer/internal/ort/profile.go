@@ -16,24 +16,26 @@ import (
 	"nmtx/internal/modelfile"
 )
 
-// Placed sums up the runs of one kind of operator on one provider. Copies between the host and
-// the device are the operators MemcpyFromHost and MemcpyToHost.
+// Placed tells how much one execution provider ran of one type of operator, such as MatMul, during one run of a model.
+// Copies between the host and the device appear as the operators MemcpyFromHost and MemcpyToHost.
 type Placed struct {
 	Provider, Operator string
-	Runs               int
-	// Time is spent on the host; a GPU may work on after it.
+	// Runs counts the executions of all nodes of that type.
+	Runs int
+	// Time is their total time as the host sees it. A GPU may still be computing when an execution returns.
 	Time time.Duration
-	// Largest is the size of the largest result, in bytes.
+	// Largest is the size in bytes of the largest output of any of them.
 	Largest int
 }
 
-// Placement runs a model once, in a new session with ONNX Runtime's profiler on, and tells what ran where.
+// Placement runs a model once, in a new session with ONNX Runtime's profiler on, and returns which
+// provider ran which operators.
 func Placement(ctx context.Context, file *modelfile.File, o Options, inputs batch.Tensors) ([]Placed, error) {
 	events, err := profile(ctx, o, inputs, func(o Options) (batch.Session, error) { return Open(file, o) })
 	return summarize(events), err
 }
 
-// event is an entry of a profile.
+// event is an entry of the JSON file that ONNX Runtime's profiler writes.
 type event struct {
 	Name         string `json:"name"`
 	Microseconds int    `json:"dur"`
@@ -46,7 +48,8 @@ type event struct {
 	} `json:"args"`
 }
 
-// profile runs the session that open returns once, and returns the events of all the profiles that it writes.
+// profile calls open with profiling on, runs the resulting session once, and returns the profiler's events.
+// A model that the driver has cut into stages writes a file for each stage, and their events are joined.
 func profile(
 	ctx context.Context, o Options, inputs batch.Tensors, open func(Options) (batch.Session, error),
 ) ([]event, error) {
@@ -95,7 +98,7 @@ func summarize(events []event) []Placed {
 	for _, e := range events {
 		provider := providerName(e.Args.Provider)
 		if provider == "" {
-			continue // the event is no run of an operator
+			continue // the event is not the execution of a node
 		}
 		size, _ := strconv.Atoi(e.Args.Size) // 0 if the profile has none
 		key := [2]string{provider, e.Args.Operator}
