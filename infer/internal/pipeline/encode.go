@@ -52,12 +52,14 @@ type sentence struct {
 	// A sentence without tokens is never searched.
 	candidates []candidate
 
-	// The other fields are for a second search. original is the sentence that it is for, and beam its width.
+	// The remaining fields are set only in an attempt, which is a copy of a sentence for a second search. original is
+	// the sentence that was copied, and beam is the width of that search.
 	original *sentence
 	beam     int
 	// listsAll turns off the pruning that is safe only for the best hypothesis.
 	listsAll bool
-	// origins is set if source has been reworded. It holds the index in Tokens that each of its tokens stands for.
+	// origins is set if the attempt's source has been reworded. origins[i] is the index in Tokens of the original token
+	// that source[i] stands for.
 	origins []int
 }
 

@@ -38,7 +38,8 @@ type passage struct {
 	line *line
 	// masked is the passage's text with stand-ins for what is protected. It is nil if the line is not protected.
 	masked *protect.Passage
-	// variants holds the best translation and then the other n-best ones. It stays nil if masked is.
+	// variants holds the best translation and then the other n-best translations. It stays nil for a line that is not
+	// protected.
 	variants []variant
 }
 

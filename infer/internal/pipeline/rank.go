@@ -12,7 +12,7 @@ import (
 	"nmtx/models/vocab"
 )
 
-// verdict is what the checks found in a candidate. The zero value is that of an unchecked one.
+// verdict is what the checks found in a candidate translation. An unchecked candidate has the zero value.
 type verdict struct {
 	flags review.Flags
 	// violations counts the stand-ins and terms that are lost or doubled, and the syntax that is added.
@@ -38,13 +38,15 @@ func byFaults(a, b candidate) int {
 	return cmp.Or(a.missingTenses-b.missingTenses, a.faults()-b.faults())
 }
 
-// rank checks the candidates of a sentence, which are in the order of their scores, and puts those with fewer faults
-// first. It drops the rest as soon as wanted candidates are above suspicion, which is usually at the first.
+// rank checks the candidates of a sentence, which come in the order of their scores, and sorts those with fewer faults
+// first. wanted is how many candidates the caller needs. Once that many have no fault and cannot be inventions, rank
+// drops the unchecked rest; usually the first candidate is enough.
 func (pl *Pipeline) rank(s *sentence, wanted int) {
 	for i := range s.candidates {
 		c := &s.candidates[i]
 		c.verdict = pl.check(s, *c)
-		// The hypotheses behind a copied name are misspellings of it.
+		// If the best hypothesis is a copied name, the later hypotheses are misspellings of that name, so they are
+		// dropped too.
 		if c.faults() == 0 && !c.isSuspect || i == 0 && c.isShortCopy {
 			wanted--
 		}
@@ -113,7 +115,7 @@ func (pl *Pipeline) nearsLimit(s *sentence) bool {
 	return limit > 0 && 3*len(s.Tokens) > 2*limit
 }
 
-// fit measures a hypothesis against its sentence.
+// fit measures the lengths of a hypothesis and its source sentence, and how much of the source got no attention.
 func (pl *Pipeline) fit(s *sentence, h batch.Hypothesis) review.Fit {
 	fit := review.Fit{Score: h.Score, Tokens: len(h.Target)}
 	first, end := s.WordRange()
@@ -144,8 +146,8 @@ func (pl *Pipeline) fit(s *sentence, h batch.Hypothesis) review.Fit {
 	return fit
 }
 
-// findInventions asks the model about the suspects among the first wanted candidates of each sentence, and moves those
-// that it invented to the end. It scores each as the translation of a source that says nothing.
+// findInventions decides which suspects, among the first wanted candidates of each sentence, are inventions, and moves
+// the inventions to the end. It has the model score each suspect as the translation of a source that says nothing.
 func (pl *Pipeline) findInventions(ctx context.Context, sentences []*sentence, wanted int) error {
 	for {
 		var asked []*sentence

@@ -49,9 +49,10 @@ func (pl *Pipeline) findBest(ctx context.Context, sentences []*sentence, repairs
 	return nil
 }
 
-// offer makes a candidate the sentence's best if it has fewer faults. It wins a tie by its score, and only against the
-// result of another repair, since the first search read the source as it was written. An unlikely candidate may have
-// shed its faults by garbling them, so it replaces only an invention or a less likely one.
+// offer replaces the sentence's best candidate by c if c has fewer faults. If both have as many, c wins by a higher
+// score, but only against the result of another repair, since the first search read the source as it was written. A
+// very unlikely c may have lost its faults by garbling the text, so it replaces only an invention or a still less
+// likely candidate.
 func (s *sentence) offer(c candidate) {
 	const plausiblePerToken = -1
 	best := s.candidates[0]
@@ -64,7 +65,8 @@ func (s *sentence) offer(c candidate) {
 	}
 }
 
-// retry searches attempts, each of which is a copy of the sentence that it repairs, and offers their results.
+// retry searches each attempt, which is a copy of a faulty sentence with another beam or wording, and offers the
+// attempt's best candidate to the original sentence.
 func (pl *Pipeline) retry(ctx context.Context, attempts []*sentence) error {
 	if err := pl.findBest(ctx, attempts); err != nil {
 		return err
@@ -140,7 +142,7 @@ func (pl *Pipeline) rewordings(text string, flags review.Flags) [][]token.Edit {
 	return all
 }
 
-// reworded returns an attempt at a sentence that reads its text after edits.
+// reworded returns an attempt whose source tokens are those of the sentence's text after edits.
 func (pl *Pipeline) reworded(s *sentence, edits []token.Edit) *sentence {
 	attempt := pl.attempt(s)
 	var tokens []string

@@ -29,11 +29,11 @@ func markIfBulk(ctx context.Context, inputs []Input) context.Context {
 // candidate is a hypothesis for a sentence, with what is wrong with it.
 type candidate struct {
 	batch.Hypothesis
-	// missingTenses counts the forced tenses that it lacks.
+	// missingTenses counts the forced tenses that the hypothesis lacks.
 	missingTenses int
 	// verdict is filled in by rank.
 	verdict
-	// isRepaired says that it is not from the sentence's first search.
+	// isRepaired says that the hypothesis comes from a repair, and not from the sentence's first search.
 	isRepaired bool
 	// parts holds the parts of a sentence that was divided, each with its own translation. Attended is then nil.
 	parts []*sentence

@@ -77,7 +77,7 @@ func opens(r, before, after rune, isInsidePair bool) bool {
 	return canOpen
 }
 
-// A balance sorts one sentence's delimiters of one kind, either quotes or brackets.
+// A balance classifies one sentence's quotes, or its brackets, by whether their partners are in the same sentence.
 type balance struct {
 	// pairs holds the opening delimiter of each pair that lies within the sentence.
 	pairs []*delimiter
@@ -192,8 +192,9 @@ func (p *pairer) removeAside(opening *delimiter) bool {
 	return true
 }
 
-// completeOrRemove gives partners to as many of the draft's lone delimiters as it has pairs missing, each where the
-// nearest of the source's pairs has it. It removes the others.
+// completeOrRemove handles the draft's delimiters that have no partner. missing is how many pairs the draft has fewer
+// than its source. That many lone delimiters get a partner, at the place that corresponds to the nearest source pair's.
+// The other lone delimiters are removed.
 func (p *pairer) completeOrRemove(lone, sourcePairs []*delimiter, missing int) {
 	for i, d := range lone {
 		if i >= missing {
@@ -247,7 +248,8 @@ func (p *pairer) withSpace(d *delimiter) token.Span {
 	return token.Span{Start: len(strings.TrimRightFunc(text[:d.Start], unicode.IsSpace)), End: d.End}
 }
 
-// counterpart returns the character of to at the place where from has r. It returns r itself if from lacks it.
+// counterpart finds r in the list from, and returns the character at the same index in the list to. It returns r itself
+// if r is not in from.
 func counterpart(r rune, from, to string) string {
 	if i := slices.Index([]rune(from), r); i >= 0 {
 		return string([]rune(to)[i])
@@ -260,14 +262,14 @@ func (p *pairer) closingFor(d *delimiter) string {
 	return p.draft.Text[d.End:p.withSpace(d).End] + counterpart(d.r, openers+"»›", closers+"«‹")
 }
 
-// openingFor is closingFor the other way round.
+// openingFor returns the text that opens a closing delimiter of the draft, with the same space inside.
 func (p *pairer) openingFor(d *delimiter) string {
 	return counterpart(d.r, closers+"«‹", openers+"»›") + p.draft.Text[p.withSpace(d).Start:d.Start]
 }
 
 func (p *pairer) remove(d *delimiter) { p.edits = append(p.edits, token.Edit{Span: p.withSpace(d)}) }
 
-// close replaces a closing quote of the draft if it is of another shape than the closing that its pair needs.
+// close replaces the draft's closing quote d by the text closing if they differ in shape, as » and " do.
 func (p *pairer) close(d *delimiter, closing string) {
 	shape := func(s string) [2]bool {
 		return [2]bool{strings.ContainsAny(s, "«»‹›"), strings.ContainsAny(s, singleQuotes)}

@@ -47,7 +47,7 @@ type scanner struct {
 	marks []mark
 	// done is the end of the last mark, and end is the end of the unmarked text that is being scanned.
 	done, end int
-	// tried is the end of the last word that address has examined, so that it examines each word once.
+	// tried is the end of the last word that the method address has examined, so that no word is examined twice.
 	tried int
 	// arguments holds the ICU arguments that are open, the innermost last.
 	arguments []icuArgument
@@ -123,7 +123,7 @@ func (s *scanner) add(m mark) {
 	s.done = m.End
 }
 
-// scanUpTo finds the marks between the last one and end.
+// scanUpTo appends the marks that lie between the end of the last mark and the offset end.
 func (s *scanner) scanUpTo(end int) {
 	if s.options.OnlyGiven {
 		return
@@ -323,6 +323,7 @@ func (s *scanner) variable(at int) (mark, bool) {
 	}
 	before := token.RuneBefore(s.line, at)
 	glued := at > s.done && (token.InSpacedWord(before) || c == '/' && strings.ContainsRune(")/<", before))
+	glued = glued || c == '#' && before == '&' // an entity for a letter
 	if placeholders[c] == nil || glued && strings.IndexByte(startsWord, c) >= 0 {
 		return mark{}, false
 	}

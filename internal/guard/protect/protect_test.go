@@ -169,7 +169,7 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 			want:  "Mange <a href='x'>des <b>pommes de terre</b> chaudes</a> vite"},
 		{line: "The Red <b>Lake</b> now", model: "O@The Lago@Red Vermelho@Red hoje@now",
 			want: "O <b>Lago</b> Vermelho hoje"},
-		{line: "A <b>supreme</b> chief", model: "Um@A líder@sup supremo@chief", want: "Um líder <b>supremo</b>"},
+		{line: "A <b>supreme</b> chief", model: "Um@A líder@chief supremo@chief", want: "Um líder <b>supremo</b>"},
 		{line: "Say <b>yes!</b> now", model: "Dis@Say oui@yes !@now vite@now", want: "Dis <b>oui !</b> vite"},
 		{line: "Hi 😊, Sam", model: "Salut@Hi +,@, Sam@Sam", want: "Salut 😊, Sam"},
 		{line: "A big&nbsp;dog", model: "Un@A gros@big chien@dog", want: "Un gros&nbsp;chien"},

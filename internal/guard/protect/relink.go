@@ -12,9 +12,10 @@ import (
 	"nmtx/internal/token"
 )
 
-// relink corrects the links of a sentence's long words, before tags are placed by them. A link is only the source token
-// that got the most attention, so where a translation reorders two words, both often point to the same one.
-// isTagged[i] says that a short pair of tags encloses byte i of Text.
+// relink corrects the links of a sentence's target words of over shortWord letters, before tags are placed by those
+// links. A link is only the source token that got the most attention, so where a translation swaps two words, both
+// often point to the same source word. A target word that starts like exactly one source word, a cognate, is linked to
+// that word. isTagged[i] says that a short pair of tags encloses byte i of Text.
 func (p *Passage) relink(tokens []targetToken, sentence token.Span, isTagged []bool) {
 	sources := longWords(p.Text, sentence)
 	claims := make([][]*targetToken, len(sources)) // the target words that are linked to each source word
@@ -39,7 +40,8 @@ func (p *Passage) relink(tokens []targetToken, sentence token.Span, isTagged []b
 		if len(claims[i]) > 0 || !isTagged[source.Start] || hasShortTranslation(source, tokens) {
 			continue
 		}
-		// A tagged word that nothing attended to takes a spare word of a neighbour, or one that attended close to it.
+		// No target word attended to this tagged source word. It takes a spare one: a target word that shares a
+		// neighbouring source word with another, or that is linked to a short word nearby.
 		spare := unclaimed
 		for _, neighbour := range claims[max(i-1, 0):min(i+2, len(claims))] {
 			if len(neighbour) > 1 {
@@ -69,8 +71,8 @@ func hasShortTranslation(source token.Span, tokens []targetToken) bool {
 	})
 }
 
-// nearestSpare returns the word, of those that are no cognates, whose links come closest to a source word.
-// It returns nil if none comes within a word or two.
+// nearestSpare returns the spare target word whose links come closest to a source word, ignoring cognates. It returns
+// nil if no link comes within 16 bytes, which is a word or two.
 func nearestSpare(spare []*targetToken, source token.Span, cognates map[string]int) (nearest *targetToken) {
 	least := 16.0 // bytes
 	for _, t := range spare {

@@ -31,7 +31,7 @@ var (
 // An icuArgument is a plural, select or choice whose branches are being scanned.
 type icuArgument struct {
 	isChoice bool
-	// hasCount says that # stands for a number: in a plural, and in anything inside one.
+	// hasCount says that # stands for the argument's number, as it does in a plural and in any argument nested in one.
 	hasCount bool
 }
 

@@ -12,7 +12,8 @@ func (f Fit) Confidence() float64 {
 		return 1 // the sentence is only copied
 	}
 	characters := float64(f.Characters + 3)
-	// By character, the model's doubt does not depend on how finely its vocabulary cuts the text.
+	// doubt is the root of the negative log-probability per character. Unlike that per token, it does not depend on how
+	// finely the model's vocabulary cuts the text.
 	doubt := math.Sqrt(max(-f.Score, 0) / characters)
 	rarity := float64(f.Pieces) / float64(f.SourceWidth+1) // rare words are cut into many pieces
 	brevity := 1 / math.Sqrt(max(characters, 16))          // a short text has little context

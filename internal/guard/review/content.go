@@ -11,7 +11,7 @@ import (
 // This file judges whether a translation carries its source's content, by the model's own scores and attention.
 // The thresholds were chosen on validation text with t5-small and Firefox's English-Portuguese model.
 
-// A Fit describes a translation as its model sees it.
+// A Fit holds the measurements of one translated sentence that the checks and the confidence are computed from.
 type Fit struct {
 	// Score is the translation's log-probability, and Tokens its length with </s>.
 	Score  float64
@@ -20,7 +20,8 @@ type Fit struct {
 	SourceWidth, TargetWidth int
 	// Unattended is the Width of the source words that no target token attended to most.
 	Unattended int
-	// Pieces counts the source tokens that have a letter or a digit, and Characters those of the target but spaces.
+	// Pieces counts the source tokens that have a letter or a digit. Characters counts the translation's characters,
+	// without spaces.
 	Pieces, Characters int
 	// Copied is the Width of the source words that the translation has unchanged.
 	Copied int
@@ -93,7 +94,7 @@ func (l Languages) Copied(source, translation string) int {
 	return width
 }
 
-// A Copy says how sure it is that a translation has left words in the source language.
+// A Copy is the kind of source text that a translation has left untranslated.
 type Copy int
 
 // The kinds of copy.

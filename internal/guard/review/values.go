@@ -95,7 +95,8 @@ var currencies = []struct {
 	{"₹", token.WordSet(`rupee rupees roupie roupies rupia rupias rúpias inr`)},
 }
 
-// changesCurrency reports whether the source has a currency's symbol, and the translation names one that it does not.
+// changesCurrency reports whether the source has a currency symbol, and the translation names a currency that the
+// source does not.
 func changesCurrency(source, translation string) bool {
 	if !strings.ContainsAny(source, "$€£¥₹") {
 		return false

@@ -120,9 +120,11 @@ func (n numerals) parts(word string) []float64 {
 // A quantity is a number in a text, in digits, in words, or in both: 1.5 million.
 type quantity struct {
 	token.Span
-	// The value is done, the sum of the completed thousands and millions, plus group. last is the part read last.
+	// The value is done + group. done sums the completed thousands and millions, and group is the part below them that
+	// is being read. last is the value of the last word read.
 	done, group, last float64
-	// hasWords says that a word is a part of it, and isScale that it is only a word such as hundred or million.
+	// hasWords says that the number is at least partly in words. isScale says that it is a lone word for a power of
+	// ten, such as hundred or million.
 	hasWords, isScale bool
 }
 
