@@ -17,7 +17,7 @@ import (
 func (r *runner) identity(n int, read *opener) jobfile.Job {
 	identity := jobfile.Job{
 		Model:    r.model.Identity,
-		Input:    read.checksum(n + len(r.companions())),
+		Input:    combineHashes(read.hashes[:n+len(r.companions())]),
 		Settings: Settings(r.Job, r.model.Settings),
 		Shards:   r.Shards,
 		Lang:     r.targetLang(),

@@ -34,7 +34,7 @@ type opener struct {
 	spoolPath func(number int) string
 	// spooled holds the paths of those copies, by number. A later pass reads them in place of the inputs.
 	spooled map[int]string
-	// hashing says that this is the first of two passes, for which checksum and again will be called.
+	// hashing is set in the first of two passes, which fills in hashes and blockSums.
 	hashing bool
 	// blockSums holds the checksums of each input's blocks, by number.
 	blockSums []*[]uint32
@@ -101,10 +101,10 @@ func (o *opener) closeFiles() {
 	o.files = nil
 }
 
-// checksum sums up the bytes that have been read from the first n inputs.
-func (o *opener) checksum(n int) string {
+// combineHashes returns the SHA-256 of the given hashes, in hexadecimal. It is the checksum of a job's input.
+func combineHashes(hashes []hash.Hash) string {
 	all := sha256.New()
-	for _, sum := range o.hashes[:n] {
+	for _, sum := range hashes {
 		all.Write(sum.Sum(nil))
 	}
 	return fmt.Sprintf("%x", all.Sum(nil))

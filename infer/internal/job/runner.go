@@ -98,12 +98,10 @@ func (r *runner) resume(ctx context.Context) error {
 	defer work.Close()
 	r.findPrivateFiles()
 	work.Restrict(slices.Collect(maps.Values(r.privateModes)))
-	// A job that is not cut describes only the files that it has begun, and goes on with those.
-	begun := len(r.files)
-	if r.Shards == 0 && !r.Restart {
-		saved := work.SavedNames()
-		r.putFirst(saved)
-		begun = min(max(len(saved), 1), begun)
+	// The saved state of an unsharded job describes only the files that the job has begun, so those go first.
+	resumesByFile := r.Shards == 0 && !r.Restart
+	if resumesByFile {
+		r.putFirst(work.SavedNames())
 	}
 	firstPass := &opener{stdin: r.Stdin, spoolPath: work.Spool, spooled: map[int]string{}, hashing: true}
 	end, err := r.survey(ctx, firstPass)
@@ -112,6 +110,13 @@ func (r *runner) resume(ctx context.Context) error {
 	}
 	if err := r.destination.CheckUnedited(r.outputNames()); err != nil {
 		return err
+	}
+	if err := r.migrate(work, firstPass); err != nil {
+		return err
+	}
+	begun := len(r.files)
+	if resumesByFile {
+		begun = min(max(len(work.SavedNames()), 1), begun)
 	}
 	identity := r.identity(begun, firstPass)
 	if !r.Restart && work.Finished(identity) {
@@ -126,7 +131,7 @@ func (r *runner) resume(ctx context.Context) error {
 		r.destination.MarkFolder(r.targetLang())
 	}
 	err = r.translateRest(ctx, work, firstPass, r.shardOf(end))
-	if errors.Is(err, errSavedLines) && len(work.Drafts) > 0 {
+	if errors.Is(err, errSavedLines) && slices.ContainsFunc(r.files, file.isDocument) {
 		r.warnf("this nmtx cuts the documents into other segments than the one that began the job, so it begins again")
 		if err = work.Begin(identity, true, r.warn); err == nil {
 			err = r.translateRest(ctx, work, firstPass, r.shardOf(end))

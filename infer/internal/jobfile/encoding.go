@@ -82,7 +82,7 @@ func (s *stored) upgrade(line []byte) (err error) {
 		s.Job, err = s.recoded(url.PathUnescape)
 	}
 	if s.Version < 3 {
-		s.Settings = settingsOfFlags(s.Settings)
+		s.Settings, s.isOldVersion = settingsOfFlags(s.Settings), true
 	}
 	return err
 }

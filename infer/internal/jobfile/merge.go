@@ -93,6 +93,12 @@ func readShards(ctx context.Context, paths []string) (pieces []piece, err error)
 		if found := p.differences(first.Job); found != nil {
 			return nil, fmt.Errorf("%s belongs to another job than %s: it was made with %w", path, first.path, found)
 		}
+		// Documents that are segmented differently move the shards' boundaries. A draft shows that, but lines of
+		// plain text would be lost or repeated unnoticed.
+		if p.isOldVersion != first.isOldVersion && 0 < len(p.Drafts) && len(p.Drafts) < len(p.Names) {
+			return nil, field.Errorf("%s and %s were made by versions of nmtx that divide this input differently; "+
+				"run the shards of the earlier version again, with %s", first.path, path, restartField)
+		}
 		if other := pieces[p.Shard-1].path; other != "" {
 			return nil, fmt.Errorf("%s and %s are both shard %d of %d; give each once", other, path, p.Shard, p.Shards)
 		}

@@ -100,6 +100,8 @@ type State struct {
 	Sizes []int64 `json:"sizes"`
 	CRC   uint32  `json:"crc32"`
 	Counts
+	// isOldVersion says that the State was read from version 1 or 2 of the format.
+	isOldVersion bool
 }
 
 // hasValidOutputs reports whether each output has a possible size, and a name of its own within the output folder.

@@ -128,6 +128,29 @@ func (w *Work) SavedNames() []string {
 	return state.Names
 }
 
+// SavedByOldVersion returns the saved State, and whether there is one in version 1 or 2 of the format.
+// Such a State describes all the files of its job, and not only those that the job has begun.
+func (w *Work) SavedByOldVersion() (State, bool) {
+	state, err := w.readSaved()
+	return state, err == nil && state.isOldVersion
+}
+
+// KeepFirstFiles replaces the saved State with one that describes only job, which must be the saved job's first files
+// and include all that have output.
+func (w *Work) KeepFirstFiles(saved State, job Job) error {
+	saved.Job, saved.Sizes = job, saved.Sizes[:len(job.Names)]
+	return atomicfile.Write(w.path(stateFile), saved.write)
+}
+
+// CheckSameJob returns an error that names the differences if a saved State belongs to another job.
+func (w *Work) CheckSameJob(saved State, job Job) error {
+	if differences := saved.differences(job); differences != nil {
+		return field.Errorf("%s was begun with %w, and %d lines are done; "+
+			"run that job again to finish it, or give %s to drop them", w.name, differences, saved.Lines, restartField)
+	}
+	return nil
+}
+
 // Begin resumes what the same job has saved. What another job saved is an error, unless restart drops it.
 // job describes the first files of the job, as many as SavedNames has.
 func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
@@ -139,9 +162,8 @@ func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	case err != nil:
 		return field.Errorf("%s: %w; %s begins again", w.path(stateFile), err, restartField)
 	}
-	if differences := state.differences(job); differences != nil {
-		return field.Errorf("%s was begun with %w, and %d lines are done; "+
-			"run that job again to finish it, or give %s to drop them", w.name, differences, state.Lines, restartField)
+	if err := w.CheckSameJob(state, job); err != nil {
+		return err
 	}
 	if state.Shard != w.Shard {
 		return w.Damaged()
