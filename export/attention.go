@@ -6,8 +6,8 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// attend returns softmax(scale·queries·keys + bias)·values, and those weights. queries is [batch, heads, n, size],
-// keys [batch, heads, size, m], and values [batch, heads, m, size].
+// attend returns softmax(scale·queries·keys + bias)·values, and the softmax's weights.
+// queries is [batch, heads, n, size], keys [batch, heads, size, m], and values [batch, heads, m, size].
 func (e *emitter) attend(queries, keys, values, bias string, scale float32) (context, weights string) {
 	scores := e.Op("MatMul", queries, keys)
 	if scale != 1 {
@@ -17,7 +17,7 @@ func (e *emitter) attend(queries, keys, values, bias string, scale float32) (con
 	return e.Op("MatMul", weights, values), weights
 }
 
-// transposeKeys swaps the last two axes. Before a product, ONNX Runtime reads the keys in place instead.
+// transposeKeys swaps the last two axes. If a MatMul follows, ONNX Runtime fuses the two and copies nothing.
 func transposeKeys(b *onnx.Builder, keys string) string { return b.Transpose(keys, 0, 1, 3, 2) }
 
 // distanceTable stores the bias of each offset from a query to a key, as [offsets, heads]. The offsets rise from
@@ -77,7 +77,8 @@ func (e *emitter) halfPrecision() int {
 }
 
 // CausalAttention keeps a KV cache of [rows, heads, entries, size]. Standard operators cannot change a tensor in
-// place, so they copy it in each step. The fused operator keeps its own cache in place, and carries only a token of it.
+// place, so they copy it in each step. The fused operator keeps the cache in its own memory,
+// and the Loop carries only placeholders.
 func (e *emitter) CausalAttention(qkv graph.Value, a graph.Attention) graph.Value {
 	cols := e.values[qkv].cols / 3
 	size := cols / a.Heads

@@ -14,9 +14,9 @@ type beam struct {
 	history       string // [sentences·slots, steps]: the tokens, from vocab.Start on
 	attended      string // like history: the source position that each token attended to most
 	bestEnded     string // [sentences, 1]: the best log-probability per token of a hypothesis that has ended
-	tokens        string // [rows]: the last token of each
+	tokens        string // [rows]: each row's last token
 	sentenceOfRow string // [rows]
-	parentRow     string // [rows]: the row of the previous step that each continues
+	parentRow     string // [rows]: the row of the previous step that each row continues
 }
 
 const noRow = -1
@@ -120,7 +120,7 @@ func (s *search) nextBeam(logProbs, tokens, previousLinks string) (next beam, an
 	stillLive := s.Flat(s.Op("And", continues, s.Op("And", withinLimit, possible)))
 	liveUpTo := s.Op("CumSum", s.Cast(stillLive, onnx.Int64), s.Int(0))
 	next.rowOfSlot = s.ReshapeLike(s.Op("Where", stillLive, s.Op("Sub", liveUpTo, s.Int(1)), s.Int(noRow)), scores)
-	// If none is live, the last slot still gets a row, since not every provider takes an empty tensor.
+	// If no hypothesis is live, the last slot still gets a row, since not every provider takes an empty tensor.
 	slotOfRow := s.Flat(s.Op("NonZero", s.Op("Or", stillLive, s.Op("Less", liveUpTo, s.oneAtLastSlot()))))
 	next.tokens = s.Op("Gather", s.Flat(token), slotOfRow)
 	next.sentenceOfRow = s.Op("Div", slotOfRow, s.width)
@@ -141,8 +141,8 @@ func (s *search) oneAtLastSlot() string {
 	return b.Cast(b.Op("Equal", b.Count(size), b.Op("Sub", size, b.Int(1))), onnx.Int64)
 }
 
-// strongestLink takes attention weights of [rows, places], and returns the position of each row's greatest among
-// the tokens of its sentence, without the frame: [rows, 1].
+// strongestLink takes attention weights of [rows, places], and returns the position of each row's greatest weight among
+// the tokens of its sentence, counted without the tokens that the network adds: [rows, 1].
 func (s *search) strongestLink(weights string) string {
 	b, frame := s.once, len(s.source.before)
 	position := b.Op("Sub", b.Count(s.source.grid.places), b.Int(frame))

@@ -19,7 +19,7 @@ type emitter struct {
 	*onnx.Builder
 	once *onnx.Builder
 	int8 bool
-	// standard keeps to the operators of the ONNX standard, with no functions.
+	// standard restricts the file to operators of the ONNX standard, with no functions.
 	standard bool
 	values   []*value
 
@@ -32,7 +32,8 @@ type emitter struct {
 
 	source  *sourceLayout
 	decoder decoderState
-	// links and readLinks are the attention weights, [rows, source places], that graph.Attention marks so.
+	// links and readLinks name the weights, [rows, places], of the attention layers that have
+	// graph.Attention.Links and ReadLinks set. They link target tokens to source tokens.
 	links, readLinks string
 }
 
@@ -45,28 +46,29 @@ func newEmitter(name string, int8 bool) *emitter {
 // the beam search, or the caller of the graphs of Split.
 type decoderState interface {
 	layout() *stepLayout
-	// carry declares a float state that starts as zeros. dims are its sizes after the rows, with timeAxis for one
-	// that grows by an entry in each step. The operation reads Now through stepLayout.parentRow, and sets Next.
+	// carry declares a float state that starts as zeros. Its shape is [rows, dims...], where timeAxis stands for
+	// an axis that grows by one in each step. The operation reads Now through ofParents, and sets Next.
 	carry(dims ...int) *onnx.Carried
-	// sourceCache returns what the decoder attends to of kv, which has a row for each source token. kv holds the
-	// keys and the values side by side or, if shared is set, vectors that serve as both.
+	// sourceCache lays out the source's keys and values for attention. kv has a row for each source token, with
+	// its key and its value side by side or, if shared is set, one vector that serves as both.
 	sourceCache(kv *value, heads int, shared bool) sourceCache
 }
 
-// timeAxis is a size for decoderState.carry.
+// timeAxis stands for the growing axis of a KV cache among the dims of decoderState.carry.
 const timeAxis = -1
 
 // stepLayout describes the rows of a decoder step, of which there is one for each live hypothesis.
 type stepLayout struct {
 	step          string // a scalar, from 0
 	sentenceOfRow string // [rows]
-	// parentRow is [rows]: the row of the previous step that each continues. "": the states are in order already.
+	// parentRow is [rows]: the row of the previous step that each row continues.
+	// It is "" in the graphs of Split, whose caller reorders the states.
 	parentRow string
 	// slots arranges the rows as [sentences, slots].
 	slots *headGrid
 }
 
-// ofParents returns the part of a carried state that belongs to each row.
+// ofParents reorders the rows of a carried state, so that each hypothesis gets the state of its parent.
 func (e *emitter) ofParents(state string) string {
 	if parent := e.decoder.layout().parentRow; parent != "" {
 		return e.Op("Gather", state, parent)
@@ -74,9 +76,9 @@ func (e *emitter) ofParents(state string) string {
 	return state
 }
 
-// call writes a fused operation: a call of a function whose nodes body writes. On the CPU, the operator of that kind
-// in package fused takes its place, and reads only the given attributes and inputs. Whatever else the body reads
-// must have been written before, or be written outside the function, as to e.once.
+// call writes a fused operation: an ONNX function, whose nodes body writes, and a node that calls it. On the CPU, the
+// operator of that kind in package fused replaces the node, and reads only the given attributes and inputs.
+// body may read further values, such as masks. Those must be written before the call, or to e.once.
 func (e *emitter) call(kind string, a attrs, inputs []string, body func() []string) []string {
 	if e.standard {
 		return body()
@@ -89,7 +91,8 @@ func (e *emitter) call(kind string, a attrs, inputs []string, body func() []stri
 	})
 }
 
-// callIfInt8 is call for an operation that reads weights, whose operator exists only in int8.
+// callIfInt8 is like call, for an operation whose fused operator takes only int8 weights.
+// In float32 it writes body's nodes directly.
 func (e *emitter) callIfInt8(kind string, a attrs, inputs []string, body func() []string) []string {
 	if !e.int8 {
 		return body()
@@ -109,7 +112,7 @@ const (
 
 // value is what a graph.Value stands for.
 type value struct {
-	// name is that of the tensor, once write has been called.
+	// name is the name of the value's tensor. It is empty until write has written the nodes that compute it.
 	name  string
 	write func() string
 	cols  int
@@ -127,8 +130,8 @@ func (e *emitter) add(v *value) graph.Value {
 	return graph.Value(len(e.values) - 1)
 }
 
-// operation returns the result of op, whose rows are those of its first operand. Unless it is fused with others,
-// write computes it from the tensors of the operands.
+// operation records op and returns its result, which has the same rows as the first operand. Unless the operation
+// is fused with others, write is called with the names of the operands' tensors, and returns the result's name.
 func (e *emitter) operation(op any, cols int, write func(args []string) string, args ...*value) *value {
 	for _, arg := range args {
 		arg.uses++
@@ -142,7 +145,7 @@ func (e *emitter) operation(op any, cols int, write func(args []string) string, 
 	}}
 }
 
-// tensor returns the name of a value's tensor, and first writes the nodes that compute it if that is still to do.
+// tensor returns the name of a value's tensor, after writing any nodes that it still needs.
 func (e *emitter) tensor(v *value) string {
 	if v.name != "" {
 		return v.name
@@ -162,11 +165,11 @@ func (e *emitter) tensor(v *value) string {
 	return v.name
 }
 
-// chain walks from a value back through the operations that can be fused with it: those whose results
-// nothing else needs.
+// chain is a cursor that moves from the value root back through the operations that can be fused with it,
+// which are the operations whose results have no other use.
 type chain struct{ root, at *value }
 
-// take steps back to operand number arg if the chain is at an operation of type Op, and returns that operation.
+// take moves the chain to operand number arg if it is at a fusable operation of type Op, and returns that operation.
 func take[Op any](c *chain, arg int) (op Op, ok bool) {
 	op, ok = c.at.op.(Op)
 	if !ok || c.at != c.root && (c.at.uses > 1 || c.at.name != "") {

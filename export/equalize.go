@@ -80,7 +80,7 @@ func channelMagnitudes(t *models.Translator, network models.SequenceNetwork) []f
 	}
 	probe := *t
 	probe.Network = withoutOutput{network, graph.Dense{Weight: identity}}
-	// The plain kernels give every CPU the same file.
+	// The kernels in plain Go round alike on every CPU, so the exported file does not depend on the machine.
 	engine, _ := kernel.New("go", 1) // only an unknown path is an error
 	defer engine.Close()
 	sums := make([]float32, dim)

@@ -4,7 +4,10 @@
 // A model is written once, in the operations of graph.Ops, and the emitter here turns those into ONNX nodes.
 // The hot operations are fused: each is a call of an ONNX function in the domain nmtx, whose body has only operators
 // that ONNX Runtime comes with. Any copy of that runtime inlines the bodies, on any provider. On the CPU, infer puts
-// the operators of package fused in their place. A body and its operator must compute the same.
+// the operators of package fused in their place. A body and its operator must compute the same values.
+//
+// In the comments, a shape's rows are the source tokens of a batch in the encoder, and the live hypotheses in the
+// decoder. Slots are a sentence's hypotheses, ended ones included. Places are source positions, padding included.
 //
 // No row of a tensor affects another, in int8 too, so a sentence's translation does not depend on its batch.
 package export
@@ -46,7 +49,7 @@ func (o Options) ShortlistOf(t *models.Translator) *Shortlist {
 // Shortlist holds each source token's likely target tokens.
 type Shortlist = shortlist.Table
 
-// MinShortlistPairs is the size below which a corpus lacks many of the words of a model that learned them elsewhere.
+// MinShortlistPairs is the number of pairs below which a corpus lacks many of the words that a public model knows.
 const MinShortlistPairs = 50_000
 
 // ErrFewPairs says that a shortlist would keep a model from writing many of the words that it knows.

@@ -8,12 +8,13 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// Linear multiplies the parts of x that have repeated rows before it repeats them.
+// Linear splits the product by the parts of a concatenated x. A part whose rows are gathered from fewer distinct rows
+// is multiplied first, and the result is gathered.
 func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
 	var sum graph.Value
 	firstColumn := 0
 	for parts := e.values[x].parts(); len(parts) > 0; {
-		// Adjacent parts whose rows are repeated alike share a product.
+		// Adjacent parts that are gathered by the same index share a product.
 		_, index := parts[0].distinctRows()
 		var alike []*value
 		for ; len(parts) > 0; parts = parts[1:] {
@@ -39,7 +40,7 @@ func (e *emitter) Linear(x graph.Value, layer graph.Dense) graph.Value {
 	return sum
 }
 
-// columns returns some columns of p, under its name.
+// columns returns cols columns of p from first on, as a parameter with p's name.
 func columns(p *graph.Param, first, cols int) *graph.Param {
 	if cols == p.Cols {
 		return p
@@ -60,7 +61,7 @@ type sublayer struct {
 	activation      graph.Activation
 }
 
-// matchSublayer finds the longest sublayer whose result is v.
+// matchSublayer finds the longest chain of operations that ends in v and has the form of a sublayer.
 func matchSublayer(v *value) (s sublayer, ok bool) {
 	c := &chain{root: v, at: v}
 	post, _ := take[normalizeOp](c, 0)
@@ -86,7 +87,8 @@ func matchSublayer(v *value) (s sublayer, ok bool) {
 		}
 	}
 	s.input, s.activation = c.at, activation.Activation
-	// A norm of the residual stream belongs to the layers that read it. Any other ends the sublayer before it.
+	// A norm whose input is also a residual is a pre-norm, which is fused into this sublayer. Any other norm is fused
+	// into the sublayer that computes its input.
 	if pre, ok := s.input.op.(normalizeOp); ok && s.input.args[0].uses > 1 {
 		s.input, s.pre = s.input.args[0], pre.Norm
 	}
@@ -128,7 +130,7 @@ func (e *emitter) writeSublayer(s sublayer) string {
 	})[0]
 }
 
-// addAndNormalize ends a sublayer. residual may be "".
+// addAndNormalize returns norm(residual + x). residual may be "", and the norm may be absent.
 func (e *emitter) addAndNormalize(residual, x string, norm graph.Norm) string {
 	if residual != "" {
 		x = e.Op("Add", residual, x)
@@ -168,17 +170,29 @@ func (e *emitter) settle(x deferred) string {
 	return x.raw
 }
 
-// quantizedRows is a matrix that stands for (bytes − zero) · scales.
+// quantizedRows is a matrix that stands for (bytes − zero) · step · scales.
 type quantizedRows struct {
 	bytes  string // [rows, cols] in uint8
 	zero   string // a scalar; "" stands for 0
-	scales string // [rows, 1]
+	step   float32
+	scales string // [rows, 1]; "" stands for ones
+}
+
+// zeroPoint is the byte that stands for 0 in a row of signed values.
+const zeroPoint = 128
+
+// quantizeWithinOne takes values between -1 and 1, which need no scale for each row.
+func (e *emitter) quantizeWithinOne(x string) quantizedRows {
+	q := quantizedRows{zero: e.Constant(onnx.NewTensor([]uint8{zeroPoint})), step: 1.0 / math.MaxInt8}
+	q.bytes = e.Op("QuantizeLinear", x, e.Float(q.step), q.zero)
+	return q
 }
 
 // quantizeRows gives each row a scale of its own, since one scale for the whole tensor would make a line's
 // translation depend on its batch. After a ReLU a row uses all 256 values, and the saturation at 0 is that ReLU.
 func (e *emitter) quantizeRows(x deferred) (q quantizedRows) {
-	const zeroPoint, leastMagnitude = 128, 1e-10 // the latter keeps the step of a row of zeros positive
+	const leastMagnitude = 1e-10 // keeps the scale of a row of zeros positive
+	q.step = 1
 	magnitudes, steps := x.raw, float32(math.MaxUint8)
 	if !x.relu {
 		magnitudes, steps = e.Op("Abs", x.raw), math.MaxInt8
@@ -201,8 +215,9 @@ func (e *emitter) quantizeRows(x deferred) (q quantizedRows) {
 // that is "". The result still lacks the scales of x's rows.
 func (e *emitter) integerProduct(x quantizedRows, weights, scales, bias string) string {
 	if !e.standard {
-		return e.MicrosoftOp("MatMulIntegerToFloat", nil, x.bytes, weights, e.Float(1), scales, x.zero, "", bias)
+		return e.MicrosoftOp("MatMulIntegerToFloat", nil, x.bytes, weights, e.Float(x.step), scales, x.zero, "", bias)
 	}
+	scales = e.Op("Mul", scales, e.Float(x.step))
 	product := e.Op("Mul", e.Cast(e.Op("MatMulInteger", x.bytes, weights, x.zero), onnx.Float), scales)
 	if bias != "" {
 		product = e.Op("Add", product, bias)

@@ -7,12 +7,12 @@ import (
 	"nmtx/graph"
 )
 
-// The operations that the emitter fuses, as value.op has them.
+// These types describe the operations that the emitter can fuse. value.op holds one of them.
 type (
 	addOp struct{}
 	// concatOp has as its operands all the parts, none of which is a concatenation.
 	concatOp struct{}
-	// gatherOp takes the rows of its operand that index lists, some of them several times.
+	// gatherOp selects the rows of its operand that the tensor index lists. A row may be listed several times.
 	gatherOp    struct{ index string }
 	scaleOp     struct{ factor float32 }
 	activateOp  struct{ graph.Activation }
@@ -23,7 +23,7 @@ type (
 	ssruOp      struct{}
 )
 
-// tanh is an activation that graph has as an operation of its own.
+// tanh lets graph.Ops.Tanh be fused like the other activations.
 const tanh graph.Activation = "tanh"
 
 // elementwise adds an operation whose result has the shape of its first operand.
@@ -126,7 +126,7 @@ func (e *emitter) concat(parts []*value) *value {
 	return e.operation(concatOp{}, cols, func(x []string) string { return e.Join(1, x...) }, parts...)
 }
 
-// parts returns the values that lie side by side in v.
+// parts returns the operands of a concatenation, or else v alone.
 func (v *value) parts() []*value {
 	if _, ok := v.op.(concatOp); ok {
 		return v.args
@@ -143,7 +143,8 @@ func (e *emitter) gather(distinct *value, index string) *value {
 	return e.operation(gatherOp{index}, distinct.cols, write, distinct)
 }
 
-// distinctRows undoes gather, so that an operation on rows can run before they are repeated.
+// distinctRows returns the operand and the index of a gather, so that a row-wise operation can run on the fewer,
+// distinct rows. For any other value it returns v and "".
 func (v *value) distinctRows() (distinct *value, index string) {
 	if op, ok := v.op.(gatherOp); ok {
 		return v.args[0], op.index

@@ -29,7 +29,7 @@ type outputLayer struct {
 	table storedTable
 	// bias and gain may be "". gain multiplies the layer's input.
 	bias, gain string
-	// tokens counts the target tokens that every sentence scores, and columns adds the padding to whole blocks.
+	// tokens counts the common tokens, which every sentence scores. columns is tokens rounded up by padToBlocks.
 	tokens, columns int
 	list            *sentenceLists // nil without a shortlist
 }
@@ -54,7 +54,7 @@ func (e *emitter) outputWeights(layer graph.Dense) (table storedTable, bias, gai
 	return table, e.vector(layer.Bias), gain
 }
 
-// withGain returns the input of the output layer.
+// withGain multiplies the output layer's input by the gain of its equalization, unless gain is "".
 func (e *emitter) withGain(hidden, gain string) deferred {
 	if gain != "" {
 		hidden = e.Op("Mul", hidden, gain)
@@ -70,20 +70,20 @@ type logits struct {
 
 // nextTokens writes the fused operation NextTokens. It returns the likeliest next tokens of each row and their
 // log-probabilities, both [rows, width]. A row whose prefix has a token for this step gets that one continuation.
-func (o *outputLayer) nextTokens(hidden string) (logProbs, tokens string) {
+func (o *outputLayer) nextTokens(hidden *value) (logProbs, tokens string) {
 	var own, common string
 	if o.list != nil {
 		own, common = o.list.own, o.list.storedCommon
 	}
 	inputs := []string{
-		hidden, o.sentenceOfRow, o.step, o.banUnk, o.width, o.prefix, own,
+		o.tensor(hidden), o.sentenceOfRow, o.step, o.banUnk, o.width, o.prefix, own,
 		o.table.data, o.table.scales, o.bias, o.gain, "", common,
 	}
 	out := o.callIfInt8("NextTokens", nil, inputs, func() []string { return o.choose(o.score(hidden)) })
 	return out[0], out[1]
 }
 
-// choose returns what nextTokens does.
+// choose turns the logits into the two results of nextTokens.
 func (o *outputLayer) choose(l logits) []string {
 	b := o.once
 	byStep := b.Transpose(b.Join(1, o.prefix, b.Fill(b.Int(int(vocab.Pad)), o.sentences)), 1, 0)
@@ -105,13 +105,14 @@ func (o *outputLayer) choose(l logits) []string {
 	}
 }
 
-// unscaledImpossible still rules out a token once it has been multiplied by the scale of a row.
+// unscaledImpossible is a logit so low that it stays below impossible after multiplication by a row's small scale.
 const unscaledImpossible = -1e24
 
-// score multiplies hidden, [rows, cols], by the weights of the common tokens and of each sentence's own.
-func (o *outputLayer) score(hidden string) (l logits) {
-	b := o.once
-	// common returns the part of a tensor that belongs to the common columns. pads pads its first axis to them.
+// score multiplies the input, [rows, cols], by the weights of the common tokens and of each sentence's own.
+func (o *outputLayer) score(input *value) (l logits) {
+	b, hidden := o.once, input.name
+	// common selects the common tokens along the first axis of a tensor. Without a shortlist that is all tokens,
+	// and pads, as for ONNX's Pad, extends them to whole blocks.
 	common := func(byToken string, pads ...int) string {
 		if o.list != nil {
 			return b.Op("Gather", byToken, o.list.common)
@@ -139,10 +140,15 @@ func (o *outputLayer) score(hidden string) (l logits) {
 		l.common = deferred{raw: o.With("Gemm", attrs{"transB": 1}, hidden, weights, bias)}
 		return l
 	}
-	x := o.quantizeRows(o.withGain(hidden, o.gain))
+	var x quantizedRows
+	if input.op == any(activateOp{tanh}) {
+		x = o.quantizeWithinOne(hidden) // a fixed scale spares two passes over the logits
+	} else {
+		x = o.quantizeRows(o.withGain(hidden, o.gain))
+	}
 	// ONNX Runtime transposes and packs the weights once, as it loads the file.
 	weights, scales := o.Transpose(common(o.table.byToken, 0, 0, padding, 0), 1, 0), common(o.table.scales, 0, padding)
-	if o.bias == "" {
+	if o.bias == "" || x.scales == "" {
 		l.common = deferred{raw: o.integerProduct(x, weights, scales, bias), rowScales: x.scales}
 	} else {
 		l.common = deferred{raw: o.Op("Add", o.Op("Mul", o.integerProduct(x, weights, scales, ""), x.scales), bias)}
@@ -151,7 +157,10 @@ func (o *outputLayer) score(hidden string) (l logits) {
 		x.bytes = o.slots.spread(o.Builder, x.bytes)
 		weights = b.Transpose(b.Op("Gather", o.table.byToken, o.list.own), 0, 2, 1)
 		products := o.integerProduct(x, weights, b.Unsqueeze(b.Op("Gather", o.table.scales, o.list.own), 1), "")
-		l.own = o.list.withBias(o.Op("Mul", products, o.slots.spread(o.Builder, x.scales)), o.bias)
+		if x.scales != "" {
+			products = o.Op("Mul", products, o.slots.spread(o.Builder, x.scales))
+		}
+		l.own = o.list.withBias(products, o.bias)
 	}
 	return l
 }
@@ -173,8 +182,9 @@ func (o *outputLayer) bans(never float32) string {
 // topLogits returns each row's greatest logits and their columns, both [rows, width], and the logarithm of the
 // softmax's denominator, [rows, 1].
 //
-// In int8 that denominator sums the minBlocks best blocks in full, and only the maximum of each other block. What it
-// leaves out is less than the error of int8, and a whole softmax takes half as long as the product.
+// In int8 that denominator sums the minBlocks best blocks in full, and only the maximum of each other block.
+// In a trained model the omitted terms are less than int8's own error, and a full softmax takes half as long as
+// the product.
 func (o *outputLayer) topLogits(l logits) (top, columns, logSum string) {
 	withOwn := func(raw string) string {
 		common := o.settle(deferred{raw: raw, rowScales: l.common.rowScales})
@@ -182,7 +192,8 @@ func (o *outputLayer) topLogits(l logits) (top, columns, logSum string) {
 	}
 	leading := func(x, count string) string { return o.Op("Slice", x, o.Ints(0), count, o.Ints(1)) }
 	logSumFrom := func(top, bestProbability string) string {
-		// ONNX Runtime rounds Log differently in the last, partial vector of a tensor, so each row fills whole ones.
+		// ONNX Runtime rounds Log differently in the elements that do not fill a SIMD register. Repeating each row's
+		// value to fill whole registers keeps the result independent of the batch.
 		logarithms := o.Op("Log", o.Op("Expand", bestProbability, o.Ints(laneMultiple)))
 		return o.Op("Sub", leading(top, o.Ints(1)), leading(logarithms, o.Ints(1)))
 	}

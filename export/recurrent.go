@@ -9,7 +9,7 @@ import (
 )
 
 // results returns the values of an operation that has several results, with the given numbers of columns.
-// write computes them all from the tensors of the operands, and is called once.
+// write is called once, with the names of the operands' tensors, and returns the names of all the results.
 func (e *emitter) results(cols []int, write func(args []string) []string, args ...*value) (results []graph.Value) {
 	var names []string
 	all := e.operation(nil, 0, func(x []string) string {
@@ -28,7 +28,8 @@ func (e *emitter) SSRU(gates graph.Value) graph.Value {
 	return e.add(e.operation(ssruOp{}, cols, write, e.values[gates]))
 }
 
-// writeSSRU writes the fused operation SSRU, which ends a sublayer. gates is [rows, 2·cols].
+// writeSSRU writes the fused operation SSRU, which returns norm(residual + relu(cell)). gates is [rows, 2·cols]:
+// the candidate for the cell, and then the logits of the forget gate.
 func (e *emitter) writeSSRU(gates string, cols int, residual string, norm graph.Norm) string {
 	state, parentRow := e.decoder.carry(cols), e.decoder.layout().parentRow
 	inputs := []string{gates, state.Now, parentRow, residual, e.vector(norm.Gain), e.vector(norm.Bias)}

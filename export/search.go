@@ -16,7 +16,7 @@ type search struct {
 	*emitter
 	loop *onnx.Loop
 	stepLayout
-	now beam // as the step begins
+	now beam // the beam at the start of the step
 
 	// These are computed once for a batch.
 	width     string // [1]
@@ -91,13 +91,13 @@ func (s *search) beginStep() {
 }
 
 // decode writes one step of the network, and returns the input of the output layer: [rows, cols].
-func (s *search) decode(network models.Network, encoded models.Memory, firstState []graph.Value) string {
+func (s *search) decode(network models.Network, encoded models.Memory, firstState []graph.Value) *value {
 	tokens := &value{name: s.now.tokens, scope: targetRows}
 	var carried []*onnx.Carried
 	var state []graph.Value
 	if len(firstState) > 0 {
-		// A network that has a state multiplies it, and the embedding, before it mixes them. So the hypotheses
-		// that share their parent or their last token share those products too.
+		// A recurrent network's first products read only the embedding or only the previous state. So they are
+		// computed once for the hypotheses that have the same last token, or the same parent.
 		distinctTokens, tokenOfRow := s.Distinct(s.now.tokens)
 		tokens = s.gather(&value{name: distinctTokens, scope: targetRows}, tokenOfRow)
 		parents, parentOfRow := s.Distinct(s.parentRow)
@@ -108,7 +108,7 @@ func (s *search) decode(network models.Network, encoded models.Memory, firstStat
 			state = append(state, s.add(s.gather(ofParents, parentOfRow)))
 		}
 	}
-	hidden := s.tensor(s.values[network.Step(s.emitter, s.add(tokens), encoded, state)])
+	hidden := s.values[network.Step(s.emitter, s.add(tokens), encoded, state)]
 	for i, v := range state {
 		carried[i].Next = s.tensor(s.values[v])
 	}
@@ -117,7 +117,8 @@ func (s *search) decode(network models.Network, encoded models.Memory, firstStat
 
 func (s *search) layout() *stepLayout { return &s.stepLayout }
 
-// carry starts a time axis with one entry, since not every provider takes an empty tensor.
+// carry gives a KV cache one initial entry, which attention masks, since
+// not every provider takes an empty tensor.
 func (s *search) carry(dims ...int) *onnx.Carried {
 	b, firstDims := s.once, slices.Clone(dims)
 	if i := slices.Index(dims, timeAxis); i >= 0 {
@@ -127,7 +128,7 @@ func (s *search) carry(dims ...int) *onnx.Carried {
 	return s.loop.Carry("state", zeros, onnx.Float, stateDims("", "", dims)...)
 }
 
-// stateDims spells the sizes of decoderState.carry, with the given names for the rows and the time axis.
+// stateDims returns the shape [rows, dims...] of a carried state, with the symbolic size time for timeAxis.
 func stateDims(rows, time string, dims []int) []string {
 	names := []string{rows}
 	for _, size := range dims {
@@ -139,7 +140,7 @@ func stateDims(rows, time string, dims []int) []string {
 	return names
 }
 
-// sourceCache writes the fused operation SourceCache, before the loop.
+// sourceCache writes the fused operation SourceCache, which runs once, before the loop.
 func (s *search) sourceCache(kv *value, heads int, shared bool) sourceCache {
 	x, step := s.tensor(kv), s.Builder
 	s.Builder = s.once

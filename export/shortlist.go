@@ -8,8 +8,9 @@ import (
 	"nmtx/internal/onnx"
 )
 
-// sentenceLists holds what shortlist.Table.Select returns for each sentence of a batch. The common tokens are scored
-// in one product for all rows, and each sentence's own tokens in a product for that sentence.
+// sentenceLists holds what shortlist.Table.Select returns for each sentence of a batch. The common tokens, which every
+// sentence lists, are scored in one product for all rows. A sentence's further tokens, called its own, are scored
+// in a product for that sentence.
 type sentenceLists struct {
 	*search
 	// common is storedCommon in int64, padded with vocab.Pad to commonColumns.
@@ -17,8 +18,8 @@ type sentenceLists struct {
 	commonColumns        int
 	// columnOfToken is [target tokens]: the index in common, or commonColumns for a token that is not there.
 	columnOfToken string
-	// own is [sentences, listed]: ascending ids, and then vocab.Pad. At least laneMultiple are padding, which keeps
-	// the others out of the last, partial vector of a sum, where the rest of the batch would decide their order.
+	// own is [sentences, listed]: ascending ids, and then vocab.Pad. At least laneMultiple entries are padding.
+	// That keeps the real tokens out of the scalar tail of a SIMD sum, whose length would depend on the batch.
 	own string
 }
 
@@ -50,12 +51,13 @@ func (s *search) newSentenceLists(list *Shortlist, targetTokens int) *sentenceLi
 		if votes != "" {
 			wanted = l.mostVoted(wanted, l.ofSourceTokens(votes), list.PerToken, targetTokens)
 		}
-		return []string{l.sortedOwn(s.Join(1, wanted, s.prefix), targetTokens)}
+		return []string{l.sortedOwn(s.Join(1, wanted, s.prefix))}
 	})[0]
 	return l
 }
 
-// ofSourceTokens joins the rows that a table has for each sentence's tokens: [sentences, length·width], in int64.
+// ofSourceTokens concatenates, for each sentence, the table's rows of its tokens:
+// [sentences, length·width], in int64.
 func (l *sentenceLists) ofSourceTokens(table string) string {
 	return l.Reshape(l.Cast(l.Op("Gather", table, modelfile.Source), onnx.Int64), 0, -1)
 }
@@ -78,17 +80,17 @@ func (l *sentenceLists) mostVoted(candidates, votes string, perToken, targetToke
 }
 
 // sortedOwn turns each sentence's wanted tokens, which may repeat or be common, into sentenceLists.own.
-func (l *sentenceLists) sortedOwn(wanted string, targetTokens int) string {
-	scatter := func(size, indices, updates string) string {
-		return l.With("ScatterElements", attrs{"axis": 1}, l.eachSentence(l.Int(0), size), indices, updates)
-	}
+func (l *sentenceLists) sortedOwn(wanted string) string {
 	isCommon := l.Op("Less", l.Op("Gather", l.columnOfToken, wanted), l.Int(l.commonColumns))
-	wanted = l.Op("Where", isCommon, l.Int(0), wanted)
-	// Each token goes to the index of its rank among the wanted ones, from 1. Padding goes to index 0.
-	ranks := l.Op("CumSum", scatter(l.Ints(targetTokens), wanted, l.Op("Min", wanted, l.Int(1))), l.Int(1))
-	longest := l.With("ReduceMax", attrs{"keepdims": 0}, l.With("Gather", attrs{"axis": 1}, ranks, l.Int(-1)))
-	sorted := scatter(l.Op("Add", longest, l.Ints(1+laneMultiple)), l.Pick(ranks, wanted), wanted)
-	return l.Op("Slice", sorted, l.Ints(1), l.Size(sorted, 1), l.Ints(1))
+	count := l.Size(wanted, 1)
+	negated, _ := l.Top(l.Op("Where", isCommon, l.Int(0), l.Op("Neg", wanted)), count)
+	ascending := l.Op("Neg", negated)
+	previous := l.Op("Slice", l.Op("Pad", ascending, l.Ints(0, 1, 0, 0)), l.Ints(0), count, l.Ints(1))
+	// Each token goes to the index of its rank among the distinct tokens, from 1. The zeros go to index 0.
+	ranks := l.Op("CumSum", l.Cast(l.Op("Greater", ascending, previous), onnx.Int64), l.Int(1))
+	size := l.Op("Add", l.With("ReduceMax", attrs{"keepdims": 0}, ranks), l.Ints(1+laneMultiple))
+	distinct := l.With("ScatterElements", attrs{"axis": 1}, l.eachSentence(l.Int(0), size), ranks, ascending)
+	return l.Op("Slice", distinct, l.Ints(1), size, l.Ints(1))
 }
 
 // withBias takes the products of the own tokens, [sentences, slots, listed]. It rules out the padding, adds the

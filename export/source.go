@@ -8,8 +8,8 @@ import (
 	"nmtx/models/vocab"
 )
 
-// laneMultiple is what the keys of an attention are padded to. A sum then gives each key the same lane of a vector
-// register whatever the padding, which depends on the other sentences of the batch.
+// laneMultiple is the multiple to which the number of an attention's keys is padded. A sum then gives each key the
+// same lane of a SIMD register whatever the padding, which depends on the other sentences of the batch.
 const laneMultiple = 16
 
 // sourceLayout describes the encoder's rows: one for each source token of the batch, sentence after sentence.

@@ -47,12 +47,12 @@ func Split(t *models.Translator, int8 bool) (encoder, step []byte) {
 type callerState struct {
 	*emitter
 	stepLayout
-	// vectors is the cache of a network that attends to the encoder's output itself. Otherwise it has only the mask.
+	// vectors holds the attention mask and, for a network that uses DotAttention, the encoder's output.
 	vectors sourceCache
 	// states holds the inputs and outputs of the states so far, and dims their sizes.
 	states []*onnx.Carried
 	dims   [][]int
-	// memories counts the keys and the values of the source that the encoder outputs so far.
+	// memories counts the encoder's outputs memory_0, memory_1, ... that have been added so far.
 	memories int
 }
 

@@ -49,7 +49,7 @@ func (e *emitter) AddSinusoids(x graph.Value, frequencies []float64) graph.Value
 	}, x)
 }
 
-// frequencies stores those of the sinusoids. It returns "" for nil.
+// frequencies stores the frequencies of the sinusoids. It returns "" for nil.
 func (e *emitter) frequencies(exact []float64) string {
 	if exact == nil {
 		return ""
@@ -89,7 +89,7 @@ type embedding struct {
 	frequencies []float64
 }
 
-// matchEmbedding finds the longest embedding whose result is v.
+// matchEmbedding finds the longest chain of operations that ends in v and has the form of an embedding.
 func matchEmbedding(v *value) (embedding, bool) {
 	c := &chain{root: v, at: v}
 	sinusoids, _ := take[sinusoidsOp](c, 0)

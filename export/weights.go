@@ -40,8 +40,9 @@ type storedWeight struct {
 	rows, cols   int
 }
 
-// Narrow weights give up about a bit of precision for speed on AVX2. That pays only where much of the time goes:
-// in large matrices, and in an output layer that scores many tokens. Elsewhere it costs a small model up to 0.4 BLEU.
+// The narrow form of kernel.QuantizeWeights gives up about a bit of precision for speed on AVX2.
+// That pays only where much of the time goes: in a matrix of minNarrowWeights elements, and in an output layer
+// that scores minNarrowTokens. Using it everywhere costs a small model up to 0.4 BLEU.
 const minNarrowWeights, minNarrowTokens = 1 << 18, 1 << 13
 
 // weight stores the matrix of a layer.

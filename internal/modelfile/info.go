@@ -38,7 +38,7 @@ type Info struct {
 	// the best one's before the search drops it. 0: the file recommends no pruning.
 	Margin float64
 	// Scorable says that the graph has the input Prefix, and so can score a given translation.
-	// For a file before version 3 only Read can tell.
+	// ParseInfo and ReadInfo leave it false before version 3, where it takes the graph to tell.
 	Scorable bool
 }
 

@@ -12,9 +12,9 @@ type Builder struct {
 	outermost *Builder
 	// names counts the names given out so far. All the builders of a file share it.
 	names *int
-	// prefix starts each name, to keep them apart from those of a graph that another builder has written.
+	// prefix starts each new name. Widen sets it, so that its names cannot clash with the names already in the file.
 	prefix string
-	// constants holds the name of each small tensor in this graph, by its content.
+	// constants maps the printed content of each Constant of this graph to the name of its initializer.
 	constants map[string]string
 }
 
@@ -52,15 +52,15 @@ func (b *Builder) Node(op string, a Attributes, outputs int, inputs ...string) [
 	return n.Outputs
 }
 
-// With adds an operator with attributes and one output.
+// With adds a node that has attributes and one output, and returns the output's name.
 func (b *Builder) With(op string, a Attributes, inputs ...string) string {
 	return b.Node(op, a, 1, inputs...)[0]
 }
 
-// Op adds an operator with no attributes and one output.
+// Op adds a node that has no attributes and one output, and returns the output's name.
 func (b *Builder) Op(op string, inputs ...string) string { return b.With(op, nil, inputs...) }
 
-// MicrosoftOp is With for an operator of ONNX Runtime's own.
+// MicrosoftOp is like With, for an operator of ONNX Runtime's own domain.
 func (b *Builder) MicrosoftOp(op string, a Attributes, inputs ...string) string {
 	out := b.With(op, a, inputs...)
 	b.Nodes[len(b.Nodes)-1].Domain = Microsoft
@@ -79,7 +79,7 @@ func (b *Builder) Output(name, x string, t Type, dims ...string) {
 	b.Outputs = append(b.Outputs, Port{Name: name, Type: t, Dims: dims})
 }
 
-// Weights adds a tensor under a name that starts with hint. It goes into the outermost graph,
+// Weights adds an initializer whose name starts with hint, and returns that name. It goes into the outermost graph,
 // since ONNX Runtime copies a subgraph's initializers several times as it loads them.
 func (b *Builder) Weights(hint string, t Tensor) string {
 	t.Name = b.NewName(hint)
@@ -87,7 +87,7 @@ func (b *Builder) Weights(hint string, t Tensor) string {
 	return t.Name
 }
 
-// Constant adds a small tensor, unless the graph has it already.
+// Constant returns the name of a small initializer with t's content, which it adds unless the graph has an equal one.
 func (b *Builder) Constant(t Tensor) string {
 	key := fmt.Sprint(t)
 	if b.constants[key] == "" {

@@ -19,8 +19,8 @@ func (g *Graph) constantValues() map[string]bool {
 	return constant
 }
 
-// SinkConstants gives the body of each of g's loops its own copy of the nodes that compute the constants which it
-// reads from g. Once the graph is cut, the runtime can still compute those as it loads the body.
+// SinkConstants copies the nodes of g that depend only on initializers into the body of each Loop. After Cut, the
+// runtime can then fold those nodes as it loads the body, where it would otherwise get their results as inputs.
 // The graph must be pruned and described afterwards.
 func (g *Graph) SinkConstants() {
 	constant := g.constantValues()

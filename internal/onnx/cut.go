@@ -21,7 +21,8 @@ type Part struct {
 	Inputs, Outputs []string
 }
 
-// Cut cuts a graph whose Values are filled in. The parts share the graph's initializers.
+// Cut divides a graph at its Loop nodes. Describe must have been called.
+// The parts share the graph's initializers.
 func (g *Graph) Cut() *Program {
 	c := cutter{tensors: map[string]Tensor{}, ports: map[string]Port{}}
 	g.Walk(func(g *Graph) {
@@ -107,7 +108,7 @@ func reads(nodes []Node, outputs []string) map[string]bool {
 	return read
 }
 
-// flat makes a graph of some nodes, whose outputs are those of their values that are wanted.
+// flat makes a graph of the given nodes. Each of their results whose name is in wanted becomes an output.
 func (c cutter) flat(name string, nodes []Node, wanted map[string]bool) *Graph {
 	g := &Graph{Name: name, Nodes: nodes}
 	has := map[string]bool{"": true} // "" is an omitted optional input

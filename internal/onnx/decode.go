@@ -56,7 +56,7 @@ func (d *decoder) fields(data []byte) iter.Seq2[protowire.Number, field] {
 	}
 }
 
-// single returns the fields of a message, the last one of any that repeat.
+// single returns the fields of a message by number. Of a repeated field it keeps the last occurrence.
 func (d *decoder) single(data []byte) map[protowire.Number]field {
 	all := map[protowire.Number]field{}
 	for id, f := range d.fields(data) {

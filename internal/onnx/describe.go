@@ -23,7 +23,8 @@ const maxElements = 8
 // gets a name of its own, so equal names always mean equal sizes. Runtimes rely on that when they reuse memory.
 func (g *Graph) Describe() error { return g.describe(g, map[string]valueInfo{}) }
 
-// describe adds g's values to those that it can read. Their names are unique in the file.
+// describe infers the values of g. The map holds, by name, the values of the enclosing graphs, and receives g's own.
+// outermost is the graph that holds the file's functions.
 func (g *Graph) describe(outermost *Graph, values map[string]valueInfo) error {
 	for _, t := range g.Initializers {
 		values[t.Name] = t.info()
@@ -55,7 +56,7 @@ func (g *Graph) describe(outermost *Graph, values map[string]valueInfo) error {
 	return nil
 }
 
-// results returns what is known of each output of a node.
+// results infers the type and the shape of each output of a node. For a call it infers the function's nodes.
 func (n Node) results(outermost *Graph, values map[string]valueInfo) (results []valueInfo, err error) {
 	if n.Domain == Domain {
 		inlined := new(Graph)
@@ -114,7 +115,7 @@ func number(size string) (n int, ok bool) {
 	return n, err == nil
 }
 
-// numbers returns the elements of a constant.
+// numbers returns the elements of a constant integer vector, and nil for any other value.
 func (k valueInfo) numbers() (all []int) {
 	for _, element := range k.elements {
 		n, _ := number(element)
@@ -123,7 +124,7 @@ func (k valueInfo) numbers() (all []int) {
 	return all
 }
 
-// sizes returns the elements of a vector of known length, with "" for those that are not known.
+// sizes returns the elements of an integer vector of known length, with "" for each unknown element.
 func (k valueInfo) sizes() []string {
 	if k.elements != nil {
 		return slices.Clone(k.elements)

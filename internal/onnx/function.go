@@ -11,21 +11,21 @@ import (
 type Function struct {
 	Name            string
 	Inputs, Outputs []string
-	// Attributes names those that a call may have. The nodes do not refer to them: each set of values has a
-	// function of its own, and the values are there for an operator that takes the function's place.
+	// Attributes lists the names of the attributes that a call may have. The function's nodes never read them,
+	// since their values are built into the nodes. They inform a custom operator that replaces the function.
 	Attributes []string
 	Nodes      []Node
 }
 
 // Call adds a node that calls a function named KIND_N, and returns its outputs. body writes the function's nodes
-// and returns its results. It refers to values by the names that they have in b. Those that are not among inputs
-// are appended to the node's inputs. Calls whose bodies are equal share a function.
+// and returns the names of its results. It may read any value of b, under that value's name in b; a value that is not
+// among inputs is appended to the node's inputs. Calls whose bodies are equal share a function.
 func (b *Builder) Call(kind string, a Attributes, inputs []string, body func(*Builder) []string) []string {
 	inner := b.Inner(kind)
 	results := body(inner)
 	call := Node{Domain: Domain, Attributes: a, Inputs: slices.Clone(inputs)}
 	f := Function{Attributes: slices.Sorted(maps.Keys(a))}
-	local := map[string]string{"": ""} // by a value's name in the file, its name in the function
+	local := map[string]string{"": ""} // maps a value's name in the file to its name in the function
 	for _, n := range slices.Concat(constantNodes(inner.Initializers), inner.Nodes) {
 		for i, name := range n.Inputs {
 			if _, ok := local[name]; !ok {
@@ -83,7 +83,7 @@ func (g *Graph) define(kind string, f Function) string {
 	}
 }
 
-// function returns nil if the outermost graph g has none of that name.
+// function returns the named function of the outermost graph g, or nil.
 func (g *Graph) function(name string) *Function {
 	if i := slices.IndexFunc(g.Functions, func(f Function) bool { return f.Name == name }); i >= 0 {
 		return &g.Functions[i]

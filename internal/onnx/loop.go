@@ -13,9 +13,9 @@ type Loop struct {
 
 // Carried is a tensor that one iteration of a loop passes to the next.
 type Carried struct {
-	// Now names it at the start of an iteration. The body sets Next to what it is at the end.
+	// Now is the tensor's name at the start of an iteration. The caller sets Next to its name at the end.
 	Now, Next string
-	// Last names it after the loop.
+	// Last is the tensor's name after the loop.
 	Last string
 
 	first string
@@ -31,7 +31,8 @@ func (b *Builder) NewLoop(name string) *Loop {
 	return l
 }
 
-// Carry declares a tensor that starts as first. A dimension given as "" may change between iterations.
+// Carry declares a tensor whose initial value is named first.
+// A dimension given as "" may change between iterations.
 func (l *Loop) Carry(hint, first string, kind Type, dims ...string) *Carried {
 	c := &Carried{first: first, kind: kind, dims: dims}
 	c.Last = l.outer.NewName(hint)
@@ -52,9 +53,10 @@ func (l *Loop) named(dims []string) []string {
 	return names
 }
 
-// Close adds the node. The loop runs once, and then while the body's condition is true, up to limit times.
+// Close adds the Loop node to the outer graph. The loop runs once, and then while the body's value named condition
+// is true, up to limit times in all.
 func (l *Loop) Close(limit, condition string) {
-	// A cast, since onnx-go cannot read a stored boolean.
+	// The initial condition is a cast integer, since onnx-go cannot read a boolean initializer.
 	n := Node{Op: "Loop", Inputs: []string{limit, l.outer.Cast(l.outer.Int(1), Bool)}}
 	n.Attributes = Attributes{"body": l.Body.Graph}
 	l.output(condition, Bool, nil)

@@ -9,13 +9,13 @@ import (
 	"slices"
 )
 
-// The versions that are written.
+// The versions and the operator domains of the files that Encode writes.
 const (
 	IRVersion = 8
 	Opset     = 17
 	// Microsoft is the domain of ONNX Runtime's own operators.
 	Microsoft = "com.microsoft"
-	// Domain is that of nmtx's functions.
+	// Domain is the domain of nmtx's own functions.
 	Domain = "nmtx"
 )
 
@@ -47,7 +47,7 @@ type Graph struct {
 	Inputs, Outputs []Port
 	// Values describes what the nodes compute, except for the outputs. It may be empty.
 	Values []Port
-	// Functions holds those of the model. Only the outermost graph has any.
+	// Functions holds the model's functions. Only the outermost graph has any.
 	Functions []Function
 }
 
@@ -75,7 +75,7 @@ type Tensor struct {
 	Data []byte
 }
 
-// Port is a ValueInfoProto of a tensor. Each of Dims is a number or the name of a free size.
+// Port is a ValueInfoProto of a tensor. Each of Dims is a number or a symbolic size.
 type Port struct {
 	Name string
 	Type Type
@@ -93,7 +93,7 @@ func NewTensor[T float32 | uint8 | int8 | uint16 | int32 | int64](data []T, dims
 	return Tensor{Type: types[fmt.Sprintf("%T", data)], Dims: dims, Data: raw}
 }
 
-// Clone returns a copy of g that shares only the data of tensors and what is inside its functions.
+// Clone returns a deep copy of g, except that tensors' bytes and functions' nodes are shared.
 func (g *Graph) Clone() *Graph {
 	c := &Graph{
 		Name: g.Name, Initializers: slices.Clone(g.Initializers), Functions: slices.Clone(g.Functions),

@@ -14,7 +14,8 @@ func (g *Graph) Prune() {
 	g.Functions = slices.DeleteFunc(g.Functions, func(f Function) bool { return !called[f.Name] })
 }
 
-// prune returns the names that g needs, from itself or from the graphs around it.
+// prune prunes g and its subgraphs. It returns the names of the values that they still use, including the values
+// of enclosing graphs.
 func (g *Graph) prune() map[string]bool {
 	needed := map[string]bool{}
 	for _, p := range g.Outputs {

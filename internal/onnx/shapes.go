@@ -84,12 +84,12 @@ func shapeRule(n Node, in []valueInfo) []valueInfo {
 	return nil
 }
 
-// integer returns an attribute, or its default.
-func (n Node) integer(name string, otherwise int) int {
+// integer returns an integer attribute, or fallback if the node lacks it.
+func (n Node) integer(name string, fallback int) int {
 	if value, ok := n.Attributes[name].(int); ok {
 		return value
 	}
-	return otherwise
+	return fallback
 }
 
 func optional(in []valueInfo, i int) valueInfo {
@@ -138,7 +138,7 @@ func matrixProduct(kind Type, a, b valueInfo) valueInfo {
 	return batch
 }
 
-// reduced reduces along some axes, or along all if none is given.
+// reduced infers the result of a reduction along the given axes, or along all axes if none is given.
 func reduced(n Node, x valueInfo, axes []int) valueInfo {
 	result := valueInfo{kind: x.kind}
 	for i, dim := range x.dims {
@@ -192,7 +192,8 @@ func reshaped(x valueInfo, dims []string) valueInfo {
 	return valueInfo{kind: x.kind, dims: dims}
 }
 
-// quotient divides one product of sizes by another. It returns "" unless a number or one name is left.
+// quotient divides one product of sizes by another. It returns "" unless the result is a number
+// or a single symbolic size.
 func quotient(dividend, divisor []string) string {
 	above, names := factors(dividend)
 	below, cancelling := factors(divisor)
@@ -212,7 +213,7 @@ func quotient(dividend, divisor []string) string {
 	return ""
 }
 
-// factors returns the product of the sizes that are numbers, and the others.
+// factors returns the product of the numeric sizes, and the list of the symbolic ones.
 func factors(sizes []string) (product int, names []string) {
 	product = 1
 	for _, size := range sizes {
@@ -233,7 +234,8 @@ func transposed(x valueInfo, order []int) valueInfo {
 	return result
 }
 
-// sliced knows the size of an axis only if the slice starts at 0 and is known to end within the axis.
+// sliced infers the result of Slice. A sliced axis has a known size only if the slice starts at 0,
+// and both its end and the axis's size are numbers.
 func sliced(x valueInfo, starts []int, ends []string, axes []int) valueInfo {
 	for i, axis := range axes {
 		size := ""
@@ -247,7 +249,7 @@ func sliced(x valueInfo, starts []int, ends []string, axes []int) valueInfo {
 	return x
 }
 
-// padded takes the padding before each axis, and then that after each.
+// padded infers the result of Pad. pads holds the amount before each axis, and then the amount after each.
 func padded(x valueInfo, pads []string) valueInfo {
 	for axis := range x.dims {
 		if pads[axis] != "0" || pads[len(x.dims)+axis] != "0" {
@@ -265,7 +267,7 @@ func counted(first, end, step valueInfo) valueInfo {
 	return result
 }
 
-// split cuts x into equal parts unless it has their sizes.
+// split infers the results of Split. Without the input sizes, the parts are equal.
 func split(n Node, x, sizes valueInfo) (parts []valueInfo) {
 	axis := n.integer("axis", 0)
 	for i := range n.Outputs {

@@ -2,8 +2,8 @@ package onnx
 
 import "slices"
 
-// Widen rewrites an inlined graph to compute in float32 what it computes in bytes, for providers that have no
-// int8 products. The stored bytes stay behind a Cast, which a runtime computes once as it loads the graph.
+// Widen replaces the int8 arithmetic of an inlined graph by float32, for providers that have no int8 products.
+// Each int8 initializer is followed by a Cast, which a runtime computes once as it loads the graph.
 // Activations are not rounded. The graph must be pruned and described afterwards.
 func (g *Graph) Widen() {
 	w := &widener{constant: g.constantValues(), producers: map[string]Node{}, ones: map[string]bool{}}
@@ -34,12 +34,17 @@ func (g *Graph) Widen() {
 	})
 }
 
-// widener writes the nodes of Widen. A matrix that was quantized with a scale for each row is left as it is,
-// so that its scales become ones and it lacks its zero point.
+// widener writes the nodes of Widen. Where the graph quantizes a matrix with a scale for each row, the widener
+// passes the float matrix on unchanged.
 type widener struct {
 	*Builder
-	producers                 map[string]Node
-	constant, ones, unshifted map[string]bool
+	// producers holds the node that computes each value.
+	producers map[string]Node
+	// constant holds the values that depend only on initializers.
+	constant map[string]bool
+	// unshifted holds the matrices that are passed on unchanged, and so have no zero point added.
+	// ones holds their row scales, which now count as 1.
+	unshifted, ones map[string]bool
 }
 
 func (w *widener) renameLast(output string) { w.Nodes[len(w.Nodes)-1].Outputs = []string{output} }
@@ -53,7 +58,7 @@ func (w *widener) rewrite(n Node) {
 		w.ones[w.producers[operands[1]].Inputs[0]] = true // the scales, before they are flattened
 		w.unshifted[output] = true
 		if operands[2] == "" {
-			w.Op("Relu", x) // with no zero point, the saturation does that
+			w.Op("Relu", x) // with no zero point, quantizing saturates negative values to 0
 		} else {
 			w.Op("Identity", x)
 		}

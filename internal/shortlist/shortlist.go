@@ -16,9 +16,9 @@ type Table struct {
 	// Candidates is [source tokens, Width]: target tokens outside Common, and then vocab.Pad.
 	Candidates []int32
 	Width      int
-	// Votes is shaped like Candidates. A sentence keeps PerToken candidates for each of its tokens: those with
-	// the most votes in all, and of equals the lower id. Votes are integers, so that their sums are exact on any
-	// device. If Votes is nil, a sentence keeps all its candidates.
+	// Votes is shaped like Candidates. A sentence keeps PerToken candidates for each of its tokens: the candidates
+	// with the greatest sum of votes, and on a tie the lower id. Votes are integers, so that their sums are exact on
+	// any device. If Votes is nil, a sentence keeps all its candidates.
 	Votes    []uint8
 	PerToken int
 }

@@ -22,17 +22,19 @@ import (
 // Options says what to export. Errors name a field by its flag.
 type Options struct {
 	Run string
-	// Path is the file to write. Empty: none.
+	// Path is the model file to write. If it is empty, only Split is written.
 	Path string
-	// Split is a folder for the encoder and the decoder step as flat graphs. Empty: none.
+	// Split is a folder for the encoder and the decoder step as two files without a Loop. It may be empty.
 	Split string
-	// Int8 chooses the precision. nil: int8 for Path, unless only float32 passes the check, and float32 for Split.
+	// Int8 chooses the precision. If it is nil, Path is in int8 unless that fails the check, and Split in float32.
 	Int8 *bool
-	// Shortlist says whether the file gets one. nil: only if one came with the model, or if there is a ShortlistSize.
+	// Shortlist says whether the file gets a shortlist. If it is nil, the file gets the shortlist that came with
+	// the model, or a learned one if ShortlistSize is set.
 	Shortlist *bool
-	// ShortlistSize is for export.LearnShortlist. 0: what suits the model.
+	// ShortlistSize is the size for export.LearnShortlist. 0 stands for the model's default.
 	ShortlistSize int
-	// Corpus, read by Table and Encoding, gives the shortlist's pairs. With no path, the run does.
+	// Corpus, read by Table and Encoding, gives the pairs to learn a shortlist from.
+	// If it names no file, the run's training pairs are used.
 	Corpus   corpus.Files
 	Table    corpus.Table
 	Encoding string
@@ -41,11 +43,11 @@ type Options struct {
 	// Runtime is the path for infer.LoadRuntime.
 	Runtime string
 	Note    func(message string)
-	// BeforeWriting, unless it is nil, is called before the first file is made, be it a temporary one.
+	// BeforeWriting, unless it is nil, is called before any file is created, including a temporary one.
 	BeforeWriting func()
 }
 
-// Export writes the files. It writes none if the check fails, or if ctx ends before that has passed.
+// Export writes the files. It writes none if the check fails, or if ctx ends before the check has passed.
 func Export(ctx context.Context, o Options) error {
 	if o.ShortlistSize != 0 && o.ShortlistSize < shortlist.MinSize {
 		return fmt.Errorf("--shortlist-size is %d; it must be at least %d", o.ShortlistSize, shortlist.MinSize)
@@ -93,14 +95,14 @@ func Export(ctx context.Context, o Options) error {
 	if err := os.MkdirAll(o.Split, 0o777); err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx) // either half is of no use alone
+	ctx = context.WithoutCancel(ctx) // the encoder is of no use without the decoder step
 	if err := o.write(ctx, filepath.Join(o.Split, modelfile.EncoderGraph+".onnx"), encoder); err != nil {
 		return err
 	}
 	return o.write(ctx, filepath.Join(o.Split, modelfile.StepGraph+".onnx"), step)
 }
 
-// checkedFile returns the content of the whole model, once that has passed its check.
+// checkedFile returns the content of the whole model, after it has passed the check.
 func (o Options) checkedFile(ctx context.Context, checkpoint *train.Checkpoint) ([]byte, error) {
 	if !o.NoCheck {
 		_, err := infer.LoadRuntime(o.Runtime)
@@ -146,7 +148,8 @@ func (o Options) encodeAndCheck(ctx context.Context, model *models.Translator, o
 	return file, err
 }
 
-// beginWriting makes an interrupt wait until what follows has cleaned up. It fails if one has come already.
+// beginWriting calls BeforeWriting, so that an interrupt waits for temporary files to be removed.
+// It returns an error if the interrupt has come already.
 func (o Options) beginWriting(ctx context.Context) error {
 	if o.BeforeWriting != nil {
 		o.BeforeWriting()

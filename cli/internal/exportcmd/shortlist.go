@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// maxShortlistPairs bounds what is kept of a corpus; a larger one is subsampled evenly.
+	// maxShortlistPairs is the most pairs that a shortlist learns from. A larger corpus is subsampled evenly.
 	maxShortlistPairs = 1 << 20
-	// maxPairTokens leaves out the pairs that are too long to tell which word translates which.
+	// maxPairTokens is the most tokens on a side of a pair. Longer pairs say little about which word translates which.
 	maxPairTokens = 200
 )
 
@@ -30,8 +30,8 @@ func (o Options) wantsShortlist() bool {
 
 func (o Options) hasCorpus() bool { return o.Corpus.Source != "" || o.Corpus.Table != "" }
 
-// learnShortlist returns nil if none is wanted, if the model's own will do, or if a new one would hold the whole
-// vocabulary or too little of it.
+// learnShortlist returns nil if no shortlist is wanted, if the imported one is kept, or if a learned one would
+// hold the whole vocabulary or lack many of the model's words.
 func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoint) (*export.Shortlist, error) {
 	keepsOwn := checkpoint.Translator.Shortlist != nil && o.ShortlistSize == 0 && !o.hasCorpus()
 	if !o.wantsShortlist() || keepsOwn {
@@ -61,8 +61,8 @@ func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoin
 	return table, nil
 }
 
-// pairs returns those of the named corpus, or else those that the run was trained on. A small corpus lacks most of
-// the model's words, so it gets the run's pairs too.
+// pairs returns the pairs of Options.Corpus, or else the run's training pairs. A small corpus lacks most of
+// the model's words, so the run's pairs are added to it.
 func (o Options) pairs(ctx context.Context, checkpoint *train.Checkpoint) (named []models.Pair, err error) {
 	if o.hasCorpus() {
 		named, err = o.readCorpus(ctx, checkpoint.Translator)

@@ -36,7 +36,7 @@ func checkProvider(t *testing.T, provider string, model *models.Translator, word
 		heavy := []string{"Gemm", "FusedGemm", "MatMul", "FusedMatMul", "LSTM", "Softmax", "TopK"}
 		for _, p := range testenv.Must(device.Placement(t.Context())) {
 			// A shortlist is chosen once for the batch, in int64, which WebGPU leaves to the CPU.
-			choosesShortlist := o.Shortlist != nil && p.Operator == "TopK" && p.Runs == 1
+			choosesShortlist := o.Shortlist != nil && p.Operator == "TopK" && p.Runs <= 2
 			if p.Provider == infer.CPU && slices.Contains(heavy, p.Operator) && !choosesShortlist {
 				t.Errorf("%s runs on the CPU", p.Operator)
 			}

@@ -9,7 +9,7 @@ import (
 )
 
 // upgrade arranges the tensors of a float32 file before version 3 as the current version has them.
-// output is the network's output layer. What is damaged here is left for fill to refuse.
+// output is the network's output layer. A damaged tensor is left as it is, and fill refuses it.
 func (all tensors) upgrade(output graph.Dense, isSequence bool) {
 	for name, matrices := range all {
 		if strings.HasSuffix(name, ".distances") {
