@@ -29,16 +29,28 @@ const outlierRatio = 6
 // equalize returns nil for a model that has no outlier channels.
 func equalize(t *models.Translator, network models.SequenceNetwork) *equalization {
 	magnitudes := channelMagnitudes(t, network)
-	median := slices.Sorted(slices.Values(magnitudes))[len(magnitudes)/2]
-	if !(median > 0 && slices.Max(magnitudes) > outlierRatio*median) {
+	typical := median(magnitudes)
+	if !(typical > 0 && slices.Max(magnitudes) > outlierRatio*typical) {
 		return nil
 	}
 	e := &equalization{table: network.Output().Weight}
-	for _, m := range magnitudes {
-		e.gain = append(e.gain, float32(math.Sqrt(float64(median/max(m, median)))))
+	columns := make([]float32, len(magnitudes)) // the sum of each column's magnitudes
+	for i, w := range e.table.Data {
+		columns[i%len(columns)] += max(w, -w)
+	}
+	typicalColumn := median(columns)
+	for i, m := range magnitudes {
+		// The gain makes a large channel and its column exceed their medians by the same factor.
+		gain := float32(math.Sqrt(float64(typical / m * columns[i] / typicalColumn)))
+		if !(m > typical && gain < 1) {
+			gain = 1
+		}
+		e.gain = append(e.gain, max(gain, min(typical/m, 1)))
 	}
 	return e
 }
+
+func median(x []float32) float32 { return slices.Sorted(slices.Values(x))[len(x)/2] }
 
 // apply returns the rescaled table.
 func (e *equalization) apply() kernel.Matrix {

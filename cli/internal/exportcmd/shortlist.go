@@ -33,7 +33,7 @@ func (o Options) hasCorpus() bool { return o.Corpus.Source != "" || o.Corpus.Tab
 // learnShortlist returns nil if no shortlist is wanted, if the imported one is kept, or if a learned one would
 // hold the whole vocabulary or lack many of the model's words.
 func (o Options) learnShortlist(ctx context.Context, checkpoint *train.Checkpoint) (*export.Shortlist, error) {
-	keepsOwn := checkpoint.Translator.Shortlist != nil && o.ShortlistSize == 0 && !o.hasCorpus()
+	keepsOwn := checkpoint.Shortlist != nil && o.ShortlistSize == 0 && !o.hasCorpus()
 	if !o.wantsShortlist() || keepsOwn {
 		return nil, nil
 	}

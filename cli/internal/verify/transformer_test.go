@@ -200,7 +200,7 @@ func TestOutlierChannelsCostInt8Little(t *testing.T) {
 	}
 	o := export.Options{Int8: true}
 	difference, err := Export(t.Context(), export.Encode(model, o), model, o, "")
-	if err != nil || difference > 0.02 {
+	if err != nil || difference > 0.01 {
 		t.Errorf("difference %g, %v", difference, err)
 	}
 }

@@ -94,7 +94,7 @@ func requirements(provider, platform string) error {
 	case CoreML:
 		return errors.New("macOS and the library of nmtx runtime install")
 	case DirectML:
-		return errors.New("Windows, a DirectX 12 device and the library of nmtx runtime install")
+		return errors.New("a DirectX 12 device, Windows and the library of nmtx runtime install")
 	case WebGPU:
 		if ortlib.HasWebGPU(platform) {
 			return errors.New(gpu + ", and a library with WebGPU, as nmtx runtime install gets")
