@@ -1,6 +1,5 @@
 """Finds where sentences and clauses end among the words of a line, as internal/text/sentences.go does."""
 
-import math
 from enum import IntEnum
 
 from ._letters import STOPS, has, starts_digit, starts_lower, starts_upper

@@ -164,9 +164,11 @@ func TestAHugeLineIsEncodedInParts(t *testing.T) {
 	for _, line := range []string{strings.Repeat("the cat ", 1<<15), strings.Repeat("été", 1<<16)} {
 		var before, after runtime.MemStats
 		runtime.GC()
+		runtime.GC()
 		runtime.ReadMemStats(&before)
 		sentences := c.Sentences(line, true)
 		runtime.GC()
+		runtime.GC() // the second empties the encoder's pool of buffers
 		runtime.ReadMemStats(&after)
 		var tokens int
 		var read strings.Builder
