@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 
 	ucli "github.com/urfave/cli/v2"
@@ -151,6 +152,9 @@ func modelFlag(field arch.Field) ucli.Flag {
 	case *bool:
 		return boolFlag(model, field.Name, dst, field.Help)
 	case *string:
+		if strings.HasSuffix(field.Name, "-lang") {
+			field.Default = "that of --init, or as the text reads"
+		}
 		return unset(cmp.Or(field.Default, byPreset), textFlag(model, field.Name, dst, usage))
 	}
 	return settingFlag(model, field.Name, field.Value, byPreset, usage)

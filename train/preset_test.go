@@ -164,3 +164,18 @@ func TestARunThatCannotFitIsRefusedWithTheFlagToLower(t *testing.T) {
 	o.Steps = 1
 	run(t, o)
 }
+
+func TestANewModelTakesTheLanguagesThatItsCorpusIsIn(t *testing.T) {
+	o := smallPreset(t)
+	const german = "Der Ausschuss hat seinen Bericht über die neue Schule noch nicht vorgelegt.\n"
+	write(t, o.Source, strings.Repeat(german, 60))
+	write(t, o.Target, strings.Repeat("The committee has not yet published its report on the new school.\n", 60))
+	wrong := countNotes(&o, "warning: in ")
+	if got := mustSetUp(t, o); got.SourceLang != "de" || got.TargetLang != "en" || *wrong > 0 {
+		t.Errorf("got %s to %s, and %d warnings", got.SourceLang, got.TargetLang, *wrong)
+	}
+	o.SourceLang = "nl"
+	if got := mustSetUp(t, o); got.SourceLang != "nl" || *wrong != 1 {
+		t.Errorf("got %s, and %d warnings", got.SourceLang, *wrong)
+	}
+}

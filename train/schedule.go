@@ -102,7 +102,7 @@ func missNoise(misses int) float64 { return math.Sqrt(float64(misses) / 4) }
 
 // isBest reports whether a new validation is the best of its phase.
 func (s *schedule) isBest(v Validation) bool {
-	if s.Best == nil || s.recipe.BestBy == BestByLoss {
+	if s.Best == nil || s.recipe.BestBy != BestByAccuracy {
 		return s.Best == nil || v.ValidLoss < *s.Best
 	}
 	fewest := math.MaxInt

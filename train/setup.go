@@ -81,19 +81,13 @@ func (s *setup) build(ctx context.Context) (err error) {
 	if s.init, err = loadInit(s.Init); err != nil {
 		return err
 	}
-	// How the corpus is read does not depend on its size, but other settings do.
-	if err := s.resolve(0); err != nil {
-		return err
-	}
-	if err := s.openData(ctx); err != nil {
-		return err
-	}
-	if err := s.resolve(s.data.Pairs); err != nil {
+	if err := s.readCorpus(ctx); err != nil {
 		return err
 	}
 	if s.stored != nil && s.stored.Settings.Data != s.data.Checksum {
 		return s.otherData()
 	}
+	s.data.Warn()
 	if s.fineTunes() && s.stored == nil {
 		s.notef("fine-tuning %s with %s", s.Init, s.choices)
 	} else if s.Preset != PresetPaper && s.stored == nil {
@@ -121,6 +115,38 @@ func (s *setup) build(ctx context.Context) (err error) {
 		s.extendShortlist()
 	}
 	return s.readVectors(ctx)
+}
+
+// readCorpus opens the dataset, and resolves the settings for it.
+func (s *setup) readCorpus(ctx context.Context) error {
+	// How the corpus is read does not depend on its size, but other settings do.
+	if err := s.resolve(0); err != nil {
+		return err
+	}
+	if err := s.openData(ctx); err != nil {
+		return err
+	}
+	if s.adoptLanguages() {
+		return s.readCorpus(ctx)
+	}
+	return s.resolve(s.data.Pairs)
+}
+
+// adoptLanguages gives a new model the languages that its corpus is in, where the user has named none and the
+// defaults are plainly wrong. It reports whether the corpus must therefore be read again.
+func (s *setup) adoptLanguages() bool {
+	if s.stored != nil || s.init != nil || s.Preset == PresetPaper || !s.data.CanReadAgain() {
+		return false
+	}
+	found := s.data.Languages()
+	source, target := cmp.Or(s.given.SourceLang, found[0]), cmp.Or(s.given.TargetLang, found[1])
+	if source == s.SourceLang && target == s.TargetLang {
+		return false
+	}
+	s.given.SourceLang, s.given.TargetLang = source, target
+	s.notef("the corpus reads as %s %s %s %s; reading it again",
+		name("SourceLang"), source, name("TargetLang"), target)
+	return true
 }
 
 // extendShortlist adds the corpus's target tokens to the inherited shortlist, so that the search can write them.

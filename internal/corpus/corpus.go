@@ -49,7 +49,7 @@ type Corpus struct {
 	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
 	Factors []*Side
 
-	// heldOut has the sourceKey of each pair that was held out for validation.
+	// heldOut has the sourceKey of each validation pair whose source must stay out of training.
 	heldOut map[string]bool
 	// wordOfToken has, for each of Source.IDs, the index of its word in its sentence. It is nil without subwords.
 	wordOfToken []int32

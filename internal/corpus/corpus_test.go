@@ -272,3 +272,13 @@ func TestPluralEntriesAreReadUnlessTheRunWasBegunWithout(t *testing.T) {
 		}
 	}
 }
+
+func TestTrainingLosesTheSourcesOfTheValidationFilesUnlessThoseAreMuchOfIt(t *testing.T) {
+	for valid, want := range map[int]int{10: 90, 100: 100} {
+		o := tableOptions(t, "a.tsv", numbered("line %d\tligne", 100))
+		o.Valid = tableOptions(t, "b.tsv", numbered("line %d\tautre", valid)).Train
+		if c, _ := mustRead(t, o); len(c.Train) != want {
+			t.Errorf("with %d validation pairs, %d are left for training", valid, len(c.Train))
+		}
+	}
+}

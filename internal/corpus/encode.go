@@ -25,7 +25,7 @@ type Encoding struct {
 	// Sample is the result of Survey.Sample, after AttachLabels. Its pairs keep the ids that they have there.
 	Sample *Corpus
 	Model  *models.Translator
-	// MaxTokens drops the pairs with more on a side.
+	// MaxTokens is the most tokens on a side of a pair. Longer pairs are dropped.
 	MaxTokens int
 	// Tense, unless it is nil, labels the source words for the model's last factor. It may also return the ids of
 	// the target rewritten in another tense. It is called from several threads.
@@ -37,7 +37,8 @@ type Encoding struct {
 }
 
 // Encode reads one of the corpora again, and yields its training pairs as packed blocks, in order.
-// A token that neither the model nor the sample has becomes vocab.Unknown. No block depends on the threads.
+// A token that neither the model nor the sample has becomes vocab.Unknown. The result is the same for any
+// number of threads.
 func (s *Survey) Encode(ctx context.Context, corpus int, e Encoding, yield func(block []byte) error) error {
 	modelCodec, err := codec.New(e.Model.Text)
 	if err != nil {
@@ -106,9 +107,9 @@ type encoder struct {
 	corpus int
 	codec  *codec.Codec
 	masker masker
-	// targets has the model's target tokens, and after them the others of the sample.
+	// targets has the model's target tokens, followed by the sample's target tokens that the model lacks.
 	targets *vocab.Vocab
-	// done counts the pairs of the chunks so far, and kept those that are in a block.
+	// done counts the pairs of the chunks so far, and kept how many of them went into a block.
 	done, kept int
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// BatchSize limits a batch to so many Tokens, on its longer side and with padding, or, if that is 0,
-// to so many Sentences.
+// BatchSize limits a batch. Tokens is the most tokens on its longer side, with padding. If Tokens is 0, the limit
+// is Sentences.
 type BatchSize struct {
 	Sentences, Tokens int
 }
@@ -15,7 +15,7 @@ type BatchSize struct {
 // Batches groups pairs of like length, the longest target first in each batch. With a source of randomness,
 // the order of the batches and of equal lengths is random; the number of batches is not.
 //
-// A stored run resumes by computing its order again, so the same arguments must always give the same one.
+// A stored run resumes by computing its order again, so the same arguments must always give the same order.
 func (c *Corpus) Batches(pairs []int32, size BatchSize, random *rand.Rand) [][]int32 {
 	pairs = slices.Clone(pairs)
 	if random != nil {

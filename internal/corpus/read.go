@@ -23,9 +23,10 @@ const typographyPairs = 10_000
 
 // Options says what to read.
 type Options struct {
-	// Train with no path is the built-in sample. Valid with no path holds out some training pairs.
+	// Train and Valid name the two sets of pairs. If Train has no path, it is the built-in sample. If Valid has none,
+	// some training pairs are held out.
 	Train, Valid Files
-	// FactorNames names the label files of both.
+	// FactorNames names the factors, in the order of Files.Labels.
 	FactorNames []string
 	Table       Table
 	// Encoding is that of all the files. Empty: UTF-8.
@@ -36,7 +37,8 @@ type Options struct {
 	// Pieces says that CutPieces will follow, so that a script without spaces needs no segmenter.
 	KeepLines, Pieces bool
 	// Legacy reads as runs that were begun in format versions 1 and 2 did, so that they resume with the same data:
-	// without plural PO entries, without stand-ins, and with validation pairs drawn from the first corpus alone.
+	// without plural PO entries, without stand-ins, and with validation pairs that training may have too, and that
+	// are drawn from the first corpus alone.
 	Legacy bool
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
@@ -70,7 +72,9 @@ func Read(ctx context.Context, o Options) (*Corpus, error) {
 		return nil, err
 	}
 	if o.Valid.given() {
-		c.Valid, err = r.readSet(ctx, "validation", o.Valid)
+		if c.Valid, err = r.readSet(ctx, "validation", o.Valid); err == nil {
+			r.dropSeen()
+		}
 	} else {
 		err = r.holdOut([]stratum{{pairs: c.Train, weight: 1}})
 	}

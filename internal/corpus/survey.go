@@ -20,11 +20,11 @@ type Survey struct {
 	parts   []*part
 }
 
-// part is one of the corpora. Its pairs are numbered from 0, without those that lack a side.
+// part is one of the corpora. Its usable pairs, which have text on both sides, are numbered from 0.
 type part struct {
 	files    Files
 	checksum []byte
-	// pairs counts the numbered ones, and unusable the others.
+	// pairs counts the usable pairs, and unusable the others.
 	pairs, unusable int
 	// sampled is the sample, sorted by number.
 	sampled []sampledPair
@@ -33,9 +33,9 @@ type part struct {
 type sampledPair struct {
 	Pair   // until Sample has tokenized it
 	number int
-	// draw is random. The sample is the pairs with the lowest.
+	// draw is a random number. The sample consists of the pairs with the lowest draws.
 	draw uint64
-	// inSample is its number in the corpus that Sample returns, or -1 if that has dropped it.
+	// inSample is the pair's index in the corpus that Sample returns, or -1 if Sample has dropped the pair.
 	inSample int32
 }
 
@@ -70,7 +70,7 @@ func (o Options) quiet() Options {
 	return o
 }
 
-// Pairs counts the pairs of each corpus, with those that will prove too long.
+// Pairs counts the pairs of each corpus, including pairs that tokenizing will find too long.
 func (s *Survey) Pairs() (counts []int) {
 	for _, p := range s.parts {
 		counts = append(counts, p.pairs)
@@ -189,6 +189,7 @@ func (s *Survey) Sample(ctx context.Context, weights []float64) (*Corpus, error)
 		strata = append(strata, stratum{pairs: kept, weight: weights[i] * float64(p.pairs)})
 	}
 	if s.options.Valid.given() {
+		r.dropSeen()
 		return c, nil
 	}
 	return c, r.holdOut(strata)

@@ -63,8 +63,9 @@ func (l *Learner) Accumulate(group Group) {
 	l.accumulator = a
 }
 
-// Gradient computes the gradient of the loss per sentence of some micro-batches, each with its seed for the dropout.
-// More than one needs Accumulate. It returns their summed loss, their target tokens and the gradient's norm.
+// Gradient computes the gradient of the mean loss per sentence over some micro-batches. seeds has the dropout seed
+// of each. Several micro-batches need Accumulate first. It returns their summed loss, their number of target tokens,
+// and the gradient's norm.
 func (l *Learner) Gradient(
 	c *corpus.Corpus, batches [][]int32, seeds []uint32,
 ) (loss float64, tokens int, gradientNorm float64) {
@@ -77,7 +78,7 @@ func (l *Learner) Gradient(
 	for _, pairs := range batches {
 		sentences += len(pairs)
 	}
-	// A decoder that goes step by step is faster on sentences of like length.
+	// Only a Transformer's micro-batches are rebalanced, since an LSTM is faster on sentences of similar length.
 	if _, readsSequences := l.model.Network.(models.SequenceNetwork); readsSequences && len(batches) > 1 {
 		batches = a.balancer.balance(c, batches)
 	}
@@ -111,7 +112,7 @@ func sum(terms []float64) (total float64) {
 	return total
 }
 
-// begin starts an update, and returns the three parts of scalars as zeros.
+// begin clears the sums for a new update. Its results are zeroed slices of a.scalars.
 func (a *accumulator) begin(batches int) (losses, counts, squaredNorms []float64) {
 	clear(a.sum)
 	size := 2*batches + len(a.blocks)
@@ -191,7 +192,8 @@ func (l *Learner) GatherMoments() {
 	l.accumulator.gather(secondMomentOf)
 }
 
-// gather gives every rank each block's field as the block's owner has it. a may be nil.
+// gather copies one field of every block, such as its weights, from the block's owner to all other ranks.
+// a may be nil.
 func (a *accumulator) gather(f field) {
 	if a == nil || a.group == nil {
 		return

@@ -5,7 +5,7 @@ import (
 	"nmtx/internal/kernel"
 )
 
-// average is an exponential moving average of the weights. It is what is validated and exported.
+// average is an exponential moving average of the weights. Validation and export use it in their place.
 type average struct {
 	engine   *kernel.Engine
 	params   []*graph.Param
@@ -28,8 +28,8 @@ func (a *average) learned(i int) []float32 {
 	return a.params[i].Data[a.starts[i].FrozenRows()*a.params[i].Cols:]
 }
 
-// update takes in the weights after a step, counted from 1. Early on, the average reaches back over
-// about a tenth of the steps, so that it soon forgets the start.
+// update adds the weights after a step, counted from 1, to the average. Early in training the decay is lower, so
+// that the average covers about the last tenth of the steps and soon forgets the initial weights.
 func (a *average) update(step int) {
 	a.decay = float32(min(a.maxDecay, float64(step-1)/float64(step+9)))
 	a.engine.Run(a, a.engine.Threads())

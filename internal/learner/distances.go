@@ -9,7 +9,8 @@ import (
 	"nmtx/models/vocab"
 )
 
-// space gives the distances (eq. 13) from any target token to the tokens of the vocabulary.
+// space gives the Euclidean distances between word vectors (eq. 13), from
+// any target token to the tokens of the vocabulary.
 // A table of them all could take gigabytes, so it computes those that a batch needs.
 type space struct {
 	engine       *kernel.Engine
@@ -17,18 +18,18 @@ type space struct {
 	vectors      kernel.Matrix // [all target tokens, dim], the vocabulary first
 	squaredNorms []float32     // of vectors
 	vocabVectors kernel.Packed // the vocabulary's rows of vectors, ready for a product
-	// standIns holds each token's nearest in the vocabulary, or vocab.Unknown if it has no vector.
+	// standIns maps each target token to the nearest token in the vocabulary, or to vocab.Unknown if it has no vector.
 	// It is nil in the paper's form of the loss.
 	standIns []int32
 
-	// The rest is the result of the last call of measure.
+	// The fields below hold the result of the last call of measure.
 	measured        []int32       // distinct tokens
 	rowOf           []int32       // the place of each of those in measured, by id
 	measuredVectors kernel.Matrix // [measured, dim]
 	distances       kernel.Matrix // [measured, vocabulary]
 }
 
-// newSpace takes a vector for each of the spellings, and changes the vectors.
+// newSpace takes the word vectors, [len(spellings), dim], and modifies them in place as the form asks.
 func newSpace(engine *kernel.Engine, vectors kernel.Matrix, spellings []string, vocabSize int, form Form) *space {
 	missing := missingRows(vectors)
 	if form.Standardized {
@@ -104,8 +105,8 @@ func resize(m *kernel.Matrix, rows, cols int) {
 	*m = kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: kernel.Grow(m.Data, rows*stride)}
 }
 
-// Do turns one row of dot products into distances. <unk> is made the farthest token: the paper
-// does not place it, and near the others it would stay attractive.
+// Do turns one row of dot products into distances. The paper gives <unk> no vector. Here it is
+// as far as the farthest token, since the model would keep writing it if it were near.
 func (s *space) Do(_, row int) {
 	token := s.measured[row]
 	distances := kernel.Row(s.distances, row)

@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	// hubShare times the median is the mean distance below which a token is a hub. In skip-gram vectors of a small
-	// corpus, the full stop has about 0.8. Standardized, no token has under 0.95.
+	// A token is a hub if its mean distance to the common tokens is below hubShare times the median token's. In
+	// skip-gram vectors of a small corpus that ratio is about 0.8 for the full stop; after standardizing, it is over
+	// 0.95 for every token.
 	hubShare = 0.85
 	maxHubs  = 5
 )
 
-// Hubs returns those of the vocabulary's commonest tokens that lie much nearer to all of them than the others do,
-// the nearest first. The embedding loss of an unsure model is least if it writes a hub. It needs UseVectors.
+// Hubs returns the common tokens whose vectors are unusually near to all other common tokens, the nearest first.
+// A model that is unsure minimizes the embedding loss by writing a hub. It needs UseVectors.
 func (l *Learner) Hubs(target *corpus.Side) (hubs []string) {
 	s := l.space
 	tokens := commonestTokens(target, s.vocabSize)

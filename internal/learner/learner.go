@@ -15,7 +15,7 @@ import (
 	"nmtx/models"
 )
 
-// Options holds what stays the same through a run. The zero value of each field turns it off.
+// Options holds what stays the same through a run. A zero field turns its feature off.
 type Options struct {
 	// BF16 computes products in bfloat16. The engine must have them.
 	BF16 bool
@@ -124,12 +124,12 @@ func New(engine *kernel.Engine, model *models.Translator, o Options) *Learner {
 	return l
 }
 
-// Options returns options that build an equal learner whatever the model's present weights, except for
-// KeepsStart.
+// Options returns options that build an equal learner from a model with any weights. They include the Scales that
+// New has computed.
 func (l *Learner) Options() Options { return l.options }
 
-// UseVectors gives the embedding loss its word vectors, which it changes and keeps. They have a row for each
-// of target's Spellings, of zeros where a token has none.
+// UseVectors gives the embedding loss its word vectors, which it changes and keeps. vectors has a row for each
+// of target's Spellings, and a token without a vector has a row of zeros.
 func (l *Learner) UseVectors(vectors kernel.Matrix, target *corpus.Side, form Form) {
 	l.space = newSpace(l.engine, vectors, target.Spellings(), l.model.Target.Size(), form)
 }
@@ -164,7 +164,7 @@ func (l *Learner) Backward(c *corpus.Corpus, pairs []int32, seed uint32) (loss f
 	return l.backward(c, pairs, seed, len(pairs))
 }
 
-// backward divides the gradient by the sentences of the whole update.
+// backward is Backward for one micro-batch of an update. It divides the gradient by the update's number of sentences.
 func (l *Learner) backward(c *corpus.Corpus, pairs []int32, seed uint32, sentences int) (loss float64, tokens int) {
 	loss, tokens = l.loss(c, pairs, graph.Pass{Learn: true, Dropout: float32(l.options.Dropout), Seed: seed}, sentences)
 	l.tape.Backward()

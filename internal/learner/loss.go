@@ -20,7 +20,7 @@ type criterion struct {
 	// ones has a 1 for each token of the vocabulary.
 	ones []float32
 
-	// The rest belongs to the batch under way. references, losses and isMiss have an entry for each target position.
+	// The fields below belong to the current batch. references, losses and isMiss are [target positions].
 	references []int32
 	losses     []float64
 	// isMiss says whether another token than the reference is the likeliest.
@@ -98,9 +98,9 @@ func (c *criterion) Judge(position int, logits []float32) {
 	c.losses[position] = loss
 }
 
-// terms returns the token that the cross-entropy asks for, and says which losses apply. In the nearest
-// form, a token outside the vocabulary asks for its stand-in, so that nothing asks for <unk>; if it has
-// no vector, it gets the cross-entropy alone.
+// terms returns the cross-entropy's target for a reference token, and says which losses apply. With Form.StandIns,
+// the target for a reference outside the vocabulary is its stand-in and not <unk>. If such a reference has no word
+// vector, its target is <unk> and only the cross-entropy applies.
 func (c *criterion) terms(reference int32, vocabSize int) (target int32, useEntropy, useDistances bool) {
 	target = corpus.Known(reference, vocabSize)
 	hasStandIns := c.space != nil && c.space.standIns != nil

@@ -13,7 +13,7 @@ const (
 	muonStepSize = 0.2
 )
 
-// Each Newton-Schulz iteration maps every singular value x to a·x + b·x³ + c·x⁵. Five take most of them near 1.
+// Each Newton-Schulz iteration maps every singular value x to a·x + b·x³ + c·x⁵. Five bring most of them near 1.
 const (
 	newtonSchulzIterations = 5
 	newtonSchulzA          = 3.4445
@@ -27,8 +27,8 @@ type muon struct {
 	bf16        bool
 	weightDecay float64
 
-	// The rest serves one matrix at a time. x and next have its shape; gram and polynomial are square, on its
-	// shorter side.
+	// The buffers below serve one weight matrix at a time. x and next have its shape; gram and polynomial are square,
+	// on its shorter side.
 	x, next, gram, polynomial kernel.Matrix
 	packed                    kernel.Packed
 	stack                     [1]kernel.Matrix // holds x for Outer
@@ -71,7 +71,7 @@ func (m *muon) nesterov(matrix muonMatrix, clipFactor float32) {
 	}
 }
 
-// orthogonalize takes the singular values of x near 1. With G = X·Xᵀ, an iteration is X ← (a + b·G + c·G²)·X.
+// orthogonalize brings the singular values of x near 1. With G = X·Xᵀ, an iteration is X ← (a + b·G + c·G²)·X.
 // A tall matrix takes the smaller G = Xᵀ·X, and is multiplied from the right.
 func (m *muon) orthogonalize() {
 	e := m.engine

@@ -15,7 +15,9 @@ type partition struct {
 	parts  []int32
 }
 
-// newPartition first balances the work of Muon, whose matrices cannot be split, and then the number of weights.
+// newPartition assigns blocks to ranks greedily, in two rounds. A matrix under Muon must stay on one rank, so each of
+// those, the costliest first, goes to the rank with the least Muon work. Then each other block goes to the rank with
+// the fewest weights.
 func newPartition(blocks []block, ranks int) partition {
 	var matrices, rest [][]*block
 	for i := range blocks {
@@ -96,7 +98,8 @@ func secondMomentOf(b *block) []float32 {
 // rowsOf returns some rows of a matrix whose rows are contiguous.
 func rowsOf(m kernel.Matrix, from, to int) []float32 { return m.Data[from*m.Cols : to*m.Cols] }
 
-// summedRows is an accumulated gradient. It holds the rows from first on, contiguously.
+// summedRows is a block's gradient, summed over micro-batches. data is [rows, cols], and its row 0 is the row with
+// the index first of the parameter.
 type summedRows struct {
 	data        []float32
 	first, cols int

@@ -17,7 +17,7 @@ type Checkpoint struct {
 	// Folder is the run, and Path the file in it that the model came from.
 	Folder Folder
 	Path   string
-	// Checksum stands for the content of that file's tensors.
+	// Checksum identifies the content of that file's tensors.
 	Checksum string
 }
 

@@ -32,18 +32,18 @@ var ErrDamaged = errors.New("damaged")
 
 // Layout describes the blocks of one corpus in a file.
 type Layout struct {
-	// Start is the offset of the first block. Each other one follows the one before, and Ends has where each ends.
+	// Start is the offset of the first block. The blocks are contiguous, and Ends has the end offset of each.
 	Start int64   `json:"start"`
 	Ends  []int64 `json:"ends"`
 	// Checksums has the CRC-32 of each block.
 	Checksums []uint32 `json:"checksums"`
-	// Batches counts those of each window. Of n windows, number i has every nth block, from block i on.
+	// Batches has the number of batches in each window. With n windows, window i has the blocks i, i+n, i+2n and so on.
 	Batches []int `json:"batches"`
 }
 
 // Writer writes the blocks of some corpora, one corpus after the other.
 type Writer struct {
-	// Layouts describes them, but for their Batches, which Count fills in.
+	// Layouts has an entry for each corpus so far. Its Batches stay empty until File.Count fills them in.
 	Layouts []Layout
 
 	w      io.Writer
@@ -101,7 +101,7 @@ type window struct {
 	packed []byte
 }
 
-// read takes in a window of a corpus, whose Batches has an entry for each.
+// read loads the window with the given number. The length of l.Batches is the number of windows.
 func (w *window) read(f File, l Layout, number int) error {
 	w.packed = w.packed[:0]
 	for block := number; block < len(l.Ends); block += len(l.Batches) {
@@ -125,7 +125,7 @@ func (w *window) read(f File, l Layout, number int) error {
 	return nil
 }
 
-// Count gives each layout windows of up to so many blocks, and counts their batches.
+// Count gives each layout windows of up to windowBlocks blocks, and counts their batches.
 func (f File) Count(ctx context.Context, windowBlocks int) error {
 	var w window
 	for i := range f.Layouts {

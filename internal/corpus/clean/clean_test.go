@@ -137,7 +137,8 @@ func TestEveryPairGetsOneVerdictAndNoKeptPairRepeats(t *testing.T) {
 		}
 		seen := map[sides]bool{}
 		for i, pair := range pairs {
-			if verdicts[i] == Kept && (seen[pair] || pair[0] == pair[1] || strings.TrimSpace(pair[0]) == "") {
+			isCopy := pair[0] == pair[1] && !pair.isName()
+			if verdicts[i] == Kept && (seen[pair] || isCopy || strings.TrimSpace(pair[0]) == "") {
 				t.Fatalf("%q is kept", pair)
 			}
 			seen[pair] = true

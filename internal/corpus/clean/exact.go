@@ -92,7 +92,7 @@ func (e *exactChecks) judge(pair corpus.Pair) Reason {
 		return Excluded
 	case e.options.drops(Duplicate) && e.repeats(pair):
 		return Duplicate
-	case e.options.drops(Copy) && source == target:
+	case e.options.drops(Copy) && source == target && !sidesOf(pair).isName():
 		return Copy
 	}
 	return Kept

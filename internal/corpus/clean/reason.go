@@ -17,7 +17,7 @@ const (
 	TooLong          // a side has over MaxSideBytes
 	Excluded         // a side is a sentence of an excluded file
 	Duplicate        // an earlier pair has the same text
-	Copy             // both sides have the same text
+	Copy             // both sides have the same text, which is more than a name
 	Swapped          // each side is in the language of the other
 	Language         // a side is not in the language of the others in its column
 	Ratio            // one side is far too long for the other

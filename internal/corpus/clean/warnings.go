@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/language"
 )
 
 // checkedPairs is the most pairs whose text Warnings looks at.
@@ -61,6 +62,18 @@ func Warnings(c *corpus.Corpus, o corpus.Options) (warnings []string) {
 
 func isShare(part, whole int, share float64) bool { return float64(part) >= share*float64(whole) }
 
+// Languages returns the codes of the languages of a corpus's two sides. They are those of o, except that a side that
+// plainly is in another language gets the code of that language, if it can be identified.
+func Languages(c *corpus.Corpus, o corpus.Options) [2]string {
+	codes := [2]string{o.Text.SourceLang, o.Text.TargetLang}
+	for side, found := range identifySides(sampleOf(c)) {
+		if found.language != unknownLanguage && found.contradicts(codes[side]) {
+			codes[side] = language.Primary(found.language.Iso6393())
+		}
+	}
+	return codes
+}
+
 // countRepeats counts the training pairs that repeat an earlier one, and the validation pairs that repeat any of those.
 func countRepeats(c *corpus.Corpus) (duplicates, overlap int) {
 	seen := make(map[hash]struct{}, len(c.Train))
@@ -103,7 +116,7 @@ func sampleOf(c *corpus.Corpus) []sides {
 func countFaults(sample []sides) (counts Counts) {
 	var others []sides
 	for _, pair := range sample {
-		if looseHash(pair[0]) == looseHash(pair[1]) {
+		if looseHash(pair[0]) == looseHash(pair[1]) && !pair.isName() {
 			counts[Copy]++
 		} else {
 			others = append(others, pair)

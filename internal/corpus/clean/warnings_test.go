@@ -29,7 +29,7 @@ func TestEachFaultGetsItsWarningAndNoOther(t *testing.T) {
 	swap := func(p sides) sides { return sides{p[1], p[0]} }
 	arabic := func(p sides) sides { return sides{p[0], strings.Repeat("القطة ترى ", len(p[0])/8)} }
 	for want, train := range map[string][]sides{
-		"40 of the 40 validation pairs are also training pairs": all,
+		"40 of the 40 validation pairs are also training pairs": all[300:],
 		"400 of the 800 training pairs are duplicates":          slices.Concat(pairs, pairs),
 		"the source reads as French and the target as English":  spoil(pairs, 1, swap),
 		"the target reads as Arabic, but TargetLang is fr":      spoil(pairs, 1, arabic),

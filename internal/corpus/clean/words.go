@@ -31,6 +31,10 @@ func (pair sides) isFragment() bool {
 	return len(pair[0]) <= maxFragmentBytes && !endsSentence(pair[0]) && !endsSentence(pair[1])
 }
 
+// isName reports whether a pair is a fragment of at most three words. Those often stay the same in translation, as
+// "OK", "Wi-Fi" and the names of products do.
+func (pair sides) isName() bool { return pair.isFragment() && len(wordsOf(pair[0])) <= 3 }
+
 // fold makes one spelling of those that differ in case, in width or in how accents are encoded.
 func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 

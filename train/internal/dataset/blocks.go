@@ -108,8 +108,7 @@ func (d *Dataset) openForBlocks(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	d.survey = survey
-	d.useWords(sample, o.pairsPerEpoch(survey.Pairs()))
+	d.Corpus, d.Pairs, d.Checksum, d.survey = sample, o.pairsPerEpoch(survey.Pairs()), survey.Checksum, survey
 	return nil
 }
 

@@ -87,7 +87,7 @@ func Open(ctx context.Context, o Options) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.useWords(c, len(c.Train))
+	d.Corpus, d.Pairs, d.Checksum = c, len(c.Train), c.Checksum
 	return d, nil
 }
 
@@ -106,12 +106,17 @@ func (o Options) files() (files []corpus.Files) {
 	return append(files, o.Reading.Valid)
 }
 
+// pipe returns the first input that can be read only once, or "".
+func (o Options) pipe() (path string) {
+	for _, files := range o.files() {
+		path = cmp.Or(path, files.Pipe())
+	}
+	return path
+}
+
 func (d *Dataset) chooseStorage() error {
 	o := d.options
-	var pipe string
-	for _, files := range o.files() {
-		pipe = cmp.Or(pipe, files.Pipe())
-	}
+	pipe := o.pipe()
 	isMixed := len(o.Corpora) > 1 || o.Corpora[0].Weight != 1
 	d.InBlocks = isMixed || pipe == "" && textBytes(o.Corpora[0].Files) > maxHeldBytes
 	if o.Blocks != nil {
@@ -142,12 +147,19 @@ func textBytes(files corpus.Files) (total int64) {
 	return total
 }
 
-// useWords takes a corpus that has just been read, and warns of its faults.
-func (d *Dataset) useWords(c *corpus.Corpus, pairs int) {
-	d.Corpus, d.Pairs, d.Checksum = c, pairs, c.Checksum
-	reading := d.options.Reading
-	for _, warning := range clean.Warnings(c, reading) {
-		reading.Note("warning: " + warning)
+// CanReadAgain reports whether Corpus holds words that were read from files, none of which is a pipe.
+func (d *Dataset) CanReadAgain() bool { return d.index == nil && d.options.pipe() == "" }
+
+// Languages returns the codes of the source's and the target's language, corrected by the text. It needs CanReadAgain.
+func (d *Dataset) Languages() [2]string { return clean.Languages(d.Corpus, d.options.Reading) }
+
+// Warn tells of the faults of a corpus whose words have just been read.
+func (d *Dataset) Warn() {
+	if d.index != nil {
+		return
+	}
+	for _, warning := range clean.Warnings(d.Corpus, d.options.Reading) {
+		d.options.Reading.Note("warning: " + warning)
 	}
 }
 
