@@ -1,4 +1,4 @@
-"""Overloads nmtx serve, with misbehaving clients among the others, and prints the tables of docs/results/serving.md.
+"""Overloads nmtx serve, with misbehaving clients among the others, and prints the tables of docs/figures.md.
 
 make soak-serve runs it on a build with the race detector. It needs Linux, which tells the resident memory.
 It fails if a request gets a wrong reply or none, if memory grows, or if the server logs anything or ends badly.

@@ -25,6 +25,9 @@ const (
 	minWindowText = 2 << 10
 	// maxThreadText bounds a window's text for each thread, since text takes up to 300 times its size in the pipeline.
 	maxThreadText = 128 << 10
+	// The windows of a small model should not outweigh it, so a thread gets a byte of text for so many weights.
+	// A window still has usualLineBytes for each line that the threads can take at once.
+	weightsPerTextByte, usualLineBytes = 1000, 300
 	// The first windows are sized by a guess: a thread translates weightBytesPerSecond/weights bytes of text
 	// in a second with a greedy search, and each further hypothesis costs half as much again.
 	weightBytesPerSecond = 1e12
@@ -69,7 +72,8 @@ func (r *runner) translateWindows(
 		}
 	}
 	go func() { endReading(cmp.Or(panics.Catch(func() error { return read(send) }), io.EOF)) }()
-	maxText := float64(min(maxThreadText*r.model.Threads, windowBytes))
+	wantedText := max(r.model.Weights/weightsPerTextByte*r.model.Threads, usualLineBytes*r.model.Parallelism())
+	maxText := float64(min(wantedText, maxThreadText*r.model.Threads, windowBytes))
 	var textLimit atomic.Int64
 	setSpeed := func(bytesPerSecond float64) {
 		textLimit.Store(int64(min(max(bytesPerSecond*windowTime.Seconds(), minWindowText), maxText)))
