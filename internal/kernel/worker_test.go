@@ -211,7 +211,7 @@ func TestGroupProductsAgreeWithGonum(t *testing.T) {
 func TestAttentionOverACacheAgreesWithItsFormula(t *testing.T) {
 	onEveryPath(t, func(t *testing.T, w *Worker, r *rand.Rand) (all []float32) {
 		for trial := range 24 {
-			l := CacheLayout{Heads: []int{1, 8, 19}[trial%3], HeadSize: Group * (1 + r.IntN(3))}
+			l := CacheLayout{Heads: []int{1, 8, 19}[trial%3], HeadSize: Group * (1 + r.IntN(9))}
 			l.Half, l.Shared = trial&4 != 0, trial&8 != 0
 			tokens, width := 1+r.IntN(9), l.Heads*l.HeadSize
 			kv, stored := guarded(r, tokens, l.Elements()), guarded(r, tokens, l.EntryWords())

@@ -1,5 +1,7 @@
 package main
 
+import "fmt"
+
 // emitGroupTile writes the kernel that kernel.groupArgs describes, for a number of rows.
 func emitGroupTile(o *output, m machine, rows int) {
 	const (
@@ -81,7 +83,6 @@ const cacheElements, cacheOther vec = 4, 5
 // cacheElements, and the same elements of the argument vector at an offset from cacheVector.
 func (l cacheLoop) emit(prefetch bool, startHead func(), each func(part, offset int), endHead func()) {
 	m := l.m
-	elementBytes := either(l.half, 4, 2)
 	m.argument(cacheArgs, "t", 0)
 	m.field(cacheEntries, cacheArgs, "entries")
 	m.field(cacheScores, cacheArgs, "scores")
@@ -99,26 +100,43 @@ func (l cacheLoop) emit(prefetch bool, startHead func(), each func(part, offset 
 		repeat(l.o, m, cacheHeadsLeft, "head", func() {
 			startHead()
 			m.field(cacheGroupsLeft, cacheArgs, "groups")
-			repeat(l.o, m, cacheGroupsLeft, "group", func() {
-				for p := range partsOf(m) {
-					either(l.half, m.load, m.loadHalves)(cacheElements, cacheEntry, elementBytes*m.lanes()*p)
-					each(p, 4*m.lanes()*p)
-				}
-				if prefetch { // at twice the pace of the keys, so that it covers the values too
-					for at := 0; at < 2*elementBytes*group; at += 64 {
-						m.prefetch(cacheAhead, at)
-					}
-					m.advance(cacheAhead, 2*elementBytes*group)
-				}
-				m.advance(cacheEntry, elementBytes*group)
-				m.advance(cacheVector, 4*group)
-			})
+			// Most heads have 2 or 4 groups, and then take one pass through unrolled code.
+			for _, groups := range []int{4, 2, 1} {
+				loop, done := fmt.Sprint("by", groups), fmt.Sprint("after", groups)
+				m.jumpIfBelow(cacheGroupsLeft, groups, done)
+				l.o.label(loop)
+				l.emitGroups(groups, prefetch, each)
+				m.jumpIfBelow(cacheGroupsLeft, 1, "headDone")
+				m.jumpUnlessBelow(cacheGroupsLeft, groups, loop)
+				l.o.label(done)
+			}
+			l.o.label("headDone")
 			endHead()
 			m.advance(cacheScore, 4)
 		})
 		m.advance(cacheEntries, 8)
 		m.advance(cacheScores, 4*group)
 	})
+}
+
+// emitGroups handles the next few groups of a head, and moves past them.
+func (l cacheLoop) emitGroups(groups int, prefetch bool, each func(part, offset int)) {
+	m := l.m
+	elementBytes := either(l.half, 4, 2)
+	bytes := groups * group * elementBytes
+	for v := range groups * partsOf(m) {
+		either(l.half, m.load, m.loadHalves)(cacheElements, cacheEntry, elementBytes*m.lanes()*v)
+		each(v%partsOf(m), 4*m.lanes()*v)
+	}
+	if prefetch { // at twice the pace of the keys, so that it covers the values too
+		for at := 0; at < 2*bytes; at += 64 {
+			m.prefetch(cacheAhead, at)
+		}
+		m.advance(cacheAhead, 2*bytes)
+	}
+	m.advance(cacheEntry, bytes)
+	m.advance(cacheVector, 4*group*groups)
+	m.advance(cacheGroupsLeft, -groups)
 }
 
 func (l cacheLoop) emitScores() {
