@@ -41,6 +41,7 @@ type Program struct {
 	helpersLock sync.Mutex
 	pool        kernel.Pool
 	job         job
+	unhelped    int // how many splits in a row the run's own thread has done alone
 	// restUntil is the time, in nanoseconds since started, before which no run uses the pool.
 	restUntil atomic.Int64
 	started   time.Time
@@ -160,13 +161,31 @@ func (r *Run) shares(work, pieces int) int {
 	return shares
 }
 
-// If other programs keep the cores busy, a thread can lose its core in the middle of a task, and the run waits for it.
-// After such a stall, runs do without the pool for restPerStall times as long as they waited.
+// If other programs keep the cores busy, the pool's threads only slow a run down, and it does without them for a while.
 const (
+	// A thread that loses its core in the middle of a task makes the run wait. After a wait of at least leastStall,
+	// the pool rests restPerStall times as long, up to longestRest.
 	leastStall   = 500 * time.Microsecond
 	restPerStall = 50
 	longestRest  = time.Second
+	// Threads that get no core take no task. After maxUnhelped such splits in a row, the pool rests for unhelpedRest.
+	maxUnhelped  = 200
+	unhelpedRest = 100 * time.Millisecond
 )
+
+// restIfBusy judges the job that has just ended, which had that many shares and took that long.
+func (p *Program) restIfBusy(shares int, took time.Duration) {
+	p.unhelped++
+	if p.job.ownShares < shares {
+		p.unhelped = 0
+	}
+	if waited := took - p.job.ownWork; waited > leastStall+p.job.ownWork {
+		p.restUntil.Store(int64(time.Since(p.started) + min(restPerStall*waited, longestRest)))
+	} else if p.unhelped == maxUnhelped {
+		p.restUntil.Store(int64(time.Since(p.started) + unhelpedRest))
+		p.unhelped = 0
+	}
+}
 
 // split calls do with each share from 0 to shares-1. The calls run on the pool's threads if the pool is free,
 // and otherwise one after another.
@@ -175,12 +194,10 @@ func (r *Run) split(shares int, do func(t *thread, share int)) {
 	if shares > 1 && p.helpersLock.TryLock() {
 		defer p.helpersLock.Unlock()
 		p.job.do = do
-		p.job.ownWork = 0
+		p.job.ownShares, p.job.ownWork = 0, 0
 		start := time.Now()
 		p.pool.Run(&p.job, shares)
-		if waited := time.Since(start) - p.job.ownWork; waited > leastStall+p.job.ownWork {
-			p.restUntil.Store(int64(time.Since(p.started) + min(restPerStall*waited, longestRest)))
-		}
+		p.restIfBusy(shares, time.Since(start))
 		if fault := p.job.fault.Swap(nil); fault != nil {
 			panic(*fault)
 		}
@@ -197,7 +214,9 @@ type job struct {
 	threads []*thread
 	do      func(t *thread, share int)
 	fault   atomic.Pointer[any]
-	ownWork time.Duration // the time that the run's own thread, number 0, has spent in tasks
+	// The run's own thread, number 0, has done ownShares tasks, in the time ownWork.
+	ownShares int
+	ownWork   time.Duration
 }
 
 func (j *job) Do(thread, task int) {
@@ -211,6 +230,7 @@ func (j *job) Do(thread, task int) {
 	start := time.Now()
 	j.do(j.threads[thread], task)
 	if thread == 0 {
+		j.ownShares++
 		j.ownWork += time.Since(start)
 	}
 }
