@@ -17,7 +17,7 @@ import (
 func TestImportedModelAgreesOnTheNewsTest(t *testing.T) {
 	name := os.Getenv("NMTX_AGREEMENT")
 	if name == "" {
-		t.Skip("set NMTX_AGREEMENT to a model, as docs/results/imported.md does")
+		t.Skip("set NMTX_AGREEMENT to a model, as docs/figures.md does")
 	}
 	news := testenv.Must(os.ReadFile(testenv.Data(t, "news/test.en")))
 	sources := strings.Split(strings.TrimSpace(string(news)), "\n")

@@ -1,6 +1,6 @@
 """Forces the imparfait and the passé composé on English lines in the simple past, and judges the French by rules.
 
-The forms come from Apertium's dictionary, in Debian's apertium-fra-cat. docs/results/tense.md gives the figures.
+The forms come from Apertium's dictionary, in Debian's apertium-fra-cat. docs/figures.md gives the figures.
 """
 
 import argparse

@@ -11,7 +11,7 @@ import (
 	"nmtx/models/align"
 )
 
-// TestHansards gives the figures of docs/results/alignment.md.
+// TestHansards gives the figures of docs/figures.md.
 func TestHansards(t *testing.T) {
 	if os.Getenv("NMTX_ALIGN_HANSARDS") == "" {
 		t.Skip("this aligns all of Europarl; set NMTX_ALIGN_HANSARDS=1 to run it")
