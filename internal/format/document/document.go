@@ -65,11 +65,7 @@ func ParseContext(ctx context.Context, name, formatName string, data []byte, opt
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: a document may have %d MiB at most; split it", name, MaxBytes>>20)
 	}
-	stated := options.Encoding
-	if stated == "" && f.declaredEncoding != nil {
-		stated = f.declaredEncoding(data)
-	}
-	decoded, encoding, err := lines.DecodeWhole(name, data, stated)
+	decoded, encoding, err := f.decode(name, data, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +74,23 @@ func ParseContext(ctx context.Context, name, formatName string, data []byte, opt
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	for keys, e := range parsed.Entries.Messages() {
+		for i := e.FirstSegment; i < e.EndSegment; i++ {
+			parsed.Segments[i].Context = e.ContextAt(keys)
+		}
+	}
 	return &Document{Name: name, Result: parsed, format: f, data: data, source: src, encoding: encoding}, nil
+}
+
+// decode returns the text of a file, and how it was saved. stated is the encoding that the user named, or "".
+func (f *format) decode(name string, data []byte, stated string) (text string, saved lines.Encoding, err error) {
+	if f.binary {
+		return string(data), saved, nil
+	}
+	if stated == "" && f.declaredEncoding != nil {
+		stated = f.declaredEncoding(data)
+	}
+	return lines.DecodeWhole(name, data, stated)
 }
 
 // Size returns the size of the file in bytes.
@@ -134,7 +146,7 @@ func isWordless(translation markup.Text) bool {
 // encode saves the rendered text as the source was saved.
 func (d *Document) encode(rendered string) ([]byte, error) {
 	switch {
-	case d.format.alwaysUTF8:
+	case d.format.alwaysUTF8 || d.format.binary:
 		return []byte(rendered), nil
 	case rendered == d.source.Text:
 		// Some encodings have two spellings of one character, so encoding again could change bytes.

@@ -30,6 +30,8 @@ type format struct {
 	bilingual           bool // its files hold translations beside their sources
 	characterReferences bool // it can write any character as &#N;
 	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
+	multilingual        bool // a file holds all its languages, so an entry may hold translations that nmtx did not read
+	binary              bool // it is not text: its parser gets, and its Write returns, the bytes of the file
 }
 
 // formats is the table of all formats. A new format needs only its package and a row here.

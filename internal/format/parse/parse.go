@@ -32,7 +32,7 @@ type Options struct {
 	LineWidth int
 	// Generator is the program that builds the site which the file is part of, or "" if that is unknown.
 	Generator Generator
-	// PairsOnly reads a bilingual document for its Pairs, whatever its languages are. It cannot be rendered.
+	// PairsOnly reads a document for its Pairs and its Entries, whatever its languages are. It cannot be rendered.
 	PairsOnly bool
 }
 
@@ -50,6 +50,8 @@ const (
 type Segment struct {
 	Text markup.Text // its plain parts hold no line break
 	Line int         // where it starts in the file, counting from 1
+	// Context is that of its Entry, if it has one. Package document sets it.
+	Context string
 }
 
 // A Translation is what takes the place of a segment.
@@ -77,6 +79,8 @@ func Review(translations []Translation) (notes []string, withheld bool) {
 type Pair struct {
 	Source, Target string
 	Line           int
+	// Context is as in the pair's Entry.
+	Context string
 	// Plural marks a plural form other than the singular and the commonest plural of a known rule.
 	Plural bool
 	// SourceLang and TargetLang are the codes that the document declares, or "".
@@ -96,7 +100,7 @@ type Source struct {
 	// Context ends the parse early. A parser may then return anything, since the caller reports the context's error.
 	Context  context.Context
 	Name     string
-	Text     string // UTF-8, with its own line ends and without a byte-order mark
+	Text     string // UTF-8, with its own line ends and without a byte-order mark; a binary format's bytes as they are
 	Options  Options
 	newlines []int // the offset of each LF
 	charged  int   // the sum of the calls to Charge
@@ -105,6 +109,9 @@ type Source struct {
 // A Result is what a format's parser returns.
 type Result struct {
 	Segments []Segment
+	// Entries is the top group of a file of keys, and nil in any other format. A key that only names the file's
+	// language, as at the top of Rails's YAML, is no part of it.
+	Entries *Group
 	// Pairs holds the reviewed translations of a bilingual format, for training.
 	Pairs []Pair
 	// Omissions lists the texts that get no segment, although they look as if they need a translation.
