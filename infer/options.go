@@ -10,6 +10,7 @@ import (
 	"nmtx/infer/internal/ort"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/guard/glossary"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/tense/label"
 )
 
@@ -41,6 +42,12 @@ type Options struct {
 	// Glossary is the path of a TSV or CSV file of source terms and their translations.
 	// GlossaryEncoding is that of the file. Empty: UTF-8.
 	Glossary, GlossaryEncoding string
+	// Memory holds the paths of corpora, which are files or folders as for training, whose translations are approved.
+	// A text that they have gets their translation and not the model's. So does one that differs only in placeholders,
+	// numbers, an accelerator or its last punctuation, if those can safely be fitted. See Translation.Origin.
+	Memory []string
+	// MemoryEncoding is that of those files. Empty: the one that each declares, or UTF-8.
+	MemoryEncoding string
 	// Tense labels the verb phrases, for a model trained with them: TensePredicted, TenseNone,
 	// TenseOracle, or a French tense to force on all. Empty: the first.
 	Tense string
@@ -61,6 +68,9 @@ type Options struct {
 	Runtime string
 	// Warn is told what the user should know, from any goroutine. It may be nil.
 	Warn func(message string)
+
+	// memories holds the pairs of CallOptions.Memory, and then those of Memory, once ReadMemory has read them.
+	memories memory.Stack
 }
 
 // The values of Options.Tense, besides the names of the French tenses.
@@ -82,7 +92,12 @@ type CallOptions struct {
 	VerbTenses  map[string]string
 	// Terms holds source terms and their translations. It takes the place of Options.Glossary.
 	Terms map[string]string
+	// Memory holds more approved translations, which come before those of Options.Memory.
+	Memory []Pair
 }
+
+// Pair is a Source and its approved Target, with any Context that tells it from others. See [memory.Pair].
+type Pair = memory.Pair
 
 // complete fills in the defaults that do not depend on the model, and checks the options.
 // They then share no memory with the caller's.
@@ -91,7 +106,7 @@ func (o *Options) complete() error {
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	o.LengthPenalty = new(*cmp.Or(o.LengthPenalty, new(1.0)))
 	o.VerbTenses = maps.Clone(o.VerbTenses)
-	o.Protect = slices.Clone(o.Protect)
+	o.Protect, o.Memory = slices.Clone(o.Protect), slices.Clone(o.Memory)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
@@ -99,7 +114,7 @@ func (o *Options) complete() error {
 	return cmp.Or(o.runtime().Check(), o.batching().Check(), translation.Check())
 }
 
-// override applies all the options of a call but its Terms.
+// override applies all the options of a call but its Terms and its Memory.
 func (o *Options) override(c CallOptions) {
 	o.NBest = cmp.Or(c.NBest, o.NBest)
 	o.Beam = cmp.Or(c.Beam, o.Beam)
@@ -124,7 +139,7 @@ func (o *Options) translation(terms *glossary.Glossary) pipeline.Options {
 	return pipeline.Options{
 		Beam: o.Beam, NBest: o.NBest, Margin: o.Margin, LengthPenalty: *o.LengthPenalty,
 		NoSplit: o.NoSplit, BanUnknown: o.BanUnknown, ReplaceUnknown: o.ReplaceUnknown,
-		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms,
+		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms, Memory: o.memories,
 		Tense: o.Tense, VerbTenses: o.VerbTenses,
 	}
 }

@@ -13,13 +13,16 @@ import (
 	"nmtx/internal/field"
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/glossary/termfile"
+	"nmtx/internal/guard/memory"
+	"nmtx/internal/guard/memory/memoryfile"
 )
 
 // Translation is the result for one line: its Text, its Confidence from 0 to 1, the Flags that ask for a review,
-// and its Words, IDs, Score, Source, UnknownSource, Links and NBest. See [pipeline.Translation] for each.
+// its Origin and Place, and its Words, IDs, Score, Source, UnknownSource, Links and NBest.
+// See [pipeline.Translation] for each.
 type Translation = pipeline.Translation
 
-// Line is a line's Text, with the Factors and the Reference that a model may need.
+// Line is a line's Text, with the Factors and the Reference that a model may need, and its Context for a memory.
 type Line = pipeline.Line
 
 // Translator is a loaded model. It is safe for concurrent use, and the sentences of calls that overlap share batches.
@@ -44,7 +47,7 @@ type engine interface {
 func Open(path string, o Options) (*Translator, error) { return OpenChain([]string{path}, o) }
 
 // OpenChain is Open for one model, or for two that translate through a third language, such as pt-en and en-fr.
-// The glossary holds terms of the outer languages, and NBest and the tenses apply to the second model.
+// The glossary and the memory are of the outer languages, and NBest and the tenses apply to the second model.
 // Each model has its own Threads. A chain cannot Score.
 func OpenChain(paths []string, o Options) (*Translator, error) {
 	if len(paths) != 1 && len(paths) != 2 {
@@ -82,20 +85,41 @@ func Chain(first, second *Translator) (*Translator, error) {
 	return t, nil
 }
 
-// start reads the glossary, and sets up the engine.
+// start reads the glossary and the memory, and sets up the engine.
 func (t *Translator) start() (err error) {
 	if o := &t.options; o.Glossary != "" {
 		file := termfile.Options{Encoding: o.GlossaryEncoding, Warn: o.Warn}
 		file.SourceLang, file.TargetLang = t.Languages()
 		if t.terms, err = termfile.Read(o.Glossary, file); err != nil {
-			// The reader calls its option Encoding, which is here that of a job's input.
-			if before, after, ok := strings.Cut(err.Error(), " Encoding"); ok {
-				return field.Errorf("%s %s%s", before, field.Name("GlossaryEncoding"), after)
-			}
-			return err
+			return renameEncoding(err, "GlossaryEncoding")
 		}
 	}
+	source, target := t.Languages()
+	if t.options.memories, err = ReadMemory(context.Background(), t.options, source, target); err != nil {
+		return err
+	}
 	return t.setUpEngine()
+}
+
+// ReadMemory reads the pairs between two languages that o.Memory has, with no need of a model.
+func ReadMemory(ctx context.Context, o Options, source, target string) (memory.Stack, error) {
+	if len(o.Memory) == 0 {
+		return nil, nil
+	}
+	file := memoryfile.Options{SourceLang: source, TargetLang: target, Encoding: o.MemoryEncoding, Warn: o.Warn}
+	m, err := memoryfile.Read(ctx, o.Memory, file)
+	if err != nil {
+		return nil, renameEncoding(err, "MemoryEncoding")
+	}
+	return memory.Stack{m}, nil
+}
+
+// renameEncoding rewords a reader's error. A reader calls its option Encoding, which is here that of a job's input.
+func renameEncoding(err error, name field.Name) error {
+	if before, after, ok := strings.Cut(err.Error(), " Encoding"); ok {
+		return field.Errorf("%s %s%s", before, name, after)
+	}
+	return err
 }
 
 func (t *Translator) setUpEngine() (err error) {
@@ -132,6 +156,14 @@ func (t *Translator) With(c CallOptions) (*Translator, error) {
 		if next.terms, err = glossary.FromMap(c.Terms); err != nil {
 			return nil, err
 		}
+	}
+	if len(c.Memory) > 0 {
+		_, target := t.Languages()
+		m, err := memory.FromPairs(target, c.Memory)
+		if err != nil {
+			return nil, err
+		}
+		next.options.memories = memory.Stack{m}.Over(t.options.memories)
 	}
 	if err := next.setUpEngine(); err != nil {
 		return nil, err

@@ -37,6 +37,8 @@ type Info struct {
 	// Margin is the recommended pruning margin: how far a hypothesis's log-probability may fall below
 	// the best one's before the search drops it. 0: the file recommends no pruning.
 	Margin float64
+	// Memory is a translation memory as package memory encodes it. It is empty unless the export asked for one.
+	Memory string
 	// Scorable says that the graph has the input Prefix, and so can score a given translation.
 	// ParseInfo and ReadInfo leave it false before version 3, where it takes the graph to tell.
 	Scorable bool
@@ -58,6 +60,7 @@ const (
 	factorsKey      = keyPrefix + "factors"
 	typographyKey   = keyPrefix + "typography"
 	marginKey       = keyPrefix + "margin"
+	memoryKey       = keyPrefix + "memory"
 	tenseKey        = keyPrefix + "tense_model"
 	sourcePiecesKey = keyPrefix + "src_sentencepiece"
 	targetPiecesKey = keyPrefix + "tgt_sentencepiece"
@@ -126,6 +129,9 @@ func (i *Info) Metadata() map[string]string {
 	}
 	if i.Text.Typography != "" {
 		metadata[typographyKey] = i.Text.Typography
+	}
+	if i.Memory != "" {
+		metadata[memoryKey] = i.Memory
 	}
 	if i.Margin != 0 {
 		metadata[marginKey] = formatJSON(i.Margin)
@@ -227,7 +233,7 @@ func (i *Info) parseOptional(metadata map[string]string) (err error) {
 	} else if i.Text.SourcePieces == nil {
 		return errDamagedEntry(sourcePiecesKey)
 	}
-	i.Text.Typography = metadata[typographyKey]
+	i.Text.Typography, i.Memory = metadata[typographyKey], metadata[memoryKey]
 	if merges, ok := metadata[mergesKey]; ok {
 		i.Text.Subwords = true
 		i.Text.Merges = strings.Split(merges, "\n")

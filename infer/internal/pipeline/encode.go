@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/typography"
 	"nmtx/internal/tense/label"
 	"nmtx/internal/token/codec"
@@ -16,6 +17,8 @@ type Line struct {
 	Factors map[string]string
 	// Reference is a translation of Text, for Score and for the tense mode "oracle".
 	Reference string
+	// Context decides between a memory's translations of Text: a message's key, or gettext's msgctxt. It may be empty.
+	Context string
 }
 
 // Input is a Line that may be a segment of a document.
@@ -27,6 +30,10 @@ type Input struct {
 	Marks  []markup.Mark
 	// Typography is that of the document's other translations. Empty: that of the model's training text.
 	Typography typography.Style
+	// Category is the plural category in CLDR of the form that is wanted, or is empty.
+	Category string
+	// Memory holds the document's other translations, which come before those of Options.Memory. It may be nil.
+	Memory *memory.Memory
 }
 
 // encodedText is a text whose sentences are ready for the search.

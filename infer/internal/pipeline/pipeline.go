@@ -1,6 +1,6 @@
 // Package pipeline takes text through one model. It is pure Go and opens no files, so it also builds as WebAssembly.
 //
-// A line goes through these stages:
+// What a translation memory has of a line is taken from there (recall.go). The rest goes through these stages:
 //
 //  1. plan (passage.go) hides what the model must not see, such as placeholders and tags, behind stand-ins. That
 //     cuts the line into passages, and each passage is cut into sentences of token ids (encode.go).
@@ -24,6 +24,7 @@ import (
 	"nmtx/infer/internal/batch"
 	"nmtx/internal/field"
 	"nmtx/internal/guard/glossary"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/mend"
 	"nmtx/internal/guard/protect"
 	"nmtx/internal/guard/review"
@@ -39,6 +40,7 @@ type Options struct {
 	NoSplit, BanUnknown, ReplaceUnknown, NoProtect bool
 	Protect                                        []string
 	Glossary                                       *glossary.Glossary
+	Memory                                         memory.Stack
 	Tense                                          string
 	VerbTenses                                     map[string]string
 }
@@ -84,9 +86,12 @@ type Pipeline struct {
 	languages review.Languages
 	// blank holds the ids of a source that says nothing.
 	blank []int32
+	// stored is the memory in the model's file, or nil.
+	stored *memory.Memory
 
 	// options has its Beam filled in.
 	options   Options
+	memories  memory.Stack  // those of the options, and then stored
 	tenses    *label.Policy // nil for a model without the tense factor
 	protector *protect.Protector
 	mender    *mend.Mender
@@ -112,6 +117,11 @@ func New(model *batch.Model, session batch.Session, batching batch.Options, o Op
 		},
 		blank: model.Source.IDs(textCodec.Whole(textCodec.Source(".")).Tokens),
 	}
+	if model.Memory != "" {
+		if shared.stored, err = memory.Decode(model.Memory, model.Name, model.Text.TargetLang); err != nil {
+			return nil, err
+		}
+	}
 	return shared.With(o)
 }
 
@@ -123,7 +133,7 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 	}
 	o.Beam = cmp.Or(o.Beam, pl.Model.Search.Beam, defaultBeam)
 	next := *pl
-	next.options = o
+	next.options, next.memories = o, o.Memory.Over(memory.Stack{pl.stored})
 	tenses := label.Request{Tense: o.Tense, VerbTenses: o.VerbTenses}
 	if pl.tenses != nil {
 		next.tenses, err = pl.tenses.With(tenses) // which does not parse the tense model again

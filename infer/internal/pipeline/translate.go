@@ -36,6 +36,23 @@ type Translation struct {
 	// Confidence rates Text from 0 to 1 by its weakest sentence: mostly by the model's log-probability, and also by
 	// rare words, copied words and brevity. Each flag lowers it. It ranks the lines of one model for review.
 	Confidence float64
+	// Origin says where Text came from: "model"; "memory" for an approved translation of the very same text; "fitted"
+	// for one whose placeholders, numbers, accelerator or last punctuation were changed to suit the line; or "mixed" for
+	// a line of which a memory had only some sentences. What comes from a memory has no IDs and no Score.
+	Origin string
+	// Place is the "file:line" of the memory's pair, or of the first of several, if that is known.
+	Place string
+}
+
+// Include adds the score, the confidence and the flags of another translation that went into this one.
+func (t *Translation) Include(other Translation) {
+	t.Score += other.Score
+	t.Confidence = min(t.Confidence, other.Confidence)
+	for _, flag := range other.Flags {
+		if !slices.Contains(t.Flags, flag) {
+			t.Flags = append(slices.Clip(t.Flags), flag)
+		}
+	}
 }
 
 // Result is a Translation with what only a job needs.
@@ -49,6 +66,10 @@ type Result struct {
 
 // Translate returns a result for each input, as infer.Translator.Translate describes.
 func (pl *Pipeline) Translate(ctx context.Context, inputs []Input) ([]Result, error) {
+	return pl.Recall(ctx, inputs, pl.memories, pl, pl.translateByModel)
+}
+
+func (pl *Pipeline) translateByModel(ctx context.Context, inputs []Input) ([]Result, error) {
 	ctx = markIfBulk(ctx, inputs)
 	lines := make([]line, len(inputs))
 	var passages []*passage
@@ -160,7 +181,7 @@ func (pl *Pipeline) best(l *line) Result {
 func (pl *Pipeline) join(l *line, n int) Result {
 	var whole Result
 	var flags review.Flags
-	whole.Confidence = 1
+	whole.Confidence, whole.Origin = 1, FromModel
 	for _, p := range l.passages {
 		for _, s := range p.sentences {
 			c := s.candidate(n)

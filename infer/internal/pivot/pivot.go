@@ -20,6 +20,7 @@ import (
 //
 // Each model protects the placeholders that it finds, and the marks of a document are passed on.
 // The first model writes the glossary's final terms into its translation, and the second is made to keep them.
+// The memory holds pairs of the outer languages.
 type Chain struct {
 	// The first pipeline is embedded, since it is the one that reads the caller's text and labels.
 	*pipeline.Pipeline
@@ -38,7 +39,7 @@ func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 	}
 	forFirst, forSecond := o, o
 	forFirst.NBest, forFirst.Tense, forFirst.VerbTenses = 0, "", nil
-	forSecond.Glossary = nil
+	forFirst.Memory, forSecond.Memory, forSecond.Glossary = nil, nil, nil
 	first, err := first.With(forFirst)
 	if err != nil {
 		return nil, err
@@ -68,6 +69,10 @@ func (c *Chain) Score(context.Context, []pipeline.Input) ([]pipeline.Result, err
 
 // Translate returns a result for each input.
 func (c *Chain) Translate(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {
+	return c.Recall(ctx, inputs, c.options.Memory, c.second, c.translateByModels)
+}
+
+func (c *Chain) translateByModels(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {
 	results, err := c.Pipeline.Translate(ctx, inputs)
 	if err != nil {
 		return nil, err
@@ -171,13 +176,9 @@ func compose(first, second pipeline.Result) pipeline.Result {
 			}
 		}
 		t.Links = links
-		t.Score += first.Score
-		t.Confidence = min(t.Confidence, first.Confidence)
-		for _, flag := range first.Flags {
-			if !slices.Contains(t.Flags, flag) {
-				t.Flags = append(slices.Clip(t.Flags), flag)
-			}
-		}
+		t.Include(first.Translation)
+		// Nobody has approved the result, even if a memory in one of the models' files went into it.
+		t.Origin, t.Place = pipeline.FromModel, ""
 	}
 	addFirst(&second.Translation)
 	for i := range second.NBest {
