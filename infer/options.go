@@ -90,6 +90,8 @@ type CallOptions struct {
 	Beam, NBest int
 	Tense       string
 	VerbTenses  map[string]string
+	// NoSplit, if it is set, is as in Options.
+	NoSplit bool
 	// Terms holds source terms and their translations. It takes the place of Options.Glossary.
 	Terms map[string]string
 	// Memory holds more approved translations, which come before those of Options.Memory.
@@ -119,6 +121,7 @@ func (o *Options) override(c CallOptions) {
 	o.NBest = cmp.Or(c.NBest, o.NBest)
 	o.Beam = cmp.Or(c.Beam, o.Beam)
 	o.Tense = cmp.Or(c.Tense, o.Tense)
+	o.NoSplit = o.NoSplit || c.NoSplit
 	if len(c.VerbTenses) > 0 {
 		o.VerbTenses = maps.Clone(c.VerbTenses)
 	}

@@ -4,9 +4,11 @@ package memoryfile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"nmtx/internal/corpus"
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/guard/memory"
 	"nmtx/models"
 )
@@ -19,7 +21,8 @@ type Options struct {
 	Warn     func(message string)
 }
 
-// Read reads the pairs of some files and folders.
+// Read reads the pairs of some files and folders. It only warns if they have none in the two languages, since one memory
+// may serve several models, and that of a new language starts empty.
 func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error) {
 	files, err := corpus.Tables(paths...)
 	if err != nil {
@@ -31,7 +34,7 @@ func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error
 	m := memory.New(o.TargetLang)
 	text := models.Text{SourceLang: o.SourceLang, TargetLang: o.TargetLang}
 	options := corpus.Options{Train: files, Encoding: o.Encoding, Text: text, Note: o.Warn}
-	return m, corpus.EachPair(ctx, options, func(p corpus.Pair) error {
+	err = corpus.EachPair(ctx, options, func(p corpus.Pair) error {
 		if p.Lacking || p.Damaged {
 			return nil
 		}
@@ -40,4 +43,9 @@ func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error
 		}
 		return nil
 	})
+	if errors.Is(err, pairs.ErrNoPairs) {
+		o.Warn("the memory is not used: " + err.Error())
+		return m, nil
+	}
+	return m, err
 }
