@@ -39,7 +39,7 @@ type Options struct {
 	NoProtect bool
 	// Protect holds regular expressions, in Go's syntax, for more text that is kept as it is.
 	Protect []string
-	// Glossary is the path of a TSV or CSV file of source terms and their translations.
+	// Glossary is the path of a TSV, CSV or TBX file of source terms and their translations.
 	// GlossaryEncoding is that of the file. Empty: UTF-8.
 	Glossary, GlossaryEncoding string
 	// Memory holds the paths of corpora, which are files or folders as for training, whose translations are approved.

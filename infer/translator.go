@@ -76,6 +76,7 @@ func OpenChain(paths []string, o Options) (*Translator, error) {
 // It shares the models, and closing it closes both.
 func Chain(first, second *Translator) (*Translator, error) {
 	t := &Translator{models: slices.Concat(first.models, second.models), options: second.options}
+	t.options.memories = nil // they are of the second model's languages
 	if len(t.models) != 2 {
 		return nil, errors.New("a chain cannot be part of another")
 	}
@@ -95,8 +96,10 @@ func (t *Translator) start() (err error) {
 		}
 	}
 	source, target := t.Languages()
-	if t.options.memories, err = ReadMemory(context.Background(), t.options, source, target); err != nil {
-		return err
+	if len(t.options.Memory) > 0 {
+		if t.options.memories, err = ReadMemory(context.Background(), t.options, source, target); err != nil {
+			return err
+		}
 	}
 	return t.setUpEngine()
 }

@@ -132,6 +132,7 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 		return nil, err
 	}
 	o.Beam = cmp.Or(o.Beam, pl.Model.Search.Beam, defaultBeam)
+	o.Glossary = o.Glossary.For(pl.Model.Text.SourceLang, pl.Model.Text.TargetLang)
 	next := *pl
 	next.options, next.memories = o, o.Memory.Over(memory.Stack{pl.stored})
 	tenses := label.Request{Tense: o.Tense, VerbTenses: o.VerbTenses}

@@ -37,6 +37,7 @@ func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 	if err := second.CheckFactors(nil); err != nil {
 		return nil, fmt.Errorf("%s needs labels for its source, so it cannot be the second of two", second.Model.Name)
 	}
+	o.Glossary = o.Glossary.For(first.Model.Text.SourceLang, second.Model.Text.TargetLang)
 	forFirst, forSecond := o, o
 	forFirst.NBest, forFirst.Tense, forFirst.VerbTenses = 0, "", nil
 	forFirst.Memory, forSecond.Memory, forSecond.Glossary = nil, nil, nil

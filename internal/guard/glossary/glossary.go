@@ -30,6 +30,9 @@ type Glossary struct {
 	// added counts the terms that AddTerm has taken, and digest hashes them in order.
 	added  int
 	digest hash.Hash
+	// hasLanguages is set by For. source and target are nil for a language whose endings are not listed.
+	hasLanguages   bool
+	source, target *morphology
 }
 
 // An edge leaves a node of the trie for one atom of a term. The root is node 0.
@@ -65,7 +68,7 @@ func (g *Glossary) AddTerm(source, target string) (earlier string, err error) {
 	case target == "":
 		return "", fmt.Errorf("%q has no translation; to keep a term as it is, give it as its own translation", source)
 	case g.added == 0:
-		*g = Glossary{edges: map[edge]int32{}, entries: map[int32][]entry{}, digest: sha256.New()}
+		g.edges, g.entries, g.digest = map[edge]int32{}, map[int32][]entry{}, sha256.New()
 	}
 	g.added++
 	fmt.Fprintf(g.digest, "%s\t%s\n", source, target)
@@ -117,43 +120,75 @@ func (g *Glossary) insert(source, target string) string {
 type Match struct {
 	token.Span
 	// Target is the term's translation, with any capitals that the text adds to the term, except the one that starts a
-	// sentence.
+	// sentence. It is in the plural if the term is, and the target language's plural is regular.
 	Target string
 	// AnyCase says that the glossary has the translation in lower case and the text does not have the term all in
 	// capitals, so that the model's own capitalization may stand.
 	AnyCase bool
+	// lemma is the translation as the glossary has it, or is empty if that may not be inflected.
+	lemma      string
+	morphology *morphology
 }
 
 // Find returns the terms of a text in order. Of two that overlap, the longer is taken. A term's lower-case letters
-// match either case. Its capitals match only capitals, unless anyCase is set.
+// match either case. Its capitals match only capitals, unless anyCase is set. After For, it finds plurals too.
 func (g *Glossary) Find(s string, anyCase bool) []Match {
 	spans := atoms(s)
-	folded := make([]string, len(spans))
+	folded, singulars := make([]string, len(spans)), make([][]string, len(spans))
 	for i, span := range spans {
 		folded[i] = fold(span.In(s))
+		singulars[i] = g.source.singularsOf(folded[i])
 	}
-	var matches []Match
-	for first := range spans {
-		var node int32
-		for last := first; last < len(spans); last++ {
-			node = g.edges[edge{node, folded[last]}]
-			if node == 0 {
-				break
-			}
-			span := token.Span{Start: spans[first].Start, End: spans[last].End}
+	var exact, plurals []Match
+	// walk follows the trie from a node, which the atoms [first, next) lead to. isPlural says that one of those atoms
+	// was read as the plural of the trie's word.
+	var walk func(node int32, first, next int, isPlural bool)
+	walk = func(node int32, first, next int, isPlural bool) {
+		if next > first {
+			span := token.Span{Start: spans[first].Start, End: spans[next-1].End}
 			e, found := choose(g.entries[node], span.In(s), anyCase)
-			if found && isWhole(s, span) {
-				target := e.adapted(s, span)
-				isSmall := hasLower(target) && e.target == strings.ToLower(e.target)
-				matches = append(matches, Match{Span: span, Target: target, AnyCase: isSmall})
+			switch {
+			case !found || !isWhole(s, span):
+			case !isPlural:
+				exact = append(exact, g.match(e, e.target, s, span))
+			case !e.isName():
+				plurals = append(plurals, g.match(e, g.target.plural(e.target), s, span))
+			}
+		}
+		if next == len(spans) {
+			return
+		}
+		if child := g.edges[edge{node, folded[next]}]; child != 0 {
+			walk(child, first, next+1, isPlural)
+		}
+		for _, singular := range singulars[next] {
+			if child := g.edges[edge{node, singular}]; child != 0 {
+				walk(child, first, next+1, true)
 			}
 		}
 	}
-	return longestFirst(matches, len(s))
+	for first := range spans {
+		walk(0, first, first, false)
+	}
+	// A plural that has an entry of its own comes first, and so wins.
+	return longestFirst(append(exact, plurals...), len(s))
 }
 
-// longestFirst drops each match that overlaps a longer one, or an earlier one of equal length. bytes is the text's
-// length.
+// match returns the Match of an entry at a span of s. form is the form of its translation that is wanted there.
+func (g *Glossary) match(e entry, form, s string, span token.Span) Match {
+	m := Match{Span: span, Target: entry{e.source, form}.adapted(s, span), morphology: g.target}
+	m.AnyCase = hasLower(m.Target) && e.target == strings.ToLower(e.target)
+	if g.hasLanguages && !e.isName() {
+		m.lemma = e.target
+	}
+	return m
+}
+
+// isName reports whether an entry keeps a name as it is. A name has no other forms.
+func (e entry) isName() bool { return e.source == e.target && e.source != strings.ToLower(e.source) }
+
+// longestFirst drops each match that overlaps a longer one, or one of equal length that is listed before it.
+// bytes is the text's length.
 func longestFirst(matches []Match, bytes int) []Match {
 	if len(matches) < 2 {
 		return matches

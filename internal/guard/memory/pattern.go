@@ -178,9 +178,11 @@ func holdsText(code string) bool {
 
 var lineBreakTag = regexp.MustCompile(`(?i)^<[bh]r\b`)
 
-// kindOf returns the kind of a code that is no number.
+// kindOf returns the kind of a code, or of a document's mark.
 func kindOf(code string) slotKind {
 	switch {
+	case code != "" && numberEnd(code, 0) == len(code): // the count that a plural form is translated with
+		return number
 	case strings.Trim(code, "\\ \t\r\n") == "" || code[0] == '&' || code[0] == '<' && lineBreakTag.MatchString(code):
 		return constant
 	case strings.HasPrefix(code, "</"):

@@ -115,6 +115,7 @@ func share(links []int, span token.Span) float64 {
 }
 
 // occurrences returns the spans at which a translation has the constraint's wanted text, as whole words.
+// A term may be inflected.
 func (c constraint) occurrences(translation string) []token.Span {
 	var found []token.Span
 	startsWord := inWord(token.RuneAt(c.wanted, 0))
@@ -122,7 +123,7 @@ func (c constraint) occurrences(translation string) []token.Span {
 	previous := ' '
 	for at, r := range translation {
 		if !startsWord || !inWord(previous) {
-			end := at + c.matchedBytes(translation[at:])
+			end := at + max(c.matchedBytes(translation[at:]), c.term.InflectedBytes(translation[at:]))
 			if end > at && (!endsWord || !inWord(token.RuneAt(translation, end))) {
 				found = append(found, token.Span{Start: at, End: end})
 			}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nmtx/internal/guard/glossary"
 	"nmtx/internal/token"
 )
 
@@ -35,8 +36,8 @@ type constraint struct {
 	wanted string
 	// mark is the source text that replaces wanted in the result. It is empty for a term.
 	mark mark
-	// anyCase says that if the model writes the term by itself, the model's capitalization is kept.
-	anyCase bool
+	// term is the glossary's match, for a term.
+	term glossary.Match
 }
 
 func (c constraint) isTerm() bool    { return c.mark.Len() == 0 }
@@ -180,7 +181,7 @@ func (p *Passage) addTerms() {
 			marks = marks[1:]
 		}
 		if len(marks) == 0 || marks[0].Start >= term.End {
-			constraints = append(constraints, constraint{Span: term.Span, wanted: term.Target, anyCase: term.AnyCase})
+			constraints = append(constraints, constraint{Span: term.Span, wanted: term.Target, term: term})
 		}
 	}
 	p.constraints = append(constraints, marks...)

@@ -149,7 +149,8 @@ func testGlossary() *glossary.Glossary {
 	g := new(glossary.Glossary)
 	_, _ = g.AddTerm("laptop", "ordinateur portable")
 	_, _ = g.AddTerm("app", "solution")
-	return g
+	_, _ = g.AddTerm("confidential", "confidentiel")
+	return g.For("en", "fr")
 }
 
 func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
@@ -205,6 +206,9 @@ func TestMarksGoWhereTheSentenceNeedsThem(t *testing.T) {
 		{line: "The <b>laptop</b> runs", model: "Le@The PC@lap tourne@runs",
 			want:  "L’<b>ordinateur portable</b> tourne",
 			flags: review.Term},
+		{line: "Confidential letters", model: "Lettres@letters confidentielles@Conf", want: "Lettres confidentielles"},
+		{line: "The APPS", model: "Les@The solutions@APPS", want: "Les SOLUTIONS"},
+		{line: "The laptops", model: "Les@The PC@lap", want: "Les ordinateurs portables", flags: review.Term},
 		{line: "The App", model: "La@The solution@App", want: "La solution"},
 		{line: "The APP", model: "La@The solution@APP", want: "La SOLUTION"},
 		{line: "An app", model: "Un@An outil@app", want: "Une solution", flags: review.Term},

@@ -67,3 +67,21 @@ func (p *Passage) Hinted(drafts []codec.Draft) *Passage {
 	}
 	return &hinted
 }
+
+// spelling returns the text for a constraint that the model has written. That is the wanted text, but a term keeps the
+// model's inflection, and its capitals too if the glossary does not care about them.
+func (c constraint) spelling(written string) string {
+	isWanted := c.matchedBytes(written) == len(written)
+	switch {
+	case c.term.AnyCase && (!isWanted || strings.EqualFold(written, c.wanted)):
+		return written
+	case isWanted || !c.isTerm():
+		return c.wanted
+	}
+	// The part that the two share gets the glossary's capitals.
+	wanted, inflected := []rune(c.wanted), []rune(written)
+	for i := 0; i < min(len(wanted), len(inflected)) && alike(wanted[i], inflected[i]); i++ {
+		inflected[i] = wanted[i]
+	}
+	return string(inflected)
+}

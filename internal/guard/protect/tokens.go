@@ -107,9 +107,7 @@ func (p *Passage) sentenceTokens(d codec.Draft, constraints []constraint) ([]tar
 				at++
 			}
 			tokens = append(tokens, constraintTokenOf(s.constraint))
-			if written := s.In(d.Text); s.constraint.anyCase && strings.EqualFold(written, s.constraint.wanted) {
-				tokens[len(tokens)-1].text = written
-			}
+			tokens[len(tokens)-1].text = s.constraint.spelling(s.In(d.Text))
 			placed[s.constraint] = true
 		}
 	}

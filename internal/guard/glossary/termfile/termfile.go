@@ -1,4 +1,4 @@
-// Package termfile reads a glossary from a TSV or CSV file. It is apart from package glossary so that the
+// Package termfile reads a glossary from a TSV, CSV or TBX file. It is apart from package glossary so that the
 // translation pipeline links no file readers.
 package termfile
 
@@ -16,42 +16,68 @@ import (
 
 // Options says how to read a glossary.
 type Options struct {
-	// SourceLang and TargetLang find the columns, if the file has a header that names them.
+	// SourceLang and TargetLang choose the languages of TBX, and the columns of a table whose header names them.
 	SourceLang, TargetLang string
 	// Encoding is an IANA name. Empty: UTF-8.
 	Encoding string
 	Warn     func(message string)
 }
 
-// Read reads a file with a source term and its translation in each row.
+// Read reads a TBX file, or a table with a source term and its translation in each row.
 func Read(path string, o Options) (*glossary.Glossary, error) {
 	file, err := lines.Open(path, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	g := new(glossary.Glossary)
-	err = addRows(g, file, o)
+	b := &builder{Options: o, path: path, terms: new(glossary.Glossary)}
+	if isTBX(path) {
+		err = b.addConcepts(file)
+	} else {
+		err = b.addRows(file)
+	}
 	switch {
-	case !errors.Is(err, io.EOF):
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
-	case g.Len() == 0:
+	case b.terms.Len() == 0:
 		return nil, fmt.Errorf("%s has no terms; each row needs a source term and its translation", path)
 	}
-	return g, nil
+	return b.terms, nil
 }
 
-// addRows adds the terms of a file to g. It returns io.EOF when it has added them all.
-func addRows(g *glossary.Glossary, file *lines.Reader, o Options) error {
+// builder fills a glossary from one file.
+type builder struct {
+	Options
+	path   string
+	terms  *glossary.Glossary
+	warned bool
+}
+
+// add adds the term on a line of the file, and warns of the first term that has two translations.
+func (b *builder) add(source, target string, line int) error {
+	earlier, err := b.terms.AddTerm(source, target)
+	if err != nil {
+		return fmt.Errorf("%s:%d: %w", b.path, line, err)
+	}
+	if earlier != "" && !b.warned {
+		b.warned = true
+		b.Warn(fmt.Sprintf("%s:%d: %q is already translated as %q; of each term, the first row holds",
+			b.path, line, strings.TrimSpace(source), earlier))
+	}
+	return nil
+}
+
+// addRows adds the terms of a table. It returns io.EOF when it has added them all.
+func (b *builder) addRows(file *lines.Reader) error {
 	decoded, err := file.DecodedStream()
 	if err != nil {
 		return err
 	}
-	rows, err := openRows(file.Name(), decoded, o)
+	rows, err := openRows(file.Name(), decoded, b.Options)
 	if err != nil {
 		return err
 	}
-	for warned := false; ; {
+	for {
 		row, err := rows.Read()
 		if err != nil {
 			return err
@@ -60,17 +86,11 @@ func addRows(g *glossary.Glossary, file *lines.Reader, o Options) error {
 			continue
 		}
 		source, target := unquoted(row.Cells[0]), unquoted(row.Cells[1])
-		if strings.TrimSpace(source+target) == "" || g.Len() == 0 && isHeader(source, target) {
+		if strings.TrimSpace(source+target) == "" || b.terms.Len() == 0 && isHeader(source, target) {
 			continue
 		}
-		earlier, err := g.AddTerm(source, target)
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", file.Name(), row.Line, err)
-		}
-		if earlier != "" && !warned {
-			warned = true
-			o.Warn(fmt.Sprintf("%s:%d: %q is already translated as %q; of each term, the first row holds",
-				file.Name(), row.Line, strings.TrimSpace(source), earlier))
+		if err := b.add(source, target, row.Line); err != nil {
+			return err
 		}
 	}
 }
