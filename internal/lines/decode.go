@@ -11,8 +11,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 
 	"nmtx/internal/field"
@@ -45,7 +43,7 @@ func findCharset(name string) (charset, error) {
 	if name == "" {
 		return charset{}, nil
 	}
-	for _, find := range []func(string) (encoding.Encoding, error){ianaindex.IANA.Encoding, htmlindex.Get} {
+	for _, find := range encodingIndexes {
 		for _, spelling := range []string{name, strings.ReplaceAll(name, "-", "")} {
 			enc, err := find(spelling)
 			switch {

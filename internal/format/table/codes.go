@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language/display"
-
 	"nmtx/internal/language"
 )
 
@@ -32,7 +30,7 @@ func languageNames(lang string) [2]string {
 	if !ok {
 		return [2]string{}
 	}
-	return [2]string{display.English.Languages().Name(tag), display.Self.Name(tag)}
+	return namesOf(tag)
 }
 
 // isNameOf reports whether a cell is a name of the language lang.
