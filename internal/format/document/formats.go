@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"nmtx/internal/field"
+	"nmtx/internal/format/document/android"
 	"nmtx/internal/format/document/gettext"
 	"nmtx/internal/format/document/html"
 	"nmtx/internal/format/document/json"
 	"nmtx/internal/format/document/markdown"
+	"nmtx/internal/format/document/qt"
 	"nmtx/internal/format/document/subtitles"
 	"nmtx/internal/format/document/xliff"
 	"nmtx/internal/format/parse"
@@ -46,6 +48,14 @@ var formats = []*format{
 		declaredEncoding: gettext.DeclaredEncoding, bilingual: true, alwaysUTF8: true,
 	},
 	{name: "json", extensions: []string{".json", ".arb"}, parse: json.Parse},
+	{
+		name: "android", extensions: []string{".xml"}, parse: android.Parse,
+		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true,
+	},
+	{
+		name: "qt", extensions: []string{".ts"}, parse: qt.Parse,
+		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,
+	},
 
 	// Pages.
 	{
@@ -95,11 +105,11 @@ func Extensions() []string {
 
 // unreadFormats lists the extensions of text files whose syntax a translation line by line would destroy.
 var unreadFormats = strings.Fields(`
-	.yml .yaml .toml .ini .cfg .conf .properties .strings .stringsdict .xcstrings .plist .resx .resw .ftl .xml .xaml
+	.yml .yaml .toml .ini .cfg .conf .properties .strings .stringsdict .xcstrings .plist .resx .resw .ftl .xaml
 	.json5 .jsonc .ipynb .lock .map .desktop .ui .svg .ics .eml .tbx .dita .rss .atom
 	.ass .ssa .sub .sbv .ttml .dfxp .lrc
 	.rst .adoc .asciidoc .tex .bib .org .texi .pod .typ .rmd .qmd
-	.css .scss .sass .less .js .mjs .cjs .jsx .ts .tsx .vue .svelte .astro .php .jsp .aspx .cshtml
+	.css .scss .sass .less .js .mjs .cjs .jsx .tsx .vue .svelte .astro .php .jsp .aspx .cshtml
 	.j2 .jinja .jinja2 .twig .njk .liquid .erb .ejs .hbs .mustache .tmpl .haml .pug
 	.c .h .cc .cpp .cxx .hpp .cs .java .kt .kts .scala .swift .go .rs .py .rb .pl .pm .lua .dart .ex .exs .hs
 	.sh .bash .zsh .ps1 .bat .sql .proto .gradle .cmake .diff .patch`)
@@ -118,8 +128,9 @@ var projectFile = regexp.MustCompile(`^(?:` +
 	`|makefile|dockerfile|gemfile|rakefile|procfile|cname|go\.(?:mod|sum))$`)
 
 // IsProjectFile reports whether a file in a folder is a setting or a licence, which is copied and not translated.
+// It reads the start of a file whose name does not tell, such as one that ends in .xml or .ts.
 func IsProjectFile(fileName string) bool {
-	return projectFile.MatchString(strings.ToLower(filepath.Base(fileName)))
+	return projectFile.MatchString(strings.ToLower(filepath.Base(fileName))) || sharesOnlyExtension(fileName)
 }
 
 // Extension returns the extension of a file's name in lower case, before any .gz or template's extension.

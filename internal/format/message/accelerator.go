@@ -35,9 +35,12 @@ type Accelerators struct {
 	words   map[string]bool // all words of the messages, in lower case
 }
 
-// FindAccelerators learns from all the source messages of a file.
-func FindAccelerators(messages []string) Accelerators {
+// FindAccelerators learns from all the source messages of a file, and from the markers that its format always has.
+func FindAccelerators(messages []string, markers ...string) Accelerators {
 	l := Accelerators{markers: map[string]bool{}, words: map[string]bool{}}
+	for _, marker := range markers {
+		l.markers[marker] = true
+	}
 	for _, message := range messages {
 		if match := sureLabel.FindStringSubmatch(message); match != nil {
 			l.markers[match[1]] = true

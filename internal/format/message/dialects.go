@@ -16,6 +16,8 @@ type dialect struct {
 	directive *regexp.Regexp // anchored at the start
 	// doubled holds the special characters that are written twice to stand for themselves.
 	doubled string
+	// keepsSingle says that a doubled character is read as one, but not written twice.
+	keepsSingle bool
 	// neutralize changes plain text that would be a directive, in a dialect that cannot escape it.
 	neutralize func(string) string
 	// lenient says that a special character which starts no directive is plain text, and not an error.

@@ -34,6 +34,8 @@ type Message struct {
 	sentences [][]markup.Span
 	segments  []markup.Text
 	first     int // the index in the document of its first segment
+	// count is the directive for which the segments have a number, or the zero Part.
+	count markup.Part
 }
 
 // New cuts a message into segments. It returns nil if the message is not a valid format string of the syntax.
@@ -114,6 +116,11 @@ const (
 	Misplaced Fault = "its arguments need another order, which this kind of format string cannot express"
 )
 
+// Review returns what parse.Review does for the message's segments.
+func (m *Message) Review(translations []parse.Translation) (notes []string, withheld bool) {
+	return parse.Review(translations[m.first:][:len(m.segments)])
+}
+
 // Translate returns the message with the document's translations in place of its segments.
 // If that would not be a valid format string, it returns the source and Invalid.
 func (m *Message) Translate(translations []parse.Translation) (text string, fault Fault) {
@@ -125,6 +132,7 @@ func (m *Message) Translate(translations []parse.Translation) (text string, faul
 		if translation.Equal(m.segments[i]) {
 			continue
 		}
+		translation = withMark(translation, m.count)
 		var weights []int
 		for _, cell := range cells {
 			weights = append(weights, cell.End-cell.Start)

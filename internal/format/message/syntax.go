@@ -143,7 +143,9 @@ func (s Syntax) format(t markup.Text) (string, bool) {
 func (s Syntax) escape(plain string) string {
 	for _, d := range s {
 		for _, c := range strings.Split(d.doubled, "") {
-			plain = strings.ReplaceAll(plain, c, c+c)
+			if !d.keepsSingle {
+				plain = strings.ReplaceAll(plain, c, c+c)
+			}
 		}
 		if d.neutralize != nil {
 			plain = d.neutralize(plain)

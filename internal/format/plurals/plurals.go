@@ -1,5 +1,5 @@
-// Package plurals knows the plural forms of languages as gettext numbers them, and evaluates the rule in a
-// Plural-Forms header.
+// Package plurals knows the plural forms of languages, as CLDR names them and as gettext and Qt number them, and finds
+// numbers that take each form.
 package plurals
 
 import (
@@ -14,21 +14,26 @@ import (
 )
 
 const (
-	slavicFew = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
+	oneForm         = "nplurals=1; plural=0;"
+	singularForOne  = "nplurals=2; plural=(n != 1);"
+	singularUpToOne = "nplurals=2; plural=(n > 1);"
+	slavicFew       = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
 
 	maxForms      = 20
 	maxRuleTokens = 500
 )
 
-// headers gives the Plural-Forms header of languages. A code with a region overrides its language.
-var headers = []struct{ languages, header string }{
-	{"id ja km ko lo ms my th vi zh", "nplurals=1; plural=0;"},
+// A headerRow gives the Plural-Forms header of some languages. A code with a region overrides its language.
+type headerRow struct{ languages, header string }
+
+var headers = []headerRow{
+	{"id ja km ko lo ms my th vi zh", oneForm},
 	{
 		"af az bg bn ca da de el en eo es et eu fi fo fy gl gu he hi hu it ka kk kn ml mn mr nb ne nl nn no " +
 			"pa pt sq sv sw ta te tr ur",
-		"nplurals=2; plural=(n != 1);",
+		singularForOne,
 	},
-	{"fa fr oc pt-BR", "nplurals=2; plural=(n > 1);"},
+	{"fa fr oc pt-BR", singularUpToOne},
 	{"is mk", "nplurals=2; plural=(n%10 != 1 || n%100 == 11);"},
 	{"lv", "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);"},
 	{"ga", "nplurals=3; plural=(n==1 ? 0 : n==2 ? 1 : 2);"},
@@ -42,9 +47,11 @@ var headers = []struct{ languages, header string }{
 }
 
 // HeaderOf returns the Plural-Forms header for a code such as pt_BR, or "" if it is unknown.
-func HeaderOf(locale string) string {
+func HeaderOf(locale string) string { return findHeader(headers, locale) }
+
+func findHeader(rows []headerRow, locale string) string {
 	for _, code := range []string{language.Canonical(locale), language.Primary(locale)} {
-		for _, row := range headers {
+		for _, row := range rows {
 			if slices.Contains(strings.Fields(row.languages), code) {
 				return row.header
 			}
@@ -60,6 +67,30 @@ type Forms struct {
 	Many  int // the form that most numbers take
 	// OnlyOne says that no number above 1 takes the form of 1, so that a message may leave the number out.
 	OnlyOne bool
+
+	rule []string // the tokens of the expression that gives a number's form
+}
+
+// List returns the forms in the rule's order, with the categories that they have in a language.
+// A form that no number takes gets the numbers of the commonest.
+func (f Forms) List(code string) []Form {
+	categoryOf := RuleOf(code)
+	numbersOfForm := func(form int) []string {
+		return numbersOf(func(number string) bool {
+			n, err := strconv.Atoi(number)
+			e := evaluator{tokens: f.rule, n: n}
+			return err == nil && e.conditional() == form
+		})
+	}
+	var list []Form
+	for form := range f.Count {
+		numbers := numbersOfForm(form)
+		if numbers == nil {
+			numbers = append(numbersOfForm(f.Many), "32")
+		}
+		list = append(list, Form{categoryOf(numbers[0]), numbers})
+	}
+	return list
 }
 
 var (
@@ -83,6 +114,7 @@ func Parse(header string) (Forms, error) {
 		return Forms{}, fmt.Errorf("it may have %d forms and %d symbols at most",
 			maxForms, maxRuleTokens)
 	}
+	forms.rule = tokens
 	uses := make([]int, forms.Count)
 	for n := range 1001 {
 		e := evaluator{tokens: tokens, n: n}

@@ -143,7 +143,8 @@ func (c constraint) matchedBytes(translation string) int {
 		r, size := utf8.DecodeRuneInString(translation[end:])
 		// A gap matches any non-ASCII character, since it may still be filled, but not a whole term of one character.
 		mayBe := r == codec.Gap && wanted >= utf8.RuneSelf && utf8.RuneCountInString(c.wanted) > 1
-		if size == 0 || !mayBe && !alike(r, wanted) {
+		isDecimalComma := c.isStandIn() && wanted == '.' && (r == ',' || r == '٫')
+		if size == 0 || !mayBe && !isDecimalComma && !alike(r, wanted) {
 			return 0
 		}
 		end += size

@@ -11,10 +11,13 @@ import (
 // standIns allocates the stand-ins of a passage. Each is unique, and does not occur in the passage's own text.
 //
 // Most are X1, X2 and so on, which a model reads as names. A placeholder for a count gets a number instead, or "%d
-// items" would be translated as "the items X1".
+// items" would be translated as "the items X1". A mark that is a number, as the count of a plural form is, stands for
+// itself, so that the words around it agree with it.
 type standIns struct {
 	// taken holds the stand-ins that cannot be used because the text has them: numbers, and numbers after an X.
-	taken       map[string]bool
+	taken map[string]bool
+	// uses counts how often the text has each number.
+	uses        map[string]int
 	name, count int
 }
 
@@ -23,15 +26,22 @@ func newStandIns(s string, copies bool) *standIns {
 	for _, number := range numberPattern.FindAllString(s, -1) {
 		taken[strings.ToUpper(strings.Replace(number, " ", "", 1))] = true
 	}
+	uses := map[string]int{}
+	for _, number := range decimal.FindAllString(s, -1) {
+		uses[number]++
+	}
 	if !copies {
-		return &standIns{taken: taken, count: 1} // such a model knows only the commonest numbers
+		return &standIns{taken: taken, uses: uses, count: 1} // such a model knows only the commonest numbers
 	}
 	// Smaller numbers may be spelled out, or read as hours and days.
-	return &standIns{taken: taken, count: 31}
+	return &standIns{taken: taken, uses: uses, count: 31}
 }
 
 var (
 	numberPattern = regexp.MustCompile(`(?:[Xx] ?)?\d+`)
+	decimal       = regexp.MustCompile(`\d+(?:\.\d+)?`)
+	// markedNumber matches a number, perhaps in tags that only style it, and captures the number.
+	markedNumber = regexp.MustCompile(`^(?:<(?:[biu]|em|strong|span|font)\b[^<>]*>)*(` + decimal.String() + `)(?:</\w+>)*$`)
 	// integer matches the placeholders that are known to hold a number, and untyped those that may hold anything.
 	integer = regexp.MustCompile(`^(?:#|[\d ]*\p{No}+|%L?n|` +
 		`%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
@@ -48,6 +58,9 @@ var (
 func (s *standIns) next(line string, m mark) string {
 	bytes := m.In(line)
 	after := line[m.End:min(m.End+maxWordBytes, len(line))]
+	if match := markedNumber.FindStringSubmatch(bytes); match != nil && s.uses[match[1]] == 1 {
+		return match[1]
+	}
 	if !m.given && amount.MatchString(bytes) {
 		return s.free("", &s.count)
 	}
