@@ -125,7 +125,7 @@ var projectFile = regexp.MustCompile(`^(?:` +
 	`|[jt]sconfig(?:\..*)?|.*\.(?:config|schema)|\..*)\.json` +
 	`|(?:robots|humans|security|ads|app-ads|cmakelists|requirements.*|constraints)\.txt` +
 	`|(?:licen[cs]e|copying|notice)(?:\.txt|\.md)?` +
-	`|makefile|dockerfile|gemfile|rakefile|procfile|cname|go\.(?:mod|sum))$`)
+	`|makefile|dockerfile|gemfile|rakefile|procfile|cname|go\.(?:mod|sum)|~\$.*)$`)
 
 // IsProjectFile reports whether a file in a folder is a setting or a licence, which is copied and not translated.
 // It reads the start of a file whose name does not tell, such as one that ends in .xml or .ts.
@@ -166,6 +166,11 @@ func IsFormat(formatName string) bool { return slices.Contains(Formats(), format
 // Bilingual reports whether the documents of a format can have Pairs.
 func Bilingual(formatName string) bool {
 	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && f.bilingual })
+}
+
+// IsBinary reports whether the documents of a format are not text.
+func IsBinary(formatName string) bool {
+	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && f.binary })
 }
 
 // findFormat returns the named format or, if formatName is empty, the format that the file's extension gives.

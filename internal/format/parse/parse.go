@@ -49,7 +49,7 @@ const (
 // A Segment is a piece of a document to translate: one or more sentences.
 type Segment struct {
 	Text markup.Text // its plain parts hold no line break
-	Line int         // where it starts in the file, counting from 1
+	Line int         // where it starts in the file, or in a binary format the number of its paragraph, from 1
 	// Context is that of its Entry, if it has one. Package document sets it.
 	Context string
 }
