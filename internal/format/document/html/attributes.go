@@ -85,7 +85,7 @@ func (r *Reader) AddTitle(start, end int, quote string) {
 
 // addAttribute adds an attribute to the start tag that ends at tagEnd.
 func (r *Reader) addAttribute(tagEnd int, name, value string) {
-	r.fixes = append(r.fixes, parse.Replace(tagEnd-1, tagEnd, " "+name+`="`+doubleQuotedEscaper.Replace(value)+`">`))
+	r.fixes = append(r.fixes, parse.Replace(tagEnd-1, tagEnd-1, " "+name+`="`+doubleQuotedEscaper.Replace(value)+`"`))
 }
 
 // keepOptionValue copies the text of an <option> that has no value attribute into a new one, so that the form still
@@ -152,7 +152,7 @@ func (r *Reader) AttributePatches(translations []parse.Translation) []parse.Edit
 		if a.isArgument {
 			layout.Escape(argumentEscaper.Replace)
 		} else {
-			layout.Escape(Escaper.Replace).Escape(escaper.Replace)
+			layout.Escape(r.escape).Escape(escaper.Replace)
 		}
 		value := inline.Patched{Text: r.Src.Text}.Write(a.Start, a.End, []inline.Placed{{Run: a.Run, Layout: layout}})
 		if a.quote == "" {

@@ -21,6 +21,17 @@ import (
 
 // Parse reads a page, a fragment or a template.
 func Parse(src *parse.Source) (*parse.Result, error) {
+	isXML := strings.HasPrefix(src.Text, "<?xml") || strings.HasSuffix(strings.ToLower(src.Name), ".xhtml")
+	return parsePage(&Reader{Src: src, isXML: isXML})
+}
+
+// ParseChapter reads a page of an e-book, which is XHTML. If it declares no language, its translation does.
+func ParseChapter(src *parse.Source) (*parse.Result, error) {
+	return parsePage(&Reader{Src: src, isXML: true, isChapter: true})
+}
+
+func parsePage(r *Reader) (*parse.Result, error) {
+	src := r.Src
 	c := &parse.Result{}
 	masked := []byte(src.Text)
 	front := frontmatter.Take(src, masked, c)
@@ -32,8 +43,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 			masked[tag.End-1] = ' '
 		}
 	}
-	r := &Reader{Src: src, Text: string(masked), Tags: tags}
-	r.Source = src.Text
+	r.Text, r.Tags, r.Source = string(masked), tags, src.Text
 	if err := r.Read(0, len(src.Text), false); err != nil {
 		return nil, err
 	}
@@ -45,7 +55,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 			return src.Text, nil
 		}
 		patched := inline.NewPatched(src.Text, append(r.AttributePatches(translations), front.Edits(translations)...))
-		return patched.Write(0, len(src.Text), inline.PlaceEscaped(runs, translations, Escaper.Replace)), nil
+		return patched.Write(0, len(src.Text), inline.PlaceEscaped(runs, translations, r.escape)), nil
 	}
 	return c, nil
 }
@@ -73,6 +83,14 @@ func statementLength(text string, at int) int {
 // Escaper escapes text, so that neither a browser nor a template engine finds syntax in it.
 var Escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;",
 	"{{", "&#123;&#123;", "{%", "&#123;%", "{#", "&#123;#")
+
+// escape is Escaper for the reader's page. XML knows a no-break space only by its number.
+func (r *Reader) escape(text string) string {
+	if r.isXML {
+		return strings.ReplaceAll(Escaper.Replace(text), "&nbsp;", "&#160;")
+	}
+	return Escaper.Replace(text)
+}
 
 var charsetPattern = regexp.MustCompile(`(?i)<meta\s[^>]*?charset\s*=\s*["']?\s*([\w:.-]+)`)
 
@@ -103,6 +121,8 @@ type Reader struct {
 	Elements   stack
 	attributes []attributeRun
 	lang       string // the lang attribute of <html>
+	isXML      bool   // the page is XHTML, in which any element may close itself
+	isChapter  bool
 }
 
 // tokenBytes is about the memory that a tag or a text takes.
@@ -112,7 +132,7 @@ const tokenBytes = 200
 func (r *Reader) Read(start, end int, pinFirst bool) error {
 	tokenizer := html.NewTokenizer(strings.NewReader(r.Text[start:end]))
 	for {
-		tokenizer.AllowCDATA(r.Elements.top().foreign)
+		tokenizer.AllowCDATA(r.Elements.top().foreign || r.isXML)
 		kind := tokenizer.Next()
 		stop := start + len(tokenizer.Raw())
 		if err := r.Src.Charge(start, tokenBytes); err != nil {
@@ -122,20 +142,23 @@ func (r *Reader) Read(start, end int, pinFirst bool) error {
 		case html.ErrorToken:
 			return nil // the text's end: a reader of a string has no other error
 		case html.TextToken:
-			r.AddText(start, stop, entity)
+			if r.isXML && strings.HasPrefix(r.Text[start:], "<![CDATA[") {
+				r.Cut()
+			} else {
+				r.AddText(start, stop, entity)
+			}
 		case html.CommentToken:
 			r.addComment(start, stop)
 		case html.DoctypeToken:
 			r.Cut()
 		case html.EndTagToken:
-			name, _ := tokenizer.TagName()
-			r.endTag(string(name), start, stop)
+			r.endTag(r.tagName(tokenizer), start, stop)
 		default:
-			name, _ := tokenizer.TagName()
-			if r.Elements.top().foreign || string(name) == "noscript" {
+			name, selfClosing := r.tagName(tokenizer), kind == html.SelfClosingTagToken
+			if r.Elements.top().foreign || name == "noscript" || selfClosing && r.isXML {
 				tokenizer.NextIsNotRawText()
 			}
-			r.startTag(string(name), start, stop, kind == html.SelfClosingTagToken)
+			r.startTag(name, start, stop, selfClosing)
 			if len(r.Elements) > parse.MaxDepth {
 				return r.Src.TooDeep(start)
 			}
@@ -146,6 +169,15 @@ func (r *Reader) Read(start, end int, pinFirst bool) error {
 		}
 		start = stop
 	}
+}
+
+// tagName returns the name of the current tag. In XHTML, MathML and SVG may have a prefix, which it leaves out.
+func (r *Reader) tagName(tokenizer *html.Tokenizer) string {
+	name, _ := tokenizer.TagName()
+	if _, local, _ := strings.Cut(string(name), ":"); r.isXML && (local == "math" || local == "svg") {
+		return local
+	}
+	return string(name)
 }
 
 // addComment adds a comment. The comments of a preprocessor, such as <?php if ?> and <!--[if IE]>, keep their order.
@@ -175,7 +207,7 @@ func (r *Reader) startTag(name string, start, end int, selfClosing bool) {
 		r.addAttributes(name, attributes)
 		element.noTranslate = name == "option" && !r.keepOptionValue(attributes, end)
 	}
-	empty := voidElements[name] || selfClosing && (element.foreign || r.JSX)
+	empty := voidElements[name] || selfClosing && (element.foreign || r.JSX || r.isXML)
 	switch {
 	case closedOthers || blocks[name] && !parent.foreign:
 		r.Cut()

@@ -8,19 +8,21 @@ import (
 	"nmtx/internal/language"
 )
 
-var rightToLeft = nameSet("Arab Hebr Thaa Syrc Nkoo Adlm")
-
 // readLanguage reports whether an element is to be translated, going by its lang attribute, and if so sets that
 // attribute to the target language. tagEnd is the end of its start tag.
 func (r *Reader) readLanguage(element string, attributes []xmltree.Attribute, tagEnd int) bool {
 	lang, stated := attributeValue(attributes, "lang")
 	if !stated {
-		lang, _ = attributeValue(attributes, "xml:lang")
+		lang, stated = attributeValue(attributes, "xml:lang")
+	}
+	o := r.Src.Options
+	if !stated && element == "html" && r.isChapter && o.TargetLang != "" {
+		r.addAttribute(tagEnd, "xml:lang", o.TargetTag())
+		lang = o.SourceLang
 	}
 	if _, known := language.Parse(lang); !known || lang == strings.Repeat("x", len(lang)) {
 		return true
 	}
-	o := r.Src.Options
 	if element == "html" {
 		r.lang = language.Canonical(lang)
 	}
@@ -29,9 +31,8 @@ func (r *Reader) readLanguage(element string, attributes []xmltree.Attribute, ta
 	if _, switchesLanguage := attributeValue(attributes, "hreflang"); isForeign || switchesLanguage {
 		return false
 	}
-	turns := element == "html" && o.TargetLang != "" &&
-		rightToLeft[language.Script(lang)] != rightToLeft[language.Script(o.TargetLang)]
-	direction := map[bool]string{false: "ltr", true: "rtl"}[rightToLeft[language.Script(o.TargetLang)]]
+	turns := element == "html" && o.TargetLang != "" && language.IsRightToLeft(lang) != language.IsRightToLeft(o.TargetLang)
+	direction := map[bool]string{false: "ltr", true: "rtl"}[language.IsRightToLeft(o.TargetLang)]
 	for _, a := range attributes {
 		switch name := strings.ToLower(a.Name); {
 		case name == "lang" || name == "xml:lang":
