@@ -122,7 +122,7 @@ func TestBadRequestsAreToldTheCause(t *testing.T) {
 		"written %25":              s.post("/translate", formType, "q=100% sure"),
 		"form is malformed":        s.post("/translate_file", multipartType, parts[:len(parts)-10]),
 		"missing file":             s.upload("", ""),
-		"save it as HTML":          s.upload("a.docx", "PK"),
+		"save it as DOCX":          s.upload("a.doc", "PK"),
 		"does not read .exe files": s.upload("a.exe", "MZ"),
 		"is compressed":            s.upload("a.srt", "\x1f\x8b\x08"),
 		"a.json:2:":                s.upload("a.json", "{\n\"a\": ]"),

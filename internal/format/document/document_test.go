@@ -52,7 +52,7 @@ func TestFormatOfGoesByTheEndingAndRefusesBinaryFiles(t *testing.T) {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
-	binary := map[string]string{"a.docx": "HTML", "a.PDF": "text", "a.xlsx": "CSV", "fr.mo": "msgunfmt"}
+	binary := map[string]string{"a.doc": "DOCX", "a.PDF": "pdftotext", "a.xls": "XLSX", "fr.mo": "msgunfmt"}
 	for _, extension := range strings.Fields(".yml .properties .strings .xml .ts .ass .py") {
 		binary["a"+extension] = "InputFormat text"
 	}

@@ -13,6 +13,7 @@ import (
 	"nmtx/internal/format/document/html"
 	"nmtx/internal/format/document/json"
 	"nmtx/internal/format/document/markdown"
+	"nmtx/internal/format/document/office"
 	"nmtx/internal/format/document/qt"
 	"nmtx/internal/format/document/subtitles"
 	"nmtx/internal/format/document/xliff"
@@ -71,13 +72,24 @@ var formats = []*format{
 		name: "xliff", extensions: []string{".xlf", ".xliff", ".sdlxliff", ".mqxliff"}, parse: xliff.Parse,
 		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,
 	},
+
+	// Office documents and e-books.
+	{name: "docx", extensions: []string{".docx", ".dotx"}, parse: office.ParseOOXML, binary: true},
+	{name: "pptx", extensions: []string{".pptx", ".ppsx", ".potx"}, parse: office.ParseOOXML, binary: true},
+	{name: "xlsx", extensions: []string{".xlsx", ".xltx"}, parse: office.ParseOOXML, binary: true},
+	{name: "odt", extensions: []string{".odt", ".ott"}, parse: office.ParseOpenDocument, binary: true},
+	{name: "odp", extensions: []string{".odp", ".otp"}, parse: office.ParseOpenDocument, binary: true},
+	{name: "ods", extensions: []string{".ods", ".ots"}, parse: office.ParseOpenDocument, binary: true},
+	{name: "epub", extensions: []string{".epub"}, parse: office.ParseEPUB, binary: true},
 }
 
 // binaryFormats lists the extensions of files that are not text, with the advice that their refusal gives.
 var binaryFormats = []struct{ extensions, advice string }{
-	{".doc .docx .odt .rtf .pages .epub .pdf", "save it as HTML, Markdown or plain text"},
-	{".xls .xlsx .ods .numbers .parquet", "save it as CSV"},
-	{".ppt .pptx .odp", "save its text as HTML or plain text"},
+	{".doc .docm .rtf .pages .fodt", "save it as DOCX or ODT"},
+	{".xls .xlsm .xlsb .numbers .fods", "save it as XLSX or ODS"},
+	{".ppt .pps .pptm .fodp", "save it as PPTX or ODP"},
+	{".mobi .azw .azw3", "convert it to EPUB"},
+	{".parquet", "save it as CSV"},
 	{".mo .gmo", "turn it into a PO file with msgunfmt"},
 	{".qm", "turn it into a PO file with lconvert"},
 	{".wasm .woff .woff2 .ttf .otf .eot .exe .dll .so .db .sqlite", "name a file of text"},
@@ -147,6 +159,11 @@ func FormatOf(fileName string) (string, error) {
 		if slices.Contains(f.extensions, extension) {
 			return f.name, nil
 		}
+	}
+	if extension == ".pdf" {
+		return "", field.Errorf("%s: nmtx does not read .pdf files; convert it with LibreOffice "+
+			"(soffice --infilter=writer_pdf_import --convert-to docx FILE), or take its text with pdftotext "+
+			"and translate that with %s", fileName, field.Name("Paragraphs"))
 	}
 	for _, binary := range binaryFormats {
 		if slices.Contains(strings.Fields(binary.extensions), extension) {

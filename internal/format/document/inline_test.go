@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/testenv/pseudo"
 )
 
 // markedSegments returns a document's segments, with each mark between ‹ and ›.
@@ -55,7 +56,7 @@ func reckless(seed uint64) func(markup.Text) markup.Text {
 			b.Add(closings[len(closings)-1])
 			closings = closings[:len(closings)-1]
 		}
-		parts := slices.Collect(hostile(random, source).Parts())
+		parts := slices.Collect(pseudo.Nonsense(random, source).Parts())
 		closingOf := map[int]markup.Part{}
 		for _, part := range parts {
 			closingOf[part.ID] = part

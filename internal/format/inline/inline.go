@@ -208,6 +208,9 @@ func (r *Run) AddTo(c *parse.Result, text string, line int) {
 	c.Segments = append(c.Segments, parse.Segment{Text: r.text, Line: line})
 }
 
+// Text returns the text of the run's segment. The run's collector must have had a Source.
+func (r *Run) Text() markup.Text { return r.text }
+
 // build turns the run's nodes into the text of its segment, and frees all nodes but the marks.
 func (r *Run) build(text string) {
 	var b markup.Builder

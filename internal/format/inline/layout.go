@@ -25,7 +25,12 @@ type Layout struct {
 // LayOut returns the run's translation with each mark inside the same pair as in the source.
 // A translator may nest pairs otherwise, but a link inside a link would be another document.
 func (r *Run) LayOut(translations []parse.Translation) Layout {
-	contents := r.nest(translations[r.index].Text)
+	return r.LayOutText(translations[r.index].Text)
+}
+
+// LayOutText is like LayOut, for a run whose segment the caller has added to the result itself.
+func (r *Run) LayOutText(translation markup.Text) Layout {
+	contents := r.nest(translation)
 	var layout Layout
 	var text strings.Builder
 	endText := func() {
@@ -126,8 +131,8 @@ func NewPatched(text string, patches []parse.Edit) Patched {
 	return Patched{text, patches}
 }
 
-// slice returns text[start:end] with its patches made.
-func (p Patched) slice(start, end int) string {
+// Slice returns text[start:end] with its patches made.
+func (p Patched) Slice(start, end int) string {
 	var out strings.Builder
 	first, _ := slices.BinarySearchFunc(p.Patches, start, func(e parse.Edit, at int) int { return e.Start - at })
 	for _, patch := range p.Patches[first:] {
@@ -155,15 +160,15 @@ type Placed struct {
 func (p Patched) Write(start, end int, layouts []Placed) string {
 	var out strings.Builder
 	for _, placed := range layouts {
-		out.WriteString(p.slice(start, placed.Run.Start))
+		out.WriteString(p.Slice(start, placed.Run.Start))
 		for i, mark := range placed.Layout.Marks {
 			out.WriteString(placed.Layout.Texts[i])
-			out.WriteString(p.slice(mark.Start, mark.End))
+			out.WriteString(p.Slice(mark.Start, mark.End))
 		}
 		out.WriteString(placed.Layout.Texts[len(placed.Layout.Marks)])
 		start = placed.Run.End
 	}
-	out.WriteString(p.slice(start, end))
+	out.WriteString(p.Slice(start, end))
 	return out.String()
 }
 

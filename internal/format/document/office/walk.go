@@ -1,0 +1,203 @@
+package office
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"nmtx/internal/format/inline"
+	"nmtx/internal/format/markup"
+	"nmtx/internal/format/parse"
+	"nmtx/internal/format/xmltree"
+)
+
+// A walker is a pass in one part of XML.
+type walker struct {
+	*pass
+	xml     string
+	edits   []parse.Edit
+	hasText bool
+	// looks caches the look of a run by its properties, which repeat throughout a part.
+	looks map[string]look
+	// fields holds the fields of Word that are open, the innermost last. One may go on over several paragraphs.
+	fields []field
+	// keptControl is the last content control whose content stays.
+	keptControl *xmltree.Element
+}
+
+func (p *pass) translateXML(name string) error {
+	part, err := p.Read(p.ctx, name, xmltree.DeclaredEncoding)
+	if err != nil {
+		return err
+	}
+	w := &walker{pass: p, xml: part.Text, looks: map[string]look{}}
+	isSettings := false
+	err = xmltree.Stream(part.Source, prefixes, func(root *xmltree.Element) {
+		isSettings = rules[root.Name].isSettings
+		w.visit(root)
+	})
+	if err != nil {
+		return p.Damaged(err)
+	}
+	if len(w.edits) == 0 || !w.hasText && !isSettings {
+		return nil
+	}
+	return p.replace(part, part.Apply(w.edits))
+}
+
+func (w *walker) edit(e parse.Edit) { w.edits = append(w.edits, e) }
+
+// visit translates all the text in an element.
+func (w *walker) visit(e *xmltree.Element) {
+	r := rules[e.Name]
+	if r.stays != nil && r.stays(w, e) {
+		return
+	}
+	if r.note != nil {
+		r.note(w, e)
+	}
+	if r.localize != nil && w.isWriting() && w.target.tag != "" {
+		r.localize(w, e)
+	}
+	for _, attribute := range r.attributes {
+		w.translateAttribute(e, attribute)
+	}
+	if r.dialect != nil {
+		w.translateParagraph(e.Load(), r.dialect)
+		return
+	}
+	for child := range e.Children() {
+		w.visit(child)
+	}
+}
+
+func (w *walker) translateAttribute(e *xmltree.Element, attribute textAttribute) {
+	value, ok := e.Find(attribute.name)
+	if !ok {
+		return
+	}
+	p := w.newParagraph(&dialect{maxLength: attribute.maxLength})
+	p.escaper = xmltree.AttributeEscaper
+	p.addText(value.Value, p.bare)
+	if translation, ok := p.translate(nil); ok {
+		w.edit(parse.Replace(value.Start, value.End, translation))
+	}
+}
+
+// translateParagraph translates a paragraph, and the text boxes and notes in it.
+func (w *walker) translateParagraph(e *xmltree.Element, d *dialect) {
+	start, content := splitProperties(e)
+	for child := range e.Children() {
+		if child.End <= start {
+			w.visit(child)
+		}
+	}
+	// The edits inside the content move with the elements that they are in.
+	firstInner, outerFields := len(w.edits), w.fields
+	w.fields = nil
+	for _, child := range content {
+		w.visit(child)
+	}
+	w.fields = outerFields
+
+	if d == openDocumentText && isCalcCell(e.Parent) {
+		d = calcCell
+	}
+	p := w.newParagraph(d)
+	p.prefix = e.Prefix()
+	for _, child := range content {
+		p.add(child, p.bare)
+	}
+	if w.isCodeParagraph(e) {
+		return
+	}
+	if translation, ok := p.translate(w.edits[firstInner:]); ok {
+		w.edits = append(w.edits[:firstInner], parse.Replace(start, e.InnerEnd, translation))
+	}
+}
+
+// splitProperties returns the children of a loaded element that follow its properties, and the offset where they start.
+func splitProperties(e *xmltree.Element) (start int, content []*xmltree.Element) {
+	start, content = e.InnerStart, slices.Collect(e.Children())
+	for i, child := range slices.Backward(content) {
+		if rules[child.Name].kind == properties {
+			return child.End, content[i+1:]
+		}
+	}
+	return start, content
+}
+
+// translate returns the XML of the paragraph's content in the target language, and whether that differs from the
+// source. patches holds the edits inside the content.
+func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
+	p.endText()
+	if !hasLetters(p.atoms) {
+		return "", false
+	}
+	p.paragraphs++
+	if p.dialect.isCell && p.isInput() {
+		return "", false
+	}
+	spelling := spell(p.atoms)
+	var layouts []inline.Placed
+	for _, run := range spelling.TakeRuns() {
+		p.hasText = true
+		translation := p.pass.translate(run.Text())
+		if translation.Equal(run.Text()) {
+			continue
+		}
+		if p.dialect.isCell {
+			translation = withoutFormulaSign(run.Text(), translation)
+		}
+		layouts = append(layouts, inline.Placed{Run: run, Layout: run.LayOutText(translation)})
+	}
+	if len(layouts) == 0 {
+		return "", false
+	}
+	out := writer{paragraph: p, spelling: spelling, source: inline.NewPatched(p.xml, patches)}
+	out.write(layouts)
+	if limit := p.dialect.maxLength; limit > 0 && out.length > limit {
+		p.omit(p.plain(), "its translation is longer than the format allows")
+		return "", false
+	}
+	return out.xml.String(), true
+}
+
+// isInput reports whether the paragraph is a value that a spreadsheet computes with, or that spells a formula.
+func (p *paragraph) isInput() bool {
+	text := p.plain()
+	key := inputKey(text)
+	if !p.inputs[key] {
+		return strings.HasPrefix(key, "=")
+	}
+	if !p.isWriting() && !p.reported[key] {
+		p.reported[key] = true
+		p.omit(text, "a formula, table, filter or list depends on it")
+	}
+	return true
+}
+
+// withoutFormulaSign removes from the start of a translation the signs that make a formula of a cell when it is edited
+// or exported, unless the source starts with the same sign.
+func withoutFormulaSign(source, translation markup.Text) markup.Text {
+	isOwn := func(r rune) bool { return strings.HasPrefix(source.Plain(), string(r)) }
+	atStart := true
+	return translation.MapPlain(func(text string) string {
+		if atStart {
+			text = strings.TrimLeftFunc(text, func(r rune) bool {
+				return unicode.IsSpace(r) || strings.ContainsRune("=+-@＝＋－＠", r) && !isOwn(r)
+			})
+			atStart = text == ""
+		}
+		return text
+	})
+}
+
+// lengthOf returns the length of a text as Office counts it.
+func lengthOf(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
