@@ -201,15 +201,17 @@ var root = &Node{}
 
 // AddTo appends the run's segment to a result. The run's offsets are into text.
 func (r *Run) AddTo(c *parse.Result, text string, line int) {
-	if r.nodes != nil {
-		r.build(text)
-	}
 	r.index = len(c.Segments)
-	c.Segments = append(c.Segments, parse.Segment{Text: r.text, Line: line})
+	c.Segments = append(c.Segments, parse.Segment{Text: r.Text(text), Line: line})
 }
 
-// Text returns the text of the run's segment. The run's collector must have had a Source.
-func (r *Run) Text() markup.Text { return r.text }
+// Text returns the text of the run's segment. The run's offsets are into source.
+func (r *Run) Text(source string) markup.Text {
+	if r.nodes != nil {
+		r.build(source)
+	}
+	return r.text
+}
 
 // build turns the run's nodes into the text of its segment, and frees all nodes but the marks.
 func (r *Run) build(text string) {

@@ -27,6 +27,8 @@ type atom struct {
 	isFieldCode bool
 }
 
+func (a atom) isSpace() bool { return a.kind == textContent && strings.Trim(a.text, " ") == "" }
+
 // A rank says which of two ranges that overlap follows its words: the higher one.
 type rank int
 

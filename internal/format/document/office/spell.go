@@ -38,7 +38,6 @@ func spell(atoms []atom) *spelling {
 	s.matchRanges()
 	s.format = s.mainFormat(0, len(atoms))
 	s.addAtoms(0, len(atoms), s.format)
-	s.Source = s.line.String()
 	return s
 }
 
@@ -123,10 +122,13 @@ func (s *spelling) addAtoms(from, to int, main *format) {
 			next = s.partners[i] + 1
 			s.addRange(i, main)
 		case a.kind != textContent:
+			for next < to && s.isSilent(i) && s.isSilent(next) {
+				next++
+			}
 			s.addMark(i, next)
 		case isNeutral(a.text) || a.format.key == main.key:
 			start, end := s.addToken(a.text, token{atoms: s.atoms[i:next]})
-			if strings.Trim(a.text, " ") == "" {
+			if a.isSpace() {
 				s.AddPlain(start, end, " ")
 			} else {
 				s.AddPlain(start, end, hyphens.Replace(a.text))
@@ -161,6 +163,13 @@ func (s *spelling) isWhole(i int) bool {
 func (s *spelling) isFixed(i int) bool {
 	a := s.atoms[i]
 	return a.kind == barrier || a.rank == fieldRank && s.partners[i] < 0
+}
+
+// isSilent reports whether atom i is hidden, and free to move with the hidden atoms next to it.
+func (s *spelling) isSilent(i int) bool {
+	a := s.atoms[i]
+	return (a.kind == hidden || a.kind == rangeStart || a.kind == rangeEnd) && s.partners[i] < 0 &&
+		a.rank == bookmarkRank && !a.isFieldCode
 }
 
 // endOfFormat returns the end of the atoms from i on that one pair gives the format of atom i. The pair takes in a few
@@ -200,9 +209,9 @@ func (s *spelling) addFormatted(from, to int) {
 	s.Close(pair, start, end)
 }
 
-// addRange spells the range that atom i starts.
-func (s *spelling) addRange(i int, main *format) {
-	first, last := i+1, s.partners[i]
+// addRange spells the range that atom i starts. Spaces at its ends go outside it, where the translator keeps them.
+func (s *spelling) addRange(i int, outer *format) {
+	first, last, main := i+1, s.partners[i], outer
 	for s.atoms[i].rank == fieldRank && first < last && s.atoms[first].isFieldCode && s.partners[first] == noPartner {
 		first++
 	}
@@ -213,11 +222,20 @@ func (s *spelling) addRange(i int, main *format) {
 	if s.atoms[i].isLink {
 		role = inline.Link
 	}
+	from, to := first, last
+	if from < to && s.atoms[from].isSpace() {
+		from++
+	}
+	if from < to && s.atoms[to-1].isSpace() {
+		to--
+	}
+	s.addAtoms(first, from, outer)
 	start, end := s.addToken("<a>", token{atoms: s.atoms[i:first], opens: main})
 	pair := s.Open(start, end, role)
-	s.addAtoms(first, last, main)
+	s.addAtoms(from, to, main)
 	start, end = s.addToken("</a>", token{atoms: s.atoms[last : last+1], closes: true})
 	s.Close(pair, start, end)
+	s.addAtoms(to, last, outer)
 }
 
 // addMark spells atoms[from:to] as one standalone mark.

@@ -143,12 +143,13 @@ func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
 	var layouts []inline.Placed
 	for _, run := range spelling.TakeRuns() {
 		p.hasText = true
-		translation := p.pass.translate(run.Text())
-		if translation.Equal(run.Text()) {
+		source := run.Text(spelling.line.String())
+		translation := p.pass.translate(source)
+		if translation.Equal(source) {
 			continue
 		}
 		if p.dialect.isCell {
-			translation = withoutFormulaSign(run.Text(), translation)
+			translation = withoutFormulaSign(source, translation)
 		}
 		layouts = append(layouts, inline.Placed{Run: run, Layout: run.LayOutText(translation)})
 	}

@@ -38,7 +38,7 @@ func (w *writer) write(layouts []inline.Placed) {
 		}
 		at = placed.Run.End
 	}
-	w.writeTokens(at, len(w.spelling.Source))
+	w.writeTokens(at, w.spelling.line.Len())
 	w.flush()
 }
 
