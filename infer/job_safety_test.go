@@ -124,14 +124,14 @@ func TestAllBadFilesAreNamedAtOnce(t *testing.T) {
 	inFolder(t, map[string]string{"in/a.json": "{", "in/b.md": "s1\n", "in/c.txt": "\xff", "in/d.srt": "s1\n"})
 	_, err := translator.Run(t.Context(), Job{Inputs: []string{"in"}, Output: "out"})
 	testenv.ExpectError(t, err, "3 files", "a.json:1", "c.txt:1", "d.srt:1")
-	_, err = translator.Run(t.Context(), Job{Inputs: []string{"a.yml", "in/b.md", "b.ts"}, Output: "out"})
-	testenv.ExpectError(t, err, "2 files", "a.yml", "b.ts", "InputFormat text")
+	_, err = translator.Run(t.Context(), Job{Inputs: []string{"a.toml", "in/b.md", "b.tsx"}, Output: "out"})
+	testenv.ExpectError(t, err, "2 files", "a.toml", "b.tsx", "InputFormat text")
 }
 
 func TestAFileOfAKindThatIsNotReadNeedsInputFormatText(t *testing.T) {
 	translator := enToFr(t)
 	inFolder(t, nil)
-	for _, name := range strings.Fields("a.yml a.properties a.strings a.xml a.ts a.ass a.py a.pl") {
+	for _, name := range strings.Fields("a.toml a.resx a.tsx a.ass a.py a.pl") {
 		write(t, name, "s1\n")
 		var out strings.Builder
 		_, err := translator.Run(t.Context(), Job{Inputs: []string{name}, Stdout: &out})

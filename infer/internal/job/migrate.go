@@ -17,7 +17,8 @@ import (
 )
 
 // formerlyPlainText lists the extensions of the documents that jobs of state versions 1 and 2 read as plain text.
-var formerlyPlainText = []string{".mdx", ".sdlxliff", ".mqxliff"}
+var formerlyPlainText = strings.Fields(
+	".mdx .sdlxliff .mqxliff .xml .ts .yml .yaml .properties .strings .stringsdict .xcstrings")
 
 // migrate adapts saved work of state version 1 or 2 whose job translated files that are now copied, skipped or read in
 // another format. It first checks that the model, the settings and all the files of that job are unchanged.

@@ -93,6 +93,9 @@ func (f *format) decode(name string, data []byte, stated string) (text string, s
 	return lines.DecodeWhole(name, data, stated)
 }
 
+// Line returns the number of the line that holds an offset of the document's Entries.
+func (d *Document) Line(offset int) int { return d.source.Line(offset) }
+
 // Size returns the size of the file in bytes.
 func (d *Document) Size() int { return len(d.data) }
 

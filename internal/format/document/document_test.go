@@ -53,7 +53,7 @@ func TestFormatOfGoesByTheEndingAndRefusesBinaryFiles(t *testing.T) {
 		}
 	}
 	binary := map[string]string{"a.doc": "DOCX", "a.PDF": "pdftotext", "a.xls": "XLSX", "fr.mo": "msgunfmt"}
-	for _, extension := range strings.Fields(".yml .properties .strings .xml .ts .ass .py") {
+	for _, extension := range strings.Fields(".toml .resx .tsx .ass .py") {
 		binary["a"+extension] = "InputFormat text"
 	}
 	for name, advice := range binary {

@@ -39,6 +39,7 @@ type draftLine struct {
 	Parts    []any          `json:"parts,omitempty"`
 	Note     string         `json:"note,omitempty"`
 	Withheld bool           `json:"withheld,omitempty"`
+	Whole    string         `json:"whole,omitempty"`
 	Document *draftDocument `json:"document,omitempty"`
 }
 
@@ -77,6 +78,7 @@ func AppendSegment(draft []byte, segment Segment, translation Translation) ([]by
 	}
 	line := draftLine{
 		Version: draftVersion, Segment: checksum(segment), Note: translation.Note, Withheld: translation.Withheld,
+		Whole: translation.Whole,
 	}
 	for part := range translation.Parts() {
 		if part.Kind == markup.Plain {
@@ -204,6 +206,6 @@ func (l draftLine) translationOf(segment Segment) (Translation, bool) {
 			return Translation{}, false
 		}
 	}
-	t := Translation{Text: b.Text(), Note: l.Note}
+	t := Translation{Text: b.Text(), Note: l.Note, Whole: l.Whole}
 	return t, l.Segment == checksum(segment) && markup.Check(segment.Text, t.Text) == nil
 }

@@ -30,6 +30,7 @@ type format struct {
 	declaredEncoding func(data []byte) string
 
 	inSite              bool // how it is written depends on Options.Generator
+	keyed               bool // it is monolingual, and its parser describes its entries
 	bilingual           bool // its files hold translations beside their sources
 	characterReferences bool // it can write any character as &#N;
 	alwaysUTF8          bool // it is written in UTF-8 with no byte-order mark, however it was read
@@ -48,9 +49,9 @@ var formats = []*format{
 		name: "po", extensions: []string{".po", ".pot"}, parse: gettext.Parse,
 		declaredEncoding: gettext.DeclaredEncoding, bilingual: true, alwaysUTF8: true,
 	},
-	{name: "json", extensions: []string{".json", ".arb"}, parse: json.Parse},
+	{name: "json", extensions: []string{".json", ".arb"}, parse: json.Parse, keyed: true},
 	{
-		name: "android", extensions: []string{".xml"}, parse: android.Parse,
+		name: "android", extensions: []string{".xml"}, parse: android.Parse, keyed: true,
 		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true,
 	},
 	{
@@ -183,6 +184,11 @@ func IsFormat(formatName string) bool { return slices.Contains(Formats(), format
 // Bilingual reports whether the documents of a format can have Pairs.
 func Bilingual(formatName string) bool {
 	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && f.bilingual })
+}
+
+// Keyed reports whether the documents of a format have Entries.
+func Keyed(formatName string) bool {
+	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && (f.keyed || f.bilingual) })
 }
 
 // IsBinary reports whether the documents of a format are not text.

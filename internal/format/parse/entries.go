@@ -32,14 +32,17 @@ type Entry struct {
 	// copied whole, and a bilingual one not at all.
 	Value markup.Span
 
-	// Texts is what the entry says, which in a bilingual file is its source. It is set even if it needs no translation.
+	// Texts is what the entry says, which in a bilingual file is its source. It is set even if it needs no translation,
+	// but not for metadata, which an update does not copy into an output.
 	Texts []Text
 	// Targets is the translation that a bilingual file has into Options.TargetLang, reviewed or not.
 	Targets []Text
+	// Unreviewed says that Targets is marked for review, and Retired that the entry is obsolete, vanished or stale.
+	Unreviewed, Retired bool
 	// Segments[FirstSegment:EndSegment] of the Result are the entry's, with those of all the target's plural forms.
 	FirstSegment, EndSegment int
 	// Edit returns the edits that make a change to an entry of a bilingual file. They lie inside Span, and outside
-	// Value unless the change is Retire. It returns none if the format cannot make the change, and may be nil.
+	// Value unless it is Retire or Restore. It returns none if the format cannot make the change, and may be nil.
 	Edit func(Change) []Edit
 
 	// Group is set if the entry holds others. It then needs only a Key and a Span.
@@ -79,8 +82,9 @@ const (
 	// MarkForReview says that the source has changed since it was translated: fuzzy, needs-review or unfinished.
 	MarkForReview
 	// Retire keeps the translation of a message that the source no longer has, as obsolete, vanished or stale.
-	// A retired entry is best left out of its Group, so that it is retired only once.
 	Retire
+	// Restore undoes Retire, for a message that has come back.
+	Restore
 )
 
 // Messages yields each entry in and below the group that is no group, with the keys that lead to it, its own last.

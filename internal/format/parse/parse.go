@@ -52,6 +52,16 @@ type Segment struct {
 	Line int         // where it starts in the file, or in a binary format the number of its paragraph, from 1
 	// Context is that of its Entry, if it has one. Package document sets it.
 	Context string
+	// Category is the plural category in CLDR of the form that it is translated for, or "".
+	Category string
+	// Message is set in the first segment of a string that can take a Translation's Whole.
+	Message *Message
+}
+
+// A Message is a whole string of a program, which a translation memory may have.
+type Message struct {
+	Text     string // as in a [Text]
+	Segments int    // how many segments it is cut into, which follow each other
 }
 
 // A Translation is what takes the place of a segment.
@@ -61,6 +71,9 @@ type Translation struct {
 	Note string
 	// Withheld says that the text is not fit to write, so the segment keeps its source.
 	Withheld bool
+	// Whole is an approved translation of the segment's Message, as in a [Text]. It is written as it is, in place of the
+	// translations of all the message's segments, which equal their sources.
+	Whole string
 }
 
 // Review sums up the translations of one entry: their distinct notes, and whether all of them are withheld.
@@ -210,5 +223,6 @@ func (s *Source) Apply(edits []Edit) string {
 // AnyChanged reports whether some translation differs from its segment. A format changes a file's declared language
 // only if this is so.
 func (r *Result) AnyChanged(translations []Translation) bool {
-	return !slices.EqualFunc(r.Segments, translations, func(s Segment, t Translation) bool { return t.Equal(s.Text) })
+	isSame := func(s Segment, t Translation) bool { return t.Equal(s.Text) && t.Whole == "" }
+	return !slices.EqualFunc(r.Segments, translations, isSame)
 }

@@ -57,7 +57,9 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		return nil, err
 	}
 	c.accelerators = message.FindAccelerators(ids)
+	c.Entries = &parse.Group{Inner: len(strings.TrimRight(src.Text, markup.ASCIISpace))}
 	for _, e := range entries {
+		first := len(c.Segments)
 		switch {
 		case notText.MatchString(e.id.value):
 		case !e.isTranslated() && src.Options.PairsOnly:
@@ -66,7 +68,9 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		case !e.hasFlag("fuzzy"):
 			c.addPairs(e)
 		}
+		c.describe(e, first)
 	}
+	c.describeObsolete()
 	c.Write = c.write
 	return &c.Result, nil
 }
@@ -124,7 +128,7 @@ func (c *catalogue) addPairs(e *entry) {
 	add := func(from keywordField, form int, plural bool) {
 		source, accelerator := c.accelerators.Strip(from.value)
 		target := accelerator.Remove(e.translations[form].value)
-		pair := parse.Pair{Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang}
+		pair := parse.Pair{Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang, Context: e.context.value}
 		pair.Source = markup.CollapseSpace(markup.Printable(source))
 		pair.Target = markup.CollapseSpace(markup.Printable(target))
 		if pair.Source != "" && pair.Target != "" && utf8.ValidString(source) && utf8.ValidString(target) {
@@ -212,11 +216,16 @@ func (c *catalogue) translationEdits(e *entry, forms []string) []parse.Edit {
 	}
 	last := e.translations[len(e.translations)-1]
 	edits := []parse.Edit{parse.Replace(e.translations[0].Start, last.End, strings.Join(lines, lineEnd))}
+	return append(edits, c.fuzzyEdits(e)...)
+}
+
+// fuzzyEdits gives an entry the flag fuzzy, unless it has that.
+func (c *catalogue) fuzzyEdits(e *entry) []parse.Edit {
 	switch {
 	case e.hasFlag("fuzzy"):
-		return edits
+		return nil
 	case e.flagsAt >= 0:
-		return append(edits, parse.Replace(e.flagsAt, e.flagsAt, " fuzzy,"))
+		return []parse.Edit{parse.Replace(e.flagsAt, e.flagsAt, " fuzzy,")}
 	}
-	return append(edits, parse.Replace(e.start, e.start, "#, fuzzy"+lineEnd))
+	return []parse.Edit{parse.Replace(e.start, e.start, "#, fuzzy"+c.src.LineEnd())}
 }

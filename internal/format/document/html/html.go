@@ -10,13 +10,13 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
 	"nmtx/internal/format/frontmatter"
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/template"
 	"nmtx/internal/format/xmltree"
+	"nmtx/internal/lines"
 )
 
 // Parse reads a page, a fragment or a template.
@@ -100,7 +100,7 @@ func DeclaredEncoding(data []byte) string {
 	if match == nil {
 		return xmltree.DeclaredEncoding(data)
 	}
-	_, name := charset.Lookup(string(match[1]))
+	name := lines.WebEncodingName(string(match[1]))
 	if strings.HasPrefix(name, "utf-16") {
 		return "" // the name could not have been read if it were true
 	}

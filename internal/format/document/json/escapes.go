@@ -25,6 +25,15 @@ func decodeString(raw string) (decoded string, offsets []int) {
 	return string(out), append(offsets, len(raw))
 }
 
+// unescape decodes the inside of a valid string.
+func unescape(raw string) string {
+	if !strings.Contains(raw, `\`) {
+		return raw
+	}
+	decoded, _ := decodeString(raw)
+	return decoded
+}
+
 // nextRune returns the character that raw starts with, and the number of bytes that spell it.
 func nextRune(raw string) (r rune, size int) {
 	const unit = len(`\u0000`)

@@ -5,6 +5,7 @@ package json
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"nmtx/internal/format/markup"
@@ -60,7 +61,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 			r.schema = strings.Contains(src.Text[member.Start:member.End], "json-schema.org")
 		}
 	}
-	r.collect(root, nil, choice)
+	r.Entries = r.collect(root, nil, choice).Group
 	r.Write = r.write
 	return &r.Result, src.CheckLanguages(r.locale.Start, r.SourceLang, "")
 }
@@ -79,11 +80,21 @@ func isMetadataKey(key string) bool {
 	return strings.HasPrefix(key, "@") || key == "$schema" || key == "_comment" || key == "//"
 }
 
-// collect adds the segments of a value, which keys leads to from the top of the file.
-func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) {
+// collect adds the segments of a value, which keys leads to from the top of the file, and returns its entry.
+// An object is a group, and an array is one entry with all the texts in it.
+func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) parse.Entry {
+	e := parse.Entry{Key: v.key, Value: v.whole(), FirstSegment: len(r.Segments)}
+	e.Start, e.End = v.keyAt, e.Value.End
 	isText := !r.schema || v.key == "title" || strings.HasSuffix(strings.ToLower(v.key), "description")
 	if v.isString && (choice == parse.Default && isText || choice == parse.Chosen) && r.src.Context.Err() == nil {
-		r.addString(v, choice == parse.Chosen)
+		e.Texts = []parse.Text{{String: unescape(r.src.Text[v.Start:v.End])}}
+		if !r.src.Options.PairsOnly {
+			r.addString(v, choice == parse.Chosen)
+		}
+	}
+	if v.isObject {
+		e.Group = &parse.Group{Inner: v.Start + 1, Separator: ",", Reindent: true}
+		e.Group.Entries = make([]parse.Entry, 0, len(v.members))
 	}
 	only := "" // the key of the message, if the other members only describe it
 	switch {
@@ -92,15 +103,35 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) {
 	case v.has("defaultMessage"):
 		only = "defaultMessage"
 	}
-	for _, member := range v.members {
+	for i, member := range v.members {
+		child := parse.Entry{Key: member.key, Span: markup.Span{Start: member.keyAt, End: member.whole().End}}
 		switch path := append(keys, member.key); {
 		case isMetadataKey(member.key) || only != "" && member.key != only:
 		case member.key == "":
-			r.collect(member, keys, choice)
+			child = r.collect(member, keys, choice)
 		default:
-			r.collect(member, path, r.src.Options.Choose(choice, path))
+			child = r.collect(member, path, r.src.Options.Choose(choice, path))
+		}
+		if v.isObject {
+			e.Group.Entries = append(e.Group.Entries, child)
+		} else {
+			e.Texts = appendTexts(e.Texts, strconv.Itoa(i), child)
 		}
 	}
+	e.EndSegment = len(r.Segments)
+	return e
+}
+
+// appendTexts appends the texts in and below an element of an array, with names that start with its own.
+func appendTexts(texts []parse.Text, name string, element parse.Entry) []parse.Text {
+	element.Key = name
+	for keys, e := range (&parse.Group{Entries: []parse.Entry{element}}).Messages() {
+		for _, text := range e.Texts {
+			text.Name = strings.TrimSuffix(strings.Join(keys, ".")+"."+text.Name, ".")
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // addString adds a segment for each line of a string. It leaves out an identifier, unless the user chose its key.

@@ -11,16 +11,25 @@ import (
 	"nmtx/internal/format/parse"
 )
 
-// A node is a string, or an object or array that holds strings. Other values get no node.
+// A node is a member of an object, a string, or an object or array that holds such nodes. Other values get no node.
 type node struct {
-	key         string // empty unless it is a member of an object
-	isString    bool
-	markup.Span // a string's bytes, without its quotes
-	members     []node
+	key                string // empty unless it is a member of an object
+	keyAt              int    // the offset of the key's opening quote
+	isString, isObject bool
+	markup.Span        // its bytes, which for a string are those inside its quotes
+	members            []node
 }
 
 // nodeBytes is about the memory that a string takes until it is written, with its segment.
-const nodeBytes = 300
+const nodeBytes = 400
+
+// whole returns a value's bytes, with the quotes of a string.
+func (v node) whole() markup.Span {
+	if v.isString {
+		return markup.Span{Start: v.Start - 1, End: v.End + 1}
+	}
+	return v.Span
+}
 
 // has reports whether v has a member with the key, which is a string.
 func (v node) has(key string) bool {
@@ -72,7 +81,7 @@ type treeReader struct {
 // members reads values up to the bracket that closes the current object or array, or to the end of the text.
 func (r *treeReader) members(depth int) ([]node, error) {
 	var found []node
-	key := ""
+	key, keyAt := "", 0 // keyAt is 0 in an array
 	for {
 		next := strings.IndexAny(r.text[r.at:], `"[]{}`)
 		if next < 0 {
@@ -87,21 +96,29 @@ func (r *treeReader) members(depth int) ([]node, error) {
 		case c == '"':
 			n = node{isString: true, Span: r.restOfString()}
 		case depth == parse.MaxDepth:
-			err = r.src.TooDeep(r.at - 1)
+			return nil, r.src.TooDeep(r.at - 1)
 		default:
-			n.members, err = r.members(depth + 1)
+			n.isObject, n.Start = c == '{', r.at-1
+			if n.members, err = r.members(depth + 1); err != nil {
+				return nil, err
+			}
+			n.End = r.at
 		}
-		switch {
-		case err != nil:
-		case n.isString && strings.HasPrefix(strings.TrimLeft(r.text[r.at:], markup.ASCIISpace), ":"):
-			key, _ = decodeString(r.text[n.Start:n.End])
-		case n.isString || len(n.members) > 0:
-			n.key = key
+		if rest, isKey := strings.CutPrefix(strings.TrimLeft(r.text[r.at:], markup.ASCIISpace), ":"); isKey {
+			key, keyAt = unescape(r.text[n.Start:n.End]), n.Start-1
+			rest = strings.TrimLeft(rest, markup.ASCIISpace)
+			if strings.ContainsAny(rest[:1], `"[{`) {
+				continue
+			}
+			n = node{Span: markup.Span{Start: len(r.text) - len(rest)}} // a number, true, false or null
+			n.End = n.Start + strings.IndexAny(rest, ",}"+markup.ASCIISpace)
+		}
+		if n.isString || len(n.members) > 0 || keyAt > 0 || depth == 0 {
+			n.key, n.keyAt = key, keyAt
 			found = append(found, n)
-			err = r.src.Charge(r.at, nodeBytes)
-		}
-		if err != nil {
-			return nil, err
+			if err := r.src.Charge(r.at, nodeBytes); err != nil {
+				return nil, err
+			}
 		}
 	}
 }
