@@ -3,11 +3,12 @@
 import http.client
 import json
 import math
+import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from inputs import T5
 from processes import run
 
 BEAM = 4
+T5_FLAGS = (f"--beam={BEAM}",)
 HOST = "127.0.0.1"
 
 
@@ -39,6 +41,8 @@ def body_for(text: str | list[str], **fields: object) -> bytes:
 class Server:
     process: subprocess.Popen[str]
     port: int
+    source: str
+    target: str
     # All that it has written to standard error since it began to serve. It is complete once the server has ended.
     log: list[str] = field(default_factory=list)
     connections: threading.local = field(default_factory=threading.local)
@@ -47,24 +51,31 @@ class Server:
         return http.client.HTTPConnection(HOST, self.port, timeout=timeout)
 
     def translate(self, line: str) -> str:
-        """Each thread keeps a connection of its own."""
+        """Each thread keeps a connection. It speaks HTTP by hand, as http.client would take CPU from the server."""
         if not hasattr(self.connections, "own"):
-            self.connections.own = self.connect()
-        self.connections.own.request("POST", "/translate", body_for(line), {"Content-Type": "application/json"})
-        return json.load(self.connections.own.getresponse())["translatedText"]
+            self.connections.own = socket.create_connection((HOST, self.port)).makefile("rwb")
+        stream, body = self.connections.own, body_for(line, source=self.source, target=self.target)
+        stream.write(b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body) + body)
+        stream.flush()
+        length = 0
+        while header := stream.readline().strip():
+            if header.startswith(b"Content-Length:"):
+                length = int(header.split()[1])
+        return json.loads(stream.read(length))["translatedText"]
 
 
 @contextmanager
-def serving(nmtx: str, model: Path, *flags: str) -> Iterator[Server]:
+def serving(nmtx: str, model: Path, flags: Sequence[str] = T5_FLAGS) -> Iterator[Server]:
     """Runs the server on a free port, and ends it with SIGTERM."""
-    command = [nmtx, "serve", f"--model={model}", f"--beam={BEAM}", f"--listen={HOST}:0", *flags]
+    command = [nmtx, "serve", f"--model={model}", f"--listen={HOST}:0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
         try:
             greeting = process.stderr.readline()
             if not greeting.startswith("serving"):
                 sys.exit(greeting)
-            server = Server(process, int(greeting.rsplit(":", 1)[1]))
+            source, target = greeting.split()[1].split("-", 1)
+            server = Server(process, int(greeting.rsplit(":", 1)[1]), source, target)
             reader = threading.Thread(target=server.log.extend, args=[process.stderr], daemon=True)
             reader.start()
             yield server
