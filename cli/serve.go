@@ -27,16 +27,16 @@ var errStopped = errors.New("stopped")
 type serveSettings struct {
 	options    servecmd.Options
 	maxBodyMiB float64
-	memoryMiB  int
+	modelMiB   int
 }
 
 func serveCommand() *ucli.Command {
-	s := &serveSettings{maxBodyMiB: server.DefaultMaxBody / mebibyte, memoryMiB: server.DefaultMemory / mebibyte}
+	s := &serveSettings{maxBodyMiB: server.DefaultMaxBody / mebibyte, modelMiB: server.DefaultModelRAM / mebibyte}
 	s.options.Listen = servecmd.DefaultListen
 	s.options.Translate.Provider = infer.CPU
 	return &ucli.Command{
 		Name:  "serve",
-		Usage: "translate over HTTP, with LibreTranslate's API and a page",
+		Usage: "translate over HTTP, with a page and the APIs of LibreTranslate and DeepL",
 		Description: `With no --model, it serves model.onnx if there is one, and all the installed models.
 A pair of languages with no model of its own is translated through English.
 
@@ -83,8 +83,8 @@ func (s *serveSettings) limitFlags() []ucli.Flag {
 	}
 	o.Queue = server.DefaultQueue
 	return []ucli.Flag{
-		floatFlag(category, "max-body", &s.maxBodyMiB, "refuse a request of over `N` MiB"),
-		sizeFlag(category, "memory", &s.memoryMiB, "",
+		floatFlag(category, "max-body", &s.maxBodyMiB, "refuse a request of over `N` MiB; an office file may have 8N"),
+		sizeFlag(category, "model-ram", &s.modelMiB, "",
 			"keep about `N` MiB of installed models loaded; each is loaded on its first use"),
 		sizeFlag(category, "queue", &o.Queue, "", "refuse a request while its model has `N` under way"),
 		duration("timeout", &o.Timeout, server.DefaultTimeout, "give up a translation after `TIME`, such as 30s"),
@@ -98,6 +98,12 @@ func (s *serveSettings) searchFlags() []ucli.Flag {
 	return []ucli.Flag{
 		sizeFlag(category, "beam", &o.Beam, "the model's own", "keep `N` hypotheses, unless a request says otherwise"),
 		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of terms, for requests that bring none")),
+		input(&ucli.GenericFlag{
+			Category: category,
+			Name:     "memory",
+			Value:    (*valueList)(&o.Memory),
+			Usage:    "`FILE` or folder of approved translations, to give in place of the model's; repeatable",
+		}),
 		sizeFlag(category, "batch", &o.Batch, "to suit the provider", "run at most `N` sentences together"),
 		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches of each model at once on the CPU"),
 		textFlag(category, "provider", &o.Provider, "`NAME`: cpu, cuda, tensorrt, coreml, directml or webgpu"),
@@ -114,7 +120,7 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	}
 	o := s.options
 	o.MaxBody = max(int64(s.maxBodyMiB*mebibyte), 1)
-	o.Memory = int64(min(s.memoryMiB, math.MaxInt32)) * mebibyte
+	o.ModelRAM = int64(min(s.modelMiB, math.MaxInt32)) * mebibyte
 	if len(o.Models) == 0 {
 		if _, err := os.Lstat(defaultModel); err == nil {
 			o.Models = []string{defaultModel}

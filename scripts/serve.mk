@@ -5,9 +5,9 @@ SERVE_PYTHON = $(or $(NMTX_PYTHON),$(PYTHON))
 SERVE_NEEDS = $(if $(filter-out $(PYTHON),$(NMTX_PYTHON)),,python)
 NEEDS_DATA = test -n "$$NMTX_DATA" || { echo "skipped: set NMTX_DATA"; exit 0; }
 
-# LibreTranslate's own client, which the server is tested with.
+# The own clients of LibreTranslate and DeepL, which the server is tested with.
 serve-tools: $(SERVE_NEEDS)
-	$(SERVE_PYTHON) -m pip install --quiet libretranslatepy==2.1.4
+	$(SERVE_PYTHON) -m pip install --quiet libretranslatepy==2.1.4 deepl==1.32.0
 
 bench-serve: runtime $(SERVE_NEEDS)
 	@$(NEEDS_DATA); \

@@ -2,11 +2,13 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
 	"os"
 	"strings"
@@ -31,8 +33,13 @@ const (
 	maxShortPart     = 2 << 10
 )
 
+// An office file is an archive, of which most is pictures and markup. These are its limits in multiples of
+// Options.MaxBody, as it is sent and unzipped.
+const archiveFactor, unzippedFactor = 8, 16
+
 // bodyLimits holds the semaphores that admit requests by their size.
 type bodyLimits struct {
+	maxBody int64
 	// large holds a value for each large request under way.
 	large chan struct{}
 	// These count the bytes of the requests that are being worked on.
@@ -44,6 +51,7 @@ type bodyLimits struct {
 // newBodyLimits leaves room for one of the largest requests, and for smaller ones beside it.
 func newBodyLimits(maxBody int64) bodyLimits {
 	return bodyLimits{
+		maxBody:    maxBody,
 		large:      make(chan struct{}, maxLargeBodies),
 		largeBytes: semaphore.NewWeighted(maxBody + maxBody/2),
 		smallBytes: semaphore.NewWeighted(maxSmallBytes),
@@ -63,64 +71,120 @@ func (l *bodyLimits) translating(ctx context.Context, size int, work func() erro
 	return work()
 }
 
-// withFields reads a request's body within the limits and checks its key, before an action gets its fields.
-// The request's context then ends at the timeout.
-func (s *Server) withFields(do func(*http.Request, *fields) (any, error)) action {
-	return func(r *http.Request) (any, error) {
-		if r.ContentLength > s.options.MaxBody {
-			return nil, s.tooLarge()
+// working waits until the limits have room for a request of so many bytes, and then does its work.
+// A small request does not wait, and is refused.
+func (l *bodyLimits) working(ctx context.Context, size int, work func() error) error {
+	limit, weight := l.smallBytes, int64(size)
+	if size > largeBody {
+		// The least weight keeps the number of unzipped files near that of large bodies.
+		limit, weight = l.largeBytes, min(max(weight, l.maxBody/6), l.maxBody)
+	}
+	// A large request polls, since the semaphore's own queue would keep it behind larger ones that do not fit.
+	for !limit.TryAcquire(weight) {
+		if limit == l.smallBytes {
+			return refusef(http.StatusTooManyRequests, "Slow down: too much text is under way")
 		}
-		var body bytes.Buffer
-		if err := s.readUpTo(&body, r, min(largeBody, s.options.MaxBody)+1); err != nil {
-			return nil, err
+		if err := pause(ctx, 20*time.Millisecond); err != nil {
+			return err
 		}
-		if body.Len() > largeBody {
-			select {
-			case s.bodies.large <- struct{}{}:
-				defer func() { <-s.bodies.large }()
-			default:
-				return nil, unread(refusef(http.StatusTooManyRequests,
-					"Slow down: %d requests of over %d bytes are under way", maxLargeBodies, largeBody))
-			}
-			if err := s.readUpTo(&body, r, s.options.MaxBody+1); err != nil {
-				return nil, err
-			}
-		}
-		tooSlow := refusef(http.StatusGatewayTimeout,
-			"The translation took over %v; send less at a time, or raise %s", s.options.Timeout, s.spell("Timeout"))
-		ctx, cancel := context.WithTimeoutCause(r.Context(), s.options.Timeout, tooSlow)
-		defer cancel()
-		reply, err := s.answer(r.WithContext(ctx), body.Bytes(), do)
-		if err != nil && ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		return reply, err
+	}
+	defer limit.Release(weight)
+	return work()
+}
+
+func pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(length):
+		return nil
 	}
 }
 
-// answer parses a body that has arrived and runs the action, once the limits have room for it.
-func (s *Server) answer(r *http.Request, body []byte, do func(*http.Request, *fields) (any, error)) (any, error) {
-	limit, size := s.bodies.smallBytes, int64(len(body)+len(r.URL.RawQuery))
-	if len(body) > largeBody {
-		limit, size = s.bodies.largeBytes, int64(len(body))
+// fieldAction is an action that takes the fields of its request.
+type fieldAction func(*http.Request, *fields) (any, error)
+
+// withFields reads a request's body within the limits and checks its key, before an action gets its fields.
+// The request's context then ends at the timeout.
+func (s *Server) withFields(do fieldAction) action {
+	return func(r *http.Request) (any, error) {
+		return s.withBody(r, s.options.MaxBody, func(r *http.Request, body []byte) (reply any, err error) {
+			err = s.bodies.working(r.Context(), len(body)+len(r.URL.RawQuery), func() (err error) {
+				reply, err = s.answer(r, body, do)
+				return err
+			})
+			return reply, err
+		})
 	}
-	// A large request polls, since the semaphore's own queue would keep it behind larger ones that do not fit.
-	for !limit.TryAcquire(size) {
-		if limit == s.bodies.smallBytes {
-			return nil, refusef(http.StatusTooManyRequests, "Slow down: too much text is under way")
+}
+
+// withUpload is withFields for a form with a file. Its body may be as large as an archive. The action waits for room
+// itself, since only the file's format tells how much it needs.
+func (s *Server) withUpload(do fieldAction) action {
+	return func(r *http.Request) (any, error) {
+		if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != multipartType {
+			return s.withFields(do)(r)
 		}
+		return s.withBody(r, archiveFactor*s.options.MaxBody, func(r *http.Request, body []byte) (any, error) {
+			return s.answer(r, body, do)
+		})
+	}
+}
+
+// withBody reads a body of at most limit bytes, and gives do the time of Options.Timeout for it.
+func (s *Server) withBody(r *http.Request, limit int64, do func(*http.Request, []byte) (any, error)) (any, error) {
+	if r.ContentLength > limit {
+		return nil, unread(s.tooLarge("The request", limit))
+	}
+	var body bytes.Buffer
+	if err := s.readUpTo(&body, r, min(largeBody, limit)+1); err != nil {
+		return nil, err
+	}
+	if body.Len() > largeBody {
 		select {
-		case <-r.Context().Done():
-			return nil, r.Context().Err()
-		case <-time.After(20 * time.Millisecond):
+		case s.bodies.large <- struct{}{}:
+			defer func() { <-s.bodies.large }()
+		default:
+			return nil, unread(refusef(http.StatusTooManyRequests,
+				"Slow down: %d requests of over %d bytes are under way", maxLargeBodies, largeBody))
+		}
+		body.Grow(int(max(r.ContentLength, 0))) // doubling would take three times the room
+		if err := s.readUpTo(&body, r, limit+1); err != nil {
+			return nil, err
 		}
 	}
-	defer limit.Release(size)
+	if int64(body.Len()) > limit {
+		return nil, unread(s.tooLarge("The request", limit))
+	}
+	var reply any
+	err := s.timing(r.Context(), func(ctx context.Context) (err error) {
+		reply, err = do(r.WithContext(ctx), body.Bytes())
+		return err
+	})
+	return reply, err
+}
+
+// timing ends the context of some work at the timeout. If the work fails once that has ended, the error says why.
+func (s *Server) timing(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, s.tooSlow)
+	defer cancel()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// answer parses a body that has arrived, checks the key and runs the action.
+func (s *Server) answer(r *http.Request, body []byte, do fieldAction) (any, error) {
 	f, err := parseFields(r.Header.Get("Content-Type"), r.URL.RawQuery, body)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkKey(r, f.text("api_key")); err != nil {
+	if int64(len(body)-len(f.file.content)) > s.options.MaxBody {
+		return nil, s.tooLarge("The text of the request", s.options.MaxBody)
+	}
+	if err := s.checkKey(r, cmp.Or(f.text("api_key"), f.text("auth_key"))); err != nil {
 		return nil, err
 	}
 	return do(r, f)
@@ -134,15 +198,13 @@ func (s *Server) readUpTo(body *bytes.Buffer, r *http.Request, size int64) error
 		return unread(refusef(http.StatusRequestTimeout, "The request took over %v to arrive", s.readTimeout))
 	case err != nil:
 		return unread(refusef(http.StatusBadRequest, "Invalid request: the body breaks off: %v", err))
-	case int64(body.Len()) > s.options.MaxBody:
-		return s.tooLarge()
 	}
 	return nil
 }
 
-func (s *Server) tooLarge() error {
-	return unread(refusef(http.StatusRequestEntityTooLarge,
-		"The request has over %d bytes; send it in parts, or raise %s", s.options.MaxBody, s.spell("MaxBody")))
+func (s *Server) tooLarge(what string, limit int64) refusal {
+	return refusef(http.StatusRequestEntityTooLarge,
+		"%s has over %d bytes; send it in parts, or raise %s", what, limit, s.spell("MaxBody"))
 }
 
 func unread(r refusal) refusal {
@@ -150,14 +212,17 @@ func unread(r refusal) refusal {
 	return r
 }
 
-// checkKey refuses a request that has the API key neither in a field nor as a bearer token.
+// checkKey refuses a request that has the API key neither in a field nor in its Authorization header.
 func (s *Server) checkKey(r *http.Request, given string) error {
 	if s.options.APIKey == "" {
 		return nil
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if given == "" && strings.EqualFold(scheme, "Bearer") {
+	if given == "" && (strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "DeepL-Auth-Key")) {
 		given = token
+	}
+	if given == "" && isDeepL(r) {
+		return refusef(http.StatusForbidden, "This server needs an API key; send Authorization: DeepL-Auth-Key KEY")
 	}
 	if given == "" {
 		return invalidf("this server needs an API key; send it as api_key")

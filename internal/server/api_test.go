@@ -86,6 +86,7 @@ func TestEveryWayToSendFieldsGivesTheSameReply(t *testing.T) {
 		"form":             s.post("/translate", formType, form+"&note=a;b\n"),
 		"form, no type":    s.post("/translate", "", form),
 		"query":            s.post("/translate?"+form, "application/json", ""),
+		"get":              s.get("/translate?" + form),
 		"multipart":        s.post("/translate", multipartType, parts),
 	} {
 		if got := fieldOf[string](t, a, "translatedText"); got != want {
@@ -122,7 +123,8 @@ func TestBadRequestsAreToldTheCause(t *testing.T) {
 		"written %25":              s.post("/translate", formType, "q=100% sure"),
 		"form is malformed":        s.post("/translate_file", multipartType, parts[:len(parts)-10]),
 		"missing file":             s.upload("", ""),
-		"save it as DOCX":          s.upload("a.doc", "PK"),
+		"does not read .pdf":       s.upload("a.pdf", "%PDF"),
+		"save it as DOCX":          s.upload("a.doc", "\xd0\xcf"),
 		"does not read .exe files": s.upload("a.exe", "MZ"),
 		"is compressed":            s.upload("a.srt", "\x1f\x8b\x08"),
 		"a.json:2:":                s.upload("a.json", "{\n\"a\": ]"),
@@ -130,7 +132,7 @@ func TestBadRequestsAreToldTheCause(t *testing.T) {
 	} {
 		expectRefusal(t, a, http.StatusBadRequest, want)
 	}
-	expectRefusal(t, s.get("/translate"), http.StatusMethodNotAllowed, "POST")
+	expectRefusal(t, s.get("/detect"), http.StatusMethodNotAllowed, "POST")
 	expectRefusal(t, s.get("/nothing"), http.StatusNotFound, "no such route")
 	expectRefusal(t, s.get("/download_file/guess"), http.StatusNotFound, "no such file")
 	expectRefusal(t, s.post("/suggest", formType, ""), http.StatusForbidden, "suggestions")
@@ -253,4 +255,15 @@ func TestADocumentGetsTheRegionThatWasAskedForAndItsFaultsAreTheClients(t *testi
 	const german = "msgid \"\"\nmsgstr \"Language: de\\n\"\n\nmsgid \"Open\"\nmsgstr \"\"\n"
 	expectRefusal(t, s.upload("de.po", german), http.StatusBadRequest, "into de")
 	expectRefusal(t, s.upload("a.json", `{"icon": "arrow-left"}`), http.StatusBadRequest, "skipped; a.json:1")
+}
+
+func TestAMemoryGivesItsTranslationsAndTheirOrigin(t *testing.T) {
+	memory := testenv.File(t, "memory.tsv", []byte("en\tfr\n"+water+"\tJe me désaltère.\n"))
+	s := start(t, Options{Translate: infer.Options{Memory: []string{memory}}})
+	expectJSON(t, s.translate([]string{water, cat, water + "\n\n" + cat}), `{
+		"translatedText": ["Je me désaltère.", "Où est le chat ?", "Je me désaltère.\n\nOù est le chat ?"],
+		"origin": ["memory", "model", "mixed"]}`)
+	if got := s.deeplText("<p>"+water+"</p>", "tag_handling", "xml"); got != "<p>Je me désaltère.</p>" {
+		t.Errorf("in XML: %q", got)
+	}
 }

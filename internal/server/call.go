@@ -20,16 +20,23 @@ const (
 
 // call holds a client's choices for the translation of its texts.
 type call struct {
+	// source and target are the languages that the client asked for, until findRoute settles them.
+	// The target keeps any region that the model lacks.
+	source, target string
 	// route is empty if the texts are in the target language already.
-	route []*model
-	// target is the language that the client asked for, with any region that the model lacks.
-	target  string
+	route   []*model
 	options infer.CallOptions
 	// detected is nil unless the source language was left to the server.
 	detected     *detection
 	alternatives int
 	// paragraphs says that the lines of a wrapped paragraph are joined.
 	paragraphs bool
+	// sentences says that each sentence is translated and reported by itself.
+	sentences bool
+	// revise, unless it is nil, may change the translation of each line of plain text.
+	revise func(source, translation string) string
+	// progress is told the share of the text that is done, from 0 to 1.
+	progress func(share float64)
 	// tensesAt holds forced tenses by the position of a verb in the text, in characters.
 	tensesAt map[int]string
 	limits   *bodyLimits
@@ -37,17 +44,24 @@ type call struct {
 	translator *infer.Translator
 }
 
-// parseCall reads the fields that /translate and /translate_file share. It calls prose only if it must detect the
-// source language. Only plain text gets alternatives.
-func (s *Server) parseCall(f *fields, prose func() []string, isPlain bool) (o *call, err error) {
-	source, target := f.required("source"), f.required("target")
-	o = &call{
-		options:      infer.CallOptions{Beam: f.count("beam", maxBeam), Terms: f.table("glossary", maxTerms)},
-		alternatives: f.count("alternatives", maxAlternatives),
-		paragraphs:   f.isTrue("paragraphs"),
-		tensesAt:     map[int]string{},
-		limits:       &s.bodies,
+// newCall reads the fields that all the routes that translate share.
+func (s *Server) newCall(f *fields, source, target string) *call {
+	return &call{
+		source:     source,
+		target:     target,
+		options:    infer.CallOptions{Terms: f.table("glossary", maxTerms)},
+		paragraphs: f.isTrue("paragraphs"),
+		progress:   func(float64) {},
+		tensesAt:   map[int]string{},
+		limits:     &s.bodies,
 	}
+}
+
+// readCall reads the fields that /translate and /translate_file share. Only plain text gets alternatives.
+func (s *Server) readCall(f *fields, isPlain bool) *call {
+	o := s.newCall(f, f.required("source"), f.required("target"))
+	o.options.Beam = f.count("beam", maxBeam)
+	o.alternatives = f.count("alternatives", maxAlternatives)
 	if o.alternatives > 0 && isPlain {
 		o.options.NBest = o.alternatives + 1
 	}
@@ -55,23 +69,25 @@ func (s *Server) parseCall(f *fields, prose func() []string, isPlain bool) (o *c
 		f.failf("%d alternatives need a beam of %d or more", o.alternatives, o.options.NBest)
 	}
 	o.readTenses(f)
-	if f.err != nil {
-		return nil, f.err
-	}
-	if source == autoLanguage {
-		if o.detected, err = s.detectSource(prose(), target); err != nil {
-			return nil, err
+	return o
+}
+
+// findRoute settles the languages and the models of a call. It calls prose only if it must detect the source language.
+func (s *Server) findRoute(o *call, prose func() []string) (err error) {
+	if o.source == autoLanguage {
+		if o.detected, err = s.detectSource(prose(), o.target); err != nil {
+			return err
 		}
-		source = o.detected.Language
+		o.source = o.detected.Language
 	}
-	if o.route, err = s.routeFor(source, target); err != nil {
-		return nil, err
+	if o.route, err = s.routeFor(o.source, o.target); err != nil {
+		return err
 	}
-	o.target = language.Canonical(target)
-	if n := len(o.route); n > 0 && language.Primary(target) == o.target {
+	o.target = language.Canonical(o.target)
+	if n := len(o.route); n > 0 && language.Primary(o.target) == o.target {
 		o.target = o.route[n-1].Target // it may name a region or a script, which the client has not
 	}
-	return o, nil
+	return nil
 }
 
 // run loads the models of a call that has a route, and does its work.
@@ -89,8 +105,7 @@ func (s *Server) run(o *call, work func() error) error {
 	}
 	o.translator = o.route[0].translator
 	if len(o.route) > 1 {
-		// The chain is not closed, since the pool owns its two translators.
-		if o.translator, err = infer.Chain(o.translator, last.translator); err != nil {
+		if o.translator, err = s.pool.chain(o.route[0], last); err != nil {
 			return err
 		}
 	}

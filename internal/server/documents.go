@@ -3,12 +3,12 @@ package server
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nmtx/infer"
 	"nmtx/internal/format/document"
@@ -32,18 +32,16 @@ func (o *call) translateHTML(ctx context.Context, texts []string, results []resu
 		if len(texts) > 1 {
 			name = fmt.Sprintf("q[%d]", i)
 		}
-		// The text has been decoded, whatever charset it declares.
-		file := upload{name: name, content: []byte(texts[i])}
-		results[i], err = o.translateDocument(ctx, file, "html", "utf-8")
+		results[i], err = o.translateDocument(ctx, textAs("html", name, texts[i]))
 		return err
 	})
 }
 
 // translateDocument translates a file of one of document.Formats, as nmtx infer does.
-func (o *call) translateDocument(ctx context.Context, file upload, format, encoding string) (result, error) {
+func (o *call) translateDocument(ctx context.Context, file upload) (result, error) {
 	// A job does not tell a faulty input from a fault of its own, so the input is checked first.
-	languages := document.Options{SourceLang: o.route[0].Source, TargetLang: o.target, Encoding: encoding}
-	parsed, err := document.ParseContext(ctx, file.name, format, file.content, languages)
+	languages := document.Options{SourceLang: o.route[0].Source, TargetLang: o.target, Encoding: file.encoding}
+	parsed, err := document.ParseContext(ctx, file.name, file.format, file.content, languages)
 	if err != nil {
 		return result{}, invalidf("%v", withFieldNames(err))
 	}
@@ -56,21 +54,26 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 			"%s has a paragraph of over %d bytes; divide it, or send it as plain text", file.name, maxSegment)
 	}
 	r := resultOf("")
+	outline := outlineOf(parsed.Segments)
+	r.characters = outline.charactersBefore(len(outline))
 	var translated strings.Builder
 	job := infer.Job{
 		Stdin:       bytes.NewReader(file.content),
 		Stdout:      &translated,
-		InputFormat: format,
-		Encoding:    encoding,
+		InputFormat: file.format,
+		Encoding:    file.encoding,
 		TargetLang:  o.target,
 		Spell:       spellField,
+		Progress: func(p infer.Progress) {
+			o.progress(float64(outline.charactersBefore(int(p.Lines))) / float64(max(r.characters, 1)))
+		},
 		Note: func(message string) {
 			message = strings.TrimPrefix(message, "warning: ")
 			r.warnings = append(r.warnings, strings.Replace(message, "standard input", file.name, 1))
 		},
 	}
 	// A job translates a large document a window at a time, and only a few large requests are worked on at once.
-	size := len(file.content)
+	size := file.size
 	if size > largeBody {
 		size = 0
 	}
@@ -79,7 +82,8 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 		if err != nil && summary.Tokens == 0 && summary.Skipped > 0 { // all of the document's text is skipped
 			return invalidf("%s", strings.ReplaceAll(withFieldNames(err), "standard input", file.name))
 		}
-		r.flags = flagNames(summary.Counts)
+		r.flags = append(r.flags, slices.Sorted(maps.Keys(summary.Flags))...)
+		r.checks = outline.checks(summary.Places)
 		return err
 	})
 	if err != nil {
@@ -91,9 +95,10 @@ func (o *call) translateDocument(ctx context.Context, file upload, format, encod
 
 // proseOf returns the first segments of a document, without its markup, to detect their language from.
 // It returns none for a faulty document, which its translation then refuses.
-func proseOf(ctx context.Context, file upload, format, encoding string) (texts []string) {
+func proseOf(ctx context.Context, file upload) (texts []string) {
 	const mostSegments = 500
-	parsed, err := document.ParseContext(ctx, file.name, format, file.content, document.Options{Encoding: encoding})
+	options := document.Options{Encoding: file.encoding}
+	parsed, err := document.ParseContext(ctx, file.name, file.format, file.content, options)
 	if err != nil {
 		return nil
 	}
@@ -103,10 +108,47 @@ func proseOf(ctx context.Context, file upload, format, encoding string) (texts [
 	return texts
 }
 
-// flagNames lists the flags that a job has counted.
-func flagNames(counts infer.Counts) []string {
-	encoded, _ := json.Marshal(counts.Flags) // it has a field for each flag whose count is not 0
-	var byName map[string]int64
-	_ = json.Unmarshal(encoded, &byName)
-	return append([]string{}, slices.Sorted(maps.Keys(byName))...)
+func proseOfHTML(ctx context.Context, texts ...string) []string {
+	return proseOf(ctx, textAs("html", "", strings.Join(texts, "\n")))
+}
+
+// outline is what is kept of a document's segments while a job, which parses it again, translates it.
+type outline []outlineEntry
+
+type outlineEntry struct {
+	line    int
+	excerpt string
+	// characters counts the text of this segment and of all before it.
+	characters int
+}
+
+func outlineOf(segments []document.Segment) outline {
+	entries, characters := make(outline, len(segments)), 0
+	for i, s := range segments {
+		text := s.Text.Plain()
+		characters += utf8.RuneCountInString(text)
+		entries[i] = outlineEntry{line: s.Line, excerpt: excerpt(text), characters: characters}
+	}
+	return entries
+}
+
+// charactersBefore counts the text of the first n segments.
+func (o outline) charactersBefore(n int) int {
+	if n = min(n, len(o)); n == 0 {
+		return 0
+	}
+	return o[n-1].characters
+}
+
+// checks describes the first places of a job. A place gets its text if its line has only one segment.
+func (o outline) checks(places []infer.Place) (checks []check) {
+	for _, place := range places[:min(len(places), maxChecks)] {
+		c := check{Line: place.Line, Reason: place.Reason}
+		onLine := func(e outlineEntry) bool { return e.line == place.Line }
+		if i := slices.IndexFunc(o, onLine); i >= 0 && !slices.ContainsFunc(o[i+1:], onLine) {
+			c.Text = o[i].excerpt
+		}
+		checks = append(checks, c)
+	}
+	return checks
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"crypto/rand"
 	"mime"
 	"net/http"
@@ -17,7 +18,7 @@ const (
 	maxDownloadBytes = 128 << 20
 )
 
-// downloads holds translated files. The zero value is empty.
+// downloads holds translated files, and those that are being translated in the background. The zero value is empty.
 type downloads struct {
 	lock sync.Mutex
 	// files has the oldest first.
@@ -28,52 +29,93 @@ type downloads struct {
 type download struct {
 	// token cannot be guessed, and so stands in for the API key.
 	token, name, content string
-	expiry               *time.Timer
+	status               fileStatus
+	// cancel stops the translation. It is nil once that has ended, and only then may the file expire.
+	cancel context.CancelFunc
+	expiry *time.Timer
 }
 
-// add returns the token of a new file.
+// add returns the token of a new file that is translated already.
 func (d *downloads) add(name, content string) string {
-	file := &download{token: rand.Text(), name: name, content: content}
-	d.lock.Lock()
-	defer d.lock.Unlock()
-	for len(d.files) > 0 && (len(d.files) >= maxDownloads || d.bytes+len(content) > maxDownloadBytes) {
-		d.remove(d.files[0])
-	}
-	d.files = append(d.files, file)
-	d.bytes += len(content)
-	file.expiry = time.AfterFunc(downloadLife, func() {
-		d.lock.Lock()
-		defer d.lock.Unlock()
-		d.remove(file)
-	})
+	file := d.begin(rand.Text(), func() {})
+	d.finish(file, name, content, fileStatus{Status: statusDone})
 	return file.token
 }
 
-// remove drops a file, unless it is gone. The lock must be held.
+// begin adds a file that waits for its translation.
+func (d *downloads) begin(token string, cancel context.CancelFunc) *download {
+	file := &download{token: token, status: fileStatus{Status: statusQueued}, cancel: cancel}
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	d.files = append(d.files, file)
+	return file
+}
+
+func (d *downloads) report(file *download, status fileStatus) {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	file.status = status
+}
+
+// finish stores what has come of a file's translation, unless the file has been dropped.
+func (d *downloads) finish(file *download, name, content string, status fileStatus) {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	if !slices.Contains(d.files, file) {
+		return
+	}
+	for len(d.files) > maxDownloads || d.bytes+len(content) > maxDownloadBytes {
+		oldest := slices.IndexFunc(d.files, func(other *download) bool { return other.cancel == nil })
+		if oldest < 0 {
+			break
+		}
+		d.remove(d.files[oldest])
+	}
+	file.name, file.content, file.status, file.cancel = name, content, status, nil
+	d.bytes += len(content)
+	file.expiry = time.AfterFunc(downloadLife, func() { d.drop(file.token) })
+}
+
+// drop forgets a file, and stops its translation.
+func (d *downloads) drop(token string) {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	if i := d.index(token); i >= 0 {
+		d.remove(d.files[i])
+	}
+}
+
+// remove is drop for a file that is there. The lock must be held.
 func (d *downloads) remove(file *download) {
-	if i := slices.Index(d.files, file); i >= 0 {
-		d.files = slices.Delete(d.files, i, i+1)
-		d.bytes -= len(file.content)
+	d.files = slices.DeleteFunc(d.files, func(other *download) bool { return other == file })
+	d.bytes -= len(file.content)
+	if file.cancel != nil {
+		file.cancel()
+	} else {
 		file.expiry.Stop()
 	}
 }
 
-// find returns nil for an unknown token.
+func (d *downloads) index(token string) int {
+	return slices.IndexFunc(d.files, func(file *download) bool { return file.token == token })
+}
+
+// find returns a copy of a file as it now stands, or nil for an unknown token.
 func (d *downloads) find(token string) *download {
 	d.lock.Lock()
 	defer d.lock.Unlock()
-	for _, file := range d.files {
-		if file.token == token {
-			return file
-		}
+	if i := d.index(token); i >= 0 {
+		return new(*d.files[i])
 	}
 	return nil
 }
 
+var errNoFile = refusef(http.StatusNotFound, "There is no such file; one is kept for %v at most", downloadLife)
+
 func (s *Server) download(r *http.Request) (any, error) {
 	file := s.downloads.find(r.PathValue("name"))
-	if file == nil {
-		return nil, refusef(http.StatusNotFound, "There is no such file; one is kept for %v at most", downloadLife)
+	if file == nil || file.status.Status != statusDone {
+		return nil, errNoFile
 	}
 	return file, nil
 }

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +19,7 @@ import (
 
 const (
 	byteOrderMark = "\uFEFF"
+	multipartType = "multipart/form-data"
 	maxFormParts  = 10_000
 )
 
@@ -25,14 +28,9 @@ const (
 type fields struct {
 	// values holds what JSON decodes to. A form gives a string, or a list for a name that it repeats.
 	values map[string]any
-	// file is the upload of a multipart form, or nil.
-	file *upload
+	// file is the upload of a multipart form. Its content is nil if there is none.
+	file upload
 	err  error
-}
-
-type upload struct {
-	name    string
-	content []byte
 }
 
 func parseFields(contentType, query string, body []byte) (*fields, error) {
@@ -47,7 +45,7 @@ func parseFields(contentType, query string, body []byte) (*fields, error) {
 	looksLikeJSON := bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
 	var err error
 	switch {
-	case mediaType == "multipart/form-data":
+	case mediaType == multipartType:
 		err = inBody.addMultipart(body, parameters["boundary"])
 	case !utf8.Valid(body):
 		err = invalidf("the body is not UTF-8; send it uncompressed, and in that encoding")
@@ -94,16 +92,25 @@ func (f *fields) addMultipart(body []byte, boundary string) error {
 		if err == io.EOF { // one that wraps io.EOF means that the form breaks off
 			return nil
 		}
-		var content []byte
+		var content bytes.Buffer
 		if err == nil {
-			content, err = io.ReadAll(part)
+			if part.FormName() == "file" && f.file.content == nil {
+				content.Grow(len(body) + bytes.MinRead) // the file is most of the body
+			}
+			_, err = content.ReadFrom(part)
 		}
 		if err != nil {
 			return invalidf("the multipart form is malformed: %v", err)
 		}
-		if part.FormName() == "file" {
-			f.file = &upload{name: part.FileName(), content: content}
-		} else if err := f.add(part.FormName(), string(content)); err != nil {
+		switch {
+		case part.FormName() != "file":
+			err = f.add(part.FormName(), content.String())
+		case f.file.content != nil:
+			err = invalidf("the form has several files; send one at a time")
+		default:
+			f.file = upload{name: part.FileName(), content: content.Bytes()}
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -187,13 +194,52 @@ func (f *fields) count(name string, most int) int {
 // isTrue returns a field that is true or false, which a form gives as a string.
 func (f *fields) isTrue(name string) bool {
 	switch f.values[name] {
-	case true, "true", "1":
+	case true, "true", "True", "1", 1.0:
 		return true
-	case nil, false, "false", "0", "":
+	case nil, false, "false", "False", "0", 0.0, "":
 	default:
 		f.failf("%s must be true or false", name)
 	}
 	return false
+}
+
+// choice returns a field that is missing or one of some words. JSON may give a word such as "0" as a number.
+func (f *fields) choice(name string, words ...string) string {
+	if f.values[name] == nil || f.values[name] == "" {
+		return ""
+	}
+	word := fmt.Sprint(f.values[name])
+	if !slices.Contains(words, word) {
+		f.failf("%s must be one of %s", name, strings.Join(words, ", "))
+		return ""
+	}
+	return word
+}
+
+// names returns a field that is a list of names, or a string with commas between them.
+func (f *fields) names(name string) []string {
+	if !f.has(name) {
+		return nil
+	}
+	items, _ := f.texts(name)
+	return strings.Fields(strings.ReplaceAll(strings.Join(items, " "), ",", " "))
+}
+
+// has reports whether a field has a value that asks for something, which an empty one and false do not.
+func (f *fields) has(name string) bool {
+	if list, isList := f.values[name].([]any); isList {
+		return len(list) > 0
+	}
+	return f.values[name] != nil && f.values[name] != "" && f.values[name] != false
+}
+
+// refuseOthers fails for a field that asks for something, and is neither a key nor among the known ones.
+func (f *fields) refuseOthers(known ...string) {
+	for _, name := range slices.Sorted(maps.Keys(f.values)) {
+		if f.has(name) && !slices.Contains(known, name) && name != "api_key" && name != "auth_key" {
+			f.failf("nmtx cannot honour %.40s; leave it out", name)
+		}
+	}
 }
 
 // table returns an object of at most so many strings. In a form it is a string of JSON.

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -19,80 +21,133 @@ var fileEndings = append([]string{".txt"}, document.Extensions()...)
 
 const maxFileName = 255
 
+// upload is a file that a client has sent, or a text of a request that is read as a document.
+type upload struct {
+	name    string
+	content []byte
+	// format is one of document.Formats, or "" for plain text. encoding is "" unless the client names one.
+	format, encoding string
+	// size is the bytes that a parser may read, which for an archive are those of its parts.
+	size int
+}
+
+// textAs returns a text as a document. The text has been decoded, whatever charset it declares.
+func textAs(format, name, text string) upload {
+	return upload{name: name, content: []byte(text), format: format, encoding: "utf-8", size: len(text)}
+}
+
+// translatedName returns the name of the file's translation, such as report.fr.docx.
+func (file upload) translatedName(target string) string {
+	ending := filepath.Ext(file.name)
+	return strings.TrimSuffix(file.name, ending) + "." + target + ending
+}
+
 func (s *Server) translateFile(r *http.Request, f *fields) (any, error) {
-	if f.file == nil {
-		return nil, invalidf("missing file parameter; send a multipart form")
-	}
-	file := *f.file
-	format, err := formatOf(file)
+	file, err := s.readUpload(f)
 	if err != nil {
 		return nil, err
 	}
-	encoding := f.text("encoding")
-	// A document may declare an encoding of its own, so only plain text fails here.
-	decoded, _, err := lines.DecodeWhole(file.name, file.content, encoding)
-	if err != nil && format == "" {
-		return nil, invalidf("%v", withFieldNames(err))
-	}
-	prose := func() []string { return []string{decoded} }
-	if format != "" {
-		prose = func() []string { return proseOf(r.Context(), file, format, encoding) }
-	}
-	o, err := s.parseCall(f, prose, false)
-	if err != nil {
-		return nil, err
+	o := s.readCall(f, false)
+	if f.err != nil {
+		return nil, f.err
 	}
 	if len(o.tensesAt) > 0 {
 		return nil, errPositions
 	}
-	translated := resultOf(string(file.content))
-	if o.route != nil {
-		err := s.run(o, func() (err error) {
-			if format == "" {
-				translated, err = o.translateTextFile(r.Context(), decoded)
-			} else {
-				translated, err = o.translateDocument(r.Context(), file, format, encoding)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		s.metrics.countTexts(o.route, decoded)
+	translated, err := s.translateUpload(r.Context(), o, file)
+	if err != nil {
+		return nil, err
 	}
-	ending := filepath.Ext(file.name)
-	name := strings.TrimSuffix(file.name, ending) + "." + o.target + ending
 	reply := o.reply([]result{translated}, false)
 	delete(reply, "translatedText")
 	delete(reply, "alternatives")
-	reply["translatedFileUrl"] = addressOf(r, "/download_file/"+s.downloads.add(name, translated.text))
+	token := s.downloads.add(file.translatedName(o.target), translated.text)
+	reply["translatedFileUrl"] = addressOf(r, "/download_file/"+token)
 	return reply, nil
 }
 
-// formatOf returns the document format of an upload, or "" for plain text.
-func formatOf(file upload) (string, error) {
+// readUpload returns the file of a form, after the checks that take no time.
+func (s *Server) readUpload(f *fields) (file upload, err error) {
 	const gzipMagic = "\x1f\x8b"
-	format, err := document.FormatOf(file.name)
+	file = f.file
+	file.name, file.encoding, file.size = cmp.Or(file.name, f.text("filename")), f.text("encoding"), len(file.content)
+	file.format, err = document.FormatOf(file.name)
 	switch {
+	case file.content == nil:
+		err = invalidf("missing file parameter; send a multipart form")
 	case file.name == "" || len(file.name) > maxFileName:
-		return "", invalidf("the file needs a name, of at most %d bytes", maxFileName)
+		err = invalidf("the file needs a name, of at most %d bytes", maxFileName)
 	case err != nil:
-		return "", invalidf("file format not supported: %v", err)
+		err = invalidf("file format not supported: %s", strings.TrimSuffix(withFieldNames(err), ":"))
 	case bytes.HasPrefix(file.content, []byte(gzipMagic)):
-		return "", invalidf("%s is compressed; unpack it first", file.name) // it would get round the limit on size
+		err = invalidf("%s is compressed; unpack it first", file.name) // it would get round the limit on size
 	case !slices.Contains(fileEndings, strings.ToLower(filepath.Ext(file.name))):
-		return "", invalidf("file format not supported; the name must end in one of %s", strings.Join(fileEndings, " "))
+		err = invalidf("file format not supported; the name must end in one of %s", strings.Join(fileEndings, " "))
+	case !document.IsBinary(file.format) && int64(file.size) > s.options.MaxBody:
+		err = s.tooLarge(file.name, s.options.MaxBody)
 	}
-	return format, nil
+	return file, err
 }
 
-func (o *call) translateTextFile(ctx context.Context, content string) (result, error) {
-	texts, results := []string{content}, make([]result, 1)
-	if err := checkLines(texts); err != nil {
-		return result{}, err
+// translateUpload finds the route of a call and translates a file, once the limits have room for it.
+func (s *Server) translateUpload(ctx context.Context, o *call, file upload) (translated result, err error) {
+	if document.IsBinary(file.format) {
+		if err := s.bodies.working(ctx, file.size, func() error { return s.measureArchive(&file) }); err != nil {
+			return result{}, err
+		}
 	}
-	err := o.translatePlain(ctx, texts, results)
-	return results[0], err
+	err = s.bodies.working(ctx, file.size, func() error {
+		o.progress(0)
+		var text string
+		prose := func() []string { return proseOf(ctx, file) }
+		translate := func(o *call, ctx context.Context, _ []string, results []result) (err error) {
+			results[0], err = o.translateDocument(ctx, file)
+			return err
+		}
+		if file.format == "" {
+			if text, err = decodeText(file); err != nil {
+				return err
+			}
+			prose, translate = func() []string { return []string{text} }, (*call).translatePlain
+		}
+		if err := s.findRoute(o, prose); err != nil {
+			return err
+		}
+		if o.route == nil {
+			text = string(file.content)
+		}
+		results, err := s.translateTexts(ctx, o, []string{text}, translate)
+		if err == nil {
+			translated = results[0]
+		}
+		return err
+	})
+	return translated, err
+}
+
+// measureArchive sets the size of an archive to that of its parts, and refuses one that is too large unzipped.
+// The reader of a part fails if it is larger than the archive says.
+func (s *Server) measureArchive(file *upload) error {
+	archive, _ := zip.NewReader(bytes.NewReader(file.content), int64(len(file.content)))
+	if archive == nil {
+		return nil // the format's parser says what is wrong
+	}
+	limit, size := uint64(unzippedFactor*s.options.MaxBody), uint64(0)
+	for _, part := range archive.File {
+		if size += min(part.UncompressedSize64, limit+1); size > limit {
+			return s.tooLarge("Unzipped, "+file.name, int64(limit))
+		}
+	}
+	file.size = max(file.size, int(size))
+	return nil
+}
+
+func decodeText(file upload) (string, error) {
+	text, _, err := lines.DecodeWhole(file.name, file.content, file.encoding)
+	if err != nil {
+		return "", invalidf("%v", withFieldNames(err))
+	}
+	return text, checkLines([]string{text})
 }
 
 // spellField is the field.Speller for a client, which sends a library's options as the fields of its request.

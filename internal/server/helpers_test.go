@@ -170,7 +170,11 @@ func expectJSON(t *testing.T, a answer, want string) {
 
 func expectRefusal(t *testing.T, a answer, status int, part string) {
 	t.Helper()
-	if message := fieldOf[string](t, a, "error"); a.status != status || !strings.Contains(message, part) {
+	name := "error"
+	if strings.HasPrefix(a.body, `{"message":`) { // DeepL's form
+		name = "message"
+	}
+	if message := fieldOf[string](t, a, name); a.status != status || !strings.Contains(message, part) {
 		t.Errorf("got %d %q, want %d with %q", a.status, message, status, part)
 	}
 }

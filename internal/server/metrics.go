@@ -2,7 +2,7 @@ package server
 
 import (
 	"net/http"
-	"unicode/utf8"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -16,6 +16,8 @@ type metrics struct {
 	requests   *prometheus.CounterVec
 	seconds    *prometheus.HistogramVec
 	characters *prometheus.CounterVec
+	// allCharacters counts a text once, although it may go through two models.
+	allCharacters atomic.Int64
 }
 
 func newMetrics(p *pool) *metrics {
@@ -56,11 +58,12 @@ func (m *metrics) counting(route string, handler http.HandlerFunc) http.Handler 
 	return promhttp.InstrumentHandlerCounter(m.requests.MustCurryWith(labels), timed)
 }
 
-func (m *metrics) countTexts(route []*model, texts ...string) {
+func (m *metrics) countResults(route []*model, results ...result) {
 	count := 0
-	for _, text := range texts {
-		count += utf8.RuneCountInString(text)
+	for _, r := range results {
+		count += r.characters
 	}
+	m.allCharacters.Add(int64(count))
 	for _, leg := range route {
 		m.characters.WithLabelValues(leg.String()).Add(float64(count))
 	}

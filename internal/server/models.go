@@ -136,6 +136,7 @@ func (s *Server) settings(*http.Request) (any, error) {
 		"suggestions":          false,
 		"filesTranslation":     true,
 		"supportedFilesFormat": fileEndings,
+		"maxFileBytes":         archiveFactor * s.options.MaxBody,
 		"language":             map[string]namedLanguage{"source": named(first.Source), "target": named(first.Target)},
 	}, nil
 }

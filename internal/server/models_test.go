@@ -32,7 +32,7 @@ func (r *running) loaded() string {
 
 func TestInstalledModelsAreLoadedOnFirstUseWithinTheMemory(t *testing.T) {
 	all := installed(t, "en de", "en es", "en it", "en fr")
-	s := start(t, Options{Installed: all, Memory: (&model{Model: all[0]}).memory() * 5 / 2})
+	s := start(t, Options{Installed: all, ModelRAM: (&model{Model: all[0]}).memory() * 5 / 2})
 	if s.get("/languages"); s.loaded() != "en-fr" || strings.Join(s.Pairs(), " ") != "en-fr en-de en-es en-it" {
 		t.Errorf("at the start, of %v: %s", s.Pairs(), s.loaded())
 	}
@@ -48,7 +48,7 @@ func TestInstalledModelsAreLoadedOnFirstUseWithinTheMemory(t *testing.T) {
 }
 
 func TestAModelInUseIsNotUnloaded(t *testing.T) {
-	s := start(t, Options{Models: []string{}, Installed: installed(t, "en fr", "en de"), Memory: 1})
+	s := start(t, Options{Models: []string{}, Installed: installed(t, "en fr", "en de"), ModelRAM: 1})
 	ctx, leave := context.WithCancel(t.Context())
 	s.occupy(ctx)
 	expectRefusal(t, s.translate("s1", "target", "de"), http.StatusTooManyRequests, "memory")

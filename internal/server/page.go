@@ -1,44 +1,32 @@
 package server
 
 import (
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
-	"io"
+	"cmp"
+	"embed"
 	"net/http"
-	"strings"
+	"path"
 )
 
-var (
-	//go:embed page/index.html
-	pageFrame string
-	//go:embed page/page.css
-	pageStyle string
-	//go:embed page/page.js
-	pageScript string
-)
+//go:embed page
+var pageFiles embed.FS
 
-// page is the one page, with its style and script inside. Its policy lets a browser load and run nothing else.
-var page = newPage()
+// pageTypes is fixed, since the system's table of types may have none for scripts, or a wrong one.
+var pageTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
-func newPage() http.Handler {
-	// A browser hashes the text with LF line ends, whatever the checkout has.
-	style := strings.ReplaceAll(pageStyle, "\r\n", "\n")
-	script := strings.ReplaceAll(pageScript, "\r\n", "\n")
-	content := strings.NewReplacer(
-		"<style></style>", "<style>"+style+"</style>",
-		`<script type="module"></script>`, `<script type="module">`+script+"</script>",
-	).Replace(pageFrame)
-	policy := "default-src 'none'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; " +
-		"frame-ancestors 'self'; style-src " + hashSource(style) + "; script-src " + hashSource(script)
+// pagePolicy lets a browser load and run nothing but the page's own files, and lets no script turn text into markup.
+const pagePolicy = "default-src 'none'; connect-src 'self'; script-src 'self'; style-src 'self'; img-src data:; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'self'; require-trusted-types-for 'script'"
+
+// pageFile answers with the page, or with its style or one of its modules.
+func pageFile(r *http.Request) (any, error) {
+	name := cmp.Or(r.PathValue("name"), "index.html")
+	content, err := pageFiles.ReadFile("page/" + name)
+	if err != nil {
+		return nil, errNoRoute
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", policy)
-		_, _ = io.WriteString(w, content)
-	})
-}
-
-func hashSource(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+		w.Header().Set("Content-Type", pageTypes[path.Ext(name)]+"; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", pagePolicy)
+		_, _ = w.Write(content)
+	}), nil
 }

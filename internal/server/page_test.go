@@ -20,7 +20,8 @@ func TestThePageWorksInChromium(t *testing.T) {
 	}
 	seen := make(chan string, 1)
 	var isDown atomic.Bool
-	s := start(t, Options{Models: []string{tenseModel}, APIKey: "secret"}, func(s *Server) {
+	models := []string{tenseModel, randomModel(t, "en", "de"), randomModel(t, "de", "en")}
+	s := start(t, Options{Models: models, APIKey: "secret"}, func(s *Server) {
 		own := s.routes
 		s.routes = http.NewServeMux()
 		s.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -43,22 +44,34 @@ func TestThePageWorksInChromium(t *testing.T) {
 	select {
 	case body := <-seen:
 		expectJSON(t, answer{status: http.StatusOK, body: body}, `{
-			"pair": ["English", "French"],
+			"pair": ["Detect the language", "English", "German", "French", "German"],
 			"error": ["This server needs an API key. Enter it at the top of the page.", true],
-			"hasAlternatives": true,
-			"hasConfidence": true,
 			"chosen": "Elle disait. Elle a dit.",
 			"afterTyping": "- imparfait passé composé",
 			"afterDeleting": "- passé composé",
 			"afterUndo": "- imparfait passé composé",
 			"whileDown": ["The server does not answer. Trying again…", "true"],
-			"survivesReload": true,
 			"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\n\nElle disait. Elle a dit.",
 			"elements": 0,
-			"warnings": ["The translation lacks a tense that you chose."],
+			"toCheck": [true, true],
 			"fits": true,
 			"styled": true,
-			"loaded": ["/frontend/settings", "/languages", "/translate", "/verbs"]}`)
+			"survivesReload": true,
+			"noWayBack": "This server has no model from French to English.",
+			"alternative": {
+				"original": "s3 s4.", "inView": true, "replacesOne": true, "survivesEdit": true, "copied": true},
+			"glossaryFault": "Line 2 of the glossary needs a term and its translation, as in: mouse = souris",
+			"glossary": ["Glossary (2)", true],
+			"swapped": ["de", "en", true, "Glossary", true],
+			"file": ["<i>a.de.txt", "Translated", true],
+			"badFile": [true, true],
+			"cancelled": 0,
+			"loadedElsewhere": []}`)
+		until(t, "only the faulty file is left, and not the fetched or the cancelled one", func() bool {
+			s.downloads.lock.Lock()
+			defer s.downloads.lock.Unlock()
+			return len(s.downloads.files) == 1
+		})
 	case <-browse(t, "http://"+s.address+"/visitor"):
 		t.Error("the visitor did not get through the page")
 	}

@@ -74,6 +74,24 @@ type pool struct {
 	options Options
 	models  []*model
 	lock    sync.Mutex
+	// chains holds the chain of each two loaded models that have been used together, since making one reads the
+	// glossary and the translation memory.
+	chains map[[2]*model]func() (*infer.Translator, error)
+}
+
+// chain returns the translator through two models, of which the caller is a user. It is never closed, since the pool
+// owns the two.
+func (p *pool) chain(first, second *model) (*infer.Translator, error) {
+	p.lock.Lock()
+	both := [2]*model{first, second}
+	if p.chains[both] == nil {
+		p.chains[both] = sync.OnceValues(func() (*infer.Translator, error) {
+			return infer.Chain(first.translator, second.translator)
+		})
+	}
+	chain := p.chains[both]
+	p.lock.Unlock()
+	return chain()
 }
 
 // use loads the models of a route, and keeps them loaded until the caller calls release.
@@ -127,14 +145,19 @@ func (p *pool) admit(route []*model) error {
 		}
 		needed += m.memory()
 	}
-	if mustLoad && othersBusy && needed-reclaimable > p.options.Memory {
+	if mustLoad && othersBusy && needed-reclaimable > p.options.ModelRAM {
 		return refusef(http.StatusTooManyRequests, "Slow down: other requests use all the memory for models")
 	}
 	slices.SortFunc(idle, func(a, b *model) int { return a.lastUse.Compare(b.lastUse) })
 	for _, m := range idle {
-		if needed > p.options.Memory {
+		if needed > p.options.ModelRAM {
 			_ = m.unload() // its memory is gone either way
 			needed -= m.memory()
+			for both := range p.chains {
+				if slices.Contains(both[:], m) {
+					delete(p.chains, both)
+				}
+			}
 		}
 	}
 	for _, m := range route {

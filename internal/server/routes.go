@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,6 +38,7 @@ const statusClientLeft = 499
 
 var (
 	errStopping   = refusef(http.StatusServiceUnavailable, "The server is stopping; send the request again")
+	errNoRoute    = refusef(http.StatusNotFound, "There is no such route")
 	errClientLeft = refusef(statusClientLeft, "The client has closed the connection")
 )
 
@@ -45,12 +47,24 @@ type action func(*http.Request) (any, error)
 
 func (s *Server) newRoutes() *http.ServeMux {
 	routes := http.NewServeMux()
-	add := func(method, path string, do action) {
+	add := func(methods, path string, do action) {
 		route, _, _ := strings.Cut(path, "/{")
-		routes.Handle(path, s.handler(route, allowing(method, do)))
+		routes.Handle(path, s.handler(route, allowing(methods, do)))
 	}
-	add(http.MethodPost, "/translate", s.withFields(s.translate))
-	add(http.MethodPost, "/translate_file", s.withFields(s.translateFile))
+	const getOrPost = http.MethodGet + ", " + http.MethodPost
+
+	// DeepL's API. The page uses its routes for documents, and DELETE is an addition that cancels one.
+	add(getOrPost, "/v2/translate", s.withFields(s.deeplTranslate))
+	add(getOrPost, "/v2/languages", s.withFields(s.deeplLanguages))
+	add(http.MethodGet, "/v3/languages", s.withFields(s.deeplLanguagesV3))
+	add(getOrPost, "/v2/usage", s.withFields(s.deeplUsage))
+	add(http.MethodPost, "/v2/document", s.withUpload(s.deeplUpload))
+	add(getOrPost+", "+http.MethodDelete, "/v2/document/{id}", s.withFields(s.deeplStatus))
+	add(getOrPost, "/v2/document/{id}/result", s.withFields(s.deeplResult))
+
+	// LibreTranslate's API, and nmtx's own routes. OmegaT's plugin for LibreTranslate sends its text with GET.
+	add(getOrPost, "/translate", s.withFields(s.translate))
+	add(http.MethodPost, "/translate_file", s.withUpload(s.translateFile))
 	add(http.MethodGet, "/download_file/{name}", s.download)
 	add(http.MethodPost, "/detect", s.withFields(s.detect))
 	add(http.MethodPost, "/verbs", s.withFields(s.verbs))
@@ -63,28 +77,26 @@ func (s *Server) newRoutes() *http.ServeMux {
 	add(http.MethodGet, "/metrics", func(r *http.Request) (any, error) {
 		return s.metrics.handler, s.checkKey(r, r.URL.Query().Get("api_key"))
 	})
-	routes.Handle("/{$}", s.handler("/", allowing(http.MethodGet, func(*http.Request) (any, error) {
-		return page, nil
-	})))
-	routes.Handle("/", s.handler("other", func(*http.Request) (any, error) {
-		return nil, refusef(http.StatusNotFound, "There is no such route")
-	}))
+	add(http.MethodGet, "/page/{name}", pageFile)
+	routes.Handle("/{$}", s.handler("/", allowing(http.MethodGet, pageFile)))
+	routes.Handle("/", s.handler("other", func(*http.Request) (any, error) { return nil, errNoRoute }))
 	return routes
 }
 
-// allowing lets an action have only one method, and answers a browser that asks which.
-func allowing(method string, do action) action {
+// allowing lets an action have only the methods of a list such as "GET, POST", and answers a browser that asks which.
+func allowing(methods string, do action) action {
+	allowed := strings.Split(strings.Replace(methods, "GET", "GET, HEAD", 1), ", ")
 	return func(r *http.Request) (any, error) {
-		if r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
+		if slices.Contains(allowed, r.Method) {
 			return do(r)
 		}
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Allow", method)
+			w.Header().Set("Allow", methods)
 			if r.Method != http.MethodOptions {
-				writeJSON(w, http.StatusMethodNotAllowed, map[string]string{"error": "This route takes " + method})
+				refuse(w, r, refusef(http.StatusMethodNotAllowed, "This route takes %s", methods))
 				return
 			}
-			w.Header().Set("Access-Control-Allow-Methods", method)
+			w.Header().Set("Access-Control-Allow-Methods", methods)
 			w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
 			w.WriteHeader(http.StatusNoContent)
 		}), nil
@@ -138,6 +150,9 @@ func (s *Server) refusalFor(route string, err error) refusal {
 func refuse(w http.ResponseWriter, r *http.Request, reason refusal) {
 	const timeToFinish = 10 * time.Second
 	reply := map[string]string{"error": reason.message}
+	if isDeepL(r) {
+		reply = map[string]string{"message": reason.message}
+	}
 	if reason.status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "1")
 	}

@@ -1,4 +1,4 @@
-// Package server serves translation models over HTTP, with LibreTranslate's API and one page.
+// Package server serves translation models over HTTP, with the APIs of LibreTranslate and DeepL, and one page.
 // Nothing that a client sends is written to a log or to the disk.
 package server
 
@@ -27,8 +27,8 @@ type Options struct {
 	Models []string
 	// Installed are more models, each loaded on its first use. One of Models wins for its pair.
 	Installed []catalog.Model
-	// Memory is the most bytes that the loaded ones of Installed take together, by estimate. 0: DefaultMemory.
-	Memory    int64
+	// ModelRAM is the most bytes that the loaded ones of Installed take together, by estimate. 0: DefaultModelRAM.
+	ModelRAM  int64
 	Translate infer.Options
 	// AllowOrigin lists the origins whose pages may call the server, and by whose host names it may be called,
 	// such as https://example.com. "*" allows all. Empty: only the server's own page, and programs.
@@ -37,7 +37,8 @@ type Options struct {
 	AllowHost string
 	// APIKey is what clients must send. Empty: none is needed.
 	APIKey string
-	// MaxBody is the most bytes in a request's body. 0: DefaultMaxBody.
+	// MaxBody is the most bytes in a request's body. An archive, such as a DOCX file, may have 8 times as many,
+	// and 16 times unzipped. 0: DefaultMaxBody.
 	MaxBody int64
 	// Queue is the most requests that one model has under way. 0: DefaultQueue.
 	Queue int
@@ -53,10 +54,10 @@ type Options struct {
 
 // The defaults of Options.
 const (
-	DefaultMemory  = 1 << 30
-	DefaultMaxBody = 4 << 20
-	DefaultQueue   = 128
-	DefaultTimeout = 10 * time.Minute
+	DefaultModelRAM = 1 << 30
+	DefaultMaxBody  = 4 << 20
+	DefaultQueue    = 128
+	DefaultTimeout  = 10 * time.Minute
 	// DefaultDrain ends before the 30 seconds after which Kubernetes kills a container.
 	DefaultDrain = 25 * time.Second
 )
@@ -75,14 +76,17 @@ const (
 type Server struct {
 	options Options
 	// offered describes the models, in the order of pool.models.
-	offered   []catalog.Model
-	pool      pool
-	languages []servedLanguage
-	hostname  string // of this machine, in lower case
-	bodies    bodyLimits
-	downloads downloads
-	metrics   *metrics
-	routes    *http.ServeMux
+	offered    []catalog.Model
+	pool       pool
+	languages  []servedLanguage
+	hostname   string // of this machine, in lower case
+	bodies     bodyLimits
+	downloads  downloads
+	background background
+	metrics    *metrics
+	// tooSlow is the cause with which a request's context ends at the timeout.
+	tooSlow error
+	routes  *http.ServeMux
 	// readTimeout is transferTimeout, except in tests.
 	readTimeout time.Duration
 }
@@ -95,7 +99,7 @@ func Open(o Options) (s *Server, err error) {
 	if o.AllowOrigin, err = parseOrigins(o.AllowOrigin); err != nil {
 		return nil, err
 	}
-	o.Memory = cmp.Or(o.Memory, DefaultMemory)
+	o.ModelRAM = cmp.Or(o.ModelRAM, DefaultModelRAM)
 	o.MaxBody = cmp.Or(o.MaxBody, DefaultMaxBody)
 	o.Queue = cmp.Or(o.Queue, DefaultQueue)
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
@@ -106,6 +110,10 @@ func Open(o Options) (s *Server, err error) {
 	hostname, _ := os.Hostname()
 	s = &Server{options: o, pool: pool{options: o}, bodies: newBodyLimits(o.MaxBody), readTimeout: transferTimeout}
 	s.hostname = strings.ToLower(cmp.Or(hostname, "localhost"))
+	s.pool.chains = map[[2]*model]func() (*infer.Translator, error){}
+	s.background.init()
+	s.tooSlow = refusef(http.StatusGatewayTimeout,
+		"The translation took over %v; send less at a time, or raise %s", o.Timeout, s.spell("Timeout"))
 	if err := s.addModels(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -122,8 +130,11 @@ func (s *Server) Pairs() (pairs []string) {
 	return pairs
 }
 
-// Close frees the models.
-func (s *Server) Close() error { return s.pool.close() }
+// Close stops the translations of files in the background, and frees the models.
+func (s *Server) Close() error {
+	s.background.stop()
+	return s.pool.close()
+}
 
 func (s *Server) spell(name field.Name) string { return s.options.Spell.Sprintf("%s", name) }
 
@@ -150,6 +161,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	}
 	s.options.Note("stopping, once the requests under way have ended")
+	s.background.cancel() // nobody could fetch their results
 	if shutDown(web, s.options.Drain) {
 		return nil
 	}

@@ -1,11 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nmtx/infer"
 )
@@ -18,7 +21,32 @@ type result struct {
 	flags, warnings []string
 	// confidence is that of the least sure line, from 0 to 1. It is nil unless plain text was translated.
 	confidence *float64
+	// origin is that of infer.Translation, for all the lines of plain text together.
+	origin string
+	// sentences is filled in if the call asks for them, and checks lists the first texts that a person should review.
+	sentences []sentence
+	checks    []check
+	// characters counts the text that was translated, without any markup.
+	characters int
 }
+
+// These are two of the values of infer.Translation.Origin.
+const originModel, originMixed = "model", "mixed"
+
+func (r result) usesMemory() bool { return r.origin != "" && r.origin != originModel }
+
+// check is a text that a person should review. It has the start of the Text, or else its Line.
+type check struct {
+	Text string `json:"text,omitempty"`
+	Line int    `json:"line,omitzero"`
+	// Reason names the flags, or says in words what is wrong.
+	Reason string `json:"reason"`
+}
+
+const maxChecks = 100
+
+// excerpt returns a copy of the start of a text.
+func excerpt(text string) string { return fmt.Sprintf("%.200s", text) }
 
 func resultOf(text string) result {
 	return result{text: text, alternatives: []string{}, flags: []string{}, warnings: []string{}}
@@ -33,35 +61,49 @@ func (s *Server) translate(r *http.Request, f *fields) (any, error) {
 	if err := checkLines(texts); err != nil {
 		return nil, err
 	}
-	prose := func() []string { return texts }
-	if format == "html" {
-		prose = func() []string {
-			return proseOf(r.Context(), upload{content: []byte(strings.Join(texts, "\n"))}, "html", "utf-8")
-		}
+	isHTML := format == "html"
+	o := s.readCall(f, !isHTML)
+	o.sentences = f.isTrue("sentences")
+	if o.sentences && isHTML {
+		f.failf("sentences needs the format text")
 	}
-	o, err := s.parseCall(f, prose, format != "html")
+	if f.err != nil {
+		return nil, f.err
+	}
+	if len(o.tensesAt) > 0 && (isList || isHTML) {
+		return nil, errPositions
+	}
+	prose, translate := func() []string { return texts }, (*call).translatePlain
+	if isHTML {
+		prose, translate = func() []string { return proseOfHTML(r.Context(), texts...) }, (*call).translateHTML
+	}
+	if err := s.findRoute(o, prose); err != nil {
+		return nil, err
+	}
+	results, err := s.translateTexts(r.Context(), o, texts, translate)
 	if err != nil {
 		return nil, err
 	}
-	if len(o.tensesAt) > 0 && (isList || format == "html") {
-		return nil, errPositions
-	}
+	return o.reply(results, isList), nil
+}
+
+// textTranslator fills in the result of each text, while run does the work of a call.
+type textTranslator func(o *call, ctx context.Context, texts []string, results []result) error
+
+// translateTexts runs a call that has its route. Texts that are in the target language come back as they are.
+func (s *Server) translateTexts(ctx context.Context, o *call, texts []string, do textTranslator) ([]result, error) {
 	results := make([]result, len(texts))
 	if o.route == nil {
 		for i, text := range texts {
 			results[i] = resultOf(text)
 		}
-		return o.reply(results, isList), nil
+		return results, nil
 	}
-	translate := o.translatePlain
-	if format == "html" {
-		translate = o.translateHTML
-	}
-	if err := s.run(o, func() error { return translate(r.Context(), texts, results) }); err != nil {
+	if err := s.run(o, func() error { return do(o, ctx, texts, results) }); err != nil {
 		return nil, err
 	}
-	s.metrics.countTexts(o.route, texts...)
-	return o.reply(results, isList), nil
+	s.metrics.countResults(o.route, results...)
+	return results, nil
 }
 
 // reply has a field only if it was asked for or has something to say. For a list of texts, each field is a list.
@@ -87,6 +129,12 @@ func (o *call) reply(results []result, isList bool) map[string]any {
 	if o.alternatives > 0 {
 		add("alternatives", func(r result) any { return r.alternatives })
 	}
+	if slices.ContainsFunc(results, result.usesMemory) {
+		add("origin", func(r result) any { return cmp.Or(r.origin, originModel) })
+	}
+	if o.sentences {
+		add("sentences", func(r result) any { return append([]sentence{}, r.sentences...) })
+	}
 	if slices.ContainsFunc(results, func(r result) bool { return len(r.flags) > 0 }) {
 		add("flags", func(r result) any { return r.flags })
 	}
@@ -102,6 +150,9 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 	var lines []infer.Line
 	for i, text := range texts {
 		linesOfText[i] = slices.Collect(o.linesOf(text))
+		if o.sentences {
+			linesOfText[i] = o.cutSentences(linesOfText[i])
+		}
 		for _, l := range linesOfText[i] {
 			lines = append(lines, infer.Line{Text: l.text})
 		}
@@ -126,17 +177,23 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 		if err != nil {
 			return err
 		}
-		for _, t := range translated {
-			kept := lineResult{versions: []string{t.Text}, flags: t.Flags, confidence: t.Confidence}
+		for i, t := range translated {
+			if o.revise != nil {
+				t.Text = o.revise(lines[i].Text, t.Text)
+			}
+			kept := lineResult{versions: []string{t.Text}, flags: t.Flags, origin: t.Origin}
+			kept.confidence = math.Round(1000*t.Confidence) / 1000
 			for _, other := range t.NBest[min(1, len(t.NBest)):] {
 				kept.versions = append(kept.versions, other.Text)
 			}
 			translations = append(translations, kept)
 		}
 		lines = lines[n:]
+		o.progress(float64(len(translations)) / float64(len(translations)+len(lines)))
 	}
 	for i, own := range linesOfText {
 		results[i] = o.join(own, translations[:len(own)])
+		results[i].characters = utf8.RuneCountInString(texts[i])
 		translations = translations[len(own):]
 	}
 	return nil
@@ -147,6 +204,7 @@ type lineResult struct {
 	versions   []string // the best first
 	flags      []string
 	confidence float64
+	origin     string
 }
 
 // join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.
@@ -166,8 +224,21 @@ func (o *call) join(lines []line, translations []lineResult) result {
 		}
 	}
 	r.confidence = new(1.0)
-	for _, t := range translations {
-		*r.confidence = min(*r.confidence, math.Round(1000*t.confidence)/1000)
+	for i, t := range translations {
+		*r.confidence = min(*r.confidence, t.confidence)
+		switch {
+		case strings.TrimSpace(lines[i].text) == "":
+		case r.origin == "":
+			r.origin = t.origin
+		case r.origin != t.origin:
+			r.origin = originMixed
+		}
+		if o.sentences {
+			r.sentences = append(r.sentences, sentenceOf(lines[i], t))
+		}
+		if len(t.flags) > 0 && len(r.checks) < maxChecks {
+			r.checks = append(r.checks, check{Text: excerpt(lines[i].text), Reason: strings.Join(t.flags, ", ")})
+		}
 		for _, flag := range t.flags {
 			if !slices.Contains(r.flags, flag) {
 				r.flags = append(r.flags, flag)

@@ -50,19 +50,17 @@ func newVerbFinder(info *modelfile.Info) (*verbFinder, error) {
 // verbs lists the verbs of a text and the tenses to choose from. A model that takes no tense has neither.
 func (s *Server) verbs(r *http.Request, f *fields) (any, error) {
 	content := strings.TrimPrefix(f.required("q"), byteOrderMark)
-	source, target := f.required("source"), f.required("target")
-	o := &call{paragraphs: f.isTrue("paragraphs")}
+	o := s.newCall(f, f.required("source"), f.required("target"))
 	if f.err != nil {
 		return nil, f.err
 	}
-	route, err := s.routeFor(source, target)
+	err := s.findRoute(o, func() []string { return []string{content} })
 	reply := map[string]any{"verbs": []verb{}, "tenses": []string{}}
-	if err != nil || len(route) != 1 {
+	if err != nil || len(o.route) != 1 {
 		return reply, err
 	}
-	o.route = route
 	err = s.run(o, func() (err error) {
-		if finder := route[0].verbs; finder != nil {
+		if finder := o.route[0].verbs; finder != nil {
 			reply["tenses"] = verbs.Tenses("fr")
 			reply["verbs"], err = finder.find(r.Context(), o.linesOf(content))
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,11 @@ func Run(ctx context.Context, o Options) error {
 		if len(o.Models)+len(o.Installed) == 0 {
 			return errors.New("there is no model to serve; fetch one with nmtx models pull en-fr, " +
 				"make model.onnx with nmtx export, or give --model")
+		}
+	}
+	for _, path := range o.Translate.Memory {
+		if _, err := os.Stat(path); err != nil { // an installed model would read it only at its first request
+			return fmt.Errorf("--memory: %w", err)
 		}
 	}
 	o.Translate.Warn = func(message string) { o.Note("warning: " + message) }

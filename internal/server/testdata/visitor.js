@@ -36,22 +36,32 @@ function choose(verb, tense) {
   return settled();
 }
 
-function isInView(id) {
-  const box = find(id).getBoundingClientRect();
+function press(key) {
+  frame.contentDocument.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+}
+
+// drop drops a file on the page, and returns its row.
+function drop(name, content) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new frame.contentWindow.File([content], name));
+  frame.contentDocument.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  return find("files").lastElementChild;
+}
+
+function isInView(element) {
+  const box = element.getBoundingClientRect();
   return box.height > 0 && box.top >= 0 && box.bottom <= frame.contentWindow.innerHeight;
 }
 
 const said = "Yesterday she said. ";
 
-try {
+async function useTenses() {
   await settled();
   seen.pair = [...texts("from"), ...texts("to")];
   await fill("source", `${said}\n`.repeat(300));
-  seen.error = [find("error").textContent, isInView("error")];
+  seen.error = [find("error").textContent, isInView(find("error"))];
   await fill("source", said + said.trim());
   await fill("key", "secret");
-  seen.hasAlternatives = texts("alternatives").length > 0;
-  seen.hasConfidence = /^Confidence: \d+%$/.test(find("confidence").textContent);
   await choose(0, "imparfait");
   seen.chosen = await choose(1, "passé composé");
 
@@ -70,18 +80,17 @@ try {
   // While the server is down, the old translation is marked as old. The page recovers by itself.
   await fetch("/down?for=true");
   const recovered = choose(find("verbs").children.length - 1, "futur");
-  await until(() => find("status").textContent.includes("again") && isInView("status"));
+  await until(() => find("status").textContent.includes("again") && isInView(find("status")));
   seen.whileDown = [find("status").textContent, find("result").ariaBusy];
   await fetch("/down?for=false");
   await recovered;
-  seen.warnings = texts("warnings").filter((warning) => warning.includes("tense"));
+  const isMarked = find("translation").lastElementChild.matches(".flagged");
+  seen.toCheck = [texts("checks").at(-1).includes("lacks a tense"), isMarked];
 
   find("verbs").children[0].click();
   const page = frame.contentDocument.documentElement;
   seen.fits = page.scrollWidth <= page.clientWidth;
   seen.styled = frame.contentWindow.getComputedStyle(find("menu")).display === "flex";
-  const loaded = frame.contentWindow.performance.getEntriesByType("resource");
-  seen.loaded = [...new Set(loaded.map((entry) => entry.name.replace(location.origin, "")))].sort();
 
   const [text, choices] = [find("source").value, tenses()];
   await new Promise((go) => {
@@ -91,7 +100,69 @@ try {
   await settled();
   await fill("key", "secret");
   seen.survivesReload = find("source").value === text && tenses() === choices;
+  find("swap").click();
+  seen.noWayBack = find("error").textContent;
+}
+
+// The keyboard chooses an alternative for the second sentence.
+async function useAlternatives() {
+  find("to").value = "de";
+  find("to").dispatchEvent(new Event("change"));
+  await fill("source", "s1 s2.\n\ns3 s4.");
+  const before = texts("translation");
+  find("translation").children[0].focus();
+  press("ArrowDown");
+  press("Enter");
+  await until(() => find("alternatives").querySelectorAll("button").length > 1);
+  const [original, other] = [find("original").textContent, texts("alternatives")[1]];
+  const inView = isInView(find("alternatives").lastChild);
+  find("alternatives").children[1].click();
+  const replacesOne = other !== before[1] && texts("translation").join() === [before[0], other].join();
+  const edited = await edit(0, 0, "s5.\n\n");
+  let copied;
+  frame.contentWindow.navigator.clipboard.writeText = async (text) => (copied = text);
+  find("copy").click();
+  seen.alternative = { original, inView, replacesOne, survivesEdit: edited.endsWith(other), copied: copied === edited };
+}
+
+async function useGlossaryAndSwap() {
+  find("glossary-toggle").click();
+  await fill("terms", "s1 = <Maus>\ns2");
+  seen.glossaryFault = find("error").textContent;
+  const translation = await fill("terms", 's1 = Maus\n\n"s2","Hund, der"');
+  seen.glossary = [find("glossary-toggle").textContent, /Maus/.test(translation) && /Hund, der/.test(translation)];
+  const text = find("source").value;
+  find("swap").click();
+  const there = [find("from").value, find("to").value, find("source").value === translation];
+  const glossary = find("glossary-toggle").textContent;
+  find("swap").click();
+  seen.swapped = [...there, glossary, find("source").value === text];
+}
+
+async function useFiles() {
+  const hasEnded = (row) => row.querySelector("progress").hidden;
+  const good = drop("<i>a.txt", "s1 s7\n");
+  await until(() => hasEnded(good));
+  const bad = drop("a.json", '{"a": ]');
+  await until(() => hasEnded(bad));
+  const link = good.querySelector("a");
+  const saved = await (await fetch(link.href)).text();
+  seen.file = [link.download, good.querySelector("span").textContent, saved.includes("Maus")];
+  seen.badFile = [bad.querySelector("span").textContent.startsWith("a.json:1:"), isInView(bad)];
+  const long = drop("long.txt", "s1 s2 s3 s4 s5 s6 s7 s8 s9.\n\n".repeat(49_000));
+  await until(() => /Translating|% translated/.test(long.textContent));
+  [good, bad, long].forEach((row) => row.querySelector("button").click());
+  seen.cancelled = find("files").children.length;
+}
+
+try {
+  await useTenses();
+  await useAlternatives();
+  await useGlossaryAndSwap();
+  await useFiles();
+  const loaded = frame.contentWindow.performance.getEntriesByType("resource").map((entry) => entry.name);
+  seen.loadedElsewhere = loaded.filter((address) => !address.startsWith(`${location.origin}/`));
 } catch (error) {
-  seen.failure = String(error);
+  seen.failure = error.stack;
 }
 await fetch("/seen", { method: "POST", body: JSON.stringify(seen) });
