@@ -4131,6 +4131,7 @@ done:
 
 // func int8TileNEON_1(t *int8Args)
 TEXT ·int8TileNEON_1(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -4248,10 +4249,27 @@ loop:
 	FMOVQ F3, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $4, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func int8TileNEON_2(t *int8Args)
 TEXT ·int8TileNEON_2(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -4430,10 +4448,28 @@ loop:
 	FMOVQ F7, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $8, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func int8TileNEON_3(t *int8Args)
 TEXT ·int8TileNEON_3(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -4673,10 +4709,29 @@ loop:
 	FMOVQ F11, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $12, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func int8TileNEON_4(t *int8Args)
 TEXT ·int8TileNEON_4(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -4977,10 +5032,30 @@ loop:
 	FMOVQ F15, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $16, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func int8TileNEON_5(t *int8Args)
 TEXT ·int8TileNEON_5(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -5342,10 +5417,31 @@ loop:
 	FMOVQ F19, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $20, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func int8TileNEON_6(t *int8Args)
 TEXT ·int8TileNEON_6(SB), NOSPLIT, $0-8
+strip:
 	MOVD t+0(FP), R6
 	MOVD int8Args_weights(R6), R10
 	MOVD int8Args_panelBytes(R6), R7
@@ -5768,6 +5864,27 @@ loop:
 	FMOVQ F23, 48(R6)
 	ADD R4, R5, R4
 	ADD R6, R7, R6
+	MOVD int8Args_strips(R0), R1
+	CMP $2, R1
+	BLT done
+	ADD $-1, R1
+	MOVD R1, int8Args_strips(R0)
+	MOVD int8Args_a(R0), R1
+	MOVD int8Args_aBytes(R0), R3
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	ADD R1, R3, R1
+	MOVD R1, int8Args_a(R0)
+	ADD $24, R2
+	MOVD R2, int8Args_rowScales(R0)
+	MOVD R4, int8Args_addend(R0)
+	MOVD R6, int8Args_c(R0)
+	MOVD R8, int8Args_next(R0)
+	JMP strip
+done:
 	RET
 
 // func groupTileNEON_1(t *groupArgs)

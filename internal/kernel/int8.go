@@ -161,6 +161,7 @@ type int8Args struct {
 	aBytes            int
 	offsets           *uint32 // for the sparse tile, as in Int8Rows
 	turns             int
+	strips            int // a dense tile computes this many strips, one below the other, and changes these fields
 	weights           *byte
 	panelBytes        int
 	sums              *int32
@@ -198,11 +199,43 @@ func checkBounds(m Matrix) {
 	}
 }
 
+// band is some strips of equal height that one call of a tile computes.
+type band struct {
+	tile                  func(*int8Args)
+	height, strips, turns int
+}
+
+// denseBands cuts some rows into strips of nearly equal height, since a tile of few rows is slower for each.
+func (w *Worker) denseBands(rows int, b *Int8Weights) []band {
+	tiles := w.inference.int8Tiles
+	if b.narrow {
+		tiles = w.inference.narrowTiles
+	}
+	strips, turns := ceilDiv(rows, len(tiles)), b.inputs/Group
+	height, taller := rows/strips, rows%strips
+	bands := append(w.bands[:0], band{tiles[height-1], height, strips - taller, turns})
+	if taller > 0 {
+		bands = append(bands, band{tiles[height], height + 1, taller, turns})
+	}
+	return bands
+}
+
 // mulInt8 keeps a few panels of weights in the cache while all the rows pass, and meanwhile prefetches the next.
 func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, firstOutput int, then Epilogue) {
+	if c.Rows == 0 {
+		return
+	}
 	k, t := w.inference, &w.int8Args
-	width, depth := k.int8Width, b.inputs
-	t.aBytes, t.panelBytes, t.turns, t.minusZero = a.stride, Group*depth, depth/Group, -a.zero
+	width, depth, weights := k.int8Width, b.inputs, b.data
+	if a.sparse {
+		w.bands = w.bands[:0]
+		for _, turns := range a.turns[firstRow:][:c.Rows] {
+			w.bands = append(w.bands, band{k.sparseTile, 1, 1, turns})
+		}
+	} else {
+		w.bands = w.denseBands(c.Rows, b)
+	}
+	t.aBytes, t.panelBytes, t.minusZero = a.stride, Group*depth, -a.zero
 	t.floor = float32(math.Inf(-1))
 	if then.ReLU {
 		t.floor = 0
@@ -211,51 +244,36 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 	if addend.Rows == 0 {
 		addend = Matrix{Rows: c.Rows, Cols: width, Data: zeros[:]}
 	}
-	// The strips are of equal height, since a tile of few rows is slower for each.
-	tiles := k.int8Tiles
-	if b.narrow {
-		tiles = k.narrowTiles
+	allTurns := 0
+	for _, band := range w.bands {
+		allTurns += band.strips * band.turns
 	}
-	strips := ceilDiv(c.Rows, len(tiles))
-	allTurns := strips * t.turns
-	if a.sparse {
-		strips, allTurns = c.Rows, 0
-		for _, turns := range a.turns[firstRow:][:c.Rows] {
-			allTurns += turns
-		}
-	}
-	if strips == 0 {
-		return
-	}
-	height, taller := c.Rows/strips, c.Rows%strips
 	t.nextBytes = ceilDiv(width*depth, allTurns)
 	if a.sparse && t.nextBytes > width*4 { // a few sparse rows read too little of the next weights to prefetch them
 		t.nextBytes = 0
 	}
 	for col := 0; col < c.Cols; col += width {
 		output := firstOutput + col
-		t.weights = &b.data[output*depth]
+		t.weights = &weights[output*depth]
 		t.sums, t.scales, t.bias = &b.sums[output], &b.scales[output], &b.bias[output]
-		t.next = addressOf(t.weights) + uintptr(width*depth)
+		next := addressOf(t.weights) + uintptr(width*depth)
 		addendCol := min(col, addend.Stride) // zeros has the stride 0, and serves every column
-		for strip, row := 0, 0; strip < strips; strip++ {
-			rows := height
-			if strip < taller {
-				rows++
-			}
-			tile, at := tiles[rows-1], (firstRow+row)*a.stride
-			if a.sparse {
-				tile, t.offsets, t.turns = k.sparseTile, &a.offsets[at/4], a.turns[firstRow+row]
-			}
+		row := 0
+		for _, band := range w.bands {
+			rows, at := band.height*band.strips, (firstRow+row)*a.stride
 			t.a, t.rowScales = &a.data[at], &a.scales[firstRow+row]
+			t.strips, t.turns, t.next = band.strips, band.turns, next
+			if a.sparse {
+				t.offsets = &a.offsets[at/4]
+			}
 			if cols := c.Cols - col; cols < width {
-				w.partialInt8Tile(tile, View(c, row, rows, col, cols), View(addend, row, rows, addendCol, cols))
+				w.partialInt8Tile(band.tile, View(c, row, rows, col, cols), View(addend, row, rows, addendCol, cols))
 			} else {
 				t.c, t.cBytes = &c.Data[row*c.Stride+col], 4*c.Stride
 				t.addend, t.addendBytes = &addend.Data[row*addend.Stride+addendCol], 4*addend.Stride
-				tile(t)
+				band.tile(t)
 			}
-			t.next += uintptr(t.turns * t.nextBytes)
+			next += uintptr(band.strips * band.turns * t.nextBytes)
 			row += rows
 		}
 	}
@@ -264,7 +282,8 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 // partialInt8Tile computes a part of the result that has fewer columns than the tile writes, by way of w.edge.
 func (w *Worker) partialInt8Tile(tile func(*int8Args), c, addend Matrix) {
 	t := &w.int8Args
-	edge := View(w.edge, 0, c.Rows, 0, c.Cols)
+	w.edge = Grow(w.edge, c.Rows*Int8Block)
+	edge := Matrix{Rows: c.Rows, Cols: c.Cols, Stride: Int8Block, Data: w.edge}
 	copyInto(edge, addend)
 	t.c, t.cBytes = &edge.Data[0], 4*edge.Stride
 	t.addend, t.addendBytes = t.c, t.cBytes

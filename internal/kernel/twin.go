@@ -149,7 +149,15 @@ func fromHalf(h uint16) float32 {
 	return math.Float32frombits(uint32(h&0x8000)<<16|uint32(h&0x7fff)<<13) * halfScale
 }
 
-func int8TileGo(t *int8Args) { int8RowGo(t, func(step int) int { return step * stepBytes }) }
+func int8TileGo(t *int8Args) {
+	for strip := range t.strips {
+		if strip > 0 {
+			t.a, t.rowScales = at(t.a, t.aBytes), at(t.rowScales, 4)
+			t.addend, t.c = at(t.addend, t.addendBytes), at(t.c, t.cBytes)
+		}
+		int8RowGo(t, func(step int) int { return step * stepBytes })
+	}
+}
 
 func sparseTileGo(t *int8Args) {
 	int8RowGo(t, func(step int) int { return int(*at(t.offsets, 4*step)) })

@@ -53,7 +53,8 @@ type Worker struct {
 	cacheArgs  cacheArgs
 	row, zeros []float32
 	gathered   []byte
-	edge       Matrix // the output of an int8 tile that would overrun the edge of the result
+	bands      []band
+	edge       []float32 // the output of an int8 tile that would overrun the edge of the result
 	top, total [Group]float32
 	_          [64]byte // keeps another thread's worker off this one's cache lines
 }
@@ -67,7 +68,7 @@ func NewWorker(name string) (*Worker, error) {
 	if p.inference == nil {
 		return nil, fmt.Errorf("this CPU lacks the int8 instructions of the %s kernels", p.name)
 	}
-	return &Worker{path: &p, edge: NewMatrix(len(p.inference.int8Tiles), p.inference.int8Width)}, nil
+	return &Worker{path: &p}, nil
 }
 
 // HasFastInt8 reports whether the CPU can run the assembly for translation.
@@ -77,9 +78,7 @@ func HasFastInt8() bool {
 }
 
 // Clone returns another worker on the same path.
-func (w *Worker) Clone() *Worker {
-	return &Worker{path: w.path, edge: NewMatrix(w.edge.Rows, w.edge.Cols)}
-}
+func (w *Worker) Clone() *Worker { return &Worker{path: w.path} }
 
 // Zeros returns n zeros, which must not be changed.
 func (w *Worker) Zeros(n int) []float32 {

@@ -80,6 +80,7 @@ func (t int8Tile) emitPrefetch(lines int) {
 
 func (t int8Tile) emitDense(rows int) {
 	m := t.m
+	t.o.label("strip")
 	t.emitSetup()
 	// The accumulators start at the correction for the activations' zero point.
 	m.field(0, int8Index, "sums")
@@ -103,7 +104,11 @@ func (t int8Tile) emitDense(rows int) {
 		if t.turn != nil {
 			t.turn(t, rows)
 		} else {
-			t.emitSteps(rows, t.spare, func(_, r, c int) { t.dot(t.sum(r, c), t.spare(r), t.weights(c)) })
+			t.emitSteps(rows, t.spare, func(_, r int) {
+				for c := range t.vectors() {
+					t.dot(t.sum(r, c), t.spare(r), t.weights(c))
+				}
+			})
 		}
 		m.nextColumns(int8Index, int8Unroll)
 		for p := range gp(t.panels) {
@@ -111,10 +116,34 @@ func (t int8Tile) emitDense(rows int) {
 		}
 	})
 	t.emitStore(rows)
+	t.emitNextStrip(rows)
+}
+
+// emitNextStrip follows emitStore. Unless that was the last strip, it moves the arguments on and starts again.
+func (t int8Tile) emitNextStrip(rows int) {
+	const x, stride = storeScales, storeBias // emitStore is done with these
+	m := t.m
+	m.field(x, storeArgs, "strips")
+	m.jumpIfBelow(x, 2, "done")
+	m.advance(x, -1)
+	m.setField(storeArgs, "strips", x)
+	m.field(x, storeArgs, "a")
+	m.field(stride, storeArgs, "aBytes")
+	for range rows {
+		m.sum(x, x, stride)
+	}
+	m.setField(storeArgs, "a", x)
+	m.advance(storeRowScales, 4*rows)
+	m.setField(storeArgs, "rowScales", storeRowScales)
+	m.setField(storeArgs, "addend", storeAddend)
+	m.setField(storeArgs, "c", storeC)
+	m.setField(storeArgs, "next", int8Next)
+	m.jump("strip")
+	t.o.label("done")
 }
 
 // emitSteps loads the operands of a turn's steps: the weights, and each row's activations into the register ofRow.
-func (t int8Tile) emitSteps(rows int, ofRow func(row int) vec, multiply func(step, row, column int)) {
+func (t int8Tile) emitSteps(rows int, ofRow func(row int) vec, multiply func(step, row int)) {
 	for step := range int8Unroll {
 		for c := range t.vectors() {
 			panel, offset := t.place(c)
@@ -122,9 +151,7 @@ func (t int8Tile) emitSteps(rows int, ofRow func(row int) vec, multiply func(ste
 		}
 		for r := range rows {
 			t.m.splatColumn(ofRow(r), gp(r), int8Index, step)
-			for c := range t.vectors() {
-				multiply(step, r, c)
-			}
+			multiply(step, r)
 		}
 	}
 }
@@ -160,42 +187,44 @@ func (t int8Tile) emitSparse() {
 	t.emitStore(1)
 }
 
+// The general-purpose registers of emitStore. It leaves int8Next as it is.
+const (
+	storeArgs gp = iota
+	storeScales
+	storeRowScales
+	storeBias
+	storeAddend
+	storeAddendStride
+	storeC
+	storeCStride
+)
+
 // emitStore writes max(floor, sum·scale·rowScale + bias) + addend to c.
 func (t int8Tile) emitStore(rows int) {
-	const (
-		args gp = iota
-		scales
-		rowScales
-		bias
-		addend
-		addendStride
-		c
-		cStride
-	)
 	m := t.m
-	m.argument(args, "t", 0)
+	m.argument(storeArgs, "t", 0)
 	for i, name := range []string{"scales", "rowScales", "bias", "addend", "addendBytes", "c", "cBytes"} {
-		m.field(scales+gp(i), args, name)
+		m.field(storeScales+gp(i), storeArgs, name)
 	}
 	rowScale, floor, result := t.spare(0), t.spare(1), t.spare(1)+1
-	m.splatField(floor, args, "floor")
+	m.splatField(floor, storeArgs, "floor")
 	for v := range t.vectors() {
-		m.load(t.weights(v), scales, t.offset(v))
+		m.load(t.weights(v), storeScales, t.offset(v))
 	}
 	for r := range rows {
-		m.splat(rowScale, rowScales, 4*r)
+		m.splat(rowScale, storeRowScales, 4*r)
 		for v := range t.vectors() {
 			sum := t.sum(r, v)
 			m.intToFloat(sum, sum)
 			m.binary(opMul, sum, sum, t.weights(v))
-			m.load(result, bias, t.offset(v))
+			m.load(result, storeBias, t.offset(v))
 			m.binary(opFMA, result, sum, rowScale)
 			m.binary(opMax, result, floor, result)
-			m.load(sum, addend, t.offset(v))
+			m.load(sum, storeAddend, t.offset(v))
 			m.binary(opAdd, sum, sum, result)
-			m.store(sum, c, t.offset(v))
+			m.store(sum, storeC, t.offset(v))
 		}
-		m.sum(addend, addend, addendStride)
-		m.sum(c, c, cStride)
+		m.sum(storeAddend, storeAddend, storeAddendStride)
+		m.sum(storeC, storeC, storeCStride)
 	}
 }

@@ -59,6 +59,7 @@ type machine interface {
 
 	argument(dst gp, name string, offset int)
 	field(dst, from gp, name string) // loads a field of the structure that beginKernel named, which from points to
+	setField(to gp, name string, src gp)
 	splatField(dst vec, from gp, name string)
 	loadPointer(dst, from gp, offset int)
 	copyPointer(dst, src gp)
@@ -67,6 +68,7 @@ type machine interface {
 	sum(dst, a, b gp)
 	advance(dst gp, bytes int)
 	prefetch(from gp, offset int) // into the second-level cache
+	jump(label string)
 	jumpIfBelow(a gp, n int, label string)
 	jumpUnlessBelow(a gp, n int, label string)
 

@@ -116,6 +116,10 @@ func (m neon) field(dst, from gp, name string) {
 	m.line("MOVD %s_%s(R%d), R%d", m.structure, name, from, dst)
 }
 
+func (m neon) setField(to gp, name string, src gp) {
+	m.line("MOVD R%d, %s_%s(R%d)", src, m.structure, name, to)
+}
+
 func (m neon) splatField(dst vec, from gp, name string) {
 	m.line("MOVWU %s_%s(R%d), R13", m.structure, name, from)
 	m.line("VDUP R13, V%d.S4", dst)
@@ -128,6 +132,8 @@ func (m neon) zero(dst gp)                          { m.line("MOVD ZR, R%d", dst
 func (m neon) sum(dst, a, b gp)                     { m.line("ADD R%d, R%d, R%d", a, b, dst) }
 func (m neon) advance(dst gp, bytes int)            { m.line("ADD $%d, R%d", bytes, dst) }
 func (m neon) prefetch(from gp, offset int)         { m.line("PRFM %d(R%d), PLDL2KEEP", offset, from) }
+
+func (m neon) jump(label string) { m.line("JMP %s", label) }
 
 func (m neon) jumpIfBelow(a gp, n int, label string) {
 	m.line("CMP $%d, R%d", n, a)

@@ -142,7 +142,7 @@ func (m x86) int8Unit() int8Unit {
 		return unit
 	}
 	const products, ones vec = 14, 15
-	unit.rows, unit.panels = 4, 1
+	unit.rows, unit.panels, unit.turn = 4, 1, m.wideTurn
 	unit.prepare = func() { m.line("VPBROADCASTD constants<>+%d(SB), %s", m.constant(0x00010001), m.v(ones)) }
 	unit.dot = func(sum, a, w vec) {
 		m.line("VPMADDUBSW %s, %s, %s", m.v(w), m.v(a), m.v(products))
@@ -154,21 +154,46 @@ func (m x86) int8Unit() int8Unit {
 }
 
 // narrowTurn adds up a whole turn in 16 bits and widens it once, which takes 5 multiplications in place of 8.
+// Both of a row's multiplications come before their additions, which Zen spreads better over its pipes.
 func (m x86) narrowTurn(t int8Tile, rows int) {
-	activations, products := t.spare(0), t.spare(1)
-	t.emitSteps(rows, func(int) vec { return activations }, func(step, r, c int) {
-		partial := products + 1 + t.sum(r, c)
-		if step == 0 {
-			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(partial))
-			return
+	activations := t.spare(0)
+	products := []vec{t.spare(1), activations} // the second overwrites its factor, for lack of registers
+	t.emitSteps(rows, func(int) vec { return activations }, func(step, r int) {
+		partials := []vec{t.spare(1) + 1 + t.sum(r, 0), t.spare(1) + 1 + t.sum(r, 1)}
+		for c, product := range either(step == 0, products, partials) {
+			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(product))
 		}
-		m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(products))
-		m.line("VPADDW %s, %s, %[2]s", m.v(products), m.v(partial))
+		if step > 0 {
+			for c, partial := range partials {
+				m.line("VPADDW %s, %s, %[2]s", m.v(products[c]), m.v(partial))
+			}
+		}
 		if step == int8Unroll-1 {
-			m.line("VPMADDWD ·ones(SB), %s, %[1]s", m.v(partial))
-			m.binary(opIntAdd, t.sum(r, c), t.sum(r, c), partial)
+			m.widenInto(t, r, partials)
 		}
 	})
+}
+
+// wideTurn widens the products of each step.
+func (m x86) wideTurn(t int8Tile, rows int) {
+	activations := t.spare(0)
+	products := []vec{t.spare(1), activations}
+	t.emitSteps(rows, func(int) vec { return activations }, func(_, r int) {
+		for c, product := range products {
+			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(product))
+		}
+		m.widenInto(t, r, products)
+	})
+}
+
+// widenInto adds each pair of 16-bit sums to a row's accumulators.
+func (m x86) widenInto(t int8Tile, row int, partials []vec) {
+	for _, partial := range partials {
+		m.line("VPMADDWD ·ones(SB), %s, %[1]s", m.v(partial))
+	}
+	for c, partial := range partials {
+		m.binary(opIntAdd, t.sum(row, c), t.sum(row, c), partial)
+	}
 }
 
 func (m x86) argument(dst gp, name string, offset int) {
@@ -177,6 +202,10 @@ func (m x86) argument(dst gp, name string, offset int) {
 
 func (m x86) field(dst, from gp, name string) {
 	m.line("MOVQ %s_%s(%s), %s", m.structure, name, x86General[from], x86General[dst])
+}
+
+func (m x86) setField(to gp, name string, src gp) {
+	m.line("MOVQ %s, %s_%s(%s)", x86General[src], m.structure, name, x86General[to])
 }
 
 func (m x86) splatField(dst vec, from gp, name string) {
@@ -198,6 +227,8 @@ func (m x86) sum(dst, a, b gp) {
 
 func (m x86) advance(dst gp, bytes int)    { m.line("ADDQ $%d, %s", bytes, x86General[dst]) }
 func (m x86) prefetch(from gp, offset int) { m.line("PREFETCHT1 %d(%s)", offset, x86General[from]) }
+
+func (m x86) jump(label string) { m.line("JMP %s", label) }
 
 func (m x86) jumpIfBelow(a gp, n int, label string) {
 	m.line("CMPQ %s, $%d", x86General[a], n)
