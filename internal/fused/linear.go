@@ -92,7 +92,7 @@ func (l *linear) apply(r *Run, y, x, residual kernel.Matrix) {
 			hidden := r.shared.scratch(0, to-from, l.first.Outputs())
 			l.firstLayer(r, hidden, a, kernel.Matrix{})
 			if l.relu {
-				r.QuantizeRectified(a, hidden)
+				r.QuantizeRectified(a, hidden, l.second)
 			} else {
 				r.Quantize(a, hidden, nil)
 			}

@@ -331,6 +331,12 @@ func narrowTileAVX2_3(t *int8Args)
 func sparseTileAVX2(t *int8Args)
 
 //go:noescape
+func listRowAVX2(t *listArgs)
+
+//go:noescape
+func listTileAVX2(t *int8Args)
+
+//go:noescape
 func groupTileAVX2_1(t *groupArgs)
 
 //go:noescape
@@ -381,6 +387,8 @@ var inferenceAVX2 = inference{
 	int8Tiles:   []func(*int8Args){int8TileAVX2_1, int8TileAVX2_2, int8TileAVX2_3, int8TileAVX2_4},
 	narrowTiles: []func(*int8Args){narrowTileAVX2_1, narrowTileAVX2_2, narrowTileAVX2_3},
 	sparseTile:  sparseTileAVX2,
+	listRow:     listRowAVX2,
+	listTile:    listTileAVX2,
 	groupTiles:  []func(*groupArgs){groupTileAVX2_1, groupTileAVX2_2, groupTileAVX2_3, groupTileAVX2_4, groupTileAVX2_5, groupTileAVX2_6},
 	scores:      scoresAVX2,
 	mix:         mixAVX2,

@@ -42,6 +42,7 @@ type Int8Weights struct {
 	sums       []int32
 	narrow     bool // whether the narrow tiles can take these weights
 	summedOnce sync.Once
+	byInput    weightsByInput
 }
 
 // NewInt8Weights returns the layer of len(scales) outputs whose weights are data, in the layout of Int8Shape.
@@ -159,7 +160,8 @@ type Epilogue struct {
 type int8Args struct {
 	a                 *byte
 	aBytes            int
-	offsets           *uint32 // for the sparse tile, as in Int8Rows
+	offsets           *uint32   // for the sparse tile, as in Int8Rows
+	list              *listTurn // for the list tile
 	turns             int
 	strips            int // a dense tile computes this many strips, one below the other, and changes these fields
 	weights           *byte
@@ -220,6 +222,15 @@ func (w *Worker) denseBands(rows int, b *Int8Weights) []band {
 	return bands
 }
 
+// rowBands gives each row a band of its own, with its number of turns.
+func (w *Worker) rowBands(tile func(*int8Args), turnsOfRows []int) []band {
+	bands := w.bands[:0]
+	for _, turns := range turnsOfRows {
+		bands = append(bands, band{tile, 1, 1, turns})
+	}
+	return bands
+}
+
 // mulInt8 keeps a few panels of weights in the cache while all the rows pass, and meanwhile prefetches the next.
 func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, firstOutput int, then Epilogue) {
 	if c.Rows == 0 {
@@ -227,13 +238,18 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 	}
 	k, t := w.inference, &w.int8Args
 	width, depth, weights := k.int8Width, b.inputs, b.data
-	if a.sparse {
-		w.bands = w.bands[:0]
-		for _, turns := range a.turns[firstRow:][:c.Rows] {
-			w.bands = append(w.bands, band{k.sparseTile, 1, 1, turns})
-		}
-	} else {
+	firstTurn := 0
+	switch a.form {
+	case denseRows:
 		w.bands = w.denseBands(c.Rows, b)
+	case sparseRows:
+		w.bands = w.rowBands(k.sparseTile, a.turns[firstRow:][:c.Rows])
+	case listedRows:
+		w.bands = w.rowBands(k.listTile, a.turns[firstRow:][:c.Rows])
+		width, weights = Int8Block, b.byInput.data
+		for _, turns := range a.turns[:firstRow] {
+			firstTurn += turns
+		}
 	}
 	t.aBytes, t.panelBytes, t.minusZero = a.stride, Group*depth, -a.zero
 	t.floor = float32(math.Inf(-1))
@@ -249,7 +265,8 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 		allTurns += band.strips * band.turns
 	}
 	t.nextBytes = ceilDiv(width*depth, allTurns)
-	if a.sparse && t.nextBytes > width*4 { // a few sparse rows read too little of the next weights to prefetch them
+	// A few sparse rows read too little of the next weights to prefetch them.
+	if a.form != denseRows && t.nextBytes > width*4 {
 		t.nextBytes = 0
 	}
 	for col := 0; col < c.Cols; col += width {
@@ -258,13 +275,15 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 		t.sums, t.scales, t.bias = &b.sums[output], &b.scales[output], &b.bias[output]
 		next := addressOf(t.weights) + uintptr(width*depth)
 		addendCol := min(col, addend.Stride) // zeros has the stride 0, and serves every column
-		row := 0
+		row, turn := 0, firstTurn
 		for _, band := range w.bands {
 			rows, at := band.height*band.strips, (firstRow+row)*a.stride
 			t.a, t.rowScales = &a.data[at], &a.scales[firstRow+row]
 			t.strips, t.turns, t.next = band.strips, band.turns, next
-			if a.sparse {
+			if a.form == sparseRows {
 				t.offsets = &a.offsets[at/4]
+			} else if a.form == listedRows {
+				t.list = &a.list[turn]
 			}
 			if cols := c.Cols - col; cols < width {
 				w.partialInt8Tile(band.tile, View(c, row, rows, col, cols), View(addend, row, rows, addendCol, cols))
@@ -274,7 +293,7 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 				band.tile(t)
 			}
 			next += uintptr(band.strips * band.turns * t.nextBytes)
-			row += rows
+			row, turn = row+rows, turn+band.turns
 		}
 	}
 }

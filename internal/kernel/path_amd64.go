@@ -13,6 +13,9 @@ var lowBytes = [32]byte{0, 4, 8, 12, 16: 0, 4, 8, 12} //nolint:unused // the ass
 // ones is the factor with which AVX2 adds pairs of 16-bit sums into 32 bits.
 var ones = [16]int16{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1} //nolint:unused // the assembly reads it
 
+// evenOnes is the factor with which AVX2 widens only the first of each pair.
+var evenOnes = [8]int32{1, 1, 1, 1, 1, 1, 1, 1} //nolint:unused // the assembly reads it
+
 func nativePaths() []path {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil

@@ -76,13 +76,24 @@ type Int8Rows struct {
 	zero       int32
 	scales     []float32
 
-	// If sparse is set, each row of data holds only those of its 4-byte words that are not zero, and the same row of
-	// offsets says where in a panel the weights for each word lie. turns holds each row's number of such
-	// words, divided by 4.
-	sparse  bool
+	form rowForm
+	// turns holds each row's number of turns, unless the rows are dense.
+	turns []int
+	// In sparse rows, each row of data holds only those of its 4-byte words that are not zero, and the same row of
+	// offsets says where in a panel the weights for each word lie. A turn takes 4 words.
 	offsets []uint32
-	turns   []int
+	// In listed rows, list holds the turns of one row after another.
+	list []listTurn
 }
+
+// rowForm says which tiles multiply some rows. All give the same sums.
+type rowForm int
+
+const (
+	denseRows rowForm = iota
+	sparseRows
+	listedRows
+)
 
 // leastMagnitude keeps the scale of a row of zeros positive.
 const leastMagnitude = 1e-10
@@ -97,27 +108,44 @@ func (w *Worker) Quantize(dst *Int8Rows, x Matrix, n *Norm) {
 }
 
 // QuantizeRectified rounds each row of x, which has no negative element, to the integers from 0 to 255.
-// If most are zero, the product will skip them.
-func (w *Worker) QuantizeRectified(dst *Int8Rows, x Matrix) {
+// If most are zero, their product with next will skip them. They must be multiplied by no other layer.
+func (w *Worker) QuantizeRectified(dst *Int8Rows, x Matrix, next *Int8Weights) {
+	k := w.inference
+	if k.listTile != nil && next.byInput.readyFor(x.Rows, next) && w.listRows(dst, x, next.byInput.tags) {
+		return
+	}
 	zero := int32(0)
-	if w.inference.signedBytes {
+	if k.signedBytes {
 		zero = -128
 	}
 	w.quantizeRows(dst, x, nil, 255, zero)
-	if w.inference.sparseTile != nil && dst.density() < maxSparseDensity(w.inference) {
+	if k.sparseTile != nil && dst.density() < maxSparseDensity(k) {
 		dst.dropZeros()
 	}
 }
 
+// reset makes room for the rows of x.
+func (a *Int8Rows) reset(x Matrix, form rowForm, zero int32) {
+	a.rows, a.cols, a.form, a.zero = x.Rows, x.Cols, form, zero
+	a.stride = 4 * Stride(Groups(x.Cols)/4)
+	a.data = growBytes(a.data, x.Rows*a.stride)
+	a.scales = Grow(a.scales, x.Rows)
+	a.turns = a.turns[:0]
+}
+
+// setScale makes a row's greatest magnitude that many levels, and returns the inverse of the scale.
+func (a *Int8Rows) setScale(row int, magnitude, levels float32) float32 {
+	magnitude = max(magnitude, leastMagnitude)
+	a.scales[row] = magnitude / levels
+	return levels / magnitude
+}
+
+// Adding rounder to a small float32 leaves the nearest integer in its low bits.
+const rounder = 3 << 22
+
 func (w *Worker) quantizeRows(dst *Int8Rows, x Matrix, n *Norm, levels float32, zero int32) {
 	width := Groups(x.Cols)
-	dst.rows, dst.cols = x.Rows, x.Cols
-	dst.stride = 4 * Stride(width/4)
-	dst.data = growBytes(dst.data, x.Rows*dst.stride)
-	dst.scales = Grow(dst.scales, x.Rows)
-	dst.zero = zero
-	dst.sparse = false
-	rounder := float32(3<<22 + zero) // adding it leaves the nearest integer, plus zero, in the low bits
+	dst.reset(x, denseRows, zero)
 	w.row = Grow(w.row, width)
 	for i := range x.Rows {
 		row := w.padded(Row(x, i))
@@ -128,9 +156,8 @@ func (w *Worker) quantizeRows(dst *Int8Rows, x Matrix, n *Norm, levels float32, 
 			magnitude = w.normalizeGroups(w.row, row, x.Cols, n)
 			row = w.row
 		}
-		magnitude = max(magnitude, leastMagnitude)
-		dst.scales[i] = magnitude / levels
-		w.inference.quantize(row, dst.data[i*dst.stride:][:width], levels/magnitude, rounder)
+		inverse := dst.setScale(i, magnitude, levels)
+		w.inference.quantize(row, dst.data[i*dst.stride:][:width], inverse, float32(rounder+zero))
 	}
 }
 
@@ -179,9 +206,8 @@ func (a *Int8Rows) density() float64 {
 
 // dropZeros makes the rows sparse.
 func (a *Int8Rows) dropZeros() {
-	a.sparse = true
+	a.form = sparseRows
 	a.offsets = slices.Grow(a.offsets[:0], a.rows*a.stride/4)[:a.rows*a.stride/4]
-	a.turns = a.turns[:0]
 	for i := range a.rows {
 		words := a.words(i)
 		offsets := a.offsets[i*a.stride/4:][:len(words)]

@@ -62,6 +62,8 @@ var inferenceGo = inference{
 	},
 	int8Tiles:  []func(*int8Args){int8TileGo},
 	sparseTile: sparseTileGo,
+	listRow:    listRowGo,
+	listTile:   listTileGo,
 	int8Width:  Group,
 	groupTiles: []func(*groupArgs){groupTileGo},
 	scores:     func(t *cacheArgs) { scoresGo(t, floatElement) },
@@ -112,7 +114,6 @@ func magnitudeGo(x []float32) (top float32) {
 
 // exp2 returns 2^x within a relative error of 3e-6. x must be below 127, and counts as at least −100.
 func exp2(x float32) float32 {
-	const rounder = 3 << 22
 	x = max(x, -100)
 	rounded := x + rounder
 	fraction := x - (rounded - rounder)
@@ -172,6 +173,43 @@ func int8RowGo(t *int8Args, offset func(step int) int) {
 			sums[i/4] += int32(a[i%4]) * int32(int8(weight))
 		}
 	}
+	storeInt8Go(t, sums[:])
+}
+
+func listRowGo(t *listArgs) {
+	list, inputs := unsafe.Slice(t.list, t.groups*Group), t.groups*Group
+	list[0], t.turns = listTurn{}, 1
+	place, bound := 0, 0
+	for i, tag := range unsafe.Slice(t.tags, inputs) {
+		value := byte(math.Float32bits(fma32(*at(t.x, 4*i), t.inverse, t.rounder)))
+		if value == 0 {
+			continue
+		}
+		product := int(value) * int(byte(tag>>8))
+		if place == listTurnInputs || bound+product > math.MaxInt16 {
+			list[t.turns] = listTurn{}
+			t.turns, place, bound = t.turns+1, 0, 0
+		}
+		list[t.turns-1].offsets[place], list[t.turns-1].values[place] = tag>>16*Int8Block, value
+		place, bound = place+1, bound+product
+	}
+}
+
+func listTileGo(t *int8Args) {
+	var sums [Int8Block]int32
+	for _, turn := range unsafe.Slice(t.list, t.turns) {
+		for output := range sums {
+			var partial int16
+			for i, offset := range turn.offsets {
+				partial += int16(turn.values[i]) * int16(int8(*at(t.weights, int(offset)+placeInLine(output))))
+			}
+			sums[output] += int32(partial)
+		}
+	}
+	storeInt8Go(t, sums[:])
+}
+
+func storeInt8Go(t *int8Args, sums []int32) {
 	for i, sum := range sums {
 		sum += t.minusZero * *at(t.sums, 4*i)
 		y := fma32(float32(sum)**at(t.scales, 4*i), *t.rowScales, *at(t.bias, 4*i))

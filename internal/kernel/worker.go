@@ -32,6 +32,9 @@ type inference struct {
 	// int8Tiles[r-1] computes r rows by int8Width columns. sparseTile, which may be nil, computes one row.
 	int8Tiles  []func(*int8Args)
 	sparseTile func(*int8Args)
+	// listRow lists the nonzero inputs of a row, and listTile multiplies them for Int8Block columns. Both may be nil.
+	listRow  func(*listArgs)
+	listTile func(*int8Args)
 	// narrowTiles, which may be nil, are faster than int8Tiles, and exact only for narrow weights.
 	narrowTiles []func(*int8Args)
 	int8Width   int
@@ -49,6 +52,7 @@ type inference struct {
 type Worker struct {
 	*path
 	int8Args   int8Args
+	listArgs   listArgs
 	groupArgs  groupArgs
 	cacheArgs  cacheArgs
 	row, zeros []float32

@@ -92,7 +92,7 @@ func wholeNumbers(r *rand.Rand, rows, cols, least, levels int, density float64) 
 func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 	onEveryPath(t, func(t *testing.T, w *Worker, r *rand.Rand) (all []float32) {
 		var a Int8Rows
-		for trial := range 60 {
+		for trial := range 100 {
 			rows, inputs, outputs := 1+r.IntN(15), 1+r.IntN(150), 1+r.IntN(200)
 			layer, weights, bias := randomLayer(r, outputs, inputs, trial%2 == 0)
 			var x Matrix
@@ -100,8 +100,9 @@ func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 				x = wholeNumbers(r, rows, inputs, -127, 127, 1)
 				w.Quantize(&a, x, nil)
 			} else {
-				x = wholeNumbers(r, rows, inputs, 0, 255, []float64{1: 1, 2: 0.03}[trial%3])
-				w.QuantizeRectified(&a, x)
+				x = wholeNumbers(r, rows, inputs, 0, 255, []float64{1, 0.3, 0.03}[r.IntN(3)])
+				layer.byInput.rows.Store(int64(trial % 3 / 2 * rowsBeforeCopy))
+				w.QuantizeRectified(&a, x, layer)
 			}
 			firstRow, firstOutput := r.IntN(rows), r.IntN(outputs)/Int8Block*Int8Block
 			got := guarded(r, rows-firstRow, outputs-firstOutput)
@@ -126,6 +127,32 @@ func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 			}
 			expectClose(t, fmt.Sprint("trial ", trial), got.Data, want.Data, 2e-5)
 			all = append(all, got.Data...)
+		}
+		return all
+	})
+}
+
+func TestAListedRowCannotOverflowWhateverItsWeights(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, w *Worker, _ *rand.Rand) (all []float32) {
+		const inputs, listed = 512, 21
+		for _, weight := range []int8{-128, -17, 16, 17, 127} {
+			// Only every fourth input is active, so that the dense and the sparse tiles add no two products in 16 bits.
+			data, x := slices.Repeat([]byte{byte(weight)}, Int8Block*inputs), NewMatrix(2, inputs)
+			for i := range listed {
+				x.Data[4*i] = 255
+			}
+			layer := NewInt8Weights(data, inputs, slices.Repeat([]float32{1}, Int8Block), nil)
+			layer.byInput.rows.Store(rowsBeforeCopy)
+			var a Int8Rows
+			w.QuantizeRectified(&a, x, layer)
+			if w.inference.listTile != nil && a.form != listedRows {
+				t.Fatal("the rows are not listed")
+			}
+			y := NewMatrix(2, Int8Block)
+			w.MulInt8(y, &a, 0, layer, 0, Epilogue{})
+			expectClose(t, "a sum", Row(y, 0), slices.Repeat([]float32{listed * 255 * float32(weight)}, Int8Block), 0)
+			expectClose(t, "an empty row", Row(y, 1), w.Zeros(Int8Block), 0)
+			all = append(all, y.Data...)
 		}
 		return all
 	})

@@ -118,6 +118,10 @@ func emitInference(o *output, m machine, unit int8Unit) {
 	if unit.loadIndexed != nil {
 		single("sparseTile", "int8Args", int8Tile{o, m, unit}.emitSparse)
 	}
+	if unit.listTile != nil {
+		single("listRow", "listArgs", unit.listRow)
+		single("listTile", "int8Args", unit.listTile)
+	}
 	byRows("groupTile", "groupArgs", either(m.lanes() == group, 6, 8), func(rows int) { emitGroupTile(o, m, rows) })
 	for _, half := range []bool{false, true} {
 		suffix := either(half, "", "Half")

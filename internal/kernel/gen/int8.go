@@ -14,6 +14,8 @@ type int8Unit struct {
 	turn func(t int8Tile, rows int)
 	// narrow, which may be nil, is a faster unit for the weights that kernel.Int8Weights calls narrow.
 	narrow *int8Unit
+	// These, which may both be nil, emit the kernel that lists a row's nonzero inputs and the tile that reads the list.
+	listRow, listTile func()
 	// The sparse tile needs these two, and a machine that lacks them has none.
 	loadOffset  func(dst, from gp, offset int) // loads 32 bits
 	loadIndexed func(dst vec, from, index gp, offset int)
@@ -206,17 +208,15 @@ func (t int8Tile) emitStore(rows int) {
 	for i, name := range []string{"scales", "rowScales", "bias", "addend", "addendBytes", "c", "cBytes"} {
 		m.field(storeScales+gp(i), storeArgs, name)
 	}
-	rowScale, floor, result := t.spare(0), t.spare(1), t.spare(1)+1
+	rowScale, floor, result := t.weights(0), t.weights(1), t.weights(2)
 	m.splatField(floor, storeArgs, "floor")
-	for v := range t.vectors() {
-		m.load(t.weights(v), storeScales, t.offset(v))
-	}
 	for r := range rows {
 		m.splat(rowScale, storeRowScales, 4*r)
 		for v := range t.vectors() {
 			sum := t.sum(r, v)
 			m.intToFloat(sum, sum)
-			m.binary(opMul, sum, sum, t.weights(v))
+			m.load(result, storeScales, t.offset(v))
+			m.binary(opMul, sum, sum, result)
 			m.load(result, storeBias, t.offset(v))
 			m.binary(opFMA, result, sum, rowScale)
 			m.binary(opMax, result, floor, result)

@@ -126,6 +126,10 @@ func (m x86) storeBytes(src, scratch vec, to gp, offset int) {
 	m.line("VMOVQ X%d, %d(%s)", src, offset, x86General[to])
 }
 
+func (m x86) loadIndexed(dst vec, from, index gp, offset int) {
+	m.line("VMOVUPS %d(%s)(%s*1), %s", offset, x86General[from], x86General[index], m.v(dst))
+}
+
 // int8Unit uses VNNI with AVX-512. AVX2 adds each two products in 16 bits, which the weights must not saturate.
 func (m x86) int8Unit() int8Unit {
 	unit := int8Unit{
@@ -134,9 +138,7 @@ func (m x86) int8Unit() int8Unit {
 		loadOffset: func(dst, from gp, offset int) {
 			m.line("MOVL %d(%s), %s", offset, x86General[from], x86General[dst])
 		},
-		loadIndexed: func(dst vec, from, index gp, offset int) {
-			m.line("VMOVUPS %d(%s)(%s*1), %s", offset, x86General[from], x86General[index], m.v(dst))
-		},
+		loadIndexed: m.loadIndexed,
 	}
 	if m.wide {
 		return unit
@@ -149,25 +151,29 @@ func (m x86) int8Unit() int8Unit {
 		m.line("VPMADDWD %s, %s, %[2]s", m.v(ones), m.v(products))
 		m.binary(opIntAdd, sum, sum, products)
 	}
+	unit.listRow, unit.listTile = m.emitListRow, m.emitListTile
 	unit.narrow = &int8Unit{rows: 3, panels: 1, turn: m.narrowTurn}
 	return unit
 }
 
+// multiplyAdd16 multiplies activations by each vector of weights, and adds the products to 16-bit partial sums, or
+// starts those. The multiplications come before the additions, which Zen spreads better over its pipes.
+func (m x86) multiplyAdd16(partials, products []vec, activations vec, weights []vec, start bool) {
+	for i, product := range either(start, products, partials) {
+		m.line("VPMADDUBSW %s, %s, %s", m.v(weights[i]), m.v(activations), m.v(product))
+	}
+	for i := 0; i < len(partials) && !start; i++ {
+		m.line("VPADDW %s, %s, %[2]s", m.v(products[i]), m.v(partials[i]))
+	}
+}
+
 // narrowTurn adds up a whole turn in 16 bits and widens it once, which takes 5 multiplications in place of 8.
-// Both of a row's multiplications come before their additions, which Zen spreads better over its pipes.
 func (m x86) narrowTurn(t int8Tile, rows int) {
-	activations := t.spare(0)
+	activations, weights := t.spare(0), []vec{t.weights(0), t.weights(1)}
 	products := []vec{t.spare(1), activations} // the second overwrites its factor, for lack of registers
 	t.emitSteps(rows, func(int) vec { return activations }, func(step, r int) {
 		partials := []vec{t.spare(1) + 1 + t.sum(r, 0), t.spare(1) + 1 + t.sum(r, 1)}
-		for c, product := range either(step == 0, products, partials) {
-			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(product))
-		}
-		if step > 0 {
-			for c, partial := range partials {
-				m.line("VPADDW %s, %s, %[2]s", m.v(products[c]), m.v(partial))
-			}
-		}
+		m.multiplyAdd16(partials, products, activations, weights, step == 0)
 		if step == int8Unroll-1 {
 			m.widenInto(t, r, partials)
 		}
@@ -179,9 +185,7 @@ func (m x86) wideTurn(t int8Tile, rows int) {
 	activations := t.spare(0)
 	products := []vec{t.spare(1), activations}
 	t.emitSteps(rows, func(int) vec { return activations }, func(_, r int) {
-		for c, product := range products {
-			m.line("VPMADDUBSW %s, %s, %s", m.v(t.weights(c)), m.v(activations), m.v(product))
-		}
+		m.multiplyAdd16(products, nil, activations, []vec{t.weights(0), t.weights(1)}, true)
 		m.widenInto(t, r, products)
 	})
 }
