@@ -26,7 +26,7 @@ var nextTokensKind = kind{inputs: 7, outputs: []onnx.Type{onnx.Float, onnx.Int64
 			refuse("the common token %d is repeated, or is not among the %d", id, len(o.columnOf))
 		}
 		o.columnOf[id] = int32(column)
-		o.common.Outputs = append(o.common.Outputs, int32(id))
+		o.commonIDs = append(o.commonIDs, int32(id))
 	}
 	return o
 }}
@@ -60,23 +60,21 @@ const (
 )
 
 type nextTokens struct {
-	table    *kernel.Int8Weights
-	pre      *kernel.Norm
-	common   kernel.Selection
-	columnOf []int32 // each token's place in common, or unlisted
-	gathered sync.Once
+	table     *kernel.Int8Weights
+	pre       *kernel.Norm
+	commonIDs []int32
+	common    *kernel.Int8Weights // the weights of those tokens
+	columnOf  []int32             // each token's place in commonIDs, or unlisted
+	gathered  sync.Once
 }
 
 // gatherCommon copies the weights of the common tokens into a layer of their own. If they are the first rows of
 // the table, it uses the table itself.
-func (o *nextTokens) gatherCommon(t *thread) {
-	if slices.IsSorted(o.common.Outputs) && int(slices.Max(o.common.Outputs)) < len(o.common.Outputs) {
-		o.common.Layer = o.table
-		return
+func (o *nextTokens) gatherCommon() {
+	o.common = o.table
+	if !slices.IsSorted(o.commonIDs) || int(slices.Max(o.commonIDs)) >= len(o.commonIDs) {
+		o.common = o.table.Subset(o.commonIDs)
 	}
-	selected := []kernel.Selection{o.common}
-	t.Select(selected, o.table, kernel.Floats)
-	o.common = selected[0]
 }
 
 // ranking is the state and the scratch memory that a NextTokens node keeps in a run.
@@ -99,7 +97,7 @@ func (o *nextTokens) compute(c *call) {
 	hidden := c.matrix(0, anySize, anySize)
 	checkNorm(o.pre, hidden.Cols)
 	checkInputs(o.table, hidden.Cols)
-	o.gathered.Do(func() { o.gatherCommon(c.thread) })
+	o.gathered.Do(o.gatherCommon)
 	k := state[ranking](c)
 	if c.has(6) && len(k.own) == 0 {
 		o.gatherOwn(c, k)
@@ -111,8 +109,8 @@ func (o *nextTokens) compute(c *call) {
 	}
 	logProbs, tokens := output[float32](c, 0, rows, width), output[int64](c, 1, rows, width)
 
-	k.chunks = (len(o.common.Outputs) + chunkColumns - 1) / chunkColumns
-	shares := c.shares(max(rows, loadCost)*len(o.common.Outputs)*hidden.Cols, k.chunks)
+	k.chunks = (len(o.commonIDs) + chunkColumns - 1) / chunkColumns
+	shares := c.shares(max(rows, loadCost)*len(o.commonIDs)*hidden.Cols, k.chunks)
 	k.prepare(c, rows, shares, min(width, len(o.columnOf)), len(o.columnOf))
 	c.Quantize(&k.hidden, hidden, o.pre)
 	c.split(shares, func(t *thread, share int) {
@@ -135,7 +133,7 @@ func (o *nextTokens) compute(c *call) {
 	}
 }
 
-// gatherOwn builds a layer for each sentence from the weights of its own tokens, leaving out any common ones.
+// gatherOwn selects the weights of each sentence's own tokens, leaving out any common ones.
 func (o *nextTokens) gatherOwn(c *call, k *ranking) {
 	given := c.ints(6, anySize, anySize)
 	sentences, places := c.tensors[6].Dims[0], c.tensors[6].Dims[1]
@@ -150,8 +148,8 @@ func (o *nextTokens) gatherOwn(c *call, k *ranking) {
 		}
 		slices.Sort(ids)
 		k.own[s].Outputs = slices.Compact(ids)
+		k.own[s].Select(o.table)
 	}
-	c.Select(k.own, o.table, c.arena.take)
 }
 
 // prepare reads the bans and the forced tokens of a call, and empties the results.
@@ -164,7 +162,7 @@ func (k *ranking) prepare(c *call, rows, shares, width, vocabulary int) {
 	if c.integer(3) != 0 {
 		k.banned = append(k.banned, vocab.Unknown)
 	}
-	k.forced = zeroed(k.forced, rows)
+	k.forced = kernel.Zeroed(k.forced, rows)
 	if c.has(5) {
 		forced := c.ints(5)
 		checkIndices(5, forced, vocabulary)
@@ -179,37 +177,27 @@ func (k *ranking) prepare(c *call, rows, shares, width, vocabulary int) {
 			}
 		}
 	}
-	k.sums = zeroed(k.sums, elements(rows, k.chunks+1))
+	k.sums = kernel.Zeroed(k.sums, elements(rows, k.chunks+1))
 	k.best = slices.Grow(k.best[:0], shares*rows)[:shares*rows]
 	for i := range k.best {
 		k.best[i].reset(width)
 	}
 }
 
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
+// chunkOf returns the ids from first on, as many as are scored at a time.
+func chunkOf(ids []int32, first int) []int32 { return ids[first:min(first+chunkColumns, len(ids))] }
 
-// logits computes the logits of the rows [from, to) for one chunk of a list's tokens, which starts at column.
-// It pads them with ruledOut to whole blocks, and returns the ids of the chunk's tokens too.
-func (k *ranking) logits(r *Run, t *thread, list *kernel.Selection, column, from, to int) (kernel.Matrix, []int32) {
-	ids := list.Outputs[column:min(column+chunkColumns, len(list.Outputs))]
-	logits := t.scratch(0, to-from, (len(ids)+kernel.Int8Block-1)&^(kernel.Int8Block-1))
-	r.product(t, logits, &k.hidden, from, list.Layer, column, kernel.Epilogue{})
-	for i := range logits.Rows {
-		padding := kernel.Row(logits, i)[len(ids):]
-		for j := range padding {
-			padding[j] = ruledOut
-		}
+// ruleOutPadding sets the logits past those of ids.
+func ruleOutPadding(logits []float32, ids []int32) {
+	for i := len(ids); i < len(logits); i++ {
+		logits[i] = ruledOut
 	}
-	return logits, ids
 }
 
 // scoreCommon scores one chunk of the common tokens for all rows, and offers them to best, [R].
 func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best []topK) {
 	first := chunk * chunkColumns
+	ids := chunkOf(o.commonIDs, first)
 	// placeOf returns where a token lies in this chunk's logits, if it does.
 	placeOf := func(id int32) (int, bool) {
 		if int(id) >= len(o.columnOf) {
@@ -219,7 +207,8 @@ func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best 
 		return place, place >= 0 && place < chunkColumns
 	}
 	for from, to := range blocks(len(best)) {
-		logits, ids := k.logits(r, t, &o.common, first, from, to)
+		logits := t.scratch(0, to-from, (len(ids)+kernel.Int8Block-1)&^(kernel.Int8Block-1))
+		r.product(t, logits, &k.hidden, from, o.common, first, kernel.Epilogue{})
 		for _, id := range k.banned {
 			if place, ok := placeOf(id); ok {
 				for i := range logits.Rows {
@@ -229,6 +218,7 @@ func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best 
 		}
 		for row := from; row < to; row++ {
 			ofRow := kernel.Row(logits, row-from)
+			ruleOutPadding(ofRow, ids)
 			if place, ok := placeOf(k.forced[row].id); ok {
 				k.forced[row].logit = ofRow[place]
 			}
@@ -240,9 +230,13 @@ func (o *nextTokens) scoreCommon(r *Run, t *thread, k *ranking, chunk int, best 
 // scoreOwn scores the own tokens of the sentence that has the rows [from, to).
 func (k *ranking) scoreOwn(r *Run, t *thread, own *kernel.Selection, from, to int, best []topK) {
 	for first := 0; first < len(own.Outputs); first += chunkColumns {
-		logits, ids := k.logits(r, t, own, first, from, to)
+		ids := chunkOf(own.Outputs, first)
+		ofRow := kernel.Row(t.scratch(0, 1, kernel.Groups(len(ids))), 0)
 		for row := from; row < to; row++ {
-			ofRow := kernel.Row(logits, row-from)
+			start := r.program.profile.now()
+			t.MulSelected(ofRow, &k.hidden, row, own, first)
+			r.program.profile.addProduct(len(ids)*k.hidden.Cols(), start)
+			ruleOutPadding(ofRow, ids)
 			if forced := &k.forced[row]; forced.id != vocab.Pad {
 				if place, ok := slices.BinarySearch(ids, forced.id); ok {
 					forced.logit = ofRow[place]

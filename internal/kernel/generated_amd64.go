@@ -286,6 +286,9 @@ func magnitudeAVX2(x []float32) float32
 func quantizeAVX2(x []float32, q []byte, inverse, rounder float32)
 
 //go:noescape
+func dequantizeAVX2(y, sums, scales, bias []float32, rowScale float32, minusZero uint32)
+
+//go:noescape
 func narrowAVX2(x, halves []float32)
 
 //go:noescape
@@ -337,6 +340,9 @@ func listRowAVX2(t *listArgs)
 func listTileAVX2(t *int8Args)
 
 //go:noescape
+func dotsAVX2(t *dotArgs)
+
+//go:noescape
 func groupTileAVX2_1(t *groupArgs)
 
 //go:noescape
@@ -375,6 +381,7 @@ var inferenceAVX2 = inference{
 	normalize:   normalizeAVX2,
 	magnitude:   magnitudeAVX2,
 	quantize:    quantizeAVX2,
+	dequantize:  dequantizeAVX2,
 	narrow:      narrowAVX2,
 	laneMax:     laneMaxAVX2,
 	laneScores:  laneScoresAVX2,
@@ -389,6 +396,7 @@ var inferenceAVX2 = inference{
 	sparseTile:  sparseTileAVX2,
 	listRow:     listRowAVX2,
 	listTile:    listTileAVX2,
+	dots:        dotsAVX2,
 	groupTiles:  []func(*groupArgs){groupTileAVX2_1, groupTileAVX2_2, groupTileAVX2_3, groupTileAVX2_4, groupTileAVX2_5, groupTileAVX2_6},
 	scores:      scoresAVX2,
 	mix:         mixAVX2,
@@ -412,6 +420,9 @@ func magnitudeAVX512(x []float32) float32
 
 //go:noescape
 func quantizeAVX512(x []float32, q []byte, inverse, rounder float32)
+
+//go:noescape
+func dequantizeAVX512(y, sums, scales, bias []float32, rowScale float32, minusZero uint32)
 
 //go:noescape
 func narrowAVX512(x, halves []float32)
@@ -454,6 +465,9 @@ func int8TileAVX512_6(t *int8Args)
 
 //go:noescape
 func sparseTileAVX512(t *int8Args)
+
+//go:noescape
+func dotsAVX512(t *dotArgs)
 
 //go:noescape
 func groupTileAVX512_1(t *groupArgs)
@@ -500,6 +514,7 @@ var inferenceAVX512 = inference{
 	normalize:   normalizeAVX512,
 	magnitude:   magnitudeAVX512,
 	quantize:    quantizeAVX512,
+	dequantize:  dequantizeAVX512,
 	narrow:      narrowAVX512,
 	laneMax:     laneMaxAVX512,
 	laneScores:  laneScoresAVX512,
@@ -511,6 +526,7 @@ var inferenceAVX512 = inference{
 	signedBytes: false,
 	int8Tiles:   []func(*int8Args){int8TileAVX512_1, int8TileAVX512_2, int8TileAVX512_3, int8TileAVX512_4, int8TileAVX512_5, int8TileAVX512_6},
 	sparseTile:  sparseTileAVX512,
+	dots:        dotsAVX512,
 	groupTiles:  []func(*groupArgs){groupTileAVX512_1, groupTileAVX512_2, groupTileAVX512_3, groupTileAVX512_4, groupTileAVX512_5, groupTileAVX512_6, groupTileAVX512_7, groupTileAVX512_8},
 	scores:      scoresAVX512,
 	mix:         mixAVX512,

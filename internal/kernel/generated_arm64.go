@@ -140,6 +140,9 @@ func magnitudeNEON(x []float32) float32
 func quantizeNEON(x []float32, q []byte, inverse, rounder float32)
 
 //go:noescape
+func dequantizeNEON(y, sums, scales, bias []float32, rowScale float32, minusZero uint32)
+
+//go:noescape
 func narrowNEON(x, halves []float32)
 
 //go:noescape
@@ -177,6 +180,9 @@ func int8TileNEON_5(t *int8Args)
 
 //go:noescape
 func int8TileNEON_6(t *int8Args)
+
+//go:noescape
+func dotsNEON(t *dotArgs)
 
 //go:noescape
 func groupTileNEON_1(t *groupArgs)
@@ -217,6 +223,7 @@ var inferenceNEON = inference{
 	normalize:   normalizeNEON,
 	magnitude:   magnitudeNEON,
 	quantize:    quantizeNEON,
+	dequantize:  dequantizeNEON,
 	narrow:      narrowNEON,
 	laneMax:     laneMaxNEON,
 	laneScores:  laneScoresNEON,
@@ -227,6 +234,7 @@ var inferenceNEON = inference{
 	int8Width:   16,
 	signedBytes: true,
 	int8Tiles:   []func(*int8Args){int8TileNEON_1, int8TileNEON_2, int8TileNEON_3, int8TileNEON_4, int8TileNEON_5, int8TileNEON_6},
+	dots:        dotsNEON,
 	groupTiles:  []func(*groupArgs){groupTileNEON_1, groupTileNEON_2, groupTileNEON_3, groupTileNEON_4, groupTileNEON_5, groupTileNEON_6},
 	scores:      scoresNEON,
 	mix:         mixNEON,

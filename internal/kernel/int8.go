@@ -43,6 +43,7 @@ type Int8Weights struct {
 	narrow     bool // whether the narrow tiles can take these weights
 	summedOnce sync.Once
 	byInput    weightsByInput
+	byOutput   weightsByOutput
 }
 
 // NewInt8Weights returns the layer of len(scales) outputs whose weights are data, in the layout of Int8Shape.
@@ -67,64 +68,10 @@ func (b *Int8Weights) Inputs() int { return b.inputs }
 // Widen sets dst to the first weights of one output, times their scale and times gain, which is as long as dst.
 func (w *Worker) Widen(dst []float32, b *Int8Weights, output int, gain []float32) {
 	w.gathered = growBytes(w.gathered, b.inputs)
-	// Each word is on another cache line, and a short loop lets the misses overlap.
-	words, source := wordsOf(w.gathered), wordsOf(b.data)[Int8Index(output, 0, b.inputs)/4:]
-	for step := range words {
-		words[step] = source[step*Group]
-	}
+	b.copyOutput(w.gathered, output)
 	scale := b.scales[output]
 	for i, weight := range w.gathered[:len(dst)] {
 		dst[i] = float32(int8(weight)) * scale * gain[i]
-	}
-}
-
-// Selection is some outputs of a layer, and a layer that has only those.
-type Selection struct {
-	Outputs []int32
-	Layer   *Int8Weights
-	copied  int // how many of the outputs Select has copied
-}
-
-// Select fills in the Layer of each selection from b. take allocates that many words, on a cache line.
-// If the outputs are ascending, it reads each of b's weights from memory once for all the selections.
-func (w *Worker) Select(selections []Selection, b *Int8Weights, take func(words int) []float32) {
-	const windowBytes = 128 << 10 // of b's weights, which stay in the cache while each selection takes its share
-	w.sumsOf(b)
-	for i := range selections {
-		selections[i].reserve(b, take)
-	}
-	for end := 0; end < b.outputs; {
-		end += ceilDiv(windowBytes, b.inputs)
-		for i := range selections {
-			s := &selections[i]
-			for ; s.copied < len(s.Outputs) && int(s.Outputs[s.copied]) < end; s.copied++ {
-				s.Layer.copyOutput(s.copied, b, int(s.Outputs[s.copied]))
-			}
-		}
-	}
-}
-
-func (s *Selection) reserve(b *Int8Weights, take func(words int) []float32) {
-	if s.Layer == nil {
-		s.Layer = new(Int8Weights)
-		s.Layer.summedOnce.Do(func() {}) // the sums are copied
-	}
-	dst, padded := s.Layer, paddedOutputs(len(s.Outputs))
-	dst.outputs, dst.inputs, dst.narrow = len(s.Outputs), b.inputs, b.narrow
-	dst.data = bytesOf(take(padded * b.inputs / 4))
-	dst.scales, dst.bias = take(padded), take(padded)
-	dst.sums = slices.Grow(dst.sums[:0], padded)[:padded]
-	s.copied = 0
-}
-
-func (b *Int8Weights) copyOutput(output int, from *Int8Weights, fromOutput int) {
-	b.scales[output], b.bias[output] = from.scales[fromOutput], from.bias[fromOutput]
-	b.sums[output] = from.sums[fromOutput]
-	source := wordsOf(from.data)[Int8Index(fromOutput, 0, b.inputs)/4:]
-	target := wordsOf(b.data)[Int8Index(output, 0, b.inputs)/4:]
-	for at := 0; at < b.inputs/4*Group; at += stepsPerTurn * Group {
-		s, t := (*[3*Group + 1]uint32)(source[at:]), (*[3*Group + 1]uint32)(target[at:])
-		t[0], t[Group], t[2*Group], t[3*Group] = s[0], s[Group], s[2*Group], s[3*Group]
 	}
 }
 

@@ -86,6 +86,9 @@ type Int8Rows struct {
 	list []listTurn
 }
 
+// Cols returns the length of a row.
+func (a *Int8Rows) Cols() int { return a.cols }
+
 // rowForm says which tiles multiply some rows. All give the same sums.
 type rowForm int
 
@@ -171,6 +174,11 @@ func growBytes(s []byte, n int) []byte {
 
 func bytesOf(words []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
+
+// floatsOf returns integers as the words that a routine takes.
+func floatsOf(integers []int32) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(integers))), len(integers))
 }
 
 // wordsOf returns bytes as words of four.

@@ -26,6 +26,12 @@ var inferenceGo = inference{
 			q[i] = byte(math.Float32bits(fma32(x[i], inverse, rounder)))
 		}
 	},
+	dequantize: func(y, sums, scales, bias []float32, rowScale float32, minusZero uint32) {
+		for i := range y {
+			sum := int32(math.Float32bits(y[i]) + minusZero*math.Float32bits(sums[i]))
+			y[i] = fma32(float32(sum)*scales[i], rowScale, bias[i])
+		}
+	},
 	narrow: func(x, halves []float32) {
 		for i := range x {
 			*at((*uint16)(unsafe.Pointer(&halves[0])), 2*i) = toHalf(x[i])
@@ -62,6 +68,7 @@ var inferenceGo = inference{
 	},
 	int8Tiles:  []func(*int8Args){int8TileGo},
 	sparseTile: sparseTileGo,
+	dots:       dotsGo,
 	listRow:    listRowGo,
 	listTile:   listTileGo,
 	int8Width:  Group,
@@ -214,6 +221,16 @@ func storeInt8Go(t *int8Args, sums []int32) {
 		sum += t.minusZero * *at(t.sums, 4*i)
 		y := fma32(float32(sum)**at(t.scales, 4*i), *t.rowScales, *at(t.bias, 4*i))
 		*at(t.c, 4*i) = max(t.floor, y) + *at(t.addend, 4*i)
+	}
+}
+
+func dotsGo(t *dotArgs) {
+	for i, row := range unsafe.Slice(t.rows, t.count) {
+		var sum int32
+		for j, weight := range unsafe.Slice(at(t.weights, int(row)*t.rowBytes), t.lines*stepBytes) {
+			sum += int32(*at(t.a, j)) * int32(int8(weight))
+		}
+		*at(t.sums, 4*i) = math.Float32frombits(uint32(sum))
 	}
 }
 

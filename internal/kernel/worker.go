@@ -19,9 +19,11 @@ type inference struct {
 	normalize func(y, x, gain, bias []float32, mean, inverse float32) float32
 	// quantize sets q to the low byte of the bits of x·inverse + rounder.
 	quantize func(x []float32, q []byte, inverse, rounder float32)
-	narrow   func(x, halves []float32)
-	expTotal func(x []float32, shift float32) float32
-	ssru     func(y, c, cPrev, candidate, forget, x []float32)
+	// dequantize sets y, which holds int32 like sums, to (y + minusZero·sums)·scales·rowScale + bias.
+	dequantize func(y, sums, scales, bias []float32, rowScale float32, minusZero uint32)
+	narrow     func(x, halves []float32)
+	expTotal   func(x []float32, shift float32) float32
+	ssru       func(y, c, cPrev, candidate, forget, x []float32)
 
 	// These treat each lane of x, [n, Group], on its own. top and total are [Group].
 	laneMax    func(x, top []float32) float32              // raises top to x, and returns its maximum
@@ -38,6 +40,7 @@ type inference struct {
 	// narrowTiles, which may be nil, are faster than int8Tiles, and exact only for narrow weights.
 	narrowTiles []func(*int8Args)
 	int8Width   int
+	dots        func(*dotArgs)
 	// signedBytes says that the tiles read activations as signed bytes, and not as unsigned ones.
 	signedBytes bool
 	// int8Peak, which may be nil, runs n rounds of peakRound dot products of 4 bytes in each of int8Lanes lanes.
@@ -53,6 +56,7 @@ type Worker struct {
 	*path
 	int8Args   int8Args
 	listArgs   listArgs
+	dotArgs    dotArgs
 	groupArgs  groupArgs
 	cacheArgs  cacheArgs
 	row, zeros []float32

@@ -159,22 +159,36 @@ func TestAListedRowCannotOverflowWhateverItsWeights(t *testing.T) {
 }
 
 func TestSelectedOutputsAndWidenedRowsAreTheLayers(t *testing.T) {
-	w, r := newWorker(t, ""), rand.New(rand.NewPCG(1, 2))
-	layer, weights, _ := randomLayer(r, 150, 40, true)
-	var a Int8Rows
-	w.Quantize(&a, guarded(r, 1, 40), nil)
-	whole, part := NewMatrix(1, 150), NewMatrix(1, 4)
-	ids := []int32{149, 0, 17, 64}
-	selected := []Selection{{Outputs: ids}}
-	w.Select(selected, layer, Floats)
-	w.MulInt8(whole, &a, 0, layer, 0, Epilogue{})
-	w.MulInt8(part, &a, 0, selected[0].Layer, 0, Epilogue{})
-	for i, id := range ids {
-		expectClose(t, "a selected output", part.Data[i:], whole.Data[id:id+1], 0)
-		row := make([]float32, 40)
-		w.Widen(row, layer, int(id), slices.Repeat([]float32{1}, 40))
-		expectClose(t, "a widened row", row, Row(weights, int(id)), 0)
-	}
+	onEveryPath(t, func(t *testing.T, w *Worker, r *rand.Rand) (all []float32) {
+		for _, inputs := range []int{3, 40, 64, 150} {
+			layer, weights, _ := randomLayer(r, 150, inputs, inputs == 40)
+			var a Int8Rows
+			w.Quantize(&a, guarded(r, 2, inputs), nil)
+			whole, subset := NewMatrix(1, 150), NewMatrix(1, 20)
+			w.MulInt8(whole, &a, 1, layer, 0, Epilogue{})
+			var selected Selection
+			for range 2 { // the second time, some outputs have their rows already
+				selected.Outputs = nil
+				for _, id := range r.Perm(150)[:subset.Cols] {
+					selected.Outputs = append(selected.Outputs, int32(id))
+				}
+				selected.Select(layer)
+				dots := guarded(r, 1, 2*Group)
+				w.MulSelected(Row(dots, 0)[:Group], &a, 1, &selected, 0)
+				w.MulSelected(Row(dots, 0)[Group:], &a, 1, &selected, Group)
+				w.MulInt8(subset, &a, 1, layer.Subset(selected.Outputs), 0, Epilogue{})
+				for i, id := range selected.Outputs {
+					got := []float32{dots.Data[i], subset.Data[i]}
+					expectClose(t, "a selected output", got, []float32{whole.Data[id], whole.Data[id]}, 0)
+					row := make([]float32, inputs)
+					w.Widen(row, layer, int(id), slices.Repeat([]float32{1}, inputs))
+					expectClose(t, "a widened row", row, Row(weights, int(id)), 0)
+				}
+				all = append(all, dots.Data...)
+			}
+		}
+		return all
+	})
 }
 
 func TestNormsAgreeWithTheirFormulas(t *testing.T) {

@@ -50,6 +50,10 @@ var groupRoutines = []routine{
 	{name: "quantize", slices: "x", bytes: "q", floats: "inverse rounder", body: func(l *loop) {
 		l.storeNarrow("q", 1, l.fma(l.load("x"), l.scalar("inverse"), l.scalar("rounder")))
 	}},
+	{name: "dequantize", slices: "y sums scales bias", floats: "rowScale", integers: "minusZero", body: func(l *loop) {
+		sum := l.op(opIntAdd, l.load("y"), l.op(opIntMul, l.load("sums"), l.scalar("minusZero")))
+		l.store("y", l.fma(l.mul(l.intToFloat(sum), l.load("scales")), l.scalar("rowScale"), l.load("bias")))
+	}},
 	{name: "narrow", slices: "x", halves: "halves", body: func(l *loop) {
 		const largestHalf = 65504
 		x := l.op(opMax, l.constant(-largestHalf), l.load("x"))
@@ -84,7 +88,7 @@ var groupRoutines = []routine{
 }
 
 // emitInference writes the kernels of translation for a machine, and their table.
-func emitInference(o *output, m machine, unit int8Unit) {
+func emitInference(o *output, m rowFinder, unit int8Unit) {
 	var table strings.Builder
 	entry := func(field string, value any) { fmt.Fprintf(&table, "%s: %v,\n", field, value) }
 	// kernel writes one function that takes a structure, and returns its name.
@@ -122,6 +126,7 @@ func emitInference(o *output, m machine, unit int8Unit) {
 		single("listRow", "listArgs", unit.listRow)
 		single("listTile", "int8Args", unit.listTile)
 	}
+	single("dots", "dotArgs", func() { emitDots(o, m, unit) })
 	byRows("groupTile", "groupArgs", either(m.lanes() == group, 6, 8), func(rows int) { emitGroupTile(o, m, rows) })
 	for _, half := range []bool{false, true} {
 		suffix := either(half, "", "Half")

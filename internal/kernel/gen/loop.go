@@ -150,6 +150,11 @@ func (l *loop) sqrt(a *value) *value {
 	return l.record(r, func() { l.m.sqrt(r.register, a.register) }, a)
 }
 
+func (l *loop) intToFloat(a *value) *value {
+	r := new(value)
+	return l.record(r, func() { l.m.intToFloat(r.register, a.register) }, a)
+}
+
 // reduce makes the routine return v folded over all elements, starting from first.
 func (l *loop) reduce(op operation, first float32, v *value) {
 	total := l.pin()

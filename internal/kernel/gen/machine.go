@@ -46,7 +46,7 @@ type machine interface {
 	shift(op operation, dst, a vec, bits int)
 	sqrt(dst, a vec)
 	move(dst, a vec)
-	// reduce folds the lanes of a with opAdd or opMax into its first lane, the upper half into the lower each time.
+	// reduce folds the lanes of a with a sum or opMax into its first lane, the upper half into the lower each time.
 	reduce(op operation, a, scratch vec)
 	storeResult(a vec, offset int) // returns the first lane from the function
 	storeFirst(a vec, to gp)       // stores the first lane
