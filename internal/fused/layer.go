@@ -76,7 +76,7 @@ func rowsOf(m kernel.Matrix, from, to int) kernel.Matrix {
 
 // blockRows is the most rows that go through a layer together. They and their results should stay in the
 // second-level cache, while all the weights pass through it once.
-const blockRows = 72
+const blockRows = 144
 
 // blocks cuts some rows into ranges of equal size, of at most blockRows each.
 func blocks(rows int) func(yield func(from, to int) bool) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -40,10 +41,34 @@ type Int8Weights struct {
 	scales, bias    []float32 // padded to whole blocks
 	// sums holds the sum of each output's weights, which corrects for the activations' zero point.
 	sums       []int32
-	narrow     bool // whether the narrow tiles can take these weights
 	summedOnce sync.Once
-	byInput    weightsByInput
-	byOutput   weightsByOutput
+	// Making these takes as long as multiplying many rows. narrow says whether the narrow tiles can take the weights.
+	narrow   deferred[bool]
+	byInput  deferred[weightsByInput]
+	byOutput weightsByOutput
+}
+
+// deferred is something that speeds up a layer's products, but is not worth making for a short run.
+// No result depends on whether it exists yet.
+type deferred[T any] struct {
+	results atomic.Int64 // how many the layer has computed without it
+	value   atomic.Pointer[T]
+}
+
+// rowsToDefer is how many rows a layer computes before that is made.
+const rowsToDefer = 128
+
+// after counts some more results of a layer with that many outputs, and returns the value or nil. The call that passes
+// rowsToDefer makes it, and other threads meanwhile do without.
+func (d *deferred[T]) after(results, outputs int, create func() T) *T {
+	if d.value.Load() == nil {
+		due := int64(rowsToDefer * outputs)
+		if now := d.results.Add(int64(results)); now > due && now-int64(results) <= due {
+			value := create()
+			d.value.Store(&value)
+		}
+	}
+	return d.value.Load()
 }
 
 // NewInt8Weights returns the layer of len(scales) outputs whose weights are data, in the layout of Int8Shape.
@@ -75,7 +100,7 @@ func (w *Worker) Widen(dst []float32, b *Int8Weights, output int, gain []float32
 	}
 }
 
-// sumsOf returns b.sums. The first call computes them, as the product with a row of ones, and sets b.narrow.
+// sumsOf returns b.sums. The first call computes them, as the product with a row of ones.
 func (w *Worker) sumsOf(b *Int8Weights) []int32 {
 	b.summedOnce.Do(func() {
 		padded, width := len(b.scales), b.inputs
@@ -90,7 +115,6 @@ func (w *Worker) sumsOf(b *Int8Weights) []int32 {
 		for i, sum := range sums.Data {
 			b.sums[i] = int32(sum)
 		}
-		b.narrow = w.inference.narrowTiles != nil && isNarrow(b.data)
 	})
 	return b.sums
 }
@@ -155,10 +179,13 @@ type band struct {
 }
 
 // denseBands cuts some rows into strips of nearly equal height, since a tile of few rows is slower for each.
-func (w *Worker) denseBands(rows int, b *Int8Weights) []band {
+func (w *Worker) denseBands(rows, cols int, b *Int8Weights) []band {
 	tiles := w.inference.int8Tiles
-	if b.narrow {
-		tiles = w.inference.narrowTiles
+	if w.inference.narrowTiles != nil {
+		narrow := b.narrow.after(rows*cols, b.outputs, func() bool { return isNarrow(b.data) })
+		if narrow != nil && *narrow {
+			tiles = w.inference.narrowTiles
+		}
 	}
 	strips, turns := ceilDiv(rows, len(tiles)), b.inputs/Group
 	height, taller := rows/strips, rows%strips
@@ -188,12 +215,12 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 	firstTurn := 0
 	switch a.form {
 	case denseRows:
-		w.bands = w.denseBands(c.Rows, b)
+		w.bands = w.denseBands(c.Rows, c.Cols, b)
 	case sparseRows:
 		w.bands = w.rowBands(k.sparseTile, a.turns[firstRow:][:c.Rows])
 	case listedRows:
 		w.bands = w.rowBands(k.listTile, a.turns[firstRow:][:c.Rows])
-		width, weights = Int8Block, b.byInput.data
+		width, weights = Int8Block, b.byInput.value.Load().data
 		for _, turns := range a.turns[:firstRow] {
 			firstTurn += turns
 		}

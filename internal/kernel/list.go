@@ -4,25 +4,18 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // After a ReLU most activations are zero. The sparse tile skips only words of four zeros, and so still reads half of
 // the weights where a fifth of the activations are not zero. The list tile skips every zero. It needs a second copy of
 // the weights, in which those of one input lie together.
 
-const (
-	// rowsBeforeCopy is how many rows a layer multiplies before that copy is made, so that a short run does not wait.
-	rowsBeforeCopy = 256
-	// maxListDensity is the share of nonzero activations below which the list tile is faster than the dense ones.
-	maxListDensity = 0.5
-)
+// maxListDensity is the share of nonzero activations below which the list tile is faster than the dense ones.
+const maxListDensity = 0.5
 
 // weightsByInput is a layer's weights as [blocks, inputs, Int8Block]. A cache line holds the weights of one input for
 // a block of outputs, in the order of placeInLine.
 type weightsByInput struct {
-	rows atomic.Int64 // how many the layer has multiplied
-	once sync.Once
 	data []byte
 	// tags holds each input's number in bits 16 to 31, and the greatest magnitude among its weights in bits 8 to 15.
 	tags []uint32
@@ -35,16 +28,7 @@ func placeInLine(output int) int {
 	return vector/4*32 + lane/4*16 + vector/2%2*8 + lane%4*2 + vector%2
 }
 
-// readyFor counts some more rows, and reports whether the copy exists. It makes the copy when it is due.
-func (c *weightsByInput) readyFor(rows int, b *Int8Weights) bool {
-	if c.rows.Add(int64(rows)) <= rowsBeforeCopy {
-		return false
-	}
-	c.once.Do(func() { c.fill(b) })
-	return true
-}
-
-func (c *weightsByInput) fill(b *Int8Weights) {
+func (b *Int8Weights) copyByInput() weightsByInput {
 	data, peaks := growBytes(nil, len(b.data)), make([]uint8, b.inputs)
 	for first := 0; first < len(b.scales); first += Group {
 		var places [Group]int
@@ -63,10 +47,11 @@ func (c *weightsByInput) fill(b *Int8Weights) {
 			peaks[input] = uint8(peak)
 		}
 	}
-	c.data, c.tags = data, make([]uint32, b.inputs)
+	tags := make([]uint32, b.inputs)
 	for input, peak := range peaks {
-		c.tags[input] = uint32(input)<<16 | uint32(peak)<<8
+		tags[input] = uint32(input)<<16 | uint32(peak)<<8
 	}
+	return weightsByInput{data, tags}
 }
 
 // listTurn is what the list tile takes in one turn: some inputs of a row whose products with any output's weights add
@@ -83,7 +68,8 @@ const (
 )
 
 // listArgs describes one call of listRow. It quantizes x as the kernel quantize does, and writes the nonzero values to
-// list in as few turns as it can, but at least one. It sets turns to their number. list has room for a turn for each input.
+// list in as few turns as it can, but at least one. It sets turns to their number.
+// list has room for a turn for each input.
 type listArgs struct {
 	x                *float32
 	groups           int

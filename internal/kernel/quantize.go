@@ -114,8 +114,11 @@ func (w *Worker) Quantize(dst *Int8Rows, x Matrix, n *Norm) {
 // If most are zero, their product with next will skip them. They must be multiplied by no other layer.
 func (w *Worker) QuantizeRectified(dst *Int8Rows, x Matrix, next *Int8Weights) {
 	k := w.inference
-	if k.listTile != nil && next.byInput.readyFor(x.Rows, next) && w.listRows(dst, x, next.byInput.tags) {
-		return
+	if k.listTile != nil {
+		byInput := next.byInput.after(x.Rows*next.outputs, next.outputs, next.copyByInput)
+		if byInput != nil && w.listRows(dst, x, byInput.tags) {
+			return
+		}
 	}
 	zero := int32(0)
 	if k.signedBytes {

@@ -53,6 +53,12 @@ func randomLayer(r *rand.Rand, outputs, inputs int, narrow bool) (layer *Int8Wei
 	return NewInt8Weights(data, Groups(inputs), scales, bias), weights, bias
 }
 
+// skipDeferral makes the next product with a layer use the tiles of a long run.
+func skipDeferral(layer *Int8Weights) {
+	layer.narrow.results.Store(int64(rowsToDefer * layer.outputs))
+	layer.byInput.results.Store(int64(rowsToDefer * layer.outputs))
+}
+
 func TestWeightsAreNarrowUpToTheLimitOfEachSum(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, narrow := range []bool{false, true} {
@@ -95,13 +101,15 @@ func TestInt8ProductsAgreeWithGonum(t *testing.T) {
 		for trial := range 100 {
 			rows, inputs, outputs := 1+r.IntN(15), 1+r.IntN(150), 1+r.IntN(200)
 			layer, weights, bias := randomLayer(r, outputs, inputs, trial%2 == 0)
+			if trial%5 > 1 {
+				skipDeferral(layer)
+			}
 			var x Matrix
 			if trial%3 == 0 {
 				x = wholeNumbers(r, rows, inputs, -127, 127, 1)
 				w.Quantize(&a, x, nil)
 			} else {
 				x = wholeNumbers(r, rows, inputs, 0, 255, []float64{1, 0.3, 0.03}[r.IntN(3)])
-				layer.byInput.rows.Store(int64(trial % 3 / 2 * rowsBeforeCopy))
 				w.QuantizeRectified(&a, x, layer)
 			}
 			firstRow, firstOutput := r.IntN(rows), r.IntN(outputs)/Int8Block*Int8Block
@@ -142,7 +150,7 @@ func TestAListedRowCannotOverflowWhateverItsWeights(t *testing.T) {
 				x.Data[4*i] = 255
 			}
 			layer := NewInt8Weights(data, inputs, slices.Repeat([]float32{1}, Int8Block), nil)
-			layer.byInput.rows.Store(rowsBeforeCopy)
+			skipDeferral(layer)
 			var a Int8Rows
 			w.QuantizeRectified(&a, x, layer)
 			if w.inference.listTile != nil && a.form != listedRows {

@@ -18,7 +18,7 @@ func FromModel(t *models.Translator) *Table {
 	}
 	// The first ids of a SentencePiece vocabulary are its most frequent tokens, which most sentences list anyway.
 	// They cost less as common tokens, whose product all the rows of a batch share.
-	const commonShare = 16
+	const commonShare = 32
 	first := max(s.Common, t.Target.Size()/commonShare, int(vocab.Controls))
 	table := &Table{Common: slices.Concat(firstIDs(first), s.Candidates(vocab.End)), Width: 1}
 	slices.Sort(table.Common)
