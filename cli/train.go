@@ -76,7 +76,7 @@ Without a corpus it trains a small model on a built-in sample.
 
 // trainFlagNames has the fields of train.Options whose flags do not follow from their names.
 var trainFlagNames = flagNames{
-	"Rate": "lr", "Tied": "tie-weights", "FeedForward": "ff-dim", "Weights": "weight",
+	"RegMean": "regmean", "Rate": "lr", "Tied": "tie-weights", "FeedForward": "ff-dim", "Weights": "weight",
 	"Factors": "factor", "Factor.ValidLabels": "valid-factor",
 	"Mixed.Corpus": "mix", "Mixed.Source": "mix-src", "Mixed.Target": "mix-tgt", "Mixed.Labels": "mix-factor",
 }
@@ -210,6 +210,8 @@ func trainRecipeFlags(o *train.Options) []ucli.Flag {
 		text("freeze", &o.Freeze, byPreset,
 			"`PARTS` of --init that do not learn, with commas: embeddings, biases, encoder, decoder, or none"),
 		number("keep", &o.Keep, byPreset, "`SHARE` of the weights of --init in the result, against forgetting"),
+		boolFlag(recipe, "regmean", &o.RegMean,
+			"spend --keep only where general text needs it; on for Firefox's models"),
 		text("loss", &o.Loss, "ent", "`LOSS`: ent (cross-entropy), emb (embedding distances) or ent+emb"),
 		text("emb-form", &o.EmbForm, "nearest",
 			"`FORM` of the embedding loss: nearest, paper for its equation 12, or unit for that on unit vectors"),

@@ -8,7 +8,7 @@ import "nmtx/internal/kernel"
 // of the forward and the backward pass but the first.
 func FeedForward(g Ops, x Value, in Dense, activation Activation, out Dense) Value {
 	projected := g.Linear(x, in)
-	if t, isTape := g.(*Tape); isTape && activation == ReLU && t.mode == wholeSequences {
+	if t, isTape := g.(*Tape); isTape && activation == ReLU && t.mode == wholeSequences && t.pass.Observe == nil {
 		if result, ok := t.finishSparsely(x, projected, in, out); ok {
 			return result
 		}

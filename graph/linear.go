@@ -13,6 +13,9 @@ func (t *Tape) Linear(x Value, layer Dense) Value {
 	if in.data.Cols != layer.Weight.Cols {
 		panic("graph: the input does not fit " + layer.Weight.Name)
 	}
+	if t.pass.Observe != nil {
+		t.pass.Observe(layer, t.materialize(in).data)
+	}
 	if t.fromEncoder(x) {
 		return t.projectOnce(x, layer)
 	}

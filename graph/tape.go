@@ -49,6 +49,8 @@ type Pass struct {
 	// Dropout is the share of elements that Dropout zeroes, and Seed chooses them.
 	Dropout float32
 	Seed    uint32
+	// Observe, unless it is nil, is shown the input of every Linear, [rows, inputs]. It must not keep x.
+	Observe func(layer Dense, x kernel.Matrix)
 }
 
 // mode says how often a pass uses each weight. That decides whether the tape caches the weight's packed form, which

@@ -294,3 +294,17 @@ func TestAnSSRULearnsFromNothingWithBothLossesAndAFactor(t *testing.T) {
 		t.Errorf("it does not learn: %+v", log)
 	}
 }
+
+func TestTheSourcesSymbolsAreLeftToProtection(t *testing.T) {
+	o := tuning(t, importedT5)
+	o.Source = write(t, o.Source, strings.Repeat("Press ^ or ~.\n", 30))
+	o.Target = write(t, o.Target, strings.Repeat("¡Cœur ^ ou ~.\n", 30))
+	o.Steps = 1
+	run(t, o)
+	tuned := testenv.Must(Load(o.Run))
+	for token, isGained := range map[string]bool{"^": false, "~": false, "¡": true, "œ": true} {
+		if got := tuned.Target.ID(token) != vocab.Unknown; got != isGained {
+			t.Errorf("%s is in the vocabulary: %t", token, got)
+		}
+	}
+}

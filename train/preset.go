@@ -113,12 +113,15 @@ func (r *resolver) chooseFineTuning(pairs int, init *Config) {
 	choose(r, &r.Patience, 2)
 
 	// Firefox's models are distilled without dropout, and any costs them many BLEU. They are also small and
-	// forget easily, so they get more epochs and keep more of their weights.
+	// forget easily, so they are merged with their starting weights by RegMean.
 	if isDistilled := init.Arch == arch.SSRU && init.Dropout == 0; isDistilled {
 		choose(r, &r.Dropout, 0)
 		choose(r, &r.BestBy, BestByAccuracy)
-		choose(r, &r.Keep, 0.4)
-		choose(r, &r.Epochs, r.PretrainEpochs+fineTuningEpochs(pairs/2))
+		choose(r, &r.RegMean, true)
+		choose(r, &r.Keep, 0.22)
+		choose(r, &r.Rate, rate*2/3)
+		r.chooseBatchTokens(450)
+		choose(r, &r.Epochs, r.PretrainEpochs+min(fineTuningEpochs(pairs)+1, 4))
 	}
 }
 

@@ -90,6 +90,7 @@ func (o *Options) recipeFile() map[string]any {
 		"accumulate": o.Accumulate == 1,
 		"freeze":     fromNothing && o.Freeze == freezeNone,
 		"keep":       fromNothing && o.Keep == 0,
+		"regmean":    fromNothing && !o.RegMean,
 		"patience":   fromNothing && o.Patience == 0,
 	} {
 		if isLeftOut {

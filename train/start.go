@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/learner"
@@ -45,6 +46,12 @@ func (s *setup) start(ctx context.Context) (*trainer, error) {
 		folder: s.folder, header: &s.header, model: s.model, learner: t.learner, team: s.team, schedule: t.schedule,
 	}
 	t.validator = validator{data: s.data, model: s.model, engine: s.engine, bf16: s.bf16}
+	var startingWeights [][]float32
+	if s.usesRegMean() {
+		for _, p := range s.model.Network.Params() {
+			startingWeights = append(startingWeights, slices.Clone(p.Data))
+		}
+	}
 	if err := t.checkpoints.resume(); err != nil {
 		return nil, err
 	}
@@ -68,6 +75,11 @@ func (s *setup) start(ctx context.Context) (*trainer, error) {
 	}
 	if err := s.data.Finish(ctx, &s.header, encoding, batching); err != nil {
 		return nil, err
+	}
+	if s.usesRegMean() {
+		if err := s.prepareRegMean(ctx, t.learner, startingWeights); err != nil {
+			return nil, err
+		}
 	}
 	t.schedule.plan(s.data.PerEpoch(), s.data.InBlocks)
 	return t, cmp.Or(s.folder.WriteLog(t.schedule.Log), s.folder.WriteConfig(s.recipeFile()))

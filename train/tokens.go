@@ -6,10 +6,13 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/field"
+	"nmtx/internal/guard/protect"
 	"nmtx/internal/runfolder"
 	"nmtx/internal/tense/teach"
 	"nmtx/internal/token/codec"
@@ -138,39 +141,62 @@ func (t tokenChooser) learnPieces(ctx context.Context) error {
 	return nil
 }
 
-// addCharacters makes a piece of each character of the training pairs that the inherited SentencePiece models lack.
+// addCharacters makes a piece of each character of the training pairs that the inherited SentencePiece models lack,
+// except for the source's symbols. Protection carries those over exactly, whereas new tokens that have few examples
+// are taken for each other.
 func (t tokenChooser) addCharacters() (err error) {
 	h, c := t.header, t.corpus
+	source, err := unknownCharacters(h.SourcePieces, c.TrainingLines(c.SourceLines))
+	if err != nil {
+		return err
+	}
+	target, err := unknownCharacters(h.TargetPieces, c.TrainingLines(c.TargetLines))
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(target, func(r rune, _ bool) bool { return source[r] && protect.Carries(r) })
+	maps.DeleteFunc(source, func(r rune, _ bool) bool { return protect.Carries(r) })
 	if bytes.Equal(h.SourcePieces, h.TargetPieces) {
-		h.SourcePieces, err = withCharacters(h.SourcePieces, c.TrainingLines(c.SourceLines, c.TargetLines))
-		h.TargetPieces = h.SourcePieces
+		maps.Copy(source, target)
+		target = source
+	}
+	if h.SourcePieces, err = withCharacters(h.SourcePieces, source); err != nil {
 		return err
 	}
-	if h.SourcePieces, err = withCharacters(h.SourcePieces, c.TrainingLines(c.SourceLines)); err != nil {
-		return err
-	}
-	h.TargetPieces, err = withCharacters(h.TargetPieces, c.TrainingLines(c.TargetLines))
+	h.TargetPieces, err = withCharacters(h.TargetPieces, target)
 	return err
 }
 
-func withCharacters(file []byte, lines iter.Seq[string]) ([]byte, error) {
+func unknownCharacters(file []byte, lines iter.Seq[string]) (map[rune]bool, error) {
 	model, err := sentencepiece.Parse(file)
 	if err != nil {
 		return nil, err
 	}
-	var characters []string
+	unknown := map[rune]bool{}
 	for line := range lines {
 		for _, piece := range model.Encode(line) {
 			if piece.ID != model.UnknownID() {
 				continue
 			}
 			for _, r := range piece.Text {
-				characters = append(characters, string(r))
+				unknown[r] = true
 			}
 		}
 	}
-	slices.Sort(characters)
-	return sentencepiece.AddPieces(file, slices.Compact(characters))
+	return unknown, nil
+}
+
+func withCharacters(file []byte, characters map[rune]bool) ([]byte, error) {
+	return sentencepiece.AddPieces(file, strings.Split(string(slices.Sorted(maps.Keys(characters))), ""))
+}
+
+// withoutUnknown removes the tokens that are no pieces of a SentencePiece model, if there is one.
+func withoutUnknown(tokens []string, file []byte) []string {
+	model, err := sentencepiece.Parse(file)
+	if err != nil {
+		return tokens
+	}
+	return slices.DeleteFunc(tokens, func(token string) bool { _, isPiece := model.ID(token); return !isPiece })
 }
 
 // addTokens appends to the vocabularies the tokens of the training pairs that they lack. Whole words that occur once
@@ -182,8 +208,8 @@ func (t tokenChooser) addTokens(old *models.Translator) {
 		leastCount = 1
 	}
 	source, target := t.corpus.TokensFrom(leastCount)
-	source = lacking(old.Source, source)
-	target = lacking(old.Target, target)
+	source = lacking(old.Source, withoutUnknown(source, h.SourcePieces))
+	target = lacking(old.Target, withoutUnknown(target, h.TargetPieces))
 	if leastCount > 1 && t.Loss != LossEntropy {
 		target = nil // the embedding loss is for a vocabulary that must stay small
 	}

@@ -93,6 +93,7 @@ const (
 	streamBatches
 	streamDropout
 	streamTenses
+	streamGeneralText
 )
 
 func (o *Options) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(o.Seed, stream)) }

@@ -130,12 +130,19 @@ func (c *Corpus) TrainingPairs(model *models.Translator, maxTokens int) iter.Seq
 	}
 }
 
-// OfPair returns a corpus whose pair 0 is the given one, ready to fill a Batch.
-func OfPair(pair models.Pair) *Corpus {
-	alone := func(ids []int32) *Side { return &Side{IDs: ids, ends: []int{len(ids)}} }
-	c := &Corpus{Source: alone(pair.Source), Target: alone(pair.Target)}
-	for _, labels := range pair.Factors {
-		c.Factors = append(c.Factors, alone(labels))
+// Of returns a corpus of the given training pairs, ready to fill a Batch. All must have the same factors.
+func Of(pairs ...models.Pair) *Corpus {
+	c := &Corpus{Source: &Side{}, Target: &Side{}}
+	for i, pair := range pairs {
+		c.Train = append(c.Train, int32(i))
+		c.Source.addIDs(pair.Source)
+		c.Target.addIDs(pair.Target)
+		for factor, labels := range pair.Factors {
+			if i == 0 {
+				c.Factors = append(c.Factors, &Side{})
+			}
+			c.Factors[factor].addIDs(labels)
+		}
 	}
 	return c
 }

@@ -169,7 +169,7 @@ func TestEverySubwordGetsTheLabelOfItsWord(t *testing.T) {
 func TestHiddenTokensAreAShareOfTheInputsAndNoReference(t *testing.T) {
 	sentence := slices.Repeat([]int32{vocab.Controls}, 2000)
 	v := vocab.New([]string{"word"})
-	c := OfPair(models.Pair{Source: sentence, Target: sentence})
+	c := Of(models.Pair{Source: sentence, Target: sentence})
 	var b Batch
 	b.Fill(c, []int32{0}, &models.Translator{Source: v, Target: v})
 	b.HideTokens(0.25, 1)

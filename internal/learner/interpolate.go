@@ -12,10 +12,13 @@ import (
 type interpolator struct {
 	engine *kernel.Engine
 	parts  []interpolatedRows
+	// filters has the layers that RegMean merges. It is empty until UseRegMean.
+	filters []filter
 }
 
 // interpolatedRows is the rows of a parameter that come from the starting model.
 type interpolatedRows struct {
+	param          *graph.Param
 	weights, start []float32
 	gradient       *graph.Gradient
 	// trained holds the weights from mix to restore.
@@ -27,7 +30,7 @@ func newInterpolator(engine *kernel.Engine, tape *graph.Tape, params []*graph.Pa
 	for i, p := range params {
 		if start := o.Starts[i]; !start.Frozen {
 			weights := p.Data[:start.Rows*p.Cols]
-			part := interpolatedRows{weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p)}
+			part := interpolatedRows{param: p, weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p)}
 			a.parts = append(a.parts, part)
 		}
 	}
@@ -41,6 +44,9 @@ func (a *interpolator) mix(keep float32) {
 		part.trained = append(part.gradient.Scratch()[:0], part.weights...)
 		a.engine.Scale(part.weights, 1-keep)
 		a.engine.Axpy(part.weights, part.start, keep)
+	}
+	for _, f := range a.filters {
+		f.apply(a.engine)
 	}
 }
 

@@ -15,7 +15,7 @@ func Logits(engine *kernel.Engine, model *models.Translator, pairs []models.Pair
 	r := runner{tape: graph.NewTape(engine, false), model: model}
 	var all [][][]float32
 	for _, pair := range pairs {
-		r.load(corpus.OfPair(pair), []int32{0})
+		r.load(corpus.Of(pair), []int32{0})
 		logits := make(recorder, len(pair.Target)+1)
 		r.forward(graph.Pass{}, logits)
 		all = append(all, logits)

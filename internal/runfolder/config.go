@@ -77,6 +77,9 @@ type Recipe struct {
 	Freeze string `json:"freeze"`
 	// Keep is the share of the starting weights in those that are validated and exported.
 	Keep float64 `json:"keep"`
+	// RegMean spends Keep where it matters to general text, and leaves what only the corpus needs as it was trained.
+	// It needs a Transformer with SentencePiece.
+	RegMean bool `json:"regmean"`
 
 	// Precision is "fp32", or "bf16" for matrix products in bfloat16 where they are faster.
 	Precision string `json:"precision"`

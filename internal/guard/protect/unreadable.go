@@ -35,7 +35,7 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 			if isUnit || p.isForeign(m.In(line)) {
 				marks = append(marks, m)
 			}
-		case p.CanRead(r) || isQuote(r) || unicode.In(r, unicode.Pd, unicode.M, unicode.Cf) || r == utf8.RuneError:
+		case p.CanRead(r) || !Carries(r):
 		case unicode.IsDigit(r):
 			marks = append(marks, m) // group later widens the mark to the whole number
 		case amount.MatchString(line[start:]): // shown an unknown symbol, the model would guess the currency
@@ -49,6 +49,11 @@ func (p *Protector) appendUnreadable(marks []mark, line string, start int) []mar
 		start = m.End
 	}
 	return marks
+}
+
+// Carries reports whether a character that the model cannot read is put into the translation as it is.
+func Carries(r rune) bool {
+	return !isQuote(r) && !unicode.In(r, unicode.L, unicode.Pd, unicode.M, unicode.Cf) && r != utf8.RuneError
 }
 
 // isForeign reports whether a word has no ASCII letter, and the model cannot read a quarter or more of it.

@@ -58,6 +58,9 @@ func (m *Model) Piece(id int32) string { return m.pieces[id].text }
 // Kind returns the kind of the piece with the given id, which must be below Size.
 func (m *Model) Kind(id int32) Kind { return m.pieces[id].kind }
 
+// Score returns the log-probability of the normal piece with the given id.
+func (m *Model) Score(id int32) float32 { return m.pieces[id].score }
+
 // UnknownID returns the id of the piece that stands for unknown characters.
 func (m *Model) UnknownID() int32 { return m.unknownID }
 
