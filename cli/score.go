@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"io"
-
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/cli/internal/progress"
-	"nmtx/internal/lines"
+	"nmtx/cli/internal/scorecmd"
 	"nmtx/internal/score"
 )
 
@@ -20,9 +18,11 @@ func scoreCommand() *ucli.Command {
 		UsageText: "nmtx score --ref FILE [--ref FILE ...] [--hyp FILE ...] [options]",
 		Description: `BLEU and chrF are sacreBLEU's. --lang en or fr adds METEOR 1.5. With several --hyp,
 a paired bootstrap gives intervals, and tests each system against the first.
+An app's strings, in files or folders, are compared by key.
 
 Examples:
   nmtx score --ref test.fr --hyp out.fr
+  nmtx score --ref res/values-fr/strings.xml --hyp out/strings.xml
   nmtx infer test.en | nmtx score --ref first.zh --ref second.zh
   nmtx score --ref test.tok.fr --hyp base.fr --hyp emb.fr --tok none --lang fr --json`,
 		Flags: []ucli.Flag{
@@ -34,7 +34,8 @@ Examples:
 				"BLEU's tokenizer `NAME`: auto to suit the text, or sacreBLEU's 13a, zh, char or none"),
 			boolFlag("", "whole-unk", &o.WholeUnk,
 				"count <unk> as one token, as --tok auto does"),
-			textFlag("", "lang", &o.Lang, "language of the translations; en and fr add METEOR"),
+			textFlag("", "lang", &o.Lang,
+				"language of the translations, to choose them in a folder; en and fr add METEOR"),
 			textFlag("", "wordnet", &o.WordNet, "WordNet's database `FOLDER`, for METEOR's English synonyms"),
 			input(textFlag("", "function-words", &o.FunctionWords, "`FILE` of METEOR's function words, one a line")),
 			sizeFlag("", "resamples", &o.Resamples, "", "`N` bootstrap draws, with several --hyp"),
@@ -50,11 +51,11 @@ Examples:
 				return usageErrorf(c, "score needs --ref and --hyp, or translations on standard input")
 			}
 			o.Spell = useFlagNames(c, flagNames{"Tokenizer": "tok", "WordNet": "wordnet"})
-			references, err := readTexts(refPaths, nil, o.Encoding)
-			if err != nil {
-				return err
-			}
-			hypotheses, err := readTexts(hypPaths, c.App.Reader, o.Encoding)
+			warn := func(message string) { noteToStderr(c)("warning: " + message) }
+			references, hypotheses, err := scorecmd.Read(c.Context, scorecmd.Options{
+				References: refPaths, Hypotheses: hypPaths, Stdin: c.App.Reader,
+				Lang: o.Lang, Encoding: o.Encoding, Warn: warn,
+			})
 			if err != nil {
 				return err
 			}
@@ -63,30 +64,9 @@ Examples:
 				return err
 			}
 			for _, warning := range report.Warnings {
-				noteToStderr(c)("warning: " + warning)
+				warn(warning)
 			}
 			return printReport(c, report, asJSON)
 		},
 	}
-}
-
-// readTexts reads the lines of each file. The path "-" stands for stdin, unless that is nil.
-func readTexts(paths []string, stdin io.Reader, encoding string) (texts []score.Text, err error) {
-	for _, path := range paths {
-		var reader *lines.Reader
-		if path == "-" && stdin != nil {
-			reader, err = lines.NewReader(stdin, "standard input", encoding)
-		} else {
-			reader, err = lines.Open(path, encoding)
-		}
-		if err != nil {
-			return nil, err
-		}
-		all, err := reader.ReadAll()
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, score.Text{Name: reader.Name(), Lines: all})
-	}
-	return texts, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/lines"
 )
 
@@ -21,6 +22,8 @@ type Pair struct {
 	Table string
 	// Lacking marks a row without one of the languages, and Damaged one with an invalid character.
 	Lacking, Damaged bool
+	// Context and Category are the key and the plural category of a program's message, if they are known.
+	Context, Category string
 }
 
 // EachPair yields the pairs of o.Train as text, without keeping them. It stops at the first error,
@@ -28,6 +31,9 @@ type Pair struct {
 func EachPair(ctx context.Context, o Options, yield func(Pair) error) error {
 	if o.Train.Table != "" {
 		return o.eachTable(ctx, yield)
+	}
+	if pairs.IsKeyed(o.Train.Source) && pairs.IsKeyed(o.Train.Target) && len(o.Train.Labels) == 0 && !o.Legacy {
+		return o.eachOfCouple(ctx, pairs.Couple{Sources: []string{o.Train.Source}, Target: o.Train.Target}, yield)
 	}
 	files, err := lines.OpenParallel(o.Encoding, o.Train.Source, o.Train.Target)
 	if err != nil {

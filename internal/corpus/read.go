@@ -40,19 +40,23 @@ type Options struct {
 	// without plural PO entries, without stand-ins, and with validation pairs that training may have too, and that
 	// are drawn from the first corpus alone.
 	Legacy bool
+	// Whole and Named are as in table.Options, for a translation memory.
+	Whole, Named bool
 	// Note is told what the user should know. It must not be nil.
 	Note func(message string)
 	// Spell spells the fields that notes name.
 	Spell field.Speller
 }
 
-// Files names a set of pairs: either Source and Target, a sentence a line, or one Table of both languages.
+// Files names a set of pairs: either Source and Target, which have a sentence a line or the same keys, or one Table of
+// both languages.
 type Files struct {
 	Source, Target string
 	// Labels has a file for each factor, which goes line by line with Source.
 	Labels []string
 	Table  string
-	// MoreTables are read after Table, as parts of the same set.
+	// MoreTables are read after Table, as parts of the same set. Those that hold one language each are paired by
+	// their names.
 	MoreTables []string
 }
 

@@ -3,12 +3,8 @@ package corpus
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/table"
@@ -28,35 +24,76 @@ type Table struct {
 	Header *bool
 }
 
-// eachTable yields the pairs of o.Train's tables. Of several, it skips those that have no pair in the two languages,
-// as a folder of PO files has.
+// eachTable yields the pairs of o.Train's tables, and then those of its files that hold one language each. Of several,
+// it skips those that have no pair in the two languages, as a folder of PO files has.
 func (o Options) eachTable(ctx context.Context, yield func(Pair) error) error {
 	paths := append([]string{o.Train.Table}, o.Train.MoreTables...)
-	var skipped []error
+	var tables, halves []string
 	for _, path := range paths {
-		if err := o.eachRow(ctx, path, yield); errors.Is(err, pairs.ErrNoPairs) {
+		isLines := len(paths) > 1 && pairs.FormatOf(path) == table.Text
+		if o.Table.Format == "" && (pairs.IsKeyed(path) || isLines) {
+			halves = append(halves, path)
+		} else {
+			tables = append(tables, path)
+		}
+	}
+	var couples []pairs.Couple
+	if !o.Legacy {
+		couples = pairs.Couples(halves, o.Text.SourceLang, o.Text.TargetLang)
+	}
+	for _, path := range halves {
+		has := func(c pairs.Couple) bool { return c.Target == path || c.Sources[0] == path }
+		if !pairs.IsKeyed(path) && !slices.ContainsFunc(couples, has) {
+			tables = append(tables, path) // reading it says that its format must be named
+		}
+	}
+	if o.Whole {
+		tables = pairs.BestRegions(tables, o.Text.TargetLang)
+	}
+	var parts []func() error
+	for _, path := range tables {
+		parts = append(parts, func() error { return o.eachRowOfFile(ctx, path, yield) })
+	}
+	for _, couple := range couples {
+		parts = append(parts, func() error { return o.eachOfCouple(ctx, couple, yield) })
+	}
+	var skipped []error
+	for _, read := range parts {
+		if err := read(); errors.Is(err, pairs.ErrNoPairs) {
 			skipped = append(skipped, err)
 		} else if err != nil {
 			return err
 		}
 	}
-	if len(skipped) == len(paths) {
+	switch {
+	case len(parts) == 0:
+		return pairs.NoCouple(o.Train.String(), o.Text.SourceLang, o.Text.TargetLang)
+	case len(skipped) == len(parts):
 		return skipped[0]
-	}
-	if skipped != nil {
-		o.Note(o.Spell.Sprintf("skipped %d of %d files, such as %v", len(skipped), len(paths), skipped[0]))
+	case len(skipped) > 0 && !o.Whole:
+		o.Note(o.Spell.Sprintf("skipped %d of %d files, such as %v", len(skipped), len(parts), skipped[0]))
 	}
 	return nil
 }
 
-// eachRow yields the pair of each row that has data.
-func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) error) error {
-	file, err := lines.Open(path, o.Encoding)
+// eachOfCouple yields the pairs of two files of keys, or of two files of lines.
+func (o Options) eachOfCouple(ctx context.Context, c pairs.Couple, yield func(Pair) error) error {
+	if !pairs.IsKeyed(c.Target) {
+		o.Train = Files{Source: c.Sources[0], Target: c.Target}
+		return EachPair(ctx, o, func(pair Pair) error {
+			pair.Table = c.Target
+			return yield(pair)
+		})
+	}
+	rows, err := pairs.NewCoupleReader(ctx, c, o.tableOptions())
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Close() }()
-	rows, err := pairs.NewReader(file, table.Options{
+	return o.eachRow(ctx, rows, c.Target, yield)
+}
+
+func (o Options) tableOptions() table.Options {
+	return table.Options{
 		Format:    o.Table.Format,
 		Encoding:  o.Encoding,
 		Delimiter: o.Table.Delimiter,
@@ -65,12 +102,29 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 			{Field: "SourceColumn", Name: o.Table.SourceColumn, Lang: o.Text.SourceLang},
 			{Field: "TargetColumn", Name: o.Table.TargetColumn, Lang: o.Text.TargetLang},
 		},
+		Whole: o.Whole,
+		Named: o.Named,
 		Warn:  func(message string) { o.Note("warning: " + message) },
 		Spell: o.Spell,
-	})
+	}
+}
+
+// eachRowOfFile yields the pairs of a file that holds both languages.
+func (o Options) eachRowOfFile(ctx context.Context, path string, yield func(Pair) error) error {
+	file, err := lines.Open(path, o.Encoding)
 	if err != nil {
 		return err
 	}
+	defer func() { _ = file.Close() }()
+	rows, err := pairs.NewReader(file, o.tableOptions())
+	if err != nil {
+		return err
+	}
+	return o.eachRow(ctx, rows, path, yield)
+}
+
+// eachRow yields the pair of each row that has data. path names the rows' file.
+func (o Options) eachRow(ctx context.Context, rows pairs.Reader, path string, yield func(Pair) error) error {
 	for ctx.Err() == nil {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -83,12 +137,14 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 			continue
 		}
 		pair := Pair{
-			Source:  row.Cells[0],
-			Target:  row.Cells[1],
-			Line:    row.Line,
-			Table:   path,
-			Lacking: row.Missing,
-			Damaged: row.Damaged,
+			Source:   row.Cells[0],
+			Target:   row.Cells[1],
+			Line:     row.Line,
+			Table:    path,
+			Lacking:  row.Missing,
+			Damaged:  row.Damaged,
+			Context:  row.Context,
+			Category: row.Category,
 		}
 		if err := yield(pair); err != nil {
 			return err
@@ -97,33 +153,11 @@ func (o Options) eachRow(ctx context.Context, path string, yield func(Pair) erro
 	return ctx.Err()
 }
 
-// Tables returns the Files of a set whose pairs are in the given files of both languages. A folder stands for all
-// such files below it, apart from hidden ones, in the order of their names.
+// Tables returns the Files of a set whose pairs are in the given files, and in those of the given folders.
 func Tables(paths ...string) (Files, error) {
-	var tables []string
-	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			tables = append(tables, root) // reading it reports a missing file
-			continue
-		}
-		before := len(tables)
-		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch isHidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
-			case err != nil:
-				return fmt.Errorf("%s: %w", root, err)
-			case isHidden && entry.IsDir():
-				return fs.SkipDir
-			case !isHidden && !entry.IsDir() && pairs.FormatOf(path) != table.Text:
-				tables = append(tables, filepath.Join(root, path))
-			}
-			return nil
-		})
-		if err != nil {
-			return Files{}, err
-		}
-		if len(tables) == before {
-			return Files{}, fmt.Errorf("%s has no TSV, CSV, JSON lines, TMX, PO or XLIFF file", root)
-		}
+	tables, err := pairs.List(paths...)
+	if err != nil {
+		return Files{}, err
 	}
 	return Files{Table: tables[0], MoreTables: tables[1:]}, nil
 }

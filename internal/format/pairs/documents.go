@@ -31,10 +31,18 @@ func newDocumentReader(source *lines.Reader, o table.Options) (*documentReader, 
 	if len(d.Pairs) == 0 {
 		return nil, noPairs{fmt.Errorf("%s has no translation, or only ones marked for review", d.Name)}
 	}
+	if o.Named && d.Pairs[0].TargetLang == "" {
+		return nil, unnamed(d.Name)
+	}
 	c := new(documentReader)
+	if o.Whole {
+		if c.rows = wholeRows(d, from, to); c.rows != nil {
+			return c, nil
+		}
+	}
 	anyFits := false
 	for _, pair := range d.Pairs {
-		row := table.Row{Line: pair.Line, Plural: pair.Plural}
+		row := table.Row{Line: pair.Line, Plural: pair.Plural, Context: pair.Context}
 		switch {
 		case mayBe(pair.SourceLang, from) && mayBe(pair.TargetLang, to):
 			row.Cells = []string{pair.Source, pair.Target}

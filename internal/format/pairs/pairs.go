@@ -1,10 +1,12 @@
 // Package pairs reads sentence pairs from any file that holds both languages: a table, a TMX translation memory,
-// or a bilingual document such as a PO or XLIFF file.
+// or a bilingual document such as a PO or XLIFF file. It also finds the files of keys that hold one language each and
+// belong together (names.go), and pairs their texts (messages.go).
 package pairs
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
@@ -45,8 +47,43 @@ func NewReader(file *lines.Reader, o table.Options) (Reader, error) {
 	case document.Bilingual(o.Format):
 		return newDocumentReader(file, o)
 	case o.Format == table.TSV || o.Format == table.CSV || o.Format == table.JSONL:
-		return table.NewReader(file, o)
+		rows, err := table.NewReader(file, o)
+		if err != nil {
+			return nil, err
+		}
+		if o.Whole {
+			return &checkedTable{Reader: rows, name: file.Name(), options: o}, nil
+		}
+		return rows, nil
 	}
 	return nil, field.Errorf("%s: say how to read it: %s is tsv, csv, jsonl, tmx, po or xliff",
 		file.Name(), field.Name("CorpusFormat"))
+}
+
+func unnamed(name string) error { return noPairs{fmt.Errorf("%s does not name both languages", name)} }
+
+// checkedTable refuses a table whose first row shows that it is not in the wanted languages. A translation memory
+// needs that, since its text goes into the output unread.
+type checkedTable struct {
+	*table.Reader
+	name    string
+	options table.Options
+	// named says that a header has named the languages, and started that the first row of data has passed.
+	named, started bool
+}
+
+func (t *checkedTable) Read() (table.Row, error) {
+	row, err := t.Reader.Read()
+	if err != nil || t.started {
+		return row, err
+	}
+	t.named, t.started = t.named || row.NamesLanguages(t.options.Columns), row.Cells != nil
+	switch {
+	case t.named || !t.started:
+	case row.IsForeignHeader():
+		return row, noPairs{fmt.Errorf("%s is in other languages: %q", t.name, row.Cells)}
+	case t.options.Named:
+		return row, unnamed(t.name)
+	}
+	return row, nil
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
 	"nmtx/internal/field"
@@ -53,7 +52,7 @@ func newMemoryReader(source *lines.Reader, o table.Options) (*memoryReader, erro
 		if !source.IsPlainUTF8() || strings.HasPrefix(strings.ToLower(label), "utf-16") { // it is UTF-8 by now
 			return in, nil
 		}
-		declared, err := htmlindex.Get(label)
+		declared, err := lines.WebEncoding(label)
 		if err != nil {
 			return nil, err
 		}

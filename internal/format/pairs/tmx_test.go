@@ -34,7 +34,7 @@ func inUTF16(s string) string {
 	return testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s))
 }
 
-const memory = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
+const tmxFile = `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
 <tmx><header><note>x</note></header><body>
 <tu><prop type="a">b</prop>` +
 	`<tuv xml:lang="FR-FR"><seg>Café &amp; <bpt i="1">&lt;b></bpt>thé<ept i="1">&lt;/b></ept></seg></tuv>
@@ -61,21 +61,21 @@ func readMemory(content string) (rows []table.Row, err error) {
 
 func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
 	for _, content := range []string{
-		memory,
-		"\ufeff" + strings.ReplaceAll(memory, "\n", "\r\n"),
-		inUTF16(strings.Replace(memory, "UTF-8", "UTF-16", 1)),
-		strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9").Replace(memory),
+		tmxFile,
+		"\ufeff" + strings.ReplaceAll(tmxFile, "\n", "\r\n"),
+		inUTF16(strings.Replace(tmxFile, "UTF-8", "UTF-16", 1)),
+		strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9").Replace(tmxFile),
 	} {
 		rows, err := readMemory(content)
 		if cellsOf(rows) != "Tea=Café & thé|<a>=c|" || len(rows) != 3 || err != nil {
 			t.Errorf("%.50q: got %q, %v", content, cellsOf(rows), err)
 		}
 	}
-	withoutFrench := strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(memory)
+	withoutFrench := strings.NewReplacer("FR-FR", "it", `"fr"`, `"it"`).Replace(tmxFile)
 	for _, c := range []struct{ content, want string }{
 		{"", "f is empty"},
-		{memory[:300], "f:4: not well-formed XML"},
-		{strings.Replace(memory, "Tea", "&x;", 1), "f:4: not well-formed XML"},
+		{tmxFile[:300], "f:4: not well-formed XML"},
+		{strings.Replace(tmxFile, "Tea", "&x;", 1), "f:4: not well-formed XML"},
 		{withoutFrench, `it has ["it" "en-US" "en" "de" "en-GB"]`},
 		{"<tu>" + strings.Repeat("x", 17<<20), "longer than 16 MiB"},
 	} {
@@ -85,7 +85,7 @@ func TestAMemoryGivesItsPairsWithoutFormatting(t *testing.T) {
 }
 
 func FuzzMemory(f *testing.F) {
-	f.Add(memory)
+	f.Add(tmxFile)
 	f.Fuzz(func(t *testing.T, content string) {
 		rows, err := readMemory(content)
 		hasPair := slices.ContainsFunc(rows, func(r table.Row) bool { return !r.Missing })

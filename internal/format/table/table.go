@@ -66,6 +66,10 @@ type Options struct {
 	Format string
 	// Encoding is the one that the user has stated, for package pairs. Empty: the one that the file declares.
 	Encoding string
+	// Whole asks package pairs for messages as a translation memory needs them: with their accelerators and line breaks.
+	Whole bool
+	// Named makes package pairs take only a file that names both languages.
+	Named bool
 	// Delimiter is one character or "tab". It makes a TSV file follow the quoting of CSV. Empty: that of the format.
 	Delimiter string
 	Columns   []Column
@@ -92,6 +96,8 @@ type Row struct {
 	Damaged bool
 	// Plural marks a plural form of a catalogue that runs of version 2 did not read, and must skip when they resume.
 	Plural bool
+	// Context and Category are the key and the plural category of a message, if package pairs knows them.
+	Context, Category string
 
 	raw    string // its bytes, with its line end
 	marked bool   // it is written after a byte-order mark, without which a spreadsheet would not read UTF-8

@@ -18,7 +18,9 @@ type Options struct {
 	SourceLang, TargetLang string
 	// Encoding is an IANA name. Empty: the one that each file declares, or UTF-8.
 	Encoding string
-	Warn     func(message string)
+	// Named passes over the files that do not name both languages, such as a table without a header.
+	Named bool
+	Warn  func(message string)
 }
 
 // Read reads the pairs of some files and folders. It only warns if they have none in the two languages, since one memory
@@ -33,18 +35,21 @@ func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error
 	}
 	m := memory.New(o.TargetLang)
 	text := models.Text{SourceLang: o.SourceLang, TargetLang: o.TargetLang}
-	options := corpus.Options{Train: files, Encoding: o.Encoding, Text: text, Note: o.Warn}
+	options := corpus.Options{Train: files, Encoding: o.Encoding, Text: text, Whole: true, Named: o.Named, Note: o.Warn}
 	err = corpus.EachPair(ctx, options, func(p corpus.Pair) error {
 		if p.Lacking || p.Damaged {
 			return nil
 		}
-		if err := m.Add(memory.Pair{Source: p.Source, Target: p.Target, File: p.Table, Line: p.Line}); err != nil {
+		pair := memory.Pair{
+			Source: p.Source, Target: p.Target, Context: p.Context, Category: p.Category, File: p.Table, Line: p.Line,
+		}
+		if err := m.Add(pair); err != nil {
 			return fmt.Errorf("%s:%d: %w", p.Table, p.Line, err)
 		}
 		return nil
 	})
 	if errors.Is(err, pairs.ErrNoPairs) {
-		o.Warn("the memory is not used: " + err.Error())
+		o.Warn(fmt.Sprintf("the memory has nothing from %s into %s: %v", o.SourceLang, o.TargetLang, err))
 		return m, nil
 	}
 	return m, err
