@@ -66,6 +66,8 @@ func exportFlags(o *exportcmd.Options) []ucli.Flag {
 		sizeFlag("", "shortlist-size", &o.ShortlistSize, sizes,
 			"shortlist the `N` commonest words, and a few more for each source word"),
 		textFlag("", "split", &o.Split, "write the encoder and one decoder step to `DIR`, for runtimes without Loop"),
+		input(listFlag("memory", &o.Memory,
+			"put the approved translations of a `FILE` or folder into the model, where anyone can read them")),
 		boolFlag("", "no-check", &o.NoCheck, "do not run the new file, and so do without ONNX Runtime"),
 		runtimeFlag(&o.Runtime),
 		input(textFlag(pairs, "src", &o.Corpus.Source, "`FILE` of source sentences, one a line")),

@@ -33,6 +33,9 @@ type Options struct {
 	Shortlist *Shortlist
 	// NoShortlist scores all tokens, even if a shortlist came with the model.
 	NoShortlist bool
+	// Memory is a translation memory for the file to carry, as package memory encodes it. Anyone who has the file can
+	// read it.
+	Memory string
 }
 
 // ShortlistOf returns the shortlist that a model's file gets, or nil for none.
@@ -99,7 +102,7 @@ func finish(g *onnx.Graph, t *models.Translator, o Options) []byte {
 	}
 	info := modelfile.Info{
 		Source: t.Source, Target: t.Target, Text: t.Text, Factors: t.Factors, Tense: t.Tense,
-		Origin: t.Origin, Search: t.Search, Network: t.Network.String(), Precision: modelfile.Float32,
+		Origin: t.Origin, Search: t.Search, Network: t.Network.String(), Precision: modelfile.Float32, Memory: o.Memory,
 	}
 	name, settings, details := arch.Describe(t.Network)
 	info.Architecture = modelfile.Architecture{Name: name, Dim: settings.Dim, Layers: settings.Layers, Details: details}

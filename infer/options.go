@@ -35,7 +35,8 @@ type Options struct {
 	// ReplaceUnknown writes, in place of <unk>, the source word that the model attended to most.
 	ReplaceUnknown bool
 	// NoProtect gives the model each line as it stands, and returns what the model wrote. Without it, placeholders,
-	// addresses, tags and emoji are kept, lost letters are mended, and faults count against a hypothesis.
+	// addresses, tags and emoji are kept, lost letters are mended, faults count against a hypothesis,
+	// and any memory in the model's file is used.
 	NoProtect bool
 	// Protect holds regular expressions, in Go's syntax, for more text that is kept as it is.
 	Protect []string
@@ -46,8 +47,13 @@ type Options struct {
 	// A text that they have gets their translation and not the model's. So does one that differs only in placeholders,
 	// numbers, an accelerator or its last punctuation, if those can safely be fitted. See Translation.Origin.
 	Memory []string
+	// NoNearMatches keeps the model's own wording for a text that only resembles one in a memory, which is faster.
+	NoNearMatches bool
 	// MemoryEncoding is that of those files. Empty: the one that each declares, or UTF-8.
 	MemoryEncoding string
+	// MemoryNamesLanguages passes over those files that do not name both languages, such as a table without a header.
+	// Set it when models of several language pairs get the same Memory.
+	MemoryNamesLanguages bool
 	// Tense labels the verb phrases, for a model trained with them: TensePredicted, TenseNone,
 	// TenseOracle, or a French tense to force on all. Empty: the first.
 	Tense string
@@ -142,7 +148,8 @@ func (o *Options) translation(terms *glossary.Glossary) pipeline.Options {
 	return pipeline.Options{
 		Beam: o.Beam, NBest: o.NBest, Margin: o.Margin, LengthPenalty: *o.LengthPenalty,
 		NoSplit: o.NoSplit, BanUnknown: o.BanUnknown, ReplaceUnknown: o.ReplaceUnknown,
-		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms, Memory: o.memories,
+		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms,
+		Memory: o.memories, NoNearMatches: o.NoNearMatches,
 		Tense: o.Tense, VerbTenses: o.VerbTenses,
 	}
 }

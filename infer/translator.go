@@ -10,6 +10,7 @@ import (
 	"nmtx/infer/internal/job"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/infer/internal/pivot"
+	"nmtx/internal/edition"
 	"nmtx/internal/field"
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/glossary/termfile"
@@ -109,7 +110,12 @@ func ReadMemory(ctx context.Context, o Options, source, target string) (memory.S
 	if len(o.Memory) == 0 {
 		return nil, nil
 	}
-	file := memoryfile.Options{SourceLang: source, TargetLang: target, Encoding: o.MemoryEncoding, Warn: o.Warn}
+	if !edition.HasDocuments {
+		return nil, errors.New("this build reads no memory from files")
+	}
+	file := memoryfile.Options{
+		SourceLang: source, TargetLang: target, Encoding: o.MemoryEncoding, Named: o.MemoryNamesLanguages, Warn: o.Warn,
+	}
 	m, err := memoryfile.Read(ctx, o.Memory, file)
 	if err != nil {
 		return nil, renameEncoding(err, "MemoryEncoding")

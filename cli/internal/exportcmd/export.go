@@ -13,6 +13,7 @@ import (
 	"nmtx/export"
 	"nmtx/infer"
 	"nmtx/internal/corpus"
+	"nmtx/internal/guard/memory/memoryfile"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/shortlist"
 	"nmtx/models"
@@ -38,6 +39,8 @@ type Options struct {
 	Corpus   corpus.Files
 	Table    corpus.Table
 	Encoding string
+	// Memory holds the paths of corpora whose pairs go into the file, as approved translations.
+	Memory []string
 	// NoCheck writes the file without running it.
 	NoCheck bool
 	// Runtime is the path for infer.LoadRuntime.
@@ -60,6 +63,9 @@ func Export(ctx context.Context, o Options) error {
 	}
 	if o.wantsShortlist() && o.Path == "" {
 		return errors.New("the graphs of --split score all words; leave out --shortlist, or name a file for it too")
+	}
+	if len(o.Memory) > 0 && o.Path == "" {
+		return errors.New("the graphs of --split hold no memory; leave out --memory, or name a file for it too")
 	}
 	if strings.HasSuffix(o.Path, ".safetensors") {
 		return fmt.Errorf("%s is named like a checkpoint; the argument is the file to write, and --run names the run",
@@ -120,6 +126,9 @@ func (o Options) checkedFile(ctx context.Context, checkpoint *train.Checkpoint) 
 	options := export.Options{
 		Int8: o.Int8 == nil || *o.Int8, Shortlist: table, NoShortlist: o.Shortlist != nil && !*o.Shortlist,
 	}
+	if options.Memory, err = o.encodeMemory(ctx, checkpoint.Text); err != nil {
+		return nil, err
+	}
 	file, err := o.encodeAndCheck(ctx, checkpoint.Translator, options)
 	if errors.Is(err, verify.ErrScoresDiffer) && o.Int8 == nil {
 		o.Note(fmt.Sprintf("int8 does not suit this model, so it is exported in float32: %v", err))
@@ -130,6 +139,29 @@ func (o Options) checkedFile(ctx context.Context, checkpoint *train.Checkpoint) 
 		return nil, fmt.Errorf("%s was not written: %w", o.Path, err)
 	}
 	return file, nil
+}
+
+// encodeMemory returns the memory for the file, or "" if none was asked for.
+func (o Options) encodeMemory(ctx context.Context, text models.Text) (string, error) {
+	const maxBytes = modelfile.MaxBytes / 4
+	if len(o.Memory) == 0 {
+		return "", nil
+	}
+	m, err := memoryfile.Read(ctx, o.Memory, memoryfile.Options{
+		SourceLang: text.SourceLang, TargetLang: text.TargetLang, Encoding: o.Encoding, Warn: o.Note,
+	})
+	if err != nil {
+		return "", err
+	}
+	encoded := m.Encode()
+	switch {
+	case m.Len() == 0:
+		return "", errors.New("--memory has no pair in the model's languages")
+	case len(encoded) > maxBytes:
+		return "", errors.New("--memory has over 512 MiB, too much for a model file; give it to nmtx infer instead")
+	}
+	o.Note(fmt.Sprintf("the file holds a memory of %d pairs, which anyone who has it can read", m.Len()))
+	return encoded, nil
 }
 
 func (o Options) encodeAndCheck(ctx context.Context, model *models.Translator, options export.Options) ([]byte, error) {

@@ -17,6 +17,7 @@ func (o *Options) checkOutputs() error {
 	runFiles := runfolder.Folder(o.Run).Files()
 	plan.Read(runFiles...)
 	plan.Read(o.Corpus.Source, o.Corpus.Target, o.Corpus.Table)
+	plan.Read(o.Memory...)
 	var outputs []string
 	if o.Path != "" {
 		outputs = append(outputs, o.Path)

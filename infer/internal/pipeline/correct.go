@@ -125,15 +125,23 @@ func (pl *Pipeline) tryLetters(ctx context.Context, passages []*passage) error {
 func (pl *Pipeline) trialSentences(s *sentence, trials []mend.Trial) []*sentence {
 	var sentences []*sentence
 	for _, trial := range trials {
-		tokens := pl.codec.Target(trial.Text, maxScoredTokens).Tokens
-		if len(tokens) == 0 || len(s.source) == 0 {
+		forced := pl.forced(s, trial.Text)
+		if forced == nil {
 			return nil
 		}
-		prefix := append(pl.Model.Target.IDs(tokens), vocab.End)
-		forced := &sentence{Sentence: s.Sentence, source: s.source, factors: s.factors, prefix: prefix}
 		sentences = append(sentences, forced)
 	}
 	return sentences
+}
+
+// forced returns a sentence that scores a text as the translation of s, or nil if the text is too long for that.
+func (pl *Pipeline) forced(s *sentence, text string) *sentence {
+	tokens := pl.codec.Target(text, maxScoredTokens).Tokens
+	if len(tokens) == 0 || len(s.source) == 0 {
+		return nil
+	}
+	prefix := append(pl.Model.Target.IDs(tokens), vocab.End)
+	return &sentence{Sentence: s.Sentence, source: s.source, factors: s.factors, prefix: prefix}
 }
 
 // fill writes the best letters. They are guesses, so it flags them.

@@ -34,6 +34,9 @@ type Input struct {
 	Category string
 	// Memory holds the document's other translations, which come before those of Options.Memory. It may be nil.
 	Memory *memory.Memory
+
+	// memories holds all that the model may take near matches from. Recall sets it.
+	memories memory.Stack
 }
 
 // encodedText is a text whose sentences are ready for the search.

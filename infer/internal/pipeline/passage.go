@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nmtx/internal/format/markup"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/protect"
 	"nmtx/internal/guard/review"
 	"nmtx/internal/guard/typography"
@@ -30,6 +31,9 @@ type line struct {
 	// hidesUnknown says that the source's word takes the place of an <unk> that nothing else fills.
 	hidesUnknown bool
 	typography   typography.Style
+	// memories and category are those of the Input.
+	memories memory.Stack
+	category string
 }
 
 // passage is a stretch of a line that is translated on its own. Plain prose has one passage for the whole line.
@@ -53,7 +57,7 @@ type variant struct {
 
 // plan cuts an input into passages that are ready for the search.
 func (pl *Pipeline) plan(l *line, in Input) error {
-	l.source = pl.codec.Source(in.Text)
+	l.source, l.memories, l.category = pl.codec.Source(in.Text), in.memories, in.Category
 	var err error
 	l.labels, err = pl.givenLabels(in.Factors, len(l.source.Words))
 	if err != nil {

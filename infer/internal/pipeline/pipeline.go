@@ -8,7 +8,7 @@
 //  3. rank.go checks each sentence's hypotheses, and orders them by their faults and then by score. It has the model
 //     score those that may be invented.
 //  4. repair.go searches again for each sentence whose best hypothesis has a fault: with a wider beam, with the source
-//     reworded, and in parts.
+//     reworded, and in parts. near.go then takes over wording from a memory's near matches.
 //  5. correct.go turns the hypotheses into text, mends its letters and punctuation, and hints at missing terms.
 //  6. join (translate.go) restores what was hidden, puts the line together, and gives it its confidence and flags.
 //
@@ -41,6 +41,7 @@ type Options struct {
 	Protect                                        []string
 	Glossary                                       *glossary.Glossary
 	Memory                                         memory.Stack
+	NoNearMatches                                  bool
 	Tense                                          string
 	VerbTenses                                     map[string]string
 }
@@ -134,7 +135,10 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 	o.Beam = cmp.Or(o.Beam, pl.Model.Search.Beam, defaultBeam)
 	o.Glossary = o.Glossary.For(pl.Model.Text.SourceLang, pl.Model.Text.TargetLang)
 	next := *pl
-	next.options, next.memories = o, o.Memory.Over(memory.Stack{pl.stored})
+	next.options, next.memories = o, o.Memory.Over(nil)
+	if !o.NoProtect {
+		next.memories = o.Memory.Over(memory.Stack{pl.stored})
+	}
 	tenses := label.Request{Tense: o.Tense, VerbTenses: o.VerbTenses}
 	if pl.tenses != nil {
 		next.tenses, err = pl.tenses.With(tenses) // which does not parse the tense model again
@@ -152,6 +156,9 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 
 // Beam returns the width of the search.
 func (pl *Pipeline) Beam() int { return pl.options.Beam }
+
+// Memories returns those of the options, and then any in the model's file.
+func (pl *Pipeline) Memories() memory.Stack { return pl.memories }
 
 // Parallelism returns about how many short sentences the scheduler's threads search at once.
 func (pl *Pipeline) Parallelism() int { return pl.threads * pl.Scheduler.Capacity(pl.options.Beam, 0) }

@@ -18,6 +18,8 @@ const (
 	FromMemory = "memory"
 	// Fitted is an approved translation with other placeholders, numbers, accelerator or last punctuation.
 	Fitted = "fitted"
+	// Near is the model's translation, with wording from the approved translation of a similar text.
+	Near = "near"
 	// Mixed is a line of which the memory has some sentences, and the model wrote the others.
 	Mixed = "mixed"
 )
@@ -53,7 +55,10 @@ func (pl *Pipeline) Recall(
 			}
 			pieces[i] = pl.piecesOf(in, own)
 		}
-		in.Memory = nil
+		in.Memory, in.memories = nil, nil
+		if last == pl {
+			in.memories = own
+		}
 		if pieces[i] == nil {
 			unknown = append(unknown, in)
 		}
@@ -222,7 +227,7 @@ func joinPieces(pieces []piece, parts []Result) Result {
 		origins[part.Origin] = true
 	}
 	switch {
-	case origins[FromModel] || origins[Mixed]:
+	case origins[FromModel] || origins[Near] || origins[Mixed]:
 		whole.Origin = Mixed
 	case origins[Fitted]:
 		whole.Origin = Fitted

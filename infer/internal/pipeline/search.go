@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"nmtx/infer/internal/batch"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/review"
 	"nmtx/models/vocab"
 )
@@ -37,6 +38,8 @@ type candidate struct {
 	isRepaired bool
 	// parts holds the parts of a sentence that was divided, each with its own translation. Attended is then nil.
 	parts []*sentence
+	// near is the near match whose wording the hypothesis has taken over, or nil.
+	near *memory.Pair
 }
 
 func (c candidate) isInvented() bool { return c.flags&review.Invented != 0 }

@@ -36,9 +36,12 @@ type Translation struct {
 	// Confidence rates Text from 0 to 1 by its weakest sentence: mostly by the model's log-probability, and also by
 	// rare words, copied words and brevity. Each flag lowers it. It ranks the lines of one model for review.
 	Confidence float64
-	// Origin says where Text came from: "model"; "memory" for an approved translation of the very same text; "fitted"
-	// for one whose placeholders, numbers, accelerator or last punctuation were changed to suit the line; or "mixed" for
-	// a line of which a memory had only some sentences. What comes from a memory has no IDs and no Score.
+	// Origin says where Text came from:
+	//   - "model";
+	//   - "memory" for an approved translation of the very same text, which has no IDs and no Score;
+	//   - "fitted" for one whose placeholders, numbers, accelerator or last punctuation were changed to suit the line;
+	//   - "near" for the model's translation with wording from that of a similar text;
+	//   - "mixed" for a line of which a memory had only some sentences.
 	Origin string
 	// Place is the "file:line" of the memory's pair, or of the first of several, if that is known.
 	Place string
@@ -144,6 +147,9 @@ func (pl *Pipeline) searchPassages(ctx context.Context, passages []*passage) err
 	if err := pl.findBest(ctx, sentences, (*Pipeline).widen, (*Pipeline).reword, (*Pipeline).divide); err != nil {
 		return err
 	}
+	if err := pl.followNearMatches(ctx, sentences); err != nil {
+		return err
+	}
 	if err := pl.addAlternatives(ctx, sentences); err != nil {
 		return err
 	}
@@ -188,6 +194,9 @@ func (pl *Pipeline) join(l *line, n int) Result {
 			whole.IDs = append(whole.IDs, c.Target...)
 			whole.Score += c.Score
 			flags |= c.flags
+			if c.near != nil && whole.Origin != Near {
+				whole.Origin, whole.Place = Near, c.near.Place()
+			}
 			whole.Confidence = min(whole.Confidence, c.fit.Confidence())
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"nmtx/infer/internal/batch"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/guard/glossary"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/language"
 	"nmtx/internal/parallel"
 )
@@ -55,6 +56,9 @@ func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 // Beam returns the width of the wider search.
 func (c *Chain) Beam() int { return max(c.Pipeline.Beam(), c.second.Beam()) }
 
+// Memories returns those of the options. One in a model's file is of other languages than the chain.
+func (c *Chain) Memories() memory.Stack { return c.options.Memory.Over(nil) }
+
 // Idle reports whether both models have a thread with nothing to do.
 func (c *Chain) Idle() bool { return c.Pipeline.Idle() && c.second.Idle() }
 
@@ -70,7 +74,7 @@ func (c *Chain) Score(context.Context, []pipeline.Input) ([]pipeline.Result, err
 
 // Translate returns a result for each input.
 func (c *Chain) Translate(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {
-	return c.Recall(ctx, inputs, c.options.Memory, c.second, c.translateByModels)
+	return c.Recall(ctx, inputs, c.Memories(), c.second, c.translateByModels)
 }
 
 func (c *Chain) translateByModels(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {

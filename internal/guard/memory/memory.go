@@ -2,7 +2,8 @@
 //
 // A text matches a pair exactly, or else by its pattern (pattern.go): the text without its placeholders, numbers,
 // accelerator and last punctuation. The pair's translation is then fitted to the text (fit.go), unless that might make
-// it wrong.
+// it wrong. For any other text, near.go finds similar pairs, and corrections.go carries their wording over to a model's
+// translation.
 //
 // The package is pure Go and opens no files. Package memoryfile reads a memory from corpora.
 package memory
@@ -13,6 +14,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"nmtx/internal/language"
@@ -52,8 +54,11 @@ type Memory struct {
 	files []string
 	// bySource, byContext and byPattern map a hash to the number, from 1, of the last entry that has it.
 	bySource, byContext, byPattern map[uint64]int32
-	checksum                       uint64
-	scratch                        []byte
+	// byWord lists the entries that have each word. indexing fills it when a near match is first looked for.
+	byWord   map[uint64][]int32
+	indexing sync.Once
+	checksum uint64
+	scratch  []byte
 }
 
 // An entry is a pair as a Memory keeps it.

@@ -146,12 +146,16 @@ func appendSlots(slots []slot, s string, at int) []slot {
 				continue
 			}
 		case c == '%' && strings.HasPrefix(s[at+1:], "%"):
-			at++
+			at += len("%%")
+			continue
 		case c == '%' || c == '{' || c == '$' || c == '&' || c == '<':
 			end = protect.CodeAt(s, at)
 			kind = kindOf(s[at:end])
 		}
-		if end > at && !holdsText(s[at:end]) {
+		if s[at] == '{' && (branches.MatchString(s[at:]) || strings.Contains(s[at:end], "|")) {
+			break // what looks like a placeholder or a number in the rest may be a branch or its condition
+		}
+		if end > at {
 			slots = append(slots, slot{Part: markup.Part{String: s[at:end]}, start: at, kind: kind})
 			at = end
 		} else {
@@ -171,10 +175,8 @@ func numberEnd(s string, at int) int {
 	return at
 }
 
-// holdsText reports whether a code in braces has words to translate, as a plural of ICU and a choice of Java do.
-func holdsText(code string) bool {
-	return code[0] == '{' && (strings.Contains(code, "|") || strings.Contains(strings.TrimLeft(code, "{"), "{"))
-}
+// branches matches the start of a code that has words to translate, as a plural of ICU and a choice of Java do.
+var branches = regexp.MustCompile(`^\{\s*\w+\s*,\s*(?:plural|select|choice)`)
 
 var lineBreakTag = regexp.MustCompile(`(?i)^<[bh]r\b`)
 
