@@ -14,8 +14,12 @@ import (
 
 // These bound the files that are translated after their uploads have been answered.
 const (
-	maxWaitingBytes = 128 << 20
+	// maxWaitingBytes is less than maxDownloadBytes, since a translation may be larger than its file.
+	maxWaitingBytes = 96 << 20
 	maxWaitingFiles = 128
+	leastWeight     = maxWaitingBytes / maxWaitingFiles
+	// timeToFetch is how long a large result still counts as waiting, so that newer uploads cannot push it out.
+	timeToFetch = time.Minute
 	// filesAtOnce leaves most of a model's queue to texts.
 	filesAtOnce = 4
 )
@@ -65,7 +69,7 @@ type fileStatus struct {
 // translateLater starts the translation of a file, whose status and result downloads then has under the token.
 func (s *Server) translateLater(token string, o *call, file upload) error {
 	b := &s.background
-	weight := int64(min(max(len(file.content), maxWaitingBytes/maxWaitingFiles), maxWaitingBytes))
+	weight := int64(min(max(len(file.content), leastWeight), maxWaitingBytes))
 	if b.ctx.Err() != nil {
 		return errStopping
 	}
@@ -101,6 +105,9 @@ func (s *Server) translateLater(token string, o *call, file upload) error {
 			status = fileStatus{Status: statusError, Error: s.refusalFor("/v2/document", err).message}
 		}
 		s.downloads.finish(stored, name, r.text, status)
+		if err == nil && weight > leastWeight {
+			_ = pause(ctx, timeToFetch) // fetching the result ends ctx
+		}
 	})
 	return nil
 }

@@ -30,8 +30,9 @@ type download struct {
 	// token cannot be guessed, and so stands in for the API key.
 	token, name, content string
 	status               fileStatus
-	// cancel stops the translation. It is nil once that has ended, and only then may the file expire.
+	// cancel is called when the file is dropped, and stops its translation.
 	cancel context.CancelFunc
+	// expiry is nil until the translation has ended.
 	expiry *time.Timer
 }
 
@@ -65,13 +66,13 @@ func (d *downloads) finish(file *download, name, content string, status fileStat
 		return
 	}
 	for len(d.files) > maxDownloads || d.bytes+len(content) > maxDownloadBytes {
-		oldest := slices.IndexFunc(d.files, func(other *download) bool { return other.cancel == nil })
+		oldest := slices.IndexFunc(d.files, func(other *download) bool { return other.expiry != nil })
 		if oldest < 0 {
 			break
 		}
 		d.remove(d.files[oldest])
 	}
-	file.name, file.content, file.status, file.cancel = name, content, status, nil
+	file.name, file.content, file.status = name, content, status
 	d.bytes += len(content)
 	file.expiry = time.AfterFunc(downloadLife, func() { d.drop(file.token) })
 }
@@ -89,9 +90,8 @@ func (d *downloads) drop(token string) {
 func (d *downloads) remove(file *download) {
 	d.files = slices.DeleteFunc(d.files, func(other *download) bool { return other == file })
 	d.bytes -= len(file.content)
-	if file.cancel != nil {
-		file.cancel()
-	} else {
+	file.cancel()
+	if file.expiry != nil {
 		file.expiry.Stop()
 	}
 }

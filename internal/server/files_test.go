@@ -68,3 +68,16 @@ func TestAFileOverItsLimitIsRefused(t *testing.T) {
 		t.Errorf("%+v", status)
 	}
 }
+
+func TestALargeResultHoldsItsRoomUntilItIsFetched(t *testing.T) {
+	s := start(t, Options{})
+	content := docx(cat, strings.Repeat("a", 2*leastWeight), zip.Store)
+	if !s.background.held.TryAcquire(maxWaitingBytes - int64(len(content))) {
+		t.Fatal("an idle server holds files")
+	}
+	first := s.submitted("a.docx", content)
+	first.ended()
+	expectRefusal(t, s.submit("b.docx", content), http.StatusTooManyRequests, "too many files")
+	first.result()
+	until(t, "there is room", func() bool { return s.submit("b.docx", content).status == http.StatusOK })
+}
