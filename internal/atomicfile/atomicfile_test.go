@@ -144,8 +144,10 @@ func TestAnInputIsSparedUnderAnyOfItsNames(t *testing.T) {
 		"in": true, "./in": true, "link": true,
 		"copy": false, "new": false, os.DevNull: false, "": false,
 	} {
-		err := Spare("--output", output, "", "missing", os.DevNull, "in")
-		if (err != nil) != refused {
+		var plan Plan
+		plan.Read("", "missing", os.DevNull, "in")
+		plan.Write("--output", output)
+		if err := plan.Check(); (err != nil) != refused {
 			t.Errorf("%q: got %v, and want it refused: %t", output, err, refused)
 		}
 	}

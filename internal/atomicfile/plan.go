@@ -141,14 +141,6 @@ func cannotWrite(e entry, err error) error {
 	return field.Errorf("%s: cannot write %s: %w", e.label, e.path, err)
 }
 
-// Spare checks the Plan of a command that has one output. label is as for Plan.Write.
-func Spare(label any, output string, inputs ...string) error {
-	var p Plan
-	p.Read(inputs...)
-	p.Write(label, output)
-	return p.Check()
-}
-
 // fileSet finds a file under any of its names. It groups files by what all their names have in common,
 // so that a folder of outputs is checked against a folder of inputs without trying every pair.
 type fileSet map[uint64][]entry
