@@ -102,6 +102,8 @@ func (p *paragraph) add(e *xmltree.Element, f *format) {
 	case r.kind == character:
 		count, _ := strconv.Atoi(e.Get("text:c"))
 		p.addCharacters(e, r.text, max(count, 1), f)
+	case r.kind == textRun && hasCustomNoteMark(e):
+		p.addAtom(atom{kind: hidden, xml: spanOf(e), format: p.bare})
 	case r.kind == textRun || r.kind == textSpan:
 		p.addRun(e, r.kind, f)
 	case r.kind == wrapper || r.kind == link:
@@ -128,7 +130,7 @@ func spanOf(e *xmltree.Element) markup.Span { return markup.Span{Start: e.Start,
 // objectKind returns the kind of atom for an element that is copied whole.
 func objectKind(e *xmltree.Element, k kind) kind {
 	switch {
-	case e.Get("w:type") == "page" || e.Get("w:type") == "column":
+	case k == properties || e.Get("w:type") == "page" || e.Get("w:type") == "column":
 		return barrier
 	case k == visible || k == lineBreak || k == barrier:
 		return k

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -113,6 +114,8 @@ type call struct {
 	function string
 	// isIgnored says that the function around it is given its result alone, and ignores text.
 	isIgnored bool
+	// firstArgument is the operand that its arguments start with.
+	firstArgument string
 }
 
 // read notes what a formula depends on.
@@ -126,7 +129,8 @@ func (d *dependencies) read(f formula) {
 		operand := rest[:operandLength(rest)]
 		sign := rest[0]
 		rest = strings.TrimLeft(rest[max(len(operand), 1):], markup.ASCIISpace)
-		current := calls[len(calls)-1]
+		current := &calls[len(calls)-1]
+		current.firstArgument = cmp.Or(current.firstArgument, operand)
 		isIgnored := startsArgument && ignoresText[current.function]
 		startsArgument = operand == "" && (sign == ',' || sign == ';')
 		switch {
@@ -134,8 +138,8 @@ func (d *dependencies) read(f formula) {
 			calls = append(calls, call{})
 		case operand == "" && sign == ')' && len(calls) > 1:
 			calls = calls[:len(calls)-1]
-			if current.function == "INDIRECT" && (!current.isIgnored || !endsArgument(rest)) {
-				d.readAnything(f)
+			if !current.isIgnored || !endsArgument(rest) {
+				d.readResult(f, *current)
 			}
 		case operand == "":
 		case sign == '"':
@@ -147,10 +151,10 @@ func (d *dependencies) read(f formula) {
 				operand = function
 			}
 			name := strings.TrimPrefix(strings.ToUpper(operand), "_XLFN.")
-			calls, rest = append(calls, call{name, isIgnored}), strings.TrimLeft(rest[1:], markup.ASCIISpace)
+			calls, rest = append(calls, call{function: name, isIgnored: isIgnored}), strings.TrimLeft(rest[1:], markup.ASCIISpace)
 			startsArgument = true
 		case !isIgnored || !endsArgument(rest):
-			d.readReference(f, operand, current.function == "OFFSET" && !current.isIgnored)
+			d.readReference(f, operand)
 		}
 	}
 }
@@ -183,12 +187,19 @@ func operandLength(text string) int {
 	return len(text)
 }
 
-// readAnything notes a reference that is computed. In a validation it is the name of a list, by common practice.
-func (d *dependencies) readAnything(f formula) {
-	if f.isRule {
+// readResult notes the cells that a call may return, if its function computes a reference.
+func (d *dependencies) readResult(f formula, c call) {
+	switch {
+	case c.function == "INDIRECT" && f.isRule: // by common practice, it chooses among named lists
 		d.use(anyName)
-	} else {
+	case c.function == "INDIRECT":
 		d.mark("", everywhere)
+	case c.function == "OFFSET":
+		sheet, cells, _ := f.splitReference(c.firstArgument)
+		if _, isArea := parseArea(cells, area{}); !isArea {
+			sheet = ""
+		}
+		d.mark(sheet, everywhere)
 	}
 }
 
@@ -202,14 +213,12 @@ func (d *dependencies) readString(f formula, quoted string) {
 	}
 }
 
-// readReference notes an operand that is a reference or a name. If it is shifted, it may lead anywhere in its sheet.
-func (d *dependencies) readReference(f formula, operand string, isShifted bool) {
+// readReference notes an operand that is a reference or a name.
+func (d *dependencies) readReference(f formula, operand string) {
 	sheet, cells, isExternal := f.splitReference(operand)
 	a, isArea := parseArea(cells, f.copies)
 	switch {
 	case isExternal:
-	case isArea && isShifted:
-		d.mark(sheet, everywhere)
 	case isArea:
 		d.mark(sheet, a)
 	case strings.Contains(cells, "[") && !f.isOpenDocument:
@@ -218,8 +227,6 @@ func (d *dependencies) readReference(f formula, operand string, isShifted bool) 
 		d.mark(sheet, everywhere)
 	case strings.HasPrefix(cells, "'"): // OpenDocument can name a column by its heading
 		d.keep(strings.Trim(cells, "'"))
-	case isShifted && !strings.ContainsAny(cells[:min(1, len(cells))], "0123456789"):
-		d.mark("", everywhere)
 	case cells != "" && (cells[0] > '9' || cells[0] < '0'):
 		d.use(cells)
 	}

@@ -62,6 +62,7 @@ func (d *document) refuseSigned(name string) error {
 var (
 	openDocumentText = &dialect{collapsesSpace: true}
 	calcCell         = &dialect{collapsesSpace: true, isCell: true}
+	calcValue        = &dialect{isCell: true}
 )
 
 func openDocumentRules() map[string]rule {
@@ -93,6 +94,7 @@ func openDocumentRules() map[string]rule {
 		"presentation:header-decl":  {dialect: plainText},
 		"presentation:footer-decl":  {dialect: plainText},
 		"text:index-title-template": {dialect: plainText},
+		"table:table-cell":          {note: (*walker).translateStringValue},
 		"table:help-message":        {attributes: texts("table:title")},
 		"table:error-message":       {attributes: texts("table:title")},
 		"table:tracked-changes":     {stays: always},
@@ -134,11 +136,20 @@ func isCitation(e *xmltree.Element) bool { return citationName.MatchString(e.Get
 // isValue reports whether a paragraph only shows the number or the result that its cell holds.
 func isValue(_ *walker, paragraph *xmltree.Element) bool {
 	cell := paragraph.Parent
-	if !isCell(cell) {
-		return false
+	return isCell(cell) && !holdsText(cell)
+}
+
+func holdsText(cell *xmltree.Element) bool {
+	return cell.Get("table:formula") == "" && cmp.Or(cell.Get("office:value-type"), "string") == "string"
+}
+
+// stringValue is the attribute in which some programs repeat the text of a cell.
+const stringValue = "office:string-value"
+
+func (w *walker) translateStringValue(cell *xmltree.Element) {
+	if cell.Get(stringValue) != "" && holdsText(cell) {
+		w.translateAttribute(cell, stringValue, calcValue)
 	}
-	_, hasOwnValue := cell.Find("office:string-value")
-	return hasOwnValue || cell.Get("table:formula") != "" || cmp.Or(cell.Get("office:value-type"), "string") != "string"
 }
 
 func isCell(e *xmltree.Element) bool {
@@ -229,7 +240,7 @@ func (d *document) findCalcInputs(name string) error {
 		case "calcext:condition":
 			condition := e.Get("calcext:value")
 			found.read(formula{text: condition, sheet: sheet, copies: everywhere, isRule: true, isOpenDocument: true})
-			if strings.Contains(condition, `"`) || condition == "duplicate" || condition == "unique" {
+			if textCondition.MatchString(condition) {
 				read("[" + strings.Join(cellRanges.FindAllString(e.Parent.Get("calcext:target-range-address"), -1), "];[") + "]")
 			}
 		}
@@ -239,6 +250,9 @@ func (d *document) findCalcInputs(name string) error {
 	}
 	return d.scanSpreadsheet(name, d.calcCellKeeper(found))
 }
+
+// textCondition matches the conditions that examine the text of the cells that they apply to.
+var textCondition = regexp.MustCompile(`^(?:!?=|duplicate|unique|begins-with|ends-with|(?:not-)?contains-text)`)
 
 // cellRanges matches each range in a list of them.
 var cellRanges = regexp.MustCompile(`(?:'[^']*'|[^' ])+`)
@@ -273,17 +287,27 @@ func (d *document) calcCellKeeper(found *dependencies) func(*xmltree.Element) {
 			rows, columns = next(rows, e.Get("table:number-rows-repeated")), interval{}
 		case isCell(e):
 			columns = next(columns, e.Get("table:number-columns-repeated"))
-		case e.Name == "text:p" && isRead != nil && isCell(e.Parent) && !isValue(nil, e):
+			if isRead == nil || e.InnerStart == e.End && e.Get(stringValue) == "" || !holdsText(e) {
+				return
+			}
 			for column := columns.first; column <= min(columns.last, maxColumns); column++ {
 				if isRead(rows, column) {
-					p := reader.newParagraph(calcCell)
-					for child := range e.Load().Children() {
-						p.add(child, p.bare)
-					}
-					found.keep(p.plain())
+					reader.keepCell(e, found)
 					break
 				}
 			}
 		}
+	}
+}
+
+// keepCell keeps each paragraph of a cell.
+func (w *walker) keepCell(cell *xmltree.Element, found *dependencies) {
+	found.keep(cell.Get(stringValue))
+	for line := range cell.Load().Children() {
+		p := w.newParagraph(calcCell)
+		for child := range line.Children() {
+			p.add(child, p.bare)
+		}
+		found.keep(p.plain())
 	}
 }

@@ -43,7 +43,7 @@ type rule struct {
 	attributes []textAttribute
 	// stays reports whether nothing in the element is translated. A wrapper that stays is visible.
 	stays func(*walker, *xmltree.Element) bool
-	// note learns from the element what later ones need, such as the meaning of a style.
+	// note does what is particular to the element, such as learning the meaning of a style.
 	note func(*walker, *xmltree.Element)
 	// localize sets the target's language or direction on the element. Only the pass that writes calls it.
 	localize func(*walker, *xmltree.Element)
@@ -128,7 +128,7 @@ var prefixes = func() map[string]string {
 		ecma + "package/2006/metadata/core-properties":                         "cp",
 		ecma + "markup-compatibility/2006":                                     "mc",
 		microsoft + "word/2010/wordml":                                         "w14",
-		microsoft + "word/2012/wordml":                                         "w",
+		microsoft + "word/2012/wordml":                                         "w15",
 		microsoft + "word/2010/wordprocessingShape":                            "p",
 		microsoft + "drawing/2014/chartex":                                     "cx",
 		microsoft + "spreadsheetml/2009/9/main":                                "x14",

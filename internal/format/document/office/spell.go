@@ -15,14 +15,14 @@ type spelling struct {
 	inline.Collector
 	atoms []atom
 	// partners[i] is the index of the other end of the range that atom i starts or ends, if the range is spelled as a
-	// pair. Otherwise it is noPartner, or overlapping for an end in mid-sentence that must not move before its start.
+	// pair. Otherwise it is noPartner.
 	partners []int
 	line     strings.Builder
 	tokens   []token
 	format   *format // the main format
 }
 
-const noPartner, overlapping = -1, -2
+const noPartner = -1
 
 // A token is a piece of the line, and the atoms that it stands for.
 type token struct {
@@ -31,6 +31,14 @@ type token struct {
 	// opens is the format of the text inside a pair, if the token is its first tag.
 	opens  *format
 	closes bool
+	// heldSpace says that the source has a space just inside this tag, which the line has outside it.
+	heldSpace bool
+	// translation is set, in place of all else, if the token is a piece of a translation.
+	translation string
+}
+
+func (t token) isSpace() bool {
+	return t.translation == " " || len(t.atoms) == 1 && t.atoms[0].isSpace()
 }
 
 func spell(atoms []atom) *spelling {
@@ -45,24 +53,16 @@ func spell(atoms []atom) *spelling {
 func (s *spelling) matchRanges() {
 	s.partners = slices.Repeat([]int{noPartner}, len(s.atoms))
 	ends := map[string]int{}
-	firstWord, lastWord := len(s.atoms), 0
 	for i, a := range s.atoms {
 		if a.kind == rangeEnd {
 			ends[a.id] = i
-		} else if a.kind == textContent {
-			firstWord, lastWord = min(firstWord, i), i
 		}
 	}
 	const maxOpen = 32 // of bookmarks and fields; it bounds the time that a paragraph takes
 	var open []int
 	for i, a := range s.atoms {
-		if a.kind == rangeStart && ends[a.id] > i {
-			if firstWord < i && ends[a.id] < lastWord {
-				s.partners[ends[a.id]] = overlapping // unless it turns out to nest
-			}
-			if len(open) < maxOpen || a.rank == elementRank {
-				open = append(open, i)
-			}
+		if a.kind == rangeStart && ends[a.id] > i && (len(open) < maxOpen || a.rank == elementRank) {
+			open = append(open, i)
 		}
 		if a.kind != rangeEnd {
 			continue
@@ -202,10 +202,13 @@ func (s *spelling) addFormatted(from, to int) {
 		return
 	}
 	f := s.atoms[from].format
-	start, end := s.addToken("<b>", token{opens: f})
+	isOwnSpace := func(i int) bool {
+		return 0 <= i && i < len(s.atoms) && s.atoms[i].isSpace() && s.atoms[i].format.key == f.key
+	}
+	start, end := s.addToken("<b>", token{opens: f, heldSpace: isOwnSpace(from - 1)})
 	pair := s.Open(start, end, inline.Word)
 	s.addAtoms(from, to, f)
-	start, end = s.addToken("</b>", token{closes: true})
+	start, end = s.addToken("</b>", token{closes: true, heldSpace: isOwnSpace(to)})
 	s.Close(pair, start, end)
 }
 
@@ -230,10 +233,10 @@ func (s *spelling) addRange(i int, outer *format) {
 		to--
 	}
 	s.addAtoms(first, from, outer)
-	start, end := s.addToken("<a>", token{atoms: s.atoms[i:first], opens: main})
+	start, end := s.addToken("<a>", token{atoms: s.atoms[i:first], opens: main, heldSpace: from > first})
 	pair := s.Open(start, end, role)
 	s.addAtoms(from, to, main)
-	start, end = s.addToken("</a>", token{atoms: s.atoms[last : last+1], closes: true})
+	start, end = s.addToken("</a>", token{atoms: s.atoms[last : last+1], closes: true, heldSpace: to < last})
 	s.Close(pair, start, end)
 	s.addAtoms(to, last, outer)
 }
@@ -255,9 +258,6 @@ func (s *spelling) addMark(from, to int) {
 		text, role = "<var>"+xmltree.Escaper.Replace(words)+"</var>", inline.Word
 	case isBreak:
 		text, role = "<br>", inline.Break
-	}
-	if slices.Contains(s.partners[from:to], overlapping) {
-		role = inline.Unmovable
 	}
 	start, end := s.addToken(text, token{atoms: s.atoms[from:to]})
 	if s.isFixed(from) || s.atoms[from].isFieldCode {

@@ -61,7 +61,7 @@ func (w *walker) visit(e *xmltree.Element) {
 		r.localize(w, e)
 	}
 	for _, attribute := range r.attributes {
-		w.translateAttribute(e, attribute)
+		w.translateAttribute(e, attribute.name, &dialect{maxLength: attribute.maxLength})
 	}
 	if r.dialect != nil {
 		w.translateParagraph(e.Load(), r.dialect)
@@ -72,12 +72,12 @@ func (w *walker) visit(e *xmltree.Element) {
 	}
 }
 
-func (w *walker) translateAttribute(e *xmltree.Element, attribute textAttribute) {
-	value, ok := e.Find(attribute.name)
+func (w *walker) translateAttribute(e *xmltree.Element, name string, d *dialect) {
+	value, ok := e.Find(name)
 	if !ok {
 		return
 	}
-	p := w.newParagraph(&dialect{maxLength: attribute.maxLength})
+	p := w.newParagraph(d)
 	p.escaper = xmltree.AttributeEscaper
 	p.addText(value.Value, p.bare)
 	if translation, ok := p.translate(nil); ok {
@@ -120,10 +120,9 @@ func (w *walker) translateParagraph(e *xmltree.Element, d *dialect) {
 // splitProperties returns the children of a loaded element that follow its properties, and the offset where they start.
 func splitProperties(e *xmltree.Element) (start int, content []*xmltree.Element) {
 	start, content = e.InnerStart, slices.Collect(e.Children())
-	for i, child := range slices.Backward(content) {
-		if rules[child.Name].kind == properties {
-			return child.End, content[i+1:]
-		}
+	first := slices.IndexFunc(content, func(child *xmltree.Element) bool { return child.Name != "" })
+	if first >= 0 && rules[content[first].Name].kind == properties {
+		return content[first].End, content[first+1:]
 	}
 	return start, content
 }
@@ -156,8 +155,8 @@ func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
 	if len(layouts) == 0 {
 		return "", false
 	}
-	out := writer{paragraph: p, spelling: spelling, source: inline.NewPatched(p.xml, patches)}
-	out.write(layouts)
+	out := writer{paragraph: p, source: inline.NewPatched(p.xml, patches)}
+	out.write(spelling.translated(layouts), spelling.format)
 	if limit := p.dialect.maxLength; limit > 0 && out.length > limit {
 		p.omit(p.plain(), "its translation is longer than the format allows")
 		return "", false

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -92,11 +93,17 @@ var translatedProperty = regexp.MustCompile(`coreProperties.*:(?:title|subject|d
 // isKeptControl reports whether the content of a control with these properties is a value, or a copy of one that Word
 // would restore.
 func isKeptControl(properties *xmltree.Element) bool {
-	if binding := properties.Child("w:dataBinding"); binding != nil {
+	if binding := cmp.Or(properties.Child("w:dataBinding"), properties.Child("w15:dataBinding")); binding != nil {
 		return !translatedProperty.MatchString(binding.Get("w:xpath")) && properties.Child("w:showingPlcHdr") == nil
 	}
 	return slices.ContainsFunc([]string{"w:citation", "w:bibliography", "w:date", "w:equation", "w14:checkbox"},
 		func(name string) bool { return properties.Child(name) != nil }) && properties.Child("w:showingPlcHdr") == nil
+}
+
+// hasCustomNoteMark reports whether a run holds the anchor of a note, and as its text the sign that shows the anchor.
+func hasCustomNoteMark(run *xmltree.Element) bool {
+	anchor := cmp.Or(run.Child("w:footnoteReference"), run.Child("w:endnoteReference"))
+	return anchor.Get("w:customMarkFollows") != ""
 }
 
 // A field is a field of Word that has begun. Its code comes first, and then the result that a reader sees.

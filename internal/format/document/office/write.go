@@ -5,64 +5,104 @@ import (
 	"strings"
 
 	"nmtx/internal/format/inline"
+	"nmtx/internal/format/markup"
 )
 
-// A writer turns the spelling of a paragraph, with translations in it, back into XML.
+// A writer turns the tokens of a translated paragraph back into XML.
 type writer struct {
 	*paragraph
-	spelling *spelling
-	source   inline.Patched
-	xml      strings.Builder
-	length   int // of the text so far, in UTF-16 units
-	// formats holds the format of bare text in each open pair, the innermost last.
-	formats []*format
+	source inline.Patched
+	xml    strings.Builder
+	length int // of the text so far, in UTF-16 units
 	// text is what has not been written yet, since what follows may belong in the same run.
 	text       strings.Builder
 	textFormat *format
 	afterWord  bool // the XML ends in a character that is not a space
+	// unstarted holds the ranges whose starts are still to be written, by their IDs, with any ends that came too early.
+	unstarted map[string][]atom
 }
 
-func (w *writer) write(layouts []inline.Placed) {
-	w.formats = []*format{w.spelling.format}
+func (w *writer) write(tokens []token, main *format) {
+	w.unstarted = map[string][]atom{}
+	for _, a := range w.atoms {
+		if a.kind == rangeStart && a.rank == bookmarkRank {
+			w.unstarted[a.id] = nil
+		}
+	}
+	formats := []*format{main} // that of bare text in each open pair, the innermost last
+	for _, t := range tokens {
+		if w.dialect.codes != nil {
+			t.translation = strings.ReplaceAll(t.translation, "&", "&&")
+		}
+		w.writeText(t.translation, formats[len(formats)-1])
+		for _, a := range t.atoms {
+			w.writeAtom(a)
+		}
+		if t.opens != nil {
+			formats = append(formats, t.opens)
+		} else if t.closes {
+			formats = formats[:len(formats)-1]
+		}
+	}
+	w.flush()
+}
+
+// translated returns the tokens of a spelling, with translations in place of their runs.
+func (s *spelling) translated(layouts []inline.Placed) []token {
+	var tokens []token
 	at := 0
 	for _, placed := range layouts {
-		w.writeTokens(at, placed.Run.Start)
+		tokens = append(tokens, s.tokensIn(at, placed.Run.Start)...)
 		for i, text := range placed.Layout.Texts {
-			if w.dialect.codes != nil {
-				text = strings.ReplaceAll(text, "&", "&&")
+			words := markup.Span{End: len(text)}.Trimmed(text)
+			for _, piece := range []string{text[:words.Start], text[words.Start:words.End], text[words.End:]} {
+				if piece != "" {
+					tokens = append(tokens, token{translation: piece})
+				}
 			}
-			w.writeText(text, w.formats[len(w.formats)-1])
-			if i < len(placed.Layout.Marks) {
-				w.writeTokens(placed.Layout.Marks[i].Start, placed.Layout.Marks[i].End)
+			if marks := placed.Layout.Marks; i < len(marks) {
+				tokens = append(tokens, s.tokensIn(marks[i].Start, marks[i].End)...)
 			}
 		}
 		at = placed.Run.End
 	}
-	w.writeTokens(at, w.spelling.line.Len())
-	w.flush()
+	tokens = append(tokens, s.tokensIn(at, s.line.Len())...)
+	// A space goes back inside the pair that held one, so that rejecting an insertion leaves no double space.
+	for i := 1; i < len(tokens); i++ {
+		a, b := tokens[i-1], tokens[i]
+		if a.closes && a.heldSpace && b.isSpace() || a.isSpace() && b.opens != nil && b.heldSpace {
+			a.heldSpace, b.heldSpace = false, false
+			tokens[i-1], tokens[i] = b, a
+		}
+	}
+	return tokens
 }
 
-// writeTokens writes the atoms that the bytes [start, end) of the spelling stand for.
-func (w *writer) writeTokens(start, end int) {
-	tokens := w.spelling.tokens
-	first, _ := slices.BinarySearchFunc(tokens, start, func(t token, at int) int { return t.start - at })
-	for _, t := range tokens[first:] {
-		if t.start >= end {
-			break
-		}
-		for _, a := range t.atoms {
-			if a.text != "" {
-				w.writeText(a.text, a.format)
-				continue
-			}
-			w.flush()
-			w.writeRun(a.format, "", w.source.Slice(a.xml.Start, a.xml.End))
-			w.afterWord = false
-		}
-		if t.opens != nil {
-			w.formats = append(w.formats, t.opens)
-		} else if t.closes {
-			w.formats = w.formats[:len(w.formats)-1]
+// tokensIn returns the tokens of the bytes [start, end) of the line.
+func (s *spelling) tokensIn(start, end int) []token {
+	index := func(at int) int {
+		i, _ := slices.BinarySearchFunc(s.tokens, at, func(t token, at int) int { return t.start - at })
+		return i
+	}
+	return s.tokens[index(start):index(end)]
+}
+
+// writeAtom writes an atom of the source. The ends of a range that overlaps another are no pair to the translator, so
+// an end that has moved before its start waits for it.
+func (w *writer) writeAtom(a atom) {
+	early, isUnstarted := w.unstarted[a.id]
+	switch {
+	case a.text != "":
+		w.writeText(a.text, a.format)
+	case isUnstarted && a.kind == rangeEnd:
+		w.unstarted[a.id] = append(early, a)
+	default:
+		w.flush()
+		w.writeRun(a.format, "", w.source.Slice(a.xml.Start, a.xml.End))
+		w.afterWord = false
+		delete(w.unstarted, a.id)
+		for _, end := range early {
+			w.writeAtom(end)
 		}
 	}
 }
