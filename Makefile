@@ -11,6 +11,7 @@ PYTHON := $(TOOLS)/python/bin/python
 LINTERS := $(TOOLS)/lint/bin
 JS_LINTERS := $(TOOLS)/lint-js/node_modules
 NOTICES := $(TOOLS)/notices
+WEB_RUNTIME := $(TOOLS)/browser/node_modules/onnxruntime-web
 LAVAPIPE := $(TOOLS)/lavapipe
 export NMTX_PYTHON ?= $(wildcard $(PYTHON))
 
@@ -18,17 +19,19 @@ PYTHON_PACKAGES := python=3.12 pytorch-cpu onnx onnxruntime safetensors sacreble
 	sentencepiece protobuf transformers regex pip setuptools
 LINT_PACKAGES := golangci-lint=2.12.2 ruff mypy python=3.12
 JS_LINT_PACKAGES := eslint@9.39.1 @eslint/js@9.39.1 globals@17.15.1 typescript@7.1.2 @types/node@20.19.9
+BROWSER_PACKAGES := onnxruntime-web@1.31.1
 NPM_INSTALL := npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 # A stamp's name holds the checksum of its list, so an environment is brought up to date when the list changes.
 stamp = $(TOOLS)/$(1)/installed-$(firstword $(shell echo $(2) | cksum))
 PYTHON_STAMP := $(call stamp,python,$(PYTHON_PACKAGES))
 LINT_STAMP := $(call stamp,lint,$(LINT_PACKAGES))
 JS_LINT_STAMP := $(call stamp,lint-js,$(JS_LINT_PACKAGES))
+BROWSER_STAMP := $(call stamp,browser,$(BROWSER_PACKAGES))
 
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 30s
 
-.PHONY: build runtime demo dist test lint lint-python lint-js python examples scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
+.PHONY: build runtime demo dist test lint lint-python lint-js types python scale fuzz taggers test-dist test-kills test-race test-emulated test-avx512 test-amx test-webgpu test-windows clean
 
 build:
 	go build -trimpath -ldflags '-X nmtx/cli.commit=$(COMMIT)' -o $(NMTX) ./cli/nmtx
@@ -51,18 +54,17 @@ demo: runtime
 	@cd build/demo && printf 'Without the rarest words: ' && $(NMTX) infer --quiet --model small.onnx --input rare.en
 	@cd build/demo && printf 'With the embedding loss:  ' && $(NMTX) infer --quiet --model close.onnx --input rare.en
 
-# The library's npm package has no licence file, so that and the third-party notices come from conda-forge's
-# package, which may be of an earlier version.
+# The library's npm package has no third-party notices, so they come from conda-forge's package, which may be of an
+# earlier version.
 dist: build $(NOTICES)
-	$(NMTX) runtime install
 	rm -rf dist
 	scripts/dist.sh $(NMTX) $(NOTICES)/lib/python3.12/site-packages/onnxruntime dist
 
 $(NOTICES):
 	$(CONDA) $@ --no-deps 'onnxruntime=*=py312*cpu'
 
-test-dist: dist
-	scripts/try-dist.sh dist
+test-dist: dist $(BROWSER_STAMP)
+	scripts/try-dist.sh dist $(WEB_RUNTIME)
 
 # If the tests use the environment of make python, it is first brought up to date.
 test: runtime $(if $(filter $(PYTHON),$(NMTX_PYTHON)),python)
@@ -82,22 +84,28 @@ lint: $(LINT_STAMP) lint-python lint-js
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
 	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
-	GOOS=js GOARCH=wasm go build ./infer/internal/pipeline
+	GOOS=js GOARCH=wasm go build -trimpath -o /dev/null ./internal/bridge/wasm
 	$(LINTERS)/golangci-lint run ./...
 
+# The packages' types come from the Go structs.
+types: build
+	$(NMTX) bridge --types python > bindings/python/nmtx/_types.py
+	$(NMTX) bridge --types typescript > bindings/javascript/src/types.d.ts
+
 # mypy checks the files that ruff does, except those of tests.
-lint-python: $(LINT_STAMP)
+lint-python: $(LINT_STAMP) types
 	$(LINTERS)/ruff check --quiet
 	$(LINTERS)/ruff check --quiet --show-files | sed -n 's|^$(CURDIR)/\(.*\.py\)$$|\1|p' \
 		| grep -Ev '(^|/)(testdata/|tests/|test_)|_test\.py$$' | xargs -r $(LINTERS)/mypy
 
-# tsc reads the types of ONNX Runtime from the examples' packages.
-lint-js: $(JS_LINT_STAMP) examples
+lint-js: $(JS_LINT_STAMP) types
 	NODE_PATH=$(JS_LINTERS) $(JS_LINTERS)/.bin/eslint --config scripts/lint-js/eslint.config.cjs --max-warnings 0 .
 	$(JS_LINTERS)/.bin/tsc --project scripts/lint-js --typeRoots $(JS_LINTERS)/@types
 
-$(JS_LINT_STAMP):
-	$(NPM_INSTALL) --prefix $(@D) $(JS_LINT_PACKAGES)
+$(JS_LINT_STAMP): PACKAGES := $(JS_LINT_PACKAGES)
+$(BROWSER_STAMP): PACKAGES := $(BROWSER_PACKAGES)
+$(JS_LINT_STAMP) $(BROWSER_STAMP):
+	$(NPM_INSTALL) --prefix $(@D) $(PACKAGES)
 	touch $@
 
 python: $(PYTHON_STAMP)
@@ -107,12 +115,6 @@ $(LINT_STAMP): PACKAGES := $(LINT_PACKAGES)
 $(PYTHON_STAMP) $(LINT_STAMP):
 	micromamba $(if $(wildcard $(@D)/conda-meta),install,create) --yes --quiet --channel conda-forge \
 		--prefix $(@D) $(PACKAGES)
-	touch $@
-
-examples: examples/javascript/node_modules/.installed
-
-%/node_modules/.installed: %/package.json
-	cd $* && $(NPM_INSTALL)
 	touch $@
 
 scale: runtime

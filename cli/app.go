@@ -100,6 +100,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *ucli.App {
 			detokenizeCommand(),
 			tenseCommand(),
 			completionCommand(),
+			bridgeCommand(),
 		},
 		DisableSliceFlagSeparator: true, // a file's name may have a comma
 		Action:                    unknownCommand,

@@ -14,7 +14,6 @@ import (
 	ucli "github.com/urfave/cli/v2"
 
 	"nmtx/internal/corpus/sample"
-	"nmtx/internal/ortlib"
 	"nmtx/internal/testenv"
 )
 
@@ -99,7 +98,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 	}
 	blocks := manualBlocks()
 	root := testenv.Must(filepath.Abs(".."))
-	t.Setenv(ortlib.EnvVar, testenv.Must(ortlib.Find("")))
+	usePackages(t, root)
 	files := manualFiles(t)
 	for _, block := range blocks {
 		if !slices.Contains([]string{"sh", "go", "python", "js"}, block.language) {
@@ -119,10 +118,9 @@ func TestTheManualsExamplesRun(t *testing.T) {
 				runIn(t, root, "go", "build", "-o", folder, filepath.Join(folder, "main.go"))
 				runIn(t, folder, "./main")
 			case "python":
-				t.Setenv("PYTHONPATH", filepath.Join(root, "examples", "python"))
 				testenv.Python(t, nil, "-c", block.code)
 			case "js":
-				linkNodePackage(t, filepath.Join(root, "examples", "javascript"))
+				linkNodePackage(t, root)
 				runIn(t, folder, "node", "--input-type=module", "--eval", block.code)
 			}
 		})
@@ -135,18 +133,6 @@ func runIn(t *testing.T, folder, program string, args ...string) {
 	command.Dir = folder
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
-	}
-}
-
-func linkNodePackage(t *testing.T, examples string) {
-	if _, err := os.Stat(filepath.Join(examples, "node_modules", "onnxruntime-node")); err != nil {
-		t.Skip("run make examples")
-	}
-	if err := os.Mkdir("node_modules", 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Symlink(filepath.Join(examples, "nmtx"), "node_modules/nmtx"); err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Packs nmtx for Linux as an archive and a Debian package. make dist runs it.
-# Usage: dist.sh PROGRAM NOTICES OUT, where the folder NOTICES has ONNX Runtime's LICENSE and ThirdPartyNotices.txt.
+# Packs nmtx for Linux as an archive, a Debian package, a wheel and an npm package. make dist runs it.
+# Usage: dist.sh PROGRAM NOTICES OUT, where the folder NOTICES has ONNX Runtime's ThirdPartyNotices.txt.
 set -euo pipefail
 umask 022
-program=$1 notices=$2 out=$3
+program=$(realpath "$1") notices=$(realpath "$2") out=$(realpath -m "$3")
 arch=$(dpkg --print-architecture)
 version=0.$(git rev-list --count HEAD)+$(git rev-parse --short=12 HEAD)
 name=nmtx-$version-linux-$arch
@@ -13,19 +13,13 @@ trap 'rm -rf "$stage"' EXIT
 root=$stage/package/usr
 docs=$root/share/doc/nmtx
 
-install -D "$program" "$root/bin/nmtx"
-install -D -m 644 "$(NMTX_ORT_LIB= "$program" runtime | sed -n 's/^path: *//p')" "$root/lib/nmtx/libonnxruntime.so.1"
+export NMTX_BUILT=$program NMTX_NOTICES=$notices
+scripts/stage.sh "$root"
 for place in bash:bash-completion/completions/nmtx zsh:zsh/vendor-completions/_nmtx fish:fish/vendor_completions.d/nmtx.fish; do
 	"$program" completion "${place%%:*}" | install -D -m 644 /dev/stdin "$root/share/${place#*:}"
 done
 
 git ls-files README.md CHANGELOG.md docs examples | while read -r file; do install -D -m 644 "$file" "$docs/$file"; done
-install -D -m 644 -t "$docs/licenses/onnxruntime" "$notices/LICENSE" "$notices/ThirdPartyNotices.txt"
-install -D -m 644 -t "$docs/licenses/taggers" internal/tense/verbs/taggers/NOTICE.*
-go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cli/nmtx | sort -u |
-	cat - <(echo go "$(go env GOROOT)") | while read -r module folder; do
-	find "$folder/" -maxdepth 1 -type f -iregex '.*/\(licen[cs]e\|copying\|notice\)[^/]*' -exec install -D -m 644 -t "$docs/licenses/$module" {} +
-done
 
 mkdir -p "$out" "$stage/debian" "$stage/package/DEBIAN"
 tar --sort=name --owner=0 --group=0 --mtime="@$SOURCE_DATE_EPOCH" --transform "s|^usr|$name|" -C "$stage/package" -czf "$out/$name.tar.gz" usr
@@ -43,4 +37,9 @@ Description: train a translation model, export it as one ONNX file, and run it
  It holds the nmtx command and the ONNX Runtime library that it loads.
 END
 dpkg-deb --root-owner-group -Zgzip --build "$stage/package" "$out/nmtx_${version}_$arch.deb" > /dev/null
-echo "wrote $out/$name.tar.gz and $out/nmtx_${version}_$arch.deb"
+
+# Each of these calls stage.sh, as it does when it installs from a checkout.
+"${NMTX_PYTHON:-python3}" -m pip wheel --quiet --no-deps --wheel-dir "$out" bindings/python
+npm pack --loglevel error --pack-destination "$out" ./bindings/javascript > /dev/null
+rm -r bindings/python/{build,nmtx.egg-info} bindings/javascript/{native,wasm}
+ls "$out"/*

@@ -160,7 +160,8 @@ def aligned(bench: Bench) -> None:
     """
     stems = read_dictionary(bench.to)
     sources = bench.corpus(f"flores/{bench.split}.en")[:300]
-    lines, wanted = [], []
+    lines: list[str] = []
+    wanted = []
     for source, translation in zip(sources, texts(bench.translate(sources)), strict=True):
         matches = {}
         for word in words_of(source):

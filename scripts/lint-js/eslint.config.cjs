@@ -18,9 +18,7 @@ const lineLength = {
 };
 
 module.exports = [
-  { ignores: ["bin/", "build/", "dist/"] },
-  // These files are older than the checks, and stay as they were released.
-  { ignores: ["examples/javascript/node.mjs", "examples/javascript/translator.mjs"] },
+  { ignores: ["bin/", "build/", "dist/", "bindings/javascript/wasm/"] },
   js.configs.recommended,
   {
     // tsc knows which of these a source file may use.
