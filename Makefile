@@ -84,7 +84,7 @@ lint: $(LINT_STAMP) lint-python lint-js
 	go vet ./...
 	GOARCH=arm64 go vet ./internal/kernel/
 	CGO_ENABLED=0 go vet ./cli/nmtx ./infer
-	GOOS=js GOARCH=wasm go build -trimpath -o /dev/null ./internal/bridge/wasm
+	GOOS=js GOARCH=wasm go build -trimpath -tags textonly -o /dev/null ./internal/bridge/wasm
 	$(LINTERS)/golangci-lint run ./...
 
 # The packages' types come from the Go structs.
