@@ -56,7 +56,7 @@ msgstr ""
 func TestATemplateBecomesACatalogue(t *testing.T) {
 	d := mustParse(t, "a.pot", samplePOT)
 	got := renderWith(t, d, lookUp(t, map[string]string{
-		"Sail": "Mettre les voiles", "One boat": "Un bateau", "%d boats": "%d bateaux", `"Deck"`: `"Pont" \`,
+		"Sail": "Mettre les voiles", "One boat": "Un bateau", "32 boats": "32 bateaux", `"Deck"`: `"Pont" \`,
 	}))
 	want := strings.NewReplacer(
 		`Language: \n`, `Language: fr\n`,

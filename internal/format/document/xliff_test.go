@@ -116,12 +116,14 @@ func TestLockedSegmentsStayAndBinaryUnitsAreRead(t *testing.T) {
 		source = `<source>a b</source><seg-source><mrk mtype="seg" mid="1">a</mrk><mrk mtype="seg" mid="2">b</mrk>` +
 			`</seg-source>`
 		locks = `<sdl:seg-defs><sdl:seg id="1" locked="true"/><sdl:seg id="2"/></sdl:seg-defs>`
+		draft = `<sdl:seg-defs><sdl:seg id="1" locked="true"/>` +
+			`<sdl:seg id="2" conf="Draft" origin="mt" origin-system="nmtx"/></sdl:seg-defs>`
 	)
 	expectCapitals(t, "a.sdlxliff",
 		transUnit(source+`<target><mrk mtype="seg" mid="1"/><mrk mtype="seg" mid="2"/></target>`+locks),
-		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1"/><mrk mtype="seg" mid="2">B</mrk></target>`+locks),
+		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1"/><mrk mtype="seg" mid="2">B</mrk></target>`+draft),
 		transUnit(source+locks),
-		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1">a</mrk><mrk mtype="seg" mid="2">B</mrk></target>`+locks),
+		transUnit(source+newTarget1+`<mrk mtype="seg" mid="1">a</mrk><mrk mtype="seg" mid="2">B</mrk></target>`+draft),
 		xliff1(`<bin-unit><trans-unit><source>a</source></trans-unit></bin-unit>`),
 		xliff1(`<bin-unit><trans-unit><source>a</source>`+newTarget1+`A</target></trans-unit></bin-unit>`),
 	)

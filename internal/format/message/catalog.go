@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/plurals"
 )
@@ -39,6 +41,9 @@ func (c *Catalog) Finish() (*parse.Result, error) { return &c.Result, c.err }
 type Value struct {
 	raw string
 	at  int // its offset in the file
+	// takesWhole says that it is a whole string with segments, the first of which may get an approved translation.
+	takesWhole bool
+	first      int
 	// frame is the string with a slot for each of its selections. It is nil if the string stays as it is.
 	frame      *Message
 	selections []selection
@@ -68,13 +73,22 @@ const (
 	maxSelectionDepth = 4
 	// valueBytes is about the memory that a value takes beside its text, of which it keeps textCopies.
 	valueBytes, textCopies = 500, 4
+	entryBytes             = 200
 )
 
 // Add adds the segments of a string, which is decoded and lies at an offset of the file.
-func (c *Catalog) Add(text string, at int) *Value { return c.addValue(text, place{at: at}) }
+func (c *Catalog) Add(text string, at int) *Value { return c.offer(c.addValue(text, place{at: at})) }
+
+// offer lets a translation memory replace the whole of the value that was added last.
+func (c *Catalog) offer(v *Value) *Value {
+	if v.takesWhole = v.first < len(c.Segments); v.takesWhole {
+		c.Segments[v.first].Message = &parse.Message{Text: v.raw, Segments: len(c.Segments) - v.first}
+	}
+	return v
+}
 
 func (c *Catalog) addValue(text string, p place) *Value {
-	v := &Value{raw: text, at: p.at}
+	v := &Value{raw: text, at: p.at, first: len(c.Segments)}
 	if c.err == nil && !c.Source.Options.PairsOnly {
 		c.err = c.Source.Charge(p.at, valueBytes+textCopies*len(text))
 	}
@@ -126,16 +140,41 @@ func (c *Catalog) Omit(at int, reason string) {
 	c.Omissions = append(c.Omissions, c.Source.Omit(at, reason))
 }
 
-// IsText reports whether the string of a key is for people to read. It reports those of which that is in doubt.
-func (c *Catalog) IsText(key, text string, at int) bool {
-	if IsIdentifier(text) {
+// choice returns what Options.Keys makes of a path of keys.
+func (c *Catalog) choice(keys []string) parse.KeyChoice {
+	choice, err := c.Source.Options.RootChoice()
+	c.err = cmp.Or(c.err, err)
+	for i := range keys {
+		choice = c.Source.Options.Choose(choice, keys[:i+1])
+	}
+	return choice
+}
+
+// Wants reports whether the string that keys lead to is translated: the user chose it, or it is no identifier.
+func (c *Catalog) Wants(keys []string, text string) bool {
+	choice := c.choice(keys)
+	return choice == parse.Chosen || choice == parse.Default && !c.Source.Options.PairsOnly && !IsIdentifier(text)
+}
+
+// WantsAmongSettings is Wants for a format that also holds settings. It reports a string that may be one, and leaves it out.
+func (c *Catalog) WantsAmongSettings(keys []string, text string, at int) bool {
+	if !c.Wants(keys, text) {
 		return false
 	}
-	if MayBeIdentifier(key, text) {
+	if len(keys) > 0 && MayBeIdentifier(keys[len(keys)-1], text) && c.choice(keys) != parse.Chosen {
 		c.Omit(at, fmt.Sprintf("%.40q may be an identifier", text))
 		return false
 	}
 	return true
+}
+
+// AddEntry appends an entry to a group. The entry's segments are those that add gives the catalog.
+func (c *Catalog) AddEntry(group *parse.Group, e parse.Entry, add func()) {
+	e.FirstSegment = len(c.Segments)
+	add()
+	e.EndSegment = len(c.Segments)
+	group.Entries = append(group.Entries, e)
+	c.err = cmp.Or(c.err, c.Source.Charge(e.Start, entryBytes))
 }
 
 // A Form is one plural form of a translation.
@@ -175,15 +214,18 @@ func (c *Catalog) formsFor(texts []parse.Text) []plurals.Form {
 
 func (c *Catalog) addForms(source pluralSource, forms []plurals.Form, p place) []Form {
 	var added []Form
-	values := map[sample]*Value{} // forms with the same source and no count share a translation
 	for _, form := range forms {
 		s := source.sampleFor(form)
-		if values[s] == nil {
-			p.count, p.number = s.count, s.number
-			values[s] = c.addValue(s.text, p)
-			values[s].raw = source.texts[s.index].String
+		p.count, p.number = s.count, s.number
+		v := c.addValue(s.text, p)
+		v.raw = source.texts[s.index].String
+		for i := v.first; i < len(c.Segments); i++ {
+			c.Segments[i].Category = cmp.Or(c.Segments[i].Category, form.Category)
 		}
-		added = append(added, Form{form.Category, s.index, values[s]})
+		if p.depth == 0 {
+			c.offer(v)
+		}
+		added = append(added, Form{form.Category, s.index, v})
 	}
 	return added
 }
@@ -195,32 +237,29 @@ func (c *Catalog) Plan(step func(*Writer)) { c.plans = append(c.plans, step) }
 type Writer struct {
 	// Changed says that some translation in the file differs from its source. A file in which none does is left as it
 	// is, with its language and its plural forms.
-	Changed bool
+	Changed      bool
+	Translations []parse.Translation
 
-	source       *parse.Source
-	translations []parse.Translation
-	edits        []parse.Edit
-	omissions    []parse.Omission
-}
-
-// Edits returns the edits that the plans make, for a format that has others too.
-func (c *Catalog) Edits(translations []parse.Translation) ([]parse.Edit, []parse.Omission) {
-	w := Writer{Changed: c.AnyChanged(translations), source: c.Source, translations: translations}
-	for _, step := range c.plans {
-		step(&w)
-	}
-	return w.edits, slices.Compact(w.omissions)
+	source    *parse.Source
+	edits     []parse.Edit
+	omissions []parse.Omission
 }
 
 func (c *Catalog) write(translations []parse.Translation) (string, []parse.Omission) {
-	edits, omissions := c.Edits(translations)
-	return c.Source.Apply(edits), omissions
+	w := Writer{Changed: c.AnyChanged(translations), Translations: translations, source: c.Source}
+	for _, step := range c.plans {
+		step(&w)
+	}
+	return c.Source.Apply(w.edits), slices.Compact(w.omissions)
 }
 
 // Replace puts text in place of the bytes [start, end) of the file.
 func (w *Writer) Replace(start, end int, text string) {
 	w.edits = append(w.edits, parse.Replace(start, end, text))
 }
+
+// Apply makes edits to the file.
+func (w *Writer) Apply(edits ...parse.Edit) { w.edits = append(w.edits, edits...) }
 
 // Omit reports that the text at an offset stays untranslated.
 func (w *Writer) Omit(at int, reason string) {
@@ -236,21 +275,29 @@ type Outcome struct {
 	Notes  []string // why a person should check it
 }
 
+// Report records a fault in the translation of the text at an offset.
+func (w *Writer) Report(o *Outcome, at int, fault Fault) {
+	omission := w.source.Omit(at, string(fault))
+	omission.Written = fault == Misplaced
+	w.omissions = append(w.omissions, omission)
+	o.Notes, o.Failed = append(o.Notes, string(fault)), o.Failed || fault == Invalid
+}
+
 // Translate returns the translation of a value, and reports a fault in it.
 func (w *Writer) Translate(v *Value) Outcome {
 	if v.frame == nil {
 		return Outcome{Text: v.raw, Failed: true}
 	}
+	if v.takesWhole && w.Translations[v.first].Whole != "" {
+		return w.approved(v, w.Translations[v.first].Whole)
+	}
 	var o Outcome
 	var fault Fault
-	o.Text, fault = v.frame.Translate(w.translations)
+	o.Text, fault = v.frame.Translate(w.Translations)
 	o.Changed = o.Text != v.frame.raw
-	o.Notes, o.Failed = v.frame.Review(w.translations)
+	o.Notes, o.Failed = v.frame.Review(w.Translations)
 	if fault != "" {
-		omission := w.source.Omit(v.at, string(fault))
-		omission.Written = fault == Misplaced
-		w.omissions = append(w.omissions, omission)
-		o.Notes, o.Failed = append(o.Notes, string(fault)), o.Failed || fault == Invalid
+		w.Report(&o, v.at, fault)
 	}
 	var slots []string
 	for i, s := range v.selections {
@@ -268,6 +315,23 @@ func (w *Writer) Translate(v *Value) Outcome {
 	} else if slots != nil {
 		o.Text = strings.NewReplacer(slots...).Replace(o.Text)
 	}
+	return o
+}
+
+// approved returns a person's translation of a whole value as it is, unless the program or the file could not read it.
+func (w *Writer) approved(v *Value, text string) Outcome {
+	_, valid := findSelections(text)
+	if v.selections == nil {
+		_, valid = v.frame.syntax.parse(text)
+	}
+	isForeign := func(r rune) bool {
+		return r != '\n' && markup.Printable(string(r)) != string(r) && !strings.ContainsRune(v.raw, r)
+	}
+	if valid && utf8.ValidString(text) && !strings.ContainsFunc(text, isForeign) {
+		return Outcome{Text: text, Changed: text != v.raw}
+	}
+	o := Outcome{Text: v.raw}
+	w.Report(&o, v.at, Invalid)
 	return o
 }
 

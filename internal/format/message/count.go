@@ -9,6 +9,7 @@ import (
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/plurals"
+	"nmtx/internal/format/printf"
 	"nmtx/internal/language"
 )
 
@@ -31,7 +32,7 @@ var (
 )
 
 // findCount guesses the count of a plural from its forms. Of several integers, it is the last before the first word in
-// which the singular differs.
+// which the singular differs. A directive that the singular lacks, or whose noun it changes, may also be the count.
 func findCount(singular string, plural markup.Text) count {
 	differs := 0
 	for differs < min(len(singular), len(plural.String)) && singular[differs] == plural.String[differs] {
@@ -48,7 +49,8 @@ func findCount(singular string, plural markup.Text) count {
 		switch {
 		case namedCount.MatchString(directive):
 			return candidate
-		case inflects, integer.MatchString(directive) && (found == count{} || mark.Start <= differs):
+		case inflects, found == count{} && !strings.Contains(singular, directive),
+			integer.MatchString(directive) && (found == count{} || mark.Start <= differs):
 			found = candidate
 		}
 	}
@@ -176,7 +178,7 @@ func (p pluralSource) endingFor(number string) func(string) string {
 
 // anyDirective finds the directives of all platforms, for texts whose format is unknown.
 var anyDirective = Syntax{{
-	special: "%{", lenient: true,
+	special: "%{", lenient: true, positional: anchored(printf.Positional + `$`),
 	directive: anchored(`%%|` + template.directive.String() + `|` + appleDirective + `|%L?\d+|%Ln`),
 }}
 

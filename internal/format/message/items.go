@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,6 +67,28 @@ func IsPlural(items []Item) bool {
 		seen[item.Category] = true
 	}
 	return seen[plurals.Other]
+}
+
+var countInBraces = regexp.MustCompile(`(?i)[{%][ .]*count\b`)
+
+// IsPluralByKeys is IsPlural for a format in which only their keys show that strings are forms. Without a count, "one",
+// "two" and "other" are likelier options, and a lone "other" is a plural only in a language that has no more forms.
+func (c *Catalog) IsPluralByKeys(items []Item) bool {
+	has := func(category string) bool {
+		return slices.ContainsFunc(items, func(item Item) bool { return item.Category == category })
+	}
+	hasCount := slices.ContainsFunc(items, func(item Item) bool { return countInBraces.MatchString(item.String) })
+	switch {
+	case !IsPlural(items), !hasCount && has("two") && !has("few"):
+		return false
+	case hasCount || len(items) > 1:
+		return true
+	}
+	options := c.Source.Options
+	if options.PairsOnly {
+		options.SourceLang = options.TargetLang // the file is read as a translation
+	}
+	return len(plurals.Of(cmp.Or(c.SourceLang, options.SourceLang))) == 1
 }
 
 // AddItems adds the forms of a plural, for which IsPlural holds. Forms that the target language adds are copies of

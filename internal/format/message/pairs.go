@@ -27,7 +27,7 @@ func Pairs(sources, targets []parse.Text, sourceLang, targetLang string) []parse
 		case own == nil:
 		case source.Category != "" && own[0].Category != "":
 			pairs = append(pairs, PluralPairs(from[source.Name], own, sourceLang, targetLang)...)
-		case source.Category == "" && own[0].Category == "":
+		case source.Category == "" && len(own) == 1:
 			pairs = append(pairs, parse.Pair{Source: source.String, Target: own[0].String})
 		}
 	}

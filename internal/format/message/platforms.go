@@ -148,13 +148,15 @@ func Template(text string) Syntax {
 	return Syntax{template}
 }
 
-// XMLCodes returns the syntax of a text that is XML.
-func XMLCodes(string) Syntax { return Syntax{xmlCodes} }
+// XMLCodes returns the syntax of a text that is XML, and may have the placeholders of any program.
+func XMLCodes(string) Syntax { return Syntax{xmlCodes, anyDirective[0]} }
 
 var (
 	namedInPercents = regexp.MustCompile(`%[a-z_]{2,}%`)
 	javaArgument    = regexp.MustCompile(`\{\d+[,}]`)
-	doubledInWord   = regexp.MustCompile(`\pL''\pL`)
+	// foreignBraces matches the start of a ${name} or the like, which MessageFormat would refuse.
+	foreignBraces = regexp.MustCompile(`(?:^|[^'])\{(?:\D|$)`)
+	doubledInWord = regexp.MustCompile(`\pL''\pL`)
 )
 
 // Java returns the function that gives the syntax of each value of a resource bundle, by the evidence of them all.
@@ -177,6 +179,8 @@ func Java(values []string) func(text string) Syntax {
 	}
 	return func(text string) Syntax {
 		switch hasArgument := javaArgument.MatchString(text); {
+		case foreignBraces.MatchString(text) && !HasSelection(text):
+			return Syntax{template}
 		case hasArgument && withArguments < 0:
 			return Syntax{looseMessageFormat}
 		case hasArgument || without > 0 || doubledInWord.MatchString(text):

@@ -157,13 +157,14 @@ func escapeChoice(text string) string {
 	})
 }
 
+var cannotMove = regexp.MustCompile(`#|^'|'$|'[{}]`)
+
 // takeIn moves the text around the only selection of a message into each of its branches, so that these are whole
 // sentences. It reports whether it could: a # would change its meaning, and an apostrophe might start to quote.
 func (s *selection) takeIn(message string) bool {
 	before, after := message[:s.Start], message[s.End:]
 	outer := markup.Text{String: before + after}
-	if !outer.HasLetters() || strings.Contains(outer.String, "#") || strings.HasSuffix(before, "'") ||
-		strings.HasSuffix(after, "'") || strings.HasPrefix(after, "'") {
+	if !outer.HasLetters() || cannotMove.MatchString(before) || cannotMove.MatchString(after) {
 		return false
 	}
 	for i := range s.branches {
@@ -228,6 +229,14 @@ func (c *Catalog) addPluralBranches(s *selection, inner place) bool {
 	if len(named) == 0 {
 		return false
 	}
+	hasBranch := func(selector string) bool {
+		return slices.ContainsFunc(s.branches, func(b branch) bool { return b.selector == selector })
+	}
+	for _, b := range exact {
+		if b.selector == "=1" && !hasBranch("one") { // it is the source's singular
+			named, texts = append(named, b), append(texts, parse.Text{Category: "one", String: b.text})
+		}
+	}
 	source := newPluralSource(texts, inner.syntaxOf(c), c.Source.Options.SourceLang)
 	for _, mark := range source.marked[source.indexFor("32")].MarkParts() {
 		if source.count.directive != "#" && strings.Trim(mark.String, "{ }") == s.name {
@@ -243,12 +252,8 @@ func (c *Catalog) addPluralBranches(s *selection, inner place) bool {
 		b.value = c.addValue(b.text, own)
 		branches = append(branches, b)
 	}
-	hasExact := func(n string) bool {
-		return slices.ContainsFunc(exact, func(b branch) bool { return b.selector == "="+n })
-	}
 	forms := slices.DeleteFunc(c.formsFor(texts), func(form plurals.Form) bool {
-		isNamed := slices.ContainsFunc(named, func(b branch) bool { return b.selector == form.Category })
-		return !isNamed && len(form.Numbers) == 1 && hasExact(form.Numbers[0])
+		return !hasBranch(form.Category) && len(form.Numbers) == 1 && hasBranch("="+form.Numbers[0])
 	})
 	for _, form := range c.addForms(source, forms, inner) {
 		b := named[form.Source]

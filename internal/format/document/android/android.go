@@ -72,23 +72,29 @@ func (r resources) addResource(n *xmltree.Node) error {
 	whole := markup.Span{Start: n.Start, End: n.End}
 	entry := parse.Entry{
 		Key: strings.TrimSpace(kind + "/" + name + " " + n.Get("product")), Context: name, Span: whole, Value: whole,
-		Texts: message.TextsOf(items), FirstSegment: len(r.Segments),
+		Texts: message.TextsOf(items),
 	}
+	r.AddEntry(r.Entries, entry, func() { r.addItems(n, items) })
+	return nil
+}
+
+func (r resources) addItems(n *xmltree.Node, items []message.Item) {
+	name := n.Get("name")
+	isWanted := func(item message.Item) bool {
+		return !reference.MatchString(r.text[item.Value.Start:item.Value.End]) && r.Wants([]string{name}, item.String)
+	}
+	wanted := slices.DeleteFunc(slices.Clone(items), func(item message.Item) bool { return !isWanted(item) })
 	switch {
-	case kind == "plurals" && message.IsPlural(items):
+	case len(wanted) == 0:
+	case len(wanted) == len(items) && message.IsPlural(items):
 		r.AddItems(items, "")
-	case kind == "string-array" && strings.HasSuffix(strings.ToLower(name), "values"):
+	case n.Is("string-array") && strings.HasSuffix(strings.ToLower(name), "values"):
 		r.Omit(n.Start, "the name "+name+" suggests the values of a setting")
 	default:
-		for _, item := range items {
-			if !reference.MatchString(r.text[item.Value.Start:item.Value.End]) && !message.IsIdentifier(item.String) {
-				r.AddItem(item)
-			}
+		for _, item := range wanted {
+			r.AddItem(item)
 		}
 	}
-	entry.EndSegment = len(r.Segments)
-	r.Entries.Entries = append(r.Entries.Entries, entry)
-	return nil
 }
 
 // itemsOf returns the strings of a resource.

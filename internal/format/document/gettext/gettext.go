@@ -22,21 +22,11 @@ var notText = regexp.MustCompile(`^(?:translator[-_]credits|Your names|Your emai
 
 // A catalogue is a parsed PO or POT file.
 type catalogue struct {
-	parse.Result
-	src          *parse.Source
-	header       *entry // nil if there is none
-	newFields    []headerField
-	forms        plurals.Forms
-	accelerators message.Accelerators
-	pending      []pendingEntry
-}
-
-// A pendingEntry is an entry that needs a translation.
-type pendingEntry struct {
-	entry                    *entry
-	forms                    []*message.Message // the source of each msgstr; nil if the entry cannot be translated
-	fault                    string             // why the entry cannot be translated, if forms is nil
-	firstSegment, endSegment int
+	*message.Catalog
+	src       *parse.Source
+	header    *entry // nil if there is none
+	newFields []headerField
+	forms     plurals.Forms
 }
 
 // Parse reads a PO or POT file.
@@ -45,7 +35,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &catalogue{src: src}
+	c := &catalogue{Catalog: message.NewCatalog(src, nil), src: src}
 	var ids []string
 	for _, e := range entries {
 		ids = append(ids, e.id.value)
@@ -56,7 +46,9 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	if err := c.planHeader(entries); err != nil {
 		return nil, err
 	}
-	c.accelerators = message.FindAccelerators(ids)
+	c.Accelerators = message.FindAccelerators(ids)
+	c.Forms = c.forms.List(cmp.Or(c.TargetLang, src.Options.TargetLang))
+	c.Plan(func(w *message.Writer) { w.Apply(c.headerEdit()) })
 	c.Entries = &parse.Group{Inner: len(strings.TrimRight(src.Text, markup.ASCIISpace))}
 	for _, e := range entries {
 		first := len(c.Segments)
@@ -71,51 +63,61 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		c.describe(e, first)
 	}
 	c.describeObsolete()
-	c.Write = c.write
-	return &c.Result, nil
+	return c.Finish()
 }
 
 // addPending adds the segments of an entry, or an omission if msgfmt might refuse any translation of it.
 func (c *catalogue) addPending(e *entry) {
 	const invalid = "it is not a format string of the kind that its flag names, or one too complex for nmtx"
 	omit := func(reason string) {
-		c.Omissions = append(c.Omissions, c.src.Omit(e.id.Start, reason))
-		c.pending = append(c.pending, pendingEntry{entry: e, fault: reason})
+		c.Omit(e.id.Start, reason)
+		c.Plan(func(w *message.Writer) { w.Apply(c.noteEdits(e, []string{reason})...) })
 	}
 	syntax, known := message.SyntaxOf(e.flags)
 	if !known {
 		omit("its -format flags are unknown, or conflict")
 		return
 	}
-	singular := message.New(e.id.value, syntax, c.accelerators)
+	singular := message.New(e.id.value, syntax, c.Accelerators)
 	if singular == nil {
 		omit(invalid)
 		return
 	}
-	forms := []*message.Message{singular}
-	if e.isPlural() {
-		plural := message.New(e.plural.value, syntax, c.accelerators)
-		if plural == nil {
-			omit(invalid)
-			return
-		}
-		if !sameNewlinesAtEnds(e.id.value, e.plural.value) {
-			omit(`its singular and plural differ in a \n at one end`)
-			return
-		}
-		forms = slices.Repeat([]*message.Message{plural}, c.forms.Count)
-		// In a language where 21 takes the same plural form as 1, a singular such as "One file" would be wrong for 21.
-		if c.forms.Count > 1 && singular.CanStandFor(plural, c.forms.OnlyOne) {
-			forms[c.forms.One] = singular
-		}
+	c.SyntaxOf = func(string) message.Syntax { return syntax }
+	if !e.isPlural() {
+		c.planEntry(e, []message.Form{{Value: c.Add(e.id.value, e.id.Start)}})
+		return
 	}
-	first := len(c.Segments)
-	for i, m := range forms {
-		if slices.Index(forms, m) == i {
-			m.AddTo(&c.Result, c.src.Line(e.id.Start))
-		}
+	plural := message.New(e.plural.value, syntax, c.Accelerators)
+	if plural == nil {
+		omit(invalid)
+		return
 	}
-	c.pending = append(c.pending, pendingEntry{e, forms, "", first, len(c.Segments)})
+	if !sameNewlinesAtEnds(e.id.value, e.plural.value) {
+		omit(`its singular and plural differ in a \n at one end`)
+		return
+	}
+	sources := []parse.Text{{Category: plurals.Other, String: e.plural.value}}
+	// msgfmt lets a form leave arguments out only if no number above 1 takes it.
+	if singular.CanStandFor(plural, c.forms.OnlyOne) {
+		sources = append(sources, parse.Text{Category: "one", String: e.id.value})
+	}
+	c.planEntry(e, c.AddPlural(sources, e.id.Start))
+}
+
+// planEntry plans to write the translation of each msgstr.
+func (c *catalogue) planEntry(e *entry, forms []message.Form) {
+	c.Plan(func(w *message.Writer) {
+		o := w.TranslateAll(forms)
+		if slices.ContainsFunc(o.Texts, func(text string) bool { return !sameNewlinesAtEnds(e.id.value, text) }) {
+			w.Omit(e.id.Start, `its approved translation differs from it in a \n at one end`)
+			o.Failed = true
+		}
+		w.Apply(c.noteEdits(e, o.Notes)...)
+		if !o.Failed {
+			w.Apply(c.translationEdits(e, o.Texts)...)
+		}
+	})
 }
 
 func sameNewlinesAtEnds(a, b string) bool {
@@ -126,7 +128,7 @@ func sameNewlinesAtEnds(a, b string) bool {
 // addPairs adds an entry's translation, or those of all its plural forms.
 func (c *catalogue) addPairs(e *entry) {
 	add := func(from keywordField, form int, plural bool) {
-		source, accelerator := c.accelerators.Strip(from.value)
+		source, accelerator := c.Accelerators.Strip(from.value)
 		target := accelerator.Remove(e.translations[form].value)
 		pair := parse.Pair{Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang, Context: e.context.value}
 		pair.Source = markup.CollapseSpace(markup.Printable(source))
@@ -159,37 +161,6 @@ func (c *catalogue) addPairs(e *entry) {
 
 // notePrefix starts the translator's comment that says why an entry needs a check, or has no translation.
 const notePrefix = "# nmtx: "
-
-func (c *catalogue) write(translations []parse.Translation) (string, []parse.Omission) {
-	var omissions []parse.Omission
-	edits := []parse.Edit{c.headerEdit()}
-	for _, pending := range c.pending {
-		e := pending.entry
-		notes, withheld := parse.Review(translations[pending.firstSegment:pending.endSegment])
-		var forms []string
-		fault := message.Fault(pending.fault)
-		for _, m := range pending.forms {
-			form, formFault := m.Translate(translations)
-			forms = append(forms, form)
-			if fault != message.Invalid {
-				fault = cmp.Or(formFault, fault)
-			}
-		}
-		if fault != "" {
-			notes = append(notes, string(fault))
-		}
-		if fault != "" && forms != nil {
-			omission := c.src.Omit(e.id.Start, string(fault))
-			omission.Written = fault == message.Misplaced
-			omissions = append(omissions, omission)
-		}
-		edits = append(edits, c.noteEdits(e, notes)...)
-		if forms != nil && !withheld && fault != message.Invalid {
-			edits = append(edits, c.translationEdits(e, forms)...)
-		}
-	}
-	return c.src.Apply(edits), omissions
-}
 
 // noteEdits writes notes as comments before an entry, and deletes the notes that an earlier run wrote there.
 func (c *catalogue) noteEdits(e *entry, notes []string) []parse.Edit {

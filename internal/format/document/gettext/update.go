@@ -42,10 +42,8 @@ func (c *catalogue) entryOf(e *entry) parse.Entry {
 		text := parse.Text{String: translation.value}
 		switch {
 		case !e.isPlural():
-		case form == c.forms.Many && len(e.translations) == c.forms.Count:
-			text.Category = plurals.Other
-		case form == c.forms.One && len(e.translations) == c.forms.Count:
-			text.Category = "one"
+		case len(e.translations) == len(c.Forms):
+			text.Category = c.Forms[form].Category
 		default:
 			text.Name = strconv.Itoa(form)
 		}

@@ -101,6 +101,8 @@ func (s *escapeStyle) escape(text string) string {
 			out.WriteString(`\` + string(r))
 		case r == '\t':
 			out.WriteString(`\t`)
+		case r == '\n':
+			out.WriteString(`\n`)
 		case r < ' ':
 			fmt.Fprintf(&out, format, r)
 		case !ascii && s.escaped && !s.unicode:

@@ -27,14 +27,13 @@ var dataEscapes = strings.NewReplacer(`\/`, "/", `\r`, "\r", `\n`, "\n")
 
 // resources is a parsed JSON file.
 type resources struct {
-	parse.Result
-	src    *parse.Source
+	// Catalog takes the strings that have plural forms or select among texts.
+	*message.Catalog
 	chrome bool           // it is a browser extension's messages.json
 	schema bool           // it is a JSON Schema, whose only texts are its titles and descriptions
 	syntax *regexp.Regexp // matches the variables and control codes that must survive translation
 	locale markup.Span    // the value of an ARB file's "@@locale"
 	style  escapeStyle
-	places []markup.Span // the source bytes of each segment
 }
 
 // Parse reads a JSON file, which may have comments.
@@ -47,7 +46,7 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &resources{src: src, chrome: isChromeMessages(root), syntax: control}
+	r := &resources{Catalog: message.NewCatalog(src, message.Template), chrome: isChromeMessages(root), syntax: control}
 	if r.chrome {
 		r.syntax = chromeSyntax
 	}
@@ -62,8 +61,11 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		}
 	}
 	r.Entries = r.collect(root, nil, choice).Group
-	r.Write = r.write
-	return &r.Result, src.CheckLanguages(r.locale.Start, r.SourceLang, "")
+	r.Plan(r.writeLocale)
+	if err := src.CheckLanguages(r.locale.Start, r.SourceLang, ""); err != nil {
+		return nil, err
+	}
+	return r.Finish()
 }
 
 // isChromeMessages reports whether every entry is an object with a "message", as in a browser extension.
@@ -86,9 +88,9 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) parse
 	e := parse.Entry{Key: v.key, Value: v.whole(), FirstSegment: len(r.Segments)}
 	e.Start, e.End = v.keyAt, e.Value.End
 	isText := !r.schema || v.key == "title" || strings.HasSuffix(strings.ToLower(v.key), "description")
-	if v.isString && (choice == parse.Default && isText || choice == parse.Chosen) && r.src.Context.Err() == nil {
-		e.Texts = []parse.Text{{String: unescape(r.src.Text[v.Start:v.End])}}
-		if !r.src.Options.PairsOnly {
+	if v.isString && (choice == parse.Default && isText || choice == parse.Chosen) && r.Source.Context.Err() == nil {
+		e.Texts = []parse.Text{{String: unescape(r.Source.Text[v.Start:v.End])}}
+		if !r.Source.Options.PairsOnly {
 			r.addString(v, choice == parse.Chosen)
 		}
 	}
@@ -103,14 +105,20 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) parse
 	case v.has("defaultMessage"):
 		only = "defaultMessage"
 	}
+	plurals := r.pluralsOf(v)
 	for i, member := range v.members {
 		child := parse.Entry{Key: member.key, Span: markup.Span{Start: member.keyAt, End: member.whole().End}}
 		switch path := append(keys, member.key); {
 		case isMetadataKey(member.key) || only != "" && member.key != only:
+		case plurals[i] != nil && plurals[i].isText:
+			child = r.collect(member, path, r.Source.Options.Choose(choice, path))
+			child.Key = plurals[i].stem + "*"
+		case plurals[i] != nil:
+			child = r.collectForm(member, plurals[i], r.Source.Options.Choose(choice, path))
 		case member.key == "":
 			child = r.collect(member, keys, choice)
 		default:
-			child = r.collect(member, path, r.src.Options.Choose(choice, path))
+			child = r.collect(member, path, r.Source.Options.Choose(choice, path))
 		}
 		if v.isObject {
 			e.Group.Entries = append(e.Group.Entries, child)
@@ -136,22 +144,32 @@ func appendTexts(texts []parse.Text, name string, element parse.Entry) []parse.T
 
 // addString adds a segment for each line of a string. It leaves out an identifier, unless the user chose its key.
 func (r *resources) addString(v node, chosen bool) {
-	raw := r.src.Text[v.Start:v.End]
+	raw := r.Source.Text[v.Start:v.End]
 	r.style.learn(raw)
 	if !chosen && message.IsIdentifier(dataEscapes.Replace(raw)) {
 		return
 	}
 	if !chosen && message.MayBeIdentifier(v.key, raw) {
-		r.Omissions = append(r.Omissions, r.src.Omit(v.Start, fmt.Sprintf("%.40q may be an identifier", raw)))
+		r.Omissions = append(r.Omissions, r.Source.Omit(v.Start, fmt.Sprintf("%.40q may be an identifier", raw)))
 		return
 	}
 	decoded, offsets := decodeString(raw)
+	if message.HasSelection(decoded) && r.syntax == control {
+		r.AddItem(r.itemOf(v))
+		return
+	}
+	first := len(r.Segments)
+	var places []markup.Span // the source bytes of each segment
 	for _, line := range messageLines(decoded) {
 		if text := r.marked(decoded[line.Start:line.End]); text.HasLetters() {
-			r.Segments = append(r.Segments, parse.Segment{Text: text, Line: r.src.Line(v.Start)})
-			start, end := v.Start+offsets[line.Start], v.Start+offsets[line.End]
-			r.places = append(r.places, markup.Span{Start: start, End: end})
+			r.Segments = append(r.Segments, parse.Segment{Text: text, Line: r.Source.Line(v.Start)})
+			places = append(places, markup.Span{Start: v.Start + offsets[line.Start], End: v.Start + offsets[line.End]})
 		}
+	}
+	if places != nil {
+		r.Segments[first].Message = &parse.Message{Text: decoded, Segments: len(places)}
+		whole := v.Span
+		r.Plan(func(w *message.Writer) { r.writeString(w, whole, first, places) })
 	}
 }
 
@@ -191,20 +209,26 @@ func (r *resources) marked(line string) markup.Text {
 	return b.Text()
 }
 
-func (r *resources) write(translations []parse.Translation) (string, []parse.Omission) {
-	var edits []parse.Edit
-	for i, translation := range translations {
-		if translation.Equal(r.Segments[i].Text) {
+// writeString writes the translation of a string, whose segments start at first and lie in places.
+func (r *resources) writeString(w *message.Writer, whole markup.Span, first int, places []markup.Span) {
+	if approved := w.Translations[first].Whole; approved != "" {
+		w.Replace(whole.Start, whole.End, r.style.escape(approved))
+		return
+	}
+	for i, place := range places {
+		translation := w.Translations[first+i].Text
+		if translation.Equal(r.Segments[first+i].Text) {
 			continue
 		}
 		if r.chrome {
-			translation.Text = translation.MapPlain(func(s string) string { return strings.ReplaceAll(s, "$", "$$") })
+			translation = translation.MapPlain(func(s string) string { return strings.ReplaceAll(s, "$", "$$") })
 		}
-		escaped := r.style.escape(strings.TrimSpace(translation.String))
-		edits = append(edits, parse.Replace(r.places[i].Start, r.places[i].End, escaped))
+		w.Replace(place.Start, place.End, r.style.escape(strings.TrimSpace(translation.String)))
 	}
-	if target := r.src.Options.TargetLocale(); r.SourceLang != "" && target != "" && len(edits) > 0 {
-		edits = append(edits, parse.Replace(r.locale.Start, r.locale.End, r.style.escape(target)))
+}
+
+func (r *resources) writeLocale(w *message.Writer) {
+	if target := r.Source.Options.TargetLocale(); r.SourceLang != "" && target != "" && w.Changed {
+		w.Replace(r.locale.Start, r.locale.End, r.style.escape(target))
 	}
-	return r.src.Apply(edits), nil
 }

@@ -5,6 +5,7 @@ package qt
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,9 +159,6 @@ func (f *file) translationsOf(translation *xmltree.Node, isPlural bool) []parse.
 func (f *file) readMessage(m *xmltree.Node, context string, group *parse.Group) error {
 	source, translation := m.Child("source"), m.Child("translation")
 	state, id := translation.Get("type"), m.Get("id")
-	if state == "obsolete" || state == "vanished" {
-		return nil
-	}
 	if source == nil && id == "" {
 		return f.Source.Errorf(m.Start, "<message> has no <source>; add one, or run lupdate again")
 	}
@@ -168,20 +166,22 @@ func (f *file) readMessage(m *xmltree.Node, context string, group *parse.Group) 
 	e := parse.Entry{
 		Key: cmp.Or(id, textOf(source)+"\x04"+comment), Context: strings.TrimSpace(context + " " + comment),
 		Span: spanOf(m), Texts: []parse.Text{{String: textOf(source)}}, FirstSegment: len(f.Segments),
-		Targets: f.translationsOf(translation, isPlural),
-		Edit:    func(change parse.Change) []parse.Edit { return f.edit(translation, change) },
+		Targets: f.translationsOf(translation, isPlural), Retired: state == "obsolete" || state == "vanished",
+		Edit: func(change parse.Change) []parse.Edit { return f.edit(translation, change) },
 	}
 	if source != nil {
 		e.Value = spanOf(source)
 	}
 	if isPlural {
-		e.Texts[0].Category = plurals.Other
+		e.Key, e.Texts[0].Category = e.Key+"\x04%n", plurals.Other
 	}
 	sources := e.Texts
 	if f.isTemplate && e.Targets != nil {
 		sources, e.Targets = e.Targets, nil
 	}
+	e.Unreviewed = e.Targets != nil && state == "unfinished"
 	switch {
+	case e.Retired:
 	case e.Targets != nil && state != "unfinished":
 		f.AddPairs(e, f.TargetLang)
 	case e.Targets != nil || sources[0].String == "" || message.ForbidsTranslation(textOf(m.Child("extracomment"))):
@@ -195,19 +195,27 @@ func (f *file) readMessage(m *xmltree.Node, context string, group *parse.Group) 
 	return nil
 }
 
+var typeAttribute = regexp.MustCompile(`\s+type\s*=\s*["']\w*["']`)
+
 // edit changes a message's <translation>, which may be nil.
 func (f *file) edit(translation *xmltree.Node, change parse.Change) []parse.Edit {
 	if translation == nil {
 		return nil
 	}
-	if change == parse.Clear {
+	// Like lupdate, it retires a finished translation as vanished and any other as obsolete.
+	tag, state := f.text[translation.Start:translation.InnerStart], translation.Get("type")
+	switch {
+	case change == parse.Clear:
 		return []parse.Edit{parse.Replace(translation.Start, translation.End, unfinished+"</translation>")}
+	case change == parse.MarkForReview, change == parse.Restore && state == "obsolete":
+		tag = xmltree.WithAttribute(tag, "type", "unfinished")
+	case change == parse.Restore:
+		tag = typeAttribute.ReplaceAllString(tag, "")
+	case change == parse.Retire && state == "unfinished":
+		tag = xmltree.WithAttribute(tag, "type", "obsolete")
+	case change == parse.Retire:
+		tag = xmltree.WithAttribute(tag, "type", "vanished")
 	}
-	state := "unfinished"
-	if change == parse.Retire {
-		state = "vanished"
-	}
-	tag := xmltree.WithAttribute(f.text[translation.Start:translation.InnerStart], "type", state)
 	return []parse.Edit{parse.Replace(translation.Start, translation.InnerStart, tag)}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"nmtx/internal/format/inline"
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/message"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/printf"
 	"nmtx/internal/format/xmltree"
@@ -14,6 +15,9 @@ import (
 
 // A sourceText is the content of a <source>, with its entities and CDATA sections rewritten to one standard escaping.
 type sourceText struct {
+	// value is set, and nothing else is, if package message translates the content.
+	value *message.Value
+
 	text         string
 	runs         []*inline.Run
 	firstSegment int
@@ -21,12 +25,20 @@ type sourceText struct {
 	arguments arguments
 }
 
-// translated returns the content of the <target>, and whether its arguments had to be put back in their order.
-func (t sourceText) translated(translations []parse.Translation) (content string, misplaced bool) {
-	layouts := inline.PlaceEscaped(t.runs, translations, xmltree.Escaper.Replace)
+// translated returns the content of the <target> at an offset.
+func (t sourceText) translated(w *message.Writer, at int) message.Outcome {
+	if t.value != nil {
+		return w.Translate(t.value)
+	}
+	var o message.Outcome
+	o.Notes, o.Failed = parse.Review(w.Translations[t.firstSegment:][:len(t.runs)])
+	layouts := inline.PlaceEscaped(t.runs, w.Translations, xmltree.Escaper.Replace)
 	patches := t.arguments.patches(t.text, layouts)
-	content = inline.Patched{Text: t.text, Patches: patches}.Write(0, len(t.text), layouts)
-	return content, len(patches) > 0 && !t.arguments.numberable
+	o.Text = inline.Patched{Text: t.text, Patches: patches}.Write(0, len(t.text), layouts)
+	if len(patches) > 0 && !t.arguments.numberable {
+		w.Report(&o, at, message.Misplaced)
+	}
+	return o
 }
 
 // An inlineReader turns inline codes into marks.

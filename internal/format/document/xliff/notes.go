@@ -16,7 +16,7 @@ const noteAuthor = "nmtx"
 // noteEdits gives a unit a <note> that says why it needs a check or has no translation, in place of any that an
 // earlier run wrote. The note follows the target in XLIFF 1.2, and lies in the unit's <notes> in 2.0.
 func (f *file) noteEdits(unit *xmltree.Node, notes []string) []parse.Edit {
-	text := f.src.Text
+	text := f.Source.Text
 	prefix := strings.TrimSuffix(unit.WrittenName(text), unit.Name.Local)
 	holder, attribute := unit, "from"
 	if unit.Is("unit") {

@@ -3,6 +3,7 @@ package xliff
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,13 +21,14 @@ func (f *file) readVersion1(root *xmltree.Node) error {
 		f.SourceLang = cmp.Or(f.SourceLang, file.Get("source-language"))
 		f.TargetLang = cmp.Or(f.TargetLang, file.Get("target-language"))
 		locale := file.Get("target-language")
-		if err := f.src.CheckLanguages(file.Start, file.Get("source-language"), locale); err != nil {
+		if err := f.Source.CheckLanguages(file.Start, file.Get("source-language"), locale); err != nil {
 			return err
 		}
 		if locale == "" || f.replacesLanguage(locale) {
-			locale = f.src.Options.TargetLang
+			locale = f.Source.Options.TargetLang
 		}
 		f.forms, _ = plurals.Parse(plurals.HeaderOf(locale)) // an unknown language has no forms
+		f.categories = plurals.Of(locale)
 		err := f.units(file, func(unit *xmltree.Node) error {
 			if unit.Is("group") {
 				return f.readPlurals(unit)
@@ -64,15 +66,22 @@ func (f *file) readTransUnit(unit, sourceUnit *xmltree.Node) error {
 	}
 	f.current = unit
 	target := unit.Child("target")
-	state := target.Get("state")
+	state := f.stateOf(unit)
 	isOpen := unit.Inherited("translate") != "no" && unit.Get("approved") != "yes" && !isLocked(unit)
 	// A locked segment keeps its target, or has its source copied if the unit has no target yet.
 	segments := segmentMarks(segmentedSource(unit), nil)
 	locked := len(slices.DeleteFunc(slices.Clone(segments), func(n *xmltree.Node) bool { return !isLocked(n) }))
-	keepsTarget := locked > 0 && (locked == len(segments) || target != nil && segmentMarks(target, nil) != nil)
+	isSegmented := target != nil && segmentMarks(target, nil) != nil
+	if isSegmented && definitionsOf(unit) != nil {
+		f.readTradosUnit(unit, isOpen)
+		return nil
+	}
+	keepsTarget := locked > 0 && (locked == len(segments) || isSegmented)
 	if isOpen && !keepsTarget && f.needsTarget(source, target, state) {
-		text := readText(f.src, &f.Result, segmentedSource(sourceUnit), map[string]bool{})
-		f.targets = append(f.targets, f.targetAfter(segmentedSource(unit), text, "state", needsReview))
+		text := f.readSource(segmentedSource(sourceUnit), map[string]bool{})
+		t := f.targetAfter(segmentedSource(unit), text, "state", needsReview)
+		t.state = f.machineStatus(unit, segments...)
+		f.targets = append(f.targets, t)
 		return nil
 	}
 	finished := slices.Contains([]string{"", "translated", "final", "signed-off"}, state)
@@ -82,34 +91,67 @@ func (f *file) readTransUnit(unit, sourceUnit *xmltree.Node) error {
 	return nil
 }
 
-// fillSegments translates the empty segments of a target that has some done, and reports whether there were any.
-func (f *file) fillSegments(unit, target *xmltree.Node) bool {
-	segmented := unit.Child("seg-source")
-	if target == nil || segmented == nil {
+// segmentPairs yields each <mrk> of a unit's <seg-source> with the one of its target.
+func segmentPairs(unit *xmltree.Node) iter.Seq2[*xmltree.Node, *xmltree.Node] {
+	return func(yield func(source, target *xmltree.Node) bool) {
+		if unit.Child("seg-source") == nil || unit.Child("target") == nil {
+			return
+		}
+		sources := map[string]*xmltree.Node{}
+		for _, mark := range segmentMarks(unit.Child("seg-source"), nil) {
+			sources[mark.Get("mid")] = mark
+		}
+		for _, mark := range segmentMarks(unit.Child("target"), nil) {
+			source := sources[mark.Get("mid")]
+			delete(sources, mark.Get("mid"))
+			if source != nil && !yield(source, mark) {
+				return
+			}
+		}
+	}
+}
+
+// fillSegment translates a <mrk> of a unit's target if it needs that, and reports whether it does.
+func (f *file) fillSegment(unit, source, mark *xmltree.Node, state string) bool {
+	if !f.needsTarget(source, mark, state) || isLocked(source) || isLocked(mark) {
 		return false
 	}
-	sources := map[string]*xmltree.Node{}
-	for _, mark := range segmentMarks(segmented, nil) {
-		sources[mark.Get("mid")] = mark
+	t := newTarget{
+		start: mark.Start, end: mark.End, unit: unit,
+		before: mark.StartTag(f.Source.Text), after: "</" + mark.WrittenName(f.Source.Text) + ">",
+		text: readText(f.Source, &f.Result, source, map[string]bool{}),
 	}
+	if definitionsOf(unit) != nil && f.memoQStatus(unit).Name == "" {
+		t.state = f.machineStatus(unit, mark)
+	}
+	f.targets = append(f.targets, t)
+	return true
+}
+
+// fillSegments translates the empty segments of a target that has some done, and reports whether there were any.
+func (f *file) fillSegments(unit, target *xmltree.Node) bool {
 	filled := false
-	for _, mark := range segmentMarks(target, nil) {
-		source := sources[mark.Get("mid")]
-		if !f.needsTarget(source, mark, target.Get("state")) || isLocked(source) || isLocked(mark) {
-			continue
-		}
-		delete(sources, mark.Get("mid"))
-		f.targets = append(f.targets, newTarget{
-			start: mark.Start, end: mark.End, unit: unit,
-			before: mark.StartTag(f.src.Text), after: "</" + mark.WrittenName(f.src.Text) + ">",
-			text: readText(f.src, &f.Result, source, map[string]bool{}),
-		})
-		filled = true
+	for source, mark := range segmentPairs(unit) {
+		filled = f.fillSegment(unit, source, mark, f.stateOf(unit)) || filled
 	}
 	if filled {
-		f.edits = append(f.edits, f.withAttributes(target, "state", needsReview))
+		f.edits = append(append(f.edits, f.withAttributes(target, "state", needsReview)), f.machineStatus(unit)...)
 	}
 	return filled
+}
+
+// readTradosUnit reads a unit whose segments each have a status of their own.
+func (f *file) readTradosUnit(unit *xmltree.Node, isOpen bool) {
+	definitions, before := definitionsOf(unit), len(f.targets)
+	for source, mark := range segmentPairs(unit) {
+		state := tradosState(definitions[mark.Get("mid")])
+		if !isOpen || !f.fillSegment(unit, source, mark, state) {
+			f.keepTarget(source, mark, state == "final")
+		}
+	}
+	if len(f.targets) > before {
+		f.edits = append(f.edits, f.withAttributes(unit.Child("target"), "state", needsReview))
+	}
 }
 
 // segmentMarks appends the <mrk mtype="seg"> elements under parent.
@@ -140,17 +182,22 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 	// Where 21 takes the same plural form as 1, as in Russian, "One file" cannot stand for "%d files".
 	placeholders := func(unit *xmltree.Node) int {
 		source := unit.Child("source")
-		content := f.src.Text[source.InnerStart:source.InnerEnd]
+		content := f.Source.Text[source.InnerStart:source.InnerEnd]
 		return strings.Count(content, "%") + strings.Count(content, "{") + strings.Count(content, "<")
 	}
 	if f.forms.Count == 1 || !f.forms.OnlyOne && placeholders(singular) < placeholders(plural) {
 		singular = plural
 	}
 	targetsBefore := len(f.targets)
+	sources, forms := f.gettextSources(singular, plural), f.forms.List(f.Source.Options.TargetLang)
+	defer func() { f.form = nil }()
 	for form := range max(len(units), f.forms.Count) {
 		sourceUnit := plural
 		if form == f.forms.One {
 			sourceUnit = singular
+		}
+		if sources != nil && form < len(forms) {
+			f.form = &gettextForm{forms[form], sources}
 		}
 		translating := len(f.targets) > targetsBefore
 		switch {
@@ -169,12 +216,11 @@ func (f *file) readPlurals(group *xmltree.Node) error {
 
 // addPluralUnit adds a unit like last after it, whose target translates the <source> of sourceUnit.
 func (f *file) addPluralUnit(last, sourceUnit *xmltree.Node, form int) {
-	text := f.src.Text
+	text := f.Source.Text
 	source := last.Child("source")
 	stem, _, _ := strings.Cut(last.Get("id"), "[")
 	tag := xmltree.WithAttribute(last.StartTag(text), "id", fmt.Sprintf("%s[%d]", stem, form))
-	t := f.targetAfter(source, readText(f.src, &f.Result, sourceUnit.Child("source"), map[string]bool{}),
-		"state", needsReview)
+	t := f.targetAfter(source, f.readSource(sourceUnit.Child("source"), map[string]bool{}), "state", needsReview)
 	t.start, t.end, t.required = last.End, last.End, true
 	t.before = last.Indentation(text) + tag + source.Indentation(text) + text[source.Start:source.End] +
 		source.Indentation(text) + strings.TrimLeft(t.before, markup.ASCIISpace)

@@ -4,10 +4,10 @@ package xliff
 
 import (
 	"cmp"
-	"encoding/xml"
 	"slices"
 	"strings"
 
+	"nmtx/internal/format/markup"
 	"nmtx/internal/format/message"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/plurals"
@@ -17,16 +17,22 @@ import (
 
 // A file gathers the changes that translate a file of XLIFF 1.2 or 2.0.
 type file struct {
-	parse.Result
-	src     *parse.Source
+	*message.Catalog
 	edits   []parse.Edit // the edits that do not depend on a translation
 	targets []newTarget
 	// current is the unit that is being read.
 	current *xmltree.Node
 	// translated says that the current <file> or <xliff> already holds a translation.
 	translated bool
-	// forms are the plural forms of the current <file>.
-	forms plurals.Forms
+	// forms and categories are the plural forms of the current <file>, in gettext and in CLDR.
+	forms      plurals.Forms
+	categories []plurals.Form
+	// form is set while a unit of a group of plural forms is read.
+	form *gettextForm
+
+	segmentsOf   map[*xmltree.Node]markup.Span // the indices of each unit's segments
+	isReviewed   map[*xmltree.Node]bool        // the units that have a reviewed translation
+	hasNewTarget map[*xmltree.Node]bool        // the units and segments whose whole target is replaced
 }
 
 // A newTarget replaces the bytes [start, end) with the translation of text, between before and after.
@@ -47,8 +53,10 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{src: src}
-	f.Write = f.write
+	f := &file{Catalog: message.NewCatalog(src, message.XMLCodes)}
+	f.segmentsOf, f.hasNewTarget = map[*xmltree.Node]markup.Span{}, map[*xmltree.Node]bool{}
+	f.isReviewed = map[*xmltree.Node]bool{}
+	f.Plan(f.write)
 	switch version := root.Get("version"); {
 	case root.Name.Local != "xliff":
 		err = src.Errorf(root.Start, "the root element is <%s>, not <xliff>; export the file as XLIFF", root.Name.Local)
@@ -59,38 +67,37 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 	default:
 		err = src.Errorf(root.Start, "XLIFF version %q is unknown; export the file as XLIFF 1.2 or 2.0", version)
 	}
-	return &f.Result, err
+	if err != nil {
+		return nil, err
+	}
+	for i := range f.Segments {
+		f.Segments[i].Message = nil // a memory's text has no inline codes
+	}
+	f.Entries = f.groupOf(root)
+	return f.Finish()
 }
 
-func (f *file) write(translations []parse.Translation) (string, []parse.Omission) {
+func (f *file) write(w *message.Writer) {
 	edits := slices.Clone(f.edits)
-	var omissions []parse.Omission
 	var noteEdits []parse.Edit
 	var notes []string // the notes of the current unit's targets
 	for i, t := range f.targets {
-		own, withheld := parse.Review(translations[t.text.firstSegment:][:len(t.text.runs)])
-		content, misplaced := t.text.translated(translations)
-		if misplaced {
-			own = append(own, string(message.Misplaced))
-			omissions = append(omissions, parse.Omission{
-				Line: f.src.Line(t.start), Reason: string(message.Misplaced), Written: true,
-			})
+		o := t.text.translated(w, t.start)
+		if !o.Failed || t.required {
+			edits = append(append(edits, t.state...), parse.Replace(t.start, t.end, t.before+o.Text+t.after))
 		}
-		if !withheld || t.required {
-			edits = append(append(edits, t.state...), parse.Replace(t.start, t.end, t.before+content+t.after))
-		}
-		notes = append(notes, own...)
+		notes = append(notes, o.Notes...)
 		if i+1 == len(f.targets) || f.targets[i+1].unit != t.unit {
 			noteEdits = append(noteEdits, f.noteEdits(t.unit, slices.Compact(notes))...)
 			notes = nil
 		}
 	}
-	return f.src.Apply(append(edits, noteEdits...)), omissions
+	w.Apply(append(edits, noteEdits...)...)
 }
 
 // withAttributes returns the edit that changes an element's start tag. It takes names and values alternately.
 func (f *file) withAttributes(element *xmltree.Node, namesAndValues ...string) parse.Edit {
-	tag := f.src.Text[element.Start:element.InnerStart]
+	tag := f.Source.Text[element.Start:element.InnerStart]
 	for pair := range slices.Chunk(namesAndValues, 2) {
 		tag = xmltree.WithAttribute(tag, pair[0], pair[1])
 	}
@@ -101,18 +108,18 @@ func sameBaseLanguage(a, b string) bool { return language.Primary(a) == language
 
 // replacesLanguage reports whether the file is translated into another language than the one that it declares.
 func (f *file) replacesLanguage(declared string) bool {
-	target := f.src.Options.TargetTag()
-	return declared != "" && target != "" && !f.src.Options.PairsOnly && !sameBaseLanguage(declared, target)
+	target := f.Source.Options.TargetTag()
+	return declared != "" && target != "" && !f.Source.Options.PairsOnly && !sameBaseLanguage(declared, target)
 }
 
 // setLanguage records the target language in an attribute, unless it is there, perhaps with a region.
 func (f *file) setLanguage(element *xmltree.Node, attribute string) error {
-	declared, target := element.Get(attribute), f.src.Options.TargetTag()
-	if target == "" || f.src.Options.PairsOnly || sameBaseLanguage(declared, target) {
+	declared, target := element.Get(attribute), f.Source.Options.TargetTag()
+	if target == "" || f.Source.Options.PairsOnly || sameBaseLanguage(declared, target) {
 		return nil
 	}
 	if declared != "" && f.translated {
-		return f.src.Errorf(element.Start, "the file has translations into %q, not %q; use a file without them",
+		return f.Source.Errorf(element.Start, "the file has translations into %q, not %q; use a file without them",
 			declared, target)
 	}
 	f.edits = append(f.edits, f.withAttributes(element, attribute, target))
@@ -124,10 +131,12 @@ func (f *file) units(parent *xmltree.Node, read func(*xmltree.Node) error) error
 	for _, n := range parent.Children {
 		var err error
 		switch {
-		case n.Is("trans-unit"), n.Is("unit"), n.Is("group") && n.Get("restype") == "x-gettext-plurals":
+		case isUnit(n):
 			f.current = n
+			first := len(f.Segments)
 			err = read(n)
-		case n.Is("body"), n.Is("group"), n.Is("file"), n.Is("bin-unit"):
+			f.segmentsOf[n] = markup.Span{Start: first, End: len(f.Segments)}
+		case isContainer(n):
 			err = f.units(n, read)
 		}
 		if err != nil {
@@ -141,7 +150,7 @@ func (f *file) units(parent *xmltree.Node, read func(*xmltree.Node) error) error
 func (f *file) sourceOf(unit *xmltree.Node) (*xmltree.Node, error) {
 	source := unit.Child("source")
 	if source == nil {
-		return nil, f.src.Errorf(unit.Start, "<%s> has no <source>; add one or remove the element", unit.Name.Local)
+		return nil, f.Source.Errorf(unit.Start, "<%s> has no <source>; add one or remove the element", unit.Name.Local)
 	}
 	return source, nil
 }
@@ -149,15 +158,16 @@ func (f *file) sourceOf(unit *xmltree.Node) (*xmltree.Node, error) {
 // targetAfter returns a <target> that replaces the unit's own, or else follows the element last. Its start tag gets
 // the attributes, given as alternating names and values.
 func (f *file) targetAfter(last *xmltree.Node, text sourceText, attributes ...string) newTarget {
-	name := strings.TrimSuffix(last.WrittenName(f.src.Text), last.Name.Local) + "target"
+	name := strings.TrimSuffix(last.WrittenName(f.Source.Text), last.Name.Local) + "target"
 	t := newTarget{start: last.End, end: last.End, text: text, unit: f.current}
-	indentation, tag := last.Indentation(f.src.Text), "<"+name+">"
+	indentation, tag := last.Indentation(f.Source.Text), "<"+name+">"
 	if old := last.Parent.Child("target"); old != nil {
 		t.start, t.end = old.Start, old.End
-		indentation, tag = "", old.StartTag(f.src.Text)
-		name = old.WrittenName(f.src.Text)
+		f.hasNewTarget[last.Parent] = true
+		indentation, tag = "", old.StartTag(f.Source.Text)
+		name = old.WrittenName(f.Source.Text)
 		if f.replacesLanguage(old.Get("xml:lang")) {
-			tag = xmltree.WithAttribute(tag, "xml:lang", f.src.Options.TargetTag())
+			tag = xmltree.WithAttribute(tag, "xml:lang", f.Source.Options.TargetTag())
 		}
 	}
 	// The copied codes may need the prefixes that the source declares.
@@ -200,6 +210,7 @@ func (f *file) keepTarget(source, target *xmltree.Node, reviewed bool) {
 	if isBlankElement(target) || source.Inherited("translate") == "no" {
 		return
 	}
+	f.isReviewed[f.current] = f.isReviewed[f.current] || reviewed
 	f.translated = f.translated || wordsOf(source) != wordsOf(target)
 	if !reviewed || wordsOf(source) == "" || wordsOf(target) == "" {
 		return
@@ -207,33 +218,9 @@ func (f *file) keepTarget(source, target *xmltree.Node, reviewed bool) {
 	f.Pairs = append(f.Pairs, parse.Pair{
 		Source:     sentenceOf(source),
 		Target:     sentenceOf(target),
-		Line:       f.src.Line(source.Start),
+		Line:       f.Source.Line(source.Start),
+		Context:    contextOf(f.current),
 		SourceLang: cmp.Or(source.Inherited("source-language"), source.Inherited("srcLang")),
 		TargetLang: cmp.Or(target.Inherited("target-language"), target.Inherited("trgLang"), target.Get("xml:lang")),
 	})
-}
-
-// isLocked reports whether a translator's tool has locked a unit or segment. memoQ says so with an attribute mq:locked,
-// and Trados with one on the <sdl:seg> that describes a <mrk>.
-func isLocked(n *xmltree.Node) bool {
-	mid := strings.ReplaceAll(n.Get("mid"), "_x0020_", " ")
-	for ; n != nil; n = n.Parent {
-		locks := func(a xml.Attr) bool {
-			return a.Name.Local == "locked" && !slices.Contains([]string{"false", "no", "0", ""}, a.Value)
-		}
-		if slices.ContainsFunc(n.Attributes, locks) {
-			return true
-		}
-		if mid == "" || !n.Is("trans-unit") {
-			continue
-		}
-		for _, definitions := range n.Children {
-			for _, d := range definitions.Children {
-				if d.Name.Local == "seg" && d.Get("id") == mid && slices.ContainsFunc(d.Attributes, locks) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
