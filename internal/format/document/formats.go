@@ -9,14 +9,17 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/format/document/android"
+	"nmtx/internal/format/document/apple"
 	"nmtx/internal/format/document/gettext"
 	"nmtx/internal/format/document/html"
 	"nmtx/internal/format/document/json"
 	"nmtx/internal/format/document/markdown"
 	"nmtx/internal/format/document/office"
+	"nmtx/internal/format/document/properties"
 	"nmtx/internal/format/document/qt"
 	"nmtx/internal/format/document/subtitles"
 	"nmtx/internal/format/document/xliff"
+	"nmtx/internal/format/document/yaml"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/xmltree"
 )
@@ -58,6 +61,20 @@ var formats = []*format{
 		name: "qt", extensions: []string{".ts"}, parse: qt.Parse,
 		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true, bilingual: true,
 	},
+	{name: "strings", extensions: []string{".strings"}, parse: apple.ParseStrings, keyed: true},
+	{
+		name: "stringsdict", extensions: []string{".stringsdict"}, parse: apple.ParseStringsDict, keyed: true,
+		declaredEncoding: xmltree.DeclaredEncoding, characterReferences: true,
+	},
+	{
+		name: "xcstrings", extensions: []string{".xcstrings"}, parse: apple.ParseCatalog,
+		bilingual: true, multilingual: true,
+	},
+	{
+		name: "properties", extensions: []string{".properties"}, parse: properties.Parse, keyed: true,
+		declaredEncoding: properties.Encoding,
+	},
+	{name: "yaml", extensions: []string{".yml", ".yaml"}, parse: yaml.Parse, keyed: true},
 
 	// Pages.
 	{
@@ -118,7 +135,7 @@ func Extensions() []string {
 
 // unreadFormats lists the extensions of text files whose syntax a translation line by line would destroy.
 var unreadFormats = strings.Fields(`
-	.yml .yaml .toml .ini .cfg .conf .properties .strings .stringsdict .xcstrings .plist .resx .resw .ftl .xaml
+	.toml .ini .cfg .conf .plist .resx .resw .ftl .xaml
 	.json5 .jsonc .ipynb .lock .map .desktop .ui .svg .ics .eml .tbx .dita .rss .atom
 	.ass .ssa .sub .sbv .ttml .dfxp .lrc
 	.rst .adoc .asciidoc .tex .bib .org .texi .pod .typ .rmd .qmd
