@@ -20,7 +20,8 @@ import (
 
 // A Mender corrects the drafts of one model. It is safe for concurrent use.
 type Mender struct {
-	reads          func(rune) bool
+	// writes is nil for a model of whole words.
+	reads, writes  func(rune) bool
 	french, german bool
 	// missing holds the letters of the target language that the model cannot write, the likeliest first.
 	missing []rune
@@ -30,7 +31,7 @@ type Mender struct {
 // vocabularies can spell a character. writes is nil for a model whose unknown tokens stand for whole words.
 func New(lang string, reads, writes func(rune) bool) *Mender {
 	lang = language.Primary(lang)
-	m := &Mender{reads: reads, french: lang == "fr", german: lang == "de"}
+	m := &Mender{reads: reads, writes: writes, french: lang == "fr", german: lang == "de"}
 	if writes != nil {
 		m.missing = missingLetters(lang, writes)
 	}

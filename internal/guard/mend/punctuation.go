@@ -16,7 +16,7 @@ import (
 func (m *Mender) Punctuate(drafts []codec.Draft, source string, continues bool) {
 	for i, d := range drafts {
 		sentence := strings.TrimSpace(d.Sentence.In(source))
-		drafts[i] = withEllipses(withoutAddedDash(d, sentence), sentence)
+		drafts[i] = m.withLostCapital(withEllipses(withoutAddedDash(d, sentence), sentence), sentence)
 	}
 	pairDelimiters(drafts, source)
 	if continues && len(drafts) > 0 {
@@ -42,6 +42,17 @@ func withoutAddedDash(d codec.Draft, sentence string) codec.Draft {
 	}
 	end := len(d.Text) - len(strings.TrimLeft(rest, " "))
 	return d.Replace(token.Span{Start: len(d.Text) - len(text), End: end}, "")
+}
+
+// withLostCapital starts a draft with a capital if its source sentence does, and the model has no token for that capital.
+func (m *Mender) withLostCapital(d codec.Draft, sentence string) codec.Draft {
+	start := len(d.Text) - len(strings.TrimLeft(d.Text, " ¿¡"))
+	r, size := utf8.DecodeRuneInString(d.Text[start:])
+	capital := unicode.ToTitle(r)
+	if m.writes == nil || capital == r || m.writes(capital) || !unicode.IsUpper(token.RuneAt(sentence, 0)) {
+		return d
+	}
+	return d.Replace(token.Span{Start: start, End: start + size}, string(capital))
 }
 
 var (

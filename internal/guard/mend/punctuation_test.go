@@ -106,3 +106,11 @@ func TestPunctuatingKeepsEveryWordButThoseOfAnAside(t *testing.T) {
 		}
 	}
 }
+
+func TestACapitalThatTheModelCannotWriteIsRestored(t *testing.T) {
+	expectPunctuation(t, [][3]string{
+		{"To the station.", "à la gare.", "À la gare."},
+		{"to the station", "à la gare", "à la gare"},
+		{"Summer is here.", "été ici.", "été ici."},
+	})
+}
