@@ -187,7 +187,7 @@ func TestRanksThatCannotWorkTogetherGetOneMessage(t *testing.T) {
 	for want, line := range map[string]string{
 		"rank 1 is not as rank 0: it has --dim 14 (not 12)": first + "nmtx" + train + " --dim 14",
 		"--epochs 3":                        first + "nmtx" + train + " --epochs 3",
-		"another corpus":                    first + "nmtx" + train + " --src other",
+		"another corpus":                    first + "nmtx" + strings.Replace(train, "--src en", "--src other", 1),
 		"another build":                     first + "bin/nmtx" + train,
 		"--dropout is 2":                    "-n 2 nmtx" + train + " --dropout 2",
 		"NaN or infinite":                   "-n 2 nmtx" + train + " --lr 1e30 --run diverged",

@@ -19,6 +19,10 @@ import (
 // maxMessageBytes keeps a count within MPI's 32 bits.
 const maxMessageBytes = 1 << 30
 
+// maxJoinWait is how long all ranks may take to start. MPICH's launcher does not end a job whose rank has exited before
+// it joined, for example over a mistyped flag, so the others would wait for ever.
+const maxJoinWait = 5 * time.Minute
+
 // joined is never reset, since MPI starts only once in a process.
 var joined atomic.Bool
 
@@ -44,7 +48,7 @@ func Join(onStop func()) (*World, error) {
 		allLeaving: make(chan struct{}),
 		onStop:     onStop,
 	}}
-	started := make(chan error)
+	started := make(chan error, 1)
 	go func() {
 		runtime.LockOSThread() // MPI is called only from the thread that has started it
 		err := w.connect()
@@ -53,10 +57,15 @@ func Join(onStop func()) (*World, error) {
 			w.run(w.size)
 		}
 	}()
-	if err := <-started; err != nil {
-		return nil, err
+	select {
+	case err := <-started:
+		if err != nil {
+			return nil, err
+		}
+		return w, nil
+	case <-time.After(maxJoinWait):
+		return nil, fmt.Errorf("not all ranks have joined after %v; see whether one has printed why it stopped", maxJoinWait)
 	}
-	return w, nil
 }
 
 func (w *World) connect() error {
