@@ -16,22 +16,24 @@ func endsSentence(tokens []string, i int) bool {
 		return unicode.IsUpper(first(next))
 	case token == ".":
 		return !startsName(tokens, i) && !isItemNumber(tokens, i-1) && !citesRoman(at(tokens, i-1), next)
-	case strings.HasSuffix(token, "."): // an abbreviation shares its period with the sentence
+	case strings.HasSuffix(token, "."):
+		// The tokenizer leaves the period on an abbreviation, and on any word before a lower-case one.
 		word := token[:len(token)-1]
 		return openers[next] && (isDotted(word) || isInitial(word)) && !introducers[word] || isFullWord(word)
 	}
 	return isFinalPunctuation(token)
 }
 
-// isFullWord reports whether a word before a period is in lower case, and too long to be a usual abbreviation.
+// isFullWord reports whether a word before a period is in lower case, too long to be a usual abbreviation,
+// and in none of the lists of abbreviations.
 func isFullWord(word string) bool {
 	return utf8.RuneCountInString(word) >= 4 && strings.TrimFunc(word, unicode.IsLower) == "" &&
 		!numbered[word] && !english.others[word] && !french.others[word] && !french.beforeNumbers[word]
 }
 
 // startsLowerCaseSentence reports whether a sentence starts in lower case at tokens[i], as in chat, given that one may
-// have ended there. The sentence before it starts at tokens[start]. If that one has a capital, the word before the
-// punctuation must be a full word, and the tokenizer must not have taken it for an abbreviation.
+// have ended there. tokens[start] begins the previous sentence. A full word before the punctuation is enough. If the
+// previous sentence began in lower case too, so is any word that is no name, initial, number or known abbreviation.
 func startsLowerCaseSentence(tokens []string, start, i int) bool {
 	mark, word := tokens[i-1], at(tokens, i-2)
 	switch {
@@ -74,7 +76,8 @@ func citesRoman(before, after string) bool {
 	return isRoman(after) && (numbered[before] || before == "p" || before == "t")
 }
 
-// isRoman reports whether a token is a Roman numeral below 100. Larger ones more often spell something else.
+// isRoman reports whether a token is a Roman numeral below 100. Larger ones more often spell something else, as
+// does L alone.
 func isRoman(token string) bool {
 	return token != "" && token != "L" && strings.Trim(token, "IVXL") == ""
 }

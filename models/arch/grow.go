@@ -10,10 +10,10 @@ import (
 )
 
 // Grow copies the weights of src into dst, a network of zeros that differs only in having more tokens or factors.
-// It returns how many first rows of each parameter are taken from src.
+// For each parameter it returns the number of leading rows that are not new: those that src has too.
 //
 // A new token starts as a copy of <unk>, which is what src has seen in its place. A new factor stays zero, so that
-// it changes nothing; the rows of its control tokens count as taken.
+// it changes nothing. Only the rows of its labels are new, and not those of control tokens such as the padding.
 // factorOrigins holds, for each factor of dst, its index in src, or -1 if it is new.
 func Grow(dst, src models.Network, factorOrigins []int) (takenRows []int) {
 	byName := map[string]*graph.Param{}

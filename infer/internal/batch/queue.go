@@ -20,7 +20,7 @@ func Bulk(ctx context.Context) context.Context {
 type call struct {
 	// bulk is the same for all the calls of one bulk request, and nil for a short request.
 	bulk any
-	// waiting holds the sentences that are in no batch yet, and running the unfinished batches that have others.
+	// waiting holds the sentences that are in no batch yet, and running the unfinished batches with its other sentences.
 	waiting []group
 	running []*sharedBatch
 	err     error
@@ -111,11 +111,11 @@ func (s *Scheduler) takeBatch(first *call) []part {
 	}
 	g := lead.waiting[0]
 	longest := len(g.sentences[0].Source)
-	// A batch above one thread's share of the work would leave other threads idle.
+	// A batch above one thread's share of the running and waiting sentences would leave other threads idle.
 	limit := divideUp(s.load(first).sentences+waiting, s.options.Threads)
 	capacity := s.Capacity(g.kind.Beam, longest)
 	if !first.isShort() {
-		// The last batches are smaller, so that the threads end together.
+		// The last batches are smaller, so that the threads end together. Under a third of the capacity is wasteful.
 		limit = min(limit, max(divideUp(waiting, s.options.Threads), capacity/3))
 	}
 	size := divideUp(len(g.sentences), divideUp(len(g.sentences), min(limit, capacity))) // to leave no tiny remainder

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// supported is nil in a build that can load MPI.
-var supported error
+// errUnsupported is nil in a build that can load MPI.
+var errUnsupported error
 
 // All of this file but allowedCPUs is called from the one thread that has initialized MPI.
 
@@ -92,6 +92,7 @@ func (r *request) sum(x []float64) error {
 	return errorOf(C.nmtx_sum(pin[C.double](r, x), C.int(len(x)), 0, &r.handle))
 }
 
+// sumHeartbeat is sum on the heartbeat's own communicator.
 func (r *request) sumHeartbeat(x []float64) error {
 	return errorOf(C.nmtx_sum(pin[C.double](r, x), C.int(len(x)), 1, &r.handle))
 }
@@ -111,6 +112,6 @@ func (r *request) release() { r.buffers.Unpin() }
 // allowedCPUs returns this process's CPU affinity mask, as text that can be compared.
 func allowedCPUs() string {
 	var set unix.CPUSet
-	_ = unix.SchedGetaffinity(0, &set) // a machine too large for the set counts as unbound
+	_ = unix.SchedGetaffinity(0, &set) // if this fails, all ranks have the empty mask, and so count as sharing cores
 	return fmt.Sprint(set)
 }

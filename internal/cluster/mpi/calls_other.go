@@ -4,20 +4,20 @@ package mpi
 
 import "errors"
 
-var supported = errors.New("MPI needs Linux, and an nmtx that was built with cgo")
+var errUnsupported = errors.New("MPI needs Linux, and an nmtx that was built with cgo")
 
 // Join returns that error, so nothing below is called.
 
-func load(string) error                                                { return supported }
-func initialize() (int, int, error)                                    { return 0, 0, supported }
-func finalize() error                                                  { return supported }
+func load(string) error                                                { return errUnsupported }
+func initialize() (int, int, error)                                    { return 0, 0, errUnsupported }
+func finalize() error                                                  { return errUnsupported }
 func allowedCPUs() string                                              { return "" }
-func (*request) broadcast([]byte, int) error                           { return supported }
-func (*request) exchange([]float32, []int32, []float32, []int32) error { return supported }
-func (*request) gather([]float32, []int32) error                       { return supported }
-func (*request) sum([]float64) error                                   { return supported }
-func (*request) sumHeartbeat([]float64) error                          { return supported }
-func (*request) poll(int) (bool, error)                                { return false, supported }
+func (*request) broadcast([]byte, int) error                           { return errUnsupported }
+func (*request) exchange([]float32, []int32, []float32, []int32) error { return errUnsupported }
+func (*request) gather([]float32, []int32) error                       { return errUnsupported }
+func (*request) sum([]float64) error                                   { return errUnsupported }
+func (*request) sumHeartbeat([]float64) error                          { return errUnsupported }
+func (*request) poll(int) (bool, error)                                { return false, errUnsupported }
 func (*request) release()                                              {}
 
 type request struct{}

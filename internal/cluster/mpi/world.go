@@ -35,8 +35,8 @@ type World struct {
 
 // Join waits for all ranks. onStop is called, from another goroutine, once any of them has called RequestStop.
 func Join(onStop func()) (*World, error) {
-	if supported != nil {
-		return nil, supported
+	if errUnsupported != nil {
+		return nil, errUnsupported
 	}
 	if joined.Swap(true) {
 		return nil, errors.New("a process can use MPI for only one run")

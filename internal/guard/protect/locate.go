@@ -11,7 +11,7 @@ import (
 )
 
 // Faults counts the violated constraints in a translation of a sentence of Text: missing ones, repeated stand-ins,
-// and syntax that the source lacks.
+// and syntax that the source lacks. The package comment defines these terms.
 func (p *Passage) Faults(sentence token.Span, translation string) int {
 	constraints := p.constraintsIn(sentence)
 	sites, extra := locate(constraints, translation, nil)
@@ -21,14 +21,14 @@ func (p *Passage) Faults(sentence token.Span, translation string) int {
 			lacking++
 		}
 	}
-	if !p.protector.options.Copies {
+	if !p.protector.options.Copies { // such a model writes its unknown token, a gap, in place of a stand-in
 		lacking = max(lacking-strings.Count(translation, string(codec.Gap)), 0)
 	}
 	return lacking + len(extra) + len(p.straySyntax(translation))
 }
 
-// straySyntax returns the braces, backslashes, backticks, percent signs and tags of a translation that the model did
-// not read. A program would take them for its own syntax. A percentage is prose, unless the line is a format string.
+// straySyntax returns the braces, backslashes, backticks, percent signs and tags that a translation has and its source
+// lacks. A program would take them for its own syntax. A percentage is prose, unless the line is a format string.
 func (p *Passage) straySyntax(translation string) []token.Span {
 	const syntax = "{}\\`%<"
 	if p.protector.options.OnlyGiven || !strings.ContainsAny(translation, syntax) {
@@ -59,7 +59,8 @@ func takesArgument(bytes string) bool {
 }
 
 // locate returns the span of each constraint in a translation, which is empty if it is missing, and the spans of any
-// extra copies of stand-ins. If links is not nil, each constraint prefers an occurrence that attended to it.
+// extra copies of stand-ins. links may hold, for each byte of the translation, the source offset that the model attended
+// to. Each constraint then prefers an occurrence that attended to it.
 func locate(constraints []constraint, translation string, links []int) (sites, extra []token.Span) {
 	if len(constraints) == 0 {
 		return nil, nil
