@@ -31,14 +31,14 @@ type token struct {
 	// opens is the format of the text inside a pair, if the token is its first tag.
 	opens  *format
 	closes bool
-	// heldSpace says that the source has a space just inside this tag, which the line has outside it.
-	heldSpace bool
+	// spaceBefore and spaceAfter are the spaces that belong to this mark in the source, and lie outside it in the line.
+	spaceBefore, spaceAfter []atom
 	// translation is set, in place of all else, if the token is a piece of a translation.
 	translation string
 }
 
 func (t token) isSpace() bool {
-	return t.translation == " " || len(t.atoms) == 1 && t.atoms[0].isSpace()
+	return t.translation == " " || len(t.atoms) > 0 && t.atoms[0].isSpace()
 }
 
 func spell(atoms []atom) *spelling {
@@ -197,19 +197,32 @@ func (s *spelling) endOfFormat(i, to int, main *format) int {
 
 // addFormatted spells atoms[from:to], which start and end with text that is not in the main format.
 func (s *spelling) addFormatted(from, to int) {
+	f := s.atoms[from].format
+	before, after := s.ownSpaces(from-1, -1, f), s.ownSpaces(to, 1, f)
 	if !hasLetters(s.atoms[from:to]) {
 		s.addMark(from, to)
+		mark := &s.tokens[len(s.tokens)-1]
+		mark.spaceBefore, mark.spaceAfter = before, after
 		return
 	}
-	f := s.atoms[from].format
-	isOwnSpace := func(i int) bool {
-		return 0 <= i && i < len(s.atoms) && s.atoms[i].isSpace() && s.atoms[i].format.key == f.key
-	}
-	start, end := s.addToken("<b>", token{opens: f, heldSpace: isOwnSpace(from - 1)})
+	start, end := s.addToken("<b>", token{opens: f, spaceBefore: before})
 	pair := s.Open(start, end, inline.Word)
 	s.addAtoms(from, to, f)
-	start, end = s.addToken("</b>", token{closes: true, heldSpace: isOwnSpace(to)})
+	start, end = s.addToken("</b>", token{closes: true, spaceAfter: after})
 	s.Close(pair, start, end)
+}
+
+// ownSpaces returns the spaces from atom i on, in the direction of step, if the first of them has the format f.
+func (s *spelling) ownSpaces(i, step int, f *format) []atom {
+	isSpace := func(i int) bool { return 0 <= i && i < len(s.atoms) && s.atoms[i].isSpace() }
+	if !isSpace(i) || s.atoms[i].format.key != f.key {
+		return nil
+	}
+	last := i
+	for isSpace(last + step) {
+		last += step
+	}
+	return s.atoms[min(i, last) : max(i, last)+1]
 }
 
 // addRange spells the range that atom i starts. Spaces at its ends go outside it, where the translator keeps them.
@@ -233,10 +246,10 @@ func (s *spelling) addRange(i int, outer *format) {
 		to--
 	}
 	s.addAtoms(first, from, outer)
-	start, end := s.addToken("<a>", token{atoms: s.atoms[i:first], opens: main, heldSpace: from > first})
+	start, end := s.addToken("<a>", token{atoms: s.atoms[i:first], opens: main, spaceBefore: s.atoms[first:from]})
 	pair := s.Open(start, end, role)
 	s.addAtoms(from, to, main)
-	start, end = s.addToken("</a>", token{atoms: s.atoms[last : last+1], closes: true, heldSpace: to < last})
+	start, end = s.addToken("</a>", token{atoms: s.atoms[last : last+1], closes: true, spaceAfter: s.atoms[to:last]})
 	s.Close(pair, start, end)
 	s.addAtoms(to, last, outer)
 }

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -127,6 +128,10 @@ func splitProperties(e *xmltree.Element) (start int, content []*xmltree.Element)
 	return start, content
 }
 
+// label matches a grade, a size or the typed number of a clause, such as "A", "(a)" and "iv.", which a model would take
+// for a word.
+var label = regexp.MustCompile(`^[(\[]?(?:[\p{Lu}\p{Ll}]|x{0,3}(?:i[xv]|v?i{0,3})|X{0,3}(?:I[XV]|V?I{0,3}))[.:)\]]?$`)
+
 // translate returns the XML of the paragraph's content in the target language, and whether that differs from the
 // source. patches holds the edits inside the content.
 func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
@@ -141,8 +146,11 @@ func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
 	spelling := spell(p.atoms)
 	var layouts []inline.Placed
 	for _, run := range spelling.TakeRuns() {
-		p.hasText = true
 		source := run.Text(spelling.line.String())
+		if label.MatchString(source.String) {
+			continue
+		}
+		p.hasText = true
 		translation := p.pass.translate(source)
 		if translation.Equal(source) {
 			continue

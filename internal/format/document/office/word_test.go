@@ -68,6 +68,7 @@ func TestWordParagraphsBecomeSegments(t *testing.T) {
 			"It is <b>a <b>very</b> big</b> house"},
 		{paragraph(run("H"), run("2", "<w:vertAlign/>"), run("O is wet")), "H<var>2</var>O is wet"},
 		{paragraph(run("Name:"), tab, run("none"), object("<w:br/>"), run("Next")), "Name:|none|Next"},
+		{paragraph(run("(a)"), tab, run("I pay"), tab, run("A"), tab, run("iv."), tab, run("Mix"), tab, run("是")), "I pay|Mix|是"},
 		{paragraph(run("See "), link("this"), run(" page"), footnote, run(" now")), "See <a>this</a> page<wbr> now"},
 		{paragraph(link("Home"), run(" / "), link("Help")), "Home|Help"},
 		{paragraph(run("A "), deletion, "<w:ins>"+run("new ")+"</w:ins>", run("car")), "A <wbr><a>new</a> car"},
@@ -99,6 +100,8 @@ func TestWordMarkupFollowsItsWords(t *testing.T) {
 			run("Une auto ") + start(1) + run("rouge") + end(1)},
 		{run("A ") + "<w:ins>" + run("red ") + "</w:ins>" + run("car"), "Une auto {0}rouge{1} ici",
 			run("Une auto ") + "<w:ins>" + run("rouge ") + "</w:ins>" + run("ici")},
+		{run("Only") + run(" 25", italic), "Juste {0}", run("Juste") + run(" 25", italic)},
+		{run("A ") + run("red ", bold) + run(" car"), "Un {0}rouge{1} ici", run("Un ") + run("rouge ", bold) + run(" ici")},
 		{run("Go", bold) + deletion, "Va", run("Va", bold) + deletion},
 	} {
 		got := translate(t, "a.docx", docx(paragraph(c.source)).zipped(), englishToFrench, saying(c.translation))

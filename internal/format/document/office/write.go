@@ -67,15 +67,35 @@ func (s *spelling) translated(layouts []inline.Placed) []token {
 		at = placed.Run.End
 	}
 	tokens = append(tokens, s.tokensIn(at, s.line.Len())...)
-	// A space goes back inside the pair that held one, so that rejecting an insertion leaves no double space.
+	restoreSpaces(tokens)
+	return tokens
+}
+
+// restoreSpaces gives a space back to the mark that had one on that side. So the space keeps its font, and rejecting
+// a tracked insertion leaves no double space.
+func restoreSpaces(tokens []token) {
 	for i := 1; i < len(tokens); i++ {
 		a, b := tokens[i-1], tokens[i]
-		if a.closes && a.heldSpace && b.isSpace() || a.isSpace() && b.opens != nil && b.heldSpace {
-			a.heldSpace, b.heldSpace = false, false
-			tokens[i-1], tokens[i] = b, a
+		isPair := false
+		switch {
+		case len(a.spaceAfter) > 0 && b.isSpace():
+			b, a.spaceAfter, isPair = b.orSpaces(a.spaceAfter), nil, a.closes
+		case len(b.spaceBefore) > 0 && a.isSpace():
+			a, b.spaceBefore, isPair = a.orSpaces(b.spaceBefore), nil, b.opens != nil
 		}
+		if isPair {
+			a, b = b, a
+		}
+		tokens[i-1], tokens[i] = a, b
 	}
-	return tokens
+}
+
+// orSpaces returns the source's spaces in place of a space of the translation, and any other token as it is.
+func (t token) orSpaces(spaces []atom) token {
+	if t.translation == "" {
+		return t
+	}
+	return token{atoms: spaces}
 }
 
 // tokensIn returns the tokens of the bytes [start, end) of the line.
