@@ -13,8 +13,8 @@ var drawingText = &dialect{
 	noise:   regexp.MustCompile(`\s(?:lang|altLang|dirty|err|smtClean|smtId|noProof|kern|bmk)="[^"]*"|\sspc="-?\d?\d"`),
 }
 
-// chartLabel is the dialect of the copy that a chart keeps of a cell.
-var chartLabel = &dialect{isCell: true, decode: decodeExcel, encode: encodeExcel}
+// cellCopy is the dialect of the copy that a chart or a table keeps of a cell.
+var cellCopy = &dialect{isCell: true, decode: decodeExcel, encode: encodeExcel}
 
 func drawingRules() map[string]rule {
 	alternativeText := rule{attributes: texts("title", "descr")}
@@ -38,11 +38,11 @@ func drawingRules() map[string]rule {
 		"v:shape":        {attributes: texts("alt")},
 		"v:textpath":     {attributes: texts("string")}, // WordArt, as in a watermark
 
-		"c:v":        {dialect: chartLabel},
+		"c:v":        {dialect: cellCopy},
 		"c:numCache": {stays: always},
 		"c:numLit":   {stays: always},
-		"cx:v":       {dialect: chartLabel},
-		"cx:pt":      {dialect: chartLabel},
+		"cx:v":       {dialect: cellCopy},
+		"cx:pt":      {dialect: cellCopy},
 		"cx:numDim":  {stays: always},
 	}
 	for level := 1; level <= 9; level++ {

@@ -41,6 +41,7 @@ func excelRules() map[string]rule {
 		"x:dataValidation":   validation,
 		"x14:dataValidation": validation,
 		"x:hyperlink":        {attributes: []textAttribute{{"tooltip", 255}}},
+		"x:tableColumn":      {note: (*walker).translateColumnName},
 		"thread:text":        {dialect: plainText},
 		// A mention is a range of characters in the comment.
 		"thread:threadedComment": {stays: func(_ *walker, e *xmltree.Element) bool {
@@ -92,21 +93,31 @@ type workbook struct {
 	*document
 	sheets      []string          // the names of the sheets, in order
 	partOfSheet map[string]string // by a sheet's name
+	// textCells holds, for each sheet and column, the rows that have text.
+	textCells map[string]map[int][]interval
+	// hasQueries says that a query or a slicer may find a table's columns by their names.
+	hasQueries bool
 }
 
 // findExcelInputs fills d.inputs, if the main part is a workbook.
 func (d *document) findExcelInputs(main string, kinds map[string]string) error {
-	b := workbook{dependencies: newDependencies(d.inputs), document: d, partOfSheet: map[string]string{}}
+	b := workbook{
+		dependencies: newDependencies(d.inputs), document: d,
+		partOfSheet: map[string]string{}, textCells: map[string]map[int][]interval{},
+	}
 	relatives, err := d.relatives(main)
-	if err != nil || !slices.Contains(slices.Collect(maps.Values(kinds)), "worksheet") {
+	all := slices.Collect(maps.Values(kinds))
+	if err != nil || !slices.Contains(all, "worksheet") {
 		return err
 	}
+	b.hasQueries = slices.Contains(all, "connections") || slices.Contains(all, "slicercache")
 	err = d.scanAll(main, func(e *xmltree.Element) {
 		switch e.Name {
 		case "x:sheet":
 			b.sheets = append(b.sheets, e.Get("name"))
 			b.partOfSheet[e.Get("name")] = relatives[e.Get("r:id")]
 		case "x:definedName":
+			b.keepColumnNames(e.Text())
 			b.define(e.Get("name"), formula{text: e.Text(), copies: everywhere})
 		}
 	})
@@ -150,7 +161,13 @@ func (b *workbook) readFormulas(sheet string, kinds map[string]string) error {
 	if err != nil || kinds[part] != "worksheet" {
 		return err
 	}
+	texts := map[int][]interval{}
+	b.textCells[sheet] = texts
+	noteText := forTextCells(func(_ *xmltree.Element, row, column int) {
+		texts[column] = appendInterval(texts[column], interval{row, row})
+	})
 	return b.scanAll(part, func(e *xmltree.Element) {
+		noteText(e)
 		switch e.Name {
 		case "x:f":
 			f := formula{text: e.Text(), sheet: sheet}
@@ -194,36 +211,40 @@ func (b *workbook) noteFilter(column *xmltree.Element, sheet string) {
 	b.mark(sheet, cells)
 }
 
-// noteTable keeps the headings of a table, which must equal the names of its columns, and defines the names by which
-// formulas refer to its cells.
+// noteTable notes the headings of a table, and defines the names by which formulas refer to its cells.
 func (b *workbook) noteTable(table *xmltree.Element, sheet string) {
 	cells := boundsOf(table.Get("ref"))
 	b.defineArea(table.Get("displayName"), sheet, cells)
 	b.defineArea(anyTable, sheet, cells)
 	column := cells
+	var names []string
 	descend(table, func(e *xmltree.Element) {
 		switch e.Name {
 		case "x:tableColumn":
 			name := decodeExcel(e.Get("name"))
-			b.keep(name)
+			names = append(names, name)
+			if b.hasQueries || !isValidHeading(name) {
+				b.keep(name)
+			}
 			b.keep(decodeExcel(e.Get("totalsRowLabel")))
 			column.columns.last = column.columns.first
 			b.defineArea("["+name+"]", sheet, column)
 			column.columns.first++
+		case "x:calculatedColumnFormula", "x:totalsRowFormula":
+			b.keepColumnNames(e.Text())
 		case "x:filterColumn":
 			b.noteFilter(e, sheet)
 		}
 	})
+	b.headings.addTable(names)
 }
 
 // keepCells keeps the text of each cell that is read.
 func (b *workbook) keepCells(kinds map[string]string) error {
 	shared := map[string]bool{} // the indexes of the shared strings to keep
 	for _, sheet := range b.sheets {
-		if part, isRead := b.partOfSheet[sheet], b.readCells(sheet); kinds[part] == "worksheet" && isRead != nil {
-			if err := b.scanAll(part, b.cellKeeper(isRead, shared)); err != nil {
-				return err
-			}
+		if err := b.keepCellsOf(sheet, shared); err != nil {
+			return err
 		}
 	}
 	for _, part := range b.parts {
@@ -242,8 +263,30 @@ func (b *workbook) keepCells(kinds map[string]string) error {
 	return nil
 }
 
-// cellKeeper returns a visitor for the elements of a sheet. A row or a cell that has no address follows the last one.
-func (b *workbook) cellKeeper(isRead func(interval, int) bool, shared map[string]bool) func(*xmltree.Element) {
+// keepCellsOf keeps the inline strings of a sheet that are read, and adds the indexes of such shared strings to a set.
+// Most formulas read only numbers, and the sheet is then not scanned again.
+func (b *workbook) keepCellsOf(sheet string, shared map[string]bool) error {
+	isRead, readsText := b.readCells(sheet), false
+	for column, texts := range b.textCells[sheet] {
+		readsText = readsText || isRead != nil && slices.ContainsFunc(texts, func(rows interval) bool { return isRead(rows, column) })
+	}
+	if !readsText {
+		return nil
+	}
+	return b.scanAll(b.partOfSheet[sheet], forTextCells(func(cell *xmltree.Element, row, column int) {
+		switch {
+		case !isRead(interval{row, row}, column):
+		case cell.Get("t") == "s":
+			shared[strings.TrimSpace(cell.Child("x:v").Text())] = true
+		case cell.Child("x:is") != nil:
+			b.keep(excelString(cell.Child("x:is")))
+		}
+	}))
+}
+
+// forTextCells returns a visitor for the elements of a sheet, which calls visit with each cell that holds text.
+// A row or a cell that has no address follows the last one.
+func forTextCells(visit func(cell *xmltree.Element, row, column int)) func(*xmltree.Element) {
 	row, column := 0, 0
 	return func(e *xmltree.Element) {
 		switch e.Name {
@@ -257,12 +300,8 @@ func (b *workbook) cellKeeper(isRead func(interval, int) bool, shared map[string
 			if address, ok := parseAddress(e.Get("r")); ok {
 				column = address.column
 			}
-			switch t := e.Get("t"); {
-			case t != "s" && t != "inlineStr" || !isRead(interval{row, row}, column):
-			case t == "s":
-				shared[strings.TrimSpace(e.Child("x:v").Text())] = true
-			case e.Child("x:is") != nil:
-				b.keep(excelString(e.Child("x:is")))
+			if t := e.Get("t"); t == "s" || t == "inlineStr" {
+				visit(e, row, column)
 			}
 		}
 	}

@@ -123,6 +123,9 @@ func (d *dependencies) read(f formula) {
 	if syntax, text, ok := strings.Cut(f.text, ":"); ok && f.isOpenDocument && syntaxNames[syntax] {
 		f.text = text
 	}
+	if !f.isOpenDocument {
+		d.keepColumnNames(f.text)
+	}
 	calls := []call{{}}
 	startsArgument := false
 	for rest := strings.TrimSpace(f.text); rest != ""; {
@@ -272,17 +275,34 @@ var (
 	columnEscape = regexp.MustCompile(`'(.)`)
 )
 
-// readTable notes a reference to a table, or to columns of one.
-func (d *dependencies) readTable(reference string) {
-	columns := 0
-	for _, match := range tableColumn.FindAllStringSubmatch(reference, -1) {
+// columnNames returns the names of the columns of tables in a formula.
+func columnNames(formula string) (names []string) {
+	if !strings.Contains(formula, "[") {
+		return nil
+	}
+	for _, match := range tableColumn.FindAllStringSubmatch(formula, -1) {
 		if match[1] != "" && match[1][0] != '#' {
-			d.use("[" + columnEscape.ReplaceAllString(match[1], "$1") + "]")
-			columns++
+			names = append(names, columnEscape.ReplaceAllString(match[1], "$1"))
 		}
 	}
+	return names
+}
+
+// keepColumnNames keeps the headings that a formula spells out.
+func (d *dependencies) keepColumnNames(formula string) {
+	for _, name := range columnNames(formula) {
+		d.keep(name)
+	}
+}
+
+// readTable notes a reference to a table, or to columns of one.
+func (d *dependencies) readTable(reference string) {
+	columns := columnNames(reference)
+	for _, name := range columns {
+		d.use("[" + name + "]")
+	}
 	switch table, _, _ := strings.Cut(reference, "["); {
-	case columns == 1:
+	case len(columns) == 1:
 	case table == "":
 		d.use(anyTable)
 	default:

@@ -30,7 +30,8 @@ type document struct {
 	// chapters holds the names of those parts that are HTML.
 	chapters map[string]bool
 	// inputs holds the texts that a spreadsheet computes with, by inputKey.
-	inputs map[string]bool
+	inputs   map[string]bool
+	headings headings
 
 	result   parse.Result
 	segments map[string]int // the index of each segment in the result, by segmentKey
@@ -62,6 +63,7 @@ func (d *document) write(translations []parse.Translation) (string, []parse.Omis
 		return d.src.Text, nil
 	}
 	writing := d.newPass(context.WithoutCancel(d.src.Context), translations)
+	writing.faultyHeadings = writing.findFaultyHeadings()
 	var written string
 	err := writing.run()
 	if err == nil {
@@ -110,6 +112,8 @@ type pass struct {
 	omissions    []parse.Omission
 	replacements []archive.Replacement
 	err          error
+
+	faultyHeadings map[string]bool // by inputKey
 }
 
 func (d *document) newPass(ctx context.Context, translations []parse.Translation) *pass {

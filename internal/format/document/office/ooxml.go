@@ -19,8 +19,8 @@ func ParseOOXML(src *parse.Source) (*parse.Result, error) {
 }
 
 // textParts lists the kinds of part that may hold text, in reading order. A kind is the last word of a media type.
-var textParts = strings.Fields(`styles main sharedstrings worksheet chartsheet slide footnotes endnotes header footer
-	notesslide comments threadedcomments drawing chart chartex chartshapes diagramdata diagramdrawing
+var textParts = strings.Fields(`styles main sharedstrings worksheet table chartsheet slide footnotes endnotes header
+	footer notesslide comments threadedcomments drawing chart chartex chartshapes diagramdata diagramdrawing
 	slidelayout slidemaster notesmaster handoutmaster glossary core-properties`)
 
 var officeType = regexp.MustCompile(`^application/vnd\.(?:openxmlformats|ms)-.*\.([\w-]+)\+xml$`)

@@ -3,6 +3,7 @@ package office_test
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -80,18 +81,50 @@ func TestTextsThatRulesAndTablesNeedStay(t *testing.T) {
 	} {
 		expect(t, more, kept(translate(t, "a.xlsx", xlsx(more, "").zipped(), englishToFrench, capitals)), want)
 	}
-	table := root("table", `<tableColumn name="aa"/><tableColumn name="ba"/>`)
-	table = strings.Replace(table, "<table", `<table displayName="T" ref="A1:B3"`, 1)
 	for formula, want := range map[string]string{
-		"SUM(T[ba])": "aa ba", "LEN([@ba])": "aa ba bb bc", "T[[#This Row],[aa]]": "aa ba ab ac", "INDEX(T,1)": "aa ba ab bb ac bc",
+		"SUM(T[ba])": "ba", "LEN([@ba])": "ba bb bc", "T[[#This Row],[aa]]": "aa ab ac", "INDEX(T,1)": "aa ba ab bb ac bc",
 	} {
-		source := xlsx("<f>"+formula+"</f>", "").with("table.xml", table)
-		source = ooxml(source).with("_rels/worksheet1.xml.rels", relationships("table.xml"))
+		source := withTable(xlsx("<f>"+formula+"</f>", ""), "")
 		expect(t, formula, kept(translate(t, "a.xlsx", source.zipped(), englishToFrench, capitals)), want)
 	}
 	pivot := root("pivotCacheDefinition", `<cacheField name="ba"><s v="cc"/></cacheField>`)
 	source := ooxml(xlsx("", "").with("pivotCacheDefinition.xml", pivot))
 	expect(t, "pivot", kept(translate(t, "a.xlsx", source.zipped(), englishToFrench, capitals)), "ba cc")
+}
+
+// withTable adds a table over the columns A and B to a workbook.
+func withTable(book parts, inColumn string) parts {
+	table := root("table", `<tableColumn name="aa"/><tableColumn name="ba">`+inColumn+"</tableColumn>")
+	table = strings.Replace(table, "<table", `<table displayName="T" ref="A1:B3"`, 1)
+	return ooxml(book.with("table.xml", table)).with("_rels/worksheet1.xml.rels", relationships("table.xml"))
+}
+
+func TestATablesHeadingsEqualItsColumnsAndDifferFromEachOther(t *testing.T) {
+	plain := withTable(xlsx("", ""), "")
+	formatted := strings.Replace(plain["sharedStrings.xml"], "<t>ba</t>", "<t>b</t></r><r><rPr><b/></rPr><t>a</t>", 1)
+	for name, c := range map[string]struct {
+		source    parts
+		translate translator
+		want      string
+	}{
+		"free":        {plain, capitals, "AA BA"},
+		"equal":       {plain, saying("R&D"), "R&amp;D ba"},
+		"the other's": {plain, saying("BA"), "aa BA"},
+		"too long":    {plain, saying(strings.Repeat("x", 256)), "aa ba"},
+		"formatted":   {plain.with("sharedStrings.xml", formatted), capitals, "AA ba"},
+		"computed":    {withTable(xlsx("", ""), "<totalsRowFormula>SUM(T[aa])</totalsRowFormula>"), capitals, "aa BA"},
+		"named":       {withTable(xlsx("", `<definedName name="N">T[ba]</definedName>`), ""), capitals, "AA ba"},
+		"queried":     {withTable(xlsx("", "").with("connections.xml", "<a/>"), ""), capitals, "aa ba"},
+	} {
+		got := translate(t, "a.xlsx", c.source.zipped(), englishToFrench, c.translate)
+		first, second, _ := strings.Cut(c.want, " ")
+		expectIn(t, got.parts["table.xml"], `<tableColumn name="`+first+`"/><tableColumn name="`+second+`">`)
+		cells := strings.Split(got.parts["sharedStrings.xml"], "</si>")
+		expect(t, name, regexp.MustCompile("<[^>]*>").ReplaceAllString(cells[0]+" "+cells[1], ""), c.want)
+		if left := strings.Count(c.want, "aa") + strings.Count(c.want, "ba"); len(got.omissions) != left {
+			t.Errorf("%s: got the omissions %v", name, got.omissions)
+		}
+	}
 }
 
 func TestATranslatedCellIsTextThatExcelTakes(t *testing.T) {

@@ -147,7 +147,7 @@ func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
 	var layouts []inline.Placed
 	for _, run := range spelling.TakeRuns() {
 		source := run.Text(spelling.line.String())
-		if label.MatchString(source.String) {
+		if len(source.String) <= len("(xxxviii)") && label.MatchString(source.String) {
 			continue
 		}
 		p.hasText = true
@@ -175,11 +175,17 @@ func (p *paragraph) translate(patches []parse.Edit) (string, bool) {
 // isInput reports whether the paragraph is a value that a spreadsheet computes with, or that spells a formula.
 func (p *paragraph) isInput() bool {
 	text := p.plain()
+	if len(p.inputs)+len(p.headings.keys) == 0 {
+		return strings.HasPrefix(strings.TrimSpace(text), "=")
+	}
 	key := inputKey(text)
-	if !p.inputs[key] {
+	if !p.isWriting() && p.isFormattedHeading(key) {
+		p.inputs[key] = true
+	}
+	if !p.inputs[key] && !p.faultyHeadings[key] {
 		return strings.HasPrefix(key, "=")
 	}
-	if !p.isWriting() && !p.reported[key] {
+	if (!p.isWriting() || p.faultyHeadings[key]) && !p.reported[key] {
 		p.reported[key] = true
 		p.omit(text, "a formula, table, filter or list depends on it")
 	}
