@@ -143,7 +143,7 @@ func (o outline) charactersBefore(n int) int {
 // checks describes the first places of a job. A place gets its text if its line has only one segment.
 func (o outline) checks(places []infer.Place) (checks []check) {
 	for _, place := range places[:min(len(places), maxChecks)] {
-		c := check{Line: place.Line, Reason: place.Reason}
+		c := check{Line: place.Line, Reason: place.Reason, Skipped: place.Skipped}
 		onLine := func(e outlineEntry) bool { return e.line == place.Line }
 		if i := slices.IndexFunc(o, onLine); i >= 0 && !slices.ContainsFunc(o[i+1:], onLine) {
 			c.Text = o[i].excerpt

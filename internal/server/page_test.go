@@ -44,7 +44,7 @@ func TestThePageWorksInChromium(t *testing.T) {
 	select {
 	case body := <-seen:
 		expectJSON(t, answer{status: http.StatusOK, body: body}, `{
-			"pair": ["Detect the language", "English", "German", "French", "German"],
+			"pair": ["Detect", "English", "German", "French", "German"],
 			"error": ["This server needs an API key. Enter it at the top of the page.", true],
 			"chosen": "Elle disait. Elle a dit.",
 			"afterTyping": "- imparfait passé composé",

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"nmtx/infer"
 	"nmtx/models/catalog"
 )
 
@@ -53,6 +54,14 @@ func TestEachSentenceKnowsItsPlaceInTheText(t *testing.T) {
 			t.Fatalf("the sentences are %q", all)
 		}
 	})
+}
+
+func TestAnAlternativeOfFarLessConfidenceIsNotOffered(t *testing.T) {
+	best := infer.Translation{Text: "best", Confidence: 0.4}
+	best.NBest = []infer.Translation{best, {Text: "invented", Confidence: 0.05}, {Text: "close", Confidence: 0.2}}
+	if got := versionsOf(best); !slices.Equal(got, []string{"best", "close"}) {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestSentencesMakeUpTheTranslation(t *testing.T) {

@@ -41,6 +41,8 @@ type check struct {
 	Line int    `json:"line,omitzero"`
 	// Reason names the flags, or says in words what is wrong.
 	Reason string `json:"reason"`
+	// Skipped says that the text is left untranslated.
+	Skipped bool `json:"skipped,omitzero"`
 }
 
 const maxChecks = 100
@@ -181,11 +183,8 @@ func (o *call) translatePlain(ctx context.Context, texts []string, results []res
 			if o.revise != nil {
 				t.Text = o.revise(lines[i].Text, t.Text)
 			}
-			kept := lineResult{versions: []string{t.Text}, flags: t.Flags, origin: t.Origin}
+			kept := lineResult{versions: versionsOf(t), flags: t.Flags, origin: t.Origin}
 			kept.confidence = math.Round(1000*t.Confidence) / 1000
-			for _, other := range t.NBest[min(1, len(t.NBest)):] {
-				kept.versions = append(kept.versions, other.Text)
-			}
 			translations = append(translations, kept)
 		}
 		lines = lines[n:]
@@ -205,6 +204,19 @@ type lineResult struct {
 	flags      []string
 	confidence float64
 	origin     string
+}
+
+// versionsOf returns a translation and its alternatives, without those in which the model has far less confidence.
+// They tend to be fluent inventions, and a client sees no confidence or flag of an alternative.
+func versionsOf(t infer.Translation) []string {
+	const leastShare = 0.2
+	versions := []string{t.Text}
+	for _, other := range t.NBest[min(1, len(t.NBest)):] {
+		if other.Confidence >= leastShare*t.NBest[0].Confidence {
+			versions = append(versions, other.Text)
+		}
+	}
+	return versions
 }
 
 // join puts the translations of a text's lines together. The n-th alternative has each line's n-th, or its last.

@@ -4,9 +4,9 @@ import { bodyOf, call, sleep } from "./api.js";
 import { byId, element, field, fill, onPick } from "./dom.js";
 import { terms } from "./glossary.js";
 import { pair } from "./languages.js";
-import { explainError, explainFlags } from "./wording.js";
+import { explainError, explainReason } from "./wording.js";
 
-/** @typedef {{text?: string, line?: number, reason: string}} Check */
+/** @typedef {{text?: string, line?: number, reason: string, skipped?: boolean}} Check */
 /**
  * @typedef {object} Status
  * @property {"queued" | "translating" | "done" | "error"} status
@@ -26,6 +26,12 @@ function describe(/** @type {Status} */ { status, progress, seconds_remaining: s
   }
   const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
   return `${Math.floor(100 * progress)}% translated, about ${left} left`;
+}
+
+function describeCheck(/** @type {Check} */ { text, line, reason, skipped }) {
+  const [, quoted, cause = reason] = /^"(.*)": (.*)$/.exec(reason) ?? []; // an office file's reasons quote their texts
+  const explanation = skipped ? `Left untranslated: ${cause}.` : explainReason(cause);
+  return element("li", quoted ?? text ?? `Line or paragraph ${line}`, element("p", explanation));
 }
 
 /** The row of one file. */
@@ -84,8 +90,6 @@ class Row {
   offer(translation, { filename, checks = [], warnings = [] }) {
     this.end("Translated");
     Object.assign(this.part("a"), { href: URL.createObjectURL(translation), download: filename, hidden: false });
-    const describeCheck = (/** @type {Check} */ { text, line, reason }) =>
-      element("li", text ?? `Line or paragraph ${line}`, element("p", explainFlags(reason.split(/, (?=\w+(?:,|$))/))));
     // A warning about a line repeats one of the checks.
     const others = warnings.filter((warning) => !checks.some(({ reason }) => warning.endsWith(reason)));
     const items = [...checks.map(describeCheck), ...others.map((warning) => element("li", element("p", warning)))];

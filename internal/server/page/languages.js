@@ -7,7 +7,7 @@ import { store, stored } from "./storage.js";
 /** @typedef {{source: string, target: string}} Pair */
 
 export const AUTO = "auto";
-const DETECT = "Detect the language";
+const DETECT = "Detect";
 
 /** @type {Language[]} */
 let languages = [];

@@ -25,9 +25,12 @@ const ERRORS = {
 
 const asSentence = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
 
-/** Takes the names of flags, or reasons that are in words already. */
 export const explainFlags = (/** @type {string[]} */ flags) =>
   flags.map((flag) => (Object.hasOwn(FLAGS, flag) ? FLAGS[flag] : asSentence(flag))).join(" ");
+
+/** Takes a list of flags with commas, or a reason that is in words already. */
+export const explainReason = (/** @type {string} */ reason) =>
+  explainFlags(/^\w+(?:, \w+)*$/.test(reason) ? reason.split(", ") : [reason]);
 
 /**
  * @param {number} status
