@@ -58,12 +58,42 @@ type scanner struct {
 // find returns the marks of a text in order. Opening and closing tags have not been paired yet.
 func (p *Protector) find(t markup.Text) []mark {
 	s := scanner{Protector: p, line: t.String}
-	for _, given := range t.Marks {
+	for i, given := range t.Marks {
+		if given.Start < s.done {
+			continue
+		}
+		if around := s.tagAround(t.Marks[i:]); around.Len() > 0 {
+			s.scanUpTo(around.Start)
+			s.end = around.End
+			m, _ := s.tag(around.Start) // tagAround has matched it
+			s.add(m)
+			continue
+		}
 		s.scanUpTo(given.Start)
 		s.add(withTemplateRole(t.String, givenMark(t.String, given)))
 	}
 	s.scanUpTo(len(t.String))
 	return s.marks
+}
+
+// tagAround returns the tag that has the first of the given marks in an attribute, as <a href="%s"> has, or else an
+// empty span.
+func (s *scanner) tagAround(given []markup.Mark) token.Span {
+	offset := strings.LastIndexByte(s.line[s.done:given[0].Start], '<')
+	start := s.done + offset
+	if offset < 0 || s.options.OnlyGiven || !strings.Contains(s.line[start:given[0].Start], "=") {
+		return token.Span{}
+	}
+	end := start + len(tag.FindString(s.line[start:min(start+maxMarkBytes, len(s.line))]))
+	for i, m := range given {
+		if i > 0 && m.Start >= end {
+			break
+		}
+		if m.End >= end || m.Kind != markup.Standalone {
+			return token.Span{}
+		}
+	}
+	return token.Span{Start: start, End: end}
 }
 
 // givenMark infers the role of a document's mark from its kind and its text.

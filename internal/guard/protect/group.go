@@ -84,7 +84,9 @@ func collapse(line string, marks []mark) []mark {
 		case closing:
 			first := open[len(open)-1]
 			open = open[:len(open)-1]
-			if start := kept[first].Start; lastText < start {
+			// In "<b>%s </b>is", the pair holds the only space between two words.
+			separates := line[m.Start-1] == ' ' && isAlphanumeric(token.RuneAt(line, m.End))
+			if start := kept[first].Start; lastText < start && (!separates || lastVisible < start) {
 				kept = kept[:first]
 				m = mark{Span: token.Span{Start: start, End: m.End}, role: hidden, given: m.given}
 				if lastVisible > start {

@@ -91,6 +91,8 @@ func TestWhatTheModelReads(t *testing.T) {
 		"<p>One</p><p>Two<br>Three<br>four</p>":   "One|Two|Three four",
 		`Failed.\nTry\nagain`:                     "Failed.|Try again",
 		"Found %d new files, %d page and 32 %s":   "Found 33 new files, 1 page and 32 X1",
+		"Added %i Files to <b>%d</b> lists":       "Added 32 Files to 33 lists",
+		"<b>%1 </b>is here":                       "X1 is here",
 		"Is X1 or x 2 like %s?":                   "Is X1 or x 2 like X3?",
 		"%sUsage of file%s here":                  "Usage of file here",
 		"About ~5 km":                             "About ~5 km",
@@ -121,6 +123,25 @@ func TestWhatTheModelReads(t *testing.T) {
 	} {
 		if got := passagesOf(split(o, line)); got != want {
 			t.Errorf("%q: the model reads %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestADirectiveInAnAttributeLeavesItsTagWhole(t *testing.T) {
+	for source, want := range map[string]string{
+		`Read the <a href="%s" title="%s">terms</a> of %s`: "Read the terms of X1",
+		`See <img src=%s/> if a<b=%s`:                      "See X1 if a<b=X2",
+		`<a href="x">Ask %s</a> now`:                       "Ask X1 now",
+	} {
+		var b markup.Builder
+		for i, plain := range strings.Split(source, "%s") {
+			if i > 0 {
+				b.Standalone("%s")
+			}
+			b.Plain(plain)
+		}
+		if got := passagesOf(New(testOptions()).Split(b.Text())); got != want {
+			t.Errorf("%s: the model reads %q", source, got)
 		}
 	}
 }

@@ -42,6 +42,8 @@ var (
 	decimal       = regexp.MustCompile(`\d+(?:\.\d+)?`)
 	// markedNumber matches a number, perhaps in tags that only style it, and captures the number.
 	markedNumber = regexp.MustCompile(`^(?:<(?:[biu]|em|strong|span|font)\b[^<>]*>)*(` + decimal.String() + `)(?:</\w+>)*$`)
+	// wrapped matches a directive between tags, such as <b>%d</b>, and captures the directive.
+	wrapped = regexp.MustCompile(`^(?:<[^<>]*>)+(%[^<>]*)(?:</[^<>]*>)+$`)
 	// integer matches the placeholders that are known to hold a number, and untyped those that may hold anything.
 	integer = regexp.MustCompile(`^(?:#|[\d ]*\p{No}+|%L?n|` +
 		`%(?:\d+\$|\(\w+\))?['\d]*(?:[hljzt]*[diu]|<PRI[diu]\w+>))$|` +
@@ -64,8 +66,14 @@ func (s *standIns) next(line string, m mark) string {
 	if !m.given && amount.MatchString(bytes) {
 		return s.free("", &s.count)
 	}
+	if match := wrapped.FindStringSubmatch(bytes); match != nil {
+		bytes = match[1]
+	}
+	isInteger := integer.MatchString(bytes)
+	if isInteger {
+		after = strings.ToLower(after) // a label may be in title case
+	}
 	if singular.MatchString(after) && !notNoun.MatchString(after) {
-		isInteger := integer.MatchString(bytes)
 		isCount := isInteger || untyped.MatchString(bytes) && !endsInArticle(line[:m.Start])
 		if isCount && plural.MatchString(after) {
 			return s.free("", &s.count)
