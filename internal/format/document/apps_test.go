@@ -2,7 +2,6 @@ package document
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -159,6 +158,18 @@ func TestTranslationsAreEscapedForTheirPlace(t *testing.T) {
 		{"a.xml", android("<b>Hello</b>"), "<b>Salut", android("<b>Hello</b>")},
 		{"a.xml", android("<b>%s</b> of <x:g>%d</x:g>"), "② <b>①</b>", android("<x:g>%2$d</x:g> <b>%1$s</b>")},
 		{"a.xml", android("Half"), "5% ou 6%", android("Half")},
+		{"a.xml", android("First"), "#1 ici", android(`\#1 ici`)},
+		{"a.xml", android("Call ^1"), "Appeler ①", android("Appeler ^1")},
+		{
+			"a.xml", `<!DOCTYPE resources [<!ENTITY app_name "Gull">]>` + android("Open &app_name;"), "① & l'aide",
+			`<!DOCTYPE resources [<!ENTITY app_name "Gull">]>` + android(`&app_name; &amp; l\'aide`),
+		},
+		{"a.properties", "a=&Open\nb=Cut && &paste", "x & p", "a=&x && p\nb=x && &p"},
+		{"a.properties", "a=&Open\nb=Cut && paste", "x & p", "a=&x && p\nb=x && p"},
+		{"a.properties", "a=Open", "x {0}", "a=x (0)"},
+		{"a.properties", "a=<none>\nb=Save\\tCtrl+Delete", "x", "a=<x>\nb=x\\tCtrl+Delete"},
+		{"a.yml", `a: "{0} None|{1} One|]1,Inf[ Many | More"`, "x", `a: "{0} x|{1} x|]1,Inf[ x | x"`},
+		{"a.yml", `a: "@:common.save it"`, "x ①", `a: "x @:common.save"`},
 		{"a.strings", `a = "%@ of %d";`, `② "de" ①`, `a = "%2$d \"de\" %1$@";`},
 		{"a.properties", "a Hello", "=l'été", `a \=l'\u00E9t\u00E9`},
 		{"a.properties", "a=Hello ☺", "l'été", "a=l'été"},
@@ -174,6 +185,46 @@ func TestTranslationsAreEscapedForTheirPlace(t *testing.T) {
 		if got := renderWith(t, mustParse(t, c.name, c.file), following(c.translation)); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
+	}
+}
+
+func TestAndroidsTextsAreToldFromItsSettings(t *testing.T) {
+	const file = `<resources>
+		<!-- DO NOT TRANSLATE -->
+		<string name="a">Gull</string>
+		<item type="string" name="b">Boat</item><item type="id" name="c"/>
+		<array name="d"><item>Sail</item></array><array name="e"><item>12dp</item></array>
+		<string name="pref_key_theme">theme</string><string name="f">M12,2C6.48,2 2,6z</string>
+	</resources>`
+	expectParts(t, renderWith(t, mustParse(t, "a.xml", file), capitals),
+		">Gull<", ">BOAT<", `!"c"`, ">SAIL<", "!12dp", ">theme<", ",6z<")
+}
+
+func TestDaysAndMonthsGetTheirNamesFromCLDR(t *testing.T) {
+	week := strings.Fields("Sun Mon Tue Wed Thu Fri Sat")
+	for name, c := range map[string][2]string{
+		"a.json": {`{"a": ["` + strings.Join(week, `", "`) + `"]}`, `["вс", "пн", "вт", `},
+		"a.xml": {
+			`<resources><string-array name="a"><item>` + strings.Join(week, "</item><item>") +
+				"</item></string-array></resources>", "<item>вс</item><item>пн<",
+		},
+		"a.yml": {
+			"date:\n  a: [~, Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec]",
+			"[~, янв., февр., мар., апр., мая, ",
+		},
+	} {
+		d := parseInto(t, "ru", name, c[0])
+		expectParts(t, renderWith(t, d, capitals), c[1])
+		if got := renderWith(t, d, identity); got != c[0] {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestOrdinalsAreReported(t *testing.T) {
+	d := mustParse(t, "a.json", `{"a_ordinal_other": "{{count}}th lap", "b": "{n, selectordinal, other {#th lap}}"}`)
+	if len(d.Omissions) != 2 || !d.Omissions[0].Written || !d.Omissions[1].Written {
+		t.Errorf("got %v", d.Omissions)
 	}
 }
 
@@ -353,34 +404,6 @@ func TestChangesToTheEntriesOfBilingualFiles(t *testing.T) {
 			}
 			if got != want || len(d.Pairs) > 0 {
 				t.Errorf("%s after change %d: got %s and the pairs %v", name, change, got, d.Pairs)
-			}
-		}
-	}
-}
-
-// TestPseudoTranslateAFolder writes the translations that scripts/check_apps.py hands to the platforms' own tools.
-// The folder holds source/, and an empty folder for each translator and language, such as hostile-ru/.
-func TestPseudoTranslateAFolder(t *testing.T) {
-	folder := os.Getenv("NMTX_PSEUDO")
-	if folder == "" {
-		t.Skip("NMTX_PSEUDO is not set; scripts/check_apps.py sets it")
-	}
-	signs := markup.Text{String: os.Getenv("NMTX_PSEUDO_SIGNS")}
-	translators := map[string]func(markup.Text) markup.Text{
-		"identity": identity, "hostile": hostileWith(1),
-		"signs": func(source markup.Text) markup.Text { return markup.Join([]markup.Text{signs, source}, " ") },
-	}
-	sources := os.DirFS(filepath.Join(folder, "source"))
-	for _, output := range testenv.Must(os.ReadDir(folder)) {
-		translator, target, _ := strings.Cut(output.Name(), "-")
-		if translators[translator] == nil {
-			continue
-		}
-		for _, name := range testenv.Must(fs.Glob(sources, "*")) {
-			d := parseInto(t, target, name, string(testenv.Must(fs.ReadFile(sources, name))))
-			translated := renderWith(t, d, translators[translator])
-			if err := os.WriteFile(filepath.Join(folder, output.Name(), name), []byte(translated), 0o600); err != nil {
-				t.Fatal(err)
 			}
 		}
 	}

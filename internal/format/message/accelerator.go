@@ -69,11 +69,30 @@ func (l Accelerators) Strip(message string) (string, Accelerator) {
 	before, marker, after := match[1], match[2], match[3]
 	capitalized := before != "" && !markup.StartsLower(before) && markup.StartsLower(after)
 	isWord := before == "" || capitalized || l.words[strings.ToLower(before+after)]
-	if !l.markers[marker] || strings.Count(message, marker) > 1 || !isWord {
+	if !l.markers[marker] || singles(message, marker) != 1 || !isWord {
 		return message, Accelerator{}
 	}
 	key, _ := utf8.DecodeRuneInString(after)
-	return strings.Replace(message, marker, "", 1), Accelerator{marker, unicode.ToLower(key)}
+	return withoutMarker(message, marker), Accelerator{marker, unicode.ToLower(key)}
+}
+
+// singles counts the markers in a text. Two ampersands are none, since that is how a label spells one.
+func singles(text, marker string) int {
+	return strings.Count(strings.ReplaceAll(text, "&&", ""), marker)
+}
+
+// withoutMarker removes the first marker that singles counts.
+func withoutMarker(text, marker string) string {
+	at := strings.Index(strings.ReplaceAll(text, "&&", "  "), marker)
+	if at < 0 {
+		return text
+	}
+	return text[:at] + text[at+len(marker):]
+}
+
+// escapesAmpersands reports whether a label, without its accelerator, spells each of its ampersands as two.
+func (l Accelerators) escapesAmpersands(label string) bool {
+	return l.markers["&"] && len(label) <= maxLabelBytes && strings.Contains(label, "&&") && singles(label, "&") == 0
 }
 
 // Remove returns a person's translation without its accelerator.
@@ -81,7 +100,7 @@ func (a Accelerator) Remove(translation string) string {
 	if a.marker == "" {
 		return translation
 	}
-	return strings.Replace(appendedKey.ReplaceAllString(translation, ""), a.marker, "", 1)
+	return withoutMarker(appendedKey.ReplaceAllString(translation, ""), a.marker)
 }
 
 // insert puts the marker into a translation: before the source's key, preferably at the start of a word, or else

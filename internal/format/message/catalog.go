@@ -47,6 +47,8 @@ type Value struct {
 	// frame is the string with a slot for each of its selections. It is nil if the string stays as it is.
 	frame      *Message
 	selections []selection
+	// known is its translation if that needs no model, or else "".
+	known string
 }
 
 // A place describes where a text lies, which may be inside the selections of a string.
@@ -140,6 +142,15 @@ func (c *Catalog) Omit(at int, reason string) {
 	c.Omissions = append(c.Omissions, c.Source.Omit(at, reason))
 }
 
+// Warn reports that a person should check the translation of the text at an offset.
+func (c *Catalog) Warn(at int, reason string) {
+	c.Omit(at, reason)
+	c.Omissions[len(c.Omissions)-1].Written = true
+}
+
+// OrdinalWarning is the reason to check the translation of an ordinal.
+const OrdinalWarning = "an ordinal keeps the forms and the endings of the source language"
+
 // choice returns what Options.Keys makes of a path of keys.
 func (c *Catalog) choice(keys []string) parse.KeyChoice {
 	choice, err := c.Source.Options.RootChoice()
@@ -156,7 +167,8 @@ func (c *Catalog) Wants(keys []string, text string) bool {
 	return choice == parse.Chosen || choice == parse.Default && !c.Source.Options.PairsOnly && !IsIdentifier(text)
 }
 
-// WantsAmongSettings is Wants for a format that also holds settings. It reports a string that may be one, and leaves it out.
+// WantsAmongSettings is Wants for a format that also holds settings. It reports a string that may be one, and
+// leaves it out.
 func (c *Catalog) WantsAmongSettings(keys []string, text string, at int) bool {
 	if !c.Wants(keys, text) {
 		return false
@@ -290,6 +302,9 @@ func (w *Writer) Translate(v *Value) Outcome {
 	}
 	if v.takesWhole && w.Translations[v.first].Whole != "" {
 		return w.approved(v, w.Translations[v.first].Whole)
+	}
+	if v.known != "" && w.Changed {
+		return Outcome{Text: v.known, Changed: v.known != v.raw}
 	}
 	var o Outcome
 	var fault Fault

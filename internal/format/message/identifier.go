@@ -18,6 +18,8 @@ var (
 		`[A-Za-z\d]{2,}(?:_+[A-Za-z\d]+)+|[a-z]+(?:[A-Z][a-z\d]+)+`,         // snake_case and camelCase
 		`-?\d+(?:\.\d+)?(?:px|r?em|pt|vh|vw|ms)|v\d+(?:\.\d+)*|\d{4}-\d\d-\d\dT[\d:.+-]+Z?`,
 		`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`,
+		shortcut,
+		`[Mm] ?-?[\d.]+[, -][\d.]+[\d.,MmLlHhVvCcSsQqTtAaZze -]*`, // the path of a vector drawing
 	}, "|") + `)$`)
 
 	// datePattern matches a format of dates or times that has two fields or more, as in CLDR and Moment.js.
@@ -32,6 +34,8 @@ var (
 )
 
 const (
+	// shortcut matches a combination of keys, as Qt and Swing read it.
+	shortcut  = `(?:(?:(?:Ctrl|Alt|Shift|Meta|Cmd)\+)+\S+|(?:(?:control|ctrl|alt|shift|meta) )+[A-Z\d_]+)`
 	dateField = `(?:y+|Y+|M+|L+|d+|Do|D+|E+|H+|h+|m+|s+Z?|S+Z?|a|A|z+|Z+)`
 	settings  = `Id|Key|Slug|Icon|IconName|Type|Class|ClassName|Variant|Layout|Align|Dir|Lang|Locale|Route|Href|Src`
 )

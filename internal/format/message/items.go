@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/format/calendar"
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/plurals"
@@ -40,9 +41,30 @@ func TextsOf(items []Item) []parse.Text {
 }
 
 // AddItem adds a string whose translation takes its place.
-func (c *Catalog) AddItem(item Item) {
-	v := c.Add(item.String, item.Value.Start)
+func (c *Catalog) AddItem(item Item) { c.planItem(item, c.Add(item.String, item.Value.Start)) }
+
+func (c *Catalog) planItem(item Item, v *Value) {
 	c.Plan(func(w *Writer) { w.Replace(item.Value.Start, item.Value.End, w.spell(item, v)) })
+}
+
+// AddCalendar adds the strings of a list if they are the days of the week or the months, and reports whether they are.
+// They get CLDR's names, unless a translation memory has others. inDate is as for calendar.Translate.
+func (c *Catalog) AddCalendar(items []Item, inDate bool) bool {
+	var texts []string
+	for _, item := range items {
+		texts = append(texts, item.String)
+	}
+	options := c.Source.Options
+	names := calendar.Translate(texts, cmp.Or(c.SourceLang, options.SourceLang), options.TargetLang, inDate)
+	for i, name := range names {
+		v := c.addValue(name.Full, place{at: items[i].Value.Start})
+		v.raw, v.known = items[i].String, name.Translation
+		c.planItem(items[i], c.offer(v))
+	}
+	if names != nil && names[0].Translation == "" {
+		c.Warn(items[0].Value.Start, "a model easily mistakes the name of a day or a month for another word")
+	}
+	return names != nil
 }
 
 // spell returns the bytes for an item's Value, which are the source's unless v has a translation.

@@ -5,8 +5,11 @@ package message
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
 
 	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
@@ -20,8 +23,13 @@ var (
 	// cellGap is a colour code, a control character or, as between the columns of a program's help, several spaces.
 	cellGap = regexp.MustCompile(`(?: *(?:` + markup.ColourCode + `|[\p{Cc}\x{2028}\x{2029}]))+ *| {2,}`)
 	// optionCell is a column of options, such as "-o, --output=FILE".
-	optionCell = regexp.MustCompile(`^--?\w\S*(?:,? (?:-\S+|[A-Z<\[]\S*))*$`)
-	itemStart  = regexp.MustCompile(`^\w+[:)]`)
+	optionCell   = regexp.MustCompile(`^--?\w\S*(?:,? (?:-\S+|[A-Z<\[]\S*))*$`)
+	shortcutCell = anchored(shortcut + `$`)
+	itemStart    = regexp.MustCompile(`^\w+[:)]`)
+	// bar matches what Symfony, Laravel and Vue put before each alternative of a plural: a bar, a range, or both.
+	bar = regexp.MustCompile(`(?:^|\|) *(?:\{[\d, ]+\}|[\[\]]-?\w+, ?[\w*+]+[\[\]])|\|`)
+	// bracketed matches a message such as <none>, and captures the name that it would have as a tag.
+	bracketed = regexp.MustCompile(`^<(\pL{2,})(?: \pL+)*>$`)
 )
 
 // A Message is one string of a program that needs a translation.
@@ -35,18 +43,27 @@ type Message struct {
 	segments  []markup.Text
 	first     int // the index in the document of its first segment
 	// count is the directive for which the segments have a number, or the zero Part.
-	count markup.Part
+	count             markup.Part
+	doublesAmpersands bool
 }
 
 // New cuts a message into segments. It returns nil if the message is not a valid format string of the syntax.
 func New(raw string, syntax Syntax, accelerators Accelerators) *Message {
 	label, accelerator := accelerators.Strip(raw)
+	doubles := accelerators.escapesAmpersands(label)
+	if doubles {
+		label = strings.ReplaceAll(label, "&&", "&")
+	}
 	text, valid := syntax.parse(label)
 	if !valid || !utf8.ValidString(raw) || strings.Contains(raw, "\x00") {
 		return nil
 	}
 	m := &Message{raw: raw, syntax: syntax, accelerator: accelerator, text: text}
+	m.doublesAmpersands = doubles && accelerator.marker != "&" // else inserting the accelerator does it
 	masked := markup.Masked(text)
+	if slices.Contains(syntax, template) {
+		masked = withoutBars(masked, text.String)
+	}
 	cells := cellsOf(masked)
 	texts := markup.Excerpts(text, cells)
 	for len(cells) > 0 {
@@ -55,7 +72,8 @@ func New(raw string, syntax Syntax, accelerators Accelerators) *Message {
 			count++
 		}
 		segment := markup.Join(texts[:count], " ")
-		if segment.HasLetters() && !optionCell.MatchString(segment.String) {
+		isSyntax := optionCell.MatchString(segment.String) || shortcutCell.MatchString(segment.String)
+		if segment.HasLetters() && !isSyntax {
 			m.sentences = append(m.sentences, cells[:count])
 			m.segments = append(m.segments, segment)
 		}
@@ -72,9 +90,28 @@ func (m *Message) AddTo(c *parse.Result, line int) {
 	}
 }
 
+// withoutBars returns a masked message with tabs over the syntax between its alternatives, so that each is a cell.
+func withoutBars(masked, message string) string {
+	if !strings.Contains(masked, "|") {
+		return masked
+	}
+	tabbed := []byte(masked)
+	for _, match := range bar.FindAllStringIndex(message, -1) {
+		isInTag := strings.Contains(masked[max(0, match[0]-maxDirectiveBytes):match[0]], "<")
+		if !isInTag && (match[0] == 0 || masked[match[0]] == '|') {
+			copy(tabbed[match[0]:], strings.Repeat("\t", match[1]-match[0]))
+		}
+	}
+	return string(tabbed)
+}
+
 // cellsOf cuts a message into cells: its lines, and the columns of each line. Two spaces after a sentence also end a
 // cell.
 func cellsOf(message string) []markup.Span {
+	match := bracketed.FindStringSubmatch(message)
+	if match != nil && atom.Lookup([]byte(strings.ToLower(match[1]))) == 0 {
+		return []markup.Span{{Start: 1, End: len(message) - 1}}
+	}
 	var cells []markup.Span
 	start := 0
 	for _, gap := range append(cellGap.FindAllStringIndex(message, -1), []int{len(message), len(message)}) {
@@ -154,7 +191,11 @@ func (m *Message) Translate(translations []parse.Translation) (text string, faul
 			all = append(all, pieces[i])
 		}
 	}
-	whole, misplaced := m.syntax.keepArguments(m.accelerator.insert(markup.Join(all, "")))
+	whole := markup.Join(all, "")
+	if m.doublesAmpersands {
+		whole = whole.MapPlain(func(s string) string { return strings.ReplaceAll(s, "&", "&&") })
+	}
+	whole, misplaced := m.syntax.keepArguments(m.accelerator.insert(whole))
 	formatted, valid := m.syntax.format(whole)
 	if !valid {
 		return m.raw, Invalid

@@ -16,6 +16,10 @@ const (
 	javaPositional = `%[^n$][^$]*$`
 	// androidGuard matches an <xliff:g>, whose content is not to be translated.
 	androidGuard = `<\w+:g\b[^<>]*>[^<>]*</\w+:g>`
+	// androidVariable matches an entity, and an argument of TextUtils.expandTemplate.
+	androidVariable = `&[A-Za-z_][\w.-]*;|\^[1-9]`
+	// LinkedMessage matches Vue's reference to another message: @:common.save.
+	LinkedMessage = `@(?:\.[a-z]+)?:[\w.-]*\w`
 	// appleDirective also matches the variables of plurals, and the %arg that is the number inside one.
 	appleDirective = `%arg|%(?:\d+\$)?#@\w+@|` + printf.InProse
 	// bracedArgument matches {name} and {0, number, percent}.
@@ -29,8 +33,8 @@ var (
 
 	javaPrintf = printfDialect(dialect{number: numberJava}, javaDirective, javaPositional)
 	android    = &dialect{
-		special: "%<", doubled: "%", lenient: true, number: numberInGuards,
-		directive:  anchored(javaDirective + `|` + androidGuard),
+		special: "%<&^", doubled: "%", lenient: true, number: numberInGuards,
+		directive:  anchored(javaDirective + `|` + androidGuard + `|` + androidVariable),
 		positional: anchored(javaPositional + `|<[^>]*>[^<]*` + unnumberedJava.String()),
 	}
 	apple = printfDialect(dialect{number: printf.Number}, appleDirective, `%(?:[^a$][^$]*|a)$`)
@@ -56,9 +60,13 @@ var (
 
 	// template holds the placeholders of Rails, Symfony, i18next, Hugo and their like, which have no escapes.
 	template = &dialect{
-		special: "%{$", lenient: true,
+		special: "%{$@", lenient: true,
 		directive: anchored(`%\{\w+\}|%<\w+>(?:[-+#0\d.]*[a-z])?|%[a-z_]{2,}%|\{\{[^{}]*\}\}|\$t\([^()]*\)|` +
-			bracedArgument),
+			LinkedMessage + `|` + bracedArgument),
+	}
+	// noBraces keeps a text from gaining an argument of MessageFormat.
+	noBraces = &dialect{
+		special: "{", lenient: true, directive: messageFormat.directive, neutralize: bracesToBrackets.Replace,
 	}
 	// xmlCodes is for a message that is still XML, with an empty element for each placeholder.
 	xmlCodes = &dialect{
@@ -185,6 +193,8 @@ func Java(values []string) func(text string) Syntax {
 			return Syntax{looseMessageFormat}
 		case hasArgument || without > 0 || doubledInWord.MatchString(text):
 			return Syntax{messageFormat}
+		case !strings.ContainsAny(text, "{}"):
+			return Syntax{printfFor(javaPrintf, text), noBraces}
 		}
 		return Syntax{printfFor(javaPrintf, text)}
 	}

@@ -183,6 +183,9 @@ func (c *Catalog) addBranches(s *selection, outer place) {
 	if s.kind == "plural" || s.kind == "selectordinal" {
 		inner.dialect, inner.count, inner.number = icuInPlural, count{}, ""
 	}
+	if s.kind == "selectordinal" {
+		c.Warn(outer.at, OrdinalWarning)
+	}
 	if s.kind == "plural" && c.addPluralBranches(s, inner) {
 		return
 	}

@@ -4,6 +4,7 @@
 package android
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,12 +19,14 @@ import (
 // resources is a parsed file.
 type resources struct {
 	*message.Catalog
-	text string
+	text     string
+	entities entities
 }
 
 // Parse reads a file of resources.
 func Parse(src *parse.Source) (*parse.Result, error) {
-	root, err := xmltree.Parse(src)
+	declared := entitiesOf(src.Text)
+	root, err := xmltree.Parse(declared.masked(src))
 	if err != nil {
 		return nil, err
 	}
@@ -31,25 +34,53 @@ func Parse(src *parse.Source) (*parse.Result, error) {
 		return nil, src.Errorf(root.Start, "the root element is <%s>, and of such XML files nmtx reads only "+
 			"Android's <resources>", root.Name.Local)
 	}
-	r := resources{message.NewCatalog(src, message.Android), src.Text}
+	r := resources{message.NewCatalog(src, message.Android), src.Text, declared}
 	r.Entries = &parse.Group{Inner: root.InnerStart}
 	if root.InnerStart == root.End {
 		r.Entries.Inner = -1
 	}
+	forbidden := false // by the comment before the element
 	for _, n := range root.Children {
-		kind := n.Name.Local
-		isText := kind == "string" || kind == "plurals" || kind == "string-array"
-		switch {
-		case kind == "" || kind == "skip" || kind == "eat-comment":
-		case !isText || n.Inherited("translatable") == "false":
+		switch written := src.Text[n.Start:n.End]; {
+		case strings.HasPrefix(written, "<!--"):
+			startsLine := strings.Contains(n.Indentation(src.Text), "\n")
+			forbidden = startsLine && message.ForbidsTranslation(written)
+			continue
+		case n.Name.Local == "":
+			continue
+		case n.Is("skip") || n.Is("eat-comment"):
+		case kindOf(n) == "" || n.Inherited("translatable") == "false":
 			r.leaveOut(n)
 		default:
-			if err := r.addResource(n); err != nil {
+			if err := r.addResource(n, forbidden); err != nil {
 				return nil, err
 			}
 		}
+		forbidden = false
 	}
 	return r.Finish()
+}
+
+var (
+	capitalized = regexp.MustCompile(`^[\s"]*\p{Lu}\p{Ll}`)
+	// preferenceKey matches the name and the text, joined by "=", of a string under which an app saves a setting.
+	preferenceKey = regexp.MustCompile(`^(?:key_\w+|pref(?:erence)?s?_(?:\w+_)?key(?:_\w+)?)=[a-z][\w.-]*$`)
+)
+
+// kindOf returns string, plurals or string-array, or "" for a resource that holds no text.
+func kindOf(n *xmltree.Node) string {
+	isLabel := func(item *xmltree.Node) bool {
+		return len(item.Children) > 0 && capitalized.MatchString(item.Children[0].Text)
+	}
+	switch kind := n.Name.Local; {
+	case kind == "string" || kind == "plurals" || kind == "string-array":
+		return kind
+	case kind == "item" && n.Get("type") == "string":
+		return "string"
+	case kind == "array" && slices.ContainsFunc(n.All("item"), isLabel):
+		return "string-array"
+	}
+	return ""
 }
 
 func (r resources) leaveOut(n *xmltree.Node) {
@@ -60,8 +91,8 @@ func (r resources) leaveOut(n *xmltree.Node) {
 	})
 }
 
-func (r resources) addResource(n *xmltree.Node) error {
-	kind, name := n.Name.Local, n.Get("name")
+func (r resources) addResource(n *xmltree.Node, forbidden bool) error {
+	kind, name := kindOf(n), n.Get("name")
 	if name == "" {
 		return r.Source.Errorf(n.Start, "<%s> has no name; add one", kind)
 	}
@@ -74,7 +105,11 @@ func (r resources) addResource(n *xmltree.Node) error {
 		Key: strings.TrimSpace(kind + "/" + name + " " + n.Get("product")), Context: name, Span: whole, Value: whole,
 		Texts: message.TextsOf(items),
 	}
-	r.AddEntry(r.Entries, entry, func() { r.addItems(n, items) })
+	r.AddEntry(r.Entries, entry, func() {
+		if !forbidden {
+			r.addItems(n, items)
+		}
+	})
 	return nil
 }
 
@@ -88,8 +123,10 @@ func (r resources) addItems(n *xmltree.Node, items []message.Item) {
 	case len(wanted) == 0:
 	case len(wanted) == len(items) && message.IsPlural(items):
 		r.AddItems(items, "")
-	case n.Is("string-array") && strings.HasSuffix(strings.ToLower(name), "values"):
-		r.Omit(n.Start, "the name "+name+" suggests the values of a setting")
+	case kindOf(n) == "string-array" && strings.HasSuffix(strings.ToLower(name), "values"),
+		preferenceKey.MatchString(name + "=" + items[0].String):
+		r.Omit(n.Start, "the name "+name+" suggests that the app reads it as a setting")
+	case r.AddCalendar(wanted, false):
 	default:
 		for _, item := range wanted {
 			r.AddItem(item)
@@ -100,12 +137,12 @@ func (r resources) addItems(n *xmltree.Node, items []message.Item) {
 // itemsOf returns the strings of a resource.
 func (r resources) itemsOf(n *xmltree.Node) ([]message.Item, error) {
 	elements := n.All("item")
-	if n.Is("string") {
+	if kindOf(n) == "string" {
 		elements = []*xmltree.Node{n}
 	}
 	items := make([]message.Item, len(elements))
 	for i, element := range elements {
-		s, err := readString(r.Source, element)
+		s, err := readString(r.Source, r.entities, element)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +150,7 @@ func (r resources) itemsOf(n *xmltree.Node) ([]message.Item, error) {
 		item.String, item.Encode = s.text, s.encode
 		item.Span = markup.Span{Start: element.Start, End: element.End}
 		item.Value = markup.Span{Start: element.InnerStart, End: element.InnerEnd}
-		if n.Is("string-array") {
+		if kindOf(n) == "string-array" {
 			item.Name = strconv.Itoa(i)
 		}
 		if !n.Is("plurals") {

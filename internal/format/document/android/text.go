@@ -21,7 +21,7 @@ var reference = regexp.MustCompile(`^\s*[@?]`)
 // A content is the text of a <string> or an <item>, as aapt reads it, with the tags of its elements in it.
 type content struct {
 	text string
-	// tags holds the tags in text that are XML, and not escaped text, in order.
+	// tags holds the tags and entities in text that are XML, and not escaped text, in order.
 	tags []string
 	// before and after enclose all of the text in the file: a CDATA section, double quotes, both or nothing.
 	before, after string
@@ -34,18 +34,19 @@ const cdataStart, cdataEnd = "<![CDATA[", "]]>"
 // A contentReader decodes the text of an element. Outside double quotes, a run of white space counts as one space.
 type contentReader struct {
 	src             *parse.Source
+	entities        entities
 	units           []uint16 // the text in UTF-16, since an escape may be half of a character
 	tags            []string
 	quoted, pending bool // pending says that a space comes before the next character
 }
 
-func readString(src *parse.Source, element *xmltree.Node) (content, error) {
-	r := contentReader{src: src}
+func readString(src *parse.Source, declared entities, element *xmltree.Node) (content, error) {
+	r := contentReader{src: src, entities: declared}
 	if err := r.readChildren(element); err != nil {
 		return content{}, err
 	}
 	c := content{text: string(utf16.Decode(r.units)), tags: r.tags}
-	c.checked = element.Is("string") && element.Get("formatted") != "false"
+	c.checked = kindOf(element) == "string" && element.Get("formatted") != "false"
 	raw := strings.TrimSpace(src.Text[element.InnerStart:element.InnerEnd])
 	if strings.HasPrefix(raw, cdataStart) && strings.HasSuffix(raw, cdataEnd) && len(c.tags) == 0 {
 		c.before, c.after = cdataStart, cdataEnd
@@ -64,8 +65,9 @@ func (r *contentReader) add(units ...uint16) {
 	r.units, r.pending = append(r.units, units...), false
 }
 
-func (r *contentReader) addTag(start, end int) {
-	if tag := markup.CollapseSpace(r.src.Text[start:end]); tag != "" {
+// addMarkup adds a tag or an entity, unless it is empty.
+func (r *contentReader) addMarkup(written string) {
+	if tag := markup.CollapseSpace(written); tag != "" {
 		r.tags = append(r.tags, tag)
 		r.add(utf16.Encode([]rune(tag))...)
 	}
@@ -76,9 +78,9 @@ func (r *contentReader) readChildren(parent *xmltree.Node) (err error) {
 		if n.Name.Local == "" {
 			err = r.readText(n)
 		} else {
-			r.addTag(n.Start, n.InnerStart)
+			r.addMarkup(r.src.Text[n.Start:n.InnerStart])
 			err = r.readChildren(n)
-			r.addTag(n.InnerEnd, n.End)
+			r.addMarkup(r.src.Text[n.InnerEnd:n.End])
 		}
 		if err != nil {
 			return err
@@ -100,6 +102,9 @@ func (r *contentReader) readText(n *xmltree.Node) error {
 		case c == '\\' && len(text) > 1:
 			text = text[1:]
 			r.add(utf16.AppendRune(nil, unescaped(text[0]))...)
+		case c == entityMask && r.entities.at(text) != "":
+			r.addMarkup(r.entities.at(text))
+			text = text[slices.Index(text, ';'):]
 		case c == '"':
 			r.quoted = !r.quoted
 		case c == '\'' && !r.quoted && !r.src.Options.PairsOnly:
@@ -124,7 +129,7 @@ func unescaped(c rune) rune {
 }
 
 var (
-	tag = regexp.MustCompile(`<(/?)([^\s/<>]+)(?:"[^"]*"|'[^']*'|[^<>"'])*?(/?)>`)
+	tag = regexp.MustCompile(`<(/?)([^\s/<>]+)(?:"[^"]*"|'[^']*'|[^<>"'])*?(/?)>|&[\w.-]+;`)
 	// unnumbered matches a percent sign that aapt takes for a directive without a number, and %% and %n, which it skips.
 	unnumbered = regexp.MustCompile(`%(?:[%n]|\d+\$)?`)
 
@@ -146,17 +151,18 @@ func (c content) encode(text string) (string, error) {
 	var open []string
 	at, found := 0, 0
 	for _, match := range tag.FindAllStringSubmatchIndex(text, -1) {
-		written, name := text[match[0]:match[1]], text[match[4]:match[5]]
+		written := text[match[0]:match[1]]
 		if missing[written] == 0 {
 			continue
 		}
 		switch closes, isEmpty := match[2] < match[3], match[6] < match[7]; {
-		case closes && (len(open) == 0 || open[len(open)-1] != name):
+		case written[0] == '&':
+		case closes && (len(open) == 0 || open[len(open)-1] != text[match[4]:match[5]]):
 			return "", errTags
 		case closes:
 			open = open[:len(open)-1]
 		case !isEmpty:
-			open = append(open, name)
+			open = append(open, text[match[4]:match[5]])
 		}
 		out.WriteString(c.escape(text, at, match[0]) + written)
 		at = match[1]
@@ -181,7 +187,7 @@ func (c content) escape(text string, start, end int) string {
 			out.WriteString(`\n`)
 		case r == '\t':
 			out.WriteString(`\t`)
-		case r == '\\' || r == '"' || r == '\'' && !quoted, at == 0 && (r == '@' || r == '?'):
+		case r == '\\' || r == '"' || r == '\'' && !quoted, at == 0 && strings.ContainsRune("@?#", r):
 			out.WriteString(`\` + string(r))
 		case collapses || r != ' ' && utf8.RuneLen(r) < utf8.UTFMax && markup.IsInvisible(r):
 			fmt.Fprintf(&out, `\u%04X`, r)

@@ -125,7 +125,8 @@ func (c catalog) readString(s *node) {
 	}
 	units := unitsOf(target, "", "", nil)
 	isTranslated := slices.ContainsFunc(units, func(u unit) bool {
-		return u.String != "" && !(u.is("new") && slices.Contains(e.Texts, u.Text)) || u.is("translated")
+		isCopy := u.is("new") && slices.Contains(e.Texts, u.Text)
+		return u.String != "" && !isCopy || u.is("translated")
 	})
 	if isTranslated {
 		e.Targets = textsOf(units)

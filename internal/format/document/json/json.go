@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	// control is a terminal's colour code, or a control character that is not white space.
-	control = regexp.MustCompile(markup.ColourCode + `|[\x00-\x08\x0e-\x1f]`)
+	// control is a terminal's colour code, a control character that is not white space, or a link to another message.
+	control = regexp.MustCompile(markup.ColourCode + `|[\x00-\x08\x0e-\x1f]|` + message.LinkedMessage)
 	// chromeSyntax also matches a browser extension's $NAME$, $1 and escaped dollar sign.
 	chromeSyntax = regexp.MustCompile(control.String() + `|\$[\w@]+\$|\$[1-9]|\$\$`)
 	// mediaWikiSyntax also matches $1.
@@ -94,6 +94,10 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) parse
 			r.addString(v, choice == parse.Chosen)
 		}
 	}
+	if names := r.addCalendar(v, choice); names != nil {
+		e.Texts, e.EndSegment = names, len(r.Segments)
+		return e
+	}
 	if v.isObject {
 		e.Group = &parse.Group{Inner: v.Start + 1, Separator: ",", Reindent: true}
 		e.Group.Entries = make([]parse.Entry, 0, len(v.members))
@@ -130,6 +134,26 @@ func (r *resources) collect(v node, keys []string, choice parse.KeyChoice) parse
 	return e
 }
 
+// addCalendar adds an array of the days or the months, and returns its texts. For any other value it returns nil.
+func (r *resources) addCalendar(v node, choice parse.KeyChoice) []parse.Text {
+	const most = 12
+	if v.isObject || len(v.members) > most || choice != parse.Chosen && (choice != parse.Default || r.schema) {
+		return nil
+	}
+	var items []message.Item
+	for i, member := range v.members {
+		if !member.isString {
+			return nil
+		}
+		items = append(items, r.itemOf(member))
+		items[i].Name = strconv.Itoa(i)
+	}
+	if !r.AddCalendar(items, false) {
+		return nil
+	}
+	return message.TextsOf(items)
+}
+
 // appendTexts appends the texts in and below an element of an array, with names that start with its own.
 func appendTexts(texts []parse.Text, name string, element parse.Entry) []parse.Text {
 	element.Key = name
@@ -157,6 +181,9 @@ func (r *resources) addString(v node, chosen bool) {
 	if message.HasSelection(decoded) && r.syntax == control {
 		r.AddItem(r.itemOf(v))
 		return
+	}
+	if strings.HasSuffix(v.key, "_ordinal_other") {
+		r.Warn(v.Start, message.OrdinalWarning)
 	}
 	first := len(r.Segments)
 	var places []markup.Span // the source bytes of each segment

@@ -96,7 +96,8 @@ func (f *file) readDocument(root *yaml.Node) error {
 	}
 	members := slices.Collect(slices.Chunk(root.Content, 2))
 	isText := func(m []*yaml.Node) bool {
-		return !f.isLanguage(m[0]) || m[1].Kind == yaml.ScalarNode && m[1].Tag != "!!null" || m[1].Kind == yaml.SequenceNode
+		isScalar := m[1].Kind == yaml.ScalarNode && m[1].Tag != "!!null"
+		return !f.isLanguage(m[0]) || isScalar || m[1].Kind == yaml.SequenceNode
 	}
 	if len(members) == 0 || slices.ContainsFunc(members, isText) {
 		f.readMembers(f.Entries, root, nil)
@@ -154,9 +155,7 @@ func (f *file) readMembers(group *parse.Group, mapping *yaml.Node, keys []string
 
 var (
 	// setting matches the paths of the values that Rails reads as settings.
-	setting = regexp.MustCompile(`(?:^|\.)(?:date\.order|round_mode|i18n\.(?:plural|transliterate)\..*)$`)
-	// calendar matches the paths of the names that a model cannot tell from other words, as it cannot May and Sun.
-	calendar = regexp.MustCompile(`(?:^|\.)(?:abbr_)?(?:day|month)_names$`)
+	setting = regexp.MustCompile(`(?:^|\.)(?:date\.order|time\.[ap]m|round_mode|i18n\.(?:plural|transliterate)\..*)$`)
 	// besideForms holds the keys that a plural may have beside its forms, and whether each is a text.
 	besideForms = map[string]bool{"0": true, "1": true, "id": false, "description": false, "hash": false}
 )
@@ -173,16 +172,27 @@ func (f *file) readValue(n *yaml.Node, keys []string, name string) {
 			}
 		}
 	case yaml.SequenceNode:
-		before := len(f.Segments)
-		for i, element := range n.Content {
-			f.readValue(element, keys, name+"/"+strconv.Itoa(i))
-		}
-		if calendar.MatchString(strings.Join(keys, ".")) && len(f.Segments) > before {
-			f.Omit(at, "a model easily mistakes the name of a day or a month for another word")
-			f.Omissions[len(f.Omissions)-1].Written = true
-		}
+		f.readSequence(n, keys, name)
 	case yaml.MappingNode:
 		f.readMapping(n, keys, name)
+	}
+}
+
+func (f *file) readSequence(sequence *yaml.Node, keys []string, name string) {
+	var items []message.Item
+	for i, element := range sequence.Content {
+		if item, isString := f.itemOf(element, name+"/"+strconv.Itoa(i)); isString && item.String != "" {
+			items = append(items, item)
+		}
+	}
+	// Rails has a blank before January, and uses these names only to format dates.
+	isFlat := len(items) > 0 && len(sequence.Content) <= len(items)+1 && sequence.Content[0].Kind == yaml.ScalarNode
+	if isFlat && f.Wants(keys, items[0].String) && f.AddCalendar(items, slices.Contains(keys, "date")) {
+		f.texts = append(f.texts, message.TextsOf(items)...)
+		return
+	}
+	for i, element := range sequence.Content {
+		f.readValue(element, keys, name+"/"+strconv.Itoa(i))
 	}
 }
 
