@@ -114,7 +114,7 @@ func corpusFlag(category string, first *string, more *[]string) ucli.Flag {
 		Category: category,
 		Name:     "corpus",
 		Value:    all,
-		Usage:    "`FILE` with both languages (TSV, CSV, JSON lines, TMX, PO, XLIFF), or a folder; may be repeated",
+		Usage:    "`FILE` with both languages (a table, TMX, PO, XLIFF, Qt), or an app's folder; may be repeated",
 		Action: func(*ucli.Context, any) error {
 			*first, *more = (*all)[0], (*all)[1:]
 			return nil

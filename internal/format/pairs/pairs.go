@@ -56,7 +56,7 @@ func NewReader(file *lines.Reader, o table.Options) (Reader, error) {
 		}
 		return rows, nil
 	}
-	return nil, field.Errorf("%s: say how to read it: %s is tsv, csv, jsonl, tmx, po or xliff",
+	return nil, field.Errorf("%s: say how to read it: %s is tsv, csv, jsonl, tmx, po, xliff, qt or xcstrings",
 		file.Name(), field.Name("CorpusFormat"))
 }
 
