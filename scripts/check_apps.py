@@ -4,9 +4,9 @@
 
 DOCUMENTS has real files in android/, apple/, java/, qt/, xliff/ and yaml/, to which the tests' small files are added.
 They are translated by stand-ins that return their input, put awkward signs before it, or write nonsense, and with NMTX
-and MODEL also by that model from English into Portuguese. It needs Go, aapt, aapt2, Qt's lrelease and lconvert, a JDK,
-Node.js for CLDR, and the packages PyYAML and openstep-plist. It prints each fault and the totals, and exits with 1 if
-there was a fault.
+and MODEL also by that model from English into Portuguese, which must refuse each once it has a malformed line.
+It needs Go, aapt, aapt2, Qt's lrelease and lconvert, a JDK, Node.js for CLDR, and the packages PyYAML and
+openstep-plist. It prints each fault and the totals, and exits with 1 if there was a fault.
 """
 
 import json
@@ -25,19 +25,21 @@ from typing import Any
 from xml.etree import ElementTree
 
 import openstep_plist
-import yaml
+import yaml  # type: ignore[import-untyped, unused-ignore]
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL_FILES = """android/values/strings.xml apple/en.lproj/Localizable.strings apple/Localizable.xcstrings
-    java/Bundle.properties qt/keepassxc_en.ts xliff/messages.xlf yaml/devise.en.yml yaml/rails.en.yml""".split()
-RUNS = ["identity-pt", "signs-ru", "signs-ja", "hostile-ar", "hostile-pt"]
-# Each tool must read these back as they were written.
+    java/Bundle.properties qt/keepassxc_en.ts xliff/messages.xlf xliff/notes.po.sdlxliff
+    yaml/devise.en.yml yaml/rails.en.yml""".split()
+RUNS = ["identity-pt", "signs-ru", "signs-ja", "nonsense-ar", "nonsense-pt"]
+# pseudotranslate puts these before each text, and each tool must read them back as they were written.
 SIGNS = "@a's \"b\" \\n & <- 5% c: é"
 CATEGORIES = ["zero", "one", "two", "few", "many", "other"]
-PLACEHOLDER = re.compile(r"%\{\w+\}|\{\{\w+\}\}|\{\d+(?=[,}])|%(?:\d+\$)?(?:#@\w+@|arg|[.\d]*l*[sdif@])|%L?[\dn]")
+PRINTF_PLACEHOLDER = re.compile(r"%(?:\d+\$)?(?:#@\w+@|arg|[.\d]*l*[sdif@])")
 QT_PLACEHOLDER = re.compile(r"%L?(?:\d+|n)")
 RAILS_PLACEHOLDER = re.compile(r"%\{\w+\}|\{\{\w+\}\}")
 JAVA_PLACEHOLDER = re.compile(r"\{\d+(?=[,}])")
+XLIFF_CODE = re.compile(r"⟦\w+⟧")
 QT_TOOLS = os.pathsep.join(["/usr/lib/qt6/bin", os.environ["PATH"]])
 
 # This prints each key, its value and, if that is a pattern with arguments, what it gives for several numbers.
@@ -150,8 +152,8 @@ def read_qt(path: Path, language: str) -> Strings:
     return strings
 
 
-def read_properties(path: Path, _: str) -> Strings:
-    """Returns each value, followed by what MessageFormat makes of it if it has arguments."""
+def read_properties(path: Path, language: str) -> Strings:
+    """Returns each value and, if it has arguments, whether MessageFormat refuses it."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "Read.java").write_text(JAVA_READER)
         lines = run("java", f"{folder}/Read.java", path).splitlines()
@@ -160,7 +162,9 @@ def read_properties(path: Path, _: str) -> Strings:
         strings[key] = value
         if JAVA_PLACEHOLDER.search(value):
             strings[key + " is refused"] = shown == "refused"
-            strings[key + " formatted"] = shown if shown != "refused" else value
+        # An apostrophe that is not doubled hides the arguments after it. Some sources have that mistake.
+        if language != "en" and JAVA_PLACEHOLDER.search(shown) and not re.search(r"(?<!')'\{", value):
+            raise Fault(f"MessageFormat leaves an argument of {key} as it is")
     return strings
 
 
@@ -204,24 +208,35 @@ def read_xliff(path: Path, language: str) -> Strings:
     for unit in ElementTree.parse(path).iterfind(".//{*}trans-unit"):
         text = unit.find("{*}source" if language == "en" else "{*}target")
         if text is not None:
-            codes = "".join(f"%{{{code.get('id')}}}{code.tail or ''}" for code in text)
+            codes = "".join(f"⟦{code.get('id')}⟧{code.tail or ''}" for code in text)
             strings[unit.get("id", "")] = (text.text or "") + codes
     return strings
 
 
 # Each format's reader, and the pattern of its placeholders.
 FORMATS: dict[str, tuple[Callable[[Path, str], Strings], re.Pattern[str]]] = {
-    ".xml": (read_android, PLACEHOLDER),
+    ".xml": (read_android, PRINTF_PLACEHOLDER),
     ".ts": (read_qt, QT_PLACEHOLDER),
     ".properties": (read_properties, JAVA_PLACEHOLDER),
-    ".strings": (lambda path, _: openstep_plist.loads(path.read_text()), PLACEHOLDER),
-    ".stringsdict": (lambda path, _: dict(flatten(plistlib.loads(path.read_bytes()))), PLACEHOLDER),
-    ".xcstrings": (read_catalog, PLACEHOLDER),
+    ".strings": (lambda path, _: openstep_plist.loads(path.read_text()), PRINTF_PLACEHOLDER),
+    ".stringsdict": (lambda path, _: dict(flatten(plistlib.loads(path.read_bytes()))), PRINTF_PLACEHOLDER),
+    ".xcstrings": (read_catalog, PRINTF_PLACEHOLDER),
     ".yml": (read_yaml, RAILS_PLACEHOLDER),
     ".json": (read_json, RAILS_PLACEHOLDER),
-    ".xlf": (read_xliff, RAILS_PLACEHOLDER),
+    ".xlf": (read_xliff, XLIFF_CODE),
+    ".sdlxliff": (read_xliff, XLIFF_CODE),
 }
-BILINGUAL = {".ts", ".xcstrings", ".xlf"}
+BILINGUAL = {".ts", ".xcstrings", ".xlf", ".sdlxliff"}
+# What a translation adds to a bilingual file of XML: its targets, its language and its notes for review.
+ADDED = re.compile(
+    r'\s*<(target|translation)\b(?:[^<>]*/>|.*?</\1>)| (?:target-)?language="[^"]*"'
+    r'|\s*<translatorcomment>nmtx: [^<]*</\w+>|\s*<note[^<>]* from="nmtx"[^<]*</note>',
+    re.DOTALL,
+)
+# A line that no file of the format can hold.
+BAD_LINES = {".properties": "a=\\u12", ".yml": "a: b: c", ".strings": '"a" "b";', ".xcstrings": "@", ".json": "@"}
+# The names of days and months come from CLDR, and not from the translator.
+CALENDAR = re.compile(r"(?:day|month)_names/")
 
 
 @cache
@@ -233,8 +248,8 @@ def check_text(sources: list[Any], text: Any, pattern: re.Pattern[str], translat
     """Checks a value against the source's, or against the forms of the source's plural."""
 
     def placeholders(value: str) -> list[str]:
-        found = pattern.findall(value.replace("%%", ""))
-        return sorted(re.sub(r"\d+\$", "", p) for p in (set(found) if pattern != PLACEHOLDER else found))
+        found = pattern.findall(value.replace("%%", "") if pattern == PRINTF_PLACEHOLDER else value)
+        return sorted(re.sub(r"\d+\$", "", p) for p in (set(found) if pattern != PRINTF_PLACEHOLDER else found))
 
     if text in sources:
         return
@@ -242,8 +257,10 @@ def check_text(sources: list[Any], text: Any, pattern: re.Pattern[str], translat
         raise Fault(f"{sources} became {text!r}")
     if placeholders(text) not in [placeholders(source) for source in sources]:
         raise Fault(f"{text!r} has other placeholders than {sources}")
-    # A format string doubles its percent signs, and a pattern doubles or curls its apostrophes.
+    # A format string doubles its percent signs, a label its ampersands, and a pattern doubles or curls its apostrophes.
     plain = re.sub("'+|’", "'", text).replace("%%", "%")
+    if "&&" in plain:
+        plain = re.sub("&(&?)", r"\1", plain)
     if translator == "signs" and SIGNS not in " ".join(plain.split()) and "choice," not in text:
         raise Fault(f"{text!r} has lost the signs")
 
@@ -261,6 +278,8 @@ def check_file(source: Path, output: Path, totals: Counter[str]) -> Iterator[str
         yield from check_other_languages(source, output, language)
         totals["strings left out"] += len(before.keys() - after.keys())
         before = {key: before[key] for key in after if key in before}
+    elif source.suffix in BILINGUAL and ADDED.sub("", source.read_text()) != ADDED.sub("", output.read_text()):
+        yield "more than its translations has changed"
     if before.keys() != after.keys():
         yield f"the keys differ in {sorted(before.keys() ^ after.keys())[:10]}"
         return
@@ -276,7 +295,7 @@ def check_file(source: Path, output: Path, totals: Counter[str]) -> Iterator[str
             totals["strings"] += isinstance(text, str)
             totals["of them changed"] += text not in sources
             try:
-                check_text(sources, text, FORMATS[source.suffix][1], translator)
+                check_text(sources, text, FORMATS[source.suffix][1], "" if CALENDAR.search(key) else translator)
             except Fault as fault:
                 yield f"{key}: {fault}"
 
@@ -292,13 +311,31 @@ def check_other_languages(source: Path, output: Path, language: str) -> Iterator
 
 
 def gather(documents: Path, folder: Path) -> None:
-    """Copies the sources into a folder. A string catalog loses its Portuguese, so that all of it is translated."""
+    """Copies the sources into a folder. A bilingual file loses the translations that would be kept."""
     shutil.copytree(ROOT / "internal/format/document/testdata/apps", folder)
     for name in REAL_FILES:
         text = (documents / name).read_text()
         if name.endswith(".xcstrings"):
-            text = text.replace('"pt-BR" : {', '"qaa" : {')
+            text = text.replace('"pt-BR" : {', '"qaa" : {').replace('"ja" : {', '"qab" : {')
+        if name.endswith(".sdlxliff"):
+            text = re.sub(r' (?:approved|target-language)="[^"]*"|\s*<target\b.*?</target>', "", text, flags=re.DOTALL)
         (folder / ("real-" + Path(name).name)).write_text(text)
+
+
+def check_malformed(source: Path, folder: Path, infer: list[str]) -> Iterator[str]:
+    """Puts a bad line into the middle of a file, which nmtx must then refuse with that line's number."""
+    lines = source.read_text().split("\n")
+    # In these formats the line must come between two entries, and in the others it may be anywhere.
+    entry_start = re.compile({".properties": r"\w+=", ".yml": r" +\w+: \S", ".strings": '"'}.get(source.suffix, ""))
+    at = next((i for i in range(len(lines) // 2, len(lines)) if entry_start.match(lines[i])), len(lines))
+    indent = lines[at][: -len(lines[at].lstrip())] if at < len(lines) else ""
+    lines.insert(at, indent + BAD_LINES.get(source.suffix, "<a =>"))
+    (folder / source.name).write_text("\n".join(lines))
+    before = set(folder.iterdir())
+    command = [*infer, source.name, "--output", "out" + source.suffix]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if result.returncode == 0 or f"{source.name}:{at + 1}: " not in result.stderr or set(folder.iterdir()) != before:
+        yield f"malformed {source.name}, line {at + 1}: {result.stderr}"
 
 
 def main() -> int:
@@ -307,16 +344,21 @@ def main() -> int:
         folder = Path(temporary)
         gather(Path(sys.argv[1]), folder / "source")
         sources = sorted((folder / "source").iterdir())
-        runs = RUNS + ["model-pt"] * (len(sys.argv) > 2)
+        runs = list(RUNS)
+        run("go", "build", "-C", ROOT, "-o", folder / "pseudotranslate", "./scripts/pseudotranslate")
         for name in runs:
-            (folder / name).mkdir()
-        subprocess.run(
-            ["go", "test", "./internal/format/document", "-count=1", "-run", "TestPseudoTranslateAFolder"],
-            cwd=ROOT, env={**os.environ, "NMTX_PSEUDO": temporary, "NMTX_PSEUDO_SIGNS": SIGNS}, check=True,
-        )  # fmt: skip
-        for source in sources if len(sys.argv) > 2 else []:
-            output = folder / "model-pt" / source.name
-            subprocess.run([sys.argv[2], "infer", source, "--model", sys.argv[3], "--output", output], check=True)
+            run(folder / "pseudotranslate", *name.split("-"), folder / "source", folder / name)
+        if len(sys.argv) > 2:
+            infer = [os.path.abspath(sys.argv[2]), "infer", "--quiet", "--model", os.path.abspath(sys.argv[3])]
+            runs.append("model-pt")
+            for name in ("model-pt", "malformed"):
+                (folder / name).mkdir()
+            for source in sources:
+                subprocess.run([*infer, source, "--output", folder / "model-pt" / source.name], check=True)
+                for message in check_malformed(source, folder / "malformed", infer):
+                    faults += 1
+                    print(message)
+            print(f"malformed: {len(sources)} files, {faults} not refused with their line")
         for name in runs:
             totals: Counter[str] = Counter()
             for source in sources:

@@ -1,9 +1,10 @@
-// Pseudotranslate translates a folder of documents with no model, for the checks in scripts/check_office.py.
+// Pseudotranslate translates a folder of documents with no model, for the checks in check_office.py and check_apps.py.
 //
-//	go run ./scripts/pseudotranslate same|nonsense LANGUAGE SOURCE TRANSLATION
+//	go run ./scripts/pseudotranslate identity|same|signs|nonsense LANGUAGE SOURCE TRANSLATION
 //
 // With same, each text comes back as it is but is written anew, as a real translation would be. With nonsense, its
-// words and marks are shuffled among characters that are syntax in XML or in a formula.
+// words and marks are shuffled among characters that are syntax in XML or in a formula. With signs, it gets such
+// characters before it, and with identity nothing happens to it.
 package main
 
 import (
@@ -19,14 +20,21 @@ import (
 	"nmtx/internal/testenv/pseudo"
 )
 
+// signs holds the characters that some format of apps must escape.
+const signs = `@a's "b" \n & <- 5% c: é`
+
 func main() {
 	random := rand.New(rand.NewPCG(1, 0))
 	translators := map[string]func(markup.Text) markup.Text{
+		"identity": func(source markup.Text) markup.Text { return source },
+		"signs": func(source markup.Text) markup.Text {
+			return markup.Join([]markup.Text{{String: signs}, source}, " ")
+		},
 		"same":     pseudo.Rewrite,
 		"nonsense": func(source markup.Text) markup.Text { return pseudo.Nonsense(random, source) },
 	}
 	if len(os.Args) != 5 || translators[os.Args[1]] == nil {
-		log.Fatal("usage: pseudotranslate same|nonsense LANGUAGE SOURCE TRANSLATION")
+		log.Fatal("usage: pseudotranslate identity|same|signs|nonsense LANGUAGE SOURCE TRANSLATION")
 	}
 	if err := translateFolder(translators[os.Args[1]], os.Args[2], os.Args[3], os.Args[4]); err != nil {
 		log.Fatal(err)
