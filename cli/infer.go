@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -32,6 +32,8 @@ type inferSettings struct {
 	job     infer.Job
 	report  jobreport.Options
 	verbose bool
+	// check says that the outputs are only compared with the inputs.
+	check bool
 }
 
 var inferFlagNames = flagNames{
@@ -50,9 +52,11 @@ func inferCommand() *ucli.Command {
 		ArgsUsage: "[FILE or FOLDER]...",
 		Before:    inputArguments,
 		Description: `With --output, the same command run again goes on from where a job was stopped.
+A translated document that exists is updated, and people's work in it stays.
 
    echo "The cat sees the dog." | nmtx infer --from en --to pt
    nmtx infer app.pot --to fr,de --output 'po/{lang}.po'
+   nmtx infer res/values/strings.xml --output res/values-pt/strings.xml
    nmtx infer site --from en --to fr --output site.fr
    nmtx infer --model fast.onnx --input test.en --output test.fr
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
@@ -109,7 +113,10 @@ func (s *inferSettings) textFlags() []ucli.Flag {
 	const category = "Text"
 	o := &s.options
 	return []ucli.Flag{
-		input(textFlag(category, "glossary", &o.Glossary, "TSV or CSV `FILE` of source terms and their translations")),
+		input(repeatedFlag(category, "memory", &o.Memory, "`FILE` or folder of approved translations, as for --corpus")),
+		unset("UTF-8", textFlag(category, "memory-encoding", &o.MemoryEncoding, "`NAME` of the memory's encoding")),
+		boolFlag(category, "no-near-matches", &o.NoNearMatches, "take no wording from similar texts in a memory"),
+		input(textFlag(category, "glossary", &o.Glossary, "TSV, CSV or TBX `FILE` of source terms and their translations")),
 		unset("UTF-8",
 			textFlag(category, "glossary-encoding", &o.GlossaryEncoding, "`NAME` of the glossary's encoding")),
 		repeatedFlag(category, "protect", &o.Protect,
@@ -157,6 +164,7 @@ func (s *inferSettings) jobFlags() []ucli.Flag {
 			Name:     "shard",
 			Usage:    "do part `I/N` of the job, from 1, for nmtx merge; auto asks Slurm, MPI or Kubernetes",
 		},
+		boolFlag(category, "check", &s.check, "change nothing, and exit with code 3 if --output is not up to date"),
 		boolFlag(category, "restart", &s.job.Restart, "drop what an unfinished job has saved for --output"),
 		sizeFlag(category, "batch", &o.Batch, "to suit the provider", "run `N` sentences together"),
 		sizeFlag(category, "threads", &o.Threads, "all cores", "run `N` batches at once on the CPU"),
@@ -172,7 +180,8 @@ func (s *inferSettings) jobFlags() []ucli.Flag {
 // outcomeFlags are the flags that infer shares with merge.
 func outcomeFlags(category string, job *infer.Job, report *jobreport.Options) []ucli.Flag {
 	return []ucli.Flag{
-		boolFlag(category, "overwrite", &job.Overwrite, "replace an output even if a person has written or edited it"),
+		boolFlag(category, "overwrite", &job.Overwrite, "replace an output whole, even if it has a person's work"),
+		boolFlag(category, "retranslate", &job.Retranslate, "translate again what nmtx wrote and nobody has edited"),
 		boolFlag(category, "strict", &report.Strict, "exit with code 3 if any line is flagged or skipped"),
 		textFlag(category, "summary", &report.SummaryPath, "write the closing summary to `FILE` as JSON"),
 		boolFlag(category, "quiet", &report.Quiet, "show neither progress nor the summary"),
@@ -241,6 +250,7 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if err != nil {
 		return err
 	}
+	s.options.MemoryNamesLanguages = len(targets) > 1
 	var toReview error
 	for _, target := range targets {
 		err := s.translate(c, target)
@@ -266,30 +276,47 @@ func keepHeapSmall() {
 // no RAM.
 var ballast []byte //nolint:unused // only the garbage collector reads it
 
+// jobRunner is a model that is loaded, or one that a job loads if it needs it.
+type jobRunner interface {
+	Languages() (source, target string)
+	Run(context.Context, infer.Job) (infer.Summary, error)
+}
+
 // translate runs the job for one target language.
 func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error {
 	job, options, report := s.job, s.options, jobreport.New(c.App.ErrWriter, s.report)
 	options.Warn = func(message string) { report.Note("warning: " + message) }
 	defer report.Close()
-	translator, err := infer.OpenChain(target.models, options)
-	if err != nil {
-		return err
+	if s.check {
+		return s.checkOutput(c, &job, report, target)
 	}
-	defer func() { _ = translator.Close() }()
-	if err := s.aim(&job, report, translator, target); err != nil {
-		return err
-	}
-	if s.verbose {
-		placements, err := translator.Placement(c.Context)
+	var translator jobRunner
+	if job.Output != "" && !s.verbose {
+		deferred, err := infer.Defer(target.models, options)
 		if err != nil {
 			return err
 		}
-		if err := printPlacements(c.App.ErrWriter, placements); err != nil {
+		translator = deferred
+	} else {
+		loaded, err := infer.OpenChain(target.models, options)
+		if err != nil {
 			return err
 		}
+		defer func() { _ = loaded.Close() }()
+		if err := s.showPlacements(c, loaded); err != nil {
+			return err
+		}
+		translator = loaded
+	}
+	from, to := translator.Languages()
+	if err := s.aim(&job, report, target, from, to); err != nil {
+		return err
 	}
 	if len(job.Inputs) == 0 && progress.IsTerminal(job.Stdin) {
 		report.Note("Type a sentence and press Enter; Ctrl-D ends.")
+	}
+	if job.Output == "" && !job.JSON && progress.IsTerminal(job.Stdout) && hasBinaryInput(job) {
+		return usageErrorf(c, "a terminal cannot show such a document; give --output")
 	}
 	if job.Output != "" && !mayBlock(job.Output) {
 		saveBeforeExit()
@@ -301,8 +328,43 @@ func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error 
 	return report.End(&job, summary)
 }
 
-func printPlacements(w io.Writer, placements []infer.Placed) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+func hasBinaryInput(job infer.Job) bool {
+	return document.IsBinary(job.InputFormat) || job.InputFormat == "" && slices.ContainsFunc(job.Inputs, func(path string) bool {
+		format, _ := document.FormatOf(path)
+		return document.IsBinary(format)
+	})
+}
+
+// checkOutput compares the output for one target language with the input.
+func (s *inferSettings) checkOutput(c *ucli.Context, job *infer.Job, report *jobreport.Reporter, target targetLanguage) error {
+	from, to := s.from, target.code
+	if target.models != nil {
+		model, err := infer.Defer(target.models, s.options)
+		if err != nil {
+			return err
+		}
+		from, to = model.Languages()
+	}
+	if err := s.aim(job, report, target, from, to); err != nil {
+		return err
+	}
+	summary, err := job.Check(c.Context, from, to)
+	if err != nil {
+		return err
+	}
+	return report.EndCheck(job, summary)
+}
+
+// showPlacements shows which operators run where, if the user has asked for that.
+func (s *inferSettings) showPlacements(c *ucli.Context, translator *infer.Translator) error {
+	if !s.verbose {
+		return nil
+	}
+	placements, err := translator.Placement(c.Context)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(c.App.ErrWriter, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "What ran where, on a made-up batch of 8 sentences:")
 	fmt.Fprintln(table, "provider\toperator\truns\ttime\tlargest result, bytes")
 	for _, p := range placements {

@@ -53,6 +53,9 @@ func (s *inferSettings) findTargets(c *ucli.Context) ([]targetLanguage, error) {
 	if s.model != "" && len(codes) > 1 {
 		return nil, usageErrorf(c, "--model has one target language, and --to names %d", len(codes))
 	}
+	if s.check && s.model == "" {
+		return s.targetsToCheck(c, codes)
+	}
 	if s.model != "" || s.from == "" && len(codes) == 0 {
 		path, err := resolveModel(c, cmp.Or(s.model, defaultModel))
 		return []targetLanguage{{code: strings.Join(codes, ""), models: []string{path}}}, err
@@ -75,6 +78,23 @@ func (s *inferSettings) findTargets(c *ucli.Context) ([]targetLanguage, error) {
 		for _, model := range route {
 			targets[i].models = append(targets[i].models, model.Path)
 		}
+	}
+	return targets, nil
+}
+
+// targetsToCheck is findTargets for a check, which fetches no model and needs none.
+func (s *inferSettings) targetsToCheck(c *ucli.Context, codes []string) (targets []targetLanguage, err error) {
+	if len(codes) == 0 {
+		if strings.Contains(s.job.Output+s.report.SummaryPath, langVariable) {
+			return nil, usageErrorf(c, "give --to for %s", langVariable)
+		}
+		if _, err := os.Stat(defaultModel); err == nil && s.from == "" {
+			return []targetLanguage{{models: []string{defaultModel}}}, nil
+		}
+		codes = []string{""}
+	}
+	for _, code := range codes {
+		targets = append(targets, targetLanguage{code: code})
 	}
 	return targets, nil
 }
@@ -112,11 +132,8 @@ func (s *inferSettings) completeLanguages(c *ucli.Context, targets []string) (_ 
 	return targets, nil
 }
 
-// aim checks that a translator has the languages that the user has named, and fits a job to its target.
-func (s *inferSettings) aim(
-	job *infer.Job, report *jobreport.Reporter, translator *infer.Translator, target targetLanguage,
-) error {
-	from, to := translator.Languages()
+// aim checks that a model from one language to another has those that the user has named, and fits a job to its target.
+func (s *inferSettings) aim(job *infer.Job, report *jobreport.Reporter, target targetLanguage, from, to string) error {
 	differs := func(named, own string) bool { return named != "" && own != "" && language.Fit(named, own) == 0 }
 	if differs(s.from, from) || differs(target.code, to) {
 		return fmt.Errorf("%s translates from %s to %s; leave out --model to get a model by its languages",
@@ -132,8 +149,10 @@ func (s *inferSettings) aim(
 	if strings.Contains(job.Output, langVariable) {
 		// Such a name stands for a layout, like locale/{lang}/app.po, whose folders a new language lacks.
 		job.Output = strings.ReplaceAll(job.Output, langVariable, code)
-		if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
-			return err
+		if !s.check {
+			if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
+				return err
+			}
 		}
 	}
 	report.SummaryPath = strings.ReplaceAll(report.SummaryPath, langVariable, code)

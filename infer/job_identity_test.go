@@ -31,8 +31,12 @@ var exempt = map[string]string{
 	"Job.Spell":       "it only reports",
 	"Job.Progress":    "it only reports",
 
-	"Job.OtherOutputs":         "they are only checked",
-	"Options.GlossaryEncoding": "the identity holds the checksum of the terms",
+	"Job.OtherOutputs":             "they are only checked",
+	"Job.Retranslate":              "the identity holds the checksum of what each output needs",
+	"Options.Memory":               "the identity holds the checksum of the pairs",
+	"Options.MemoryEncoding":       "the identity holds the checksum of the pairs",
+	"Options.MemoryNamesLanguages": "the identity holds the checksum of the pairs",
+	"Options.GlossaryEncoding":     "the identity holds the checksum of the terms",
 }
 
 // change gives a field a value that is none of the defaults.
@@ -70,7 +74,7 @@ func TestEveryFieldIsPartOfAJobsIdentityOrExempt(t *testing.T) {
 			for i := range value.NumField() {
 				name := value.Type().Name() + "." + value.Type().Field(i).Name
 				fields[name] = true
-				if name == changed {
+				if name == changed && value.Field(i).CanSet() {
 					change(t, value.Field(i))
 				}
 			}
@@ -78,6 +82,8 @@ func TestEveryFieldIsPartOfAJobsIdentityOrExempt(t *testing.T) {
 		switch changed {
 		case "Options.Beam":
 			translator = *testenv.Must(base.With(CallOptions{Beam: 2}))
+		case "Options.memories":
+			translator = *testenv.Must(base.With(CallOptions{Memory: []Pair{{Source: "s1", Target: "t2"}}}))
 		case "Options.Glossary":
 			translator = *testenv.Must(base.With(CallOptions{Terms: map[string]string{"s1": "t2"}}))
 		}

@@ -33,9 +33,7 @@ func runNoting(t *testing.T, translator *Translator, j Job) (summary Summary, no
 
 func TestAPersonsWorkIsReplacedOnlyOnRequest(t *testing.T) {
 	translator := enToFr(t)
-	sources := map[string]string{
-		"app.pot": "msgid \"s1\"\nmsgstr \"\"\n", "en.json": `{"a": "s1"}`, "a.md": "s1\n", "a.txt": "s1\n",
-	}
+	sources := map[string]string{"a.txt": "s1\n", "b.txt": "s1 s3\n\ns4\n"}
 	for name, source := range sources {
 		for _, j := range []Job{
 			{Inputs: []string{"in/" + name}, Output: "out/" + name},

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"nmtx/infer/internal/jobfile"
+	"nmtx/internal/ledger"
 	"nmtx/internal/lines"
 	"nmtx/internal/testenv"
 )
@@ -42,7 +42,7 @@ func content(name string) string { return string(testenv.Must(os.ReadFile(name))
 func tree(folder string) map[string]string {
 	files := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name() != jobfile.LedgerName {
+		if err == nil && !entry.IsDir() && entry.Name() != ledger.Name {
 			files[name] = content(filepath.Join(folder, name))
 		}
 		return err

@@ -14,8 +14,13 @@ import (
 	"nmtx/internal/atomicfile"
 )
 
-// ErrToReview is wrapped by the error of a strict job that has flagged or skipped lines.
-var ErrToReview = errors.New("flagged or skipped")
+// ErrToReview is the kind of the errors of a strict job that has flagged or skipped lines, and of a check that fails.
+var ErrToReview = errors.New("a person must look at the output")
+
+type reviewError string
+
+func (e reviewError) Error() string        { return string(e) }
+func (e reviewError) Is(target error) bool { return target == ErrToReview }
 
 // Options says how a job is reported.
 type Options struct {
@@ -79,28 +84,49 @@ func (r *Reporter) End(job *infer.Job, summary infer.Summary) error {
 		r.Note(describe(job, summary))
 	}
 	if !r.Quiet || r.Strict {
-		r.showPlaces(summary)
+		r.showPlaces(summary, "skipped")
 	}
-	if path := r.summaryFile(job); path != "" {
-		err := atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(summary) })
-		if err != nil {
-			return err
-		}
+	if err := r.writeSummary(job, summary); err != nil {
+		return err
 	}
 	if count := summary.Flagged + summary.Skipped; r.Strict && count > 0 {
-		return fmt.Errorf("--strict: all is written, with lines that are %w: %d", ErrToReview, count)
+		return reviewError(fmt.Sprintf("--strict: all is written, with lines that are flagged or skipped: %d", count))
 	}
 	return nil
 }
 
+// EndCheck is End for a check, whose skipped lines are those that the output lacks.
+func (r *Reporter) EndCheck(job *infer.Job, summary infer.Summary) error {
+	r.showPlaces(summary, "out of date")
+	switch err := r.writeSummary(job, summary); {
+	case err != nil:
+		return err
+	case summary.Skipped > 0:
+		return reviewError(fmt.Sprintf("%s is not up to date; texts to translate or remove: %d", job.Output, summary.Skipped))
+	case summary.Flagged > 0 && r.Strict:
+		return reviewError(fmt.Sprintf("--strict: %s has translations to review: %d", job.Output, summary.Flagged))
+	case !r.Quiet:
+		r.Note(job.Output + " is up to date")
+	}
+	return nil
+}
+
+func (r *Reporter) writeSummary(job *infer.Job, summary infer.Summary) error {
+	path := r.summaryFile(job)
+	if path == "" {
+		return nil
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(summary) })
+}
+
 // showPlaces shows the first few flagged or skipped lines, in the form that editors can follow.
-func (r *Reporter) showPlaces(s infer.Summary) {
+func (r *Reporter) showPlaces(s infer.Summary, skipped string) {
 	const mostShown = 10
 	shown := s.Places[:min(len(s.Places), mostShown)]
 	for _, p := range shown {
 		verdict := "review"
 		if p.Skipped {
-			verdict = "skipped"
+			verdict = skipped
 		}
 		r.Note(fmt.Sprintf("%s:%d: %s: %s", p.File, p.Line, verdict, p.Reason))
 	}
@@ -129,9 +155,12 @@ func describe(job *infer.Job, s infer.Summary) string {
 		line += fmt.Sprintf(" in %.1f s, %.0f tokens/s", s.Seconds, s.TokensPerSecond)
 	}
 	line += fmt.Sprintf("; unknown words: %d in the source, %d in the translations", s.UnknownSource, s.UnknownTarget)
+	if len(s.Origins) > 0 {
+		line += fmt.Sprintf("; with the help of a memory: %s", s.Origins)
+	}
 	if s.Flagged > 0 {
 		line += fmt.Sprintf("; lines to review: %d (%s)", s.Flagged, s.Flags)
-		if !job.JSON {
+		if !job.JSON && s.Flags["stale"] == 0 {
 			line += ", which --format jsonl shows"
 		}
 	}

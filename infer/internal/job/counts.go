@@ -12,6 +12,7 @@ import (
 	"nmtx/infer/internal/jobfile"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/field"
+	"nmtx/internal/format/document"
 )
 
 // count adds a record to the summary, unless it has nothing to translate.
@@ -29,6 +30,10 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 		counts.Tokens += int64(len(t.IDs))
 		counts.UnknownSource += int64(t.UnknownSource)
 		counts.UnknownTarget += int64(pipeline.CountUnknown(t.IDs))
+		if t.Origin != pipeline.FromModel && t.Origin != "" {
+			place := jobfile.Place{File: r.fileOf(rec), Line: rec.number, Reason: strings.TrimSpace(t.Origin + " " + t.Place)}
+			counts.Add(jobfile.Counts{Origins: jobfile.FlagCounts{t.Origin: 1}, Recalled: []jobfile.Place{place}})
+		}
 		r.spacing.Add(t.Source)
 		flags = append(flags, t.Flags...)
 		for _, verb := range t.Verbs {
@@ -42,8 +47,10 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 		r.warnf("%s: the translation lacks a tense that was forced; the summary counts such lines", r.placeOf(rec))
 	}
 	review := func(reason string, skipped bool) {
-		file := nameOf(r.files[rec.file].path)
-		counts.Review(jobfile.Place{File: file, Line: rec.number, Reason: reason, Skipped: skipped}, flags...)
+		if document.IsBinary(r.files[rec.file].format) { // no program shows the number of a paragraph
+			reason += fmt.Sprintf(" in %.40q", rec.segment.Text.Plain())
+		}
+		counts.Review(jobfile.Place{File: r.fileOf(rec), Line: rec.number, Reason: reason, Skipped: skipped}, flags...)
 	}
 	if rec.row != nil && rec.row.Missing {
 		review("the row lacks the column", true)
@@ -56,13 +63,18 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 	}
 }
 
-// conclude returns the summary of a job that has run to its end, and an error if it skipped all its text.
-func (r *runner) conclude() (Summary, error) {
+func (r *runner) sortedSummary() Summary {
 	s := r.summary
 	s.Places = slices.SortedStableFunc(slices.Values(s.Places), func(a, b jobfile.Place) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
-	if s.Tokens > 0 || s.Skipped == 0 || r.Shards > 0 {
+	return s
+}
+
+// conclude returns the summary of a job that has run to its end, and an error if it skipped all its text.
+func (r *runner) conclude() (Summary, error) {
+	s := r.sortedSummary()
+	if s.Tokens > 0 || len(s.Origins) > 0 || s.Skipped == 0 || r.Shards > 0 || r.hasUpdated {
 		return s, nil
 	}
 	message := fmt.Sprintf("nothing was translated: all %d texts were skipped", s.Skipped)

@@ -4,47 +4,68 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"nmtx/infer/internal/jobfile"
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/update"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/review"
 	"nmtx/internal/guard/typography"
 	"nmtx/internal/lines"
 )
 
-// readDocument yields a record for each segment of a document, and then one for the document.
-func (r *runner) readDocument(ctx context.Context, file *lines.Reader, format string, yield func(record) error) error {
-	d, err := document.ReadContext(ctx, file, format, document.Options{
-		SourceLang: r.model.SourceLang,
-		TargetLang: r.targetLang(),
-		Encoding:   r.Encoding,
-		Keys:       r.Keys,
-		LineWidth:  r.LineWidth,
-	})
+// readDocument yields a record for each segment of a document that needs a translation, and then one for the document.
+// It yields none if the output is up to date.
+func (r *runner) readDocument(ctx context.Context, f file, source *lines.Reader, yield func(record) error) error {
+	plan, err := r.planFor(ctx, f, source)
+	if err != nil || plan.IsDone() && len(plan.ToReview) == 0 {
+		return err
+	}
+	if len(plan.Source.Segments) == 0 && len(r.files) == 1 && !plan.Merges() {
+		r.warnf("%s has no text that needs a translation", plan.Source.Name)
+	}
+	segments := plan.Segments()
+	common, err := r.inputLike(plan)
 	if err != nil {
 		return err
 	}
-	if len(d.Segments) == 0 && len(r.files) == 1 {
-		r.warnf("%s has no text that needs a translation", d.Name)
-	}
-	// New translations follow the typography of those that the document already has.
-	var survey typography.Survey
-	for _, pair := range d.Pairs {
-		survey.Add(pair.Target)
-	}
-	style := survey.Style()
-	for i, s := range d.Segments {
-		in := textInput(s.Text.String)
-		in.Marked, in.Marks, in.Typography = true, s.Text.Marks, style
-		if err := yield(record{number: s.Line, inputs: []pipeline.Input{in}, segment: &d.Segments[i]}); err != nil {
+	recalledEnd := 0 // the segments before this one belong to a message that a memory has whole
+	for i, s := range segments {
+		rec := record{name: plan.TranslatedName(), number: s.Line, segment: &segments[i]}
+		in := common
+		in.Text, in.Marks, in.Marked, in.Context, in.Category = s.Text.String, s.Text.Marks, true, s.Context, s.Category
+		if s.Message != nil && !r.surveying {
+			whole := in
+			whole.Text, whole.Marks, whole.Marked, whole.Message = s.Message.Text, nil, false, true
+			if pipeline.Remembers(whole, r.model.Memories()) {
+				rec.inputs, recalledEnd = []pipeline.Input{whole}, i+s.Message.Segments
+			}
+		}
+		if i >= recalledEnd {
+			rec.inputs = []pipeline.Input{in}
+		}
+		if err := yield(rec); err != nil {
 			return err
 		}
 	}
-	return yield(record{document: d})
+	return yield(record{document: plan.Source})
+}
+
+// inputLike returns what all the inputs of a document share. New translations follow those that people have made.
+func (r *runner) inputLike(plan *update.Plan) (in pipeline.Input, err error) {
+	if r.surveying || r.model.Options.NoProtect || r.model.Load != nil || len(plan.Approved) == 0 {
+		return in, nil
+	}
+	var survey typography.Survey
+	for _, pair := range plan.Approved {
+		survey.Add(pair.Target)
+	}
+	in.Typography = survey.Style()
+	in.Memory, err = memory.FromPairs(r.targetLang(), plan.Approved)
+	return in, err
 }
 
 // writesDocument reports whether a file's output is a document, and not lines or rows.
@@ -63,21 +84,26 @@ func (r *runner) appendDocumentPart(
 	if err != nil || rec.document == nil {
 		return dst, err
 	}
-	out := bytes.NewBuffer(dst)
-	err = r.render(ctx, out, bytes.NewReader(r.draft))
+	output, err := document.RenderDraft(ctx, bytes.NewReader(r.draft))
 	r.draft = nil
-	return out.Bytes(), err
+	r.countOmissions(output)
+	return append(dst, output.Data...), err
 }
 
 func (r *runner) appendToDraft(draft []byte, rec record, results []pipeline.Result) ([]byte, error) {
 	if rec.document != nil {
 		return rec.document.EndDraft(draft), nil
 	}
-	draft, err := document.AppendSegment(draft, *rec.segment, document.Translation{
-		Text:     markup.Text{String: results[0].Text, Marks: results[0].Marks},
-		Note:     review.Reason(results[0].Flags...),
-		Withheld: r.withholds(rec, results[0]),
-	})
+	translation := document.Translation{Text: rec.segment.Text}
+	switch {
+	case len(results) == 0:
+	case rec.inputs[0].Message:
+		translation.Whole = results[0].Text
+	default:
+		translation.Text = markup.Text{String: results[0].Text, Marks: results[0].Marks}
+		translation.Note, translation.Withheld = review.Reason(results[0].Flags...), r.withholds(rec, results[0])
+	}
+	draft, err := document.AppendSegment(draft, *rec.segment, translation)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.placeOf(rec), err)
 	}
@@ -93,12 +119,8 @@ func (r *runner) withholds(rec record, result pipeline.Result) bool {
 		(document.Bilingual(f.format) || result.Text == rec.segment.Text.String)
 }
 
-// render writes the document that a complete draft describes, and counts the texts that it could not take as they were.
-func (r *runner) render(ctx context.Context, out io.Writer, draft io.Reader) error {
-	output, err := document.RenderDraft(ctx, draft)
-	if err != nil {
-		return err
-	}
+// countOmissions reports the texts that a document could not take as they were.
+func (r *runner) countOmissions(output document.Output) {
 	for _, warning := range output.Warnings() {
 		r.warn(warning)
 	}
@@ -106,8 +128,6 @@ func (r *runner) render(ctx context.Context, out io.Writer, draft io.Reader) err
 		place := jobfile.Place{File: output.Name, Line: o.Line, Reason: o.Reason, Skipped: !o.Written}
 		r.summary.Review(place, "format")
 	}
-	_, err = out.Write(output.Data)
-	return err
 }
 
 // Languages returns the languages that are declared by the first of the job's documents to declare its source.

@@ -67,10 +67,14 @@ func (r *runner) findFiles() error {
 	if err := joinFaults(faults); err != nil {
 		return err
 	}
-	r.warnOfFormats()
+	if err := r.checkFormats(); err != nil {
+		return err
+	}
 	if !r.resumable {
 		return nil
 	}
+	// The name of an app's file stands for a layout, like values-pt/strings.xml, whose folder a new language lacks.
+	r.destination.MakesParents = !r.destination.Folder && document.Keyed(r.files[0].format)
 	return r.settleOutputs()
 }
 
@@ -120,16 +124,23 @@ func (r *runner) settleOutputs() error {
 func (r *runner) checkOutputs() error {
 	var plan atomicfile.Plan
 	plan.Read(r.model.Files...)
+	if !r.onlyUpdates() {
+		plan.Read(r.model.MemoryFiles...)
+	}
+	inPlace := map[string]bool{}
+	for _, f := range r.files {
+		inPlace[f.path] = document.Bilingual(f.format) && r.updates(f) && r.isInPlace(f)
+	}
 	for _, path := range r.inputPaths() {
 		if path == stdinPath {
 			plan.ReadStdin(r.Stdin)
-		} else {
+		} else if !inPlace[path] {
 			plan.Read(path)
 		}
 	}
 	switch {
 	case r.resumable:
-		names := r.outputNames()
+		names := outputNames(r.files)
 		for _, c := range r.copies {
 			plan.Read(c.Source)
 			names = append(names, c.Name)
@@ -164,8 +175,8 @@ func (r *runner) inputPaths() []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
-func (r *runner) outputNames() (names []string) {
-	for _, f := range r.files {
+func outputNames(files []file) (names []string) {
+	for _, f := range files {
 		names = append(names, f.output)
 	}
 	return names

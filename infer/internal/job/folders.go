@@ -13,10 +13,11 @@ import (
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/table"
 	"nmtx/internal/language"
+	"nmtx/internal/ledger"
 )
 
 // ignoredNames are those of the files and folders that a system or a tool keeps for itself.
-var ignoredNames = []string{".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", "desktop.ini", jobfile.LedgerName}
+var ignoredNames = []string{".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", "desktop.ini", ledger.Name}
 
 // dependencyFolders hold other people's code, with its documentation.
 var dependencyFolders = []string{"node_modules", "bower_components", "site-packages", "__pycache__"}
@@ -26,7 +27,7 @@ type walker struct {
 	*runner
 	// output is the job's output, or nil if it does not exist yet.
 	output  fs.FileInfo
-	ledgers jobfile.Ledgers
+	ledgers ledger.Reader
 	found   []file
 	// foreign holds the hidden files and folders, and the dependencyFolders. They are never translated.
 	foreign []file
@@ -72,7 +73,9 @@ func (r *runner) addFolder(folder string) error {
 			others = append(others, foreign...)
 		}
 		for _, f := range others {
-			r.copies = append(r.copies, jobfile.Copy{Source: f.path, Name: f.output})
+			if !r.isInPlace(f) {
+				r.copies = append(r.copies, jobfile.Copy{Source: f.path, Name: f.output})
+			}
 		}
 	}
 	if len(others) > 0 {
@@ -136,7 +139,7 @@ func (w *walker) visit(f file) error {
 	case os.SameFile(info, w.output):
 	case !info.IsDir() && !info.Mode().IsRegular():
 		w.skip(f, "a pipe, socket or device; name it as an input to read it")
-	case w.isEarlierOutput(f.path, info.IsDir()):
+	case w.isEarlierOutput(f.path, info.IsDir()) && !w.isInPlace(f):
 		w.skip(f, "an earlier translation")
 	case info.IsDir() && !link.IsDir():
 		w.skip(f, "a link to a folder; name it as an input to translate it")
@@ -171,6 +174,9 @@ func (w *walker) listForeign() ([]file, error) {
 // Where a model names no language, a folder counts as such and a file does not.
 func (w *walker) isEarlierOutput(path string, isFolder bool) bool {
 	lang, isOutput := w.ledgers.Language(path, isFolder)
+	if format, _ := document.FormatOf(path); document.Multilingual(format) {
+		return false
+	}
 	if lang == "" || w.model.SourceLang == "" {
 		return isOutput && isFolder
 	}

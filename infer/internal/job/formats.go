@@ -57,19 +57,30 @@ func isTable(format string) bool {
 	return format == table.TSV || format == table.CSV || format == table.JSONL
 }
 
-// warnOfFormats warns of file names, in a job with documents, that may promise another format than is read or written.
-func (r *runner) warnOfFormats() {
+// checkFormats warns of file names that may promise another format than is read or written. It refuses an output that
+// no program would open.
+func (r *runner) checkFormats() error {
 	unknown := slices.DeleteFunc(slices.Clone(r.files), func(f file) bool {
 		return f.format != table.Text || document.Extension(f.path) == ".txt"
 	})
 	if len(unknown) > 0 && slices.ContainsFunc(r.files, file.isDocument) {
 		r.warnf("read as plain text, line by line, for want of a known ending: %s", describeFiles(unknown))
 	}
-	if r.destination.Folder || !r.writesDocument(r.files[0]) {
-		return
+	if r.destination.Folder || r.Output == "" {
+		return nil
 	}
-	format := r.files[0].format
-	if promised, err := document.FormatOf(r.Output); err != nil || promised != "" && promised != format {
-		r.warnf("%s will hold %s, as the input does; nmtx converts no formats", nameOf(r.Output), format)
+	written := r.files[0].format
+	if r.JSON {
+		written = table.JSONL
 	}
+	promised, err := document.FormatOf(r.Output)
+	isNamed := err != nil || promised != "" || slices.Contains([]string{".txt", ".csv", ".tsv"}, document.Extension(r.Output))
+	switch {
+	case promised == written || !isNamed:
+	case document.IsBinary(written) || document.IsBinary(promised):
+		return fmt.Errorf("%s would hold %s, and not open; nmtx converts no formats", nameOf(r.Output), written)
+	case r.writesDocument(r.files[0]) && (err != nil || promised != ""):
+		r.warnf("%s will hold %s, as the input does; nmtx converts no formats", nameOf(r.Output), written)
+	}
+	return nil
 }

@@ -17,7 +17,7 @@ import (
 func (r *runner) identity(n int, read *opener) jobfile.Job {
 	identity := jobfile.Job{
 		Model:    r.model.Identity,
-		Input:    combineHashes(read.hashes[:n+len(r.companions())]),
+		Input:    combineHashes(read.hashes[:n+len(r.companions())], r.needsOfFirst(n)...),
 		Settings: Settings(r.Job, r.model.Settings),
 		Shards:   r.Shards,
 		Lang:     r.targetLang(),
@@ -36,6 +36,14 @@ func (r *runner) identity(n int, read *opener) jobfile.Job {
 	}
 	identity.Settings["InputFormat"] = strings.Join(slices.Sorted(maps.Keys(formats)), " ")
 	return identity
+}
+
+// needsOfFirst lists what the existing outputs of the first n files need.
+func (r *runner) needsOfFirst(n int) (needs []string) {
+	for _, f := range r.files[:n] {
+		needs = append(needs, r.needs[f.output])
+	}
+	return needs
 }
 
 func (r *runner) targetLang() string { return cmp.Or(r.TargetLang, r.model.TargetLang) }

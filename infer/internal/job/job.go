@@ -3,6 +3,7 @@
 // A job lists its files (files.go, formats.go) and reads them as records, each a line, a row or a segment of
 // a document (records.go). It translates the records a window at a time (windows.go), and formats the results
 // in order (output.go). With an output file it saves each window through package jobfile, so that it can be resumed.
+// Of a document whose output exists, it reads only the segments that the output needs (updates.go).
 package job
 
 import (
@@ -18,6 +19,7 @@ import (
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/table"
+	"nmtx/internal/guard/memory"
 	"nmtx/internal/tense/label"
 )
 
@@ -68,8 +70,11 @@ type Job struct {
 	Shard, Shards int
 	// Restart drops what an earlier job has saved for Output.
 	Restart bool
-	// Overwrite replaces an output that is not as nmtx wrote it. Without it, such a file is a reason to refuse the job.
+	// Overwrite replaces an output whatever it holds. Without it, a document that is text is updated, and any other file
+	// that is not as nmtx wrote it is a reason to refuse the job.
 	Overwrite bool
+	// Retranslate makes an update translate again all that nmtx wrote and nobody has edited.
+	Retranslate bool
 	// OtherOutputs holds files that the caller will write, such as a summary, by what errors call each.
 	// Run refuses to start if one of them cannot be written, or would replace an input or an output.
 	OtherOutputs map[string]string
@@ -108,6 +113,7 @@ type Translator interface {
 	CheckFactors(given map[string]string) error
 	CheckLabels(pipeline.Line) error
 	HasSubwords() bool
+	Memories() memory.Stack
 	Parallelism() int
 	Idle() bool
 }
@@ -124,6 +130,39 @@ type Model struct {
 	Weights, Beam, Threads int
 	// Files are those that it was loaded from, which no output may replace.
 	Files []string
+	// MemoryFiles may be updated, but not replaced.
+	MemoryFiles []string
+	// Load returns the whole Model, of which this one has only the options, the languages and the files.
+	// It is nil if the model is loaded.
+	Load func() (Model, error)
+}
+
+// unloaded is the Translator of a job that has nothing to translate.
+type unloaded struct{ Translator }
+
+func (unloaded) Translate(context.Context, []pipeline.Input) ([]pipeline.Result, error) {
+	return nil, nil
+}
+func (unloaded) HasSubwords() bool { return true }
+func (unloaded) Parallelism() int  { return 1 }
+func (unloaded) Idle() bool        { return false }
+
+// load loads the model unless that is done, and refuses settings that do not fit it.
+func (r *runner) load() (err error) {
+	if r.model.Load != nil {
+		if r.model, err = r.model.Load(); err != nil {
+			return err
+		}
+		if err := r.check(); err != nil { // the glossary is known only now
+			return err
+		}
+	}
+	if r.Target != "" {
+		if err := r.model.CanScore(); err != nil {
+			return err
+		}
+	}
+	return r.model.CheckFactors(r.Factors)
 }
 
 // Run runs a job, as infer.Translator.Run describes.
@@ -136,6 +175,11 @@ func Run(ctx context.Context, model Model, j Job) (Summary, error) {
 		return Summary{}, err
 	}
 	if err := r.checkOutputs(); err != nil {
+		return Summary{}, err
+	}
+	if model.Load != nil && r.onlyUpdates() {
+		r.model.Translator, r.model.Threads = unloaded{}, 1
+	} else if err := r.load(); err != nil {
 		return Summary{}, err
 	}
 	run := r.stream
@@ -151,12 +195,12 @@ func Run(ctx context.Context, model Model, j Job) (Summary, error) {
 }
 
 // Merge joins the shards of the job into its Output, as infer.Merge describes.
-// Of the job's other fields it uses only Overwrite and those for reporting.
+// Of the job's other fields it uses only Overwrite, Retranslate and those for reporting.
 func (j Job) Merge(ctx context.Context, shards []string) (Summary, error) {
 	r := newRunner(Model{}, j)
 	var plan atomicfile.Plan
 	r.planOtherOutputs(&plan)
-	counts, err := jobfile.Merge(ctx, r.destination, shards, &plan, r.render)
+	counts, err := jobfile.Merge(ctx, r.destination, shards, &plan, r.renderOutput)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -181,7 +225,7 @@ const (
 // errCompanions starts a message about the files that are read in step with the text.
 var errCompanions = field.Errorf("%s, %s and %s go line by line", field.Name("Factors"), referenceField, targetField)
 
-// check refuses settings that contradict each other or the model.
+// check refuses settings that contradict each other.
 func (r *runner) check() error {
 	type name = field.Name
 	o := &r.model.Options
@@ -216,10 +260,6 @@ func (r *runner) check() error {
 			name("Shard"), r.Shard, r.Shards, jobfile.MaxShards)
 	case r.Shards > 0 && !r.resumable:
 		return field.Errorf("%s needs an %s, which its file is named after", name("Shard"), outputField)
-	case r.Target != "":
-		if err := r.model.CanScore(); err != nil {
-			return err
-		}
 	}
-	return r.model.CheckFactors(r.Factors)
+	return nil
 }

@@ -29,8 +29,10 @@ type jsonTranslation struct {
 	Unknown       int          `json:"unknown"`
 	Words         []string     `json:"words"`
 	// Links holds pairs of a source word's place and a target word's.
-	Links [][2]int `json:"links"`
-	Flags []string `json:"flags,omitempty"`
+	Links  [][2]int `json:"links"`
+	Flags  []string `json:"flags,omitempty"`
+	Origin string   `json:"origin,omitempty"`
+	Place  string   `json:"place,omitempty"`
 }
 
 // newJSONTranslation leaves no list nil, so that an empty one is written as [] and not as null.
@@ -48,6 +50,7 @@ func newJSONTranslation(t pipeline.Translation, scored bool) jsonTranslation {
 		object.ScorePerToken = new(json.Number(formatScore(scorePerToken(t))))
 	}
 	if !scored {
+		object.Origin, object.Place = t.Origin, t.Place
 		object.Confidence = new(json.Number(strconv.FormatFloat(t.Confidence, 'f', 3, 64)))
 	}
 	for target, source := range t.Links {

@@ -101,11 +101,12 @@ func (o *opener) closeFiles() {
 	o.files = nil
 }
 
-// combineHashes returns the SHA-256 of the given hashes, in hexadecimal. It is the checksum of a job's input.
-func combineHashes(hashes []hash.Hash) string {
+// combineHashes returns the SHA-256 of some hashes and texts, in hexadecimal. It is the checksum of a job's input.
+func combineHashes(hashes []hash.Hash, texts ...string) string {
 	all := sha256.New()
 	for _, sum := range hashes {
 		all.Write(sum.Sum(nil))
 	}
+	all.Write([]byte(strings.Join(texts, "")))
 	return fmt.Sprintf("%x", all.Sum(nil))
 }

@@ -21,17 +21,31 @@ import (
 type record struct {
 	// file is the index of its file among the job's, and number is its line in that file.
 	file, number int
+	// name is that of the file that number refers to, which may be a bilingual output. Empty: the input.
+	name string
 	// inputs is what to translate: a cell has one for each of its lines, and a header has none.
 	inputs []pipeline.Input
 	row    *table.Row // nil unless it is a row
 	// cellLines says how many of a row's inputs belong to each chosen cell.
 	cellLines []int
 	// A document gives a record with a segment for each of its segments, and then one with itself and no inputs.
+	// If a memory has a message whole, that is the input of its first segment, and the others have none.
 	segment  *document.Segment
 	document *document.Document
 	// start and end are offsets in the job's text: all the text to translate, with one byte after each record.
 	// Shards are cut by these offsets, and progress is measured in them.
 	start, end int64
+}
+
+// textBytes returns the length of the text to translate, which does not depend on what a memory has.
+func (rec *record) textBytes() (bytes int) {
+	if rec.segment != nil {
+		return len(rec.segment.Text.String)
+	}
+	for _, line := range rec.inputs {
+		bytes += len(line.Text)
+	}
+	return bytes
 }
 
 // size returns about the bytes that a record holds.
@@ -51,8 +65,10 @@ func (rec *record) size() int {
 
 // placeOf returns the file and the line of a record, for a message.
 func (r *runner) placeOf(rec record) string {
-	return fmt.Sprintf("%s:%d", nameOf(r.files[rec.file].path), rec.number)
+	return fmt.Sprintf("%s:%d", r.fileOf(rec), rec.number)
 }
+
+func (r *runner) fileOf(rec record) string { return cmp.Or(rec.name, nameOf(r.files[rec.file].path)) }
 
 // read yields every record of the input. It stops at the first error, which may be one of yield.
 // Only the first of two passes goes on to the other files, and returns the errors of all.
@@ -63,10 +79,7 @@ func (r *runner) read(ctx context.Context, in *opener, yield func(record) error)
 		err := r.readFile(ctx, in, f, func(rec record) error {
 			rec.file = i
 			rec.start = offset
-			for _, line := range rec.inputs {
-				offset += int64(len(line.Text))
-			}
-			offset++
+			offset += int64(rec.textBytes()) + 1
 			rec.end = offset
 			return yield(rec)
 		})
@@ -85,7 +98,7 @@ func (r *runner) readFile(ctx context.Context, in *opener, f file, yield func(re
 		return err
 	}
 	if f.isDocument() {
-		return r.readDocument(ctx, source, f.format, yield)
+		return r.readDocument(ctx, f, source, yield)
 	}
 	if f.format != table.Text {
 		return r.readRows(source, f.format, yield)

@@ -15,6 +15,8 @@ import (
 	"nmtx/infer/internal/jobfile"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/format/document"
+	"nmtx/internal/format/update"
+	"nmtx/internal/ledger"
 	"nmtx/internal/panics"
 	"nmtx/internal/paragraph"
 	"nmtx/internal/token"
@@ -33,6 +35,16 @@ type runner struct {
 	// privateModes holds the permissions for the output of each input, by its path, that not everyone may read.
 	privateModes map[string]fs.FileMode
 
+	// plans holds the plans of the first documents, and plannedBytes their size. needs holds the needsOf each output that
+	// is updated. Both are by the names of the outputs.
+	plans        map[string]*update.Plan
+	plannedBytes int
+	needs        map[string]string
+	ledgers      ledger.Reader
+	// checksOnly is set in a Check, surveying in the pass that translates nothing, and hasUpdated once an existing
+	// output has been compared with its source.
+	checksOnly, surveying, hasUpdated bool
+
 	// draft holds the document that is under way, if the output is a stream.
 	draft []byte
 
@@ -49,6 +61,7 @@ type runner struct {
 
 func newRunner(model Model, j Job) *runner {
 	r := &runner{Job: j, model: model, metVerbs: map[string]bool{}, noted: map[string]bool{}}
+	r.plans, r.needs = map[string]*update.Plan{}, map[string]string{}
 	if j.TargetLang == model.TargetLang {
 		r.TargetLang = "" // so that it is no part of the job's identity
 	}
@@ -78,8 +91,10 @@ func (r *runner) stream(ctx context.Context) error {
 	expectedEnd := int64(unknownEnd)
 	if r.Progress != nil && !slices.ContainsFunc(r.inputPaths(), readsOnce) {
 		// An error is not reported yet: the translation meets it again, after writing the lines before it.
-		if end, err := r.survey(ctx, &opener{}); err == nil {
+		if end, _, err := r.survey(ctx, &opener{}); err == nil {
 			expectedEnd = end
+		} else if ctx.Err() != nil {
+			return err
 		}
 	}
 	return r.translate(ctx, &opener{stdin: r.Stdin}, span{end: unknownEnd}, expectedEnd, func(w *jobfile.Window) error {
@@ -104,12 +119,17 @@ func (r *runner) resume(ctx context.Context) error {
 		r.putFirst(work.SavedNames())
 	}
 	firstPass := &opener{stdin: r.Stdin, spoolPath: work.Spool, spooled: map[int]string{}, hashing: true}
-	end, err := r.survey(ctx, firstPass)
+	end, hasText, err := r.survey(ctx, firstPass)
 	if err != nil {
 		return err
 	}
-	if err := r.destination.CheckUnedited(r.outputNames()); err != nil {
+	if err := r.destination.CheckUnedited(outputNames(slices.DeleteFunc(slices.Clone(r.files), r.updates))); err != nil {
 		return err
+	}
+	if hasText || work.Saved() || r.Shards > 0 {
+		if err := r.load(); err != nil {
+			return err
+		}
 	}
 	if err := r.migrate(work, firstPass); err != nil {
 		return err
@@ -176,7 +196,7 @@ func (r *runner) finish(ctx context.Context, work *jobfile.Work) (err error) {
 		}
 	}
 	if err == nil {
-		err = work.Finish(ctx, r.render)
+		err = work.Finish(ctx, r.renderOutput)
 	}
 	if work.Saved() && !errors.Is(err, document.ErrForeignDraft) {
 		return jobfile.WithResumeAdvice(err)
@@ -193,24 +213,27 @@ func (r *runner) shardOf(end int64) span {
 	return span{first: end * (shard - 1) / shards, end: end * shard / shards}
 }
 
-// survey reads and checks the whole input, and returns the offset of its end.
-func (r *runner) survey(ctx context.Context, in *opener) (int64, error) {
+// survey reads and checks the whole input. It returns the offset of its end, and whether anything needs a translation.
+func (r *runner) survey(ctx context.Context, in *opener) (int64, bool, error) {
 	var end int64
+	hasText := false
 	done := make(chan error, 1)
+	r.surveying = true
 	// A read from a pipe cannot be cancelled, so it is left to a goroutine that need not be waited for.
 	go func() {
 		done <- panics.Catch(func() error {
 			return r.read(ctx, in, func(rec record) error {
-				end = rec.end
+				end, hasText = rec.end, hasText || len(rec.inputs) > 0
 				return ctx.Err()
 			})
 		})
 	}()
 	select {
 	case err := <-done:
-		return end, err
+		r.surveying = false
+		return end, hasText, err
 	case <-ctx.Done():
-		return 0, ctx.Err()
+		return 0, false, ctx.Err()
 	}
 }
 

@@ -23,6 +23,10 @@ type Counts struct {
 	Flags   FlagCounts `json:"flags,omitempty"`
 	// Places lists the first MaxPlaces of the flagged and the skipped lines.
 	Places []Place `json:"places,omitempty"`
+	// Origins counts the lines that a translation memory had a part in, by their pipeline.Translation.Origin.
+	// Recalled lists the first MaxPlaces of them, with the origin and the place of the memory's pair as the Reason.
+	Origins  FlagCounts `json:"origins,omitempty"`
+	Recalled []Place    `json:"recalled,omitempty"`
 }
 
 // MaxPlaces is the most Places that are kept.
@@ -48,16 +52,26 @@ func (c *Counts) Add(other Counts) {
 	c.UnknownSource += other.UnknownSource
 	c.UnknownTarget += other.UnknownTarget
 	c.Flagged += other.Flagged
-	if len(c.Places) < MaxPlaces && len(other.Places) > 0 {
-		c.Places = slices.Concat(c.Places, other.Places[:min(len(other.Places), MaxPlaces-len(c.Places))])
+	c.Places, c.Recalled = joinPlaces(c.Places, other.Places), joinPlaces(c.Recalled, other.Recalled)
+	c.Flags, c.Origins = c.Flags.plus(other.Flags), c.Origins.plus(other.Origins)
+}
+
+func joinPlaces(first, more []Place) []Place {
+	if len(first) >= MaxPlaces || len(more) == 0 {
+		return first
 	}
-	if len(other.Flags) > 0 {
-		sum := maps.Clone(other.Flags)
-		for name, count := range c.Flags {
-			sum[name] += count
-		}
-		c.Flags = sum
+	return slices.Concat(first, more[:min(len(more), MaxPlaces-len(first))])
+}
+
+func (f FlagCounts) plus(other FlagCounts) FlagCounts {
+	if len(other) == 0 {
+		return f
 	}
+	sum := maps.Clone(other)
+	for name, count := range f {
+		sum[name] += count
+	}
+	return sum
 }
 
 // Review counts a line that is skipped, or else flagged with the named flags.

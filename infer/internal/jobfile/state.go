@@ -5,6 +5,7 @@
 // It holds the files "output", with the text of all the outputs so far, one after the other, and "state.json",
 // which describes that text. A shard's file is the same two, joined: the State on the first line, and then the text.
 // The text of a document is a draft, which package document defines and the job renders at the end.
+// It has only the segments that an existing output needs, and is empty if that is up to date.
 //
 // The State of a job that is not cut describes only the files that the job has begun, so that others may be added,
 // changed or removed before it resumes.

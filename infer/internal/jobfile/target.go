@@ -12,6 +12,7 @@ import (
 
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/field"
+	"nmtx/internal/ledger"
 )
 
 const outputField, restartField = field.Name("Output"), field.Name("Restart")
@@ -22,6 +23,8 @@ type Target struct {
 	Folder bool
 	// Overwrite allows replacing files that a person may have written or edited.
 	Overwrite bool
+	// MakesParents allows making the folders above an output file.
+	MakesParents bool
 }
 
 // NewTarget takes path for a folder if it is one, or ends in a separator.
@@ -57,7 +60,7 @@ func (t Target) AddTo(plan *atomicfile.Plan, names []string) {
 	folders := map[string]bool{}
 	for _, name := range names {
 		path := t.File(name)
-		if folder := filepath.Dir(path); t.Folder && !folders[folder] {
+		if folder := filepath.Dir(path); (t.Folder || t.MakesParents) && !folders[folder] {
 			folders[folder] = true
 			plan.MakeFolder(outputField, folder)
 		}
@@ -79,7 +82,7 @@ const shardMark = ".shard-"
 func (t Target) MarkFolder(lang string) {
 	entries, err := os.ReadDir(t.Path)
 	if err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !IsWork(e.Name()) }) {
-		new(Ledgers).record(t.Path, t.Path, "folder", lang)
+		new(ledger.Writer).Announce(t.Path, t.Path, lang, ledger.Record{Key: ledger.WholeFolder, State: ledger.ByNmtx})
 	}
 }
 

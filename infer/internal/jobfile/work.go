@@ -29,8 +29,10 @@ type Work struct {
 	target Target
 	// name is the path of the output or the shard that is locked, and folder that of the work folder.
 	name, folder string
-	lock         *lock.Lock
-	output       *os.File // nil until Begin
+	// made lists the folders that were made for the output, the deepest first.
+	made   []string
+	lock   *lock.Lock
+	output *os.File // nil until Begin
 }
 
 // Lock opens the work folder of a target, or of one of its shards. For a job that is not cut, both numbers are 0.
@@ -43,6 +45,13 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 	}
 	if target.Folder {
 		if err := os.MkdirAll(target.Path, 0o777); err != nil {
+			return nil, err
+		}
+	}
+	var made []string
+	if target.MakesParents {
+		made = missingFolders(filepath.Dir(target.Path))
+		if err := os.MkdirAll(filepath.Dir(target.Path), 0o777); err != nil {
 			return nil, err
 		}
 	}
@@ -60,9 +69,17 @@ func Lock(target Target, shard, shards int) (*Work, error) {
 			return nil, err
 		}
 	}
-	w.target = target
+	w.target, w.made = target, made
 	w.Shard = shard
 	return w, nil
+}
+
+// missingFolders lists a folder and those above it, as far as they do not exist.
+func missingFolders(folder string) []string {
+	if _, err := os.Lstat(folder); err == nil || folder == filepath.Dir(folder) {
+		return nil
+	}
+	return append([]string{folder}, missingFolders(filepath.Dir(folder))...)
 }
 
 // moveFrom migrates the work of a version 1 job that kept it beside the link. The two folders may be on different
@@ -157,7 +174,7 @@ func (w *Work) Begin(job Job, restart bool, warn func(string)) error {
 	fresh := State{Job: job, Shard: w.Shard, Sizes: make([]int64, len(job.Names))}
 	state, err := w.readSaved()
 	switch {
-	case restart || errors.Is(err, fs.ErrNotExist):
+	case restart || errors.Is(err, fs.ErrNotExist) || err == nil && state.Model == "": // it had nothing to translate
 		state = fresh
 	case err != nil:
 		return field.Errorf("%s: %w; %s begins again", w.path(stateFile), err, restartField)
@@ -269,7 +286,7 @@ func (w *Work) Finish(ctx context.Context, render Render) error {
 	default:
 		err = w.writeShard()
 	}
-	if err == nil {
+	if err == nil || errors.Is(err, ErrOutputChanged) {
 		w.Drop()
 	}
 	return err
@@ -314,5 +331,7 @@ func (w *Work) Close() {
 	}
 	// The lock goes last, since another job may take the folder from then on.
 	w.lock.Remove()
-	_ = os.Remove(w.folder)
+	for _, folder := range append([]string{w.folder}, w.made...) {
+		_ = os.Remove(folder) // only if it is empty
+	}
 }

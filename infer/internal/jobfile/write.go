@@ -2,6 +2,7 @@ package jobfile
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
@@ -16,6 +17,7 @@ import (
 
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/field"
+	"nmtx/internal/ledger"
 )
 
 // ErrEdited is wrapped by the error for outputs that may hold a person's work.
@@ -37,7 +39,7 @@ func editedError(paths []string) error {
 
 // CheckUnedited refuses to go on if writing the named outputs would replace a person's work.
 func (t Target) CheckUnedited(names []string) error {
-	var ledgers Ledgers
+	var ledgers ledger.Reader
 	var edited []string
 	for _, name := range names {
 		if path := t.File(name); !t.Overwrite && ledgers.Edited(path, "") {
@@ -47,43 +49,64 @@ func (t Target) CheckUnedited(names []string) error {
 	return editedError(edited)
 }
 
-// writer writes the outputs of a target, and records them in its ledger.
+// writer writes the outputs of a target, and records them in its ledger. Its user must call ledgers.Commit.
 type writer struct {
 	Target
 	lang    string
 	batch   atomicfile.Batch
-	ledgers Ledgers
-	// edited lists the outputs that were left as a person has made them.
-	edited []string
+	ledgers ledger.Writer
+	// edited lists the outputs that were left as a person has made them, and changed the documents that were left since
+	// they have changed while the job ran.
+	edited, changed []string
 }
 
-// write replaces the named output with what fill writes, unless a person has edited it.
-// A new file gets the given permissions, less the umask.
-func (w *writer) write(name string, mode fs.FileMode, fill func(io.Writer) error) error {
-	path, folder := w.File(name), filepath.Dir(w.Path)
+func (w *writer) ledgerFolder() string {
 	if w.Folder {
-		folder = w.Path
+		return w.Path
+	}
+	return filepath.Dir(w.Path)
+}
+
+// write replaces the named output with what fill writes, if approve, which gets its checksum, returns no error.
+// A new file gets the given permissions, less the umask.
+func (w *writer) write(name string, mode fs.FileMode, fill func(io.Writer) error, approve func(sum string) error) error {
+	path := w.File(name)
+	if w.Folder {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
 	}
-	err := w.batch.Write(path, mode, func(out io.Writer) error {
+	return w.batch.Write(path, mode, func(out io.Writer) error {
 		hash := sha256.New()
 		if err := fill(io.MultiWriter(out, hash)); err != nil || !atomicfile.Replaces(path) {
 			return err
 		}
-		// The check comes last, since a person may save the file while the job runs. The ledger is written
-		// before the file is replaced, so that a kill between the two leaves no file that seems edited.
-		sum := fmt.Sprintf("%x", hash.Sum(nil))
+		// The check comes last, since a person may save the file while the job runs.
+		return approve(fmt.Sprintf("%x", hash.Sum(nil)))
+	})
+}
+
+// replace replaces the named output whole, unless a person has edited it. Its new records are those of its parts, or
+// with nil its checksum.
+func (w *writer) replace(name string, mode fs.FileMode, fill func(io.Writer) error, records []ledger.Record) error {
+	path, approved := w.File(name), false
+	err := w.write(name, mode, fill, func(sum string) error {
 		if !w.Overwrite && w.ledgers.Edited(path, sum) {
 			return ErrEdited
 		}
-		w.ledgers.record(folder, path, sum, w.lang)
+		whole := ledger.Record{Key: ledger.WholeFile, Output: sum, State: ledger.ByNmtx}
+		w.ledgers.Announce(w.ledgerFolder(), path, w.lang, whole)
+		if approved = true; len(records) == 0 {
+			records = []ledger.Record{whole}
+		}
 		return nil
 	})
 	if errors.Is(err, ErrEdited) {
 		w.edited = append(w.edited, QuoteName(path))
 		return nil
+	}
+	if err == nil && approved {
+		w.ledgers.Set(w.ledgerFolder(), path, w.lang, false, records...)
 	}
 	return err
 }
@@ -95,12 +118,14 @@ type Copy struct{ Source, Name string }
 // It leaves out, and returns, those whose earlier copy a person has edited.
 func (t Target) CopyFiles(ctx context.Context, files []Copy, lang string) (edited []string, err error) {
 	w := writer{Target: t, lang: lang}
+	defer func() { err = cmp.Or(err, w.ledgers.Commit()) }()
 	for _, f := range files {
 		info, err := os.Stat(f.Source)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if err := w.write(f.Name, ModeLike(info.Mode())|info.Mode()&0o111, atomicfile.From(f.Source)); err != nil {
+		mode := ModeLike(info.Mode()) | info.Mode()&0o111
+		if err := w.replace(f.Name, mode, atomicfile.From(f.Source), nil); err != nil {
 			return nil, err
 		}
 	}
@@ -113,27 +138,27 @@ func ModeLike(source fs.FileMode) fs.FileMode {
 	return 0o600 | readers | readers>>1
 }
 
-// Render writes the document that a draft describes.
-type Render func(ctx context.Context, out io.Writer, draft io.Reader) error
-
 // writeOutputs makes each output from the pieces, in order.
-func (t Target) writeOutputs(ctx context.Context, pieces []piece, render Render) error {
+func (t Target) writeOutputs(ctx context.Context, pieces []piece, render Render) (err error) {
 	job := &pieces[0].Job
 	w := writer{Target: t, lang: job.Lang}
+	defer func() { err = cmp.Or(err, w.ledgers.Commit()) }()
 	for i, name := range job.Names {
 		fill := func(out io.Writer) error { return joinParts(ctx, out, pieces, i) }
 		if _, isDraft := slices.BinarySearch(job.Drafts, i); isDraft {
-			fill = func(out io.Writer) error {
-				var draft bytes.Buffer
-				if err := joinParts(ctx, &draft, pieces, i); err != nil {
-					return err
-				}
-				return render(ctx, out, &draft)
+			var draft bytes.Buffer
+			if err = fill(&draft); err == nil && draft.Len() > 0 { // a document that is up to date has no draft
+				err = w.writeDocument(ctx, name, job.mode(i), &draft, render)
 			}
+		} else {
+			err = w.replace(name, job.mode(i), zippedByName(t.File(name), fill), nil)
 		}
-		if err := w.write(name, job.mode(i), zippedByName(t.File(name), fill)); err != nil {
+		if err != nil {
 			return err
 		}
+	}
+	if len(w.edited) == 0 && len(w.changed) > 0 {
+		return fmt.Errorf("%s: %w", strings.Join(w.changed, ", "), ErrOutputChanged)
 	}
 	return editedError(w.edited)
 }

@@ -44,10 +44,7 @@ func (pl *Pipeline) Recall(
 	pieces := make([][]piece, len(inputs))
 	var unknown []Input
 	for i, in := range inputs {
-		own := memories
-		if in.Memory != nil {
-			own = memory.Stack{in.Memory}.Over(memories)
-		}
+		own := in.over(memories)
 		if len(own) > 0 {
 			// The error must count the lines that the model does not get, too.
 			if err := pl.checkAnyLabels(in.Line); err != nil {
@@ -97,6 +94,24 @@ func (pl *Pipeline) Recall(
 	return results, nil
 }
 
+// Remembers reports whether the input's own Memory or memories have all of its text.
+func Remembers(in Input, memories memory.Stack) bool {
+	_, found := in.over(memories).Find(in.query(markup.Text{String: in.Text, Marks: in.Marks}))
+	return found
+}
+
+// over returns the input's own Memory and then others.
+func (in *Input) over(others memory.Stack) memory.Stack {
+	if in.Memory == nil {
+		return others
+	}
+	return memory.Stack{in.Memory}.Over(others)
+}
+
+func (in *Input) query(text markup.Text) memory.Query {
+	return memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
+}
+
 func (pl *Pipeline) checkAnyLabels(l Line) error {
 	if len(l.Factors) == 0 {
 		return pl.CheckFactors(nil)
@@ -107,14 +122,13 @@ func (pl *Pipeline) checkAnyLabels(l Line) error {
 // piecesOf looks up a line and, failing that, its sentences. It returns nil if the memories have none of it.
 func (pl *Pipeline) piecesOf(in Input, memories memory.Stack) []piece {
 	find := func(text markup.Text) *memory.Match {
-		query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
-		match, found := memories.Find(query)
+		match, found := memories.Find(in.query(text))
 		if !found {
 			return nil
 		}
 		// A line's translation is one line.
 		breaks := func(s string) bool { return strings.ContainsFunc(s, markup.IsLineBreak) }
-		if breaks(match.Text.Plain()) && !breaks(text.Plain()) {
+		if breaks(match.Text.Plain()) && !breaks(text.Plain()) && !in.Message {
 			match.Text, match.Fitted = match.Text.MapPlain(markup.Printable), true
 		}
 		return &match

@@ -69,9 +69,13 @@ func ParseContext(ctx context.Context, name, formatName string, data []byte, opt
 	if err != nil {
 		return nil, err
 	}
-	src := parse.NewSource(ctx, name, decoded, options)
+	return f.read(parse.NewSource(ctx, name, decoded, options), data, encoding)
+}
+
+// read parses the decoded text of a file.
+func (f *format) read(src *parse.Source, data []byte, encoding lines.Encoding) (*Document, error) {
 	parsed, err := f.parse(src)
-	if err := cmp.Or(ctx.Err(), err); err != nil {
+	if err := cmp.Or(src.Context.Err(), err); err != nil {
 		return nil, err
 	}
 	for keys, e := range parsed.Entries.Messages() {
@@ -79,7 +83,7 @@ func ParseContext(ctx context.Context, name, formatName string, data []byte, opt
 			parsed.Segments[i].Context = e.ContextAt(keys)
 		}
 	}
-	return &Document{Name: name, Result: parsed, format: f, data: data, source: src, encoding: encoding}, nil
+	return &Document{Name: src.Name, Result: parsed, format: f, data: data, source: src, encoding: encoding}, nil
 }
 
 // decode returns the text of a file, and how it was saved. stated is the encoding that the user named, or "".
@@ -154,12 +158,6 @@ func (d *Document) encode(rendered string) ([]byte, error) {
 	case rendered == d.source.Text:
 		// Some encodings have two spellings of one character, so encoding again could change bytes.
 		return d.data, nil
-	case d.format.characterReferences:
-		return d.encoding.EncodeWithReferences(rendered)
 	}
-	encoded, err := d.encoding.Encode(rendered)
-	if err != nil {
-		return []byte("\ufeff" + rendered), nil
-	}
-	return encoded, nil
+	return d.EncodeTranslation(rendered, d.encoding)
 }

@@ -14,8 +14,8 @@ import (
 )
 
 // A draft is what a job keeps of a document until all of it is translated: a line of JSON for the translation of
-// each segment, and a last one for the document itself. It only grows at its end, so a job can save it as it goes
-// and cut it into shards as it does lines of text, and the shards can be merged without the input.
+// each segment that needs one, and a last one for the document itself. It only grows at its end, so a job can save it
+// as it goes and cut it into shards as it does lines of text, and the shards can be merged without the input.
 //
 //	{"v":3,"segment":582237444,"parts":["Cliquez sur ",0,"Enregistrer",1,"."]}
 //	{"document":{"name":"YS5odG1s","format":"html","src_lang":"en","tgt_lang":"fr","encoding":"","data":"PHA+..."}}
@@ -130,37 +130,67 @@ func (o Output) Warnings() []string {
 	return warnings
 }
 
-// RenderDraft parses the document of a complete draft again, and returns its translation.
-func RenderDraft(ctx context.Context, draft io.Reader) (Output, error) {
+// A Draft is a complete draft that has been read.
+type Draft struct {
+	lines  []draftLine
+	stored *draftDocument
+}
+
+// ReadDraft reads a complete draft.
+func ReadDraft(draft io.Reader) (Draft, error) {
 	decoder := json.NewDecoder(draft)
-	var lines []draftLine
-	var stored *draftDocument
-	for stored == nil {
+	var d Draft
+	for {
 		var line draftLine
-		if decoder.Decode(&line) != nil {
-			return Output{}, ErrForeignDraft
+		if decoder.Decode(&line) != nil || line.Document != nil && decoder.More() {
+			return Draft{}, ErrForeignDraft
 		}
-		lines = append(lines, line)
-		stored = line.Document
+		if d.stored = line.Document; d.stored != nil {
+			return d, nil
+		}
+		d.lines = append(d.lines, line)
 	}
-	d, err := ParseContext(ctx, string(stored.Name), stored.Format, stored.Data, Options{
+}
+
+// Document parses the draft's document again.
+func (d Draft) Document(ctx context.Context) (*Document, error) {
+	stored := d.stored
+	return ParseContext(ctx, string(stored.Name), stored.Format, stored.Data, Options{
 		SourceLang: stored.SourceLang, TargetLang: stored.TargetLang, Encoding: stored.Encoding,
 		Keys: stored.Keys, LineWidth: stored.LineWidth, Generator: stored.Generator,
 	})
-	if err != nil {
-		return Output{}, err
+}
+
+// Translations returns the draft's translations. It fails with ErrForeignDraft unless they are those of segments.
+func (d Draft) Translations(segments []Segment) ([]Translation, error) {
+	lines := upgrade(d.lines, segments)
+	if len(lines) != len(segments) {
+		return nil, fmt.Errorf("%s: %w", d.stored.Name, ErrForeignDraft)
 	}
-	lines = upgrade(lines[:len(lines)-1], d.Segments)
-	if decoder.More() || len(lines) != len(d.Segments) {
-		return Output{}, fmt.Errorf("%s: %w", d.Name, ErrForeignDraft)
-	}
-	translations := make([]Translation, len(d.Segments))
-	for i, segment := range d.Segments {
+	translations := make([]Translation, len(segments))
+	for i, segment := range segments {
 		var fits bool
 		translations[i], fits = lines[i].translationOf(segment)
 		if !fits {
-			return Output{}, fmt.Errorf("%s:%d: %w", d.Name, segment.Line, ErrForeignDraft)
+			return nil, fmt.Errorf("%s:%d: %w", d.stored.Name, segment.Line, ErrForeignDraft)
 		}
+	}
+	return translations, nil
+}
+
+// RenderDraft returns the translation that a draft of all of a document's segments describes.
+func RenderDraft(ctx context.Context, r io.Reader) (Output, error) {
+	draft, err := ReadDraft(r)
+	if err != nil {
+		return Output{}, err
+	}
+	d, err := draft.Document(ctx)
+	if err != nil {
+		return Output{}, err
+	}
+	translations, err := draft.Translations(d.Segments)
+	if err != nil {
+		return Output{}, err
 	}
 	data, omissions, err := d.Render(translations)
 	return Output{Name: d.Name, Data: data, Omissions: omissions}, err
