@@ -32,7 +32,7 @@ func linkNodePackage(t *testing.T, root string) {
 	if err := os.Mkdir("node_modules", 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Symlink(filepath.Join(root, "bindings", "javascript"), "node_modules/nmtx"); err != nil {
+	if err := os.Symlink(root, "node_modules/nmtx"); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -40,6 +40,6 @@ dpkg-deb --root-owner-group -Zgzip --build "$stage/package" "$out/nmtx_${version
 
 # Each of these calls stage.sh, as it does when it installs from a checkout.
 "${NMTX_PYTHON:-python3}" -m pip wheel --quiet --no-deps --wheel-dir "$out" bindings/python
-npm pack --loglevel error --pack-destination "$out" ./bindings/javascript > /dev/null
+npm pack --loglevel error --pack-destination "$out" > /dev/null
 rm -r bindings/python/{build,nmtx.egg-info} bindings/javascript/{native,wasm}
 ls "$out"/*

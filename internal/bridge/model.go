@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"nmtx/infer"
 	"nmtx/internal/field"
@@ -110,6 +111,9 @@ func markMissing(err error, paths []string) error {
 	return err
 }
 
+// inMemory rewords a job's messages about a document that the client gave as bytes.
+var inMemory = strings.NewReplacer("standard input", "the document")
+
 // run translates the document in a request's Content, or else the files that its options name.
 func (m *model) run(ctx context.Context, d decoder, r *request) (any, error) {
 	var o jobOptions
@@ -133,9 +137,15 @@ func (m *model) run(ctx context.Context, d decoder, r *request) (any, error) {
 	if o.Note == nil {
 		o.Note = m.options.Warn
 	}
+	if note := o.Note; note != nil && r.Content != nil {
+		o.Note = func(message string) { note(inMemory.Replace(message)) }
+	}
 	if m.options.Target != "" {
 		o.TargetLang = cmp.Or(o.TargetLang, language.Canonical(m.options.Target))
 	}
 	summary, err := translator.Run(ctx, o.Job)
+	if err != nil && r.Content != nil {
+		err = fmt.Errorf("%s%.0w", inMemory.Replace(o.Spell.Message(err)), err)
+	}
 	return map[string]any{"content": output.Bytes(), "summary": d.spelling.encode(summary)}, err
 }

@@ -20,8 +20,10 @@ export function translatorFor(platform) {
 
   return class Translator {
     #client;
-    /** In a browser this is a second client, whose larger program is fetched only by a call that needs it. */
+    /** In a browser this has a larger program, and takes the place of the first client at the first document. */
     #documents;
+    /** @type {Client[]} */
+    #all;
 
     /** @param {any} model @param {Message} [options] */
     constructor(model, options) {
@@ -30,7 +32,8 @@ export function translatorFor(platform) {
       const setup = { ...(!byLanguages && describe(model)), options: all };
       this.#documents = new Client(platform, setup, true);
       this.#client = platform.hasTextProgram && !all.memory ? new Client(platform, setup, false) : this.#documents;
-      dropped.register(this, [this.#client, this.#documents]);
+      this.#all = [this.#client, this.#documents];
+      dropped.register(this, this.#all);
     }
 
     languages() {
@@ -56,19 +59,21 @@ export function translatorFor(platform) {
     async translateFiles(inputs, output, options) {
       const folder = platform.folder();
       if (!folder) throw new Error("a browser has no files; use translateDocument");
-      return (await this.#documents.call({ method: "run", folder }, { ...options, inputs, output })).summary;
+      return (await this.#client.call({ method: "run", folder }, { ...options, inputs, output })).summary;
     }
 
     /** @param {Uint8Array} bytes @param {string} inputFormat @param {Message} [options] */
     async translateDocument(bytes, inputFormat, options) {
       if (!(bytes instanceof Uint8Array)) throw new TypeError("the document must be a Uint8Array");
       const request = { method: "run", folder: platform.folder(), content: platform.toBase64(bytes) };
-      const { content, summary } = await this.#documents.call(request, { ...options, inputFormat });
+      if (this.#client !== this.#documents) this.#client.close(); // frees its copy of the model, after its calls
+      this.#client = this.#documents;
+      const { content, summary } = await this.#client.call(request, { ...options, inputFormat });
       return { content: platform.fromBase64(content), summary };
     }
 
     async close() {
-      await closeAll([this.#client, this.#documents]);
+      await closeAll(this.#all);
     }
   };
 }

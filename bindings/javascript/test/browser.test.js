@@ -12,7 +12,7 @@ const [nmtx, runtime] = process.argv.slice(2);
 const checkout = fileURLToPath(new URL("../../..", import.meta.url));
 
 test("the program for texts has under 4 MB gzipped", () => {
-  const size = gzipSync(readFileSync(`${nmtx}/wasm/text.wasm`)).length;
+  const size = gzipSync(readFileSync(`${nmtx}/bindings/javascript/wasm/text.wasm`)).length;
   assert.ok(size < 3_980_000, `it has ${size} bytes, and the scripts need 20,000 more`);
 });
 

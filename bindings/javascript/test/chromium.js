@@ -8,7 +8,10 @@ import { tmpdir } from "node:os";
 import { text } from "node:stream/consumers";
 
 const TYPES = { js: "text/javascript", mjs: "text/javascript", wasm: "application/wasm" };
-const IMPORTS = { "nmtx": "/nmtx/src/browser.js", "onnxruntime-web/wasm": "/runtime/dist/ort.wasm.min.mjs" };
+const IMPORTS = {
+  "nmtx": "/nmtx/bindings/javascript/src/browser.js",
+  "onnxruntime-web/wasm": "/runtime/dist/ort.wasm.min.mjs",
+};
 
 /**
  * Returns the result of an async function, whose source is run in the page with the given argument.

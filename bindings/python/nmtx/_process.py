@@ -39,6 +39,8 @@ def _plain(value: Any) -> object:
         return os.fsdecode(value)
     if isinstance(value, Mapping):
         return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()  # NumPy's numbers and arrays
     raise TypeError(f"nmtx takes no value of type {type(value).__name__}")
 
 

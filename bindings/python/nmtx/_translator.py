@@ -8,7 +8,7 @@ import queue
 import threading
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self, Unpack
 
 from ._process import Error, Message, Process, Receiver, encode
@@ -25,10 +25,18 @@ class Document(NamedTuple):
 class _Client:
     def __init__(self, path: Path | list[Path] | None = None, **options: Unpack[TranslatorOptions]) -> None:
         """Takes a model's file, or two for a chain, or else the languages source and target."""
-        self._options: dict[str, Any] = {"warn": warnings.warn, **options}
-        paths = [] if path is None else list(path) if isinstance(path, list | tuple) else [path]
-        model = [os.fsdecode(path) for path in paths]
-        self._setup = encode({"spelling": "snake", "folder": os.getcwd(), "model": model, "options": self._options})
+        given = {"warn": warnings.warn, **options}
+        paths = [] if path is None else path if isinstance(path, list | tuple) else [path]
+        model = [os.fspath(path) for path in paths]
+        setup = encode({"spelling": "snake", "folder": os.getcwd(), "model": model, "options": given})
+        self.__setstate__((given, setup))
+
+    def __getstate__(self) -> tuple[Message, bytes]:
+        """A pickled translator, such as one that goes to a pool of processes, loads the model again when it is used."""
+        return self._options, self._setup
+
+    def __setstate__(self, state: tuple[Message, bytes]) -> None:
+        self._options, self._setup = state
         self._ids = itertools.count(1)
         self._locks: dict[int, threading.Lock] = {}  # by process id, since a fork may copy a lock that is held
         self._process: Process | None = None
@@ -72,7 +80,11 @@ class _Client:
 def _texts(method: str, texts: Texts, options: CallOptions) -> Message:
     if isinstance(texts, str | bytes | dict):
         raise TypeError('give a list of strings, such as ["Raw text."]')
-    return {"method": method, "texts": list(texts), "options": options}
+    texts = list(texts)
+    for i, text in enumerate(texts):
+        if not isinstance(text, str | Mapping):  # such as the NaN of an empty cell, which JSON cannot carry
+            raise TypeError(f"texts[{i}] is {text!r:.40}; it must be a string")
+    return {"method": method, "texts": texts, "options": options}
 
 
 def _files(inputs: Path | list[Path], output: Path, options: JobOptions) -> Message:
@@ -85,7 +97,7 @@ def _document(content: bytes, input_format: str, options: JobOptions) -> Message
 
 
 class Translator(_Client):
-    """A loaded model. Threads may share it, and so may the children of a fork, each of which loads it again."""
+    """A loaded model. Threads may share it, and so may other processes, each of which loads it again."""
 
     def __init__(self, path: Path | list[Path] | None = None, **options: Unpack[TranslatorOptions]) -> None:
         """Loads a model's file, or two for a chain, or else the model for the languages source and target."""

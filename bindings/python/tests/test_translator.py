@@ -110,7 +110,8 @@ class Translating(Case):
     def test_errors_say_what_to_do(self):
         translate = self.translator.translate
         self.assertRaisesRegex(TypeError, "a list of strings", translate, WATER)
-        self.assertRaisesRegex(TypeError, r"texts\[1\] is null; it must be a string", translate, [WATER, None])
+        self.assertRaisesRegex(TypeError, r"texts\[1\] is nan; it must be a string", translate, [WATER, math.nan])
+        self.assertRaisesRegex(nmtx.Error, "^the document: .*ZIP", self.translator.translate_document, b"no", "docx")
         self.assertRaisesRegex(TypeError, '"nbest" is no option.*n_best', translate, [WATER], nbest=2)
         self.assertRaisesRegex(ValueError, "n_best is 2000; it must be from 1 to 1000", translate, [WATER], n_best=2000)
         self.assertRaisesRegex(ValueError, "surrogate", translate, ["a\ud800"])
@@ -150,6 +151,10 @@ class Living(Case):
                 self.assertEqual(pool.map(translate_in_child, [WATER, CAT] * 3), [EAU, CHAT] * 3)
                 own.close()  # which would wait for ever if the children kept its pipe open
             self.assertEqual(busy.result(), [EAU] * 300)
+
+    def test_a_pool_of_new_processes_takes_a_translator(self):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            self.assertEqual(pool.map(self.translator.translate, [[WATER], [CAT]]), [[EAU], [CHAT]])
 
     def test_ctrl_c_stops_the_call_and_leaves_the_translator(self):
         pid = pid_of(self.translator)
