@@ -14,10 +14,10 @@ function runtimeAddress() {
 const unused = new FinalizationRegistry((/** @type {string} */ address) => URL.revokeObjectURL(address));
 
 export const Translator = translatorFor({
-  start(receive, end, readsDocuments) {
+  start(receive, end, { readsDocuments, setup }) {
     const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     const base = globalThis.document?.baseURI ?? location.href;
-    worker.postMessage({ base, runtime: runtimeAddress(), readsDocuments });
+    worker.postMessage({ base, runtime: runtimeAddress(), model: setup.model?.map(String) ?? [], readsDocuments });
     worker.onmessage = (event) => receive(event.data);
     worker.onerror = (event) => {
       worker.terminate();

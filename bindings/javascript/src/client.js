@@ -7,7 +7,7 @@
  * @property {(isBusy: boolean) => void} hold Says whether the host must stay alive for the program's answers.
  * @property {() => Promise<void> | void} stop
  * @typedef {object} Platform What differs between Node and a browser.
- * @property {(receive: (line: string) => void, end: (error: Error) => void, readsDocuments: boolean) => Channel} start
+ * @property {(receive: (line: string) => void, end: (error: Error) => void, client: Client) => Channel} start
  * @property {boolean} [hasTextProgram] Says that a smaller program serves the calls that read no documents.
  * @property {() => string | undefined} folder Returns the working directory.
  * @property {(url: URL) => string} pathOf
@@ -69,7 +69,7 @@ export class Client {
       this.#channel = undefined; // the next call starts another
       for (const call of this.#calls.values()) call.reject(error);
       this.#calls.clear();
-    }, this.readsDocuments);
+    }, this);
     channel.send(this.firstMessage);
     return channel;
   }

@@ -6,7 +6,7 @@ import "../wasm/wasm_exec.js";
 /** @typedef {(error: {code: string} | null, result?: unknown) => void} Callback */
 
 const scope = /** @type {any} */ (globalThis);
-/** @type {{base: string, runtime?: string, readsDocuments: boolean}} The page's first message. */
+/** @type {{base: string, runtime?: string, model: string[], readsDocuments: boolean}} The page's first message. */
 let page;
 /** @type {Map<string, Promise<Uint8Array>>} The files that have been fetched since the last answer. */
 const fetched = new Map();
@@ -87,5 +87,7 @@ scope.onmessage = (/** @type {MessageEvent} */ { data }) => {
   } else {
     page = data;
     started = start();
+    // These downloads overlap the program's start. The program reports a failure when it asks for them itself.
+    Promise.allSettled([scope.nmtxHost.runtime(), ...page.model.map(read)]);
   }
 };
