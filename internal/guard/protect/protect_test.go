@@ -112,6 +112,7 @@ func TestWhatTheModelReads(t *testing.T) {
 		"For example::":                        "For example",
 		"Say [b]yes[/b] to %s:error":           "Say yes to X1:error",
 		"## 1. Is it your network?":            "Is it your network?",
+		"I. The parties":                       "The parties",
 		"2.3) Open it":                         "Open it",
 		"Add ½ cup, 2 ½ cups, 10⁶ cells":       "Add 1 cup, 32 cups, 33 cells",
 		"A note² here":                         "A note here",

@@ -159,7 +159,7 @@ func (s *scanner) shortcode(at int) (mark, bool) {
 var (
 	// headingMarker matches the marker of a Markdown heading, and itemNumber the number of a heading or a list item.
 	headingMarker = anchored(`\s*#{1,6} +`)
-	itemNumber    = anchored(`\s*\d{1,3}(?:\.\d{1,3})*[.)] +`)
+	itemNumber    = anchored(`\s*(?:\d{1,3}(?:\.\d{1,3})*|[IVX]{1,5}|[ivx]{1,5})[.)] +`)
 	// dottedOrdinals holds the languages that write an ordinal number with a period: 3. Oktober.
 	dottedOrdinals = token.WordSet(`bs cs da de et eu fi fo hr hu is lv nb nn no pl sk sl sr tr`)
 )
