@@ -25,7 +25,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import openstep_plist
-import yaml  # type: ignore[import-untyped, unused-ignore]
+import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL_FILES = """android/values/strings.xml apple/en.lproj/Localizable.strings apple/Localizable.xcstrings

@@ -36,7 +36,8 @@ func TestEachLanguageRecognizesItsOwnNames(t *testing.T) {
 	languages, _ := rows()
 	for _, lang := range languages {
 		for column, first := range map[int]string{days: "Sunday", months: "January"} {
-			if names := Translate(namesOf(lang, column), lang, "en", false); names == nil || names[0].Translation != first {
+			names := Translate(namesOf(lang, column), lang, "en", false)
+			if names == nil || names[0].Translation != first {
 				t.Errorf("%s: got %v", lang, names)
 			}
 		}

@@ -88,7 +88,8 @@ func TestAppFilesIntoRussian(t *testing.T) {
 		},
 		"en.yml": {
 			`harbour ru: shared: &shared sail: SET SAIL # a button name: &name "THE \"GULL\"" boat: <<: *shared`,
-			"'IT''S %{name}''S BOAT' brand: Blue", "open: yes kind: :sloop", "long: A PLAIN TEXT OVER TWO LINES winds: [LIGHT",
+			"'IT''S %{name}''S BOAT' brand: Blue", "open: yes kind: :sloop",
+			"long: A PLAIN TEXT OVER TWO LINES winds: [LIGHT",
 			`zero: NO BOATS one: "%{count}[41] BOATS" few: "%{count}[32] BOATS" many:`,
 			`{one: "%{count}[1] SAILOR", few: "%{count}[32] SAILORS", many:`,
 		},
@@ -99,7 +100,8 @@ func TestAppFilesIntoRussian(t *testing.T) {
 		},
 		"en.json": {
 			`"boat_one": "{{count}}[1] BOAT", "boat_few": "{{count}}[32] BOATS", "boat_many"`, "!kind_one",
-			`"{n, plural, =0 {{name} HAS NO BOATS AT SEA.} one {{name} HAS #[1] BOAT AT SEA.} few {{name} HAS #[32] BOATS`,
+			`"{n, plural, =0 {{name} HAS NO BOATS AT SEA.} one {{name} HAS #[1] BOAT AT SEA.} ` +
+				`few {{name} HAS #[32] BOATS`,
 			`other {#[1.5] BOATS}} AND {b, select, yes {A PILOT} other {NO PILOT}}"`,
 		},
 	} {
@@ -107,7 +109,8 @@ func TestAppFilesIntoRussian(t *testing.T) {
 		got := renderWith(t, parseInto(t, "ru", name, file), showingNumbers)
 		expectParts(t, got, parts...)
 		windows := strings.NewReplacer("\n", "\r\n").Replace
-		if saved := renderWith(t, parseInto(t, "ru", name, "\ufeff"+windows(file)), showingNumbers); saved != "\ufeff"+windows(got) {
+		saved := renderWith(t, parseInto(t, "ru", name, "\ufeff"+windows(file)), showingNumbers)
+		if saved != "\ufeff"+windows(got) {
 			t.Errorf("%s with CRLF gives\n%q", name, saved)
 		}
 	}
@@ -279,7 +282,8 @@ func TestAnAppsTextsAreToldFromItsSettings(t *testing.T) {
 		{"gradle.properties", "a=b", false},
 		{"database.properties", "a=b", false},
 	} {
-		if err := os.MkdirAll(filepath.Dir(c.name), 0o755); err != nil || os.WriteFile(c.name, []byte(c.content), 0o600) != nil {
+		err := os.MkdirAll(filepath.Dir(c.name), 0o755)
+		if err != nil || os.WriteFile(c.name, []byte(c.content), 0o600) != nil {
 			t.Fatal(c.name, err)
 		}
 		if IsProjectFile(c.name) == c.isText {
@@ -388,12 +392,15 @@ func TestChangesToTheEntriesOfBilingualFiles(t *testing.T) {
 	const qt = `<TS language="fr"><context><name>a</name><message><source>b</source><translation>c</translation>` +
 		`</message></context></TS>`
 	for name, file := range map[string]string{
-		"a.ts":        qt,
-		"a.xlf":       transUnit(`<source>b</source><target state="final">c</target>`),
-		"b.xlf":       xliff2(`<unit id="1"><segment state="final"><source>b</source><target>c</target></segment></unit>`),
-		"a.xcstrings": `{"sourceLanguage":"en","strings":{"b":{"localizations":{"fr":{"stringUnit":{"state":"translated","value":"c"}}}}}}`,
+		"a.ts":  qt,
+		"a.xlf": transUnit(`<source>b</source><target state="final">c</target>`),
+		"b.xlf": xliff2(`<unit id="1"><segment state="final">` +
+			`<source>b</source><target>c</target></segment></unit>`),
+		"a.xcstrings": `{"sourceLanguage":"en","strings":{"b":{"localizations":` +
+			`{"fr":{"stringUnit":{"state":"translated","value":"c"}}}}}}`,
 	} {
-		for change, want := range map[parse.Change]string{parse.Clear: "[] false 1", parse.MarkForReview: "[{  c}] true 0"} {
+		wants := map[parse.Change]string{parse.Clear: "[] false 1", parse.MarkForReview: "[{  c}] true 0"}
+		for change, want := range wants {
 			d := mustParse(t, name, file)
 			for _, e := range d.Entries.Messages() {
 				d = mustParse(t, name, d.source.Apply(e.Edit(change)))

@@ -205,7 +205,8 @@ func Bilingual(formatName string) bool {
 
 // Keyed reports whether the documents of a format have Entries.
 func Keyed(formatName string) bool {
-	return slices.ContainsFunc(formats, func(f *format) bool { return f.name == formatName && (f.keyed || f.bilingual) })
+	hasKeys := func(f *format) bool { return f.name == formatName && (f.keyed || f.bilingual) }
+	return slices.ContainsFunc(formats, hasKeys)
 }
 
 // IsBinary reports whether the documents of a format are not text.

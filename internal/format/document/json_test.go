@@ -29,7 +29,8 @@ func TestJSONChangesOnlyItsTexts(t *testing.T) {
 		},
 		{
 			`{"@@locale":"en","n":"{n, plural,\n other{cats}}","@n":{"description":"Pets"}}`,
-			`{"@@locale":"fr","n":"{n, plural,\n one{chats}\n many{chats}\n other{chats}}","@n":{"description":"Pets"}}`,
+			`{"@@locale":"fr","n":"{n, plural,\n one{chats}\n many{chats}\n other{chats}}",` +
+				`"@n":{"description":"Pets"}}`,
 			map[string]string{"cats": "chats"},
 		},
 		{

@@ -28,8 +28,10 @@ var (
 	androidStrings = regexp.MustCompile(`(?s)<resources\b.*<(?:string|string-array|plurals)\s`)
 	qtRoot         = regexp.MustCompile(`(?s)^\s*<(?:.*<)?TS[\s>]`)
 	// localeFolder matches a path that lies in a folder of translations, or one folder below that.
-	localeFolder = regexp.MustCompile(`(?:^|/)(?:locales?|i18n|l10n|langs?|languages|translations?)/(?:[^/]+/){0,2}[^/]+$`)
-	bundleName   = regexp.MustCompile(`messages?|bundle|strings|labels|texts|resources|translations?|i18n|_en(?:_\w\w)?\.`)
+	localeFolder = regexp.MustCompile(
+		`(?:^|/)(?:locales?|i18n|l10n|langs?|languages|translations?)/(?:[^/]+/){0,2}[^/]+$`)
+	bundleName = regexp.MustCompile(
+		`messages?|bundle|strings|labels|texts|resources|translations?|i18n|_en(?:_\w\w)?\.`)
 	// settingsName matches the names of settings that may lie beside translations.
 	settingsName = regexp.MustCompile(`^_?(?:mkdocs|crowdin|config|docker-compose|l10n|gradle|application|log4j2?)\b`)
 	// languageInName captures what may be a language at the end of a name, as in devise.en.yml and pt-BR.yml.
@@ -72,7 +74,7 @@ func headOf(path string) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	text, err := file.DecodedStream()
 	if err != nil {
 		return ""

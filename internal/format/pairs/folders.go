@@ -12,8 +12,8 @@ import (
 	"nmtx/internal/format/table"
 )
 
-// List replaces each folder among some paths by the files below it that may hold pairs or one side of them, in the order
-// of their names. It leaves out hidden files, a project's settings, and the packages that a project has installed.
+// List replaces each folder among some paths by the files below it that may hold pairs or one side of them, in the
+// order of their names. It leaves out hidden files, a project's settings, and the packages that it has installed.
 func List(paths ...string) ([]string, error) {
 	var files []string
 	for _, root := range paths {

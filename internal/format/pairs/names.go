@@ -154,7 +154,8 @@ func couplesAmong(paths []string, sourceLang, targetLang string) (couples []Coup
 		if len(targets) == 0 || paired[targets[0]] {
 			continue
 		}
-		if sources = slices.DeleteFunc(sources, func(path string) bool { return path == targets[0] }); len(sources) > 0 {
+		sources = slices.DeleteFunc(sources, func(path string) bool { return path == targets[0] })
+		if len(sources) > 0 {
 			paired[targets[0]] = true
 			couples = append(couples, Couple{Sources: sources[:min(len(sources), 2)], Target: targets[0]})
 		}
@@ -189,7 +190,8 @@ func BestRegions(paths []string, lang string) []string {
 			last[path], best[r.stem] = r, max(best[r.stem], r.fit)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return last[path].fit < best[last[path].stem] })
+	fitsWorse := func(path string) bool { return last[path].fit < best[last[path].stem] }
+	return slices.DeleteFunc(slices.Clone(paths), fitsWorse)
 }
 
 // StemIn returns a path in a form that its copies in other languages share, and whether it has the code of a language.

@@ -36,13 +36,14 @@ func TestFormsAgreeWithICU(t *testing.T) {
 		for (const [code, forms] of Object.entries(JSON.parse(process.argv[1]))) {
 			const rules = new Intl.PluralRules(code);
 			const isRight = (form) => form.Numbers.every((n) => rules.select(Number(n)) === form.Category);
-			if (forms?.length !== rules.resolvedOptions().pluralCategories.length || !forms.every(isRight)) faults.push(code);
+			const count = rules.resolvedOptions().pluralCategories.length;
+			if (forms?.length !== count || !forms.every(isRight)) faults.push(code);
 		}
 		process.stdout.write(faults.join(" "));`
 	all := map[string][]Form{}
-	for code := range strings.FieldsSeq(`af am ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr ga gd gl
-		gu ha he hi hr hu hy id is it ja ka kk km kn ko ky lo lt lv mk ml mn mr ms mt my nb ne nl nn no pa pl ps pt pt-PT
-		ro ru si sk sl so sq sr sv sw ta te th tr uk ur uz vi yo zh zh-Hant zu`) {
+	for code := range strings.FieldsSeq(`af am ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fil fr
+		ga gd gl gu ha he hi hr hu hy id is it ja ka kk km kn ko ky lo lt lv mk ml mn mr ms mt my nb ne nl nn no pa
+		pl ps pt pt-PT ro ru si sk sl so sq sr sv sw ta te th tr uk ur uz vi yo zh zh-Hant zu`) {
 		all[code] = Of(code)
 	}
 	encoded, err := json.Marshal(all)

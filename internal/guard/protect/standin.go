@@ -41,7 +41,8 @@ var (
 	numberPattern = regexp.MustCompile(`(?:[Xx] ?)?\d+`)
 	decimal       = regexp.MustCompile(`\d+(?:\.\d+)?`)
 	// markedNumber matches a number, perhaps in tags that only style it, and captures the number.
-	markedNumber = regexp.MustCompile(`^(?:<(?:[biu]|em|strong|span|font)\b[^<>]*>)*(` + decimal.String() + `)(?:</\w+>)*$`)
+	markedNumber = regexp.MustCompile(
+		`^(?:<(?:[biu]|em|strong|span|font)\b[^<>]*>)*(` + decimal.String() + `)(?:</\w+>)*$`)
 	// wrapped matches a directive between tags, such as <b>%d</b>, and captures the directive.
 	wrapped = regexp.MustCompile(`^(?:<[^<>]*>)+(%[^<>]*)(?:</[^<>]*>)+$`)
 	// integer matches the placeholders that are known to hold a number, and untyped those that may hold anything.

@@ -130,7 +130,8 @@ func unescaped(c rune) rune {
 
 var (
 	tag = regexp.MustCompile(`<(/?)([^\s/<>]+)(?:"[^"]*"|'[^']*'|[^<>"'])*?(/?)>|&[\w.-]+;`)
-	// unnumbered matches a percent sign that aapt takes for a directive without a number, and %% and %n, which it skips.
+	// unnumbered matches a percent sign that aapt takes for a directive without a number, and %% and %n, which it
+	// skips.
 	unnumbered = regexp.MustCompile(`%(?:[%n]|\d+\$)?`)
 
 	errTags    = errors.New("its translation has lost a tag, or nests its tags wrongly")
@@ -139,7 +140,8 @@ var (
 
 // encode spells a translation of the content, which must have the same tags.
 func (c content) encode(text string) (string, error) {
-	signs := slices.DeleteFunc(unnumbered.FindAllString(text, -1), func(s string) bool { return s == "%%" || s == "%n" })
+	isSkipped := func(sign string) bool { return sign == "%%" || sign == "%n" }
+	signs := slices.DeleteFunc(unnumbered.FindAllString(text, -1), isSkipped)
 	if c.checked && len(signs) > 1 && slices.Contains(signs, "%") {
 		return "", errPercent
 	}

@@ -117,7 +117,8 @@ func (s *scanner) readEntry(c *message.Catalog, note markup.Span) error {
 	entry.Span = entry.Value
 	// A comment with slashes usually heads a section, and one of several lines the file.
 	noteText := text[note.Start:note.End]
-	if strings.HasPrefix(noteText, "/*") && !strings.HasPrefix(noteText, "/*\n") && !strings.HasPrefix(noteText, "/*\r") {
+	headsFile := strings.HasPrefix(noteText, "/*\n") || strings.HasPrefix(noteText, "/*\r")
+	if strings.HasPrefix(noteText, "/*") && !headsFile {
 		entry.Start = note.Start
 	}
 	rest := strings.TrimLeft(text[s.at:], " \t")

@@ -156,7 +156,8 @@ func (c catalog) addPairs(s *node, e parse.Entry) {
 		if l.key == c.SourceLang || c.target != "" && l.key != c.target {
 			continue
 		}
-		e.Targets = textsOf(slices.DeleteFunc(unitsOf(l, "", "", nil), func(u unit) bool { return !u.is("translated") }))
+		isUnreviewed := func(u unit) bool { return !u.is("translated") }
+		e.Targets = textsOf(slices.DeleteFunc(unitsOf(l, "", "", nil), isUnreviewed))
 		c.AddPairs(e, l.key)
 	}
 }

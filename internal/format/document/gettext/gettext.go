@@ -130,7 +130,9 @@ func (c *catalogue) addPairs(e *entry) {
 	add := func(from keywordField, form int, plural bool) {
 		source, accelerator := c.Accelerators.Strip(from.value)
 		target := accelerator.Remove(e.translations[form].value)
-		pair := parse.Pair{Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang, Context: e.context.value}
+		pair := parse.Pair{
+			Line: c.src.Line(from.Start), Plural: plural, TargetLang: c.TargetLang, Context: e.context.value,
+		}
 		pair.Source = markup.CollapseSpace(markup.Printable(source))
 		pair.Target = markup.CollapseSpace(markup.Printable(target))
 		if pair.Source != "" && pair.Target != "" && utf8.ValidString(source) && utf8.ValidString(target) {

@@ -31,7 +31,8 @@ func (r *Reader) readLanguage(element string, attributes []xmltree.Attribute, ta
 	if _, switchesLanguage := attributeValue(attributes, "hreflang"); isForeign || switchesLanguage {
 		return false
 	}
-	turns := element == "html" && o.TargetLang != "" && language.IsRightToLeft(lang) != language.IsRightToLeft(o.TargetLang)
+	turns := element == "html" && o.TargetLang != "" &&
+		language.IsRightToLeft(lang) != language.IsRightToLeft(o.TargetLang)
 	direction := map[bool]string{false: "ltr", true: "rtl"}[language.IsRightToLeft(o.TargetLang)]
 	for _, a := range attributes {
 		switch name := strings.ToLower(a.Name); {

@@ -64,7 +64,8 @@ func (f *file) gettextSources(singular, plural *xmltree.Node) []parse.Text {
 		source := segmentedSource(unit)
 		content, ok := f.asMessage(source)
 		directives, _ := printf.Arguments(content)
-		if !ok || len(directives) > 1 || slices.ContainsFunc(source.Children, func(n *xmltree.Node) bool { return n.Text == "" }) {
+		hasCode := slices.ContainsFunc(source.Children, func(n *xmltree.Node) bool { return n.Text == "" })
+		if !ok || len(directives) > 1 || hasCode {
 			return nil
 		}
 		sources[i].String = content

@@ -45,7 +45,8 @@ func inline(text string, style yaml.Style, inFlow bool) string {
 	case style&yaml.DoubleQuotedStyle != 0 || strings.ContainsFunc(text, needsEscape):
 	case style&yaml.SingleQuotedStyle != 0:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case !notString.MatchString(text) && !needsQuotes.MatchString(text) && !(inFlow && strings.ContainsAny(text, ",[]{}:?")):
+	case inFlow && strings.ContainsAny(text, ",[]{}:?"):
+	case !notString.MatchString(text) && !needsQuotes.MatchString(text):
 		return text
 	}
 	return strconv.QuoteToGraphic(text) // YAML has all of Go's escapes
@@ -112,7 +113,8 @@ func wrap(line string, width int) []string {
 			lines, start = append(lines, line[start:cut]), cut+1
 			column = utf8.RuneCountInString(line[start:at]) + 1
 		}
-		isBetweenWords := r == ' ' && at+1 < len(line) && !strings.ContainsAny(line[at-1:at]+line[at+1:at+2], markup.ASCIISpace)
+		isBetweenWords := r == ' ' && at+1 < len(line) &&
+			!strings.ContainsAny(line[at-1:at]+line[at+1:at+2], markup.ASCIISpace)
 		if isBetweenWords {
 			cut = at
 		}
