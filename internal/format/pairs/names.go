@@ -31,6 +31,9 @@ type reading struct {
 
 var (
 	pathWord = regexp.MustCompile(`[^/\\_.-]+`)
+	// languageWord captures the language of a word that may start a code. Most words of three letters are the code of
+	// some language, so they do not count.
+	languageWord = regexp.MustCompile(`^(?:b\+)?([a-z]{2}|fil)(?:$|\+)`)
 	// defaultWord matches the words that mark the default language, as in Base.lproj and en.default.json.
 	defaultWord = regexp.MustCompile(`^(?:Base|default)$`)
 )
@@ -52,7 +55,10 @@ func stemOf(path string, without ...markup.Span) string {
 
 // readingsOf returns a reading for each code of a language in a path, the last first. A folder far above the file may
 // only happen to be named like one, so none is preferred until it is seen which has a partner.
-func readingsOf(path, lang string) (readings []reading) {
+func readingsOf(path, lang string) []reading { return readingsBy(language.Fit, path, lang) }
+
+// readingsBy is readingsOf with another measure of how well a code fits the language.
+func readingsBy(fitOf func(wanted, offered string) int, path, lang string) (readings []reading) {
 	words := pathWord.FindAllStringIndex(path, -1)
 	if FormatOf(path) != table.Text || IsKeyed(path) {
 		words = words[:max(0, len(words)-1)] // the extension names the format, and .ts is not Tsonga
@@ -65,7 +71,7 @@ func readingsOf(path, lang string) (readings []reading) {
 			if _, isCode := language.Parse(code); !isCode || strings.ContainsAny(code, `/\.`) {
 				continue
 			}
-			if fit := language.Fit(lang, code); fit > 0 {
+			if fit := fitOf(lang, code); fit > 0 {
 				readings, all = append(readings, reading{path, stemOf(path, at), code, at, fit}), append(all, at)
 				first = last
 				break
@@ -192,6 +198,37 @@ func BestRegions(paths []string, lang string) []string {
 	}
 	fitsWorse := func(path string) bool { return last[path].fit < best[last[path].stem] }
 	return slices.DeleteFunc(slices.Clone(paths), fitsWorse)
+}
+
+// OtherLanguages returns the set of the files of keys, among some paths, that hold the texts of another of them in
+// a language that is not sourceLang, as values-fr/strings.xml does beside values/strings.xml.
+func OtherLanguages(paths []string, sourceLang string) map[string]bool {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsKeyed(path) })
+	named, unnamed := map[string]bool{}, map[string]bool{} // the stems of the source language, and of the default one
+	for _, path := range paths {
+		unnamed[stemOf(path)] = true
+		for _, r := range readingsOf(path, sourceLang) {
+			named[r.stem] = true
+		}
+	}
+	others := map[string]bool{}
+	for _, path := range paths {
+		if named[stemOf(path)] && language.Primary(sourceLang) != "en" { // the default language is taken to be English
+			others[path] = true
+		}
+		for _, word := range pathWord.FindAllString(path, -1) {
+			code := languageWord.FindStringSubmatch(word)
+			if code == nil || code[1] == language.Primary(sourceLang) {
+				continue
+			}
+			for _, r := range readingsBy(fit, path, code[1]) {
+				if named[r.stem] || unnamed[r.stem] {
+					others[path] = true
+				}
+			}
+		}
+	}
+	return others
 }
 
 // StemIn returns a path in a form that its copies in other languages share, and whether it has the code of a language.

@@ -2,8 +2,10 @@ package pairs
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -57,5 +59,21 @@ func TestAMemoryTakesOnlyTheRegionThatFitsBest(t *testing.T) {
 	got := fmt.Sprint(BestRegions(strings.Fields("a_pt_BR.ts a_pt_PT.ts a_de.ts b_pt_PT.ts c.tmx"), "pt"))
 	if got != "[a_pt_BR.ts a_de.ts b_pt_PT.ts c.tmx]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestOtherLanguages(t *testing.T) {
+	for _, c := range [][3]string{
+		{"en", "values/s.xml values-fr/s.xml values-b+sr+Latn/s.xml values-v21/s.xml",
+			"values-b+sr+Latn/s.xml values-fr/s.xml"},
+		{"fr", "values/s.xml values-fr/s.xml values-pt-rBR/s.xml", "values-pt-rBR/s.xml values/s.xml"},
+		{"en", "l/en.json l/zh-Hant.json l/id.md a/to.json B.properties B_de.properties",
+			"B_de.properties l/zh-Hant.json"},
+		{"en", "/de/en.lproj/M.strings /de/Base.lproj/M.strings /de/it.lproj/M.strings", "/de/it.lproj/M.strings"},
+	} {
+		got := slices.Sorted(maps.Keys(OtherLanguages(strings.Fields(c[1]), c[0])))
+		if strings.Join(got, " ") != c[2] {
+			t.Errorf("%s: got %v", c[1], got)
+		}
 	}
 }
