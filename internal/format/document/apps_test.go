@@ -224,6 +224,16 @@ func TestDaysAndMonthsGetTheirNamesFromCLDR(t *testing.T) {
 	}
 }
 
+func TestQtHasOnlyTheFormsOfItsOwnRule(t *testing.T) {
+	const file = `<TS language="fr"><context><name>a</name><message numerus="yes"><source>%n b</source><translation>` +
+		`<numerusform>x</numerusform><numerusform>y</numerusform><numerusform>z</numerusform>` +
+		`</translation></message></context></TS>`
+	message := mustParse(t, "a.ts", file).Entries.Entries[0].Group.Entries[0]
+	if got := fmt.Sprint(message.Targets); got != "[{ one x} { other y}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestOrdinalsAreReported(t *testing.T) {
 	d := mustParse(t, "a.json", `{"a_ordinal_other": "{{count}}th lap", "b": "{n, selectordinal, other {#th lap}}"}`)
 	if len(d.Omissions) != 2 || !d.Omissions[0].Written || !d.Omissions[1].Written {

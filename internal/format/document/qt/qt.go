@@ -145,11 +145,12 @@ func (f *file) translationsOf(translation *xmltree.Node, isPlural bool) []parse.
 	if forms := translation.All("numerusform"); isPlural && len(forms) > 0 {
 		texts = nil
 		for i, form := range forms {
-			text := parse.Text{Name: strconv.Itoa(i), String: textOf(form)} // Qt does not use a form past its rule's
-			if i < len(f.ownForms) {
-				text.Name, text.Category = "", f.ownForms[i].Category
+			switch {
+			case f.ownForms == nil:
+				texts = append(texts, parse.Text{Name: strconv.Itoa(i), String: textOf(form)})
+			case i < len(f.ownForms): // Qt does not use the further forms that some tools write
+				texts = append(texts, parse.Text{Category: f.ownForms[i].Category, String: textOf(form)})
 			}
-			texts = append(texts, text)
 		}
 	}
 	texts = slices.DeleteFunc(texts, func(t parse.Text) bool { return strings.TrimSpace(t.String) == "" })
