@@ -2,9 +2,9 @@
 //
 //     node scripts/calendar_names.mjs > internal/format/calendar/names.tsv
 
-const languages = `af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fil fr ga gl gu he hi hr hu hy id is it
-  ja ka kk km kn ko lt lv mk ml mn mr ms mt my nb ne nl nn no pa pl pt pt-PT ro ru si sk sl sq sr sr-Latn sv sw ta te th
-  tr uk ur uz vi zh zh-Hant`.split(/\s+/);
+const languages = `af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fil fr ga gl gu he hi hr hu
+  hy id is it ja ka kk km kn ko lt lv mk ml mn mr ms mt my nb ne nl nn no pa pl pt pt-PT ro ru si sk sl sq sr sr-Latn
+  sv sw ta te th tr uk ur uz vi zh zh-Hant`.split(/\s+/);
 
 const days = Array.from({ length: 7 }, (_, day) => Date.UTC(2023, 0, 1 + day)); // from a Sunday
 const months = Array.from({ length: 12 }, (_, month) => Date.UTC(2023, month, 1));
