@@ -10,6 +10,7 @@ import (
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/markup"
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/update"
 	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/review"
@@ -56,15 +57,20 @@ func (r *runner) readDocument(ctx context.Context, f file, source *lines.Reader,
 
 // inputLike returns what all the inputs of a document share. New translations follow those that people have made.
 func (r *runner) inputLike(plan *update.Plan) (in pipeline.Input, err error) {
-	if r.surveying || r.model.Options.NoProtect || r.model.Load != nil || len(plan.Approved) == 0 {
+	if r.surveying || r.model.Options.NoProtect || r.model.Load != nil || plan.Approved == nil {
 		return in, nil
 	}
+	var sources []*document.Document
+	if !document.Bilingual(plan.Source.Format()) {
+		sources = append(sources, plan.Source)
+	}
+	approved := pairs.Messages(plan.Approved, sources...)
 	var survey typography.Survey
-	for _, pair := range plan.Approved {
+	for _, pair := range approved {
 		survey.Add(pair.Target)
 	}
 	in.Typography = survey.Style()
-	in.Memory, err = memory.FromPairs(r.targetLang(), plan.Approved)
+	in.Memory, err = memory.FromPairs(r.targetLang(), approved)
 	return in, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/format/markup"
 	"nmtx/internal/guard/memory"
+	"nmtx/internal/guard/memory/memoryfile"
 	"nmtx/internal/ledger"
 	"nmtx/internal/testenv"
 )
@@ -243,6 +244,40 @@ func TestAStaleTranslationIsReportedUntilAPersonHasSeenToIt(t *testing.T) {
 		if settle(p); p.run().Flagged > 0 {
 			t.Errorf("%s: it is still reported", name)
 		}
+	}
+}
+
+func TestAReportGivesTheLineInTheUpdatedOutput(t *testing.T) {
+	for name, files := range map[string][3]string{
+		"a.properties": {"b=Boat\n", "b=Barco\n", "y=One\nz=Two\nb=Ship\n"},
+		"a.md":         {"Boat\n", "Barco\n", "- One\n\nShip\n"},
+	} {
+		p := newProject(t, name, "pt."+name)
+		p.write(name, files[0])
+		p.write(p.Output, files[1])
+		p.run()
+		p.write(name, files[2])
+		if s := p.run(); len(s.Places) != 1 || s.Places[0].Line != 3 {
+			t.Errorf("got %+v for %q", s.Places, p.output())
+		}
+	}
+}
+
+func TestOnlyPeoplesCurrentTranslationsAreAMemory(t *testing.T) {
+	p := newProject(t, "locale/en.json", "locale/pt.json")
+	p.write("locale/en.json", `{"aa": "One", "bb": "Two", "cc": "Three", "dd": "Four"}`)
+	p.write(p.Output, `{"aa": "Um", "dd": "Quatro"}`)
+	p.run()
+	p.edit("locale/en.json", "Four", "Five")
+	p.run()
+	p.edit(p.Output, "TWO", "Dois")
+	m := testenv.Must(memoryfile.Read(t.Context(), []string{"locale"}, memoryfile.Options{SourceLang: "en", TargetLang: "pt"}))
+	var got string
+	for pair := range m.All() {
+		got += pair.Source + "=" + pair.Target + " "
+	}
+	if got != "One=Um Two=Dois " {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -14,7 +14,9 @@ import (
 	"nmtx/internal/format/message"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/format/table"
+	"nmtx/internal/format/update"
 	"nmtx/internal/guard/memory"
+	"nmtx/internal/ledger"
 	"nmtx/internal/lines"
 )
 
@@ -91,14 +93,16 @@ func ReadDocument(ctx context.Context, path, format string, o document.Options) 
 }
 
 // NewCoupleReader returns a reader of the pairs that the files of a couple have under the same keys.
+// It leaves out what nmtx itself has translated.
 func NewCoupleReader(ctx context.Context, c Couple, o table.Options) (Reader, error) {
 	var documents []*document.Document
+	var ledgers ledger.Reader
 	for _, path := range append([]string{c.Target}, c.Sources...) {
 		d, err := ReadDocument(ctx, path, "", document.Options{Encoding: o.Encoding})
 		if err != nil {
 			return nil, err
 		}
-		documents = append(documents, d)
+		documents = append(documents, update.PeoplesWork(d, ledgers.Lines(path)))
 	}
 	reader := new(documentReader)
 	if o.Whole {

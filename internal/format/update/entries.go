@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nmtx/internal/format/document"
-	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/ledger"
 )
@@ -74,7 +73,7 @@ func (e *entryPlan) planNewOutput() {
 		}
 	}
 	if e.bilingual {
-		e.Approved = pairs.Messages(e.Source)
+		e.Approved = e.Source
 	}
 }
 
@@ -410,11 +409,7 @@ func (e *entryPlan) findWanted(translated *index) {
 			e.markWritten(part.Start, part.End)
 		}
 	}
-	if e.bilingual {
-		e.Approved = pairs.Messages(e.output.only(approved))
-	} else {
-		e.Approved = pairs.Messages(e.output.only(approved), e.Source)
-	}
+	e.Approved = e.output.only(approved)
 }
 
 // mergeTranslation is the Plan's merge.
@@ -438,6 +433,11 @@ func (e *entryPlan) mergeTranslation(ctx context.Context, translated []byte) ([]
 	if e.Merges() {
 		if err := e.verify(result); err != nil {
 			return nil, nil, e.cannotTake(err)
+		}
+	}
+	for i, f := range e.ToReview {
+		if it := result.byPath[f.path]; it != nil {
+			e.ToReview[i] = result.finding(it, f.Reason)
 		}
 	}
 	return translated, e.recordsOf(result), nil

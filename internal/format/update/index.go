@@ -7,6 +7,7 @@ import (
 
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/parse"
+	"nmtx/internal/ledger"
 )
 
 // An index finds the entries of a file by the paths of their keys.
@@ -84,7 +85,7 @@ func (x *index) live(path string) *item {
 
 // finding returns a finding at an item.
 func (x *index) finding(it *item, reason string) Finding {
-	return Finding{x.Name, x.Line(max(it.first().Start, it.first().Value.Start)), reason}
+	return Finding{File: x.Name, Line: x.Line(max(it.first().Start, it.first().Value.Start)), Reason: reason, path: it.path}
 }
 
 func (it *item) first() *parse.Entry { return it.parts[0] }
@@ -161,6 +162,25 @@ func (it *item) recordKey(bilingual bool) string {
 		return "#" + checksum(keys)
 	}
 	return strings.ReplaceAll(keys, keyEnd, ":")
+}
+
+// PeoplesWork returns a monolingual output with its records, without the messages that nmtx wrote and nobody has
+// edited, and without those whose source has changed. Neither should teach a model, or count as approved.
+func PeoplesWork(output *document.Document, records []ledger.Line) *document.Document {
+	if len(records) == 0 || output.Entries == nil {
+		return output
+	}
+	isDoubtful := map[[2]string]bool{}
+	for _, r := range records {
+		if r.State != ledger.ByPerson {
+			isDoubtful[[2]string{r.Key, r.Output}] = true
+		}
+	}
+	x, paths := newIndex(output), map[string]bool{}
+	for _, it := range x.items {
+		paths[it.path] = !isDoubtful[[2]string{it.recordKey(false), it.textSum()}]
+	}
+	return x.only(paths)
 }
 
 // only returns the document with just the messages at some paths.

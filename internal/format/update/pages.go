@@ -186,11 +186,12 @@ func (g *pagePlan) followSource(last []slot, lineOf func(offset int) int) {
 	}
 	matches, moved := g.alignWithSource(last, recorded)
 	inOutput := func(s slot, reason string) Finding {
-		return Finding{g.Existing.Name, lineOf(g.outputs[s.output].start), reason}
+		return Finding{File: g.Existing.Name, Line: lineOf(g.outputs[s.output].start), Reason: reason, block: s.output}
 	}
 	lacks := func(source int, reason string) {
 		g.changes = true
-		g.Missing = append(g.Missing, Finding{g.document.Name, g.document.Line(g.sources[source].start), reason})
+		line := g.document.Line(g.sources[source].start)
+		g.Missing = append(g.Missing, Finding{File: g.document.Name, Line: line, Reason: reason})
 	}
 	for _, m := range matches {
 		if m.i < 0 {
@@ -350,6 +351,7 @@ func (g *pagePlan) join(fresh []block) string {
 		lineEnd = "\r\n"
 	}
 	var page strings.Builder
+	starts := map[int]int{}  // the new offsets of the output's blocks
 	previous, count := -1, 0 // the last block of the output that was written, if the last one written was such
 	for _, s := range g.slots {
 		if !s.fresh && s.output < 0 {
@@ -380,10 +382,16 @@ func (g *pagePlan) join(fresh []block) string {
 		case s.output <= 0:
 			b.gap = lineEnd + lineEnd
 		}
-		if previous, count = s.output, count+1; g.document.Format() == "srt" && !strings.HasPrefix(b.head, cueTimes.FindString(b.head)) {
+		previous, count = s.output, count+1
+		if g.document.Format() == "srt" && !strings.HasPrefix(b.head, cueTimes.FindString(b.head)) {
 			b.head = cueNumber.ReplaceAllString(b.head, strconv.Itoa(count))
 		}
+		starts[s.output] = page.Len() + len(b.gap)
 		page.WriteString(b.gap + b.head + b.text)
+	}
+	lineOf := newLineFinder(page.String())
+	for i, f := range g.ToReview {
+		g.ToReview[i].Line = lineOf(starts[f.block])
 	}
 	return page.String() + g.tail
 }

@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"nmtx/internal/format/document"
-	"nmtx/internal/guard/memory"
 	"nmtx/internal/ledger"
 )
 
@@ -36,6 +35,9 @@ type Finding struct {
 	File   string
 	Line   int
 	Reason string
+	// path is that of its entry, and block the index of its block, to find it again in the updated output.
+	path  string
+	block int
 }
 
 // A Plan is what an update will do.
@@ -43,10 +45,11 @@ type Plan struct {
 	Source   *document.Document
 	Existing Output
 	// Missing lists what the output lacks or must lose, and ToReview the translations that a person must look at.
+	// Finish moves the lines of ToReview to the updated output.
 	Missing, ToReview []Finding
-	// Approved holds the translations in the output that people have made from today's source, if the files have keys.
-	// It is empty if nothing needs a translation.
-	Approved []memory.Pair
+	// Approved holds just the entries of the output that people have translated from today's source.
+	// It is nil if the files have no keys, or nothing needs a translation.
+	Approved *document.Document
 
 	// document is what is translated: the source or, if a bilingual output exists, that with the source's new entries.
 	document *document.Document
