@@ -245,7 +245,9 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if err := s.complete(c); err != nil {
 		return err
 	}
-	keepHeapSmall()
+	if keepHeapSmall(); s.reads(document.Keyed) && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(100) // an app's entries have many pointers
+	}
 	targets, err := s.findTargets(c)
 	if err != nil {
 		return err
@@ -315,7 +317,7 @@ func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error 
 	if len(job.Inputs) == 0 && progress.IsTerminal(job.Stdin) {
 		report.Note("Type a sentence and press Enter; Ctrl-D ends.")
 	}
-	if job.Output == "" && !job.JSON && progress.IsTerminal(job.Stdout) && hasBinaryInput(job) {
+	if job.Output == "" && !job.JSON && progress.IsTerminal(job.Stdout) && s.reads(document.IsBinary) {
 		return usageErrorf(c, "a terminal cannot show such a document; give --output")
 	}
 	if job.Output != "" && !mayBlock(job.Output) {
@@ -328,10 +330,11 @@ func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error 
 	return report.End(&job, summary)
 }
 
-func hasBinaryInput(job infer.Job) bool {
-	return document.IsBinary(job.InputFormat) || job.InputFormat == "" && slices.ContainsFunc(job.Inputs, func(path string) bool {
+// reads reports whether a file that the user has named has a format of some kind.
+func (s *inferSettings) reads(isOfKind func(format string) bool) bool {
+	return isOfKind(s.job.InputFormat) || slices.ContainsFunc(s.job.Inputs, func(path string) bool {
 		format, _ := document.FormatOf(path)
-		return document.IsBinary(format)
+		return s.job.InputFormat == "" && isOfKind(format)
 	})
 }
 

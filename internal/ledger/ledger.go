@@ -59,6 +59,8 @@ const (
 	ByPerson State = "person"
 	// Stale is a person's translation of a source that has since changed.
 	Stale State = "stale"
+	// Checked is what a person writes in place of Stale, to say that the translation suits today's source too.
+	Checked State = "checked"
 )
 
 // IsNmtx reports whether nmtx wrote the text.
@@ -93,7 +95,7 @@ func read(folder string) (content, error) {
 			return nil, fmt.Errorf("%s was written by a later nmtx; use that one", path)
 		}
 		fields := strings.Fields(line)
-		if len(fields) != 6 || !slices.Contains([]State{ByNmtx, Copied, Failed, ByPerson, Stale}, State(fields[5])) {
+		if len(fields) != 6 || !slices.Contains([]State{ByNmtx, Copied, Failed, ByPerson, Stale, Checked}, State(fields[5])) {
 			continue
 		}
 		name := decode(fields[0])

@@ -11,6 +11,7 @@ import (
 
 	"nmtx/infer/internal/jobfile"
 	"nmtx/internal/format/document"
+	"nmtx/internal/format/pairs"
 	"nmtx/internal/format/table"
 	"nmtx/internal/language"
 	"nmtx/internal/ledger"
@@ -52,8 +53,13 @@ func (r *runner) addFolder(folder string) error {
 	})
 	var others []file
 	before := len(r.files)
+	var paths []string
 	for _, f := range w.found {
-		if r.translates(f.path, isSite) {
+		paths = append(paths, f.path)
+	}
+	isTranslation := pairs.OtherLanguages(paths, r.model.SourceLang)
+	for _, f := range w.found {
+		if r.translates(f.path, isSite) && (!isTranslation[f.path] || r.isInPlace(f)) {
 			r.files = append(r.files, f)
 		} else {
 			others = append(others, f)

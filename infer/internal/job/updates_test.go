@@ -148,6 +148,14 @@ func TestAnOutputThatPeopleWroteGetsOnlyWhatItLacks(t *testing.T) {
 			"a.yml", "en:\n  a: One\n  g:\n    b: |\n      Two\n      Three\n", "pt:\n    a: Um # meu\n",
 			"pt:\n    a: Um # meu\n    g:\n      b: |\n        TWO\n        THREE\n",
 		},
+		{
+			"data.yml", "en:\n  a: &a One\n  b: *a\n  c: &c Two\n  d: *c\n  e: 2\n  f: Three\n  g:\n    h: Four\n",
+			"pt:\n  a: Um\n  f:\n  g:\n", "pt:\n  a: Um\n  c: &c TWO\n  d: *c\n  e: 2\n  f: THREE\n  g:\n    h: FOUR\n",
+		},
+		{
+			"own.po", "msgid \"One\"\nmsgstr \"\"\n", poHeader + "msgid \"Mine\"\nmsgstr \"\"\n",
+			poHeader + "msgid \"Mine\"\nmsgstr \"\"\n\n#, fuzzy\nmsgid \"One\"\nmsgstr \"ONE\"\n",
+		},
 		{"a.properties", "a=One\nb=Two\n", "a=Caf\xe9", "a=Caf\xe9\nb=TWO"},
 		{
 			"a.xml", "<resources>\n  <string name=\"h\" translatable=\"false\">Host</string>\n" +
@@ -204,6 +212,15 @@ func TestAnOutputThatWouldNotOpenUnderItsNameIsRefused(t *testing.T) {
 	}
 }
 
+func TestAFoldersFilesInOtherLanguagesAreCopied(t *testing.T) {
+	p := newProject(t, "locale", "out")
+	p.write("locale/en.json", `{"a": "One"}`)
+	p.write("locale/fr.json", `{"a": "Un"}`)
+	if p.run(); p.files()["out/en.json"] != `{"a": "ONE"}` || p.files()["out/fr.json"] != `{"a": "Un"}` {
+		t.Errorf("got %q", p.files())
+	}
+}
+
 func TestTwoLanguagesDoNotGoIntoOneFile(t *testing.T) {
 	p := newProject(t, "a.json", "b.json")
 	p.write("a.json", `{"a": "One"}`)
@@ -228,7 +245,7 @@ func TestAStaleTranslationIsReportedUntilAPersonHasSeenToIt(t *testing.T) {
 	for name, settle := range map[string]func(*project){
 		"revised":     func(p *project) { p.edit("pt.json", "Barco", "Navio") },
 		"source back": func(p *project) { p.edit("en.json", "Ship", "Boat") },
-		"accepted":    func(p *project) { p.edit(ledger.Name, "stale", "") },
+		"accepted":    func(p *project) { p.edit(ledger.Name, "stale", "checked") },
 		"deleted":     func(p *project) { p.write("pt.json", "{}") },
 	} {
 		p := newProject(t, "en.json", "pt.json")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ type entryPlan struct {
 	next map[string]ledger.Record
 	// cleared holds the paths of the messages of a bilingual output whose translations are made again.
 	cleared map[string]bool
+	anchors map[string]bool // nil until findAnchors
 	splice
 }
 
@@ -146,7 +148,7 @@ func (e *entryPlan) compare(it *item) {
 		return
 	}
 	if own != nil && own.isGroup() != it.isGroup() {
-		if !e.isAllUntouched(own) {
+		if !own.isNull && !e.isAllUntouched(own) {
 			e.ToReview = append(e.ToReview, e.output.finding(own, otherShape))
 			e.actions[it.path] = blocked
 			return
@@ -160,6 +162,8 @@ func (e *entryPlan) compare(it *item) {
 	switch {
 	case own == nil && it.isBlank(): // people's tools leave such a message out
 		return
+	case own == nil && it.isData && e.lacksAnchor(it):
+		return
 	case own == nil:
 		e.insert(it)
 		e.Missing = append(e.Missing, e.source.finding(it, untranslated))
@@ -171,6 +175,34 @@ func (e *entryPlan) compare(it *item) {
 		record = e.compareMonolingual(it, own, record)
 	}
 	e.next[it.path] = record
+}
+
+var yamlAlias = regexp.MustCompile(`[:,\[-]\s*\*([\w-]+)`)
+
+// lacksAnchor reports whether an item of the source refers to an anchor of YAML that the output will not have.
+func (e *entryPlan) lacksAnchor(it *item) bool {
+	return slices.ContainsFunc(yamlAlias.FindAllStringSubmatch(it.first().Texts[0].String, -1), func(alias []string) bool {
+		if e.anchors == nil {
+			e.findAnchors()
+		}
+		return !e.anchors[alias[1]]
+	})
+}
+
+var yamlAnchor = regexp.MustCompile(`\s&([\w-]+)`)
+
+// findAnchors lists the anchors of the output, and those of the source's entries that it lacks.
+func (e *entryPlan) findAnchors() {
+	texts := []string{e.output.Text()}
+	for _, it := range e.source.items {
+		if e.output.byPath[it.path] == nil && (it.parent == nil || e.output.byPath[it.parent.path] != nil) {
+			texts = append(texts, e.source.Text()[it.first().Start:it.first().End])
+		}
+	}
+	e.anchors = map[string]bool{}
+	for _, anchor := range yamlAnchor.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
+		e.anchors[anchor[1]] = true
+	}
 }
 
 // isAllUntouched reports whether all the messages in and below an item of the output are as nmtx wrote them.
@@ -196,7 +228,7 @@ func (e *entryPlan) compareMonolingual(it, own *item, renewed ledger.Record) led
 	}
 	reason := outdated
 	switch {
-	case own.isBlank() && it.hasSegments() && e.document.Format() == "json": // as i18next's extractor leaves new keys
+	case it.hasSegments() && (own.isNull || own.isBlank() && e.document.Format() == "json"): // as extractors leave new keys
 		reason = untranslated
 	case record.State == ledger.Stale:
 		e.ToReview = append(e.ToReview, e.output.finding(own, stale))
@@ -393,7 +425,7 @@ func (e *entryPlan) findWanted(translated *index) {
 				e.Missing = append(e.Missing, translated.finding(it, reason))
 			}
 		default:
-			approved[it.path] = record.State == ledger.ByPerson
+			approved[it.path] = record.State == ledger.ByPerson && !it.isData
 		}
 	}
 	if !e.changes {

@@ -1,6 +1,8 @@
 package update
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,8 @@ type item struct {
 	parts  []*parse.Entry
 	// data holds the bytes of a list, without white space, since its Texts leave out its numbers and settings.
 	data string
+	// isData says that it has no text, and its Texts holds its bytes. isNull says that it has no value at all.
+	isData, isNull bool
 }
 
 const keyEnd = "\x00"
@@ -55,22 +59,27 @@ func (x *index) add(group *parse.Group, parent *item, prefix string) {
 		}
 		if e.Group != nil {
 			x.add(e.Group, it, path)
-		} else if !x.bilingual && e.Value.End > 0 {
+		} else if !x.bilingual && (e.Value.End > 0 || e.Texts != nil) {
 			x.readData(it, e)
 		}
 	}
 }
 
+// noValue matches a value that is null, or an entry of YAML that has none.
+var noValue = regexp.MustCompile(`(?:^null|:\s*(?:null|~|\{\})?)$`)
+
 // readData makes a value that is no text, such as a number, follow its source as a text does.
 func (x *index) readData(it *item, e *parse.Entry) {
-	raw := x.Text()[e.Value.Start:e.Value.End]
+	span := cmp.Or(e.Value, e.Span)
+	raw := x.Text()[span.Start:span.End]
 	switch {
 	case len(e.Texts) == 0:
+		it.isData, it.isNull = true, noValue.MatchString(raw)
 		if unquoted, err := strconv.Unquote(raw); err == nil {
 			raw = unquoted
 		}
-		e.Texts = []parse.Text{{String: strings.ReplaceAll(raw, "\r\n", "\n")}}
-	case e.Texts[0].Name != "":
+		e.Texts = []parse.Text{{String: raw}}
+	case e.Texts[0].Name != "" && e.Value.End > 0:
 		it.data += strings.Join(strings.Fields(raw), "")
 	}
 }
@@ -172,13 +181,13 @@ func PeoplesWork(output *document.Document, records []ledger.Line) *document.Doc
 	}
 	isDoubtful := map[[2]string]bool{}
 	for _, r := range records {
-		if r.State != ledger.ByPerson {
+		if r.State.IsNmtx() || r.State == ledger.Stale {
 			isDoubtful[[2]string{r.Key, r.Output}] = true
 		}
 	}
 	x, paths := newIndex(output), map[string]bool{}
 	for _, it := range x.items {
-		paths[it.path] = !isDoubtful[[2]string{it.recordKey(false), it.textSum()}]
+		paths[it.path] = !it.isData && !isDoubtful[[2]string{it.recordKey(false), it.textSum()}]
 	}
 	return x.only(paths)
 }

@@ -163,10 +163,9 @@ func (p *Plan) Finish(ctx context.Context, translations []document.Translation) 
 	if !p.changes {
 		return out, nil, nil
 	}
-	const notWanted = "not wanted"
 	all := make([]document.Translation, len(p.document.Segments))
 	for i, segment := range p.document.Segments {
-		all[i] = document.Translation{Text: segment.Text, Withheld: true, Note: notWanted}
+		all[i] = document.Translation{Text: segment.Text, Withheld: true}
 	}
 	for i, index := range p.wanted {
 		all[index] = translations[i]
@@ -177,7 +176,7 @@ func (p *Plan) Finish(ctx context.Context, translations []document.Translation) 
 	}
 	if p.Merges() {
 		omissions = slices.DeleteFunc(omissions, func(o document.Omission) bool {
-			return o.Reason == notWanted || !p.written[o.Line]
+			return o.Reason == "" || !p.written[o.Line]
 		})
 	}
 	p.failed = map[int]bool{}
@@ -204,7 +203,8 @@ func judge(old ledger.Record, source, output string) ledger.Record {
 	switch {
 	case old.State.IsNmtx() && old.Output == output:
 		return old
-	case old.Source == source, old.State == ledger.Stale && old.Output != output: // a person has revised it
+	case old.Source == source, old.State == ledger.Checked,
+		old.State == ledger.Stale && old.Output != output: // a person has revised it
 		return record
 	}
 	// The record keeps the old source, so that the translation is current again if that comes back.
