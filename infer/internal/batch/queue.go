@@ -50,6 +50,13 @@ func sortLongestFirst(sentences []*Sentence) {
 	slices.SortStableFunc(sentences, func(a, b *Sentence) int { return len(b.Source) - len(a.Source) })
 }
 
+func countTokens(sentences []*Sentence) (n int) {
+	for _, s := range sentences {
+		n += len(s.Source)
+	}
+	return n
+}
+
 func (m *Model) newCall(ctx context.Context, sentences []*Sentence) *call {
 	c := &call{bulk: ctx.Value(bulkKey{}), done: make(chan struct{})}
 	sentences = slices.Clone(sentences)
@@ -120,16 +127,22 @@ func (s *Scheduler) takeBatch(first *call) []part {
 	}
 	size := divideUp(len(g.sentences), divideUp(len(g.sentences), min(limit, capacity))) // to leave no tiny remainder
 	parts := []part{lead.take(0, size)}
+	tokens := countTokens(parts[0].sentences)
 	for _, c := range s.queue {
 		i := c.find(g.kind)
 		if c == lead || i < 0 || c.isShort() != first.isShort() {
 			continue
 		}
 		more := c.waiting[i].sentences
-		longer := max(longest, len(more[0].Source))
-		if size+len(more) <= min(limit, s.Capacity(g.kind.Beam, longer)) {
+		newSize, newTokens, longer := size+len(more), tokens+countTokens(more), max(longest, len(more[0].Source))
+		// The CPU's operators pad nothing, so the mean length counts. The bound is for a model that runs without them.
+		length := max(divideUp(newTokens, newSize), longer/3)
+		if s.options.GPU {
+			length = longer
+		}
+		if newSize <= min(limit, s.Capacity(g.kind.Beam, length)) {
 			parts = append(parts, c.take(i, len(more)))
-			size, longest = size+len(more), longer
+			size, tokens, longest = newSize, newTokens, longer
 		}
 	}
 	// The request has had its turn, and goes to the back of the queue.

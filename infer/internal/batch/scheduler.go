@@ -22,7 +22,7 @@ import (
 // it would hold only the first of them, and a step of a small batch costs nearly as much as that of a large one.
 // So the next batch waits for them, for at most 1/lingerShare of the time that theirs took.
 const (
-	lingerShare = 50
+	lingerShare = 8
 	maxLinger   = 30 * time.Millisecond
 )
 

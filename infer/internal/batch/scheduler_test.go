@@ -174,6 +174,17 @@ func TestACallThatLeavesOrFailsHarmsNoOther(t *testing.T) {
 	})
 }
 
+func TestOneLongSentenceDoesNotShrinkABatchOfShortRequests(t *testing.T) {
+	s := NewScheduler(newModel(true), nil, Options{Threads: 1})
+	for _, length := range append([]int{60}, slices.Repeat([]int{10}, 19)...) {
+		sentence := &Sentence{Source: make([]int32, length), Search: Search{Beam: 1}}
+		s.queue = append(s.queue, s.model.newCall(t.Context(), []*Sentence{sentence}))
+	}
+	if got, ofLong := len(s.takeBatch(s.next())), s.Capacity(1, 60); got != 20 || ofLong >= 20 {
+		t.Errorf("the batch has %d of 20 sentences, with room for %d long ones", got, ofLong)
+	}
+}
+
 func TestEverySentenceIsTakenOnceAndEveryRequestGetsItsTurn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		model := newModel(rapid.Bool().Draw(t, "sequence"))
@@ -203,7 +214,8 @@ func TestEverySentenceIsTakenOnceAndEveryRequestGetsItsTurn(t *testing.T) {
 			}
 			kinds := model.newCall(t.Context(), batch).waiting
 			longest := kinds[0].sentences[0]
-			if len(kinds) != 1 || len(batch) > s.Capacity(longest.Search.Beam, len(longest.Source)) {
+			length := max(countTokens(batch)/len(batch), len(longest.Source)/3)
+			if len(kinds) != 1 || len(batch) > s.Capacity(longest.Search.Beam, length) {
 				t.Fatalf("a batch of %d is too large, or mixes %d kinds", len(batch), len(kinds))
 			}
 			for _, sentence := range batch {
