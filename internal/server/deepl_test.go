@@ -1,13 +1,16 @@
 package server
 
 import (
+	"archive/zip"
 	"encoding/json"
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
+	"nmtx/infer"
 	"nmtx/internal/testenv"
 )
 
@@ -212,10 +215,15 @@ func TestFilesWaitTheirTurnAndTooManyAreRefused(t *testing.T) {
 func TestADocumentListsItsTextsToCheck(t *testing.T) {
 	s := start(t, Options{})
 	const odd = "I drink 42 litres of water with the neighbour's cat."
-	for _, name := range []string{"a.txt", "a.md"} {
-		checks := s.submitted(name, water+"\n\n"+odd+"\n").ended().Checks
-		if len(checks) != 1 || checks[0].Text != odd || checks[0].Reason == "" {
+	text := water + "\n\n" + odd + "\n"
+	for name, content := range map[string]string{"a.txt": text, "a.md": text, "a.docx": docx(odd, "", zip.Store)} {
+		checks := s.submitted(name, content).ended().Checks
+		if len(checks) != 1 || checks[0].Text != odd || !regexp.MustCompile(`^\w+(, \w+)*$`).MatchString(checks[0].Reason) {
 			t.Errorf("%s: %+v", name, checks)
 		}
+	}
+	kept := outline{}.checks([]infer.Place{{Line: 1, Reason: `"A \"b\"": a formula, or a list`, Skipped: true}})
+	if want := (check{Text: `A "b"`, Line: 1, Reason: "a formula, or a list", Skipped: true}); kept[0] != want {
+		t.Errorf("got %+v", kept)
 	}
 }

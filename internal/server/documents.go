@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -140,12 +142,21 @@ func (o outline) charactersBefore(n int) int {
 	return o[n-1].characters
 }
 
-// checks describes the first places of a job. A place gets its text if its line has only one segment.
+// quotedText matches the text that a reason quotes, at its start or its end, since an office file has no lines to name.
+var quotedText = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"): | in ("(?:[^"\\]|\\.)*")$`)
+
+// checks describes the first places of a job. A place gets the text of its line's only segment, or else the text that
+// its reason quotes.
 func (o outline) checks(places []infer.Place) (checks []check) {
 	for _, place := range places[:min(len(places), maxChecks)] {
 		c := check{Line: place.Line, Reason: place.Reason, Skipped: place.Skipped}
+		if match := quotedText.FindStringSubmatch(c.Reason); match != nil {
+			c.Text, _ = strconv.Unquote(match[1] + match[2])
+			c.Reason = strings.Replace(c.Reason, match[0], "", 1)
+		}
 		onLine := func(e outlineEntry) bool { return e.line == place.Line }
-		if i := slices.IndexFunc(o, onLine); i >= 0 && !slices.ContainsFunc(o[i+1:], onLine) {
+		if i := slices.IndexFunc(o, onLine); i >= 0 && strings.HasPrefix(o[i].excerpt, c.Text) &&
+			!slices.ContainsFunc(o[i+1:], onLine) {
 			c.Text = o[i].excerpt
 		}
 		checks = append(checks, c)

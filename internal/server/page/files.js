@@ -29,9 +29,8 @@ function describe(/** @type {Status} */ { status, progress, seconds_remaining: s
 }
 
 function describeCheck(/** @type {Check} */ { text, line, reason, skipped }) {
-  const [, quoted, cause = reason] = /^"(.*)": (.*)$/.exec(reason) ?? []; // an office file's reasons quote their texts
-  const explanation = skipped ? `Left untranslated: ${cause}.` : explainReason(cause);
-  return element("li", quoted ?? text ?? `Line or paragraph ${line}`, element("p", explanation));
+  const explanation = skipped ? `Left untranslated: ${reason}.` : explainReason(reason);
+  return element("li", text ?? `Line or paragraph ${line}`, element("p", explanation));
 }
 
 /** The row of one file. */
