@@ -139,6 +139,9 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	o.Spell = useFlagNames(c, nil)
 	o.Started = saveBeforeExit
 	keepHeapSmall()
+	if ballast != nil {
+		ballast = make([]byte, 160<<20) // requests leave more garbage than a job's lines; this allows 32 MiB of it
+	}
 	if err := servecmd.Run(c.Context, o); err != nil {
 		return err
 	}
