@@ -218,7 +218,8 @@ func TestADocumentListsItsTextsToCheck(t *testing.T) {
 	text := water + "\n\n" + odd + "\n"
 	for name, content := range map[string]string{"a.txt": text, "a.md": text, "a.docx": docx(odd, "", zip.Store)} {
 		checks := s.submitted(name, content).ended().Checks
-		if len(checks) != 1 || checks[0].Text != odd || !regexp.MustCompile(`^\w+(, \w+)*$`).MatchString(checks[0].Reason) {
+		if len(checks) != 1 || checks[0].Text != odd ||
+			!regexp.MustCompile(`^\w+(, \w+)*$`).MatchString(checks[0].Reason) {
 			t.Errorf("%s: %+v", name, checks)
 		}
 	}

@@ -20,7 +20,7 @@ func Bulk(ctx context.Context) context.Context {
 type call struct {
 	// bulk is the same for all the calls of one bulk request, and nil for a short request.
 	bulk any
-	// waiting holds the sentences that are in no batch yet, and running the unfinished batches with its other sentences.
+	// waiting holds the sentences that are in no batch yet, and running the unfinished batches with its others.
 	waiting []group
 	running []*sharedBatch
 	err     error

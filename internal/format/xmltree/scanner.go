@@ -176,7 +176,8 @@ func (s *scanner) endTag() {
 	text, e := s.src.Text, s.open
 	nameEnd := endOfName(text, s.at+len("</"))
 	end := endOfSpace(text, nameEnd)
-	if name := text[s.at+len("</") : nameEnd]; s.depth == 0 || name != e.written || !strings.HasPrefix(text[end:], ">") {
+	if name := text[s.at+len("</") : nameEnd]; s.depth == 0 || name != e.written ||
+		!strings.HasPrefix(text[end:], ">") {
 		s.malformed(s.at, "</%.40s> does not end the open element", name)
 		return
 	}

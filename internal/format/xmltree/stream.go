@@ -15,7 +15,7 @@ const maxLoaded = 500_000
 type Element struct {
 	// Name has the prefix that the caller of Stream gave its namespace, whatever prefix the file uses.
 	Name string
-	// Start and End are the element's bytes, and InnerStart and InnerEnd its content. The ends are 0 until they are read.
+	// Start and End are the element's bytes, and InnerStart and InnerEnd its content. The ends are 0 until read.
 	Start, InnerStart, InnerEnd, End int
 	Parent                           *Element
 
@@ -114,7 +114,8 @@ func (e *Element) Find(name string) (Attribute, bool) {
 	tag := e.scanner.src.Text[:e.InnerStart]
 	hasPrefix := strings.Contains(name, ":")
 	for a, ok := nextAttribute(tag, e.Start+1+len(e.written)); ok; a, ok = nextAttribute(tag, a.End+1) {
-		if !hasPrefix && a.Name == name || hasPrefix && strings.Contains(a.Name, ":") && e.scope.resolve(a.Name) == name {
+		if !hasPrefix && a.Name == name ||
+			hasPrefix && strings.Contains(a.Name, ":") && e.scope.resolve(a.Name) == name {
 			a.Value = e.scanner.decode(a.Start, a.End)
 			return a, true
 		}

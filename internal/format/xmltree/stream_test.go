@@ -9,7 +9,8 @@ import (
 )
 
 func TestAStreamReadsOnlyWhatIsAskedForAndChecksTheRest(t *testing.T) {
-	const text = `<r xmlns="urn:a" xmlns:y="urn:b"><skipped><k/></skipped><y:k y:v="1 &amp; 2" v='3'>a<i>b</i></y:k><z/></r>`
+	const text = `<r xmlns="urn:a" xmlns:y="urn:b"><skipped><k/></skipped>` +
+		`<y:k y:v="1 &amp; 2" v='3'>a<i>b</i></y:k><z/></r>`
 	var seen []string
 	visit := func(root *Element) {
 		for child := range root.Children() {
@@ -24,7 +25,8 @@ func TestAStreamReadsOnlyWhatIsAskedForAndChecksTheRest(t *testing.T) {
 	if got := strings.Join(seen, "|"); err != nil || got != `a:skipped|b:k|1 & 2|3|ab| y:n="&quot;"|a:z` {
 		t.Errorf("got %s, %v", got, err)
 	}
-	for _, faulty := range []string{"", "<a>", "<a></b>", "<a/><b/>", "<a b></a>", "<a><!--</a>", "</a>", "<a><b></a>"} {
+	for _, faulty := range []string{"", "<a>", "<a></b>", "<a/><b/>", "<a b></a>", "<a><!--</a>", "</a>",
+		"<a><b></a>"} {
 		if Stream(parse.NewSource(t.Context(), "a", faulty, parse.Options{}), nil, func(*Element) {}) == nil {
 			t.Errorf("%q passes", faulty)
 		}

@@ -51,7 +51,7 @@ func drawingRules() map[string]rule {
 	return table
 }
 
-// turnDrawingParagraph changes the direction of a paragraph or of a master's level. Alignment does not follow by itself.
+// turnDrawingParagraph changes the direction of a paragraph or of a master's level. It mirrors the alignment too.
 func (w *walker) turnDrawingParagraph(e *xmltree.Element) {
 	if !w.target.turns {
 		return

@@ -18,15 +18,18 @@ var (
 	excelCell = &dialect{
 		textTag: wordText.textTag, decode: decodeExcel, encode: encodeExcel, isCell: true, maxLength: maxCellLength,
 	}
-	excelComment = &dialect{textTag: wordText.textTag, decode: decodeExcel, encode: encodeExcel, maxLength: maxCellLength}
+	excelComment = &dialect{textTag: wordText.textTag, decode: decodeExcel, encode: encodeExcel,
+		maxLength: maxCellLength}
 	// In a header, & starts a code: for a page number or a date, or else for a section, font, size or colour.
 	excelHeader = &dialect{
-		codes: regexp.MustCompile(`(&[PN](?:[+-]\d+)?|&[DTFAZG&])|&(?:"[^"]*"|\d+|K[\dA-Fa-f+-]{6}|.?)`), maxLength: 255,
+		codes:     regexp.MustCompile(`(&[PN](?:[+-]\d+)?|&[DTFAZG&])|&(?:"[^"]*"|\d+|K[\dA-Fa-f+-]{6}|.?)`),
+		maxLength: 255,
 	}
 )
 
 func excelRules() map[string]rule {
-	validation := rule{attributes: []textAttribute{{"promptTitle", 32}, {"prompt", 255}, {"errorTitle", 32}, {"error", 225}}}
+	validation := rule{attributes: []textAttribute{{"promptTitle", 32}, {"prompt", 255}, {"errorTitle", 32},
+		{"error", 225}}}
 	table := map[string]rule{
 		"x:si":         {dialect: excelCell},
 		"x:is":         {dialect: excelCell},
@@ -268,7 +271,8 @@ func (b *workbook) keepCells(kinds map[string]string) error {
 func (b *workbook) keepCellsOf(sheet string, shared map[string]bool) error {
 	isRead, readsText := b.readCells(sheet), false
 	for column, texts := range b.textCells[sheet] {
-		readsText = readsText || isRead != nil && slices.ContainsFunc(texts, func(rows interval) bool { return isRead(rows, column) })
+		areRead := func(rows interval) bool { return isRead != nil && isRead(rows, column) }
+		readsText = readsText || slices.ContainsFunc(texts, areRead)
 	}
 	if !readsText {
 		return nil

@@ -27,7 +27,8 @@ type dependencies struct {
 const anyTable, anyName = "[]", ""
 
 func newDependencies(inputs map[string]bool) *dependencies {
-	return &dependencies{inputs: inputs, cells: map[string]cellSet{}, names: map[string][]func(){}, isUsed: map[string]bool{}}
+	return &dependencies{inputs: inputs, cells: map[string]cellSet{}, names: map[string][]func(){},
+		isUsed: map[string]bool{}}
 }
 
 // inputKey returns a text in the form in which spreadsheets compare it.
@@ -154,7 +155,8 @@ func (d *dependencies) read(f formula) {
 				operand = function
 			}
 			name := strings.TrimPrefix(strings.ToUpper(operand), "_XLFN.")
-			calls, rest = append(calls, call{function: name, isIgnored: isIgnored}), strings.TrimLeft(rest[1:], markup.ASCIISpace)
+			calls = append(calls, call{function: name, isIgnored: isIgnored})
+			rest = strings.TrimLeft(rest[1:], markup.ASCIISpace)
 			startsArgument = true
 		case !isIgnored || !endsArgument(rest):
 			d.readReference(f, operand)

@@ -30,7 +30,8 @@ func (h *headings) addTable(names []string) {
 }
 
 func isValidHeading(name string) bool {
-	return strings.TrimSpace(name) != "" && lengthOf(name) <= maxHeadingLength && !strings.ContainsFunc(name, unicode.IsControl)
+	return strings.TrimSpace(name) != "" && lengthOf(name) <= maxHeadingLength &&
+		!strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func (w *walker) translateColumnName(column *xmltree.Element) {
@@ -39,7 +40,8 @@ func (w *walker) translateColumnName(column *xmltree.Element) {
 
 // isFormattedHeading reports whether a paragraph is a heading with marks, which make another segment than its name.
 func (p *paragraph) isFormattedHeading(key string) bool {
-	return p.headings.keys[key] && slices.ContainsFunc(p.atoms, func(a atom) bool { return a.format != p.atoms[0].format })
+	return p.headings.keys[key] && slices.ContainsFunc(p.atoms,
+		func(a atom) bool { return a.format != p.atoms[0].format })
 }
 
 // findFaultyHeadings returns the headings whose translations Excel would refuse, by inputKey.

@@ -41,10 +41,11 @@ func newTarget(o parse.Options) target {
 	}
 	t.isRightToLeft = language.IsRightToLeft(o.TargetLang)
 	t.turns = t.isRightToLeft != language.IsRightToLeft(o.SourceLang)
+	const complexScripts = "Beng Deva Gujr Guru Khmr Knda Laoo Mlym Mymr Sinh Taml Telu Thai"
 	switch script := language.Script(o.TargetLang); {
 	case strings.Contains("Hans Hant Jpan Kore", script):
 		t.script = eastAsian
-	case t.isRightToLeft || strings.Contains("Beng Deva Gujr Guru Khmr Knda Laoo Mlym Mymr Sinh Taml Telu Thai", script):
+	case t.isRightToLeft || strings.Contains(complexScripts, script):
 		t.script = complexScript
 	}
 	return t

@@ -41,9 +41,10 @@ func TestFilesThatCannotBeTranslatedAreRefusedWithAdvice(t *testing.T) {
 		data   []byte
 		advice string
 	}{
-		{"a.docx", []byte(compound + "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k\x00a\x00g\x00e\x00"), "password"},
+		{"a.docx", []byte(compound + strings.ReplaceAll("EncryptedPackage", "", "\x00")), "password"},
 		{"a.docx", claiming(1, zip.FileHeader{Flags: 1}), "password"},
-		{"a.odt", text.with("META-INF/manifest.xml", openDocumentRoot("a", "<manifest:encryption-data/>")).zipped(), "password"},
+		{"a.odt", text.with("META-INF/manifest.xml", openDocumentRoot("a", "<manifest:encryption-data/>")).zipped(),
+			"password"},
 		{"a.epub", book.with("META-INF/encryption.xml", encryption("aes128-cbc")).zipped(), "DRM"},
 		{"a.xlsx", []byte(compound), "save it as DOCX, XLSX"},
 		{"a.docx", word.with("_xmlsignatures/sig1.xml", "<a/>").zipped(), "signed"},
@@ -54,7 +55,8 @@ func TestFilesThatCannotBeTranslatedAreRefusedWithAdvice(t *testing.T) {
 		{"a.docx", word.with("MAIN.xml", "").zipped(), "two parts"},
 		{"a.docx", text.zipped(), "of another format"},
 		{"a.docx", docx("\n<w:p>").zipped(), "main.xml:2: not well-formed"},
-		{"a.docx", word.with("main.xml", `<!DOCTYPE a [<!ENTITY b SYSTEM "b.txt">]><a>&b;</a>`).zipped(), "declarations"},
+		{"a.docx", word.with("main.xml", `<!DOCTYPE a [<!ENTITY b SYSTEM "b.txt">]><a>&b;</a>`).zipped(),
+			"declarations"},
 		{"a.docx", docx(strings.Repeat("<w:tbl>", 300)).zipped(), "nested"},
 		{"a.docx", claiming(archive.MaxParts+1, zip.FileHeader{}), "10000 parts"},
 		{"a.docx", claiming(1, zip.FileHeader{UncompressedSize64: archive.MaxPartBytes + 1}), "256 MiB"},
@@ -75,7 +77,8 @@ func TestAPartIsReadHoweverItIsSpelled(t *testing.T) {
 		strings.NewReplacer(ecma+"wordprocessingml/2006", "http://purl.oclc.org/ooxml/wordprocessingml").Replace,
 		func(xml string) string { return testenv.Must(utf16.NewEncoder().String(xml)) },
 	} {
-		got := translate(t, "a.docx", source.with("main.xml", respell(source["main.xml"])).zipped(), englishToFrench, capitals)
+		got := translate(t, "a.docx", source.with("main.xml", respell(source["main.xml"])).zipped(), englishToFrench,
+			capitals)
 		expect(t, "again", translate(t, "a.docx", got.zipped(), englishToFrench, capitals).segments, "CAFÉ <b>NOIR</b>")
 	}
 }
@@ -110,12 +113,15 @@ func TestRealFiles(t *testing.T) {
 
 func FuzzPart(f *testing.F) {
 	f.Add(paragraph(run("A "), field("REF a", "b"), start(1), run("c", bold), end(1), control("", run("d"))), uint64(1))
-	f.Add(`<f>SUM(A1:B2,T[[#All],[a'[]],'a b'!C:C)</f><dataValidation sqref="A1"><formula1>"a"</formula1></dataValidation>`, uint64(2))
-	f.Add("<text:p>a<text:s/>"+span("B", "b<text:a>c</text:a>")+`<text:bookmark-start/>d<text:bookmark-end/></text:p>`, uint64(3))
+	f.Add(`<f>SUM(A1:B2,T[[#All],[a'[]],'a b'!C:C)</f>`+
+		`<dataValidation sqref="A1"><formula1>"a"</formula1></dataValidation>`, uint64(2))
+	f.Add("<text:p>a<text:s/>"+span("B", "b<text:a>c</text:a>")+
+		`<text:bookmark-start/>d<text:bookmark-end/></text:p>`, uint64(3))
 	f.Add(`of:=LEN([$'My sheet'.A1:.B2])`, uint64(4))
 	f.Fuzz(func(t *testing.T, xml string, seed uint64) {
 		for name, source := range map[string]parts{
-			"a.docx": docx(xml), "a.xlsx": xlsx(xml, ""), "a.odt": openDocument(automaticStyles, xml), "a.ods": ods(xml, ""),
+			"a.docx": docx(xml), "a.xlsx": xlsx(xml, ""), "a.odt": openDocument(automaticStyles, xml), "a.ods":
+				ods(xml, ""),
 			"a.epub": book.with("book/toc.ncx", xml),
 		} {
 			options := document.Options{SourceLang: "en", TargetLang: []string{"fr", "ar"}[seed%2]}

@@ -175,7 +175,8 @@ var openDocumentNoise = regexp.MustCompile(
 // another for each time that the text was edited.
 func (w *walker) noteOpenDocumentStyle(e *xmltree.Element) {
 	name := e.Get("style:name")
-	s := style{look{name, codeStyle.MatchString(strings.ReplaceAll(name, "_20_", " "))}, e.Get("style:parent-style-name")}
+	s := style{look{name, codeStyle.MatchString(strings.ReplaceAll(name, "_20_", " "))},
+		e.Get("style:parent-style-name")}
 	if e.Parent.Name == "office:automatic-styles" {
 		s.key = s.parent
 		if properties := e.Child("style:text-properties"); properties != nil {
@@ -207,7 +208,8 @@ func (w *walker) turnOpenDocumentStyle(e *xmltree.Element) {
 		return
 	}
 	mode := e.Get("style:writing-mode")
-	if strings.HasPrefix(mode, "lr") || strings.HasPrefix(mode, "rl") || mode == "" && e.Parent.Name == "style:page-layout" {
+	if strings.HasPrefix(mode, "lr") || strings.HasPrefix(mode, "rl") ||
+		mode == "" && e.Parent.Name == "style:page-layout" {
 		w.edit(e.Set("style:writing-mode", w.target.byDirection("lr-tb", "rl-tb")))
 	}
 	// LibreOffice takes start for left and end for right.
@@ -241,7 +243,8 @@ func (d *document) findCalcInputs(name string) error {
 			condition := e.Get("calcext:value")
 			found.read(formula{text: condition, sheet: sheet, copies: everywhere, isRule: true, isOpenDocument: true})
 			if textCondition.MatchString(condition) {
-				read("[" + strings.Join(cellRanges.FindAllString(e.Parent.Get("calcext:target-range-address"), -1), "];[") + "]")
+				ranges := cellRanges.FindAllString(e.Parent.Get("calcext:target-range-address"), -1)
+				read("[" + strings.Join(ranges, "];[") + "]")
 			}
 		}
 	})

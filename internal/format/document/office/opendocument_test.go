@@ -20,8 +20,10 @@ func openDocument(styles, body string) parts {
 		"META-INF/manifest.xml": openDocumentRoot("manifest", ""),
 		"content.xml": openDocumentRoot("document-content",
 			"<office:automatic-styles>"+styles+"</office:automatic-styles><office:body>"+body+"</office:body>"),
-		"styles.xml": openDocumentRoot("document-styles", `<style:default-style><style:text-properties/></style:default-style>`+
-			`<style:style style:name="Source_20_Text"/><style:page-layout><style:page-layout-properties/></style:page-layout>`),
+		"styles.xml": openDocumentRoot("document-styles",
+			`<style:default-style><style:text-properties/></style:default-style>`+
+				`<style:style style:name="Source_20_Text"/>`+
+				`<style:page-layout><style:page-layout-properties/></style:page-layout>`),
 	}
 }
 
@@ -37,7 +39,8 @@ func TestOpenDocumentParagraphs(t *testing.T) {
 		return "<text:note><text:note-citation>a</text:note-citation><text:p>" + text + "</text:p></text:note>"
 	}
 	const gap = `<text:s text:c="9"/>`
-	citation := `<text:reference-mark-start text:name="ZOTERO_ITEM"/>(Roe)<text:reference-mark-end text:name="ZOTERO_ITEM"/>`
+	citation := `<text:reference-mark-start text:name="ZOTERO_ITEM"/>(Roe)` +
+		`<text:reference-mark-end text:name="ZOTERO_ITEM"/>`
 	for _, c := range []struct{ source, segments, want string }{
 		{"\n  A " + span("R", "re") + "d\n" + span("B", " car"), "A red <b>car</b>", "A RED " + span("B", "CAR")},
 		{"<text:s/>One. <text:s/>Two" + gap + "Three", "One.  Two|Three", "<text:s/>ONE. <text:s/>TWO" + gap + "THREE"},
@@ -45,7 +48,8 @@ func TestOpenDocumentParagraphs(t *testing.T) {
 		{"On <text:date>May 1</text:date>", "On <var>…</var>", "ON <text:date>May 1</text:date>"},
 		{"Run " + span("Source_20_Text", "make"), "Run <var>make</var>", "RUN " + span("Source_20_Text", "make")},
 		{"See " + citation, "See <var>(Roe)</var>", "SEE " + citation},
-		{span("B", "See <text:a>this</text:a>"), "See <a>this</a>", span("B", "SEE ") + "<text:a>" + span("B", "THIS") + "</text:a>"},
+		{span("B", "See <text:a>this</text:a>"), "See <a>this</a>", span("B", "SEE ") + "<text:a>" +
+			span("B", "THIS") + "</text:a>"},
 	} {
 		const deleted = "<text:tracked-changes><text:p>old</text:p></text:tracked-changes>"
 		source := openDocument(automaticStyles, deleted+"<text:p>"+c.source+"</text:p>")
@@ -57,7 +61,8 @@ func TestOpenDocumentParagraphs(t *testing.T) {
 
 func TestOpenDocumentGetsTheTargetsLanguageAndDirection(t *testing.T) {
 	source := openDocument("", "<text:p>Go</text:p>").zipped()
-	expectIn(t, translate(t, "a.odt", source, englishToFrench, capitals).parts["styles.xml"], `fo:language="fr" fo:country="FR"`)
+	expectIn(t, translate(t, "a.odt", source, englishToFrench, capitals).parts["styles.xml"],
+		`fo:language="fr" fo:country="FR"`)
 	expectIn(t, translate(t, "a.odt", source, document.Options{TargetLang: "fa"}, capitals).parts["styles.xml"],
 		`style:language-complex="fa"`, `style:writing-mode="rl-tb"`)
 }

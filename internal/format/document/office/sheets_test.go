@@ -20,7 +20,8 @@ func xlsx(more, names string) parts {
 		shared += "<si><t>" + words[3*row] + "</t></si><si><r><t>" + words[3*row+1] + "</t></r></si>"
 	}
 	return ooxml(parts{
-		"main.xml":          root("workbook", `<sheet name="It's one" r:id="worksheet1.xml"/><sheet name="Two" r:id="worksheet2.xml"/>`+names),
+		"main.xml": root("workbook",
+			`<sheet name="It's one" r:id="worksheet1.xml"/><sheet name="Two" r:id="worksheet2.xml"/>`+names),
 		"worksheet1.xml":    root("worksheet", rows+more),
 		"worksheet2.xml":    root("worksheet", ""),
 		"sharedStrings.xml": root("sst", shared),
@@ -41,7 +42,8 @@ func kept(r result) string {
 var all = strings.Join(words, " ")
 
 func TestTextsThatAFormulaReadsStay(t *testing.T) {
-	const names = `<definedName name="List">'It''s one'!$C$1:$C$2</definedName><definedName name="Loop">Loop+List</definedName>` +
+	const names = `<definedName name="List">'It''s one'!$C$1:$C$2</definedName>` +
+		`<definedName name="Loop">Loop+List</definedName>` +
 		`<definedName name="_xlnm.Print_Area">'It''s one'!$A$1:$C$3</definedName>`
 	for formula, want := range map[string]string{
 		`SUM(A:C, List)+COUNTA( A1:C3 )+1.5E3`:   "",
@@ -73,16 +75,22 @@ func TestTextsThatAFormulaReadsStay(t *testing.T) {
 
 func TestTextsThatRulesAndTablesNeedStay(t *testing.T) {
 	for more, want := range map[string]string{
-		`<f t="shared" ref="D1:D2">LEN(A1)&amp;$C$1</f>`:                                                           "aa ca ab",
-		`<dataValidation type="list" sqref="A1"><formula1>"BB, cc"</formula1></dataValidation>`:                    "aa bb cc",
-		`<conditionalFormatting sqref="A2:C3"><cfRule><formula>$B2="x"</formula></cfRule></conditionalFormatting>`: "bb bc",
-		`<conditionalFormatting sqref="A:A"><cfRule type="duplicateValues"/></conditionalFormatting>`:              "aa ab ac",
-		`<autoFilter ref="A1:C3"><filterColumn colId="1"/></autoFilter>`:                                           "bb bc",
+		`<f t="shared" ref="D1:D2">LEN(A1)&amp;$C$1</f>`:
+			"aa ca ab",
+		`<dataValidation type="list" sqref="A1"><formula1>"BB, cc"</formula1></dataValidation>`:
+			"aa bb cc",
+		`<conditionalFormatting sqref="A2:C3"><cfRule><formula>$B2="x"</formula></cfRule></conditionalFormatting>`:
+			"bb bc",
+		`<conditionalFormatting sqref="A:A"><cfRule type="duplicateValues"/></conditionalFormatting>`:
+			"aa ab ac",
+		`<autoFilter ref="A1:C3"><filterColumn colId="1"/></autoFilter>`:
+			"bb bc",
 	} {
 		expect(t, more, kept(translate(t, "a.xlsx", xlsx(more, "").zipped(), englishToFrench, capitals)), want)
 	}
 	for formula, want := range map[string]string{
-		"SUM(T[ba])": "ba", "LEN([@ba])": "ba bb bc", "T[[#This Row],[aa]]": "aa ab ac", "INDEX(T,1)": "aa ba ab bb ac bc",
+		"SUM(T[ba])": "ba", "LEN([@ba])": "ba bb bc", "T[[#This Row],[aa]]": "aa ab ac", "INDEX(T,1)":
+			"aa ba ab bb ac bc",
 	} {
 		source := withTable(xlsx("<f>"+formula+"</f>", ""), "")
 		expect(t, formula, kept(translate(t, "a.xlsx", source.zipped(), englishToFrench, capitals)), want)
@@ -143,7 +151,8 @@ func TestATranslatedCellIsTextThatExcelTakes(t *testing.T) {
 }
 
 func TestTheCodesOfAHeaderStay(t *testing.T) {
-	source := ooxml(parts{"main.xml": root("workbook", `<oddFooter>&amp;C&amp;"Arial,Bold"&amp;12Page &amp;P</oddFooter>`)})
+	source := ooxml(parts{"main.xml": root("workbook",
+		`<oddFooter>&amp;C&amp;"Arial,Bold"&amp;12Page &amp;P</oddFooter>`)})
 	got := translate(t, "a.xlsx", source.zipped(), englishToFrench, saying("{0} R&D"))
 	expectIn(t, got.parts["main.xml"], `>&amp;C&amp;"Arial,Bold"&amp;12&amp;P R&amp;&amp;D<`)
 }
@@ -155,7 +164,8 @@ func ods(formula, more string) parts {
 	}
 	twice := `table:number-columns-repeated="2"`
 	return openDocument("", `<office:spreadsheet><table:table table:name="My sheet">`+
-		"<table:table-row>"+cell("", "aa")+cell(twice, "ba")+cell(`office:value-type="date"`, "May")+"</table:table-row>"+
+		"<table:table-row>"+cell("", "aa")+cell(twice, "ba")+cell(`office:value-type="date"`,
+		"May")+"</table:table-row>"+
 		`<table:table-row table:number-rows-repeated="2">`+cell("", "ab")+cell(twice, "bb")+"</table:table-row>"+
 		"<table:table-row>"+cell("", "ac")+cell(`table:formula="`+html.EscapeString(formula)+`"`, "result")+
 		"</table:table-row></table:table>"+more+"</office:spreadsheet>")
@@ -173,7 +183,9 @@ func TestTextsThatAnOpenDocumentFormulaReadsStay(t *testing.T) {
 		expect(t, formula, translate(t, "a.ods", ods(formula, more).zipped(), englishToFrench, capitals).segments, want)
 	}
 	repeated := openDocument("", `<table:table-cell office:string-value="Go"><text:p>Go</text:p></table:table-cell>`)
-	expectIn(t, translate(t, "a.ods", repeated.zipped(), englishToFrench, capitals).parts["content.xml"], `"GO"><text:p>GO<`)
+	expectIn(t, translate(t, "a.ods", repeated.zipped(), englishToFrench, capitals).parts["content.xml"],
+		`"GO"><text:p>GO<`)
 	list := `<table:content-validation table:condition="of:cell-content-is-in-list(&quot;aa&quot;;&quot;bb&quot;)"/>`
-	expect(t, "list", translate(t, "a.ods", ods("of:=1", list).zipped(), englishToFrench, capitals).segments, "ba|ab|ac")
+	expect(t, "list", translate(t, "a.ods", ods("of:=1", list).zipped(), englishToFrench, capitals).segments,
+		"ba|ab|ac")
 }

@@ -63,12 +63,14 @@ func TestWordParagraphsBecomeSegments(t *testing.T) {
 		{paragraph(`<w:r w:rsidR="1"><w:t>Hel</w:t></w:r><w:proofErr/>`, run("lo wor", `<w:lang w:val="de"/>`),
 			object("<w:lastRenderedPageBreak/><w:softHyphen/>"), run("ld", `<w:spacing w:val="-2"/>`)), "Hello world"},
 		{paragraph(run("A "), run("red ", bold), run("car"), run(".", italic)), "A <b>red</b> car."},
-		{paragraph(run("All of it but ", bold), run("one"), run(" word is bold", bold)), "All of it but <b>one</b> word is bold"},
+		{paragraph(run("All of it but ", bold), run("one"), run(" word is bold", bold)),
+			"All of it but <b>one</b> word is bold"},
 		{paragraph(run("It is "), run("a ", bold), run("very", bold, italic), run(" big", bold), run(" house")),
 			"It is <b>a <b>very</b> big</b> house"},
 		{paragraph(run("H"), run("2", "<w:vertAlign/>"), run("O is wet")), "H<var>2</var>O is wet"},
 		{paragraph(run("Name:"), tab, run("none"), object("<w:br/>"), run("Next")), "Name:|none|Next"},
-		{paragraph(run("(a)"), tab, run("I pay"), tab, run("A"), tab, run("iv."), tab, run("Mix"), tab, run("是")), "I pay|Mix|是"},
+		{paragraph(run("(a)"), tab, run("I pay"), tab, run("A"), tab, run("iv."), tab, run("Mix"), tab, run("是")),
+			"I pay|Mix|是"},
 		{paragraph(run("See "), link("this"), run(" page"), footnote, run(" now")), "See <a>this</a> page<wbr> now"},
 		{paragraph(link("Home"), run(" / "), link("Help")), "Home|Help"},
 		{paragraph(run("A "), deletion, "<w:ins>"+run("new ")+"</w:ins>", run("car")), "A <wbr><a>new</a> car"},
@@ -76,8 +78,10 @@ func TestWordParagraphsBecomeSegments(t *testing.T) {
 			"Page <var>iv</var> of <var>(Roe 2001)</var>"},
 		{paragraph(run("See "), field("REF a", "Table one"), run(" in "), field(`REF a \r`, "IV")),
 			"See <a>Table one</a> in <var>IV</var>"},
-		{paragraph(fieldStart("TOC"), run("One"), tab, field("PAGEREF a", "ii")) + paragraph(run("Two"), fieldEnd), "One|Two"},
-		{paragraph(fieldStart("BIBLIOGRAPHY"), run("Roe")) + paragraph(run("Doe"), fieldEnd) + paragraph(run("End")), "End"},
+		{paragraph(fieldStart("TOC"), run("One"), tab, field("PAGEREF a", "ii")) + paragraph(run("Two"), fieldEnd),
+			"One|Two"},
+		{paragraph(fieldStart("BIBLIOGRAPHY"), run("Roe")) + paragraph(run("Doe"), fieldEnd) + paragraph(run("End")),
+			"End"},
 		{paragraph(run("As "), control("<w:citation/>", run("Roe")), run(" and "), control("", run("we")), run(" say")),
 			"As <var>…</var> and <a>we</a> say"},
 		{control("<w:bibliography/>", paragraph(run("Roe"))) + control("", paragraph(run("Text"))), "Text"},
@@ -85,7 +89,8 @@ func TestWordParagraphsBecomeSegments(t *testing.T) {
 		{paragraph(run("Call "), run("print", `<w:rStyle w:val="K"/>`)), "Call <var>print</var>"},
 		{paragraph(`<w:pPr><w:pStyle w:val="S"/></w:pPr>`, run("print")) +
 			paragraph(`<w:pPr><w:pStyle w:val="P"/></w:pPr>`, run("Town")), "Town"},
-		{paragraph(object("<w:ruby><w:rt>" + run("reading") + "</w:rt><w:rubyBase>" + run("Word") + "</w:rubyBase></w:ruby>")), "Word"},
+		{paragraph(object("<w:ruby><w:rt>" + run("reading") + "</w:rt><w:rubyBase>" + run("Word") +
+			"</w:rubyBase></w:ruby>")), "Word"},
 	} {
 		expect(t, c.body, translate(t, "a.docx", docx(c.body).zipped(), englishToFrench, capitals).segments, c.want)
 	}
@@ -93,7 +98,8 @@ func TestWordParagraphsBecomeSegments(t *testing.T) {
 
 func TestWordMarkupFollowsItsWords(t *testing.T) {
 	for _, c := range []struct{ source, translation, want string }{
-		{run("A ") + run("red", bold) + run(" car"), "Une <auto> {0}rouge{1}", run("Une &lt;auto&gt; ") + run("rouge", bold)},
+		{run("A ") + run("red", bold) + run(" car"), "Une <auto> {0}rouge{1}", run("Une &lt;auto&gt; ") +
+			run("rouge", bold)},
 		{run("A ") + field("HYPERLINK x", "red") + run(" car") + footnote + run("."), "Une auto{2} {0}rouge{1}.",
 			run("Une auto") + footnote + run(" ") + field("HYPERLINK x", "rouge") + run(".")},
 		{run("A ") + start(1) + run("red") + end(1) + run(" car"), "Une auto {0}rouge{1}",
@@ -101,7 +107,8 @@ func TestWordMarkupFollowsItsWords(t *testing.T) {
 		{run("A ") + "<w:ins>" + run("red ") + "</w:ins>" + run("car"), "Une auto {0}rouge{1} ici",
 			run("Une auto ") + "<w:ins>" + run("rouge ") + "</w:ins>" + run("ici")},
 		{run("Only") + run(" 25", italic), "Juste {0}", run("Juste") + run(" 25", italic)},
-		{run("A ") + run("red ", bold) + run(" car"), "Un {0}rouge{1} ici", run("Un ") + run("rouge ", bold) + run(" ici")},
+		{run("A ") + run("red ", bold) + run(" car"), "Un {0}rouge{1} ici", run("Un ") + run("rouge ", bold) +
+			run(" ici")},
 		{run("Go", bold) + deletion, "Va", run("Va", bold) + deletion},
 	} {
 		got := translate(t, "a.docx", docx(paragraph(c.source)).zipped(), englishToFrench, saying(c.translation))
@@ -114,13 +121,15 @@ func TestATextBoxAndItsFallbackGetOneTranslation(t *testing.T) {
 		box := "<w:txbxContent>" + paragraph(run(inner)) + "</w:txbxContent>"
 		return paragraph(object(`<w:drawing><wp:docPr descr="`+alternative+`"/>`+box+box+"</w:drawing>"), run(outer))
 	}
-	got := translate(t, "a.docx", docx(body("A &quot;cat&quot;&#10;Dog", "In", "Out")).zipped(), englishToFrench, capitals)
+	got := translate(t, "a.docx", docx(body("A &quot;cat&quot;&#10;Dog", "In", "Out")).zipped(), englishToFrench,
+		capitals)
 	expect(t, "segments", got.segments, `A "cat"|Dog|In|Out`)
 	expect(t, "body", content(got.parts["main.xml"]), body("A &quot;CAT&quot;&#10;DOG", "IN", "OUT"))
 }
 
 func TestWordGetsTheTargetsLanguageAndDirection(t *testing.T) {
-	source := docx(paragraph(`<w:pPr><w:keepNext/><w:jc w:val="left"/></w:pPr>`, run("Go", bold, `<w:lang w:val="en-US"/>`)))
+	source := docx(paragraph(`<w:pPr><w:keepNext/><w:jc w:val="left"/></w:pPr>`,
+		run("Go", bold, `<w:lang w:val="en-US"/>`)))
 	got := translate(t, "a.docx", source.zipped(), englishToFrench, capitals)
 	expectIn(t, got.parts["main.xml"], `<w:lang w:val="fr-FR"/>`)
 	expectIn(t, got.parts["styles.xml"], `<w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="fr-FR"/></w:rPr>`)
