@@ -234,6 +234,14 @@ func TestQtHasOnlyTheFormsOfItsOwnRule(t *testing.T) {
 	}
 }
 
+func TestAMemoryMayReplaceAStringWithoutLetters(t *testing.T) {
+	d := mustParse(t, "a.properties", "a=5%-9%")
+	got, _, err := d.Render([]Translation{{Text: d.Segments[0].Text, Whole: "5 % - 9 %"}})
+	if err != nil || string(got) != "a=5 % - 9 %" || renderWith(t, d, following("x")) != "a=5%-9%" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestOrdinalsAreReported(t *testing.T) {
 	d := mustParse(t, "a.json", `{"a_ordinal_other": "{{count}}th lap", "b": "{n, selectordinal, other {#th lap}}"}`)
 	if len(d.Omissions) != 2 || !d.Omissions[0].Written || !d.Omissions[1].Written {

@@ -82,7 +82,14 @@ const (
 func (c *Catalog) Add(text string, at int) *Value { return c.offer(c.addValue(text, place{at: at})) }
 
 // offer lets a translation memory replace the whole of the value that was added last.
+// A string such as "75%-84%" has nothing for a model, so it gets a segment whose translation is not used.
 func (c *Catalog) offer(v *Value) *Value {
+	if v.first == len(c.Segments) && v.frame != nil && v.selections == nil {
+		plain := markup.Text{String: markup.CollapseSpace(markup.Printable(v.frame.text.Plain()))}
+		if !plain.HasLetters() && number.MatchString(plain.String) {
+			c.Segments = append(c.Segments, parse.Segment{Text: plain, Line: c.Source.Line(v.at)})
+		}
+	}
 	if v.takesWhole = v.first < len(c.Segments); v.takesWhole {
 		c.Segments[v.first].Message = &parse.Message{Text: v.raw, Segments: len(c.Segments) - v.first}
 	}
