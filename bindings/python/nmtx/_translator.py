@@ -8,13 +8,14 @@ import queue
 import threading
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, Unpack
 
 from ._process import Error, Message, Process, Receiver, encode
 from ._types import CallOptions, JobOptions, Line, Path, Summary, Translation, TranslatorOptions
 
 Texts = Iterable[str | Line]
+Paths = Path | Sequence[Path]
 
 
 class Document(NamedTuple):
@@ -23,10 +24,10 @@ class Document(NamedTuple):
 
 
 class _Client:
-    def __init__(self, path: Path | list[Path] | None = None, **options: Unpack[TranslatorOptions]) -> None:
+    def __init__(self, path: Paths | None = None, **options: Unpack[TranslatorOptions]) -> None:
         """Takes a model's file, or two for a chain, or else the languages source and target."""
         given = {"warn": warnings.warn, **options}
-        paths = [] if path is None else path if isinstance(path, list | tuple) else [path]
+        paths = [] if path is None else [path] if isinstance(path, str | bytes | os.PathLike) else path
         model = [os.fspath(path) for path in paths]
         setup = encode({"spelling": "snake", "folder": os.getcwd(), "model": model, "options": given})
         self.__setstate__((given, setup))
@@ -87,7 +88,7 @@ def _texts(method: str, texts: Texts, options: CallOptions) -> Message:
     return {"method": method, "texts": texts, "options": options}
 
 
-def _files(inputs: Path | list[Path], output: Path, options: JobOptions) -> Message:
+def _files(inputs: Paths, output: Path, options: JobOptions) -> Message:
     return {"method": "run", "folder": os.getcwd(), "options": {**options, "inputs": inputs, "output": output}}
 
 
@@ -99,7 +100,7 @@ def _document(content: bytes, input_format: str, options: JobOptions) -> Message
 class Translator(_Client):
     """A loaded model. Threads may share it, and so may other processes, each of which loads it again."""
 
-    def __init__(self, path: Path | list[Path] | None = None, **options: Unpack[TranslatorOptions]) -> None:
+    def __init__(self, path: Paths | None = None, **options: Unpack[TranslatorOptions]) -> None:
         """Loads a model's file, or two for a chain, or else the model for the languages source and target."""
         super().__init__(path, **options)
         try:
@@ -131,7 +132,7 @@ class Translator(_Client):
         """Returns each line's reference as if the model had written it."""
         return self._call(_texts("score", lines, options))
 
-    def translate_files(self, inputs: Path | list[Path], output: Path, **options: Unpack[JobOptions]) -> Summary:
+    def translate_files(self, inputs: Paths, output: Path, **options: Unpack[JobOptions]) -> Summary:
         """Translates files and folders as nmtx infer does. After an interruption, the same call goes on."""
         return self._call(_files(inputs, output, options))["summary"]
 
@@ -176,7 +177,7 @@ class AsyncTranslator(_Client):
     async def score(self, lines: Iterable[Line], **options: Unpack[CallOptions]) -> list[Translation]:
         return await self._call(_texts("score", lines, options))
 
-    async def translate_files(self, inputs: Path | list[Path], output: Path, **options: Unpack[JobOptions]) -> Summary:
+    async def translate_files(self, inputs: Paths, output: Path, **options: Unpack[JobOptions]) -> Summary:
         return (await self._call(_files(inputs, output, options)))["summary"]
 
     async def translate_document(self, content: bytes, kind: str, **options: Unpack[JobOptions]) -> Document:
