@@ -8,8 +8,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"nmtx/internal/lines"
+	"nmtx/internal/panics"
+	"nmtx/internal/tense/verbs"
 )
 
 // Stream is the input and the output of Tag and Predict.
@@ -20,8 +23,17 @@ type Stream struct {
 	Stdout          io.Writer
 }
 
-// writeEach writes each value that next makes of the input as a line of JSON, until next returns io.EOF.
-func (s Stream) writeEach(ctx context.Context, next func(input *lines.Reader) (any, error)) (err error) {
+// A sentenceReader reads one sentence, and returns a function that tags it. At the input's end it returns io.EOF.
+type sentenceReader func(input *lines.Reader) (tag func() verbs.Sentence, err error)
+
+type tagged struct {
+	sentence verbs.Sentence
+	err      error
+}
+
+// writeEach tags the input's sentences on all cores. It calls describe with each in order, and writes the result as
+// a line of JSON.
+func (s Stream) writeEach(ctx context.Context, next sentenceReader, describe func(verbs.Sentence) any) (err error) {
 	var input *lines.Reader
 	if s.Input == "" || s.Input == "-" {
 		input, err = lines.NewReader(s.Stdin, "standard input", s.Encoding)
@@ -32,20 +44,46 @@ func (s Stream) writeEach(ctx context.Context, next func(input *lines.Reader) (a
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	encoder := newJSONLines(s.Stdout)
-	for ctx.Err() == nil {
-		value, err := next(input)
-		if errors.Is(err, io.EOF) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	encoder, pending := newJSONLines(s.Stdout), make(chan chan tagged, 2*runtime.GOMAXPROCS(0))
+	go tagEach(ctx, input, next, pending)
+	for result := range pending {
+		t := <-result
+		if errors.Is(t.err, io.EOF) {
 			return nil
 		}
-		if err != nil {
-			return err
+		if t.err != nil {
+			return t.err
 		}
-		if err := encoder.Encode(value); err != nil {
+		if err := encoder.Encode(describe(t.sentence)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// tagEach starts to tag each sentence that it reads, and sends the channel of its result to pending.
+func tagEach(ctx context.Context, input *lines.Reader, next sentenceReader, pending chan<- chan tagged) {
+	defer close(pending)
+	for ctx.Err() == nil {
+		result := make(chan tagged, 1)
+		select {
+		case pending <- result:
+		case <-ctx.Done():
+			return
+		}
+		var tag func() verbs.Sentence
+		if err := panics.Catch(func() (err error) { tag, err = next(input); return err }); err != nil {
+			result <- tagged{err: err}
+			return
+		}
+		go func() {
+			var t tagged
+			t.err = panics.Catch(func() error { t.sentence = tag(); return nil })
+			result <- t
+		}()
+	}
 }
 
 // newJSONLines returns an encoder that leaves <, > and & as they are.

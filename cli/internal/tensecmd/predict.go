@@ -9,6 +9,7 @@ import (
 
 	"nmtx/internal/lines"
 	"nmtx/internal/tense/predictor"
+	"nmtx/internal/tense/verbs"
 	"nmtx/internal/token"
 )
 
@@ -31,10 +32,12 @@ func Predict(ctx context.Context, s Stream, modelPath, tokenizerKind string) err
 	if err != nil {
 		return err
 	}
-	var history predictor.History
-	return s.writeEach(ctx, func(input *lines.Reader) (any, error) {
+	next := func(input *lines.Reader) (func() verbs.Sentence, error) {
 		line, err := input.Read()
-		sentence := model.Tag(tokenizer.Tokenize(line))
+		return func() verbs.Sentence { return model.Tag(tokenizer.Tokenize(line)) }, err
+	}
+	var history predictor.History
+	return s.writeEach(ctx, next, func(sentence verbs.Sentence) any {
 		phrases := []predictedPhrase{} // not nil, which JSON would write as null
 		for i, prediction := range model.Predict(sentence, history) {
 			phrases = append(phrases, predictedPhrase{
@@ -44,6 +47,6 @@ func Predict(ctx context.Context, s Stream, modelPath, tokenizerKind string) err
 			})
 		}
 		history = history.After(sentence, model.Context())
-		return map[string]any{"phrases": phrases}, err
+		return map[string]any{"phrases": phrases}
 	})
 }

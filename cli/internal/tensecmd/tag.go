@@ -45,13 +45,10 @@ func Tag(ctx context.Context, o TagOptions) error {
 	}
 	namedCoNLLU := strings.HasSuffix(strings.TrimSuffix(o.Input, ".gz"), ".conllu")
 	if o.Format == "conllu" || o.Format == "" && namedCoNLLU {
-		return o.writeEach(ctx, func(input *lines.Reader) (any, error) {
+		return o.writeEach(ctx, func(input *lines.Reader) (func() verbs.Sentence, error) {
 			parsed, err := conllu.Read(input)
-			if err != nil {
-				return nil, err
-			}
-			return o.describe(tagger.Read(t, parsed)), nil
-		})
+			return func() verbs.Sentence { return tagger.Read(t, parsed) }, err
+		}, o.describe)
 	}
 	if o.Format != "text" && o.Format != "" {
 		return fmt.Errorf("unknown format %q; use text or conllu", o.Format)
@@ -60,14 +57,14 @@ func Tag(ctx context.Context, o TagOptions) error {
 	if err != nil {
 		return err
 	}
-	return o.writeEach(ctx, func(input *lines.Reader) (any, error) {
+	return o.writeEach(ctx, func(input *lines.Reader) (func() verbs.Sentence, error) {
 		line, err := input.Read()
 		if err == nil && o.Format == "" && looksLikeCoNLLU(line) {
 			return nil, fmt.Errorf("%s:%d: this looks like CoNLL-U; "+
 				"pass --format conllu, or --format text if it is not", input.Name(), input.Line())
 		}
-		return o.describe(t.Tag(tokenizer.Tokenize(line))), err
-	})
+		return func() verbs.Sentence { return t.Tag(tokenizer.Tokenize(line)) }, err
+	}, o.describe)
 }
 
 // looksLikeCoNLLU reports whether a line could be a sentence's first word there: number 1, in ten columns.
@@ -75,7 +72,7 @@ func looksLikeCoNLLU(line string) bool {
 	return strings.HasPrefix(line, "1\t") && strings.Count(line, "\t") == 9
 }
 
-func (o TagOptions) describe(s verbs.Sentence) taggedLine {
+func (o TagOptions) describe(s verbs.Sentence) any {
 	line := taggedLine{Phrases: make([]taggedPhrase, len(s.Phrases))}
 	for i, p := range s.Phrases {
 		line.Phrases[i] = taggedPhrase{
