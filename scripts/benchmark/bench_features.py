@@ -113,7 +113,8 @@ class Bench:
         messages = self.lines(f"software/{split}.en", count)
         yield "messages", Task(models, messages)
         pairs = zip(*(self.lines(f"software/train.{side}", None) for side in ("en", "pt")), strict=True)
-        yield "memory", Task(models, messages, memory=self.write("memory.tsv", ["\t".join(pair) for pair in pairs]))
+        rows = ["\t".join(pair) for pair in pairs if "\t" not in "".join(pair)]
+        yield "memory", Task(models, messages, memory=self.write("memory.tsv", rows))
         kept = ["{{user}}", "%1$s", "<b>{count}</b>", "https://example.com/a?b=c", "${name}"]
         marked = [line.replace(" ", f" {kept[i % len(kept)]} ", 1) for i, line in enumerate(prose)]
         yield "placeholders", Task(models, marked)
