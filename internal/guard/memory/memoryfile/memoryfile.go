@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/format/pairs"
@@ -35,7 +36,8 @@ func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error
 	}
 	m := memory.New(o.TargetLang)
 	text := models.Text{SourceLang: o.SourceLang, TargetLang: o.TargetLang}
-	options := corpus.Options{Train: files, Encoding: o.Encoding, Text: text, Whole: true, Named: o.Named, Note: o.Warn}
+	note := func(message string) { o.Warn(strings.TrimPrefix(message, "warning: ")) } // Warn's caller adds its own
+	options := corpus.Options{Train: files, Encoding: o.Encoding, Text: text, Whole: true, Named: o.Named, Note: note}
 	err = corpus.EachPair(ctx, options, func(p corpus.Pair) error {
 		if p.Lacking || p.Damaged {
 			return nil
