@@ -251,7 +251,7 @@ func (l *layout) outputParts() []outputPart {
 	for i, n := range l.tags {
 		children[n.parent+1] = append(children[n.parent+1], i)
 	}
-	var out []outputPart
+	out := make([]outputPart, 0, len(l.tokens)+2*len(l.tags))
 	next := 0 // the first token that has not been written
 	writeUpTo := func(end int) {
 		for ; next < end; next++ {

@@ -124,6 +124,7 @@ func (w *writer) addParts(p *Passage, parts []outputPart) {
 	if p.capitals {
 		upper = cases.Upper(language.Make(p.protector.options.TargetLang))
 	}
+	w.origins = slices.Grow(w.origins, len(p.Text)*3/2)
 	for i, part := range parts {
 		if part.mark.Len() > 0 {
 			w.copy(part.mark.Span)

@@ -89,7 +89,7 @@ func (p *Passage) sentenceTokens(d codec.Draft, constraints []constraint) ([]tar
 	}
 	slices.SortStableFunc(sites, func(a, b site) int { return a.Start - b.Start })
 
-	var tokens []targetToken
+	tokens := make([]targetToken, 0, 2*strings.Count(d.Text, " ")+8) // words and spaces, and some punctuation
 	placed := map[*constraint]bool{}
 	at := 0
 	for _, s := range sites {

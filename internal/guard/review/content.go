@@ -160,7 +160,7 @@ func copiesClause(source string, written []string) bool {
 // proseWords returns the words of a text that consist of letters. Those that hyphens, periods or slashes join are
 // names or code, which a translation keeps.
 func proseWords(text string) []string {
-	var words []string
+	words := make([]string, 0, strings.Count(text, " ")+1)
 	for word := range strings.FieldsSeq(text) {
 		word = strings.TrimFunc(word, func(r rune) bool { return !token.InSpacedWord(r) })
 		isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != '\'' && r != '’' }
