@@ -28,6 +28,7 @@ keep() { mkdir -p "$licenses/$1" && install -m 644 "${@:2}" "$licenses/$1"; }
 keep onnxruntime ${NMTX_NOTICES:+"$NMTX_NOTICES/ThirdPartyNotices.txt"} infer/internal/ort/onnxruntime_LICENSE
 mv "$licenses/onnxruntime/onnxruntime_LICENSE" "$licenses/onnxruntime/LICENSE"
 keep taggers internal/tense/verbs/taggers/NOTICE.*
+keep cldr internal/format/calendar/NOTICE
 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cli/nmtx | sort -u |
 	cat - <(echo go "$(go env GOROOT)") | while read -r module folder; do
 	find "$folder/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) |
