@@ -85,7 +85,10 @@ def check(nmtx: str, model: Path, work: Path, source: str, target: str, language
     original, suffix = work / "original" / target, Path(target).suffix
     pruned, count = without_a_tenth(original.read_bytes().decode(), suffix)
     totals = Counter({"taken out": count})
-    memory = ["--memory", str(original if suffix in {".ts", ".xcstrings"} else work / "original" / Path(target).parts[0])]
+    memory = [
+        "--memory",
+        str(original if suffix in {".ts", ".xcstrings"} else work / "original" / Path(target).parts[0]),
+    ]
     for name, flags in ("pruned", None), ("plain", []), ("memory", memory):
         folder = work / f"{name}-{language}"
         output = folder / target

@@ -4,14 +4,14 @@
 
 MODEL translates from English into Portuguese, and DATA is the folder of the corpora. The inputs are kept in WORK.
 "near" scores near matches, with software/train as the memory. "memory" times one of a million pairs, and "update"
-an update of ten strings among 10,000. Each time is the median of three runs.
+an update of ten strings among 10,000. Each time is the median of three runs, but for two rows of "memory".
 """
 
-import gzip
 import json
 import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -21,12 +21,11 @@ ROUNDS = 3
 
 
 def lines_of(path: Path) -> list[str]:
-    return (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode().split("\n")[:-1]
+    return path.read_text().split("\n")[:-1]
 
 
 def write_pairs(path: Path, pairs: list[tuple[str, str]]) -> None:
-    quoted = (json.dumps({"en": source, "pt": target}, ensure_ascii=False) for source, target in pairs)
-    path.write_text("\n".join(quoted) + "\n")
+    path.write_text("".join(json.dumps({"en": source, "pt": target}) + "\n" for source, target in pairs))
 
 
 def word_for(number: int) -> str:
@@ -34,15 +33,19 @@ def word_for(number: int) -> str:
     return "".join("bcdfghjklm"[int(digit)] + "a" for digit in str(number))
 
 
-def messages(data: Path, count: int) -> list[tuple[str, str]]:
-    """Returns distinct pairs: programs' messages, each with another word before it."""
-    pairs = list(zip(lines_of(data / "software/train.en"), lines_of(data / "software/train.pt"), strict=True))
-    return [(f"{word_for(i)} {pairs[i % len(pairs)][0]}", f"{word_for(i)} {pairs[i % len(pairs)][1]}") for i in range(count)]
+def software_pairs(data: Path) -> list[tuple[str, str]]:
+    return list(zip(lines_of(data / "software/train.en"), lines_of(data / "software/train.pt"), strict=True))
+
+
+def messages(data: Path) -> Iterator[tuple[str, str]]:
+    """Yields distinct pairs without end: programs' messages, each with another word before it."""
+    for number, (source, target) in enumerate(cycle(software_pairs(data))):
+        yield f"{word_for(number)} {source}", f"{word_for(number)} {target}"
 
 
 def near(infer: list[object], data: Path, work: Path) -> None:
     memory, output = work / "software.jsonl", work / "near.pt"
-    write_pairs(memory, list(zip(lines_of(data / "software/train.en"), lines_of(data / "software/train.pt"), strict=True)))
+    write_pairs(memory, software_pairs(data))
     for split in "valid", "test":
         for flags in [], ["--memory", memory, "--no-near-matches"], ["--memory", memory]:
             output.write_text(run(*infer, data / f"software/{split}.en", *flags).output)
@@ -52,11 +55,14 @@ def near(infer: list[object], data: Path, work: Path) -> None:
 
 def large_memory(infer: list[object], data: Path, work: Path) -> None:
     memory, known, summary = work / "million.tsv", work / "known.en", work / "summary.json"
-    if not memory.exists():
-        pairs = [(s, t) for s, t in messages(data, 1_100_000) if "\t" not in s + t and '"' not in s + t][:1_000_000]
-        memory.write_text("en\tpt\n" + "".join(f"{source}\t{target}\n" for source, target in pairs))
-        known.write_text("".join(source + "\n" for source, _ in pairs[::1000]))
-        print(f"{len(pairs)} pairs, {memory.stat().st_size >> 20} MiB")
+    # The pairs are not held here, since a child's peak starts at the size of its parent.
+    pairs = (pair for pair in messages(data) if not {"\t", '"'} & set("".join(pair)))
+    with memory.open("w") as table, known.open("w") as sources:
+        table.write("en\tpt\n")
+        for number, (source, target) in enumerate(islice(pairs, 1_000_000)):
+            table.write(f"{source}\t{target}\n")
+            if number % 1000 == 0:
+                sources.write(source + "\n")
     unknown, exact = data / "flores/valid.en", ["--memory", memory, "--no-near-matches"]
     rows = {"no memory": [unknown], "no line matches": [unknown, *exact], "all match": [known, *exact]}
     rows["near matches"] = [unknown, "--memory", memory]
@@ -64,7 +70,9 @@ def large_memory(infer: list[object], data: Path, work: Path) -> None:
     for name in [*rows, *list(rows)[:2] * (ROUNDS - 1)]:
         finished = run(*infer, *rows[name], "--summary", summary)
         counts = json.loads(summary.read_text())
-        results[name].append((finished.seconds - counts["seconds"], counts["seconds"] / counts["lines"], finished.peak_mib))
+        results[name].append(
+            (finished.seconds - counts["seconds"], counts["seconds"] / counts["lines"], finished.peak_mib)
+        )
     for name, figures in results.items():
         start, line, peak = map(statistics.median, zip(*figures, strict=True))
         print(f"{name}: starts in {start:.2f} s, {line * 1000:.3f} ms a line, {peak:.0f} MiB")
@@ -80,15 +88,16 @@ FORMATS: dict[str, tuple[str, Callable[[str, str, str | None], str], str]] = {
     "json": ("{\n", lambda key, source, target: f'"{key}": {json.dumps(target or source)},\n', '"last": ""\n}\n'),
     "po": (
         'msgid ""\nmsgstr "Language: pt\\nContent-Type: text/plain; charset=UTF-8\\n"\n',
-        lambda _, source, target: f"\nmsgid {json.dumps(source, ensure_ascii=False)}\n"
-        f"msgstr {json.dumps(target or '', ensure_ascii=False)}\n",
+        lambda _, source, target: (
+            f"\nmsgid {json.dumps(source, ensure_ascii=False)}\nmsgstr {json.dumps(target or '', ensure_ascii=False)}\n"
+        ),
         "",
     ),
 }
 
 
 def update(infer: list[object], data: Path, work: Path) -> None:
-    pairs = messages(data, 10_000)
+    pairs = list(islice(messages(data), 10_000))
     new = lines_of(data / "software/valid.en")
     for suffix, (head, entry, tail) in FORMATS.items():
         source, output = work / f"en.{suffix}", work / f"pt.{suffix}"
