@@ -113,10 +113,12 @@ func (s *inferSettings) textFlags() []ucli.Flag {
 	const category = "Text"
 	o := &s.options
 	return []ucli.Flag{
-		input(repeatedFlag(category, "memory", &o.Memory, "`FILE` or folder of approved translations, as for --corpus")),
+		input(repeatedFlag(category, "memory", &o.Memory,
+			"`FILE` or folder of approved translations, as for --corpus")),
 		unset("UTF-8", textFlag(category, "memory-encoding", &o.MemoryEncoding, "`NAME` of the memory's encoding")),
 		boolFlag(category, "no-near-matches", &o.NoNearMatches, "take no wording from similar texts in a memory"),
-		input(textFlag(category, "glossary", &o.Glossary, "TSV, CSV or TBX `FILE` of source terms and their translations")),
+		input(textFlag(category, "glossary", &o.Glossary,
+			"TSV, CSV or TBX `FILE` of source terms and their translations")),
 		unset("UTF-8",
 			textFlag(category, "glossary-encoding", &o.GlossaryEncoding, "`NAME` of the glossary's encoding")),
 		repeatedFlag(category, "protect", &o.Protect,
@@ -339,7 +341,9 @@ func (s *inferSettings) reads(isOfKind func(format string) bool) bool {
 }
 
 // checkOutput compares the output for one target language with the input.
-func (s *inferSettings) checkOutput(c *ucli.Context, job *infer.Job, report *jobreport.Reporter, target targetLanguage) error {
+func (s *inferSettings) checkOutput(
+	c *ucli.Context, job *infer.Job, report *jobreport.Reporter, target targetLanguage,
+) error {
 	from, to := s.from, target.code
 	if target.models != nil {
 		model, err := infer.Defer(target.models, s.options)

@@ -31,8 +31,8 @@ type Progress = job.Progress
 // Run writes exactly one line or row for each that it reads, in order, in memory that does not grow with the input.
 // A document is held in memory, and written again with its text translated.
 //
-// A document that is text and whose Output exists is updated: only what is new or has changed is translated, and people's
-// work stays. Any other Output that is not as nmtx wrote it is replaced only with Overwrite.
+// A document that is text and whose Output exists is updated: only what is new or has changed is translated, and
+// people's work stays. Any other Output that is not as nmtx wrote it is replaced only with Overwrite.
 // An Output appears once it is complete. Until then the work is kept beside it, and the same job goes on from
 // there after any error or kill. To Stdout, lines are answered as they come, and those before a faulty one are
 // still written. After an error, a goroutine may go on waiting for Stdin until that is closed.

@@ -63,6 +63,8 @@ const (
 	Checked State = "checked"
 )
 
+var states = []State{ByNmtx, Copied, Failed, ByPerson, Stale, Checked}
+
 // IsNmtx reports whether nmtx wrote the text.
 func (s State) IsNmtx() bool { return s == ByNmtx || s == Copied || s == Failed }
 
@@ -91,11 +93,12 @@ func read(folder string) (content, error) {
 	}
 	c := content{}
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
-		if rest, isComment := strings.CutPrefix(line, commentStart); isComment && !strings.HasPrefix(rest, version+":") {
+		rest, isComment := strings.CutPrefix(line, commentStart)
+		if isComment && !strings.HasPrefix(rest, version+":") {
 			return nil, fmt.Errorf("%s was written by a later nmtx; use that one", path)
 		}
 		fields := strings.Fields(line)
-		if len(fields) != 6 || !slices.Contains([]State{ByNmtx, Copied, Failed, ByPerson, Stale, Checked}, State(fields[5])) {
+		if len(fields) != 6 || !slices.Contains(states, State(fields[5])) {
 			continue
 		}
 		name := decode(fields[0])

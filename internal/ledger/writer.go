@@ -107,7 +107,8 @@ func (w *Writer) Commit() (err error) {
 }
 
 func (c content) apply(change change) {
-	lines := slices.DeleteFunc(c[change.name], func(l Line) bool { return !change.keepsOthers || l.Lang == change.lang })
+	isReplaced := func(l Line) bool { return !change.keepsOthers || l.Lang == change.lang }
+	lines := slices.DeleteFunc(c[change.name], isReplaced)
 	for _, record := range change.records {
 		lines = append(lines, Line{change.lang, record})
 	}

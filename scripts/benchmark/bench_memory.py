@@ -63,8 +63,13 @@ def large_memory(infer: list[object], data: Path, work: Path) -> None:
             table.write(f"{source}\t{target}\n")
             if number % 1000 == 0:
                 sources.write(source + "\n")
-    unknown, exact = data / "flores/valid.en", ["--memory", memory, "--no-near-matches"]
-    rows = {"no memory": [unknown], "no line matches": [unknown, *exact], "all match": [known, *exact]}
+    unknown = data / "flores/valid.en"
+    exact: list[object] = ["--memory", memory, "--no-near-matches"]
+    rows: dict[str, list[object]] = {
+        "no memory": [unknown],
+        "no line matches": [unknown, *exact],
+        "all match": [known, *exact],
+    }
     rows["near matches"] = [unknown, "--memory", memory]
     results: dict[str, list[tuple[float, float, float]]] = {name: [] for name in rows}
     for name in [*rows, *list(rows)[:2] * (ROUNDS - 1)]:

@@ -102,7 +102,8 @@ func (r *Reporter) EndCheck(job *infer.Job, summary infer.Summary) error {
 	case err != nil:
 		return err
 	case summary.Skipped > 0:
-		return reviewError(fmt.Sprintf("%s is not up to date; texts to translate or remove: %d", job.Output, summary.Skipped))
+		return reviewError(fmt.Sprintf("%s is not up to date; texts to translate or remove: %d",
+			job.Output, summary.Skipped))
 	case summary.Flagged > 0 && r.Strict:
 		return reviewError(fmt.Sprintf("--strict: %s has translations to review: %d", job.Output, summary.Flagged))
 	case !r.Quiet:

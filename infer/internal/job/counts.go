@@ -31,7 +31,8 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 		counts.UnknownSource += int64(t.UnknownSource)
 		counts.UnknownTarget += int64(pipeline.CountUnknown(t.IDs))
 		if t.Origin != pipeline.FromModel && t.Origin != "" {
-			place := jobfile.Place{File: r.fileOf(rec), Line: rec.number, Reason: strings.TrimSpace(t.Origin + " " + t.Place)}
+			origin := strings.TrimSpace(t.Origin + " " + t.Place)
+			place := jobfile.Place{File: r.fileOf(rec), Line: rec.number, Reason: origin}
 			counts.Add(jobfile.Counts{Origins: jobfile.FlagCounts{t.Origin: 1}, Recalled: []jobfile.Place{place}})
 		}
 		r.spacing.Add(t.Source)

@@ -74,7 +74,8 @@ func (r *runner) checkFormats() error {
 		written = table.JSONL
 	}
 	promised, err := document.FormatOf(r.Output)
-	isNamed := err != nil || promised != "" || slices.Contains([]string{".txt", ".csv", ".tsv"}, document.Extension(r.Output))
+	isNamed := err != nil || promised != "" ||
+		slices.Contains([]string{".txt", ".csv", ".tsv"}, document.Extension(r.Output))
 	switch {
 	case promised == written || !isNamed:
 	case document.IsBinary(written) || document.IsBinary(promised):

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"nmtx/internal/format/document"
 )
 
 // A layout writes a file of one format. In entry, $key, $text and $n stand for an entry's key, its text and its number.
@@ -18,7 +20,10 @@ type layout struct {
 var layouts = []layout{
 	{name: "a.json", head: "{\n", entry: `  "$key": "$text"`, separator: ",\n", tail: "\n}\n"},
 	{name: "nested.json", head: "{", entry: `"$key":{"label":"$text"}`, separator: ",", tail: "}"},
-	{name: "a.xml", head: "<resources>\n", entry: "  <!-- A note -->\n  <string name=\"$key\">$text</string>\n", tail: "</resources>\n"},
+	{
+		name: "a.xml", head: "<resources>\n", entry: "  <!-- A note -->\n  <string name=\"$key\">$text</string>\n",
+		tail: "</resources>\n",
+	},
 	{name: "a.strings", entry: "/* A note */\n\"$key\" = \"$text\";\n", separator: "\n"},
 	{
 		name: "a.stringsdict", head: "<plist><dict>\n", tail: "</dict></plist>\n",
@@ -32,11 +37,13 @@ var layouts = []layout{
 	{name: "a.yml", head: "en:\n", entry: "  $key:\n    label: $text # a note\n"},
 	{name: "a.po", head: poHeader, entry: "#: a.c\nmsgid \"$text\"\nmsgstr \"\"\n", separator: "\n", keyedByText: true},
 	{
-		name: "a.ts", head: "<TS version=\"2.1\">\n<context>\n  <name>C</name>\n", tail: "</context>\n</TS>\n", keyedByText: true,
-		entry: "  <message>\n    <source>$text</source>\n    <translation type=\"unfinished\"></translation>\n  </message>\n",
+		name: "a.ts", head: "<TS version=\"2.1\">\n<context>\n  <name>C</name>\n", tail: "</context>\n</TS>\n",
+		keyedByText: true,
+		entry:       "  <message>\n    <source>$text</source>\n    <translation type=\"unfinished\"/>\n  </message>\n",
 	},
 	{
-		name: "a.xlf", head: "<xliff version=\"1.2\"><file source-language=\"en\"><body>\n", tail: "</body></file></xliff>\n",
+		name: "a.xlf", head: "<xliff version=\"1.2\"><file source-language=\"en\"><body>\n",
+		tail:  "</body></file></xliff>\n",
 		entry: "  <trans-unit id=\"$key\">\n    <source>$text</source>\n  </trans-unit>\n",
 	},
 	{
@@ -45,7 +52,10 @@ var layouts = []layout{
 	},
 	{name: "a.md", entry: "$text\n", separator: "\n"},
 	{name: "list.md", head: "```\ncode\n```\n\n", entry: "- $text\n"},
-	{name: "a.html", head: "<html lang=\"en\"><body>\n", entry: "<p class=\"$key\">$text</p>\n", tail: "</body></html>\n"},
+	{
+		name: "a.html", head: "<html lang=\"en\"><body>\n", entry: "<p class=\"$key\">$text</p>\n",
+		tail: "</body></html>\n",
+	},
 	{name: "a.srt", entry: "$n\n00:00:01,000 --> 00:00:02,000\n$text.\n", separator: "\n"},
 	{name: "a.vtt", head: "WEBVTT\n\n", entry: "00:01.000 --> 00:02.000\n$text.\n", separator: "\n"},
 }
@@ -111,7 +121,8 @@ func (h *history) change() {
 func (h *history) writeSource() {
 	var entries []string
 	for i, e := range h.entries {
-		entries = append(entries, strings.NewReplacer("$key", e.key, "$text", e.text, "$n", fmt.Sprint(i+1)).Replace(h.entry))
+		filler := strings.NewReplacer("$key", e.key, "$text", e.text, "$n", fmt.Sprint(i+1))
+		entries = append(entries, filler.Replace(h.entry))
 	}
 	h.write(h.name, strings.ReplaceAll(h.head+strings.Join(entries, h.separator)+h.tail, "\n", h.lineEnd))
 }
@@ -143,8 +154,8 @@ func (h *history) faults(s Summary) (faults []string) {
 		h.entries[i].stale = false
 	}
 	// A page has no keys, so a new block in the place of a removed one counts as a change to that.
-	if _, isPage := map[string]int{"md": 0, "html": 0, "srt": 0, "vtt": 0}[h.name[strings.Index(h.name, ".")+1:]]; untranslated > 0 &&
-		(!isPage || untranslated > int(s.Flagged)) {
+	format, _ := document.FormatOf(h.name)
+	if untranslated > 0 && (document.Keyed(format) || untranslated > int(s.Flagged)) {
 		faults = append(faults, fmt.Sprintf("%d texts have no translation", untranslated))
 	}
 	if strings.Count(output, "\n") != strings.Count(output, h.lineEnd) {
@@ -164,7 +175,8 @@ func testHistory(t *testing.T, l layout, seed uint64) {
 		h.writeSource()
 		before := h.output()
 		if faults := h.faults(h.run()); faults != nil {
-			t.Fatalf("seed %d: %q\nsource:\n%s\nbefore:\n%s\nafter:\n%s", seed, faults, h.files()[l.name], before, h.output())
+			t.Fatalf("seed %d: %q\nsource:\n%s\nbefore:\n%s\nafter:\n%s",
+				seed, faults, h.files()[l.name], before, h.output())
 		}
 		h.expectSettled()
 		for range 1 + h.random.IntN(5) {

@@ -70,8 +70,8 @@ type Job struct {
 	Shard, Shards int
 	// Restart drops what an earlier job has saved for Output.
 	Restart bool
-	// Overwrite replaces an output whatever it holds. Without it, a document that is text is updated, and any other file
-	// that is not as nmtx wrote it is a reason to refuse the job.
+	// Overwrite replaces an output whatever it holds. Without it, a document that is text is updated, and any other
+	// file that is not as nmtx wrote it is a reason to refuse the job.
 	Overwrite bool
 	// Retranslate makes an update translate again all that nmtx wrote and nobody has edited.
 	Retranslate bool

@@ -35,8 +35,8 @@ type runner struct {
 	// privateModes holds the permissions for the output of each input, by its path, that not everyone may read.
 	privateModes map[string]fs.FileMode
 
-	// plans holds the plans of the first documents, and plannedBytes their size. needs holds the needsOf each output that
-	// is updated. Both are by the names of the outputs.
+	// plans holds the plans of the first documents, and plannedBytes their size. needs holds the needsOf each
+	// output that is updated. Both are by the names of the outputs.
 	plans        map[string]*update.Plan
 	plannedBytes int
 	needs        map[string]string
@@ -123,7 +123,8 @@ func (r *runner) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.destination.CheckUnedited(outputNames(slices.DeleteFunc(slices.Clone(r.files), r.updates))); err != nil {
+	replaced := slices.DeleteFunc(slices.Clone(r.files), r.updates)
+	if err := r.destination.CheckUnedited(outputNames(replaced)); err != nil {
 		return err
 	}
 	if hasText || work.Saved() || r.Shards > 0 {

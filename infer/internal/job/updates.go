@@ -167,8 +167,8 @@ func (r *runner) countFindings(findings []update.Finding, areMissing bool) {
 }
 
 // Check compares the job's outputs with its inputs, and changes nothing. The summary lists as Skipped what a run would
-// translate or remove, and as flagged the translations of people whose source has changed. Of an output that can only be
-// replaced whole, it checks only that it exists. The languages are the model's, and either may be empty.
+// translate or remove, and as flagged the translations of people whose source has changed. Of an output that can
+// only be replaced, it checks only that it exists. The languages are the model's, and either may be empty.
 func (j Job) Check(ctx context.Context, sourceLang, targetLang string) (Summary, error) {
 	r := newRunner(Model{SourceLang: sourceLang, TargetLang: targetLang}, j)
 	r.checksOnly = true
@@ -193,7 +193,8 @@ func (j Job) Check(ctx context.Context, sourceLang, targetLang string) (Summary,
 		switch {
 		case isCompared:
 		case err != nil || isEmpty(output) && !isEmpty(f.path):
-			r.countFindings([]update.Finding{{File: nameOf(f.path), Line: 1, Reason: "it has no translation in " + nameOf(output)}}, true)
+			reason := "it has no translation in " + nameOf(output)
+			r.countFindings([]update.Finding{{File: nameOf(f.path), Line: 1, Reason: reason}}, true)
 		default:
 			whole = append(whole, f)
 		}

@@ -80,8 +80,8 @@ func (p *project) edit(name, old, text string) {
 }
 
 func (p *project) try(ctx context.Context) (Summary, error) {
-	loaded := Model{Translator: capitals{memories: p.memories}, SourceLang: "en", TargetLang: p.lang, Identity: "capitals"}
-	loaded.Threads = 1
+	loaded := Model{Translator: capitals{memories: p.memories}, SourceLang: "en", TargetLang: p.lang}
+	loaded.Identity, loaded.Threads = "capitals", 1
 	deferred := Model{SourceLang: "en", TargetLang: p.lang, Load: func() (Model, error) {
 		p.loads++
 		return loaded, nil
@@ -206,7 +206,8 @@ func TestAnOutputThatCannotBeUpdatedIsLeftAsItIs(t *testing.T) {
 }
 
 func TestAnOutputThatWouldNotOpenUnderItsNameIsRefused(t *testing.T) {
-	for output, input := range map[string]string{"b.pdf": "a.docx", "b.odt": "a.docx", "b.txt": "a.docx", "b.docx": "a.txt"} {
+	inputs := map[string]string{"b.pdf": "a.docx", "b.odt": "a.docx", "b.txt": "a.docx", "b.docx": "a.txt"}
+	for output, input := range inputs {
 		_, err := newProject(t, input, output).try(t.Context())
 		testenv.ExpectError(t, err, output, "converts no formats")
 	}
@@ -254,7 +255,8 @@ func TestAStaleTranslationIsReportedUntilAPersonHasSeenToIt(t *testing.T) {
 		p.run()
 		p.edit("en.json", "Boat", "Ship")
 		for range 2 {
-			if s := p.run(); s.Flags["stale"] != 1 || s.Places[0].File != "pt.json" || s.Places[0].Line != 2 || p.loads > 0 {
+			s := p.run()
+			if s.Flags["stale"] != 1 || s.Places[0].File != "pt.json" || s.Places[0].Line != 2 || p.loads > 0 {
 				t.Errorf("got %+v", s)
 			}
 		}
@@ -288,7 +290,8 @@ func TestOnlyPeoplesCurrentTranslationsAreAMemory(t *testing.T) {
 	p.edit("locale/en.json", "Four", "Five")
 	p.run()
 	p.edit(p.Output, "TWO", "Dois")
-	m := testenv.Must(memoryfile.Read(t.Context(), []string{"locale"}, memoryfile.Options{SourceLang: "en", TargetLang: "pt"}))
+	m := testenv.Must(memoryfile.Read(t.Context(), []string{"locale"},
+		memoryfile.Options{SourceLang: "en", TargetLang: "pt"}))
 	var got string
 	for pair := range m.All() {
 		got += pair.Source + "=" + pair.Target + " "
@@ -309,7 +312,8 @@ func TestATextThatTheModelFailedAtIsMissing(t *testing.T) {
 		if p.run(); p.check().Skipped != 1 || p.loads != 1 {
 			t.Errorf("%s: got %+v after %d loads", name, p.check(), p.loads)
 		}
-		p.memories = memory.Stack{testenv.Must(memory.FromPairs("pt", []memory.Pair{{Source: "A riddle", Target: "Enigma"}}))}
+		approved := []memory.Pair{{Source: "A riddle", Target: "Enigma"}}
+		p.memories = memory.Stack{testenv.Must(memory.FromPairs("pt", approved))}
 		p.edit(p.Output, "TWO", "Dois")
 		p.Retranslate = true
 		if p.run(); !strings.Contains(p.output(), "Enigma") || !strings.Contains(p.output(), "Dois") {
@@ -375,7 +379,8 @@ func TestEachLanguageOfACatalogKnowsWhenItsSourceChanges(t *testing.T) {
 			p.expectSettled()
 		}
 	}
-	if got := p.output(); !strings.Contains(got, `"SHIP"`) || !strings.Contains(got, `"needs_review", "value": "Boot"`) {
+	got := p.output()
+	if !strings.Contains(got, `"SHIP"`) || !strings.Contains(got, `"needs_review", "value": "Boot"`) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -419,7 +424,8 @@ func TestAnEditDuringAnUpdateStays(t *testing.T) {
 }
 
 func TestAnUpdateResumesAndMayBeCutIntoShards(t *testing.T) {
-	want := strings.Replace(strings.ReplaceAll(strings.ToUpper(manyKeys("Boat")), `"K`, `"k`), "BOAT "+strings.ToUpper(nameFor(9)), "Meu", 1)
+	want := strings.Replace(strings.ReplaceAll(strings.ToUpper(manyKeys("Boat")), `"K`, `"k`),
+		"BOAT "+strings.ToUpper(nameFor(9)), "Meu", 1)
 	p := newProject(t, "en.json", "pt.json")
 	p.write("en.json", manyKeys("Boat"))
 	p.write("pt.json", `{"k9": "Meu"}`)

@@ -68,7 +68,9 @@ type Render func(
 ) (*update.Plan, update.Output, error)
 
 // writeDocument writes or updates the named output from a draft.
-func (w *writer) writeDocument(ctx context.Context, name string, mode fs.FileMode, draft io.Reader, render Render) error {
+func (w *writer) writeDocument(
+	ctx context.Context, name string, mode fs.FileMode, draft io.Reader, render Render,
+) error {
 	plan, out, err := render(ctx, name, draft, func(format string) (update.Output, error) {
 		return w.Existing(name, format, w.lang, &w.ledgers.Reader)
 	})

@@ -69,7 +69,7 @@ func (w *writer) ledgerFolder() string {
 
 // write replaces the named output with what fill writes, if approve, which gets its checksum, returns no error.
 // A new file gets the given permissions, less the umask.
-func (w *writer) write(name string, mode fs.FileMode, fill func(io.Writer) error, approve func(sum string) error) error {
+func (w *writer) write(name string, mode fs.FileMode, fill func(io.Writer) error, approve func(string) error) error {
 	path := w.File(name)
 	if w.Folder {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

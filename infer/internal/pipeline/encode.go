@@ -28,7 +28,7 @@ type Input struct {
 	// The translation has each of them exactly once, with its pairs well nested, whatever the model writes.
 	Marked bool
 	Marks  []markup.Mark
-	// Message says that Text is a whole string of a program which a memory has, and whose translation may have any lines.
+	// Message says that Text is a whole string of a program which a memory has. Its translation may have any lines.
 	Message bool
 	// Typography is that of the document's other translations. Empty: that of the model's training text.
 	Typography typography.Style

@@ -117,7 +117,8 @@ func (s *aligner) search(i, iEnd, j, jEnd int) {
 	}
 	for row, column := 0, 0; row < rows || column < columns; {
 		switch at := row*width + column; {
-		case row < rows && column < columns && score(row, column) > 0 && best[at] == best[at+width+1]+score(row, column):
+		case row < rows && column < columns && score(row, column) > 0 &&
+			best[at] == best[at+width+1]+score(row, column):
 			s.matches = append(s.matches, match{i + row, j + column})
 			row, column = row+1, column+1
 		case row < rows && (column == columns || best[at] == best[at+width]):

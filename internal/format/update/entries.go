@@ -181,7 +181,8 @@ var yamlAlias = regexp.MustCompile(`[:,\[-]\s*\*([\w-]+)`)
 
 // lacksAnchor reports whether an item of the source refers to an anchor of YAML that the output will not have.
 func (e *entryPlan) lacksAnchor(it *item) bool {
-	return slices.ContainsFunc(yamlAlias.FindAllStringSubmatch(it.first().Texts[0].String, -1), func(alias []string) bool {
+	aliases := yamlAlias.FindAllStringSubmatch(it.first().Texts[0].String, -1)
+	return slices.ContainsFunc(aliases, func(alias []string) bool {
 		if e.anchors == nil {
 			e.findAnchors()
 		}
@@ -212,7 +213,8 @@ func (e *entryPlan) isAllUntouched(it *item) bool {
 	}
 	for _, part := range it.parts {
 		for keys := range part.Group.Messages() {
-			if below := e.output.byPath[it.path+strings.Join(keys, keyEnd)+keyEnd]; below.isMessage() && !e.isUntouched(below) {
+			below := e.output.byPath[it.path+strings.Join(keys, keyEnd)+keyEnd]
+			if below.isMessage() && !e.isUntouched(below) {
 				return false
 			}
 		}
@@ -228,7 +230,8 @@ func (e *entryPlan) compareMonolingual(it, own *item, renewed ledger.Record) led
 	}
 	reason := outdated
 	switch {
-	case it.hasSegments() && (own.isNull || own.isBlank() && e.document.Format() == "json"): // as extractors leave new keys
+	case it.hasSegments() && (own.isNull || own.isBlank() && e.document.Format() == "json"):
+		// Extractors leave new keys so.
 		reason = untranslated
 	case record.State == ledger.Stale:
 		e.ToReview = append(e.ToReview, e.output.finding(own, stale))
@@ -401,7 +404,8 @@ func (e *entryPlan) prepareBilingual(ctx context.Context) error {
 }
 
 func (e *entryPlan) cannotTake(err error) error {
-	return fmt.Errorf("%s cannot take the entries of %s, so it is left as it is: %w", e.Existing.Name, e.source.Name, err)
+	return fmt.Errorf("%s cannot take the entries of %s, so it is left as it is: %w",
+		e.Existing.Name, e.source.Name, err)
 }
 
 // findWanted lists the segments to translate, which are in translated, and the translations that people have approved.
@@ -514,7 +518,8 @@ func (e *entryPlan) verify(result *index) error {
 	}
 	for path := range e.next {
 		if result.byPath[path] == nil {
-			return fmt.Errorf("there is no place for the entry on line %d", e.source.finding(e.source.byPath[path], "").Line)
+			return fmt.Errorf("there is no place for the entry on line %d",
+				e.source.finding(e.source.byPath[path], "").Line)
 		}
 	}
 	return nil

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"nmtx/internal/format/document"
+	"nmtx/internal/format/markup"
 	"nmtx/internal/format/parse"
 	"nmtx/internal/ledger"
 )
@@ -94,7 +96,8 @@ func (x *index) live(path string) *item {
 
 // finding returns a finding at an item.
 func (x *index) finding(it *item, reason string) Finding {
-	return Finding{File: x.Name, Line: x.Line(max(it.first().Start, it.first().Value.Start)), Reason: reason, path: it.path}
+	line := x.Line(max(it.first().Start, it.first().Value.Start))
+	return Finding{File: x.Name, Line: line, Reason: reason, path: it.path}
 }
 
 func (it *item) first() *parse.Entry { return it.parts[0] }
@@ -164,7 +167,7 @@ func appendFields(fields []string, texts []parse.Text) []string {
 func (it *item) recordKey(bilingual bool) string {
 	const longest = 120
 	isOdd := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-./\x00", r))
+		return r > unicode.MaxASCII || !markup.IsAlphanumeric(r) && !strings.ContainsRune("_-./\x00", r)
 	}
 	keys := strings.TrimSuffix(it.path, keyEnd)
 	if bilingual || len(keys) < 2 || len(keys) > longest || strings.ContainsFunc(keys, isOdd) {

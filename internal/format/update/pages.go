@@ -38,7 +38,7 @@ type pagePlan struct {
 // A slot is a block of the updated page.
 type slot struct {
 	ledger.Record
-	// source and output are indices of blocks, or -1: a person's own has no source, and one that they deleted no output.
+	// source and output are indices of blocks, or -1: a person's own has no source, and a deleted one no output.
 	source, output int
 	// fresh says that it takes the new translation of its source, and isNew that the output has gained it since the
 	// last run.

@@ -52,7 +52,8 @@ func (s *splice) apply(from, into *index) (string, error) {
 	w := splicer{actions: make(map[string]action, len(s.actions)), from: from, into: into}
 	for path, a := range s.actions {
 		// The parts of a message that lie apart, such as i18next's plural forms, may differ in number.
-		if source := from.byPath[path]; a == replaced && source != nil && len(source.parts)+len(into.byPath[path].parts) > 2 {
+		source := from.byPath[path]
+		if a == replaced && source != nil && len(source.parts)+len(into.byPath[path].parts) > 2 {
 			a = reinserted
 		}
 		w.actions[path] = a
@@ -217,7 +218,7 @@ func (w *splicer) copyOf(e, anchor *parse.Entry, own *parse.Group) string {
 	return reindent(text, indentation(w.from.Text(), e.Start), indentation(w.into.Text(), anchor.Start))
 }
 
-// cleared returns a span of the source, without what only looks like a translation in a bilingual group that lies in it.
+// cleared returns a span of the source, without what only looks like a translation in its bilingual entries.
 func (w *splicer) cleared(span markup.Span, group *parse.Group) string {
 	var edits []parse.Edit
 	for _, e := range group.Messages() {

@@ -129,7 +129,7 @@ func (p *Plan) markWritten(start, end int) {
 	}
 }
 
-// hasFailed reports whether a text on the lines of the bytes [start, end) of the translated document has stayed as it was.
+// hasFailed reports whether a text on the lines of the bytes [start, end) of the document has stayed untranslated.
 func (p *Plan) hasFailed(start, end int) bool {
 	for line := p.document.Line(start); len(p.failed) > 0 && line <= p.document.Line(end); line++ {
 		if p.failed[line] {
