@@ -120,7 +120,8 @@ func FuzzPart(f *testing.F) {
 	f.Add(`of:=LEN([$'My sheet'.A1:.B2])`, uint64(4))
 	f.Fuzz(func(t *testing.T, xml string, seed uint64) {
 		for name, source := range map[string]parts{
-			"a.docx": docx(xml), "a.xlsx": xlsx(xml, ""), "a.odt": openDocument(automaticStyles, xml), "a.ods": ods(xml, ""),
+			"a.docx": docx(xml), "a.xlsx": xlsx(xml, ""), "a.odt": openDocument(automaticStyles, xml),
+			"a.ods":  ods(xml, ""),
 			"a.epub": book.with("book/toc.ncx", xml),
 		} {
 			options := document.Options{SourceLang: "en", TargetLang: []string{"fr", "ar"}[seed%2]}

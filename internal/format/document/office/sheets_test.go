@@ -75,16 +75,17 @@ func TestTextsThatAFormulaReadsStay(t *testing.T) {
 
 func TestTextsThatRulesAndTablesNeedStay(t *testing.T) {
 	for more, want := range map[string]string{
-		`<f t="shared" ref="D1:D2">LEN(A1)&amp;$C$1</f>`:                                                           "aa ca ab",
-		`<dataValidation type="list" sqref="A1"><formula1>"BB, cc"</formula1></dataValidation>`:                    "aa bb cc",
-		`<conditionalFormatting sqref="A2:C3"><cfRule><formula>$B2="x"</formula></cfRule></conditionalFormatting>`: "bb bc",
-		`<conditionalFormatting sqref="A:A"><cfRule type="duplicateValues"/></conditionalFormatting>`:              "aa ab ac",
-		`<autoFilter ref="A1:C3"><filterColumn colId="1"/></autoFilter>`:                                           "bb bc",
+		`<f t="shared" ref="D1:D2">LEN(A1)&amp;$C$1</f>`:                                              "aa ca ab",
+		`<dataValidation type="list" sqref="A1"><formula1>"BB, cc"</formula1></dataValidation>`:       "aa bb cc",
+		`<conditionalFormatting sqref="A2:C3"><formula>$B2="x"</formula></conditionalFormatting>`:     "bb bc",
+		`<conditionalFormatting sqref="A:A"><cfRule type="duplicateValues"/></conditionalFormatting>`: "aa ab ac",
+		`<autoFilter ref="A1:C3"><filterColumn colId="1"/></autoFilter>`:                              "bb bc",
 	} {
 		expect(t, more, kept(translate(t, "a.xlsx", xlsx(more, "").zipped(), englishToFrench, capitals)), want)
 	}
 	for formula, want := range map[string]string{
-		"SUM(T[ba])": "ba", "LEN([@ba])": "ba bb bc", "T[[#This Row],[aa]]": "aa ab ac", "INDEX(T,1)": "aa ba ab bb ac bc",
+		"SUM(T[ba])": "ba", "LEN([@ba])": "ba bb bc", "T[[#This Row],[aa]]": "aa ab ac",
+		"INDEX(T,1)": "aa ba ab bb ac bc",
 	} {
 		source := withTable(xlsx("<f>"+formula+"</f>", ""), "")
 		expect(t, formula, kept(translate(t, "a.xlsx", source.zipped(), englishToFrench, capitals)), want)

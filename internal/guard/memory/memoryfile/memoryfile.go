@@ -24,8 +24,8 @@ type Options struct {
 	Warn  func(message string)
 }
 
-// Read reads the pairs of some files and folders. It only warns if they have none in the two languages, since one memory
-// may serve several models, and that of a new language starts empty.
+// Read reads the pairs of some files and folders. It only warns if they have none in the two languages, since one
+// memory may serve several models, and that of a new language starts empty.
 func Read(ctx context.Context, paths []string, o Options) (*memory.Memory, error) {
 	files, err := corpus.Tables(paths...)
 	if err != nil {
