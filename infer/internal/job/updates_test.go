@@ -449,6 +449,23 @@ func TestAnUpdateResumesAndMayBeCutIntoShards(t *testing.T) {
 	}
 }
 
+func TestALedgerWithTheLinesOfTwoBranchesStillKnowsEachAuthor(t *testing.T) {
+	for name, frame := range map[string]string{"a.md": "%s\n\n%s\n", "a.properties": "aa=%s\nbb=%s\n"} {
+		p := newProject(t, name, "pt."+name)
+		var both string
+		for _, texts := range [][]any{{"One", "Four"}, {"Three", "Two"}, {"Three", "Four"}} {
+			both += p.files()[ledger.Name]
+			p.write(name, fmt.Sprintf(frame, texts...))
+			p.run()
+		}
+		want := p.files()
+		p.write(ledger.Name, both)
+		if p.run(); !maps.Equal(p.files(), want) {
+			t.Errorf("got %q, want %q", p.files(), want)
+		}
+	}
+}
+
 func TestAKillBeforeTheLedgerIsWrittenDoublesNoParagraph(t *testing.T) {
 	p := newProject(t, "en.md", "pt.md")
 	p.write("en.md", "One\n\nFour\n")

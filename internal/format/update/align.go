@@ -56,20 +56,22 @@ func (s *aligner) align(i, iEnd, j, jEnd int, mayAnchor bool) {
 	}
 }
 
+// placesOf returns the index of each checksum in list[start:end], or -1 for one that is empty or repeated.
+func placesOf(list []string, start, end int) map[string]int {
+	place := map[string]int{"": -1}
+	for k := start; k < end; k++ {
+		if _, seen := place[list[k]]; seen {
+			place[list[k]] = -1
+		} else {
+			place[list[k]] = k
+		}
+	}
+	return place
+}
+
 // anchors returns the longest sequence, in the order of both lists, of the checksums that each has exactly once.
 func (s *aligner) anchors(i, iEnd, j, jEnd int) []match {
-	places := func(list []string, start, end int) map[string]int {
-		place := map[string]int{"": -1}
-		for k := start; k < end; k++ {
-			if _, seen := place[list[k]]; seen {
-				place[list[k]] = -1
-			} else {
-				place[list[k]] = k
-			}
-		}
-		return place
-	}
-	inA, inB := places(s.a, i, iEnd), places(s.b, j, jEnd)
+	inA, inB := placesOf(s.a, i, iEnd), placesOf(s.b, j, jEnd)
 	type link struct {
 		match
 		previous *link

@@ -133,11 +133,12 @@ func (g *pagePlan) lastSlots() ([]slot, error) {
 		return g.adopt()
 	}
 	var recorded, found []string
-	for _, record := range records {
-		recorded = append(recorded, record.Output)
-	}
 	for _, b := range g.outputs {
 		found = append(found, outputSum(b))
+	}
+	restoreOrder(records, placesOf(g.sums, 0, len(g.sums)), placesOf(found, 0, len(found)))
+	for _, record := range records {
+		recorded = append(recorded, record.Output)
 	}
 	sourceOf := map[string]block{}
 	for i, sum := range g.sums {
@@ -159,6 +160,26 @@ func (g *pagePlan) lastSlots() ([]slot, error) {
 		}
 	}
 	return slots, nil
+}
+
+// restoreOrder sorts the records whose source and output both still stand, if the two pages agree on their order.
+// A merge that keeps the lines of both branches may have shuffled them.
+func restoreOrder(records []ledger.Record, inSource, inOutput map[string]int) {
+	var places []int
+	var standing []ledger.Record
+	for i, r := range records {
+		source, hasSource := inSource[r.Source]
+		output, hasOutput := inOutput[r.Output]
+		if hasSource && hasOutput && source >= 0 && output >= 0 {
+			places, standing = append(places, i), append(standing, r)
+		}
+	}
+	slices.SortStableFunc(standing, func(a, b ledger.Record) int { return inSource[a.Source] - inSource[b.Source] })
+	if slices.IsSortedFunc(standing, func(a, b ledger.Record) int { return inOutput[a.Output] - inOutput[b.Output] }) {
+		for i, place := range places {
+			records[place] = standing[i]
+		}
+	}
 }
 
 // adopt takes a page that has no records for a person's translation, if it has a block for each of the source's.
