@@ -16,7 +16,7 @@ import (
 	"nmtx/internal/language"
 )
 
-// Router returns the paths of the one or two models that translate between two languages. It tells note what it fetches.
+// Router returns the paths of the one or two models between two languages. It tells note what it fetches.
 type Router func(ctx context.Context, source, target string, offline bool, note func(string)) ([]string, error)
 
 // translatorOptions are those of a client's Translator.
