@@ -132,7 +132,8 @@ func (l *valueList) String() string { return strings.Join(*l, " ") }
 func tableFlags(group string, table *corpus.Table) []ucli.Flag {
 	return []ucli.Flag{
 		unset("as its name ends",
-			textFlag(group, "corpus-format", &table.Format, "`FORMAT`: tsv, csv, jsonl, tmx, po, xliff, qt or xcstrings")),
+			textFlag(group, "corpus-format", &table.Format,
+				"`FORMAT`: tsv, csv, jsonl, tmx, po, xliff, qt or xcstrings")),
 		unset("the language's, or 1", textFlag(group, "src-column", &table.SourceColumn,
 			"`COLUMN` of the source: a title, a number or a JSON field")),
 		unset("the language's, or 2", textFlag(group, "tgt-column", &table.TargetColumn, "`COLUMN` of the target")),

@@ -254,9 +254,10 @@ func (w *Worker) mulInt8(c Matrix, a *Int8Rows, firstRow int, b *Int8Weights, fi
 			rows, at := band.height*band.strips, (firstRow+row)*a.stride
 			t.a, t.rowScales = &a.data[at], &a.scales[firstRow+row]
 			t.strips, t.turns, t.next = band.strips, band.turns, next
-			if a.form == sparseRows {
+			switch a.form {
+			case sparseRows:
 				t.offsets = &a.offsets[at/4]
-			} else if a.form == listedRows {
+			case listedRows:
 				t.list = &a.list[turn]
 			}
 			if cols := c.Cols - col; cols < width {

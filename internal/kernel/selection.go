@@ -135,5 +135,6 @@ func (w *Worker) MulSelected(y []float32, a *Int8Rows, row int, s *Selection, fi
 	t.a, t.weights, t.rowBytes, t.lines = &a.data[row*a.stride:][:c.stride][0], &c.data[0], c.stride, c.stride/stepBytes
 	t.rows, t.count, t.sums = &s.rows[first], n, &y[0]
 	w.inference.dots(t)
-	w.inference.dequantize(y, floatsOf(s.sums[first:]), s.scales[first:], s.bias[first:], a.scales[row], uint32(-a.zero))
+	sums := floatsOf(s.sums[first:])
+	w.inference.dequantize(y, sums, s.scales[first:], s.bias[first:], a.scales[row], uint32(-a.zero))
 }

@@ -30,7 +30,9 @@ func newInterpolator(engine *kernel.Engine, tape *graph.Tape, params []*graph.Pa
 	for i, p := range params {
 		if start := o.Starts[i]; !start.Frozen {
 			weights := p.Data[:start.Rows*p.Cols]
-			part := interpolatedRows{param: p, weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p)}
+			part := interpolatedRows{
+				param: p, weights: weights, start: slices.Clone(weights), gradient: tape.Gradient(p),
+			}
 			a.parts = append(a.parts, part)
 		}
 	}

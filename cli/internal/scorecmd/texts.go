@@ -175,7 +175,8 @@ func (o Options) addMessages(ctx context.Context, t *text, path, file string, is
 		for _, translation := range translations {
 			label, _ := message.StripAccelerator(translation.String)
 			line := pairs.OneLine(label)
-			if line == "" || isReference && (e.Unreviewed || e.Retired || !strings.ContainsFunc(line, unicode.IsLetter)) {
+			isUnfit := e.Unreviewed || e.Retired || !strings.ContainsFunc(line, unicode.IsLetter)
+			if line == "" || isReference && isUnfit {
 				continue
 			}
 			t.Lines = append(t.Lines, line)

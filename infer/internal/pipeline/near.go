@@ -18,7 +18,8 @@ const (
 	minSimilarity, nearMatches = 0.4, 2
 	// contextSlack is the log-probability that changes may cost in a sentence beyond their cost in the near match.
 	contextSlack = 3
-	// partialSlack is how far a translation with some of a person's changes may fall below those with none and with all.
+	// partialSlack is how far a translation with some of a person's changes may fall below those with none and with
+	// all.
 	partialSlack = 2
 )
 

@@ -64,7 +64,7 @@ func Join(onStop func()) (*World, error) {
 		}
 		return w, nil
 	case <-time.After(maxJoinWait):
-		return nil, fmt.Errorf("not all ranks have joined after %v; see whether one has printed why it stopped", maxJoinWait)
+		return nil, fmt.Errorf("not all ranks have joined after %v; one may have printed why", maxJoinWait)
 	}
 }
 

@@ -71,8 +71,8 @@ type Translation struct {
 	Note string
 	// Withheld says that the text is not fit to write, so the segment keeps its source.
 	Withheld bool
-	// Whole is an approved translation of the segment's Message, as in a [Text]. It is written as it is, in place of the
-	// translations of all the message's segments, which equal their sources.
+	// Whole is an approved translation of the segment's Message, as in a [Text]. It is written as it is, in place of
+	// the translations of all the message's segments, which equal their sources.
 	Whole string
 }
 

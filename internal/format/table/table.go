@@ -66,7 +66,8 @@ type Options struct {
 	Format string
 	// Encoding is the one that the user has stated, for package pairs. Empty: the one that the file declares.
 	Encoding string
-	// Whole asks package pairs for messages as a translation memory needs them: with their accelerators and line breaks.
+	// Whole asks package pairs for messages as a translation memory needs them: with their accelerators and line
+	// breaks.
 	Whole bool
 	// Named makes package pairs take only a file that names both languages.
 	Named bool

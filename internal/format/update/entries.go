@@ -278,7 +278,8 @@ func (e *entryPlan) compareBilingual(it, own *item, renewed ledger.Record) ledge
 	// A person's translation keeps its old source if it has other plural forms than the new one needs.
 	differs := own.textSum() != renewed.Source
 	copiesSource := differs && own.isPlural() == it.isPlural() && len(own.parts) == len(it.parts) && hasValues(it, own)
-	if old.Source == renewed.Source && !copiesSource && !(isUntouched && e.renews && own.hasTargets()) {
+	isRedone := isUntouched && e.renews && own.hasTargets()
+	if old.Source == renewed.Source && !copiesSource && !isRedone {
 		if isUntouched {
 			return old
 		}

@@ -32,7 +32,8 @@ func Corrections(base, approved, draft string) []Correction {
 	for _, isRisky := range []func(hunk) bool{func(hunk) bool { return false }, isBeside, hunk.isOneSided} {
 		var changes, left []hunk
 		for _, h := range all {
-			// A word that is only added or dropped is likely to be about the match, unless it is moved or is an article.
+			// A word that is only added or dropped is likely to be about the match, unless it is moved or is an
+			// article.
 			isArticle := len(h.text()) <= maxArticle && h.start > 0 && !isBeside(h)
 			isLoose := h.isOneSided() && !isArticle && !slices.ContainsFunc(all, h.tradesWords)
 			// Numbers, stand-ins and punctuation belong to their own sentence.
@@ -61,7 +62,8 @@ func isNotWord(r rune) bool {
 const maxArticle = 2
 
 // word matches a word or a punctuation mark, with the space before it.
-var word = regexp.MustCompile(`[\s\p{Z}]*(?:[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM\pN]+(?:-[\pL\pM\pN]+)*|[^\s\p{Z}])`)
+var word = regexp.MustCompile(
+	`[\s\p{Z}]*(?:[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM\pN]+(?:-[\pL\pM\pN]+)*|[^\s\p{Z}])`)
 
 func wordsOf(text string) []string { return word.FindAllString(" "+strings.TrimSpace(text), -1) }
 

@@ -92,7 +92,8 @@ func TestTheContextThenTheMemoryThenTheCountDecides(t *testing.T) {
 	upper := testenv.Must(FromPairs("ru", []Pair{
 		{Source: "Open", Target: "a"}, {Source: "Open", Target: "a", File: "f", Line: 2}, {Source: "Open", Target: "b"},
 		{Source: "Shut:", Target: "c:"}, {Source: "Shut:", Target: "g:"},
-		{Source: "%d files", Target: "%d few", Category: "few"}, {Source: "%d files", Target: "%d many", Category: "many"},
+		{Source: "%d files", Target: "%d few", Category: "few"},
+		{Source: "%d files", Target: "%d many", Category: "many"},
 	}))
 	lower := testenv.Must(FromPairs("ru", []Pair{
 		{Source: "Open", Target: "d", Context: "state"}, {Source: "Shut", Target: "e"},
@@ -181,11 +182,12 @@ func TestAFittedTranslationEqualsTheFilledTemplate(t *testing.T) {
 }
 
 func TestAStoredMemoryKeepsItsPairsAndNoPath(t *testing.T) {
-	pair := Pair{Source: "a <b>\n\x00", Target: "\"b\"", Context: "k", Category: "one", File: "/home/private.tmx", Line: 9}
+	pair := Pair{Source: "a <b>\n\x00", Target: "\"b\"", Context: "k", Category: "one", File: "/a/private.tmx", Line: 9}
 	m := testenv.Must(FromPairs("fr", []Pair{pair}))
 	stored := testenv.Must(Decode(m.Encode(), "model.onnx", "fr"))
 	pair.File, pair.Line = "model.onnx", 1
-	if stored.pair(1) != pair || strings.Contains(m.Encode(), "private") || (Stack{m}).Checksum() != (Stack{stored}).Checksum() {
+	if stored.pair(1) != pair || strings.Contains(m.Encode(), "private") ||
+		(Stack{m}).Checksum() != (Stack{stored}).Checksum() {
 		t.Errorf("got %v from %s", stored.pair(1), m.Encode())
 	}
 	_, err := Decode(`{"source":`, "model.onnx", "fr")

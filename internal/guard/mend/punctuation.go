@@ -44,7 +44,8 @@ func withoutAddedDash(d codec.Draft, sentence string) codec.Draft {
 	return d.Replace(token.Span{Start: len(d.Text) - len(text), End: end}, "")
 }
 
-// withLostCapital starts a draft with a capital if its source sentence does, and the model has no token for that capital.
+// withLostCapital starts a draft with a capital if its source sentence does, and the model has no token for that
+// capital.
 func (m *Mender) withLostCapital(d codec.Draft, sentence string) codec.Draft {
 	start := len(d.Text) - len(strings.TrimLeft(d.Text, " ¿¡"))
 	r, size := utf8.DecodeRuneInString(d.Text[start:])

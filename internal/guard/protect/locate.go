@@ -59,8 +59,8 @@ func takesArgument(bytes string) bool {
 }
 
 // locate returns the span of each constraint in a translation, which is empty if it is missing, and the spans of any
-// extra copies of stand-ins. links may hold, for each byte of the translation, the source offset that the model attended
-// to. Each constraint then prefers an occurrence that attended to it.
+// extra copies of stand-ins. links may hold, for each byte of the translation, the source offset that the model
+// attended to. Each constraint then prefers an occurrence that attended to it.
 func locate(constraints []constraint, translation string, links []int) (sites, extra []token.Span) {
 	if len(constraints) == 0 {
 		return nil, nil

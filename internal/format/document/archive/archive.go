@@ -74,7 +74,8 @@ func Open(src *parse.Source) (*Archive, error) {
 		case f.Flags&encrypted != 0:
 			return nil, a.Refuse(ErrEncrypted)
 		case f.UncompressedSize64 > MaxPartBytes:
-			return nil, a.Refuse(fmt.Errorf("the part %q unzips to over %d MiB; split the file", f.Name, MaxPartBytes>>20))
+			err := fmt.Errorf("the part %q unzips to over %d MiB; split the file", f.Name, MaxPartBytes>>20)
+			return nil, a.Refuse(err)
 		case unzipped > MaxBytes:
 			return nil, a.Refuse(fmt.Errorf("the file unzips to over %d MiB; split it", MaxBytes>>20))
 		case zipped > uint64(len(src.Text)):
