@@ -33,6 +33,7 @@ func (s *setup) prepareRegMean(ctx context.Context, l *learner.Learner, starting
 	if _, isTransformer := s.model.Network.(models.SequenceNetwork); !isTransformer || err != nil {
 		return field.Errorf("%s needs a Transformer with SentencePiece", name("RegMean"))
 	}
+	s.notef("measuring the inputs of the layers for %s, which takes some seconds", name("RegMean"))
 	swap := func() {
 		for i, p := range s.model.Network.Params() {
 			present := slices.Clone(p.Data)
