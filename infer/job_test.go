@@ -259,7 +259,7 @@ func TestJSONHasScoresLinksAndTheBestFew(t *testing.T) {
 	testenv.Must(translator.Run(t.Context(), job))
 	lines := strings.Split(out.String(), "\n")
 	const blank = `{"line":2,"source":"","source_words":[],"translation":"","score":null,"score_per_token":null,` +
-		`"confidence":1.000,"unknown":0,"words":[],"links":[],"n_best":[]}`
+		`"confidence":1.000,"unknown":0,"words":[],"links":[],"origin":"model","n_best":[]}`
 	if lines[1] != blank {
 		t.Errorf("got %s", lines[1])
 	}
