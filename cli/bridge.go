@@ -30,7 +30,7 @@ func bridgeCommand() *ucli.Command {
 			}
 			// Ctrl-C reaches every process of a terminal. Only the client knows whether it should end the translator.
 			signal.Ignore(os.Interrupt)
-			keepHeapSmall()
+			tuneCollector(smallHeap)
 			return bridge.Serve(c.Context, c.App.Reader, c.App.Writer, routeModels)
 		},
 	}

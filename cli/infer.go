@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -247,8 +246,10 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	if err := s.complete(c); err != nil {
 		return err
 	}
-	if keepHeapSmall(); s.reads(document.Keyed) && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(100) // an app's entries have many pointers
+	if s.reads(document.Keyed) {
+		tuneCollector(100) // an app's entries have many pointers
+	} else {
+		tuneCollector(smallHeap)
 	}
 	targets, err := s.findTargets(c)
 	if err != nil {
@@ -266,19 +267,6 @@ func (s *inferSettings) run(c *ucli.Context) error {
 	}
 	return toReview
 }
-
-// keepHeapSmall makes the garbage collector run more often, unless the user has set GOGC. A translator's heap is mostly
-// buffers without pointers, so a collection is cheap.
-func keepHeapSmall() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 24<<20)
-		debug.SetGCPercent(20)
-	}
-}
-
-// ballast counts as live heap, so that a small heap is not collected all the time. It is never touched, and so takes
-// no RAM.
-var ballast []byte //nolint:unused // only the garbage collector reads it
 
 // jobRunner is a model that is loaded, or one that a job loads if it needs it.
 type jobRunner interface {

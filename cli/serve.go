@@ -138,7 +138,7 @@ func (s *serveSettings) run(c *ucli.Context) error {
 	o.Note = noteToStderr(c)
 	o.Spell = useFlagNames(c, nil)
 	o.Started = saveBeforeExit
-	keepHeapSmall()
+	tuneCollector(smallHeap)
 	if ballast != nil {
 		ballast = make([]byte, 160<<20) // requests leave more garbage than a job's lines; this allows 32 MiB of it
 	}
