@@ -29,7 +29,7 @@ const (
 	cpuTokens, gpuTokens = 4400, 40000
 	// On a CPU, a small model has fewer: one for so many weights, and at least leastTokens. Its weights stay in the
 	// last-level cache from step to step, unless the KV caches and shortlists of a large batch push them out.
-	weightsPerToken, leastTokens = 20000, 1300
+	weightsPerToken, leastTokens = 20000, 1100
 	// sentenceOverhead is what the task prefix, the padding and the pruned hypotheses add to a sentence, in tokens.
 	sentenceOverhead = 16
 	// No batch has more rows than maxRows, whatever is asked for.
