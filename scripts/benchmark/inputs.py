@@ -56,7 +56,7 @@ class Inputs:
         commands: dict[str, list[object]] = {
             "firefox": [self.nmtx, "import", self.firefox, "--src-lang=en", "--tgt-lang=pt"],
             "t5": [self.nmtx, "import", T5, "--src-lang=en", "--tgt-lang=fr"],
-            "lstm": [*self.lstm_recipe(), "--dim=256", "--epochs=4"],
+            "lstm": [*self.lstm_recipe(), "--dim=256", "--epochs=10"],
         }
         return self.made(model, lambda path: run(*commands[model], f"--run={path}"))
 
