@@ -2,7 +2,7 @@
 //
 // A [Plan] compares the source, the existing output and the output's records in the ledger, and says which segments
 // need a translation. Given those, [Plan.Finish] returns the new output with its records. Files of keys are compared
-// entry by entry (entries.go, splice.go), and pages and subtitles block by block (blocks.go, pages.go).
+// entry by entry (entries*.go, splice.go), and pages and subtitles block by block (blocks.go, pages.go).
 package update
 
 import (
