@@ -122,8 +122,16 @@ type Factor struct {
 	Labels *vocab.Vocab
 }
 
-// TenseFactor names the factor that nmtx labels itself.
-const TenseFactor = "tense"
+// These are the factors that nmtx labels itself. The name of a user's factor cannot start with "_".
+const (
+	// TenseFactor gives each English verb its French tense.
+	TenseFactor = "tense"
+	// FormalityFactor gives every word of a sentence the form of address of its translation, as in package address.
+	FormalityFactor = "_formality"
+)
+
+// IsBuiltIn reports whether nmtx labels the factor itself, so that the user need not.
+func (f Factor) IsBuiltIn() bool { return f.Name == TenseFactor || f.Name == FormalityFactor }
 
 // Pair is a sentence and its translation, as token ids, without vocab.End.
 type Pair struct {
