@@ -114,11 +114,13 @@ func (r *recaster) roleOfVous(i int) string {
 	afterPreposition := r.word(i-1).POS == "ADP" && before != "en"
 	isInfinitive := slots&inflect.Infinitive != 0 && word.POS != "NOUN"
 	switch {
-	case r.key(i+1) == "qui":
+	case r.key(verb) == "rendez-vous": // the tagger takes "vous rendez-vous" for the noun
+		return ""
+	case r.key(i+1) == "qui", before == "sauf", before == "seul", before == "seule":
 		return "toi"
 	case afterPreposition && (!isInfinitive || !beforeInfinitive[before]):
-		if verb < len(r.marks) && r.marks[verb] == Formal && r.key(i+1) != "vous" && slots&inflect.Vous != 0 {
-			return "" // "de quoi avez-vous besoin pour vous", or a wrong tag
+		if slots&inflect.Vous != 0 && r.marks[verb] == Formal && r.key(i+1) != "vous" {
+			return "" // the preposition may be a conjunction, and "vous" a subject
 		}
 		return "toi"
 	case slots&inflect.Vous != 0 && r.marks[verb] == Formal:
@@ -149,7 +151,7 @@ func (r *recaster) roleOfEnclitic(i int) string {
 	switch isImperative := r.word(i-1).Tag == verbs.TagImperatif; {
 	case strings.HasPrefix(r.key(i+1), "-") && len(r.key(i+1)) > 1: // "allez-vous-en"
 		return ""
-	case isImperative && !isQuestion:
+	case isImperative && !isQuestion && r.key(i-2) != "comment":
 		return "-toi"
 	case r.key(i-1) == "faites" && r.slots(i+1)&inflect.Infinitive != 0: // "faites-vous aider, voulez-vous ?"
 		return ""
@@ -185,7 +187,7 @@ func (r *recaster) mayBePlural() bool {
 		case w.POS != "ADJ" && w.POS != "NOUN" && w.Tag != verbs.TagPastParticiple:
 			inNounPhrase = inNounPhrase && w.POS == "ADV"
 		case !isPlural || inNounPhrase:
-		case w.POS == "NOUN" && (!hasEtre || r.word(i-1).POS == "DET" || r.word(i-1).POS == "ADP"):
+		case w.POS == "NOUN" && (r.word(i-1).POS == "DET" || r.word(i-1).POS == "ADP"):
 		case inflect.Conjugate(w.Lemma, inflect.PastParticiple) != key: // "pris" is singular
 			return true
 		}
@@ -241,7 +243,7 @@ func (r *recaster) tensesOf(i int) inflect.Slots {
 	const indicative = inflect.Finite &^ (inflect.Imperatif | inflect.Subjonctif)
 	before := r.keys[:max(que, 0)]
 	switch {
-	case r.key(que) != "que" && tagged != inflect.Subjonctif:
+	case r.key(que) != "que" && (r.key(que) != "qui" || subject == "qui") && tagged != inflect.Subjonctif:
 		return indicative
 	case tagged == inflect.Subjonctif && !slices.ContainsFunc(before, func(key string) bool { return comparatives[key] }):
 		return inflect.Subjonctif
