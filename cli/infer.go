@@ -60,7 +60,8 @@ A translated document that exists is updated, and people's work in it stays.
    nmtx infer --model fast.onnx --input test.en --output test.fr
    nmtx infer reviews.csv --column text --add-column french --output reviews.fr.csv
    nmtx infer film.srt --output film.fr.srt
-   echo "I saw the dog." | nmtx infer --tense imparfait`,
+   echo "I saw the dog." | nmtx infer --tense imparfait
+   echo "Mom, I love you." | nmtx infer --formality informal`,
 		Flags:  slices.Concat(s.modelFlags(), s.fileFlags(), s.textFlags(), s.searchFlags(), s.jobFlags()),
 		Action: s.run,
 	}
@@ -112,6 +113,8 @@ func (s *inferSettings) textFlags() []ucli.Flag {
 	const category = "Text"
 	o := &s.options
 	return []ucli.Flag{
+		unset("as the model likes", textFlag(category, "formality", &o.Formality,
+			"`FORM` of address, for a model trained with --formality: formal or informal")),
 		input(repeatedFlag(category, "memory", &o.Memory,
 			"`FILE` or folder of approved translations, as for --corpus")),
 		unset("UTF-8", textFlag(category, "memory-encoding", &o.MemoryEncoding, "`NAME` of the memory's encoding")),
@@ -279,6 +282,10 @@ func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error 
 	job, options, report := s.job, s.options, jobreport.New(c.App.ErrWriter, s.report)
 	options.Warn = func(message string) { report.Note("warning: " + message) }
 	defer report.Close()
+	if target.lacksFormality {
+		options.Formality = ""
+		options.Warn("--formality does not apply to " + target.code + ", whose model has not learned the forms of address")
+	}
 	if s.check {
 		return s.checkOutput(c, &job, report, target)
 	}

@@ -26,6 +26,8 @@ type targetLanguage struct {
 	// code is as the user spelled it. It is empty if only a model is named.
 	code   string
 	models []string
+	// lacksFormality says that --formality is for the job's other languages only.
+	lacksFormality bool
 }
 
 func (s *inferSettings) modelFlags() []ucli.Flag {
@@ -79,7 +81,27 @@ func (s *inferSettings) findTargets(c *ucli.Context) ([]targetLanguage, error) {
 			targets[i].models = append(targets[i].models, model.Path)
 		}
 	}
-	return targets, nil
+	return targets, s.limitFormality(targets)
+}
+
+// limitFormality marks the targets whose models cannot choose a form of address, unless none can: that is an error,
+// which the first of them gives.
+func (s *inferSettings) limitFormality(targets []targetLanguage) error {
+	if s.options.Formality == "" {
+		return nil
+	}
+	has := make([]bool, len(targets))
+	for i, target := range targets {
+		model, err := infer.Defer(target.models, infer.Options{})
+		if err != nil {
+			return err
+		}
+		has[i] = model.HasFormality()
+	}
+	for i := range targets {
+		targets[i].lacksFormality = !has[i] && slices.Contains(has, true)
+	}
+	return nil
 }
 
 // targetsToCheck is findTargets for a check, which fetches no model and needs none.

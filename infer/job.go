@@ -9,7 +9,9 @@ import (
 
 	"nmtx/infer/internal/job"
 	"nmtx/infer/internal/jobfile"
+	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/modelfile"
+	"nmtx/models"
 )
 
 // Job says what Run reads and writes: Inputs or Stdin, Output or Stdout, and the formats, columns and shard.
@@ -64,9 +66,10 @@ type Deferred struct {
 	paths          []string
 	options        Options
 	source, target string
+	hasFormality   bool
 }
 
-// Defer is OpenChain for jobs that mostly find their outputs up to date. It reads only the models' languages.
+// Defer is OpenChain for jobs that mostly find their outputs up to date. It reads only the models' metadata.
 func Defer(paths []string, o Options) (*Deferred, error) {
 	d := &Deferred{paths: slices.Clone(paths), options: o}
 	for i, path := range paths {
@@ -77,12 +80,21 @@ func Defer(paths []string, o Options) (*Deferred, error) {
 		if d.target = info.Text.TargetLang; i == 0 {
 			d.source = info.Text.SourceLang
 		}
+		if i == len(paths)-1 {
+			d.hasFormality = models.HasFactor(info.Factors, models.FormalityFactor)
+			if err := pipeline.CheckFormality(o.Formality, path, info); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return d, d.options.complete()
 }
 
 // Languages is [Translator.Languages].
 func (d *Deferred) Languages() (source, target string) { return d.source, d.target }
+
+// HasFormality is [Translator.HasFormality].
+func (d *Deferred) HasFormality() bool { return d.hasFormality }
 
 // Run is [Translator.Run]. A model that it loads is closed when it returns.
 func (d *Deferred) Run(ctx context.Context, j Job) (Summary, error) {
@@ -129,6 +141,7 @@ func (t *Translator) settings() jobfile.Settings {
 		"NoProtect":      o.NoProtect,
 		"Protect":        strings.Join(o.Protect, jobfile.ValueSeparator),
 		"Tense":          strings.TrimSpace(strings.Join(tenses, " ")),
+		"Formality":      o.Formality,
 		"Provider":       o.Provider,
 		"NoNearMatches":  o.NoNearMatches,
 		"TF32":           o.TF32,

@@ -20,7 +20,7 @@ type Options struct {
 	// 0: the beam that the model's file advises, or else 5.
 	Beam int
 	// Margin drops a hypothesis whose log-probability falls that far behind the best, where the model's file can.
-	// 0: the file's own margin, or none with another LengthPenalty or a forced tense.
+	// 0: the file's own margin, or none with another LengthPenalty, a forced tense or a Formality.
 	Margin float64
 	// NBest is the most translations of a line that Translation.NBest lists. 0: none.
 	// Asking for them does not change the best one.
@@ -59,6 +59,9 @@ type Options struct {
 	Tense string
 	// VerbTenses forces a French tense on single verbs, each named by its form or its lemma.
 	VerbTenses map[string]string
+	// Formality chooses the form of address, for a model trained with it: Formal or Informal. A memory's translation
+	// in the other form is not used. Empty: the model chooses.
+	Formality string
 	// Batch is the most sentences in one run. It changes the speed and not the result.
 	// 0: what suits the provider, the model and the beam.
 	Batch int
@@ -89,13 +92,22 @@ const (
 	TenseOracle = label.ModeOracle
 )
 
+// The values of Options.Formality.
+const (
+	// Formal is "vous" in French, and "Sie" in German.
+	Formal = "formal"
+	// Informal is "tu" in French, and "du" in German.
+	Informal = "informal"
+)
+
 // CallOptions are the options that may differ between calls of one loaded model.
 // A field that is left at its zero value stays as the translator has it.
 type CallOptions struct {
-	// Beam, NBest, Tense and VerbTenses are as in Options.
+	// Beam, NBest, Tense, VerbTenses and Formality are as in Options.
 	Beam, NBest int
 	Tense       string
 	VerbTenses  map[string]string
+	Formality   string
 	// NoSplit, if it is set, is as in Options.
 	NoSplit bool
 	// Terms holds source terms and their translations. It takes the place of Options.Glossary.
@@ -127,6 +139,7 @@ func (o *Options) override(c CallOptions) {
 	o.NBest = cmp.Or(c.NBest, o.NBest)
 	o.Beam = cmp.Or(c.Beam, o.Beam)
 	o.Tense = cmp.Or(c.Tense, o.Tense)
+	o.Formality = cmp.Or(c.Formality, o.Formality)
 	o.NoSplit = o.NoSplit || c.NoSplit
 	if len(c.VerbTenses) > 0 {
 		o.VerbTenses = maps.Clone(c.VerbTenses)
@@ -150,6 +163,6 @@ func (o *Options) translation(terms *glossary.Glossary) pipeline.Options {
 		NoSplit: o.NoSplit, BanUnknown: o.BanUnknown, ReplaceUnknown: o.ReplaceUnknown,
 		NoProtect: o.NoProtect, Protect: o.Protect, Glossary: terms,
 		Memory: o.memories, NoNearMatches: o.NoNearMatches,
-		Tense: o.Tense, VerbTenses: o.VerbTenses,
+		Tense: o.Tense, VerbTenses: o.VerbTenses, Formality: o.Formality,
 	}
 }

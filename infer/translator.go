@@ -16,6 +16,7 @@ import (
 	"nmtx/internal/guard/glossary/termfile"
 	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/memory/memoryfile"
+	"nmtx/models"
 )
 
 // Translation is the result for one line: its Text, its Confidence from 0 to 1, the Flags that ask for a review,
@@ -48,8 +49,8 @@ type engine interface {
 func Open(path string, o Options) (*Translator, error) { return OpenChain([]string{path}, o) }
 
 // OpenChain is Open for one model, or for two that translate through a third language, such as pt-en and en-fr.
-// The glossary and the memory are of the outer languages, and NBest and the tenses apply to the second model.
-// Each model has its own Threads. A chain cannot Score.
+// The glossary and the memory are of the outer languages, and NBest, the tenses and the Formality apply to
+// the second model. Each model has its own Threads. A chain cannot Score.
 func OpenChain(paths []string, o Options) (*Translator, error) {
 	if len(paths) != 1 && len(paths) != 2 {
 		return nil, fmt.Errorf("a chain has one model or two, not %d", len(paths))
@@ -153,6 +154,11 @@ func (t *Translator) Close() (err error) {
 // Languages returns the codes of the source and the target language. A model may name none.
 func (t *Translator) Languages() (source, target string) {
 	return t.models[0].Model.Text.SourceLang, t.models[len(t.models)-1].Model.Text.TargetLang
+}
+
+// HasFormality reports whether the model has learned the forms of address, and so takes Options.Formality.
+func (t *Translator) HasFormality() bool {
+	return models.HasFactor(t.models[len(t.models)-1].Model.Factors, models.FormalityFactor)
 }
 
 // With returns a translator that has other options, and shares the loaded model. It is cheap enough to make one

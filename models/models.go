@@ -3,6 +3,8 @@
 package models
 
 import (
+	"slices"
+
 	"nmtx/graph"
 	"nmtx/models/vocab"
 )
@@ -129,6 +131,11 @@ const (
 	// FormalityFactor gives every word of a sentence the form of address of its translation, as in package address.
 	FormalityFactor = "_formality"
 )
+
+// HasFactor reports whether one of factors has a name.
+func HasFactor(factors []Factor, name string) bool {
+	return slices.ContainsFunc(factors, func(f Factor) bool { return f.Name == name })
+}
 
 // IsBuiltIn reports whether nmtx labels the factor itself, so that the user need not.
 func (f Factor) IsBuiltIn() bool { return f.Name == TenseFactor || f.Name == FormalityFactor }

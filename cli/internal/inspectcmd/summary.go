@@ -12,6 +12,7 @@ import (
 
 	"nmtx/internal/modelfile"
 	"nmtx/internal/onnx"
+	"nmtx/models"
 	"nmtx/models/vocab"
 )
 
@@ -58,7 +59,11 @@ func Summarize(f *modelfile.File) string {
 	}
 	row("tokenizer:", "%s, sentences of up to %s", tokenizer, limit)
 	for _, factor := range f.Factors {
-		row("factor:", "%s, %s", factor.Name, describeVocabulary(factor.Labels, "labels"))
+		if factor.Name == models.FormalityFactor {
+			row("formality:", "%s", strings.Join(factor.Labels.Words(), " or "))
+		} else {
+			row("factor:", "%s, %s", factor.Name, describeVocabulary(factor.Labels, "labels"))
+		}
 	}
 	if f.Tense != nil {
 		row("tense model:", "%.1f MB", float64(len(f.Tense))/1e6)

@@ -99,6 +99,10 @@ func randomLabels(
 	line := infer.Line{Text: text, Factors: map[string]string{}}
 	pair := models.Pair{Source: model.Source.IDs(s.Tokens)}
 	for _, f := range model.Factors {
+		if f.Name == models.FormalityFactor { // it is an option of the call, and so stays without labels
+			pair.Factors = append(pair.Factors, slices.Repeat([]int32{vocab.Unknown}, len(pair.Source)))
+			continue
+		}
 		choices := f.Labels.Words()
 		if f.Name == models.TenseFactor {
 			choices = verbs.Tenses("fr")[random.IntN(len(verbs.Tenses("fr"))):][:1]

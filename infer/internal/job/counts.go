@@ -13,6 +13,7 @@ import (
 	"nmtx/infer/internal/pipeline"
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
+	"nmtx/internal/guard/review"
 )
 
 // count adds a record to the summary, unless it has nothing to translate.
@@ -44,23 +45,25 @@ func (r *runner) count(rec record, results []pipeline.Result) {
 	if rec.row == nil && rec.segment == nil {
 		r.wrapping.Add(rec.inputs[0].Text)
 	}
-	if counts.Flags["tense"] == 0 && slices.Contains(flags, "tense") {
-		r.warnf("%s: the translation lacks a tense that was forced; the summary counts such lines", r.placeOf(rec))
+	for _, demand := range (review.Tense | review.Formality).Names() {
+		if counts.Flags[demand] == 0 && slices.Contains(flags, demand) {
+			r.warnf("%s: %s; the summary counts such lines", r.placeOf(rec), review.Reason(demand))
+		}
 	}
-	review := func(reason string, skipped bool) {
+	toReview := func(reason string, skipped bool) {
 		if document.IsBinary(r.files[rec.file].format) { // no program shows the number of a paragraph
 			reason += fmt.Sprintf(" in %.40q", rec.segment.Text.Plain())
 		}
 		counts.Review(jobfile.Place{File: r.fileOf(rec), Line: rec.number, Reason: reason, Skipped: skipped}, flags...)
 	}
 	if rec.row != nil && rec.row.Missing {
-		review("the row lacks the column", true)
+		toReview("the row lacks the column", true)
 	} else if math.IsInf(results[0].Score, -1) {
-		review("a side of the pair is blank or too long", true)
+		toReview("a side of the pair is blank or too long", true)
 	}
 	if len(flags) > 0 {
 		slices.Sort(flags)
-		review(strings.Join(slices.Compact(flags), ", "), false)
+		toReview(strings.Join(slices.Compact(flags), ", "), false)
 	}
 }
 

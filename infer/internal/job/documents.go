@@ -41,7 +41,7 @@ func (r *runner) readDocument(ctx context.Context, f file, source *lines.Reader,
 		if s.Message != nil && !r.surveying {
 			whole := in
 			whole.Text, whole.Marks, whole.Marked, whole.Message = s.Message.Text, nil, false, true
-			if pipeline.Remembers(whole, r.model.Memories()) {
+			if r.model.Remembers(whole) {
 				rec.inputs, recalledEnd = []pipeline.Input{whole}, i+s.Message.Segments
 			}
 		}

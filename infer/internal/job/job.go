@@ -19,7 +19,6 @@ import (
 	"nmtx/internal/field"
 	"nmtx/internal/format/document"
 	"nmtx/internal/format/table"
-	"nmtx/internal/guard/memory"
 	"nmtx/internal/tense/label"
 )
 
@@ -110,10 +109,10 @@ type Translator interface {
 	Translate(context.Context, []pipeline.Input) ([]pipeline.Result, error)
 	Score(context.Context, []pipeline.Input) ([]pipeline.Result, error)
 	CanScore() error
+	Remembers(in pipeline.Input) bool
 	CheckFactors(given map[string]string) error
 	CheckLabels(pipeline.Line) error
 	HasSubwords() bool
-	Memories() memory.Stack
 	Parallelism() int
 	Idle() bool
 }

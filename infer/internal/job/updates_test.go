@@ -25,15 +25,24 @@ type capitals struct {
 	memories memory.Stack
 }
 
-func (c capitals) Memories() memory.Stack             { return c.memories }
+func (c capitals) find(in pipeline.Input) (memory.Match, bool) {
+	text := markup.Text{String: in.Text, Marks: in.Marks}
+	query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
+	return memory.Stack{in.Memory}.Over(c.memories).Find(query)
+}
+
+func (c capitals) Remembers(in pipeline.Input) bool {
+	_, found := c.find(in)
+	return found
+}
+
 func (capitals) CheckFactors(map[string]string) error { return nil }
 
 func (c capitals) Translate(_ context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {
 	results := make([]pipeline.Result, len(inputs))
 	for i, in := range inputs {
 		text, r := markup.Text{String: in.Text, Marks: in.Marks}, &results[i]
-		query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
-		match, found := memory.Stack{in.Memory}.Over(c.memories).Find(query)
+		match, found := c.find(in)
 		switch {
 		case found:
 			text, r.Origin, r.Place = match.Text, pipeline.FromMemory, match.Place

@@ -58,8 +58,8 @@ type sentence struct {
 	factors [][]int32 // [factors, tokens]
 	// prefix holds a whole translation with its </s>, if the sentence is to be scored and not translated.
 	prefix []int32
-	// missingTenses counts the forced tenses that a translation lacks. It is nil if no tense is forced.
-	missingTenses func(target []int32) int
+	// demands holds what the user has chosen for its translation.
+	demands []demand
 	// candidates holds the translations, the best first and at least one, once the sentence has been searched.
 	// A sentence without tokens is never searched.
 	candidates []candidate
@@ -83,25 +83,30 @@ func (pl *Pipeline) encode(
 	labelIDs := make([][]int32, len(labels)) // [factors, words]
 	var tenses label.Choice
 	for i, f := range pl.Model.Factors {
-		if f.Name != models.TenseFactor {
+		switch f.Name {
+		case models.TenseFactor:
+			english := label.Line{Words: source.Words, Forced: labels[i], Reference: reference}
+			for _, part := range parts {
+				english.Sentences = append(english.Sentences, spanOf(part))
+			}
+			tenses = pl.tenses.Choose(english)
+			labelIDs[i] = tenses.IDs
+		case models.FormalityFactor:
+			labelIDs[i] = pl.formality.labelIDs(f.Labels, len(source.Words))
+		default:
 			labelIDs[i] = f.Labels.IDs(labels[i])
-			continue
 		}
-		english := label.Line{Words: source.Words, Forced: labels[i], Reference: reference}
-		for _, part := range parts {
-			english.Sentences = append(english.Sentences, spanOf(part))
-		}
-		tenses = pl.tenses.Choose(english)
-		labelIDs[i] = tenses.IDs
 	}
 
 	e := encodedText{source: source, labelIDs: labelIDs, verbs: tenses.Verbs}
 	for _, part := range parts {
 		s := pl.sentenceOf(part, labelIDs)
-		if span := spanOf(part); pl.tenses != nil && tenses.Forces(span) {
-			s.missingTenses = func(target []int32) int {
-				return tenses.Disobeyed(span, pl.codec.Spell(target, pl.Model.Target, nil))
-			}
+		span := spanOf(part)
+		if pl.tenses != nil && tenses.Forces(span) {
+			s.demands = append(s.demands, tenseDemand(tenses, span))
+		}
+		if pl.formality.language != nil {
+			s.demands = append(s.demands, pl.formality.demand(source.Words[span.First:span.End]))
 		}
 		e.sentences = append(e.sentences, s)
 	}

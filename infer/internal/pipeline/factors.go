@@ -35,14 +35,15 @@ func (pl *Pipeline) CheckLabels(l Line) error {
 }
 
 // CheckFactors returns an error unless the keys of given name the model's factors, with or without the tense.
+// The form of address is an option, and has no labels of its own.
 func (pl *Pipeline) CheckFactors(given map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.ContainsFunc(pl.Model.Factors, func(f models.Factor) bool { return f.Name == name }) {
+		if !models.HasFactor(pl.Model.Factors, name) || name == models.FormalityFactor {
 			return field.Errorf("%s %s: %s was trained without that factor", factorsField, name, pl.Model.Name)
 		}
 	}
 	for _, f := range pl.Model.Factors {
-		if _, ok := given[f.Name]; !ok && f.Name != models.TenseFactor {
+		if _, ok := given[f.Name]; !ok && !f.IsBuiltIn() {
 			return field.Errorf("%s was trained with the factor %s; give %s %[2]s=FILE",
 				pl.Model.Name, f.Name, factorsField)
 		}
@@ -51,7 +52,7 @@ func (pl *Pipeline) CheckFactors(given map[string]string) error {
 }
 
 // givenLabels splits the Factors of a Line of so many words. The result is [factors, words], in the model's order
-// of factors, with nil for a tense that is left out.
+// of factors, with nil for a built-in factor that is left out.
 func (pl *Pipeline) givenLabels(given map[string]string, words int) ([][]string, error) {
 	if err := pl.CheckFactors(given); err != nil {
 		return nil, err

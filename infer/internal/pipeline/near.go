@@ -9,6 +9,7 @@ import (
 	"nmtx/internal/guard/memory"
 	"nmtx/internal/guard/review"
 	"nmtx/internal/token/codec"
+	"nmtx/models"
 	"nmtx/models/vocab"
 )
 
@@ -45,7 +46,11 @@ type trial struct{ text, base *sentence }
 // Such a change may not suit its new neighbours. So the model scores it in both sentences, and it is kept only if it
 // costs about as little in the new one as in the one where a person made it.
 func (pl *Pipeline) followNearMatches(ctx context.Context, sentences []*sentence) error {
-	if pl.options.NoNearMatches || !pl.codec.HasPieces() || !pl.Model.Scorable || len(pl.Model.Factors) > 0 {
+	// A match has no labels of its own, but it can share the sentence's form of address.
+	needsLabels := slices.ContainsFunc(pl.Model.Factors, func(f models.Factor) bool {
+		return f.Name != models.FormalityFactor
+	})
+	if pl.options.NoNearMatches || !pl.codec.HasPieces() || !pl.Model.Scorable || needsLabels {
 		return nil
 	}
 	var lessons []*lesson
@@ -86,6 +91,9 @@ func (pl *Pipeline) lessonsFor(s *sentence) (lessons []*lesson) {
 		text, approved := pl.protector.MaskPair(label, accelerator.Remove(near.Target))
 		if parts := pl.codec.Sentences(text, false); len(parts) == 1 && len(parts[0].Tokens) > 0 {
 			source := pl.sentenceOf(parts[0], nil)
+			for _, labels := range s.factors {
+				source.factors = append(source.factors, slices.Repeat(labels[:1], len(source.source)))
+			}
 			lessons = append(lessons, &lesson{sentence: s, pair: near.Pair, source: source, approved: approved})
 		}
 	}
@@ -117,12 +125,13 @@ func (pl *Pipeline) takeFirstSound(l *lesson) {
 	best := &l.sentence.candidates[0]
 	for _, t := range l.trials {
 		c := t.text.candidates[0]
+		c.obedience = pl.obedienceOf(l.sentence, c.Target, nil)
 		c.verdict = pl.check(l.sentence, c)
 		costHere, costThere := best.Score-c.Score, score(l.source)-score(t.base)
 		// Some of a person's changes may make no sense without the others. The text is then less likely than both
 		// that with none of them and that with all.
 		isWhole := score(t.base) >= min(score(l.source), score(l.approvedScored))-partialSlack
-		if costHere <= costThere+contextSlack && isWhole && c.faults() <= best.faults() {
+		if costHere <= costThere+contextSlack && isWhole && byFaults(c, *best) <= 0 {
 			// The model finds a person's words unlikely, which is no reason to have less confidence in them.
 			c.fit, c.flags, c.isSuspect, c.near = best.fit, c.flags|best.flags&review.Unsure, false, &l.pair
 			*best = c

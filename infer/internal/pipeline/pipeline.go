@@ -8,7 +8,8 @@
 //  3. rank.go checks each sentence's hypotheses, and orders them by their faults and then by score. It has the model
 //     score those that may be invented.
 //  4. repair.go searches again for each sentence whose best hypothesis has a fault: with a wider beam, with the source
-//     reworded, and in parts. near.go then takes over wording from a memory's near matches.
+//     reworded, and in parts. obey.go rewrites or searches again where a forced tense or the form of address is
+//     missed. near.go then takes over wording from a memory's near matches.
 //  5. correct.go turns the hypotheses into text, mends its letters and punctuation, and hints at missing terms.
 //  6. join (translate.go) restores what was hidden, puts the line together, and gives it its confidence and flags.
 //
@@ -22,6 +23,7 @@ import (
 	"regexp"
 
 	"nmtx/infer/internal/batch"
+	"nmtx/internal/address"
 	"nmtx/internal/field"
 	"nmtx/internal/guard/glossary"
 	"nmtx/internal/guard/memory"
@@ -42,7 +44,7 @@ type Options struct {
 	Glossary                                       *glossary.Glossary
 	Memory                                         memory.Stack
 	NoNearMatches                                  bool
-	Tense                                          string
+	Tense, Formality                               string
 	VerbTenses                                     map[string]string
 }
 
@@ -57,6 +59,9 @@ const (
 // Check refuses options that are out of range or contradict each other.
 func (o *Options) Check() error {
 	const outOfRange = "%s is %v; it must be from %d to %d"
+	if _, err := address.Parse(o.Formality); err != nil {
+		return field.Errorf("%s: %w", formalityField, err)
+	}
 	switch {
 	case o.Beam < 0 || o.Beam > maxBeam:
 		return field.Errorf(outOfRange, field.Name("Beam"), o.Beam, 1, maxBeam)
@@ -94,6 +99,7 @@ type Pipeline struct {
 	options   Options
 	memories  memory.Stack  // those of the options, and then stored
 	tenses    *label.Policy // nil for a model without the tense factor
+	formality formality
 	protector *protect.Protector
 	mender    *mend.Mender
 }
@@ -148,6 +154,9 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
+	if next.formality, err = newFormality(o.Formality, pl.Model.Name, &pl.Model.Info); err != nil {
+		return nil, err
+	}
 	if err := next.setUpProtection(); err != nil {
 		return nil, err
 	}
@@ -156,9 +165,6 @@ func (pl *Pipeline) With(o Options) (*Pipeline, error) {
 
 // Beam returns the width of the search.
 func (pl *Pipeline) Beam() int { return pl.options.Beam }
-
-// Memories returns those of the options, and then any in the model's file.
-func (pl *Pipeline) Memories() memory.Stack { return pl.memories }
 
 // Parallelism returns about how many short sentences the scheduler's threads search at once.
 func (pl *Pipeline) Parallelism() int { return pl.threads * pl.Scheduler.Capacity(pl.options.Beam, 0) }

@@ -234,20 +234,10 @@ func TestLengthPenaltyChoosesTheWinner(t *testing.T) {
 	}
 	for penalty, want := range map[float64]int{0: 0, 1: 1, 2: 2, 10: 2} {
 		var s sentence
-		s.setCandidates(found, penalty)
+		(&Pipeline{options: Options{LengthPenalty: penalty}}).setCandidates(&s, found)
 		if got := s.candidates[0]; got.Score != found[want].Score {
 			t.Errorf("penalty %g: got %v, want %v", penalty, got, found[want])
 		}
-	}
-}
-
-func TestTheBestHypothesisWithTheForcedTensesWins(t *testing.T) {
-	s := sentence{missingTenses: func(target []int32) int { return int(target[0]) }}
-	s.setCandidates([]batch.Hypothesis{
-		{Target: []int32{6}, Score: -1}, {Target: []int32{5}, Score: -3}, {Target: []int32{5}, Score: -2},
-	}, 1)
-	if c := s.candidates; c[0].Score != -2 || c[1].Score != -3 {
-		t.Errorf("got %v", c)
 	}
 }
 

@@ -30,12 +30,16 @@ func (v verdict) faults() int {
 	if v.flags&review.Invented != 0 {
 		return invention
 	}
-	return v.violations + (v.flags &^ review.Tense).Count()
+	return v.violations + (v.flags &^ (review.Tense | review.Formality)).Count()
 }
 
-// byFaults orders candidates by their missing tenses, and then by their other faults.
+// byFaults orders candidates by the demands that they miss, and then by their other faults. An invention comes last,
+// even if it obeys.
 func byFaults(a, b candidate) int {
-	return cmp.Or(a.missingTenses-b.missingTenses, a.faults()-b.faults())
+	if a.isInvented() != b.isInvented() {
+		return a.faults() - b.faults()
+	}
+	return cmp.Or(a.misses-b.misses, a.faults()-b.faults())
 }
 
 // rank checks the candidates of a sentence, which come in the order of their scores, and sorts those with fewer faults
@@ -61,9 +65,7 @@ func (pl *Pipeline) rank(s *sentence, wanted int) {
 // check finds the faults of a candidate that need no run of the model.
 func (pl *Pipeline) check(s *sentence, c candidate) (v verdict) {
 	v.fit = pl.fit(s, c.Hypothesis)
-	if c.missingTenses > 0 {
-		v.flags = review.Tense
-	}
+	v.flags = c.missed
 	masked := s.passage.masked
 	if masked == nil {
 		return v

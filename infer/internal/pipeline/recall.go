@@ -50,7 +50,7 @@ func (pl *Pipeline) Recall(
 			if err := pl.checkAnyLabels(in.Line); err != nil {
 				return nil, inLine(i, err)
 			}
-			pieces[i] = pl.piecesOf(in, own)
+			pieces[i] = pl.piecesOf(in, own, last)
 		}
 		in.Memory, in.memories = nil, nil
 		if last == pl {
@@ -94,10 +94,27 @@ func (pl *Pipeline) Recall(
 	return results, nil
 }
 
-// Remembers reports whether the input's own Memory or memories have all of its text.
-func Remembers(in Input, memories memory.Stack) bool {
-	_, found := in.over(memories).Find(in.query(markup.Text{String: in.Text, Marks: in.Marks}))
-	return found
+// Remembers reports whether the input's own Memory or the pipeline's have all of its text.
+func (pl *Pipeline) Remembers(in Input) bool { return pl.Recalls(in, pl.memories, pl) }
+
+// Recalls reports whether Recall would take all of an input's text from one pair of a memory.
+func (pl *Pipeline) Recalls(in Input, memories memory.Stack, last *Pipeline) bool {
+	return pl.find(in, markup.Text{String: in.Text, Marks: in.Marks}, in.over(memories), last) != nil
+}
+
+// find returns the memories' translation of an input's text or of a part of it, or nil. It passes over one that has
+// another form of address than the pipeline last is to write.
+func (pl *Pipeline) find(in Input, text markup.Text, memories memory.Stack, last *Pipeline) *memory.Match {
+	query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
+	if f := last.formality; f.language != nil {
+		query.Refuses = func(translation markup.Text) bool {
+			return f.isMissedBy(pl.codec.Source(text.Plain()).Words, last.codec.TargetWords(translation.Plain()))
+		}
+	}
+	if match, found := memories.Find(query); found {
+		return &match
+	}
+	return nil
 }
 
 // over returns the input's own Memory and then others.
@@ -108,10 +125,6 @@ func (in *Input) over(others memory.Stack) memory.Stack {
 	return memory.Stack{in.Memory}.Over(others)
 }
 
-func (in *Input) query(text markup.Text) memory.Query {
-	return memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
-}
-
 func (pl *Pipeline) checkAnyLabels(l Line) error {
 	if len(l.Factors) == 0 {
 		return pl.CheckFactors(nil)
@@ -120,10 +133,10 @@ func (pl *Pipeline) checkAnyLabels(l Line) error {
 }
 
 // piecesOf looks up a line and, failing that, its sentences. It returns nil if the memories have none of it.
-func (pl *Pipeline) piecesOf(in Input, memories memory.Stack) []piece {
+func (pl *Pipeline) piecesOf(in Input, memories memory.Stack, last *Pipeline) []piece {
 	find := func(text markup.Text) *memory.Match {
-		match, found := memories.Find(in.query(text))
-		if !found {
+		match := pl.find(in, text, memories, last)
+		if match == nil {
 			return nil
 		}
 		// A line's translation is one line.
@@ -131,7 +144,7 @@ func (pl *Pipeline) piecesOf(in Input, memories memory.Stack) []piece {
 		if breaks(match.Text.Plain()) && !breaks(text.Plain()) && !in.Message {
 			match.Text, match.Fitted = match.Text.MapPlain(markup.Printable), true
 		}
-		return &match
+		return match
 	}
 	whole := markup.Text{String: in.Text, Marks: in.Marks}
 	if match := find(whole); match != nil {

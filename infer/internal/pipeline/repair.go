@@ -7,7 +7,6 @@ import (
 
 	"nmtx/internal/guard/review"
 	"nmtx/internal/token"
-	"nmtx/models/vocab"
 )
 
 // A repair looks for a better translation of each of some sentences, whose best candidates have faults.
@@ -174,6 +173,9 @@ func (pl *Pipeline) divide(ctx context.Context, faulty []*sentence) error {
 	if err != nil {
 		return err
 	}
+	if err := pl.obey(ctx, slices.Concat(parts...)); err != nil {
+		return err
+	}
 	for i, s := range divided {
 		s.offer(pl.joined(s, parts[i]))
 	}
@@ -189,6 +191,8 @@ func (pl *Pipeline) partsOf(s *sentence) []*sentence {
 		}
 		part := pl.sentenceOf(cut, s.passage.labelIDs)
 		part.passage = s.passage
+		// Forced tenses are checked only in the whole sentence, whose verbs they are paired with.
+		part.demands = slices.DeleteFunc(slices.Clone(s.demands), func(d demand) bool { return d.flag == review.Tense })
 		parts = append(parts, part)
 	}
 	return parts
@@ -205,12 +209,8 @@ func (pl *Pipeline) joined(s *sentence, parts []*sentence) candidate {
 		c.flags |= best.flags
 		c.violations += best.violations
 	}
-	if s.missingTenses != nil {
-		isEnd := func(id int32) bool { return id == vocab.End }
-		if c.missingTenses = s.missingTenses(slices.DeleteFunc(slices.Clone(c.Target), isEnd)); c.missingTenses > 0 {
-			c.flags |= review.Tense
-		}
-	}
+	c.obedience = pl.obedienceOf(s, c.Target, nil)
+	c.flags |= c.missed
 	return c
 }
 

@@ -46,7 +46,7 @@ func (pl *Pipeline) Score(ctx context.Context, inputs []Input) ([]Result, error)
 		e := pl.encode(labels, source, []codec.Sentence{whole}, target.Words)
 		s := e.sentences[0]
 		s.prefix = append(pl.Model.Target.IDs(target.Tokens), vocab.End)
-		s.missingTenses = nil // there is only one hypothesis, so nothing to rank
+		s.demands = nil // there is only one hypothesis, so nothing to rank
 		sentences = append(sentences, s)
 		pairs = append(pairs, scoredPair{text: e, target: target, result: &results[i]})
 	}

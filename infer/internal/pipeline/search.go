@@ -30,8 +30,7 @@ func markIfBulk(ctx context.Context, inputs []Input) context.Context {
 // candidate is a hypothesis for a sentence, with what is wrong with it.
 type candidate struct {
 	batch.Hypothesis
-	// missingTenses counts the forced tenses that the hypothesis lacks.
-	missingTenses int
+	obedience
 	// verdict is filled in by rank.
 	verdict
 	// isRepaired says that the hypothesis comes from a repair, and not from the sentence's first search.
@@ -44,7 +43,7 @@ type candidate struct {
 
 func (c candidate) isInvented() bool { return c.flags&review.Invented != 0 }
 
-// search fills in the candidates of each sentence. Those that lack fewer forced tenses come first, and among equals
+// search fills in the candidates of each sentence. Those that miss fewer demands come first, and among equals
 // those with the higher normalized score.
 func (pl *Pipeline) search(ctx context.Context, sentences []*sentence) error {
 	queries := make([]*batch.Sentence, len(sentences))
@@ -55,7 +54,7 @@ func (pl *Pipeline) search(ctx context.Context, sentences []*sentence) error {
 		return err
 	}
 	for i, s := range sentences {
-		s.setCandidates(queries[i].Hypotheses, pl.options.LengthPenalty)
+		pl.setCandidates(s, queries[i].Hypotheses)
 	}
 	return nil
 }
@@ -71,13 +70,13 @@ func (pl *Pipeline) searchFor(s *sentence) batch.Search {
 	case pl.Model.Margin == 0: // the graph takes no margin
 	case o.Margin > 0:
 		search.Margin = o.Margin
-	case !s.listsAll && o.LengthPenalty == 1 && s.missingTenses == nil:
+	case !s.listsAll && o.LengthPenalty == 1 && len(s.demands) == 0:
 		search.Margin = pl.Model.Margin
 	}
 	return search
 }
 
-func (s *sentence) setCandidates(hypotheses []batch.Hypothesis, lengthPenalty float64) {
+func (pl *Pipeline) setCandidates(s *sentence, hypotheses []batch.Hypothesis) {
 	s.candidates = make([]candidate, len(hypotheses))
 	for i, h := range hypotheses {
 		s.candidates[i].Hypothesis = h
@@ -86,14 +85,21 @@ func (s *sentence) setCandidates(hypotheses []batch.Hypothesis, lengthPenalty fl
 				h.Attended[j] = int64(s.origins[position])
 			}
 		}
-		if s.missingTenses != nil {
-			s.candidates[i].missingTenses = s.missingTenses(h.Target)
-		}
 	}
 	slices.SortStableFunc(s.candidates, func(a, b candidate) int {
-		return cmp.Or(a.missingTenses-b.missingTenses,
-			cmp.Compare(b.normalizedScore(lengthPenalty), a.normalizedScore(lengthPenalty)))
+		return cmp.Compare(b.normalizedScore(pl.options.LengthPenalty), a.normalizedScore(pl.options.LengthPenalty))
 	})
+	if len(s.demands) == 0 {
+		return
+	}
+	rival := s.candidates[0].Target
+	if s.original != nil {
+		rival = s.original.candidates[0].Target
+	}
+	for i := range s.candidates {
+		s.candidates[i].obedience = pl.obedienceOf(s, s.candidates[i].Target, rival)
+	}
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return a.misses - b.misses })
 }
 
 // normalizedScore returns the log-probability divided by the length to the power of lengthPenalty.

@@ -30,8 +30,8 @@ type Translation struct {
 	// In a line of several sentences, the n-th is made of each sentence's n-th or last.
 	NBest []Translation
 	// Flags names the reasons for a person to review Text: "invented", "untranslated", "omission", "number",
-	// "repetition", "short", "long", "unknown", "placeholder", "term", "tense" and "unsure". Most lines have none. With
-	// "invented", Text has a sentence of the source in place of what the model made up.
+	// "repetition", "short", "long", "unknown", "placeholder", "term", "tense", "formality" and "unsure". Most lines
+	// have none. With "invented", Text has a sentence of the source in place of what the model made up.
 	Flags []string
 	// Confidence rates Text from 0 to 1 by its weakest sentence: mostly by the model's log-probability, and also by
 	// rare words, copied words and brevity. Each flag lowers it. It ranks the lines of one model for review.
@@ -145,6 +145,9 @@ func (pl *Pipeline) searchPassages(ctx context.Context, passages []*passage) err
 		}
 	}
 	if err := pl.findBest(ctx, sentences, (*Pipeline).widen, (*Pipeline).reword, (*Pipeline).divide); err != nil {
+		return err
+	}
+	if err := pl.obey(ctx, sentences); err != nil {
 		return err
 	}
 	if err := pl.followNearMatches(ctx, sentences); err != nil {

@@ -29,7 +29,8 @@ type Chain struct {
 	options pipeline.Options
 }
 
-// New returns a chain of two models with the given options. The n-best list and the tenses are the second model's.
+// New returns a chain of two models with the given options. The n-best list, the tenses and the form of address are
+// the second model's.
 func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 	writes, reads := first.Model.Text.TargetLang, second.Model.Text.SourceLang
 	if writes != "" && reads != "" && language.Fit(writes, reads) == 0 {
@@ -40,7 +41,7 @@ func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 	}
 	o.Glossary = o.Glossary.For(first.Model.Text.SourceLang, second.Model.Text.TargetLang)
 	forFirst, forSecond := o, o
-	forFirst.NBest, forFirst.Tense, forFirst.VerbTenses = 0, "", nil
+	forFirst.NBest, forFirst.Tense, forFirst.VerbTenses, forFirst.Formality = 0, "", nil, ""
 	forFirst.Memory, forSecond.Memory, forSecond.Glossary = nil, nil, nil
 	first, err := first.With(forFirst)
 	if err != nil {
@@ -56,8 +57,11 @@ func New(first, second *pipeline.Pipeline, o pipeline.Options) (*Chain, error) {
 // Beam returns the width of the wider search.
 func (c *Chain) Beam() int { return max(c.Pipeline.Beam(), c.second.Beam()) }
 
-// Memories returns those of the options. One in a model's file is of other languages than the chain.
-func (c *Chain) Memories() memory.Stack { return c.options.Memory.Over(nil) }
+// memories returns those of the options. One in a model's file is of other languages than the chain.
+func (c *Chain) memories() memory.Stack { return c.options.Memory.Over(nil) }
+
+// Remembers reports whether the input's own Memory or the chain's have all of its text.
+func (c *Chain) Remembers(in pipeline.Input) bool { return c.Recalls(in, c.memories(), c.second) }
 
 // Idle reports whether both models have a thread with nothing to do.
 func (c *Chain) Idle() bool { return c.Pipeline.Idle() && c.second.Idle() }
@@ -74,7 +78,7 @@ func (c *Chain) Score(context.Context, []pipeline.Input) ([]pipeline.Result, err
 
 // Translate returns a result for each input.
 func (c *Chain) Translate(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {
-	return c.Recall(ctx, inputs, c.Memories(), c.second, c.translateByModels)
+	return c.Recall(ctx, inputs, c.memories(), c.second, c.translateByModels)
 }
 
 func (c *Chain) translateByModels(ctx context.Context, inputs []pipeline.Input) ([]pipeline.Result, error) {

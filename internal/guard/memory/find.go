@@ -23,6 +23,8 @@ type Query struct {
 	Marked bool
 	// Context and Category are as in a Pair.
 	Context, Category string
+	// Refuses, if it is set, tells the translations that must be passed over.
+	Refuses func(translation markup.Text) bool
 }
 
 // A Match is an approved translation of a query.
@@ -123,7 +125,7 @@ func choose(q Query, pairs []Pair, translate func(Pair) (markup.Text, bool)) (be
 		if !canServe(p.Category, q.Category) {
 			continue
 		}
-		if text, ok := translate(p); ok {
+		if text, ok := translate(p); ok && (q.Refuses == nil || !q.Refuses(text)) {
 			usable, texts = append(usable, p), append(texts, text)
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	Untranslated
 	Omission
 	Unsure
+	Formality
 )
 
 // reasons holds the name that users see for each flag, and what it means.
@@ -40,6 +41,7 @@ var reasons = []struct{ name, meaning string }{
 	{"untranslated", "words are left in the source language"},
 	{"omission", "a part of the source seems to be left out"},
 	{"unsure", "the model has little confidence in the translation"},
+	{"formality", "the translation has another form of address than the one that was chosen"},
 }
 
 // Names lists the flags in a fixed order. It returns nil for none.

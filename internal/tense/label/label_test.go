@@ -83,6 +83,16 @@ func TestATranslationInAnotherTenseDisobeys(t *testing.T) {
 	}
 }
 
+func TestATranslationIsRecastInTheForcedTense(t *testing.T) {
+	line := Line{Words: strings.Fields("He saw the cat ."), Sentences: []Span{{0, 5}}}
+	for tense, want := range map[string]string{names.Imparfait: "Il voyait le chat .", names.PasseCompose: ""} {
+		got := policy(t, Request{Tense: tense}).Choose(line).Recast(Span{0, 5}, strings.Fields("Il a vu le chat ."))
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", tense, got, want)
+		}
+	}
+}
+
 func TestBadRequestsAreRefused(t *testing.T) {
 	for want, r := range map[string]Request{
 		"or give predicted, none or oracle": {Tense: "past"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nmtx/internal/field"
+	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
@@ -212,20 +213,44 @@ func (c Choice) Forces(sentence Span) bool {
 	return slices.ContainsFunc(c.wanted[sentence.First:sentence.End], func(name string) bool { return name != "" })
 }
 
+// unmet pairs a sentence with a French translation of it, and returns the English phrases whose forced tense the
+// translation lacks, each with that tense.
+func (c Choice) unmet(sentence Span, translation []string) (pair verbpair.Pair, wanted map[int]string) {
+	tagged, isForced := c.tagged[sentence]
+	if !isForced || FrenchTagger == nil {
+		return pair, nil
+	}
+	pair, wanted = c.model.Match(tagged, FrenchTagger().Tag(translation)), map[int]string{}
+	for i := range pair.Partners {
+		if name := c.wanted[sentence.First+tagged.MainVerb(i).Token]; name != "" && name != pair.FrenchTense(i) {
+			wanted[i] = name
+		}
+	}
+	return pair, wanted
+}
+
+// Recast returns a translation of a sentence with its verbs rewritten in their forced tenses, as far as
+// verbs.Recaster can. It returns nil if that changes nothing.
+func (c Choice) Recast(sentence Span, translation []string) []string {
+	pair, wanted := c.unmet(sentence, translation)
+	if len(wanted) == 0 {
+		return nil
+	}
+	recaster, isChanged := FrenchTagger().NewRecaster(pair.French), false
+	for i, partner := range pair.Partners {
+		if partner != verbpair.None && (wanted[i] == names.Imparfait || wanted[i] == names.PasseCompose) {
+			isChanged = recaster.Recast(pair.French.Phrases[partner], wanted[i]) || isChanged
+		}
+	}
+	if !isChanged {
+		return nil
+	}
+	return recaster.Tokens()
+}
+
 // Disobeyed counts the verbs of a sentence whose forced tense a French translation of it lacks.
 // The sentence is one of Line.Sentences.
 func (c Choice) Disobeyed(sentence Span, translation []string) int {
-	tagged, isForced := c.tagged[sentence]
-	if !isForced || FrenchTagger == nil {
-		return 0
-	}
-	count := 0
-	pair := c.model.Match(tagged, FrenchTagger().Tag(translation))
-	for i := range pair.Partners {
-		wanted := c.wanted[sentence.First+tagged.MainVerb(i).Token]
-		if wanted != "" && wanted != pair.FrenchTense(i) {
-			count++
-		}
-	}
-	return count
+	_, wanted := c.unmet(sentence, translation)
+	return len(wanted)
 }

@@ -1,7 +1,10 @@
 package codec
 
 import (
+	"cmp"
+	"math"
 	"strings"
+	"unicode"
 
 	"nmtx/internal/token/bpe"
 	"nmtx/models/vocab"
@@ -23,6 +26,49 @@ func (c *Codec) TargetTokens(words []string) []string {
 		tokens = append(tokens, c.subwords(word)...)
 	}
 	return tokens
+}
+
+// Rewrite returns the tokens of a hypothesis after some of the words that Spell gives for it have been changed.
+// Unlike TargetTokens, it keeps the hypothesis's own spaces and quotation marks.
+func (c *Codec) Rewrite(ids []int32, v *vocab.Vocab, words []string) []string {
+	if c.targetPieces == nil {
+		return c.TargetTokens(words)
+	}
+	text := c.Text(ids, v)
+	old, spans := c.outputWords(text)
+	spellings := map[string]string{}
+	gaps := map[[2]string]string{} // by the words on both sides; "" stands for any word beside a punctuation mark
+	for i, word := range old {
+		spellings[word] = spans[i].In(text)
+		if i > 0 {
+			gap := text[spans[i-1].End:max(spans[i-1].End, spans[i].Start)]
+			gaps[[2]string{old[i-1], word}], gaps[[2]string{markOf(old[i-1]), markOf(word)}] = gap, gap
+		}
+	}
+	delete(gaps, [2]string{})
+	var line strings.Builder
+	for i, word := range words {
+		if i > 0 {
+			gap, isKnown := gaps[[2]string{words[i-1], word}]
+			if !isKnown {
+				gap, isKnown = gaps[[2]string{markOf(words[i-1]), markOf(word)}]
+			}
+			if !isKnown && !strings.HasSuffix(words[i-1], "'") {
+				gap = " "
+			}
+			line.WriteString(gap)
+		}
+		line.WriteString(cmp.Or(spellings[word], word))
+	}
+	return c.Target(line.String(), math.MaxInt).Tokens
+}
+
+// markOf returns a word that has no letter, and "" for any other.
+func markOf(word string) string {
+	if strings.ContainsFunc(word, unicode.IsLetter) {
+		return ""
+	}
+	return word
 }
 
 // Spell returns the words of a hypothesis. unknown supplies the word for the vocab.Unknown at a position. If it is nil,
