@@ -38,6 +38,8 @@ func TestFormOf(t *testing.T) {
 		{"fr", "", "Où sont vos clés ?", Formal},
 		{"fr", "", "Ferme la porte.", Informal},
 		{"fr", "", "Ne fermez pas la porte.", Formal},
+		{"fr", "", "Dites à Tom de se taire.", Formal},
+		{"fr", "", "Sanchez a gagné.", None},
 		{"fr", "", "Ce livre est le tien.", Informal},
 		{"fr", "", "Tu avez raison.", Mixed},
 		{"fr", "", "Fermez ta porte.", Mixed},

@@ -40,6 +40,8 @@ func markFrench(s *sentence, i int, listed Form) Form {
 	switch {
 	case slots&inflect.Vous != 0 && slots&^inflect.Vous == 0 && (isFinite || inflect.French(s.keys[i]) != nil):
 		return Formal
+	case slots&inflect.Vous&inflect.Imperatif != 0 && startsSentence(s, i) && s.mayFollowImperative(i+1):
+		return Formal // the tagger may have taken it for a name or a participle
 	case !isFinite:
 		return None
 	case slots&inflect.Vous != 0: // "faites" and "dites" are participles too
@@ -51,6 +53,9 @@ func markFrench(s *sentence, i int, listed Form) Form {
 	}
 	return None
 }
+
+// mayFollowImperative reports whether word i is one that often follows an imperative, and seldom a name.
+func (s *sentence) mayFollowImperative(i int) bool { return s.word(i).POS == "DET" || s.key(i) == "à" }
 
 // isPossessivePronoun tells "le tien" and "les tiens" from "je les tiens".
 func (s *sentence) isPossessivePronoun(i int) bool {
