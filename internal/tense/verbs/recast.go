@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,50 +27,145 @@ func (t *Tagger) NewRecaster(s Sentence) *Recaster {
 	return r
 }
 
-// pastSlots has the slots of the finite verb in each tense that Recast can start from.
-var pastSlots = map[string]inflect.Slots{
-	names.Imparfait:    inflect.Imparfait,
-	names.PasseSimple:  inflect.PasseSimple,
-	names.PasseCompose: inflect.Present,
+// finiteSlots has the slots of the finite verb in each tense that Recast can start from.
+var finiteSlots = map[string]inflect.Slots{
+	names.Imparfait:      inflect.Imparfait,
+	names.PasseSimple:    inflect.PasseSimple,
+	names.PasseCompose:   inflect.Present,
+	names.PlusQueParfait: inflect.Imparfait,
+	names.Present:        inflect.Present,
 }
 
-// Recast puts a phrase in the "imparfait" or the "passe_compose", if it is in the other of the two or in the
-// passé simple. It reports false, and changes nothing, where it cannot be sure of the result.
+// CanRecast reports whether Recast can start from a French tense.
+func CanRecast(tense string) bool { return finiteSlots[tense] != 0 }
+
+// Recast puts a phrase in the "imparfait" or the "passe_compose", if it is in another tense that CanRecast.
+// It reports false, and changes nothing, where it cannot be sure of the result.
 func (r *Recaster) Recast(p Phrase, to string) bool {
 	first, verb := p.Words[0], p.Words[0]
-	if p.Tense == names.PasseCompose {
+	isCompound := p.Tense == names.PasseCompose || p.Tense == names.PlusQueParfait
+	if isCompound {
 		verb = p.Words[1]
 	}
 	lemma := r.words[verb].Lemma
-	person := r.personOf(first, pastSlots[p.Tense])
+	person := r.personOf(first, finiteSlots[p.Tense])
 	imparfait := inflect.Conjugate(lemma, inflect.Imparfait&person)
 	alreadyChanged := r.forms[first] != r.words[first].Form
-	// A verb with an h is left alone, since only a dictionary tells whether it allows elision.
-	if p.Tense == to || imparfait == "" || lemma[0] == 'h' || alreadyChanged {
+	switch {
+	case p.Tense == to || imparfait == "" || alreadyChanged:
 		return false
-	}
-	if to == names.Imparfait {
+	case p.Tense == names.Present && r.mayBeSubjunctive(first):
+		return false
+	case to == names.Imparfait && lemma[0] == 'h': // only a dictionary tells whether the verb allows elision
+		return false
+	case to == names.Imparfait:
 		r.forms[verb] = ""
 		feminine := strings.HasSuffix(strings.TrimSuffix(r.key(verb), "s"), "e") // by the participle's agreement
 		r.replace(first, imparfait, feminine)
 		return true
+	case isCompound:
+		r.replace(first, inflect.Conjugate(r.words[first].Lemma, inflect.Present&person), false)
+		return true
 	}
-	// In these cases the participle would need a gender.
-	before := r.key(first - 1)
-	if r.isReflexive(first) || withEtre[lemma] || before == "la" || before == "les" {
-		return false
-	}
-	last := first
-	for isEnclitic(r.key(last+1)) || beforeParticiple[r.key(last+1)] {
+	return r.compound(first, person)
+}
+
+// mayBeSubjunctive reports whether the verb at i has the form of a subjunctive, and follows a "que".
+func (r *Recaster) mayBeSubjunctive(i int) bool {
+	isQue := func(t wordInfo) bool { return strings.HasSuffix(t.key, "que") || strings.HasSuffix(t.key, "qu'") }
+	return r.infos[i].slots&inflect.Subjonctif != 0 && slices.ContainsFunc(r.infos[max(i-maxScan, 0):i], isQue)
+}
+
+// compound puts the finite verb at i in the passé composé, if its participle's ending is known.
+func (r *Recaster) compound(i int, person inflect.Slots) bool {
+	lemma := r.words[i].Lemma
+	last := i
+	for isEnclitic(r.key(last+1)) || beforeParticiple[r.key(last+1)] || r.endsNegation(i, last+1) {
 		last++
 	}
-	r.replace(first, inflect.Conjugate("avoir", inflect.Present&person), false)
-	r.forms[last] += " " + inflect.Conjugate(lemma, inflect.PastParticiple)
+	auxiliary, ending, isKnown := "avoir", "", !r.hasObjectBefore(i)
+	if r.isReflexive(i) || withEtre[lemma] {
+		auxiliary = "être"
+		ending, isKnown = r.subjectEnding(i, last+1)
+	}
+	participle := inflect.Conjugate(lemma, inflect.PastParticiple)
+	if !isKnown || participle == "" {
+		return false
+	}
+	r.replace(i, inflect.Conjugate(auxiliary, inflect.Present&person), false)
+	r.forms[last] += " " + participle + ending
 	return true
 }
 
+// endsNegation reports whether word j is the "plus" that negates the verb at i, and not that of a comparison.
+func (r *Recaster) endsNegation(i, j int) bool {
+	isNegated := isNe(r.key(r.infos.cliticStart(i))) || isNe(r.key(r.infos.cliticStart(i)+1))
+	return r.key(j) == "plus" && r.key(j-1) != "pas" && isNegated
+}
+
+// hasObjectBefore reports whether a participle in place of the verb at i would agree with an object of unknown gender.
+func (r *Recaster) hasObjectBefore(i int) bool {
+	start := r.infos.cliticStart(i)
+	for j := start; j < i; j++ {
+		isSubject := j == start && r.infos[i].slots&inflect.Nous != 0
+		if key := r.key(j); key == "la" || key == "les" || key == "l'" || key == "nous" && !isSubject {
+			return true
+		}
+	}
+	// In "la maison que je voulais", the relative pronoun stands before the subject.
+	for j := max(start-maxScan/4, 1); j < start; j++ {
+		isRelative := (r.key(j) == "que" || r.key(j) == "qu'") && r.words[j].POS == "PRON" && r.words[j].Head == i
+		if isRelative && r.words[j-1].POS != "PRON" {
+			return true
+		}
+	}
+	return false
+}
+
+// participleEndings has the ending of a participle that agrees with each subject pronoun. The speaker and the
+// listener are taken to be masculine.
+var participleEndings = map[string]string{
+	"je": "", "j'": "", "tu": "", "vous": "", "il": "", "on": "", "elle": "e", "nous": "s", "ils": "s", "elles": "es",
+}
+
+// subjectEnding returns the ending of the participle of the verb at i, which takes être. next is the word that would
+// follow that participle.
+func (r *Recaster) subjectEnding(i, next int) (ending string, isKnown bool) {
+	start := r.infos.cliticStart(i)
+	subject := r.key(start - 1)
+	if isEnclitic(r.key(i + 1)) {
+		subject = r.key(i + 1)[1:]
+	} else if frenchSubjects[subject] == 0 && frenchSubjects[r.key(start)]&r.infos[i].slots != 0 {
+		subject = r.key(start) // nous or vous
+	}
+	ending, isKnown = participleEndings[subject]
+	if frenchSubjects[subject]&thirdPerson == 0 && r.mayBeFeminineOrPlural(next) {
+		return "", false
+	}
+	if r.isReflexive(i) { // its pronoun may be an indirect object, with which nothing agrees
+		return "", isKnown && ending == ""
+	}
+	// With an object the verb takes avoir, and "venait de" and "allait" may be auxiliaries.
+	after := r.word(next)
+	hasObject := after.POS == "DET" || after.POS == "NUM" || r.key(next) == "de" || r.key(next) == "d'" ||
+		r.key(next) == "du" || r.key(next) == "des" || r.key(next+1) == "de" && after.POS == "ADV"
+	hasClitic := r.key(i-1) == "le" || r.hasObjectBefore(i)
+	return ending, isKnown && !hasObject && !hasClitic && after.Tag != TagInfinitive
+}
+
+// mayBeFeminineOrPlural reports whether an adjective from word i on may show that the subject is.
+func (r *Recaster) mayBeFeminineOrPlural(i int) bool {
+	for j := i; j < min(i+maxScan/4, len(r.words)); j++ {
+		isAdjective := r.words[j].POS == "ADJ" || r.words[j].Tag == TagPastParticiple
+		if isAdjective && (strings.HasSuffix(r.key(j), "e") || strings.HasSuffix(r.key(j), "s")) {
+			return true
+		}
+	}
+	return false
+}
+
 // beforeParticiple lists the adverbs that go between the auxiliary and the participle.
-var beforeParticiple = setOf("pas plus jamais rien guère toujours déjà encore vraiment souvent")
+var beforeParticiple = setOf("pas jamais rien guère toujours déjà encore vraiment souvent")
 
 // personOf returns the person of the finite verb at i, which is in the given tense, or 0.
 func (r *Recaster) personOf(i int, tense inflect.Slots) inflect.Slots {
