@@ -117,8 +117,8 @@ func TestAnyNumberOfRanksGivesTheSameBits(t *testing.T) {
 		{"transformer", openMPI, []int{1, 2, 4}, smallTransformer},
 		{"losses", mpich, []int{2, 4}, smallLSTM + " --tgt-vocab 80 --loss ent+emb --pretrain-epochs 1 --average 0.9"},
 		{"factors", openMPI, []int{3}, smallLSTM + " --tokenizer space --factor length=en.length --blocks"},
-		{"fine-tuning", mpich, []int{5}, shortRun + " --tense --epochs 1 --init " + base},
-		{"ssru", openMPI, []int{2}, shortRun + " --tense --loss ent+emb --epochs 1 --init " + firefox},
+		{"fine-tuning", mpich, []int{5}, shortRun + " --tense --formality --epochs 1 --init " + base},
+		{"ssru", openMPI, []int{2}, shortRun + " --tense --formality --loss ent+emb --epochs 1 --init " + firefox},
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			withCorpus(t, 200)

@@ -31,6 +31,7 @@ Without a corpus it trains a small model on a built-in sample.
 
    nmtx train --src train.en --tgt train.fr
    nmtx train --init en-pt --corpus memory.tmx
+   nmtx train --init t5 --corpus pairs.tsv --tense --formality
    mpirun -n 8 nmtx train --src big.en --tgt big.fr --mpi
    nmtx train --corpus pairs.csv --src-column english --tgt-column french
    nmtx train --src train.en --tgt train.fr --preset paper --tgt-vocab 1000 \

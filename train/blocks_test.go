@@ -47,6 +47,7 @@ func kinds(t *testing.T) map[string]Options {
 	subwords.PretrainEpochs = 1
 	subwords.MaxLength = 8
 	tense.Tense = true
+	tense.Formality = true
 	tense.Tokenizer = "moses"
 	tense.TargetVocab = 200
 	pieces := withLengths(t, smallPreset(t))

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nmtx/internal/field"
-	"nmtx/internal/tense/teach"
 	"nmtx/internal/token/sentencepiece"
 	"nmtx/models/arch"
 )
@@ -17,7 +16,7 @@ const maxCount = 1_000_000_000
 // check returns the first fault in resolved options. It reads no file.
 func (o *Options) check() error {
 	return cmp.Or(o.checkPaths(), o.CheckLimits(), o.checkRanges(), o.checkChoices(), o.checkTokens(),
-		o.checkFactors(), o.checkTense(), o.checkMix())
+		o.checkFactors(), o.checkSubjects(), o.checkMix())
 }
 
 func (o *Options) checkRanges() error {
@@ -90,12 +89,11 @@ func (o *Options) checkTokens() error {
 	)
 }
 
-func (o *Options) checkTense() error {
-	if !o.Tense {
-		return require(o.TenseLabels == "", "%s needs %s", name("TenseLabels"), name("Tense"))
-	}
-	_, err := teach.FindPolicy(o.TenseLabels)
-	return cmp.Or(err, teach.CheckLanguages(o.SourceLang, o.TargetLang))
+func (o *Options) checkSubjects() error {
+	return cmp.Or(
+		require(o.Tense || o.TenseLabels == "", "%s needs %s", name("TenseLabels"), name("Tense")),
+		o.subjects().Check(o.SourceLang, o.TargetLang),
+	)
 }
 
 // within refuses NaN too.

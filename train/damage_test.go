@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"nmtx/internal/runfolder"
-	"nmtx/internal/tense/teach"
 	"nmtx/internal/testenv"
 	"nmtx/models/tense"
 )
@@ -72,15 +71,15 @@ func TestAFlippedBitInARunsTensesIsRefusedOrChangesNothing(t *testing.T) {
 	o.TargetVocab = 200
 	run(t, o)
 	s := mustSetUp(t, o)
-	flipBitsOf(t, o.Run, runfolder.TenseLabelsFile, func() (any, error) {
-		return s.tenseLesson(t.Context(), teach.Policy{}, true)
+	flipBitsOf(t, o.Run, runfolder.LessonFile, func() (any, error) {
+		return s.lesson(t.Context(), true)
 	})
 
 	// A run may have no recast sentences, so the loss of their name must not pass for that.
-	path := filepath.Join(o.Run, runfolder.TenseLabelsFile)
-	write(t, path, string(bytes.Replace(testenv.Must(os.ReadFile(path)), []byte(`"recast"`), []byte(`"secast"`), 1)))
+	path := filepath.Join(o.Run, runfolder.LessonFile)
+	write(t, path, string(bytes.Replace(testenv.Must(os.ReadFile(path)), []byte(`"copies"`), []byte(`"bopies"`), 1)))
 	o.Epochs++
-	testenv.ExpectError(t, Run(t.Context(), o), `it has lost tensor "recast"`)
+	testenv.ExpectError(t, Run(t.Context(), o), `it has lost tensor "copies"`)
 
 	// A tense model with a tiny tagger is quick enough to read a thousand times.
 	small := testenv.Must(os.ReadFile("../internal/tense/predictor/testdata/1.model"))

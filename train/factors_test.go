@@ -30,6 +30,7 @@ func TestLabelsThatDoNotFitAreRefusedWithTheirPlace(t *testing.T) {
 func TestARunWithTensesResumesToTheSameWeightsWithoutLearningThemAgain(t *testing.T) {
 	o := tiny(t)
 	o.Tense = true
+	o.Formality = true
 	o.Tokenizer = "moses"
 	o.BPE = 20
 	o.Vectors = ""
@@ -37,8 +38,8 @@ func TestARunWithTensesResumesToTheSameWeightsWithoutLearningThemAgain(t *testin
 	run(t, o)
 	want := testenv.Must(os.ReadFile(filepath.Join(o.Run, runfolder.LastFile)))
 	tr := mustSetUp(t, o)
-	labels, err := tr.folder.ReadTenseLabels(len(tr.data.SourceWords.IDs), tr.model)
-	if err != nil || len(labels.Recast) == 0 {
+	lesson, err := tr.lesson(t.Context(), true)
+	if err != nil || len(lesson.Copies) == 0 {
 		t.Errorf("no pair was recast: %v", err)
 	}
 	o = elsewhere(t, o)

@@ -9,7 +9,8 @@ import (
 )
 
 // fineTune trains, and scores the model before and after. The starting weights are the first best checkpoint,
-// which only a better validation replaces.
+// which only a better validation replaces. If the run adds a subject, any validation does: the starting model may
+// translate as well, but cannot obey.
 func (t *trainer) fineTune(ctx context.Context) error {
 	if len(t.schedule.Log) == 0 {
 		before, err := t.evaluate(ctx, true)
@@ -18,6 +19,9 @@ func (t *trainer) fineTune(ctx context.Context) error {
 		}
 		if err := t.publish(before); err != nil {
 			return err
+		}
+		if t.addsSubject {
+			t.schedule.Best = nil
 		}
 		debug.FreeOSMemory() // translating had buffers that training does not use
 	}
@@ -34,7 +38,7 @@ const cautiousKeep = 0.7
 // Keep only if the result clearly beats the starting model. Otherwise the corpus has little to teach, and the
 // trained weights would mostly add noise.
 func (t *trainer) keepForValidation() float64 {
-	if !t.fineTunes() || t.BestBy != BestByAccuracy || t.Keep == 0 || t.Keep >= cautiousKeep {
+	if !t.fineTunes() || t.addsSubject || t.BestBy != BestByAccuracy || t.Keep == 0 || t.Keep >= cautiousKeep {
 		return t.Keep
 	}
 	defer t.learner.Blend(t.Keep)()

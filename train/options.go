@@ -76,7 +76,7 @@ const (
 	TenseOracle = "oracle"
 	// TensePredicted is a cross-validated prediction.
 	TensePredicted = "predicted"
-	// TenseMixed draws one of those, or no label, for each phrase, and rewrites some pairs in another past tense.
+	// TenseMixed draws one of those, or no label, for each phrase, and adds copies of pairs in another past tense.
 	TenseMixed = "mixed"
 )
 

@@ -71,7 +71,8 @@ func resolve(given Options, facts Facts, init *Config) (*resolver, error) {
 	if init != nil {
 		inherited := r.Config
 		inherited.Model = init.Model
-		inherited.Tense = init.Tense || r.Tense && r.Preset != PresetPaper // fine-tuning can add the factor
+		inherited.Tense = init.Tense || r.Tense && r.Preset != PresetPaper // fine-tuning can add these factors
+		inherited.Formality = init.Formality || r.Formality && r.Preset != PresetPaper
 		if found := differences(inherited, r.Config); found != nil {
 			return nil, field.Errorf("%s: %s was made with %w; leave that out to inherit it",
 				name("Init"), given.Init, found)

@@ -37,6 +37,8 @@ type setup struct {
 	// Either may be nil.
 	stored *runfolder.Header
 	init   *runfolder.Checkpoint
+	// inheritedFactors names the factors of init.
+	inheritedFactors []string
 	// choices spells the settings that a preset has chosen for a new run.
 	choices string
 
@@ -110,9 +112,6 @@ func (s *setup) build(ctx context.Context) (err error) {
 		s.data.Number(s.model)
 		s.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
 			s.data.Source.UnknownPercent(s.model.Source), s.data.Target.UnknownPercent(s.model.Target))
-	}
-	if s.stored == nil && s.model.Shortlist != nil {
-		s.extendShortlist()
 	}
 	return s.readVectors(ctx)
 }
@@ -318,6 +317,7 @@ func (s *setup) buildModel() {
 		return
 	}
 	inheritedRows := arch.Grow(network, s.init.Model.Network, factorOrigins(&s.header, s.init.Header))
+	s.inheritedFactors = factorNames(s.init.Header)
 	s.init = nil
 	debug.FreeOSMemory() // or the old weights would stay until the heap had doubled
 

@@ -8,6 +8,7 @@ import (
 
 	"nmtx/internal/corpus"
 	"nmtx/internal/learner"
+	"nmtx/internal/runfolder"
 	"nmtx/train/internal/dataset"
 	"nmtx/train/internal/ranks"
 )
@@ -37,9 +38,12 @@ func (s *setup) newLearner() *learner.Learner {
 }
 
 // start does the part of the setup that needs the folder's lock. It resumes any stored run, learns the word vectors
-// and the tense labels or reads them back, and writes any blocks. It returns a trainer that is ready for an update.
+// and the lesson or reads them back, and writes any blocks. It returns a trainer that is ready for an update.
 func (s *setup) start(ctx context.Context) (*trainer, error) {
 	t := &trainer{Options: &s.Options, data: s.data, team: s.team, learner: s.newLearner()}
+	t.addsSubject = slices.ContainsFunc(s.subjects().Factors(), func(f runfolder.Factor) bool {
+		return !slices.Contains(s.inheritedFactors, f.Name)
+	})
 	t.schedule = &schedule{recipe: &s.Recipe}
 	t.schedule.startPhase()
 	t.checkpoints = &checkpoints{
@@ -64,8 +68,8 @@ func (s *setup) start(ctx context.Context) (*trainer, error) {
 	}
 
 	encoding := corpus.Encoding{Model: s.model, MaxTokens: maxTokens(&s.header), Seed: s.Seed, Threads: s.Threads}
-	if s.Tense && s.data.Tokens() == nil {
-		if err := s.labelTenses(ctx, &encoding, isResumed); err != nil {
+	if s.subjects().Factors() != nil && s.data.Tokens() == nil {
+		if err := s.teach(ctx, &encoding, isResumed); err != nil {
 			return nil, err
 		}
 	}
@@ -75,6 +79,9 @@ func (s *setup) start(ctx context.Context) (*trainer, error) {
 	}
 	if err := s.data.Finish(ctx, &s.header, encoding, batching); err != nil {
 		return nil, err
+	}
+	if s.stored == nil && s.model.Shortlist != nil {
+		s.extendShortlist()
 	}
 	if s.usesRegMean() {
 		if err := s.prepareRegMean(ctx, t.learner, startingWeights); err != nil {

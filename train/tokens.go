@@ -14,7 +14,6 @@ import (
 	"nmtx/internal/field"
 	"nmtx/internal/guard/protect"
 	"nmtx/internal/runfolder"
-	"nmtx/internal/tense/teach"
 	"nmtx/internal/token/codec"
 	"nmtx/internal/token/sentencepiece"
 	"nmtx/models"
@@ -235,12 +234,13 @@ func lacking(v *vocab.Vocab, tokens []string) (missing []string) {
 	return missing
 }
 
-// allFactorNames lists the run's factors in the model's order: the user's, and then the tense.
+// allFactorNames lists the run's factors in the model's order: the user's, and then the subjects'.
 func (o *Options) allFactorNames() []string {
-	if o.Tense {
-		return append(o.factorNames(), models.TenseFactor)
+	names := o.factorNames()
+	for _, f := range o.subjects().Factors() {
+		names = append(names, f.Name)
 	}
-	return o.factorNames()
+	return names
 }
 
 // chooseFactors gives the header the run's factors. One that the header already has keeps its labels.
@@ -250,9 +250,8 @@ func (t tokenChooser) chooseFactors() error {
 		f := runfolder.Factor{Name: name}
 		if origin := slices.Index(factorNames(t.header), name); origin >= 0 {
 			f = t.header.Factors[origin]
-		} else if name == models.TenseFactor {
-			policy, _ := teach.FindPolicy(t.TenseLabels) // check has found it
-			f.Labels = policy.Labels()
+		} else if i >= len(t.Factors) {
+			f = t.subjects().Factors()[i-len(t.Factors)]
 		} else if f.Labels = t.corpus.CommonestLabels(i, t.SourceVocab); len(f.Labels) == 0 {
 			return fmt.Errorf("%s gives no training word a label", t.Factors[i].Labels)
 		}

@@ -92,7 +92,7 @@ const (
 	streamWeights = iota << 56
 	streamBatches
 	streamDropout
-	streamTenses
+	streamLesson
 	streamGeneralText
 )
 
@@ -110,6 +110,8 @@ type trainer struct {
 
 	// work is the update under way. Each update reuses its memory.
 	work ranks.Work
+	// addsSubject says that the run teaches a choice, such as the tense, that its starting model cannot obey.
+	addsSubject bool
 	// hasEstimated says that the user has been told how long the run will take.
 	hasEstimated bool
 }

@@ -49,6 +49,11 @@ type Corpus struct {
 	// Factors has, for each factor, a label for each token of Source. It is nil until AttachLabels.
 	Factors []*Side
 
+	// Copies are further training pairs. AttachLabels adds them to the sides and to Train, and leaves this nil.
+	Copies []Copy
+
+	// copiesOf has the pairs that were made from Copies, by their original.
+	copiesOf map[int32][]int32
 	// heldOut has the sourceKey of each validation pair whose source must stay out of training.
 	heldOut map[string]bool
 	// wordOfToken has, for each of Source.IDs, the index of its word in its sentence. It is nil without subwords.
@@ -81,6 +86,7 @@ func (c *Corpus) Number(model *models.Translator) {
 }
 
 // AttachLabels fills in Factors from WordLabels, which has a side for each of the model's factors.
+// It then adds the Copies.
 func (c *Corpus) AttachLabels(model *models.Translator) {
 	for i, f := range model.Factors {
 		labels := c.WordLabels[i]
@@ -90,12 +96,13 @@ func (c *Corpus) AttachLabels(model *models.Translator) {
 		}
 		c.Factors = append(c.Factors, labels)
 	}
-	c.SourceWords, c.TargetWords, c.WordLabels, c.wordOfToken, c.SourceLines = nil, nil, nil, nil, nil
 	if c.TargetLines != nil {
 		for _, pair := range c.Train {
 			c.TargetLines[pair] = ""
 		}
 	}
+	c.addCopies()
+	c.SourceWords, c.TargetWords, c.WordLabels, c.wordOfToken, c.SourceLines = nil, nil, nil, nil, nil
 }
 
 // ReplaceTargets puts other target sentences, given as ids by the number of their pair, in place of those read.

@@ -27,11 +27,12 @@ type Encoding struct {
 	Model  *models.Translator
 	// MaxTokens is the most tokens on a side of a pair. Longer pairs are dropped.
 	MaxTokens int
-	// Tense, unless it is nil, labels the source words for the model's last factor. It may also return the ids of
-	// the target rewritten in another tense. It is called from several threads.
-	Tense func(source, target []string, random *rand.Rand) (labels, recast []int32)
+	// Teach, unless it is nil, labels the source words for each of the model's last factors. It may also return
+	// copies of the pair, whose Original is not used. It is called from several threads.
+	Teach func(source, target []string, random *rand.Rand) (labels [][]int32, copies []Copy)
 	Seed  uint64
-	// BlockPairs is how many consecutive pairs go into a block, counting those that are then dropped.
+	// BlockPairs is how many consecutive pairs go into a block, counting those that are then dropped
+	// but not their copies.
 	BlockPairs int
 	Threads    int
 }
@@ -164,7 +165,7 @@ func (e *encoder) appendSampled(block []byte, pair int32) []byte {
 	if _, isTraining := slices.BinarySearch(e.Sample.Train, pair); !isTraining {
 		return block
 	}
-	return e.Sample.AppendPacked(block, pair)
+	return e.Sample.AppendPacked(e.Sample.AppendPacked(block, pair), e.Sample.copiesOf[pair]...)
 }
 
 // appendPair appends nothing for a pair that has no tokens on a side, or too many, or the source of a validation pair.
@@ -181,23 +182,18 @@ func (e *encoder) appendPair(block []byte, pair Pair, random *rand.Rand) ([]byte
 	}
 	ids := models.Pair{Source: e.Model.Source.IDs(source.Tokens), Target: e.targets.IDs(target.Tokens)}
 	for i, ofWords := range labels {
-		ids.Factors = append(ids.Factors, repeatForTokens(e.Model.Factors[i].Labels.IDs(ofWords), source))
+		ids.Factors = append(ids.Factors, repeatForTokens(e.Model.Factors[i].Labels.IDs(ofWords), source.Places))
 	}
-	if e.Tense != nil {
-		ofWords, recast := e.Tense(source.Words, target.Words, random)
-		ids.Factors = append(ids.Factors, repeatForTokens(ofWords, source))
-		if recast != nil {
-			ids.Target = recast
-		}
+	if e.Teach == nil {
+		return AppendPacked(block, ids), nil
 	}
-	return AppendPacked(block, ids), nil
-}
-
-// repeatForTokens returns the label of each token of a side, given that of each word.
-func repeatForTokens(ofWords []int32, side codec.Side) []int32 {
-	labels := make([]int32, len(side.Places))
-	for i, place := range side.Places {
-		labels[i] = ofWords[place]
+	taught, copies := e.Teach(source.Words, target.Words, random)
+	for _, ofWords := range taught {
+		ids.Factors = append(ids.Factors, repeatForTokens(ofWords, source.Places))
 	}
-	return labels
+	block = AppendPacked(block, ids)
+	for _, copied := range copies {
+		block = AppendPacked(block, copied.pair(ids, source.Places))
+	}
+	return block, nil
 }

@@ -46,7 +46,7 @@ func (s *Side) Spellings() []string { return append(vocab.New(nil).Tokens(), s.T
 // Aligned returns a side whose sentences are as long as those of s, such as one of labels.
 // ids has an entry for each of s.IDs, and types spells them.
 func (s *Side) Aligned(ids []int32, types []string) *Side {
-	return &Side{IDs: ids, Types: types, ends: s.ends}
+	return &Side{IDs: ids, Types: types, ends: slices.Clip(s.ends)}
 }
 
 // UnknownPercent returns the share of the tokens that lie outside the vocabulary that numbered them.

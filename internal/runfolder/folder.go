@@ -35,8 +35,10 @@ const (
 	PairsFile = "pairs.safetensors"
 	// VectorsFile has the word vectors of the embedding loss, if the run learned them.
 	VectorsFile = "vectors.safetensors"
-	// TenseModelFile predicts French tenses, and TenseLabelsFile has the tense label of each source word.
-	TenseModelFile  = "tense.model"
+	// TenseModelFile predicts French tenses.
+	TenseModelFile = "tense.model"
+	// LessonFile has the labels of tense and address, and the recast pairs. An older run has TenseLabelsFile instead.
+	LessonFile      = "lesson.safetensors"
 	TenseLabelsFile = "tense.safetensors"
 	// BlocksFile has the tokenized pairs of a corpus that is not held in memory, and BlockIndexFile describes it.
 	BlocksFile     = "blocks.bin"
@@ -49,8 +51,8 @@ const (
 )
 
 var writtenFiles = []string{
-	LastFile, BestFile, PretrainedFile, PairsFile, VectorsFile, TenseModelFile, TenseLabelsFile, ConfigFile, LogFile,
-	BlocksFile, BlockIndexFile,
+	LastFile, BestFile, PretrainedFile, PairsFile, VectorsFile, TenseModelFile, LessonFile, TenseLabelsFile,
+	ConfigFile, LogFile, BlocksFile, BlockIndexFile,
 }
 
 // Folder is the path of a run.

@@ -10,11 +10,9 @@ import (
 	"reflect"
 	"testing"
 
-	"nmtx/internal/tensorfile"
 	"nmtx/internal/testenv"
 	"nmtx/models"
 	"nmtx/models/arch"
-	"nmtx/models/vocab"
 )
 
 func smallModel() (*models.Translator, Description) {
@@ -83,33 +81,6 @@ func TestHeaderOfALargerModelThanTheFileIsRefused(t *testing.T) {
 	}
 	_, err = folder.Load()
 	testenv.ExpectError(t, err, "does not hold the model that it describes")
-}
-
-func TestTenseLabelsComeBackAndBadIDsAreRefused(t *testing.T) {
-	model, _ := smallModel()
-	model.Factors = []models.Factor{{Name: models.TenseFactor, Labels: vocab.New([]string{"futur"})}}
-	folder := Folder(t.TempDir())
-	writeAndRead := func(labels TenseLabels) (TenseLabels, error) {
-		if err := folder.WriteTenseLabels(labels); err != nil {
-			t.Fatal(err)
-		}
-		return folder.ReadTenseLabels(len(labels.Labels), model)
-	}
-	good := TenseLabels{Labels: []int32{4, 5, 4}, Recast: map[int32][]int32{0: {4, 12}, 7: {5}}}
-	if got, err := writeAndRead(good); err != nil || !reflect.DeepEqual(got, good) {
-		t.Errorf("got %v, %v", got, err)
-	}
-	for _, bad := range []TenseLabels{
-		{Labels: []int32{6}},
-		{Labels: []int32{vocab.End}},
-		{Labels: []int32{4}, Recast: map[int32][]int32{0: {13}}},
-		{Labels: []int32{4}, Recast: map[int32][]int32{0: {vocab.Unknown}}},
-		{Labels: []int32{4}, Recast: map[int32][]int32{0: {}}},
-	} {
-		if _, err := writeAndRead(bad); !errors.Is(err, tensorfile.ErrDamaged) {
-			t.Errorf("%v gives %v", bad, err)
-		}
-	}
 }
 
 func TestInterruptedCreateRemovesJustWhatItMade(t *testing.T) {

@@ -43,6 +43,8 @@ type Settings struct {
 
 	Tense bool `json:"tense" help:"learn to predict each English verb's French tense, and tell the model"`
 
+	Formality bool `json:"formality,omitzero" help:"learn to obey a choice of formal or informal address"`
+
 	// Arch is "lstm" or empty for the LSTM.
 	Arch string `json:"arch,omitzero" help:"KIND of network: lstm, transformer, or ssru for a faster decoder"`
 

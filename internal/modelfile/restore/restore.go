@@ -67,6 +67,9 @@ func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 
 func describe(file *modelfile.File, stored tensors) runfolder.Description {
 	text := file.Text
+	hasFactor := func(name string) bool {
+		return slices.ContainsFunc(file.Factors, func(f models.Factor) bool { return f.Name == name })
+	}
 	settings := arch.Settings{
 		Dim:         file.Architecture.Dim,
 		Layers:      min(file.Architecture.Layers, arch.MaxLayers),
@@ -78,9 +81,8 @@ func describe(file *modelfile.File, stored tensors) runfolder.Description {
 		Lowercase:   text.Lowercase,
 		BPE:         len(text.Merges),
 		Tied:        stored["output.weight"] == nil,
-		Tense: slices.ContainsFunc(file.Factors, func(f models.Factor) bool {
-			return f.Name == models.TenseFactor
-		}),
+		Tense:       hasFactor(models.TenseFactor),
+		Formality:   hasFactor(models.FormalityFactor),
 	}
 	a := file.Architecture
 	return runfolder.Description{Architecture: a.Name, Details: a.Details, Settings: settings}
