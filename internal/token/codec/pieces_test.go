@@ -207,6 +207,20 @@ func TestTheTranslationIsTheDecodedPieces(t *testing.T) {
 	}
 }
 
+func TestRewritingKeepsTheSpacesOfAHypothesis(t *testing.T) {
+	c, v := withPieces("bytes", "fr", 500)
+	for _, each := range []struct{ old, words, want string }{
+		{`"Je vous aime", dit-il?`, `" Je t' aime " , dit-il ?`, `"Je t'aime", dit-il?`},
+		{"Il t'aimait ( X1 ) 3,5%!", "Il vous a aimé ( X1 ) 3,5 % !", "Il vous a aimé ( X1 ) 3,5%!"},
+		{"(Fermez-la)", "( Ferme-la )", "(Ferme-la)"},
+	} {
+		ids := v.IDs(c.Target(each.old, 500).Tokens)
+		if got := c.Text(v.IDs(c.Rewrite(ids, v, strings.Fields(each.words))), v); got != each.want {
+			t.Errorf("got %q, want %q", got, each.want)
+		}
+	}
+}
+
 func TestWhatTheModelMayWrite(t *testing.T) {
 	c, _ := withPieces("bytes", "fr", 500)
 	v := vocab.New([]string{"▁le", "▁c", "ur", ",", "</s>", "<unk>", "▁", "<0x0A>", "<0xC3>"})
