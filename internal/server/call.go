@@ -26,6 +26,8 @@ type call struct {
 	// route is empty if the texts are in the target language already.
 	route   []*model
 	options infer.CallOptions
+	// prefersFormality says that options.Formality is dropped for a model that cannot choose a form of address.
+	prefersFormality bool
 	// detected is nil unless the source language was left to the server.
 	detected     *detection
 	alternatives int
@@ -68,6 +70,7 @@ func (s *Server) readCall(f *fields, isPlain bool) *call {
 	if o.options.Beam > 0 && o.options.Beam < o.options.NBest {
 		f.failf("%d alternatives need a beam of %d or more", o.alternatives, o.options.NBest)
 	}
+	o.options.Formality = f.choice("formality", infer.Formal, infer.Informal)
 	o.readTenses(f)
 	return o
 }
@@ -87,7 +90,20 @@ func (s *Server) findRoute(o *call, prose func() []string) (err error) {
 	if n := len(o.route); n > 0 && language.Primary(o.target) == o.target {
 		o.target = o.route[n-1].Target // it may name a region or a script, which the client has not
 	}
-	return nil
+	return o.settleFormality()
+}
+
+// settleFormality refuses, or drops if it is only preferred, a form of address that the call's route cannot choose.
+func (o *call) settleFormality() error {
+	if o.options.Formality == "" || len(o.route) == 0 || o.route[len(o.route)-1].Formality {
+		return nil
+	}
+	if o.prefersFormality {
+		o.options.Formality = ""
+		return nil
+	}
+	return invalidf("the model for %s takes no formality; it must be trained with --formality",
+		o.route[len(o.route)-1].Pair)
 }
 
 // run loads the models of a call that has a route, and does its work.

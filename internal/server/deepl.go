@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/infer"
 	"nmtx/internal/language"
+	"nmtx/models/catalog"
 )
 
 // This file and deepl_text.go put DeepL's API on the code that LibreTranslate's uses. That API has no place for a
@@ -24,7 +26,9 @@ func (s *Server) readDeepLCall(f *fields, own ...string) *call {
 	source := cmp.Or(strings.ToLower(f.text("source_lang")), autoLanguage)
 	o := s.newCall(f, source, strings.ToLower(f.required("target_lang")))
 	formality := f.choice("formality", "default", "more", "less", "prefer_more", "prefer_less")
-	if formality == "more" || formality == "less" {
+	formality, o.prefersFormality = strings.CutPrefix(formality, "prefer_")
+	o.options.Formality = map[string]string{"more": infer.Formal, "less": infer.Informal}[formality]
+	if o.options.Formality != "" && !o.prefersFormality && !s.supportsFormality(o.target) {
 		f.failf("'formality' is not supported for given 'target_lang'; give prefer_%s, or leave it out", formality)
 	}
 	if f.has("glossary_id") || f.has("glossary_ids") {
@@ -34,6 +38,13 @@ func (s *Server) readDeepLCall(f *fields, own ...string) *call {
 	shared := []string{"source_lang", "target_lang", "formality", "enable_beta_languages", "glossary", "paragraphs"}
 	f.refuseOthers(append(shared, own...)...)
 	return o
+}
+
+// supportsFormality reports whether a model that writes a language can choose the form of address.
+func (s *Server) supportsFormality(target string) bool {
+	return slices.ContainsFunc(s.offered, func(m catalog.Model) bool {
+		return m.Formality && language.Fit(target, m.Target) > 0
+	})
 }
 
 // regionalTargets are the codes by which DeepL's clients ask for a language. They refuse to send EN or PT.
@@ -64,7 +75,7 @@ func (s *Server) deeplLanguages(_ *http.Request, f *fields) (any, error) {
 	for _, code := range codes {
 		entry := map[string]any{"language": strings.ToUpper(code), "name": named(code).Name}
 		if isTarget {
-			entry["supports_formality"] = false
+			entry["supports_formality"] = s.supportsFormality(code)
 		}
 		reply = append(reply, entry)
 	}
@@ -80,10 +91,15 @@ func (s *Server) deeplLanguagesV3(_ *http.Request, f *fields) (any, error) {
 	}
 	sources, targets := s.deeplCodes()
 	for _, code := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(sources, targets)))) {
+		stable := map[string]string{"status": "stable"}
+		features := map[string]any{"tag_handling": stable}
+		if slices.Contains(targets, code) && s.supportsFormality(code) {
+			features["formality"] = stable
+		}
 		reply = append(reply, map[string]any{
 			"lang": code, "name": named(code).Name, "status": "stable",
 			"usable_as_source": slices.Contains(sources, code), "usable_as_target": slices.Contains(targets, code),
-			"features": map[string]any{"tag_handling": map[string]string{"status": "stable"}},
+			"features": features,
 		})
 	}
 	return reply, nil

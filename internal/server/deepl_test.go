@@ -85,6 +85,11 @@ DeepLException 400
 	if strings.ReplaceAll(got, "\r", "") != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
+	s = start(t, Options{Models: []string{formalityModel}})
+	got = string(testenv.Python(t, nil, "testdata/deepl_formality.py", "http://"+s.address))
+	if strings.ReplaceAll(got, "\r", "") != "[('FR', True)]\nJe vous aime.\nJe t'aime.\nJe t'aime.\n" {
+		t.Errorf("got\n%s", got)
+	}
 }
 
 // The requests here have the form that Weblate 2026.10 gives them.

@@ -21,10 +21,12 @@ import (
 	"nmtx/models/vocab"
 )
 
-// The released test models. The first knows two sentences, and the second one sentence in two tenses.
+// The released test models. The first knows two sentences, the second one sentence in two tenses, and the third some
+// with both forms of address.
 const (
-	plainModel = "../../cli/testdata/formats/1/model.onnx"
-	tenseModel = "../../cli/testdata/formats/1/tense.onnx"
+	plainModel     = "../../cli/testdata/formats/1/model.onnx"
+	tenseModel     = "../../cli/testdata/formats/1/tense.onnx"
+	formalityModel = "../../cli/testdata/formats/3/formality.onnx"
 )
 
 const formType = "application/x-www-form-urlencoded"

@@ -49,6 +49,8 @@ func (s *Server) addModels() error {
 type servedLanguage struct {
 	namedLanguage
 	Targets []string `json:"targets"`
+	// FormalityTargets lists those of Targets for which the form of address can be chosen.
+	FormalityTargets []string `json:"formalityTargets,omitempty"`
 }
 
 // listLanguages lists the languages in the order of the models. Clients look a target's name up in the same list, so a
@@ -67,11 +69,18 @@ func listLanguages(offered []catalog.Model) (languages []servedLanguage) {
 		candidates := slices.DeleteFunc(slices.Clone(offered), func(m catalog.Model) bool {
 			return m.Source != code && language.Primary(m.Source) != "en"
 		})
-		targets := slices.DeleteFunc(slices.Clone(codes), func(target string) bool {
+		served := servedLanguage{namedLanguage: named(code), Targets: []string{}}
+		for _, target := range codes {
 			route := catalog.Choose(candidates, catalog.Pair{Source: code, Target: target})
-			return route == nil || route[0].Source != code || route[len(route)-1].Target != target
-		})
-		languages = append(languages, servedLanguage{named(code), targets})
+			if route == nil || route[0].Source != code || route[len(route)-1].Target != target {
+				continue
+			}
+			served.Targets = append(served.Targets, target)
+			if route[len(route)-1].Formality {
+				served.FormalityTargets = append(served.FormalityTargets, target)
+			}
+		}
+		languages = append(languages, served)
 	}
 	return languages
 }

@@ -14,14 +14,14 @@ import (
 	"nmtx/internal/testenv"
 )
 
-func TestThePageWorksInChromium(t *testing.T) {
+// visit serves o, and returns what testdata/visitor.js has seen on one of its tours of the page.
+func visit(t *testing.T, o Options, tour string) (*running, answer) {
 	if _, err := exec.LookPath("chromium"); err != nil {
 		t.Skip("install chromium")
 	}
 	seen := make(chan string, 1)
 	var isDown atomic.Bool
-	models := []string{tenseModel, randomModel(t, "en", "de"), randomModel(t, "de", "en")}
-	s := start(t, Options{Models: models, APIKey: "secret"}, func(s *Server) {
+	s := start(t, o, func(s *Server) {
 		own := s.routes
 		s.routes = http.NewServeMux()
 		s.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -43,38 +43,55 @@ func TestThePageWorksInChromium(t *testing.T) {
 	})
 	select {
 	case body := <-seen:
-		expectJSON(t, answer{status: http.StatusOK, body: body}, `{
-			"pair": ["Detect", "English", "German", "French", "German"],
-			"error": ["This server needs an API key. Enter it at the top of the page.", true],
-			"chosen": "Elle disait. Elle a dit.",
-			"afterTyping": "- imparfait passé composé",
-			"afterDeleting": "- passé composé",
-			"afterUndo": "- imparfait passé composé",
-			"whileDown": ["The server does not answer. Trying again…", "true"],
-			"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\n\nElle disait. Elle a dit.",
-			"elements": 0,
-			"toCheck": [true, true],
-			"fits": true,
-			"styled": true,
-			"survivesReload": true,
-			"noWayBack": "This server has no model from French to English.",
-			"alternative": {
-				"original": "s3 s4.", "inView": true, "replacesOne": true, "survivesEdit": true, "copied": true},
-			"glossaryFault": "Line 2 of the glossary needs a term and its translation, as in: mouse = souris",
-			"glossary": ["Glossary (2)", true],
-			"swapped": ["de", "en", true, "Glossary", true],
-			"file": ["<i>a.de.txt", "Translated", true],
-			"badFile": [true, true],
-			"cancelled": 0,
-			"loadedElsewhere": []}`)
-		until(t, "only the faulty file is left, and not the fetched or the cancelled one", func() bool {
-			s.downloads.lock.Lock()
-			defer s.downloads.lock.Unlock()
-			return len(s.downloads.files) == 1
-		})
-	case <-browse(t, "http://"+s.address+"/visitor"):
-		t.Error("the visitor did not get through the page")
+		return s, answer{status: http.StatusOK, body: body}
+	case <-browse(t, "http://"+s.address+"/visitor#"+tour):
+		t.Fatal("the visitor did not get through the page")
+		return nil, answer{}
 	}
+}
+
+func TestThePageOffersTheFormOfAddressWhereAModelHasIt(t *testing.T) {
+	_, seen := visit(t, Options{Models: []string{formalityModel, randomModel(t, "en", "pt")}}, "formality")
+	expectJSON(t, seen, `{
+		"forms": ["Je vous aime.", "Je t'aime."],
+		"file": "Ferme la porte.\n",
+		"fits": true,
+		"withoutIt": [true, ""],
+		"loadedElsewhere": []}`)
+}
+
+func TestThePageWorksInChromium(t *testing.T) {
+	models := []string{tenseModel, randomModel(t, "en", "de"), randomModel(t, "de", "en")}
+	s, seen := visit(t, Options{Models: models, APIKey: "secret"}, "")
+	expectJSON(t, seen, `{
+		"pair": ["Detect", "English", "German", "French", "German"],
+		"error": ["This server needs an API key. Enter it at the top of the page.", true],
+		"chosen": "Elle disait. Elle a dit.",
+		"afterTyping": "- imparfait passé composé",
+		"afterDeleting": "- passé composé",
+		"afterUndo": "- imparfait passé composé",
+		"whileDown": ["The server does not answer. Trying again…", "true"],
+		"moved": "<img src=\"/elsewhere\" onerror=\"x\">😀\n\nElle disait. Elle a dit.",
+		"elements": 0,
+		"toCheck": [true, true],
+		"fits": true,
+		"styled": true,
+		"survivesReload": true,
+		"noWayBack": "This server has no model from French to English.",
+		"alternative": {
+			"original": "s3 s4.", "inView": true, "replacesOne": true, "survivesEdit": true, "copied": true},
+		"glossaryFault": "Line 2 of the glossary needs a term and its translation, as in: mouse = souris",
+		"glossary": ["Glossary (2)", true],
+		"swapped": ["de", "en", true, "Glossary", true],
+		"file": ["<i>a.de.txt", "Translated", true],
+		"badFile": [true, true],
+		"cancelled": 0,
+		"loadedElsewhere": []}`)
+	until(t, "only the faulty file is left, and not the fetched or the cancelled one", func() bool {
+		s.downloads.lock.Lock()
+		defer s.downloads.lock.Unlock()
+		return len(s.downloads.files) == 1
+	})
 }
 
 // browse opens an address in Chromium, until the test ends or the channel closes.

@@ -48,10 +48,12 @@ func (m *model) load(o infer.Options) error {
 		return err
 	}
 	for _, f := range info.Factors {
-		if f.Name != models.TenseFactor {
+		if !f.IsBuiltIn() {
 			return fmt.Errorf("%s needs labels for the factor %s, which requests lack; use nmtx infer --factor",
 				m.Path, f.Name)
 		}
+	}
+	if models.HasFactor(info.Factors, models.TenseFactor) {
 		if m.verbs, err = newVerbFinder(info); err != nil {
 			return fmt.Errorf("%s: %w", m.Path, err)
 		}

@@ -25,6 +25,7 @@ import (
 
 	"nmtx/internal/field"
 	"nmtx/internal/modelfile"
+	"nmtx/models"
 )
 
 // The environment variables that replace the defaults of Options.Dir and Options.URL.
@@ -67,6 +68,8 @@ type Model struct {
 	Bytes int64  `json:"bytes"`
 	// Own says that the user added the model. The others were fetched.
 	Own bool `json:"own"`
+	// Formality says that the model can choose the form of address, which only the user's own can.
+	Formality bool `json:"formality,omitzero"`
 }
 
 // Store is a folder of installed models. Several goroutines and processes may use one folder at once.
@@ -130,7 +133,8 @@ func Describe(path string) (Model, error) {
 	if pair.Source == "" || pair.Target == "" {
 		return Model{}, fmt.Errorf("%s does not name its languages; give them when you train it", path)
 	}
-	return withSize(Model{Pair: pair, Path: path, Own: true})
+	formality := models.HasFactor(info.Factors, models.FormalityFactor)
+	return withSize(Model{Pair: pair, Path: path, Own: true, Formality: formality})
 }
 
 func describeFetched(path string) (Model, error) {

@@ -32,7 +32,7 @@ export function closeAlternatives() {
 
 /**
  * @param {Shown} sentence
- * @param {Record<string, unknown>} fields The languages and the glossary with which it was translated.
+ * @param {Record<string, unknown>} fields The languages and the other choices with which it was translated.
  * @param {(text: string) => void} onChoice
  */
 export async function toggleAlternatives(sentence, fields, onChoice) {

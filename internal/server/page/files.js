@@ -3,7 +3,7 @@
 import { bodyOf, call, sleep } from "./api.js";
 import { byId, element, field, fill, onPick } from "./dom.js";
 import { terms } from "./glossary.js";
-import { pair } from "./languages.js";
+import { formality, pair } from "./languages.js";
 import { explainError, explainReason } from "./wording.js";
 
 /** @typedef {{text?: string, line?: number, reason: string, skipped?: boolean}} Check */
@@ -107,7 +107,8 @@ async function translateFile(file, row) {
   const { source, target } = pair();
   const options = { signal: row.removed.signal, onRetry: (/** @type {string} */ text) => row.say(text) };
   const fields = { file, source_lang: source, target_lang: target, glossary: terms(), paragraphs: true };
-  const { document_id, document_key } = await call("v2/document", fields, options);
+  const address = { formality: { formal: "more", informal: "less" }[formality()] ?? "default" };
+  const { document_id, document_key } = await call("v2/document", { ...fields, ...address }, options);
   const route = `v2/document/${document_id}`;
   const cancel = () => void fetch(route, { method: "DELETE", body: bodyOf({ document_key }), keepalive: true })
     .catch(() => undefined); // the server then drops the file by itself

@@ -1,9 +1,9 @@
-// The two lists of languages.
+// The two lists of languages, and the form of address where their model has one.
 
 import { byId, field } from "./dom.js";
 import { store, stored } from "./storage.js";
 
-/** @typedef {{code: string, name: string, targets: string[]}} Language */
+/** @typedef {{code: string, name: string, targets: string[], formalityTargets?: string[]}} Language */
 /** @typedef {{source: string, target: string}} Pair */
 
 export const AUTO = "auto";
@@ -22,6 +22,9 @@ export const sourceLanguage = () => (pair().source === AUTO ? detected : pair().
 
 const find = (/** @type {string} */ code) => languages.find((language) => language.code === code);
 
+/** Returns "formal", "informal", or "" if the user or the model has no choice. */
+export const formality = () => (byId("formality").hidden ? "" : field("formality").value);
+
 const canSwap = () => find(pair().target)?.targets.includes(sourceLanguage()) ?? false;
 
 /**
@@ -38,8 +41,10 @@ function offer(id, offered, wanted) {
 function select(/** @type {Pair} */ { source, target }) {
   const sources = languages.filter(({ targets }) => targets.length > 0);
   offer("from", sources.length > 1 ? [{ code: AUTO, name: DETECT }, ...sources] : sources, source);
-  const reached = new Set((find(pair().source) ? [find(pair().source)] : sources).flatMap((l) => l?.targets ?? []));
+  const possible = find(pair().source) ? [find(pair().source)] : sources;
+  const reached = new Set(possible.flatMap((l) => l?.targets ?? []));
   offer("to", languages.filter(({ code }) => reached.has(code)), target);
+  byId("formality").hidden = !possible.some((l) => l?.formalityTargets?.includes(pair().target));
   store("languages", pair());
   showDetected("");
 }
@@ -76,6 +81,11 @@ export function setUpLanguages(served, usual, onChange) {
   select(stored("languages", usual));
   byId("from").onchange = byId("to").onchange = () => {
     select(pair());
+    onChange();
+  };
+  field("formality").value = stored("formality", "");
+  byId("formality").onchange = () => {
+    store("formality", field("formality").value);
     onChange();
   };
 }

@@ -39,7 +39,7 @@ export function markOutdated() {
 /**
  * @param {string} text
  * @param {Sentence[]} sentences
- * @param {Record<string, unknown>} fields The languages and the glossary.
+ * @param {Record<string, unknown>} fields The languages, the glossary and the form of address.
  */
 export function showResult(text, sentences, fields) {
   const characters = [...text];

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { followEdit, savedText, saveText } from "./choices.js";
 import { byId, field, showError, showStatus } from "./dom.js";
 import { terms } from "./glossary.js";
-import { pair, showDetected, sourceLanguage } from "./languages.js";
+import { formality, pair, showDetected, sourceLanguage } from "./languages.js";
 import { isCurrent, markOutdated, showResult, translationText } from "./result.js";
 import { showVerbs, verbTenses } from "./tenses.js";
 
@@ -39,18 +39,18 @@ export async function translate() {
   const isBlank = q.trim() === "";
   const fields = { q, ...pair(), paragraphs: true };
   try {
-    const glossary = terms();
+    const choices = { glossary: terms(), formality: formality() };
     if (!hasVerbs) {
       showVerbs(q, isBlank ? { verbs: [], tenses: [] } : await call("verbs", fields, { signal }), translate);
       hasVerbs = true;
     }
-    const extras = { glossary, sentences: true, verb_tenses: verbTenses() };
+    const extras = { ...choices, sentences: true, verb_tenses: verbTenses() };
     /** @type {Reply} */
     const reply = isBlank ? { sentences: [] } : await call("translate", { ...fields, ...extras }, { signal });
     showDetected(reply.detectedLanguage?.language ?? "");
     source.lang = sourceLanguage();
     byId("translation").lang = byId("alternatives").lang = fields.target;
-    showResult(q, reply.sentences, { source: sourceLanguage(), target: fields.target, glossary });
+    showResult(q, reply.sentences, { source: sourceLanguage(), target: fields.target, ...choices });
   } catch (error) {
     if (signal.aborted) {
       return;

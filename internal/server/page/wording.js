@@ -14,6 +14,7 @@ const FLAGS = {
   unsure: "The model is unsure of this translation.",
   term: "A term of the glossary was forced in; check the words around it.",
   tense: "The translation lacks a tense that you chose.",
+  formality: "The translation does not keep to the form of address that you chose.",
 };
 
 /** @type {Record<number, string>} */

@@ -155,11 +155,29 @@ async function useFiles() {
   seen.cancelled = find("files").children.length;
 }
 
+async function useFormality() {
+  const select = (id, value) => {
+    find(id).value = value;
+    find(id).dispatchEvent(new Event("change"));
+    return settled();
+  };
+  await settled();
+  seen.forms = [await fill("source", "I love you."), await select("formality", "informal")];
+  const row = drop("a.txt", "Close the door.\n");
+  await until(() => row.querySelector("progress").hidden);
+  seen.file = await (await fetch(row.querySelector("a").href)).text();
+  const page = frame.contentDocument.documentElement;
+  seen.fits = page.scrollWidth <= page.clientWidth && !find("formality").hidden;
+  await select("to", "pt");
+  seen.withoutIt = [find("formality").hidden, find("error").textContent];
+}
+
+const tours = { "": [useTenses, useAlternatives, useGlossaryAndSwap, useFiles], "#formality": [useFormality] };
+
 try {
-  await useTenses();
-  await useAlternatives();
-  await useGlossaryAndSwap();
-  await useFiles();
+  for (const step of tours[location.hash]) {
+    await step();
+  }
   const loaded = frame.contentWindow.performance.getEntriesByType("resource").map((entry) => entry.name);
   seen.loadedElsewhere = loaded.filter((address) => !address.startsWith(`${location.origin}/`));
 } catch (error) {
