@@ -8,6 +8,9 @@ import { Client } from "./client.js";
 const closeAll = (clients) => Promise.all([...new Set(clients)].map((client) => client.close()));
 const dropped = new FinalizationRegistry(closeAll);
 
+/** Only a browser's larger program has the French tagger, which checks these choices. @param {Message} [options] */
+const needsTagger = (options) => Boolean(options?.formality || options?.tense || options?.verbTenses);
+
 /** @param {Platform} platform @returns {typeof import("./index.js").Translator} */
 export function translatorFor(platform) {
   /** @param {unknown} model @returns {Message} */
@@ -20,7 +23,7 @@ export function translatorFor(platform) {
 
   return class Translator {
     #client;
-    /** In a browser this has a larger program, and takes the place of the first client at the first document. */
+    /** In a browser this has a larger program, and takes the place of the first client once a call needs it. */
     #documents;
     /** @type {Client[]} */
     #all;
@@ -31,9 +34,19 @@ export function translatorFor(platform) {
       const all = { warn: console.warn, ...(byLanguages && model), ...options };
       const setup = { ...(!byLanguages && describe(model)), options: all };
       this.#documents = new Client(platform, setup, true);
-      this.#client = platform.hasTextProgram && !all.memory ? new Client(platform, setup, false) : this.#documents;
+      const isSimple = platform.hasTextProgram && !all.memory && !needsTagger(all);
+      this.#client = isSimple ? new Client(platform, setup, false) : this.#documents;
       this.#all = [this.#client, this.#documents];
       dropped.register(this, this.#all);
+    }
+
+    /** @param {boolean} needsLarger */
+    #clientFor(needsLarger) {
+      if (needsLarger && this.#client !== this.#documents) {
+        this.#client.close(); // frees its copy of the model, after its calls
+        this.#client = this.#documents;
+      }
+      return this.#client;
     }
 
     languages() {
@@ -42,12 +55,12 @@ export function translatorFor(platform) {
 
     /** @param {unknown} texts @param {Message} [options] */
     translate(texts, options) {
-      return this.#client.call({ method: "translate", texts }, options);
+      return this.#clientFor(needsTagger(options)).call({ method: "translate", texts }, options);
     }
 
     /** @param {unknown} texts @param {Message} [options] */
     translateDetailed(texts, options) {
-      return this.#client.call({ method: "details", texts }, options);
+      return this.#clientFor(needsTagger(options)).call({ method: "details", texts }, options);
     }
 
     /** @param {unknown} texts @param {Message} [options] */
@@ -66,9 +79,7 @@ export function translatorFor(platform) {
     async translateDocument(bytes, inputFormat, options) {
       if (!(bytes instanceof Uint8Array)) throw new TypeError("the document must be a Uint8Array");
       const request = { method: "run", folder: platform.folder(), content: platform.toBase64(bytes) };
-      if (this.#client !== this.#documents) this.#client.close(); // frees its copy of the model, after its calls
-      this.#client = this.#documents;
-      const { content, summary } = await this.#client.call(request, { ...options, inputFormat });
+      const { content, summary } = await this.#clientFor(true).call(request, { ...options, inputFormat });
       return { content: platform.fromBase64(content), summary };
     }
 

@@ -51,6 +51,14 @@ export function checks(Translator, formats, read) {
       const [right, blank] = await translator.score([EAU, ""].map((reference) => ({ text: WATER, reference })));
       same([right.score > -5, blank.score === -Infinity], [true, true]);
     },
+    async "a call chooses the form of address"() {
+      const own = new Translator(new URL("3/formality.onnx", formats));
+      const texts = ["I love you.", "Close the door."];
+      same(await own.translate(texts), ["Je vous aime.", "Fermez la porte."]);
+      same(await own.translate(texts, { formality: "informal", beam: 1 }), ["Je t'aime.", "Ferme la porte."]);
+      await fails(own.translate(texts, { formality: "polite" }), /formality: "polite" is no form of address/);
+      await own.close();
+    },
     async "a document keeps what is not prose"() {
       const page = new TextEncoder().encode(`<p>${CAT}</p><pre>${CAT}</pre>`);
       const { content, summary } = await translator.translateDocument(page, "html");

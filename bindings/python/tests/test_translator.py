@@ -75,6 +75,12 @@ class Translating(Case):
         self.assertEqual(self.translator.translate([CAT], memory=[{"source": CAT, "target": "Minou ?"}]), ["Minou ?"])
         self.assertEqual(self.translator.translate([CAT]), [CHAT])
 
+    def test_the_form_of_address_is_chosen_for_a_translator_or_a_call(self):
+        with Translator(FORMATS / "3/formality.onnx", formality="informal") as translator:
+            self.assertEqual(translator.translate(["I love you."]), ["Je t'aime."])
+            self.assertEqual(translator.translate(["I love you."], formality="formal"), ["Je vous aime."])
+        self.assertRaisesRegex(ValueError, "has not learned", self.translator.translate, [WATER], formality="formal")
+
     def test_a_glossary_and_a_memory_are_files(self):
         Path("terms.tsv").write_text("water\tH2O\n")
         Path("approved.tsv").write_text(f"{CAT}\tMinou ?\n")

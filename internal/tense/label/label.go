@@ -22,7 +22,7 @@ const (
 )
 
 // FrenchTagger returns the tagger that finds the tenses of a reference or of a translation. It is the embedded one,
-// except under GOOS=js, where it is nil until the program loads a tagger. Forced tenses then go unchecked.
+// except in the small build for browsers (see package edition), where it is nil. Forced tenses then go unchecked.
 var FrenchTagger func() *verbs.Tagger
 
 // CheckTense returns an error unless name is a French tense.

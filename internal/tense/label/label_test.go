@@ -105,7 +105,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 }
 
 func TestApplyingTensesImportsNoTrainingAndBuildsForBrowsers(t *testing.T) {
-	list := exec.CommandContext(t.Context(), "go", "list", "-deps", ".")
+	list := exec.CommandContext(t.Context(), "go", "list", "-tags", "textonly", "-deps", ".")
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	imports := string(testenv.Must(list.Output()))
 	for _, unwanted := range []string{"nmtx/internal/tense/learn", "nmtx/models/align", "verbs/taggers"} {
