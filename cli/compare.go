@@ -23,7 +23,7 @@ func compareCommand() *ucli.Command {
 	// Each of these flags of train would give the rows different numbers of updates, needs labels for the test files,
 	// is always on, or serves only one run.
 	leftOut := []string{
-		"init", "offline", "no-fine-tuning", "freeze", "keep", "preset", "steps", "patience",
+		"init", "offline", "no-fine-tuning", "freeze", "keep", "preset", "steps",
 		"factor", "valid-factor", "mix-factor", "valid-bleu", "mpi",
 	}
 	flags := slices.DeleteFunc(trainFlags(&o.Train), func(f ucli.Flag) bool {
@@ -36,6 +36,7 @@ func compareCommand() *ucli.Command {
 		Description: `It trains, exports, translates and scores a baseline, two controls, the paper's strategies and
 nmtx's own, which --loss, --emb-form and --emb-weight set. It prints a table, and writes report.md and
 report.html. The preset is paper, with 9 epochs, of which --pretrain-epochs is 7/9 unless given.
+With --patience, the runs from random weights end once their validation loss stops falling.
 The same command run again resumes.
 With --tense it compares a model that is told the French tenses with one that is not; --loss is then ent.
 

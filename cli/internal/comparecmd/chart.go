@@ -41,7 +41,10 @@ func newChart(rows []*row, pretrainEpochs int) chart {
 	step := max(math.Ceil((highest-lowest)/yIntervals), 1)
 	bottom := math.Floor(lowest/step) * step
 	top := (math.Floor(highest/step) + 1) * step
-	epochs := len(rows[baselineRow].log)
+	epochs := 0
+	for _, r := range rows {
+		epochs = max(epochs, len(r.log))
+	}
 	x := func(epoch int) float64 { return math.Round(plotWidth * float64(epoch-1) / float64(max(epochs-1, 1))) }
 	y := func(bleu float64) float64 { return math.Round(plotHeight * (top - bleu) / (top - bottom)) }
 

@@ -24,6 +24,7 @@ import (
 type Options struct {
 	// Train holds what all rows share. Its Run is the folder for everything, and its EmbForm and
 	// EmbWeight are those of nmtx's own row. PretrainEpochs unset means seven ninths of the epochs.
+	// Patience ends the runs from random weights early, and takes no epoch from those that follow pre-training.
 	// With Tense set, a model with that factor is compared with one without, and all else is as given.
 	// Its Note and Progress serve the whole comparison.
 	Train train.Options
@@ -166,7 +167,7 @@ func trainRun(ctx context.Context, o train.Options) ([]train.Validation, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(log) != o.Epochs {
+	if len(log) > o.Epochs || len(log) < o.Epochs && o.Patience == 0 {
 		return nil, fmt.Errorf("%s has had %d epochs, and this comparison gives it %d; choose another --run",
 			o.Run, len(log), o.Epochs)
 	}

@@ -16,13 +16,8 @@ const (
 	entropyRun     = "ent"
 )
 
-// Indices in the result of lossRows.
-const (
-	// banRow is the baseline with <unk> banned. The rows below it are tested against it too.
-	banRow = 1
-	// scratchRow has all its epochs in one run, so its log counts the updates of a whole row.
-	scratchRow = 3
-)
+// banRow is the index of the baseline with <unk> banned. The rows below it are tested against it too.
+const banRow = 1
 
 func lossRows(o *train.Options) []*row {
 	ownLoss := o.Loss
@@ -47,23 +42,28 @@ func lossRows(o *train.Options) []*row {
 	return rows
 }
 
+// pretrainedRow is the paper's baseline: the model that the other rows train further.
+func pretrainedRow() *row {
+	return &row{Title: "ent, with no further training", name: pretrainingRun, run: pretrainingRun}
+}
+
 // compareLosses compares the strategies of arXiv 1807.11219's Table 3, nmtx's own, and two controls.
 func (c *comparison) compareLosses(ctx context.Context) (*report, error) {
 	c.rows = lossRows(&c.Train)
-	pretraining := c.runOptions(pretrainingRun)
-	pretraining.Loss = train.LossEntropy
-	pretraining.Epochs = c.Train.PretrainEpochs
-	pretraining.Vectors = ""
-	pretrainingLog, err := trainRun(ctx, pretraining)
-	if err != nil {
+	pretrained := pretrainedRow()
+	o := c.runOptions(pretrainingRun)
+	o.Loss = train.LossEntropy
+	o.Epochs = c.Train.PretrainEpochs
+	o.Vectors = ""
+	if err := c.trainRow(ctx, pretrained, o); err != nil {
 		return nil, err
 	}
 	if _, err := c.tokenizeTest(pretrainingRun); err != nil {
 		return nil, err
 	}
-	for _, r := range c.rows {
+	for _, r := range append([]*row{pretrained}, c.rows...) {
 		if r.loss != "" {
-			if err := c.trainLossRow(ctx, r, pretrainingLog); err != nil {
+			if err := c.trainLossRow(ctx, r, pretrained); err != nil {
 				return nil, err
 			}
 		}
@@ -71,11 +71,11 @@ func (c *comparison) compareLosses(ctx context.Context) (*report, error) {
 			return nil, err
 		}
 	}
-	return c.lossReport(ctx)
+	return c.lossReport(ctx, pretrained)
 }
 
-// trainLossRow trains and exports a row's run, for the epochs that pre-training has left it.
-func (c *comparison) trainLossRow(ctx context.Context, r *row, pretrainingLog []train.Validation) error {
+// trainLossRow trains and exports a row's run.
+func (c *comparison) trainLossRow(ctx context.Context, r, pretrained *row) error {
 	o := c.runOptions(r.run)
 	o.Loss = r.loss
 	if r.embForm != "" {
@@ -87,13 +87,22 @@ func (c *comparison) trainLossRow(ctx context.Context, r *row, pretrainingLog []
 	}
 	if !r.fromScratch {
 		o.Init = c.path(pretrainingRun)
-		o.Epochs -= len(pretrainingLog)
-		r.log = slices.Clone(pretrainingLog)
+		o.Epochs -= c.Train.PretrainEpochs
+		o.Patience = 0
+		r.log = slices.Clone(untilBest(pretrained.log))
 	}
 	return c.trainRow(ctx, r, o)
 }
 
-func (c *comparison) lossReport(ctx context.Context) (*report, error) {
+// untilBest returns the part of a log that led to its best checkpoint.
+func untilBest(log []train.Validation) []train.Validation {
+	for len(log) > 1 && !log[len(log)-1].Best {
+		log = log[:len(log)-1]
+	}
+	return log
+}
+
+func (c *comparison) lossReport(ctx context.Context, pretrained *row) (*report, error) {
 	scores, err := c.score(ctx, c.rows, c.allLines, c.Score)
 	if err != nil {
 		return nil, err
@@ -102,16 +111,23 @@ func (c *comparison) lossReport(ctx context.Context) (*report, error) {
 	if err != nil {
 		return nil, err
 	}
-	notes := c.notes(c.rows[scratchRow].log, scores)
-	notes[0] += fmt.Sprintf(" All but the one from the start share the first %d epochs.", c.Train.PretrainEpochs)
+	withPretrained := append([]*row{pretrained}, c.rows...)
+	againstPretrained, err := c.score(ctx, withPretrained, c.allLines, c.Score)
+	if err != nil {
+		return nil, err
+	}
+	notes := append(c.describeEpochs(pretrained), scoringNotes(scores)...)
 	for _, m := range scores.Metrics {
 		notes = append(notes, m.Name+": "+m.Signature)
 	}
 	return &report{
-		Title:    "Does the embedding loss pay off?",
-		Tables:   []table{c.lossTable(scores, againstBan)},
+		Title: "Does the embedding loss pay off?",
+		Tables: []table{
+			withBanColumn(lossTable("Against as much further training with ent", c.rows, scores), againstBan),
+			lossTable("Against the pre-trained model, as in the paper", withPretrained, againstPretrained),
+		},
 		Notes:    notes,
-		Chart:    newChart(c.rows, c.Train.PretrainEpochs),
+		Chart:    newChart(c.rows, len(untilBest(pretrained.log))),
 		Examples: c.rareWordExamples(),
 		About: "These are the first lines whose reference has a word outside the vocabulary and for which " +
 			"the baseline writes <unk>, or else simply the first lines. That word is marked, " +
@@ -119,26 +135,45 @@ func (c *comparison) lossReport(ctx context.Context) (*report, error) {
 	}, nil
 }
 
-// lossTable lays out the scores of all rows. againstBan has those of banRow and the rows below it.
-func (c *comparison) lossTable(scores, againstBan *score.Report) table {
-	t := table{Header: []string{"Strategy"}}
+// describeEpochs says how long the rows were trained, and warns if pre-training was still improving.
+func (c *comparison) describeEpochs(pretrained *row) []string {
+	best, further := len(untilBest(pretrained.log)), c.Train.Epochs-c.Train.PretrainEpochs
+	notes := []string{fmt.Sprintf("Pre-training was best after epoch %d of %d. All rows but the one from the start "+
+		"go on from there for %d more. The seed is %d.", best, len(pretrained.log), further, c.Train.Seed)}
+	if best == len(pretrained.log) {
+		notes = append(notes, "The validation loss was still falling when pre-training ended, "+
+			"so any further training gains on the pre-trained model.")
+	}
+	return notes
+}
+
+// lossTable lays out the scores of rows, the first of which is the baseline.
+func lossTable(title string, rows []*row, scores *score.Report) table {
+	t := table{Title: title, Header: []string{"Strategy"}}
 	for _, m := range scores.Metrics {
 		t.Header = append(t.Header, m.Name+" [95%]", "Gain", "p")
 	}
-	t.Header = append(t.Header, "BLEU's p against the ban", "<unk>")
-
-	bleuAgainstBan := againstBan.Metrics[0].Scores
+	t.Header = append(t.Header, "<unk>")
 	for i, system := range scores.Systems {
-		cells := []string{c.rows[i].Title}
+		cells := []string{rows[i].Title}
 		for _, m := range scores.Metrics {
 			cells = append(cells, metricCells(m, i)...)
 		}
-		pAgainstBan := ""
+		t.Rows = append(t.Rows, append(cells, fmt.Sprint(system.Unk)))
+	}
+	return t
+}
+
+// withBanColumn adds a column before the last. againstBan has the scores of banRow and the rows below it.
+func withBanColumn(t table, againstBan *score.Report) table {
+	column := len(t.Header) - 1
+	t.Header = slices.Insert(t.Header, column, "BLEU's p against the ban")
+	for i := range t.Rows {
+		p := ""
 		if i > banRow {
-			pAgainstBan = fmt.Sprintf("%.3f", bleuAgainstBan[i-banRow].P)
+			p = fmt.Sprintf("%.3f", againstBan.Metrics[0].Scores[i-banRow].P)
 		}
-		cells = append(cells, pAgainstBan, fmt.Sprint(system.Unk))
-		t.Rows = append(t.Rows, cells)
+		t.Rows[i] = slices.Insert(t.Rows[i], column, p)
 	}
 	return t
 }

@@ -11,8 +11,7 @@ func Outputs(folder string, tenses bool) (runs, files []string) {
 	c := &comparison{Options: Options{Train: train.Options{Run: folder}}}
 	rows := tenseRows()
 	if !tenses {
-		rows = lossRows(&c.Train)
-		runs = append(runs, c.path(pretrainingRun))
+		rows = append(lossRows(&c.Train), pretrainedRow())
 	}
 	files = []string{c.path(markdownFile), c.path(htmlFile), c.path(referenceFile)}
 	for _, r := range rows {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nmtx/internal/score"
-	"nmtx/train"
 )
 
 // report is what report.md and report.html show. Only the latter has the title, the chart and the examples.
@@ -28,13 +27,11 @@ type table struct {
 	Rows   [][]string
 }
 
-// notes says how the figures were made. log is that of a whole run.
-func (c *comparison) notes(log []train.Validation, scores *score.Report) []string {
-	updates := log[len(log)-1].Step
+// scoringNotes says how the scores were made.
+func scoringNotes(scores *score.Report) []string {
 	return []string{
-		fmt.Sprintf("Every row had %d updates in %d epochs, with seed %d.", updates, len(log), c.Train.Seed),
 		fmt.Sprintf("Scored on %d lines, on the tokenizer's words, so <unk> is one token. "+
-			"Gains and p are against the baseline.", scores.Lines),
+			"Gains and p are against the first system of a table.", scores.Lines),
 		fmt.Sprintf("Intervals and two-sided p-values come from %d paired resamples of the lines; "+
 			"they do not cover the seed.", scores.Resamples),
 	}

@@ -133,7 +133,10 @@ func (t *tenseComparison) report(ctx context.Context) (*report, error) {
 
 // tenseNotes says how the figures were made. scores are those of all lines.
 func (t *tenseComparison) tenseNotes(scores *score.Report) []string {
-	return append(t.notes(t.rows[baselineRow].log, scores),
+	plain, told := t.rows[baselineRow].log, t.rows[predictedRow].log
+	training := fmt.Sprintf("The baseline had %d updates in %d epochs, and the model with tenses %d in %d. "+
+		"The seed is %d.", plain[len(plain)-1].Step, len(plain), told[len(told)-1].Step, len(told), t.Train.Seed)
+	return append(slices.Insert(scoringNotes(scores), 0, training),
 		"BLEU: "+scores.Metrics[0].Signature,
 		"Tenses are read by nmtx's own taggers. "+
 			"A phrase counts if it is found in the reference, and is wrong if a translation lacks it.")
