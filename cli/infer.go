@@ -284,7 +284,7 @@ func (s *inferSettings) translate(c *ucli.Context, target targetLanguage) error 
 	defer report.Close()
 	if target.lacksFormality {
 		options.Formality = ""
-		options.Warn("--formality does not apply to " + target.code + ", whose model has not learned the forms of address")
+		options.Warn("--formality does not apply to " + target.code + ", whose model has not learned it")
 	}
 	if s.check {
 		return s.checkOutput(c, &job, report, target)

@@ -13,6 +13,7 @@ import (
 
 	"nmtx/internal/language"
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/token"
 )
 
 // Form is the set of the forms of address that a sentence has.
@@ -51,8 +52,7 @@ func Parse(label string) (Form, error) {
 // Language reads the translations of one pair of languages. It is safe for concurrent use.
 type Language struct {
 	table
-	// sourceGroup matches a source that addresses several people. It is nil if the source language has no such cues.
-	sourceGroup *regexp.Regexp
+	source sourceCues
 }
 
 // Find returns the Language for two language codes. Only the target needs a table.
@@ -63,8 +63,8 @@ func Find(source, target string) (*Language, error) {
 			strings.Join(slices.Sorted(maps.Keys(tables)), " and "), target)
 	}
 	l := &Language{table: newTable()}
-	if newGroup, ok := sourceGroups[language.Primary(source)]; ok {
-		l.sourceGroup = newGroup()
+	if newCues, ok := sources[language.Primary(source)]; ok {
+		l.source = newCues()
 	}
 	return l, nil
 }
@@ -97,6 +97,8 @@ type sentence struct {
 	// keys holds the normalized spelling of each word, and marks its form.
 	keys  []string
 	marks []Form
+	// hasOnlyYou says that the source has a pronoun of the second person, and none that could be translated alike.
+	hasOnlyYou bool
 }
 
 // key returns the normalized spelling of word i, or "" outside the sentence.
@@ -128,6 +130,8 @@ func (l *Language) read(source, target []string) *sentence {
 	for _, w := range s.words {
 		s.keys = append(s.keys, verbs.Key(w.Form))
 	}
+	sourceText := spaced(source)
+	s.hasOnlyYou = matches(l.source.you, sourceText) && !matches(l.source.others, sourceText)
 	s.marks = make([]Form, len(s.words))
 	for i := range s.words {
 		s.marks[i] = l.listed(s, i)
@@ -137,10 +141,14 @@ func (l *Language) read(source, target []string) *sentence {
 	}
 	text := spaced(s.keys)
 	s.unmark(text, l.traps)
-	if l.group != nil && l.group.MatchString(text) || l.sourceGroup != nil && l.sourceGroup.MatchString(spaced(source)) {
+	if matches(l.group, text) || matches(l.source.group, sourceText) {
 		clear(s.marks)
 	}
 	return s
+}
+
+func matches(pattern *regexp.Regexp, text string) bool {
+	return pattern != nil && pattern.MatchString(text)
 }
 
 // listed returns the form that the table gives word i.
@@ -151,13 +159,15 @@ func (t *table) listed(s *sentence, i int) Form {
 		return Informal
 	case !t.formal[key]:
 		return None
-	case t.formalHasCapital && (s.words[i].Form == s.keys[i] || startsSentence(s, i)):
+	case t.formalHasCapital && (s.words[i].Form == s.keys[i] || startsSentence(s, i) && !s.hasOnlyYou):
 		return None
 	}
 	return Formal
 }
 
-func startsSentence(s *sentence, i int) bool { return strings.Contains(`.!?:"„-…`, s.key(i-1)) }
+var beforeSentence = token.WordSet(`. ! ? : " „ - … ...`)
+
+func startsSentence(s *sentence, i int) bool { return i == 0 || beforeSentence[s.key(i-1)] }
 
 func startsClause(s *sentence, i int) bool { return startsSentence(s, i) || s.key(i-1) == "," }
 

@@ -61,6 +61,8 @@ func TestFormOf(t *testing.T) {
 		{"de", "", "Wo ist Ihr Auto?", Formal},
 		{"de", "", "Sie hat ihr Auto verkauft.", None},
 		{"de", "", "Kannst du Ihren Namen sagen?", Mixed},
+		{"de", "You are tired.", "Sie sind müde.", Formal},
+		{"de", "They know you.", "Sie kennen dich.", Informal},
 		{"de", "", "Sei es auch spät.", None},
 	} {
 		p := newPair(t, c.lang)
@@ -170,7 +172,8 @@ func (p pair) checkRecast(t *testing.T, words []string) {
 
 func TestRecastKeepsTheNumberOfWords(t *testing.T) {
 	p, random := newPair(t, "fr"), rand.New(rand.NewPCG(1, 2))
-	pool := strings.Fields("tu vous te t' toi votre vôtre tiens ne n' que qui et , ? allez-vous vas-y es êtes faites -vous pour")
+	pool := strings.Fields(`tu vous te t' toi votre vôtre tiens ne n' que qui et , ? allez-vous vas-y es êtes faites
+		-vous pour`)
 	for range 2000 {
 		words := make([]string, 1+random.IntN(5))
 		for i := range words {

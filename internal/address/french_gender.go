@@ -12,22 +12,24 @@ var (
 	feminineEndings  = strings.Fields("ion té ure ette ance ence ise ie ée ière esse ade ude ine ille elle")
 	masculineEndings = strings.Fields("ment eux el age eau isme ier et oir ail eil al at on in ot ou é if ant ent")
 
-	feminineWords = token.WordSet(`aide bague banque barbe blague boisson boîte bonne bouche cage carte cause chaise chambre
-		chanson classe clé clef commande conduite copie course cravate date demande dent dernière dette douleur façon faute
-		faveur femme fenêtre fête fin foi force grand-mère grande jambe jolie journée jupe lampe langue leçon lettre ligne
-		liste loi main maison maman marque mère méthode montre mort moto musique nièce note page part parole peau peine
-		perte petite peur photo pièce place plage poche porte première preuve prochaine raison recherche remarque réponse
-		requête réussite robe route salle semaine sœur soeur table tâche tante tasse tête valeur veste viande visite voix vue
-		brosse chatte cible colère compagne couleur danse gomme guitare joue mémoire nuit patronne phrase retraite saison
-		soupe tenue venue`)
-	masculineWords = token.WordSet(`bain boulot bras bus but café chat chef chien choix cœur coeur comité compte conseil corps
-		côté cours devoir discours doigt dos fils français frère génie grand-père job jeu journal lit livre mari
-		message mot musée nez neveu nom numéro papa parapluie passeport pays père petit pied plan point portefeuille
-		problème professeur rapport regard repas rêve rôle sac sang secret sens silence site soutien sourire style succès
-		système téléphone temps thé train traité tour verre vélo vin vol lycée squelette
-		calme camion champion cas code dessert dictionnaire dîner diplôme droit film genre goût groupe jour lait masque
-		meilleur moteur parfum permis poème poids portable prénom profit programme pyjama régime retour rire service
-		siège sport stylo test truc type`)
+	feminineWords = token.WordSet(`
+		aide bague banque barbe blague boisson boîte bonne bouche brosse cage carte cause chaise chambre chanson
+		chatte cible classe clef clé colère commande compagne conduite copie couleur course cravate danse date
+		demande dent dernière dette douleur façon faute faveur femme fenêtre fête fin foi force gomme grand-mère
+		grande guitare jambe jolie joue journée jupe lampe langue leçon lettre ligne liste loi main maison maman
+		marque mère mémoire méthode montre mort moto musique nièce note nuit page parole part patronne peau peine
+		perte petite peur photo phrase pièce place plage poche porte première preuve prochaine raison recherche
+		remarque requête retraite réponse réussite robe route saison salle semaine soeur soupe sœur table tante
+		tasse tâche tenue tête valeur venue veste viande visite voix vue`)
+	masculineWords = token.WordSet(`
+		bain boulot bras bus but café calme camion cas champion chat chef chien choix code coeur comité compte
+		conseil corps cours côté cœur dessert devoir dictionnaire diplôme discours dîner doigt dos droit film fils
+		français frère genre génie goût grand-père groupe jeu job jour journal lait lit livre lycée mari masque
+		meilleur message mot moteur musée neveu nez nom numéro papa parapluie parfum passeport pays permis petit
+		père pied plan poème poids point portable portefeuille prénom problème professeur profit programme pyjama
+		rapport regard repas retour régime rêve rire rôle sac sang secret sens service siège silence site sourire
+		soutien sport squelette style stylo succès système temps test téléphone thé tour train traité truc type
+		verre vélo vin vol`)
 	// eitherGender lists adjectives before a noun that leave the gender to it.
 	eitherGender = token.WordSet("propre jeune pauvre véritable")
 )

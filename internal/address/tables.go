@@ -12,7 +12,8 @@ import (
 type table struct {
 	// informal and formal list the pronouns and the possessives.
 	informal, formal map[string]bool
-	// formalHasCapital says that a formal word counts only with a capital, and so not at the start of a sentence.
+	// formalHasCapital says that a formal word counts only with a capital. At the start of a sentence, where any
+	// word has one, the source decides.
 	formalHasCapital bool
 	// imperatives lists common informal imperatives, which count at the start of a clause.
 	imperatives map[string]bool
@@ -59,23 +60,35 @@ func french() table {
 
 func german() table {
 	return table{
-		informal: token.WordSet(`du dich dir dein deine deinem deinen deiner deines deins
-			euch euer eure eurem euren eurer eures`),
+		informal: token.WordSet(`
+			du dich dir dein deine deinem deinen deiner deines deins euch euer eure eurem euren eurer eures`),
 		formal:           token.WordSet("sie ihnen ihr ihre ihrem ihren ihrer ihres"),
 		formalHasCapital: true,
-		imperatives: token.WordSet(`bleib bring denk entschuldige frag geh gib halt hilf hol hör iss komm lass lies mach nimm
-			pass ruf sag schau schlaf schreib sei setz sieh sprich steh tu vergiss versuch warte wirf zeig`),
-		traps:   phrases(`(bleib|denk|geh|hör|komm|lass|mach|sag|sei|tu|warte) (ich|es denn)`, `sei es`),
+		imperatives: token.WordSet(`
+			bleib bring denk entschuldige frag geh gib halt hilf hol hör iss komm lass lies mach nimm pass ruf sag
+			schau schlaf schreib sei setz sieh sprich steh tu vergiss versuch warte wirf zeig`),
+		traps: phrases(
+			`(bleib|denk|geh|hör|komm|lass|mach|sag|sei|tu|warte) ich`, `sei es`, `es sei`,
+			`ihr (seid|habt|werdet|könnt|müsst)`,
+		),
 		analyse: untagged,
 	}
 }
 
-// sourceGroups holds, by the primary code of a source language, the pattern of a sentence that addresses several people.
-var sourceGroups = map[string]func() *regexp.Regexp{"en": sync.OnceValue(englishGroup)}
+// sourceCues holds the patterns of a source language that settle what a translation leaves open. Any may be nil.
+type sourceCues struct {
+	// group matches a sentence that addresses several people.
+	group *regexp.Regexp
+	// you matches the second person, and others the third persons that a formal pronoun is spelled like.
+	you, others *regexp.Regexp
+}
 
-func englishGroup() *regexp.Regexp {
+// sources holds the cues of the source languages that have any, by their primary codes.
+var sources = map[string]func() sourceCues{"en": sync.OnceValue(english)}
+
+func english() sourceCues {
 	const people = `(guys|boys|girls|kids|children|folks|ladies|gentlemen|everyone|everybody)`
-	return phrases(
+	group := phrases(
 		`yourselves`, `y 'all`, `you (guys|people|folks|boys|girls|kids|ladies|gentlemen|lot|both)`,
 		`(all|both|each|any|none|one|some|many|most|either|neither|which|two|three|rest) of you`,
 		`you ('re|are|were|'ve|have|'ll|will) both`,
@@ -84,6 +97,7 @@ func englishGroup() *regexp.Regexp {
 		`are you (two|three)`, `you (all|two|three) ([.,;:!?]|are|were|have|to|for)`,
 		`^ `+people+` ,`, `, `+people+` [.,!?]`, `ladies and gentlemen`,
 	)
+	return sourceCues{group: group, you: phrases(`you|your|yours`), others: phrases(`she|her|it|its|they|them|their`)}
 }
 
 // untagged makes a word of each token.

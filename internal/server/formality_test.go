@@ -39,7 +39,8 @@ func TestDeepLsFormalityIsHonouredWhereAModelHasIt(t *testing.T) {
 	if a := s.deepl(love, "formality", "prefer_less", "target_lang", "PT-BR"); a.status != http.StatusOK {
 		t.Errorf("got %d %s", a.status, a.body)
 	}
-	expectRefusal(t, s.deepl(love, "formality", "less", "target_lang", "PT-BR"), http.StatusBadRequest, "give prefer_less")
+	expectRefusal(t, s.deepl(love, "formality", "less", "target_lang", "PT-BR"), http.StatusBadRequest,
+		"give prefer_less")
 	file := s.submitted("a.md", "- "+love+"\n", "formality", "less")
 	if file.ended(); file.result().body != "- "+loveTu+"\n" {
 		t.Error("the document is not informal")

@@ -64,7 +64,8 @@ func TestEveryWordHasTheLabelOfTheChoice(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := l.passages[0].sentences[0]
-		if id := pl.Model.Factors[0].Labels.ID(want); !slices.Equal(s.factors[0], slices.Repeat([]int32{id}, len(s.source))) {
+		id := pl.Model.Factors[0].Labels.ID(want)
+		if !slices.Equal(s.factors[0], slices.Repeat([]int32{id}, len(s.source))) {
 			t.Errorf("%q: got %v", choice, s.factors)
 		}
 	}
@@ -84,7 +85,8 @@ func TestAMemoryServesOnlyInTheChosenForm(t *testing.T) {
 	} {
 		pl := openPolite(t, Options{Formality: c.choice, Memory: memories, NoNearMatches: true})
 		got := translateOne(t, pl, c.line)
-		if got.Text+", "+got.Origin != c.want || pl.Remembers(Input{Line: Line{Text: c.line}}) != (got.Origin == FromMemory) {
+		isRemembered := pl.Remembers(Input{Line: Line{Text: c.line}})
+		if got.Text+", "+got.Origin != c.want || isRemembered != (got.Origin == FromMemory) {
 			t.Errorf("%q, %q: got %q from the %s", c.choice, c.line, got.Text, got.Origin)
 		}
 	}
