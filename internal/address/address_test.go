@@ -83,6 +83,8 @@ func TestRecastsBothWays(t *testing.T) {
 		"Tu ne vas pas te coucher.":               "Vous n'allez pas vous coucher.",
 		"As-tu vu tes amis et ta sœur ?":          "Avez-vous vu vos amis et votre sœur ?",
 		"Assieds-toi, s'il te plaît.":             "Asseyez-vous, s'il vous plaît.",
+		"Que fais-tu ces jours-ci ?":              "Que faites-vous ces jours-ci ?",
+		"As-tu lu de bons livres ?":               "Avez-vous lu de bons livres ?",
 		"Vas-y.":                                  "Allez-y.",
 		"Il faut que tu manges.":                  "Il faut que vous mangiez.",
 		"Je sais que tu manges.":                  "Je sais que vous mangez.",
@@ -104,8 +106,9 @@ func TestRecastsBothWays(t *testing.T) {
 func TestDeclinesWhenUnsure(t *testing.T) {
 	p := newPair(t, "fr")
 	for _, line := range []string{
-		"Vous êtes prêtes.", "Vous êtes des idiots.", "Allez-vous-en !", "Veuillez patienter.", "Voici votre gourde.",
-		"Je vous hèle.", "Il pleut.", "Tu es là.",
+		"Vous êtes prêtes.", "Vous êtes des idiots.", "Vous êtes de bons élèves.",
+		"Allez-vous-en !", "Veuillez patienter.", "Voici votre gourde.",
+		"Je vous hèle.", "Ètes-vous là ?", "Il pleut.", "Tu es là.",
 	} {
 		if got := p.recastLine(line, Informal); got != "" {
 			t.Errorf("%q became %q", line, got)

@@ -143,6 +143,9 @@ func (r *recaster) roleOfVous(i int) string {
 
 // roleOfEnclitic returns what the "-vous" at i becomes: "-toi" after an imperative, and otherwise "-tu".
 func (r *recaster) roleOfEnclitic(i int) string {
+	if i == 0 || r.marks[i-1] != Formal { // the verb is unknown, and would stay as it is
+		return ""
+	}
 	isQuestion := false
 	for j := i + 1; j < len(r.keys) && r.keys[j] != "." && r.keys[j] != "!" && !isQuestion; j++ {
 		isQuestion = r.keys[j] == "?"
@@ -171,17 +174,15 @@ func (r *recaster) mayBePlural() bool {
 	if !slices.ContainsFunc(r.keys, isPerson) {
 		return false
 	}
-	isCopula := func(w verbs.Word) bool { return w.Lemma == "être" || w.Lemma == "devenir" }
-	hasCopula := slices.ContainsFunc(r.words, isCopula)
 	inNounPhrase := false // whether a plural determiner explains the plural of the word
 	for i, w := range r.words {
 		key := r.keys[i]
 		isPlural := strings.HasSuffix(key, "s") || strings.HasSuffix(key, "aux")
 		switch {
-		case pluralSigns[key] && r.key(i+1) != "les" && !inNounPhrase, key == "un" && r.key(i-1) == "l'":
+		case pluralSigns[key] && r.key(i+1) != "les" && !inNounPhrase && !r.startsNounPhrase(i), key == "un" && r.key(i-1) == "l'":
 			return true
-		case key == "vos" || w.POS == "DET" && isPlural || w.POS == "NUM":
-			if hasCopula && key != "vos" {
+		case key == "vos" || w.POS == "DET" && isPlural || w.POS == "NUM" || isPlural && r.startsNounPhrase(i):
+			if key != "vos" && r.followsCopula(i) {
 				return true
 			}
 			inNounPhrase = true
@@ -194,6 +195,21 @@ func (r *recaster) mayBePlural() bool {
 		}
 	}
 	return false
+}
+
+// followsCopula reports whether word i may start what a form of "être" says of its subject, as in "êtes-vous des amis".
+func (s *sentence) followsCopula(i int) bool {
+	i--
+	for s.word(i).POS == "ADV" || s.key(i) == "de" || s.key(i) == "d'" || s.key(i) == "-vous" {
+		i--
+	}
+	return s.word(i).Lemma == "être" || s.word(i).Lemma == "devenir" || s.word(i).Lemma == "rester"
+}
+
+// startsNounPhrase reports whether word i is an adjective or a number before its noun, as in "de bons livres".
+func (s *sentence) startsNounPhrase(i int) bool {
+	isModifier := s.word(i).POS == "NUM" || s.word(i).POS == "ADJ" && (s.key(i-1) == "de" || s.key(i-1) == "d'")
+	return isModifier && s.word(i+1).POS == "NOUN" && !s.followsCopula(i)
 }
 
 // mayShareSubject reports whether word i may be a verb that the informal subject or imperative before it governs too,
