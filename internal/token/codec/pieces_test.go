@@ -221,6 +221,17 @@ func TestRewritingKeepsTheSpacesOfAHypothesis(t *testing.T) {
 	}
 }
 
+func TestRewritingKeepsAnUnknownToken(t *testing.T) {
+	c, v := withPieces("rules", "fr", 500)
+	ids := v.IDs(c.Target("à vous, le cœur", 500).Tokens)
+	words := c.Spell(ids, v, nil)
+	words[1] = "toi"
+	got, want := v.IDs(c.Rewrite(ids, v, words)), v.IDs(c.Target("à toi, le cœur", 500).Tokens)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", c.Text(got, v))
+	}
+}
+
 func TestWhatTheModelMayWrite(t *testing.T) {
 	c, _ := withPieces("bytes", "fr", 500)
 	v := vocab.New([]string{"▁le", "▁c", "ur", ",", "</s>", "<unk>", "▁", "<0x0A>", "<0xC3>"})

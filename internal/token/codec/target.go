@@ -2,7 +2,6 @@ package codec
 
 import (
 	"cmp"
-	"math"
 	"strings"
 	"unicode"
 
@@ -27,6 +26,9 @@ func (c *Codec) TargetTokens(words []string) []string {
 	}
 	return tokens
 }
+
+// unreadable is a character that no vocabulary has, and that so becomes vocab.Unknown.
+const unreadable = "\U0010fffd"
 
 // Rewrite returns the tokens of a hypothesis after some of the words that Spell gives for it have been changed.
 // Unlike TargetTokens, it keeps the hypothesis's own spaces and quotation marks.
@@ -60,7 +62,11 @@ func (c *Codec) Rewrite(ids []int32, v *vocab.Vocab, words []string) []string {
 		}
 		line.WriteString(cmp.Or(spellings[word], word))
 	}
-	return c.Target(line.String(), math.MaxInt).Tokens
+	var tokens []string
+	for _, piece := range c.targetPieces.Encode(strings.ReplaceAll(line.String(), unknownMark, unreadable)) {
+		tokens = append(tokens, piece.Text)
+	}
+	return tokens
 }
 
 // markOf returns a word that has no letter, and "" for any other.
