@@ -20,7 +20,7 @@ type Options struct {
 	// 0: the beam that the model's file advises, or else 5.
 	Beam int
 	// Margin drops a hypothesis whose log-probability falls that far behind the best, where the model's file can.
-	// 0: the file's own margin, or none with another LengthPenalty, a forced tense or a Formality.
+	// 0: the file's own margin, or none with another LengthPenalty or a forced tense.
 	Margin float64
 	// NBest is the most translations of a line that Translation.NBest lists. 0: none.
 	// Asking for them does not change the best one.

@@ -27,6 +27,8 @@ type demand struct {
 	applies func(words []string) bool
 }
 
+func (d demand) isTense() bool { return d.flag == review.Tense }
+
 // tenseDemand returns the demand for the forced tenses of a sentence.
 func tenseDemand(tenses label.Choice, sentence label.Span) demand {
 	return demand{
@@ -145,8 +147,9 @@ func (pl *Pipeline) obey(ctx context.Context, sentences []*sentence) error {
 	}
 	var attempts []*sentence
 	for _, s := range disobedient() {
-		if attempt := pl.attempt(s); pl.options.Beam < insistBeam && s.candidates[0].parts == nil {
-			attempt.beam = insistBeam
+		if s.candidates[0].parts == nil {
+			attempt := pl.attempt(s)
+			attempt.beam, attempt.listsAll = max(pl.options.Beam, insistBeam), true
 			attempts = append(attempts, attempt)
 		}
 	}

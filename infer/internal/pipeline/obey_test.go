@@ -15,11 +15,12 @@ import (
 
 // politeAnswers is a model that ignores its labels. Its vocabulary has no y.
 var politeAnswers = map[string][]string{
-	"i see thee":             {"je vous vois", "je te vois"},
-	"i hear thee":            {"je vous entends", "je suis la"},
-	"thou art idiots":        {"je vous trouve idiots", "ce sont des idiots"},
-	"ladies, see a dog":      {"dames, je vous montre un chien"},
-	"thou art sad and alone": {"on vous sait las et seuls", "il est las et seul", "on te sait las et seul"},
+	"i see thee":                      {"je vous vois", "je te vois"},
+	"thou canst come in and sit down": {"thou canst come in and sit down", "on vous laisse entrer et rester"},
+	"i hear thee":                     {"je vous entends", "je suis la"},
+	"thou art idiots":                 {"je vous trouve idiots", "ce sont des idiots"},
+	"ladies, see a dog":               {"dames, je vous montre un chien"},
+	"thou art sad and alone":          {"on vous sait las et seuls", "il est las et seul", "on te sait las et seul"},
 }
 
 // openPolite returns a pipeline for a scripted model with the formality factor.
@@ -39,6 +40,7 @@ func TestTheChosenFormIsFoundOrWrittenOrElseFlagged(t *testing.T) {
 			{"thou art sad and alone", "on te sait las et seul", ""},
 			{"ladies, see a dog", "dames, je vous montre un chien", ""},
 			{"thou art idiots", "je vous trouve idiots", "formality"},
+			{"thou canst come in and sit down", "on te laisse entrer et rester", ""}, // and not the copy
 			{"the cat", "le chat", ""},
 		} {
 			got := translateOne(t, pl, c.line)

@@ -33,13 +33,10 @@ func (v verdict) faults() int {
 	return v.violations + (v.flags &^ (review.Tense | review.Formality)).Count()
 }
 
-// byFaults orders candidates by the demands that they miss, and then by their other faults. An invention comes last,
-// even if it obeys.
+// byFaults orders candidates by their faults, and then by the demands that they miss. A sound translation can
+// often be rewritten to obey, and a faulty one cannot be made sound.
 func byFaults(a, b candidate) int {
-	if a.isInvented() != b.isInvented() {
-		return a.faults() - b.faults()
-	}
-	return cmp.Or(a.misses-b.misses, a.faults()-b.faults())
+	return cmp.Or(a.faults()-b.faults(), a.misses-b.misses)
 }
 
 // rank checks the candidates of a sentence, which come in the order of their scores, and sorts those with fewer faults

@@ -192,7 +192,7 @@ func (pl *Pipeline) partsOf(s *sentence) []*sentence {
 		part := pl.sentenceOf(cut, s.passage.labelIDs)
 		part.passage = s.passage
 		// Forced tenses are checked only in the whole sentence, whose verbs they are paired with.
-		part.demands = slices.DeleteFunc(slices.Clone(s.demands), func(d demand) bool { return d.flag == review.Tense })
+		part.demands = slices.DeleteFunc(slices.Clone(s.demands), demand.isTense)
 		parts = append(parts, part)
 	}
 	return parts

@@ -70,7 +70,7 @@ func (pl *Pipeline) searchFor(s *sentence) batch.Search {
 	case pl.Model.Margin == 0: // the graph takes no margin
 	case o.Margin > 0:
 		search.Margin = o.Margin
-	case !s.listsAll && o.LengthPenalty == 1 && len(s.demands) == 0:
+	case !s.listsAll && o.LengthPenalty == 1 && !slices.ContainsFunc(s.demands, demand.isTense):
 		search.Margin = pl.Model.Margin
 	}
 	return search
