@@ -106,19 +106,26 @@ func (s *Sentence) Observe(french []string) []Label {
 }
 
 // Recast rewrites a translation, so that the English simple pasts become the French tense to, which is
-// "imparfait" or "passe_compose". It returns the phrases that it has changed, and the new tokens.
+// "imparfait" or "passe_compose". It returns the phrases that it has changed, and the new tokens. If there are any,
+// the question tags count among them, since "n'est-ce pas" serves every tense.
 func (m *Model) Recast(english, french []string, to string) (changed []Label, tokens []string) {
 	tagger := taggers.French()
 	p := m.predictor.Match(m.predictor.Tag(english), tagger.Tag(french))
 	r := tagger.NewRecaster(p.French)
+	var questionTags []Label
 	for i, label := range labels(p.English, func(int) string { return to }) {
 		partner := p.Partners[i]
 		if label.English != names.SimplePast || partner == verbpair.None {
 			continue
 		}
-		if r.Recast(p.French.Phrases[partner], to) {
+		if p.French.IsQuestionMarker(partner) {
+			questionTags = append(questionTags, label)
+		} else if r.Recast(p.French.Phrases[partner], to) {
 			changed = append(changed, label)
 		}
+	}
+	if changed != nil {
+		changed = append(changed, questionTags...)
 	}
 	return changed, r.Tokens()
 }

@@ -116,6 +116,21 @@ func TestObserveReadsTheTranslation(t *testing.T) {
 	}
 }
 
+func TestRecastLeavesTheMarkersOfAQuestion(t *testing.T) {
+	for _, c := range []struct {
+		english, french, want string
+		changed               int
+	}{
+		{"Did Tom eat?", "Est-ce que Tom a mangé ?", "Est-ce que Tom mangeait ?", 1},
+		{"Tom lied, didn't he?", "Tom a menti, n'est-ce pas ?", "Tom mentait , n' est-ce pas ?", 2},
+	} {
+		changed, got := shared().model.Recast(tokens("en", c.english), tokens("fr", c.french), "imparfait")
+		if strings.Join(got, " ") != c.want || len(changed) != c.changed {
+			t.Errorf("%s: got %q and %v", c.french, got, changed)
+		}
+	}
+}
+
 func TestATaggedSentenceServesManyTranslations(t *testing.T) {
 	model, english := shared().model, tokens("en", "She ate and he slept.")
 	tagged := model.Tag(english)

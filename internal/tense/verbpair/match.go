@@ -16,6 +16,7 @@ const (
 	cognatePrefix  = 4     // how many bytes they must share for that
 	distanceWeight = 6.0   // the penalty for the difference between their relative positions
 	sameRankBonus  = 1.5   // for the i-th phrases of two sentences that have equally many
+	markerPenalty  = 100.0 // leaves "est-ce" to a phrase that has no other partner, such as a question tag
 	leastScore     = -6.0  // phrases that score less are no pair, unless each is alone in its sentence
 )
 
@@ -42,7 +43,9 @@ func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
 			if n == m && i == j {
 				score += sameRankBonus
 			}
-			if score >= leastScore || n == 1 && m == 1 {
+			if french.IsQuestionMarker(j) {
+				candidates = append(candidates, candidate{i, j, score - markerPenalty})
+			} else if score >= leastScore || n == 1 && m == 1 {
 				candidates = append(candidates, candidate{i, j, score})
 			}
 		}

@@ -52,7 +52,7 @@ func (r *Recaster) Recast(p Phrase, to string) bool {
 	imparfait := inflect.Conjugate(lemma, inflect.Imparfait&person)
 	alreadyChanged := r.forms[first] != r.words[first].Form
 	switch {
-	case p.Tense == to || imparfait == "" || alreadyChanged:
+	case p.Tense == to || imparfait == "" || alreadyChanged || r.key(first+1) == "-ce": // "a-ce été" is not said
 		return false
 	case p.Tense == names.Present && r.mayBeSubjunctive(first):
 		return false

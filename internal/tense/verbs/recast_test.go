@@ -41,6 +41,9 @@ func TestRecast(t *testing.T) {
 			"J'habitais ici.":             "J'ai habité ici.",
 			"Il était plus gros.":         "Il a été plus gros.",
 			"Il ne fumait plus.":          "Il n'a plus fumé.",
+			"Tu savais, n'est-ce pas ?":   "Tu as su, n'est-ce pas ?",
+			"Est-ce que tu dormais ?":     "Est-ce que tu as dormi ?",
+			"Était-ce un oui ?":           "Était-ce un oui ?",
 			"Il mange.":                   "Il a mangé.",
 			// Each of these would need a gender, the other auxiliary or another mood.
 			"Je me sentais seule.":            "Je me sentais seule.",

@@ -7,6 +7,7 @@ package verbs
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"nmtx/internal/tense/names"
 )
@@ -64,3 +65,13 @@ func CheckLanguage(lang string) error {
 
 // MainVerb returns the main verb of the i-th phrase.
 func (s Sentence) MainVerb(i int) Word { return s.Words[s.Phrases[i].Main] }
+
+// IsQuestionMarker reports whether the i-th phrase is the verb of "est-ce que" or "n'est-ce pas", which ask a question
+// and stay in the present whatever its tense.
+func (s Sentence) IsQuestionMarker(i int) bool {
+	words := s.Words[s.Phrases[i].Words[0]:]
+	isEstCe := len(words) > 2 && strings.EqualFold(words[0].Form, "est") && words[1].Form == "-ce"
+	return isEstCe && afterEstCe[words[2].Form]
+}
+
+var afterEstCe = setOf("que qu' qu’ qui pas")
