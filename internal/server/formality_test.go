@@ -17,6 +17,10 @@ func TestARequestChoosesTheFormOfAddress(t *testing.T) {
 		`{"translatedText": "<i>Ferme la porte.</i>"}`)
 	expectJSON(t, s.translate("You are ready.", "formality", "informal"),
 		`{"translatedText": "Vous êtes prêtes.", "flags": ["formality"]}`)
+	others := fieldOf[[]string](t, s.translate(love, "formality", "informal", "alternatives", 5), "alternatives")
+	if strings.Contains(strings.Join(others, " "), "vous") {
+		t.Errorf("the alternatives are %q", others)
+	}
 	expectRefusal(t, s.translate(love, "formality", "less"), http.StatusBadRequest, "one of formal, informal")
 	expectRefusal(t, s.translate(love, "formality", "formal", "target", "pt"), http.StatusBadRequest,
 		"the model for en-pt takes no formality")

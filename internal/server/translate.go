@@ -207,12 +207,13 @@ type lineResult struct {
 }
 
 // versionsOf returns a translation and its alternatives, without those in which the model has far less confidence.
-// They tend to be fluent inventions, and a client sees no confidence or flag of an alternative.
+// They tend to be fluent inventions, and a client sees no confidence or flag of an alternative. So it also leaves out
+// those that have another form of address than the chosen one.
 func versionsOf(t infer.Translation) []string {
 	const leastShare = 0.2
 	versions := []string{t.Text}
 	for _, other := range t.NBest[min(1, len(t.NBest)):] {
-		if other.Confidence >= leastShare*t.NBest[0].Confidence {
+		if other.Confidence >= leastShare*t.NBest[0].Confidence && !slices.Contains(other.Flags, "formality") {
 			versions = append(versions, other.Text)
 		}
 	}
