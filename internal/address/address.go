@@ -74,6 +74,11 @@ func (l *Language) FormOf(source, target []string) Form {
 	return l.read(source, target).form()
 }
 
+// IsForGroup reports whether a source addresses several people, for whom the target language has only its formal form.
+func (l *Language) IsForGroup(source []string) bool {
+	return l.group != nil && matches(l.source.group, spaced(source))
+}
+
 // Recast returns the words of a translation with all its address in the form to, which is Informal or Formal.
 // It returns nil if there is nothing to change, or if it cannot be sure of the result.
 func (l *Language) Recast(source, target []string, to Form) []string {
@@ -141,8 +146,10 @@ func (l *Language) read(source, target []string) *sentence {
 	}
 	text := spaced(s.keys)
 	s.unmark(text, l.traps)
-	if matches(l.group, text) || matches(l.source.group, sourceText) {
-		clear(s.marks)
+	if matches(l.group, text) || l.IsForGroup(source) {
+		for i := range s.marks {
+			s.marks[i] &^= Formal
+		}
 	}
 	return s
 }

@@ -19,7 +19,7 @@ type table struct {
 	imperatives map[string]bool
 	// traps matches phrases in which those words address nobody.
 	traps *regexp.Regexp
-	// group matches a sentence that addresses several people, if the language has one form for them. It may be nil.
+	// group matches a sentence that addresses several people, if they get the formal form. Otherwise it is nil.
 	group *regexp.Regexp
 
 	// analyse divides tokens into words. It may also tag them.
@@ -36,7 +36,7 @@ var tables = map[string]func() table{"fr": sync.OnceValue(french), "de": sync.On
 func french() table {
 	return table{
 		informal: token.WordSet("tu te t' toi toi-même ton ta tes tien tienne tiens tiennes"),
-		formal:   token.WordSet("vous vous-même votre vos vôtre vôtres"),
+		formal:   token.WordSet("vous vous-même vous-mêmes votre vos vôtre vôtres"),
 		traps: phrases(
 			// The noun "ton", and the participle of "taire".
 			`(un|le|du|au|ce|mon|son|votre|notre|leur|quel|même|bon|mauvais) ton`,
@@ -49,7 +49,7 @@ func french() table {
 			`^ (allez|tiens|tenez) [,!]`, `, allez ,`, // interjections, whoever is addressed
 		),
 		group: phrases(
-			`-?vous (deux|trois|quatre|autres)`, `(entre|parmi) vous`, `vous-mêmes`, `et toi (êtes|\S+ez)`,
+			`-?vous (deux|trois|quatre|autres)`, `(entre|parmi) vous`, `et toi (êtes|\S+ez)`,
 			`(à|de|pour|avec) vous (tous|toutes) [.,;:!?]`,
 		),
 		analyse: analyseFrench,

@@ -92,7 +92,7 @@ func (pl *Pipeline) encode(
 			tenses = pl.tenses.Choose(english)
 			labelIDs[i] = tenses.IDs
 		case models.FormalityFactor:
-			labelIDs[i] = pl.formality.labelIDs(f.Labels, len(source.Words))
+			labelIDs[i] = pl.formality.labelIDs(f.Labels, source.Words, parts)
 		default:
 			labelIDs[i] = f.Labels.IDs(labels[i])
 		}

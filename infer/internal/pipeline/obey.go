@@ -9,6 +9,7 @@ import (
 	"nmtx/internal/guard/review"
 	"nmtx/internal/modelfile"
 	"nmtx/internal/tense/label"
+	"nmtx/internal/token/codec"
 	"nmtx/models"
 	"nmtx/models/vocab"
 )
@@ -70,13 +71,20 @@ func CheckFormality(choice, name string, model *modelfile.Info) error {
 	return err
 }
 
-// labelIDs returns the id of each word's label in the formality factor.
-func (f formality) labelIDs(labels *vocab.Vocab, words int) []int32 {
-	id := int32(vocab.Unknown)
-	if f.form != address.None {
-		id = labels.ID(f.form.String())
+// labelIDs returns the id of each word's label in the formality factor. A sentence for several people is never
+// labelled informal, since the model would then address only one of them.
+func (f formality) labelIDs(labels *vocab.Vocab, words []string, sentences []codec.Sentence) []int32 {
+	ids := slices.Repeat([]int32{vocab.Unknown}, len(words))
+	for _, s := range sentences {
+		first, end := s.WordRange()
+		if f.form == address.None || f.form == address.Informal && f.language.IsForGroup(words[first:end]) {
+			continue
+		}
+		for i := first; i < end; i++ {
+			ids[i] = labels.ID(f.form.String())
+		}
 	}
-	return slices.Repeat([]int32{id}, words)
+	return ids
 }
 
 // demand returns the demand for a sentence with the given source words.

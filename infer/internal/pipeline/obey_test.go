@@ -59,16 +59,19 @@ func TestWithoutProtectionTheModelsOwnWordsAreOnlyFlagged(t *testing.T) {
 }
 
 func TestEveryWordHasTheLabelOfTheChoice(t *testing.T) {
-	for choice, want := range map[string]string{"": "<unk>", "formal": "formal", "informal": "informal"} {
-		pl := openPolite(t, Options{Formality: choice})
+	for _, c := range []struct{ choice, line, want string }{
+		{"", "the cat", "<unk>"}, {"formal", "the cat", "formal"}, {"informal", "the cat", "informal"},
+		{"informal", "ladies, see a dog", "<unk>"},
+	} {
+		pl := openPolite(t, Options{Formality: c.choice})
 		var l line
-		if err := pl.plan(&l, Input{Line: Line{Text: "the cat"}}); err != nil {
+		if err := pl.plan(&l, Input{Line: Line{Text: c.line}}); err != nil {
 			t.Fatal(err)
 		}
 		s := l.passages[0].sentences[0]
-		id := pl.Model.Factors[0].Labels.ID(want)
+		id := pl.Model.Factors[0].Labels.ID(c.want)
 		if !slices.Equal(s.factors[0], slices.Repeat([]int32{id}, len(s.source))) {
-			t.Errorf("%q: got %v", choice, s.factors)
+			t.Errorf("%v: got %v", c, s.factors)
 		}
 	}
 }
