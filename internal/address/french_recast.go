@@ -179,7 +179,8 @@ func (r *recaster) mayBePlural() bool {
 		key := r.keys[i]
 		isPlural := strings.HasSuffix(key, "s") || strings.HasSuffix(key, "aux")
 		switch {
-		case pluralSigns[key] && r.key(i+1) != "les" && !inNounPhrase && !r.startsNounPhrase(i), key == "un" && r.key(i-1) == "l'":
+		case pluralSigns[key] && r.key(i+1) != "les" && !inNounPhrase && !r.startsNounPhrase(i),
+			key == "un" && r.key(i-1) == "l'":
 			return true
 		case key == "vos" || w.POS == "DET" && isPlural || w.POS == "NUM" || isPlural && r.startsNounPhrase(i):
 			if key != "vos" && r.followsCopula(i) {
