@@ -83,6 +83,14 @@ func TestATranslationInAnotherTenseDisobeys(t *testing.T) {
 	}
 }
 
+func TestAQuestionTagHasNoTenseToMiss(t *testing.T) {
+	line := Line{Words: strings.Fields("He saw the cat ."), Sentences: []Span{{0, 5}}}
+	choice := policy(t, Request{Tense: names.Imparfait}).Choose(line)
+	if got := choice.Disobeyed(Span{0, 5}, strings.Fields("Le chat , n' est-ce pas ?")); got != 0 {
+		t.Errorf("%d verbs disobey", got)
+	}
+}
+
 func TestATranslationIsRecastInTheForcedTense(t *testing.T) {
 	line := Line{Words: strings.Fields("He saw the cat ."), Sentences: []Span{{0, 5}}}
 	for tense, want := range map[string]string{names.Imparfait: "Il voyait le chat .", names.PasseCompose: ""} {

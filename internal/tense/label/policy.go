@@ -221,7 +221,10 @@ func (c Choice) unmet(sentence Span, translation []string) (pair verbpair.Pair, 
 		return pair, nil
 	}
 	pair, wanted = c.model.Match(tagged, FrenchTagger().Tag(translation)), map[int]string{}
-	for i := range pair.Partners {
+	for i, partner := range pair.Partners {
+		if partner != verbpair.None && pair.French.IsQuestionMarker(partner) {
+			continue // "n'est-ce pas" is the same in every tense
+		}
 		if name := c.wanted[sentence.First+tagged.MainVerb(i).Token]; name != "" && name != pair.FrenchTense(i) {
 			wanted[i] = name
 		}
