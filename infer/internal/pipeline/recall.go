@@ -8,6 +8,7 @@ import (
 	"nmtx/internal/format/markup"
 	"nmtx/internal/guard/memory"
 	"nmtx/internal/token"
+	"nmtx/models"
 )
 
 // The values of Translation.Origin.
@@ -103,12 +104,15 @@ func (pl *Pipeline) Recalls(in Input, memories memory.Stack, last *Pipeline) boo
 }
 
 // find returns the memories' translation of an input's text or of a part of it, or nil. It passes over one that has
-// another form of address than the pipeline last is to write.
+// another form of address than the pipeline last is to write, or lacks a forced tense.
 func (pl *Pipeline) find(in Input, text markup.Text, memories memory.Stack, last *Pipeline) *memory.Match {
 	query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
-	if f := last.formality; f.language != nil {
+	hasTenses := last == pl && pl.tenses != nil
+	if last.formality.language != nil || hasTenses {
 		query.Refuses = func(translation markup.Text) bool {
-			return f.isMissedBy(pl.codec.Source(text.Plain()).Words, last.codec.TargetWords(translation.Plain()))
+			source, words := pl.codec.Source(text.Plain()).Words, last.codec.TargetWords(translation.Plain())
+			return last.formality.isMissedBy(source, words) ||
+				hasTenses && pl.tenses.IsMissedBy(source, strings.Fields(in.Factors[models.TenseFactor]), words)
 		}
 	}
 	if match, found := memories.Find(query); found {

@@ -257,3 +257,17 @@ func (c Choice) Disobeyed(sentence Span, translation []string) int {
 	_, wanted := c.unmet(sentence, translation)
 	return len(wanted)
 }
+
+// IsMissedBy reports whether a finished French translation of some English words lacks a forced tense.
+// forced is as in Line, and is ignored unless it has a label for each word.
+func (p *Policy) IsMissedBy(english, forced, translation []string) bool {
+	whole := Span{End: len(english)}
+	line := Line{Words: english, Sentences: []Span{whole}}
+	if len(forced) == len(english) {
+		line.Forced = forced
+	}
+	if p.everyVerb == "" && len(p.byVerb) == 0 && line.Forced == nil {
+		return false
+	}
+	return p.Choose(line).Disobeyed(whole, translation) > 0
+}
