@@ -47,6 +47,8 @@ func resolve(given Options, facts Facts, init *Config) (*resolver, error) {
 	case r.Preset == PresetPaper:
 		if given.usesSample() {
 			r.chooseForSample(init == nil)
+		} else if init != nil && r.Loss != LossEntropy {
+			choose(r, &r.Rate, r.Rate*FurtherRateShare)
 		}
 	case r.Preset != PresetAuto && !isSized:
 		return nil, field.Errorf("%s is %q; it must be auto, tiny, small, base or paper", name("Preset"), r.Preset)

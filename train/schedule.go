@@ -10,6 +10,10 @@ import (
 // A run in blocks whose epoch has more than longEpoch updates is validated after every longEpoch/2.
 const longEpoch = 10_000
 
+// FurtherRateShare is the share of the learning rate with which the paper's recipe goes on after pre-training. It has
+// no warm-up or decay, and at the full rate would undo what the end of pre-training has gained.
+const FurtherRateShare = 0.25
+
 // schedule is a run's progress, with the rules for its learning rate, its losses and its validations.
 type schedule struct {
 	runfolder.Schedule
@@ -66,6 +70,9 @@ func (s *schedule) hasLostPatience() bool {
 // startPhase resets the learning rate, and forgets the validation losses so far, since a new loss has another scale.
 func (s *schedule) startPhase() {
 	s.PhaseStart, s.Rate = s.Step, s.recipe.Rate
+	if s.Step > 0 && s.recipe.Schedule == SchedulePlateau {
+		s.Rate *= FurtherRateShare
+	}
 	s.Best, s.Previous, s.Stale = nil, nil, 0
 }
 

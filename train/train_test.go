@@ -109,7 +109,7 @@ func TestPretrainingEndsInAFreshStartFromItsBestWeights(t *testing.T) {
 		tr := started(t, o)
 		s := tr.schedule
 		_, secondMoments, _ := tr.learner.State()
-		if s.Rate != o.Rate || s.Best != nil || s.PhaseStart != 48 || slices.Max(secondMoments[3]) != 0 {
+		if s.Rate != o.Rate/4 || s.Best != nil || s.PhaseStart != 48 || slices.Max(secondMoments[3]) != 0 {
 			t.Errorf("not reset: %+v", s)
 		}
 		best := testenv.Must(Load(o.Run))

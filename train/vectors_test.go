@@ -67,3 +67,14 @@ func TestThePapersFormLearnsVectorsOfOneLengthWithoutHubs(t *testing.T) {
 		t.Errorf("squared lengths from %g to %g, and %d warnings", least, most, *warnings)
 	}
 }
+
+func TestTheEmbeddingLossGoesOnFromARunAtAQuarterOfTheRate(t *testing.T) {
+	init := resolved(3000, func(o *Options) { o.Preset = PresetPaper })
+	for loss, want := range map[string]float64{LossEntropy: 0.001, LossBoth: 0.00025, LossEmbedding: 0.00025} {
+		o := Defaults()
+		o.Corpus, o.Init, o.Preset, o.Loss = "pairs.tsv", "run", PresetPaper, loss
+		if c := testenv.Must(Resolve(o, Facts{Pairs: 3000}, &init)); c.Rate != want {
+			t.Errorf("%s: the rate is %v, want %v", loss, c.Rate, want)
+		}
+	}
+}

@@ -89,6 +89,9 @@ func (c *comparison) trainLossRow(ctx context.Context, r, pretrained *row) error
 		o.Init = c.path(pretrainingRun)
 		o.Epochs -= c.Train.PretrainEpochs
 		o.Patience = 0
+		if o.Schedule == train.SchedulePlateau {
+			o.Rate *= train.FurtherRateShare
+		}
 		r.log = slices.Clone(untilBest(pretrained.log))
 	}
 	return c.trainRow(ctx, r, o)
