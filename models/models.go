@@ -72,6 +72,8 @@ type Text struct {
 	MaxTokens int
 	// Typography is the typography.Style of the training targets: their no-break spaces and apostrophe. Empty: none.
 	Typography string
+	// CopiesUnknown says that the model writes <unk> for a word that is to be copied from the source, such as a name.
+	CopiesUnknown bool
 }
 
 // A translation of n tokens has at most LengthFactor·n + LengthSlack.

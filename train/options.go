@@ -33,7 +33,8 @@ const (
 // The forms of the embedding loss, as values of Options.EmbForm.
 const (
 	// FormNearest standardizes the vectors. For a word outside the vocabulary, the cross-entropy
-	// and the decoder's next input take the nearest word inside.
+	// and the decoder's next input take the nearest word inside. Words that translations copy from their source keep
+	// <unk>, in whose place package infer then copies the source word.
 	FormNearest = "nearest"
 	// FormPaper is equation 12 as it stands. The vectors that are learned for it are centred and of equal length.
 	FormPaper = "paper"

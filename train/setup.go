@@ -113,6 +113,7 @@ func (s *setup) build(ctx context.Context) (err error) {
 		s.notef("outside the vocabularies: %.1f%% of the source tokens and %.1f%% of the target tokens",
 			s.data.Source.UnknownPercent(s.model.Source), s.data.Target.UnknownPercent(s.model.Target))
 	}
+	s.findVerbatimWords()
 	return s.readVectors(ctx)
 }
 
@@ -282,9 +283,9 @@ func (s *setup) canReuseBlocks(made runfolder.Settings, pairs int) bool {
 		return false
 	}
 	// A stored run has made the blocks in its folder itself. Otherwise all that decides them must be the same.
-	decisive := func(s runfolder.Settings) [9]any {
+	decisive := func(s runfolder.Settings) [10]any {
 		return [...]any{s.Model, s.Init, s.Preset, s.MaxLength, [2]int{s.Batch, s.BatchTokens}, s.TenseLabels, s.Seed,
-			s.EmbForm, s.BegunIn}
+			s.Loss, s.EmbForm, s.BegunIn}
 	}
 	sameVectors := s.learnsVectors() == (made.Vectors == learnedVectors)
 	return s.stored != nil || sameVectors && decisive(made) == decisive(s.header.Settings)

@@ -99,6 +99,7 @@ func (s *setup) startTeam(ctx context.Context, l *learner.Learner, isResumed boo
 			return err
 		}
 	}
+	learner.ClearVectors(s.vectors, s.data.Target, s.header.VerbatimWords)
 	if s.MPI {
 		s.notef("MPI: %d ranks share the %d micro-batches of an update", s.team.Size(), s.Accumulate)
 	}

@@ -13,6 +13,18 @@ const learnedVectors = "learned"
 
 func (o *Options) learnsVectors() bool { return o.Loss != LossEntropy && o.Vectors == "" }
 
+// findVerbatimWords records in the header which words get no stand-in: a close word would be another name or number.
+func (s *setup) findVerbatimWords() {
+	switch {
+	case s.stored != nil:
+		s.header.VerbatimWords = s.stored.VerbatimWords
+	case s.Loss == LossEntropy || s.EmbForm != FormNearest:
+		s.header.VerbatimWords = nil
+	case s.data.Tokens() == nil: // or else they came with the blocks' tokens
+		s.header.VerbatimWords = s.data.VerbatimWords(s.model.Target.Size())
+	}
+}
+
 // readVectors reads the user's word vectors if the loss needs them, and records in the header which vectors the
 // run uses.
 func (s *setup) readVectors(ctx context.Context) error {

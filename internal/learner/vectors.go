@@ -5,7 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"nmtx/internal/corpus"
 	"nmtx/internal/kernel"
+	"nmtx/models/vocab"
 )
 
 // missingRows marks the rows of zeros, which are those of tokens without a vector.
@@ -15,6 +17,17 @@ func missingRows(vectors kernel.Matrix) []bool {
 		missing[i] = norm(kernel.Row(vectors, i)) == 0
 	}
 	return missing
+}
+
+// ClearVectors takes the vectors of some of target's words away, so that they get no stand-in.
+// vectors is as for UseVectors.
+func ClearVectors(vectors kernel.Matrix, target *corpus.Side, words []string) {
+	cleared := vocab.New(words)
+	for i, word := range target.Types {
+		if cleared.ID(word) != vocab.Unknown {
+			clear(kernel.Row(vectors, int(vocab.Controls)+i))
+		}
+	}
 }
 
 // standardize moves the vectors' mean to the origin and gives each the norm 1, so that the loss

@@ -59,6 +59,7 @@ const (
 	mergesKey       = keyPrefix + "merges"
 	factorsKey      = keyPrefix + "factors"
 	typographyKey   = keyPrefix + "typography"
+	copiesKey       = keyPrefix + "copies_unk"
 	marginKey       = keyPrefix + "margin"
 	memoryKey       = keyPrefix + "memory"
 	tenseKey        = keyPrefix + "tense_model"
@@ -129,6 +130,9 @@ func (i *Info) Metadata() map[string]string {
 	}
 	if i.Text.Typography != "" {
 		metadata[typographyKey] = i.Text.Typography
+	}
+	if i.Text.CopiesUnknown {
+		metadata[copiesKey] = "true"
 	}
 	if i.Memory != "" {
 		metadata[memoryKey] = i.Memory
@@ -234,6 +238,7 @@ func (i *Info) parseOptional(metadata map[string]string) (err error) {
 		return errDamagedEntry(sourcePiecesKey)
 	}
 	i.Text.Typography, i.Memory = metadata[typographyKey], metadata[memoryKey]
+	i.Text.CopiesUnknown = metadata[copiesKey] == "true"
 	if merges, ok := metadata[mergesKey]; ok {
 		i.Text.Subwords = true
 		i.Text.Merges = strings.Split(merges, "\n")

@@ -38,6 +38,9 @@ type Tokens struct {
 	TargetPieces []byte   `json:"tgt_pieces,omitempty"`
 	// Typography is as in models.Text.
 	Typography string `json:"typography,omitzero"`
+	// VerbatimWords are the target words outside the vocabulary that the embedding loss gives no stand-in, since a
+	// translation takes them from its source.
+	VerbatimWords []string `json:"verbatim_words,omitempty"`
 }
 
 // Factor is the name of a source factor, and its vocabulary without the control tokens.
@@ -94,6 +97,7 @@ func (h *Header) Text() models.Text {
 	text.TargetPieces = h.TargetPieces
 	text.MaxTokens = h.MaxTokens
 	text.Typography = h.Typography
+	text.CopiesUnknown = len(h.VerbatimWords) > 0
 	return text
 }
 

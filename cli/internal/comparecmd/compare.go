@@ -14,6 +14,7 @@ import (
 	"nmtx/infer"
 	"nmtx/internal/atomicfile"
 	"nmtx/internal/lines"
+	"nmtx/internal/modelfile"
 	"nmtx/internal/score"
 	"nmtx/internal/token/codec"
 	"nmtx/models/vocab"
@@ -226,7 +227,11 @@ func writeLines(path string, sentences [][]string) error {
 func (c *comparison) translate(ctx context.Context, r *row, lines []int) error {
 	o := c.Infer
 	o.BanUnknown = r.banUnknown
-	o.ReplaceUnknown = r.replaceUnknown
+	model, err := modelfile.ReadInfo(c.modelPath(r.run))
+	if err != nil {
+		return err
+	}
+	o.ReplaceUnknown = r.replaceUnknown || model.Text.CopiesUnknown // which NoProtect would turn off
 	o.Tense = r.tense
 	o.Threads = c.Train.Threads
 	o.NoProtect = true // the models are compared by what they write themselves

@@ -74,7 +74,7 @@ func (pl *Pipeline) plan(l *line, in Input) error {
 	}
 	l.split = pl.protector.Split(markup.Text{String: in.Text, Marks: in.Marks})
 	// A model of whole words shows its <unk> in plain lines, where researchers count them.
-	l.hidesUnknown = l.checked && (pl.codec.HasPieces() || in.Marked)
+	l.hidesUnknown = l.checked && (pl.codec.HasPieces() || pl.Model.Text.CopiesUnknown || in.Marked)
 	l.typography = cmp.Or(in.Typography, typography.Style(pl.Model.Text.Typography))
 	for _, masked := range l.split.Passages {
 		l.passages = append(l.passages, pl.newPassage(l, masked))
