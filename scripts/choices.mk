@@ -8,9 +8,9 @@
 CHOICES_WORK ?= build/choices
 CHOICES_SPLIT ?= test
 CHOICES_FLAGS ?=
-# BLEU is compared with plain fine-tuning for the first models; the others show what a poor corpus teaches.
+# BLEU is compared with plain fine-tuning for the first models; the others show what a smaller corpus teaches.
 CHOICES_COMPARED ?= t5-20000 ssru-20000
-CHOICES_POOR ?= t5-2500 ssru-2500
+CHOICES_POOR ?= ssru-2200 ssru-5000
 
 choices_data = $(CHOICES_WORK)/$(CHOICES_SPLIT)
 choices_judge = $(or $(NMTX_PYTHON),python3) scripts/judge_$(1).py --nmtx $(NMTX) --model $< --input $(choices_data).en
@@ -42,7 +42,7 @@ $(CHOICES_WORK)/t5.done:
 	touch $@
 
 $(CHOICES_WORK)/ssru.done: | $(CHOICES_WORK)/split.done
-	$(NMTX) train --corpus $(@D)/rest.tsv --preset tiny --arch ssru --epochs 3 --dropout 0.1 \
+	$(NMTX) train --corpus $(@D)/rest.tsv --preset tiny --arch ssru --epochs 2 --dropout 0.1 \
 		--run $(@D)/ssru $(CHOICES_FLAGS)
 	touch $@
 

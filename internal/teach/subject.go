@@ -45,6 +45,6 @@ const (
 	// maxRepeats is the most copies of one pair with the same choice. More would be learned by heart.
 	maxRepeats = 2
 	// neededExamples is how many distinct pairs must show a choice, as they are or recast, for a fine-tuned model to
-	// obey it. docs/figures.md has the measurement.
+	// learn it. A tiny SSRU gained most of what it could up to that count; make choices measures it.
 	neededExamples = 1000
 )

@@ -137,7 +137,7 @@ func (t *Teacher) warnOfScarcity(examples map[string]int, o Options) {
 		scarcest := slices.MinFunc(goal.choices, func(a, b string) int { return examples[a] - examples[b] })
 		if found := examples[scarcest]; found < neededExamples {
 			o.Note(o.Spell.Sprintf("warning: this corpus is too poor for %s: %d pairs can teach %s, and about %d "+
-				"are needed, so the model will often disobey; add pairs %s",
+				"are needed, so the model will mostly ignore that choice; add pairs %s",
 				goal.field, found, scarcest, neededExamples, goal.usefulPairs))
 		}
 	}
