@@ -20,7 +20,7 @@ var paperConfig = Config{
 }
 
 // defaultEmbWeights holds the EmbWeight that suits each form of the embedding loss.
-var defaultEmbWeights = map[string]float64{FormNearest: 4, FormPaper: 1, FormUnit: 4}
+var defaultEmbWeights = map[string]float64{FormNearest: 1, FormPaper: 1, FormUnit: 4}
 
 // preset is a model that is trained from nothing, with the parts of its recipe that depend on its size.
 type preset struct {
