@@ -149,7 +149,7 @@ def main() -> None:
             rows += block_rows(block, args)
         if rows:
             print(f"{title}\n")
-            print("| Vocabulary | Loss | Pre-training | BLEU / METEOR | Over `ent` | Over `ent`, `ent` | The paper |")
+            print("| Vocabulary | Loss | Pre-training | BLEU / METEOR | Over `ent` | Over more `ent` | The paper |")
             print("|--:|---|---|--:|--:|--:|--:|")
             print("".join(f"| {' | '.join(row)} |\n" for row in rows), flush=True)
 
