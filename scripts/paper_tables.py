@@ -37,7 +37,7 @@ Scores = dict[str, dict[str, Any]]
 class Block(NamedTuple):
     corpus: str
     vocabulary: int
-    # The paper's BLEU and METEOR, in the order of STRATEGIES, and the vocabulary that it had for them.
+    # The paper's BLEU and METEOR for its baseline, then its gains in the order of STRATEGIES; and its vocabulary.
     published: list[tuple[float, float]]
     published_vocabulary: int
 
@@ -49,11 +49,11 @@ class Block(NamedTuple):
 TABLES = {
     "Table 3: Japanese to English, on Tanaka; the paper's is on ASPEC": [
         Block("tanaka", WHOLE_VOCABULARY, [(24.91, 30.71)], 20_000),
-        Block("tanaka", 3000, [(23.78, 29.39), (24.75, 29.93), (24.60, 29.52), (24.85, 29.81)], 10_000),
-        Block("tanaka", 1000, [(14.21, 18.43), (14.35, 18.66), (14.72, 18.88), (14.74, 20.15)], 1000),
+        Block("tanaka", 3000, [(23.78, 29.39), (0.97, 0.54), (0.82, 0.13), (1.07, 0.41)], 10_000),
+        Block("tanaka", 1000, [(14.21, 18.43), (0.14, 0.23), (0.51, 0.45), (0.53, 1.72)], 1000),
     ],
     "Table 4: English to French, on Europarl; the paper's is on IWSLT17": [
-        Block("europarl", 10_000, [(33.89, 56.37), (33.94, 57.20), (35.46, 58.35), (35.60, 58.35)], 10_000),
+        Block("europarl", 10_000, [(33.89, 56.37), (0.05, 0.83), (1.57, 1.98), (1.72, 1.99)], 10_000),
     ],
 }
 
@@ -107,7 +107,7 @@ def published(block: Block, row: int) -> str:
         return ""
     if row == 0:
         return "{:.2f} / {:.2f} with {:,}".format(*block.published[0], block.published_vocabulary)
-    return " / ".join(f"{a - b:+.2f}" for a, b in zip(block.published[row], block.published[0], strict=True))
+    return "{:+.2f} / {:+.2f}".format(*block.published[row])
 
 
 def block_rows(block: Block, args: argparse.Namespace) -> list[list[str]]:
