@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 
 	"nmtx/internal/modelfile"
 	"nmtx/internal/runfolder"
@@ -67,9 +66,6 @@ func rebuild(file *modelfile.File) (*runfolder.Checkpoint, error) {
 
 func describe(file *modelfile.File, stored tensors) runfolder.Description {
 	text := file.Text
-	hasFactor := func(name string) bool {
-		return slices.ContainsFunc(file.Factors, func(f models.Factor) bool { return f.Name == name })
-	}
 	settings := arch.Settings{
 		Dim:         file.Architecture.Dim,
 		Layers:      min(file.Architecture.Layers, arch.MaxLayers),
@@ -81,8 +77,8 @@ func describe(file *modelfile.File, stored tensors) runfolder.Description {
 		Lowercase:   text.Lowercase,
 		BPE:         len(text.Merges),
 		Tied:        stored["output.weight"] == nil,
-		Tense:       hasFactor(models.TenseFactor),
-		Formality:   hasFactor(models.FormalityFactor),
+		Tense:       models.HasFactor(file.Factors, models.TenseFactor),
+		Formality:   models.HasFactor(file.Factors, models.FormalityFactor),
 	}
 	a := file.Architecture
 	return runfolder.Description{Architecture: a.Name, Details: a.Details, Settings: settings}
