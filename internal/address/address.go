@@ -79,6 +79,14 @@ func (l *Language) IsForGroup(source []string) bool {
 	return l.group != nil && matches(l.source.group, spaced(source))
 }
 
+// LosesPossessive reports whether a translation gives to a third person what the source says is the reader's,
+// as "Ferme sa porte" does for "Close your door".
+func (l *Language) LosesPossessive(source, target []string) bool {
+	from, to := spaced(source), spaced(target)
+	return matches(l.source.your, from) && !matches(l.source.owners, from) &&
+		matches(l.othersOwn, to) && !matches(l.readerOwns, to)
+}
+
 // Recast returns the words of a translation with all its address in the form to, which is Informal or Formal.
 // It returns nil if there is nothing to change, or if it cannot be sure of the result.
 func (l *Language) Recast(source, target []string, to Form) []string {

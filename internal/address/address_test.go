@@ -75,6 +75,27 @@ func TestFormOf(t *testing.T) {
 	}
 }
 
+func TestLosesPossessive(t *testing.T) {
+	p := newPair(t, "fr")
+	for _, c := range []struct {
+		source, target string
+		want           bool
+	}{
+		{"Please close your door.", "Ferme sa porte.", true},
+		{"Good films broaden your horizons.", "Les bons films élargissent leurs horizons.", true},
+		{"Please close your door.", "Ferme la porte.", false},
+		{"Your father lost the keys.", "Ton père a perdu ses clés.", false},
+		{"Wash your hands before his meal.", "Lave-toi les mains avant son repas.", false},
+		{"You can't choose your parents.", "On ne choisit pas ses parents.", false},
+		{"Turn your radio down.", "Baisse le son.", false},
+		{"Tom shut the door.", "Tom a fermé sa porte.", false},
+	} {
+		if got := p.LosesPossessive(p.source.Tokenize(c.source), p.target.Tokenize(c.target)); got != c.want {
+			t.Errorf("%q for %q: got %v", c.target, c.source, got)
+		}
+	}
+}
+
 func (p pair) recastLine(line string, to Form) string {
 	return p.target.Detokenize(p.Recast(nil, p.target.Tokenize(line), to))
 }

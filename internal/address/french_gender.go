@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nmtx/internal/tense/verbs/inflect"
 	"nmtx/internal/token"
 )
 
@@ -38,12 +39,12 @@ var (
 func (s *sentence) possessiveBefore(i int) string {
 	key := s.key(i)
 	if eitherGender[key] && s.word(i+1).POS == "NOUN" {
-		if isVowel, _ := startsWithVowel(s.key(i + 1)); isVowel {
+		if isVowel, _ := inflect.StartsWithVowel(s.key(i + 1)); isVowel {
 			return ""
 		}
 		return s.possessiveBefore(i + 1)
 	}
-	isVowel, isSure := startsWithVowel(key)
+	isVowel, isSure := inflect.StartsWithVowel(key)
 	endsIn := func(ending string) bool { return strings.HasSuffix(key, ending) }
 	switch {
 	case isVowel, masculineWords[key]:

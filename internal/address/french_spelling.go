@@ -1,10 +1,11 @@
 package address
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nmtx/internal/tense/verbs/inflect"
 )
 
 // elided gives the spelling that a word has before a vowel.
@@ -20,15 +21,15 @@ func (r *recaster) fitElision(i int) bool {
 		if key != full && key != short {
 			continue
 		}
-		isVowel, isSure := startsWithVowel(next)
+		isVowel, isSure := inflect.StartsWithVowel(next)
 		if r.changed[i] = full; isVowel {
 			r.changed[i] = short
 		}
 		return isSure
 	}
 	// Only "aller" changes its first letter, and "l'allez" does not tell "le" from "la".
-	wasVowel, _ := startsWithVowel(r.key(i + 1))
-	isVowel, _ := startsWithVowel(next)
+	wasVowel, _ := inflect.StartsWithVowel(r.key(i + 1))
+	isVowel, _ := inflect.StartsWithVowel(next)
 	return wasVowel == isVowel || key != "l'" && key != "le" && key != "la"
 }
 
@@ -37,19 +38,6 @@ func (r *recaster) current(i int) string {
 		return form
 	}
 	return r.key(i)
-}
-
-// muteH lists the starts of common words whose h allows elision.
-var muteH = strings.Fields("habi hébe héri hési heure hist homm honn hono horl horr hôp hosp hôte huil hum hy")
-
-// startsWithVowel reports whether a word calls for elision before it. Only a dictionary tells that of most words in h.
-func startsWithVowel(key string) (isVowel, isSure bool) {
-	first, _ := utf8.DecodeRuneInString(key)
-	if first == 'h' {
-		isVowel = slices.ContainsFunc(muteH, func(start string) bool { return strings.HasPrefix(key, start) })
-		return isVowel, isVowel || strings.HasPrefix(key, "hai") || strings.HasPrefix(key, "haï")
-	}
-	return key == "y" || strings.ContainsRune("aàâeéèêiîoôuœ", first), true
 }
 
 // tokens returns the tokens of the rewritten sentence, or nil if an elision is unsure.

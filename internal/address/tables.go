@@ -21,6 +21,9 @@ type table struct {
 	traps *regexp.Regexp
 	// group matches a sentence that addresses several people, if they get the formal form. Otherwise it is nil.
 	group *regexp.Regexp
+	// othersOwn matches a possessive of the third person, and readerOwns what may stand for one of the second.
+	// Both may be nil.
+	othersOwn, readerOwns *regexp.Regexp
 
 	// analyse divides tokens into words. It may also tag them.
 	analyse func(tokens []string) []verbs.Word
@@ -52,9 +55,12 @@ func french() table {
 			`-?vous (deux|trois|quatre|autres)`, `(entre|parmi) vous`, `et toi (êtes|\S+ez)`,
 			`(à|de|pour|avec) vous (tous|toutes) [.,;:!?]`,
 		),
-		analyse: analyseFrench,
-		mark:    markFrench,
-		recast:  recastFrench,
+		othersOwn: phrases(`son|sa|ses|leurs?`),
+		// The possessives, the "on" that goes with "son", and the noun "son".
+		readerOwns: phrases(`ton|ta|tes|votre|vos|(\S*-)?on`, `(le|un|du|au) son`),
+		analyse:    analyseFrench,
+		mark:       markFrench,
+		recast:     recastFrench,
 	}
 }
 
@@ -81,6 +87,8 @@ type sourceCues struct {
 	group *regexp.Regexp
 	// you matches the second person, and others the third persons that a formal pronoun is spelled like.
 	you, others *regexp.Regexp
+	// your matches a possessive of the second person, and owners any word that one of the third may translate.
+	your, owners *regexp.Regexp
 }
 
 // sources holds the cues of the source languages that have any, by their primary codes.
@@ -97,7 +105,10 @@ func english() sourceCues {
 		`are you (two|three)`, `you (all|two|three) ([.,;:!?]|are|were|have|to|for)`,
 		`^ `+people+` ,`, `, `+people+` [.,!?]`, `ladies and gentlemen`,
 	)
-	return sourceCues{group: group, you: phrases(`you|your|yours`), others: phrases(`she|her|it|its|they|them|their`)}
+	return sourceCues{
+		group: group, you: phrases(`you|your|yours`), others: phrases(`she|her|it|its|they|them|their`),
+		your: phrases(`your`), owners: phrases(`he|him|his|she|hers?|its|they|them|theirs?|one`),
+	}
 }
 
 // untagged makes a word of each token.

@@ -91,11 +91,14 @@ func (f formality) labelIDs(labels *vocab.Vocab, words []string, sentences []cod
 func (f formality) demand(source []string) demand {
 	return demand{
 		flag: review.Formality,
-		misses: func(words []string) int {
+		misses: func(words []string) (misses int) {
 			if f.isMissedBy(source, words) {
-				return 1
+				misses++
 			}
-			return 0
+			if f.language.LosesPossessive(source, words) {
+				misses++
+			}
+			return misses
 		},
 		recast:  func(words []string) []string { return f.language.Recast(source, words, f.form) },
 		applies: func(words []string) bool { return f.language.FormOf(source, words) != address.None },
@@ -143,18 +146,17 @@ func (pl *Pipeline) spell(target []int32) []string {
 const insistBeam = 8
 
 // obey repairs the sentences whose best candidates miss a demand. Rewriting keeps the model's own wording, and so comes
-// before a wider search.
+// before a wider search. It also mends the spelling of a candidate that obeys.
 func (pl *Pipeline) obey(ctx context.Context, sentences []*sentence) error {
-	disobedient := func() []*sentence {
-		return slices.DeleteFunc(slices.Clone(sentences), func(s *sentence) bool {
-			return s.candidates[0].misses == 0 || !s.passage.line.checked
-		})
-	}
-	if err := pl.recast(ctx, disobedient()); err != nil {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s *sentence) bool {
+		return len(s.demands) == 0 || !s.passage.line.checked
+	})
+	if err := pl.recast(ctx, sentences); err != nil {
 		return err
 	}
+	sentences = slices.DeleteFunc(sentences, func(s *sentence) bool { return s.candidates[0].misses == 0 })
 	var attempts []*sentence
-	for _, s := range disobedient() {
+	for _, s := range sentences {
 		if s.candidates[0].parts == nil {
 			attempt := pl.attempt(s)
 			attempt.beam, attempt.listsAll = max(pl.options.Beam, insistBeam), true
@@ -164,7 +166,7 @@ func (pl *Pipeline) obey(ctx context.Context, sentences []*sentence) error {
 	if err := pl.retry(ctx, attempts); err != nil {
 		return err
 	}
-	return pl.recast(ctx, disobedient())
+	return pl.recast(ctx, sentences)
 }
 
 // recast rewrites the best candidate of each sentence by the rules of its demands. The model then scores the new
@@ -184,7 +186,7 @@ func (pl *Pipeline) recast(ctx context.Context, sentences []*sentence) error {
 	for _, attempt := range scored {
 		s, c := attempt.original, attempt.candidates[0]
 		best := s.candidates[0]
-		if c.verdict = pl.check(s, c); c.misses < best.misses && c.violations <= best.violations {
+		if c.verdict = pl.check(s, c); c.misses < max(best.misses, 1) && c.violations <= best.violations {
 			// The model finds the chosen form unlikely, which is no reason to have less confidence in the rest.
 			c.fit, c.flags, c.isSuspect = best.fit, best.flags&^best.missed|c.missed, false
 			c.isRepaired = true

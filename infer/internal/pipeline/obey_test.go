@@ -51,6 +51,15 @@ func TestTheChosenFormIsFoundOrWrittenOrElseFlagged(t *testing.T) {
 	}
 }
 
+func TestALostPossessiveIsAMissOfItsOwn(t *testing.T) {
+	d := openPolite(t, Options{Formality: "informal"}).formality.demand(strings.Fields("Close your door ."))
+	for french, want := range map[string]int{"Ferme ta porte .": 0, "Ferme sa porte .": 1, "Fermez sa porte .": 2} {
+		if got := d.misses(strings.Fields(french)); got != want {
+			t.Errorf("%s: %d misses, want %d", french, got, want)
+		}
+	}
+}
+
 func TestWithoutProtectionTheModelsOwnWordsAreOnlyFlagged(t *testing.T) {
 	got := translateOne(t, openPolite(t, Options{Formality: "informal", NoProtect: true}), "i hear thee")
 	if got.Text != "je vous entends" || !slices.Equal(got.Flags, []string{"formality"}) {

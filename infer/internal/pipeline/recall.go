@@ -107,12 +107,18 @@ func (pl *Pipeline) Recalls(in Input, memories memory.Stack, last *Pipeline) boo
 // another form of address than the pipeline last is to write, or lacks a forced tense.
 func (pl *Pipeline) find(in Input, text markup.Text, memories memory.Stack, last *Pipeline) *memory.Match {
 	query := memory.Query{Text: text, Marked: in.Marked, Context: in.Context, Category: in.Category}
-	hasTenses := last == pl && pl.tenses != nil
-	if last.formality.language != nil || hasTenses {
+	if last.formality.language != nil || last.tenses != nil {
 		query.Refuses = func(translation markup.Text) bool {
 			source, words := pl.codec.Source(text.Plain()).Words, last.codec.TargetWords(translation.Plain())
-			return last.formality.isMissedBy(source, words) ||
-				hasTenses && pl.tenses.IsMissedBy(source, strings.Fields(in.Factors[models.TenseFactor]), words)
+			switch {
+			case last.formality.isMissedBy(source, words):
+				return true
+			case last.tenses == nil:
+				return false
+			case last != pl:
+				return last.tenses.IsMissedByFrench(words)
+			}
+			return pl.tenses.IsMissedBy(source, strings.Fields(in.Factors[models.TenseFactor]), words)
 		}
 	}
 	if match, found := memories.Find(query); found {

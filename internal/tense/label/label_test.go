@@ -101,6 +101,28 @@ func TestATranslationIsRecastInTheForcedTense(t *testing.T) {
 	}
 }
 
+func TestAMisspeltForcedVerbIsRespelt(t *testing.T) {
+	whole := Span{0, 5}
+	line := Line{Words: strings.Fields("He saw the cat ."), Sentences: []Span{whole}}
+	choice := policy(t, Request{Tense: names.Imparfait}).Choose(line)
+	for french, want := range map[string]string{
+		"Il n' aimeait pas le chat .": "Il n' aimait pas le chat .",
+		"Je le corrigais .":           "Je le corrigeais .",
+		"Commenceait-il ?":            "Commençait-il ?",
+		"Achétiez-vous le chat ?":     "Achetiez-vous le chat ?",
+		"Nous établisions le chat .":  "Nous établissions le chat .",
+		"Il appellait le chat .":      "Il appelait le chat .",
+		"Il baisait le chat .":        "",
+		"Il cajolait le chat .":       "",
+	} {
+		words := strings.Fields(french)
+		got, misses := strings.Join(choice.Recast(whole, words), " "), choice.Disobeyed(whole, words)
+		if got != want || misses > 0 {
+			t.Errorf("%s: got %q and %d misses, want %q", french, got, misses, want)
+		}
+	}
+}
+
 func TestBadRequestsAreRefused(t *testing.T) {
 	for want, r := range map[string]Request{
 		"or give predicted, none or oracle": {Tense: "past"},

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"nmtx/internal/field"
-	"nmtx/internal/tense/names"
 	"nmtx/internal/tense/predictor"
 	"nmtx/internal/tense/verbpair"
 	"nmtx/internal/tense/verbs"
@@ -211,63 +210,4 @@ func (p *Policy) id(known, predicted string) int32 {
 // Forces reports whether the user forces a tense on any verb of a sentence.
 func (c Choice) Forces(sentence Span) bool {
 	return slices.ContainsFunc(c.wanted[sentence.First:sentence.End], func(name string) bool { return name != "" })
-}
-
-// unmet pairs a sentence with a French translation of it, and returns the English phrases whose forced tense the
-// translation lacks, each with that tense.
-func (c Choice) unmet(sentence Span, translation []string) (pair verbpair.Pair, wanted map[int]string) {
-	tagged, isForced := c.tagged[sentence]
-	if !isForced || FrenchTagger == nil {
-		return pair, nil
-	}
-	pair, wanted = c.model.Match(tagged, FrenchTagger().Tag(translation)), map[int]string{}
-	for i, partner := range pair.Partners {
-		if partner != verbpair.None && pair.French.IsQuestionMarker(partner) {
-			continue // "n'est-ce pas" is the same in every tense
-		}
-		if name := c.wanted[sentence.First+tagged.MainVerb(i).Token]; name != "" && name != pair.FrenchTense(i) {
-			wanted[i] = name
-		}
-	}
-	return pair, wanted
-}
-
-// Recast returns a translation of a sentence with its verbs rewritten in their forced tenses, as far as
-// verbs.Recaster can. It returns nil if that changes nothing.
-func (c Choice) Recast(sentence Span, translation []string) []string {
-	pair, wanted := c.unmet(sentence, translation)
-	if len(wanted) == 0 {
-		return nil
-	}
-	recaster, isChanged := FrenchTagger().NewRecaster(pair.French), false
-	for i, partner := range pair.Partners {
-		if partner != verbpair.None && (wanted[i] == names.Imparfait || wanted[i] == names.PasseCompose) {
-			isChanged = recaster.Recast(pair.French.Phrases[partner], wanted[i]) || isChanged
-		}
-	}
-	if !isChanged {
-		return nil
-	}
-	return recaster.Tokens()
-}
-
-// Disobeyed counts the verbs of a sentence whose forced tense a French translation of it lacks.
-// The sentence is one of Line.Sentences.
-func (c Choice) Disobeyed(sentence Span, translation []string) int {
-	_, wanted := c.unmet(sentence, translation)
-	return len(wanted)
-}
-
-// IsMissedBy reports whether a finished French translation of some English words lacks a forced tense.
-// forced is as in Line, and is ignored unless it has a label for each word.
-func (p *Policy) IsMissedBy(english, forced, translation []string) bool {
-	whole := Span{End: len(english)}
-	line := Line{Words: english, Sentences: []Span{whole}}
-	if len(forced) == len(english) {
-		line.Forced = forced
-	}
-	if p.everyVerb == "" && len(p.byVerb) == 0 && line.Forced == nil {
-		return false
-	}
-	return p.Choose(line).Disobeyed(whole, translation) > 0
 }

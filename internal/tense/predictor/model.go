@@ -70,6 +70,9 @@ func (m *Model) Match(english, french verbs.Sentence) verbpair.Pair {
 	return m.lexicon.Match(english, french)
 }
 
+// Translates is [verbpair.Lexicon.Translates] for the model's lexicon.
+func (m *Model) Translates(english, french string) bool { return m.lexicon.Translates(english, french) }
+
 // History holds the last sentences of a text, the nearest last.
 type History []verbs.Sentence
 

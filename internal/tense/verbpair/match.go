@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nmtx/internal/tense/verbs"
+	"nmtx/internal/tense/verbs/inflect"
 )
 
 // The terms of the score that Match gives a candidate pair of phrases.
@@ -60,6 +61,12 @@ func (l *Lexicon) Match(english, french verbs.Sentence) Pair {
 		}
 	}
 	return p
+}
+
+// Translates reports whether a French lemma is a common translation of an English verb, in any form in lower case.
+func (l *Lexicon) Translates(english, french string) bool {
+	stem, ending, _, _ := inflect.English(english, func(stem, ending string) bool { return l.english[stem+ending] > 0 })
+	return l.similarity([]string{english, stem + ending}, strings.ToLower(french)) >= cognateDice
 }
 
 // similarity is the best Dice coefficient of the French verb with one of the English ones.

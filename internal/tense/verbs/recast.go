@@ -50,13 +50,14 @@ func (r *Recaster) Recast(p Phrase, to string) bool {
 	lemma := r.words[verb].Lemma
 	person := r.personOf(first, finiteSlots[p.Tense])
 	imparfait := inflect.Conjugate(lemma, inflect.Imparfait&person)
+	_, knowsElision := inflect.StartsWithVowel(imparfait)
 	alreadyChanged := r.forms[first] != r.words[first].Form
 	switch {
 	case p.Tense == to || imparfait == "" || alreadyChanged || r.key(first+1) == "-ce": // "a-ce été" is not said
 		return false
 	case p.Tense == names.Present && r.mayBeSubjunctive(first):
 		return false
-	case to == names.Imparfait && lemma[0] == 'h': // only a dictionary tells whether the verb allows elision
+	case to == names.Imparfait && !knowsElision:
 		return false
 	case to == names.Imparfait:
 		r.forms[verb] = ""
@@ -68,6 +69,19 @@ func (r *Recaster) Recast(p Phrase, to string) bool {
 		return true
 	}
 	return r.compound(first, person)
+}
+
+// Respell corrects the spelling of a phrase's finite verb, and reports whether it was wrong.
+func (r *Recaster) Respell(p Phrase) bool {
+	first := p.Words[0]
+	form := inflect.Respell(r.key(first))
+	if form == "" || r.infos[first].entry.Seen > NeverSeen {
+		return false
+	}
+	initial, _ := utf8.DecodeRuneInString(r.forms[first]) // which may be a capital, and which no slip changes
+	_, size := utf8.DecodeRuneInString(form)
+	r.forms[first] = string(initial) + form[size:]
+	return true
 }
 
 // mayBeSubjunctive reports whether the verb at i has the form of a subjunctive, and follows a "que".
@@ -187,7 +201,7 @@ var elidable = setOf("je me te se ne le la ce que")
 // feminine is the gender of an l' before it.
 func (r *Recaster) replace(i int, form string, feminine bool) {
 	initial, _ := utf8.DecodeRuneInString(form)
-	vowel := strings.ContainsRune("aeiouéèêâîô", initial)
+	vowel, _ := inflect.StartsWithVowel(form)
 	switch before := r.key(i - 1); {
 	case r.words[i].Form != strings.ToLower(r.words[i].Form):
 		form = strings.ToUpper(string(initial)) + strings.TrimPrefix(form, string(initial))

@@ -25,6 +25,7 @@ func TestRecast(t *testing.T) {
 			"Il ouvrit la porte et il sortit.": "Il ouvrait la porte et il sortait.",
 			"Ce fut long.":                     "C'était long.",
 			"Il a hurlé et il dort.":           "Il a hurlé et il dormait.",
+			"Il n'a pas hésité.":               "Il n'hésitait pas.",
 			"Tu avais fini.":                   "Tu finissais.",
 		},
 		names.PasseCompose: {
