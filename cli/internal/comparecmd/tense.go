@@ -22,6 +22,8 @@ const (
 	predictedRow = 1
 	// maxForcedLines is the most lines on which tenses are forced.
 	maxForcedLines = 500
+	// minTested is the fewest lines or phrases that get a p-value. Resampling a handful makes any gap look certain.
+	minTested = 20
 	// anyTense stands for all French tenses together, in the first row of a table.
 	anyTense = ""
 )
@@ -155,7 +157,11 @@ func (t *tenseComparison) newTable(title, counted string) table {
 func (t *table) addTense(name string, count int, scores []score.Score) {
 	cells := []string{cmp.Or(name, "all"), fmt.Sprint(count), fmt.Sprintf("%.2f", scores[baselineRow].Value)}
 	for _, s := range scores[baselineRow+1:] {
-		cells = append(cells, fmt.Sprintf("%.2f", s.Value), fmt.Sprintf("%.3f", s.P))
+		p := ""
+		if count >= minTested {
+			p = fmt.Sprintf("%.3f", s.P)
+		}
+		cells = append(cells, fmt.Sprintf("%.2f", s.Value), p)
 	}
 	t.Rows = append(t.Rows, cells)
 }
